@@ -1,0 +1,149 @@
+// Package ir holds an LLVM module as plain data: the parts that decide what a kernel does and
+// where it came from. A module is read-only once it is linked, so goroutines may share it.
+package ir
+
+// Module is one translation unit, or several linked together.
+type Module struct {
+	Triple    string
+	Layout    *Layout
+	Globals   []*Global
+	Functions []*Function
+}
+
+// Value is an operand: a *Param, *Instr, *Global, *Function, *Const or *InlineAsm.
+type Value interface {
+	Type() *Type
+}
+
+// Text is the IR text that something was parsed from.
+type Text struct {
+	Name    string // the file's path, as the user gave it
+	Content string
+}
+
+// Pos is a position in IR text, counted from 1. It is zero for IR that was built in memory.
+type Pos struct {
+	Text      *Text
+	Line, Col int32
+}
+
+// Linkage decides what happens when two modules have a symbol of the same name.
+type Linkage uint8
+
+// The linkages that differ when linking.
+const (
+	External            Linkage = iota
+	Internal                    // internal and private
+	Weak                        // weak, linkonce, common, extern_weak and the _odr forms
+	AvailableExternally         // a body that any other definition replaces
+	Appending
+)
+
+// Global is a module-level variable. As a Value it is the variable's address.
+type Global struct {
+	Name      string
+	Typ       *Type // a Pointer into the variable's address space
+	ValueType *Type
+	Init      Value // nil for a declaration
+	Constant  bool
+	Align     int // 0 when not stated
+	Linkage   Linkage
+	Var       *Variable // nil without debug information
+	Pos       Pos
+}
+
+// Function is a definition, or a declaration if it has no blocks. As a Value it is its address.
+type Function struct {
+	Name      string
+	Typ       *Type // a Pointer
+	Sig       *Type // a Func
+	Params    []*Param
+	Blocks    []*Block
+	NumValues int // Param.ID and Instr.ID are dense below this
+	Linkage   Linkage
+	Kernel    bool // by calling convention, !opencl.kernels or !nvvm.annotations
+	Optimized bool // LLVM's optimiser has run over the body
+	Scope     *Scope
+	Info      KernelInfo
+	Pos       Pos
+}
+
+// KernelInfo is what a kernel's metadata and attributes say about launching it.
+type KernelInfo struct {
+	RequiredGroupSize [3]int // zero when not stated
+	GroupSizeHint     [3]int
+	SubGroupSize      int  // zero when not stated
+	UniformGroups     bool // the global size must be a multiple of the local size
+	VectorTypeHint    string
+}
+
+// Param is a function's parameter.
+type Param struct {
+	ID      int
+	Name    string // without the %; a number for an unnamed value
+	Typ     *Type
+	ByVal   *Type // the pointee of a byval parameter
+	ByRef   *Type // the pointee of a byref parameter
+	SRet    *Type
+	Align   int
+	SignExt bool
+	Info    ArgInfo
+}
+
+// ArgInfo is a parameter's kernel_arg_* metadata. Strings are empty where that is missing.
+type ArgInfo struct {
+	Name, TypeName, BaseTypeName string
+	TypeQualifiers, Access       string
+}
+
+// Block is a basic block. Its last instruction is its terminator.
+type Block struct {
+	Index  int // in Function.Blocks
+	Name   string
+	Instrs []*Instr
+	Func   *Function
+}
+
+// ConstKind says which fields of a Const apply.
+type ConstKind uint8
+
+// The kinds of constant.
+const (
+	ConstScalar    ConstKind = iota // an integer, or a float as the bits of its own type: Lo and Hi
+	ConstZero                       // zeroinitializer, null, none
+	ConstUndef                      // undef and poison
+	ConstAggregate                  // a vector, array or struct: Elems; a splat is spelled out
+	ConstBytes                      // c"...": Bytes
+	ConstExpr                       // Expr, whose ID is unused and whose Block is nil
+)
+
+// Const is a constant operand or initialiser.
+type Const struct {
+	Kind   ConstKind
+	Typ    *Type
+	Lo, Hi uint64 // zero-extended from the type's width
+	Elems  []Value
+	Bytes  []byte
+	Expr   *Instr
+}
+
+// InlineAsm is the callee of a call to inline assembly.
+type InlineAsm struct {
+	Typ                   *Type
+	Template, Constraints string
+}
+
+// Type returns the type of the variable's address.
+func (g *Global) Type() *Type { return g.Typ }
+
+// Type returns the type of the function's address.
+func (f *Function) Type() *Type { return f.Typ }
+
+// Type returns the parameter's type.
+func (p *Param) Type() *Type { return p.Typ }
+
+// Type returns the constant's type.
+func (c *Const) Type() *Type { return c.Typ }
+
+// Type returns the type of a pointer to the assembly.
+func (a *InlineAsm) Type() *Type { return a.Typ }

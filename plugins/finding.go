@@ -1,0 +1,70 @@
+package plugins
+
+import "github.com/oclsim/oclsim/program"
+
+// Kind is the class of bug that a finding reports. Plugins may add their own.
+type Kind string
+
+// The kinds that the built-in checks report.
+const (
+	OutOfBounds    Kind = "out-of-bounds"
+	InvalidPointer Kind = "invalid-pointer"
+	Misaligned     Kind = "misaligned"
+	AccessMode     Kind = "access-mode"
+	DataRace       Kind = "data-race"
+	Divergence     Kind = "divergence"
+	AsyncCopy      Kind = "async-copy"
+	Uninitialized  Kind = "uninitialized"
+	DivisionByZero Kind = "division-by-zero"
+	Trap           Kind = "trap"
+	Hang           Kind = "hang"
+)
+
+// Finding is one bug, however often it was seen. Its details describe the first time.
+type Finding struct {
+	Kind    Kind   `json:"kind"`
+	Message string `json:"message"` // stands alone: "out-of-bounds read of in[1000]: in has 1000 elements"
+	Kernel  string `json:"kernel,omitempty"`
+	// Locations starts with where it happened. A race has its other access second. Callers,
+	// origins and declarations follow.
+	Locations []Location `json:"locations"`
+	Object    string     `json:"object,omitempty"` // "global const float *in, argument 0 of kernel diff, 4000 bytes"
+	Count     int64      `json:"count"`
+	Groups    int64      `json:"groups,omitempty"`       // work-groups in which it was seen
+	OfGroups  int64      `json:"total_groups,omitempty"` // work-groups launched
+	Elements  string     `json:"elements,omitempty"`     // "in[1000] to in[1003]"
+	Hint      string     `json:"hint,omitempty"`
+
+	// Dialect chooses the words of a report: work-items and groups, or threads and blocks.
+	Dialect program.Dialect `json:"-"`
+}
+
+// Role says what a location has to do with a finding.
+type Role string
+
+// The roles of a location.
+const (
+	Primary     Role = "primary"
+	Other       Role = "other"  // the other access of a race; where absent work-items are
+	Caller      Role = "caller" // a call that led to the Primary location, innermost first
+	OtherCaller Role = "other-caller"
+	Origin      Role = "origin" // where an uninitialised value came from
+	Declaration Role = "declaration"
+)
+
+// Location is a place that takes part in a finding.
+type Location struct {
+	program.Place
+	Role    Role      `json:"role"`
+	Message string    `json:"message,omitempty"` // heads a note: "the write, with no barrier between it and the read"
+	Label   string    `json:"label,omitempty"`   // follows the caret: "read by work-item (63,0,0), ..."
+	Item    *WorkItem `json:"work_item,omitempty"`
+	Source  string    `json:"source,omitempty"` // the text of the line, where it is known
+}
+
+// WorkItem identifies a work-item of a launch.
+type WorkItem struct {
+	Global [3]uint64 `json:"global"`
+	Local  [3]uint64 `json:"local"`
+	Group  [3]uint64 `json:"group"`
+}
