@@ -1,6 +1,9 @@
 package plugins
 
-import "github.com/oclsim/oclsim/program"
+import (
+	"github.com/oclsim/oclsim/program"
+	"github.com/oclsim/oclsim/workitem"
+)
 
 // Kind is the class of bug that a finding reports. Plugins may add their own.
 type Kind string
@@ -55,16 +58,9 @@ const (
 // Location is a place that takes part in a finding.
 type Location struct {
 	program.Place
-	Role    Role      `json:"role"`
-	Message string    `json:"message,omitempty"` // heads a note: "the write, with no barrier between it and the read"
-	Label   string    `json:"label,omitempty"`   // follows the caret: "read by work-item (63,0,0), ..."
-	Item    *WorkItem `json:"work_item,omitempty"`
-	Source  string    `json:"source,omitempty"` // the text of the line, where it is known
-}
-
-// WorkItem identifies a work-item of a launch.
-type WorkItem struct {
-	Global [3]uint64 `json:"global"`
-	Local  [3]uint64 `json:"local"`
-	Group  [3]uint64 `json:"group"`
+	Role    Role           `json:"role"`
+	Message string         `json:"message,omitempty"` // heads a note: "the write, with no barrier between it and the read"
+	Label   string         `json:"label,omitempty"`   // follows the caret: "read by work-item (63,0,0), ..."
+	Item    *workitem.Item `json:"work_item,omitempty"`
+	Source  string         `json:"source,omitempty"` // the text of the line, where it is known
 }

@@ -1,0 +1,90 @@
+package memory
+
+import "bytes"
+
+// Undefine marks the whole object as not yet initialised.
+func (o *Object) Undefine() error {
+	shadow, err := o.ensureShadow()
+	if err == nil {
+		Fill(shadow, 0xff)
+	}
+	return err
+}
+
+// Define marks size bytes from offset as initialised.
+func (o *Object) Define(offset, size int64) {
+	if shadow := o.Undefined(); shadow != nil {
+		clear(shadow[offset : offset+size])
+	}
+}
+
+// Undefined returns the object's shadow, in which a set bit marks an uninitialised one. It is nil
+// when the object is known to be wholly initialised.
+func (o *Object) Undefined() []byte {
+	o.root.mu.Lock()
+	defer o.root.mu.Unlock()
+	if o.root.shadow.Bytes == nil {
+		return nil
+	}
+	return o.root.shadow.Bytes[o.offset:][:len(o.data)]
+}
+
+// Copy copies size bytes, and whether they are initialised, between objects.
+func Copy(to *Object, toOffset int64, from *Object, fromOffset, size int64) error {
+	source := from.Undefined()
+	if source == nil || FirstSet(source[fromOffset:][:size]) == int(size) {
+		to.Define(toOffset, size)
+	} else {
+		shadow, err := to.ensureShadow()
+		if err != nil {
+			return err
+		}
+		copy(shadow[toOffset:][:size], source[fromOffset:])
+	}
+	copy(to.data[toOffset:][:size], from.data[fromOffset:])
+	return nil
+}
+
+func (o *Object) ensureShadow() ([]byte, error) {
+	root := o.root
+	root.mu.Lock()
+	defer root.mu.Unlock()
+	if root.shadow.Bytes == nil {
+		block, err := Allocate(root.Size())
+		if err != nil {
+			return nil, err
+		}
+		root.shadow = block
+	}
+	return root.shadow.Bytes[o.offset:][:len(o.data)], nil
+}
+
+// Fill sets every byte of data to value.
+func Fill(data []byte, value byte) {
+	if len(data) == 0 {
+		return
+	}
+	data[0] = value
+	const cached = 16 << 10
+	for done := 1; done < len(data); {
+		done += copy(data[done:], data[:min(done, cached)])
+	}
+}
+
+var zeros [512]byte
+
+// FirstSet returns the index of the first byte that is not zero, or len(data).
+func FirstSet(data []byte) int {
+	at := 0
+	for at < len(data) {
+		n := min(len(zeros), len(data)-at)
+		if !bytes.Equal(data[at:at+n], zeros[:n]) {
+			break
+		}
+		at += n
+	}
+	for at < len(data) && data[at] == 0 {
+		at++
+	}
+	return at
+}
