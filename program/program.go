@@ -3,7 +3,16 @@
 package program
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
 	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/internal/spell"
 	"github.com/oclsim/oclsim/memory"
 )
 
@@ -34,6 +43,11 @@ type Program struct {
 	Kernels   []*Kernel
 	Variables []*Variable // one for each of Module.Globals, in order
 	Module    *ir.Module
+
+	spaces    numbering
+	types     sync.Map // *ir.Type to *Type
+	sources   sync.Map // a file's name to its *source
+	fileNames sync.Map // *ir.File to string
 }
 
 // Kernel is an entry point.
@@ -68,6 +82,8 @@ type Param struct {
 	Mode  memory.Mode      // an image's access qualifier
 	Image memory.ImageKind // of an ImageParam
 	Place Place
+
+	unqualified bool // its language does not name a pointer's address space
 }
 
 // Variable is a variable outside the stack: at program scope, or local to a work-group.
@@ -88,4 +104,129 @@ type Place struct {
 	Function string `json:"function,omitempty"`
 	// Instruction is the IR instruction, for a module that was built in memory and has no text.
 	Instruction string `json:"instruction,omitempty"`
+}
+
+// New describes a linked module.
+func New(m *ir.Module) (*Program, error) {
+	p := &Program{Module: m}
+	marked := slices.ContainsFunc(m.Functions, func(f *ir.Function) bool { return f.Kernel })
+	if err := p.findTarget(marked); err != nil {
+		return nil, err
+	}
+	// A compiler of a GPU language marks every kernel, so what it leaves unmarked is a library.
+	guess := !marked && (!m.Compiled || p.Target.Dialect == C)
+	for _, f := range m.Functions {
+		if !f.IsDeclaration() && (f.Kernel || guess && f.Linkage != ir.Internal && f.Sig.Elem.Kind == ir.Void) {
+			p.Kernels = append(p.Kernels, p.NewKernel(f))
+		}
+	}
+	for _, g := range m.Globals {
+		p.Variables = append(p.Variables, p.newVariable(g))
+	}
+	return p, nil
+}
+
+// NewKernel describes any function of the program as an entry point.
+func (p *Program) NewKernel(f *ir.Function) *Kernel {
+	k := &Kernel{Name: p.FunctionName(f), Symbol: f.Name, Program: p, Func: f}
+	k.Place = textPlace(f.Pos, k.Name)
+	if s := f.Scope; s != nil && s.File != nil && s.Line > 0 {
+		k.Place = Place{File: p.fileName(s.File), Line: s.Line, Function: k.Name}
+	}
+	pointees := sync.OnceValue(func() []*ir.Type { return accessedTypes(f) })
+	for i := range f.Params {
+		k.Params = append(k.Params, p.newParam(k, i, pointees))
+	}
+	return k
+}
+
+func (p *Program) newVariable(g *ir.Global) *Variable {
+	v := &Variable{
+		Name: variableName(g.Name), Space: p.Space(g.Typ.AddrSpace), Size: p.Module.Layout.Size(g.ValueType),
+		Place: textPlace(g.Pos, ""), Global: g,
+	}
+	if v.Space == memory.Generic || v.Space == memory.Private {
+		init, _ := g.Init.(*ir.Const)
+		switch {
+		case g.Constant:
+			v.Space = memory.Constant
+		case p.spaces == flat && p.Target.Dialect == OpenCL && init != nil && init.Kind == ir.ConstUndef:
+			v.Space = memory.Local // all that tells a local variable on a host target
+		default:
+			v.Space = memory.Global
+		}
+	}
+	if d := g.Var; d != nil {
+		v.Name = cmp.Or(d.Name, v.Name)
+		v.Place = p.variablePlace(d, v.Place)
+		// The optimiser splits and shrinks variables, whose source type then no longer fits.
+		if d.Type != nil && d.Type.Size == v.Size {
+			v.Type = d.Type
+		}
+	}
+	if v.Type == nil {
+		v.Type = p.TypeOf(g.ValueType)
+	}
+	return v
+}
+
+// Kernel finds a kernel by its symbol, its source name or its index. A C++ name may lack its
+// namespaces and template arguments when that is unambiguous. "" picks the only kernel.
+func (p *Program) Kernel(nameOrIndex string) (*Kernel, error) {
+	if len(p.Kernels) == 0 {
+		return nil, errors.New("the program has no kernels")
+	}
+	if nameOrIndex == "" {
+		if len(p.Kernels) > 1 {
+			return nil, fmt.Errorf("the program has %d kernels; name one of %s", len(p.Kernels), listKernels(p.Kernels))
+		}
+		return p.Kernels[0], nil
+	}
+	wanted := withoutSpaces(nameOrIndex)
+	for _, matches := range []func(*Kernel) bool{
+		func(k *Kernel) bool { return k.Symbol == nameOrIndex },
+		func(k *Kernel) bool { return withoutSpaces(k.Name) == wanted },
+		func(k *Kernel) bool { return withoutTemplate(k.Name) == wanted },
+		func(k *Kernel) bool { return strings.HasSuffix(withoutSpaces(k.Name), "::"+wanted) },
+		func(k *Kernel) bool { return strings.HasSuffix(withoutTemplate(k.Name), "::"+wanted) },
+	} {
+		found := slices.DeleteFunc(slices.Clone(p.Kernels), func(k *Kernel) bool { return !matches(k) })
+		if len(found) == 1 {
+			return found[0], nil
+		}
+		if len(found) > 1 {
+			return nil, fmt.Errorf("kernel %q is ambiguous; name one of %s", nameOrIndex, listKernels(found))
+		}
+	}
+	if i, err := strconv.Atoi(nameOrIndex); err == nil {
+		if i < 0 || i >= len(p.Kernels) {
+			return nil, fmt.Errorf("no kernel has index %d; from 0, the program has %s", i, listKernels(p.Kernels))
+		}
+		return p.Kernels[i], nil
+	}
+	var names []string
+	for _, k := range p.Kernels {
+		names = append(names, k.Name, withoutTemplate(k.Name))
+	}
+	hint := ""
+	if nearest := spell.Nearest(nameOrIndex, names); nearest != "" {
+		hint = fmt.Sprintf(" (did you mean %q?)", nearest)
+	}
+	return nil, fmt.Errorf("no kernel named %q%s; the program has %s", nameOrIndex, hint, listKernels(p.Kernels))
+}
+
+// listKernels names kernels, with the symbols of overloads, which nothing else tells apart.
+func listKernels(kernels []*Kernel) string {
+	uses := map[string]int{}
+	for _, k := range kernels {
+		uses[k.Name]++
+	}
+	names := make([]string, len(kernels))
+	for i, k := range kernels {
+		names[i] = k.Name
+		if uses[k.Name] > 1 {
+			names[i] += " (" + k.Symbol + ")"
+		}
+	}
+	return strings.Join(names, ", ")
 }

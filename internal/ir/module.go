@@ -2,12 +2,23 @@
 // where it came from. A module is read-only once it is linked, so goroutines may share it.
 package ir
 
+import (
+	"fmt"
+	"strings"
+)
+
 // Module is one translation unit, or several linked together.
 type Module struct {
 	Triple    string
 	Layout    *Layout
 	Globals   []*Global
 	Functions []*Function
+	OpenCL    bool    // it has OpenCL's metadata
+	Compiled  bool    // it names its compiler, so was not written by hand
+	Texts     []*Text // of each translation unit; none for IR that was built in memory
+	Files     []*File // those that debug information names
+	Processor string  // the target-cpu attribute of its functions
+	Wavefront int     // from a wavefrontsize target feature; 0 when not stated
 }
 
 // Value is an operand: a *Param, *Instr, *Global, *Function, *Const or *InlineAsm.
@@ -25,6 +36,32 @@ type Text struct {
 type Pos struct {
 	Text      *Text
 	Line, Col int32
+}
+
+// LineText returns the line that p is on, without its line end.
+func (p Pos) LineText() string {
+	if p.Text == nil {
+		return ""
+	}
+	return Line(p.Text.Content, int(p.Line))
+}
+
+// String returns "file:line:col".
+func (p Pos) String() string {
+	if p.Text == nil {
+		return "<memory>"
+	}
+	return fmt.Sprintf("%s:%d:%d", p.Text.Name, p.Line, p.Col)
+}
+
+// Line returns line n of text, counted from 1, or "" if there is none.
+func Line(text string, n int) string {
+	for line := range strings.Lines(text) {
+		if n--; n == 0 {
+			return strings.TrimRight(line, "\r\n")
+		}
+	}
+	return ""
 }
 
 // Linkage decides what happens when two modules have a symbol of the same name.
@@ -88,12 +125,14 @@ type Param struct {
 	Align   int
 	SignExt bool
 	Info    ArgInfo
+	Var     *Variable // nil without debug information
 }
 
 // ArgInfo is a parameter's kernel_arg_* metadata. Strings are empty where that is missing.
 type ArgInfo struct {
 	Name, TypeName, BaseTypeName string
 	TypeQualifiers, Access       string
+	AddrSpace                    int // in SPIR's numbering, whatever the target
 }
 
 // Block is a basic block. Its last instruction is its terminator.
@@ -138,6 +177,9 @@ func (g *Global) Type() *Type { return g.Typ }
 
 // Type returns the type of the function's address.
 func (f *Function) Type() *Type { return f.Typ }
+
+// IsDeclaration reports whether the function has no body.
+func (f *Function) IsDeclaration() bool { return len(f.Blocks) == 0 }
 
 // Type returns the parameter's type.
 func (p *Param) Type() *Type { return p.Typ }

@@ -1,0 +1,134 @@
+package ir
+
+import (
+	"fmt"
+	"strings"
+)
+
+// String returns the type as C spells it: "const float *".
+func (t *SourceType) String() string { return t.Declare("") }
+
+// Declare returns the C declaration of name with this type: "float tile[4][4]".
+func (t *SourceType) Declare(name string) string {
+	if t == nil {
+		return joinWords("void", name)
+	}
+	var constant, volatile string
+	if t.Const {
+		constant = "const"
+	}
+	if t.Volatile {
+		volatile = "volatile"
+	}
+	base := t.Name
+	switch {
+	case t.Kind == SourcePointer:
+		name = "*" + joinWords(constant, volatile, name)
+		if t.Elem != nil && t.Elem.Kind == SourceArray {
+			name = "(" + name + ")"
+		}
+		return t.Elem.Declare(name)
+	case t.Kind == SourceArray && t.Len == 0:
+		return t.Elem.Declare(name + "[]")
+	case t.Kind == SourceArray:
+		return t.Elem.Declare(fmt.Sprintf("%s[%d]", name, t.Len))
+	case base != "":
+	case t.Kind == SourceVector:
+		base = fmt.Sprintf("%s%d", t.Elem, t.Len)
+	case t.Kind == SourceStruct:
+		base = "struct {...}"
+	case t.Kind == SourceUnion:
+		base = "union {...}"
+	default:
+		base = "void"
+	}
+	if strings.HasPrefix(name, "[") {
+		return joinWords(constant, volatile, base) + name
+	}
+	return joinWords(constant, volatile, base, name)
+}
+
+// Path returns the members and subscripts that lead to size bytes at offset inside one value of
+// the type, such as "[2][3].pos.x". It goes as deep as still contains all of those bytes.
+func (t *SourceType) Path(offset, size int64) string {
+	if t == nil || offset < 0 {
+		return ""
+	}
+	size = max(size, 1)
+	switch t.Kind {
+	case SourceArray, SourceVector:
+		if t.Elem == nil || t.Elem.Size <= 0 {
+			return ""
+		}
+		i, rest := offset/t.Elem.Size, offset%t.Elem.Size
+		switch {
+		case size > t.Elem.Size-rest || i >= t.Len && t.Len > 0:
+			return ""
+		case t.Kind == SourceArray:
+			return fmt.Sprintf("[%d]%s", i, t.Elem.Path(rest, size))
+		case t.Len <= 4 && i < 4:
+			return "." + "xyzw"[i:i+1]
+		case t.Len <= 16:
+			return fmt.Sprintf(".s%x", i)
+		}
+		return fmt.Sprintf("[%d]", i)
+	case SourceStruct, SourceUnion:
+		f := t.fieldAt(offset, size)
+		if f == nil {
+			return ""
+		}
+		inner := f.Type.Path(offset-f.Offset, size)
+		if f.Name == "" { // an anonymous member or a base class
+			return inner
+		}
+		return "." + f.Name + inner
+	}
+	return ""
+}
+
+// fieldAt returns the member that holds the bytes, preferring one that they fill.
+func (t *SourceType) fieldAt(offset, size int64) *Field {
+	var first *Field
+	for i := range t.Fields {
+		f := &t.Fields[i]
+		start, end := f.span()
+		if offset == start && offset+size == end {
+			return f
+		}
+		if first == nil && offset >= start && size <= end-offset {
+			first = f
+		}
+	}
+	return first
+}
+
+// span returns the bytes that a member occupies.
+func (f *Field) span() (start, end int64) {
+	if f.Bits > 0 {
+		return f.Offset + int64(f.BitOffset/8), f.Offset + int64(f.BitOffset+f.Bits+7)/8
+	}
+	return f.Offset, f.Offset + f.Type.Size
+}
+
+// IsPadding reports whether the byte at offset belongs to no member or element: a struct's gaps
+// and tail, what no member of a union covers, and the fourth lane of a 3-vector.
+func (t *SourceType) IsPadding(offset int64) bool {
+	if t == nil || offset < 0 {
+		return false
+	}
+	switch t.Kind {
+	case SourceArray:
+		return t.Elem != nil && t.Elem.Size > 0 && t.Elem.IsPadding(offset%t.Elem.Size)
+	case SourceVector:
+		return offset >= t.Len*t.Elem.Size && offset < t.Size
+	case SourceStruct, SourceUnion:
+		for i := range t.Fields {
+			f := &t.Fields[i]
+			if start, end := f.span(); offset >= start && offset < end && !f.Type.IsPadding(offset-f.Offset) {
+				return false
+			}
+		}
+		return offset < t.Size
+	}
+	return false
+}

@@ -1,0 +1,82 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/memory"
+)
+
+var imageNames = [...]string{
+	memory.Image1D: "image1d", memory.Image1DBuffer: "image1d_buffer", memory.Image1DArray: "image1d_array",
+	memory.Image2D: "image2d", memory.Image2DArray: "image2d_array", memory.Image3D: "image3d",
+}
+
+// describeHandle fills in a parameter if it is an image or a sampler, in any of their spellings.
+func (p *Program) describeHandle(param *Param, arg *ir.Param, declared *Type) bool {
+	names := []string{handleName(arg.Typ), arg.Info.BaseTypeName, arg.Info.TypeName}
+	if declared != nil && declared.Kind == ir.SourceOpaque {
+		names = append(names, declared.Name)
+	}
+	for _, name := range names {
+		name, ok := strings.CutSuffix(name, "_t")
+		if !ok {
+			continue
+		}
+		if name == "sampler" {
+			param.Kind, param.Type = SamplerParam, &Type{Kind: ir.SourceOpaque, Name: "sampler_t", Size: 4}
+			return true
+		}
+		mode := memory.Mode(slices.Index(accessNames[:], arg.Info.Access))
+		if !slices.Contains(accessNames[:], arg.Info.Access) {
+			mode = memory.ReadOnly
+		}
+		for m, suffix := range [...]string{memory.ReadWrite: "_rw", memory.ReadOnly: "_ro", memory.WriteOnly: "_wo"} {
+			if stem, ok := strings.CutSuffix(name, suffix); ok {
+				name, mode = stem, memory.Mode(m)
+			}
+		}
+		if kind := slices.Index(imageNames[:], strings.TrimSuffix(name, "_depth")); kind >= 0 {
+			param.Kind, param.Space, param.Image, param.Mode = ImageParam, memory.Global, memory.ImageKind(kind), mode
+			param.Type = &Type{Kind: ir.SourceOpaque, Name: name + "_t", Size: p.Module.Layout.Size(arg.Typ)}
+			return true
+		}
+	}
+	return false
+}
+
+// handleName returns clang's name for an image or sampler type, such as "image2d_ro_t".
+func handleName(t *ir.Type) string {
+	name, operands := t.Name, t.Ints
+	if t.Kind == ir.Pointer && t.Elem != nil && t.Elem.Opaque {
+		name = withoutSerial(t.Elem.Name)
+		if rest, ok := strings.CutPrefix(name, "opencl."); ok {
+			return rest
+		}
+		// With typed pointers, SPIR-V's operands are in the name: spirv.Image._void_1_0_0_0_0_0_0.
+		if rest, ok := strings.CutPrefix(name, "spirv.Image._"); ok {
+			name = "spirv.Image"
+			for _, field := range strings.Split(rest, "_") {
+				if len(field) == 1 {
+					operands = append(operands, int(field[0]-'0'))
+				}
+			}
+		}
+	}
+	if name == "spirv.Sampler" {
+		return "sampler_t"
+	}
+	// The operands of OpTypeImage: Dim, Depth, Arrayed, MS, Sampled, Format and the access qualifier.
+	if name != "spirv.Image" || len(operands) < 7 || operands[0] > 5 || operands[6] > 2 {
+		return ""
+	}
+	name = [...]string{0: "image1d", 1: "image2d", 2: "image3d", 5: "image1d_buffer"}[operands[0]]
+	if operands[2] != 0 {
+		name += "_array"
+	}
+	if operands[1] == 1 {
+		name += "_depth"
+	}
+	return name + [...]string{"_ro_t", "_wo_t", "_rw_t"}[operands[6]]
+}

@@ -1,0 +1,64 @@
+package program
+
+import (
+	"strings"
+
+	"github.com/ianlancetaylor/demangle"
+
+	"github.com/oclsim/oclsim/internal/ir"
+)
+
+// kernelBodyPrefix starts the function that holds an OpenCL kernel's body since clang 21; the
+// kernel itself only calls it.
+const kernelBodyPrefix = "__clang_ocl_kern_imp_"
+
+// FunctionName returns a function's name as the source spells it, without its parameters.
+func (p *Program) FunctionName(f *ir.Function) string {
+	name := demangled(f.Name)
+	if f.Scope != nil && f.Scope.Function != "" && !strings.ContainsAny(name, ":<") {
+		name = f.Scope.Function
+	}
+	return strings.TrimPrefix(name, kernelBodyPrefix)
+}
+
+func demangled(symbol string) string {
+	if !strings.HasPrefix(symbol, "_Z") {
+		return symbol
+	}
+	symbol, _, _ = strings.Cut(symbol, ".") // a suffix that the optimiser or the linker added
+	return demangle.Filter(symbol, demangle.NoParams, demangle.NoEnclosingParams, demangle.MaxLength(12))
+}
+
+// variableName recovers a source name from a symbol: "tile" from "kernel.tile" or "_ZZ6kernelvE4tile".
+func variableName(symbol string) string {
+	if strings.HasPrefix(symbol, "_Z") {
+		name := demangled(symbol)
+		if i := strings.LastIndex(name, "::"); i >= 0 && strings.HasPrefix(symbol, "_ZZ") {
+			return name[i+len("::"):]
+		}
+		return name
+	}
+	if strings.HasPrefix(symbol, ".") || strings.HasPrefix(symbol, "llvm.") {
+		return symbol
+	}
+	name := withoutSerial(symbol)
+	return name[strings.LastIndexByte(name, '.')+1:]
+}
+
+// withoutSerial drops the numbers that LLVM appends to keep names apart: "tile.1" is "tile".
+func withoutSerial(name string) string {
+	for {
+		stem := strings.TrimRight(name, "0123456789")
+		if stem == name || len(stem) < 2 || !strings.HasSuffix(stem, ".") {
+			return name
+		}
+		name = stem[:len(stem)-1]
+	}
+}
+
+func withoutSpaces(name string) string { return strings.ReplaceAll(name, " ", "") }
+
+func withoutTemplate(name string) string {
+	name, _, _ = strings.Cut(name, "<")
+	return name
+}

@@ -1,0 +1,191 @@
+package program
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/memory"
+)
+
+// String returns the parameter's declaration: "global const float *in".
+func (p *Param) String() string {
+	switch p.Kind {
+	case BufferParam, LocalParam:
+		declaration := (&Type{Kind: ir.SourcePointer, Elem: p.Type}).Declare(p.Name)
+		if p.unqualified {
+			return declaration
+		}
+		return p.Space.String() + " " + declaration
+	case ImageParam:
+		return accessNames[p.Mode] + " " + p.Type.Declare(p.Name)
+	}
+	return p.Type.Declare(p.Name)
+}
+
+var accessNames = [...]string{memory.ReadWrite: "read_write", memory.ReadOnly: "read_only", memory.WriteOnly: "write_only"}
+
+// newParam believes debug information first, then kernel_arg metadata, then the IR's types.
+func (p *Program) newParam(k *Kernel, index int, accessed func() []*ir.Type) *Param {
+	arg := k.Func.Params[index]
+	param := &Param{Name: paramName(arg, index), Index: index, Place: p.variablePlace(arg.Var, k.Place)}
+	var declared *Type
+	if arg.Var != nil {
+		declared = arg.Var.Type
+	}
+	if p.describeHandle(param, arg, declared) {
+		return param
+	}
+	value := cmp.Or(arg.ByVal, arg.ByRef, arg.Typ)
+	// HIP passes a struct of one pointer as that pointer, which is then best given a buffer.
+	if arg.ByVal != nil || arg.ByRef != nil || value.Kind != ir.Pointer {
+		param.Type = declared
+		if declared == nil || declared.Size != p.Module.Layout.Size(value) {
+			param.Type = p.namedType(arg.Info, value)
+			if param.Type.Size != p.Module.Layout.Size(value) {
+				param.Type = p.TypeOf(value)
+			}
+		}
+		return param
+	}
+
+	param.Kind, param.Space = BufferParam, p.Space(arg.Typ.AddrSpace)
+	param.unqualified = p.Target.Dialect != OpenCL
+	if arg.Info.AddrSpace != 0 {
+		param.Space = spir.space(arg.Info.AddrSpace)
+	}
+	switch param.Space {
+	case memory.Local:
+		param.Kind = LocalParam
+	case memory.Private, memory.Generic:
+		param.Space = memory.Global
+	}
+	for declared != nil && declared.Kind == ir.SourceStruct && len(declared.Fields) == 1 {
+		declared = declared.Fields[0].Type
+	}
+	var pointee Type
+	if declared != nil && declared.Kind == ir.SourcePointer && declared.Elem != nil {
+		pointee = *declared.Elem
+	} else {
+		elem := cmp.Or(arg.Typ.Elem, arg.SRet)
+		if elem == nil && p.builtinType(baseTypeName(arg.Info)) == nil {
+			elem = accessed()[index]
+		}
+		pointee = *p.namedType(arg.Info, elem)
+	}
+	qualifiers := strings.Fields(arg.Info.TypeQualifiers)
+	pointee.Const = pointee.Const || slices.Contains(qualifiers, "const") && param.Space != memory.Constant
+	pointee.Volatile = pointee.Volatile || slices.Contains(qualifiers, "volatile")
+	param.Type = &pointee
+	return param
+}
+
+func paramName(arg *ir.Param, index int) string {
+	switch {
+	case arg.Var != nil && arg.Var.Name != "":
+		return arg.Var.Name
+	case arg.Info.Name != "":
+		return arg.Info.Name
+	case strings.Trim(arg.Name, "0123456789") != "":
+		return strings.TrimSuffix(arg.Name, ".coerce")
+	}
+	return "arg" + strconv.Itoa(index)
+}
+
+// baseTypeName returns the metadata's name for a parameter's value or pointee, less typedefs.
+func baseTypeName(info ir.ArgInfo) string {
+	name := strings.TrimSuffix(cmp.Or(info.BaseTypeName, info.TypeName), "*")
+	if inner, ok := strings.CutPrefix(name, "_Atomic("); ok {
+		return strings.TrimSuffix(inner, ")")
+	}
+	return strings.TrimSpace(name)
+}
+
+// namedType returns the type that metadata names; t is the same type in the IR, or nil if unknown.
+func (p *Program) namedType(info ir.ArgInfo, t *ir.Type) *Type {
+	base := baseTypeName(info)
+	if builtin := p.builtinType(base); builtin != nil {
+		return builtin
+	}
+	if base == "" {
+		return p.TypeOf(t)
+	}
+	if base == "void" {
+		return p.TypeOf(nil)
+	}
+	named := *p.TypeOf(t)
+	if named.Kind != ir.SourcePointer && named.Kind != ir.SourceArray {
+		named.Name = strings.TrimSuffix(cmp.Or(info.TypeName, base), "*")
+	}
+	return &named
+}
+
+// accessedTypes returns the type that the body first accesses through each pointer parameter,
+// or nil. It follows casts, and the stack slots that unoptimised code keeps parameters in.
+func accessedTypes(f *ir.Function) []*ir.Type {
+	return findAccesses(f, map[*ir.Function][]*ir.Type{})
+}
+
+func findAccesses(f *ir.Function, known map[*ir.Function][]*ir.Type) []*ir.Type {
+	if types, ok := known[f]; ok {
+		return types
+	}
+	types := make([]*ir.Type, len(f.Params))
+	known[f] = types
+	type origin struct {
+		param int
+		slot  bool // the value is the address of a copy of the parameter
+	}
+	origins := map[ir.Value]origin{}
+	for i, param := range f.Params {
+		origins[param] = origin{param: i}
+	}
+	access := func(pointer ir.Value, t *ir.Type) {
+		if o, ok := origins[pointer]; ok && !o.slot && types[o.param] == nil {
+			types[o.param] = t
+		}
+	}
+	for _, b := range f.Blocks {
+		for _, in := range b.Instrs {
+			if len(in.Args) == 0 {
+				continue
+			}
+			o, derived := origins[in.Args[0]]
+			switch in.Op {
+			case ir.GetElementPtr:
+				elem := in.Elem
+				if elem.Kind == ir.Array && elem.Elem.Kind == ir.Int && elem.Elem.Bits == 8 && len(in.Args) == 2 {
+					elem = elem.Elem
+				}
+				if elem.Kind != ir.Int || elem.Bits != 8 { // the optimiser steps in bytes over any type
+					access(in.Args[0], elem)
+				}
+				fallthrough
+			case ir.BitCast, ir.AddrSpaceCast, ir.Phi:
+				if derived {
+					origins[in] = o
+				}
+			case ir.Load:
+				if access(in.Args[0], in.Typ); o.slot {
+					origins[in] = origin{param: o.param}
+				}
+			case ir.Store:
+				if _, ok := origins[in.Args[1]]; !ok && derived && !o.slot {
+					origins[in.Args[1]] = origin{param: o.param, slot: true}
+				}
+				access(in.Args[1], in.Args[0].Type())
+			case ir.AtomicRMW, ir.CmpXchg:
+				access(in.Args[0], in.Args[1].Type())
+			case ir.Call:
+				if callee, ok := in.Args[0].(*ir.Function); ok && !callee.IsDeclaration() && len(callee.Params) < len(in.Args) {
+					for i, t := range findAccesses(callee, known) {
+						access(in.Args[i+1], t)
+					}
+				}
+			}
+		}
+	}
+	return types
+}

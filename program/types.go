@@ -1,0 +1,122 @@
+package program
+
+import (
+	"fmt"
+	"math/bits"
+	"strconv"
+	"strings"
+
+	"github.com/oclsim/oclsim/internal/ir"
+)
+
+// TypeOf derives a source type from an IR type. Integers are taken as signed, and a struct's
+// members are named by position: field0, field1.
+func (p *Program) TypeOf(t *ir.Type) *Type {
+	if t == nil {
+		return &Type{Name: "void"}
+	}
+	if s, ok := p.types.Load(t); ok {
+		return s.(*Type)
+	}
+	s, _ := p.types.LoadOrStore(t, p.deriveType(t))
+	return s.(*Type)
+}
+
+func (p *Program) deriveType(t *ir.Type) *Type {
+	layout := p.Module.Layout
+	s := &Type{Kind: ir.SourceOpaque, Size: layout.Size(t)}
+	switch t.Kind {
+	case ir.Void, ir.Func:
+		s.Kind, s.Name = ir.SourceVoid, "void"
+	case ir.Int:
+		s.Kind, s.Name = ir.SourceSigned, t.String()
+		switch t.Bits {
+		case 1:
+			s.Kind, s.Name = ir.SourceBool, "bool"
+		case 8, 16, 32, 64:
+			s.Name = integerNames[bits.TrailingZeros(uint(t.Bits/8))]
+		}
+	case ir.Half, ir.Float, ir.Double:
+		s.Kind, s.Name = ir.SourceFloat, t.String()
+	case ir.Pointer:
+		s.Kind, s.Elem = ir.SourcePointer, p.pointeeOf(t.Elem)
+	case ir.Vector:
+		s.Kind, s.Len, s.Elem = ir.SourceVector, t.Len, p.TypeOf(t.Elem)
+		s.Name = s.String()
+	case ir.Array:
+		s.Kind, s.Len, s.Elem = ir.SourceArray, t.Len, p.TypeOf(t.Elem)
+	case ir.Struct:
+		s.Name = structName(t)
+		if t.Opaque {
+			break
+		}
+		s.Kind = ir.SourceStruct
+		for i, field := range t.Fields {
+			s.Fields = append(s.Fields, ir.Field{Name: "field" + strconv.Itoa(i), Type: p.TypeOf(field), Offset: layout.FieldOffset(t, i)})
+		}
+		if strings.HasPrefix(t.Name, "union.") {
+			// IR keeps one member of a union, whose gaps the others may cover.
+			bytes := &Type{Kind: ir.SourceArray, Size: s.Size, Len: s.Size, Elem: p.builtinType("uchar")}
+			s.Kind, s.Fields = ir.SourceUnion, append(s.Fields[:min(len(s.Fields), 1)], ir.Field{Name: "bytes", Type: bytes})
+		}
+	default:
+		s.Name = t.String()
+	}
+	return s
+}
+
+// pointeeOf only names a struct behind a pointer, since the struct may hold that pointer.
+func (p *Program) pointeeOf(t *ir.Type) *Type {
+	switch {
+	case t != nil && t.Kind == ir.Struct:
+		return &Type{Kind: ir.SourceOpaque, Name: structName(t), Size: p.Module.Layout.Size(t)}
+	case t != nil && t.Kind == ir.Array:
+		return &Type{Kind: ir.SourceArray, Len: t.Len, Elem: p.pointeeOf(t.Elem), Size: p.Module.Layout.Size(t)}
+	}
+	return p.TypeOf(t)
+}
+
+func structName(t *ir.Type) string {
+	name := withoutSerial(t.Name)
+	for _, prefix := range [...]string{"struct.", "class.", "union.", "opencl."} {
+		name = strings.TrimPrefix(name, prefix)
+	}
+	if name == "anon" {
+		return ""
+	}
+	return name
+}
+
+// integerNames are OpenCL C's, by the logarithm of their size.
+var integerNames = [...]string{"char", "short", "int", "long"}
+
+// builtinType returns the OpenCL C scalar or vector type that kernel_arg metadata spells, or nil.
+func (p *Program) builtinType(name string) *Type {
+	scalar := strings.TrimRight(name, "0123456789")
+	lanes := name[len(scalar):]
+	if before, after, ok := strings.Cut(name, " __attribute__((ext_vector_type("); ok {
+		scalar, lanes = before, strings.TrimRight(after, ")")
+	}
+	scalar = strings.TrimPrefix(strings.Replace(scalar, "unsigned ", "u", 1), "signed ")
+	var t *Type
+	for i, integer := range integerNames {
+		if scalar == integer {
+			t = &Type{Kind: ir.SourceSigned, Name: scalar, Size: 1 << i}
+		} else if scalar == "u"+integer {
+			t = &Type{Kind: ir.SourceUnsigned, Name: scalar, Size: 1 << i}
+		}
+	}
+	for i, float := range [...]string{"half", "float", "double"} {
+		if scalar == float {
+			t = &Type{Kind: ir.SourceFloat, Name: scalar, Size: 2 << i}
+		}
+	}
+	if t == nil || lanes == "" {
+		return t
+	}
+	n, err := strconv.ParseUint(lanes, 10, 8)
+	if err != nil || n < 2 {
+		return nil
+	}
+	return &Type{Kind: ir.SourceVector, Name: fmt.Sprintf("%s%d", scalar, n), Len: int64(n), Elem: t, Size: t.Size << bits.Len64(n-1)}
+}
