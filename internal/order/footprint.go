@@ -1,0 +1,60 @@
+package order
+
+import (
+	"math/bits"
+	"sync/atomic"
+)
+
+const pageBytes = 64 << 10
+
+type page [pageBytes / 64]atomic.Uint64
+
+// Footprint gathers the bytes of an object that a task touches, in any order and from many
+// goroutines. It keeps a bit for each byte of the pages that were touched.
+type Footprint struct {
+	size  int64
+	pages []atomic.Pointer[page]
+}
+
+// NewFootprint returns an empty footprint on an object of size bytes.
+func NewFootprint(size int64) *Footprint {
+	return &Footprint{size, make([]atomic.Pointer[page], (size+pageBytes-1)/pageBytes)}
+}
+
+// Add marks the bytes of r that lie in the object.
+func (f *Footprint) Add(r Range) {
+	for at, end := max(r.Start, 0), min(r.End, f.size); at < end; {
+		slot := &f.pages[at/pageBytes]
+		if slot.Load() == nil {
+			slot.CompareAndSwap(nil, new(page))
+		}
+		word := &slot.Load()[at%pageBytes/64]
+		n := min(64-at%64, end-at)
+		if mask := ^uint64(0) >> (64 - n) << (at % 64); word.Load()&mask != mask {
+			word.Or(mask)
+		}
+		at += n
+	}
+}
+
+// Ranges returns the marked bytes, moved up by offset.
+func (f *Footprint) Ranges(offset int64) Ranges {
+	var ranges Ranges
+	for i := range f.pages {
+		p := f.pages[i].Load()
+		if p == nil {
+			continue
+		}
+		for w := range p {
+			at := offset + int64(i)*pageBytes + int64(w)*64
+			for word := p[w].Load(); word != 0; {
+				gap := bits.TrailingZeros64(word)
+				run := bits.TrailingZeros64(^(word >> gap))
+				ranges = ranges.Append(Range{at + int64(gap), at + int64(gap+run)})
+				at += int64(gap + run)
+				word >>= gap + run
+			}
+		}
+	}
+	return ranges
+}
