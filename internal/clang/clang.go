@@ -1,0 +1,228 @@
+// Package clang turns source, bitcode and SPIR-V into LLVM IR text by running clang and llvm-spirv,
+// and caches the results so that a repeated run starts neither.
+//
+// Source is compiled unoptimised, with full debug information: an optimiser deletes racy and
+// uninitialised reads, invents loads and merges barriers.
+package clang
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/oclsim/oclsim/program"
+)
+
+// Language is a source language.
+type Language uint8
+
+// The source languages.
+const (
+	OpenCL Language = iota
+	CUDA
+	HIP
+	C
+)
+
+// Unit is a translation unit to compile.
+type Unit struct {
+	Name     string // the file's path or, InMemory, what reports call it
+	Text     []byte
+	Language Language
+	InMemory bool              // no file holds Text, so it is embedded in the debug information
+	Headers  map[string][]byte // further files to include, by name
+	Options  string            // build options, split as a shell would
+	Triple   string            // the target of OpenCL C or C; empty for the default
+}
+
+// Output is the result of a translation.
+type Output struct {
+	IR  string
+	Log string // warnings
+}
+
+// CompileError says that a tool refused its input.
+type CompileError struct {
+	Name string
+	Log  string // the tool's diagnostics
+}
+
+func (e *CompileError) Error() string {
+	return fmt.Sprintf("cannot compile %s:\n%s", e.Name, strings.TrimRight(e.Log, "\n"))
+}
+
+// Compile returns the IR of a unit. A fault in the source is a *CompileError, and one in the
+// options an *OptionError.
+func Compile(ctx context.Context, u Unit) (Output, error) {
+	o, err := parseOptions(u.Options)
+	if err != nil {
+		return Output{}, err
+	}
+	compiler, err := findClang()
+	if err != nil {
+		return Output{}, fmt.Errorf("cannot compile %s: %w", u.Name, err)
+	}
+	flags := u.flags(o)
+	key := u.key(compiler, flags, o)
+	if out, ok := lookUp(key); ok {
+		return out, nil
+	}
+
+	scratch, err := os.MkdirTemp("", "oclsim-")
+	if err != nil {
+		return Output{}, fmt.Errorf("cannot compile %s: %w", u.Name, err)
+	}
+	defer os.RemoveAll(scratch) //nolint:errcheck // nothing depends on it
+	files, err := u.writeInputs(scratch)
+	if err != nil {
+		return Output{}, fmt.Errorf("cannot compile %s: %w", u.Name, err)
+	}
+	started := time.Now()
+	text, log, err := compiler.run(ctx, u.Name, nil, append(flags, files...))
+	log = strings.NewReplacer(
+		filepath.Join(scratch, sourceDir)+string(filepath.Separator), "",
+		filepath.Join(scratch, headerDir), program.EmbeddedDir).Replace(log)
+	if failed := (*CompileError)(nil); errors.As(err, &failed) {
+		failed.Log = log
+		if reason, ok := optionFault(log); ok {
+			err = &OptionError{reason}
+		}
+	}
+	if err != nil {
+		return Output{Log: log}, err
+	}
+	out := Output{IR: markEmbeddedFiles(string(text)), Log: log}
+	if stamps, ok := u.stamps(scratch, o, started); ok {
+		store(key, stamps, out)
+	}
+	return out, nil
+}
+
+// key covers all that decides the output, apart from included files.
+func (u *Unit) key(compiler tool, flags []string, o options) key {
+	k := newKey("compile", compiler.identity, u.Name)
+	k.add(flags...)
+	k.addBytes(u.Text)
+	for _, name := range slices.Sorted(maps.Keys(u.Headers)) {
+		k.add(name)
+		k.addBytes(u.Headers[name])
+	}
+	k.add(headersDigest(u.Language))
+	if u.mayInclude(o) {
+		dir, _ := os.Getwd() // without one, relative includes fail anyway
+		k.add(dir)
+		k.add(environmentIncludeDirs()...)
+	}
+	return k.sum()
+}
+
+func (u *Unit) mayInclude(o options) bool {
+	return o.includes || slices.ContainsFunc([]string{"include", "import", "embed"}, func(word string) bool {
+		return bytes.Contains(u.Text, []byte(word))
+	})
+}
+
+// What a compilation's scratch folder holds.
+const (
+	sourceDir      = "source"
+	headerDir      = "headers"
+	dependencyFile = "dependencies"
+)
+
+// writeInputs puts what exists only in memory under scratch, and returns the arguments that name files.
+func (u *Unit) writeInputs(scratch string) ([]string, error) {
+	sources, headers := filepath.Join(scratch, sourceDir), filepath.Join(scratch, headerDir)
+	args, err := writeHeaders(headers, u.Language)
+	if err != nil {
+		return nil, err
+	}
+	for name, text := range u.Headers {
+		if err := writeUnder(sources, name, text); err != nil {
+			return nil, err
+		}
+	}
+	input := u.Name
+	if u.InMemory {
+		name := u.Name
+		if !filepath.IsLocal(name) {
+			name = filepath.Base(name)
+		}
+		if err := writeUnder(sources, name, u.Text); err != nil {
+			return nil, err
+		}
+		input = filepath.Join(sources, name)
+	} else if strings.HasPrefix(input, "-") || strings.HasPrefix(input, "@") {
+		input = "." + string(filepath.Separator) + input
+	}
+	args = append(args, "-I", sources)
+	if u.Language == OpenCL {
+		args = append(args, "-I", ".") // as OpenCL implementations do
+	}
+	return append(args,
+		"-ffile-prefix-map="+sources+string(filepath.Separator)+"=",
+		"-ffile-prefix-map="+headers+"="+program.EmbeddedDir,
+		"-Xclang", "-dependency-file", "-Xclang", filepath.Join(scratch, dependencyFile),
+		"-Xclang", "-MT", "-Xclang", "ir", "-Xclang", "-sys-header-deps",
+		"-o", "-", input), nil
+}
+
+func writeUnder(dir, name string, text []byte) error {
+	if !filepath.IsLocal(name) {
+		return fmt.Errorf("%q is not a relative file name", name)
+	}
+	path := filepath.Join(dir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(path, text, 0o600)
+}
+
+// optionFault finds a complaint about the command line, which unlike one about source has no place.
+func optionFault(log string) (string, bool) {
+	for line := range strings.Lines(log) {
+		before, reason, _ := strings.Cut(strings.TrimSpace(line), "error: ")
+		if strings.Count(before, ":") > 1 {
+			continue
+		}
+		for _, start := range []string{"unknown argument", "unsupported option", "invalid value", "invalid argument", "unsupported CUDA gpu", "invalid target ID"} {
+			if strings.HasPrefix(reason, start) {
+				return reason, true
+			}
+		}
+	}
+	return "", false
+}
+
+// run runs the tool on behalf of the input called name, and returns its output and its diagnostics.
+func (t tool) run(ctx context.Context, name string, input []byte, args []string) ([]byte, string, error) {
+	var stdout, stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, t.path, args...)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if input != nil {
+		cmd.Stdin = bytes.NewReader(input)
+	}
+	cmd.WaitDelay = time.Second // a wrapper script's children may outlive it
+	err := cmd.Run()
+	log := stderr.String()
+	var exit *exec.ExitError
+	switch {
+	case ctx.Err() != nil:
+		err = ctx.Err()
+	case err == nil && stdout.Len() > 0:
+	case err == nil:
+		err = fmt.Errorf("cannot compile %s: %s produced nothing", name, t.path)
+	case errors.As(err, &exit) && exit.Exited() && log != "":
+		err = &CompileError{name, log}
+	default:
+		err = fmt.Errorf("cannot compile %s: %s did not finish: %w", name, t.path, err)
+	}
+	return stdout.Bytes(), log, err
+}

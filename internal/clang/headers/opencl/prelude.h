@@ -1,0 +1,25 @@
+// Included before every OpenCL C file. For SPIR targets clang's own header announces everything
+// that it can declare; programs that test these macros must see only what oclsim runs.
+#undef cl_ext_float_atomics
+#undef cl_ext_image_raw10_raw12
+#undef cl_ext_image_unorm_int_2_101010
+#undef cl_ext_image_unsigned_10x6_12x4_14x2
+#undef cl_khr_kernel_clock
+#undef cl_khr_work_group_uniform_arithmetic
+#undef __opencl_c_ext_fp16_global_atomic_add
+#undef __opencl_c_ext_fp16_global_atomic_load_store
+#undef __opencl_c_ext_fp16_global_atomic_min_max
+#undef __opencl_c_ext_fp16_local_atomic_add
+#undef __opencl_c_ext_fp16_local_atomic_load_store
+#undef __opencl_c_ext_fp16_local_atomic_min_max
+#undef __opencl_c_ext_fp32_global_atomic_add
+#undef __opencl_c_ext_fp32_global_atomic_min_max
+#undef __opencl_c_ext_fp32_local_atomic_add
+#undef __opencl_c_ext_fp32_local_atomic_min_max
+#undef __opencl_c_ext_fp64_global_atomic_add
+#undef __opencl_c_ext_fp64_global_atomic_min_max
+#undef __opencl_c_ext_fp64_local_atomic_add
+#undef __opencl_c_ext_fp64_local_atomic_min_max
+#undef __opencl_c_kernel_clock_scope_device
+#undef __opencl_c_kernel_clock_scope_sub_group
+#undef __opencl_c_kernel_clock_scope_work_group

@@ -1,0 +1,113 @@
+package clang
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/google/shlex"
+)
+
+// OptionError is a fault in the build options, as opposed to the source.
+type OptionError struct{ Reason string }
+
+func (e *OptionError) Error() string { return "build options: " + e.Reason }
+
+// options are a user's build options, sorted by what they mean to us.
+type options struct {
+	passed      []string // for clang, as given
+	includeDirs []string
+	includes    bool // an option includes a file
+	pointers32  bool
+	standard    string // of OpenCL C
+	arch        string // of a CUDA or HIP device
+}
+
+func parseOptions(text string) (options, error) {
+	o := options{standard: "CL1.2"}
+	words, err := shlex.Split(text)
+	if err != nil {
+		return o, &OptionError{fmt.Sprintf("%q has an unclosed quote or ends in a backslash", text)}
+	}
+	for i := 0; i < len(words); i++ {
+		word := words[i]
+		name, value, _ := strings.Cut(word, "=")
+		switch {
+		case takesValue(word):
+			if i++; i == len(words) {
+				return o, &OptionError{word + " needs a value"}
+			}
+			o.add(word, words[i])
+		case word == "" || ignored(word):
+		case word == "-m32" || word == "-m64":
+			o.pointers32 = word == "-m32"
+		case name == "-cl-std":
+			o.standard = value
+		case slices.Contains([]string{"-arch", "--gpu-architecture", "--cuda-gpu-arch", "--offload-arch"}, name):
+			o.add("-arch", value)
+		case !strings.HasPrefix(word, "-"):
+			return o, &OptionError{fmt.Sprintf("%q is not an option", word)}
+		case changesOutput(word):
+			return o, &OptionError{word + " would change what clang produces, which oclsim decides"}
+		default:
+			o.add(splitJoined(word))
+		}
+	}
+	return o, nil
+}
+
+// add notes an option and its value, which is empty if it has none.
+func (o *options) add(name, value string) {
+	switch name {
+	case "-arch":
+		o.arch = strings.Replace(value, "compute_", "sm_", 1)
+		return
+	case "-I", "-isystem", "-iquote", "-idirafter":
+		o.includeDirs = append(o.includeDirs, value)
+	case "-include", "-imacros":
+		o.includes = true
+	}
+	o.passed = append(o.passed, name)
+	if takesValue(name) {
+		o.passed = append(o.passed, value)
+	}
+}
+
+var valueOptions = [...]string{"-D", "-U", "-I", "-isystem", "-iquote", "-idirafter", "-include", "-imacros"}
+
+func takesValue(word string) bool {
+	return word == "-Xclang" || word == "-mllvm" || word == "-arch" || slices.Contains(valueOptions[:], word)
+}
+
+// splitJoined separates an option such as -Idir into its name and value.
+func splitJoined(word string) (name, value string) {
+	for _, option := range valueOptions {
+		if value, ok := strings.CutPrefix(word, option); ok {
+			return option, value
+		}
+	}
+	return word, ""
+}
+
+// ignored reports whether an option only steers optimisation, debug information or a vendor's code
+// generator. The checks need unoptimised code with full debug information, whatever was asked for.
+func ignored(word string) bool {
+	name, _, _ := strings.Cut(word, "=")
+	switch name {
+	case "-cl-opt-disable", "-cl-no-subgroup-ifp", "-cl-strict-aliasing", "-create-library", "-enable-link-options",
+		"-g", "-g0", "-g1", "-g2", "-g3", "-ggdb", "-gline-tables-only", "-c", "-S", "-emit-llvm",
+		"-G", "-lineinfo", "--generate-line-info", "-use_fast_math", "--use_fast_math", "-rdc",
+		"--expt-relaxed-constexpr", "--expt-extended-lambda", "--extended-lambda":
+		return true
+	}
+	return strings.HasPrefix(word, "-O") || strings.HasPrefix(word, "-cl-nv-")
+}
+
+func changesOutput(word string) bool {
+	for _, prefix := range []string{"-o", "--output", "-M", "-x", "-target", "--target", "-save-temps", "--save-temps"} {
+		if strings.HasPrefix(word, prefix) {
+			return true
+		}
+	}
+	return slices.Contains([]string{"-", "--", "-E", "-fsyntax-only", "-###", "--help", "--version"}, word)
+}
