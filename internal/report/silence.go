@@ -1,0 +1,125 @@
+package report
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/oclsim/oclsim/internal/spell"
+	"github.com/oclsim/oclsim/internal/usertext"
+	"github.com/oclsim/oclsim/plugins"
+)
+
+// silencedByComment reports whether a line that takes part in f says "// oclsim: ignore".
+func silencedByComment(f plugins.Finding) bool {
+	return slices.ContainsFunc(f.Locations, func(l plugins.Location) bool {
+		kinds, ok := ignoredKinds(l.Source)
+		return ok && (len(kinds) == 0 || slices.Contains(kinds, string(f.Kind)))
+	})
+}
+
+// ignoredKinds reads "oclsim: ignore KIND, KIND -- reason" from a line's comment.
+func ignoredKinds(line string) (kinds []string, ok bool) {
+	before, after, found := strings.Cut(strings.ToLower(line), "oclsim:")
+	opener := strings.TrimSpace(before)
+	inComment := strings.Contains(opener, "//") || strings.Contains(opener, "/*") || strings.HasSuffix(opener, ";")
+	if !found || !inComment {
+		return nil, false
+	}
+	for _, end := range []string{"--", "*/", "//", "("} {
+		after, _, _ = strings.Cut(after, end)
+	}
+	words := strings.Fields(strings.ReplaceAll(after, ",", " "))
+	if len(words) == 0 || words[0] != "ignore" {
+		return nil, false
+	}
+	return words[1:], true
+}
+
+// Suppression silences the findings that match all its parts. In a pattern, * stands for any text.
+type Suppression struct {
+	kind, kernel, file string
+	firstLine, endLine int // both 0 for any line
+}
+
+const maxSuppressionsSize = 16 << 20
+
+// ReadSuppressions reads a file of lines "KIND [KERNEL [FILE[:LINE[-LINE]]]]".
+func ReadSuppressions(path string) ([]Suppression, error) {
+	text, err := usertext.Read(path, maxSuppressionsSize)
+	if err != nil {
+		return nil, err
+	}
+	var list []Suppression
+	for i, line := range strings.Split(text, "\n") {
+		line, _, _ = strings.Cut(line, "#")
+		if words := strings.Fields(line); len(words) > 0 {
+			s, err := parseSuppression(words)
+			if err != nil {
+				return nil, fmt.Errorf("%s:%d: %w", path, i+1, err)
+			}
+			list = append(list, s)
+		}
+	}
+	return list, nil
+}
+
+func parseSuppression(words []string) (Suppression, error) {
+	s := Suppression{kind: strings.ToLower(words[0]), kernel: "*", file: "*"}
+	if strings.Trim(s.kind, "abcdefghijklmnopqrstuvwxyz0123456789-_*") != "" {
+		return s, fmt.Errorf("%s is not a kind; write KIND KERNEL FILE:LINE, with spaces between them", usertext.Quote(words[0]))
+	}
+	// Plugins may add kinds, so only a near miss of a built-in one is taken for a mistake.
+	if nearest := spell.Nearest(s.kind, builtinKinds()); nearest != "" && nearest != s.kind && !strings.Contains(s.kind, "*") {
+		return s, fmt.Errorf("no kind is named %q (did you mean %q?)", s.kind, nearest)
+	}
+	if len(words) > 1 {
+		s.kernel = words[1]
+	}
+	if len(words) < 3 {
+		return s, nil
+	}
+	s.file = strings.ReplaceAll(strings.Join(words[2:], " "), `\`, "/")
+	if colon := strings.LastIndexByte(s.file, ':'); colon >= 0 && !strings.Contains(s.file[colon:], "/") {
+		lines := s.file[colon+1:]
+		first, last, isSpan := strings.Cut(lines, "-")
+		if !isSpan {
+			last = first
+		}
+		from, _ := strconv.Atoi(first)
+		to, _ := strconv.Atoi(last)
+		if from < 1 || to < from {
+			return s, fmt.Errorf("%s is not a line or a span of lines, such as 12 or 12-20", usertext.Quote(lines))
+		}
+		s.file, s.firstLine, s.endLine = s.file[:colon], from, to+1
+	}
+	return s, nil
+}
+
+func (s Suppression) matches(f plugins.Finding) bool {
+	untemplated, _, _ := strings.Cut(f.Kernel, "<")
+	if !glob(s.kind, string(f.Kind)) || !glob(s.kernel, strings.ReplaceAll(f.Kernel, " ", "")) && !glob(s.kernel, untemplated) {
+		return false
+	}
+	return s.file == "*" && s.endLine == 0 || slices.ContainsFunc(f.Locations, func(l plugins.Location) bool {
+		file := filepath.ToSlash(l.File)
+		return (glob(s.file, file) || glob("*/"+s.file, file)) && (s.endLine == 0 || l.Line >= s.firstLine && l.Line < s.endLine)
+	})
+}
+
+// glob differs from path.Match in that * crosses slashes, and nothing else is special.
+func glob(pattern, text string) bool {
+	parts := strings.Split(pattern, "*")
+	rest, ok := strings.CutPrefix(text, parts[0])
+	if len(parts) == 1 || !ok {
+		return ok && rest == ""
+	}
+	for _, part := range parts[1 : len(parts)-1] {
+		if _, rest, ok = strings.Cut(rest, part); !ok {
+			return false
+		}
+	}
+	return strings.HasSuffix(rest, parts[len(parts)-1])
+}

@@ -1,0 +1,113 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/oclsim/oclsim/internal/usertext"
+	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/program"
+	"github.com/oclsim/oclsim/workitem"
+)
+
+// Summary says how much was run and checked.
+type Summary struct {
+	Complete  bool               `json:"complete"` // every work-group of every launch ran to its end
+	Launches  int                `json:"launches"`
+	Kernels   []string           `json:"kernels,omitempty"`
+	GroupsRun uint64             `json:"groups_run"`
+	Groups    uint64             `json:"groups"`
+	Skipped   []string           `json:"checks_left_out,omitempty"`
+	Silenced  int                `json:"silenced,omitempty"`
+	Omitted   int                `json:"omitted,omitempty"` // findings past --max-errors
+	Stopped   string             `json:"stopped,omitempty"` // why the run ended early
+	StoppedAt []plugins.Location `json:"stopped_at,omitempty"`
+
+	Dialect    program.Dialect `json:"-"`
+	firstRange workitem.Range
+}
+
+func (s *Summary) add(other Summary) {
+	s.Launches += other.Launches
+	for _, kernel := range other.Kernels {
+		if !slices.Contains(s.Kernels, kernel) {
+			s.Kernels = append(s.Kernels, kernel)
+		}
+	}
+	s.GroupsRun += other.GroupsRun
+	s.Groups += other.Groups
+	s.Silenced += other.Silenced
+	s.Omitted += other.Omitted
+	s.Stopped = cmp.Or(s.Stopped, other.Stopped)
+	s.StoppedAt = append(s.StoppedAt, other.StoppedAt...)
+}
+
+func usesBlocks(d program.Dialect) bool { return d == program.CUDA || d == program.HIP }
+
+func groupWord(d program.Dialect) string {
+	if usesBlocks(d) {
+		return "block"
+	}
+	return "group"
+}
+
+// verdict is the summary line's opening. Only a whole run earns the words "no errors".
+func (r Report) verdict() string {
+	var seen int64
+	for _, f := range r.Findings {
+		seen += f.Count
+	}
+	switch errors := r.Errors(); {
+	case errors == 0 && !r.Summary.Complete:
+		return "partial run: nothing found so far"
+	case errors == 0:
+		return "no errors"
+	case seen > int64(errors) && r.Summary.Omitted == 0:
+		return fmt.Sprintf("%s, seen %d times,", usertext.Count(errors, "error"), seen)
+	default:
+		return usertext.Count(errors, "error")
+	}
+}
+
+// scope says what ran: "in kernel diff (global size 1000, local size 100)".
+func (s Summary) scope() string {
+	if len(s.Kernels) != 1 {
+		return fmt.Sprintf("in %s of %s", usertext.Count(s.Launches, "launch"), usertext.Count(len(s.Kernels), "kernel"))
+	}
+	r := s.firstRange
+	for r.Dims > 1 && r.Global[r.Dims-1] == 1 {
+		r.Dims--
+	}
+	switch {
+	case s.Launches > 1 || r.Dims == 0:
+		return fmt.Sprintf("in %s of kernel %s", usertext.Count(s.Launches, "launch"), s.Kernels[0])
+	case s.Dialect == program.C:
+		return "in " + s.Kernels[0]
+	case usesBlocks(s.Dialect):
+		return fmt.Sprintf("in kernel %s (grid %s, block %s)", s.Kernels[0], r.Format(r.Groups()), r.Format(r.Local))
+	}
+	return fmt.Sprintf("in kernel %s (%v)", s.Kernels[0], r)
+}
+
+// caveats lists whatever qualifies the verdict.
+func (s Summary) caveats() string {
+	var out strings.Builder
+	if s.Stopped != "" {
+		fmt.Fprintf(&out, "; %s", s.Stopped)
+	}
+	if s.GroupsRun < s.Groups {
+		fmt.Fprintf(&out, "; %d of %s finished", s.GroupsRun, usertext.Count(s.Groups, groupWord(s.Dialect)))
+	}
+	if s.Omitted > 0 {
+		fmt.Fprintf(&out, "; %d not shown (--max-errors)", s.Omitted)
+	}
+	if s.Silenced > 0 {
+		fmt.Fprintf(&out, "; %d silenced", s.Silenced)
+	}
+	if len(s.Skipped) > 0 {
+		fmt.Fprintf(&out, "; checks left out: %s", strings.Join(s.Skipped, ", "))
+	}
+	return out.String()
+}

@@ -1,0 +1,100 @@
+// Package usertext reads the text that users write, and shows it back to them safely.
+package usertext
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+
+	textunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Read returns the text of a file of at most limit bytes. The file is UTF-8, or UTF-16 with a
+// byte-order mark, and may end its lines in any system's way: the result has only "\n".
+func Read(path string, limit int64) (string, error) {
+	data, err := ReadBytes(path, limit)
+	if err != nil {
+		return "", err
+	}
+	data, _, err = transform.Bytes(textunicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return "", fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n"), nil
+}
+
+// ReadBytes returns the contents of a file of at most limit bytes.
+func ReadBytes(path string, limit int64) ([]byte, error) {
+	data, err := readLimited(path, limit)
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	return data, nil
+}
+
+func readLimited(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // nothing was written
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if info.Size() <= limit {
+		// A pipe or device has no size, so the limit also applies while reading.
+		data, err := io.ReadAll(io.LimitReader(file, limit+1))
+		if int64(len(data)) <= limit {
+			return data, err
+		}
+	}
+	return nil, fmt.Errorf("it is past the limit of %d MiB", limit>>20)
+}
+
+// Escape spells out what would steer a terminal or reorder a line: control characters other than
+// tab, bidirectional overrides, and bytes that are not UTF-8.
+func Escape(text string) string {
+	var out strings.Builder
+	for i, r := range text {
+		switch {
+		case r == unicode.ReplacementChar && !strings.HasPrefix(text[i:], "\uFFFD"):
+			fmt.Fprintf(&out, `\x%02x`, text[i])
+		case r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// Quote quotes a word for a message, shortened if it is long.
+func Quote(word string) string {
+	const longest = 60
+	if len(word) > longest {
+		word = strings.ToValidUTF8(word[:longest], "") + "..."
+	}
+	return strconv.Quote(word)
+}
+
+// Count spells a number of things: "1 error", "2 errors".
+func Count[N int | int64 | uint64](n N, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "ch"):
+		noun += "es"
+	default:
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
