@@ -1,0 +1,117 @@
+package code
+
+import (
+	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/interp/internal/lanes"
+	"github.com/oclsim/oclsim/plugins"
+)
+
+// Reg is the number of a register.
+type Reg int32
+
+// NoReg stands for a result that nothing uses.
+const NoReg Reg = -1
+
+// Instr is one instruction: Dst = Op(A, B, C). Operands that it lacks are register 0, a constant.
+type Instr struct {
+	Op           Op
+	Dst, A, B, C Reg
+	// Imm is a Query's question, an Inspect's property, or the object that a Frame asks for.
+	Imm    int32
+	Detail *Detail
+}
+
+// Edge is a way from one block to another.
+type Edge struct {
+	Target int32
+	Moves  []Move // in an order in which none overwrites the source of a later one
+	// Spins marks the back edge of a loop that may be waiting for another work-item.
+	Spins bool
+}
+
+// Move copies a register.
+type Move struct {
+	Dst, Src Reg
+	// Take says that no lane needs Src afterwards.
+	Take bool
+}
+
+// Constant is a register's value for the whole run.
+type Constant struct {
+	Reg  Reg
+	Bits uint64
+	// Undefined constants come from Origin.
+	Undefined bool
+	Origin    Origin
+}
+
+// Origin says where undefined bits come from: an object's ID if positive, nowhere that has a name
+// if 0, and otherwise Kernel.Promoted[-origin-1].
+type Origin int32
+
+// Function is a lowered function.
+type Function struct {
+	Name      string
+	Instrs    []Instr
+	Edges     []Edge
+	Classes   []lanes.Class // by register
+	Constants []Constant
+	Params    []Reg
+	Results   []lanes.Class
+	// Counters holds the registers that only count the turns of loops, and are no part of the state.
+	Counters []Reg
+	// Variables holds the objects that each call has its own copy of.
+	Variables []int32
+}
+
+// ObjectKind says how an Object comes to be.
+type ObjectKind uint8
+
+// The kinds of object.
+const (
+	NullObject     ObjectKind = iota
+	ArgumentObject            // Index is the parameter
+	VariableObject            // at program scope; Index is in program.Program.Variables
+	LocalObject
+	SharedObject // CUDA's dynamic shared memory
+	PrivateObject
+	FrameObject // private, in a function that is really called
+	FunctionObject
+)
+
+// Object is something that the code can point to.
+type Object struct {
+	plugins.Object
+	Kind  ObjectKind
+	Index int
+	Align int64
+	// Granule is the width at which the lanes' copies of a private object are interleaved: 4 or 8.
+	Granule  int64
+	Function *Function
+	Source   *ir.Function
+}
+
+// Kernel is all the code that one kernel reaches.
+type Kernel struct {
+	Entry     *Function
+	Functions []*Function
+	Objects   []*Object // by ID; 0 is null
+	Promoted  []*plugins.Object
+	Sites     []*plugins.Site
+	Blocks    []*plugins.BasicBlock
+	// Inputs says where each of Entry.Params comes from.
+	Inputs []Input
+	// UsesAddresses says that pointers become integers, or integers pointers.
+	UsesAddresses bool
+	// TakesTurns says that the order of groups can show, at a global atomic or volatile access.
+	TakesTurns bool
+	// OneGroup says that such an order holds only if each batch is a single group.
+	OneGroup bool
+}
+
+// Input is a scalar from a kernel's argument: Size bytes at Offset in a value or, if Size is 0, the
+// offset of a pointer.
+type Input struct {
+	Param        int
+	Offset, Size int64
+}

@@ -1,0 +1,106 @@
+package emit
+
+import (
+	"github.com/oclsim/oclsim/interp/internal/code"
+	"github.com/oclsim/oclsim/interp/internal/flow"
+	"github.com/oclsim/oclsim/interp/internal/lanes"
+	"github.com/oclsim/oclsim/memory"
+)
+
+// Query returns an id or a size, as an I64. The dimension, 0 to 2, is 0 for questions that have none.
+func (b *Builder) Query(q code.Question, dimension int) Value {
+	return Value{Type: I64, a: b.Graph.Pure(code.Query, lanes.W64, uint64(q)+uint64(dimension))}
+}
+
+// LocalLinearID returns a work-item's index in its group, as an I64. Sub-groups are cut from it.
+func (b *Builder) LocalLinearID() Value {
+	id := b.Query(code.LocalID, 2)
+	for d := 1; d >= 0; d-- {
+		id = b.Add(b.Mul(id, b.Query(code.LocalSize, d)), b.Query(code.LocalID, d))
+	}
+	return id
+}
+
+// Meeting is a barrier, or the start of a collective operation.
+type Meeting struct {
+	Scope memory.Scope // ScopeGroup or ScopeSubGroup
+	// Fences is an I32 set of memory.Spaces whose accesses it orders. It may be left out.
+	Fences Value
+	// Mask, if given, is an integer with a bit for each lane of the sub-group that takes part.
+	Mask Value
+	// ExcuseExited leaves out work-items that have finished, as CUDA does.
+	ExcuseExited bool
+	Uniform      []Uniform
+}
+
+// Uniform is an argument that must be the same for all who meet. Name is for reports.
+type Uniform struct {
+	Name  string
+	Value Value
+}
+
+// Converge waits until each lane's whole team has arrived, by the same calls and on the same turn
+// of every loop, and reports a divergence if it cannot. Afterwards the team is active together.
+func (b *Builder) Converge(m Meeting) {
+	meeting := &code.Meeting{Scope: m.Scope, Masked: m.Mask.Valid(), ExcuseExited: m.ExcuseExited}
+	if !m.Fences.Valid() {
+		m.Fences = b.Int(I32, 0)
+	}
+	if !m.Mask.Valid() {
+		m.Mask = b.Int(I64, -1)
+	}
+	args := []*flow.Node{m.Fences.a, b.Resize(m.Mask, I64, false).a}
+	for _, u := range m.Uniform {
+		for _, n := range Nodes(nil, u.Value) {
+			args, meeting.Uniform = append(args, n), append(meeting.Uniform, u.Name)
+		}
+	}
+	b.Effect(code.Converge, args...).Detail.Meeting = meeting
+}
+
+// Shuffle returns the value that another lane of the group or sub-group holds, with its definedness.
+// The source is an integer, counted from the team's first lane. If that lane is idle or absent the
+// result is undefined. It does not wait: Converge first where the team must be whole.
+func (b *Builder) Shuffle(scope memory.Scope, x, source Value) Value {
+	source = b.Resize(b.Min(source, b.Int(source.Type, 1<<min(source.Type.Bits, 31)-1), false), I32, false)
+	x = b.each(x, func(value *flow.Node) *flow.Node {
+		n := b.Effect(code.Shuffle, value, source.a)
+		n.Detail.Combination = &code.Combination{Scope: scope}
+		return b.Graph.AddResult(n, value.Class)
+	})
+	if x.Type.Kind == Pointer {
+		return x
+	}
+	return b.trim(x)
+}
+
+// Scan combines x, of at most 64 bits, over the active lanes of each group or sub-group, in rising
+// order of lane. If key is given, only lanes with equal keys combine: a ballot is a Reduce of
+// 1<<lane with Or, and a match is the same with the matched value as its key. The identity is a
+// constant. One undefined input spoils all that it reaches. Like Shuffle, it does not wait.
+func (b *Builder) Scan(scope memory.Scope, kind code.ScanKind, combine func(b *Builder, x, y Value) Value, x, identity, key Value) Value {
+	if !key.Valid() {
+		key = b.Int(I32, 0)
+	}
+	n := b.Effect(code.Scan, x.a, key.a)
+	n.Detail.Combination = &code.Combination{Scope: scope, Kind: kind, Combine: Compile(x.Type, combine), Identity: identity.a.Imm}
+	return b.trim(b.Results(n, x.Type)[0])
+}
+
+// AsyncCopy starts a copy for the whole group, which must Converge first, and returns its event as
+// an I64. Elements have size bytes; count, the strides (in elements) and event are integers. An
+// event that is not 0 is shared with the new copy.
+func (b *Builder) AsyncCopy(to, from, count, toStride, fromStride, event Value, size int64) Value {
+	args := Nodes(nil, to, from)
+	for _, v := range []Value{count, toStride, fromStride, event} {
+		args = Nodes(args, b.Resize(v, I64, false))
+	}
+	n := b.Effect(code.AsyncCopy, args...)
+	d := n.Detail
+	d.Size, d.Align, d.FromAlign = size, size&-size, size&-size
+	d.Site.Reads, d.Site.Writes, d.Site.Async, d.Site.Space = true, true, true, memory.Generic
+	return b.Results(n, I64)[0]
+}
+
+// AsyncWait waits for the copies of an event. The group must Converge first.
+func (b *Builder) AsyncWait(event Value) { b.Effect(code.AsyncWait, b.Resize(event, I64, false).a) }

@@ -1,0 +1,182 @@
+package plugins
+
+import (
+	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/workitem"
+)
+
+// Event is what every event says: who did it, and where.
+type Event struct {
+	Batch *workitem.Batch
+	Lanes *workitem.Lanes // never empty
+	Site  *Site
+	Calls []*Site // the calls in progress that were not inlined, outermost first
+}
+
+// Access is a read or write of Size bytes by each lane, all inside Object. A plain one is
+// announced before it happens, an atomic one just after.
+type Access struct {
+	Event
+	Object      *Object
+	Read, Write bool
+	Size        int64
+	// A lane's offset in the object is Base plus its entry in Column or, if that is nil, plus
+	// what Strides gives it.
+	Base    int64
+	Strides workitem.Strides
+	Column  []int32
+	// Low is the first byte that any lane touches, and High is one past the last.
+	Low, High int64
+	Values    []Part // what a plain write stores
+
+	Atomic bool
+	Order  memory.Order
+	Scope  memory.Scope
+	// Failed, for a compare-and-swap, is the lanes that only read, with FailedOrder.
+	Failed      *workitem.Lanes
+	FailedOrder memory.Order
+
+	// Copy, if not 0, is the Copy.ID of the asynchronous copy that makes the access for its group.
+	Copy int
+}
+
+// Offset returns where in the object a lane's access starts.
+func (a *Access) Offset(lane int) int64 {
+	if a.Column != nil {
+		return a.Base + int64(a.Column[lane])
+	}
+	return a.Base + a.Strides.At(a.Batch.Coordinates[lane])
+}
+
+// Part is a piece of a stored value: Size bytes, Offset into the access. A lane's bytes start at
+// Data[lane*Step].
+type Part struct {
+	Offset, Size int64
+	Data         []byte
+	Step         int
+}
+
+// FaultKind says why the engine refused an access.
+type FaultKind uint8
+
+// The kinds of fault. A misaligned access is carried out. Otherwise a read gives zero and a write
+// is dropped.
+const (
+	FaultBounds FaultKind = iota
+	FaultSubscript
+	FaultNull
+	FaultReleased
+	FaultDead // a private variable whose life has ended
+	FaultMisaligned
+	FaultReadOnly
+	FaultWriteOnly
+	FaultCall // a call through a pointer that is not to a function of that type
+)
+
+// Fault is an access that breaks a rule.
+type Fault struct {
+	Event
+	Kind    FaultKind
+	Object  *Object
+	Write   bool
+	Size    int64
+	Offsets []int64 // by lane
+	Align   int64   // that the access declares
+	// Index is the first lane's subscript, and Bound the length of its array.
+	Index, Bound int64
+}
+
+// Barrier says that Lanes have met, and are about to go on. Every lane of Lanes has met the others
+// of its group or sub-group that are in Lanes and, if Masks is set, in its mask.
+type Barrier struct {
+	Event
+	Scope  memory.Scope
+	Fences memory.Spaces
+	Masks  []uint64 // by lane: a bit for each lane of the sub-group
+}
+
+// Fence is a fence that each lane executes.
+type Fence struct {
+	Event
+	Spaces memory.Spaces
+	Order  memory.Order
+	Scope  memory.Scope
+}
+
+// CopyStage is a moment in the life of an asynchronous copy.
+type CopyStage uint8
+
+// The stages.
+const (
+	CopyStarted   CopyStage = iota // its accesses follow
+	CopyAwaited                    //
+	CopyAbandoned                  // its group ended without a wait; Site is where it started
+	CopyUnknown                    // a wait on an event that no pending copy has
+)
+
+// Copy is a stage of one group's asynchronous copy. Lanes is that group's first lane to call.
+type Copy struct {
+	Event
+	Stage CopyStage
+	ID    int    // from 1 in each batch
+	Value uint64 // the event waited for
+}
+
+// Diverged says that Lanes reached a collective operation that the rest of their team did not
+// reach alike. They go on as if they were the whole team.
+type Diverged struct {
+	Event
+	Scope memory.Scope
+	// Differs names what is not the same for all: an argument, or "iteration". It is empty when
+	// the trouble is that some are absent.
+	Differs string
+	// Absent says where the rest of the first lane's team is. A nil Site means finished.
+	Absent []Event
+	// Teams is every lane of the teams concerned, present or not.
+	Teams *workitem.Lanes
+}
+
+// Use is a way of depending on a value.
+type Use uint8
+
+// The uses of undefined bits that the engine announces.
+const (
+	UseBranch Use = iota
+	UseAddress
+	UsePrint
+	UseStore    // to global memory, which then counts as initialised
+	UseArgument // to a function that is not in the program
+)
+
+// UndefinedUse says that Lanes depend on undefined bits.
+type UndefinedUse struct {
+	Event
+	Use Use
+	// Origin is where the first lane's undefined bits come from; nil for undef or poison in the IR.
+	Origin *Object
+	// Object, Offset and Size give the first lane's destination, for UseStore.
+	Object       *Object
+	Offset, Size int64
+}
+
+// FailureKind says what went wrong in a Failure.
+type FailureKind uint8
+
+// The kinds of failure. A trap ends its work-items.
+const (
+	FailedDivision FailureKind = iota
+	FailedTrap
+)
+
+// Failure is a division by zero or a trap.
+type Failure struct {
+	Event
+	Kind    FailureKind
+	Message string
+}
+
+// Block says that Lanes enter a basic block. Site is nil.
+type Block struct {
+	Event
+	Block *BasicBlock
+}

@@ -1,0 +1,58 @@
+package plugins
+
+import (
+	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/program"
+)
+
+// Site is a place in the lowered code. A function has its own sites for each call that it was
+// inlined into, and a built-in may have several.
+type Site struct {
+	ID      int // in Launch.Sites, or -1; rises in the order of the code
+	Instr   *ir.Instr
+	Caller  *Site  // the call that this was inlined into
+	Builtin string // the built-in function that it is part of
+
+	// What a site may do to memory, as far as is known before the run.
+	Reads, Writes bool
+	Atomic        bool
+	Volatile      bool
+	// FirstGuess marks a plain read whose value is the first expectation of a compare-and-swap.
+	FirstGuess bool
+	// Async marks the accesses of an asynchronous copy.
+	Async bool
+	// Orders marks an atomic operation or fence that may release or acquire.
+	Orders bool
+	// Scope is the narrowest scope that an atomic operation may have.
+	Scope memory.Scope
+	// Targets holds the IDs of the objects that it may access; nil for any object of Space.
+	Targets []int
+	Space   memory.Space
+	// Phases is a set with a bit for each stretch between barriers that fence local memory. Two
+	// sites with no bit in common never access a group's local memory without a barrier between.
+	Phases uint64
+}
+
+// Stack returns the site's place and then those of its callers, leaving out places inside
+// oclsim's own headers.
+func (s *Site) Stack(p *program.Program) []program.Place {
+	var stack []program.Place
+	for at := s; at != nil; at = at.Caller {
+		for _, place := range p.Stack(at.Instr) {
+			if !program.IsEmbedded(place.File) {
+				stack = append(stack, place)
+			}
+		}
+	}
+	return stack
+}
+
+// BasicBlock is a basic block of the program as it was given, on one path of inlined calls.
+type BasicBlock struct {
+	ID     int // in Launch.Blocks
+	Block  *ir.Block
+	Caller *Site
+	// From is nil for the block itself. Otherwise this stands for the edge from that block.
+	From *BasicBlock
+}
