@@ -11,6 +11,9 @@
 package builtin
 
 import (
+	"runtime"
+	"strings"
+
 	"github.com/oclsim/oclsim/internal/ir"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 	"github.com/oclsim/oclsim/program"
@@ -27,6 +30,8 @@ type Call struct {
 	Args [][]emit.Value
 	// Result holds the types of the scalars that the entry must return.
 	Result []emit.Type
+	// Signature is what Symbol says of the callee. The entries that Lookup returns fill it in.
+	Signature
 }
 
 // Entry expands a call, and returns its result.
@@ -34,10 +39,78 @@ type Entry func(*Call) []emit.Value
 
 // Lookup returns the entry for a symbol, or nil, and the name that reports give it.
 func Lookup(symbol string, target program.Target) (entry Entry, name string) {
-	return nil, symbol
+	signature := decode(symbol)
+	if entry = find(signature, target); entry == nil {
+		return nil, signature.Name
+	}
+	return checked(signature, entry), signature.Name
+}
+
+func find(s Signature, _ program.Target) Entry {
+	if name, ok := strings.CutPrefix(s.Name, "llvm."); ok {
+		return intrinsic(name)
+	}
+	if s.Mangled {
+		return openCLFunction(s.Name)
+	}
+	return plainFunction(s.Name)
+}
+
+// openCLFunction finds an OpenCL C function by its name in the source.
+func openCLFunction(name string) Entry {
+	return firstEntry(name, plainFunction)
+}
+
+// plainFunction finds a function that needs no mangled name to say what it does.
+func plainFunction(name string) Entry {
+	if name == "printf" {
+		return printf
+	}
+	return firstEntry(name, mathFunction, imageFunction)
+}
+
+func intrinsic(name string) Entry {
+	base, _, _ := strings.Cut(name, ".")
+	return llvmMath(base)
+}
+
+// firstEntry asks each family in turn for a name.
+func firstEntry(name string, families ...func(string) Entry) Entry {
+	for _, family := range families {
+		if entry := family(name); entry != nil {
+			return entry
+		}
+	}
+	return nil
 }
 
 // Assembly returns the entry for a piece of inline assembly, or nil.
 func Assembly(asm *ir.InlineAsm, target program.Target) Entry {
 	return nil
+}
+
+// checked gives an entry its signature, and refuses calls whose types do not fit. Anyone can
+// declare a built-in's name with other types, so entries may index Args freely: a missing argument,
+// an operand that the builder rejects and a result of the wrong type all end here.
+func checked(signature Signature, entry Entry) Entry {
+	return func(c *Call) []emit.Value {
+		defer func() {
+			switch fault := recover().(type) {
+			case nil:
+			case runtime.Error, string:
+				c.misfit()
+			default:
+				panic(fault)
+			}
+		}()
+		c.Signature = signature
+		result := entry(c)
+		c.fits(len(result) == len(c.Result))
+		for i, v := range result {
+			got, want := v.Type, c.Result[i]
+			c.fits(v.Valid() && got.Kind == want.Kind && (got.Bits == want.Bits || got.Kind == emit.Pointer))
+			result[i].Type = want
+		}
+		return result
+	}
 }

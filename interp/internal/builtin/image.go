@@ -1,0 +1,3 @@
+package builtin
+
+func imageFunction(string) Entry { return nil }
