@@ -1,5 +1,13 @@
 package memory
 
+import (
+	"cmp"
+	"fmt"
+)
+
+// MaxImageExtent is the most texels that an image may have along one axis, and the most layers.
+const MaxImageExtent = 1 << 30
+
 // ImageKind is an image's dimensionality.
 type ImageKind uint8
 
@@ -13,11 +21,16 @@ const (
 	Image3D
 )
 
-// ChannelOrder lists the channels of a texel. Values are OpenCL's CL_R, CL_RGBA and so on.
-type ChannelOrder uint32
+// String returns the kind's type in OpenCL C, without _t.
+func (k ImageKind) String() string {
+	return [...]string{"image1d", "image1d_buffer", "image1d_array", "image2d", "image2d_array", "image3d"}[k]
+}
 
-// ChannelType is the encoding of a channel. Values are OpenCL's CL_UNORM_INT8 and so on.
-type ChannelType uint32
+// Dimensions returns the number of axes that the kind has, not counting the layers of an array.
+func (k ImageKind) Dimensions() int { return [...]int{1, 1, 1, 2, 2, 3}[k] }
+
+// IsArray reports whether the kind has layers.
+func (k ImageKind) IsArray() bool { return k == Image1DArray || k == Image2DArray }
 
 // Image describes how an object's bytes form texels. Extents that its kind lacks are 1.
 type Image struct {
@@ -29,5 +42,70 @@ type Image struct {
 	RowPitch, SlicePitch int // in bytes; a slice is a layer of an array or a plane of a 3D image
 }
 
-// Sampler is a sampler as OpenCL C writes it: CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_CLAMP and so on.
-type Sampler uint32
+// NewImage checks a description and completes it: extents that its kind lacks, which must be 0 or
+// 1, become 1, and a pitch of 0 becomes the least that fits.
+func NewImage(i Image) (*Image, error) {
+	if err := i.Format().check(); err != nil {
+		return nil, err
+	}
+	for _, e := range []struct {
+		name   string
+		extent *int
+		has    bool
+	}{
+		{"width", &i.Width, true}, {"height", &i.Height, i.Kind.Dimensions() > 1},
+		{"depth", &i.Depth, i.Kind.Dimensions() > 2}, {"number of layers", &i.Layers, i.Kind.IsArray()},
+	} {
+		switch n := *e.extent; {
+		case !e.has && n != 0 && n != 1:
+			return nil, fmt.Errorf("an %v has no %s, but %d is given", i.Kind, e.name, n)
+		case !e.has:
+			*e.extent = 1
+		case n < 1 || n > MaxImageExtent:
+			return nil, fmt.Errorf("the %s of an %v must be from 1 to %d, not %d", e.name, i.Kind, MaxImageExtent, n)
+		}
+	}
+	size, err := int64(i.TexelSize()), error(nil)
+	if size, err = fitPitch("row", &i.RowPitch, size, i.Width); err != nil {
+		return nil, err
+	}
+	if size, err = fitPitch("slice", &i.SlicePitch, size, i.Height); err != nil {
+		return nil, err
+	}
+	if size > MaxObjectSize/int64(i.Depth*i.Layers) {
+		return nil, imageTooLarge()
+	}
+	return &i, nil
+}
+
+// fitPitch completes and checks the pitch of count units of the given size, and returns it.
+func fitPitch(name string, pitch *int, unit int64, count int) (int64, error) {
+	if unit > MaxObjectSize/int64(count) {
+		return 0, imageTooLarge()
+	}
+	least := unit * int64(count)
+	given := cmp.Or(int64(*pitch), least)
+	if given < least || given%unit != 0 {
+		return 0, fmt.Errorf("the %s pitch must be a multiple of %d bytes and at least %d, not %d", name, unit, least, given)
+	}
+	*pitch = int(given)
+	return given, nil
+}
+
+func imageTooLarge() error {
+	return fmt.Errorf("the image is past the limit of %d GiB", MaxObjectSize>>30)
+}
+
+// Format returns the image's channel order and type.
+func (i *Image) Format() Format { return Format{i.Order, i.Type} }
+
+// TexelSize returns the bytes in one texel, or 0 for a format that is not supported.
+func (i *Image) TexelSize() int { return i.Format().Layout().Size }
+
+// Size returns the bytes that the image covers.
+func (i *Image) Size() int64 { return int64(i.SlicePitch) * int64(i.Depth) * int64(i.Layers) }
+
+// Offset returns where a texel starts. The slice is a plane or a layer, also in a 1D array.
+func (i *Image) Offset(x, y, slice int) int64 {
+	return int64(x)*int64(i.TexelSize()) + int64(y)*int64(i.RowPitch) + int64(slice)*int64(i.SlicePitch)
+}
