@@ -109,7 +109,7 @@ type Place struct {
 // New describes a linked module.
 func New(m *ir.Module) (*Program, error) {
 	p := &Program{Module: m}
-	marked := slices.ContainsFunc(m.Functions, func(f *ir.Function) bool { return f.Kernel })
+	marked := m.HasKernels()
 	if err := p.findTarget(marked); err != nil {
 		return nil, err
 	}

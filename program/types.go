@@ -29,12 +29,8 @@ func (p *Program) deriveType(t *ir.Type) *Type {
 	case ir.Void, ir.Func:
 		s.Kind, s.Name = ir.SourceVoid, "void"
 	case ir.Int:
-		s.Kind, s.Name = ir.SourceSigned, t.String()
-		switch t.Bits {
-		case 1:
-			s.Kind, s.Name = ir.SourceBool, "bool"
-		case 8, 16, 32, 64:
-			s.Name = integerNames[bits.TrailingZeros(uint(t.Bits/8))]
+		if s.Kind, s.Name = ir.SourceSigned, t.ScalarName(); t.Bits == 1 {
+			s.Kind = ir.SourceBool
 		}
 	case ir.Half, ir.Float, ir.Double:
 		s.Kind, s.Name = ir.SourceFloat, t.String()
@@ -87,9 +83,6 @@ func structName(t *ir.Type) string {
 	return name
 }
 
-// integerNames are OpenCL C's, by the logarithm of their size.
-var integerNames = [...]string{"char", "short", "int", "long"}
-
 // builtinType returns the OpenCL C scalar or vector type that kernel_arg metadata spells, or nil.
 func (p *Program) builtinType(name string) *Type {
 	scalar := strings.TrimRight(name, "0123456789")
@@ -99,7 +92,7 @@ func (p *Program) builtinType(name string) *Type {
 	}
 	scalar = strings.TrimPrefix(strings.Replace(scalar, "unsigned ", "u", 1), "signed ")
 	var t *Type
-	for i, integer := range integerNames {
+	for i, integer := range [...]string{"char", "short", "int", "long"} {
 		if scalar == integer {
 			t = &Type{Kind: ir.SourceSigned, Name: scalar, Size: 1 << i}
 		} else if scalar == "u"+integer {

@@ -141,3 +141,11 @@ type ArgAttr struct {
 
 // Type returns the type of the result.
 func (in *Instr) Type() *Type { return in.Typ }
+
+// IsTerminator reports whether the instruction ends a block.
+func (in *Instr) IsTerminator() bool {
+	if in.Op == Unsupported {
+		return in.Name != "landingpad" && in.Name != "catchpad" && in.Name != "cleanuppad"
+	}
+	return in.Op <= Unreachable
+}

@@ -4,6 +4,7 @@ package ir
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -13,12 +14,26 @@ type Module struct {
 	Layout    *Layout
 	Globals   []*Global
 	Functions []*Function
-	OpenCL    bool    // it has OpenCL's metadata
-	Compiled  bool    // it names its compiler, so was not written by hand
-	Texts     []*Text // of each translation unit; none for IR that was built in memory
-	Files     []*File // those that debug information names
-	Processor string  // the target-cpu attribute of its functions
-	Wavefront int     // from a wavefrontsize target feature; 0 when not stated
+	Aliases   []*Alias // only for linking: every use is already of the target
+	OpenCL    bool     // it has OpenCL's metadata
+	Compiled  bool     // it names its compiler, so was not written by hand
+	Texts     []*Text  // of each translation unit; none for IR that was built in memory
+	Files     []*File  // those that debug information names
+	Processor string   // the target-cpu attribute of its functions
+	Wavefront int      // from a wavefrontsize target feature; 0 when not stated
+}
+
+// HasKernels reports whether any function is marked as a kernel.
+func (m *Module) HasKernels() bool {
+	return slices.ContainsFunc(m.Functions, func(f *Function) bool { return f.Kernel })
+}
+
+// Alias is another name for a function, a variable or a part of one.
+type Alias struct {
+	Name    string
+	Target  Value
+	Linkage Linkage
+	Pos     Pos
 }
 
 // Value is an operand: a *Param, *Instr, *Global, *Function, *Const or *InlineAsm.
@@ -162,7 +177,7 @@ type Const struct {
 	Typ    *Type
 	Lo, Hi uint64 // zero-extended from the type's width
 	Elems  []Value
-	Bytes  []byte
+	Bytes  []byte // also all of an integer wider than 128 bits, low byte first; nil if that is zero
 	Expr   *Instr
 }
 

@@ -56,6 +56,14 @@ func (t *Type) Scalar() *Type {
 	return t
 }
 
+// ScalarName returns OpenCL C's name for a scalar type, taken as signed, or else LLVM's.
+func (t *Type) ScalarName() string {
+	if i := slices.Index([]int{1, 8, 16, 32, 64}, t.Bits); i >= 0 && t.Kind == Int {
+		return [...]string{"bool", "char", "short", "int", "long"}[i]
+	}
+	return t.String()
+}
+
 // Equal reports whether two types have the same structure. The names of structs and the pointees
 // of typed pointers do not count, since linked modules may spell those differently.
 func (t *Type) Equal(u *Type) bool {
@@ -65,8 +73,8 @@ func (t *Type) Equal(u *Type) bool {
 // A comparison remembers the structs that it found equal: types share their parts, so a plain
 // walk can take exponential time.
 type comparison struct {
-	structs int
-	same    map[[2]*Type]bool
+	structs, depth int
+	same           map[[2]*Type]bool
 }
 
 func (c *comparison) equal(t, u *Type) bool {
@@ -102,9 +110,11 @@ func (c *comparison) equalStructs(t, u *Type) bool {
 	if c.same[[2]*Type{t, u}] {
 		return true
 	}
-	if t.Packed != u.Packed || !slices.EqualFunc(t.Fields, u.Fields, c.equal) {
+	// The bound on depth ends the walk of a struct that contains itself, which Verify then refuses.
+	if c.depth++; c.depth > MaxNesting || t.Packed != u.Packed || !slices.EqualFunc(t.Fields, u.Fields, c.equal) {
 		return false
 	}
+	c.depth--
 	if c.structs++; c.structs > 16 {
 		if c.same == nil {
 			c.same = map[[2]*Type]bool{}
