@@ -14,7 +14,7 @@ const kernelBodyPrefix = "__clang_ocl_kern_imp_"
 
 // FunctionName returns a function's name as the source spells it, without its parameters.
 func (p *Program) FunctionName(f *ir.Function) string {
-	name := demangled(f.Name)
+	name := demangled(withoutSerial(f.Name))
 	if f.Scope != nil && f.Scope.Function != "" && !strings.ContainsAny(name, ":<") {
 		name = f.Scope.Function
 	}

@@ -54,7 +54,7 @@ func (p *Program) newParam(k *Kernel, index int, accessed func() []*ir.Type) *Pa
 	param.Kind, param.Space = BufferParam, p.Space(arg.Typ.AddrSpace)
 	param.unqualified = p.Target.Dialect != OpenCL
 	if arg.Info.AddrSpace != 0 {
-		param.Space = spir.space(arg.Info.AddrSpace)
+		param.Space = spaceOf(ir.SPIR, arg.Info.AddrSpace)
 	}
 	switch param.Space {
 	case memory.Local:

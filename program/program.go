@@ -44,7 +44,7 @@ type Program struct {
 	Variables []*Variable // one for each of Module.Globals, in order
 	Module    *ir.Module
 
-	spaces    numbering
+	family    ir.Family
 	types     sync.Map // *ir.Type to *Type
 	sources   sync.Map // a file's name to its *source
 	fileNames sync.Map // *ir.File to string
@@ -150,7 +150,7 @@ func (p *Program) newVariable(g *ir.Global) *Variable {
 		switch {
 		case g.Constant:
 			v.Space = memory.Constant
-		case p.spaces == flat && p.Target.Dialect == OpenCL && init != nil && init.Kind == ir.ConstUndef:
+		case p.family == ir.Host && p.Target.Dialect == OpenCL && init != nil && init.Kind == ir.ConstUndef:
 			v.Space = memory.Local // all that tells a local variable on a host target
 		default:
 			v.Space = memory.Global

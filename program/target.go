@@ -8,31 +8,16 @@ import (
 	"github.com/oclsim/oclsim/memory"
 )
 
-// A numbering is a target's way of numbering address spaces.
-type numbering uint8
-
-const (
-	spir numbering = iota
-	nvptx
-	amdgcn
-	flat
-)
-
 func (p *Program) findTarget(hasKernels bool) error {
 	m := p.Module
 	p.Target = Target{Dialect: OpenCL, PointerBits: m.Layout.PointerBits(1), SubGroupSize: 32}
-	switch ir.Arch(m.Triple) {
-	case "", "spir", "spir64", "spirv", "spirv32", "spirv64":
-		p.spaces = spir
-	case "nvptx", "nvptx64":
-		p.spaces, p.Target.Dialect = nvptx, CUDA
-	case "amdgcn":
-		p.spaces, p.Target.Dialect, p.Target.SubGroupSize = amdgcn, HIP, wavefrontSize(m)
-	default:
-		p.spaces = flat
-		if !hasKernels {
-			p.Target.Dialect = C
-		}
+	switch p.family = ir.FamilyOf(m.Triple); {
+	case p.family == ir.NVPTX:
+		p.Target.Dialect = CUDA
+	case p.family == ir.AMDGCN:
+		p.Target.Dialect, p.Target.SubGroupSize = HIP, wavefrontSize(m)
+	case p.family == ir.Host && !hasKernels:
+		p.Target.Dialect = C
 	}
 	if m.OpenCL {
 		p.Target.Dialect = OpenCL
@@ -54,24 +39,24 @@ func wavefrontSize(m *ir.Module) int {
 }
 
 // Space returns the address space that the program's target means by a number.
-func (p *Program) Space(addrSpace int) memory.Space { return p.spaces.space(addrSpace) }
+func (p *Program) Space(addrSpace int) memory.Space { return spaceOf(p.family, addrSpace) }
 
-func (n numbering) space(addrSpace int) memory.Space {
-	if n == nvptx || n == amdgcn {
+func spaceOf(family ir.Family, addrSpace int) memory.Space {
+	if family == ir.NVPTX || family == ir.AMDGCN {
 		switch {
 		case addrSpace == 0:
 			return memory.Generic
 		case addrSpace == 3:
 			return memory.Local
-		case addrSpace == 4, n == amdgcn && addrSpace == 6:
+		case addrSpace == 4, family == ir.AMDGCN && addrSpace == 6:
 			return memory.Constant
-		case addrSpace == 5, n == nvptx && addrSpace == 101: // 101 holds a kernel's parameters
+		case addrSpace == 5, family == ir.NVPTX && addrSpace == 101: // 101 holds a kernel's parameters
 			return memory.Private
 		}
 		return memory.Global
 	}
 	switch {
-	case addrSpace == 0 && n == spir:
+	case addrSpace == 0 && family == ir.SPIR:
 		return memory.Private
 	case addrSpace == 0, addrSpace == 4:
 		return memory.Generic

@@ -46,15 +46,6 @@ func DefaultLayout(triple string) string {
 	return "e-i64:64"
 }
 
-// Arch returns the first part of a triple, without a SPIR-V version.
-func Arch(triple string) string {
-	arch, _, _ := strings.Cut(triple, "-")
-	if strings.HasPrefix(arch, "spirv32") || strings.HasPrefix(arch, "spirv64") {
-		return arch[:len("spirv32")]
-	}
-	return arch
-}
-
 // ParseLayout reads a datalayout string. What it leaves out has LLVM's default.
 func ParseLayout(spec string) (*Layout, error) {
 	l := &Layout{

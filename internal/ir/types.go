@@ -153,15 +153,18 @@ func (t *Type) String() string {
 		}
 		return braces(mapStrings(t.Fields, (*Type).String), t.Packed)
 	case Func:
-		params := mapStrings(t.Fields, (*Type).String)
-		if t.Variadic {
-			params = append(params, "...")
-		}
-		return fmt.Sprintf("%s (%s)", t.Elem, strings.Join(params, ", "))
+		return signatureString(t, mapStrings(t.Fields, (*Type).String))
 	case TargetExt:
 		parts := slices.Concat([]string{strconv.Quote(t.Name)}, mapStrings(t.Fields, (*Type).String), mapStrings(t.Ints, strconv.Itoa))
 		return "target(" + strings.Join(parts, ", ") + ")"
 	}
 	return [...]string{Void: "void", Half: "half", BFloat: "bfloat", Float: "float", Double: "double",
 		Label: "label", Metadata: "metadata", Token: "token"}[t.Kind]
+}
+
+func signatureString(sig *Type, params []string) string {
+	if sig.Variadic {
+		params = append(params, "...")
+	}
+	return fmt.Sprintf("%s (%s)", sig.Elem, strings.Join(params, ", "))
 }
