@@ -100,8 +100,8 @@ type Meeting struct {
 	ExcuseExited bool
 	// Uniform names each of the values that must be the same for the whole team.
 	Uniform []string
-	// Turns is how many of those, at the end, count the turns of enclosing loops.
-	Turns int
+	// Turns holds the registers that count the turns of the enclosing loops.
+	Turns []Reg
 }
 
 // ScanKind says which of its team's values a lane combines.

@@ -10,6 +10,7 @@ package flow
 import (
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
+	"github.com/oclsim/oclsim/plugins"
 )
 
 // The kinds of node that never become instructions.
@@ -43,11 +44,14 @@ type Node struct {
 // Block is a run of effects. It ends in a jump if it has one successor, in a branch on End's
 // argument if it has two, and otherwise in End, which is a return or a trap.
 type Block struct {
-	Phis    []*Node
-	Nodes   []*Node
-	End     *Node
-	Succs   []*Block
-	Preds   []*Block
+	Phis  []*Node
+	Nodes []*Node
+	End   *Node
+	Succs []*Block
+	Preds []*Block
+	// Site is where the block starts, for a loop that has no other place.
+	Site *plugins.Site
+
 	index   int // in Graph.Blocks
 	idom    *Block
 	depth   int // in the dominator tree
@@ -67,14 +71,13 @@ type Graph struct {
 	Blocks []*Block // the entry is first
 	Params []*Node
 
-	vars   []variable
-	pure   map[key]*Node
-	slab   []Node
-	nodes  int32
-	epoch  uint32
-	funcs  map[*code.Func]uint64
-	loops  []*loop
-	placed [][]*Node // scheduled nodes by block
+	vars  []variable
+	pure  map[key]*Node
+	slab  []Node
+	nodes int32
+	epoch uint32
+	funcs map[*code.Func]uint64
+	loops []*loop
 }
 
 type variable struct {

@@ -1,0 +1,156 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/oclsim/oclsim/interp/internal/code"
+)
+
+// maxSimplifyRounds bounds the time that a long chain of constant branches can take. Stopping early
+// leaves the graph correct.
+const maxSimplifyRounds = 12
+
+// Simplify turns variables into phis, applies replacements, and folds what has become constant.
+func (g *Graph) Simplify() {
+	g.placePhis()
+	g.dropTrivialPhis()
+	for round := 0; ; round++ {
+		g.resolveAll()
+		if round == maxSimplifyRounds {
+			break
+		}
+		if folded := g.foldBranches(); !g.dropTrivialPhis() && !folded {
+			break
+		}
+	}
+	g.Walk(func(*Node) {})
+	for _, b := range g.Blocks {
+		b.Phis = slices.DeleteFunc(b.Phis, func(phi *Node) bool { return phi.mark != g.epoch })
+	}
+	g.mergeBlocks()
+}
+
+func (n *Node) current() *Node {
+	last := n
+	for last.forward != nil {
+		last = last.forward
+	}
+	for n != last {
+		next := n.forward
+		n.forward, n = last, next
+	}
+	return last
+}
+
+func (g *Graph) dropTrivialPhis() (dropped bool) {
+	for again := true; again; dropped = dropped || again {
+		again = false
+		for _, b := range g.Blocks {
+			b.Phis = slices.DeleteFunc(b.Phis, func(phi *Node) bool {
+				var only *Node
+				for _, arg := range phi.Args {
+					if arg = arg.current(); arg != phi && arg != only {
+						if only != nil {
+							return false
+						}
+						only = arg
+					}
+				}
+				phi.forward, again = only, true
+				return true
+			})
+		}
+	}
+	return dropped
+}
+
+func (g *Graph) resolveAll() {
+	g.epoch++
+	resolveArgs := func(n *Node) {
+		for i, arg := range n.Args {
+			n.Args[i] = g.resolve(arg)
+		}
+	}
+	for _, b := range g.Blocks {
+		for _, phi := range b.Phis {
+			resolveArgs(phi)
+		}
+		b.Nodes = slices.DeleteFunc(b.Nodes, func(n *Node) bool {
+			resolveArgs(n)
+			return n.Op == code.Require && n.Args[0].Is(1) || n.Op == code.Use && n.Args[0].Op == Const
+		})
+		if b.End != nil {
+			resolveArgs(b.End)
+		}
+	}
+}
+
+// resolve returns what n has become, building a pure node anew if its arguments have changed.
+func (g *Graph) resolve(n *Node) *Node {
+	if n = n.current(); !n.IsPure() || n.mark == g.epoch {
+		return n
+	}
+	n.mark = g.epoch
+	var buffer [3]*Node
+	args := buffer[:len(n.Args)]
+	for i, arg := range n.Args {
+		args[i] = g.resolve(arg)
+	}
+	if slices.Equal(args, n.Args) {
+		return n
+	}
+	if n.Op == code.Apply {
+		n.forward = g.Apply(n.Detail.Func, n.Class, args...)
+	} else {
+		n.forward = g.Pure(n.Op, n.Class, n.Imm, args...)
+	}
+	return n.forward
+}
+
+func (g *Graph) foldBranches() (folded bool) {
+	for _, b := range g.Blocks {
+		if len(b.Succs) == 2 && b.End.Args[0].Op == Const {
+			untaken := int(b.End.Args[0].Imm)
+			b.Succs[untaken].dropPred(slices.Index(b.Succs[untaken].Preds, b))
+			b.Succs, b.End, folded = slices.Delete(b.Succs, untaken, untaken+1), nil, true
+		}
+	}
+	if folded {
+		g.order()
+	}
+	return folded
+}
+
+// Walk visits every effect and every value that one depends on, once each. A pure node comes
+// after the pure nodes that it uses.
+func (g *Graph) Walk(visit func(*Node)) {
+	g.epoch++
+	var phis []*Node
+	var reach func(n *Node)
+	reach = func(n *Node) {
+		if n.mark == g.epoch {
+			return
+		}
+		if n.mark = g.epoch; n.Op == Phi {
+			phis = append(phis, n)
+		} else {
+			for _, arg := range n.Args {
+				reach(arg)
+			}
+		}
+		visit(n)
+	}
+	for _, b := range g.Blocks {
+		for _, n := range b.Nodes {
+			reach(n)
+		}
+		if b.End != nil {
+			reach(b.End)
+		}
+	}
+	for i := 0; i < len(phis); i++ {
+		for _, arg := range phis[i].Args {
+			reach(arg)
+		}
+	}
+}
