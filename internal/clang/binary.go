@@ -6,6 +6,9 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
 )
 
 const (
@@ -33,7 +36,7 @@ func Disassemble(ctx context.Context, name string, bitcode []byte) (Output, erro
 	}
 	// Clang replaces the module's triple with its own target.
 	args := []string{"-cc1", "-triple", cmp.Or(bitcodeTriple(bitcode), "spir64"), "-x", "ir", "-emit-llvm",
-		"-disable-llvm-passes", "-Wno-override-module", "-o", "-", "-"}
+		"-disable-llvm-passes", "-Wno-override-module", "-o", "-"}
 	return compiler.filter(ctx, name, bitcode, args)
 }
 
@@ -47,7 +50,7 @@ func TranslateSPIRV(ctx context.Context, name string, spirv []byte) (Output, err
 		return Output{}, fmt.Errorf("cannot read %s: %w", name, err)
 	}
 	// The built-in functions of OpenCL 2.0 keep the order and scope of atomics.
-	bitcode, err := translator.filter(ctx, name, spirv, []string{"-r", "--spirv-target-env=CL2.0", "-o", "-", "-"})
+	bitcode, err := translator.filter(ctx, name, spirv, []string{"-r", "--spirv-target-env=CL2.0", "-o", "-"})
 	if err != nil {
 		return Output{}, err
 	}
@@ -62,11 +65,20 @@ func (t tool) filter(ctx context.Context, name string, input []byte, args []stri
 	if out, ok := lookUp(k.sum()); ok {
 		return out, nil
 	}
-	text, log, err := t.run(ctx, name, input, args)
+	scratch, err := os.MkdirTemp("", "oclsim-") // llvm-spirv cannot read its standard input
+	if err == nil {
+		defer os.RemoveAll(scratch) //nolint:errcheck // nothing depends on it
+		err = writeUnder(scratch, "input", input)
+	}
+	if err != nil {
+		return Output{}, fmt.Errorf("cannot read %s: %w", name, err)
+	}
+	file := filepath.Join(scratch, "input")
+	text, log, err := t.run(ctx, name, append(args, file), strings.NewReplacer(file, name))
 	if err != nil {
 		return Output{Log: log}, err
 	}
-	out := Output{IR: string(text), Log: log}
+	out := Output{IR: text, Log: log}
 	store(k.sum(), nil, out)
 	return out, nil
 }

@@ -86,20 +86,16 @@ func Compile(ctx context.Context, u Unit) (Output, error) {
 		return Output{}, fmt.Errorf("cannot compile %s: %w", u.Name, err)
 	}
 	started := time.Now()
-	text, log, err := compiler.run(ctx, u.Name, nil, append(flags, files...))
-	log = strings.NewReplacer(
+	text, log, err := compiler.run(ctx, u.Name, append(flags, files...), strings.NewReplacer(
 		filepath.Join(scratch, sourceDir)+string(filepath.Separator), "",
-		filepath.Join(scratch, headerDir), program.EmbeddedDir).Replace(log)
-	if failed := (*CompileError)(nil); errors.As(err, &failed) {
-		failed.Log = log
-		if reason, ok := optionFault(log); ok {
-			err = &OptionError{reason}
-		}
+		filepath.Join(scratch, headerDir), program.EmbeddedDir))
+	if reason, ok := optionFault(log); ok && err != nil {
+		err = &OptionError{reason}
 	}
 	if err != nil {
 		return Output{Log: log}, err
 	}
-	out := Output{IR: markEmbeddedFiles(string(text)), Log: log}
+	out := Output{IR: markEmbeddedFiles(text), Log: log}
 	if stamps, ok := u.stamps(scratch, o, started); ok {
 		store(key, stamps, out)
 	}
@@ -201,17 +197,15 @@ func optionFault(log string) (string, bool) {
 	return "", false
 }
 
-// run runs the tool on behalf of the input called name, and returns its output and its diagnostics.
-func (t tool) run(ctx context.Context, name string, input []byte, args []string) ([]byte, string, error) {
-	var stdout, stderr bytes.Buffer
+// run runs the tool on behalf of the input called name, and returns its output and its diagnostics,
+// in which paths replaces those of scratch files.
+func (t tool) run(ctx context.Context, name string, args []string, paths *strings.Replacer) (string, string, error) {
+	var stdout, stderr strings.Builder
 	cmd := exec.CommandContext(ctx, t.path, args...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if input != nil {
-		cmd.Stdin = bytes.NewReader(input)
-	}
 	cmd.WaitDelay = time.Second // a wrapper script's children may outlive it
 	err := cmd.Run()
-	log := stderr.String()
+	log := paths.Replace(stderr.String())
 	var exit *exec.ExitError
 	switch {
 	case ctx.Err() != nil:
@@ -224,5 +218,5 @@ func (t tool) run(ctx context.Context, name string, input []byte, args []string)
 	default:
 		err = fmt.Errorf("cannot compile %s: %s did not finish: %w", name, t.path, err)
 	}
-	return stdout.Bytes(), log, err
+	return stdout.String(), log, err
 }

@@ -3,6 +3,7 @@ package clang
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -56,7 +57,9 @@ func (u *Unit) flags(o options) []string {
 		flags = append(flags, gpuCxxFlags()...)
 	case HIP:
 		flags = append(flags, "-x", "hip", "--cuda-device-only", "-nogpuinc", "-nogpulib",
-			"--offload-arch="+cmp.Or(o.arch, "gfx90a"))
+			"--offload-arch="+cmp.Or(o.arch, "gfx90a"), "-D__OCLSIM_WAVEFRONT_SIZE="+wavefrontSize(o),
+			// Clang would expand printf into a conversation with the host.
+			"-fno-builtin-printf")
 		flags = append(flags, gpuCxxFlags()...)
 	case C:
 		flags = append(flags, "-x", "c", "-target", cmp.Or(u.Triple, hostTriple), "-nostdlibinc",
@@ -73,6 +76,14 @@ func gpuCxxFlags() []string {
 		// nvcc only warns of these.
 		"-Wno-c++11-narrowing", "-Wno-register",
 		"-Wno-unknown-cuda-version", "-Wno-unused-command-line-argument"}
+}
+
+// wavefrontSize is needed because clang 22 has no macro for it. From gfx1010 on, the default is 32.
+func wavefrontSize(o options) string {
+	if strings.HasPrefix(o.arch, "gfx1") && !slices.Contains(o.passed, "-mwavefrontsize64") {
+		return "32"
+	}
+	return "64"
 }
 
 // ptxFeature returns a version of PTX that knows the architecture; clang 22 crashes without one.

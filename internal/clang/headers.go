@@ -16,6 +16,30 @@ import (
 //go:embed headers
 var headers embed.FS
 
+// forwarders returns the SDK's headers that have no text of their own, with the embedded header that
+// each stands for. Those whose contents are always included stand for none.
+func forwarders(l Language) map[string]string {
+	switch l {
+	case CUDA:
+		return map[string]string{
+			"cuda.h": "", "cuda_runtime.h": "", "cuda_runtime_api.h": "", "cuda_profiler_api.h": "",
+			"device_launch_parameters.h": "", "device_functions.h": "", "device_atomic_functions.h": "",
+			"builtin_types.h": "", "driver_types.h": "", "math_functions.h": "", "vector_types.h": "", "vector_functions.h": "",
+			"cuda_fp16.h": "oclsim/fp16.h", "cuda_bf16.h": "oclsim/bf16.h",
+			"cooperative_groups.h": "oclsim/groups.h", "cooperative_groups/reduce.h": "oclsim/groups.h",
+			"cooperative_groups/scan.h": "oclsim/groups.h", "cooperative_groups/memcpy_async.h": "oclsim/groups.h",
+		}
+	case HIP:
+		return map[string]string{
+			"hip/hip_runtime.h": "", "hip/hip_runtime_api.h": "", "hip/hip_common.h": "", "hip/hip_vector_types.h": "",
+			"hip/device_functions.h": "", "hip/math_functions.h": "",
+			"hip/hip_fp16.h": "oclsim/fp16.h", "hip/hip_bfloat16.h": "hip/hip_bf16.h",
+			"hip/hip_cooperative_groups.h": "oclsim/groups.h",
+		}
+	}
+	return nil
+}
+
 // eachHeader visits a language's embedded headers, named from their set on: "cuda/prelude.h".
 func eachHeader(l Language, visit func(name string, content fs.File) error) error {
 	for _, set := range l.headerSets() {
@@ -56,6 +80,14 @@ func writeHeaders(dir string, l Language) ([]string, error) {
 	sets := l.headerSets()
 	for _, set := range sets {
 		flags = append(flags, "-isystem", filepath.Join(dir, set))
+	}
+	for name, target := range forwarders(l) {
+		if target != "" {
+			target = "#include <" + target + ">\n"
+		}
+		if err := writeUnder(dir, path.Join(sets[0], name), []byte(target)); err != nil {
+			return nil, err
+		}
 	}
 	err := eachHeader(l, func(name string, content fs.File) error {
 		if name == sets[0]+"/prelude.h" {

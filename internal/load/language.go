@@ -1,12 +1,11 @@
 package load
 
 import (
-	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/clang"
+	"github.com/oclsim/oclsim/internal/usertext"
 )
 
 // Language is the form of an input.
@@ -78,35 +77,16 @@ func (l Language) source() (clang.Language, bool) {
 	return 0, false
 }
 
-// The largest inputs, in bytes.
-const (
-	maxIRSize    = 256 << 20
-	maxOtherSize = 64 << 20
-)
-
-func (l Language) checkSize(name string, size int64) error {
-	limit := int64(maxOtherSize)
+// sizeLimit returns the most bytes that an input may have.
+func (l Language) sizeLimit() int64 {
 	if l == IR {
-		limit = maxIRSize
+		return 256 << 20
 	}
-	if size > limit {
-		return fmt.Errorf("%s has %d bytes, over the limit of %d MiB", name, size, limit>>20)
-	}
-	return nil
+	return 64 << 20
 }
 
 // Read reads an input from a file. Its includes are looked for beside it.
 func Read(path string) (Source, error) {
-	info, err := os.Stat(path)
-	if pathError, ok := err.(*os.PathError); ok {
-		return Source{}, fmt.Errorf("cannot read %s: %w", path, pathError.Err)
-	}
-	if !info.Mode().IsRegular() {
-		return Source{}, fmt.Errorf("cannot read %s: it is not a regular file", path)
-	}
-	if err := LanguageOf(path).checkSize(path, info.Size()); err != nil {
-		return Source{}, err
-	}
-	text, err := os.ReadFile(path)
+	text, err := usertext.ReadBytes(path, LanguageOf(path).sizeLimit())
 	return Source{Name: path, Text: text, onDisk: true}, err
 }

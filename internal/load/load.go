@@ -147,8 +147,8 @@ func Module(ctx context.Context, s Source, o Options) (Unit, error) {
 }
 
 func (s Source) translate(ctx context.Context, language Language, o Options) (clang.Output, error) {
-	if err := language.checkSize(s.Name, int64(len(s.Text))); err != nil {
-		return clang.Output{}, err
+	if limit := language.sizeLimit(); int64(len(s.Text)) > limit {
+		return clang.Output{}, fmt.Errorf("%s is past the limit of %d MiB", s.Name, limit>>20)
 	}
 	switch language {
 	case IR:

@@ -1,0 +1,106 @@
+// Included before every CUDA file, as nvcc includes cuda_runtime.h.
+#pragma once
+#pragma clang system_header
+
+#define __CUDACC__ 1
+#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 0
+#define CUDA_VERSION 12000
+#define CUDART_VERSION 12000
+#define __API(name) cuda##name
+#define __DEVICE_PROPERTIES cudaDeviceProp
+#include <oclsim/base.h>
+
+extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, cudaStream_t = 0);
+extern "C" cudaError_t cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = 0);
+enum cudaDeviceAttr {
+    cudaDevAttrMaxThreadsPerBlock, cudaDevAttrMaxBlockDimX, cudaDevAttrMaxGridDimX, cudaDevAttrMaxSharedMemoryPerBlock,
+    cudaDevAttrMaxSharedMemoryPerBlockOptin, cudaDevAttrMaxSharedMemoryPerMultiprocessor, cudaDevAttrWarpSize,
+    cudaDevAttrClockRate, cudaDevAttrMemoryClockRate, cudaDevAttrGlobalMemoryBusWidth, cudaDevAttrL2CacheSize,
+    cudaDevAttrMultiProcessorCount, cudaDevAttrMaxThreadsPerMultiProcessor, cudaDevAttrComputeMode,
+    cudaDevAttrComputeCapabilityMajor, cudaDevAttrComputeCapabilityMinor, cudaDevAttrCooperativeLaunch,
+    cudaDevAttrManagedMemory, cudaDevAttrConcurrentManagedAccess, cudaDevAttrMaxRegistersPerBlock
+};
+cudaError_t cudaDeviceGetAttribute(int *, cudaDeviceAttr, int);
+typedef cudaError_t cudaError;
+
+#define __REGISTER(name) __asm("llvm.nvvm.read.ptx.sreg." name)
+#define __REGISTERS(variable, name) __COORDINATES(variable, __REGISTER(name ".x"), __REGISTER(name ".y"), __REGISTER(name ".z"))
+__REGISTERS(threadIdx, "tid") __REGISTERS(blockIdx, "ctaid") __REGISTERS(blockDim, "ntid") __REGISTERS(gridDim, "nctaid")
+constexpr int warpSize = 32;
+typedef unsigned __lane_mask;
+namespace __oclsim { __device__ unsigned lane() __REGISTER("laneid"); }
+
+// __syncthreads is clang's own.
+__DEVICE int __syncthreads_count(int predicate) { return __nvvm_bar0_popc(predicate); }
+__DEVICE int __syncthreads_and(int predicate) { return __nvvm_bar0_and(predicate); }
+__DEVICE int __syncthreads_or(int predicate) { return __nvvm_bar0_or(predicate); }
+__device__ void __syncwarp(unsigned mask = ~0u) __asm("llvm.nvvm.bar.warp.sync");
+__device__ void __threadfence_block() __asm("llvm.nvvm.membar.cta");
+__device__ void __threadfence() __asm("llvm.nvvm.membar.gl");
+__device__ void __threadfence_system() __asm("llvm.nvvm.membar.sys");
+
+__DEVICE unsigned __activemask()
+{
+    unsigned mask;
+    asm volatile("activemask.b32 %0;" : "=r"(mask));
+    return mask;
+}
+__DEVICE unsigned __ballot_sync(unsigned mask, int predicate) { return __nvvm_vote_ballot_sync(mask, predicate); }
+__DEVICE int __all_sync(unsigned mask, int predicate) { return __nvvm_vote_all_sync(mask, predicate); }
+__DEVICE int __any_sync(unsigned mask, int predicate) { return __nvvm_vote_any_sync(mask, predicate); }
+__DEVICE int __uni_sync(unsigned mask, int predicate) { return __nvvm_vote_uni_sync(mask, predicate); }
+__DEVICE unsigned __match(unsigned mask, unsigned key) { return __nvvm_match_any_sync_i32(mask, key); }
+__DEVICE unsigned __match(unsigned mask, unsigned long long key) { return __nvvm_match_any_sync_i64(mask, key); }
+
+// PTX packs the bits that a segment's lanes share above the bound within it.
+__DEVICE int __shuffle(unsigned mask, int word, int lane, int width) { return __nvvm_shfl_sync_idx_i32(mask, word, lane, (32 - width) << 8 | 31); }
+__DEVICE int __shuffle_up(unsigned mask, int word, int delta, int width) { return __nvvm_shfl_sync_up_i32(mask, word, delta, (32 - width) << 8); }
+__DEVICE int __shuffle_down(unsigned mask, int word, int delta, int width) { return __nvvm_shfl_sync_down_i32(mask, word, delta, (32 - width) << 8 | 31); }
+__DEVICE int __shuffle_xor(unsigned mask, int word, int flip, int width) { return __nvvm_shfl_sync_bfly_i32(mask, word, flip, (32 - width) << 8 | 31); }
+#include <oclsim/warp.h>
+
+#define __REDUCTION(name, T, operation)                                                            \
+    __DEVICE T __reduce_##name##_sync(unsigned mask, T value)                                      \
+    {                                                                                              \
+        asm volatile("redux.sync." #name operation " %0, %0, %1;" : "+r"(value) : "r"(mask));      \
+        return value;                                                                              \
+    }
+__REDUCTION(add, int, ".s32") __REDUCTION(min, int, ".s32") __REDUCTION(max, int, ".s32")
+__REDUCTION(add, unsigned, ".u32") __REDUCTION(min, unsigned, ".u32") __REDUCTION(max, unsigned, ".u32")
+__REDUCTION(and, unsigned, ".b32") __REDUCTION(or, unsigned, ".b32") __REDUCTION(xor, unsigned, ".b32")
+
+// Atomics are PTX because clang's built-in functions lose the scope, or come out sequentially
+// consistent, which would hide a missing fence. A register's type is that of its operand.
+#define __PTX_device "atom.gpu."
+#define __PTX_block "atom.cta."
+#define __PTX_system "atom.sys."
+#define __ATOMIC(name, T, scope, operation, ptx)                                                   \
+    __DEVICE T name(T *p, T value)                                                                 \
+    {                                                                                              \
+        T old;                                                                                     \
+        asm volatile(__PTX_##scope ptx " %0, [%1], %2;" : "=l"(old) : "l"(p), "l"(value) : "memory"); \
+        return old;                                                                                \
+    }
+#define __ATOMIC_CAS(name, T, scope, ptx)                                                          \
+    __DEVICE T name(T *p, T expected, T value)                                                     \
+    {                                                                                              \
+        T old;                                                                                     \
+        asm volatile(__PTX_##scope ptx " %0, [%1], %2, %3;" : "=l"(old) : "l"(p), "l"(expected), "l"(value) : "memory"); \
+        return old;                                                                                \
+    }
+#define __ATOMIC_WRAP(name, scope, operation) __ATOMIC(name, unsigned, scope, operation, #operation ".u32")
+#include <oclsim/atomics.h>
+
+__DEVICE unsigned __isGlobal(const void *p) { return __nvvm_isspacep_global(p); }
+__DEVICE unsigned __isShared(const void *p) { return __nvvm_isspacep_shared(p); }
+__DEVICE unsigned __isConstant(const void *p) { return __nvvm_isspacep_const(p); }
+__DEVICE unsigned __isLocal(const void *p) { return __nvvm_isspacep_local(p); }
+__DEVICE size_t __cvta_generic_to_shared(const void *p) { return (size_t)(const __attribute__((address_space(3))) void *)p; }
+__DEVICE size_t __cvta_generic_to_global(const void *p) { return (size_t)p; }
+__DEVICE void *__cvta_shared_to_generic(size_t address) { return (void *)(__attribute__((address_space(3))) void *)address; }
+__DEVICE void *__cvta_global_to_generic(size_t address) { return (void *)address; }
+
+#undef __REGISTER
+#undef __REGISTERS
+#undef __REDUCTION
