@@ -78,6 +78,15 @@ func Escape(text string) string {
 	return out.String()
 }
 
+// EscapeLines is Escape for each line of a text. It ends the last line too.
+func EscapeLines(text string) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		out.WriteString(Escape(strings.TrimRight(line, "\r\n")) + "\n")
+	}
+	return out.String()
+}
+
 // Quote quotes a word for a message, shortened if it is long.
 func Quote(word string) string {
 	const longest = 60

@@ -1,0 +1,104 @@
+// Package cli is the oclsim command. Call Main with plugins to build a binary with checks of your own.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/oclsim/oclsim/internal/usertext"
+	"github.com/oclsim/oclsim/plugins"
+)
+
+// exitStatus is an error that ends the command silently, since all has been said.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+const (
+	exitFindings    exitStatus = 1
+	exitCouldNotRun exitStatus = 2
+)
+
+// gcPercent trades a little memory for time: most runs end before their first collection.
+const gcPercent = 300
+
+// Main runs the command line with the given plugins beside the built-in checks. It exits with 0
+// for a clean run, 1 if there were findings, and 2 if it could not run.
+func Main(extra ...plugins.Plugin) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
+	a := &app{plugins: extra, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	os.Exit(a.main(os.Args[1:]))
+}
+
+// app is what every command shares.
+type app struct {
+	plugins        []plugins.Plugin
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+func (a *app) main(args []string) (status int) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			a.say("oclsim: internal error: %v\nThis is a fault in oclsim, not in your kernel. Please report it with the command, its files and this text.\n\noclsim %s\n%s",
+				fault, version(), debug.Stack())
+			status = int(exitCouldNotRun)
+		}
+	}()
+	root := a.rootCommand()
+	root.SetArgs(args)
+	err := root.Execute()
+	if code, silent := errors.AsType[exitStatus](err); silent || err == nil {
+		return int(code)
+	}
+	a.say("oclsim: %v", err)
+	return int(exitCouldNotRun)
+}
+
+// say writes lines to standard error. They may quote users' files, so they are escaped.
+func (a *app) say(format string, args ...any) {
+	_, _ = io.WriteString(a.stderr, usertext.EscapeLines(fmt.Sprintf(format, args...))) // there is nowhere left to report a failure
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "oclsim",
+		Short: "Run GPU kernels on the CPU and find their bugs",
+		Long: `oclsim runs OpenCL, CUDA and HIP kernels on the CPU, and reports data races, invalid memory
+accesses, barrier divergence and uninitialised values.
+
+Exit status: 0 if nothing was found, 1 if there were findings, 2 if it could not run.`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(usageError)
+	root.AddCommand(
+		a.runCommand(),
+		a.inspectCommand(),
+		a.versionCommand(),
+	)
+	return root
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+}
+
+// needFiles checks that a command is given something to load.
+func needFiles(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return usageError(cmd, errors.New("no file is given"))
+	}
+	return nil
+}

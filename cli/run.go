@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/oclsim/oclsim/internal/device"
+	"github.com/oclsim/oclsim/internal/launch"
+	"github.com/oclsim/oclsim/internal/report"
+)
+
+type runFlags struct {
+	launch    launchFlags
+	check     checkFlags
+	report    reportFlags
+	device    deviceFlags
+	timeout   timeoutFlag
+	globalMem bool
+}
+
+const argumentHelp = `An argument is given by name, --arg n=1000, or in order, --arg 1000. Its type is the parameter's.
+
+  1.5   1,2,3,4          a value, vector or struct; or all of a buffer
+  zeros:N   fill:N:V     a buffer of N elements, all 0 or all V
+  range:N[:START[:STEP]] a buffer that counts up from 0, or from START
+  uninit:N               an output: reading what the kernel has not written is reported
+  x.npy  x.png  @FILE    a NumPy array, a picture, or raw bytes
+  local:N                N elements of local memory
+  null   same:NAME       a null pointer; the buffer of another parameter
+  ro:  wo:  uint:        prefixes that set the access, or another type`
+
+func (a *app) runCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run FILE...",
+		Short: "Run kernels and report their bugs",
+		Long: `Run kernels with every check on. FILE is a launch file (.sim), a pipeline (.yaml), or the files of
+a program (.cl, .cu, .hip, .c, .ll, .bc, .spv) with flags that describe the launch.
+
+` + argumentHelp,
+		Example: `  oclsim run saxpy.sim
+  oclsim run saxpy.cl --global 1024 --local 64 -a x=range:1024 -a y=fill:1024:1 -a a=2 --print y
+  oclsim run blur.yaml --report findings.sarif`,
+		Args: needFiles,
+		RunE: func(cmd *cobra.Command, files []string) error {
+			if err := readOclgrindVariables(cmd); err != nil {
+				return err
+			}
+			return a.run(cmd.Context(), &f, files)
+		},
+	}
+	cmd.Flags().SortFlags = false
+	f.launch.register(cmd)
+	f.check.register(cmd)
+	cmd.Flags().Var(&f.timeout, "timeout", "stop after `TIME`, such as 30s, and say where the work-items are")
+	cmd.Flags().Lookup("timeout").DefValue = ""
+	f.report.register(cmd)
+	f.device.register(cmd)
+	cmd.Flags().BoolVarP(&f.globalMem, "global-mem", "g", false, "print the bytes of every buffer after the run")
+	return cmd
+}
+
+func (a *app) run(ctx context.Context, f *runFlags, files []string) error {
+	options, err := f.check.options(a.plugins)
+	if err = cmp.Or(err, f.device.check()); err != nil {
+		return err
+	}
+	found, err := f.report.collector(options.Skip)
+	if err != nil {
+		return err
+	}
+	run, err := f.launch.describe(files)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := stoppable(ctx, f.timeout)
+	defer cancel()
+	// The job is never released: the process ends sooner without.
+	job, err := launch.Prepare(ctx, run)
+	if err != nil {
+		return cmp.Or(context.Cause(ctx), err)
+	}
+	if err := f.device.enforce(job); err != nil {
+		return err
+	}
+	for _, p := range job.Programs {
+		if f.device.dumpSPIR {
+			if err := a.dumpIR(p.Program); err != nil {
+				return err
+			}
+		}
+	}
+	finished, err := a.execute(ctx, job, options, found)
+	if finished && err == nil {
+		if err = job.Finish(a.stdout, found); err == nil && f.globalMem {
+			err = job.PrintMemory(a.stdout)
+		}
+	}
+	return a.conclude(ctx, &f.report, found, err)
+}
+
+// execute runs a job with its output buffered or, on a terminal, beside a progress bar.
+func (a *app) execute(ctx context.Context, job *launch.Job, options device.Options, found *report.Collector) (finished bool, err error) {
+	buffered := bufio.NewWriter(a.stdout)
+	options.Stdout = buffered
+	if report.IsTerminal(a.stderr) {
+		bar := newProgressBar(a.stderr, a.stdout, time.Now())
+		defer bar.close()
+		options.Stdout, options.Progress = bar, bar.update
+	}
+	finished, err = job.Execute(ctx, options, found)
+	if flushErr := buffered.Flush(); err == nil && flushErr != nil {
+		err = fmt.Errorf("cannot write the kernel's output: %w", flushErr)
+	}
+	return finished, err
+}
+
+// conclude reports on a run that ended with runErr, and returns the command's result. What was
+// found before a failure is still reported.
+func (a *app) conclude(ctx context.Context, f *reportFlags, found *report.Collector, runErr error) error {
+	stopped := runErr != nil && errors.Is(runErr, context.Cause(ctx))
+	switch {
+	case runErr == nil:
+		return f.write(found.Report(), a.stderr)
+	case stopped:
+		found.Stop(runErr.Error())
+		return cmp.Or(f.write(found.Report(), a.stderr), error(exitCouldNotRun))
+	case found.Report().Errors() > 0:
+		found.Stop("stopped by a failure")
+		if err := f.write(found.Report(), a.stderr); !errors.Is(err, exitFindings) {
+			return errors.Join(runErr, err)
+		}
+	}
+	return runErr
+}

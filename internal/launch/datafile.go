@@ -1,0 +1,138 @@
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/oclsim/oclsim/internal/atomicfile"
+	"github.com/oclsim/oclsim/internal/launch/npy"
+	"github.com/oclsim/oclsim/internal/usertext"
+)
+
+func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+// readFile fills the buffer from a .npy file, or from any other as raw bytes.
+func (b *buffer) readFile(size int64) error {
+	path := b.Text
+	if ext := extension(path); ext == ".png" {
+		return fmt.Errorf("%s is a picture, which only an image parameter takes", path)
+	} else if slices.Contains([]string{".txt", ".csv", ".tsv", ".json", ".npz"}, ext) {
+		return fmt.Errorf("%s would be read as raw bytes; save the numbers as .npy, or name raw bytes .bin", path)
+	}
+	info, err := os.Stat(path)
+	if err == nil && !info.Mode().IsRegular() {
+		err = errors.New("it is not a regular file")
+	}
+	var file *os.File
+	if err == nil {
+		file, err = os.Open(path)
+	}
+	if err != nil {
+		if inner, ok := errors.AsType[*fs.PathError](err); ok {
+			err = inner.Err
+		}
+		return fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	defer func() { _ = file.Close() }() // nothing was written
+	if extension(path) == ".npy" {
+		return b.readArray(file, info.Size(), size)
+	}
+	if err := b.allocateFor(path, info.Size(), size); err != nil {
+		return err
+	}
+	_, err = io.ReadFull(file, b.object.Bytes())
+	return err
+}
+
+func (b *buffer) readArray(file io.Reader, fileSize, size int64) error {
+	header, err := npy.ReadHeader(file)
+	if err == nil && header.DataSize() > fileSize {
+		err = fmt.Errorf("its shape calls for %d bytes, and the file has %d", header.DataSize(), fileSize)
+	}
+	if err == nil {
+		err = b.adoptType(header)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", b.Text, err)
+	}
+	if err := b.allocateFor(b.Text, header.DataSize(), size); err != nil {
+		return err
+	}
+	b.shape = header.Shape
+	if err := header.ReadData(file, b.object.Bytes()); err != nil {
+		return fmt.Errorf("%s: %w", b.Text, err)
+	}
+	return nil
+}
+
+// adoptType checks an array's numbers against the buffer's type, or gives it one if it has none.
+func (b *buffer) adoptType(header npy.Header) error {
+	e, held := b.element, number{unsigned, header.Size}
+	switch header.Kind {
+	case 'i':
+		held.kind = signed
+	case 'f':
+		held.kind = floating
+	}
+	padded := e.members != nil && !e.mixed && e.width()*e.number.size < e.size
+	switch {
+	case e.untyped:
+		b.element = element{name: held.String(), size: held.size, number: held}
+	case held == uchar && e.members != nil: // a struct's own bytes
+	case e.mixed:
+		return fmt.Errorf("it holds %s, but the members of %s have several types; save their bytes as uint8", header.Type(), e.name)
+	case !held.holdsSameBits(e.number):
+		want := arrayHeader(e.number, nil).Type()
+		return fmt.Errorf("it holds %s, not %s (%v); convert it with astype(numpy.%s), or give the type %v to pass its bytes as they are",
+			header.Type(), want, e.number, want, held)
+	case padded && len(header.Shape) > 1 && header.Shape[len(header.Shape)-1] == e.width():
+		return fmt.Errorf("its rows have %d numbers, but %s takes %s; pad them to %d",
+			e.width(), e.name, usertext.Count(e.size, "byte"), e.size/e.number.size)
+	case e.number.kind == eitherSign && e.members == nil:
+		b.element.number = held
+	}
+	return nil
+}
+
+func arrayHeader(n number, shape []int64) npy.Header {
+	kind := [...]byte{unsigned: 'u', signed: 'i', eitherSign: 'i', floating: 'f'}[n.kind]
+	return npy.Header{Kind: kind, Size: n.size, Shape: shape}
+}
+
+// save writes the buffer as .npy, as a picture, or as raw bytes.
+func (b *buffer) save(path string) error {
+	return atomicfile.Write(path, func(w io.Writer) error {
+		switch extension(path) {
+		case ".png":
+			return writePNG(w, b.object)
+		case ".npy":
+			return npy.Write(w, b.arrayHeader(), b.object.Bytes())
+		}
+		_, err := w.Write(b.object.Bytes())
+		return err
+	})
+}
+
+// arrayHeader keeps the shape that the buffer was given, with a last extent for vectors and structs.
+func (b *buffer) arrayHeader() npy.Header {
+	e, size := b.element, b.object.Size()
+	shape := b.Shape
+	if b.InBytes || shape == nil {
+		shape = []int64{size / e.size}
+	}
+	if lanes := e.size / e.number.size; lanes > 1 {
+		shape = append(slices.Clone(shape), lanes)
+	}
+	for _, header := range []npy.Header{arrayHeader(e.number, b.shape), arrayHeader(e.number, shape), arrayHeader(e.number, []int64{size / e.number.size})} {
+		if header.DataSize() == size && header.Shape != nil {
+			return header
+		}
+	}
+	return arrayHeader(uchar, []int64{size})
+}

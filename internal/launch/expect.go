@@ -1,0 +1,132 @@
+package launch
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/oclsim/oclsim/internal/usertext"
+	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/program"
+)
+
+// Mismatch is the kind of finding for a buffer that does not hold its expected values.
+const Mismatch plugins.Kind = "mismatch"
+
+// Tolerance says how far a result may be from the expected one. It passes if it is within
+// Absolute + Relative*|expected|, or within ULP representable values. The zero value is exact.
+type Tolerance struct {
+	Absolute, Relative float64
+	ULP                uint64
+}
+
+func (o *output) loadExpected() (err error) {
+	got := o.buffer
+	natural, size := got.element, got.object.Size()
+	if o.Expect.Source == File && extension(o.Expect.Text) == ".png" {
+		o.expected = &buffer{Data: o.Expect, element: natural}
+		return o.expected.readPNGLike(got.object)
+	}
+	// A reference is often computed in a wider type, so an array keeps its own.
+	isArray := o.Expect.Source == File && extension(o.Expect.Text) == ".npy"
+	if isArray && natural.members == nil {
+		natural, size = rawBytes(), -1
+	}
+	if o.expected, err = newBuffer(o.Expect, natural); err != nil {
+		return err
+	}
+	if err := o.expected.build(size); err != nil {
+		return err
+	}
+	if have, want := got.numbers(), o.expected.numbers(); have != want {
+		return fmt.Errorf("there are %d, and the buffer holds %s", want, usertext.Count(have, "number"))
+	}
+	return nil
+}
+
+func (b *buffer) numbers() int64 { return b.element.numbersIn(b.object.Size()) }
+
+func (b *buffer) number(i int64) typed {
+	n, offset := b.element.at(i)
+	return typed{n, n.load(b.object.Bytes()[offset:])}
+}
+
+// typed is a value with its type.
+type typed struct {
+	number
+	bits uint64
+}
+
+func (t typed) String() string { return string(t.format(nil, t.bits, shortest)) }
+
+// compare returns a finding if any of the buffer's numbers is not as expected.
+func (o *output) compare() []plugins.Finding {
+	var count, first, last, worst int64
+	var worstError float64
+	for i := range o.buffer.numbers() {
+		ok, distance := o.Within.accepts(o.buffer.number(i), o.expected.number(i))
+		if ok {
+			continue
+		}
+		if count++; count == 1 {
+			first, worst, worstError = i, i, distance
+		} else if distance > worstError {
+			worst, worstError = i, distance
+		}
+		last = i
+	}
+	if count == 0 {
+		return nil
+	}
+	label := func(i int64) string { return string(o.buffer.element.appendLabel([]byte(o.name), i)) }
+	describe := func(i int64) string {
+		return fmt.Sprintf("%s is %v, expected %v", label(i), o.buffer.number(i), o.expected.number(i))
+	}
+	f := plugins.Finding{
+		Kind: Mismatch, Message: describe(first), Count: count,
+		Object: fmt.Sprintf("%s %s[%d]", o.buffer.element.name, o.name, o.buffer.object.Size()/o.buffer.element.size),
+	}
+	if count > 1 {
+		f.Elements = label(first) + " to " + label(last)
+		f.Hint = "the largest difference: " + describe(worst)
+	}
+	if where := o.Expect.Where; where.Line > 0 {
+		f.Locations = []plugins.Location{{Place: program.Place{File: where.File, Line: where.Line}, Role: plugins.Primary}}
+	}
+	return []plugins.Finding{f}
+}
+
+// accepts also returns how far apart the numbers are.
+func (t Tolerance) accepts(got, want typed) (bool, float64) {
+	if got.kind == eitherSign && want.kind == unsigned {
+		got.kind = unsigned
+	}
+	a, b := got.toFloat(got.bits), want.toFloat(want.bits)
+	distance := math.Abs(a - b)
+	var steps uint64
+	switch {
+	case got.kind == floating:
+		rounded := got.fromFloat(b)
+		if b := got.toFloat(rounded); math.IsNaN(a-b) || math.IsInf(a, 0) || math.IsInf(b, 0) {
+			return a == b || math.IsNaN(a) && math.IsNaN(b), math.Inf(1)
+		}
+		steps = gap(got.rank(got.bits), got.rank(rounded))
+	case want.kind != floating && distance < 1<<62: // a float64 cannot tell large integers apart
+		steps = gap(int64(got.extend(got.bits)-want.extend(want.bits)), 0)
+		distance = float64(steps)
+	case math.IsNaN(b) || math.IsInf(b, 0):
+		return false, math.Inf(1)
+	default:
+		steps = uint64(min(math.Ceil(distance), 1<<63))
+	}
+	return steps <= t.ULP || distance <= t.Absolute+t.Relative*math.Abs(b), distance
+}
+
+// rank numbers the floats in order, with both zeros at 0.
+func (n number) rank(bits uint64) int64 {
+	if signBit := uint64(1) << (8*n.size - 1); bits&signBit != 0 {
+		return -int64(bits &^ signBit)
+	}
+	return int64(bits)
+}
+
+func gap(a, b int64) uint64 { return uint64(max(a, b)) - uint64(min(a, b)) }

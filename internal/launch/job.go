@@ -1,0 +1,154 @@
+package launch
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/oclsim/oclsim/internal/device"
+	"github.com/oclsim/oclsim/internal/load"
+	"github.com/oclsim/oclsim/internal/report"
+	"github.com/oclsim/oclsim/interp"
+	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/workitem"
+)
+
+// Job is a Run that is ready to launch. Its owner must call Release.
+type Job struct {
+	// Programs has one entry for each of Run.Programs.
+	Programs []*device.Program
+
+	run      *Run
+	launches map[*Step]*Launch
+	buffers  map[*Data]*buffer
+	outputs  []*output
+}
+
+// Launch is a launch with the program that runs it.
+type Launch struct {
+	interp.Launch
+	Program *device.Program
+
+	buffers []*buffer // by parameter
+}
+
+// Prepare loads a run's programs and makes its arguments. It finds every mistake in the run that
+// can be found before the first launch.
+func Prepare(ctx context.Context, run *Run) (*Job, error) {
+	j := &Job{run: run, launches: map[*Step]*Launch{}, buffers: map[*Data]*buffer{}}
+	if err := j.prepare(ctx); err != nil {
+		j.Release()
+		return nil, err
+	}
+	return j, nil
+}
+
+func (j *Job) prepare(ctx context.Context) error {
+	addresses := new(memory.Map)
+	for _, p := range j.run.Programs {
+		loaded, err := load.Files(ctx, p.Files, load.Options{BuildOptions: p.BuildOptions})
+		if err != nil {
+			return err
+		}
+		j.Programs = append(j.Programs, device.Load(loaded, addresses))
+	}
+	for _, step := range j.run.Launches() {
+		if err := j.prepareLaunch(step); err != nil {
+			return err
+		}
+	}
+	for _, d := range j.run.Buffers {
+		if _, err := j.buffer(d, rawBytes(), nil); err != nil {
+			return d.errorIn("buffer "+d.Name, err)
+		}
+	}
+	for _, o := range j.run.Outputs {
+		if err := j.prepareOutput(o); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j *Job) prepareLaunch(step *Step) (err error) {
+	l := &Launch{Program: j.Programs[slices.Index(j.run.Programs, step.Program)]}
+	j.launches[step], l.SharedMem = l, step.SharedMem
+	if l.Kernel, err = l.Program.Kernel(step.Kernel); err != nil {
+		return step.Where.wrap(err)
+	}
+	if step.Global == nil {
+		return withSignature(l.Kernel, step.Where.errorf("the launch needs a size, global or grid, and arguments; oclsim inspect shows a launch to start from"))
+	}
+	if l.Range, err = workitem.NewRange(step.Global, step.Local, step.Offset); err != nil {
+		return step.Where.wrap(err)
+	}
+	if err := j.bindArgs(step, l); err != nil {
+		return withSignature(l.Kernel, err)
+	}
+	if len(j.run.Steps) == 1 && j.run.Steps[0] == step {
+		return nil // launching it will say as much, as soon
+	}
+	return l.Program.Prepare(l.Kernel)
+}
+
+// Launches yields the launches in the order in which they run, repeats included.
+func (j *Job) Launches() iter.Seq[*Launch] {
+	return func(yield func(*Launch) bool) { j.walk(j.run.Steps, yield) }
+}
+
+// DistinctLaunches returns each launch once, however often it is repeated.
+func (j *Job) DistinctLaunches() (list []*Launch) {
+	for _, step := range j.run.Launches() {
+		list = append(list, j.launches[step])
+	}
+	return list
+}
+
+func (j *Job) walk(steps []*Step, yield func(*Launch) bool) bool {
+	for _, step := range steps {
+		for range step.Repeat {
+			if step.Steps == nil && !yield(j.launches[step]) || !j.walk(step.Steps, yield) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Execute runs the launches and hands what they find to the collector. It stops at a hang, and
+// then reports false, since the buffers are not final. If ctx ends first, it returns ctx's cause.
+func (j *Job) Execute(ctx context.Context, options device.Options, found *report.Collector) (finished bool, err error) {
+	for l := range j.Launches() {
+		if ctx.Err() != nil {
+			return false, context.Cause(ctx)
+		}
+		result, err := l.Program.Launch(ctx, l.Launch, options)
+		if err == nil || ctx.Err() != nil {
+			found.AddLaunch(l.Launch, result)
+		}
+		if err != nil {
+			return false, err
+		}
+		if slices.ContainsFunc(result.Findings, func(f plugins.Finding) bool { return f.Kind == plugins.Hang }) {
+			found.Stop("stopped at a hang")
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
+// Release gives back the memory of the buffers and the programs.
+func (j *Job) Release() {
+	for _, b := range j.buffers {
+		b.release()
+	}
+	for _, o := range j.outputs {
+		if o.expected != nil {
+			o.expected.release()
+		}
+	}
+	for _, p := range j.Programs {
+		p.Release()
+	}
+}

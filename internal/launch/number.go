@@ -1,0 +1,223 @@
+package launch
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"math/bits"
+	"strconv"
+	"strings"
+
+	"github.com/x448/float16"
+
+	"github.com/oclsim/oclsim/internal/usertext"
+)
+
+type numberKind uint8
+
+const (
+	unsigned numberKind = iota
+	signed
+	eitherSign // IR without source types does not say
+	floating
+)
+
+// number is a scalar type. Its values travel as their bits, in a uint64.
+type number struct {
+	kind numberKind
+	size int64
+}
+
+var uchar = number{unsigned, 1}
+
+func (n number) String() string {
+	log := bits.TrailingZeros64(uint64(n.size))
+	if n.kind == floating {
+		return [...]string{1: "half", "float", "double"}[log]
+	}
+	name := [...]string{"char", "short", "int", "long"}[log]
+	if n.kind == unsigned {
+		return "u" + name
+	}
+	return name
+}
+
+func numberNamed(name string) (number, bool) {
+	for size := int64(1); size <= 8; size *= 2 {
+		for _, kind := range [...]numberKind{unsigned, signed, floating} {
+			if n := (number{kind, size}); n.String() == name && name != "" {
+				return n, true
+			}
+		}
+	}
+	return number{}, false
+}
+
+// holdsSameBits reports whether two types differ at most in their sign.
+func (n number) holdsSameBits(other number) bool {
+	return n.size == other.size && (n.kind == floating) == (other.kind == floating)
+}
+
+func (n number) load(data []byte) uint64 {
+	switch n.size {
+	case 1:
+		return uint64(data[0])
+	case 2:
+		return uint64(binary.LittleEndian.Uint16(data))
+	case 4:
+		return uint64(binary.LittleEndian.Uint32(data))
+	}
+	return binary.LittleEndian.Uint64(data)
+}
+
+func (n number) store(data []byte, value uint64) {
+	for i := range n.size {
+		data[i] = byte(value >> (8 * i))
+	}
+}
+
+// extend widens an integer to 64 bits, by its sign if it has one.
+func (n number) extend(value uint64) uint64 {
+	spare := 64 - 8*n.size
+	if n.kind == unsigned {
+		return value << spare >> spare
+	}
+	return uint64(int64(value<<spare) >> spare)
+}
+
+func (n number) toFloat(value uint64) float64 {
+	switch {
+	case n.kind == unsigned:
+		return float64(value)
+	case n.kind != floating:
+		return float64(int64(n.extend(value)))
+	case n.size == 2:
+		return float64(float16.Frombits(uint16(value)).Float32())
+	case n.size == 4:
+		return float64(math.Float32frombits(uint32(value)))
+	}
+	return math.Float64frombits(value)
+}
+
+// fromFloat rounds to a floating-point type.
+func (n number) fromFloat(f float64) uint64 {
+	switch n.size {
+	case 2:
+		// Rounding to odd on the way keeps the two roundings from adding up.
+		narrow := float32(f)
+		if math.Abs(float64(narrow)) > math.Abs(f) {
+			narrow = math.Nextafter32(narrow, 0)
+		}
+		if float64(narrow) != f {
+			narrow = math.Float32frombits(math.Float32bits(narrow) | 1)
+		}
+		return uint64(float16.Fromfloat32(narrow).Bits())
+	case 4:
+		return uint64(math.Float32bits(float32(f)))
+	}
+	return math.Float64bits(f)
+}
+
+// parse reads a number. A leading zero does not make it octal, and a negative one may wrap into
+// an unsigned type, as in C.
+func (n number) parse(word string, hex bool) (uint64, error) {
+	parse := n.parseInteger
+	if n.kind == floating {
+		parse = n.parseFloat
+	}
+	value, err := parse(strings.ToLower(word), hex)
+	switch {
+	case errors.Is(err, strconv.ErrRange):
+		return 0, fmt.Errorf("%s does not fit in %s", usertext.Quote(word), n.withArticle())
+	case err != nil:
+		return 0, fmt.Errorf("%s is not %s", usertext.Quote(word), n.withArticle())
+	}
+	return value, nil
+}
+
+func (n number) withArticle() string {
+	if n.String() == "int" {
+		return "an int"
+	}
+	return "a " + n.String()
+}
+
+func (n number) parseInteger(word string, hex bool) (uint64, error) {
+	switch word {
+	case "false":
+		return 0, nil
+	case "true":
+		return 1, nil
+	}
+	digits, negative := strings.CutPrefix(word, "-")
+	if !negative {
+		digits = strings.TrimPrefix(digits, "+")
+	}
+	base := 10
+	if rest, prefixed := strings.CutPrefix(digits, "0x"); prefixed || hex {
+		digits, base = rest, 16
+	}
+	value, err := strconv.ParseUint(digits, base, int(8*n.size))
+	signBit := uint64(1) << (8*n.size - 1)
+	switch {
+	case err != nil:
+		return 0, err
+	case negative && value > signBit, !negative && value >= signBit && n.kind == signed && base == 10:
+		return 0, strconv.ErrRange
+	case negative:
+		return -value, nil
+	}
+	return value, nil
+}
+
+func (n number) parseFloat(word string, _ bool) (uint64, error) {
+	switch unsignedWord := strings.TrimLeft(word, "+-"); {
+	case unsignedWord == "nan", unsignedWord == ".nan":
+		quiet := math.Float64frombits(0x7ff8 << 48)
+		if word[0] == '-' {
+			quiet = math.Copysign(quiet, -1)
+		}
+		return n.fromFloat(quiet), nil
+	case unsignedWord == "inf", unsignedWord == ".inf": // the second is YAML's
+		word = strings.Replace(word, ".", "", 1)
+	default:
+		word = strings.TrimSuffix(word, "f")
+	}
+	width := 64
+	if n.size == 4 {
+		width = 32
+	}
+	f, err := strconv.ParseFloat(word, width)
+	value := n.fromFloat(f)
+	if err == nil && math.IsInf(n.toFloat(value), 0) && !math.IsInf(f, 0) {
+		err = strconv.ErrRange
+	}
+	return value, err
+}
+
+// shortest is the precision that prints as few digits as still give the same number back.
+const shortest = -1
+
+// format appends a number as C's %d or %g would.
+func (n number) format(out []byte, value uint64, precision int) []byte {
+	switch n.kind {
+	case unsigned:
+		return strconv.AppendUint(out, value, 10)
+	case signed, eitherSign:
+		return strconv.AppendInt(out, int64(n.extend(value)), 10)
+	}
+	if signBit := uint64(1) << (8*n.size - 1); value&signBit != 0 {
+		out, value = append(out, '-'), value&^signBit
+	}
+	switch f := n.toFloat(value); {
+	case f < 1e6 && f == math.Trunc(f):
+		return strconv.AppendUint(out, uint64(f), 10)
+	case math.IsNaN(f):
+		return append(out, "nan"...)
+	case math.IsInf(f, 0):
+		return append(out, "inf"...)
+	default:
+		return strconv.AppendFloat(out, f, 'g', precision, int(max(8*n.size, 32)))
+	}
+}

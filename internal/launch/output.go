@@ -1,0 +1,162 @@
+package launch
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/oclsim/oclsim/internal/atomicfile"
+	"github.com/oclsim/oclsim/internal/report"
+	"github.com/oclsim/oclsim/memory"
+)
+
+// output is an Output with its buffer found.
+type output struct {
+	Output
+	name     string
+	buffer   *buffer
+	expected *buffer
+}
+
+func (j *Job) prepareOutput(o Output) (err error) {
+	out := &output{Output: o}
+	j.outputs = append(j.outputs, out)
+	if out.name, out.buffer, err = j.findBuffer(o.Buffer); err != nil {
+		return o.Where.wrap(err)
+	}
+	if o.Save != "" {
+		if err = atomicfile.Check(o.Save); err == nil && extension(o.Save) == ".png" {
+			err = checkPicture(out.buffer.object)
+		}
+		if err != nil {
+			return o.Where.wrap(err)
+		}
+	}
+	if o.Expect != nil {
+		if err := out.loadExpected(); err != nil {
+			return o.Expect.errorIn("the expected values of "+out.name, err)
+		}
+	}
+	return nil
+}
+
+// findBuffer looks among the named buffers, then among the parameters of the last launch.
+func (j *Job) findBuffer(name string) (string, *buffer, error) {
+	var names []string
+	for _, d := range j.run.Buffers {
+		if d.Name == name {
+			return name, j.buffers[d], nil
+		}
+		names = append(names, d.Name)
+	}
+	launches := j.DistinctLaunches()
+	last := launches[len(launches)-1]
+	for i, param := range last.Kernel.Params {
+		b := last.buffers[i]
+		if param.Name == name || strconv.Itoa(i) == name {
+			if b == nil {
+				return "", nil, fmt.Errorf("argument %d (%s) is not a buffer, so it has no contents after the run", i, param)
+			}
+			return param.Name, b, nil
+		}
+		if b != nil && !slices.Contains(names, param.Name) {
+			names = append(names, param.Name)
+		}
+	}
+	return "", nil, unknownWord("buffer", name, names)
+}
+
+// Finish prints and saves the outputs, and hands those that are not as expected to the collector.
+func (j *Job) Finish(stdout io.Writer, found *report.Collector) error {
+	for _, o := range j.outputs {
+		if o.expected != nil {
+			found.Add(o.compare()...)
+		}
+		if o.Print {
+			if err := o.buffer.print(stdout, o.name); err != nil {
+				return fmt.Errorf("cannot print %s: %w", o.name, err)
+			}
+		}
+		if o.Save != "" {
+			if err := o.buffer.save(o.Save); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// print writes the buffer in Oclgrind's format.
+func (b *buffer) print(w io.Writer, name string) error {
+	const precision, flushAt = 6, 60 << 10
+	e, data := &b.element, b.object.Bytes()
+	out := fmt.Appendf(nil, "\nArgument '%s': %d bytes\n", name, len(data))
+	for i := range e.numbersIn(int64(len(data))) {
+		out = append(e.appendLabel(append(append(out, "  "...), name...), i), " = "...)
+		n, offset := e.at(i)
+		if value := n.load(data[offset:]); b.Hex {
+			out = appendHex(out, n, value, precision)
+		} else {
+			out = n.format(out, value, precision)
+		}
+		if out = append(out, '\n'); len(out) >= flushAt {
+			if _, err := w.Write(out); err != nil {
+				return err
+			}
+			out = out[:0]
+		}
+	}
+	_, err := w.Write(append(out, '\n'))
+	return err
+}
+
+// appendHex follows Oclgrind, which widens a char to an int and leaves a float decimal.
+func appendHex(out []byte, n number, value uint64, precision int) []byte {
+	var scratch [32]byte
+	var digits []byte
+	switch {
+	case n.kind == floating:
+		digits = n.format(scratch[:0], value, precision)
+	case n.size == 1:
+		digits = strconv.AppendUint(scratch[:0], uint64(uint32(n.extend(value))), 16)
+	default:
+		digits = strconv.AppendUint(scratch[:0], value, 16)
+	}
+	out = append(out, "0x0000000000000000"[:2+max(2*int(n.size)-len(digits), 0)]...)
+	return append(out, digits...)
+}
+
+// Objects returns the buffers and images that own their bytes, in the order of their first use.
+func (j *Job) Objects() (objects []*memory.Object) {
+	seen := map[*memory.Object]bool{}
+	for _, l := range j.DistinctLaunches() {
+		for _, b := range l.buffers {
+			if b == nil {
+				continue
+			}
+			if root, _ := b.object.Root(); !seen[root] {
+				seen[root], objects = true, append(objects, root)
+			}
+		}
+	}
+	return objects
+}
+
+// PrintMemory writes every buffer's bytes as Oclgrind's --global-mem does: four on a line, after
+// an address that is the buffer's number and the offset.
+func (j *Job) PrintMemory(w io.Writer) error {
+	const offsetBits = 48
+	out := bufio.NewWriter(w)
+	_, _ = out.WriteString("\nGlobal Memory:\n") // Flush reports any failure
+	for i, object := range j.Objects() {
+		address := uint64(i+1) << offsetBits
+		for row := range slices.Chunk(object.Bytes(), 4) {
+			_, _ = fmt.Fprintf(out, "\n%16X: % X", address, row)
+			address += 4
+		}
+	}
+	_ = out.WriteByte('\n')
+	return out.Flush()
+}

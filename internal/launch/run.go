@@ -1,0 +1,128 @@
+// Package launch describes a run and carries it out.
+//
+// Flags, .sim files and pipeline files all become a Run, which is plain data and knows nothing of
+// the kernels. Prepare loads the programs and binds the arguments: only then does a parameter say
+// what its argument's numbers mean, and whether they are a value, a buffer or a size. A Job runs
+// the launches in order, and then prints, saves and compares the outputs.
+package launch
+
+import (
+	"fmt"
+
+	"github.com/oclsim/oclsim/memory"
+)
+
+// Run is kernels to launch in order, and what to do with their buffers afterwards.
+type Run struct {
+	Programs []*Program
+	Buffers  []*Data // the named ones, which launches share
+	Steps    []*Step
+	Outputs  []Output
+}
+
+// Program is files that are linked together.
+type Program struct {
+	Name         string
+	Files        []string
+	BuildOptions string
+}
+
+// Step is a launch or, if it has Steps, a sequence.
+type Step struct {
+	Where  Where
+	Repeat int // at least 1
+	Steps  []*Step
+
+	Program               *Program
+	Kernel                string // a name or an index; empty for the only kernel
+	Global, Local, Offset []uint64
+	SharedMem             int64
+	Args                  []Arg
+}
+
+// Arg is an argument.
+type Arg struct {
+	Where  Where
+	Name   string // the parameter's name or index; empty for the first that no other names
+	Data   *Data  // nil for a null pointer
+	Alias  string // in place of Data: another parameter, whose buffer this one shares
+	Offset int64  // bytes into the buffer
+	// Replaces lets a named argument take the place of another, as a flag does with a file's.
+	Replaces bool
+}
+
+// Data describes the bytes of a buffer, image or value, or the size of local memory.
+type Data struct {
+	Where   Where
+	Name    string  // of one of Run.Buffers
+	Type    string  // "float4"; empty for the type of the first parameter that takes it
+	Shape   []int64 // extents in elements; nil for as many as the contents hold
+	InBytes bool    // Shape counts bytes
+	Flat    bool    // the fourth lane of a 3-vector takes a number too
+	Hex     bool    // integers are written in hexadecimal
+	Mode    memory.Mode
+
+	Source Source
+	Text   string // what Source says it is
+	Mask   string // a file with a set bit for each bit that is not initialised
+
+	Parent *Data // the buffer that this is a part of
+	Offset int64 // bytes into Parent
+	Format string
+}
+
+// Source says where Data's contents come from.
+type Source uint8
+
+// The sources, and what Data.Text holds for each.
+const (
+	Unspecified   Source = iota // local memory, or a part of another buffer
+	Uninitialized               // no text
+	Zeros                       // no text
+	Fill                        // one number, or one for each of an element's
+	Ramp                        // "START STEP", and optionally the last value
+	Values                      // numbers, parted by white space or commas
+	Bytes                       // hexadecimal digits
+	File                        // the path of a .npy, .png or raw file
+)
+
+// Output is something to do with a buffer after the last launch.
+type Output struct {
+	Where  Where
+	Buffer string // the name of one of Run.Buffers, or the name or index of a parameter
+	Print  bool
+	Save   string
+	Expect *Data // with Source Values, Fill, Ramp, Zeros or File
+	Within Tolerance
+}
+
+// Where is the part of the user's input that something came from: a file's line, or a flag.
+type Where struct {
+	File string
+	Line int
+}
+
+func (w Where) errorf(format string, args ...any) error { return w.wrap(fmt.Errorf(format, args...)) }
+
+func (w Where) wrap(err error) error {
+	switch {
+	case err == nil || w.File == "":
+		return err
+	case w.Line > 0:
+		return fmt.Errorf("%s:%d: %w", w.File, w.Line, err)
+	}
+	return fmt.Errorf("%s: %w", w.File, err)
+}
+
+// Launches returns the steps that launch a kernel, once each.
+func (r *Run) Launches() []*Step { return appendLaunches(nil, r.Steps) }
+
+func appendLaunches(list, steps []*Step) []*Step {
+	for _, s := range steps {
+		if s.Steps == nil {
+			list = append(list, s)
+		}
+		list = appendLaunches(list, s.Steps)
+	}
+	return list
+}
