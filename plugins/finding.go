@@ -23,6 +23,13 @@ const (
 	Hang           Kind = "hang"
 )
 
+// The kinds that concern an OpenCL host program.
+const (
+	APIError          Kind = "api-error"
+	MappedMemory      Kind = "mapped-memory"
+	UnorderedCommands Kind = "unordered-commands"
+)
+
 // Finding is one bug, however often it was seen. Its details describe the first time.
 type Finding struct {
 	Kind    Kind   `json:"kind"`

@@ -17,6 +17,9 @@ var kindDescriptions = [...]struct {
 	{plugins.DivisionByZero, "An integer division by zero."},
 	{plugins.Trap, "A failed assertion, a trap, or unreachable code that was reached."},
 	{plugins.Hang, "No work-item can make progress."},
+	{plugins.APIError, "A call of the OpenCL API failed."},
+	{plugins.MappedMemory, "A command uses bytes that the host has mapped, and one of the two may write them."},
+	{plugins.UnorderedCommands, "Two commands touch the same byte, one writes, and nothing orders them."},
 }
 
 func builtinKinds() []string {
