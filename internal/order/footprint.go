@@ -1,11 +1,12 @@
 package order
 
 import (
+	"iter"
 	"math/bits"
 	"sync/atomic"
 )
 
-const pageBytes = 64 << 10
+const pageBytes = 16 << 10
 
 type page [pageBytes / 64]atomic.Uint64
 
@@ -21,20 +22,39 @@ func NewFootprint(size int64) *Footprint {
 	return &Footprint{size, make([]atomic.Pointer[page], (size+pageBytes-1)/pageBytes)}
 }
 
+// words yields the first byte of r in each word of the bitmap, with r's bits in that word.
+func (f *Footprint) words(r Range) iter.Seq2[int64, uint64] {
+	return func(yield func(int64, uint64) bool) {
+		for at, end := max(r.Start, 0), min(r.End, f.size); at < end; {
+			n := min(64-at%64, end-at)
+			if !yield(at, ^uint64(0)>>(64-n)<<(at%64)) {
+				return
+			}
+			at += n
+		}
+	}
+}
+
 // Add marks the bytes of r that lie in the object.
 func (f *Footprint) Add(r Range) {
-	for at, end := max(r.Start, 0), min(r.End, f.size); at < end; {
+	for at, mask := range f.words(r) {
 		slot := &f.pages[at/pageBytes]
 		if slot.Load() == nil {
 			slot.CompareAndSwap(nil, new(page))
 		}
-		word := &slot.Load()[at%pageBytes/64]
-		n := min(64-at%64, end-at)
-		if mask := ^uint64(0) >> (64 - n) << (at % 64); word.Load()&mask != mask {
+		if word := &slot.Load()[at%pageBytes/64]; word.Load()&mask != mask {
 			word.Or(mask)
 		}
-		at += n
 	}
+}
+
+func (f *Footprint) covers(r Range) bool {
+	for at, mask := range f.words(r) {
+		if p := f.pages[at/pageBytes].Load(); p == nil || p[at%pageBytes/64].Load()&mask != mask {
+			return false
+		}
+	}
+	return true
 }
 
 // Ranges returns the marked bytes, moved up by offset.

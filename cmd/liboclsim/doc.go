@@ -1,0 +1,9 @@
+// Command liboclsim is oclsim's OpenCL installable client driver: a thin C boundary over
+// internal/opencl. It needs cgo and the OpenCL headers, and is built as a library:
+//
+//	go build -tags opencl -buildmode=c-shared -o liboclsim.so ./cmd/liboclsim
+package main
+
+//go:generate go run ./internal/generate
+
+func main() {}

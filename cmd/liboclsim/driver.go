@@ -1,0 +1,62 @@
+//go:build opencl
+
+package main
+
+// #include "driver.h"
+import "C"
+
+import (
+	"os"
+	"sync"
+	"unsafe"
+
+	"github.com/oclsim/oclsim/internal/opencl"
+	"github.com/oclsim/oclsim/internal/opencl/relay"
+)
+
+type driver struct {
+	*opencl.Runtime
+	recorder *relay.Recorder
+}
+
+var theDriver = sync.OnceValue(func() driver {
+	settings, err := relay.Inherited()
+	recorder := relay.NewRecorder(settings, os.Stderr)
+	if err != nil {
+		recorder.Remark(relay.Remarks{Failures: []string{err.Error()}})
+	}
+	return driver{opencl.New(opencl.Config{
+		Settings: settings,
+		Dispatch: opencl.Address(C.oclsim_start()),
+		Invoke:   invoke,
+		Recorder: recorder,
+		Stdout:   hostStdout{},
+	}), recorder}
+})
+
+// call makes an API call that returns its status.
+func call(name string, f func(*opencl.API)) int32 { return int32(theDriver().Call(name, f)) }
+
+// create makes an API call that returns a value, and gives its status through a pointer.
+func create(name string, status *int32, f func(*opencl.API) uintptr) (value uintptr) {
+	result := call(name, func(a *opencl.API) { value = f(a) })
+	if status != nil {
+		*status = result
+	}
+	return value
+}
+
+func invoke(function opencl.Address, args [4]uintptr) {
+	C.oclsim_invoke(C.uintptr_t(function), C.uintptr_t(args[0]), C.uintptr_t(args[1]), C.uintptr_t(args[2]), C.uintptr_t(args[3]))
+}
+
+// hostStdout is C's stdout, so that the output of kernels and of the host stays in order.
+type hostStdout struct{}
+
+func (hostStdout) Write(text []byte) (int, error) {
+	C.oclsim_print(unsafe.Pointer(unsafe.SliceData(text)), C.size_t(len(text)))
+	return len(text), nil
+}
+
+//export oclsimAtExit
+func oclsimAtExit() { theDriver().recorder.Flush() }
