@@ -85,6 +85,7 @@ Exit status: 0 if nothing was found, 1 if there were findings, 2 if it could not
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		a.runCommand(),
+		a.execCommand(),
 		a.inspectCommand(),
 		a.versionCommand(),
 	)
