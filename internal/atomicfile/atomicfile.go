@@ -11,12 +11,14 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+
+	"github.com/oclsim/oclsim/internal/usertext"
 )
 
 // Write replaces the file at path with what write produces. The file keeps its permissions, a
 // symbolic link is followed, and a device or pipe such as /dev/stdout is written in place.
 func Write(path string, write func(io.Writer) error) error {
-	return describe(path, replace(path, write))
+	return usertext.FileError("write", path, replace(path, write))
 }
 
 // WriteBytes is Write for contents that are already at hand.
@@ -30,24 +32,13 @@ func WriteBytes(path string, data []byte) error {
 // Check reports the failures of Write that can be foreseen, so that no long run is wasted.
 func Check(path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return describe(path, errors.New("it is a folder"))
+		return usertext.FileError("write", path, errors.New("it is a folder"))
 	}
 	_, err := os.Stat(filepath.Dir(path))
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("there is no folder %s", filepath.Dir(path))
 	}
-	return describe(path, err)
-}
-
-// describe names the user's path, in place of the temporary file's.
-func describe(path string, err error) error {
-	if err == nil {
-		return nil
-	}
-	if inner, ok := errors.AsType[*fs.PathError](err); ok {
-		err = inner.Err
-	}
-	return fmt.Errorf("cannot write %s: %w", path, err)
+	return usertext.FileError("write", path, err)
 }
 
 func replace(path string, write func(io.Writer) error) error {

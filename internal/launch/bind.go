@@ -10,7 +10,6 @@ import (
 
 	"github.com/oclsim/oclsim/internal/usertext"
 	"github.com/oclsim/oclsim/interp"
-	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/program"
 )
 
@@ -127,7 +126,7 @@ func (j *Job) bindArg(k *program.Kernel, param *program.Param, arg Arg) (bound i
 	case d == nil && param.Kind != program.BufferParam:
 		err = errors.New("only a pointer to global or constant memory can be null")
 	case d == nil:
-	case !isObject && (d.Name != "" || d.Mode != memory.ReadWrite || d.Format != "" || d.Source == Uninitialized && param.Kind != program.LocalParam):
+	case !isObject && (d.Name != "" || d.ModeSet || d.Format != "" || d.Source == Uninitialized && param.Kind != program.LocalParam):
 		err = errors.New("it does not take a buffer")
 	case param.Kind == program.LocalParam:
 		bound.LocalSize, err = localSize(d, natural)
@@ -207,11 +206,12 @@ func (j *Job) buffer(d *Data, natural element, param *program.Param) (*buffer, e
 		return nil, err
 	}
 	j.buffers[d] = b
-	if param != nil && param.Kind == program.ImageParam {
+	switch {
+	case param != nil && param.Kind == program.ImageParam:
 		err = j.buildImage(b, param)
-	} else if d.Format != "" && param != nil {
-		err = errors.New("it does not take an image")
-	} else {
+	case d.Format != "" || d.RowPitch != 0 || d.SlicePitch != 0:
+		err = errors.New("it describes an image, but no image parameter takes it")
+	default:
 		var size int64
 		if size, err = b.statedSize(); err == nil {
 			err = j.allocate(b, size)
@@ -221,7 +221,7 @@ func (j *Job) buffer(d *Data, natural element, param *program.Param) (*buffer, e
 		return nil, err
 	}
 	b.object.Name = d.Name
-	if d.Parent == nil || d.Mode != memory.ReadWrite {
+	if d.Parent == nil || d.ModeSet {
 		b.object.Mode = d.Mode
 	}
 	if d.Mask != "" {
@@ -235,11 +235,7 @@ func (j *Job) allocate(b *buffer, size int64) error {
 	if b.Parent == nil {
 		return b.build(size)
 	}
-	natural := b.element
-	if b.Format != "" {
-		natural = rawBytes()
-	}
-	parent, err := j.buffer(b.Parent, natural, nil)
+	parent, err := j.buffer(b.Parent, b.element, nil)
 	if err != nil {
 		return fmt.Errorf("buffer %s: %w", b.Parent.Name, err)
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,6 +24,23 @@ func (b *buffer) readFile(size int64) error {
 	} else if slices.Contains([]string{".txt", ".csv", ".tsv", ".json", ".npz"}, ext) {
 		return fmt.Errorf("%s would be read as raw bytes; save the numbers as .npy, or name raw bytes .bin", path)
 	}
+	file, fileSize, err := openData(path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }() // nothing was written
+	if extension(path) == ".npy" {
+		return b.readArray(file, fileSize, size)
+	}
+	if err := b.allocateFor(path, fileSize, size); err != nil {
+		return err
+	}
+	_, err = io.ReadFull(file, b.object.Bytes())
+	return err
+}
+
+// openData opens a regular file, and returns its size.
+func openData(path string) (*os.File, int64, error) {
 	info, err := os.Stat(path)
 	if err == nil && !info.Mode().IsRegular() {
 		err = errors.New("it is not a regular file")
@@ -34,20 +50,9 @@ func (b *buffer) readFile(size int64) error {
 		file, err = os.Open(path)
 	}
 	if err != nil {
-		if inner, ok := errors.AsType[*fs.PathError](err); ok {
-			err = inner.Err
-		}
-		return fmt.Errorf("cannot read %s: %w", path, err)
+		return nil, 0, usertext.FileError("read", path, err)
 	}
-	defer func() { _ = file.Close() }() // nothing was written
-	if extension(path) == ".npy" {
-		return b.readArray(file, info.Size(), size)
-	}
-	if err := b.allocateFor(path, info.Size(), size); err != nil {
-		return err
-	}
-	_, err = io.ReadFull(file, b.object.Bytes())
-	return err
+	return file, info.Size(), nil
 }
 
 func (b *buffer) readArray(file io.Reader, fileSize, size int64) error {
@@ -128,6 +133,9 @@ func (b *buffer) arrayHeader() npy.Header {
 	}
 	if lanes := e.size / e.number.size; lanes > 1 {
 		shape = append(slices.Clone(shape), lanes)
+	}
+	if b.object.Image != nil {
+		shape = b.imageShape()
 	}
 	for _, header := range []npy.Header{arrayHeader(e.number, b.shape), arrayHeader(e.number, shape), arrayHeader(e.number, []int64{size / e.number.size})} {
 		if header.DataSize() == size && header.Shape != nil {

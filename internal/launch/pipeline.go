@@ -122,7 +122,7 @@ func (r *pipelineReader) program(name string, n *yaml.Node, options string) {
 
 const (
 	contentKeys = "type values fill range file bytes"
-	dataKeys    = contentKeys + " count size uninit uninit-mask access format"
+	dataKeys    = contentKeys + " count size uninit uninit-mask access format row-pitch slice-pitch"
 )
 
 func (r *pipelineReader) namedBuffer(e entry) {
@@ -130,7 +130,7 @@ func (r *pipelineReader) namedBuffer(e entry) {
 	if n == nil {
 		return
 	}
-	if _, err := (number{floating, 8}).parse(name, false); !isName(strings.ReplaceAll(name, "-", "_")) || err == nil {
+	if !canNameBuffer(name) {
 		r.fail(e.key, "%s cannot name a buffer: use a word that is not a number", usertext.Quote(name))
 	}
 	var d *Data
@@ -164,6 +164,7 @@ func (r *pipelineReader) shortData(n *yaml.Node) *Data {
 
 func (r *pipelineReader) data(at *yaml.Node, f map[string]*yaml.Node) *Data {
 	d := &Data{Where: r.where(at), Type: r.text(f["type"]), Format: strings.ToLower(r.text(f["format"])), Mask: r.path(f["uninit-mask"])}
+	d.RowPitch, d.SlicePitch = int(r.integer(f["row-pitch"])), int(r.integer(f["slice-pitch"]))
 	if d.Type != "" {
 		_, err := elementNamed(d.Type)
 		r.check(f["type"], err)
@@ -183,7 +184,7 @@ func (r *pipelineReader) data(at *yaml.Node, f map[string]*yaml.Node) *Data {
 		if mode < 0 {
 			r.check(n, unknownWord("access", r.text(n), accessNames[:]))
 		}
-		d.Mode = memory.Mode(mode)
+		d.Mode, d.ModeSet = memory.Mode(mode), true
 	}
 	r.contents(d, f)
 	return d
@@ -354,9 +355,17 @@ func (r *pipelineReader) argument(name string, n *yaml.Node) Arg {
 
 // namesBuffer reports whether an argument is a buffer's name, or a word that can be nothing else.
 func (r *pipelineReader) namesBuffer(word string) bool {
+	if r.buffers[word] != nil {
+		return true
+	}
+	_, notSampler := memory.ParseSampler(word)
+	return canNameBuffer(word) && !strings.Contains(word, ".") && notSampler != nil
+}
+
+// canNameBuffer reports whether a word could not be taken for a value.
+func canNameBuffer(word string) bool {
 	_, notFloat := number{floating, 8}.parse(word, false)
 	_, notInteger := number{unsigned, 8}.parse(word, false)
-	_, _, notSampler := samplerWord(word)
-	return r.buffers[word] != nil ||
-		isName(strings.ReplaceAll(word, "-", "_")) && !strings.Contains(word, ".") && notFloat != nil && notInteger != nil && notSampler != nil
+	return isName(strings.ReplaceAll(word, "-", "_")) && !strings.ContainsAny(word[:1], "-0123456789") &&
+		notFloat != nil && notInteger != nil && !strings.EqualFold(word, "null")
 }

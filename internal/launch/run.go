@@ -61,6 +61,7 @@ type Data struct {
 	Flat    bool    // the fourth lane of a 3-vector takes a number too
 	Hex     bool    // integers are written in hexadecimal
 	Mode    memory.Mode
+	ModeSet bool // a part without a mode of its own has its parent's
 
 	Source Source
 	Text   string // what Source says it is
@@ -68,7 +69,10 @@ type Data struct {
 
 	Parent *Data // the buffer that this is a part of
 	Offset int64 // bytes into Parent
-	Format string
+
+	// An image's Shape starts with its width.
+	Format               string // "rgba/unorm_int8"; empty for the one that suits the contents
+	RowPitch, SlicePitch int    // in bytes; 0 for the least
 }
 
 // Source says where Data's contents come from.

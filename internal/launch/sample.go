@@ -43,9 +43,9 @@ func SampleFlags(k *program.Kernel) [][]string {
 		case program.LocalParam:
 			value = fmt.Sprintf("local:%d", count)
 		case program.ImageParam:
-			value = "zeros:" + strings.Join(strings.Fields(strings.Repeat("16 ", imageExtents(param.Image))), "x")
+			value = "zeros:" + sampleExtents(param.Image)
 		case program.SamplerParam:
-			value = "clamp-to-edge,nearest"
+			value = "clamp_to_edge,nearest"
 		case program.ValueParam:
 			switch {
 			case e.untyped || e.width() > 16:

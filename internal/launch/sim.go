@@ -233,10 +233,10 @@ func (d *Data) setSource(source Source, text string) error {
 }
 
 func (d *Data) setMode(mode memory.Mode) error {
-	if d.Mode != memory.ReadWrite && d.Mode != mode {
+	if d.ModeSet && d.Mode != mode {
 		return errors.New("it cannot be both read-only and write-only")
 	}
-	d.Mode = mode
+	d.Mode, d.ModeSet = mode, true
 	return nil
 }
 

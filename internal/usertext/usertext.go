@@ -32,13 +32,18 @@ func Read(path string, limit int64) (string, error) {
 // ReadBytes returns the contents of a file of at most limit bytes.
 func ReadBytes(path string, limit int64) ([]byte, error) {
 	data, err := readLimited(path, limit)
+	return data, FileError("read", path, err)
+}
+
+// FileError words a failure as "cannot read x.sim: no such file or directory". It passes nil through.
+func FileError(verb, path string, err error) error {
+	if err == nil {
+		return nil
+	}
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
 		err = inner.Err
 	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", path, err)
-	}
-	return data, nil
+	return fmt.Errorf("cannot %s %s: %w", verb, path, err)
 }
 
 func readLimited(path string, limit int64) ([]byte, error) {
