@@ -29,6 +29,38 @@ func demangled(symbol string) string {
 	return demangle.Filter(symbol, demangle.NoParams, demangle.NoEnclosingParams, demangle.MaxLength(12))
 }
 
+// mangledArgs returns what a C++ function's symbol says of its parameters, in the form of
+// kernel_arg metadata, or nil unless there is one entry for each parameter of the IR.
+func mangledArgs(f *ir.Function) []ir.ArgInfo {
+	if !strings.HasPrefix(f.Name, "_Z") {
+		return nil
+	}
+	tree, _ := demangle.ToAST(f.Name)
+	typed, ok := tree.(*demangle.Typed)
+	if !ok {
+		return nil
+	}
+	sig, ok := typed.Type.(*demangle.FunctionType)
+	if !ok || len(sig.Args) != len(f.Params) {
+		return nil
+	}
+	infos := make([]ir.ArgInfo, len(sig.Args))
+	for i, arg := range sig.Args {
+		info := &infos[i]
+		if pointer, ok := arg.(*demangle.PointerType); ok {
+			arg = pointer.Base
+		}
+		if qualified, ok := arg.(*demangle.TypeWithQualifiers); ok {
+			arg, info.TypeQualifiers = qualified.Base, demangle.ASTToString(qualified.Qualifiers)
+		}
+		// The name of any other type does not give its layout: CUDA's float3 is not OpenCL's.
+		if builtin, ok := arg.(*demangle.BuiltinType); ok {
+			info.TypeName = strings.Replace(builtin.Name, "long long", "long", 1)
+		}
+	}
+	return infos
+}
+
 // variableName recovers a source name from a symbol: "tile" from "kernel.tile" or "_ZZ6kernelvE4tile".
 func variableName(symbol string) string {
 	if strings.HasPrefix(symbol, "_Z") {

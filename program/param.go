@@ -27,9 +27,8 @@ func (p *Param) String() string {
 
 var accessNames = [...]string{memory.ReadWrite: "read_write", memory.ReadOnly: "read_only", memory.WriteOnly: "write_only"}
 
-// newParam believes debug information first, then kernel_arg metadata, then the IR's types.
-func (p *Program) newParam(k *Kernel, index int, accessed func() []*ir.Type) *Param {
-	arg := k.Func.Params[index]
+// newParam believes debug information first, then kernel_arg metadata or a mangled name, then the IR's types.
+func (p *Program) newParam(k *Kernel, arg *ir.Param, index int, accessed func() []*ir.Type) *Param {
 	param := &Param{Name: paramName(arg, index), Index: index, Place: p.variablePlace(arg.Var, k.Place)}
 	var declared *Type
 	if arg.Var != nil {
@@ -116,7 +115,8 @@ func (p *Program) namedType(info ir.ArgInfo, t *ir.Type) *Type {
 		return p.TypeOf(nil)
 	}
 	named := *p.TypeOf(t)
-	if named.Kind != ir.SourcePointer && named.Kind != ir.SourceArray {
+	// Any other type is only that of the member which optimised code accesses first.
+	if t == nil || t.Kind == ir.Struct || strings.HasPrefix(base, "enum ") {
 		named.Name = strings.TrimSuffix(cmp.Or(info.TypeName, base), "*")
 	}
 	return &named

@@ -29,14 +29,13 @@ func (p Place) String() string {
 // Stack returns an instruction's own place, then the calls that the optimiser inlined it into.
 func (p *Program) Stack(in *ir.Instr) []Place {
 	var stack []Place
-	inBody := false
+	var callee *ir.Scope
 	for loc := nearestLoc(in); loc != nil; loc = loc.InlinedAt {
-		if inBody && loc.InlinedAt == nil && in.Block != nil && in.Block.Func.Kernel &&
-			stack[len(stack)-1].Function == loc.Scope.Function {
-			break // a kernel's call of its own body is in no source
+		// A kernel's call of its own body is in no source.
+		if callee == nil || !strings.HasPrefix(callee.Symbol, kernelBodyPrefix) || callee.Function != loc.Scope.Function {
+			stack = append(stack, p.PlaceOf(loc))
 		}
-		stack = append(stack, p.PlaceOf(loc))
-		inBody = strings.HasPrefix(loc.Scope.Function, kernelBodyPrefix)
+		callee = loc.Scope
 	}
 	if stack != nil {
 		return stack
@@ -53,7 +52,7 @@ func (p *Program) Stack(in *ir.Instr) []Place {
 
 // PlaceOf returns the place of a source position. One with no line takes its scope's.
 func (p *Program) PlaceOf(loc *ir.Loc) Place {
-	place := Place{Line: loc.Line, Column: loc.Col, Function: strings.TrimPrefix(loc.Scope.Function, kernelBodyPrefix)}
+	place := Place{Line: loc.Line, Column: loc.Col, Function: loc.Scope.Function}
 	for s := loc.Scope; s != nil && place.Line == 0; s = s.Parent {
 		place.Line, place.Column = s.Line, s.Col
 	}
@@ -79,7 +78,7 @@ func nearestLoc(in *ir.Instr) *ir.Loc {
 		}
 	}
 	instrs := in.Block.Instrs
-	at := slices.Index(instrs, in)
+	at, _ := slices.BinarySearchFunc(instrs, in.ID, func(other *ir.Instr, id int) int { return other.ID - id })
 	for d := 1; d <= reach; d++ {
 		for _, i := range [...]int{at + d, at - d} {
 			if i >= 0 && i < len(instrs) && hasLine(instrs[i].Loc) {
@@ -108,7 +107,7 @@ func (p *Program) variablePlace(v *ir.Variable, otherwise Place) Place {
 	}
 	place := Place{File: p.fileName(v.File), Line: v.Line}
 	if v.Scope != nil {
-		place.Function = strings.TrimPrefix(v.Scope.Function, kernelBodyPrefix)
+		place.Function = v.Scope.Function
 	}
 	return place
 }

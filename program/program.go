@@ -134,8 +134,13 @@ func (p *Program) NewKernel(f *ir.Function) *Kernel {
 		k.Place = Place{File: p.fileName(s.File), Line: s.Line, Function: k.Name}
 	}
 	pointees := sync.OnceValue(func() []*ir.Type { return accessedTypes(f) })
-	for i := range f.Params {
-		k.Params = append(k.Params, p.newParam(k, i, pointees))
+	mangled := sync.OnceValue(func() []ir.ArgInfo { return mangledArgs(f) })
+	for i, param := range f.Params {
+		arg := *param
+		if arg.Var == nil && arg.Info.TypeName == "" && mangled() != nil {
+			arg.Info.TypeName, arg.Info.TypeQualifiers = mangled()[i].TypeName, mangled()[i].TypeQualifiers
+		}
+		k.Params = append(k.Params, p.newParam(k, &arg, i, pointees))
 	}
 	return k
 }
@@ -206,7 +211,8 @@ func (p *Program) Kernel(nameOrIndex string) (*Kernel, error) {
 	}
 	var names []string
 	for _, k := range p.Kernels {
-		names = append(names, k.Name, withoutTemplate(k.Name))
+		plain := withoutTemplate(k.Name)
+		names = append(names, k.Name, plain, plain[strings.LastIndexByte(plain, ':')+1:])
 	}
 	hint := ""
 	if nearest := spell.Nearest(nameOrIndex, names); nearest != "" {

@@ -9,6 +9,7 @@ type File struct {
 // Scope is a function or a block inside one.
 type Scope struct {
 	Function  string // the source name of the function that it is, or is in
+	Symbol    string // that function's linkage name, where it differs
 	Parent    *Scope // nil for a function
 	File      *File
 	Line, Col int

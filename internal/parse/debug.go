@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/oclsim/oclsim/internal/ir"
@@ -116,15 +117,14 @@ func (d *debugReader) scope(r ref) *ir.Scope {
 		}
 		s := &ir.Scope{File: d.file(n.ref("file")), Line: int(n.count("line")), Col: int(n.count("column"))}
 		if n.kind == "DISubprogram" {
-			if s.Function = n.text("name"); s.Function == "" {
-				s.Function = n.text("linkageName")
-			}
+			s.Symbol = n.text("linkageName")
+			s.Function = cmp.Or(n.text("name"), s.Symbol)
 			return s
 		}
 		if s.Parent = d.scope(n.ref("scope")); s.Parent == nil {
 			return nil
 		}
-		if s.Function = s.Parent.Function; s.File == nil {
+		if s.Function, s.Symbol = s.Parent.Function, s.Parent.Symbol; s.File == nil {
 			s.File = s.Parent.File
 		}
 		if n.kind == "DILexicalBlockFile" && s.File == s.Parent.File { // it only holds a discriminator
