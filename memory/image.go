@@ -3,6 +3,7 @@ package memory
 import (
 	"cmp"
 	"fmt"
+	"slices"
 )
 
 // MaxImageExtent is the most texels that an image may have along one axis, and the most layers.
@@ -28,6 +29,9 @@ func (k ImageKind) String() string {
 
 // Dimensions returns the number of axes that the kind has, not counting the layers of an array.
 func (k ImageKind) Dimensions() int { return [...]int{1, 1, 1, 2, 2, 3}[k] }
+
+// Coordinates returns the number of integers that name a texel: one for each axis, then the layer.
+func (k ImageKind) Coordinates() int { return [...]int{1, 1, 2, 2, 3, 3}[k] }
 
 // IsArray reports whether the kind has layers.
 func (k ImageKind) IsArray() bool { return k == Image1DArray || k == Image2DArray }
@@ -108,4 +112,32 @@ func (i *Image) Size() int64 { return int64(i.SlicePitch) * int64(i.Depth) * int
 // Offset returns where a texel starts. The slice is a plane or a layer, also in a 1D array.
 func (i *Image) Offset(x, y, slice int) int64 {
 	return int64(x)*int64(i.TexelSize()) + int64(y)*int64(i.RowPitch) + int64(slice)*int64(i.SlicePitch)
+}
+
+// StrayOffset marks the offset of an access to a texel outside an image. Such a texel may well lie
+// inside the object, so its offset is instead this plus its coordinates, in StrayBits each.
+const StrayOffset = 1 << 61
+
+// StrayBits returns the bits that each coordinate has in a stray offset. The first is lowest.
+func (k ImageKind) StrayBits() int { return min(60/k.Coordinates(), 32) }
+
+// Coordinates returns the coordinates of the texel at an offset, which may be a stray one, as a
+// kernel gives them.
+func (i *Image) Coordinates(offset int64) []int64 {
+	at := make([]int64, i.Kind.Coordinates())
+	if bits := i.Kind.StrayBits(); offset >= StrayOffset {
+		for axis := range at {
+			at[axis] = offset << (64 - (axis+1)*bits) >> (64 - bits)
+		}
+		return at
+	}
+	pitches := []int{i.TexelSize(), i.RowPitch, i.SlicePitch}
+	if i.Kind == Image1DArray {
+		pitches[1] = i.SlicePitch
+	}
+	for axis := range slices.Backward(at) {
+		pitch := int64(max(pitches[axis], 1))
+		at[axis], offset = offset/pitch, offset%pitch
+	}
+	return at
 }

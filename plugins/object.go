@@ -75,16 +75,11 @@ func (o *Object) Element(offset, size int64) string {
 }
 
 func (o *Object) texel(offset int64) string {
-	image := o.Buffer.Image
-	row, slice := max(int64(image.RowPitch), 1), int64(image.SlicePitch)
-	var rest string
-	if image.Depth*image.Layers > 1 && slice > 0 {
-		rest, offset = fmt.Sprint(", ", offset/slice), offset%slice
+	var at []string
+	for _, coordinate := range o.Buffer.Image.Coordinates(offset) {
+		at = append(at, fmt.Sprint(coordinate))
 	}
-	if image.Height > 1 {
-		rest, offset = fmt.Sprint(", ", offset/row, rest), offset%row
-	}
-	return fmt.Sprintf("texel (%d%s) of %s", offset/int64(max(image.TexelSize(), 1)), rest, o.Name)
+	return fmt.Sprintf("texel (%s) of %s", strings.Join(at, ", "), o.Name)
 }
 
 // Describe says what the object is and where it comes from, for Finding.Object.

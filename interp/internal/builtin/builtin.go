@@ -63,10 +63,7 @@ func openCLFunction(name string) Entry {
 
 // plainFunction finds a function that needs no mangled name to say what it does.
 func plainFunction(name string) Entry {
-	if name == "printf" {
-		return printf
-	}
-	return firstEntry(name, mathFunction, imageFunction)
+	return firstEntry(name, mathFunction, printFunction, imageFunction)
 }
 
 func intrinsic(name string) Entry {
