@@ -45,7 +45,8 @@ static void *CL_API_CALL extension(const char *name) {
 }
 
 static void *CL_API_CALL extension_for_platform(cl_platform_id platform, const char *name) {
-  return platform == NULL ? NULL : extension(name);
+  int valid = platform != NULL && oclsimGetPlatformInfo((uintptr_t)platform, CL_PLATFORM_NAME, 0, 0, NULL) == CL_SUCCESS;
+  return valid ? extension(name) : NULL;
 }
 
 CL_API_ENTRY void *CL_API_CALL clGetExtensionFunctionAddress(const char *name) { return extension(name); }

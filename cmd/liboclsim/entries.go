@@ -11,6 +11,7 @@ import (
 
 	"github.com/oclsim/oclsim/internal/opencl"
 	"github.com/oclsim/oclsim/internal/opencl/cl"
+	"github.com/oclsim/oclsim/memory"
 )
 
 //export oclsimBuildProgram
@@ -121,28 +122,28 @@ func oclsimCreateFromGLTexture(p0 uintptr, p1 uint64, p2 uint32, p3 int32, p4 ui
 //export oclsimCreateImage
 func oclsimCreateImage(p0 uintptr, p1 uint64, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 uintptr, p5 unsafe.Pointer) uintptr {
 	return create("clCreateImage", (*int32)(p5), func(a *opencl.API) uintptr {
-		return uintptr(a.CreateImage(opencl.Handle(p0), p1, (*opencl.ImageFormat)(p2), (*opencl.ImageDesc)(p3), opencl.Address(p4)))
+		return uintptr(a.CreateImage(opencl.Handle(p0), p1, (*memory.Format)(p2), (*opencl.ImageDesc)(p3), opencl.Address(p4)))
 	})
 }
 
 //export oclsimCreateImage2D
 func oclsimCreateImage2D(p0 uintptr, p1 uint64, p2 unsafe.Pointer, p3 uint64, p4 uint64, p5 uint64, p6 uintptr, p7 unsafe.Pointer) uintptr {
 	return create("clCreateImage2D", (*int32)(p7), func(a *opencl.API) uintptr {
-		return uintptr(a.CreateImage2D(opencl.Handle(p0), p1, (*opencl.ImageFormat)(p2), p3, p4, p5, opencl.Address(p6)))
+		return uintptr(a.CreateImage2D(opencl.Handle(p0), p1, (*memory.Format)(p2), p3, p4, p5, opencl.Address(p6)))
 	})
 }
 
 //export oclsimCreateImage3D
 func oclsimCreateImage3D(p0 uintptr, p1 uint64, p2 unsafe.Pointer, p3 uint64, p4 uint64, p5 uint64, p6 uint64, p7 uint64, p8 uintptr, p9 unsafe.Pointer) uintptr {
 	return create("clCreateImage3D", (*int32)(p9), func(a *opencl.API) uintptr {
-		return uintptr(a.CreateImage3D(opencl.Handle(p0), p1, (*opencl.ImageFormat)(p2), p3, p4, p5, p6, p7, opencl.Address(p8)))
+		return uintptr(a.CreateImage3D(opencl.Handle(p0), p1, (*memory.Format)(p2), p3, p4, p5, p6, p7, opencl.Address(p8)))
 	})
 }
 
 //export oclsimCreateImageWithProperties
 func oclsimCreateImageWithProperties(p0 uintptr, p1 uintptr, p2 uint64, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 uintptr, p6 unsafe.Pointer) uintptr {
 	return create("clCreateImageWithProperties", (*int32)(p6), func(a *opencl.API) uintptr {
-		return uintptr(a.CreateImageWithProperties(opencl.Handle(p0), opencl.Properties(p1), p2, (*opencl.ImageFormat)(p3), (*opencl.ImageDesc)(p4), opencl.Address(p5)))
+		return uintptr(a.CreateImageWithProperties(opencl.Handle(p0), opencl.Properties(p1), p2, (*memory.Format)(p3), (*opencl.ImageDesc)(p4), opencl.Address(p5)))
 	})
 }
 
@@ -604,7 +605,7 @@ func oclsimGetSamplerInfo(p0 uintptr, p1 uint32, p2 uint64, p3 uintptr, p4 unsaf
 //export oclsimGetSupportedImageFormats
 func oclsimGetSupportedImageFormats(p0 uintptr, p1 uint64, p2 uint32, p3 uint32, p4 unsafe.Pointer, p5 unsafe.Pointer) int32 {
 	return call("clGetSupportedImageFormats", func(a *opencl.API) {
-		a.GetSupportedImageFormats(opencl.Handle(p0), p1, p2, opencl.Listing[opencl.ImageFormat]{Room: p3, Items: (*opencl.ImageFormat)(p4), Count: (*uint32)(p5)})
+		a.GetSupportedImageFormats(opencl.Handle(p0), p1, p2, opencl.Listing[memory.Format]{Room: p3, Items: (*memory.Format)(p4), Count: (*uint32)(p5)})
 	})
 }
 

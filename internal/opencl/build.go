@@ -78,6 +78,7 @@ func (a *API) LinkProgram(context Handle, devices List[Handle], options Address,
 	if createsLibrary(j.options) {
 		j.binaryType = cl.PROGRAM_BINARY_TYPE_LIBRARY
 	}
+	p := &programObject{}
 	for _, h := range programs.nonEmpty("programs") {
 		part := lookup[*programObject](a, h)
 		require(part.status != cl.BUILD_IN_PROGRESS, cl.INVALID_OPERATION, "one of the programs is being built")
@@ -85,8 +86,8 @@ func (a *API) LinkProgram(context Handle, devices List[Handle], options Address,
 			refuse(cl.INVALID_OPERATION, "%v is neither a compiled object nor a library", part)
 		}
 		j.inputs = append(j.inputs, part.units...)
+		p.argInfo = p.argInfo || part.argInfo
 	}
-	p := &programObject{}
 	a.registerProgram(c, p)
 	if failure := attempt(func() { a.runJob(p, notify, j) }); failure != nil && notify.Function == 0 {
 		a.ReleaseProgram(p.handle)
@@ -120,6 +121,7 @@ func (a *API) runJob(p *programObject, notify Callback, j job) {
 	require(p.kernels == 0, cl.INVALID_OPERATION, "the program still has kernels")
 	p.unload()
 	p.status, p.options = cl.BUILD_IN_PROGRESS, j.options
+	p.argInfo = p.argInfo && p.input.Text == nil || strings.Contains(j.options+a.rt.config.BuildOptions, "-cl-kernel-arg-info")
 	p.holds++
 	var result build
 	var failure *refusal

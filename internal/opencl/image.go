@@ -1,15 +1,11 @@
 package opencl
 
 import (
+	"slices"
+
 	"github.com/oclsim/oclsim/internal/opencl/cl"
 	"github.com/oclsim/oclsim/memory"
 )
-
-// ImageFormat is a cl_image_format.
-type ImageFormat struct {
-	Order memory.ChannelOrder
-	Type  memory.ChannelType
-}
 
 // ImageDesc is a cl_image_desc.
 type ImageDesc struct {
@@ -20,21 +16,8 @@ type ImageDesc struct {
 	Parent                       Handle
 }
 
-func (f ImageFormat) texelSize() uint64 {
-	return uint64((&memory.Image{Order: f.Order, Type: f.Type}).TexelSize())
-}
-
-// valid reports whether the specification allows the format, whether or not the device has it.
-func (f ImageFormat) valid() bool {
-	if f.Order < cl.R || f.Order > cl.ABGR || f.Type < cl.SNORM_INT8 || f.Type > cl.UNORM_INT_101010_2 {
-		return false
-	}
-	packed := f.Type == cl.UNORM_SHORT_565 || f.Type == cl.UNORM_SHORT_555 || f.Type == cl.UNORM_INT_101010
-	return packed == (f.Order == cl.RGB || f.Order == cl.RGBx) && (f.Type != cl.UNORM_INT_101010_2 || f.Order == cl.RGBA)
-}
-
-func (f ImageFormat) supportedFor(kind memory.ImageKind) bool {
-	return f.texelSize() > 0 && (f.Order != cl.DEPTH || kind == memory.Image2D || kind == memory.Image2DArray)
+func supports(kind memory.ImageKind, f memory.Format) bool {
+	return f.Order != cl.DEPTH || kind.Dimensions() == 2
 }
 
 func imageKind(objectType uint32, invalid cl.Status) memory.ImageKind {
@@ -55,56 +38,48 @@ func imageKind(objectType uint32, invalid cl.Status) memory.ImageKind {
 }
 
 func hasSlices(kind memory.ImageKind) bool {
-	return kind == memory.Image1DArray || kind == memory.Image2DArray || kind == memory.Image3D
+	return kind.IsArray() || kind == memory.Image3D
 }
 
 // GetSupportedImageFormats is clGetSupportedImageFormats.
-func (a *API) GetSupportedImageFormats(context Handle, flags uint64, objectType uint32, result Listing[ImageFormat]) {
+func (a *API) GetSupportedImageFormats(context Handle, flags uint64, objectType uint32, result Listing[memory.Format]) {
 	a.useContext(context)
 	checkMemFlags(flags &^ cl.MEM_KERNEL_READ_AND_WRITE)
 	kind := imageKind(objectType, cl.INVALID_VALUE)
-	var formats []ImageFormat
-	for order := memory.ChannelOrder(cl.R); order <= cl.ABGR; order++ {
-		for channel := memory.ChannelType(cl.SNORM_INT8); channel <= cl.UNORM_INT_101010_2; channel++ {
-			if f := (ImageFormat{order, channel}); f.supportedFor(kind) {
-				formats = append(formats, f)
-			}
-		}
-	}
-	result.fill(formats...)
+	result.fill(slices.DeleteFunc(memory.Formats(), func(f memory.Format) bool { return !supports(kind, f) })...)
 }
 
 // CreateImage2D is clCreateImage2D.
-func (a *API) CreateImage2D(context Handle, flags uint64, format *ImageFormat, width, height, rowPitch uint64, host Address) Handle {
+func (a *API) CreateImage2D(context Handle, flags uint64, format *memory.Format, width, height, rowPitch uint64, host Address) Handle {
 	desc := ImageDesc{Type: cl.MEM_OBJECT_IMAGE2D, Width: width, Height: height, RowPitch: rowPitch}
 	return a.newImage(context, 0, flags, format, &desc, host, cl.INVALID_IMAGE_SIZE)
 }
 
 // CreateImage3D is clCreateImage3D.
-func (a *API) CreateImage3D(context Handle, flags uint64, format *ImageFormat, width, height, depth, rowPitch, slicePitch uint64, host Address) Handle {
+func (a *API) CreateImage3D(context Handle, flags uint64, format *memory.Format, width, height, depth, rowPitch, slicePitch uint64, host Address) Handle {
 	desc := ImageDesc{Type: cl.MEM_OBJECT_IMAGE3D, Width: width, Height: height, Depth: depth, RowPitch: rowPitch, SlicePitch: slicePitch}
 	return a.newImage(context, 0, flags, format, &desc, host, cl.INVALID_IMAGE_SIZE)
 }
 
 // CreateImage is clCreateImage.
-func (a *API) CreateImage(context Handle, flags uint64, format *ImageFormat, desc *ImageDesc, host Address) Handle {
+func (a *API) CreateImage(context Handle, flags uint64, format *memory.Format, desc *ImageDesc, host Address) Handle {
 	return a.CreateImageWithProperties(context, 0, flags, format, desc, host)
 }
 
 // CreateImageWithProperties is clCreateImageWithProperties.
-func (a *API) CreateImageWithProperties(context Handle, properties Properties, flags uint64, format *ImageFormat, desc *ImageDesc, host Address) Handle {
+func (a *API) CreateImageWithProperties(context Handle, properties Properties, flags uint64, format *memory.Format, desc *ImageDesc, host Address) Handle {
 	return a.newImage(context, properties, flags, format, desc, host, cl.INVALID_IMAGE_DESCRIPTOR)
 }
 
 // newImage makes an image. The older calls have their own error for a bad descriptor.
-func (a *API) newImage(context Handle, properties Properties, flags uint64, format *ImageFormat, desc *ImageDesc, host Address, badDesc cl.Status) Handle {
+func (a *API) newImage(context Handle, properties Properties, flags uint64, format *memory.Format, desc *ImageDesc, host Address, badDesc cl.Status) Handle {
 	c := a.useContext(context)
 	m := &memObject{flags: flags, properties: readMemProperties(properties)}
 	checkMemFlags(flags)
-	require(format != nil && format.valid(), cl.INVALID_IMAGE_FORMAT_DESCRIPTOR, "the format is NULL, or is not one that OpenCL defines")
+	require(format != nil && format.Valid(), cl.INVALID_IMAGE_FORMAT_DESCRIPTOR, "the format is NULL, or is not one that OpenCL defines")
 	require(desc != nil, badDesc, "the descriptor is NULL")
 	image := desc.shape(badDesc)
-	require(format.supportedFor(image.Kind), cl.IMAGE_FORMAT_NOT_SUPPORTED, "the device lacks the format for this type of image")
+	require(supports(image.Kind, *format), cl.IMAGE_FORMAT_NOT_SUPPORTED, "the device lacks the format for this type of image")
 	m.kind, image.Order, image.Type = desc.Type, format.Order, format.Type
 	if desc.Parent != 0 {
 		a.deriveImage(c, m, image, desc)
@@ -150,7 +125,7 @@ func (d *ImageDesc) shape(invalid cl.Status) *memory.Image {
 		image.Width, image.Height = extent(d.Width, maxImage3DExtent), extent(d.Height, maxImage3DExtent)
 		image.Depth = extent(d.Depth, maxImage3DExtent)
 	}
-	if image.Kind == memory.Image1DArray || image.Kind == memory.Image2DArray {
+	if image.Kind.IsArray() {
 		image.Layers = extent(d.Layers, maxImageLayers)
 	}
 	return image
@@ -204,7 +179,7 @@ func (a *API) GetImageInfo(h Handle, q Query) {
 	}
 	switch kind := image.Kind; q.Name {
 	case cl.IMAGE_FORMAT:
-		put(q, ImageFormat{image.Order, image.Type})
+		put(q, image.Format())
 	case cl.IMAGE_ELEMENT_SIZE:
 		q.uint64(uint64(image.TexelSize()))
 	case cl.IMAGE_ROW_PITCH:
@@ -214,11 +189,11 @@ func (a *API) GetImageInfo(h Handle, q Query) {
 	case cl.IMAGE_WIDTH:
 		q.uint64(uint64(image.Width))
 	case cl.IMAGE_HEIGHT:
-		valueOrZero(kind >= memory.Image2D, image.Height)
+		valueOrZero(kind.Dimensions() > 1, image.Height)
 	case cl.IMAGE_DEPTH:
 		valueOrZero(kind == memory.Image3D, image.Depth)
 	case cl.IMAGE_ARRAY_SIZE:
-		valueOrZero(hasSlices(kind) && kind != memory.Image3D, image.Layers)
+		valueOrZero(kind.IsArray(), image.Layers)
 	case cl.IMAGE_BUFFER:
 		put(q, m.parentHandle())
 	case cl.IMAGE_NUM_MIP_LEVELS, cl.IMAGE_NUM_SAMPLES:

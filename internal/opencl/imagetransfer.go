@@ -87,14 +87,15 @@ func (a *API) EnqueueFillImage(h, image Handle, color Address, origin, size *[3]
 	q := lookup[*queue](a, h)
 	to := a.memIn(q, image).texels(origin, size)
 	require(color != 0, cl.INVALID_VALUE, "the colour is NULL")
-	var channels [4]uint32
+	var channels memory.Color
 	if to.data.Image.Order == cl.DEPTH {
 		channels[0] = *(*uint32)(color.pointer())
 	} else {
-		channels = *(*[4]uint32)(color.pointer())
+		channels = *(*memory.Color)(color.pointer())
 	}
-	texel := make([]byte, to.data.Image.TexelSize())
-	_ = channels //ENCODE
+	layout := to.data.Image.Format().Layout()
+	texel := make([]byte, layout.Size)
+	layout.Encode(texel, channels)
 	a.enqueueFill(q, cl.COMMAND_FILL_IMAGE, to, texel, events)
 }
 

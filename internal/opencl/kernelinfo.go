@@ -54,6 +54,7 @@ func (a *API) GetKernelArgInfo(h Handle, index uint32, q Query) {
 	k := lookup[*kernel](a, h)
 	p := k.param(index)
 	info := k.Func.Params[index].Info
+	require(k.owner.argInfo, cl.KERNEL_ARG_INFO_NOT_AVAILABLE, "the program was not built with -cl-kernel-arg-info")
 	require(info.TypeName != "", cl.KERNEL_ARG_INFO_NOT_AVAILABLE, "the program's IR does not describe its arguments")
 	switch q.Name {
 	case cl.KERNEL_ARG_ADDRESS_QUALIFIER:

@@ -12,7 +12,7 @@ import (
 )
 
 // launch runs a kernel's command, and records what it finds.
-func (r *Runtime) launch(e *event, p *device.Program, launch interp.Launch) {
+func (r *Runtime) launch(e *event, p *programObject, launch interp.Launch) {
 	c, config := e.queue.context, &r.config
 	options := device.Options{
 		Skip: config.Skip, Strict: config.Strict, Threads: config.Threads, SubGroupSize: config.SubGroupSize,
@@ -27,9 +27,11 @@ func (r *Runtime) launch(e *event, p *device.Program, launch interp.Launch) {
 		m.storage.noticeHostWrites()
 	}
 	r.unlocked(func() {
-		result, err := r.runOnDevice(p, launch, options)
+		before := r.capturer.snapshot(launch)
+		result, err := r.runOnDevice(p.loaded, launch, options)
 		must(err, cl.OUT_OF_RESOURCES)
-		config.Recorder.Launch(launch, result)
+		novel := config.Recorder.Launch(launch, result)
+		r.capturer.save(before, p, launch.Kernel, result.Findings, novel)
 	})
 	if watcher != nil {
 		r.checkWatched(e, launch.Kernel, watcher)

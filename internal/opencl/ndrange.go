@@ -80,13 +80,13 @@ func (a *API) newRange(k *kernel, global, local, offset []uint64) workitem.Range
 }
 
 func (a *API) enqueueKernel(q *queue, kind uint32, k *kernel, r workitem.Range, events Events) {
-	limits, loaded := a.rt.config.Limits, k.owner.loaded
-	must(loaded.Prepare(k.Kernel), cl.INVALID_PROGRAM_EXECUTABLE)
+	limits := a.rt.config.Limits
+	must(k.owner.loaded.Prepare(k.Kernel), cl.INVALID_PROGRAM_EXECUTABLE)
 	if size := k.localMemory(); size > limits.LocalMemory {
 		refuse(cl.OUT_OF_RESOURCES, "kernel %s needs %d bytes of local memory, and there are %d (see --local-mem-size)", k.Name, size, limits.LocalMemory)
 	}
 	launch := interp.Launch{Kernel: k.Kernel, Range: r, Args: make([]interp.Arg, len(k.args))}
-	c := command{kind: kind, needs: append(make([]resource, 0, len(k.args)+3), k.owner)}
+	c := command{kind: kind, needs: append(make([]resource, 0, len(k.args)+3), k)}
 	for i, arg := range k.args {
 		launch.Args[i] = arg.Arg
 		if arg.mem == nil || arg.Object.Released() {
@@ -96,6 +96,6 @@ func (a *API) enqueueKernel(q *queue, kind uint32, k *kernel, r workitem.Range, 
 		k.requireArg(k.Params[i], fits, cl.OUT_OF_RESOURCES, "is given a buffer that is too large for constant memory (see --constant-mem-size)")
 		c.needs = append(c.needs, arg.mem)
 	}
-	c.run = func(e *event) { a.rt.launch(e, loaded, launch) }
+	c.run = func(e *event) { a.rt.launch(e, k.owner, launch) }
 	a.enqueue(q, events, c)
 }

@@ -21,7 +21,8 @@ type programObject struct {
 	build
 	status  int32 // cl.BUILD_...
 	options string
-	kernels int // that are alive
+	argInfo bool // it was compiled with -cl-kernel-arg-info
+	kernels int  // that are alive
 }
 
 func (*programObject) class() (string, cl.Status) { return "program", cl.INVALID_PROGRAM }

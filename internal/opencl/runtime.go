@@ -37,8 +37,9 @@ type Config struct {
 
 // Runtime is a platform with all its objects. Goroutines may share it.
 type Runtime struct {
-	config Config
-	epoch  time.Time
+	config   Config
+	epoch    time.Time
+	capturer *capturer
 
 	mu       sync.Mutex
 	progress sync.Cond // signalled when an event completes
@@ -55,6 +56,7 @@ type Runtime struct {
 // New returns a runtime.
 func New(config Config) *Runtime {
 	r := &Runtime{config: config, epoch: time.Now(), counts: map[string]int{}}
+	r.capturer = newCapturer(&r.config)
 	r.progress.L = &r.mu
 	r.handles.dispatch = config.Dispatch
 	r.platform, r.device = &platform{}, &rootDevice{}

@@ -15,7 +15,7 @@ func (*sampler) class() (string, cl.Status) { return "sampler", cl.INVALID_SAMPL
 
 // value returns the sampler as OpenCL C encodes it, with the modes in the API's order.
 func (s *sampler) value() memory.Sampler {
-	return memory.Sampler(s.normalized | (s.addressing-cl.ADDRESS_NONE)<<1 | 0x10<<(s.filter-cl.FILTER_NEAREST))
+	return memory.Sampler(s.normalized|(s.addressing-cl.ADDRESS_NONE)<<1) | memory.FilterNearest<<(s.filter-cl.FILTER_NEAREST)
 }
 
 // CreateSampler is clCreateSampler.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"reflect"
+	"regexp"
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/opencl"
@@ -18,6 +19,9 @@ var aliases = [][2]string{
 	{"CreateFromGLTexture3D", "CreateFromGLTexture"},
 }
 
+// importPath matches what reflection puts before the package name of a type argument.
+var importPath = regexp.MustCompile(`[\w./]+/`)
+
 // An entry is the C function for one method.
 type entry struct {
 	params []string
@@ -26,7 +30,7 @@ type entry struct {
 // argument adds the C parameters that make up a value of type t, and returns the Go expression
 // that builds the value from them. A struct takes one for each field.
 func (e *entry) argument(t reflect.Type) string {
-	goType := strings.ReplaceAll(t.String(), "github.com/oclsim/oclsim/internal/", "")
+	goType := importPath.ReplaceAllString(t.String(), "")
 	if t.Kind() == reflect.Struct {
 		var fields []string
 		for field := range t.Fields() {
@@ -60,6 +64,7 @@ import (
 
 	"github.com/oclsim/oclsim/internal/opencl"
 	"github.com/oclsim/oclsim/internal/opencl/cl"
+	"github.com/oclsim/oclsim/memory"
 )
 `)
 	cOut.WriteString(banner + "// ENTRY(name in the dispatch table, function, a zero for each parameter)\n")
