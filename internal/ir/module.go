@@ -17,6 +17,7 @@ type Module struct {
 	Aliases   []*Alias // only for linking: every use is already of the target
 	OpenCL    bool     // it has OpenCL's metadata
 	Compiled  bool     // it names its compiler, so was not written by hand
+	SPIRV     bool     // some of it was translated from SPIR-V, whose integers have no sign
 	Texts     []*Text  // of each translation unit; none for IR that was built in memory
 	Files     []*File  // those that debug information names
 	Processor string   // the target-cpu attribute of its functions

@@ -56,7 +56,7 @@ func commonTarget(modules []*Module) (*Module, error) {
 			return nil, fmt.Errorf("cannot link %s with %s: %s", m.describe(), lead.describe(), problem)
 		}
 		out.Texts, out.Files = append(out.Texts, m.Texts...), append(out.Files, m.Files...)
-		out.Compiled = out.Compiled && m.Compiled
+		out.Compiled, out.SPIRV = out.Compiled && m.Compiled, out.SPIRV || m.SPIRV
 		if !anyKernels || m.HasKernels() { // a library has no say in the dialect
 			out.OpenCL = out.OpenCL || m.OpenCL
 			out.Processor, out.Wavefront = cmp.Or(out.Processor, m.Processor), cmp.Or(out.Wavefront, m.Wavefront)

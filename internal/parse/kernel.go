@@ -32,6 +32,8 @@ func (p *parser) readKernelInfo() {
 			p.module.Compiled = true
 		case "opencl.ocl.version":
 			p.module.Compiled, statesVersion = true, true
+		case "spirv.Generator":
+			p.module.SPIRV = true
 		case "opencl.kernels":
 			p.module.OpenCL = true
 			p.eachAnnotation(named.ref, p.listedKernel)

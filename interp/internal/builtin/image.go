@@ -169,6 +169,9 @@ func (im imageCall) colorType() emit.Type {
 		t, last = emit.F16, memory.EncodingHalf
 	case "i":
 		t, first, last = emit.I32, memory.EncodingSigned, memory.EncodingSigned
+		if im.Program.Module.SPIRV { // the "ui" functions come back from it under this name too
+			last = memory.EncodingUnsigned
+		}
 	case "ui":
 		t, first, last = emit.I32, memory.EncodingUnsigned, memory.EncodingUnsigned
 	}
