@@ -50,6 +50,12 @@ func find(s Signature, _ program.Target) Entry {
 	if name, ok := strings.CutPrefix(s.Name, "llvm."); ok {
 		return intrinsic(name)
 	}
+	if entry := unsupportedFunction(s.Name); entry != nil {
+		return entry
+	}
+	if name, ok := strings.CutPrefix(s.Name, "__spirv_"); ok {
+		return spirvFunction(name)
+	}
 	if s.Mangled {
 		return openCLFunction(s.Name)
 	}
@@ -58,17 +64,13 @@ func find(s Signature, _ program.Target) Entry {
 
 // openCLFunction finds an OpenCL C function by its name in the source.
 func openCLFunction(name string) Entry {
-	return firstEntry(name, plainFunction)
+	return firstEntry(name, plainFunction, integerFunction, commonFunction, geometricFunction, relationalFunction,
+		convertFunction, vectorFunction, atomicFunction, asyncFunction, collectiveFunction)
 }
 
 // plainFunction finds a function that needs no mangled name to say what it does.
 func plainFunction(name string) Entry {
-	return firstEntry(name, mathFunction, printFunction, imageFunction)
-}
-
-func intrinsic(name string) Entry {
-	base, _, _ := strings.Cut(name, ".")
-	return llvmMath(base)
+	return firstEntry(name, workItemFunction, barrierFunction, genericFunction, mathFunction, printFunction, imageFunction)
 }
 
 // firstEntry asks each family in turn for a name.
@@ -101,6 +103,9 @@ func checked(signature Signature, entry Entry) Entry {
 			}
 		}()
 		c.Signature = signature
+		for i, p := range signature.Params { // a CPU's calling convention may pass a float2 as a double
+			c.fits(p.Pointer || p.Width <= 1 || len(c.Args[i]) > 1 || c.Args[i][0].Type.Bits != p.Width*p.Type.Bits)
+		}
 		result := entry(c)
 		c.fits(len(result) == len(c.Result))
 		for i, v := range result {

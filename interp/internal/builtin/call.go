@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/oclsim/oclsim/interp/internal/emit"
@@ -162,4 +163,60 @@ func refused(feature string) Entry {
 		emit.Refuse("%s: %s", c.Name, feature)
 		return nil
 	}
+}
+
+// immediate returns argument i, which must be an integer constant.
+func (c *Call) immediate(i int) uint64 {
+	bits, known := c.integer(i).Constant()
+	if !known {
+		emit.Refuse("%s: an argument that must be a constant is not", c.Name)
+	}
+	return bits
+}
+
+// withArgs returns a view of the call with other arguments, for expanding one built-in as another.
+func (c *Call) withArgs(args ...[]emit.Value) *Call {
+	view := *c
+	view.Args = args
+	return &view
+}
+
+// withoutArg is withArgs of all arguments but one.
+func (c *Call) withoutArg(i int) *Call {
+	view := c.withArgs(slices.Concat(c.Args[:i], c.Args[i+1:])...)
+	if i < len(c.Params) {
+		view.Params = slices.Concat(c.Params[:i], c.Params[i+1:])
+	}
+	return view
+}
+
+// fold combines values from the left.
+func (c *Call) fold(values []emit.Value, combine func(c *Call, x, y emit.Value) emit.Value) emit.Value {
+	result := values[0]
+	for _, v := range values[1:] {
+		result = combine(c, result, v)
+	}
+	return result
+}
+
+// replacedIf returns values, except in the lanes where an I1 is true: only those run what
+// replacement builds, and get its results.
+func (c *Call) replacedIf(condition emit.Value, values []emit.Value, replacement func() []emit.Value) []emit.Value {
+	if known, ok := condition.Constant(); ok {
+		if known == 0 {
+			return values
+		}
+		return replacement()
+	}
+	vars := mapScalars(values, c.NewVar)
+	c.If(condition, func() {
+		for i, v := range replacement() {
+			c.Set(vars[i], v)
+		}
+	}, nil)
+	results := make([]emit.Value, len(vars))
+	for i, v := range vars {
+		results[i] = c.Get(v)
+	}
+	return results
 }
