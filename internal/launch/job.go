@@ -11,6 +11,7 @@ import (
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/program"
 	"github.com/oclsim/oclsim/workitem"
 )
 
@@ -36,23 +37,31 @@ type Launch struct {
 // Prepare loads a run's programs and makes its arguments. It finds every mistake in the run that
 // can be found before the first launch.
 func Prepare(ctx context.Context, run *Run) (*Job, error) {
+	var programs []*program.Program
+	for _, p := range run.Programs {
+		loaded, err := load.Files(ctx, p.Files, load.Options{BuildOptions: p.BuildOptions})
+		if err != nil {
+			return nil, err
+		}
+		programs = append(programs, loaded)
+	}
+	return newJob(run, programs)
+}
+
+func newJob(run *Run, programs []*program.Program) (*Job, error) {
 	j := &Job{run: run, launches: map[*Step]*Launch{}, buffers: map[*Data]*buffer{}}
-	if err := j.prepare(ctx); err != nil {
+	addresses := new(memory.Map)
+	for _, p := range programs {
+		j.Programs = append(j.Programs, device.Load(p, addresses))
+	}
+	if err := j.bind(); err != nil {
 		j.Release()
 		return nil, err
 	}
 	return j, nil
 }
 
-func (j *Job) prepare(ctx context.Context) error {
-	addresses := new(memory.Map)
-	for _, p := range j.run.Programs {
-		loaded, err := load.Files(ctx, p.Files, load.Options{BuildOptions: p.BuildOptions})
-		if err != nil {
-			return err
-		}
-		j.Programs = append(j.Programs, device.Load(loaded, addresses))
-	}
+func (j *Job) bind() error {
 	for _, step := range j.run.Launches() {
 		if err := j.prepareLaunch(step); err != nil {
 			return err

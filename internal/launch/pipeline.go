@@ -16,7 +16,7 @@ import (
 
 const (
 	pipelineVersion = 1
-	maxPipelineSize = 1 << 20
+	maxPipelineSize = 4 << 20
 	maxNesting      = 16
 	maxSteps        = 1 << 14
 )
@@ -200,7 +200,7 @@ func (r *pipelineReader) contents(d *Data, f map[string]*yaml.Node) {
 		r.check(n, d.setSource(Fill, r.numbers(n, d.Where.Line)))
 	}
 	if n := f["range"]; n != nil {
-		bounds := r.fields(n, "range, as in {start: 0, step: 1},", "start step")
+		bounds := r.fields(n, "range ({start: 0, step: 1})", "start step")
 		start, step := cmp.Or(r.text(bounds["start"]), "0"), cmp.Or(r.text(bounds["step"]), "1")
 		if countWords(start) != 1 || countWords(step) != 1 {
 			r.fail(n, "start and step are one number each")

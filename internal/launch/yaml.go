@@ -13,7 +13,7 @@ import (
 )
 
 // maxVisits bounds the nodes read from one file, since aliases can multiply them.
-const maxVisits = 4 << 20
+const maxVisits = 8 << 20
 
 // yamlReader takes values out of YAML nodes. It keeps the first error, and gives zero values for
 // nodes that are missing or wrong, so that its users read straight through and check once.
@@ -83,7 +83,7 @@ func (r *yamlReader) fields(n *yaml.Node, what, known string) map[string]*yaml.N
 	for _, e := range r.entries(n, what) {
 		key := strings.ReplaceAll(strings.ToLower(e.key.Value), "_", "-")
 		if !slices.Contains(keys, key) {
-			r.check(e.key, unknownWord("key of "+what+":", e.key.Value, keys))
+			r.fail(e.key, "%s: %w", what, unknownWord("key", e.key.Value, keys))
 		} else if fields[key] != nil {
 			r.fail(e.key, "%s is given twice", key)
 		}
@@ -120,13 +120,14 @@ func (r *yamlReader) numbers(n *yaml.Node, start int) string {
 	for pending := []*yaml.Node{n}; len(pending) > 0 && r.err == nil; {
 		n, pending = r.follow(pending[len(pending)-1]), pending[:len(pending)-1]
 		if n != nil && n.Kind == yaml.SequenceNode {
-			r.visits += len(n.Content) / 4
+			r.visits += len(n.Content)
 			for _, item := range slices.Backward(n.Content) {
 				pending = append(pending, item)
 			}
 		} else if n != nil {
 			for ; start < n.Line; start++ {
 				out.WriteByte('\n')
+				r.visits++
 			}
 			out.WriteString(r.text(n) + " ")
 		}
