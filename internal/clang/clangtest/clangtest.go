@@ -3,6 +3,7 @@ package clangtest
 
 import (
 	"os/exec"
+	"strings"
 	"testing"
 
 	"github.com/oclsim/oclsim/internal/clang"
@@ -35,4 +36,11 @@ func Each(t *testing.T, test func(t *testing.T)) {
 	if !ran {
 		test(t)
 	}
+}
+
+// Hipify renames what HIP spells otherwise than CUDA.
+func Hipify(source string) string {
+	return strings.NewReplacer("<cuda_", "<hip/hip_", "<cooperative_groups.h>", "<hip/hip_cooperative_groups.h>",
+		"<cooperative_groups/reduce.h>", "<hip/hip_cooperative_groups.h>", "cudaDeviceProp", "hipDeviceProp_t",
+		"cuda", "hip").Replace(source)
 }

@@ -61,8 +61,12 @@ __DEVICE void *memset(void *to, int byte, size_t n) { return __builtin_memset(to
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <limits>
 #include <new>
 #include <utility>
+#if __has_include(<bits/stl_algobase.h>)
+#include <bits/stl_algobase.h> // std::min and std::max, which those would have brought
+#endif
 #else
 #define INFINITY __builtin_inff()
 #define NAN __builtin_nanf("")
