@@ -33,7 +33,7 @@ func (f *checkFlags) register(cmd *cobra.Command) {
 }
 
 func (f *checkFlags) options(extra []plugins.Plugin) (device.Options, error) {
-	const maxSubGroupSize = 128
+	const maxSubGroupSize = 64
 	checks, err := device.ParseChecks(f.checks)
 	if err != nil {
 		return device.Options{}, fmt.Errorf("--checks: %w", err)
