@@ -22,11 +22,11 @@ const Features = "__opencl_c_int64 __opencl_c_fp64 " +
 	"__opencl_c_subgroups __opencl_c_work_group_collective_functions " +
 	"__opencl_c_integer_dot_product_input_4x8bit __opencl_c_integer_dot_product_input_4x8bit_packed"
 
-// FeatureFlags returns the flags that make clang offer exactly Extensions and, for a standard such
-// as "CL3.0" that has them, Features.
+// FeatureFlags returns the flags that make clang offer exactly Extensions and, for a standard from
+// "CL2.0" on, Features. Clang 22 hides 2.0's read_write image functions unless they are named.
 func FeatureFlags(standard string) []string {
 	names := strings.Fields(Extensions)
-	if strings.HasSuffix(standard, "3.0") || strings.HasSuffix(standard, "2021") {
+	if !strings.HasPrefix(strings.ToUpper(standard), "CL1") {
 		names = append(names, strings.Fields(Features)...)
 	} else {
 		names = append(names, "__opencl_c_integer_dot_product_input_4x8bit",
