@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/ir"
@@ -26,8 +27,32 @@ func (p *parser) call(in *ir.Instr) (isDebug bool) {
 		in.Elem = signature(callee, t, args)
 	}
 	in.Typ = in.Elem.Elem
+	if f, ok := callee.(*forward); ok && f.name.kind == tokGlobal && strings.HasPrefix(f.name.text, "llvm.") {
+		p.earlyIntrinsics = append(p.earlyIntrinsics, intrinsicUse{f.name.text, in})
+	}
 	p.skipCallAttributes()
 	return false
+}
+
+// An intrinsicUse is a call of an intrinsic that is not declared so far.
+type intrinsicUse struct {
+	name string
+	call *ir.Instr
+}
+
+// declareIntrinsics supplies the declarations that LLVM lets hand-written IR leave out.
+func (p *parser) declareIntrinsics() {
+	for _, use := range p.earlyIntrinsics {
+		if p.globals[use.name] != nil || p.aliases[use.name] != nil {
+			continue
+		}
+		sig := use.call.Elem
+		f := &ir.Function{Name: use.name, Typ: ptrType, Sig: sig, NumValues: len(sig.Fields), Pos: use.call.Pos}
+		for i, t := range sig.Fields {
+			f.Params = append(f.Params, &ir.Param{ID: i, Name: strconv.Itoa(i), Typ: t})
+		}
+		p.globals[f.Name], p.module.Functions = f, append(p.module.Functions, f)
+	}
 }
 
 func (p *parser) callee() ir.Value {

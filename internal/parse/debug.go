@@ -16,6 +16,7 @@ type debugReader struct {
 	level     int
 	locSlab   slab[ir.Loc]
 	locs      []*ir.Loc // by node number
+	otherLocs map[int32]*ir.Loc
 	files     map[int32]*ir.File
 	scopes    map[int32]*ir.Scope
 	variables map[int32]*ir.Variable
@@ -26,7 +27,7 @@ type debugReader struct {
 
 func (p *parser) readDebugInfo() {
 	d := &debugReader{
-		parser: p, locs: make([]*ir.Loc, len(p.nodeStarts.dense)),
+		parser: p, locs: make([]*ir.Loc, len(p.nodeStarts.dense)), otherLocs: map[int32]*ir.Loc{},
 		files: map[int32]*ir.File{}, scopes: map[int32]*ir.Scope{}, variables: map[int32]*ir.Variable{},
 		types: map[int32]*ir.SourceType{}, pointees: map[*ir.SourceType]ref{},
 	}
@@ -79,26 +80,26 @@ func once[T any](d *debugReader, known map[int32]*T, r ref, decode func(node) *T
 	return v
 }
 
+// location is the busiest decoder, so it looks in a slice before it tries a map.
 func (d *debugReader) location(r ref) *ir.Loc {
-	if !r.exists() {
-		return nil
+	decode := func(n node) *ir.Loc {
+		loc := d.locSlab.one()
+		loc.Line, loc.Col = int(n.count("line")), int(n.count("column"))
+		if loc.Scope = d.scope(n.ref("scope")); loc.Scope == nil || n.kind != "DILocation" {
+			d.failAt(r.at, "expected a !DILocation whose scope is in a function")
+		}
+		loc.InlinedAt = d.location(n.ref("inlinedAt"))
+		return loc
 	}
-	numbered := r.id >= 0 && int(r.id) < len(d.locs)
-	if numbered && d.locs[r.id] != nil {
-		return d.locs[r.id]
+	if !r.exists() || r.id < 0 || int(r.id) >= len(d.locs) {
+		return once(d, d.otherLocs, r, decode)
 	}
-	n := d.open(r)
-	loc := d.locSlab.one()
-	loc.Line, loc.Col = int(n.count("line")), int(n.count("column"))
-	if loc.Scope = d.scope(n.ref("scope")); loc.Scope == nil || n.kind != "DILocation" {
-		d.failAt(r.at, "expected a !DILocation whose scope is in a function")
+	if d.locs[r.id] == nil {
+		n := d.open(r)
+		d.locs[r.id] = decode(n)
+		d.close(n)
 	}
-	loc.InlinedAt = d.location(n.ref("inlinedAt"))
-	d.close(n)
-	if numbered {
-		d.locs[r.id] = loc
-	}
-	return loc
+	return d.locs[r.id]
 }
 
 func (d *debugReader) file(r ref) *ir.File {

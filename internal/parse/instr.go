@@ -49,7 +49,7 @@ func (p *parser) instruction(b *ir.Block) {
 		p.terminator(in)
 	case op == ir.Call:
 		if word != "call" {
-			p.sawPasses = p.sawPasses || word == "tail"
+			p.fn.Optimized = p.fn.Optimized || word == "tail"
 			p.expectWord("call")
 		}
 		if isDebug := p.call(in); isDebug {

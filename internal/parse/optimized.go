@@ -4,12 +4,12 @@ import "github.com/oclsim/oclsim/internal/ir"
 
 // markOptimized decides which bodies LLVM's passes have run over. The flags in debug information
 // only say what was asked of clang, so the evidence is in the code: a function counts as optimised
-// unless it looks as clang's front end leaves it, in a module with no mark of a pass.
+// unless it looks as clang's front end leaves it, with no tail call, in a module with no mark of a pass.
 func (p *parser) markOptimized() {
 	for _, notes := range p.functions {
 		f := notes.fn
 		params, spilled := countSpills(f)
-		f.Optimized = p.sawPasses || 2*spilled < params || params == 0 && !p.module.Compiled
+		f.Optimized = f.Optimized || p.sawPasses || 2*spilled < params || params == 0 && !p.module.Compiled
 	}
 }
 

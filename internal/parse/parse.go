@@ -29,7 +29,7 @@ type parser struct {
 
 	functions  []functionNotes
 	attrGroups map[string][]stringAttr
-	sawPasses  bool // the text has a mark that only the optimiser leaves
+	sawPasses  bool // a function has a mark that only the optimiser's module passes leave
 
 	instrSlab   slab[ir.Instr]
 	constSlab   slab[ir.Const]
@@ -74,6 +74,7 @@ func Module(name, text string) (m *ir.Module, err error) {
 		p.setLayout(ir.DefaultLayout(p.module.Triple), 0)
 	}
 	p.checkTypesDefined()
+	p.declareIntrinsics()
 	p.resolveGlobals()
 	p.readKernelInfo()
 	p.readDebugInfo()
@@ -138,8 +139,8 @@ func (p *parser) target() {
 		p.unexpected("'triple' or 'datalayout'")
 	}
 	p.expect('=')
-	at, value := p.tok.at, p.stringLiteral()
-	if !isLayout {
+	at := p.tok.at
+	if value := p.stringLiteral(); !isLayout {
 		p.module.Triple = value
 	} else if value != "" {
 		p.setLayout(value, at)
@@ -157,7 +158,7 @@ func (p *parser) setLayout(spec string, at int32) {
 // descend counts one more level of nesting, which the caller takes back from depth.
 func (p *parser) descend() {
 	if p.depth++; p.depth > ir.MaxNesting {
-		p.fail("nesting is deeper than the limit of %d levels", ir.MaxNesting)
+		p.tooDeep()
 	}
 }
 

@@ -95,6 +95,7 @@ func TestRefusesOtherFilesAndDeepNesting(t *testing.T) {
 		{"\xff\xfed\x00e\x00", "UTF-16"},
 		{"define void @f() {\n", "found the end of the file"},
 		{"@x = global " + strings.Repeat("[1 x ", n), "deeper than the limit"},
+		{"!0 = " + strings.Repeat("!{", n), "deeper than the limit"},
 		{"@x = global i8" + strings.Repeat("*", n), "deeper than the limit"},
 		{"@x = global i8 " + strings.Repeat("add (i8 ", n), "deeper than the limit"},
 		{"@x = global i8 " + strings.Repeat("9", n), "longer than the limit"},
@@ -152,6 +153,13 @@ declare extern_weak void @f()
 		"[1 x i1] [i1 icmp ne (ptr @f, ptr null)]", `target("spirv.Image", void, 1, 0) zeroinitializer`}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestIntrinsicsNeedNoDeclaration(t *testing.T) {
+	m := mustParse(t, "define i8 @f() { %x = call i8 @llvm.ctpop.i8(i8 3)  ret i8 %x }")
+	if callee := instructions(m)[0].Args[0]; callee != m.Functions[1] || m.Functions[1].Sig.String() != "i8 (i8)" {
+		t.Errorf("the callee is %+v", callee)
 	}
 }
 

@@ -299,7 +299,9 @@ func (s *scanner) skipGroup() {
 	for depth := 0; ; {
 		switch s.tok.kind {
 		case '(', '[', '{':
-			depth++
+			if depth++; depth > ir.MaxNesting {
+				s.tooDeep()
+			}
 		case ')', ']', '}':
 			depth--
 		case tokEOF:
@@ -356,6 +358,8 @@ func (s *scanner) unexpected(wanted string) {
 	found, _, _ := strings.Cut(s.src[s.tok.at:s.pos], "\n")
 	s.fail("expected %s, found '%.40s'", wanted, strings.TrimSpace(found))
 }
+
+func (s *scanner) tooDeep() { s.fail("nesting is deeper than the limit of %d levels", ir.MaxNesting) }
 
 func (s *scanner) fail(format string, args ...any) { s.failAt(s.tok.at, format, args...) }
 

@@ -29,6 +29,8 @@ type symbols struct {
 	locals      map[string]local
 	nextNumber  int // of the next unnamed value or block
 	operands    []ir.Value
+
+	earlyIntrinsics []intrinsicUse
 }
 
 // watch has a slot filled in later if it holds a forward.

@@ -121,7 +121,7 @@ define i32 @f(i1 %c) {
 a:
   br label %b
 b:
-  %x = phi i32 [ 1, %a ] ; want: no value for predecessor %1
+  %x = phi i32 [ 1, %a ] ; want: no value for predecessor %0
   ret i32 %x
 }
 ---
