@@ -27,6 +27,14 @@ func pin64(x float64) uint64 {
 	return math.Float64bits(x)
 }
 
+func pinEach[T float](values []T) {
+	for i, x := range values {
+		if x != x {
+			values[i] = T(math.Float64frombits(pin64(float64(x))))
+		}
+	}
+}
+
 func choose[T integer](condition bool, a, b T) T {
 	if condition {
 		return a
@@ -124,7 +132,14 @@ func toUint64(x float64) uint64 {
 	return 0
 }
 
-func fromHalf(a uint32) float32 { return float16.Frombits(uint16(a)).Float32() }
+// fromHalf lets a multiplication move the exponent, which also normalises subnormals.
+func fromHalf(a uint32) float32 {
+	raw := a&0x8000<<16 | a&0x7fff<<13
+	if a&0x7c00 == 0x7c00 {
+		raw |= 0x7f800000
+	}
+	return math.Float32frombits(raw) * 0x1p112
+}
 
 func toHalf(a float32) uint32 {
 	if a != a {

@@ -49,7 +49,7 @@ func Undefined(op Op, v, u *[3]uint64) uint64 {
 	case RuleAdd:
 		return undefinedSum(a, ua, b, ub) & all
 	case RuleSub:
-		return (ua | ub | ((a | ua) - b&^ub) ^ (a&^ua - (b | ub))) & all
+		return (ua | ub | (((a | ua) - b&^ub) ^ (a&^ua - (b | ub)))) & all
 	case RuleMul:
 		return undefinedProduct(a, ua, b, ub) & all
 	case RuleMulAdd:
@@ -77,7 +77,7 @@ func Undefined(op Op, v, u *[3]uint64) uint64 {
 
 // undefinedSum adds the least and the greatest possible operands: a carry is in doubt where they differ.
 func undefinedSum(a, ua, b, ub uint64) uint64 {
-	return ua | ub | (a&^ua + b&^ub) ^ ((a | ua) + (b | ub))
+	return ua | ub | ((a&^ua + b&^ub) ^ ((a | ua) + (b | ub)))
 }
 
 // undefinedProduct treats a product with a defined factor as a sum of shifted copies of the other.

@@ -69,8 +69,17 @@ func gather[E, C element](t *Transfer) {
 func scatter[E, C element](t *Transfer) {
 	base := t.Base
 	for n := range t.Chunks {
-		column, offsets := chunkAt[C](t.Column, n), chunkAt[int32](t.Offsets, n)
-		for mask := maskAt(t.Mask, n); mask != 0; mask &= mask - 1 {
+		column, offsets, mask := chunkAt[C](t.Column, n), chunkAt[int32](t.Offsets, n), maskAt(t.Mask, n)
+		if mask == math.MaxUint32 {
+			for i := 0; i <= Chunk-4; i += 4 {
+				*(*E)(unsafe.Add(base, offsets[i])) = E(column[i])
+				*(*E)(unsafe.Add(base, offsets[i+1])) = E(column[i+1])
+				*(*E)(unsafe.Add(base, offsets[i+2])) = E(column[i+2])
+				*(*E)(unsafe.Add(base, offsets[i+3])) = E(column[i+3])
+			}
+			continue
+		}
+		for ; mask != 0; mask &= mask - 1 {
 			i := bits.TrailingZeros32(mask) % Chunk
 			*(*E)(unsafe.Add(base, offsets[i])) = E(column[i])
 		}
@@ -79,8 +88,8 @@ func scatter[E, C element](t *Transfer) {
 
 func splat[T element](column unsafe.Pointer, value T, chunks int) {
 	first := chunkAt[T](column, 0)
-	for i := range first {
-		first[i] = value
+	for i := 0; i <= Chunk-4; i += 4 {
+		first[i], first[i+1], first[i+2], first[i+3] = value, value, value, value
 	}
 	for n := 1; n < chunks; n++ {
 		*chunkAt[T](column, n) = *first
@@ -97,8 +106,15 @@ func range64(column, mask unsafe.Pointer, chunks int) (low, high int64) {
 
 func extremes[T int32 | int64](column, mask unsafe.Pointer, chunks int, low, high T) (T, T) {
 	for n := range chunks {
-		values := chunkAt[T](column, n)
-		for m := maskAt(mask, n); m != 0; m &= m - 1 {
+		values, m := chunkAt[T](column, n), maskAt(mask, n)
+		if m == math.MaxUint32 {
+			for i := 0; i <= Chunk-4; i += 4 {
+				a, b, c, d := values[i], values[i+1], values[i+2], values[i+3]
+				low, high = min(low, min(min(a, b), min(c, d))), max(high, max(max(a, b), max(c, d)))
+			}
+			continue
+		}
+		for ; m != 0; m &= m - 1 {
 			x := values[bits.TrailingZeros32(m)%Chunk]
 			low, high = min(low, x), max(high, x)
 		}

@@ -1842,14 +1842,15 @@ func loopEq32(x *Args) {
 		b := (*[Chunk]uint32)(unsafe.Add(p1, n*step1))
 		var d uint32
 		for i := 0; i <= Chunk-8; i += 8 {
-			d |= Bit(DoEq32(a[i+0], b[i+0])) << (i + 0)
-			d |= Bit(DoEq32(a[i+1], b[i+1])) << (i + 1)
-			d |= Bit(DoEq32(a[i+2], b[i+2])) << (i + 2)
-			d |= Bit(DoEq32(a[i+3], b[i+3])) << (i + 3)
-			d |= Bit(DoEq32(a[i+4], b[i+4])) << (i + 4)
-			d |= Bit(DoEq32(a[i+5], b[i+5])) << (i + 5)
-			d |= Bit(DoEq32(a[i+6], b[i+6])) << (i + 6)
-			d |= Bit(DoEq32(a[i+7], b[i+7])) << (i + 7)
+			r0 := Bit(DoEq32(a[i+0], b[i+0]))
+			r1 := Bit(DoEq32(a[i+1], b[i+1]))
+			r2 := Bit(DoEq32(a[i+2], b[i+2]))
+			r3 := Bit(DoEq32(a[i+3], b[i+3]))
+			r4 := Bit(DoEq32(a[i+4], b[i+4]))
+			r5 := Bit(DoEq32(a[i+5], b[i+5]))
+			r6 := Bit(DoEq32(a[i+6], b[i+6]))
+			r7 := Bit(DoEq32(a[i+7], b[i+7]))
+			d |= (r0 + 2*r1 + 4*(r2+2*r3) + 16*(r4+2*r5+4*(r6+2*r7))) << i
 		}
 		*(*uint32)(unsafe.Add(dst, n*4)) = d
 	}
@@ -1867,14 +1868,15 @@ func loopEq64(x *Args) {
 		b := (*[Chunk]uint64)(unsafe.Add(p1, n*step1))
 		var d uint32
 		for i := 0; i <= Chunk-8; i += 8 {
-			d |= Bit(DoEq64(a[i+0], b[i+0])) << (i + 0)
-			d |= Bit(DoEq64(a[i+1], b[i+1])) << (i + 1)
-			d |= Bit(DoEq64(a[i+2], b[i+2])) << (i + 2)
-			d |= Bit(DoEq64(a[i+3], b[i+3])) << (i + 3)
-			d |= Bit(DoEq64(a[i+4], b[i+4])) << (i + 4)
-			d |= Bit(DoEq64(a[i+5], b[i+5])) << (i + 5)
-			d |= Bit(DoEq64(a[i+6], b[i+6])) << (i + 6)
-			d |= Bit(DoEq64(a[i+7], b[i+7])) << (i + 7)
+			r0 := Bit(DoEq64(a[i+0], b[i+0]))
+			r1 := Bit(DoEq64(a[i+1], b[i+1]))
+			r2 := Bit(DoEq64(a[i+2], b[i+2]))
+			r3 := Bit(DoEq64(a[i+3], b[i+3]))
+			r4 := Bit(DoEq64(a[i+4], b[i+4]))
+			r5 := Bit(DoEq64(a[i+5], b[i+5]))
+			r6 := Bit(DoEq64(a[i+6], b[i+6]))
+			r7 := Bit(DoEq64(a[i+7], b[i+7]))
+			d |= (r0 + 2*r1 + 4*(r2+2*r3) + 16*(r4+2*r5+4*(r6+2*r7))) << i
 		}
 		*(*uint32)(unsafe.Add(dst, n*4)) = d
 	}
@@ -1892,14 +1894,15 @@ func loopNe32(x *Args) {
 		b := (*[Chunk]uint32)(unsafe.Add(p1, n*step1))
 		var d uint32
 		for i := 0; i <= Chunk-8; i += 8 {
-			d |= Bit(DoNe32(a[i+0], b[i+0])) << (i + 0)
-			d |= Bit(DoNe32(a[i+1], b[i+1])) << (i + 1)
-			d |= Bit(DoNe32(a[i+2], b[i+2])) << (i + 2)
-			d |= Bit(DoNe32(a[i+3], b[i+3])) << (i + 3)
-			d |= Bit(DoNe32(a[i+4], b[i+4])) << (i + 4)
-			d |= Bit(DoNe32(a[i+5], b[i+5])) << (i + 5)
-			d |= Bit(DoNe32(a[i+6], b[i+6])) << (i + 6)
-			d |= Bit(DoNe32(a[i+7], b[i+7])) << (i + 7)
+			r0 := Bit(DoNe32(a[i+0], b[i+0]))
+			r1 := Bit(DoNe32(a[i+1], b[i+1]))
+			r2 := Bit(DoNe32(a[i+2], b[i+2]))
+			r3 := Bit(DoNe32(a[i+3], b[i+3]))
+			r4 := Bit(DoNe32(a[i+4], b[i+4]))
+			r5 := Bit(DoNe32(a[i+5], b[i+5]))
+			r6 := Bit(DoNe32(a[i+6], b[i+6]))
+			r7 := Bit(DoNe32(a[i+7], b[i+7]))
+			d |= (r0 + 2*r1 + 4*(r2+2*r3) + 16*(r4+2*r5+4*(r6+2*r7))) << i
 		}
 		*(*uint32)(unsafe.Add(dst, n*4)) = d
 	}
@@ -1917,14 +1920,15 @@ func loopNe64(x *Args) {
 		b := (*[Chunk]uint64)(unsafe.Add(p1, n*step1))
 		var d uint32
 		for i := 0; i <= Chunk-8; i += 8 {
-			d |= Bit(DoNe64(a[i+0], b[i+0])) << (i + 0)
-			d |= Bit(DoNe64(a[i+1], b[i+1])) << (i + 1)
-			d |= Bit(DoNe64(a[i+2], b[i+2])) << (i + 2)
-			d |= Bit(DoNe64(a[i+3], b[i+3])) << (i + 3)
-			d |= Bit(DoNe64(a[i+4], b[i+4])) << (i + 4)
-			d |= Bit(DoNe64(a[i+5], b[i+5])) << (i + 5)
-			d |= Bit(DoNe64(a[i+6], b[i+6])) << (i + 6)
-			d |= Bit(DoNe64(a[i+7], b[i+7])) << (i + 7)
+			r0 := Bit(DoNe64(a[i+0], b[i+0]))
+			r1 := Bit(DoNe64(a[i+1], b[i+1]))
+			r2 := Bit(DoNe64(a[i+2], b[i+2]))
+			r3 := Bit(DoNe64(a[i+3], b[i+3]))
+			r4 := Bit(DoNe64(a[i+4], b[i+4]))
+			r5 := Bit(DoNe64(a[i+5], b[i+5]))
+			r6 := Bit(DoNe64(a[i+6], b[i+6]))
+			r7 := Bit(DoNe64(a[i+7], b[i+7]))
+			d |= (r0 + 2*r1 + 4*(r2+2*r3) + 16*(r4+2*r5+4*(r6+2*r7))) << i
 		}
 		*(*uint32)(unsafe.Add(dst, n*4)) = d
 	}
@@ -1942,14 +1946,15 @@ func loopULt32(x *Args) {
 		b := (*[Chunk]uint32)(unsafe.Add(p1, n*step1))
 		var d uint32
 		for i := 0; i <= Chunk-8; i += 8 {
-			d |= Bit(DoULt32(a[i+0], b[i+0])) << (i + 0)
-			d |= Bit(DoULt32(a[i+1], b[i+1])) << (i + 1)
-			d |= Bit(DoULt32(a[i+2], b[i+2])) << (i + 2)
-			d |= Bit(DoULt32(a[i+3], b[i+3])) << (i + 3)
-			d |= Bit(DoULt32(a[i+4], b[i+4])) << (i + 4)
-			d |= Bit(DoULt32(a[i+5], b[i+5])) << (i + 5)
-			d |= Bit(DoULt32(a[i+6], b[i+6])) << (i + 6)
-			d |= Bit(DoULt32(a[i+7], b[i+7])) << (i + 7)
+			r0 := Bit(DoULt32(a[i+0], b[i+0]))
+			r1 := Bit(DoULt32(a[i+1], b[i+1]))
+			r2 := Bit(DoULt32(a[i+2], b[i+2]))
+			r3 := Bit(DoULt32(a[i+3], b[i+3]))
+			r4 := Bit(DoULt32(a[i+4], b[i+4]))
+			r5 := Bit(DoULt32(a[i+5], b[i+5]))
+			r6 := Bit(DoULt32(a[i+6], b[i+6]))
+			r7 := Bit(DoULt32(a[i+7], b[i+7]))
+			d |= (r0 + 2*r1 + 4*(r2+2*r3) + 16*(r4+2*r5+4*(r6+2*r7))) << i
 		}
 		*(*uint32)(unsafe.Add(dst, n*4)) = d
 	}
@@ -1967,14 +1972,15 @@ func loopULt64(x *Args) {
 		b := (*[Chunk]uint64)(unsafe.Add(p1, n*step1))
 		var d uint32
 		for i := 0; i <= Chunk-8; i += 8 {
-			d |= Bit(DoULt64(a[i+0], b[i+0])) << (i + 0)
-			d |= Bit(DoULt64(a[i+1], b[i+1])) << (i + 1)
-			d |= Bit(DoULt64(a[i+2], b[i+2])) << (i + 2)
-			d |= Bit(DoULt64(a[i+3], b[i+3])) << (i + 3)
-			d |= Bit(DoULt64(a[i+4], b[i+4])) << (i + 4)
-			d |= Bit(DoULt64(a[i+5], b[i+5])) << (i + 5)
-			d |= Bit(DoULt64(a[i+6], b[i+6])) << (i + 6)
-			d |= Bit(DoULt64(a[i+7], b[i+7])) << (i + 7)
+			r0 := Bit(DoULt64(a[i+0], b[i+0]))
+			r1 := Bit(DoULt64(a[i+1], b[i+1]))
+			r2 := Bit(DoULt64(a[i+2], b[i+2]))
+			r3 := Bit(DoULt64(a[i+3], b[i+3]))
+			r4 := Bit(DoULt64(a[i+4], b[i+4]))
+			r5 := Bit(DoULt64(a[i+5], b[i+5]))
+			r6 := Bit(DoULt64(a[i+6], b[i+6]))
+			r7 := Bit(DoULt64(a[i+7], b[i+7]))
+			d |= (r0 + 2*r1 + 4*(r2+2*r3) + 16*(r4+2*r5+4*(r6+2*r7))) << i
 		}
 		*(*uint32)(unsafe.Add(dst, n*4)) = d
 	}
@@ -1992,14 +1998,15 @@ func loopULe32(x *Args) {
 		b := (*[Chunk]uint32)(unsafe.Add(p1, n*step1))
 		var d uint32
 		for i := 0; i <= Chunk-8; i += 8 {
-			d |= Bit(DoULe32(a[i+0], b[i+0])) << (i + 0)
-			d |= Bit(DoULe32(a[i+1], b[i+1])) << (i + 1)
-			d |= Bit(DoULe32(a[i+2], b[i+2])) << (i + 2)
-			d |= Bit(DoULe32(a[i+3], b[i+3])) << (i + 3)
-			d |= Bit(DoULe32(a[i+4], b[i+4])) << (i + 4)
-			d |= Bit(DoULe32(a[i+5], b[i+5])) << (i + 5)
-			d |= Bit(DoULe32(a[i+6], b[i+6])) << (i + 6)
-			d |= Bit(DoULe32(a[i+7], b[i+7])) << (i + 7)
+			r0 := Bit(DoULe32(a[i+0], b[i+0]))
+			r1 := Bit(DoULe32(a[i+1], b[i+1]))
+			r2 := Bit(DoULe32(a[i+2], b[i+2]))
+			r3 := Bit(DoULe32(a[i+3], b[i+3]))
+			r4 := Bit(DoULe32(a[i+4], b[i+4]))
+			r5 := Bit(DoULe32(a[i+5], b[i+5]))
+			r6 := Bit(DoULe32(a[i+6], b[i+6]))
+			r7 := Bit(DoULe32(a[i+7], b[i+7]))
+			d |= (r0 + 2*r1 + 4*(r2+2*r3) + 16*(r4+2*r5+4*(r6+2*r7))) << i
 		}
 		*(*uint32)(unsafe.Add(dst, n*4)) = d
 	}
@@ -2017,14 +2024,15 @@ func loopULe64(x *Args) {
 		b := (*[Chunk]uint64)(unsafe.Add(p1, n*step1))
 		var d uint32
 		for i := 0; i <= Chunk-8; i += 8 {
-			d |= Bit(DoULe64(a[i+0], b[i+0])) << (i + 0)
-			d |= Bit(DoULe64(a[i+1], b[i+1])) << (i + 1)
-			d |= Bit(DoULe64(a[i+2], b[i+2])) << (i + 2)
-			d |= Bit(DoULe64(a[i+3], b[i+3])) << (i + 3)
-			d |= Bit(DoULe64(a[i+4], b[i+4])) << (i + 4)
-			d |= Bit(DoULe64(a[i+5], b[i+5])) << (i + 5)
-			d |= Bit(DoULe64(a[i+6], b[i+6])) << (i + 6)
-			d |= Bit(DoULe64(a[i+7], b[i+7])) << (i + 7)
+			r0 := Bit(DoULe64(a[i+0], b[i+0]))
+			r1 := Bit(DoULe64(a[i+1], b[i+1]))
+			r2 := Bit(DoULe64(a[i+2], b[i+2]))
+			r3 := Bit(DoULe64(a[i+3], b[i+3]))
+			r4 := Bit(DoULe64(a[i+4], b[i+4]))
+			r5 := Bit(DoULe64(a[i+5], b[i+5]))
+			r6 := Bit(DoULe64(a[i+6], b[i+6]))
+			r7 := Bit(DoULe64(a[i+7], b[i+7]))
+			d |= (r0 + 2*r1 + 4*(r2+2*r3) + 16*(r4+2*r5+4*(r6+2*r7))) << i
 		}
 		*(*uint32)(unsafe.Add(dst, n*4)) = d
 	}
@@ -2042,14 +2050,15 @@ func loopSLt32(x *Args) {
 		b := (*[Chunk]int32)(unsafe.Add(p1, n*step1))
 		var d uint32
 		for i := 0; i <= Chunk-8; i += 8 {
-			d |= Bit(DoSLt32(a[i+0], b[i+0])) << (i + 0)
-			d |= Bit(DoSLt32(a[i+1], b[i+1])) << (i + 1)
-			d |= Bit(DoSLt32(a[i+2], b[i+2])) << (i + 2)
-			d |= Bit(DoSLt32(a[i+3], b[i+3])) << (i + 3)
-			d |= Bit(DoSLt32(a[i+4], b[i+4])) << (i + 4)
-			d |= Bit(DoSLt32(a[i+5], b[i+5])) << (i + 5)
-			d |= Bit(DoSLt32(a[i+6], b[i+6])) << (i + 6)
-			d |= Bit(DoSLt32(a[i+7], b[i+7])) << (i + 7)
+			r0 := Bit(DoSLt32(a[i+0], b[i+0]))
+			r1 := Bit(DoSLt32(a[i+1], b[i+1]))
+			r2 := Bit(DoSLt32(a[i+2], b[i+2]))
+			r3 := Bit(DoSLt32(a[i+3], b[i+3]))
+			r4 := Bit(DoSLt32(a[i+4], b[i+4]))
+			r5 := Bit(DoSLt32(a[i+5], b[i+5]))
+			r6 := Bit(DoSLt32(a[i+6], b[i+6]))
+			r7 := Bit(DoSLt32(a[i+7], b[i+7]))
+			d |= (r0 + 2*r1 + 4*(r2+2*r3) + 16*(r4+2*r5+4*(r6+2*r7))) << i
 		}
 		*(*uint32)(unsafe.Add(dst, n*4)) = d
 	}
@@ -2067,14 +2076,15 @@ func loopSLt64(x *Args) {
 		b := (*[Chunk]int64)(unsafe.Add(p1, n*step1))
 		var d uint32
 		for i := 0; i <= Chunk-8; i += 8 {
-			d |= Bit(DoSLt64(a[i+0], b[i+0])) << (i + 0)
-			d |= Bit(DoSLt64(a[i+1], b[i+1])) << (i + 1)
-			d |= Bit(DoSLt64(a[i+2], b[i+2])) << (i + 2)
-			d |= Bit(DoSLt64(a[i+3], b[i+3])) << (i + 3)
-			d |= Bit(DoSLt64(a[i+4], b[i+4])) << (i + 4)
-			d |= Bit(DoSLt64(a[i+5], b[i+5])) << (i + 5)
-			d |= Bit(DoSLt64(a[i+6], b[i+6])) << (i + 6)
-			d |= Bit(DoSLt64(a[i+7], b[i+7])) << (i + 7)
+			r0 := Bit(DoSLt64(a[i+0], b[i+0]))
+			r1 := Bit(DoSLt64(a[i+1], b[i+1]))
+			r2 := Bit(DoSLt64(a[i+2], b[i+2]))
+			r3 := Bit(DoSLt64(a[i+3], b[i+3]))
+			r4 := Bit(DoSLt64(a[i+4], b[i+4]))
+			r5 := Bit(DoSLt64(a[i+5], b[i+5]))
+			r6 := Bit(DoSLt64(a[i+6], b[i+6]))
+			r7 := Bit(DoSLt64(a[i+7], b[i+7]))
+			d |= (r0 + 2*r1 + 4*(r2+2*r3) + 16*(r4+2*r5+4*(r6+2*r7))) << i
 		}
 		*(*uint32)(unsafe.Add(dst, n*4)) = d
 	}
@@ -2092,14 +2102,15 @@ func loopSLe32(x *Args) {
 		b := (*[Chunk]int32)(unsafe.Add(p1, n*step1))
 		var d uint32
 		for i := 0; i <= Chunk-8; i += 8 {
-			d |= Bit(DoSLe32(a[i+0], b[i+0])) << (i + 0)
-			d |= Bit(DoSLe32(a[i+1], b[i+1])) << (i + 1)
-			d |= Bit(DoSLe32(a[i+2], b[i+2])) << (i + 2)
-			d |= Bit(DoSLe32(a[i+3], b[i+3])) << (i + 3)
-			d |= Bit(DoSLe32(a[i+4], b[i+4])) << (i + 4)
-			d |= Bit(DoSLe32(a[i+5], b[i+5])) << (i + 5)
-			d |= Bit(DoSLe32(a[i+6], b[i+6])) << (i + 6)
-			d |= Bit(DoSLe32(a[i+7], b[i+7])) << (i + 7)
+			r0 := Bit(DoSLe32(a[i+0], b[i+0]))
+			r1 := Bit(DoSLe32(a[i+1], b[i+1]))
+			r2 := Bit(DoSLe32(a[i+2], b[i+2]))
+			r3 := Bit(DoSLe32(a[i+3], b[i+3]))
+			r4 := Bit(DoSLe32(a[i+4], b[i+4]))
+			r5 := Bit(DoSLe32(a[i+5], b[i+5]))
+			r6 := Bit(DoSLe32(a[i+6], b[i+6]))
+			r7 := Bit(DoSLe32(a[i+7], b[i+7]))
+			d |= (r0 + 2*r1 + 4*(r2+2*r3) + 16*(r4+2*r5+4*(r6+2*r7))) << i
 		}
 		*(*uint32)(unsafe.Add(dst, n*4)) = d
 	}
@@ -2117,14 +2128,15 @@ func loopSLe64(x *Args) {
 		b := (*[Chunk]int64)(unsafe.Add(p1, n*step1))
 		var d uint32
 		for i := 0; i <= Chunk-8; i += 8 {
-			d |= Bit(DoSLe64(a[i+0], b[i+0])) << (i + 0)
-			d |= Bit(DoSLe64(a[i+1], b[i+1])) << (i + 1)
-			d |= Bit(DoSLe64(a[i+2], b[i+2])) << (i + 2)
-			d |= Bit(DoSLe64(a[i+3], b[i+3])) << (i + 3)
-			d |= Bit(DoSLe64(a[i+4], b[i+4])) << (i + 4)
-			d |= Bit(DoSLe64(a[i+5], b[i+5])) << (i + 5)
-			d |= Bit(DoSLe64(a[i+6], b[i+6])) << (i + 6)
-			d |= Bit(DoSLe64(a[i+7], b[i+7])) << (i + 7)
+			r0 := Bit(DoSLe64(a[i+0], b[i+0]))
+			r1 := Bit(DoSLe64(a[i+1], b[i+1]))
+			r2 := Bit(DoSLe64(a[i+2], b[i+2]))
+			r3 := Bit(DoSLe64(a[i+3], b[i+3]))
+			r4 := Bit(DoSLe64(a[i+4], b[i+4]))
+			r5 := Bit(DoSLe64(a[i+5], b[i+5]))
+			r6 := Bit(DoSLe64(a[i+6], b[i+6]))
+			r7 := Bit(DoSLe64(a[i+7], b[i+7]))
+			d |= (r0 + 2*r1 + 4*(r2+2*r3) + 16*(r4+2*r5+4*(r6+2*r7))) << i
 		}
 		*(*uint32)(unsafe.Add(dst, n*4)) = d
 	}
@@ -2144,14 +2156,14 @@ func loopSelect32(x *Args) {
 		c := (*[Chunk]uint32)(unsafe.Add(p2, n*step2))
 		d := (*[Chunk]uint32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoSelect32(a>>(i+0)&1 != 0, b[i+0], c[i+0])
-			d[i+1] = DoSelect32(a>>(i+1)&1 != 0, b[i+1], c[i+1])
-			d[i+2] = DoSelect32(a>>(i+2)&1 != 0, b[i+2], c[i+2])
-			d[i+3] = DoSelect32(a>>(i+3)&1 != 0, b[i+3], c[i+3])
-			d[i+4] = DoSelect32(a>>(i+4)&1 != 0, b[i+4], c[i+4])
-			d[i+5] = DoSelect32(a>>(i+5)&1 != 0, b[i+5], c[i+5])
-			d[i+6] = DoSelect32(a>>(i+6)&1 != 0, b[i+6], c[i+6])
-			d[i+7] = DoSelect32(a>>(i+7)&1 != 0, b[i+7], c[i+7])
+			d[i+0] = DoSelect32(a>>i&1 != 0, b[i+0], c[i+0])
+			d[i+1] = DoSelect32(a>>i&2 != 0, b[i+1], c[i+1])
+			d[i+2] = DoSelect32(a>>i&4 != 0, b[i+2], c[i+2])
+			d[i+3] = DoSelect32(a>>i&8 != 0, b[i+3], c[i+3])
+			d[i+4] = DoSelect32(a>>i&16 != 0, b[i+4], c[i+4])
+			d[i+5] = DoSelect32(a>>i&32 != 0, b[i+5], c[i+5])
+			d[i+6] = DoSelect32(a>>i&64 != 0, b[i+6], c[i+6])
+			d[i+7] = DoSelect32(a>>i&128 != 0, b[i+7], c[i+7])
 		}
 	}
 }
@@ -2170,17 +2182,19 @@ func loopSelect64(x *Args) {
 		c := (*[Chunk]uint64)(unsafe.Add(p2, n*step2))
 		d := (*[Chunk]uint64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoSelect64(a>>(i+0)&1 != 0, b[i+0], c[i+0])
-			d[i+1] = DoSelect64(a>>(i+1)&1 != 0, b[i+1], c[i+1])
-			d[i+2] = DoSelect64(a>>(i+2)&1 != 0, b[i+2], c[i+2])
-			d[i+3] = DoSelect64(a>>(i+3)&1 != 0, b[i+3], c[i+3])
-			d[i+4] = DoSelect64(a>>(i+4)&1 != 0, b[i+4], c[i+4])
-			d[i+5] = DoSelect64(a>>(i+5)&1 != 0, b[i+5], c[i+5])
-			d[i+6] = DoSelect64(a>>(i+6)&1 != 0, b[i+6], c[i+6])
-			d[i+7] = DoSelect64(a>>(i+7)&1 != 0, b[i+7], c[i+7])
+			d[i+0] = DoSelect64(a>>i&1 != 0, b[i+0], c[i+0])
+			d[i+1] = DoSelect64(a>>i&2 != 0, b[i+1], c[i+1])
+			d[i+2] = DoSelect64(a>>i&4 != 0, b[i+2], c[i+2])
+			d[i+3] = DoSelect64(a>>i&8 != 0, b[i+3], c[i+3])
+			d[i+4] = DoSelect64(a>>i&16 != 0, b[i+4], c[i+4])
+			d[i+5] = DoSelect64(a>>i&32 != 0, b[i+5], c[i+5])
+			d[i+6] = DoSelect64(a>>i&64 != 0, b[i+6], c[i+6])
+			d[i+7] = DoSelect64(a>>i&128 != 0, b[i+7], c[i+7])
 		}
 	}
 }
+
+func unpinnedFAdd32(a float32, b float32) float32 { return a + b }
 
 // DoFAdd32 is FAdd32 for one lane.
 func DoFAdd32(a float32, b float32) uint32 { return pin32(a + b) }
@@ -2192,19 +2206,32 @@ func loopFAdd32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
-		d := (*[Chunk]uint32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint32{})))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFAdd32(a[i+0], b[i+0])
-			d[i+1] = DoFAdd32(a[i+1], b[i+1])
-			d[i+2] = DoFAdd32(a[i+2], b[i+2])
-			d[i+3] = DoFAdd32(a[i+3], b[i+3])
-			d[i+4] = DoFAdd32(a[i+4], b[i+4])
-			d[i+5] = DoFAdd32(a[i+5], b[i+5])
-			d[i+6] = DoFAdd32(a[i+6], b[i+6])
-			d[i+7] = DoFAdd32(a[i+7], b[i+7])
+			r0 := unpinnedFAdd32(a[i+0], b[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFAdd32(a[i+1], b[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFAdd32(a[i+2], b[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFAdd32(a[i+3], b[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFAdd32(a[i+4], b[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFAdd32(a[i+5], b[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFAdd32(a[i+6], b[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFAdd32(a[i+7], b[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFAdd64(a float64, b float64) float64 { return a + b }
 
 // DoFAdd64 is FAdd64 for one lane.
 func DoFAdd64(a float64, b float64) uint64 { return pin64(a + b) }
@@ -2216,19 +2243,32 @@ func loopFAdd64(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]float64)(unsafe.Add(p1, n*step1))
-		d := (*[Chunk]uint64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint64{})))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFAdd64(a[i+0], b[i+0])
-			d[i+1] = DoFAdd64(a[i+1], b[i+1])
-			d[i+2] = DoFAdd64(a[i+2], b[i+2])
-			d[i+3] = DoFAdd64(a[i+3], b[i+3])
-			d[i+4] = DoFAdd64(a[i+4], b[i+4])
-			d[i+5] = DoFAdd64(a[i+5], b[i+5])
-			d[i+6] = DoFAdd64(a[i+6], b[i+6])
-			d[i+7] = DoFAdd64(a[i+7], b[i+7])
+			r0 := unpinnedFAdd64(a[i+0], b[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFAdd64(a[i+1], b[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFAdd64(a[i+2], b[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFAdd64(a[i+3], b[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFAdd64(a[i+4], b[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFAdd64(a[i+5], b[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFAdd64(a[i+6], b[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFAdd64(a[i+7], b[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFSub32(a float32, b float32) float32 { return a - b }
 
 // DoFSub32 is FSub32 for one lane.
 func DoFSub32(a float32, b float32) uint32 { return pin32(a - b) }
@@ -2240,19 +2280,32 @@ func loopFSub32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
-		d := (*[Chunk]uint32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint32{})))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFSub32(a[i+0], b[i+0])
-			d[i+1] = DoFSub32(a[i+1], b[i+1])
-			d[i+2] = DoFSub32(a[i+2], b[i+2])
-			d[i+3] = DoFSub32(a[i+3], b[i+3])
-			d[i+4] = DoFSub32(a[i+4], b[i+4])
-			d[i+5] = DoFSub32(a[i+5], b[i+5])
-			d[i+6] = DoFSub32(a[i+6], b[i+6])
-			d[i+7] = DoFSub32(a[i+7], b[i+7])
+			r0 := unpinnedFSub32(a[i+0], b[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFSub32(a[i+1], b[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFSub32(a[i+2], b[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFSub32(a[i+3], b[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFSub32(a[i+4], b[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFSub32(a[i+5], b[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFSub32(a[i+6], b[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFSub32(a[i+7], b[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFSub64(a float64, b float64) float64 { return a - b }
 
 // DoFSub64 is FSub64 for one lane.
 func DoFSub64(a float64, b float64) uint64 { return pin64(a - b) }
@@ -2264,19 +2317,32 @@ func loopFSub64(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]float64)(unsafe.Add(p1, n*step1))
-		d := (*[Chunk]uint64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint64{})))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFSub64(a[i+0], b[i+0])
-			d[i+1] = DoFSub64(a[i+1], b[i+1])
-			d[i+2] = DoFSub64(a[i+2], b[i+2])
-			d[i+3] = DoFSub64(a[i+3], b[i+3])
-			d[i+4] = DoFSub64(a[i+4], b[i+4])
-			d[i+5] = DoFSub64(a[i+5], b[i+5])
-			d[i+6] = DoFSub64(a[i+6], b[i+6])
-			d[i+7] = DoFSub64(a[i+7], b[i+7])
+			r0 := unpinnedFSub64(a[i+0], b[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFSub64(a[i+1], b[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFSub64(a[i+2], b[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFSub64(a[i+3], b[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFSub64(a[i+4], b[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFSub64(a[i+5], b[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFSub64(a[i+6], b[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFSub64(a[i+7], b[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFMul32(a float32, b float32) float32 { return a * b }
 
 // DoFMul32 is FMul32 for one lane.
 func DoFMul32(a float32, b float32) uint32 { return pin32(a * b) }
@@ -2288,19 +2354,32 @@ func loopFMul32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
-		d := (*[Chunk]uint32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint32{})))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFMul32(a[i+0], b[i+0])
-			d[i+1] = DoFMul32(a[i+1], b[i+1])
-			d[i+2] = DoFMul32(a[i+2], b[i+2])
-			d[i+3] = DoFMul32(a[i+3], b[i+3])
-			d[i+4] = DoFMul32(a[i+4], b[i+4])
-			d[i+5] = DoFMul32(a[i+5], b[i+5])
-			d[i+6] = DoFMul32(a[i+6], b[i+6])
-			d[i+7] = DoFMul32(a[i+7], b[i+7])
+			r0 := unpinnedFMul32(a[i+0], b[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFMul32(a[i+1], b[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFMul32(a[i+2], b[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFMul32(a[i+3], b[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFMul32(a[i+4], b[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFMul32(a[i+5], b[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFMul32(a[i+6], b[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFMul32(a[i+7], b[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFMul64(a float64, b float64) float64 { return a * b }
 
 // DoFMul64 is FMul64 for one lane.
 func DoFMul64(a float64, b float64) uint64 { return pin64(a * b) }
@@ -2312,19 +2391,32 @@ func loopFMul64(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]float64)(unsafe.Add(p1, n*step1))
-		d := (*[Chunk]uint64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint64{})))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFMul64(a[i+0], b[i+0])
-			d[i+1] = DoFMul64(a[i+1], b[i+1])
-			d[i+2] = DoFMul64(a[i+2], b[i+2])
-			d[i+3] = DoFMul64(a[i+3], b[i+3])
-			d[i+4] = DoFMul64(a[i+4], b[i+4])
-			d[i+5] = DoFMul64(a[i+5], b[i+5])
-			d[i+6] = DoFMul64(a[i+6], b[i+6])
-			d[i+7] = DoFMul64(a[i+7], b[i+7])
+			r0 := unpinnedFMul64(a[i+0], b[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFMul64(a[i+1], b[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFMul64(a[i+2], b[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFMul64(a[i+3], b[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFMul64(a[i+4], b[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFMul64(a[i+5], b[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFMul64(a[i+6], b[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFMul64(a[i+7], b[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFDiv32(a float32, b float32) float32 { return a / b }
 
 // DoFDiv32 is FDiv32 for one lane.
 func DoFDiv32(a float32, b float32) uint32 { return pin32(a / b) }
@@ -2336,19 +2428,32 @@ func loopFDiv32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
-		d := (*[Chunk]uint32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint32{})))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFDiv32(a[i+0], b[i+0])
-			d[i+1] = DoFDiv32(a[i+1], b[i+1])
-			d[i+2] = DoFDiv32(a[i+2], b[i+2])
-			d[i+3] = DoFDiv32(a[i+3], b[i+3])
-			d[i+4] = DoFDiv32(a[i+4], b[i+4])
-			d[i+5] = DoFDiv32(a[i+5], b[i+5])
-			d[i+6] = DoFDiv32(a[i+6], b[i+6])
-			d[i+7] = DoFDiv32(a[i+7], b[i+7])
+			r0 := unpinnedFDiv32(a[i+0], b[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFDiv32(a[i+1], b[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFDiv32(a[i+2], b[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFDiv32(a[i+3], b[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFDiv32(a[i+4], b[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFDiv32(a[i+5], b[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFDiv32(a[i+6], b[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFDiv32(a[i+7], b[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFDiv64(a float64, b float64) float64 { return a / b }
 
 // DoFDiv64 is FDiv64 for one lane.
 func DoFDiv64(a float64, b float64) uint64 { return pin64(a / b) }
@@ -2360,19 +2465,32 @@ func loopFDiv64(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]float64)(unsafe.Add(p1, n*step1))
-		d := (*[Chunk]uint64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint64{})))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFDiv64(a[i+0], b[i+0])
-			d[i+1] = DoFDiv64(a[i+1], b[i+1])
-			d[i+2] = DoFDiv64(a[i+2], b[i+2])
-			d[i+3] = DoFDiv64(a[i+3], b[i+3])
-			d[i+4] = DoFDiv64(a[i+4], b[i+4])
-			d[i+5] = DoFDiv64(a[i+5], b[i+5])
-			d[i+6] = DoFDiv64(a[i+6], b[i+6])
-			d[i+7] = DoFDiv64(a[i+7], b[i+7])
+			r0 := unpinnedFDiv64(a[i+0], b[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFDiv64(a[i+1], b[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFDiv64(a[i+2], b[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFDiv64(a[i+3], b[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFDiv64(a[i+4], b[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFDiv64(a[i+5], b[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFDiv64(a[i+6], b[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFDiv64(a[i+7], b[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFMulAdd32(a float32, b float32, c float32) float32 { return float32(a*b) + c }
 
 // DoFMulAdd32 is FMulAdd32 for one lane.
 func DoFMulAdd32(a float32, b float32, c float32) uint32 { return pin32(float32(a*b) + c) }
@@ -2386,19 +2504,32 @@ func loopFMulAdd32(x *Args) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
 		c := (*[Chunk]float32)(unsafe.Add(p2, n*step2))
-		d := (*[Chunk]uint32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint32{})))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFMulAdd32(a[i+0], b[i+0], c[i+0])
-			d[i+1] = DoFMulAdd32(a[i+1], b[i+1], c[i+1])
-			d[i+2] = DoFMulAdd32(a[i+2], b[i+2], c[i+2])
-			d[i+3] = DoFMulAdd32(a[i+3], b[i+3], c[i+3])
-			d[i+4] = DoFMulAdd32(a[i+4], b[i+4], c[i+4])
-			d[i+5] = DoFMulAdd32(a[i+5], b[i+5], c[i+5])
-			d[i+6] = DoFMulAdd32(a[i+6], b[i+6], c[i+6])
-			d[i+7] = DoFMulAdd32(a[i+7], b[i+7], c[i+7])
+			r0 := unpinnedFMulAdd32(a[i+0], b[i+0], c[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFMulAdd32(a[i+1], b[i+1], c[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFMulAdd32(a[i+2], b[i+2], c[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFMulAdd32(a[i+3], b[i+3], c[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFMulAdd32(a[i+4], b[i+4], c[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFMulAdd32(a[i+5], b[i+5], c[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFMulAdd32(a[i+6], b[i+6], c[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFMulAdd32(a[i+7], b[i+7], c[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFMulAdd64(a float64, b float64, c float64) float64 { return float64(a*b) + c }
 
 // DoFMulAdd64 is FMulAdd64 for one lane.
 func DoFMulAdd64(a float64, b float64, c float64) uint64 { return pin64(float64(a*b) + c) }
@@ -2412,19 +2543,32 @@ func loopFMulAdd64(x *Args) {
 		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]float64)(unsafe.Add(p1, n*step1))
 		c := (*[Chunk]float64)(unsafe.Add(p2, n*step2))
-		d := (*[Chunk]uint64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint64{})))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFMulAdd64(a[i+0], b[i+0], c[i+0])
-			d[i+1] = DoFMulAdd64(a[i+1], b[i+1], c[i+1])
-			d[i+2] = DoFMulAdd64(a[i+2], b[i+2], c[i+2])
-			d[i+3] = DoFMulAdd64(a[i+3], b[i+3], c[i+3])
-			d[i+4] = DoFMulAdd64(a[i+4], b[i+4], c[i+4])
-			d[i+5] = DoFMulAdd64(a[i+5], b[i+5], c[i+5])
-			d[i+6] = DoFMulAdd64(a[i+6], b[i+6], c[i+6])
-			d[i+7] = DoFMulAdd64(a[i+7], b[i+7], c[i+7])
+			r0 := unpinnedFMulAdd64(a[i+0], b[i+0], c[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFMulAdd64(a[i+1], b[i+1], c[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFMulAdd64(a[i+2], b[i+2], c[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFMulAdd64(a[i+3], b[i+3], c[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFMulAdd64(a[i+4], b[i+4], c[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFMulAdd64(a[i+5], b[i+5], c[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFMulAdd64(a[i+6], b[i+6], c[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFMulAdd64(a[i+7], b[i+7], c[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFMA32(a float32, b float32, c float32) float32 { return fma32(a, b, c) }
 
 // DoFMA32 is FMA32 for one lane.
 func DoFMA32(a float32, b float32, c float32) uint32 { return pin32(fma32(a, b, c)) }
@@ -2438,19 +2582,32 @@ func loopFMA32(x *Args) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
 		c := (*[Chunk]float32)(unsafe.Add(p2, n*step2))
-		d := (*[Chunk]uint32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint32{})))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFMA32(a[i+0], b[i+0], c[i+0])
-			d[i+1] = DoFMA32(a[i+1], b[i+1], c[i+1])
-			d[i+2] = DoFMA32(a[i+2], b[i+2], c[i+2])
-			d[i+3] = DoFMA32(a[i+3], b[i+3], c[i+3])
-			d[i+4] = DoFMA32(a[i+4], b[i+4], c[i+4])
-			d[i+5] = DoFMA32(a[i+5], b[i+5], c[i+5])
-			d[i+6] = DoFMA32(a[i+6], b[i+6], c[i+6])
-			d[i+7] = DoFMA32(a[i+7], b[i+7], c[i+7])
+			r0 := unpinnedFMA32(a[i+0], b[i+0], c[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFMA32(a[i+1], b[i+1], c[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFMA32(a[i+2], b[i+2], c[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFMA32(a[i+3], b[i+3], c[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFMA32(a[i+4], b[i+4], c[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFMA32(a[i+5], b[i+5], c[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFMA32(a[i+6], b[i+6], c[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFMA32(a[i+7], b[i+7], c[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFMA64(a float64, b float64, c float64) float64 { return fma64(a, b, c) }
 
 // DoFMA64 is FMA64 for one lane.
 func DoFMA64(a float64, b float64, c float64) uint64 { return pin64(fma64(a, b, c)) }
@@ -2464,19 +2621,32 @@ func loopFMA64(x *Args) {
 		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]float64)(unsafe.Add(p1, n*step1))
 		c := (*[Chunk]float64)(unsafe.Add(p2, n*step2))
-		d := (*[Chunk]uint64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint64{})))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFMA64(a[i+0], b[i+0], c[i+0])
-			d[i+1] = DoFMA64(a[i+1], b[i+1], c[i+1])
-			d[i+2] = DoFMA64(a[i+2], b[i+2], c[i+2])
-			d[i+3] = DoFMA64(a[i+3], b[i+3], c[i+3])
-			d[i+4] = DoFMA64(a[i+4], b[i+4], c[i+4])
-			d[i+5] = DoFMA64(a[i+5], b[i+5], c[i+5])
-			d[i+6] = DoFMA64(a[i+6], b[i+6], c[i+6])
-			d[i+7] = DoFMA64(a[i+7], b[i+7], c[i+7])
+			r0 := unpinnedFMA64(a[i+0], b[i+0], c[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFMA64(a[i+1], b[i+1], c[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFMA64(a[i+2], b[i+2], c[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFMA64(a[i+3], b[i+3], c[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFMA64(a[i+4], b[i+4], c[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFMA64(a[i+5], b[i+5], c[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFMA64(a[i+6], b[i+6], c[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFMA64(a[i+7], b[i+7], c[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFSqrt32(a float32) float32 { return float32(math.Sqrt(float64(a))) }
 
 // DoFSqrt32 is FSqrt32 for one lane.
 func DoFSqrt32(a float32) uint32 { return pin32(float32(math.Sqrt(float64(a)))) }
@@ -2486,19 +2656,32 @@ func loopFSqrt32(x *Args) {
 	dst := x.Dst
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
-		d := (*[Chunk]uint32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint32{})))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFSqrt32(a[i+0])
-			d[i+1] = DoFSqrt32(a[i+1])
-			d[i+2] = DoFSqrt32(a[i+2])
-			d[i+3] = DoFSqrt32(a[i+3])
-			d[i+4] = DoFSqrt32(a[i+4])
-			d[i+5] = DoFSqrt32(a[i+5])
-			d[i+6] = DoFSqrt32(a[i+6])
-			d[i+7] = DoFSqrt32(a[i+7])
+			r0 := unpinnedFSqrt32(a[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFSqrt32(a[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFSqrt32(a[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFSqrt32(a[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFSqrt32(a[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFSqrt32(a[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFSqrt32(a[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFSqrt32(a[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFSqrt64(a float64) float64 { return float64(math.Sqrt(float64(a))) }
 
 // DoFSqrt64 is FSqrt64 for one lane.
 func DoFSqrt64(a float64) uint64 { return pin64(float64(math.Sqrt(float64(a)))) }
@@ -2508,19 +2691,32 @@ func loopFSqrt64(x *Args) {
 	dst := x.Dst
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
-		d := (*[Chunk]uint64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint64{})))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFSqrt64(a[i+0])
-			d[i+1] = DoFSqrt64(a[i+1])
-			d[i+2] = DoFSqrt64(a[i+2])
-			d[i+3] = DoFSqrt64(a[i+3])
-			d[i+4] = DoFSqrt64(a[i+4])
-			d[i+5] = DoFSqrt64(a[i+5])
-			d[i+6] = DoFSqrt64(a[i+6])
-			d[i+7] = DoFSqrt64(a[i+7])
+			r0 := unpinnedFSqrt64(a[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFSqrt64(a[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFSqrt64(a[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFSqrt64(a[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFSqrt64(a[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFSqrt64(a[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFSqrt64(a[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFSqrt64(a[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFMin32(a float32, b float32) float32 { return minNumber(a, b) }
 
 // DoFMin32 is FMin32 for one lane.
 func DoFMin32(a float32, b float32) uint32 { return pin32(minNumber(a, b)) }
@@ -2532,19 +2728,32 @@ func loopFMin32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
-		d := (*[Chunk]uint32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint32{})))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFMin32(a[i+0], b[i+0])
-			d[i+1] = DoFMin32(a[i+1], b[i+1])
-			d[i+2] = DoFMin32(a[i+2], b[i+2])
-			d[i+3] = DoFMin32(a[i+3], b[i+3])
-			d[i+4] = DoFMin32(a[i+4], b[i+4])
-			d[i+5] = DoFMin32(a[i+5], b[i+5])
-			d[i+6] = DoFMin32(a[i+6], b[i+6])
-			d[i+7] = DoFMin32(a[i+7], b[i+7])
+			r0 := unpinnedFMin32(a[i+0], b[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFMin32(a[i+1], b[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFMin32(a[i+2], b[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFMin32(a[i+3], b[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFMin32(a[i+4], b[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFMin32(a[i+5], b[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFMin32(a[i+6], b[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFMin32(a[i+7], b[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFMin64(a float64, b float64) float64 { return minNumber(a, b) }
 
 // DoFMin64 is FMin64 for one lane.
 func DoFMin64(a float64, b float64) uint64 { return pin64(minNumber(a, b)) }
@@ -2556,19 +2765,32 @@ func loopFMin64(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]float64)(unsafe.Add(p1, n*step1))
-		d := (*[Chunk]uint64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint64{})))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFMin64(a[i+0], b[i+0])
-			d[i+1] = DoFMin64(a[i+1], b[i+1])
-			d[i+2] = DoFMin64(a[i+2], b[i+2])
-			d[i+3] = DoFMin64(a[i+3], b[i+3])
-			d[i+4] = DoFMin64(a[i+4], b[i+4])
-			d[i+5] = DoFMin64(a[i+5], b[i+5])
-			d[i+6] = DoFMin64(a[i+6], b[i+6])
-			d[i+7] = DoFMin64(a[i+7], b[i+7])
+			r0 := unpinnedFMin64(a[i+0], b[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFMin64(a[i+1], b[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFMin64(a[i+2], b[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFMin64(a[i+3], b[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFMin64(a[i+4], b[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFMin64(a[i+5], b[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFMin64(a[i+6], b[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFMin64(a[i+7], b[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFMax32(a float32, b float32) float32 { return maxNumber(a, b) }
 
 // DoFMax32 is FMax32 for one lane.
 func DoFMax32(a float32, b float32) uint32 { return pin32(maxNumber(a, b)) }
@@ -2580,19 +2802,32 @@ func loopFMax32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
-		d := (*[Chunk]uint32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint32{})))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFMax32(a[i+0], b[i+0])
-			d[i+1] = DoFMax32(a[i+1], b[i+1])
-			d[i+2] = DoFMax32(a[i+2], b[i+2])
-			d[i+3] = DoFMax32(a[i+3], b[i+3])
-			d[i+4] = DoFMax32(a[i+4], b[i+4])
-			d[i+5] = DoFMax32(a[i+5], b[i+5])
-			d[i+6] = DoFMax32(a[i+6], b[i+6])
-			d[i+7] = DoFMax32(a[i+7], b[i+7])
+			r0 := unpinnedFMax32(a[i+0], b[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFMax32(a[i+1], b[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFMax32(a[i+2], b[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFMax32(a[i+3], b[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFMax32(a[i+4], b[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFMax32(a[i+5], b[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFMax32(a[i+6], b[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFMax32(a[i+7], b[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFMax64(a float64, b float64) float64 { return maxNumber(a, b) }
 
 // DoFMax64 is FMax64 for one lane.
 func DoFMax64(a float64, b float64) uint64 { return pin64(maxNumber(a, b)) }
@@ -2604,19 +2839,32 @@ func loopFMax64(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]float64)(unsafe.Add(p1, n*step1))
-		d := (*[Chunk]uint64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint64{})))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFMax64(a[i+0], b[i+0])
-			d[i+1] = DoFMax64(a[i+1], b[i+1])
-			d[i+2] = DoFMax64(a[i+2], b[i+2])
-			d[i+3] = DoFMax64(a[i+3], b[i+3])
-			d[i+4] = DoFMax64(a[i+4], b[i+4])
-			d[i+5] = DoFMax64(a[i+5], b[i+5])
-			d[i+6] = DoFMax64(a[i+6], b[i+6])
-			d[i+7] = DoFMax64(a[i+7], b[i+7])
+			r0 := unpinnedFMax64(a[i+0], b[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFMax64(a[i+1], b[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFMax64(a[i+2], b[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFMax64(a[i+3], b[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFMax64(a[i+4], b[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFMax64(a[i+5], b[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFMax64(a[i+6], b[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFMax64(a[i+7], b[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFFloor32(a float32) float32 { return float32(math.Floor(float64(a))) }
 
 // DoFFloor32 is FFloor32 for one lane.
 func DoFFloor32(a float32) uint32 { return pin32(float32(math.Floor(float64(a)))) }
@@ -2626,19 +2874,32 @@ func loopFFloor32(x *Args) {
 	dst := x.Dst
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
-		d := (*[Chunk]uint32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint32{})))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFFloor32(a[i+0])
-			d[i+1] = DoFFloor32(a[i+1])
-			d[i+2] = DoFFloor32(a[i+2])
-			d[i+3] = DoFFloor32(a[i+3])
-			d[i+4] = DoFFloor32(a[i+4])
-			d[i+5] = DoFFloor32(a[i+5])
-			d[i+6] = DoFFloor32(a[i+6])
-			d[i+7] = DoFFloor32(a[i+7])
+			r0 := unpinnedFFloor32(a[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFFloor32(a[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFFloor32(a[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFFloor32(a[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFFloor32(a[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFFloor32(a[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFFloor32(a[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFFloor32(a[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFFloor64(a float64) float64 { return float64(math.Floor(float64(a))) }
 
 // DoFFloor64 is FFloor64 for one lane.
 func DoFFloor64(a float64) uint64 { return pin64(float64(math.Floor(float64(a)))) }
@@ -2648,19 +2909,32 @@ func loopFFloor64(x *Args) {
 	dst := x.Dst
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
-		d := (*[Chunk]uint64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint64{})))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFFloor64(a[i+0])
-			d[i+1] = DoFFloor64(a[i+1])
-			d[i+2] = DoFFloor64(a[i+2])
-			d[i+3] = DoFFloor64(a[i+3])
-			d[i+4] = DoFFloor64(a[i+4])
-			d[i+5] = DoFFloor64(a[i+5])
-			d[i+6] = DoFFloor64(a[i+6])
-			d[i+7] = DoFFloor64(a[i+7])
+			r0 := unpinnedFFloor64(a[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFFloor64(a[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFFloor64(a[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFFloor64(a[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFFloor64(a[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFFloor64(a[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFFloor64(a[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFFloor64(a[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFCeil32(a float32) float32 { return float32(math.Ceil(float64(a))) }
 
 // DoFCeil32 is FCeil32 for one lane.
 func DoFCeil32(a float32) uint32 { return pin32(float32(math.Ceil(float64(a)))) }
@@ -2670,19 +2944,32 @@ func loopFCeil32(x *Args) {
 	dst := x.Dst
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
-		d := (*[Chunk]uint32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint32{})))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFCeil32(a[i+0])
-			d[i+1] = DoFCeil32(a[i+1])
-			d[i+2] = DoFCeil32(a[i+2])
-			d[i+3] = DoFCeil32(a[i+3])
-			d[i+4] = DoFCeil32(a[i+4])
-			d[i+5] = DoFCeil32(a[i+5])
-			d[i+6] = DoFCeil32(a[i+6])
-			d[i+7] = DoFCeil32(a[i+7])
+			r0 := unpinnedFCeil32(a[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFCeil32(a[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFCeil32(a[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFCeil32(a[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFCeil32(a[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFCeil32(a[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFCeil32(a[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFCeil32(a[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFCeil64(a float64) float64 { return float64(math.Ceil(float64(a))) }
 
 // DoFCeil64 is FCeil64 for one lane.
 func DoFCeil64(a float64) uint64 { return pin64(float64(math.Ceil(float64(a)))) }
@@ -2692,19 +2979,32 @@ func loopFCeil64(x *Args) {
 	dst := x.Dst
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
-		d := (*[Chunk]uint64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint64{})))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFCeil64(a[i+0])
-			d[i+1] = DoFCeil64(a[i+1])
-			d[i+2] = DoFCeil64(a[i+2])
-			d[i+3] = DoFCeil64(a[i+3])
-			d[i+4] = DoFCeil64(a[i+4])
-			d[i+5] = DoFCeil64(a[i+5])
-			d[i+6] = DoFCeil64(a[i+6])
-			d[i+7] = DoFCeil64(a[i+7])
+			r0 := unpinnedFCeil64(a[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFCeil64(a[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFCeil64(a[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFCeil64(a[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFCeil64(a[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFCeil64(a[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFCeil64(a[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFCeil64(a[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFTrunc32(a float32) float32 { return float32(math.Trunc(float64(a))) }
 
 // DoFTrunc32 is FTrunc32 for one lane.
 func DoFTrunc32(a float32) uint32 { return pin32(float32(math.Trunc(float64(a)))) }
@@ -2714,19 +3014,32 @@ func loopFTrunc32(x *Args) {
 	dst := x.Dst
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
-		d := (*[Chunk]uint32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint32{})))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFTrunc32(a[i+0])
-			d[i+1] = DoFTrunc32(a[i+1])
-			d[i+2] = DoFTrunc32(a[i+2])
-			d[i+3] = DoFTrunc32(a[i+3])
-			d[i+4] = DoFTrunc32(a[i+4])
-			d[i+5] = DoFTrunc32(a[i+5])
-			d[i+6] = DoFTrunc32(a[i+6])
-			d[i+7] = DoFTrunc32(a[i+7])
+			r0 := unpinnedFTrunc32(a[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFTrunc32(a[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFTrunc32(a[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFTrunc32(a[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFTrunc32(a[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFTrunc32(a[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFTrunc32(a[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFTrunc32(a[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFTrunc64(a float64) float64 { return float64(math.Trunc(float64(a))) }
 
 // DoFTrunc64 is FTrunc64 for one lane.
 func DoFTrunc64(a float64) uint64 { return pin64(float64(math.Trunc(float64(a)))) }
@@ -2736,19 +3049,32 @@ func loopFTrunc64(x *Args) {
 	dst := x.Dst
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
-		d := (*[Chunk]uint64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint64{})))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFTrunc64(a[i+0])
-			d[i+1] = DoFTrunc64(a[i+1])
-			d[i+2] = DoFTrunc64(a[i+2])
-			d[i+3] = DoFTrunc64(a[i+3])
-			d[i+4] = DoFTrunc64(a[i+4])
-			d[i+5] = DoFTrunc64(a[i+5])
-			d[i+6] = DoFTrunc64(a[i+6])
-			d[i+7] = DoFTrunc64(a[i+7])
+			r0 := unpinnedFTrunc64(a[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFTrunc64(a[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFTrunc64(a[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFTrunc64(a[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFTrunc64(a[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFTrunc64(a[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFTrunc64(a[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFTrunc64(a[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFRoundEven32(a float32) float32 { return float32(math.RoundToEven(float64(a))) }
 
 // DoFRoundEven32 is FRoundEven32 for one lane.
 func DoFRoundEven32(a float32) uint32 { return pin32(float32(math.RoundToEven(float64(a)))) }
@@ -2758,19 +3084,32 @@ func loopFRoundEven32(x *Args) {
 	dst := x.Dst
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
-		d := (*[Chunk]uint32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint32{})))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFRoundEven32(a[i+0])
-			d[i+1] = DoFRoundEven32(a[i+1])
-			d[i+2] = DoFRoundEven32(a[i+2])
-			d[i+3] = DoFRoundEven32(a[i+3])
-			d[i+4] = DoFRoundEven32(a[i+4])
-			d[i+5] = DoFRoundEven32(a[i+5])
-			d[i+6] = DoFRoundEven32(a[i+6])
-			d[i+7] = DoFRoundEven32(a[i+7])
+			r0 := unpinnedFRoundEven32(a[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFRoundEven32(a[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFRoundEven32(a[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFRoundEven32(a[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFRoundEven32(a[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFRoundEven32(a[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFRoundEven32(a[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFRoundEven32(a[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedFRoundEven64(a float64) float64 { return float64(math.RoundToEven(float64(a))) }
 
 // DoFRoundEven64 is FRoundEven64 for one lane.
 func DoFRoundEven64(a float64) uint64 { return pin64(float64(math.RoundToEven(float64(a)))) }
@@ -2780,16 +3119,27 @@ func loopFRoundEven64(x *Args) {
 	dst := x.Dst
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
-		d := (*[Chunk]uint64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint64{})))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoFRoundEven64(a[i+0])
-			d[i+1] = DoFRoundEven64(a[i+1])
-			d[i+2] = DoFRoundEven64(a[i+2])
-			d[i+3] = DoFRoundEven64(a[i+3])
-			d[i+4] = DoFRoundEven64(a[i+4])
-			d[i+5] = DoFRoundEven64(a[i+5])
-			d[i+6] = DoFRoundEven64(a[i+6])
-			d[i+7] = DoFRoundEven64(a[i+7])
+			r0 := unpinnedFRoundEven64(a[i+0])
+			d[i+0] = r0
+			r1 := unpinnedFRoundEven64(a[i+1])
+			d[i+1] = r1
+			r2 := unpinnedFRoundEven64(a[i+2])
+			d[i+2] = r2
+			r3 := unpinnedFRoundEven64(a[i+3])
+			d[i+3] = r3
+			r4 := unpinnedFRoundEven64(a[i+4])
+			d[i+4] = r4
+			r5 := unpinnedFRoundEven64(a[i+5])
+			d[i+5] = r5
+			r6 := unpinnedFRoundEven64(a[i+6])
+			d[i+6] = r6
+			r7 := unpinnedFRoundEven64(a[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
@@ -2806,14 +3156,15 @@ func loopFEq32(x *Args) {
 		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
 		var d uint32
 		for i := 0; i <= Chunk-8; i += 8 {
-			d |= Bit(DoFEq32(a[i+0], b[i+0])) << (i + 0)
-			d |= Bit(DoFEq32(a[i+1], b[i+1])) << (i + 1)
-			d |= Bit(DoFEq32(a[i+2], b[i+2])) << (i + 2)
-			d |= Bit(DoFEq32(a[i+3], b[i+3])) << (i + 3)
-			d |= Bit(DoFEq32(a[i+4], b[i+4])) << (i + 4)
-			d |= Bit(DoFEq32(a[i+5], b[i+5])) << (i + 5)
-			d |= Bit(DoFEq32(a[i+6], b[i+6])) << (i + 6)
-			d |= Bit(DoFEq32(a[i+7], b[i+7])) << (i + 7)
+			r0 := Bit(DoFEq32(a[i+0], b[i+0]))
+			r1 := Bit(DoFEq32(a[i+1], b[i+1]))
+			r2 := Bit(DoFEq32(a[i+2], b[i+2]))
+			r3 := Bit(DoFEq32(a[i+3], b[i+3]))
+			r4 := Bit(DoFEq32(a[i+4], b[i+4]))
+			r5 := Bit(DoFEq32(a[i+5], b[i+5]))
+			r6 := Bit(DoFEq32(a[i+6], b[i+6]))
+			r7 := Bit(DoFEq32(a[i+7], b[i+7]))
+			d |= (r0 + 2*r1 + 4*(r2+2*r3) + 16*(r4+2*r5+4*(r6+2*r7))) << i
 		}
 		*(*uint32)(unsafe.Add(dst, n*4)) = d
 	}
@@ -2831,14 +3182,15 @@ func loopFEq64(x *Args) {
 		b := (*[Chunk]float64)(unsafe.Add(p1, n*step1))
 		var d uint32
 		for i := 0; i <= Chunk-8; i += 8 {
-			d |= Bit(DoFEq64(a[i+0], b[i+0])) << (i + 0)
-			d |= Bit(DoFEq64(a[i+1], b[i+1])) << (i + 1)
-			d |= Bit(DoFEq64(a[i+2], b[i+2])) << (i + 2)
-			d |= Bit(DoFEq64(a[i+3], b[i+3])) << (i + 3)
-			d |= Bit(DoFEq64(a[i+4], b[i+4])) << (i + 4)
-			d |= Bit(DoFEq64(a[i+5], b[i+5])) << (i + 5)
-			d |= Bit(DoFEq64(a[i+6], b[i+6])) << (i + 6)
-			d |= Bit(DoFEq64(a[i+7], b[i+7])) << (i + 7)
+			r0 := Bit(DoFEq64(a[i+0], b[i+0]))
+			r1 := Bit(DoFEq64(a[i+1], b[i+1]))
+			r2 := Bit(DoFEq64(a[i+2], b[i+2]))
+			r3 := Bit(DoFEq64(a[i+3], b[i+3]))
+			r4 := Bit(DoFEq64(a[i+4], b[i+4]))
+			r5 := Bit(DoFEq64(a[i+5], b[i+5]))
+			r6 := Bit(DoFEq64(a[i+6], b[i+6]))
+			r7 := Bit(DoFEq64(a[i+7], b[i+7]))
+			d |= (r0 + 2*r1 + 4*(r2+2*r3) + 16*(r4+2*r5+4*(r6+2*r7))) << i
 		}
 		*(*uint32)(unsafe.Add(dst, n*4)) = d
 	}
@@ -2856,14 +3208,15 @@ func loopFLt32(x *Args) {
 		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
 		var d uint32
 		for i := 0; i <= Chunk-8; i += 8 {
-			d |= Bit(DoFLt32(a[i+0], b[i+0])) << (i + 0)
-			d |= Bit(DoFLt32(a[i+1], b[i+1])) << (i + 1)
-			d |= Bit(DoFLt32(a[i+2], b[i+2])) << (i + 2)
-			d |= Bit(DoFLt32(a[i+3], b[i+3])) << (i + 3)
-			d |= Bit(DoFLt32(a[i+4], b[i+4])) << (i + 4)
-			d |= Bit(DoFLt32(a[i+5], b[i+5])) << (i + 5)
-			d |= Bit(DoFLt32(a[i+6], b[i+6])) << (i + 6)
-			d |= Bit(DoFLt32(a[i+7], b[i+7])) << (i + 7)
+			r0 := Bit(DoFLt32(a[i+0], b[i+0]))
+			r1 := Bit(DoFLt32(a[i+1], b[i+1]))
+			r2 := Bit(DoFLt32(a[i+2], b[i+2]))
+			r3 := Bit(DoFLt32(a[i+3], b[i+3]))
+			r4 := Bit(DoFLt32(a[i+4], b[i+4]))
+			r5 := Bit(DoFLt32(a[i+5], b[i+5]))
+			r6 := Bit(DoFLt32(a[i+6], b[i+6]))
+			r7 := Bit(DoFLt32(a[i+7], b[i+7]))
+			d |= (r0 + 2*r1 + 4*(r2+2*r3) + 16*(r4+2*r5+4*(r6+2*r7))) << i
 		}
 		*(*uint32)(unsafe.Add(dst, n*4)) = d
 	}
@@ -2881,14 +3234,15 @@ func loopFLt64(x *Args) {
 		b := (*[Chunk]float64)(unsafe.Add(p1, n*step1))
 		var d uint32
 		for i := 0; i <= Chunk-8; i += 8 {
-			d |= Bit(DoFLt64(a[i+0], b[i+0])) << (i + 0)
-			d |= Bit(DoFLt64(a[i+1], b[i+1])) << (i + 1)
-			d |= Bit(DoFLt64(a[i+2], b[i+2])) << (i + 2)
-			d |= Bit(DoFLt64(a[i+3], b[i+3])) << (i + 3)
-			d |= Bit(DoFLt64(a[i+4], b[i+4])) << (i + 4)
-			d |= Bit(DoFLt64(a[i+5], b[i+5])) << (i + 5)
-			d |= Bit(DoFLt64(a[i+6], b[i+6])) << (i + 6)
-			d |= Bit(DoFLt64(a[i+7], b[i+7])) << (i + 7)
+			r0 := Bit(DoFLt64(a[i+0], b[i+0]))
+			r1 := Bit(DoFLt64(a[i+1], b[i+1]))
+			r2 := Bit(DoFLt64(a[i+2], b[i+2]))
+			r3 := Bit(DoFLt64(a[i+3], b[i+3]))
+			r4 := Bit(DoFLt64(a[i+4], b[i+4]))
+			r5 := Bit(DoFLt64(a[i+5], b[i+5]))
+			r6 := Bit(DoFLt64(a[i+6], b[i+6]))
+			r7 := Bit(DoFLt64(a[i+7], b[i+7]))
+			d |= (r0 + 2*r1 + 4*(r2+2*r3) + 16*(r4+2*r5+4*(r6+2*r7))) << i
 		}
 		*(*uint32)(unsafe.Add(dst, n*4)) = d
 	}
@@ -2906,14 +3260,15 @@ func loopFLe32(x *Args) {
 		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
 		var d uint32
 		for i := 0; i <= Chunk-8; i += 8 {
-			d |= Bit(DoFLe32(a[i+0], b[i+0])) << (i + 0)
-			d |= Bit(DoFLe32(a[i+1], b[i+1])) << (i + 1)
-			d |= Bit(DoFLe32(a[i+2], b[i+2])) << (i + 2)
-			d |= Bit(DoFLe32(a[i+3], b[i+3])) << (i + 3)
-			d |= Bit(DoFLe32(a[i+4], b[i+4])) << (i + 4)
-			d |= Bit(DoFLe32(a[i+5], b[i+5])) << (i + 5)
-			d |= Bit(DoFLe32(a[i+6], b[i+6])) << (i + 6)
-			d |= Bit(DoFLe32(a[i+7], b[i+7])) << (i + 7)
+			r0 := Bit(DoFLe32(a[i+0], b[i+0]))
+			r1 := Bit(DoFLe32(a[i+1], b[i+1]))
+			r2 := Bit(DoFLe32(a[i+2], b[i+2]))
+			r3 := Bit(DoFLe32(a[i+3], b[i+3]))
+			r4 := Bit(DoFLe32(a[i+4], b[i+4]))
+			r5 := Bit(DoFLe32(a[i+5], b[i+5]))
+			r6 := Bit(DoFLe32(a[i+6], b[i+6]))
+			r7 := Bit(DoFLe32(a[i+7], b[i+7]))
+			d |= (r0 + 2*r1 + 4*(r2+2*r3) + 16*(r4+2*r5+4*(r6+2*r7))) << i
 		}
 		*(*uint32)(unsafe.Add(dst, n*4)) = d
 	}
@@ -2931,18 +3286,21 @@ func loopFLe64(x *Args) {
 		b := (*[Chunk]float64)(unsafe.Add(p1, n*step1))
 		var d uint32
 		for i := 0; i <= Chunk-8; i += 8 {
-			d |= Bit(DoFLe64(a[i+0], b[i+0])) << (i + 0)
-			d |= Bit(DoFLe64(a[i+1], b[i+1])) << (i + 1)
-			d |= Bit(DoFLe64(a[i+2], b[i+2])) << (i + 2)
-			d |= Bit(DoFLe64(a[i+3], b[i+3])) << (i + 3)
-			d |= Bit(DoFLe64(a[i+4], b[i+4])) << (i + 4)
-			d |= Bit(DoFLe64(a[i+5], b[i+5])) << (i + 5)
-			d |= Bit(DoFLe64(a[i+6], b[i+6])) << (i + 6)
-			d |= Bit(DoFLe64(a[i+7], b[i+7])) << (i + 7)
+			r0 := Bit(DoFLe64(a[i+0], b[i+0]))
+			r1 := Bit(DoFLe64(a[i+1], b[i+1]))
+			r2 := Bit(DoFLe64(a[i+2], b[i+2]))
+			r3 := Bit(DoFLe64(a[i+3], b[i+3]))
+			r4 := Bit(DoFLe64(a[i+4], b[i+4]))
+			r5 := Bit(DoFLe64(a[i+5], b[i+5]))
+			r6 := Bit(DoFLe64(a[i+6], b[i+6]))
+			r7 := Bit(DoFLe64(a[i+7], b[i+7]))
+			d |= (r0 + 2*r1 + 4*(r2+2*r3) + 16*(r4+2*r5+4*(r6+2*r7))) << i
 		}
 		*(*uint32)(unsafe.Add(dst, n*4)) = d
 	}
 }
+
+func unpinnedS32ToF32(a int32) float32 { return float32(a) }
 
 // DoS32ToF32 is S32ToF32 for one lane.
 func DoS32ToF32(a int32) uint32 { return pin32(float32(a)) }
@@ -2952,19 +3310,32 @@ func loopS32ToF32(x *Args) {
 	dst := x.Dst
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]int32)(unsafe.Add(p0, n*step0))
-		d := (*[Chunk]uint32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint32{})))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoS32ToF32(a[i+0])
-			d[i+1] = DoS32ToF32(a[i+1])
-			d[i+2] = DoS32ToF32(a[i+2])
-			d[i+3] = DoS32ToF32(a[i+3])
-			d[i+4] = DoS32ToF32(a[i+4])
-			d[i+5] = DoS32ToF32(a[i+5])
-			d[i+6] = DoS32ToF32(a[i+6])
-			d[i+7] = DoS32ToF32(a[i+7])
+			r0 := unpinnedS32ToF32(a[i+0])
+			d[i+0] = r0
+			r1 := unpinnedS32ToF32(a[i+1])
+			d[i+1] = r1
+			r2 := unpinnedS32ToF32(a[i+2])
+			d[i+2] = r2
+			r3 := unpinnedS32ToF32(a[i+3])
+			d[i+3] = r3
+			r4 := unpinnedS32ToF32(a[i+4])
+			d[i+4] = r4
+			r5 := unpinnedS32ToF32(a[i+5])
+			d[i+5] = r5
+			r6 := unpinnedS32ToF32(a[i+6])
+			d[i+6] = r6
+			r7 := unpinnedS32ToF32(a[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedS32ToF64(a int32) float64 { return float64(a) }
 
 // DoS32ToF64 is S32ToF64 for one lane.
 func DoS32ToF64(a int32) uint64 { return pin64(float64(a)) }
@@ -2974,19 +3345,32 @@ func loopS32ToF64(x *Args) {
 	dst := x.Dst
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]int32)(unsafe.Add(p0, n*step0))
-		d := (*[Chunk]uint64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint64{})))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoS32ToF64(a[i+0])
-			d[i+1] = DoS32ToF64(a[i+1])
-			d[i+2] = DoS32ToF64(a[i+2])
-			d[i+3] = DoS32ToF64(a[i+3])
-			d[i+4] = DoS32ToF64(a[i+4])
-			d[i+5] = DoS32ToF64(a[i+5])
-			d[i+6] = DoS32ToF64(a[i+6])
-			d[i+7] = DoS32ToF64(a[i+7])
+			r0 := unpinnedS32ToF64(a[i+0])
+			d[i+0] = r0
+			r1 := unpinnedS32ToF64(a[i+1])
+			d[i+1] = r1
+			r2 := unpinnedS32ToF64(a[i+2])
+			d[i+2] = r2
+			r3 := unpinnedS32ToF64(a[i+3])
+			d[i+3] = r3
+			r4 := unpinnedS32ToF64(a[i+4])
+			d[i+4] = r4
+			r5 := unpinnedS32ToF64(a[i+5])
+			d[i+5] = r5
+			r6 := unpinnedS32ToF64(a[i+6])
+			d[i+6] = r6
+			r7 := unpinnedS32ToF64(a[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedU32ToF32(a uint32) float32 { return float32(a) }
 
 // DoU32ToF32 is U32ToF32 for one lane.
 func DoU32ToF32(a uint32) uint32 { return pin32(float32(a)) }
@@ -2996,19 +3380,32 @@ func loopU32ToF32(x *Args) {
 	dst := x.Dst
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]uint32)(unsafe.Add(p0, n*step0))
-		d := (*[Chunk]uint32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint32{})))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoU32ToF32(a[i+0])
-			d[i+1] = DoU32ToF32(a[i+1])
-			d[i+2] = DoU32ToF32(a[i+2])
-			d[i+3] = DoU32ToF32(a[i+3])
-			d[i+4] = DoU32ToF32(a[i+4])
-			d[i+5] = DoU32ToF32(a[i+5])
-			d[i+6] = DoU32ToF32(a[i+6])
-			d[i+7] = DoU32ToF32(a[i+7])
+			r0 := unpinnedU32ToF32(a[i+0])
+			d[i+0] = r0
+			r1 := unpinnedU32ToF32(a[i+1])
+			d[i+1] = r1
+			r2 := unpinnedU32ToF32(a[i+2])
+			d[i+2] = r2
+			r3 := unpinnedU32ToF32(a[i+3])
+			d[i+3] = r3
+			r4 := unpinnedU32ToF32(a[i+4])
+			d[i+4] = r4
+			r5 := unpinnedU32ToF32(a[i+5])
+			d[i+5] = r5
+			r6 := unpinnedU32ToF32(a[i+6])
+			d[i+6] = r6
+			r7 := unpinnedU32ToF32(a[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedU32ToF64(a uint32) float64 { return float64(a) }
 
 // DoU32ToF64 is U32ToF64 for one lane.
 func DoU32ToF64(a uint32) uint64 { return pin64(float64(a)) }
@@ -3018,19 +3415,32 @@ func loopU32ToF64(x *Args) {
 	dst := x.Dst
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]uint32)(unsafe.Add(p0, n*step0))
-		d := (*[Chunk]uint64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint64{})))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoU32ToF64(a[i+0])
-			d[i+1] = DoU32ToF64(a[i+1])
-			d[i+2] = DoU32ToF64(a[i+2])
-			d[i+3] = DoU32ToF64(a[i+3])
-			d[i+4] = DoU32ToF64(a[i+4])
-			d[i+5] = DoU32ToF64(a[i+5])
-			d[i+6] = DoU32ToF64(a[i+6])
-			d[i+7] = DoU32ToF64(a[i+7])
+			r0 := unpinnedU32ToF64(a[i+0])
+			d[i+0] = r0
+			r1 := unpinnedU32ToF64(a[i+1])
+			d[i+1] = r1
+			r2 := unpinnedU32ToF64(a[i+2])
+			d[i+2] = r2
+			r3 := unpinnedU32ToF64(a[i+3])
+			d[i+3] = r3
+			r4 := unpinnedU32ToF64(a[i+4])
+			d[i+4] = r4
+			r5 := unpinnedU32ToF64(a[i+5])
+			d[i+5] = r5
+			r6 := unpinnedU32ToF64(a[i+6])
+			d[i+6] = r6
+			r7 := unpinnedU32ToF64(a[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedS64ToF32(a int64) float32 { return float32(a) }
 
 // DoS64ToF32 is S64ToF32 for one lane.
 func DoS64ToF32(a int64) uint32 { return pin32(float32(a)) }
@@ -3040,19 +3450,32 @@ func loopS64ToF32(x *Args) {
 	dst := x.Dst
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]int64)(unsafe.Add(p0, n*step0))
-		d := (*[Chunk]uint32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint32{})))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoS64ToF32(a[i+0])
-			d[i+1] = DoS64ToF32(a[i+1])
-			d[i+2] = DoS64ToF32(a[i+2])
-			d[i+3] = DoS64ToF32(a[i+3])
-			d[i+4] = DoS64ToF32(a[i+4])
-			d[i+5] = DoS64ToF32(a[i+5])
-			d[i+6] = DoS64ToF32(a[i+6])
-			d[i+7] = DoS64ToF32(a[i+7])
+			r0 := unpinnedS64ToF32(a[i+0])
+			d[i+0] = r0
+			r1 := unpinnedS64ToF32(a[i+1])
+			d[i+1] = r1
+			r2 := unpinnedS64ToF32(a[i+2])
+			d[i+2] = r2
+			r3 := unpinnedS64ToF32(a[i+3])
+			d[i+3] = r3
+			r4 := unpinnedS64ToF32(a[i+4])
+			d[i+4] = r4
+			r5 := unpinnedS64ToF32(a[i+5])
+			d[i+5] = r5
+			r6 := unpinnedS64ToF32(a[i+6])
+			d[i+6] = r6
+			r7 := unpinnedS64ToF32(a[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedS64ToF64(a int64) float64 { return float64(a) }
 
 // DoS64ToF64 is S64ToF64 for one lane.
 func DoS64ToF64(a int64) uint64 { return pin64(float64(a)) }
@@ -3062,19 +3485,32 @@ func loopS64ToF64(x *Args) {
 	dst := x.Dst
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]int64)(unsafe.Add(p0, n*step0))
-		d := (*[Chunk]uint64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint64{})))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoS64ToF64(a[i+0])
-			d[i+1] = DoS64ToF64(a[i+1])
-			d[i+2] = DoS64ToF64(a[i+2])
-			d[i+3] = DoS64ToF64(a[i+3])
-			d[i+4] = DoS64ToF64(a[i+4])
-			d[i+5] = DoS64ToF64(a[i+5])
-			d[i+6] = DoS64ToF64(a[i+6])
-			d[i+7] = DoS64ToF64(a[i+7])
+			r0 := unpinnedS64ToF64(a[i+0])
+			d[i+0] = r0
+			r1 := unpinnedS64ToF64(a[i+1])
+			d[i+1] = r1
+			r2 := unpinnedS64ToF64(a[i+2])
+			d[i+2] = r2
+			r3 := unpinnedS64ToF64(a[i+3])
+			d[i+3] = r3
+			r4 := unpinnedS64ToF64(a[i+4])
+			d[i+4] = r4
+			r5 := unpinnedS64ToF64(a[i+5])
+			d[i+5] = r5
+			r6 := unpinnedS64ToF64(a[i+6])
+			d[i+6] = r6
+			r7 := unpinnedS64ToF64(a[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedU64ToF32(a uint64) float32 { return float32(a) }
 
 // DoU64ToF32 is U64ToF32 for one lane.
 func DoU64ToF32(a uint64) uint32 { return pin32(float32(a)) }
@@ -3084,19 +3520,32 @@ func loopU64ToF32(x *Args) {
 	dst := x.Dst
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]uint64)(unsafe.Add(p0, n*step0))
-		d := (*[Chunk]uint32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint32{})))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoU64ToF32(a[i+0])
-			d[i+1] = DoU64ToF32(a[i+1])
-			d[i+2] = DoU64ToF32(a[i+2])
-			d[i+3] = DoU64ToF32(a[i+3])
-			d[i+4] = DoU64ToF32(a[i+4])
-			d[i+5] = DoU64ToF32(a[i+5])
-			d[i+6] = DoU64ToF32(a[i+6])
-			d[i+7] = DoU64ToF32(a[i+7])
+			r0 := unpinnedU64ToF32(a[i+0])
+			d[i+0] = r0
+			r1 := unpinnedU64ToF32(a[i+1])
+			d[i+1] = r1
+			r2 := unpinnedU64ToF32(a[i+2])
+			d[i+2] = r2
+			r3 := unpinnedU64ToF32(a[i+3])
+			d[i+3] = r3
+			r4 := unpinnedU64ToF32(a[i+4])
+			d[i+4] = r4
+			r5 := unpinnedU64ToF32(a[i+5])
+			d[i+5] = r5
+			r6 := unpinnedU64ToF32(a[i+6])
+			d[i+6] = r6
+			r7 := unpinnedU64ToF32(a[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedU64ToF64(a uint64) float64 { return float64(a) }
 
 // DoU64ToF64 is U64ToF64 for one lane.
 func DoU64ToF64(a uint64) uint64 { return pin64(float64(a)) }
@@ -3106,16 +3555,27 @@ func loopU64ToF64(x *Args) {
 	dst := x.Dst
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]uint64)(unsafe.Add(p0, n*step0))
-		d := (*[Chunk]uint64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint64{})))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoU64ToF64(a[i+0])
-			d[i+1] = DoU64ToF64(a[i+1])
-			d[i+2] = DoU64ToF64(a[i+2])
-			d[i+3] = DoU64ToF64(a[i+3])
-			d[i+4] = DoU64ToF64(a[i+4])
-			d[i+5] = DoU64ToF64(a[i+5])
-			d[i+6] = DoU64ToF64(a[i+6])
-			d[i+7] = DoU64ToF64(a[i+7])
+			r0 := unpinnedU64ToF64(a[i+0])
+			d[i+0] = r0
+			r1 := unpinnedU64ToF64(a[i+1])
+			d[i+1] = r1
+			r2 := unpinnedU64ToF64(a[i+2])
+			d[i+2] = r2
+			r3 := unpinnedU64ToF64(a[i+3])
+			d[i+3] = r3
+			r4 := unpinnedU64ToF64(a[i+4])
+			d[i+4] = r4
+			r5 := unpinnedU64ToF64(a[i+5])
+			d[i+5] = r5
+			r6 := unpinnedU64ToF64(a[i+6])
+			d[i+6] = r6
+			r7 := unpinnedU64ToF64(a[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
@@ -3252,6 +3712,8 @@ func loopF64ToU64(x *Args) {
 	}
 }
 
+func unpinnedF32ToF64(a float32) float64 { return float64(a) }
+
 // DoF32ToF64 is F32ToF64 for one lane.
 func DoF32ToF64(a float32) uint64 { return pin64(float64(a)) }
 
@@ -3260,19 +3722,32 @@ func loopF32ToF64(x *Args) {
 	dst := x.Dst
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
-		d := (*[Chunk]uint64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint64{})))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoF32ToF64(a[i+0])
-			d[i+1] = DoF32ToF64(a[i+1])
-			d[i+2] = DoF32ToF64(a[i+2])
-			d[i+3] = DoF32ToF64(a[i+3])
-			d[i+4] = DoF32ToF64(a[i+4])
-			d[i+5] = DoF32ToF64(a[i+5])
-			d[i+6] = DoF32ToF64(a[i+6])
-			d[i+7] = DoF32ToF64(a[i+7])
+			r0 := unpinnedF32ToF64(a[i+0])
+			d[i+0] = r0
+			r1 := unpinnedF32ToF64(a[i+1])
+			d[i+1] = r1
+			r2 := unpinnedF32ToF64(a[i+2])
+			d[i+2] = r2
+			r3 := unpinnedF32ToF64(a[i+3])
+			d[i+3] = r3
+			r4 := unpinnedF32ToF64(a[i+4])
+			d[i+4] = r4
+			r5 := unpinnedF32ToF64(a[i+5])
+			d[i+5] = r5
+			r6 := unpinnedF32ToF64(a[i+6])
+			d[i+6] = r6
+			r7 := unpinnedF32ToF64(a[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedF64ToF32(a float64) float32 { return float32(a) }
 
 // DoF64ToF32 is F64ToF32 for one lane.
 func DoF64ToF32(a float64) uint32 { return pin32(float32(a)) }
@@ -3282,19 +3757,32 @@ func loopF64ToF32(x *Args) {
 	dst := x.Dst
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
-		d := (*[Chunk]uint32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint32{})))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoF64ToF32(a[i+0])
-			d[i+1] = DoF64ToF32(a[i+1])
-			d[i+2] = DoF64ToF32(a[i+2])
-			d[i+3] = DoF64ToF32(a[i+3])
-			d[i+4] = DoF64ToF32(a[i+4])
-			d[i+5] = DoF64ToF32(a[i+5])
-			d[i+6] = DoF64ToF32(a[i+6])
-			d[i+7] = DoF64ToF32(a[i+7])
+			r0 := unpinnedF64ToF32(a[i+0])
+			d[i+0] = r0
+			r1 := unpinnedF64ToF32(a[i+1])
+			d[i+1] = r1
+			r2 := unpinnedF64ToF32(a[i+2])
+			d[i+2] = r2
+			r3 := unpinnedF64ToF32(a[i+3])
+			d[i+3] = r3
+			r4 := unpinnedF64ToF32(a[i+4])
+			d[i+4] = r4
+			r5 := unpinnedF64ToF32(a[i+5])
+			d[i+5] = r5
+			r6 := unpinnedF64ToF32(a[i+6])
+			d[i+6] = r6
+			r7 := unpinnedF64ToF32(a[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }
+
+func unpinnedHalfToF32(a uint32) float32 { return fromHalf(a) }
 
 // DoHalfToF32 is HalfToF32 for one lane.
 func DoHalfToF32(a uint32) uint32 { return pin32(fromHalf(a)) }
@@ -3304,16 +3792,27 @@ func loopHalfToF32(x *Args) {
 	dst := x.Dst
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]uint32)(unsafe.Add(p0, n*step0))
-		d := (*[Chunk]uint32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]uint32{})))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			d[i+0] = DoHalfToF32(a[i+0])
-			d[i+1] = DoHalfToF32(a[i+1])
-			d[i+2] = DoHalfToF32(a[i+2])
-			d[i+3] = DoHalfToF32(a[i+3])
-			d[i+4] = DoHalfToF32(a[i+4])
-			d[i+5] = DoHalfToF32(a[i+5])
-			d[i+6] = DoHalfToF32(a[i+6])
-			d[i+7] = DoHalfToF32(a[i+7])
+			r0 := unpinnedHalfToF32(a[i+0])
+			d[i+0] = r0
+			r1 := unpinnedHalfToF32(a[i+1])
+			d[i+1] = r1
+			r2 := unpinnedHalfToF32(a[i+2])
+			d[i+2] = r2
+			r3 := unpinnedHalfToF32(a[i+3])
+			d[i+3] = r3
+			r4 := unpinnedHalfToF32(a[i+4])
+			d[i+4] = r4
+			r5 := unpinnedHalfToF32(a[i+5])
+			d[i+5] = r5
+			r6 := unpinnedHalfToF32(a[i+6])
+			d[i+6] = r6
+			r7 := unpinnedHalfToF32(a[i+7])
+			d[i+7] = r7
+			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
+				pinEach(d[i : i+8])
+			}
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 func main() {
 	ops := allOps()
 	write("ops_gen.go", portableSource(ops))
+	writeAVX2("avx2_gen_amd64", ops)
 }
 
 // source collects Go text.

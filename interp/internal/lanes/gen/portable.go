@@ -51,6 +51,7 @@ func writeFunction(s *source, o op) {
 	}
 	result, body := goType(o.result()), o.expr
 	if width, ok := strings.CutPrefix(result, "float"); ok {
+		s.line(fmt.Sprintf("\nfunc unpinned%s(%s) %s { return %s }", o.name, strings.Join(params, ", "), result, body))
 		result, body = "uint"+width, "pin"+width+"("+body+")"
 	}
 	s.line(fmt.Sprintf("\n// Do%s is %[1]s for one lane.\nfunc Do%[1]s(%s) %s { return %s }",
@@ -101,37 +102,47 @@ func writeLoop(s *source, o op) {
 			s.line(fmt.Sprintf("%c := (*[Chunk]%s)(unsafe.Add(p%d, n*step%[3]d))", 'a'+i, t, i))
 		}
 	}
-	call := func(lane string) string {
+	arguments := func(k int) string {
 		var args []string
 		for i, t := range o.operands() {
 			switch name := string(rune('a' + i)); t {
 			case "word":
 				args = append(args, name)
 			case "bool":
-				args = append(args, name+">>("+lane+")&1 != 0")
+				args = append(args, fmt.Sprintf("%s>>i&%d != 0", name, 1<<k))
 			default:
-				args = append(args, name+"["+lane+"]")
+				args = append(args, fmt.Sprintf("%s[i+%d]", name, k))
 			}
 		}
-		return "Do" + o.name + "(" + strings.Join(args, ", ") + ")"
+		return "(" + strings.Join(args, ", ") + ")"
 	}
-	unrolled := func(statement func(lane string) string) {
+	unrolled := func(statement func(k int) string, end string) {
 		s.line("for i := 0; i <= Chunk-8; i += 8 {")
 		for k := range 8 {
-			s.line(statement(fmt.Sprintf("i+%d", k)))
+			s.line(statement(k))
 		}
-		s.line("}")
+		s.line(end + "}")
 	}
-	switch result := strings.Replace(o.result(), "float", "uint", 1); result {
+	result := o.result()
+	column := fmt.Sprintf("d := (*[Chunk]%s)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]%[1]s{})))", result)
+	switch result {
 	case "word":
-		s.line("*(*uint32)(unsafe.Add(dst, n*4)) = " + call(""))
+		s.line("*(*uint32)(unsafe.Add(dst, n*4)) = Do" + o.name + arguments(0))
 	case "bool":
 		s.line("var d uint32")
-		unrolled(func(lane string) string { return "d |= Bit(" + call(lane) + ") << (" + lane + ")" })
+		unrolled(func(k int) string { return fmt.Sprintf("r%d := Bit(Do%s%s)", k, o.name, arguments(k)) },
+			"d |= (r0 + 2*r1 + 4*(r2+2*r3) + 16*(r4+2*r5+4*(r6+2*r7))) << i\n")
 		s.line("*(*uint32)(unsafe.Add(dst, n*4)) = d")
+	case "float32", "float64":
+		// One test of the sum finds any NaN among eight results.
+		s.line(column)
+		unrolled(func(k int) string {
+			return fmt.Sprintf("r%d := unpinned%s%s\nd[i+%[1]d] = r%[1]d", k, o.name, arguments(k))
+		},
+			"if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {\npinEach(d[i:i+8])\n}\n")
 	default:
-		s.line(fmt.Sprintf("d := (*[Chunk]%s)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]%[1]s{})))", result))
-		unrolled(func(lane string) string { return "d[" + lane + "] = " + call(lane) })
+		s.line(column)
+		unrolled(func(k int) string { return fmt.Sprintf("d[i+%d] = Do%s%s", k, o.name, arguments(k)) }, "")
 	}
 	s.line("}\n}")
 }
