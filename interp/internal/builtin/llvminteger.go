@@ -112,12 +112,26 @@ func (c *Call) addOverflows(x, y emit.Value, signed bool) emit.Value {
 func (c *Call) mulOverflows(x, y emit.Value, signed bool) emit.Value {
 	t, product := x.Type, c.Mul(x, y)
 	if t.Bits > 64 {
-		exact := c.And(c.Equal(c.Div(product, x, signed), y), c.Equal(c.Div(product, y, signed), x))
-		return c.And(c.And(c.NonZero(x), c.NonZero(y)), c.Not(exact))
+		return c.wideMulOverflows(x, y, signed)
 	}
 	extension := c.Int(t, 0)
 	if signed {
 		extension = c.ShiftRight(product, t.Bits-1, true)
 	}
 	return c.Not(c.Equal(c.MulHigh(x, y, signed), extension))
+}
+
+// wideMulOverflows has no wider type to compute in. Unless the operands' lengths settle it, the
+// product has at most one bit too many, so half of it fits.
+func (c *Call) wideMulOverflows(x, y emit.Value, signed bool) emit.Value {
+	t := x.Type
+	_, limit := c.integerLimits(t, signed)
+	if signed {
+		limit = c.Add(limit, c.Resize(c.topBit(c.Xor(x, y)), t, false))
+		x, y = c.Abs(x), c.Abs(y)
+	}
+	tooLong := c.Less(c.Add(c.LeadingZeros(x), c.LeadingZeros(y)), c.Int(t, int64(t.Bits-1)), false)
+	half, product := c.Mul(x, c.ShiftRight(y, 1, false)), c.Mul(x, y)
+	wrapped := c.Or(c.topBit(half), c.Less(product, c.ShiftLeft(half, 1), false))
+	return c.Or(c.Or(tooLong, wrapped), c.Less(limit, product, false))
 }

@@ -74,10 +74,12 @@ func decode(symbol string) Signature {
 }
 
 // A decoder numbers each type that is not a plain scalar as it ends, for back-references. All the
-// qualifiers of a type, its address space included, count once together.
+// qualifiers of a type, its address space included, count once together. In OpenCL C that holds
+// even for the private space, which is not spelled.
 type decoder struct {
-	rest string
-	seen []Param
+	rest   string
+	seen   []Param
+	openCL bool // an address space has been met
 }
 
 const maxTypeDepth = 16
@@ -111,7 +113,10 @@ func (d *decoder) param(depth int) (p Param, ok bool) {
 	case d.take("S"):
 		return d.backReference()
 	case d.take("P"), d.take("R"):
-		p, ok = d.param(depth + 1)
+		qualified := strings.IndexAny(d.rest, "UrVK") == 0
+		if p, ok = d.param(depth + 1); d.openCL && !qualified {
+			d.seen = append(d.seen, p)
+		}
 		p.Pointer = true
 	case d.take("Dv"):
 		width := d.number()
@@ -154,7 +159,7 @@ func (d *decoder) qualifiers() (space memory.Space) {
 		switch {
 		case d.take("r"), d.take("V"), d.take("K"):
 		case !strings.HasPrefix(d.rest, "U7_Atomic") && d.take("U"):
-			switch d.name() {
+			switch d.openCL = true; d.name() {
 			case "AS1", "CLglobal":
 				space = memory.Global
 			case "AS2", "CLconstant":

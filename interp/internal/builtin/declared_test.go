@@ -1,0 +1,124 @@
+package builtin
+
+import (
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/oclsim/oclsim/internal/clang"
+	"github.com/oclsim/oclsim/internal/clang/clangtest"
+	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/internal/parse"
+	"github.com/oclsim/oclsim/interp/internal/emit"
+	"github.com/oclsim/oclsim/program"
+)
+
+func runClang(t *testing.T, input string, args ...string) string {
+	t.Helper()
+	path, err := clang.Path()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var diagnostics strings.Builder
+	cmd := exec.Command(path, slices.Concat(args, []string{"-w", "-x", "cl", "-", "-o", "-"})...)
+	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &diagnostics
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%v: %.2000s", err, &diagnostics)
+	}
+	return string(out)
+}
+
+// headerFunctions has clang compile opencl-c.h with a body on each prototype.
+func headerFunctions(t *testing.T, standard, triple string) *program.Program {
+	flags := append(clang.FeatureFlags(standard), "-target", triple, "-cl-std="+standard, "-cl-no-stdinc")
+	statements := strings.Split(runClang(t, "#include <opencl-c.h>", append(flags, "-E", "-P")...), ";")
+	defined := map[string]bool{} // the header declares a few twice, under other names for their types
+	aliases := strings.NewReplacer("intptr_t", "long", "ptrdiff_t", "long", " ", "", "\n", "")
+	for i, s := range statements {
+		if statements[i] += ";"; strings.Contains(s, "overloadable") && !defined[aliases.Replace(s)] {
+			statements[i], defined[aliases.Replace(s)] = s+"{ __builtin_unreachable(); }", true
+		}
+	}
+	m, err := parse.Module("opencl-c.ll", runClang(t, strings.Join(statements, ""), append(flags, "-O0", "-S", "-emit-llvm")...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := program.New(m)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func scalarsOfIR(p *program.Program, t *ir.Type) []emit.Type {
+	switch t.Kind {
+	case ir.Int:
+		return []emit.Type{emit.IntType(t.Bits)}
+	case ir.Half, ir.Float, ir.Double:
+		return []emit.Type{{Kind: emit.Float, Bits: t.Bits}}
+	case ir.Pointer, ir.TargetExt:
+		return []emit.Type{{Kind: emit.Pointer, Bits: p.Target.PointerBits, Space: p.Space(t.AddrSpace)}}
+	case ir.Vector:
+		return slices.Repeat(scalarsOfIR(p, t.Elem), int(t.Len))
+	}
+	return nil
+}
+
+// callWithUnknowns returns a call of f whose arguments are not constant.
+func callWithUnknowns(p *program.Program, f *ir.Function) *Call {
+	c := &Call{Builder: emit.NewBuilder(), Program: p, Symbol: f.Name, Result: scalarsOfIR(p, f.Sig.Elem)}
+	for _, param := range f.Sig.Fields {
+		var arg []emit.Value
+		for _, t := range scalarsOfIR(p, param) {
+			nodes := emit.Nodes(nil)
+			for _, class := range t.Classes() {
+				nodes = append(nodes, c.Graph.NewParam(class))
+			}
+			arg = append(arg, emit.Make(t, nodes...))
+		}
+		c.Args = append(c.Args, arg)
+	}
+	return c
+}
+
+// tryExpanding returns a call's result, or why it has none.
+func tryExpanding(c *Call) (result []emit.Value, refusal string) {
+	entry, _ := Lookup(c.Symbol, program.Target{})
+	if entry == nil {
+		return nil, "not found"
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			refusal = string(r.(emit.Refusal))
+		}
+	}()
+	return entry(c), ""
+}
+
+func TestEveryDeclaredFunctionExpands(t *testing.T) {
+	clangtest.Need(t)
+	unsupported := regexp.MustCompile(`(pipes are|device-side enqueue is) not supported`)
+	for standard, triple := range map[string]string{"CL1.2": "spir", "CL2.0": "spir64", "CL3.0": "spir64"} {
+		t.Run(standard, func(t *testing.T) {
+			t.Parallel()
+			p := headerFunctions(t, standard, triple)
+			if n := len(p.Module.Functions); n < 9000 {
+				t.Fatalf("only %d functions", n)
+			}
+			reported := map[string]bool{}
+			for _, f := range p.Module.Functions {
+				s := decode(f.Name)
+				if _, refusal := tryExpanding(callWithUnknowns(p, f)); unsupported.MatchString(refusal) || reported[s.Name] {
+					continue
+				} else if refusal != "" || len(s.Params) != len(f.Params) {
+					reported[s.Name] = true
+					t.Errorf("%s: %d of %d parameters decoded; %s", f.Name, len(s.Params), len(f.Params), refusal)
+				}
+			}
+			t.Log(len(p.Module.Functions), "functions")
+		})
+	}
+}
