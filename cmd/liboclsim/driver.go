@@ -7,11 +7,21 @@ import "C"
 
 import (
 	"os"
+	"runtime/debug"
 	"sync"
+	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"github.com/oclsim/oclsim/internal/opencl"
 	"github.com/oclsim/oclsim/internal/opencl/relay"
+)
+
+const (
+	// gcPercent trades a little memory for faster builds.
+	gcPercent = 300
+	// signalCheckPeriod is how often, while it is in use, the driver looks for new signal handlers.
+	signalCheckPeriod = 10 * time.Millisecond
 )
 
 type driver struct {
@@ -25,9 +35,13 @@ var theDriver = sync.OnceValue(func() driver {
 	if err != nil {
 		recorder.Remark(relay.Remarks{Failures: []string{err.Error()}})
 	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
+	C.oclsim_watch_process(C.CString(recorder.ForkMarker()))
 	return driver{opencl.New(opencl.Config{
 		Settings: settings,
-		Dispatch: opencl.Address(C.oclsim_start()),
+		Dispatch: opencl.Address(C.oclsim_dispatch_table()),
 		Invoke:   invoke,
 		Recorder: recorder,
 		Stdout:   hostStdout{},
@@ -35,7 +49,25 @@ var theDriver = sync.OnceValue(func() driver {
 })
 
 // call makes an API call that returns its status.
-func call(name string, f func(*opencl.API)) int32 { return int32(theDriver().Call(name, f)) }
+func call(name string, f func(*opencl.API)) int32 {
+	guardSignals()
+	return int32(theDriver().Call(name, f))
+}
+
+var signalsChecked atomic.Bool
+
+// guardSignals makes the host's signal handlers safe to run during a call. That is too slow to do
+// for every call, so it is done at both ends of a period that has any.
+func guardSignals() {
+	if signalsChecked.Swap(true) {
+		return
+	}
+	C.oclsim_move_signal_handlers()
+	time.AfterFunc(signalCheckPeriod, func() {
+		signalsChecked.Store(false)
+		C.oclsim_move_signal_handlers()
+	})
+}
 
 // create makes an API call that returns a value, and gives its status through a pointer.
 func create(name string, status *int32, f func(*opencl.API) uintptr) (value uintptr) {

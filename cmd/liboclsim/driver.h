@@ -1,10 +1,22 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// oclsim_start readies the C side of the driver, and returns the address of its dispatch table.
-uintptr_t oclsim_start(void);
+// oclsim_dispatch_table fills the table that the loader calls through, and returns its address.
+uintptr_t oclsim_dispatch_table(void);
+
+// oclsim_refuse_all_calls fills the table with functions that fail, and call oclsim_report_fork.
+void oclsim_refuse_all_calls(void);
+
+// oclsim_watch_process arranges for fork and exit. A forked child that tries to use OpenCL creates
+// the file named marker, or else complains on standard error.
+void oclsim_watch_process(const char *marker);
+void oclsim_report_fork(void);
+
+// oclsim_move_signal_handlers has the host's handlers run on the alternate signal stack, on threads
+// that have one. They would overrun a goroutine's stack.
+void oclsim_move_signal_handlers(void);
 
 // oclsim_invoke calls one of the host's callbacks. All of those take up to four words.
-void oclsim_invoke(uintptr_t function, uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d);
+void oclsim_invoke(uintptr_t callback, uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d);
 
 void oclsim_print(const void *text, size_t size);

@@ -81,6 +81,15 @@ func NewRecorder(s Settings, stderr io.Writer) *Recorder {
 	return r
 }
 
+// ForkMarker returns the path of a file whose existence says that a forked child, which cannot
+// record anything itself, tried to use OpenCL. It is "" if there is no folder.
+func (r *Recorder) ForkMarker() string {
+	if r.path == "" {
+		return ""
+	}
+	return r.path + ".forked"
+}
+
 // Launch records a launch, and reports whether it had a finding that is new.
 func (r *Recorder) Launch(launch interp.Launch, result device.Result) bool {
 	fresh := r.collector.AddLaunch(launch, result)
@@ -166,6 +175,9 @@ func Gather(folder string, into *report.Collector) (remarks Remarks, err error) 
 	}
 	for _, entry := range entries {
 		switch filepath.Ext(entry.Name()) {
+		case ".forked":
+			remarks.add(Remarks{Failures: []string{"a process was forked after its parent had used OpenCL, and its own calls were refused; " +
+				"fork before the first OpenCL call, or start the child with exec"}})
 		case ".part":
 			remarks.add(Remarks{Gaps: []string{"a process could not finish saving its report"}})
 		case ".json":

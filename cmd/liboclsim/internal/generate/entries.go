@@ -10,13 +10,12 @@ import (
 	"github.com/oclsim/oclsim/internal/opencl"
 )
 
-// aliases gives the entries of the dispatch table that share the function of another.
-var aliases = [][2]string{
-	{"GetKernelSubGroupInfoKHR", "GetKernelSubGroupInfo"},
-	{"RetainDeviceEXT", "RetainDevice"},
-	{"ReleaseDeviceEXT", "ReleaseDevice"},
-	{"CreateFromGLTexture2D", "CreateFromGLTexture"},
-	{"CreateFromGLTexture3D", "CreateFromGLTexture"},
+// aliases gives, by method, the other entries of the dispatch table that share its function.
+var aliases = map[string][]string{
+	"GetKernelSubGroupInfo": {"GetKernelSubGroupInfoKHR"},
+	"RetainDevice":          {"RetainDeviceEXT"},
+	"ReleaseDevice":         {"ReleaseDeviceEXT"},
+	"CreateFromGLTexture":   {"CreateFromGLTexture2D", "CreateFromGLTexture3D"},
 }
 
 // importPath matches what reflection puts before the package name of a type argument.
@@ -24,7 +23,9 @@ var importPath = regexp.MustCompile(`[\w./]+/`)
 
 // An entry is the C function for one method.
 type entry struct {
-	params []string
+	params    []string
+	creates   bool // it returns a handle or a pointer, and not a status
+	hasStatus bool // its last parameter then takes the status
 }
 
 // argument adds the C parameters that make up a value of type t, and returns the Go expression
@@ -67,32 +68,48 @@ import (
 	"github.com/oclsim/oclsim/memory"
 )
 `)
-	cOut.WriteString(banner + "// ENTRY(name in the dispatch table, function, a zero for each parameter)\n")
+	cOut.WriteString(banner + `// ENTRY(name in the dispatch table, function, a zero for each parameter)
+// CREATES(name of one that returns a pointer, its parameters as words, where its status goes)
+`)
 	for method := range reflect.TypeFor[*opencl.API]().Methods() {
-		var e entry
-		var args []string
-		for i := 1; i < method.Type.NumIn(); i++ {
-			args = append(args, e.argument(method.Type.In(i)))
-		}
-		call := fmt.Sprintf("a.%s(%s)", method.Name, strings.Join(args, ", "))
-		result, body := "int32", fmt.Sprintf("call(\"cl%s\", func(a *opencl.API) {\n%s\n})", method.Name, call)
-		if method.Type.NumOut() > 0 {
-			status := "nil" // clSVMAlloc is the one function that returns a value and no status
-			if method.Name != "SVMAlloc" {
-				status = e.argument(reflect.TypeFor[*int32]())
-			}
-			result = "uintptr"
-			body = fmt.Sprintf("create(\"cl%s\", %s, func(a *opencl.API) uintptr {\nreturn uintptr(%s)\n})", method.Name, status, call)
-		}
-		fmt.Fprintf(&goOut, "\n//export oclsim%s\nfunc oclsim%[1]s(%s) %s {\nreturn %s\n}\n", method.Name, strings.Join(e.params, ", "), result, body)
-
-		zeros := strings.TrimPrefix(strings.Repeat(", 0", len(e.params)), ", ")
-		fmt.Fprintf(&cOut, "ENTRY(cl%s, oclsim%[1]s, (%s))\n", method.Name, zeros)
-		for _, alias := range aliases {
-			if alias[1] == method.Name {
-				fmt.Fprintf(&cOut, "ENTRY(cl%s, oclsim%s, (%s))\n", alias[0], method.Name, zeros)
-			}
+		e := entry{creates: method.Type.NumOut() > 0}
+		e.writeGo(&goOut, method)
+		for _, name := range append([]string{method.Name}, aliases[method.Name]...) {
+			e.writeC(&cOut, name, method.Name)
 		}
 	}
 	return goOut.Bytes(), cOut.Bytes()
+}
+
+func (e *entry) writeGo(out *bytes.Buffer, method reflect.Method) {
+	var args []string
+	for i := 1; i < method.Type.NumIn(); i++ {
+		args = append(args, e.argument(method.Type.In(i)))
+	}
+	call := fmt.Sprintf("a.%s(%s)", method.Name, strings.Join(args, ", "))
+	result, body := "int32", fmt.Sprintf("call(\"cl%s\", func(a *opencl.API) {\n%s\n})", method.Name, call)
+	if e.creates {
+		status := "nil"
+		if e.hasStatus = method.Name != "SVMAlloc"; e.hasStatus {
+			status = e.argument(reflect.TypeFor[*int32]())
+		}
+		result = "uintptr"
+		body = fmt.Sprintf("create(\"cl%s\", %s, func(a *opencl.API) uintptr {\nreturn uintptr(%s)\n})", method.Name, status, call)
+	}
+	fmt.Fprintf(out, "\n//export oclsim%s\nfunc oclsim%[1]s(%s) %s {\nreturn %s\n}\n", method.Name, strings.Join(e.params, ", "), result, body)
+}
+
+func (e *entry) writeC(out *bytes.Buffer, name, method string) {
+	zeros, words := make([]string, len(e.params)), make([]string, len(e.params))
+	for i := range e.params {
+		zeros[i], words[i] = "0", fmt.Sprintf("void *p%d", i)
+	}
+	fmt.Fprintf(out, "ENTRY(cl%s, oclsim%s, (%s))\n", name, method, strings.Join(zeros, ", "))
+	status := "NULL"
+	if e.hasStatus {
+		status = fmt.Sprintf("p%d", len(e.params)-1)
+	}
+	if e.creates {
+		fmt.Fprintf(out, "CREATES(cl%s, (%s), %s)\n", name, strings.Join(words, ", "), status)
+	}
 }

@@ -8,9 +8,6 @@
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl_icd.h>
-#include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "_cgo_export.h"
@@ -23,8 +20,6 @@ static union {
   cl_icd_dispatch named;
   function all[sizeof(cl_icd_dispatch) / sizeof(function)];
 } table;
-
-static int forked;
 
 CL_API_ENTRY cl_int CL_API_CALL clIcdGetPlatformIDsKHR(cl_uint room, cl_platform_id *platforms, cl_uint *count) {
   return oclsimGetPlatformIDs(room, platforms, count);
@@ -54,31 +49,45 @@ CL_API_ENTRY void *CL_API_CALL clGetExtensionFunctionAddress(const char *name) {
 // The entries that are left belong to extensions that the device lacks, and all return a status.
 static cl_int unsupported(void) { return CL_INVALID_OPERATION; }
 
-static void after_fork(void) { forked = 1; }
-
-static void at_exit(void) {
-  if (!forked) oclsimAtExit(); // Go's threads do not survive a fork
+static void fill_table(function entry) {
+  for (size_t i = 0; i < sizeof table.all / sizeof *table.all; i++) table.all[i] = entry;
 }
 
-uintptr_t oclsim_start(void) {
-  for (size_t i = 0; i < sizeof table.all / sizeof *table.all; i++) table.all[i] = (function)unsupported;
+#define SET(name, target) table.named.name = (__typeof__(table.named.name))(function)target;
+
+uintptr_t oclsim_dispatch_table(void) {
+  fill_table((function)unsupported);
   // The call inside sizeof is never made. It has the compiler check the number of parameters.
-#define ENTRY(name, target, zeros) \
-  (void)sizeof((table.named.name zeros, 0)); \
-  table.named.name = (__typeof__(table.named.name))(function)target;
+#define ENTRY(name, target, zeros) (void)sizeof((table.named.name zeros, 0)); SET(name, target)
+#define CREATES(name, parameters, status)
 #include "entries.h"
+#undef ENTRY
+#undef CREATES
   table.named.clGetExtensionFunctionAddress = extension;
   table.named.clGetExtensionFunctionAddressForPlatform = extension_for_platform;
-  pthread_atfork(NULL, NULL, after_fork);
-  atexit(at_exit);
   return (uintptr_t)&table;
 }
 
-void oclsim_invoke(uintptr_t callback, uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d) {
-  ((void(CL_CALLBACK *)(uintptr_t, uintptr_t, uintptr_t, uintptr_t))callback)(a, b, c, d);
+static cl_int refuse(void) {
+  oclsim_report_fork();
+  return CL_OUT_OF_RESOURCES;
 }
 
-void oclsim_print(const void *text, size_t size) {
-  fwrite(text, 1, size, stdout);
-  fflush(stdout);
+static void *refuse_to_create(cl_int *status) {
+  cl_int error = refuse();
+  if (status != NULL) *status = error;
+  return NULL;
+}
+
+#define ENTRY(name, target, zeros)
+#define CREATES(name, parameters, status) static void *refuse_##name parameters { return refuse_to_create(status); }
+#include "entries.h"
+#undef CREATES
+
+void oclsim_refuse_all_calls(void) {
+  fill_table((function)refuse);
+#define CREATES(name, parameters, status) SET(name, refuse_##name)
+#include "entries.h"
+  table.named.clGetExtensionFunctionAddress = extension;
+  SET(clGetExtensionFunctionAddressForPlatform, refuse_clSVMAlloc) // which just returns NULL
 }

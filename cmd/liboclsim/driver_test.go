@@ -1,0 +1,136 @@
+//go:build linux
+
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/oclsim/oclsim/internal/clang/clangtest"
+	"github.com/oclsim/oclsim/internal/report"
+	"github.com/oclsim/oclsim/internal/testenv"
+)
+
+// An installation is a folder with oclsim, its driver and the host of testdata/host.c.
+type installation string
+
+func install(t *testing.T) installation {
+	clangtest.Need(t)
+	compiler := testenv.Tool(t, "cc")
+	folder := filepath.Join(t.TempDir(), "with space")
+	if err := os.Mkdir(folder, 0o777); err != nil {
+		t.Fatal(err)
+	}
+	if exec.Command(compiler, "-fsyntax-only", "-include", "CL/cl_icd.h", "-x", "c", os.DevNull).Run() != nil {
+		testenv.Skip(t, "the OpenCL headers and loader (ocl-icd-opencl-dev)")
+	}
+	for _, command := range [][]string{
+		{compiler, "-pthread", "-o", filepath.Join(folder, "host"), "testdata/host.c", "-lOpenCL"},
+		{"go", "build", "-o", folder, "../oclsim"},
+		{"go", "build", "-tags", "opencl", "-buildmode=c-shared", "-o", filepath.Join(folder, "liboclsim.so"), "."},
+	} {
+		build := exec.Command(command[0], command[1:]...)
+		build.Env = append(os.Environ(), "CGO_ENABLED=1")
+		if out, err := build.CombinedOutput(); err != nil {
+			t.Fatalf("%v: %v\n%s", command, err, out)
+		}
+	}
+	return installation(folder)
+}
+
+// expect runs oclsim in the installation's folder, and checks its status and some of its output.
+func (in installation) expect(t *testing.T, args []string, status int, texts ...string) {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), filepath.Join(string(in), "oclsim"), args...)
+	cmd.Dir = string(in)
+	out, _ := cmd.CombinedOutput()
+	if got := cmd.ProcessState.ExitCode(); got != status {
+		t.Errorf("oclsim %q exited with %d, want %d:\n%s", args, got, status, out)
+	}
+	for _, text := range texts {
+		if !bytes.Contains(out, []byte(text)) {
+			t.Errorf("the output of oclsim %q lacks %q:\n%s", args, text, out)
+		}
+	}
+}
+
+func TestExec(t *testing.T) {
+	in := install(t)
+	t.Run("hosts", in.hosts)
+	t.Run("children", in.children)
+	t.Run("capture", in.capture)
+	t.Run("applications", in.applications)
+	t.Run("without a driver", func(t *testing.T) {
+		if err := os.Remove(filepath.Join(string(in), "liboclsim.so")); err != nil {
+			t.Fatal(err)
+		}
+		in.expect(t, []string{"exec", "./host"}, 2, "go build -tags opencl")
+	})
+}
+
+func (in installation) hosts(t *testing.T) {
+	for _, test := range []struct {
+		args   string
+		status int
+		texts  []string
+	}{
+		{"--check-api -- ./host clean", 0, []string{"host 1\nkernel 2\ncallback 0 3\ntexel 4\n", "no errors in 402 launches of 3 kernels"}},
+		{"./host overrun", 1, []string{".cl:2:", "data[get_global_id(0)] += amount;", "[out-of-bounds]", "in 2 launches of kernel add"}},
+		{"--checks none ./host overrun", 0, []string{"checks left out"}},
+		{"--quick --max-wgsize 4 ./host overrun", 1, []string{"4 of 130 groups finished"}},
+		{"./host unordered", 1, []string{"clEnqueueReadBuffer reads bytes that kernel add writes", "[unordered-commands]"}},
+		{"./host misuse", 0, []string{"no errors"}},
+		{"--check-api ./host misuse", 1, []string{"clReleaseMemObject failed with CL_INVALID_MEM_OBJECT", "clSetKernelArg failed"}},
+		{"./host crash", 128 + 11, []string{"[out-of-bounds]", "ended by signal 11"}},
+		{"./host wait", 128 + 15, []string{"[out-of-bounds]", "ended by signal 15"}},
+		{"./host fork", 2, []string{"a process was forked"}},
+		{"./host interrupted", 0, []string{"no errors"}},
+		{"./host", 0, []string{"launched no kernel"}},
+		{"--device-type cpu ./host", 90, []string{"not (clGetDeviceIDs"}},
+		{"./missing", 2, []string{"cannot run ./missing"}},
+	} {
+		in.expect(t, strings.Fields("exec "+test.args), test.status, test.texts...)
+	}
+	t.Setenv("OCLGRIND_CHECK_API", "1")
+	in.expect(t, []string{"exec", "./host", "misuse"}, 1, "[api-error]")
+}
+
+func (in installation) children(t *testing.T) {
+	in.expect(t, []string{"exec", "--report", "all.json", "--", "sh", "-c", "./host overrun & ./host overrun; wait; exit 7"}, 7)
+	var merged report.Report
+	text, err := os.ReadFile(filepath.Join(string(in), "all.json"))
+	if err == nil {
+		err = json.Unmarshal(text, &merged)
+	}
+	if err != nil || merged.Summary.Launches != 4 || len(merged.Findings) == 0 || merged.Findings[0].Count%4 != 0 {
+		t.Errorf("error %v, with the report:\n%s", err, text)
+	}
+}
+
+func (in installation) capture(t *testing.T) {
+	in.expect(t, []string{"exec", "--capture", "saved", "./host", "overrun"}, 1, "add-1/launch.yaml", "add-2/launch.yaml")
+	in.expect(t, []string{"run", "saved/add-2/launch.yaml"}, 1, "data[64]", "data[get_global_id(0)] += amount;")
+}
+
+func (in installation) applications(t *testing.T) {
+	t.Run("clinfo", func(t *testing.T) {
+		in.expect(t, []string{"exec", testenv.Tool(t, "clinfo")}, 0, "oclsim simulator", "Preferred work group size multiple (kernel)")
+	})
+	t.Run("CLBlast", func(t *testing.T) {
+		in.expect(t, []string{"exec", testenv.Tool(t, "clblast_test_xaxpy"), "-q"}, 0, "no errors in")
+	})
+	t.Run("PyOpenCL", func(t *testing.T) {
+		const python = "/usr/bin/python3" // where the distribution's packages are
+		script, err := filepath.Abs("testdata/arrays.py")
+		if err != nil || exec.Command(python, "-c", "import pyopencl").Run() != nil {
+			testenv.Skip(t, "python3-pyopencl")
+		}
+		t.Setenv("PYOPENCL_NO_CACHE", "1")
+		in.expect(t, []string{"exec", python, script}, 0, "right\n", "no errors in")
+	})
+}
