@@ -216,3 +216,13 @@ func FuzzFormat(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkAppend(b *testing.B) {
+	f, _ := Parse("item %5d: %#x is %s, %.3f %e\n")
+	args := []argument{i32(1234), i32(98765), pointer(1, "even"), double(float64(float32(1234) / 7)), double(98765)}
+	var text []byte
+	for source := new(list); b.Loop(); {
+		source.rest = args
+		text, _ = f.Append(text[:0], source)
+	}
+}
