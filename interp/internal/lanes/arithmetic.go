@@ -35,12 +35,16 @@ func pinEach[T float](values []T) {
 	}
 }
 
-func choose[T integer](condition bool, a, b T) T {
+func choose[T integer | float](condition bool, a, b T) T {
 	if condition {
 		return a
 	}
 	return b
 }
+
+// lesser and greater give b if either is NaN, as x86's instructions do.
+func lesser(a, b float64) float64  { return choose(a < b, a, b) }
+func greater(a, b float64) float64 { return choose(a > b, a, b) }
 
 func quotient[T integer](a, b T) T {
 	if b == 0 {

@@ -126,6 +126,84 @@ func installAVX2() {
 	Loops[Low] = avx2Low
 	Loops[High] = avx2High
 	Loops[Pack] = avx2Pack
+	Loops[ExpF32] = avx2ExpF32
+	Loops[ExpF64] = avx2ExpF64
+	Loops[Exp2F32] = avx2Exp2F32
+	Loops[Exp2F64] = avx2Exp2F64
+	Loops[Exp10F32] = avx2Exp10F32
+	Loops[Exp10F64] = avx2Exp10F64
+	Loops[Expm1F32] = avx2Expm1F32
+	Loops[Expm1F64] = avx2Expm1F64
+	Loops[LogF32] = avx2LogF32
+	Loops[LogF64] = avx2LogF64
+	Loops[Log2F32] = avx2Log2F32
+	Loops[Log2F64] = avx2Log2F64
+	Loops[Log10F32] = avx2Log10F32
+	Loops[Log10F64] = avx2Log10F64
+	Loops[Log1pF32] = avx2Log1pF32
+	Loops[Log1pF64] = avx2Log1pF64
+	Loops[PowF32] = avx2PowF32
+	Loops[PowF64] = avx2PowF64
+	Loops[PowrF32] = avx2PowrF32
+	Loops[PowrF64] = avx2PowrF64
+	Loops[PownF32] = avx2PownF32
+	Loops[PownF64] = avx2PownF64
+	Loops[RootnF32] = avx2RootnF32
+	Loops[RootnF64] = avx2RootnF64
+	Loops[CbrtF32] = avx2CbrtF32
+	Loops[CbrtF64] = avx2CbrtF64
+	Loops[HypotF32] = avx2HypotF32
+	Loops[HypotF64] = avx2HypotF64
+	Loops[FmodF32] = avx2FmodF32
+	Loops[FmodF64] = avx2FmodF64
+	Loops[SinF32] = avx2SinF32
+	Loops[SinF64] = avx2SinF64
+	Loops[CosF32] = avx2CosF32
+	Loops[CosF64] = avx2CosF64
+	Loops[TanF32] = avx2TanF32
+	Loops[TanF64] = avx2TanF64
+	Loops[SinpiF32] = avx2SinpiF32
+	Loops[SinpiF64] = avx2SinpiF64
+	Loops[CospiF32] = avx2CospiF32
+	Loops[CospiF64] = avx2CospiF64
+	Loops[TanpiF32] = avx2TanpiF32
+	Loops[TanpiF64] = avx2TanpiF64
+	Loops[AsinF32] = avx2AsinF32
+	Loops[AsinF64] = avx2AsinF64
+	Loops[AcosF32] = avx2AcosF32
+	Loops[AcosF64] = avx2AcosF64
+	Loops[AtanF32] = avx2AtanF32
+	Loops[AtanF64] = avx2AtanF64
+	Loops[Atan2F32] = avx2Atan2F32
+	Loops[Atan2F64] = avx2Atan2F64
+	Loops[AsinpiF32] = avx2AsinpiF32
+	Loops[AsinpiF64] = avx2AsinpiF64
+	Loops[AcospiF32] = avx2AcospiF32
+	Loops[AcospiF64] = avx2AcospiF64
+	Loops[AtanpiF32] = avx2AtanpiF32
+	Loops[AtanpiF64] = avx2AtanpiF64
+	Loops[Atan2piF32] = avx2Atan2piF32
+	Loops[Atan2piF64] = avx2Atan2piF64
+	Loops[SinhF32] = avx2SinhF32
+	Loops[SinhF64] = avx2SinhF64
+	Loops[CoshF32] = avx2CoshF32
+	Loops[CoshF64] = avx2CoshF64
+	Loops[TanhF32] = avx2TanhF32
+	Loops[TanhF64] = avx2TanhF64
+	Loops[AsinhF32] = avx2AsinhF32
+	Loops[AsinhF64] = avx2AsinhF64
+	Loops[AcoshF32] = avx2AcoshF32
+	Loops[AcoshF64] = avx2AcoshF64
+	Loops[AtanhF32] = avx2AtanhF32
+	Loops[AtanhF64] = avx2AtanhF64
+	Loops[ErfF32] = avx2ErfF32
+	Loops[ErfF64] = avx2ErfF64
+	Loops[ErfcF32] = avx2ErfcF32
+	Loops[ErfcF64] = avx2ErfcF64
+	Loops[TgammaF32] = avx2TgammaF32
+	Loops[TgammaF64] = avx2TgammaF64
+	Loops[LgammaF32] = avx2LgammaF32
+	Loops[LgammaF64] = avx2LgammaF64
 	Gathers[0] = avx2Gather8
 	Scatters[0] = avx2Scatter8
 	Gathers[1] = avx2Gather16
@@ -259,6 +337,84 @@ func avx2SExt(x *Args)
 func avx2Low(x *Args)
 func avx2High(x *Args)
 func avx2Pack(x *Args)
+func avx2ExpF32(x *Args)
+func avx2ExpF64(x *Args)
+func avx2Exp2F32(x *Args)
+func avx2Exp2F64(x *Args)
+func avx2Exp10F32(x *Args)
+func avx2Exp10F64(x *Args)
+func avx2Expm1F32(x *Args)
+func avx2Expm1F64(x *Args)
+func avx2LogF32(x *Args)
+func avx2LogF64(x *Args)
+func avx2Log2F32(x *Args)
+func avx2Log2F64(x *Args)
+func avx2Log10F32(x *Args)
+func avx2Log10F64(x *Args)
+func avx2Log1pF32(x *Args)
+func avx2Log1pF64(x *Args)
+func avx2PowF32(x *Args)
+func avx2PowF64(x *Args)
+func avx2PowrF32(x *Args)
+func avx2PowrF64(x *Args)
+func avx2PownF32(x *Args)
+func avx2PownF64(x *Args)
+func avx2RootnF32(x *Args)
+func avx2RootnF64(x *Args)
+func avx2CbrtF32(x *Args)
+func avx2CbrtF64(x *Args)
+func avx2HypotF32(x *Args)
+func avx2HypotF64(x *Args)
+func avx2FmodF32(x *Args)
+func avx2FmodF64(x *Args)
+func avx2SinF32(x *Args)
+func avx2SinF64(x *Args)
+func avx2CosF32(x *Args)
+func avx2CosF64(x *Args)
+func avx2TanF32(x *Args)
+func avx2TanF64(x *Args)
+func avx2SinpiF32(x *Args)
+func avx2SinpiF64(x *Args)
+func avx2CospiF32(x *Args)
+func avx2CospiF64(x *Args)
+func avx2TanpiF32(x *Args)
+func avx2TanpiF64(x *Args)
+func avx2AsinF32(x *Args)
+func avx2AsinF64(x *Args)
+func avx2AcosF32(x *Args)
+func avx2AcosF64(x *Args)
+func avx2AtanF32(x *Args)
+func avx2AtanF64(x *Args)
+func avx2Atan2F32(x *Args)
+func avx2Atan2F64(x *Args)
+func avx2AsinpiF32(x *Args)
+func avx2AsinpiF64(x *Args)
+func avx2AcospiF32(x *Args)
+func avx2AcospiF64(x *Args)
+func avx2AtanpiF32(x *Args)
+func avx2AtanpiF64(x *Args)
+func avx2Atan2piF32(x *Args)
+func avx2Atan2piF64(x *Args)
+func avx2SinhF32(x *Args)
+func avx2SinhF64(x *Args)
+func avx2CoshF32(x *Args)
+func avx2CoshF64(x *Args)
+func avx2TanhF32(x *Args)
+func avx2TanhF64(x *Args)
+func avx2AsinhF32(x *Args)
+func avx2AsinhF64(x *Args)
+func avx2AcoshF32(x *Args)
+func avx2AcoshF64(x *Args)
+func avx2AtanhF32(x *Args)
+func avx2AtanhF64(x *Args)
+func avx2ErfF32(x *Args)
+func avx2ErfF64(x *Args)
+func avx2ErfcF32(x *Args)
+func avx2ErfcF64(x *Args)
+func avx2TgammaF32(x *Args)
+func avx2TgammaF64(x *Args)
+func avx2LgammaF32(x *Args)
+func avx2LgammaF64(x *Args)
 func avx2Gather8(t *Transfer)
 func avx2Scatter8(t *Transfer)
 func avx2Gather16(t *Transfer)

@@ -7,7 +7,7 @@
 
 // func avx2Add32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Add32(SB), NOSPLIT, $0-8
+TEXT ·avx2Add32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -39,7 +39,7 @@ loop1:
 
 // func avx2Add64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Add64(SB), NOSPLIT, $0-8
+TEXT ·avx2Add64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -83,7 +83,7 @@ loop1:
 
 // func avx2Sub32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Sub32(SB), NOSPLIT, $0-8
+TEXT ·avx2Sub32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -115,7 +115,7 @@ loop1:
 
 // func avx2Sub64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Sub64(SB), NOSPLIT, $0-8
+TEXT ·avx2Sub64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -159,7 +159,7 @@ loop1:
 
 // func avx2Mul32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Mul32(SB), NOSPLIT, $0-8
+TEXT ·avx2Mul32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -191,7 +191,7 @@ loop1:
 
 // func avx2Mul64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Mul64(SB), NOSPLIT, $0-8
+TEXT ·avx2Mul64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -299,7 +299,7 @@ loop1:
 
 // func avx2MulAdd32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2MulAdd32(SB), NOSPLIT, $0-8
+TEXT ·avx2MulAdd32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -338,7 +338,7 @@ loop1:
 
 // func avx2MulAdd64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2MulAdd64(SB), NOSPLIT, $0-8
+TEXT ·avx2MulAdd64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -457,7 +457,7 @@ loop1:
 
 // func avx2UMulHi32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2UMulHi32(SB), NOSPLIT, $0-8
+TEXT ·avx2UMulHi32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -513,7 +513,7 @@ loop1:
 
 // func avx2UMulHi64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2UMulHi64(SB), NOSPLIT, $0-8
+TEXT ·avx2UMulHi64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -669,7 +669,7 @@ loop1:
 
 // func avx2SMulHi32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2SMulHi32(SB), NOSPLIT, $0-8
+TEXT ·avx2SMulHi32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -725,7 +725,7 @@ loop1:
 
 // func avx2SMulHi64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2SMulHi64(SB), NOSPLIT, $0-8
+TEXT ·avx2SMulHi64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -945,7 +945,7 @@ loop1:
 
 // func avx2UDiv32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2UDiv32(SB), NOSPLIT, $0-8
+TEXT ·avx2UDiv32(SB), $0-8
 	MOVQ         x+0(FP), CX
 	CMPQ         Args_Step+8(CX), $0x00
 	JNE          general1
@@ -1158,7 +1158,7 @@ loop3:
 
 // func avx2UDiv64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2UDiv64(SB), NOSPLIT, $0-8
+TEXT ·avx2UDiv64(SB), $0-8
 	MOVQ  x+0(FP), AX
 	VPXOR Y0, Y0, Y0
 	MOVQ  Args_Src+0(AX), CX
@@ -1207,7 +1207,7 @@ loop2:
 	VPTEST  Y0, Y0
 	JEQ     fit1
 	VZEROUPPER
-	JMP     ·loopUDiv64(SB)
+	RET     ·loopUDiv64(SB)
 
 fit1:
 	MOVQ Args_Dst+0(AX), CX
@@ -1340,7 +1340,7 @@ loop3:
 
 // func avx2SDiv32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2SDiv32(SB), NOSPLIT, $0-8
+TEXT ·avx2SDiv32(SB), $0-8
 	MOVQ         x+0(FP), CX
 	CMPQ         Args_Step+8(CX), $0x00
 	JNE          general1
@@ -1502,7 +1502,7 @@ loop3:
 
 // func avx2SDiv64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2SDiv64(SB), NOSPLIT, $0-8
+TEXT ·avx2SDiv64(SB), $0-8
 	MOVQ  x+0(FP), AX
 	VPXOR Y0, Y0, Y0
 	MOVQ  Args_Src+0(AX), CX
@@ -1551,7 +1551,7 @@ loop2:
 	VPTEST  Y0, Y0
 	JEQ     fit1
 	VZEROUPPER
-	JMP     ·loopSDiv64(SB)
+	RET     ·loopSDiv64(SB)
 
 fit1:
 	MOVQ Args_Dst+0(AX), CX
@@ -1684,7 +1684,7 @@ loop3:
 
 // func avx2URem32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2URem32(SB), NOSPLIT, $0-8
+TEXT ·avx2URem32(SB), $0-8
 	MOVQ         x+0(FP), CX
 	CMPQ         Args_Step+8(CX), $0x00
 	JNE          general1
@@ -1905,7 +1905,7 @@ loop3:
 
 // func avx2URem64(x *byte)
 // Requires: AVX, AVX2, FMA3
-TEXT ·avx2URem64(SB), NOSPLIT, $0-8
+TEXT ·avx2URem64(SB), $0-8
 	MOVQ  x+0(FP), AX
 	VPXOR Y0, Y0, Y0
 	MOVQ  Args_Src+0(AX), CX
@@ -1954,7 +1954,7 @@ loop2:
 	VPTEST  Y0, Y0
 	JEQ     fit1
 	VZEROUPPER
-	JMP     ·loopURem64(SB)
+	RET     ·loopURem64(SB)
 
 fit1:
 	MOVQ Args_Dst+0(AX), CX
@@ -2103,7 +2103,7 @@ loop3:
 
 // func avx2SRem32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2SRem32(SB), NOSPLIT, $0-8
+TEXT ·avx2SRem32(SB), $0-8
 	MOVQ         x+0(FP), CX
 	CMPQ         Args_Step+8(CX), $0x00
 	JNE          general1
@@ -2269,7 +2269,7 @@ loop3:
 
 // func avx2SRem64(x *byte)
 // Requires: AVX, AVX2, FMA3
-TEXT ·avx2SRem64(SB), NOSPLIT, $0-8
+TEXT ·avx2SRem64(SB), $0-8
 	MOVQ  x+0(FP), AX
 	VPXOR Y0, Y0, Y0
 	MOVQ  Args_Src+0(AX), CX
@@ -2318,7 +2318,7 @@ loop2:
 	VPTEST  Y0, Y0
 	JEQ     fit1
 	VZEROUPPER
-	JMP     ·loopSRem64(SB)
+	RET     ·loopSRem64(SB)
 
 fit1:
 	MOVQ Args_Dst+0(AX), CX
@@ -2467,7 +2467,7 @@ loop3:
 
 // func avx2And32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2And32(SB), NOSPLIT, $0-8
+TEXT ·avx2And32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -2499,7 +2499,7 @@ loop1:
 
 // func avx2And64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2And64(SB), NOSPLIT, $0-8
+TEXT ·avx2And64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -2543,7 +2543,7 @@ loop1:
 
 // func avx2Or32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Or32(SB), NOSPLIT, $0-8
+TEXT ·avx2Or32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -2575,7 +2575,7 @@ loop1:
 
 // func avx2Or64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Or64(SB), NOSPLIT, $0-8
+TEXT ·avx2Or64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -2619,7 +2619,7 @@ loop1:
 
 // func avx2Xor32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Xor32(SB), NOSPLIT, $0-8
+TEXT ·avx2Xor32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -2651,7 +2651,7 @@ loop1:
 
 // func avx2Xor64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Xor64(SB), NOSPLIT, $0-8
+TEXT ·avx2Xor64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -2695,7 +2695,7 @@ loop1:
 
 // func avx2Shl32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Shl32(SB), NOSPLIT, $0-8
+TEXT ·avx2Shl32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -2735,7 +2735,7 @@ loop1:
 
 // func avx2Shl64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Shl64(SB), NOSPLIT, $0-8
+TEXT ·avx2Shl64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -2795,7 +2795,7 @@ loop1:
 
 // func avx2LShr32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2LShr32(SB), NOSPLIT, $0-8
+TEXT ·avx2LShr32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -2835,7 +2835,7 @@ loop1:
 
 // func avx2LShr64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2LShr64(SB), NOSPLIT, $0-8
+TEXT ·avx2LShr64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -2895,7 +2895,7 @@ loop1:
 
 // func avx2AShr32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2AShr32(SB), NOSPLIT, $0-8
+TEXT ·avx2AShr32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -2935,7 +2935,7 @@ loop1:
 
 // func avx2AShr64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2AShr64(SB), NOSPLIT, $0-8
+TEXT ·avx2AShr64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -3019,7 +3019,7 @@ loop1:
 
 // func avx2RotL32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2RotL32(SB), NOSPLIT, $0-8
+TEXT ·avx2RotL32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -3075,7 +3075,7 @@ loop1:
 
 // func avx2RotL64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2RotL64(SB), NOSPLIT, $0-8
+TEXT ·avx2RotL64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -3167,7 +3167,7 @@ loop1:
 
 // func avx2UMin32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2UMin32(SB), NOSPLIT, $0-8
+TEXT ·avx2UMin32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -3199,7 +3199,7 @@ loop1:
 
 // func avx2UMin64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2UMin64(SB), NOSPLIT, $0-8
+TEXT ·avx2UMin64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -3275,7 +3275,7 @@ loop1:
 
 // func avx2UMax32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2UMax32(SB), NOSPLIT, $0-8
+TEXT ·avx2UMax32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -3307,7 +3307,7 @@ loop1:
 
 // func avx2UMax64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2UMax64(SB), NOSPLIT, $0-8
+TEXT ·avx2UMax64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -3383,7 +3383,7 @@ loop1:
 
 // func avx2SMin32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2SMin32(SB), NOSPLIT, $0-8
+TEXT ·avx2SMin32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -3415,7 +3415,7 @@ loop1:
 
 // func avx2SMin64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2SMin64(SB), NOSPLIT, $0-8
+TEXT ·avx2SMin64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -3475,7 +3475,7 @@ loop1:
 
 // func avx2SMax32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2SMax32(SB), NOSPLIT, $0-8
+TEXT ·avx2SMax32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -3507,7 +3507,7 @@ loop1:
 
 // func avx2SMax64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2SMax64(SB), NOSPLIT, $0-8
+TEXT ·avx2SMax64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -3567,7 +3567,7 @@ loop1:
 
 // func avx2Popcount32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Popcount32(SB), NOSPLIT, $0-8
+TEXT ·avx2Popcount32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -3632,7 +3632,7 @@ loop1:
 
 // func avx2Popcount64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Popcount64(SB), NOSPLIT, $0-8
+TEXT ·avx2Popcount64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -3745,7 +3745,7 @@ loop1:
 
 // func avx2Clz32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Clz32(SB), NOSPLIT, $0-8
+TEXT ·avx2Clz32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -3798,7 +3798,7 @@ loop1:
 
 // func avx2Clz64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Clz64(SB), NOSPLIT, $0-8
+TEXT ·avx2Clz64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -3927,7 +3927,7 @@ loop1:
 
 // func avx2Ctz32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Ctz32(SB), NOSPLIT, $0-8
+TEXT ·avx2Ctz32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -4004,7 +4004,7 @@ loop1:
 
 // func avx2Ctz64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Ctz64(SB), NOSPLIT, $0-8
+TEXT ·avx2Ctz64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -4141,7 +4141,7 @@ loop1:
 
 // func avx2BitReverse32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2BitReverse32(SB), NOSPLIT, $0-8
+TEXT ·avx2BitReverse32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -4202,7 +4202,7 @@ loop1:
 
 // func avx2BitReverse64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2BitReverse64(SB), NOSPLIT, $0-8
+TEXT ·avx2BitReverse64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -4307,7 +4307,7 @@ loop1:
 
 // func avx2Eq32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Eq32(SB), NOSPLIT, $0-8
+TEXT ·avx2Eq32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -4342,7 +4342,7 @@ loop1:
 
 // func avx2Eq64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Eq64(SB), NOSPLIT, $0-8
+TEXT ·avx2Eq64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -4393,7 +4393,7 @@ loop1:
 
 // func avx2Ne32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Ne32(SB), NOSPLIT, $0-8
+TEXT ·avx2Ne32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -4429,7 +4429,7 @@ loop1:
 
 // func avx2Ne64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Ne64(SB), NOSPLIT, $0-8
+TEXT ·avx2Ne64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -4481,7 +4481,7 @@ loop1:
 
 // func avx2ULt32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2ULt32(SB), NOSPLIT, $0-8
+TEXT ·avx2ULt32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -4528,7 +4528,7 @@ loop1:
 
 // func avx2ULt64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2ULt64(SB), NOSPLIT, $0-8
+TEXT ·avx2ULt64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -4603,7 +4603,7 @@ loop1:
 
 // func avx2ULe32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2ULe32(SB), NOSPLIT, $0-8
+TEXT ·avx2ULe32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -4651,7 +4651,7 @@ loop1:
 
 // func avx2ULe64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2ULe64(SB), NOSPLIT, $0-8
+TEXT ·avx2ULe64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -4727,7 +4727,7 @@ loop1:
 
 // func avx2SLt32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2SLt32(SB), NOSPLIT, $0-8
+TEXT ·avx2SLt32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -4762,7 +4762,7 @@ loop1:
 
 // func avx2SLt64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2SLt64(SB), NOSPLIT, $0-8
+TEXT ·avx2SLt64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -4813,7 +4813,7 @@ loop1:
 
 // func avx2SLe32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2SLe32(SB), NOSPLIT, $0-8
+TEXT ·avx2SLe32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -4849,7 +4849,7 @@ loop1:
 
 // func avx2SLe64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2SLe64(SB), NOSPLIT, $0-8
+TEXT ·avx2SLe64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -4901,7 +4901,7 @@ loop1:
 
 // func avx2Select32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Select32(SB), NOSPLIT, $0-8
+TEXT ·avx2Select32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -4941,7 +4941,7 @@ loop1:
 
 // func avx2Select64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Select64(SB), NOSPLIT, $0-8
+TEXT ·avx2Select64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -4997,7 +4997,7 @@ loop1:
 
 // func avx2FAdd32(x *byte)
 // Requires: AVX
-TEXT ·avx2FAdd32(SB), NOSPLIT, $0-8
+TEXT ·avx2FAdd32(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1120(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -5038,7 +5038,7 @@ loop1:
 
 // func avx2FAdd64(x *byte)
 // Requires: AVX
-TEXT ·avx2FAdd64(SB), NOSPLIT, $0-8
+TEXT ·avx2FAdd64(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1152(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -5099,7 +5099,7 @@ loop1:
 
 // func avx2FSub32(x *byte)
 // Requires: AVX
-TEXT ·avx2FSub32(SB), NOSPLIT, $0-8
+TEXT ·avx2FSub32(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1120(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -5140,7 +5140,7 @@ loop1:
 
 // func avx2FSub64(x *byte)
 // Requires: AVX
-TEXT ·avx2FSub64(SB), NOSPLIT, $0-8
+TEXT ·avx2FSub64(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1152(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -5201,7 +5201,7 @@ loop1:
 
 // func avx2FMul32(x *byte)
 // Requires: AVX
-TEXT ·avx2FMul32(SB), NOSPLIT, $0-8
+TEXT ·avx2FMul32(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1120(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -5242,7 +5242,7 @@ loop1:
 
 // func avx2FMul64(x *byte)
 // Requires: AVX
-TEXT ·avx2FMul64(SB), NOSPLIT, $0-8
+TEXT ·avx2FMul64(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1152(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -5303,7 +5303,7 @@ loop1:
 
 // func avx2FDiv32(x *byte)
 // Requires: AVX
-TEXT ·avx2FDiv32(SB), NOSPLIT, $0-8
+TEXT ·avx2FDiv32(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1120(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -5344,7 +5344,7 @@ loop1:
 
 // func avx2FDiv64(x *byte)
 // Requires: AVX
-TEXT ·avx2FDiv64(SB), NOSPLIT, $0-8
+TEXT ·avx2FDiv64(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1152(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -5405,7 +5405,7 @@ loop1:
 
 // func avx2FMulAdd32(x *byte)
 // Requires: AVX
-TEXT ·avx2FMulAdd32(SB), NOSPLIT, $0-8
+TEXT ·avx2FMulAdd32(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1120(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -5453,7 +5453,7 @@ loop1:
 
 // func avx2FMulAdd64(x *byte)
 // Requires: AVX
-TEXT ·avx2FMulAdd64(SB), NOSPLIT, $0-8
+TEXT ·avx2FMulAdd64(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1152(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -5525,7 +5525,7 @@ loop1:
 
 // func avx2FMA32(x *byte)
 // Requires: AVX, FMA3
-TEXT ·avx2FMA32(SB), NOSPLIT, $0-8
+TEXT ·avx2FMA32(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1120(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -5573,7 +5573,7 @@ loop1:
 
 // func avx2FMA64(x *byte)
 // Requires: AVX, FMA3
-TEXT ·avx2FMA64(SB), NOSPLIT, $0-8
+TEXT ·avx2FMA64(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1152(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -5645,7 +5645,7 @@ loop1:
 
 // func avx2FSqrt32(x *byte)
 // Requires: AVX
-TEXT ·avx2FSqrt32(SB), NOSPLIT, $0-8
+TEXT ·avx2FSqrt32(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1120(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -5679,7 +5679,7 @@ loop1:
 
 // func avx2FSqrt64(x *byte)
 // Requires: AVX
-TEXT ·avx2FSqrt64(SB), NOSPLIT, $0-8
+TEXT ·avx2FSqrt64(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1152(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -5729,7 +5729,7 @@ loop1:
 
 // func avx2FMin32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2FMin32(SB), NOSPLIT, $0-8
+TEXT ·avx2FMin32(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1120(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -5798,7 +5798,7 @@ loop1:
 
 // func avx2FMin64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2FMin64(SB), NOSPLIT, $0-8
+TEXT ·avx2FMin64(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1152(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -5915,7 +5915,7 @@ loop1:
 
 // func avx2FMax32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2FMax32(SB), NOSPLIT, $0-8
+TEXT ·avx2FMax32(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1120(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -5984,7 +5984,7 @@ loop1:
 
 // func avx2FMax64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2FMax64(SB), NOSPLIT, $0-8
+TEXT ·avx2FMax64(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1152(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -6101,7 +6101,7 @@ loop1:
 
 // func avx2FFloor32(x *byte)
 // Requires: AVX
-TEXT ·avx2FFloor32(SB), NOSPLIT, $0-8
+TEXT ·avx2FFloor32(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1120(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -6139,7 +6139,7 @@ loop1:
 
 // func avx2FFloor64(x *byte)
 // Requires: AVX
-TEXT ·avx2FFloor64(SB), NOSPLIT, $0-8
+TEXT ·avx2FFloor64(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1152(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -6197,7 +6197,7 @@ loop1:
 
 // func avx2FCeil32(x *byte)
 // Requires: AVX
-TEXT ·avx2FCeil32(SB), NOSPLIT, $0-8
+TEXT ·avx2FCeil32(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1120(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -6235,7 +6235,7 @@ loop1:
 
 // func avx2FCeil64(x *byte)
 // Requires: AVX
-TEXT ·avx2FCeil64(SB), NOSPLIT, $0-8
+TEXT ·avx2FCeil64(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1152(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -6293,7 +6293,7 @@ loop1:
 
 // func avx2FTrunc32(x *byte)
 // Requires: AVX
-TEXT ·avx2FTrunc32(SB), NOSPLIT, $0-8
+TEXT ·avx2FTrunc32(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1120(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -6331,7 +6331,7 @@ loop1:
 
 // func avx2FTrunc64(x *byte)
 // Requires: AVX
-TEXT ·avx2FTrunc64(SB), NOSPLIT, $0-8
+TEXT ·avx2FTrunc64(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1152(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -6389,7 +6389,7 @@ loop1:
 
 // func avx2FRoundEven32(x *byte)
 // Requires: AVX
-TEXT ·avx2FRoundEven32(SB), NOSPLIT, $0-8
+TEXT ·avx2FRoundEven32(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1120(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -6427,7 +6427,7 @@ loop1:
 
 // func avx2FRoundEven64(x *byte)
 // Requires: AVX
-TEXT ·avx2FRoundEven64(SB), NOSPLIT, $0-8
+TEXT ·avx2FRoundEven64(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1152(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -6485,7 +6485,7 @@ loop1:
 
 // func avx2FEq32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2FEq32(SB), NOSPLIT, $0-8
+TEXT ·avx2FEq32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -6520,7 +6520,7 @@ loop1:
 
 // func avx2FEq64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2FEq64(SB), NOSPLIT, $0-8
+TEXT ·avx2FEq64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -6571,7 +6571,7 @@ loop1:
 
 // func avx2FLt32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2FLt32(SB), NOSPLIT, $0-8
+TEXT ·avx2FLt32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -6606,7 +6606,7 @@ loop1:
 
 // func avx2FLt64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2FLt64(SB), NOSPLIT, $0-8
+TEXT ·avx2FLt64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -6657,7 +6657,7 @@ loop1:
 
 // func avx2FLe32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2FLe32(SB), NOSPLIT, $0-8
+TEXT ·avx2FLe32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -6692,7 +6692,7 @@ loop1:
 
 // func avx2FLe64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2FLe64(SB), NOSPLIT, $0-8
+TEXT ·avx2FLe64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -6743,7 +6743,7 @@ loop1:
 
 // func avx2S32ToF32(x *byte)
 // Requires: AVX
-TEXT ·avx2S32ToF32(SB), NOSPLIT, $0-8
+TEXT ·avx2S32ToF32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -6768,7 +6768,7 @@ loop1:
 
 // func avx2S32ToF64(x *byte)
 // Requires: AVX
-TEXT ·avx2S32ToF64(SB), NOSPLIT, $0-8
+TEXT ·avx2S32ToF64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -6801,7 +6801,7 @@ loop1:
 
 // func avx2U32ToF32(x *byte)
 // Requires: AVX, AVX2, FMA3
-TEXT ·avx2U32ToF32(SB), NOSPLIT, $0-8
+TEXT ·avx2U32ToF32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -6850,7 +6850,7 @@ loop1:
 
 // func avx2U32ToF64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2U32ToF64(SB), NOSPLIT, $0-8
+TEXT ·avx2U32ToF64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -6899,7 +6899,7 @@ loop1:
 
 // func avx2S64ToF32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2S64ToF32(SB), NOSPLIT, $0-8
+TEXT ·avx2S64ToF32(SB), $0-8
 	MOVQ  x+0(FP), AX
 	VPXOR Y0, Y0, Y0
 	MOVQ  Args_Src+0(AX), CX
@@ -6945,7 +6945,7 @@ loop2:
 	VPTEST  Y0, Y0
 	JEQ     fit1
 	VZEROUPPER
-	JMP     ·loopS64ToF32(SB)
+	RET     ·loopS64ToF32(SB)
 
 fit1:
 	MOVQ Args_Dst+0(AX), CX
@@ -7003,7 +7003,7 @@ loop3:
 
 // func avx2S64ToF64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2S64ToF64(SB), NOSPLIT, $0-8
+TEXT ·avx2S64ToF64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -7076,7 +7076,7 @@ loop1:
 
 // func avx2U64ToF32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2U64ToF32(SB), NOSPLIT, $0-8
+TEXT ·avx2U64ToF32(SB), $0-8
 	MOVQ  x+0(FP), AX
 	VPXOR Y0, Y0, Y0
 	MOVQ  Args_Src+0(AX), CX
@@ -7114,7 +7114,7 @@ loop2:
 	VPTEST  Y0, Y0
 	JEQ     fit1
 	VZEROUPPER
-	JMP     ·loopU64ToF32(SB)
+	RET     ·loopU64ToF32(SB)
 
 fit1:
 	MOVQ Args_Dst+0(AX), CX
@@ -7172,7 +7172,7 @@ loop3:
 
 // func avx2U64ToF64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2U64ToF64(SB), NOSPLIT, $0-8
+TEXT ·avx2U64ToF64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -7245,7 +7245,7 @@ loop1:
 
 // func avx2F32ToS32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2F32ToS32(SB), NOSPLIT, $0-8
+TEXT ·avx2F32ToS32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -7290,7 +7290,7 @@ loop1:
 
 // func avx2F64ToS32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2F64ToS32(SB), NOSPLIT, $0-8
+TEXT ·avx2F64ToS32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -7355,7 +7355,7 @@ loop1:
 
 // func avx2F32ToU32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2F32ToU32(SB), NOSPLIT, $0-8
+TEXT ·avx2F32ToU32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -7420,7 +7420,7 @@ loop1:
 
 // func avx2F64ToU32(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2F64ToU32(SB), NOSPLIT, $0-8
+TEXT ·avx2F64ToU32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -7517,7 +7517,7 @@ loop1:
 
 // func avx2F64ToS64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2F64ToS64(SB), NOSPLIT, $0-8
+TEXT ·avx2F64ToS64(SB), $0-8
 	MOVQ  x+0(FP), AX
 	VPXOR Y0, Y0, Y0
 	MOVQ  Args_Src+0(AX), CX
@@ -7563,7 +7563,7 @@ loop2:
 	VPTEST  Y0, Y0
 	JEQ     fit1
 	VZEROUPPER
-	JMP     ·loopF64ToS64(SB)
+	RET     ·loopF64ToS64(SB)
 
 fit1:
 	MOVQ Args_Dst+0(AX), CX
@@ -7637,7 +7637,7 @@ loop3:
 
 // func avx2F64ToU64(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2F64ToU64(SB), NOSPLIT, $0-8
+TEXT ·avx2F64ToU64(SB), $0-8
 	MOVQ  x+0(FP), AX
 	VPXOR Y0, Y0, Y0
 	MOVQ  Args_Src+0(AX), CX
@@ -7683,7 +7683,7 @@ loop2:
 	VPTEST  Y0, Y0
 	JEQ     fit1
 	VZEROUPPER
-	JMP     ·loopF64ToU64(SB)
+	RET     ·loopF64ToU64(SB)
 
 fit1:
 	MOVQ Args_Dst+0(AX), CX
@@ -7757,7 +7757,7 @@ loop3:
 
 // func avx2F32ToF64(x *byte)
 // Requires: AVX
-TEXT ·avx2F32ToF64(SB), NOSPLIT, $0-8
+TEXT ·avx2F32ToF64(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1152(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -7807,7 +7807,7 @@ loop1:
 
 // func avx2F64ToF32(x *byte)
 // Requires: AVX
-TEXT ·avx2F64ToF32(SB), NOSPLIT, $0-8
+TEXT ·avx2F64ToF32(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1120(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -7857,7 +7857,7 @@ loop1:
 
 // func avx2HalfToF32(x *byte)
 // Requires: AVX, AVX2, F16C
-TEXT ·avx2HalfToF32(SB), NOSPLIT, $0-8
+TEXT ·avx2HalfToF32(SB), $0-8
 	MOVQ    x+0(FP), AX
 	VMOVDQU constants<>+1120(SB), Y0
 	MOVQ    Args_Dst+0(AX), CX
@@ -7907,7 +7907,7 @@ loop1:
 
 // func avx2F32ToHalf(x *byte)
 // Requires: AVX, AVX2, F16C
-TEXT ·avx2F32ToHalf(SB), NOSPLIT, $0-8
+TEXT ·avx2F32ToHalf(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -7948,7 +7948,7 @@ loop1:
 
 // func avx2ZExt(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2ZExt(SB), NOSPLIT, $0-8
+TEXT ·avx2ZExt(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -7981,7 +7981,7 @@ loop1:
 
 // func avx2SExt(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2SExt(SB), NOSPLIT, $0-8
+TEXT ·avx2SExt(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -8014,7 +8014,7 @@ loop1:
 
 // func avx2Low(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Low(SB), NOSPLIT, $0-8
+TEXT ·avx2Low(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -8055,7 +8055,7 @@ loop1:
 
 // func avx2High(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2High(SB), NOSPLIT, $0-8
+TEXT ·avx2High(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -8096,7 +8096,7 @@ loop1:
 
 // func avx2Pack(x *byte)
 // Requires: AVX, AVX2
-TEXT ·avx2Pack(SB), NOSPLIT, $0-8
+TEXT ·avx2Pack(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -8154,14 +8154,8871 @@ loop1:
 	VZEROUPPER
 	RET
 
+// func avx2ExpF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2ExpF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VCVTPS2PD   16(DX)(SI*4), Y1
+	VMOVDQU     constants<>+1792(SB), Y2
+	VMINPD      Y0, Y2, Y0
+	VMOVDQU     constants<>+1792(SB), Y2
+	VMINPD      Y1, Y2, Y1
+	VMOVDQU     constants<>+1760(SB), Y2
+	VMAXPD      Y0, Y2, Y0
+	VMOVDQU     constants<>+1760(SB), Y2
+	VMAXPD      Y1, Y2, Y1
+	VMOVDQU     constants<>+1856(SB), Y2
+	VFMADD231PD constants<>+1824(SB), Y0, Y2
+	VMOVDQU     constants<>+1856(SB), Y3
+	VFMADD231PD constants<>+1824(SB), Y1, Y3
+	VSUBPD      constants<>+1856(SB), Y2, Y4
+	VSUBPD      constants<>+1856(SB), Y3, Y5
+	VMOVDQU     constants<>+1888(SB), Y6
+	VFMADD213PD Y0, Y6, Y4
+	VMOVDQU     constants<>+1888(SB), Y0
+	VFMADD213PD Y1, Y0, Y5
+	VMULPD      Y4, Y4, Y0
+	VMULPD      Y5, Y5, Y1
+	VMOVDQU     constants<>+1952(SB), Y6
+	VFMADD231PD constants<>+1920(SB), Y4, Y6
+	VMOVDQU     constants<>+1952(SB), Y7
+	VFMADD231PD constants<>+1920(SB), Y5, Y7
+	VFMADD213PD constants<>+1984(SB), Y4, Y6
+	VFMADD213PD constants<>+1984(SB), Y5, Y7
+	VFMADD213PD constants<>+2016(SB), Y4, Y6
+	VFMADD213PD constants<>+2016(SB), Y5, Y7
+	VFMADD213PD constants<>+2048(SB), Y4, Y6
+	VFMADD213PD constants<>+2048(SB), Y5, Y7
+	VFMADD213PD constants<>+2080(SB), Y4, Y6
+	VFMADD213PD constants<>+2080(SB), Y5, Y7
+	VFMADD213PD Y4, Y6, Y0
+	VFMADD213PD Y5, Y7, Y1
+	VMOVDQU     constants<>+1728(SB), Y4
+	VADDPD      Y0, Y4, Y0
+	VMOVDQU     constants<>+1728(SB), Y4
+	VADDPD      Y1, Y4, Y1
+	VPSLLQ      $0x34, Y2, Y2
+	VPSLLQ      $0x34, Y3, Y3
+	VMULPD      Y2, Y0, Y0
+	VMULPD      Y3, Y1, Y1
+	VCMPPD      $0x03, Y0, Y0, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	VCMPPD      $0x03, Y1, Y1, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, 16(CX)(SI*4)
+	ADDQ        $0x08, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2ExpF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2ExpF64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU     constants<>+2144(SB), Y0
+	VMINPD      (DX)(SI*8), Y0, Y0
+	VMOVDQU     constants<>+2112(SB), Y1
+	VMAXPD      Y0, Y1, Y0
+	VMOVDQU     constants<>+1856(SB), Y1
+	VFMADD231PD constants<>+1824(SB), Y0, Y1
+	VSUBPD      constants<>+1856(SB), Y1, Y2
+	VFMADD231PD constants<>+1888(SB), Y2, Y0
+	VMULPD      constants<>+2176(SB), Y2, Y3
+	VADDPD      Y3, Y0, Y4
+	VMULPD      Y4, Y4, Y5
+	VMOVDQU     constants<>+2240(SB), Y6
+	VFMADD231PD constants<>+2208(SB), Y5, Y6
+	VFMADD213PD constants<>+2272(SB), Y5, Y6
+	VFMADD213PD constants<>+2304(SB), Y5, Y6
+	VFMADD213PD constants<>+2336(SB), Y5, Y6
+	VMOVDQU     constants<>+2400(SB), Y7
+	VFMADD231PD constants<>+2368(SB), Y5, Y7
+	VFMADD213PD constants<>+2432(SB), Y5, Y7
+	VFMADD213PD constants<>+2464(SB), Y5, Y7
+	VFMADD213PD constants<>+2496(SB), Y5, Y7
+	VFMADD213PD Y7, Y4, Y6
+	VFMADD213PD constants<>+2528(SB), Y4, Y6
+	VSUBPD      Y4, Y0, Y0
+	VADDPD      Y3, Y0, Y0
+	VFMADD213PD Y0, Y4, Y0
+	VFMADD213PD Y0, Y6, Y5
+	VADDPD      Y5, Y4, Y0
+	VMOVDQU     constants<>+1728(SB), Y3
+	VADDPD      Y0, Y3, Y3
+	VMOVDQU     constants<>+1728(SB), Y6
+	VSUBPD      Y3, Y6, Y6
+	VADDPD      Y0, Y6, Y6
+	VSUBPD      Y0, Y4, Y0
+	VADDPD      Y5, Y0, Y0
+	VADDPD      Y0, Y6, Y0
+	VADDPD      Y0, Y3, Y0
+	VMOVDQU     constants<>+2528(SB), Y3
+	VFMADD213PD constants<>+1856(SB), Y3, Y2
+	VPSLLQ      $0x34, Y2, Y3
+	VMULPD      Y3, Y0, Y0
+	VSUBPD      constants<>+1856(SB), Y2, Y2
+	VSUBPD      Y2, Y1, Y1
+	VPSLLQ      $0x34, Y1, Y1
+	VMULPD      Y1, Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)(SI*8)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000100, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2Exp2F32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2Exp2F32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VCVTPS2PD   16(DX)(SI*4), Y1
+	VMULPD      constants<>+2560(SB), Y0, Y0
+	VMULPD      constants<>+2560(SB), Y1, Y1
+	VMOVDQU     constants<>+1792(SB), Y2
+	VMINPD      Y0, Y2, Y0
+	VMOVDQU     constants<>+1792(SB), Y2
+	VMINPD      Y1, Y2, Y1
+	VMOVDQU     constants<>+1760(SB), Y2
+	VMAXPD      Y0, Y2, Y0
+	VMOVDQU     constants<>+1760(SB), Y2
+	VMAXPD      Y1, Y2, Y1
+	VMOVDQU     constants<>+1856(SB), Y2
+	VFMADD231PD constants<>+1824(SB), Y0, Y2
+	VMOVDQU     constants<>+1856(SB), Y3
+	VFMADD231PD constants<>+1824(SB), Y1, Y3
+	VSUBPD      constants<>+1856(SB), Y2, Y4
+	VSUBPD      constants<>+1856(SB), Y3, Y5
+	VMOVDQU     constants<>+1888(SB), Y6
+	VFMADD213PD Y0, Y6, Y4
+	VMOVDQU     constants<>+1888(SB), Y0
+	VFMADD213PD Y1, Y0, Y5
+	VMULPD      Y4, Y4, Y0
+	VMULPD      Y5, Y5, Y1
+	VMOVDQU     constants<>+1952(SB), Y6
+	VFMADD231PD constants<>+1920(SB), Y4, Y6
+	VMOVDQU     constants<>+1952(SB), Y7
+	VFMADD231PD constants<>+1920(SB), Y5, Y7
+	VFMADD213PD constants<>+1984(SB), Y4, Y6
+	VFMADD213PD constants<>+1984(SB), Y5, Y7
+	VFMADD213PD constants<>+2016(SB), Y4, Y6
+	VFMADD213PD constants<>+2016(SB), Y5, Y7
+	VFMADD213PD constants<>+2048(SB), Y4, Y6
+	VFMADD213PD constants<>+2048(SB), Y5, Y7
+	VFMADD213PD constants<>+2080(SB), Y4, Y6
+	VFMADD213PD constants<>+2080(SB), Y5, Y7
+	VFMADD213PD Y4, Y6, Y0
+	VFMADD213PD Y5, Y7, Y1
+	VMOVDQU     constants<>+1728(SB), Y4
+	VADDPD      Y0, Y4, Y0
+	VMOVDQU     constants<>+1728(SB), Y4
+	VADDPD      Y1, Y4, Y1
+	VPSLLQ      $0x34, Y2, Y2
+	VPSLLQ      $0x34, Y3, Y3
+	VMULPD      Y2, Y0, Y0
+	VMULPD      Y3, Y1, Y1
+	VCMPPD      $0x03, Y0, Y0, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	VCMPPD      $0x03, Y1, Y1, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, 16(CX)(SI*4)
+	ADDQ        $0x08, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2Exp2F64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2Exp2F64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU     (DX)(SI*8), Y0
+	VMULPD      constants<>+2560(SB), Y0, Y0
+	VMOVDQU     constants<>+2144(SB), Y1
+	VMINPD      Y0, Y1, Y1
+	VMOVDQU     constants<>+2112(SB), Y2
+	VMAXPD      Y1, Y2, Y1
+	VMOVDQU     constants<>+1856(SB), Y2
+	VFMADD231PD constants<>+1824(SB), Y1, Y2
+	VSUBPD      constants<>+1856(SB), Y2, Y3
+	VFMADD231PD constants<>+1888(SB), Y3, Y1
+	VPAND       constants<>+1568(SB), Y0, Y4
+	VCMPPD      $0x01, constants<>+2144(SB), Y4, Y4
+	VMOVDQU     constants<>+2560(SB), Y5
+	VFMSUB231PD (DX)(SI*8), Y5, Y0
+	VMOVDQU     constants<>+2592(SB), Y5
+	VFMADD231PD (DX)(SI*8), Y5, Y0
+	VMOVDQU     constants<>+2624(SB), Y5
+	VBLENDVPD   Y4, Y0, Y5, Y0
+	VFMADD231PD constants<>+2176(SB), Y3, Y0
+	VADDPD      Y0, Y1, Y4
+	VMULPD      Y4, Y4, Y5
+	VMOVDQU     constants<>+2240(SB), Y6
+	VFMADD231PD constants<>+2208(SB), Y5, Y6
+	VFMADD213PD constants<>+2272(SB), Y5, Y6
+	VFMADD213PD constants<>+2304(SB), Y5, Y6
+	VFMADD213PD constants<>+2336(SB), Y5, Y6
+	VMOVDQU     constants<>+2400(SB), Y7
+	VFMADD231PD constants<>+2368(SB), Y5, Y7
+	VFMADD213PD constants<>+2432(SB), Y5, Y7
+	VFMADD213PD constants<>+2464(SB), Y5, Y7
+	VFMADD213PD constants<>+2496(SB), Y5, Y7
+	VFMADD213PD Y7, Y4, Y6
+	VFMADD213PD constants<>+2528(SB), Y4, Y6
+	VSUBPD      Y4, Y1, Y1
+	VADDPD      Y0, Y1, Y0
+	VFMADD213PD Y0, Y4, Y0
+	VFMADD213PD Y0, Y6, Y5
+	VADDPD      Y5, Y4, Y0
+	VMOVDQU     constants<>+1728(SB), Y1
+	VADDPD      Y0, Y1, Y1
+	VMOVDQU     constants<>+1728(SB), Y6
+	VSUBPD      Y1, Y6, Y6
+	VADDPD      Y0, Y6, Y6
+	VSUBPD      Y0, Y4, Y0
+	VADDPD      Y5, Y0, Y0
+	VADDPD      Y0, Y6, Y0
+	VADDPD      Y0, Y1, Y0
+	VMOVDQU     constants<>+2528(SB), Y1
+	VFMADD213PD constants<>+1856(SB), Y1, Y3
+	VPSLLQ      $0x34, Y3, Y1
+	VMULPD      Y1, Y0, Y0
+	VSUBPD      constants<>+1856(SB), Y3, Y1
+	VSUBPD      Y1, Y2, Y1
+	VPSLLQ      $0x34, Y1, Y1
+	VMULPD      Y1, Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)(SI*8)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000100, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2Exp10F32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2Exp10F32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VCVTPS2PD   16(DX)(SI*4), Y1
+	VMULPD      constants<>+2656(SB), Y0, Y0
+	VMULPD      constants<>+2656(SB), Y1, Y1
+	VMOVDQU     constants<>+1792(SB), Y2
+	VMINPD      Y0, Y2, Y0
+	VMOVDQU     constants<>+1792(SB), Y2
+	VMINPD      Y1, Y2, Y1
+	VMOVDQU     constants<>+1760(SB), Y2
+	VMAXPD      Y0, Y2, Y0
+	VMOVDQU     constants<>+1760(SB), Y2
+	VMAXPD      Y1, Y2, Y1
+	VMOVDQU     constants<>+1856(SB), Y2
+	VFMADD231PD constants<>+1824(SB), Y0, Y2
+	VMOVDQU     constants<>+1856(SB), Y3
+	VFMADD231PD constants<>+1824(SB), Y1, Y3
+	VSUBPD      constants<>+1856(SB), Y2, Y4
+	VSUBPD      constants<>+1856(SB), Y3, Y5
+	VMOVDQU     constants<>+1888(SB), Y6
+	VFMADD213PD Y0, Y6, Y4
+	VMOVDQU     constants<>+1888(SB), Y0
+	VFMADD213PD Y1, Y0, Y5
+	VMULPD      Y4, Y4, Y0
+	VMULPD      Y5, Y5, Y1
+	VMOVDQU     constants<>+1952(SB), Y6
+	VFMADD231PD constants<>+1920(SB), Y4, Y6
+	VMOVDQU     constants<>+1952(SB), Y7
+	VFMADD231PD constants<>+1920(SB), Y5, Y7
+	VFMADD213PD constants<>+1984(SB), Y4, Y6
+	VFMADD213PD constants<>+1984(SB), Y5, Y7
+	VFMADD213PD constants<>+2016(SB), Y4, Y6
+	VFMADD213PD constants<>+2016(SB), Y5, Y7
+	VFMADD213PD constants<>+2048(SB), Y4, Y6
+	VFMADD213PD constants<>+2048(SB), Y5, Y7
+	VFMADD213PD constants<>+2080(SB), Y4, Y6
+	VFMADD213PD constants<>+2080(SB), Y5, Y7
+	VFMADD213PD Y4, Y6, Y0
+	VFMADD213PD Y5, Y7, Y1
+	VMOVDQU     constants<>+1728(SB), Y4
+	VADDPD      Y0, Y4, Y0
+	VMOVDQU     constants<>+1728(SB), Y4
+	VADDPD      Y1, Y4, Y1
+	VPSLLQ      $0x34, Y2, Y2
+	VPSLLQ      $0x34, Y3, Y3
+	VMULPD      Y2, Y0, Y0
+	VMULPD      Y3, Y1, Y1
+	VCMPPD      $0x03, Y0, Y0, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	VCMPPD      $0x03, Y1, Y1, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, 16(CX)(SI*4)
+	ADDQ        $0x08, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2Exp10F64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2Exp10F64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU     (DX)(SI*8), Y0
+	VMULPD      constants<>+2656(SB), Y0, Y0
+	VMOVDQU     constants<>+2144(SB), Y1
+	VMINPD      Y0, Y1, Y1
+	VMOVDQU     constants<>+2112(SB), Y2
+	VMAXPD      Y1, Y2, Y1
+	VMOVDQU     constants<>+1856(SB), Y2
+	VFMADD231PD constants<>+1824(SB), Y1, Y2
+	VSUBPD      constants<>+1856(SB), Y2, Y3
+	VFMADD231PD constants<>+1888(SB), Y3, Y1
+	VPAND       constants<>+1568(SB), Y0, Y4
+	VCMPPD      $0x01, constants<>+2144(SB), Y4, Y4
+	VMOVDQU     constants<>+2656(SB), Y5
+	VFMSUB231PD (DX)(SI*8), Y5, Y0
+	VMOVDQU     constants<>+2688(SB), Y5
+	VFMADD231PD (DX)(SI*8), Y5, Y0
+	VMOVDQU     constants<>+2624(SB), Y5
+	VBLENDVPD   Y4, Y0, Y5, Y0
+	VFMADD231PD constants<>+2176(SB), Y3, Y0
+	VADDPD      Y0, Y1, Y4
+	VMULPD      Y4, Y4, Y5
+	VMOVDQU     constants<>+2240(SB), Y6
+	VFMADD231PD constants<>+2208(SB), Y5, Y6
+	VFMADD213PD constants<>+2272(SB), Y5, Y6
+	VFMADD213PD constants<>+2304(SB), Y5, Y6
+	VFMADD213PD constants<>+2336(SB), Y5, Y6
+	VMOVDQU     constants<>+2400(SB), Y7
+	VFMADD231PD constants<>+2368(SB), Y5, Y7
+	VFMADD213PD constants<>+2432(SB), Y5, Y7
+	VFMADD213PD constants<>+2464(SB), Y5, Y7
+	VFMADD213PD constants<>+2496(SB), Y5, Y7
+	VFMADD213PD Y7, Y4, Y6
+	VFMADD213PD constants<>+2528(SB), Y4, Y6
+	VSUBPD      Y4, Y1, Y1
+	VADDPD      Y0, Y1, Y0
+	VFMADD213PD Y0, Y4, Y0
+	VFMADD213PD Y0, Y6, Y5
+	VADDPD      Y5, Y4, Y0
+	VMOVDQU     constants<>+1728(SB), Y1
+	VADDPD      Y0, Y1, Y1
+	VMOVDQU     constants<>+1728(SB), Y6
+	VSUBPD      Y1, Y6, Y6
+	VADDPD      Y0, Y6, Y6
+	VSUBPD      Y0, Y4, Y0
+	VADDPD      Y5, Y0, Y0
+	VADDPD      Y0, Y6, Y0
+	VADDPD      Y0, Y1, Y0
+	VMOVDQU     constants<>+2528(SB), Y1
+	VFMADD213PD constants<>+1856(SB), Y1, Y3
+	VPSLLQ      $0x34, Y3, Y1
+	VMULPD      Y1, Y0, Y0
+	VSUBPD      constants<>+1856(SB), Y3, Y1
+	VSUBPD      Y1, Y2, Y1
+	VPSLLQ      $0x34, Y1, Y1
+	VMULPD      Y1, Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)(SI*8)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000100, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2Expm1F32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2Expm1F32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y1
+	VMOVDQU     constants<>+2720(SB), Y2
+	VMAXPD      Y0, Y2, Y2
+	VMOVDQU     constants<>+1792(SB), Y3
+	VMINPD      Y2, Y3, Y2
+	VMOVDQU     constants<>+1760(SB), Y3
+	VMAXPD      Y2, Y3, Y2
+	VMOVDQU     constants<>+1856(SB), Y3
+	VFMADD231PD constants<>+1824(SB), Y2, Y3
+	VPSLLQ      $0x34, Y3, Y4
+	VADDPD      constants<>+2752(SB), Y4, Y5
+	VSUBPD      constants<>+1856(SB), Y3, Y3
+	VMOVDQU     constants<>+1888(SB), Y6
+	VFMADD213PD Y2, Y6, Y3
+	VMULPD      Y3, Y3, Y2
+	VMOVDQU     constants<>+1952(SB), Y6
+	VFMADD231PD constants<>+1920(SB), Y3, Y6
+	VFMADD213PD constants<>+1984(SB), Y3, Y6
+	VFMADD213PD constants<>+2016(SB), Y3, Y6
+	VFMADD213PD constants<>+2048(SB), Y3, Y6
+	VFMADD213PD constants<>+2080(SB), Y3, Y6
+	VFMADD213PD Y3, Y6, Y2
+	VMULPD      Y4, Y2, Y2
+	VADDPD      Y2, Y5, Y2
+	VBLENDVPD   Y1, Y0, Y2, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2Expm1F64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2Expm1F64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU     (DX)(SI*8), Y0
+	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y0
+	VMOVDQU     (DX)(SI*8), Y1
+	VCMPPD      $0x01, constants<>+2784(SB), Y1, Y1
+	VMOVDQU     constants<>+2720(SB), Y2
+	VMAXPD      (DX)(SI*8), Y2, Y2
+	VMOVDQU     constants<>+2144(SB), Y3
+	VMINPD      Y2, Y3, Y2
+	VMOVDQU     constants<>+2112(SB), Y3
+	VMAXPD      Y2, Y3, Y2
+	VMOVDQU     constants<>+1856(SB), Y3
+	VFMADD231PD constants<>+1824(SB), Y2, Y3
+	VPSLLQ      $0x34, Y3, Y4
+	VADDPD      constants<>+2752(SB), Y4, Y5
+	VSUBPD      constants<>+1856(SB), Y3, Y6
+	VFMADD231PD constants<>+1888(SB), Y6, Y2
+	VMULPD      constants<>+2176(SB), Y6, Y7
+	VADDPD      Y7, Y2, Y8
+	VMULPD      Y8, Y8, Y9
+	VMOVDQU     constants<>+2240(SB), Y10
+	VFMADD231PD constants<>+2208(SB), Y9, Y10
+	VFMADD213PD constants<>+2272(SB), Y9, Y10
+	VFMADD213PD constants<>+2304(SB), Y9, Y10
+	VFMADD213PD constants<>+2336(SB), Y9, Y10
+	VMOVDQU     constants<>+2400(SB), Y11
+	VFMADD231PD constants<>+2368(SB), Y9, Y11
+	VFMADD213PD constants<>+2432(SB), Y9, Y11
+	VFMADD213PD constants<>+2464(SB), Y9, Y11
+	VFMADD213PD constants<>+2496(SB), Y9, Y11
+	VFMADD213PD Y11, Y8, Y10
+	VFMADD213PD constants<>+2528(SB), Y8, Y10
+	VSUBPD      Y8, Y2, Y2
+	VADDPD      Y7, Y2, Y2
+	VFMADD213PD Y2, Y8, Y2
+	VFMADD213PD Y2, Y10, Y9
+	VADDPD      Y9, Y8, Y2
+	VMULPD      Y4, Y2, Y7
+	VADDPD      Y7, Y5, Y10
+	VSUBPD      Y5, Y10, Y11
+	VSUBPD      Y11, Y10, Y12
+	VSUBPD      Y12, Y5, Y12
+	VSUBPD      Y11, Y7, Y7
+	VADDPD      Y7, Y12, Y7
+	VSUBPD      Y4, Y5, Y11
+	VSUBPD      Y11, Y5, Y5
+	VSUBPD      Y5, Y4, Y5
+	VMOVDQU     constants<>+2752(SB), Y12
+	VSUBPD      Y11, Y12, Y11
+	VADDPD      Y11, Y5, Y5
+	VSUBPD      Y2, Y8, Y8
+	VADDPD      Y9, Y8, Y8
+	VMULPD      Y4, Y8, Y4
+	VADDPD      Y4, Y5, Y4
+	VADDPD      Y4, Y7, Y4
+	VADDPD      Y4, Y10, Y4
+	VMOVDQU     constants<>+1728(SB), Y5
+	VADDPD      Y2, Y5, Y5
+	VMOVDQU     constants<>+1728(SB), Y7
+	VSUBPD      Y5, Y7, Y7
+	VADDPD      Y2, Y7, Y2
+	VADDPD      Y8, Y2, Y2
+	VADDPD      Y2, Y5, Y2
+	VMOVDQU     constants<>+2528(SB), Y5
+	VFMADD213PD constants<>+1856(SB), Y5, Y6
+	VPSLLQ      $0x34, Y6, Y5
+	VMULPD      Y5, Y2, Y2
+	VSUBPD      constants<>+1856(SB), Y6, Y5
+	VSUBPD      Y5, Y3, Y3
+	VPSLLQ      $0x34, Y3, Y3
+	VMULPD      Y3, Y2, Y2
+	VBLENDVPD   Y1, Y4, Y2, Y1
+	VBLENDVPD   Y0, (DX)(SI*8), Y1, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)(SI*8)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000100, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2LogF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2LogF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VMOVDQU     constants<>+2624(SB), Y1
+	VCMPPD      $0x01, Y0, Y1, Y1
+	VCMPPD      $0x01, constants<>+2816(SB), Y0, Y2
+	VPAND       Y2, Y1, Y1
+	VPADDQ      constants<>+2848(SB), Y0, Y2
+	VPSRLQ      $0x34, Y2, Y3
+	VPXOR       constants<>+32(SB), Y3, Y3
+	VSUBPD      constants<>+2880(SB), Y3, Y3
+	VMULPD      constants<>+2560(SB), Y3, Y3
+	VPAND       constants<>+96(SB), Y2, Y2
+	VPSUBQ      Y2, Y0, Y2
+	VPADDQ      constants<>+1728(SB), Y2, Y2
+	VMOVDQU     constants<>+2944(SB), Y4
+	VFMADD231PD constants<>+2912(SB), Y2, Y4
+	VMOVDQU     constants<>+1728(SB), Y5
+	VADDPD      Y2, Y5, Y2
+	VDIVPD      Y2, Y4, Y2
+	VMULPD      Y2, Y2, Y4
+	VMULPD      Y2, Y4, Y5
+	VMOVDQU     constants<>+3008(SB), Y6
+	VFMADD231PD constants<>+2976(SB), Y4, Y6
+	VFMADD213PD constants<>+3040(SB), Y4, Y6
+	VFMADD213PD constants<>+3072(SB), Y4, Y6
+	VFMADD213PD Y2, Y6, Y5
+	VADDPD      Y5, Y3, Y2
+	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y3
+	VCMPPD      $0x01, constants<>+2624(SB), Y0, Y4
+	VBLENDVPD   Y4, constants<>+1152(SB), Y0, Y0
+	VBLENDVPD   Y3, constants<>+96(SB), Y0, Y0
+	VBLENDVPD   Y1, Y2, Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2LogF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2LogF64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU      constants<>+2624(SB), Y0
+	VCMPPD       $0x01, (DX)(SI*8), Y0, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VCMPPD       $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND        Y1, Y0, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VCMPPD       $0x01, constants<>+3104(SB), Y1, Y1
+	VMOVDQU      constants<>+1728(SB), Y2
+	VBLENDVPD    Y1, constants<>+3136(SB), Y2, Y2
+	VMOVDQU      (DX)(SI*8), Y3
+	VMULPD       Y2, Y3, Y2
+	VPADDQ       constants<>+2848(SB), Y2, Y3
+	VPSRLQ       $0x34, Y3, Y4
+	VPXOR        constants<>+32(SB), Y4, Y4
+	VMOVDQU      constants<>+2880(SB), Y5
+	VBLENDVPD    Y1, constants<>+3168(SB), Y5, Y1
+	VSUBPD       Y1, Y4, Y1
+	VMULPD       constants<>+2560(SB), Y1, Y4
+	VPAND        constants<>+96(SB), Y3, Y3
+	VPSUBQ       Y3, Y2, Y2
+	VPADDQ       constants<>+1728(SB), Y2, Y2
+	VMOVDQU      constants<>+2944(SB), Y3
+	VFMADD231PD  constants<>+2912(SB), Y2, Y3
+	VMOVDQU      constants<>+1728(SB), Y5
+	VADDPD       Y2, Y5, Y5
+	VDIVPD       Y5, Y3, Y6
+	VMULPD       Y6, Y6, Y7
+	VMULPD       Y6, Y7, Y8
+	VMULPD       Y7, Y7, Y9
+	VMOVDQU      constants<>+3232(SB), Y10
+	VFMADD231PD  constants<>+3200(SB), Y9, Y10
+	VFMADD213PD  constants<>+3264(SB), Y9, Y10
+	VMOVDQU      constants<>+3328(SB), Y11
+	VFMADD231PD  constants<>+3296(SB), Y9, Y11
+	VFMADD213PD  constants<>+3360(SB), Y9, Y11
+	VFMADD213PD  Y11, Y7, Y10
+	VFMADD213PD  constants<>+3392(SB), Y7, Y10
+	VMOVDQU      constants<>+1728(SB), Y7
+	VSUBPD       Y5, Y7, Y7
+	VADDPD       Y2, Y7, Y2
+	VFNMADD231PD Y5, Y6, Y3
+	VFNMADD213PD Y3, Y6, Y2
+	VDIVPD       Y5, Y2, Y2
+	VFMADD213PD  Y2, Y10, Y8
+	VADDPD       Y8, Y6, Y2
+	VADDPD       Y2, Y4, Y3
+	VSUBPD       Y4, Y3, Y5
+	VSUBPD       Y5, Y3, Y7
+	VSUBPD       Y7, Y4, Y7
+	VSUBPD       Y5, Y2, Y5
+	VADDPD       Y5, Y7, Y5
+	VFMSUB231PD  constants<>+2560(SB), Y1, Y4
+	VMOVDQU      constants<>+2592(SB), Y7
+	VFMADD213PD  Y4, Y7, Y1
+	VSUBPD       Y2, Y6, Y2
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y1, Y5, Y1
+	VADDPD       Y1, Y3, Y1
+	VMOVDQU      (DX)(SI*8), Y2
+	VCMPPD       $0x00, constants<>+2624(SB), Y2, Y2
+	VMOVDQU      (DX)(SI*8), Y3
+	VCMPPD       $0x01, constants<>+2624(SB), Y3, Y3
+	VMOVDQU      (DX)(SI*8), Y4
+	VBLENDVPD    Y3, constants<>+1152(SB), Y4, Y3
+	VBLENDVPD    Y2, constants<>+96(SB), Y3, Y2
+	VBLENDVPD    Y0, Y1, Y2, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(SI*8)
+	ADDQ         $0x04, SI
+	CMPQ         SI, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2Log2F32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2Log2F32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VMOVDQU     constants<>+2624(SB), Y1
+	VCMPPD      $0x01, Y0, Y1, Y1
+	VCMPPD      $0x01, constants<>+2816(SB), Y0, Y2
+	VPAND       Y2, Y1, Y1
+	VPADDQ      constants<>+2848(SB), Y0, Y2
+	VPSRLQ      $0x34, Y2, Y3
+	VPXOR       constants<>+32(SB), Y3, Y3
+	VSUBPD      constants<>+2880(SB), Y3, Y3
+	VMULPD      constants<>+2560(SB), Y3, Y3
+	VPAND       constants<>+96(SB), Y2, Y2
+	VPSUBQ      Y2, Y0, Y2
+	VPADDQ      constants<>+1728(SB), Y2, Y2
+	VMOVDQU     constants<>+2944(SB), Y4
+	VFMADD231PD constants<>+2912(SB), Y2, Y4
+	VMOVDQU     constants<>+1728(SB), Y5
+	VADDPD      Y2, Y5, Y2
+	VDIVPD      Y2, Y4, Y2
+	VMULPD      Y2, Y2, Y4
+	VMULPD      Y2, Y4, Y5
+	VMOVDQU     constants<>+3008(SB), Y6
+	VFMADD231PD constants<>+2976(SB), Y4, Y6
+	VFMADD213PD constants<>+3040(SB), Y4, Y6
+	VFMADD213PD constants<>+3072(SB), Y4, Y6
+	VFMADD213PD Y2, Y6, Y5
+	VADDPD      Y5, Y3, Y2
+	VMULPD      constants<>+1824(SB), Y2, Y2
+	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y3
+	VCMPPD      $0x01, constants<>+2624(SB), Y0, Y4
+	VBLENDVPD   Y4, constants<>+1152(SB), Y0, Y0
+	VBLENDVPD   Y3, constants<>+96(SB), Y0, Y0
+	VBLENDVPD   Y1, Y2, Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2Log2F64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2Log2F64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU      constants<>+2624(SB), Y0
+	VCMPPD       $0x01, (DX)(SI*8), Y0, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VCMPPD       $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND        Y1, Y0, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VCMPPD       $0x01, constants<>+3104(SB), Y1, Y1
+	VMOVDQU      constants<>+1728(SB), Y2
+	VBLENDVPD    Y1, constants<>+3136(SB), Y2, Y2
+	VMOVDQU      (DX)(SI*8), Y3
+	VMULPD       Y2, Y3, Y2
+	VPADDQ       constants<>+2848(SB), Y2, Y3
+	VPSRLQ       $0x34, Y3, Y4
+	VPXOR        constants<>+32(SB), Y4, Y4
+	VMOVDQU      constants<>+2880(SB), Y5
+	VBLENDVPD    Y1, constants<>+3168(SB), Y5, Y1
+	VSUBPD       Y1, Y4, Y1
+	VMULPD       constants<>+2560(SB), Y1, Y4
+	VPAND        constants<>+96(SB), Y3, Y3
+	VPSUBQ       Y3, Y2, Y2
+	VPADDQ       constants<>+1728(SB), Y2, Y2
+	VMOVDQU      constants<>+2944(SB), Y3
+	VFMADD231PD  constants<>+2912(SB), Y2, Y3
+	VMOVDQU      constants<>+1728(SB), Y5
+	VADDPD       Y2, Y5, Y5
+	VDIVPD       Y5, Y3, Y6
+	VMULPD       Y6, Y6, Y7
+	VMULPD       Y6, Y7, Y8
+	VMULPD       Y7, Y7, Y9
+	VMOVDQU      constants<>+3232(SB), Y10
+	VFMADD231PD  constants<>+3200(SB), Y9, Y10
+	VFMADD213PD  constants<>+3264(SB), Y9, Y10
+	VMOVDQU      constants<>+3328(SB), Y11
+	VFMADD231PD  constants<>+3296(SB), Y9, Y11
+	VFMADD213PD  constants<>+3360(SB), Y9, Y11
+	VFMADD213PD  Y11, Y7, Y10
+	VFMADD213PD  constants<>+3392(SB), Y7, Y10
+	VMOVDQU      constants<>+1728(SB), Y7
+	VSUBPD       Y5, Y7, Y7
+	VADDPD       Y2, Y7, Y2
+	VFNMADD231PD Y5, Y6, Y3
+	VFNMADD213PD Y3, Y6, Y2
+	VDIVPD       Y5, Y2, Y2
+	VFMADD213PD  Y2, Y10, Y8
+	VADDPD       Y8, Y6, Y2
+	VADDPD       Y2, Y4, Y3
+	VMULPD       constants<>+1824(SB), Y3, Y5
+	VSUBPD       Y4, Y3, Y7
+	VSUBPD       Y7, Y3, Y9
+	VSUBPD       Y9, Y4, Y9
+	VSUBPD       Y7, Y2, Y7
+	VADDPD       Y7, Y9, Y7
+	VFMSUB231PD  constants<>+2560(SB), Y1, Y4
+	VMOVDQU      constants<>+2592(SB), Y9
+	VFMADD213PD  Y4, Y9, Y1
+	VSUBPD       Y2, Y6, Y2
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y1, Y7, Y1
+	VMOVDQU      Y5, Y2
+	VFMSUB231PD  constants<>+1824(SB), Y3, Y2
+	VMOVDQU      constants<>+1824(SB), Y4
+	VFMADD213PD  Y2, Y4, Y1
+	VMOVDQU      constants<>+3424(SB), Y2
+	VFMADD213PD  Y1, Y2, Y3
+	VADDPD       Y3, Y5, Y1
+	VMOVDQU      (DX)(SI*8), Y2
+	VCMPPD       $0x00, constants<>+2624(SB), Y2, Y2
+	VMOVDQU      (DX)(SI*8), Y3
+	VCMPPD       $0x01, constants<>+2624(SB), Y3, Y3
+	VMOVDQU      (DX)(SI*8), Y4
+	VBLENDVPD    Y3, constants<>+1152(SB), Y4, Y3
+	VBLENDVPD    Y2, constants<>+96(SB), Y3, Y2
+	VBLENDVPD    Y0, Y1, Y2, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(SI*8)
+	ADDQ         $0x04, SI
+	CMPQ         SI, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2Log10F32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2Log10F32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VMOVDQU     constants<>+2624(SB), Y1
+	VCMPPD      $0x01, Y0, Y1, Y1
+	VCMPPD      $0x01, constants<>+2816(SB), Y0, Y2
+	VPAND       Y2, Y1, Y1
+	VPADDQ      constants<>+2848(SB), Y0, Y2
+	VPSRLQ      $0x34, Y2, Y3
+	VPXOR       constants<>+32(SB), Y3, Y3
+	VSUBPD      constants<>+2880(SB), Y3, Y3
+	VMULPD      constants<>+2560(SB), Y3, Y3
+	VPAND       constants<>+96(SB), Y2, Y2
+	VPSUBQ      Y2, Y0, Y2
+	VPADDQ      constants<>+1728(SB), Y2, Y2
+	VMOVDQU     constants<>+2944(SB), Y4
+	VFMADD231PD constants<>+2912(SB), Y2, Y4
+	VMOVDQU     constants<>+1728(SB), Y5
+	VADDPD      Y2, Y5, Y2
+	VDIVPD      Y2, Y4, Y2
+	VMULPD      Y2, Y2, Y4
+	VMULPD      Y2, Y4, Y5
+	VMOVDQU     constants<>+3008(SB), Y6
+	VFMADD231PD constants<>+2976(SB), Y4, Y6
+	VFMADD213PD constants<>+3040(SB), Y4, Y6
+	VFMADD213PD constants<>+3072(SB), Y4, Y6
+	VFMADD213PD Y2, Y6, Y5
+	VADDPD      Y5, Y3, Y2
+	VMULPD      constants<>+3456(SB), Y2, Y2
+	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y3
+	VCMPPD      $0x01, constants<>+2624(SB), Y0, Y4
+	VBLENDVPD   Y4, constants<>+1152(SB), Y0, Y0
+	VBLENDVPD   Y3, constants<>+96(SB), Y0, Y0
+	VBLENDVPD   Y1, Y2, Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2Log10F64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2Log10F64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU      constants<>+2624(SB), Y0
+	VCMPPD       $0x01, (DX)(SI*8), Y0, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VCMPPD       $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND        Y1, Y0, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VCMPPD       $0x01, constants<>+3104(SB), Y1, Y1
+	VMOVDQU      constants<>+1728(SB), Y2
+	VBLENDVPD    Y1, constants<>+3136(SB), Y2, Y2
+	VMOVDQU      (DX)(SI*8), Y3
+	VMULPD       Y2, Y3, Y2
+	VPADDQ       constants<>+2848(SB), Y2, Y3
+	VPSRLQ       $0x34, Y3, Y4
+	VPXOR        constants<>+32(SB), Y4, Y4
+	VMOVDQU      constants<>+2880(SB), Y5
+	VBLENDVPD    Y1, constants<>+3168(SB), Y5, Y1
+	VSUBPD       Y1, Y4, Y1
+	VMULPD       constants<>+2560(SB), Y1, Y4
+	VPAND        constants<>+96(SB), Y3, Y3
+	VPSUBQ       Y3, Y2, Y2
+	VPADDQ       constants<>+1728(SB), Y2, Y2
+	VMOVDQU      constants<>+2944(SB), Y3
+	VFMADD231PD  constants<>+2912(SB), Y2, Y3
+	VMOVDQU      constants<>+1728(SB), Y5
+	VADDPD       Y2, Y5, Y5
+	VDIVPD       Y5, Y3, Y6
+	VMULPD       Y6, Y6, Y7
+	VMULPD       Y6, Y7, Y8
+	VMULPD       Y7, Y7, Y9
+	VMOVDQU      constants<>+3232(SB), Y10
+	VFMADD231PD  constants<>+3200(SB), Y9, Y10
+	VFMADD213PD  constants<>+3264(SB), Y9, Y10
+	VMOVDQU      constants<>+3328(SB), Y11
+	VFMADD231PD  constants<>+3296(SB), Y9, Y11
+	VFMADD213PD  constants<>+3360(SB), Y9, Y11
+	VFMADD213PD  Y11, Y7, Y10
+	VFMADD213PD  constants<>+3392(SB), Y7, Y10
+	VMOVDQU      constants<>+1728(SB), Y7
+	VSUBPD       Y5, Y7, Y7
+	VADDPD       Y2, Y7, Y2
+	VFNMADD231PD Y5, Y6, Y3
+	VFNMADD213PD Y3, Y6, Y2
+	VDIVPD       Y5, Y2, Y2
+	VFMADD213PD  Y2, Y10, Y8
+	VADDPD       Y8, Y6, Y2
+	VADDPD       Y2, Y4, Y3
+	VMULPD       constants<>+3456(SB), Y3, Y5
+	VSUBPD       Y4, Y3, Y7
+	VSUBPD       Y7, Y3, Y9
+	VSUBPD       Y9, Y4, Y9
+	VSUBPD       Y7, Y2, Y7
+	VADDPD       Y7, Y9, Y7
+	VFMSUB231PD  constants<>+2560(SB), Y1, Y4
+	VMOVDQU      constants<>+2592(SB), Y9
+	VFMADD213PD  Y4, Y9, Y1
+	VSUBPD       Y2, Y6, Y2
+	VADDPD       Y8, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y1, Y7, Y1
+	VMOVDQU      Y5, Y2
+	VFMSUB231PD  constants<>+3456(SB), Y3, Y2
+	VMOVDQU      constants<>+3456(SB), Y4
+	VFMADD213PD  Y2, Y4, Y1
+	VMOVDQU      constants<>+3488(SB), Y2
+	VFMADD213PD  Y1, Y2, Y3
+	VADDPD       Y3, Y5, Y1
+	VMOVDQU      (DX)(SI*8), Y2
+	VCMPPD       $0x00, constants<>+2624(SB), Y2, Y2
+	VMOVDQU      (DX)(SI*8), Y3
+	VCMPPD       $0x01, constants<>+2624(SB), Y3, Y3
+	VMOVDQU      (DX)(SI*8), Y4
+	VBLENDVPD    Y3, constants<>+1152(SB), Y4, Y3
+	VBLENDVPD    Y2, constants<>+96(SB), Y3, Y2
+	VBLENDVPD    Y0, Y1, Y2, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(SI*8)
+	ADDQ         $0x04, SI
+	CMPQ         SI, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2Log1pF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2Log1pF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y1
+	VMOVDQU     constants<>+1728(SB), Y2
+	VADDPD      Y0, Y2, Y2
+	VMOVDQU     constants<>+2624(SB), Y3
+	VCMPPD      $0x01, Y2, Y3, Y3
+	VCMPPD      $0x01, constants<>+2816(SB), Y2, Y4
+	VPAND       Y4, Y3, Y3
+	VPADDQ      constants<>+2848(SB), Y2, Y4
+	VPSRLQ      $0x34, Y4, Y5
+	VPXOR       constants<>+32(SB), Y5, Y5
+	VSUBPD      constants<>+2880(SB), Y5, Y5
+	VMULPD      constants<>+2560(SB), Y5, Y5
+	VPAND       constants<>+96(SB), Y4, Y4
+	VPSUBQ      Y4, Y2, Y4
+	VPADDQ      constants<>+1728(SB), Y4, Y4
+	VMOVDQU     constants<>+2944(SB), Y6
+	VFMADD231PD constants<>+2912(SB), Y4, Y6
+	VMOVDQU     constants<>+1728(SB), Y7
+	VADDPD      Y4, Y7, Y4
+	VDIVPD      Y4, Y6, Y4
+	VMULPD      Y4, Y4, Y6
+	VMULPD      Y4, Y6, Y7
+	VMOVDQU     constants<>+3008(SB), Y8
+	VFMADD231PD constants<>+2976(SB), Y6, Y8
+	VFMADD213PD constants<>+3040(SB), Y6, Y8
+	VFMADD213PD constants<>+3072(SB), Y6, Y8
+	VFMADD213PD Y4, Y8, Y7
+	VADDPD      Y7, Y5, Y4
+	VSUBPD      constants<>+1728(SB), Y2, Y5
+	VSUBPD      Y5, Y2, Y6
+	VMOVDQU     constants<>+1728(SB), Y7
+	VSUBPD      Y6, Y7, Y6
+	VSUBPD      Y5, Y0, Y5
+	VADDPD      Y5, Y6, Y5
+	VDIVPD      Y2, Y5, Y5
+	VADDPD      Y5, Y4, Y4
+	VCMPPD      $0x00, constants<>+2624(SB), Y2, Y5
+	VCMPPD      $0x01, constants<>+2624(SB), Y2, Y6
+	VBLENDVPD   Y6, constants<>+1152(SB), Y2, Y2
+	VBLENDVPD   Y5, constants<>+96(SB), Y2, Y2
+	VBLENDVPD   Y3, Y4, Y2, Y2
+	VBLENDVPD   Y1, Y0, Y2, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2Log1pF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2Log1pF64(SB), $32-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU      (DX)(SI*8), Y0
+	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y0
+	VMOVDQU      Y0, (SP)
+	VMOVDQU      constants<>+1728(SB), Y0
+	VADDPD       (DX)(SI*8), Y0, Y0
+	VMOVDQU      constants<>+2624(SB), Y1
+	VCMPPD       $0x01, Y0, Y1, Y1
+	VCMPPD       $0x01, constants<>+2816(SB), Y0, Y2
+	VPAND        Y2, Y1, Y1
+	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y2
+	VMOVDQU      constants<>+1728(SB), Y3
+	VBLENDVPD    Y2, constants<>+3136(SB), Y3, Y3
+	VMULPD       Y3, Y0, Y3
+	VPADDQ       constants<>+2848(SB), Y3, Y4
+	VPSRLQ       $0x34, Y4, Y5
+	VPXOR        constants<>+32(SB), Y5, Y5
+	VMOVDQU      constants<>+2880(SB), Y6
+	VBLENDVPD    Y2, constants<>+3168(SB), Y6, Y2
+	VSUBPD       Y2, Y5, Y2
+	VMULPD       constants<>+2560(SB), Y2, Y5
+	VPAND        constants<>+96(SB), Y4, Y4
+	VPSUBQ       Y4, Y3, Y3
+	VPADDQ       constants<>+1728(SB), Y3, Y3
+	VMOVDQU      constants<>+2944(SB), Y4
+	VFMADD231PD  constants<>+2912(SB), Y3, Y4
+	VMOVDQU      constants<>+1728(SB), Y6
+	VADDPD       Y3, Y6, Y6
+	VDIVPD       Y6, Y4, Y7
+	VMULPD       Y7, Y7, Y8
+	VMULPD       Y7, Y8, Y9
+	VMULPD       Y8, Y8, Y10
+	VMOVDQU      constants<>+3232(SB), Y11
+	VFMADD231PD  constants<>+3200(SB), Y10, Y11
+	VFMADD213PD  constants<>+3264(SB), Y10, Y11
+	VMOVDQU      constants<>+3328(SB), Y12
+	VFMADD231PD  constants<>+3296(SB), Y10, Y12
+	VFMADD213PD  constants<>+3360(SB), Y10, Y12
+	VFMADD213PD  Y12, Y8, Y11
+	VFMADD213PD  constants<>+3392(SB), Y8, Y11
+	VMOVDQU      constants<>+1728(SB), Y8
+	VSUBPD       Y6, Y8, Y8
+	VADDPD       Y3, Y8, Y3
+	VFNMADD231PD Y6, Y7, Y4
+	VFNMADD213PD Y4, Y7, Y3
+	VDIVPD       Y6, Y3, Y3
+	VFMADD213PD  Y3, Y11, Y9
+	VADDPD       Y9, Y7, Y3
+	VADDPD       Y3, Y5, Y4
+	VSUBPD       Y5, Y4, Y6
+	VSUBPD       Y6, Y4, Y8
+	VSUBPD       Y8, Y5, Y8
+	VSUBPD       Y6, Y3, Y6
+	VADDPD       Y6, Y8, Y6
+	VFMSUB231PD  constants<>+2560(SB), Y2, Y5
+	VMOVDQU      constants<>+2592(SB), Y8
+	VFMADD213PD  Y5, Y8, Y2
+	VSUBPD       Y3, Y7, Y3
+	VADDPD       Y9, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y2, Y6, Y2
+	VSUBPD       constants<>+1728(SB), Y0, Y3
+	VSUBPD       Y3, Y0, Y5
+	VMOVDQU      constants<>+1728(SB), Y6
+	VSUBPD       Y5, Y6, Y5
+	VMOVDQU      (DX)(SI*8), Y6
+	VSUBPD       Y3, Y6, Y3
+	VADDPD       Y3, Y5, Y3
+	VDIVPD       Y0, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y2, Y4, Y2
+	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y3
+	VCMPPD       $0x01, constants<>+2624(SB), Y0, Y4
+	VBLENDVPD    Y4, constants<>+1152(SB), Y0, Y0
+	VBLENDVPD    Y3, constants<>+96(SB), Y0, Y0
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	VMOVDQU      (SP), Y1
+	VBLENDVPD    Y1, (DX)(SI*8), Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(SI*8)
+	ADDQ         $0x04, SI
+	CMPQ         SI, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2PowF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2PowF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Src+8(AX), SI
+	MOVQ Args_Step+8(AX), DI
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL R8, R8
+
+lanes2:
+	VCVTPS2PD   (SI)(R8*4), Y0
+	VROUNDPD    $0x08, Y0, Y1
+	VCMPPD      $0x00, Y0, Y1, Y1
+	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y2
+	VCVTPS2PD   (DX)(R8*4), Y3
+	VCMPPD      $0x00, constants<>+1728(SB), Y3, Y4
+	VPAND       constants<>+1568(SB), Y3, Y5
+	VCMPPD      $0x00, constants<>+1728(SB), Y5, Y6
+	VPAND       constants<>+1568(SB), Y0, Y7
+	VCMPPD      $0x00, constants<>+2816(SB), Y7, Y7
+	VPAND       Y7, Y6, Y6
+	VPOR        Y6, Y4, Y4
+	VPOR        Y4, Y2, Y2
+	VMOVDQU     constants<>+2624(SB), Y4
+	VCMPPD      $0x01, Y5, Y4, Y4
+	VCMPPD      $0x01, constants<>+2816(SB), Y5, Y6
+	VPAND       Y6, Y4, Y4
+	VPADDQ      constants<>+2848(SB), Y5, Y7
+	VPSRLQ      $0x34, Y7, Y8
+	VPXOR       constants<>+32(SB), Y8, Y8
+	VSUBPD      constants<>+2880(SB), Y8, Y8
+	VMULPD      constants<>+2560(SB), Y8, Y8
+	VPAND       constants<>+96(SB), Y7, Y7
+	VPSUBQ      Y7, Y5, Y7
+	VPADDQ      constants<>+1728(SB), Y7, Y7
+	VMOVDQU     constants<>+2944(SB), Y9
+	VFMADD231PD constants<>+2912(SB), Y7, Y9
+	VMOVDQU     constants<>+1728(SB), Y10
+	VADDPD      Y7, Y10, Y7
+	VDIVPD      Y7, Y9, Y7
+	VMULPD      Y7, Y7, Y9
+	VMULPD      Y7, Y9, Y10
+	VMOVDQU     constants<>+3552(SB), Y11
+	VFMADD231PD constants<>+3520(SB), Y9, Y11
+	VFMADD213PD constants<>+3584(SB), Y9, Y11
+	VFMADD213PD constants<>+3616(SB), Y9, Y11
+	VFMADD213PD constants<>+3648(SB), Y11, Y9
+	VMULPD      Y9, Y10, Y9
+	VADDPD      Y9, Y7, Y7
+	VADDPD      Y7, Y8, Y7
+	VCMPPD      $0x00, constants<>+2624(SB), Y5, Y8
+	VCMPPD      $0x01, constants<>+2624(SB), Y5, Y9
+	VBLENDVPD   Y9, constants<>+1152(SB), Y5, Y5
+	VBLENDVPD   Y8, constants<>+96(SB), Y5, Y5
+	VBLENDVPD   Y4, Y7, Y5, Y4
+	VMULPD      Y0, Y4, Y4
+	VMOVDQU     constants<>+1792(SB), Y5
+	VMINPD      Y4, Y5, Y4
+	VMOVDQU     constants<>+1760(SB), Y5
+	VMAXPD      Y4, Y5, Y4
+	VMOVDQU     constants<>+1856(SB), Y5
+	VFMADD231PD constants<>+1824(SB), Y4, Y5
+	VSUBPD      constants<>+1856(SB), Y5, Y7
+	VMOVDQU     constants<>+1888(SB), Y8
+	VFMADD213PD Y4, Y8, Y7
+	VMULPD      Y7, Y7, Y4
+	VMOVDQU     constants<>+1952(SB), Y8
+	VFMADD231PD constants<>+1920(SB), Y7, Y8
+	VFMADD213PD constants<>+1984(SB), Y7, Y8
+	VFMADD213PD constants<>+2016(SB), Y7, Y8
+	VFMADD213PD constants<>+2048(SB), Y7, Y8
+	VFMADD213PD constants<>+2080(SB), Y7, Y8
+	VFMADD213PD Y7, Y8, Y4
+	VMOVDQU     constants<>+1728(SB), Y7
+	VADDPD      Y4, Y7, Y4
+	VPSLLQ      $0x34, Y5, Y5
+	VMULPD      Y5, Y4, Y4
+	VBLENDVPD   Y2, constants<>+1728(SB), Y4, Y2
+	VMULPD      constants<>+2528(SB), Y0, Y0
+	VROUNDPD    $0x08, Y0, Y4
+	VCMPPD      $0x04, Y0, Y4, Y0
+	VMOVDQU     constants<>+2624(SB), Y4
+	VBLENDVPD   Y0, Y3, Y4, Y0
+	VPAND       constants<>+256(SB), Y0, Y0
+	VPXOR       Y0, Y2, Y0
+	VCMPPD      $0x01, constants<>+2624(SB), Y3, Y3
+	VPAND       Y6, Y3, Y3
+	VBLENDVPD   Y3, constants<>+1152(SB), Y2, Y2
+	VBLENDVPD   Y1, Y0, Y2, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(R8*4)
+	ADDQ        $0x04, R8
+	CMPQ        R8, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	ADDQ        DI, SI
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2PowF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2PowF64(SB), $224-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Src+8(AX), SI
+	MOVQ Args_Step+8(AX), DI
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL R8, R8
+
+lanes2:
+	VMOVDQU      (SI)(R8*8), Y0
+	VROUNDPD     $0x08, Y0, Y0
+	VCMPPD       $0x00, (SI)(R8*8), Y0, Y0
+	VMOVDQU      Y0, (SP)
+	VMOVDQU      (SI)(R8*8), Y0
+	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y0
+	VMOVDQU      (DX)(R8*8), Y1
+	VCMPPD       $0x00, constants<>+1728(SB), Y1, Y1
+	VMOVDQU      (DX)(R8*8), Y2
+	VPAND        constants<>+1568(SB), Y2, Y2
+	VMOVDQU      Y2, 32(SP)
+	VMOVDQU      32(SP), Y2
+	VCMPPD       $0x00, constants<>+1728(SB), Y2, Y2
+	VMOVDQU      (SI)(R8*8), Y3
+	VPAND        constants<>+1568(SB), Y3, Y3
+	VCMPPD       $0x00, constants<>+2816(SB), Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y1, Y1
+	VPOR         Y1, Y0, Y0
+	VMOVDQU      Y0, 64(SP)
+	VMOVDQU      constants<>+2624(SB), Y0
+	VCMPPD       $0x01, 32(SP), Y0, Y0
+	VMOVDQU      32(SP), Y1
+	VCMPPD       $0x01, constants<>+2816(SB), Y1, Y1
+	VMOVDQU      Y1, 96(SP)
+	VPAND        96(SP), Y0, Y0
+	VMOVDQU      Y0, 128(SP)
+	VMOVDQU      32(SP), Y0
+	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y0
+	VMOVDQU      constants<>+1728(SB), Y1
+	VBLENDVPD    Y0, constants<>+3136(SB), Y1, Y1
+	VMOVDQU      32(SP), Y2
+	VMULPD       Y1, Y2, Y1
+	VPADDQ       constants<>+2848(SB), Y1, Y2
+	VPSRLQ       $0x34, Y2, Y3
+	VPXOR        constants<>+32(SB), Y3, Y3
+	VMOVDQU      constants<>+2880(SB), Y4
+	VBLENDVPD    Y0, constants<>+3168(SB), Y4, Y0
+	VSUBPD       Y0, Y3, Y0
+	VMULPD       constants<>+2560(SB), Y0, Y3
+	VPAND        constants<>+96(SB), Y2, Y2
+	VPSUBQ       Y2, Y1, Y1
+	VPADDQ       constants<>+1728(SB), Y1, Y1
+	VMOVDQU      constants<>+2944(SB), Y2
+	VFMADD231PD  constants<>+2912(SB), Y1, Y2
+	VMOVDQU      constants<>+1728(SB), Y4
+	VADDPD       Y1, Y4, Y4
+	VDIVPD       Y4, Y2, Y5
+	VMULPD       Y5, Y5, Y6
+	VMULPD       Y5, Y6, Y7
+	VMOVDQU      Y7, 160(SP)
+	VMULPD       Y6, Y6, Y7
+	VMOVDQU      constants<>+3712(SB), Y8
+	VFMADD231PD  constants<>+3680(SB), Y7, Y8
+	VFMADD213PD  constants<>+3744(SB), Y7, Y8
+	VMOVDQU      constants<>+3808(SB), Y9
+	VFMADD231PD  constants<>+3776(SB), Y7, Y9
+	VFMADD213PD  constants<>+3840(SB), Y7, Y9
+	VFMADD213PD  constants<>+3872(SB), Y7, Y9
+	VFMADD213PD  Y9, Y6, Y8
+	VFMADD213PD  constants<>+3904(SB), Y6, Y8
+	VFMADD213PD  constants<>+3936(SB), Y6, Y8
+	VMOVDQU      constants<>+3648(SB), Y7
+	VADDPD       Y8, Y7, Y7
+	VMOVDQU      160(SP), Y9
+	VMULPD       Y7, Y9, Y9
+	VADDPD       Y9, Y5, Y10
+	VADDPD       Y10, Y3, Y11
+	VMOVDQU      Y11, 192(SP)
+	VMOVDQU      192(SP), Y11
+	VSUBPD       Y3, Y11, Y11
+	VMOVDQU      192(SP), Y12
+	VSUBPD       Y11, Y12, Y12
+	VSUBPD       Y12, Y3, Y12
+	VSUBPD       Y11, Y10, Y11
+	VADDPD       Y11, Y12, Y11
+	VFMSUB231PD  constants<>+2560(SB), Y0, Y3
+	VMOVDQU      constants<>+2592(SB), Y12
+	VFMADD213PD  Y3, Y12, Y0
+	VSUBPD       Y5, Y10, Y3
+	VSUBPD       Y3, Y10, Y10
+	VSUBPD       Y10, Y5, Y10
+	VSUBPD       Y3, Y9, Y3
+	VADDPD       Y3, Y10, Y3
+	VMOVDQU      constants<>+1728(SB), Y10
+	VSUBPD       Y4, Y10, Y10
+	VADDPD       Y1, Y10, Y1
+	VFNMADD231PD Y4, Y5, Y2
+	VFNMADD213PD Y2, Y5, Y1
+	VDIVPD       Y4, Y1, Y1
+	VMOVDQU      constants<>+3648(SB), Y2
+	VSUBPD       Y7, Y2, Y2
+	VADDPD       Y8, Y2, Y2
+	VMOVDQU      Y6, Y4
+	VFMSUB231PD  Y5, Y5, Y4
+	VFMADD231PD  Y5, Y1, Y4
+	VFMADD231PD  Y1, Y5, Y4
+	VMOVDQU      160(SP), Y8
+	VFMSUB231PD  Y5, Y6, Y8
+	VFMADD213PD  Y8, Y5, Y4
+	VFMADD213PD  Y4, Y1, Y6
+	VFMSUB231PD  160(SP), Y7, Y9
+	VFMADD213PD  Y9, Y7, Y6
+	VMOVDQU      160(SP), Y4
+	VFMADD213PD  Y6, Y4, Y2
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y1, Y3, Y1
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y11, Y0
+	VMOVDQU      192(SP), Y1
+	VADDPD       Y0, Y1, Y1
+	VMOVDQU      32(SP), Y2
+	VCMPPD       $0x00, constants<>+2624(SB), Y2, Y2
+	VMOVDQU      32(SP), Y3
+	VCMPPD       $0x01, constants<>+2624(SB), Y3, Y3
+	VMOVDQU      32(SP), Y4
+	VBLENDVPD    Y3, constants<>+1152(SB), Y4, Y3
+	VBLENDVPD    Y2, constants<>+96(SB), Y3, Y2
+	VMOVDQU      128(SP), Y3
+	VBLENDVPD    Y3, Y1, Y2, Y2
+	VMULPD       (SI)(R8*8), Y2, Y3
+	VMOVDQU      constants<>+2144(SB), Y4
+	VMINPD       Y3, Y4, Y4
+	VMOVDQU      constants<>+2112(SB), Y5
+	VMAXPD       Y4, Y5, Y4
+	VMOVDQU      constants<>+1856(SB), Y5
+	VFMADD231PD  constants<>+1824(SB), Y4, Y5
+	VSUBPD       constants<>+1856(SB), Y5, Y6
+	VFMADD231PD  constants<>+1888(SB), Y6, Y4
+	VPAND        constants<>+1568(SB), Y3, Y7
+	VCMPPD       $0x01, constants<>+2144(SB), Y7, Y7
+	VMOVDQU      192(SP), Y8
+	VSUBPD       Y1, Y8, Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVDQU      (SI)(R8*8), Y1
+	VFMSUB213PD  Y3, Y1, Y2
+	VMOVDQU      (SI)(R8*8), Y1
+	VFMADD213PD  Y2, Y1, Y0
+	VMOVDQU      constants<>+2624(SB), Y1
+	VBLENDVPD    Y7, Y0, Y1, Y0
+	VFMADD231PD  constants<>+2176(SB), Y6, Y0
+	VADDPD       Y0, Y4, Y1
+	VMULPD       Y1, Y1, Y2
+	VMOVDQU      constants<>+2240(SB), Y3
+	VFMADD231PD  constants<>+2208(SB), Y2, Y3
+	VFMADD213PD  constants<>+2272(SB), Y2, Y3
+	VFMADD213PD  constants<>+2304(SB), Y2, Y3
+	VFMADD213PD  constants<>+2336(SB), Y2, Y3
+	VMOVDQU      constants<>+2400(SB), Y7
+	VFMADD231PD  constants<>+2368(SB), Y2, Y7
+	VFMADD213PD  constants<>+2432(SB), Y2, Y7
+	VFMADD213PD  constants<>+2464(SB), Y2, Y7
+	VFMADD213PD  constants<>+2496(SB), Y2, Y7
+	VFMADD213PD  Y7, Y1, Y3
+	VFMADD213PD  constants<>+2528(SB), Y1, Y3
+	VSUBPD       Y1, Y4, Y4
+	VADDPD       Y0, Y4, Y0
+	VFMADD213PD  Y0, Y1, Y0
+	VFMADD213PD  Y0, Y3, Y2
+	VADDPD       Y2, Y1, Y0
+	VMOVDQU      constants<>+1728(SB), Y3
+	VADDPD       Y0, Y3, Y3
+	VMOVDQU      constants<>+1728(SB), Y4
+	VSUBPD       Y3, Y4, Y4
+	VADDPD       Y0, Y4, Y4
+	VSUBPD       Y0, Y1, Y0
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y0, Y4, Y0
+	VADDPD       Y0, Y3, Y0
+	VMOVDQU      constants<>+2528(SB), Y1
+	VFMADD213PD  constants<>+1856(SB), Y1, Y6
+	VPSLLQ       $0x34, Y6, Y1
+	VMULPD       Y1, Y0, Y0
+	VSUBPD       constants<>+1856(SB), Y6, Y1
+	VSUBPD       Y1, Y5, Y1
+	VPSLLQ       $0x34, Y1, Y1
+	VMULPD       Y1, Y0, Y0
+	VMOVDQU      64(SP), Y1
+	VBLENDVPD    Y1, constants<>+1728(SB), Y0, Y0
+	VMOVDQU      (SI)(R8*8), Y1
+	VMULPD       constants<>+2528(SB), Y1, Y1
+	VROUNDPD     $0x08, Y1, Y2
+	VCMPPD       $0x04, Y1, Y2, Y1
+	VMOVDQU      constants<>+2624(SB), Y2
+	VBLENDVPD    Y1, (DX)(R8*8), Y2, Y1
+	VPAND        constants<>+256(SB), Y1, Y1
+	VPXOR        Y1, Y0, Y1
+	VMOVDQU      (DX)(R8*8), Y2
+	VCMPPD       $0x01, constants<>+2624(SB), Y2, Y2
+	VPAND        96(SP), Y2, Y2
+	VBLENDVPD    Y2, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      (SP), Y2
+	VBLENDVPD    Y2, Y1, Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(R8*8)
+	ADDQ         $0x04, R8
+	CMPQ         R8, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	ADDQ         DI, SI
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2PowrF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2PowrF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Src+8(AX), SI
+	MOVQ Args_Step+8(AX), DI
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL R8, R8
+
+lanes2:
+	VCVTPS2PD   (DX)(R8*4), Y0
+	VMOVDQU     constants<>+2624(SB), Y1
+	VCMPPD      $0x01, Y0, Y1, Y1
+	VCMPPD      $0x01, constants<>+2816(SB), Y0, Y2
+	VPAND       Y2, Y1, Y1
+	VPADDQ      constants<>+2848(SB), Y0, Y2
+	VPSRLQ      $0x34, Y2, Y3
+	VPXOR       constants<>+32(SB), Y3, Y3
+	VSUBPD      constants<>+2880(SB), Y3, Y3
+	VMULPD      constants<>+2560(SB), Y3, Y3
+	VPAND       constants<>+96(SB), Y2, Y2
+	VPSUBQ      Y2, Y0, Y2
+	VPADDQ      constants<>+1728(SB), Y2, Y2
+	VMOVDQU     constants<>+2944(SB), Y4
+	VFMADD231PD constants<>+2912(SB), Y2, Y4
+	VMOVDQU     constants<>+1728(SB), Y5
+	VADDPD      Y2, Y5, Y2
+	VDIVPD      Y2, Y4, Y2
+	VMULPD      Y2, Y2, Y4
+	VMULPD      Y2, Y4, Y5
+	VMOVDQU     constants<>+3552(SB), Y6
+	VFMADD231PD constants<>+3520(SB), Y4, Y6
+	VFMADD213PD constants<>+3584(SB), Y4, Y6
+	VFMADD213PD constants<>+3616(SB), Y4, Y6
+	VFMADD213PD constants<>+3648(SB), Y6, Y4
+	VMULPD      Y4, Y5, Y4
+	VADDPD      Y4, Y2, Y2
+	VADDPD      Y2, Y3, Y2
+	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y3
+	VCMPPD      $0x01, constants<>+2624(SB), Y0, Y4
+	VBLENDVPD   Y4, constants<>+1152(SB), Y0, Y0
+	VBLENDVPD   Y3, constants<>+96(SB), Y0, Y0
+	VBLENDVPD   Y1, Y2, Y0, Y0
+	VCVTPS2PD   (SI)(R8*4), Y1
+	VMULPD      Y1, Y0, Y0
+	VMOVDQU     constants<>+1792(SB), Y1
+	VMINPD      Y0, Y1, Y0
+	VMOVDQU     constants<>+1760(SB), Y1
+	VMAXPD      Y0, Y1, Y0
+	VMOVDQU     constants<>+1856(SB), Y1
+	VFMADD231PD constants<>+1824(SB), Y0, Y1
+	VSUBPD      constants<>+1856(SB), Y1, Y2
+	VMOVDQU     constants<>+1888(SB), Y3
+	VFMADD213PD Y0, Y3, Y2
+	VMULPD      Y2, Y2, Y0
+	VMOVDQU     constants<>+1952(SB), Y3
+	VFMADD231PD constants<>+1920(SB), Y2, Y3
+	VFMADD213PD constants<>+1984(SB), Y2, Y3
+	VFMADD213PD constants<>+2016(SB), Y2, Y3
+	VFMADD213PD constants<>+2048(SB), Y2, Y3
+	VFMADD213PD constants<>+2080(SB), Y2, Y3
+	VFMADD213PD Y2, Y3, Y0
+	VMOVDQU     constants<>+1728(SB), Y2
+	VADDPD      Y0, Y2, Y0
+	VPSLLQ      $0x34, Y1, Y1
+	VMULPD      Y1, Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(R8*4)
+	ADDQ        $0x04, R8
+	CMPQ        R8, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	ADDQ        DI, SI
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2PowrF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2PowrF64(SB), $96-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Src+8(AX), SI
+	MOVQ Args_Step+8(AX), DI
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL R8, R8
+
+lanes2:
+	VMOVDQU      constants<>+2624(SB), Y0
+	VCMPPD       $0x01, (DX)(R8*8), Y0, Y0
+	VMOVDQU      (DX)(R8*8), Y1
+	VCMPPD       $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND        Y1, Y0, Y0
+	VMOVDQU      Y0, (SP)
+	VMOVDQU      (DX)(R8*8), Y0
+	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y0
+	VMOVDQU      constants<>+1728(SB), Y1
+	VBLENDVPD    Y0, constants<>+3136(SB), Y1, Y1
+	VMOVDQU      (DX)(R8*8), Y2
+	VMULPD       Y1, Y2, Y1
+	VPADDQ       constants<>+2848(SB), Y1, Y2
+	VPSRLQ       $0x34, Y2, Y3
+	VPXOR        constants<>+32(SB), Y3, Y3
+	VMOVDQU      constants<>+2880(SB), Y4
+	VBLENDVPD    Y0, constants<>+3168(SB), Y4, Y0
+	VSUBPD       Y0, Y3, Y0
+	VMULPD       constants<>+2560(SB), Y0, Y3
+	VPAND        constants<>+96(SB), Y2, Y2
+	VPSUBQ       Y2, Y1, Y1
+	VPADDQ       constants<>+1728(SB), Y1, Y1
+	VMOVDQU      constants<>+2944(SB), Y2
+	VFMADD231PD  constants<>+2912(SB), Y1, Y2
+	VMOVDQU      constants<>+1728(SB), Y4
+	VADDPD       Y1, Y4, Y4
+	VDIVPD       Y4, Y2, Y5
+	VMULPD       Y5, Y5, Y6
+	VMULPD       Y5, Y6, Y7
+	VMOVDQU      Y7, 32(SP)
+	VMULPD       Y6, Y6, Y7
+	VMOVDQU      constants<>+3712(SB), Y8
+	VFMADD231PD  constants<>+3680(SB), Y7, Y8
+	VFMADD213PD  constants<>+3744(SB), Y7, Y8
+	VMOVDQU      constants<>+3808(SB), Y9
+	VFMADD231PD  constants<>+3776(SB), Y7, Y9
+	VFMADD213PD  constants<>+3840(SB), Y7, Y9
+	VFMADD213PD  constants<>+3872(SB), Y7, Y9
+	VFMADD213PD  Y9, Y6, Y8
+	VFMADD213PD  constants<>+3904(SB), Y6, Y8
+	VFMADD213PD  constants<>+3936(SB), Y6, Y8
+	VMOVDQU      constants<>+3648(SB), Y7
+	VADDPD       Y8, Y7, Y7
+	VMOVDQU      32(SP), Y9
+	VMULPD       Y7, Y9, Y9
+	VADDPD       Y9, Y5, Y10
+	VADDPD       Y10, Y3, Y11
+	VMOVDQU      Y11, 64(SP)
+	VMOVDQU      64(SP), Y11
+	VSUBPD       Y3, Y11, Y11
+	VMOVDQU      64(SP), Y12
+	VSUBPD       Y11, Y12, Y12
+	VSUBPD       Y12, Y3, Y12
+	VSUBPD       Y11, Y10, Y11
+	VADDPD       Y11, Y12, Y11
+	VFMSUB231PD  constants<>+2560(SB), Y0, Y3
+	VMOVDQU      constants<>+2592(SB), Y12
+	VFMADD213PD  Y3, Y12, Y0
+	VSUBPD       Y5, Y10, Y3
+	VSUBPD       Y3, Y10, Y10
+	VSUBPD       Y10, Y5, Y10
+	VSUBPD       Y3, Y9, Y3
+	VADDPD       Y3, Y10, Y3
+	VMOVDQU      constants<>+1728(SB), Y10
+	VSUBPD       Y4, Y10, Y10
+	VADDPD       Y1, Y10, Y1
+	VFNMADD231PD Y4, Y5, Y2
+	VFNMADD213PD Y2, Y5, Y1
+	VDIVPD       Y4, Y1, Y1
+	VMOVDQU      constants<>+3648(SB), Y2
+	VSUBPD       Y7, Y2, Y2
+	VADDPD       Y8, Y2, Y2
+	VMOVDQU      Y6, Y4
+	VFMSUB231PD  Y5, Y5, Y4
+	VFMADD231PD  Y5, Y1, Y4
+	VFMADD231PD  Y1, Y5, Y4
+	VMOVDQU      32(SP), Y8
+	VFMSUB231PD  Y5, Y6, Y8
+	VFMADD213PD  Y8, Y5, Y4
+	VFMADD213PD  Y4, Y1, Y6
+	VFMSUB231PD  32(SP), Y7, Y9
+	VFMADD213PD  Y9, Y7, Y6
+	VMOVDQU      32(SP), Y4
+	VFMADD213PD  Y6, Y4, Y2
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y1, Y3, Y1
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y11, Y0
+	VMOVDQU      64(SP), Y1
+	VADDPD       Y0, Y1, Y1
+	VMOVDQU      (DX)(R8*8), Y2
+	VCMPPD       $0x00, constants<>+2624(SB), Y2, Y2
+	VMOVDQU      (DX)(R8*8), Y3
+	VCMPPD       $0x01, constants<>+2624(SB), Y3, Y3
+	VMOVDQU      (DX)(R8*8), Y4
+	VBLENDVPD    Y3, constants<>+1152(SB), Y4, Y3
+	VBLENDVPD    Y2, constants<>+96(SB), Y3, Y2
+	VMOVDQU      (SP), Y3
+	VBLENDVPD    Y3, Y1, Y2, Y2
+	VMULPD       (SI)(R8*8), Y2, Y3
+	VMOVDQU      constants<>+2144(SB), Y4
+	VMINPD       Y3, Y4, Y4
+	VMOVDQU      constants<>+2112(SB), Y5
+	VMAXPD       Y4, Y5, Y4
+	VMOVDQU      constants<>+1856(SB), Y5
+	VFMADD231PD  constants<>+1824(SB), Y4, Y5
+	VSUBPD       constants<>+1856(SB), Y5, Y6
+	VFMADD231PD  constants<>+1888(SB), Y6, Y4
+	VPAND        constants<>+1568(SB), Y3, Y7
+	VCMPPD       $0x01, constants<>+2144(SB), Y7, Y7
+	VMOVDQU      64(SP), Y8
+	VSUBPD       Y1, Y8, Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVDQU      (SI)(R8*8), Y1
+	VFMSUB213PD  Y3, Y1, Y2
+	VMOVDQU      (SI)(R8*8), Y1
+	VFMADD213PD  Y2, Y1, Y0
+	VMOVDQU      constants<>+2624(SB), Y1
+	VBLENDVPD    Y7, Y0, Y1, Y0
+	VFMADD231PD  constants<>+2176(SB), Y6, Y0
+	VADDPD       Y0, Y4, Y1
+	VMULPD       Y1, Y1, Y2
+	VMOVDQU      constants<>+2240(SB), Y3
+	VFMADD231PD  constants<>+2208(SB), Y2, Y3
+	VFMADD213PD  constants<>+2272(SB), Y2, Y3
+	VFMADD213PD  constants<>+2304(SB), Y2, Y3
+	VFMADD213PD  constants<>+2336(SB), Y2, Y3
+	VMOVDQU      constants<>+2400(SB), Y7
+	VFMADD231PD  constants<>+2368(SB), Y2, Y7
+	VFMADD213PD  constants<>+2432(SB), Y2, Y7
+	VFMADD213PD  constants<>+2464(SB), Y2, Y7
+	VFMADD213PD  constants<>+2496(SB), Y2, Y7
+	VFMADD213PD  Y7, Y1, Y3
+	VFMADD213PD  constants<>+2528(SB), Y1, Y3
+	VSUBPD       Y1, Y4, Y4
+	VADDPD       Y0, Y4, Y0
+	VFMADD213PD  Y0, Y1, Y0
+	VFMADD213PD  Y0, Y3, Y2
+	VADDPD       Y2, Y1, Y0
+	VMOVDQU      constants<>+1728(SB), Y3
+	VADDPD       Y0, Y3, Y3
+	VMOVDQU      constants<>+1728(SB), Y4
+	VSUBPD       Y3, Y4, Y4
+	VADDPD       Y0, Y4, Y4
+	VSUBPD       Y0, Y1, Y0
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y0, Y4, Y0
+	VADDPD       Y0, Y3, Y0
+	VMOVDQU      constants<>+2528(SB), Y1
+	VFMADD213PD  constants<>+1856(SB), Y1, Y6
+	VPSLLQ       $0x34, Y6, Y1
+	VMULPD       Y1, Y0, Y0
+	VSUBPD       constants<>+1856(SB), Y6, Y1
+	VSUBPD       Y1, Y5, Y1
+	VPSLLQ       $0x34, Y1, Y1
+	VMULPD       Y1, Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(R8*8)
+	ADDQ         $0x04, R8
+	CMPQ         R8, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	ADDQ         DI, SI
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2PownF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2PownF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Src+8(AX), SI
+	MOVQ Args_Step+8(AX), DI
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL R8, R8
+
+lanes2:
+	VCVTDQ2PD   (SI)(R8*4), Y0
+	VROUNDPD    $0x08, Y0, Y1
+	VCMPPD      $0x00, Y0, Y1, Y1
+	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y2
+	VCVTPS2PD   (DX)(R8*4), Y3
+	VCMPPD      $0x00, constants<>+1728(SB), Y3, Y4
+	VPAND       constants<>+1568(SB), Y3, Y5
+	VCMPPD      $0x00, constants<>+1728(SB), Y5, Y6
+	VPAND       constants<>+1568(SB), Y0, Y7
+	VCMPPD      $0x00, constants<>+2816(SB), Y7, Y7
+	VPAND       Y7, Y6, Y6
+	VPOR        Y6, Y4, Y4
+	VPOR        Y4, Y2, Y2
+	VMOVDQU     constants<>+2624(SB), Y4
+	VCMPPD      $0x01, Y5, Y4, Y4
+	VCMPPD      $0x01, constants<>+2816(SB), Y5, Y6
+	VPAND       Y6, Y4, Y4
+	VPADDQ      constants<>+2848(SB), Y5, Y7
+	VPSRLQ      $0x34, Y7, Y8
+	VPXOR       constants<>+32(SB), Y8, Y8
+	VSUBPD      constants<>+2880(SB), Y8, Y8
+	VMULPD      constants<>+2560(SB), Y8, Y8
+	VPAND       constants<>+96(SB), Y7, Y7
+	VPSUBQ      Y7, Y5, Y7
+	VPADDQ      constants<>+1728(SB), Y7, Y7
+	VMOVDQU     constants<>+2944(SB), Y9
+	VFMADD231PD constants<>+2912(SB), Y7, Y9
+	VMOVDQU     constants<>+1728(SB), Y10
+	VADDPD      Y7, Y10, Y7
+	VDIVPD      Y7, Y9, Y7
+	VMULPD      Y7, Y7, Y9
+	VMULPD      Y7, Y9, Y10
+	VMOVDQU     constants<>+3552(SB), Y11
+	VFMADD231PD constants<>+3520(SB), Y9, Y11
+	VFMADD213PD constants<>+3584(SB), Y9, Y11
+	VFMADD213PD constants<>+3616(SB), Y9, Y11
+	VFMADD213PD constants<>+3648(SB), Y11, Y9
+	VMULPD      Y9, Y10, Y9
+	VADDPD      Y9, Y7, Y7
+	VADDPD      Y7, Y8, Y7
+	VCMPPD      $0x00, constants<>+2624(SB), Y5, Y8
+	VCMPPD      $0x01, constants<>+2624(SB), Y5, Y9
+	VBLENDVPD   Y9, constants<>+1152(SB), Y5, Y5
+	VBLENDVPD   Y8, constants<>+96(SB), Y5, Y5
+	VBLENDVPD   Y4, Y7, Y5, Y4
+	VMULPD      Y0, Y4, Y4
+	VMOVDQU     constants<>+1792(SB), Y5
+	VMINPD      Y4, Y5, Y4
+	VMOVDQU     constants<>+1760(SB), Y5
+	VMAXPD      Y4, Y5, Y4
+	VMOVDQU     constants<>+1856(SB), Y5
+	VFMADD231PD constants<>+1824(SB), Y4, Y5
+	VSUBPD      constants<>+1856(SB), Y5, Y7
+	VMOVDQU     constants<>+1888(SB), Y8
+	VFMADD213PD Y4, Y8, Y7
+	VMULPD      Y7, Y7, Y4
+	VMOVDQU     constants<>+1952(SB), Y8
+	VFMADD231PD constants<>+1920(SB), Y7, Y8
+	VFMADD213PD constants<>+1984(SB), Y7, Y8
+	VFMADD213PD constants<>+2016(SB), Y7, Y8
+	VFMADD213PD constants<>+2048(SB), Y7, Y8
+	VFMADD213PD constants<>+2080(SB), Y7, Y8
+	VFMADD213PD Y7, Y8, Y4
+	VMOVDQU     constants<>+1728(SB), Y7
+	VADDPD      Y4, Y7, Y4
+	VPSLLQ      $0x34, Y5, Y5
+	VMULPD      Y5, Y4, Y4
+	VBLENDVPD   Y2, constants<>+1728(SB), Y4, Y2
+	VMULPD      constants<>+2528(SB), Y0, Y0
+	VROUNDPD    $0x08, Y0, Y4
+	VCMPPD      $0x04, Y0, Y4, Y0
+	VMOVDQU     constants<>+2624(SB), Y4
+	VBLENDVPD   Y0, Y3, Y4, Y0
+	VPAND       constants<>+256(SB), Y0, Y0
+	VPXOR       Y0, Y2, Y0
+	VCMPPD      $0x01, constants<>+2624(SB), Y3, Y3
+	VPAND       Y6, Y3, Y3
+	VBLENDVPD   Y3, constants<>+1152(SB), Y2, Y2
+	VBLENDVPD   Y1, Y0, Y2, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(R8*4)
+	ADDQ        $0x04, R8
+	CMPQ        R8, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	ADDQ        DI, SI
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2PownF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2PownF64(SB), $256-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Src+8(AX), SI
+	MOVQ Args_Step+8(AX), DI
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL R8, R8
+
+lanes2:
+	VCVTDQ2PD    (SI)(R8*4), Y0
+	VMOVDQU      Y0, (SP)
+	VMOVDQU      (SP), Y0
+	VROUNDPD     $0x08, Y0, Y0
+	VCMPPD       $0x00, (SP), Y0, Y0
+	VMOVDQU      Y0, 32(SP)
+	VMOVDQU      (SP), Y0
+	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y0
+	VMOVDQU      (DX)(R8*8), Y1
+	VCMPPD       $0x00, constants<>+1728(SB), Y1, Y1
+	VMOVDQU      (DX)(R8*8), Y2
+	VPAND        constants<>+1568(SB), Y2, Y2
+	VMOVDQU      Y2, 64(SP)
+	VMOVDQU      64(SP), Y2
+	VCMPPD       $0x00, constants<>+1728(SB), Y2, Y2
+	VMOVDQU      (SP), Y3
+	VPAND        constants<>+1568(SB), Y3, Y3
+	VCMPPD       $0x00, constants<>+2816(SB), Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VPOR         Y2, Y1, Y1
+	VPOR         Y1, Y0, Y0
+	VMOVDQU      Y0, 96(SP)
+	VMOVDQU      constants<>+2624(SB), Y0
+	VCMPPD       $0x01, 64(SP), Y0, Y0
+	VMOVDQU      64(SP), Y1
+	VCMPPD       $0x01, constants<>+2816(SB), Y1, Y1
+	VMOVDQU      Y1, 128(SP)
+	VPAND        128(SP), Y0, Y0
+	VMOVDQU      Y0, 160(SP)
+	VMOVDQU      64(SP), Y0
+	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y0
+	VMOVDQU      constants<>+1728(SB), Y1
+	VBLENDVPD    Y0, constants<>+3136(SB), Y1, Y1
+	VMOVDQU      64(SP), Y2
+	VMULPD       Y1, Y2, Y1
+	VPADDQ       constants<>+2848(SB), Y1, Y2
+	VPSRLQ       $0x34, Y2, Y3
+	VPXOR        constants<>+32(SB), Y3, Y3
+	VMOVDQU      constants<>+2880(SB), Y4
+	VBLENDVPD    Y0, constants<>+3168(SB), Y4, Y0
+	VSUBPD       Y0, Y3, Y0
+	VMULPD       constants<>+2560(SB), Y0, Y3
+	VPAND        constants<>+96(SB), Y2, Y2
+	VPSUBQ       Y2, Y1, Y1
+	VPADDQ       constants<>+1728(SB), Y1, Y1
+	VMOVDQU      constants<>+2944(SB), Y2
+	VFMADD231PD  constants<>+2912(SB), Y1, Y2
+	VMOVDQU      constants<>+1728(SB), Y4
+	VADDPD       Y1, Y4, Y4
+	VDIVPD       Y4, Y2, Y5
+	VMULPD       Y5, Y5, Y6
+	VMULPD       Y5, Y6, Y7
+	VMOVDQU      Y7, 192(SP)
+	VMULPD       Y6, Y6, Y7
+	VMOVDQU      constants<>+3712(SB), Y8
+	VFMADD231PD  constants<>+3680(SB), Y7, Y8
+	VFMADD213PD  constants<>+3744(SB), Y7, Y8
+	VMOVDQU      constants<>+3808(SB), Y9
+	VFMADD231PD  constants<>+3776(SB), Y7, Y9
+	VFMADD213PD  constants<>+3840(SB), Y7, Y9
+	VFMADD213PD  constants<>+3872(SB), Y7, Y9
+	VFMADD213PD  Y9, Y6, Y8
+	VFMADD213PD  constants<>+3904(SB), Y6, Y8
+	VFMADD213PD  constants<>+3936(SB), Y6, Y8
+	VMOVDQU      constants<>+3648(SB), Y7
+	VADDPD       Y8, Y7, Y7
+	VMOVDQU      192(SP), Y9
+	VMULPD       Y7, Y9, Y9
+	VADDPD       Y9, Y5, Y10
+	VADDPD       Y10, Y3, Y11
+	VMOVDQU      Y11, 224(SP)
+	VMOVDQU      224(SP), Y11
+	VSUBPD       Y3, Y11, Y11
+	VMOVDQU      224(SP), Y12
+	VSUBPD       Y11, Y12, Y12
+	VSUBPD       Y12, Y3, Y12
+	VSUBPD       Y11, Y10, Y11
+	VADDPD       Y11, Y12, Y11
+	VFMSUB231PD  constants<>+2560(SB), Y0, Y3
+	VMOVDQU      constants<>+2592(SB), Y12
+	VFMADD213PD  Y3, Y12, Y0
+	VSUBPD       Y5, Y10, Y3
+	VSUBPD       Y3, Y10, Y10
+	VSUBPD       Y10, Y5, Y10
+	VSUBPD       Y3, Y9, Y3
+	VADDPD       Y3, Y10, Y3
+	VMOVDQU      constants<>+1728(SB), Y10
+	VSUBPD       Y4, Y10, Y10
+	VADDPD       Y1, Y10, Y1
+	VFNMADD231PD Y4, Y5, Y2
+	VFNMADD213PD Y2, Y5, Y1
+	VDIVPD       Y4, Y1, Y1
+	VMOVDQU      constants<>+3648(SB), Y2
+	VSUBPD       Y7, Y2, Y2
+	VADDPD       Y8, Y2, Y2
+	VMOVDQU      Y6, Y4
+	VFMSUB231PD  Y5, Y5, Y4
+	VFMADD231PD  Y5, Y1, Y4
+	VFMADD231PD  Y1, Y5, Y4
+	VMOVDQU      192(SP), Y8
+	VFMSUB231PD  Y5, Y6, Y8
+	VFMADD213PD  Y8, Y5, Y4
+	VFMADD213PD  Y4, Y1, Y6
+	VFMSUB231PD  192(SP), Y7, Y9
+	VFMADD213PD  Y9, Y7, Y6
+	VMOVDQU      192(SP), Y4
+	VFMADD213PD  Y6, Y4, Y2
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y1, Y3, Y1
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y11, Y0
+	VMOVDQU      224(SP), Y1
+	VADDPD       Y0, Y1, Y1
+	VMOVDQU      64(SP), Y2
+	VCMPPD       $0x00, constants<>+2624(SB), Y2, Y2
+	VMOVDQU      64(SP), Y3
+	VCMPPD       $0x01, constants<>+2624(SB), Y3, Y3
+	VMOVDQU      64(SP), Y4
+	VBLENDVPD    Y3, constants<>+1152(SB), Y4, Y3
+	VBLENDVPD    Y2, constants<>+96(SB), Y3, Y2
+	VMOVDQU      160(SP), Y3
+	VBLENDVPD    Y3, Y1, Y2, Y2
+	VMULPD       (SP), Y2, Y3
+	VMOVDQU      constants<>+2144(SB), Y4
+	VMINPD       Y3, Y4, Y4
+	VMOVDQU      constants<>+2112(SB), Y5
+	VMAXPD       Y4, Y5, Y4
+	VMOVDQU      constants<>+1856(SB), Y5
+	VFMADD231PD  constants<>+1824(SB), Y4, Y5
+	VSUBPD       constants<>+1856(SB), Y5, Y6
+	VFMADD231PD  constants<>+1888(SB), Y6, Y4
+	VPAND        constants<>+1568(SB), Y3, Y7
+	VCMPPD       $0x01, constants<>+2144(SB), Y7, Y7
+	VMOVDQU      224(SP), Y8
+	VSUBPD       Y1, Y8, Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVDQU      (SP), Y1
+	VFMSUB213PD  Y3, Y1, Y2
+	VMOVDQU      (SP), Y1
+	VFMADD213PD  Y2, Y1, Y0
+	VMOVDQU      constants<>+2624(SB), Y1
+	VBLENDVPD    Y7, Y0, Y1, Y0
+	VFMADD231PD  constants<>+2176(SB), Y6, Y0
+	VADDPD       Y0, Y4, Y1
+	VMULPD       Y1, Y1, Y2
+	VMOVDQU      constants<>+2240(SB), Y3
+	VFMADD231PD  constants<>+2208(SB), Y2, Y3
+	VFMADD213PD  constants<>+2272(SB), Y2, Y3
+	VFMADD213PD  constants<>+2304(SB), Y2, Y3
+	VFMADD213PD  constants<>+2336(SB), Y2, Y3
+	VMOVDQU      constants<>+2400(SB), Y7
+	VFMADD231PD  constants<>+2368(SB), Y2, Y7
+	VFMADD213PD  constants<>+2432(SB), Y2, Y7
+	VFMADD213PD  constants<>+2464(SB), Y2, Y7
+	VFMADD213PD  constants<>+2496(SB), Y2, Y7
+	VFMADD213PD  Y7, Y1, Y3
+	VFMADD213PD  constants<>+2528(SB), Y1, Y3
+	VSUBPD       Y1, Y4, Y4
+	VADDPD       Y0, Y4, Y0
+	VFMADD213PD  Y0, Y1, Y0
+	VFMADD213PD  Y0, Y3, Y2
+	VADDPD       Y2, Y1, Y0
+	VMOVDQU      constants<>+1728(SB), Y3
+	VADDPD       Y0, Y3, Y3
+	VMOVDQU      constants<>+1728(SB), Y4
+	VSUBPD       Y3, Y4, Y4
+	VADDPD       Y0, Y4, Y4
+	VSUBPD       Y0, Y1, Y0
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y0, Y4, Y0
+	VADDPD       Y0, Y3, Y0
+	VMOVDQU      constants<>+2528(SB), Y1
+	VFMADD213PD  constants<>+1856(SB), Y1, Y6
+	VPSLLQ       $0x34, Y6, Y1
+	VMULPD       Y1, Y0, Y0
+	VSUBPD       constants<>+1856(SB), Y6, Y1
+	VSUBPD       Y1, Y5, Y1
+	VPSLLQ       $0x34, Y1, Y1
+	VMULPD       Y1, Y0, Y0
+	VMOVDQU      96(SP), Y1
+	VBLENDVPD    Y1, constants<>+1728(SB), Y0, Y0
+	VMOVDQU      (SP), Y1
+	VMULPD       constants<>+2528(SB), Y1, Y1
+	VROUNDPD     $0x08, Y1, Y2
+	VCMPPD       $0x04, Y1, Y2, Y1
+	VMOVDQU      constants<>+2624(SB), Y2
+	VBLENDVPD    Y1, (DX)(R8*8), Y2, Y1
+	VPAND        constants<>+256(SB), Y1, Y1
+	VPXOR        Y1, Y0, Y1
+	VMOVDQU      (DX)(R8*8), Y2
+	VCMPPD       $0x01, constants<>+2624(SB), Y2, Y2
+	VPAND        128(SP), Y2, Y2
+	VBLENDVPD    Y2, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      32(SP), Y2
+	VBLENDVPD    Y2, Y1, Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(R8*8)
+	ADDQ         $0x04, R8
+	CMPQ         R8, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	ADDQ         DI, SI
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2RootnF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2RootnF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Src+8(AX), SI
+	MOVQ Args_Step+8(AX), DI
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL R8, R8
+
+lanes2:
+	VCVTDQ2PD   (SI)(R8*4), Y0
+	VMULPD      constants<>+2528(SB), Y0, Y1
+	VROUNDPD    $0x08, Y1, Y2
+	VCMPPD      $0x04, Y1, Y2, Y1
+	VCVTPS2PD   (DX)(R8*4), Y2
+	VPAND       constants<>+1568(SB), Y2, Y3
+	VMOVDQU     constants<>+2624(SB), Y4
+	VCMPPD      $0x01, Y3, Y4, Y4
+	VCMPPD      $0x01, constants<>+2816(SB), Y3, Y5
+	VPAND       Y5, Y4, Y4
+	VPADDQ      constants<>+2848(SB), Y3, Y5
+	VPSRLQ      $0x34, Y5, Y6
+	VPXOR       constants<>+32(SB), Y6, Y6
+	VSUBPD      constants<>+2880(SB), Y6, Y6
+	VMULPD      constants<>+2560(SB), Y6, Y6
+	VPAND       constants<>+96(SB), Y5, Y5
+	VPSUBQ      Y5, Y3, Y5
+	VPADDQ      constants<>+1728(SB), Y5, Y5
+	VMOVDQU     constants<>+2944(SB), Y7
+	VFMADD231PD constants<>+2912(SB), Y5, Y7
+	VMOVDQU     constants<>+1728(SB), Y8
+	VADDPD      Y5, Y8, Y5
+	VDIVPD      Y5, Y7, Y5
+	VMULPD      Y5, Y5, Y7
+	VMULPD      Y5, Y7, Y8
+	VMOVDQU     constants<>+3008(SB), Y9
+	VFMADD231PD constants<>+2976(SB), Y7, Y9
+	VFMADD213PD constants<>+3040(SB), Y7, Y9
+	VFMADD213PD constants<>+3072(SB), Y7, Y9
+	VFMADD213PD Y5, Y9, Y8
+	VADDPD      Y8, Y6, Y5
+	VCMPPD      $0x00, constants<>+2624(SB), Y3, Y6
+	VCMPPD      $0x01, constants<>+2624(SB), Y3, Y7
+	VBLENDVPD   Y7, constants<>+1152(SB), Y3, Y3
+	VBLENDVPD   Y6, constants<>+96(SB), Y3, Y3
+	VBLENDVPD   Y4, Y5, Y3, Y3
+	VDIVPD      Y0, Y3, Y3
+	VMOVDQU     constants<>+1792(SB), Y4
+	VMINPD      Y3, Y4, Y3
+	VMOVDQU     constants<>+1760(SB), Y4
+	VMAXPD      Y3, Y4, Y3
+	VMOVDQU     constants<>+1856(SB), Y4
+	VFMADD231PD constants<>+1824(SB), Y3, Y4
+	VSUBPD      constants<>+1856(SB), Y4, Y5
+	VMOVDQU     constants<>+1888(SB), Y6
+	VFMADD213PD Y3, Y6, Y5
+	VMULPD      Y5, Y5, Y3
+	VMOVDQU     constants<>+1952(SB), Y6
+	VFMADD231PD constants<>+1920(SB), Y5, Y6
+	VFMADD213PD constants<>+1984(SB), Y5, Y6
+	VFMADD213PD constants<>+2016(SB), Y5, Y6
+	VFMADD213PD constants<>+2048(SB), Y5, Y6
+	VFMADD213PD constants<>+2080(SB), Y5, Y6
+	VFMADD213PD Y5, Y6, Y3
+	VMOVDQU     constants<>+1728(SB), Y5
+	VADDPD      Y3, Y5, Y3
+	VPSLLQ      $0x34, Y4, Y4
+	VMULPD      Y4, Y3, Y3
+	VPAND       constants<>+256(SB), Y2, Y4
+	VPXOR       Y4, Y3, Y4
+	VCMPPD      $0x01, constants<>+2624(SB), Y2, Y2
+	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y0
+	VPOR        Y0, Y2, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y3, Y0
+	VBLENDVPD   Y1, Y4, Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(R8*4)
+	ADDQ        $0x04, R8
+	CMPQ        R8, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	ADDQ        DI, SI
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2RootnF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2RootnF64(SB), $64-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Src+8(AX), SI
+	MOVQ Args_Step+8(AX), DI
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL R8, R8
+
+lanes2:
+	VCVTDQ2PD    (SI)(R8*4), Y0
+	VMOVDQU      Y0, (SP)
+	VMOVDQU      (SP), Y0
+	VMULPD       constants<>+2528(SB), Y0, Y0
+	VROUNDPD     $0x08, Y0, Y1
+	VCMPPD       $0x04, Y0, Y1, Y0
+	VMOVDQU      Y0, 32(SP)
+	VMOVDQU      (DX)(R8*8), Y0
+	VPAND        constants<>+1568(SB), Y0, Y0
+	VMOVDQU      constants<>+2624(SB), Y1
+	VCMPPD       $0x01, Y0, Y1, Y1
+	VCMPPD       $0x01, constants<>+2816(SB), Y0, Y2
+	VPAND        Y2, Y1, Y1
+	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y2
+	VMOVDQU      constants<>+1728(SB), Y3
+	VBLENDVPD    Y2, constants<>+3136(SB), Y3, Y3
+	VMULPD       Y3, Y0, Y3
+	VPADDQ       constants<>+2848(SB), Y3, Y4
+	VPSRLQ       $0x34, Y4, Y5
+	VPXOR        constants<>+32(SB), Y5, Y5
+	VMOVDQU      constants<>+2880(SB), Y6
+	VBLENDVPD    Y2, constants<>+3168(SB), Y6, Y2
+	VSUBPD       Y2, Y5, Y2
+	VMULPD       constants<>+2560(SB), Y2, Y5
+	VPAND        constants<>+96(SB), Y4, Y4
+	VPSUBQ       Y4, Y3, Y3
+	VPADDQ       constants<>+1728(SB), Y3, Y3
+	VMOVDQU      constants<>+2944(SB), Y4
+	VFMADD231PD  constants<>+2912(SB), Y3, Y4
+	VMOVDQU      constants<>+1728(SB), Y6
+	VADDPD       Y3, Y6, Y6
+	VDIVPD       Y6, Y4, Y7
+	VMULPD       Y7, Y7, Y8
+	VMULPD       Y7, Y8, Y9
+	VMULPD       Y8, Y8, Y10
+	VMOVDQU      constants<>+3232(SB), Y11
+	VFMADD231PD  constants<>+3200(SB), Y10, Y11
+	VFMADD213PD  constants<>+3264(SB), Y10, Y11
+	VMOVDQU      constants<>+3328(SB), Y12
+	VFMADD231PD  constants<>+3296(SB), Y10, Y12
+	VFMADD213PD  constants<>+3360(SB), Y10, Y12
+	VFMADD213PD  Y12, Y8, Y11
+	VFMADD213PD  constants<>+3392(SB), Y8, Y11
+	VMOVDQU      constants<>+1728(SB), Y8
+	VSUBPD       Y6, Y8, Y8
+	VADDPD       Y3, Y8, Y3
+	VFNMADD231PD Y6, Y7, Y4
+	VFNMADD213PD Y4, Y7, Y3
+	VDIVPD       Y6, Y3, Y3
+	VFMADD213PD  Y3, Y11, Y9
+	VADDPD       Y9, Y7, Y3
+	VADDPD       Y3, Y5, Y4
+	VSUBPD       Y5, Y4, Y6
+	VSUBPD       Y6, Y4, Y8
+	VSUBPD       Y8, Y5, Y8
+	VSUBPD       Y6, Y3, Y6
+	VADDPD       Y6, Y8, Y6
+	VFMSUB231PD  constants<>+2560(SB), Y2, Y5
+	VMOVDQU      constants<>+2592(SB), Y8
+	VFMADD213PD  Y5, Y8, Y2
+	VSUBPD       Y3, Y7, Y3
+	VADDPD       Y9, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y2, Y6, Y2
+	VADDPD       Y2, Y4, Y3
+	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y5
+	VCMPPD       $0x01, constants<>+2624(SB), Y0, Y6
+	VBLENDVPD    Y6, constants<>+1152(SB), Y0, Y0
+	VBLENDVPD    Y5, constants<>+96(SB), Y0, Y0
+	VBLENDVPD    Y1, Y3, Y0, Y0
+	VDIVPD       (SP), Y0, Y1
+	VMOVDQU      constants<>+2144(SB), Y5
+	VMINPD       Y1, Y5, Y5
+	VMOVDQU      constants<>+2112(SB), Y6
+	VMAXPD       Y5, Y6, Y5
+	VMOVDQU      constants<>+1856(SB), Y6
+	VFMADD231PD  constants<>+1824(SB), Y5, Y6
+	VSUBPD       constants<>+1856(SB), Y6, Y7
+	VFMADD231PD  constants<>+1888(SB), Y7, Y5
+	VPAND        constants<>+1568(SB), Y1, Y8
+	VCMPPD       $0x01, constants<>+2144(SB), Y8, Y8
+	VMOVDQU      (SP), Y9
+	VFNMADD213PD Y0, Y9, Y1
+	VSUBPD       Y3, Y4, Y0
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y0, Y1, Y0
+	VDIVPD       (SP), Y0, Y0
+	VMOVDQU      constants<>+2624(SB), Y1
+	VBLENDVPD    Y8, Y0, Y1, Y0
+	VFMADD231PD  constants<>+2176(SB), Y7, Y0
+	VADDPD       Y0, Y5, Y1
+	VMULPD       Y1, Y1, Y2
+	VMOVDQU      constants<>+2240(SB), Y3
+	VFMADD231PD  constants<>+2208(SB), Y2, Y3
+	VFMADD213PD  constants<>+2272(SB), Y2, Y3
+	VFMADD213PD  constants<>+2304(SB), Y2, Y3
+	VFMADD213PD  constants<>+2336(SB), Y2, Y3
+	VMOVDQU      constants<>+2400(SB), Y4
+	VFMADD231PD  constants<>+2368(SB), Y2, Y4
+	VFMADD213PD  constants<>+2432(SB), Y2, Y4
+	VFMADD213PD  constants<>+2464(SB), Y2, Y4
+	VFMADD213PD  constants<>+2496(SB), Y2, Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VFMADD213PD  constants<>+2528(SB), Y1, Y3
+	VSUBPD       Y1, Y5, Y4
+	VADDPD       Y0, Y4, Y0
+	VFMADD213PD  Y0, Y1, Y0
+	VFMADD213PD  Y0, Y3, Y2
+	VADDPD       Y2, Y1, Y0
+	VMOVDQU      constants<>+1728(SB), Y3
+	VADDPD       Y0, Y3, Y3
+	VMOVDQU      constants<>+1728(SB), Y4
+	VSUBPD       Y3, Y4, Y4
+	VADDPD       Y0, Y4, Y4
+	VSUBPD       Y0, Y1, Y0
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y0, Y4, Y0
+	VADDPD       Y0, Y3, Y0
+	VMOVDQU      constants<>+2528(SB), Y1
+	VFMADD213PD  constants<>+1856(SB), Y1, Y7
+	VPSLLQ       $0x34, Y7, Y1
+	VMULPD       Y1, Y0, Y0
+	VSUBPD       constants<>+1856(SB), Y7, Y1
+	VSUBPD       Y1, Y6, Y1
+	VPSLLQ       $0x34, Y1, Y1
+	VMULPD       Y1, Y0, Y0
+	VMOVDQU      (DX)(R8*8), Y1
+	VPAND        constants<>+256(SB), Y1, Y1
+	VPXOR        Y1, Y0, Y1
+	VMOVDQU      (DX)(R8*8), Y2
+	VCMPPD       $0x01, constants<>+2624(SB), Y2, Y2
+	VMOVDQU      (SP), Y3
+	VCMPPD       $0x00, constants<>+2624(SB), Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VBLENDVPD    Y2, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      32(SP), Y2
+	VBLENDVPD    Y2, Y1, Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(R8*8)
+	ADDQ         $0x04, R8
+	CMPQ         R8, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	ADDQ         DI, SI
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2CbrtF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2CbrtF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VPAND       constants<>+1568(SB), Y0, Y1
+	VMOVDQU     constants<>+2624(SB), Y2
+	VCMPPD      $0x01, Y1, Y2, Y2
+	VCMPPD      $0x01, constants<>+2816(SB), Y1, Y3
+	VPAND       Y3, Y2, Y2
+	VPADDQ      constants<>+2848(SB), Y1, Y3
+	VPSRLQ      $0x34, Y3, Y4
+	VPXOR       constants<>+32(SB), Y4, Y4
+	VSUBPD      constants<>+2880(SB), Y4, Y4
+	VMULPD      constants<>+2560(SB), Y4, Y4
+	VPAND       constants<>+96(SB), Y3, Y3
+	VPSUBQ      Y3, Y1, Y3
+	VPADDQ      constants<>+1728(SB), Y3, Y3
+	VMOVDQU     constants<>+2944(SB), Y5
+	VFMADD231PD constants<>+2912(SB), Y3, Y5
+	VMOVDQU     constants<>+1728(SB), Y6
+	VADDPD      Y3, Y6, Y3
+	VDIVPD      Y3, Y5, Y3
+	VMULPD      Y3, Y3, Y5
+	VMULPD      Y3, Y5, Y6
+	VMOVDQU     constants<>+3008(SB), Y7
+	VFMADD231PD constants<>+2976(SB), Y5, Y7
+	VFMADD213PD constants<>+3040(SB), Y5, Y7
+	VFMADD213PD constants<>+3072(SB), Y5, Y7
+	VFMADD213PD Y3, Y7, Y6
+	VADDPD      Y6, Y4, Y3
+	VCMPPD      $0x00, constants<>+2624(SB), Y1, Y4
+	VCMPPD      $0x01, constants<>+2624(SB), Y1, Y5
+	VBLENDVPD   Y5, constants<>+1152(SB), Y1, Y1
+	VBLENDVPD   Y4, constants<>+96(SB), Y1, Y1
+	VBLENDVPD   Y2, Y3, Y1, Y1
+	VMULPD      constants<>+3968(SB), Y1, Y1
+	VMOVDQU     constants<>+1792(SB), Y2
+	VMINPD      Y1, Y2, Y1
+	VMOVDQU     constants<>+1760(SB), Y2
+	VMAXPD      Y1, Y2, Y1
+	VMOVDQU     constants<>+1856(SB), Y2
+	VFMADD231PD constants<>+1824(SB), Y1, Y2
+	VSUBPD      constants<>+1856(SB), Y2, Y3
+	VMOVDQU     constants<>+1888(SB), Y4
+	VFMADD213PD Y1, Y4, Y3
+	VMULPD      Y3, Y3, Y1
+	VMOVDQU     constants<>+1952(SB), Y4
+	VFMADD231PD constants<>+1920(SB), Y3, Y4
+	VFMADD213PD constants<>+1984(SB), Y3, Y4
+	VFMADD213PD constants<>+2016(SB), Y3, Y4
+	VFMADD213PD constants<>+2048(SB), Y3, Y4
+	VFMADD213PD constants<>+2080(SB), Y3, Y4
+	VFMADD213PD Y3, Y4, Y1
+	VMOVDQU     constants<>+1728(SB), Y3
+	VADDPD      Y1, Y3, Y1
+	VPSLLQ      $0x34, Y2, Y2
+	VMULPD      Y2, Y1, Y1
+	VPAND       constants<>+256(SB), Y0, Y0
+	VPXOR       Y0, Y1, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2CbrtF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2CbrtF64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU      (DX)(SI*8), Y0
+	VPAND        constants<>+1568(SB), Y0, Y0
+	VMOVDQU      constants<>+2624(SB), Y1
+	VCMPPD       $0x01, Y0, Y1, Y1
+	VCMPPD       $0x01, constants<>+2816(SB), Y0, Y2
+	VPAND        Y2, Y1, Y1
+	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y2
+	VMOVDQU      constants<>+1728(SB), Y3
+	VBLENDVPD    Y2, constants<>+3136(SB), Y3, Y3
+	VMULPD       Y3, Y0, Y3
+	VPADDQ       constants<>+2848(SB), Y3, Y4
+	VPSRLQ       $0x34, Y4, Y5
+	VPXOR        constants<>+32(SB), Y5, Y5
+	VMOVDQU      constants<>+2880(SB), Y6
+	VBLENDVPD    Y2, constants<>+3168(SB), Y6, Y2
+	VSUBPD       Y2, Y5, Y2
+	VMULPD       constants<>+2560(SB), Y2, Y5
+	VPAND        constants<>+96(SB), Y4, Y4
+	VPSUBQ       Y4, Y3, Y3
+	VPADDQ       constants<>+1728(SB), Y3, Y3
+	VMOVDQU      constants<>+2944(SB), Y4
+	VFMADD231PD  constants<>+2912(SB), Y3, Y4
+	VMOVDQU      constants<>+1728(SB), Y6
+	VADDPD       Y3, Y6, Y6
+	VDIVPD       Y6, Y4, Y7
+	VMULPD       Y7, Y7, Y8
+	VMULPD       Y7, Y8, Y9
+	VMULPD       Y8, Y8, Y10
+	VMOVDQU      constants<>+3232(SB), Y11
+	VFMADD231PD  constants<>+3200(SB), Y10, Y11
+	VFMADD213PD  constants<>+3264(SB), Y10, Y11
+	VMOVDQU      constants<>+3328(SB), Y12
+	VFMADD231PD  constants<>+3296(SB), Y10, Y12
+	VFMADD213PD  constants<>+3360(SB), Y10, Y12
+	VFMADD213PD  Y12, Y8, Y11
+	VFMADD213PD  constants<>+3392(SB), Y8, Y11
+	VMOVDQU      constants<>+1728(SB), Y8
+	VSUBPD       Y6, Y8, Y8
+	VADDPD       Y3, Y8, Y3
+	VFNMADD231PD Y6, Y7, Y4
+	VFNMADD213PD Y4, Y7, Y3
+	VDIVPD       Y6, Y3, Y3
+	VFMADD213PD  Y3, Y11, Y9
+	VADDPD       Y9, Y7, Y3
+	VADDPD       Y3, Y5, Y4
+	VSUBPD       Y5, Y4, Y6
+	VSUBPD       Y6, Y4, Y8
+	VSUBPD       Y8, Y5, Y8
+	VSUBPD       Y6, Y3, Y6
+	VADDPD       Y6, Y8, Y6
+	VFMSUB231PD  constants<>+2560(SB), Y2, Y5
+	VMOVDQU      constants<>+2592(SB), Y8
+	VFMADD213PD  Y5, Y8, Y2
+	VSUBPD       Y3, Y7, Y3
+	VADDPD       Y9, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y2, Y6, Y2
+	VADDPD       Y2, Y4, Y3
+	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y5
+	VCMPPD       $0x01, constants<>+2624(SB), Y0, Y6
+	VBLENDVPD    Y6, constants<>+1152(SB), Y0, Y0
+	VBLENDVPD    Y5, constants<>+96(SB), Y0, Y0
+	VBLENDVPD    Y1, Y3, Y0, Y0
+	VMULPD       constants<>+3968(SB), Y0, Y1
+	VMOVDQU      constants<>+2144(SB), Y5
+	VMINPD       Y1, Y5, Y5
+	VMOVDQU      constants<>+2112(SB), Y6
+	VMAXPD       Y5, Y6, Y5
+	VMOVDQU      constants<>+1856(SB), Y6
+	VFMADD231PD  constants<>+1824(SB), Y5, Y6
+	VSUBPD       constants<>+1856(SB), Y6, Y7
+	VFMADD231PD  constants<>+1888(SB), Y7, Y5
+	VPAND        constants<>+1568(SB), Y1, Y8
+	VCMPPD       $0x01, constants<>+2144(SB), Y8, Y8
+	VSUBPD       Y3, Y4, Y3
+	VADDPD       Y2, Y3, Y2
+	VFMSUB231PD  constants<>+3968(SB), Y0, Y1
+	VMOVDQU      constants<>+3968(SB), Y3
+	VFMADD213PD  Y1, Y3, Y2
+	VMOVDQU      constants<>+4000(SB), Y1
+	VFMADD213PD  Y2, Y1, Y0
+	VMOVDQU      constants<>+2624(SB), Y1
+	VBLENDVPD    Y8, Y0, Y1, Y0
+	VFMADD231PD  constants<>+2176(SB), Y7, Y0
+	VADDPD       Y0, Y5, Y1
+	VMULPD       Y1, Y1, Y2
+	VMOVDQU      constants<>+2240(SB), Y3
+	VFMADD231PD  constants<>+2208(SB), Y2, Y3
+	VFMADD213PD  constants<>+2272(SB), Y2, Y3
+	VFMADD213PD  constants<>+2304(SB), Y2, Y3
+	VFMADD213PD  constants<>+2336(SB), Y2, Y3
+	VMOVDQU      constants<>+2400(SB), Y4
+	VFMADD231PD  constants<>+2368(SB), Y2, Y4
+	VFMADD213PD  constants<>+2432(SB), Y2, Y4
+	VFMADD213PD  constants<>+2464(SB), Y2, Y4
+	VFMADD213PD  constants<>+2496(SB), Y2, Y4
+	VFMADD213PD  Y4, Y1, Y3
+	VFMADD213PD  constants<>+2528(SB), Y1, Y3
+	VSUBPD       Y1, Y5, Y4
+	VADDPD       Y0, Y4, Y0
+	VFMADD213PD  Y0, Y1, Y0
+	VFMADD213PD  Y0, Y3, Y2
+	VADDPD       Y2, Y1, Y0
+	VMOVDQU      constants<>+1728(SB), Y3
+	VADDPD       Y0, Y3, Y3
+	VMOVDQU      constants<>+1728(SB), Y4
+	VSUBPD       Y3, Y4, Y4
+	VADDPD       Y0, Y4, Y4
+	VSUBPD       Y0, Y1, Y0
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y0, Y4, Y0
+	VADDPD       Y0, Y3, Y0
+	VMOVDQU      constants<>+2528(SB), Y1
+	VFMADD213PD  constants<>+1856(SB), Y1, Y7
+	VPSLLQ       $0x34, Y7, Y1
+	VMULPD       Y1, Y0, Y0
+	VSUBPD       constants<>+1856(SB), Y7, Y1
+	VSUBPD       Y1, Y6, Y1
+	VPSLLQ       $0x34, Y1, Y1
+	VMULPD       Y1, Y0, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VPAND        constants<>+256(SB), Y1, Y1
+	VPXOR        Y1, Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(SI*8)
+	ADDQ         $0x04, SI
+	CMPQ         SI, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2HypotF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2HypotF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Src+8(AX), SI
+	MOVQ Args_Step+8(AX), DI
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL R8, R8
+
+lanes2:
+	VCVTPS2PD   (DX)(R8*4), Y0
+	VCVTPS2PD   16(DX)(R8*4), Y1
+	VPAND       constants<>+1568(SB), Y0, Y0
+	VPAND       constants<>+1568(SB), Y1, Y1
+	VCMPPD      $0x00, constants<>+2816(SB), Y0, Y2
+	VCMPPD      $0x00, constants<>+2816(SB), Y1, Y3
+	VCVTPS2PD   (SI)(R8*4), Y4
+	VCVTPS2PD   16(SI)(R8*4), Y5
+	VPAND       constants<>+1568(SB), Y4, Y4
+	VPAND       constants<>+1568(SB), Y5, Y5
+	VCMPPD      $0x00, constants<>+2816(SB), Y4, Y6
+	VCMPPD      $0x00, constants<>+2816(SB), Y5, Y7
+	VPOR        Y6, Y2, Y2
+	VPOR        Y7, Y3, Y3
+	VMULPD      Y4, Y4, Y4
+	VMULPD      Y5, Y5, Y5
+	VFMADD213PD Y4, Y0, Y0
+	VFMADD213PD Y5, Y1, Y1
+	VSQRTPD     Y0, Y0
+	VSQRTPD     Y1, Y1
+	VBLENDVPD   Y2, constants<>+2816(SB), Y0, Y0
+	VBLENDVPD   Y3, constants<>+2816(SB), Y1, Y1
+	VCMPPD      $0x03, Y0, Y0, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(R8*4)
+	VCMPPD      $0x03, Y1, Y1, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, 16(CX)(R8*4)
+	ADDQ        $0x08, R8
+	CMPQ        R8, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	ADDQ        DI, SI
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2HypotF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2HypotF64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Src+8(AX), SI
+	MOVQ Args_Step+8(AX), DI
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL R8, R8
+
+lanes2:
+	VMOVDQU     (DX)(R8*8), Y0
+	VPAND       constants<>+1568(SB), Y0, Y0
+	VMOVDQU     32(DX)(R8*8), Y1
+	VPAND       constants<>+1568(SB), Y1, Y1
+	VCMPPD      $0x00, constants<>+2816(SB), Y0, Y2
+	VCMPPD      $0x00, constants<>+2816(SB), Y1, Y3
+	VMOVDQU     (SI)(R8*8), Y4
+	VPAND       constants<>+1568(SB), Y4, Y4
+	VMOVDQU     32(SI)(R8*8), Y5
+	VPAND       constants<>+1568(SB), Y5, Y5
+	VCMPPD      $0x00, constants<>+2816(SB), Y4, Y6
+	VCMPPD      $0x00, constants<>+2816(SB), Y5, Y7
+	VPOR        Y6, Y2, Y2
+	VPOR        Y7, Y3, Y3
+	VADDPD      Y4, Y0, Y6
+	VADDPD      Y5, Y1, Y7
+	VMOVDQU     constants<>+4032(SB), Y8
+	VCMPPD      $0x01, Y6, Y8, Y8
+	VMOVDQU     constants<>+4032(SB), Y9
+	VCMPPD      $0x01, Y7, Y9, Y9
+	VCMPPD      $0x01, constants<>+4096(SB), Y6, Y6
+	VCMPPD      $0x01, constants<>+4096(SB), Y7, Y7
+	VMOVDQU     constants<>+1728(SB), Y10
+	VBLENDVPD   Y6, constants<>+4128(SB), Y10, Y6
+	VMOVDQU     constants<>+1728(SB), Y10
+	VBLENDVPD   Y7, constants<>+4128(SB), Y10, Y7
+	VBLENDVPD   Y8, constants<>+4064(SB), Y6, Y6
+	VBLENDVPD   Y9, constants<>+4064(SB), Y7, Y7
+	VMULPD      Y6, Y0, Y0
+	VMULPD      Y7, Y1, Y1
+	VMULPD      Y6, Y4, Y4
+	VMULPD      Y7, Y5, Y5
+	VMULPD      Y4, Y4, Y4
+	VMULPD      Y5, Y5, Y5
+	VFMADD213PD Y4, Y0, Y0
+	VFMADD213PD Y5, Y1, Y1
+	VSQRTPD     Y0, Y0
+	VSQRTPD     Y1, Y1
+	VDIVPD      Y6, Y0, Y0
+	VDIVPD      Y7, Y1, Y1
+	VBLENDVPD   Y2, constants<>+2816(SB), Y0, Y0
+	VBLENDVPD   Y3, constants<>+2816(SB), Y1, Y1
+	VCMPPD      $0x03, Y0, Y0, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)(R8*8)
+	VCMPPD      $0x03, Y1, Y1, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VMOVDQU     Y0, 32(CX)(R8*8)
+	ADDQ        $0x08, R8
+	CMPQ        R8, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000100, CX
+	ADDQ        BX, DX
+	ADDQ        DI, SI
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2FmodF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2FmodF32(SB), $0-8
+	MOVQ  x+0(FP), AX
+	VPXOR Y0, Y0, Y0
+	MOVQ  Args_Src+0(AX), CX
+	MOVQ  Args_Step+0(AX), DX
+	MOVQ  Args_Src+8(AX), BX
+	MOVQ  Args_Step+8(AX), SI
+	MOVQ  Args_Chunks+0(AX), DI
+
+loop2:
+	VCVTPS2PD (BX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMULPD    constants<>+4160(SB), Y1, Y2
+	VCVTPS2PD (CX), Y3
+	VPAND     constants<>+1568(SB), Y3, Y3
+	VCMPPD    $0x01, Y3, Y2, Y2
+	VMOVDQU   constants<>+2624(SB), Y4
+	VCMPPD    $0x01, Y1, Y4, Y1
+	VCMPPD    $0x01, constants<>+2816(SB), Y3, Y3
+	VPAND     Y3, Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 16(BX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMULPD    constants<>+4160(SB), Y1, Y2
+	VCVTPS2PD 16(CX), Y3
+	VPAND     constants<>+1568(SB), Y3, Y3
+	VCMPPD    $0x01, Y3, Y2, Y2
+	VMOVDQU   constants<>+2624(SB), Y4
+	VCMPPD    $0x01, Y1, Y4, Y1
+	VCMPPD    $0x01, constants<>+2816(SB), Y3, Y3
+	VPAND     Y3, Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 32(BX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMULPD    constants<>+4160(SB), Y1, Y2
+	VCVTPS2PD 32(CX), Y3
+	VPAND     constants<>+1568(SB), Y3, Y3
+	VCMPPD    $0x01, Y3, Y2, Y2
+	VMOVDQU   constants<>+2624(SB), Y4
+	VCMPPD    $0x01, Y1, Y4, Y1
+	VCMPPD    $0x01, constants<>+2816(SB), Y3, Y3
+	VPAND     Y3, Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 48(BX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMULPD    constants<>+4160(SB), Y1, Y2
+	VCVTPS2PD 48(CX), Y3
+	VPAND     constants<>+1568(SB), Y3, Y3
+	VCMPPD    $0x01, Y3, Y2, Y2
+	VMOVDQU   constants<>+2624(SB), Y4
+	VCMPPD    $0x01, Y1, Y4, Y1
+	VCMPPD    $0x01, constants<>+2816(SB), Y3, Y3
+	VPAND     Y3, Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 64(BX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMULPD    constants<>+4160(SB), Y1, Y2
+	VCVTPS2PD 64(CX), Y3
+	VPAND     constants<>+1568(SB), Y3, Y3
+	VCMPPD    $0x01, Y3, Y2, Y2
+	VMOVDQU   constants<>+2624(SB), Y4
+	VCMPPD    $0x01, Y1, Y4, Y1
+	VCMPPD    $0x01, constants<>+2816(SB), Y3, Y3
+	VPAND     Y3, Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 80(BX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMULPD    constants<>+4160(SB), Y1, Y2
+	VCVTPS2PD 80(CX), Y3
+	VPAND     constants<>+1568(SB), Y3, Y3
+	VCMPPD    $0x01, Y3, Y2, Y2
+	VMOVDQU   constants<>+2624(SB), Y4
+	VCMPPD    $0x01, Y1, Y4, Y1
+	VCMPPD    $0x01, constants<>+2816(SB), Y3, Y3
+	VPAND     Y3, Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 96(BX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMULPD    constants<>+4160(SB), Y1, Y2
+	VCVTPS2PD 96(CX), Y3
+	VPAND     constants<>+1568(SB), Y3, Y3
+	VCMPPD    $0x01, Y3, Y2, Y2
+	VMOVDQU   constants<>+2624(SB), Y4
+	VCMPPD    $0x01, Y1, Y4, Y1
+	VCMPPD    $0x01, constants<>+2816(SB), Y3, Y3
+	VPAND     Y3, Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 112(BX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMULPD    constants<>+4160(SB), Y1, Y2
+	VCVTPS2PD 112(CX), Y3
+	VPAND     constants<>+1568(SB), Y3, Y3
+	VCMPPD    $0x01, Y3, Y2, Y2
+	VMOVDQU   constants<>+2624(SB), Y4
+	VCMPPD    $0x01, Y1, Y4, Y1
+	VCMPPD    $0x01, constants<>+2816(SB), Y3, Y3
+	VPAND     Y3, Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	ADDQ      DX, CX
+	ADDQ      SI, BX
+	DECQ      DI
+	JNE       loop2
+	VPTEST    Y0, Y0
+	JEQ       fit1
+	VZEROUPPER
+	RET       ·loopFmodF32(SB)
+
+fit1:
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Src+8(AX), SI
+	MOVQ Args_Step+8(AX), DI
+	MOVQ Args_Chunks+0(AX), AX
+
+loop3:
+	XORL R8, R8
+
+lanes4:
+	VCVTPS2PD    (DX)(R8*4), Y0
+	VCVTPS2PD    16(DX)(R8*4), Y1
+	VPAND        constants<>+1568(SB), Y0, Y2
+	VPAND        constants<>+1568(SB), Y1, Y3
+	VCVTPS2PD    (SI)(R8*4), Y4
+	VCVTPS2PD    16(SI)(R8*4), Y5
+	VPAND        constants<>+1568(SB), Y4, Y4
+	VPAND        constants<>+1568(SB), Y5, Y5
+	VCMPPD       $0x01, Y4, Y2, Y6
+	VCMPPD       $0x01, Y5, Y3, Y7
+	VDIVPD       Y4, Y2, Y8
+	VDIVPD       Y5, Y3, Y9
+	VROUNDPD     $0x09, Y8, Y8
+	VROUNDPD     $0x09, Y9, Y9
+	VFNMADD213PD Y2, Y4, Y8
+	VFNMADD213PD Y3, Y5, Y9
+	VCMPPD       $0x01, constants<>+2624(SB), Y8, Y10
+	VCMPPD       $0x01, constants<>+2624(SB), Y9, Y11
+	VMOVDQU      constants<>+2624(SB), Y12
+	VBLENDVPD    Y10, Y4, Y12, Y4
+	VMOVDQU      constants<>+2624(SB), Y10
+	VBLENDVPD    Y11, Y5, Y10, Y5
+	VADDPD       Y4, Y8, Y4
+	VADDPD       Y5, Y9, Y5
+	VBLENDVPD    Y6, Y2, Y4, Y2
+	VBLENDVPD    Y7, Y3, Y5, Y3
+	VPAND        constants<>+256(SB), Y0, Y0
+	VPAND        constants<>+256(SB), Y1, Y1
+	VPXOR        Y0, Y2, Y0
+	VPXOR        Y1, Y3, Y1
+	VCMPPD       $0x03, Y0, Y0, Y2
+	VBLENDVPD    Y2, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVDQU      X0, (CX)(R8*4)
+	VCMPPD       $0x03, Y1, Y1, Y0
+	VBLENDVPD    Y0, constants<>+1152(SB), Y1, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVDQU      X0, 16(CX)(R8*4)
+	ADDQ         $0x08, R8
+	CMPQ         R8, $0x20
+	JNE          lanes4
+	ADDQ         $0x00000080, CX
+	ADDQ         BX, DX
+	ADDQ         DI, SI
+	DECQ         AX
+	JNE          loop3
+	VZEROUPPER
+	RET
+
+// func avx2FmodF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2FmodF64(SB), $0-8
+	MOVQ  x+0(FP), AX
+	VPXOR Y0, Y0, Y0
+	MOVQ  Args_Src+0(AX), CX
+	MOVQ  Args_Step+0(AX), DX
+	MOVQ  Args_Src+8(AX), BX
+	MOVQ  Args_Step+8(AX), SI
+	MOVQ  Args_Chunks+0(AX), DI
+
+loop2:
+	VMOVDQU (BX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMULPD  constants<>+4160(SB), Y1, Y2
+	VMOVDQU (CX), Y3
+	VPAND   constants<>+1568(SB), Y3, Y3
+	VCMPPD  $0x01, Y3, Y2, Y2
+	VMOVDQU constants<>+2624(SB), Y4
+	VCMPPD  $0x01, Y1, Y4, Y1
+	VCMPPD  $0x01, constants<>+2816(SB), Y3, Y3
+	VPAND   Y3, Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 32(BX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMULPD  constants<>+4160(SB), Y1, Y2
+	VMOVDQU 32(CX), Y3
+	VPAND   constants<>+1568(SB), Y3, Y3
+	VCMPPD  $0x01, Y3, Y2, Y2
+	VMOVDQU constants<>+2624(SB), Y4
+	VCMPPD  $0x01, Y1, Y4, Y1
+	VCMPPD  $0x01, constants<>+2816(SB), Y3, Y3
+	VPAND   Y3, Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 64(BX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMULPD  constants<>+4160(SB), Y1, Y2
+	VMOVDQU 64(CX), Y3
+	VPAND   constants<>+1568(SB), Y3, Y3
+	VCMPPD  $0x01, Y3, Y2, Y2
+	VMOVDQU constants<>+2624(SB), Y4
+	VCMPPD  $0x01, Y1, Y4, Y1
+	VCMPPD  $0x01, constants<>+2816(SB), Y3, Y3
+	VPAND   Y3, Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 96(BX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMULPD  constants<>+4160(SB), Y1, Y2
+	VMOVDQU 96(CX), Y3
+	VPAND   constants<>+1568(SB), Y3, Y3
+	VCMPPD  $0x01, Y3, Y2, Y2
+	VMOVDQU constants<>+2624(SB), Y4
+	VCMPPD  $0x01, Y1, Y4, Y1
+	VCMPPD  $0x01, constants<>+2816(SB), Y3, Y3
+	VPAND   Y3, Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 128(BX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMULPD  constants<>+4160(SB), Y1, Y2
+	VMOVDQU 128(CX), Y3
+	VPAND   constants<>+1568(SB), Y3, Y3
+	VCMPPD  $0x01, Y3, Y2, Y2
+	VMOVDQU constants<>+2624(SB), Y4
+	VCMPPD  $0x01, Y1, Y4, Y1
+	VCMPPD  $0x01, constants<>+2816(SB), Y3, Y3
+	VPAND   Y3, Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 160(BX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMULPD  constants<>+4160(SB), Y1, Y2
+	VMOVDQU 160(CX), Y3
+	VPAND   constants<>+1568(SB), Y3, Y3
+	VCMPPD  $0x01, Y3, Y2, Y2
+	VMOVDQU constants<>+2624(SB), Y4
+	VCMPPD  $0x01, Y1, Y4, Y1
+	VCMPPD  $0x01, constants<>+2816(SB), Y3, Y3
+	VPAND   Y3, Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 192(BX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMULPD  constants<>+4160(SB), Y1, Y2
+	VMOVDQU 192(CX), Y3
+	VPAND   constants<>+1568(SB), Y3, Y3
+	VCMPPD  $0x01, Y3, Y2, Y2
+	VMOVDQU constants<>+2624(SB), Y4
+	VCMPPD  $0x01, Y1, Y4, Y1
+	VCMPPD  $0x01, constants<>+2816(SB), Y3, Y3
+	VPAND   Y3, Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 224(BX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMULPD  constants<>+4160(SB), Y1, Y2
+	VMOVDQU 224(CX), Y3
+	VPAND   constants<>+1568(SB), Y3, Y3
+	VCMPPD  $0x01, Y3, Y2, Y2
+	VMOVDQU constants<>+2624(SB), Y4
+	VCMPPD  $0x01, Y1, Y4, Y1
+	VCMPPD  $0x01, constants<>+2816(SB), Y3, Y3
+	VPAND   Y3, Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	ADDQ    DX, CX
+	ADDQ    SI, BX
+	DECQ    DI
+	JNE     loop2
+	VPTEST  Y0, Y0
+	JEQ     fit1
+	VZEROUPPER
+	RET     ·loopFmodF64(SB)
+
+fit1:
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Src+8(AX), SI
+	MOVQ Args_Step+8(AX), DI
+	MOVQ Args_Chunks+0(AX), AX
+
+loop3:
+	XORL R8, R8
+
+lanes4:
+	VMOVDQU      (DX)(R8*8), Y0
+	VPAND        constants<>+1568(SB), Y0, Y0
+	VMOVDQU      32(DX)(R8*8), Y1
+	VPAND        constants<>+1568(SB), Y1, Y1
+	VMOVDQU      (SI)(R8*8), Y2
+	VPAND        constants<>+1568(SB), Y2, Y2
+	VMOVDQU      32(SI)(R8*8), Y3
+	VPAND        constants<>+1568(SB), Y3, Y3
+	VCMPPD       $0x01, Y2, Y0, Y4
+	VCMPPD       $0x01, Y3, Y1, Y5
+	VDIVPD       Y2, Y0, Y6
+	VDIVPD       Y3, Y1, Y7
+	VROUNDPD     $0x09, Y6, Y6
+	VROUNDPD     $0x09, Y7, Y7
+	VFNMADD213PD Y0, Y2, Y6
+	VFNMADD213PD Y1, Y3, Y7
+	VCMPPD       $0x01, constants<>+2624(SB), Y6, Y8
+	VCMPPD       $0x01, constants<>+2624(SB), Y7, Y9
+	VMOVDQU      constants<>+2624(SB), Y10
+	VBLENDVPD    Y8, Y2, Y10, Y2
+	VMOVDQU      constants<>+2624(SB), Y8
+	VBLENDVPD    Y9, Y3, Y8, Y3
+	VADDPD       Y2, Y6, Y2
+	VADDPD       Y3, Y7, Y3
+	VBLENDVPD    Y4, Y0, Y2, Y0
+	VBLENDVPD    Y5, Y1, Y3, Y1
+	VMOVDQU      (DX)(R8*8), Y2
+	VPAND        constants<>+256(SB), Y2, Y2
+	VMOVDQU      32(DX)(R8*8), Y3
+	VPAND        constants<>+256(SB), Y3, Y3
+	VPXOR        Y2, Y0, Y0
+	VPXOR        Y3, Y1, Y1
+	VCMPPD       $0x03, Y0, Y0, Y2
+	VBLENDVPD    Y2, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(R8*8)
+	VCMPPD       $0x03, Y1, Y1, Y0
+	VBLENDVPD    Y0, constants<>+1152(SB), Y1, Y0
+	VMOVDQU      Y0, 32(CX)(R8*8)
+	ADDQ         $0x08, R8
+	CMPQ         R8, $0x20
+	JNE          lanes4
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	ADDQ         DI, SI
+	DECQ         AX
+	JNE          loop3
+	VZEROUPPER
+	RET
+
+// func avx2SinF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2SinF32(SB), $0-8
+	MOVQ  x+0(FP), AX
+	VPXOR Y0, Y0, Y0
+	MOVQ  Args_Src+0(AX), CX
+	MOVQ  Args_Step+0(AX), DX
+	MOVQ  Args_Chunks+0(AX), BX
+
+loop2:
+	VCVTPS2PD (CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 16(CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 32(CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 48(CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 64(CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 80(CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 96(CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 112(CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	ADDQ      DX, CX
+	DECQ      BX
+	JNE       loop2
+	VPTEST    Y0, Y0
+	JEQ       fit1
+	VZEROUPPER
+	RET       ·loopSinF32(SB)
+
+fit1:
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop3:
+	XORL SI, SI
+
+lanes4:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VPAND       constants<>+1568(SB), Y0, Y1
+	VMOVDQU     constants<>+1280(SB), Y2
+	VFMADD231PD constants<>+4224(SB), Y1, Y2
+	VPSLLQ      $0x3f, Y2, Y3
+	VMOVDQU     Y3, Y3
+	VSUBPD      constants<>+1280(SB), Y2, Y4
+	VFMADD231PD constants<>+4288(SB), Y4, Y1
+	VMOVDQU     constants<>+4256(SB), Y5
+	VFMADD213PD Y1, Y5, Y4
+	VMULPD      Y4, Y4, Y1
+	VMULPD      Y1, Y1, Y5
+	VMOVDQU     constants<>+4352(SB), Y6
+	VFMADD231PD constants<>+4320(SB), Y1, Y6
+	VFMADD213PD constants<>+4384(SB), Y1, Y6
+	VMOVDQU     constants<>+1728(SB), Y7
+	VFMADD231PD constants<>+4416(SB), Y1, Y7
+	VFMADD213PD Y7, Y6, Y5
+	VMULPD      Y4, Y1, Y6
+	VMOVDQU     constants<>+4480(SB), Y7
+	VFMADD231PD constants<>+4448(SB), Y1, Y7
+	VFMADD213PD constants<>+4512(SB), Y1, Y7
+	VFMADD213PD constants<>+4544(SB), Y1, Y7
+	VFMADD213PD Y4, Y7, Y6
+	VBLENDVPD   Y3, Y5, Y6, Y1
+	VPSLLQ      $0x3e, Y2, Y2
+	VPAND       constants<>+256(SB), Y2, Y2
+	VPXOR       Y2, Y1, Y1
+	VPAND       constants<>+256(SB), Y0, Y0
+	VPXOR       Y0, Y1, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes4
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop3
+	VZEROUPPER
+	RET
+
+// func avx2SinF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2SinF64(SB), $0-8
+	MOVQ  x+0(FP), AX
+	VPXOR Y0, Y0, Y0
+	MOVQ  Args_Src+0(AX), CX
+	MOVQ  Args_Step+0(AX), DX
+	MOVQ  Args_Chunks+0(AX), BX
+
+loop2:
+	VMOVDQU (CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 32(CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 64(CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 96(CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 128(CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 160(CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 192(CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 224(CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	ADDQ    DX, CX
+	DECQ    BX
+	JNE     loop2
+	VPTEST  Y0, Y0
+	JEQ     fit1
+	VZEROUPPER
+	RET     ·loopSinF64(SB)
+
+fit1:
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop3:
+	XORL SI, SI
+
+lanes4:
+	VMOVDQU     (DX)(SI*8), Y0
+	VPAND       constants<>+1568(SB), Y0, Y0
+	VMOVDQU     constants<>+1280(SB), Y1
+	VFMADD231PD constants<>+4224(SB), Y0, Y1
+	VPSLLQ      $0x3f, Y1, Y2
+	VMOVDQU     Y2, Y2
+	VSUBPD      constants<>+1280(SB), Y1, Y3
+	VFMADD231PD constants<>+4288(SB), Y3, Y0
+	VMULPD      constants<>+4256(SB), Y3, Y4
+	VADDPD      Y4, Y0, Y5
+	VSUBPD      Y0, Y5, Y6
+	VSUBPD      Y6, Y5, Y7
+	VSUBPD      Y7, Y0, Y0
+	VSUBPD      Y6, Y4, Y6
+	VADDPD      Y6, Y0, Y0
+	VFMSUB231PD constants<>+4256(SB), Y3, Y4
+	VMOVDQU     constants<>+4576(SB), Y6
+	VFMADD213PD Y4, Y6, Y3
+	VADDPD      Y3, Y0, Y0
+	VADDPD      Y0, Y5, Y3
+	VMULPD      Y3, Y3, Y4
+	VMOVDQU     constants<>+1728(SB), Y6
+	VFMADD231PD constants<>+4416(SB), Y4, Y6
+	VMULPD      Y4, Y4, Y7
+	VMOVDQU     constants<>+4640(SB), Y8
+	VFMADD231PD constants<>+4608(SB), Y4, Y8
+	VFMADD213PD constants<>+4672(SB), Y4, Y8
+	VFMADD213PD constants<>+4704(SB), Y4, Y8
+	VFMADD213PD constants<>+4736(SB), Y4, Y8
+	VFMADD213PD constants<>+4768(SB), Y4, Y8
+	VSUBPD      Y3, Y5, Y5
+	VADDPD      Y0, Y5, Y0
+	VMOVDQU     Y4, Y5
+	VFMSUB231PD Y3, Y3, Y5
+	VFMADD231PD Y3, Y0, Y5
+	VFMADD231PD Y0, Y3, Y5
+	VMOVDQU     constants<>+1728(SB), Y9
+	VSUBPD      Y6, Y9, Y9
+	VFMADD231PD constants<>+4416(SB), Y4, Y9
+	VMOVDQU     constants<>+4416(SB), Y10
+	VFMADD213PD Y9, Y10, Y5
+	VFMADD213PD Y5, Y7, Y8
+	VADDPD      Y8, Y6, Y5
+	VMULPD      Y3, Y4, Y8
+	VMOVDQU     constants<>+4832(SB), Y9
+	VFMADD231PD constants<>+4800(SB), Y7, Y9
+	VFMADD213PD constants<>+4864(SB), Y7, Y9
+	VMOVDQU     constants<>+4928(SB), Y10
+	VFMADD231PD constants<>+4896(SB), Y7, Y10
+	VFMADD213PD constants<>+4960(SB), Y7, Y10
+	VFMADD213PD Y10, Y4, Y9
+	VFMADD213PD constants<>+4992(SB), Y4, Y9
+	VMULPD      Y6, Y0, Y0
+	VFMADD213PD Y0, Y9, Y8
+	VADDPD      Y8, Y3, Y0
+	VBLENDVPD   Y2, Y5, Y0, Y0
+	VPSLLQ      $0x3e, Y1, Y1
+	VPAND       constants<>+256(SB), Y1, Y1
+	VPXOR       Y1, Y0, Y0
+	VMOVDQU     (DX)(SI*8), Y1
+	VPAND       constants<>+256(SB), Y1, Y1
+	VPXOR       Y1, Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)(SI*8)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes4
+	ADDQ        $0x00000100, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop3
+	VZEROUPPER
+	RET
+
+// func avx2CosF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2CosF32(SB), $0-8
+	MOVQ  x+0(FP), AX
+	VPXOR Y0, Y0, Y0
+	MOVQ  Args_Src+0(AX), CX
+	MOVQ  Args_Step+0(AX), DX
+	MOVQ  Args_Chunks+0(AX), BX
+
+loop2:
+	VCVTPS2PD (CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 16(CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 32(CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 48(CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 64(CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 80(CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 96(CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 112(CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	ADDQ      DX, CX
+	DECQ      BX
+	JNE       loop2
+	VPTEST    Y0, Y0
+	JEQ       fit1
+	VZEROUPPER
+	RET       ·loopCosF32(SB)
+
+fit1:
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop3:
+	XORL SI, SI
+
+lanes4:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VPAND       constants<>+1568(SB), Y0, Y0
+	VMOVDQU     constants<>+1280(SB), Y1
+	VFMADD231PD constants<>+4224(SB), Y0, Y1
+	VADDPD      constants<>+1728(SB), Y1, Y2
+	VPSLLQ      $0x3f, Y2, Y3
+	VMOVDQU     Y3, Y3
+	VSUBPD      constants<>+1280(SB), Y1, Y1
+	VFMADD231PD constants<>+4288(SB), Y1, Y0
+	VMOVDQU     constants<>+4256(SB), Y4
+	VFMADD213PD Y0, Y4, Y1
+	VMULPD      Y1, Y1, Y0
+	VMULPD      Y0, Y0, Y4
+	VMOVDQU     constants<>+4352(SB), Y5
+	VFMADD231PD constants<>+4320(SB), Y0, Y5
+	VFMADD213PD constants<>+4384(SB), Y0, Y5
+	VMOVDQU     constants<>+1728(SB), Y6
+	VFMADD231PD constants<>+4416(SB), Y0, Y6
+	VFMADD213PD Y6, Y5, Y4
+	VMULPD      Y1, Y0, Y5
+	VMOVDQU     constants<>+4480(SB), Y6
+	VFMADD231PD constants<>+4448(SB), Y0, Y6
+	VFMADD213PD constants<>+4512(SB), Y0, Y6
+	VFMADD213PD constants<>+4544(SB), Y0, Y6
+	VFMADD213PD Y1, Y6, Y5
+	VBLENDVPD   Y3, Y4, Y5, Y0
+	VPSLLQ      $0x3e, Y2, Y1
+	VPAND       constants<>+256(SB), Y1, Y1
+	VPXOR       Y1, Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes4
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop3
+	VZEROUPPER
+	RET
+
+// func avx2CosF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2CosF64(SB), $0-8
+	MOVQ  x+0(FP), AX
+	VPXOR Y0, Y0, Y0
+	MOVQ  Args_Src+0(AX), CX
+	MOVQ  Args_Step+0(AX), DX
+	MOVQ  Args_Chunks+0(AX), BX
+
+loop2:
+	VMOVDQU (CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 32(CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 64(CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 96(CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 128(CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 160(CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 192(CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 224(CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	ADDQ    DX, CX
+	DECQ    BX
+	JNE     loop2
+	VPTEST  Y0, Y0
+	JEQ     fit1
+	VZEROUPPER
+	RET     ·loopCosF64(SB)
+
+fit1:
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop3:
+	XORL SI, SI
+
+lanes4:
+	VMOVDQU     (DX)(SI*8), Y0
+	VPAND       constants<>+1568(SB), Y0, Y0
+	VMOVDQU     constants<>+1280(SB), Y1
+	VFMADD231PD constants<>+4224(SB), Y0, Y1
+	VADDPD      constants<>+1728(SB), Y1, Y2
+	VPSLLQ      $0x3f, Y2, Y3
+	VMOVDQU     Y3, Y3
+	VSUBPD      constants<>+1280(SB), Y1, Y1
+	VFMADD231PD constants<>+4288(SB), Y1, Y0
+	VMULPD      constants<>+4256(SB), Y1, Y4
+	VADDPD      Y4, Y0, Y5
+	VSUBPD      Y0, Y5, Y6
+	VSUBPD      Y6, Y5, Y7
+	VSUBPD      Y7, Y0, Y0
+	VSUBPD      Y6, Y4, Y6
+	VADDPD      Y6, Y0, Y0
+	VFMSUB231PD constants<>+4256(SB), Y1, Y4
+	VMOVDQU     constants<>+4576(SB), Y6
+	VFMADD213PD Y4, Y6, Y1
+	VADDPD      Y1, Y0, Y0
+	VADDPD      Y0, Y5, Y1
+	VMULPD      Y1, Y1, Y4
+	VMOVDQU     constants<>+1728(SB), Y6
+	VFMADD231PD constants<>+4416(SB), Y4, Y6
+	VMULPD      Y4, Y4, Y7
+	VMOVDQU     constants<>+4640(SB), Y8
+	VFMADD231PD constants<>+4608(SB), Y4, Y8
+	VFMADD213PD constants<>+4672(SB), Y4, Y8
+	VFMADD213PD constants<>+4704(SB), Y4, Y8
+	VFMADD213PD constants<>+4736(SB), Y4, Y8
+	VFMADD213PD constants<>+4768(SB), Y4, Y8
+	VSUBPD      Y1, Y5, Y5
+	VADDPD      Y0, Y5, Y0
+	VMOVDQU     Y4, Y5
+	VFMSUB231PD Y1, Y1, Y5
+	VFMADD231PD Y1, Y0, Y5
+	VFMADD231PD Y0, Y1, Y5
+	VMOVDQU     constants<>+1728(SB), Y9
+	VSUBPD      Y6, Y9, Y9
+	VFMADD231PD constants<>+4416(SB), Y4, Y9
+	VMOVDQU     constants<>+4416(SB), Y10
+	VFMADD213PD Y9, Y10, Y5
+	VFMADD213PD Y5, Y7, Y8
+	VADDPD      Y8, Y6, Y5
+	VMULPD      Y1, Y4, Y8
+	VMOVDQU     constants<>+4832(SB), Y9
+	VFMADD231PD constants<>+4800(SB), Y7, Y9
+	VFMADD213PD constants<>+4864(SB), Y7, Y9
+	VMOVDQU     constants<>+4928(SB), Y10
+	VFMADD231PD constants<>+4896(SB), Y7, Y10
+	VFMADD213PD constants<>+4960(SB), Y7, Y10
+	VFMADD213PD Y10, Y4, Y9
+	VFMADD213PD constants<>+4992(SB), Y4, Y9
+	VMULPD      Y6, Y0, Y0
+	VFMADD213PD Y0, Y9, Y8
+	VADDPD      Y8, Y1, Y0
+	VBLENDVPD   Y3, Y5, Y0, Y0
+	VPSLLQ      $0x3e, Y2, Y1
+	VPAND       constants<>+256(SB), Y1, Y1
+	VPXOR       Y1, Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)(SI*8)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes4
+	ADDQ        $0x00000100, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop3
+	VZEROUPPER
+	RET
+
+// func avx2TanF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2TanF32(SB), $0-8
+	MOVQ  x+0(FP), AX
+	VPXOR Y0, Y0, Y0
+	MOVQ  Args_Src+0(AX), CX
+	MOVQ  Args_Step+0(AX), DX
+	MOVQ  Args_Chunks+0(AX), BX
+
+loop2:
+	VCVTPS2PD (CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 16(CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 32(CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 48(CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 64(CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 80(CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 96(CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	VCVTPS2PD 112(CX), Y1
+	VPAND     constants<>+1568(SB), Y1, Y1
+	VMOVDQU   constants<>+4192(SB), Y2
+	VCMPPD    $0x01, Y1, Y2, Y2
+	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND     Y1, Y2, Y1
+	VPOR      Y1, Y0, Y0
+	ADDQ      DX, CX
+	DECQ      BX
+	JNE       loop2
+	VPTEST    Y0, Y0
+	JEQ       fit1
+	VZEROUPPER
+	RET       ·loopTanF32(SB)
+
+fit1:
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop3:
+	XORL SI, SI
+
+lanes4:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VPAND       constants<>+1568(SB), Y0, Y1
+	VMOVDQU     constants<>+1280(SB), Y2
+	VFMADD231PD constants<>+4224(SB), Y1, Y2
+	VPSLLQ      $0x3f, Y2, Y3
+	VMOVDQU     Y3, Y3
+	VSUBPD      constants<>+1280(SB), Y2, Y4
+	VFMADD231PD constants<>+4288(SB), Y4, Y1
+	VMOVDQU     constants<>+4256(SB), Y5
+	VFMADD213PD Y1, Y5, Y4
+	VMULPD      Y4, Y4, Y1
+	VMULPD      Y1, Y1, Y5
+	VMOVDQU     constants<>+4352(SB), Y6
+	VFMADD231PD constants<>+4320(SB), Y1, Y6
+	VFMADD213PD constants<>+4384(SB), Y1, Y6
+	VMOVDQU     constants<>+1728(SB), Y7
+	VFMADD231PD constants<>+4416(SB), Y1, Y7
+	VFMADD213PD Y7, Y6, Y5
+	VMULPD      Y4, Y1, Y6
+	VMOVDQU     constants<>+4480(SB), Y7
+	VFMADD231PD constants<>+4448(SB), Y1, Y7
+	VFMADD213PD constants<>+4512(SB), Y1, Y7
+	VFMADD213PD constants<>+4544(SB), Y1, Y7
+	VFMADD213PD Y4, Y7, Y6
+	VBLENDVPD   Y3, Y5, Y6, Y1
+	VPSLLQ      $0x3e, Y2, Y3
+	VPAND       constants<>+256(SB), Y3, Y3
+	VPXOR       Y3, Y1, Y1
+	VPAND       constants<>+256(SB), Y0, Y0
+	VPXOR       Y0, Y1, Y0
+	VADDPD      constants<>+1728(SB), Y2, Y1
+	VPSLLQ      $0x3f, Y1, Y2
+	VMOVDQU     Y2, Y2
+	VBLENDVPD   Y2, Y5, Y6, Y2
+	VPSLLQ      $0x3e, Y1, Y1
+	VPAND       constants<>+256(SB), Y1, Y1
+	VPXOR       Y1, Y2, Y1
+	VDIVPD      Y1, Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes4
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop3
+	VZEROUPPER
+	RET
+
+// func avx2TanF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2TanF64(SB), $0-8
+	MOVQ  x+0(FP), AX
+	VPXOR Y0, Y0, Y0
+	MOVQ  Args_Src+0(AX), CX
+	MOVQ  Args_Step+0(AX), DX
+	MOVQ  Args_Chunks+0(AX), BX
+
+loop2:
+	VMOVDQU (CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 32(CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 64(CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 96(CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 128(CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 160(CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 192(CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	VMOVDQU 224(CX), Y1
+	VPAND   constants<>+1568(SB), Y1, Y1
+	VMOVDQU constants<>+4192(SB), Y2
+	VCMPPD  $0x01, Y1, Y2, Y2
+	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VPAND   Y1, Y2, Y1
+	VPOR    Y1, Y0, Y0
+	ADDQ    DX, CX
+	DECQ    BX
+	JNE     loop2
+	VPTEST  Y0, Y0
+	JEQ     fit1
+	VZEROUPPER
+	RET     ·loopTanF64(SB)
+
+fit1:
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop3:
+	XORL SI, SI
+
+lanes4:
+	VMOVDQU     (DX)(SI*8), Y0
+	VPAND       constants<>+1568(SB), Y0, Y0
+	VMOVDQU     constants<>+1280(SB), Y1
+	VFMADD231PD constants<>+4224(SB), Y0, Y1
+	VPSLLQ      $0x3f, Y1, Y2
+	VMOVDQU     Y2, Y2
+	VSUBPD      constants<>+1280(SB), Y1, Y3
+	VFMADD231PD constants<>+4288(SB), Y3, Y0
+	VMULPD      constants<>+4256(SB), Y3, Y4
+	VADDPD      Y4, Y0, Y5
+	VSUBPD      Y0, Y5, Y6
+	VSUBPD      Y6, Y5, Y7
+	VSUBPD      Y7, Y0, Y0
+	VSUBPD      Y6, Y4, Y6
+	VADDPD      Y6, Y0, Y0
+	VFMSUB231PD constants<>+4256(SB), Y3, Y4
+	VMOVDQU     constants<>+4576(SB), Y6
+	VFMADD213PD Y4, Y6, Y3
+	VADDPD      Y3, Y0, Y0
+	VADDPD      Y0, Y5, Y3
+	VMULPD      Y3, Y3, Y4
+	VMOVDQU     constants<>+1728(SB), Y6
+	VFMADD231PD constants<>+4416(SB), Y4, Y6
+	VMULPD      Y4, Y4, Y7
+	VMOVDQU     constants<>+4640(SB), Y8
+	VFMADD231PD constants<>+4608(SB), Y4, Y8
+	VFMADD213PD constants<>+4672(SB), Y4, Y8
+	VFMADD213PD constants<>+4704(SB), Y4, Y8
+	VFMADD213PD constants<>+4736(SB), Y4, Y8
+	VFMADD213PD constants<>+4768(SB), Y4, Y8
+	VSUBPD      Y3, Y5, Y5
+	VADDPD      Y0, Y5, Y0
+	VMOVDQU     Y4, Y5
+	VFMSUB231PD Y3, Y3, Y5
+	VFMADD231PD Y3, Y0, Y5
+	VFMADD231PD Y0, Y3, Y5
+	VMOVDQU     constants<>+1728(SB), Y9
+	VSUBPD      Y6, Y9, Y9
+	VFMADD231PD constants<>+4416(SB), Y4, Y9
+	VMOVDQU     constants<>+4416(SB), Y10
+	VFMADD213PD Y9, Y10, Y5
+	VFMADD213PD Y5, Y7, Y8
+	VADDPD      Y8, Y6, Y5
+	VMULPD      Y3, Y4, Y8
+	VMOVDQU     constants<>+4832(SB), Y9
+	VFMADD231PD constants<>+4800(SB), Y7, Y9
+	VFMADD213PD constants<>+4864(SB), Y7, Y9
+	VMOVDQU     constants<>+4928(SB), Y10
+	VFMADD231PD constants<>+4896(SB), Y7, Y10
+	VFMADD213PD constants<>+4960(SB), Y7, Y10
+	VFMADD213PD Y10, Y4, Y9
+	VFMADD213PD constants<>+4992(SB), Y4, Y9
+	VMULPD      Y6, Y0, Y0
+	VFMADD213PD Y0, Y9, Y8
+	VADDPD      Y8, Y3, Y0
+	VBLENDVPD   Y2, Y5, Y0, Y2
+	VPSLLQ      $0x3e, Y1, Y3
+	VPAND       constants<>+256(SB), Y3, Y3
+	VPXOR       Y3, Y2, Y2
+	VMOVDQU     (DX)(SI*8), Y3
+	VPAND       constants<>+256(SB), Y3, Y3
+	VPXOR       Y3, Y2, Y2
+	VADDPD      constants<>+1728(SB), Y1, Y1
+	VPSLLQ      $0x3f, Y1, Y3
+	VMOVDQU     Y3, Y3
+	VBLENDVPD   Y3, Y5, Y0, Y0
+	VPSLLQ      $0x3e, Y1, Y1
+	VPAND       constants<>+256(SB), Y1, Y1
+	VPXOR       Y1, Y0, Y0
+	VDIVPD      Y0, Y2, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)(SI*8)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes4
+	ADDQ        $0x00000100, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop3
+	VZEROUPPER
+	RET
+
+// func avx2SinpiF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2SinpiF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VPAND       constants<>+1568(SB), Y0, Y1
+	VMULPD      constants<>+2528(SB), Y1, Y2
+	VROUNDPD    $0x09, Y2, Y2
+	VMOVDQU     constants<>+2944(SB), Y3
+	VFMADD213PD Y1, Y3, Y2
+	VMOVDQU     constants<>+1280(SB), Y1
+	VFMADD231PD constants<>+2912(SB), Y2, Y1
+	VPSLLQ      $0x3f, Y1, Y3
+	VMOVDQU     Y3, Y3
+	VSUBPD      constants<>+1280(SB), Y1, Y4
+	VMOVDQU     constants<>+4416(SB), Y5
+	VFMADD213PD Y2, Y5, Y4
+	VMULPD      constants<>+5024(SB), Y4, Y2
+	VMULPD      Y2, Y2, Y4
+	VMULPD      Y4, Y4, Y5
+	VMOVDQU     constants<>+4352(SB), Y6
+	VFMADD231PD constants<>+4320(SB), Y4, Y6
+	VFMADD213PD constants<>+4384(SB), Y4, Y6
+	VMOVDQU     constants<>+1728(SB), Y7
+	VFMADD231PD constants<>+4416(SB), Y4, Y7
+	VFMADD213PD Y7, Y6, Y5
+	VMULPD      Y2, Y4, Y6
+	VMOVDQU     constants<>+4480(SB), Y7
+	VFMADD231PD constants<>+4448(SB), Y4, Y7
+	VFMADD213PD constants<>+4512(SB), Y4, Y7
+	VFMADD213PD constants<>+4544(SB), Y4, Y7
+	VFMADD213PD Y2, Y7, Y6
+	VBLENDVPD   Y3, Y5, Y6, Y2
+	VPSLLQ      $0x3e, Y1, Y1
+	VPAND       constants<>+256(SB), Y1, Y1
+	VPXOR       Y1, Y2, Y1
+	VADDPD      constants<>+2624(SB), Y1, Y1
+	VPAND       constants<>+256(SB), Y0, Y0
+	VPXOR       Y0, Y1, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2SinpiF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2SinpiF64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU     (DX)(SI*8), Y0
+	VPAND       constants<>+1568(SB), Y0, Y0
+	VMULPD      constants<>+2528(SB), Y0, Y1
+	VROUNDPD    $0x09, Y1, Y1
+	VMOVDQU     constants<>+2944(SB), Y2
+	VFMADD213PD Y0, Y2, Y1
+	VMOVDQU     constants<>+1280(SB), Y0
+	VFMADD231PD constants<>+2912(SB), Y1, Y0
+	VPSLLQ      $0x3f, Y0, Y2
+	VMOVDQU     Y2, Y2
+	VSUBPD      constants<>+1280(SB), Y0, Y3
+	VMOVDQU     constants<>+4416(SB), Y4
+	VFMADD213PD Y1, Y4, Y3
+	VMULPD      constants<>+5024(SB), Y3, Y1
+	VMULPD      Y1, Y1, Y4
+	VMOVDQU     constants<>+1728(SB), Y5
+	VFMADD231PD constants<>+4416(SB), Y4, Y5
+	VMULPD      Y4, Y4, Y6
+	VMOVDQU     constants<>+4640(SB), Y7
+	VFMADD231PD constants<>+4608(SB), Y4, Y7
+	VFMADD213PD constants<>+4672(SB), Y4, Y7
+	VFMADD213PD constants<>+4704(SB), Y4, Y7
+	VFMADD213PD constants<>+4736(SB), Y4, Y7
+	VFMADD213PD constants<>+4768(SB), Y4, Y7
+	VMOVDQU     Y1, Y8
+	VFMSUB231PD constants<>+5024(SB), Y3, Y8
+	VMOVDQU     constants<>+5056(SB), Y9
+	VFMADD213PD Y8, Y9, Y3
+	VMOVDQU     Y4, Y8
+	VFMSUB231PD Y1, Y1, Y8
+	VFMADD231PD Y1, Y3, Y8
+	VFMADD231PD Y3, Y1, Y8
+	VMOVDQU     constants<>+1728(SB), Y9
+	VSUBPD      Y5, Y9, Y9
+	VFMADD231PD constants<>+4416(SB), Y4, Y9
+	VMOVDQU     constants<>+4416(SB), Y10
+	VFMADD213PD Y9, Y10, Y8
+	VFMADD213PD Y8, Y6, Y7
+	VADDPD      Y7, Y5, Y7
+	VMULPD      Y1, Y4, Y8
+	VMOVDQU     constants<>+4832(SB), Y9
+	VFMADD231PD constants<>+4800(SB), Y6, Y9
+	VFMADD213PD constants<>+4864(SB), Y6, Y9
+	VMOVDQU     constants<>+4928(SB), Y10
+	VFMADD231PD constants<>+4896(SB), Y6, Y10
+	VFMADD213PD constants<>+4960(SB), Y6, Y10
+	VFMADD213PD Y10, Y4, Y9
+	VFMADD213PD constants<>+4992(SB), Y4, Y9
+	VMULPD      Y5, Y3, Y3
+	VFMADD213PD Y3, Y9, Y8
+	VADDPD      Y8, Y1, Y1
+	VBLENDVPD   Y2, Y7, Y1, Y1
+	VPSLLQ      $0x3e, Y0, Y0
+	VPAND       constants<>+256(SB), Y0, Y0
+	VPXOR       Y0, Y1, Y0
+	VADDPD      constants<>+2624(SB), Y0, Y0
+	VMOVDQU     (DX)(SI*8), Y1
+	VPAND       constants<>+256(SB), Y1, Y1
+	VPXOR       Y1, Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)(SI*8)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000100, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2CospiF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2CospiF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VPAND       constants<>+1568(SB), Y0, Y0
+	VMULPD      constants<>+2528(SB), Y0, Y1
+	VROUNDPD    $0x09, Y1, Y1
+	VMOVDQU     constants<>+2944(SB), Y2
+	VFMADD213PD Y0, Y2, Y1
+	VMOVDQU     constants<>+1280(SB), Y0
+	VFMADD231PD constants<>+2912(SB), Y1, Y0
+	VADDPD      constants<>+1728(SB), Y0, Y2
+	VPSLLQ      $0x3f, Y2, Y3
+	VMOVDQU     Y3, Y3
+	VSUBPD      constants<>+1280(SB), Y0, Y0
+	VMOVDQU     constants<>+4416(SB), Y4
+	VFMADD213PD Y1, Y4, Y0
+	VMULPD      constants<>+5024(SB), Y0, Y0
+	VMULPD      Y0, Y0, Y1
+	VMULPD      Y1, Y1, Y4
+	VMOVDQU     constants<>+4352(SB), Y5
+	VFMADD231PD constants<>+4320(SB), Y1, Y5
+	VFMADD213PD constants<>+4384(SB), Y1, Y5
+	VMOVDQU     constants<>+1728(SB), Y6
+	VFMADD231PD constants<>+4416(SB), Y1, Y6
+	VFMADD213PD Y6, Y5, Y4
+	VMULPD      Y0, Y1, Y5
+	VMOVDQU     constants<>+4480(SB), Y6
+	VFMADD231PD constants<>+4448(SB), Y1, Y6
+	VFMADD213PD constants<>+4512(SB), Y1, Y6
+	VFMADD213PD constants<>+4544(SB), Y1, Y6
+	VFMADD213PD Y0, Y6, Y5
+	VBLENDVPD   Y3, Y4, Y5, Y0
+	VPSLLQ      $0x3e, Y2, Y1
+	VPAND       constants<>+256(SB), Y1, Y1
+	VPXOR       Y1, Y0, Y0
+	VADDPD      constants<>+2624(SB), Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2CospiF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2CospiF64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU     (DX)(SI*8), Y0
+	VPAND       constants<>+1568(SB), Y0, Y0
+	VMULPD      constants<>+2528(SB), Y0, Y1
+	VROUNDPD    $0x09, Y1, Y1
+	VMOVDQU     constants<>+2944(SB), Y2
+	VFMADD213PD Y0, Y2, Y1
+	VMOVDQU     constants<>+1280(SB), Y0
+	VFMADD231PD constants<>+2912(SB), Y1, Y0
+	VADDPD      constants<>+1728(SB), Y0, Y2
+	VPSLLQ      $0x3f, Y2, Y3
+	VMOVDQU     Y3, Y3
+	VSUBPD      constants<>+1280(SB), Y0, Y0
+	VMOVDQU     constants<>+4416(SB), Y4
+	VFMADD213PD Y1, Y4, Y0
+	VMULPD      constants<>+5024(SB), Y0, Y1
+	VMULPD      Y1, Y1, Y4
+	VMOVDQU     constants<>+1728(SB), Y5
+	VFMADD231PD constants<>+4416(SB), Y4, Y5
+	VMULPD      Y4, Y4, Y6
+	VMOVDQU     constants<>+4640(SB), Y7
+	VFMADD231PD constants<>+4608(SB), Y4, Y7
+	VFMADD213PD constants<>+4672(SB), Y4, Y7
+	VFMADD213PD constants<>+4704(SB), Y4, Y7
+	VFMADD213PD constants<>+4736(SB), Y4, Y7
+	VFMADD213PD constants<>+4768(SB), Y4, Y7
+	VMOVDQU     Y1, Y8
+	VFMSUB231PD constants<>+5024(SB), Y0, Y8
+	VMOVDQU     constants<>+5056(SB), Y9
+	VFMADD213PD Y8, Y9, Y0
+	VMOVDQU     Y4, Y8
+	VFMSUB231PD Y1, Y1, Y8
+	VFMADD231PD Y1, Y0, Y8
+	VFMADD231PD Y0, Y1, Y8
+	VMOVDQU     constants<>+1728(SB), Y9
+	VSUBPD      Y5, Y9, Y9
+	VFMADD231PD constants<>+4416(SB), Y4, Y9
+	VMOVDQU     constants<>+4416(SB), Y10
+	VFMADD213PD Y9, Y10, Y8
+	VFMADD213PD Y8, Y6, Y7
+	VADDPD      Y7, Y5, Y7
+	VMULPD      Y1, Y4, Y8
+	VMOVDQU     constants<>+4832(SB), Y9
+	VFMADD231PD constants<>+4800(SB), Y6, Y9
+	VFMADD213PD constants<>+4864(SB), Y6, Y9
+	VMOVDQU     constants<>+4928(SB), Y10
+	VFMADD231PD constants<>+4896(SB), Y6, Y10
+	VFMADD213PD constants<>+4960(SB), Y6, Y10
+	VFMADD213PD Y10, Y4, Y9
+	VFMADD213PD constants<>+4992(SB), Y4, Y9
+	VMULPD      Y5, Y0, Y0
+	VFMADD213PD Y0, Y9, Y8
+	VADDPD      Y8, Y1, Y0
+	VBLENDVPD   Y3, Y7, Y0, Y0
+	VPSLLQ      $0x3e, Y2, Y1
+	VPAND       constants<>+256(SB), Y1, Y1
+	VPXOR       Y1, Y0, Y0
+	VADDPD      constants<>+2624(SB), Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)(SI*8)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000100, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2TanpiF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2TanpiF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VPAND       constants<>+1568(SB), Y0, Y1
+	VMULPD      constants<>+2528(SB), Y1, Y2
+	VROUNDPD    $0x09, Y2, Y2
+	VMOVDQU     constants<>+2944(SB), Y3
+	VFMADD213PD Y1, Y3, Y2
+	VMOVDQU     constants<>+1280(SB), Y1
+	VFMADD231PD constants<>+2912(SB), Y2, Y1
+	VPSLLQ      $0x3f, Y1, Y3
+	VMOVDQU     Y3, Y3
+	VSUBPD      constants<>+1280(SB), Y1, Y4
+	VMOVDQU     constants<>+4416(SB), Y5
+	VFMADD213PD Y2, Y5, Y4
+	VMULPD      constants<>+5024(SB), Y4, Y2
+	VMULPD      Y2, Y2, Y4
+	VMULPD      Y4, Y4, Y5
+	VMOVDQU     constants<>+4352(SB), Y6
+	VFMADD231PD constants<>+4320(SB), Y4, Y6
+	VFMADD213PD constants<>+4384(SB), Y4, Y6
+	VMOVDQU     constants<>+1728(SB), Y7
+	VFMADD231PD constants<>+4416(SB), Y4, Y7
+	VFMADD213PD Y7, Y6, Y5
+	VMULPD      Y2, Y4, Y6
+	VMOVDQU     constants<>+4480(SB), Y7
+	VFMADD231PD constants<>+4448(SB), Y4, Y7
+	VFMADD213PD constants<>+4512(SB), Y4, Y7
+	VFMADD213PD constants<>+4544(SB), Y4, Y7
+	VFMADD213PD Y2, Y7, Y6
+	VBLENDVPD   Y3, Y5, Y6, Y2
+	VPSLLQ      $0x3e, Y1, Y3
+	VPAND       constants<>+256(SB), Y3, Y3
+	VPXOR       Y3, Y2, Y2
+	VADDPD      constants<>+2624(SB), Y2, Y2
+	VPAND       constants<>+256(SB), Y0, Y0
+	VPXOR       Y0, Y2, Y0
+	VADDPD      constants<>+1728(SB), Y1, Y1
+	VPSLLQ      $0x3f, Y1, Y2
+	VMOVDQU     Y2, Y2
+	VBLENDVPD   Y2, Y5, Y6, Y2
+	VPSLLQ      $0x3e, Y1, Y1
+	VPAND       constants<>+256(SB), Y1, Y1
+	VPXOR       Y1, Y2, Y1
+	VADDPD      constants<>+2624(SB), Y1, Y1
+	VDIVPD      Y1, Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2TanpiF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2TanpiF64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU     (DX)(SI*8), Y0
+	VPAND       constants<>+1568(SB), Y0, Y0
+	VMULPD      constants<>+2528(SB), Y0, Y1
+	VROUNDPD    $0x09, Y1, Y1
+	VMOVDQU     constants<>+2944(SB), Y2
+	VFMADD213PD Y0, Y2, Y1
+	VMOVDQU     constants<>+1280(SB), Y0
+	VFMADD231PD constants<>+2912(SB), Y1, Y0
+	VPSLLQ      $0x3f, Y0, Y2
+	VMOVDQU     Y2, Y2
+	VSUBPD      constants<>+1280(SB), Y0, Y3
+	VMOVDQU     constants<>+4416(SB), Y4
+	VFMADD213PD Y1, Y4, Y3
+	VMULPD      constants<>+5024(SB), Y3, Y1
+	VMULPD      Y1, Y1, Y4
+	VMOVDQU     constants<>+1728(SB), Y5
+	VFMADD231PD constants<>+4416(SB), Y4, Y5
+	VMULPD      Y4, Y4, Y6
+	VMOVDQU     constants<>+4640(SB), Y7
+	VFMADD231PD constants<>+4608(SB), Y4, Y7
+	VFMADD213PD constants<>+4672(SB), Y4, Y7
+	VFMADD213PD constants<>+4704(SB), Y4, Y7
+	VFMADD213PD constants<>+4736(SB), Y4, Y7
+	VFMADD213PD constants<>+4768(SB), Y4, Y7
+	VMOVDQU     Y1, Y8
+	VFMSUB231PD constants<>+5024(SB), Y3, Y8
+	VMOVDQU     constants<>+5056(SB), Y9
+	VFMADD213PD Y8, Y9, Y3
+	VMOVDQU     Y4, Y8
+	VFMSUB231PD Y1, Y1, Y8
+	VFMADD231PD Y1, Y3, Y8
+	VFMADD231PD Y3, Y1, Y8
+	VMOVDQU     constants<>+1728(SB), Y9
+	VSUBPD      Y5, Y9, Y9
+	VFMADD231PD constants<>+4416(SB), Y4, Y9
+	VMOVDQU     constants<>+4416(SB), Y10
+	VFMADD213PD Y9, Y10, Y8
+	VFMADD213PD Y8, Y6, Y7
+	VADDPD      Y7, Y5, Y7
+	VMULPD      Y1, Y4, Y8
+	VMOVDQU     constants<>+4832(SB), Y9
+	VFMADD231PD constants<>+4800(SB), Y6, Y9
+	VFMADD213PD constants<>+4864(SB), Y6, Y9
+	VMOVDQU     constants<>+4928(SB), Y10
+	VFMADD231PD constants<>+4896(SB), Y6, Y10
+	VFMADD213PD constants<>+4960(SB), Y6, Y10
+	VFMADD213PD Y10, Y4, Y9
+	VFMADD213PD constants<>+4992(SB), Y4, Y9
+	VMULPD      Y5, Y3, Y3
+	VFMADD213PD Y3, Y9, Y8
+	VADDPD      Y8, Y1, Y1
+	VBLENDVPD   Y2, Y7, Y1, Y2
+	VPSLLQ      $0x3e, Y0, Y3
+	VPAND       constants<>+256(SB), Y3, Y3
+	VPXOR       Y3, Y2, Y2
+	VADDPD      constants<>+2624(SB), Y2, Y2
+	VMOVDQU     (DX)(SI*8), Y3
+	VPAND       constants<>+256(SB), Y3, Y3
+	VPXOR       Y3, Y2, Y2
+	VADDPD      constants<>+1728(SB), Y0, Y0
+	VPSLLQ      $0x3f, Y0, Y3
+	VMOVDQU     Y3, Y3
+	VBLENDVPD   Y3, Y7, Y1, Y1
+	VPSLLQ      $0x3e, Y0, Y0
+	VPAND       constants<>+256(SB), Y0, Y0
+	VPXOR       Y0, Y1, Y0
+	VADDPD      constants<>+2624(SB), Y0, Y0
+	VDIVPD      Y0, Y2, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)(SI*8)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000100, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2AsinF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2AsinF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD    (DX)(SI*4), Y0
+	VMOVDQU      constants<>+1728(SB), Y1
+	VFNMADD231PD Y0, Y0, Y1
+	VSQRTPD      Y1, Y1
+	VPAND        constants<>+1568(SB), Y1, Y2
+	VPAND        constants<>+1568(SB), Y0, Y3
+	VCMPPD       $0x00, Y3, Y2, Y4
+	VCMPPD       $0x01, Y3, Y2, Y5
+	VBLENDVPD    Y5, Y3, Y2, Y6
+	VMOVDQU      constants<>+2624(SB), Y7
+	VCMPPD       $0x01, Y6, Y7, Y7
+	VPAND        Y7, Y4, Y7
+	VMOVDQU      Y1, Y8
+	VMOVDQU      constants<>+2528(SB), Y9
+	VBLENDVPD    Y8, constants<>+5088(SB), Y9, Y9
+	VMOVDQU      constants<>+2624(SB), Y10
+	VBLENDVPD    Y8, constants<>+2912(SB), Y10, Y8
+	VBLENDVPD    Y5, constants<>+1728(SB), Y8, Y8
+	VBLENDVPD    Y7, Y9, Y8, Y7
+	VMULPD       constants<>+5120(SB), Y7, Y7
+	VBLENDVPD    Y5, Y2, Y3, Y2
+	VDIVPD       Y6, Y2, Y2
+	VMULPD       Y2, Y2, Y3
+	VMULPD       Y2, Y3, Y6
+	VMULPD       Y3, Y3, Y8
+	VMOVDQU      constants<>+5184(SB), Y9
+	VFMADD231PD  constants<>+5152(SB), Y8, Y9
+	VFMADD213PD  constants<>+5216(SB), Y8, Y9
+	VFMADD213PD  constants<>+5248(SB), Y8, Y9
+	VFMADD213PD  constants<>+5280(SB), Y8, Y9
+	VMOVDQU      constants<>+5344(SB), Y10
+	VFMADD231PD  constants<>+5312(SB), Y8, Y10
+	VFMADD213PD  constants<>+5376(SB), Y8, Y10
+	VFMADD213PD  constants<>+5408(SB), Y8, Y10
+	VFMADD213PD  constants<>+5440(SB), Y8, Y10
+	VFMADD213PD  Y10, Y3, Y9
+	VFMADD213PD  constants<>+5472(SB), Y3, Y9
+	VFMADD213PD  Y2, Y9, Y6
+	VBLENDVPD    Y4, constants<>+2624(SB), Y6, Y2
+	VMOVDQU      constants<>+1728(SB), Y3
+	VBLENDVPD    Y5, constants<>+2752(SB), Y3, Y3
+	VPAND        constants<>+256(SB), Y1, Y1
+	VPXOR        Y1, Y3, Y1
+	VMULPD       Y1, Y2, Y1
+	VADDPD       Y1, Y7, Y1
+	VPAND        constants<>+256(SB), Y0, Y0
+	VPXOR        Y0, Y1, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVDQU      X0, (CX)(SI*4)
+	ADDQ         $0x04, SI
+	CMPQ         SI, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000080, CX
+	ADDQ         BX, DX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2AsinF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2AsinF64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU      constants<>+1728(SB), Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VFNMADD231PD (DX)(SI*8), Y1, Y0
+	VSQRTPD      Y0, Y0
+	VPAND        constants<>+1568(SB), Y0, Y1
+	VMOVDQU      (DX)(SI*8), Y2
+	VPAND        constants<>+1568(SB), Y2, Y2
+	VCMPPD       $0x00, Y2, Y1, Y3
+	VCMPPD       $0x01, Y2, Y1, Y4
+	VBLENDVPD    Y4, Y2, Y1, Y5
+	VMOVDQU      constants<>+2624(SB), Y6
+	VCMPPD       $0x01, Y5, Y6, Y6
+	VPAND        Y6, Y3, Y6
+	VMOVDQU      Y0, Y7
+	VMOVDQU      constants<>+2528(SB), Y8
+	VBLENDVPD    Y7, constants<>+5088(SB), Y8, Y8
+	VMOVDQU      constants<>+2624(SB), Y9
+	VBLENDVPD    Y7, constants<>+2912(SB), Y9, Y7
+	VBLENDVPD    Y4, constants<>+1728(SB), Y7, Y7
+	VBLENDVPD    Y6, Y8, Y7, Y6
+	VMULPD       constants<>+5120(SB), Y6, Y7
+	VBLENDVPD    Y4, Y1, Y2, Y1
+	VDIVPD       Y5, Y1, Y2
+	VMULPD       Y2, Y2, Y8
+	VMULPD       Y2, Y8, Y9
+	VMULPD       Y8, Y8, Y10
+	VMOVDQU      constants<>+5536(SB), Y11
+	VFMADD231PD  constants<>+5504(SB), Y10, Y11
+	VFMADD213PD  constants<>+5568(SB), Y10, Y11
+	VFMADD213PD  constants<>+5600(SB), Y10, Y11
+	VFMADD213PD  constants<>+5632(SB), Y10, Y11
+	VFMADD213PD  constants<>+5664(SB), Y10, Y11
+	VFMADD213PD  constants<>+5696(SB), Y10, Y11
+	VFMADD213PD  constants<>+5728(SB), Y10, Y11
+	VFMADD213PD  constants<>+5760(SB), Y10, Y11
+	VFMADD213PD  constants<>+5792(SB), Y10, Y11
+	VMOVDQU      constants<>+5856(SB), Y12
+	VFMADD231PD  constants<>+5824(SB), Y10, Y12
+	VFMADD213PD  constants<>+5888(SB), Y10, Y12
+	VFMADD213PD  constants<>+5920(SB), Y10, Y12
+	VFMADD213PD  constants<>+5952(SB), Y10, Y12
+	VFMADD213PD  constants<>+5984(SB), Y10, Y12
+	VFMADD213PD  constants<>+6016(SB), Y10, Y12
+	VFMADD213PD  constants<>+6048(SB), Y10, Y12
+	VFMADD213PD  constants<>+6080(SB), Y10, Y12
+	VFMADD213PD  constants<>+6112(SB), Y10, Y12
+	VFMADD213PD  Y12, Y8, Y11
+	VFMADD213PD  constants<>+6144(SB), Y8, Y11
+	VMOVDQU      constants<>+6176(SB), Y10
+	VCMPPD       $0x01, Y1, Y10, Y10
+	VCMPPD       $0x01, constants<>+2816(SB), Y5, Y12
+	VPAND        Y12, Y10, Y10
+	VFNMADD231PD Y5, Y2, Y1
+	VDIVPD       Y5, Y1, Y1
+	VMOVDQU      constants<>+4416(SB), Y5
+	VFMADD213PD  constants<>+1728(SB), Y5, Y8
+	VMULPD       Y8, Y1, Y1
+	VMOVDQU      constants<>+2624(SB), Y5
+	VBLENDVPD    Y10, Y1, Y5, Y1
+	VFMADD213PD  Y1, Y11, Y9
+	VADDPD       Y9, Y2, Y1
+	VBLENDVPD    Y3, constants<>+2624(SB), Y1, Y5
+	VMOVDQU      constants<>+1728(SB), Y8
+	VBLENDVPD    Y4, constants<>+2752(SB), Y8, Y4
+	VPAND        constants<>+256(SB), Y0, Y0
+	VPXOR        Y0, Y4, Y0
+	VMULPD       Y0, Y5, Y4
+	VADDPD       Y4, Y7, Y5
+	VSUBPD       Y7, Y5, Y8
+	VSUBPD       Y8, Y5, Y10
+	VSUBPD       Y10, Y7, Y10
+	VSUBPD       Y8, Y4, Y4
+	VADDPD       Y4, Y10, Y4
+	VFMSUB231PD  constants<>+5120(SB), Y6, Y7
+	VMOVDQU      constants<>+6208(SB), Y8
+	VFMADD213PD  Y7, Y8, Y6
+	VSUBPD       Y1, Y2, Y1
+	VADDPD       Y9, Y1, Y1
+	VBLENDVPD    Y3, constants<>+2624(SB), Y1, Y1
+	VMULPD       Y0, Y1, Y0
+	VADDPD       Y0, Y6, Y0
+	VADDPD       Y0, Y4, Y0
+	VADDPD       Y0, Y5, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VPAND        constants<>+256(SB), Y1, Y1
+	VPXOR        Y1, Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(SI*8)
+	ADDQ         $0x04, SI
+	CMPQ         SI, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2AcosF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2AcosF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD    (DX)(SI*4), Y0
+	VPAND        constants<>+1568(SB), Y0, Y1
+	VMOVDQU      constants<>+1728(SB), Y2
+	VFNMADD231PD Y0, Y0, Y2
+	VSQRTPD      Y2, Y2
+	VPAND        constants<>+1568(SB), Y2, Y3
+	VCMPPD       $0x00, Y3, Y1, Y4
+	VCMPPD       $0x01, Y3, Y1, Y5
+	VBLENDVPD    Y5, Y3, Y1, Y6
+	VMOVDQU      constants<>+2624(SB), Y7
+	VCMPPD       $0x01, Y6, Y7, Y7
+	VPAND        Y7, Y4, Y7
+	VMOVDQU      Y0, Y8
+	VMOVDQU      constants<>+2528(SB), Y9
+	VBLENDVPD    Y8, constants<>+5088(SB), Y9, Y9
+	VMOVDQU      constants<>+2624(SB), Y10
+	VBLENDVPD    Y8, constants<>+2912(SB), Y10, Y8
+	VBLENDVPD    Y5, constants<>+1728(SB), Y8, Y8
+	VBLENDVPD    Y7, Y9, Y8, Y7
+	VMULPD       constants<>+5120(SB), Y7, Y7
+	VBLENDVPD    Y5, Y1, Y3, Y1
+	VDIVPD       Y6, Y1, Y1
+	VMULPD       Y1, Y1, Y3
+	VMULPD       Y1, Y3, Y6
+	VMULPD       Y3, Y3, Y8
+	VMOVDQU      constants<>+5184(SB), Y9
+	VFMADD231PD  constants<>+5152(SB), Y8, Y9
+	VFMADD213PD  constants<>+5216(SB), Y8, Y9
+	VFMADD213PD  constants<>+5248(SB), Y8, Y9
+	VFMADD213PD  constants<>+5280(SB), Y8, Y9
+	VMOVDQU      constants<>+5344(SB), Y10
+	VFMADD231PD  constants<>+5312(SB), Y8, Y10
+	VFMADD213PD  constants<>+5376(SB), Y8, Y10
+	VFMADD213PD  constants<>+5408(SB), Y8, Y10
+	VFMADD213PD  constants<>+5440(SB), Y8, Y10
+	VFMADD213PD  Y10, Y3, Y9
+	VFMADD213PD  constants<>+5472(SB), Y3, Y9
+	VFMADD213PD  Y1, Y9, Y6
+	VBLENDVPD    Y4, constants<>+2624(SB), Y6, Y1
+	VMOVDQU      constants<>+1728(SB), Y3
+	VBLENDVPD    Y5, constants<>+2752(SB), Y3, Y3
+	VPAND        constants<>+256(SB), Y0, Y0
+	VPXOR        Y0, Y3, Y0
+	VMULPD       Y0, Y1, Y0
+	VADDPD       Y0, Y7, Y0
+	VPAND        constants<>+256(SB), Y2, Y1
+	VPXOR        Y1, Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVDQU      X0, (CX)(SI*4)
+	ADDQ         $0x04, SI
+	CMPQ         SI, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000080, CX
+	ADDQ         BX, DX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2AcosF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2AcosF64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU      (DX)(SI*8), Y0
+	VPAND        constants<>+1568(SB), Y0, Y0
+	VMOVDQU      constants<>+1728(SB), Y1
+	VMOVDQU      (DX)(SI*8), Y2
+	VFNMADD231PD (DX)(SI*8), Y2, Y1
+	VSQRTPD      Y1, Y1
+	VPAND        constants<>+1568(SB), Y1, Y2
+	VCMPPD       $0x00, Y2, Y0, Y3
+	VCMPPD       $0x01, Y2, Y0, Y4
+	VBLENDVPD    Y4, Y2, Y0, Y5
+	VMOVDQU      constants<>+2624(SB), Y6
+	VCMPPD       $0x01, Y5, Y6, Y6
+	VPAND        Y6, Y3, Y6
+	VMOVDQU      (DX)(SI*8), Y7
+	VMOVDQU      constants<>+2528(SB), Y8
+	VBLENDVPD    Y7, constants<>+5088(SB), Y8, Y8
+	VMOVDQU      constants<>+2624(SB), Y9
+	VBLENDVPD    Y7, constants<>+2912(SB), Y9, Y7
+	VBLENDVPD    Y4, constants<>+1728(SB), Y7, Y7
+	VBLENDVPD    Y6, Y8, Y7, Y6
+	VMULPD       constants<>+5120(SB), Y6, Y7
+	VBLENDVPD    Y4, Y0, Y2, Y0
+	VDIVPD       Y5, Y0, Y2
+	VMULPD       Y2, Y2, Y8
+	VMULPD       Y2, Y8, Y9
+	VMULPD       Y8, Y8, Y10
+	VMOVDQU      constants<>+5536(SB), Y11
+	VFMADD231PD  constants<>+5504(SB), Y10, Y11
+	VFMADD213PD  constants<>+5568(SB), Y10, Y11
+	VFMADD213PD  constants<>+5600(SB), Y10, Y11
+	VFMADD213PD  constants<>+5632(SB), Y10, Y11
+	VFMADD213PD  constants<>+5664(SB), Y10, Y11
+	VFMADD213PD  constants<>+5696(SB), Y10, Y11
+	VFMADD213PD  constants<>+5728(SB), Y10, Y11
+	VFMADD213PD  constants<>+5760(SB), Y10, Y11
+	VFMADD213PD  constants<>+5792(SB), Y10, Y11
+	VMOVDQU      constants<>+5856(SB), Y12
+	VFMADD231PD  constants<>+5824(SB), Y10, Y12
+	VFMADD213PD  constants<>+5888(SB), Y10, Y12
+	VFMADD213PD  constants<>+5920(SB), Y10, Y12
+	VFMADD213PD  constants<>+5952(SB), Y10, Y12
+	VFMADD213PD  constants<>+5984(SB), Y10, Y12
+	VFMADD213PD  constants<>+6016(SB), Y10, Y12
+	VFMADD213PD  constants<>+6048(SB), Y10, Y12
+	VFMADD213PD  constants<>+6080(SB), Y10, Y12
+	VFMADD213PD  constants<>+6112(SB), Y10, Y12
+	VFMADD213PD  Y12, Y8, Y11
+	VFMADD213PD  constants<>+6144(SB), Y8, Y11
+	VMOVDQU      constants<>+6176(SB), Y10
+	VCMPPD       $0x01, Y0, Y10, Y10
+	VCMPPD       $0x01, constants<>+2816(SB), Y5, Y12
+	VPAND        Y12, Y10, Y10
+	VFNMADD231PD Y5, Y2, Y0
+	VDIVPD       Y5, Y0, Y0
+	VMOVDQU      constants<>+4416(SB), Y5
+	VFMADD213PD  constants<>+1728(SB), Y5, Y8
+	VMULPD       Y8, Y0, Y0
+	VMOVDQU      constants<>+2624(SB), Y5
+	VBLENDVPD    Y10, Y0, Y5, Y0
+	VFMADD213PD  Y0, Y11, Y9
+	VADDPD       Y9, Y2, Y0
+	VBLENDVPD    Y3, constants<>+2624(SB), Y0, Y5
+	VMOVDQU      constants<>+1728(SB), Y8
+	VBLENDVPD    Y4, constants<>+2752(SB), Y8, Y4
+	VMOVDQU      (DX)(SI*8), Y8
+	VPAND        constants<>+256(SB), Y8, Y8
+	VPXOR        Y8, Y4, Y4
+	VMULPD       Y4, Y5, Y5
+	VADDPD       Y5, Y7, Y8
+	VSUBPD       Y7, Y8, Y10
+	VSUBPD       Y10, Y8, Y11
+	VSUBPD       Y11, Y7, Y11
+	VSUBPD       Y10, Y5, Y5
+	VADDPD       Y5, Y11, Y5
+	VFMSUB231PD  constants<>+5120(SB), Y6, Y7
+	VMOVDQU      constants<>+6208(SB), Y10
+	VFMADD213PD  Y7, Y10, Y6
+	VSUBPD       Y0, Y2, Y0
+	VADDPD       Y9, Y0, Y0
+	VBLENDVPD    Y3, constants<>+2624(SB), Y0, Y0
+	VMULPD       Y4, Y0, Y0
+	VADDPD       Y0, Y6, Y0
+	VADDPD       Y0, Y5, Y0
+	VADDPD       Y0, Y8, Y0
+	VPAND        constants<>+256(SB), Y1, Y1
+	VPXOR        Y1, Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(SI*8)
+	ADDQ         $0x04, SI
+	CMPQ         SI, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2AtanF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2AtanF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU     constants<>+1728(SB), Y0
+	VPAND       constants<>+1568(SB), Y0, Y0
+	VCVTPS2PD   (DX)(SI*4), Y1
+	VPAND       constants<>+1568(SB), Y1, Y2
+	VCMPPD      $0x00, Y2, Y0, Y3
+	VCMPPD      $0x01, Y2, Y0, Y4
+	VBLENDVPD   Y4, Y2, Y0, Y5
+	VMOVDQU     constants<>+2624(SB), Y6
+	VCMPPD      $0x01, Y5, Y6, Y6
+	VPAND       Y6, Y3, Y6
+	VMOVDQU     constants<>+1728(SB), Y7
+	VMOVDQU     constants<>+2528(SB), Y8
+	VBLENDVPD   Y7, constants<>+5088(SB), Y8, Y8
+	VMOVDQU     constants<>+2624(SB), Y9
+	VBLENDVPD   Y7, constants<>+2912(SB), Y9, Y7
+	VBLENDVPD   Y4, constants<>+1728(SB), Y7, Y7
+	VBLENDVPD   Y6, Y8, Y7, Y6
+	VMULPD      constants<>+5120(SB), Y6, Y6
+	VBLENDVPD   Y4, Y0, Y2, Y0
+	VDIVPD      Y5, Y0, Y0
+	VMULPD      Y0, Y0, Y2
+	VMULPD      Y0, Y2, Y5
+	VMULPD      Y2, Y2, Y7
+	VMOVDQU     constants<>+5184(SB), Y8
+	VFMADD231PD constants<>+5152(SB), Y7, Y8
+	VFMADD213PD constants<>+5216(SB), Y7, Y8
+	VFMADD213PD constants<>+5248(SB), Y7, Y8
+	VFMADD213PD constants<>+5280(SB), Y7, Y8
+	VMOVDQU     constants<>+5344(SB), Y9
+	VFMADD231PD constants<>+5312(SB), Y7, Y9
+	VFMADD213PD constants<>+5376(SB), Y7, Y9
+	VFMADD213PD constants<>+5408(SB), Y7, Y9
+	VFMADD213PD constants<>+5440(SB), Y7, Y9
+	VFMADD213PD Y9, Y2, Y8
+	VFMADD213PD constants<>+5472(SB), Y2, Y8
+	VFMADD213PD Y0, Y8, Y5
+	VBLENDVPD   Y3, constants<>+2624(SB), Y5, Y0
+	VMOVDQU     constants<>+1728(SB), Y2
+	VBLENDVPD   Y4, constants<>+2752(SB), Y2, Y2
+	VMOVDQU     constants<>+1728(SB), Y3
+	VPAND       constants<>+256(SB), Y3, Y3
+	VPXOR       Y3, Y2, Y2
+	VMULPD      Y2, Y0, Y0
+	VADDPD      Y0, Y6, Y0
+	VPAND       constants<>+256(SB), Y1, Y1
+	VPXOR       Y1, Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2AtanF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2AtanF64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU      constants<>+1728(SB), Y0
+	VPAND        constants<>+1568(SB), Y0, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VPAND        constants<>+1568(SB), Y1, Y1
+	VCMPPD       $0x00, Y1, Y0, Y2
+	VCMPPD       $0x01, Y1, Y0, Y3
+	VBLENDVPD    Y3, Y1, Y0, Y4
+	VMOVDQU      constants<>+2624(SB), Y5
+	VCMPPD       $0x01, Y4, Y5, Y5
+	VPAND        Y5, Y2, Y5
+	VMOVDQU      constants<>+1728(SB), Y6
+	VMOVDQU      constants<>+2528(SB), Y7
+	VBLENDVPD    Y6, constants<>+5088(SB), Y7, Y7
+	VMOVDQU      constants<>+2624(SB), Y8
+	VBLENDVPD    Y6, constants<>+2912(SB), Y8, Y6
+	VBLENDVPD    Y3, constants<>+1728(SB), Y6, Y6
+	VBLENDVPD    Y5, Y7, Y6, Y5
+	VMULPD       constants<>+5120(SB), Y5, Y6
+	VBLENDVPD    Y3, Y0, Y1, Y0
+	VDIVPD       Y4, Y0, Y1
+	VMULPD       Y1, Y1, Y7
+	VMULPD       Y1, Y7, Y8
+	VMULPD       Y7, Y7, Y9
+	VMOVDQU      constants<>+5536(SB), Y10
+	VFMADD231PD  constants<>+5504(SB), Y9, Y10
+	VFMADD213PD  constants<>+5568(SB), Y9, Y10
+	VFMADD213PD  constants<>+5600(SB), Y9, Y10
+	VFMADD213PD  constants<>+5632(SB), Y9, Y10
+	VFMADD213PD  constants<>+5664(SB), Y9, Y10
+	VFMADD213PD  constants<>+5696(SB), Y9, Y10
+	VFMADD213PD  constants<>+5728(SB), Y9, Y10
+	VFMADD213PD  constants<>+5760(SB), Y9, Y10
+	VFMADD213PD  constants<>+5792(SB), Y9, Y10
+	VMOVDQU      constants<>+5856(SB), Y11
+	VFMADD231PD  constants<>+5824(SB), Y9, Y11
+	VFMADD213PD  constants<>+5888(SB), Y9, Y11
+	VFMADD213PD  constants<>+5920(SB), Y9, Y11
+	VFMADD213PD  constants<>+5952(SB), Y9, Y11
+	VFMADD213PD  constants<>+5984(SB), Y9, Y11
+	VFMADD213PD  constants<>+6016(SB), Y9, Y11
+	VFMADD213PD  constants<>+6048(SB), Y9, Y11
+	VFMADD213PD  constants<>+6080(SB), Y9, Y11
+	VFMADD213PD  constants<>+6112(SB), Y9, Y11
+	VFMADD213PD  Y11, Y7, Y10
+	VFMADD213PD  constants<>+6144(SB), Y7, Y10
+	VMOVDQU      constants<>+6176(SB), Y9
+	VCMPPD       $0x01, Y0, Y9, Y9
+	VCMPPD       $0x01, constants<>+2816(SB), Y4, Y11
+	VPAND        Y11, Y9, Y9
+	VFNMADD231PD Y4, Y1, Y0
+	VDIVPD       Y4, Y0, Y0
+	VMOVDQU      constants<>+4416(SB), Y4
+	VFMADD213PD  constants<>+1728(SB), Y4, Y7
+	VMULPD       Y7, Y0, Y0
+	VMOVDQU      constants<>+2624(SB), Y4
+	VBLENDVPD    Y9, Y0, Y4, Y0
+	VFMADD213PD  Y0, Y10, Y8
+	VADDPD       Y8, Y1, Y0
+	VBLENDVPD    Y2, constants<>+2624(SB), Y0, Y4
+	VMOVDQU      constants<>+1728(SB), Y7
+	VBLENDVPD    Y3, constants<>+2752(SB), Y7, Y3
+	VMOVDQU      constants<>+1728(SB), Y7
+	VPAND        constants<>+256(SB), Y7, Y7
+	VPXOR        Y7, Y3, Y3
+	VMULPD       Y3, Y4, Y4
+	VADDPD       Y4, Y6, Y7
+	VSUBPD       Y6, Y7, Y9
+	VSUBPD       Y9, Y7, Y10
+	VSUBPD       Y10, Y6, Y10
+	VSUBPD       Y9, Y4, Y4
+	VADDPD       Y4, Y10, Y4
+	VFMSUB231PD  constants<>+5120(SB), Y5, Y6
+	VMOVDQU      constants<>+6208(SB), Y9
+	VFMADD213PD  Y6, Y9, Y5
+	VSUBPD       Y0, Y1, Y0
+	VADDPD       Y8, Y0, Y0
+	VBLENDVPD    Y2, constants<>+2624(SB), Y0, Y0
+	VMULPD       Y3, Y0, Y0
+	VADDPD       Y0, Y5, Y0
+	VADDPD       Y0, Y4, Y0
+	VADDPD       Y0, Y7, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VPAND        constants<>+256(SB), Y1, Y1
+	VPXOR        Y1, Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(SI*8)
+	ADDQ         $0x04, SI
+	CMPQ         SI, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2Atan2F32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2Atan2F32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Src+8(AX), SI
+	MOVQ Args_Step+8(AX), DI
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL R8, R8
+
+lanes2:
+	VCVTPS2PD   (SI)(R8*4), Y0
+	VPAND       constants<>+1568(SB), Y0, Y1
+	VCVTPS2PD   (DX)(R8*4), Y2
+	VPAND       constants<>+1568(SB), Y2, Y3
+	VCMPPD      $0x00, Y3, Y1, Y4
+	VCMPPD      $0x01, Y3, Y1, Y5
+	VBLENDVPD   Y5, Y3, Y1, Y6
+	VMOVDQU     constants<>+2624(SB), Y7
+	VCMPPD      $0x01, Y6, Y7, Y7
+	VPAND       Y7, Y4, Y7
+	VMOVDQU     Y0, Y8
+	VMOVDQU     constants<>+2528(SB), Y9
+	VBLENDVPD   Y8, constants<>+5088(SB), Y9, Y9
+	VMOVDQU     constants<>+2624(SB), Y10
+	VBLENDVPD   Y8, constants<>+2912(SB), Y10, Y8
+	VBLENDVPD   Y5, constants<>+1728(SB), Y8, Y8
+	VBLENDVPD   Y7, Y9, Y8, Y7
+	VMULPD      constants<>+5120(SB), Y7, Y7
+	VBLENDVPD   Y5, Y1, Y3, Y1
+	VDIVPD      Y6, Y1, Y1
+	VMULPD      Y1, Y1, Y3
+	VMULPD      Y1, Y3, Y6
+	VMULPD      Y3, Y3, Y8
+	VMOVDQU     constants<>+5184(SB), Y9
+	VFMADD231PD constants<>+5152(SB), Y8, Y9
+	VFMADD213PD constants<>+5216(SB), Y8, Y9
+	VFMADD213PD constants<>+5248(SB), Y8, Y9
+	VFMADD213PD constants<>+5280(SB), Y8, Y9
+	VMOVDQU     constants<>+5344(SB), Y10
+	VFMADD231PD constants<>+5312(SB), Y8, Y10
+	VFMADD213PD constants<>+5376(SB), Y8, Y10
+	VFMADD213PD constants<>+5408(SB), Y8, Y10
+	VFMADD213PD constants<>+5440(SB), Y8, Y10
+	VFMADD213PD Y10, Y3, Y9
+	VFMADD213PD constants<>+5472(SB), Y3, Y9
+	VFMADD213PD Y1, Y9, Y6
+	VBLENDVPD   Y4, constants<>+2624(SB), Y6, Y1
+	VMOVDQU     constants<>+1728(SB), Y3
+	VBLENDVPD   Y5, constants<>+2752(SB), Y3, Y3
+	VPAND       constants<>+256(SB), Y0, Y0
+	VPXOR       Y0, Y3, Y0
+	VMULPD      Y0, Y1, Y0
+	VADDPD      Y0, Y7, Y0
+	VPAND       constants<>+256(SB), Y2, Y1
+	VPXOR       Y1, Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(R8*4)
+	ADDQ        $0x04, R8
+	CMPQ        R8, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	ADDQ        DI, SI
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2Atan2F64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2Atan2F64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Src+8(AX), SI
+	MOVQ Args_Step+8(AX), DI
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL R8, R8
+
+lanes2:
+	VMOVDQU      (SI)(R8*8), Y0
+	VPAND        constants<>+1568(SB), Y0, Y0
+	VMOVDQU      (DX)(R8*8), Y1
+	VPAND        constants<>+1568(SB), Y1, Y1
+	VCMPPD       $0x00, Y1, Y0, Y2
+	VCMPPD       $0x01, Y1, Y0, Y3
+	VBLENDVPD    Y3, Y1, Y0, Y4
+	VMOVDQU      constants<>+2624(SB), Y5
+	VCMPPD       $0x01, Y4, Y5, Y5
+	VPAND        Y5, Y2, Y5
+	VMOVDQU      (SI)(R8*8), Y6
+	VMOVDQU      constants<>+2528(SB), Y7
+	VBLENDVPD    Y6, constants<>+5088(SB), Y7, Y7
+	VMOVDQU      constants<>+2624(SB), Y8
+	VBLENDVPD    Y6, constants<>+2912(SB), Y8, Y6
+	VBLENDVPD    Y3, constants<>+1728(SB), Y6, Y6
+	VBLENDVPD    Y5, Y7, Y6, Y5
+	VMULPD       constants<>+5120(SB), Y5, Y6
+	VBLENDVPD    Y3, Y0, Y1, Y0
+	VDIVPD       Y4, Y0, Y1
+	VMULPD       Y1, Y1, Y7
+	VMULPD       Y1, Y7, Y8
+	VMULPD       Y7, Y7, Y9
+	VMOVDQU      constants<>+5536(SB), Y10
+	VFMADD231PD  constants<>+5504(SB), Y9, Y10
+	VFMADD213PD  constants<>+5568(SB), Y9, Y10
+	VFMADD213PD  constants<>+5600(SB), Y9, Y10
+	VFMADD213PD  constants<>+5632(SB), Y9, Y10
+	VFMADD213PD  constants<>+5664(SB), Y9, Y10
+	VFMADD213PD  constants<>+5696(SB), Y9, Y10
+	VFMADD213PD  constants<>+5728(SB), Y9, Y10
+	VFMADD213PD  constants<>+5760(SB), Y9, Y10
+	VFMADD213PD  constants<>+5792(SB), Y9, Y10
+	VMOVDQU      constants<>+5856(SB), Y11
+	VFMADD231PD  constants<>+5824(SB), Y9, Y11
+	VFMADD213PD  constants<>+5888(SB), Y9, Y11
+	VFMADD213PD  constants<>+5920(SB), Y9, Y11
+	VFMADD213PD  constants<>+5952(SB), Y9, Y11
+	VFMADD213PD  constants<>+5984(SB), Y9, Y11
+	VFMADD213PD  constants<>+6016(SB), Y9, Y11
+	VFMADD213PD  constants<>+6048(SB), Y9, Y11
+	VFMADD213PD  constants<>+6080(SB), Y9, Y11
+	VFMADD213PD  constants<>+6112(SB), Y9, Y11
+	VFMADD213PD  Y11, Y7, Y10
+	VFMADD213PD  constants<>+6144(SB), Y7, Y10
+	VMOVDQU      constants<>+6176(SB), Y9
+	VCMPPD       $0x01, Y0, Y9, Y9
+	VCMPPD       $0x01, constants<>+2816(SB), Y4, Y11
+	VPAND        Y11, Y9, Y9
+	VFNMADD231PD Y4, Y1, Y0
+	VDIVPD       Y4, Y0, Y0
+	VMOVDQU      constants<>+4416(SB), Y4
+	VFMADD213PD  constants<>+1728(SB), Y4, Y7
+	VMULPD       Y7, Y0, Y0
+	VMOVDQU      constants<>+2624(SB), Y4
+	VBLENDVPD    Y9, Y0, Y4, Y0
+	VFMADD213PD  Y0, Y10, Y8
+	VADDPD       Y8, Y1, Y0
+	VBLENDVPD    Y2, constants<>+2624(SB), Y0, Y4
+	VMOVDQU      constants<>+1728(SB), Y7
+	VBLENDVPD    Y3, constants<>+2752(SB), Y7, Y3
+	VMOVDQU      (SI)(R8*8), Y7
+	VPAND        constants<>+256(SB), Y7, Y7
+	VPXOR        Y7, Y3, Y3
+	VMULPD       Y3, Y4, Y4
+	VADDPD       Y4, Y6, Y7
+	VSUBPD       Y6, Y7, Y9
+	VSUBPD       Y9, Y7, Y10
+	VSUBPD       Y10, Y6, Y10
+	VSUBPD       Y9, Y4, Y4
+	VADDPD       Y4, Y10, Y4
+	VFMSUB231PD  constants<>+5120(SB), Y5, Y6
+	VMOVDQU      constants<>+6208(SB), Y9
+	VFMADD213PD  Y6, Y9, Y5
+	VSUBPD       Y0, Y1, Y0
+	VADDPD       Y8, Y0, Y0
+	VBLENDVPD    Y2, constants<>+2624(SB), Y0, Y0
+	VMULPD       Y3, Y0, Y0
+	VADDPD       Y0, Y5, Y0
+	VADDPD       Y0, Y4, Y0
+	VADDPD       Y0, Y7, Y0
+	VMOVDQU      (DX)(R8*8), Y1
+	VPAND        constants<>+256(SB), Y1, Y1
+	VPXOR        Y1, Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(R8*8)
+	ADDQ         $0x04, R8
+	CMPQ         R8, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	ADDQ         DI, SI
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2AsinpiF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2AsinpiF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD    (DX)(SI*4), Y0
+	VMOVDQU      constants<>+1728(SB), Y1
+	VFNMADD231PD Y0, Y0, Y1
+	VSQRTPD      Y1, Y1
+	VPAND        constants<>+1568(SB), Y1, Y2
+	VPAND        constants<>+1568(SB), Y0, Y3
+	VCMPPD       $0x00, Y3, Y2, Y4
+	VCMPPD       $0x01, Y3, Y2, Y5
+	VBLENDVPD    Y5, Y3, Y2, Y6
+	VMOVDQU      constants<>+2624(SB), Y7
+	VCMPPD       $0x01, Y6, Y7, Y7
+	VPAND        Y7, Y4, Y7
+	VMOVDQU      Y1, Y8
+	VMOVDQU      constants<>+2528(SB), Y9
+	VBLENDVPD    Y8, constants<>+5088(SB), Y9, Y9
+	VMOVDQU      constants<>+2624(SB), Y10
+	VBLENDVPD    Y8, constants<>+2912(SB), Y10, Y8
+	VBLENDVPD    Y5, constants<>+1728(SB), Y8, Y8
+	VBLENDVPD    Y7, Y9, Y8, Y7
+	VMULPD       constants<>+2528(SB), Y7, Y7
+	VBLENDVPD    Y5, Y2, Y3, Y2
+	VDIVPD       Y6, Y2, Y2
+	VMULPD       Y2, Y2, Y3
+	VMULPD       Y2, Y3, Y6
+	VMULPD       Y3, Y3, Y8
+	VMOVDQU      constants<>+5184(SB), Y9
+	VFMADD231PD  constants<>+5152(SB), Y8, Y9
+	VFMADD213PD  constants<>+5216(SB), Y8, Y9
+	VFMADD213PD  constants<>+5248(SB), Y8, Y9
+	VFMADD213PD  constants<>+5280(SB), Y8, Y9
+	VMOVDQU      constants<>+5344(SB), Y10
+	VFMADD231PD  constants<>+5312(SB), Y8, Y10
+	VFMADD213PD  constants<>+5376(SB), Y8, Y10
+	VFMADD213PD  constants<>+5408(SB), Y8, Y10
+	VFMADD213PD  constants<>+5440(SB), Y8, Y10
+	VFMADD213PD  Y10, Y3, Y9
+	VFMADD213PD  constants<>+5472(SB), Y3, Y9
+	VFMADD213PD  Y2, Y9, Y6
+	VMULPD       constants<>+6240(SB), Y6, Y2
+	VBLENDVPD    Y4, constants<>+2624(SB), Y2, Y2
+	VMOVDQU      constants<>+1728(SB), Y3
+	VBLENDVPD    Y5, constants<>+2752(SB), Y3, Y3
+	VPAND        constants<>+256(SB), Y1, Y1
+	VPXOR        Y1, Y3, Y1
+	VMULPD       Y1, Y2, Y1
+	VADDPD       Y1, Y7, Y1
+	VPAND        constants<>+256(SB), Y0, Y0
+	VPXOR        Y0, Y1, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVDQU      X0, (CX)(SI*4)
+	ADDQ         $0x04, SI
+	CMPQ         SI, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000080, CX
+	ADDQ         BX, DX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2AsinpiF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2AsinpiF64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU      constants<>+1728(SB), Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VFNMADD231PD (DX)(SI*8), Y1, Y0
+	VSQRTPD      Y0, Y0
+	VPAND        constants<>+1568(SB), Y0, Y1
+	VMOVDQU      (DX)(SI*8), Y2
+	VPAND        constants<>+1568(SB), Y2, Y2
+	VCMPPD       $0x00, Y2, Y1, Y3
+	VCMPPD       $0x01, Y2, Y1, Y4
+	VBLENDVPD    Y4, Y2, Y1, Y5
+	VMOVDQU      constants<>+2624(SB), Y6
+	VCMPPD       $0x01, Y5, Y6, Y6
+	VPAND        Y6, Y3, Y6
+	VMOVDQU      Y0, Y7
+	VMOVDQU      constants<>+2528(SB), Y8
+	VBLENDVPD    Y7, constants<>+5088(SB), Y8, Y8
+	VMOVDQU      constants<>+2624(SB), Y9
+	VBLENDVPD    Y7, constants<>+2912(SB), Y9, Y7
+	VBLENDVPD    Y4, constants<>+1728(SB), Y7, Y7
+	VBLENDVPD    Y6, Y8, Y7, Y6
+	VMULPD       constants<>+2528(SB), Y6, Y7
+	VBLENDVPD    Y4, Y1, Y2, Y1
+	VDIVPD       Y5, Y1, Y2
+	VMULPD       Y2, Y2, Y8
+	VMULPD       Y2, Y8, Y9
+	VMULPD       Y8, Y8, Y10
+	VMOVDQU      constants<>+5536(SB), Y11
+	VFMADD231PD  constants<>+5504(SB), Y10, Y11
+	VFMADD213PD  constants<>+5568(SB), Y10, Y11
+	VFMADD213PD  constants<>+5600(SB), Y10, Y11
+	VFMADD213PD  constants<>+5632(SB), Y10, Y11
+	VFMADD213PD  constants<>+5664(SB), Y10, Y11
+	VFMADD213PD  constants<>+5696(SB), Y10, Y11
+	VFMADD213PD  constants<>+5728(SB), Y10, Y11
+	VFMADD213PD  constants<>+5760(SB), Y10, Y11
+	VFMADD213PD  constants<>+5792(SB), Y10, Y11
+	VMOVDQU      constants<>+5856(SB), Y12
+	VFMADD231PD  constants<>+5824(SB), Y10, Y12
+	VFMADD213PD  constants<>+5888(SB), Y10, Y12
+	VFMADD213PD  constants<>+5920(SB), Y10, Y12
+	VFMADD213PD  constants<>+5952(SB), Y10, Y12
+	VFMADD213PD  constants<>+5984(SB), Y10, Y12
+	VFMADD213PD  constants<>+6016(SB), Y10, Y12
+	VFMADD213PD  constants<>+6048(SB), Y10, Y12
+	VFMADD213PD  constants<>+6080(SB), Y10, Y12
+	VFMADD213PD  constants<>+6112(SB), Y10, Y12
+	VFMADD213PD  Y12, Y8, Y11
+	VFMADD213PD  constants<>+6144(SB), Y8, Y11
+	VMOVDQU      constants<>+6176(SB), Y10
+	VCMPPD       $0x01, Y1, Y10, Y10
+	VCMPPD       $0x01, constants<>+2816(SB), Y5, Y12
+	VPAND        Y12, Y10, Y10
+	VFNMADD231PD Y5, Y2, Y1
+	VDIVPD       Y5, Y1, Y1
+	VMOVDQU      constants<>+4416(SB), Y5
+	VFMADD213PD  constants<>+1728(SB), Y5, Y8
+	VMULPD       Y8, Y1, Y1
+	VMOVDQU      constants<>+2624(SB), Y5
+	VBLENDVPD    Y10, Y1, Y5, Y1
+	VFMADD213PD  Y1, Y11, Y9
+	VADDPD       Y9, Y2, Y1
+	VMULPD       constants<>+6240(SB), Y1, Y5
+	VBLENDVPD    Y3, constants<>+2624(SB), Y5, Y8
+	VMOVDQU      constants<>+1728(SB), Y10
+	VBLENDVPD    Y4, constants<>+2752(SB), Y10, Y4
+	VPAND        constants<>+256(SB), Y0, Y0
+	VPXOR        Y0, Y4, Y0
+	VMULPD       Y0, Y8, Y4
+	VADDPD       Y4, Y7, Y8
+	VSUBPD       Y7, Y8, Y10
+	VSUBPD       Y10, Y8, Y11
+	VSUBPD       Y11, Y7, Y11
+	VSUBPD       Y10, Y4, Y4
+	VADDPD       Y4, Y11, Y4
+	VFMSUB231PD  constants<>+2528(SB), Y6, Y7
+	VMOVDQU      constants<>+2624(SB), Y10
+	VFMADD213PD  Y7, Y10, Y6
+	VSUBPD       Y1, Y2, Y2
+	VADDPD       Y9, Y2, Y2
+	VFMSUB231PD  constants<>+6240(SB), Y1, Y5
+	VMOVDQU      constants<>+6240(SB), Y7
+	VFMADD213PD  Y5, Y7, Y2
+	VMOVDQU      constants<>+6272(SB), Y5
+	VFMADD213PD  Y2, Y5, Y1
+	VBLENDVPD    Y3, constants<>+2624(SB), Y1, Y1
+	VMULPD       Y0, Y1, Y0
+	VADDPD       Y0, Y6, Y0
+	VADDPD       Y0, Y4, Y0
+	VADDPD       Y0, Y8, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VPAND        constants<>+256(SB), Y1, Y1
+	VPXOR        Y1, Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(SI*8)
+	ADDQ         $0x04, SI
+	CMPQ         SI, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2AcospiF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2AcospiF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD    (DX)(SI*4), Y0
+	VPAND        constants<>+1568(SB), Y0, Y1
+	VMOVDQU      constants<>+1728(SB), Y2
+	VFNMADD231PD Y0, Y0, Y2
+	VSQRTPD      Y2, Y2
+	VPAND        constants<>+1568(SB), Y2, Y3
+	VCMPPD       $0x00, Y3, Y1, Y4
+	VCMPPD       $0x01, Y3, Y1, Y5
+	VBLENDVPD    Y5, Y3, Y1, Y6
+	VMOVDQU      constants<>+2624(SB), Y7
+	VCMPPD       $0x01, Y6, Y7, Y7
+	VPAND        Y7, Y4, Y7
+	VMOVDQU      Y0, Y8
+	VMOVDQU      constants<>+2528(SB), Y9
+	VBLENDVPD    Y8, constants<>+5088(SB), Y9, Y9
+	VMOVDQU      constants<>+2624(SB), Y10
+	VBLENDVPD    Y8, constants<>+2912(SB), Y10, Y8
+	VBLENDVPD    Y5, constants<>+1728(SB), Y8, Y8
+	VBLENDVPD    Y7, Y9, Y8, Y7
+	VMULPD       constants<>+2528(SB), Y7, Y7
+	VBLENDVPD    Y5, Y1, Y3, Y1
+	VDIVPD       Y6, Y1, Y1
+	VMULPD       Y1, Y1, Y3
+	VMULPD       Y1, Y3, Y6
+	VMULPD       Y3, Y3, Y8
+	VMOVDQU      constants<>+5184(SB), Y9
+	VFMADD231PD  constants<>+5152(SB), Y8, Y9
+	VFMADD213PD  constants<>+5216(SB), Y8, Y9
+	VFMADD213PD  constants<>+5248(SB), Y8, Y9
+	VFMADD213PD  constants<>+5280(SB), Y8, Y9
+	VMOVDQU      constants<>+5344(SB), Y10
+	VFMADD231PD  constants<>+5312(SB), Y8, Y10
+	VFMADD213PD  constants<>+5376(SB), Y8, Y10
+	VFMADD213PD  constants<>+5408(SB), Y8, Y10
+	VFMADD213PD  constants<>+5440(SB), Y8, Y10
+	VFMADD213PD  Y10, Y3, Y9
+	VFMADD213PD  constants<>+5472(SB), Y3, Y9
+	VFMADD213PD  Y1, Y9, Y6
+	VMULPD       constants<>+6240(SB), Y6, Y1
+	VBLENDVPD    Y4, constants<>+2624(SB), Y1, Y1
+	VMOVDQU      constants<>+1728(SB), Y3
+	VBLENDVPD    Y5, constants<>+2752(SB), Y3, Y3
+	VPAND        constants<>+256(SB), Y0, Y0
+	VPXOR        Y0, Y3, Y0
+	VMULPD       Y0, Y1, Y0
+	VADDPD       Y0, Y7, Y0
+	VPAND        constants<>+256(SB), Y2, Y1
+	VPXOR        Y1, Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVDQU      X0, (CX)(SI*4)
+	ADDQ         $0x04, SI
+	CMPQ         SI, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000080, CX
+	ADDQ         BX, DX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2AcospiF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2AcospiF64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU      (DX)(SI*8), Y0
+	VPAND        constants<>+1568(SB), Y0, Y0
+	VMOVDQU      constants<>+1728(SB), Y1
+	VMOVDQU      (DX)(SI*8), Y2
+	VFNMADD231PD (DX)(SI*8), Y2, Y1
+	VSQRTPD      Y1, Y1
+	VPAND        constants<>+1568(SB), Y1, Y2
+	VCMPPD       $0x00, Y2, Y0, Y3
+	VCMPPD       $0x01, Y2, Y0, Y4
+	VBLENDVPD    Y4, Y2, Y0, Y5
+	VMOVDQU      constants<>+2624(SB), Y6
+	VCMPPD       $0x01, Y5, Y6, Y6
+	VPAND        Y6, Y3, Y6
+	VMOVDQU      (DX)(SI*8), Y7
+	VMOVDQU      constants<>+2528(SB), Y8
+	VBLENDVPD    Y7, constants<>+5088(SB), Y8, Y8
+	VMOVDQU      constants<>+2624(SB), Y9
+	VBLENDVPD    Y7, constants<>+2912(SB), Y9, Y7
+	VBLENDVPD    Y4, constants<>+1728(SB), Y7, Y7
+	VBLENDVPD    Y6, Y8, Y7, Y6
+	VMULPD       constants<>+2528(SB), Y6, Y7
+	VBLENDVPD    Y4, Y0, Y2, Y0
+	VDIVPD       Y5, Y0, Y2
+	VMULPD       Y2, Y2, Y8
+	VMULPD       Y2, Y8, Y9
+	VMULPD       Y8, Y8, Y10
+	VMOVDQU      constants<>+5536(SB), Y11
+	VFMADD231PD  constants<>+5504(SB), Y10, Y11
+	VFMADD213PD  constants<>+5568(SB), Y10, Y11
+	VFMADD213PD  constants<>+5600(SB), Y10, Y11
+	VFMADD213PD  constants<>+5632(SB), Y10, Y11
+	VFMADD213PD  constants<>+5664(SB), Y10, Y11
+	VFMADD213PD  constants<>+5696(SB), Y10, Y11
+	VFMADD213PD  constants<>+5728(SB), Y10, Y11
+	VFMADD213PD  constants<>+5760(SB), Y10, Y11
+	VFMADD213PD  constants<>+5792(SB), Y10, Y11
+	VMOVDQU      constants<>+5856(SB), Y12
+	VFMADD231PD  constants<>+5824(SB), Y10, Y12
+	VFMADD213PD  constants<>+5888(SB), Y10, Y12
+	VFMADD213PD  constants<>+5920(SB), Y10, Y12
+	VFMADD213PD  constants<>+5952(SB), Y10, Y12
+	VFMADD213PD  constants<>+5984(SB), Y10, Y12
+	VFMADD213PD  constants<>+6016(SB), Y10, Y12
+	VFMADD213PD  constants<>+6048(SB), Y10, Y12
+	VFMADD213PD  constants<>+6080(SB), Y10, Y12
+	VFMADD213PD  constants<>+6112(SB), Y10, Y12
+	VFMADD213PD  Y12, Y8, Y11
+	VFMADD213PD  constants<>+6144(SB), Y8, Y11
+	VMOVDQU      constants<>+6176(SB), Y10
+	VCMPPD       $0x01, Y0, Y10, Y10
+	VCMPPD       $0x01, constants<>+2816(SB), Y5, Y12
+	VPAND        Y12, Y10, Y10
+	VFNMADD231PD Y5, Y2, Y0
+	VDIVPD       Y5, Y0, Y0
+	VMOVDQU      constants<>+4416(SB), Y5
+	VFMADD213PD  constants<>+1728(SB), Y5, Y8
+	VMULPD       Y8, Y0, Y0
+	VMOVDQU      constants<>+2624(SB), Y5
+	VBLENDVPD    Y10, Y0, Y5, Y0
+	VFMADD213PD  Y0, Y11, Y9
+	VADDPD       Y9, Y2, Y0
+	VMULPD       constants<>+6240(SB), Y0, Y5
+	VBLENDVPD    Y3, constants<>+2624(SB), Y5, Y8
+	VMOVDQU      constants<>+1728(SB), Y10
+	VBLENDVPD    Y4, constants<>+2752(SB), Y10, Y4
+	VMOVDQU      (DX)(SI*8), Y10
+	VPAND        constants<>+256(SB), Y10, Y10
+	VPXOR        Y10, Y4, Y4
+	VMULPD       Y4, Y8, Y8
+	VADDPD       Y8, Y7, Y10
+	VSUBPD       Y7, Y10, Y11
+	VSUBPD       Y11, Y10, Y12
+	VSUBPD       Y12, Y7, Y12
+	VSUBPD       Y11, Y8, Y8
+	VADDPD       Y8, Y12, Y8
+	VFMSUB231PD  constants<>+2528(SB), Y6, Y7
+	VMOVDQU      constants<>+2624(SB), Y11
+	VFMADD213PD  Y7, Y11, Y6
+	VSUBPD       Y0, Y2, Y2
+	VADDPD       Y9, Y2, Y2
+	VFMSUB231PD  constants<>+6240(SB), Y0, Y5
+	VMOVDQU      constants<>+6240(SB), Y7
+	VFMADD213PD  Y5, Y7, Y2
+	VMOVDQU      constants<>+6272(SB), Y5
+	VFMADD213PD  Y2, Y5, Y0
+	VBLENDVPD    Y3, constants<>+2624(SB), Y0, Y0
+	VMULPD       Y4, Y0, Y0
+	VADDPD       Y0, Y6, Y0
+	VADDPD       Y0, Y8, Y0
+	VADDPD       Y0, Y10, Y0
+	VPAND        constants<>+256(SB), Y1, Y1
+	VPXOR        Y1, Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(SI*8)
+	ADDQ         $0x04, SI
+	CMPQ         SI, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2AtanpiF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2AtanpiF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU     constants<>+1728(SB), Y0
+	VPAND       constants<>+1568(SB), Y0, Y0
+	VCVTPS2PD   (DX)(SI*4), Y1
+	VPAND       constants<>+1568(SB), Y1, Y2
+	VCMPPD      $0x00, Y2, Y0, Y3
+	VCMPPD      $0x01, Y2, Y0, Y4
+	VBLENDVPD   Y4, Y2, Y0, Y5
+	VMOVDQU     constants<>+2624(SB), Y6
+	VCMPPD      $0x01, Y5, Y6, Y6
+	VPAND       Y6, Y3, Y6
+	VMOVDQU     constants<>+1728(SB), Y7
+	VMOVDQU     constants<>+2528(SB), Y8
+	VBLENDVPD   Y7, constants<>+5088(SB), Y8, Y8
+	VMOVDQU     constants<>+2624(SB), Y9
+	VBLENDVPD   Y7, constants<>+2912(SB), Y9, Y7
+	VBLENDVPD   Y4, constants<>+1728(SB), Y7, Y7
+	VBLENDVPD   Y6, Y8, Y7, Y6
+	VMULPD      constants<>+2528(SB), Y6, Y6
+	VBLENDVPD   Y4, Y0, Y2, Y0
+	VDIVPD      Y5, Y0, Y0
+	VMULPD      Y0, Y0, Y2
+	VMULPD      Y0, Y2, Y5
+	VMULPD      Y2, Y2, Y7
+	VMOVDQU     constants<>+5184(SB), Y8
+	VFMADD231PD constants<>+5152(SB), Y7, Y8
+	VFMADD213PD constants<>+5216(SB), Y7, Y8
+	VFMADD213PD constants<>+5248(SB), Y7, Y8
+	VFMADD213PD constants<>+5280(SB), Y7, Y8
+	VMOVDQU     constants<>+5344(SB), Y9
+	VFMADD231PD constants<>+5312(SB), Y7, Y9
+	VFMADD213PD constants<>+5376(SB), Y7, Y9
+	VFMADD213PD constants<>+5408(SB), Y7, Y9
+	VFMADD213PD constants<>+5440(SB), Y7, Y9
+	VFMADD213PD Y9, Y2, Y8
+	VFMADD213PD constants<>+5472(SB), Y2, Y8
+	VFMADD213PD Y0, Y8, Y5
+	VMULPD      constants<>+6240(SB), Y5, Y0
+	VBLENDVPD   Y3, constants<>+2624(SB), Y0, Y0
+	VMOVDQU     constants<>+1728(SB), Y2
+	VBLENDVPD   Y4, constants<>+2752(SB), Y2, Y2
+	VMOVDQU     constants<>+1728(SB), Y3
+	VPAND       constants<>+256(SB), Y3, Y3
+	VPXOR       Y3, Y2, Y2
+	VMULPD      Y2, Y0, Y0
+	VADDPD      Y0, Y6, Y0
+	VPAND       constants<>+256(SB), Y1, Y1
+	VPXOR       Y1, Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2AtanpiF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2AtanpiF64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU      constants<>+1728(SB), Y0
+	VPAND        constants<>+1568(SB), Y0, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VPAND        constants<>+1568(SB), Y1, Y1
+	VCMPPD       $0x00, Y1, Y0, Y2
+	VCMPPD       $0x01, Y1, Y0, Y3
+	VBLENDVPD    Y3, Y1, Y0, Y4
+	VMOVDQU      constants<>+2624(SB), Y5
+	VCMPPD       $0x01, Y4, Y5, Y5
+	VPAND        Y5, Y2, Y5
+	VMOVDQU      constants<>+1728(SB), Y6
+	VMOVDQU      constants<>+2528(SB), Y7
+	VBLENDVPD    Y6, constants<>+5088(SB), Y7, Y7
+	VMOVDQU      constants<>+2624(SB), Y8
+	VBLENDVPD    Y6, constants<>+2912(SB), Y8, Y6
+	VBLENDVPD    Y3, constants<>+1728(SB), Y6, Y6
+	VBLENDVPD    Y5, Y7, Y6, Y5
+	VMULPD       constants<>+2528(SB), Y5, Y6
+	VBLENDVPD    Y3, Y0, Y1, Y0
+	VDIVPD       Y4, Y0, Y1
+	VMULPD       Y1, Y1, Y7
+	VMULPD       Y1, Y7, Y8
+	VMULPD       Y7, Y7, Y9
+	VMOVDQU      constants<>+5536(SB), Y10
+	VFMADD231PD  constants<>+5504(SB), Y9, Y10
+	VFMADD213PD  constants<>+5568(SB), Y9, Y10
+	VFMADD213PD  constants<>+5600(SB), Y9, Y10
+	VFMADD213PD  constants<>+5632(SB), Y9, Y10
+	VFMADD213PD  constants<>+5664(SB), Y9, Y10
+	VFMADD213PD  constants<>+5696(SB), Y9, Y10
+	VFMADD213PD  constants<>+5728(SB), Y9, Y10
+	VFMADD213PD  constants<>+5760(SB), Y9, Y10
+	VFMADD213PD  constants<>+5792(SB), Y9, Y10
+	VMOVDQU      constants<>+5856(SB), Y11
+	VFMADD231PD  constants<>+5824(SB), Y9, Y11
+	VFMADD213PD  constants<>+5888(SB), Y9, Y11
+	VFMADD213PD  constants<>+5920(SB), Y9, Y11
+	VFMADD213PD  constants<>+5952(SB), Y9, Y11
+	VFMADD213PD  constants<>+5984(SB), Y9, Y11
+	VFMADD213PD  constants<>+6016(SB), Y9, Y11
+	VFMADD213PD  constants<>+6048(SB), Y9, Y11
+	VFMADD213PD  constants<>+6080(SB), Y9, Y11
+	VFMADD213PD  constants<>+6112(SB), Y9, Y11
+	VFMADD213PD  Y11, Y7, Y10
+	VFMADD213PD  constants<>+6144(SB), Y7, Y10
+	VMOVDQU      constants<>+6176(SB), Y9
+	VCMPPD       $0x01, Y0, Y9, Y9
+	VCMPPD       $0x01, constants<>+2816(SB), Y4, Y11
+	VPAND        Y11, Y9, Y9
+	VFNMADD231PD Y4, Y1, Y0
+	VDIVPD       Y4, Y0, Y0
+	VMOVDQU      constants<>+4416(SB), Y4
+	VFMADD213PD  constants<>+1728(SB), Y4, Y7
+	VMULPD       Y7, Y0, Y0
+	VMOVDQU      constants<>+2624(SB), Y4
+	VBLENDVPD    Y9, Y0, Y4, Y0
+	VFMADD213PD  Y0, Y10, Y8
+	VADDPD       Y8, Y1, Y0
+	VMULPD       constants<>+6240(SB), Y0, Y4
+	VBLENDVPD    Y2, constants<>+2624(SB), Y4, Y7
+	VMOVDQU      constants<>+1728(SB), Y9
+	VBLENDVPD    Y3, constants<>+2752(SB), Y9, Y3
+	VMOVDQU      constants<>+1728(SB), Y9
+	VPAND        constants<>+256(SB), Y9, Y9
+	VPXOR        Y9, Y3, Y3
+	VMULPD       Y3, Y7, Y7
+	VADDPD       Y7, Y6, Y9
+	VSUBPD       Y6, Y9, Y10
+	VSUBPD       Y10, Y9, Y11
+	VSUBPD       Y11, Y6, Y11
+	VSUBPD       Y10, Y7, Y7
+	VADDPD       Y7, Y11, Y7
+	VFMSUB231PD  constants<>+2528(SB), Y5, Y6
+	VMOVDQU      constants<>+2624(SB), Y10
+	VFMADD213PD  Y6, Y10, Y5
+	VSUBPD       Y0, Y1, Y1
+	VADDPD       Y8, Y1, Y1
+	VFMSUB231PD  constants<>+6240(SB), Y0, Y4
+	VMOVDQU      constants<>+6240(SB), Y6
+	VFMADD213PD  Y4, Y6, Y1
+	VMOVDQU      constants<>+6272(SB), Y4
+	VFMADD213PD  Y1, Y4, Y0
+	VBLENDVPD    Y2, constants<>+2624(SB), Y0, Y0
+	VMULPD       Y3, Y0, Y0
+	VADDPD       Y0, Y5, Y0
+	VADDPD       Y0, Y7, Y0
+	VADDPD       Y0, Y9, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VPAND        constants<>+256(SB), Y1, Y1
+	VPXOR        Y1, Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(SI*8)
+	ADDQ         $0x04, SI
+	CMPQ         SI, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2Atan2piF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2Atan2piF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Src+8(AX), SI
+	MOVQ Args_Step+8(AX), DI
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL R8, R8
+
+lanes2:
+	VCVTPS2PD   (SI)(R8*4), Y0
+	VPAND       constants<>+1568(SB), Y0, Y1
+	VCVTPS2PD   (DX)(R8*4), Y2
+	VPAND       constants<>+1568(SB), Y2, Y3
+	VCMPPD      $0x00, Y3, Y1, Y4
+	VCMPPD      $0x01, Y3, Y1, Y5
+	VBLENDVPD   Y5, Y3, Y1, Y6
+	VMOVDQU     constants<>+2624(SB), Y7
+	VCMPPD      $0x01, Y6, Y7, Y7
+	VPAND       Y7, Y4, Y7
+	VMOVDQU     Y0, Y8
+	VMOVDQU     constants<>+2528(SB), Y9
+	VBLENDVPD   Y8, constants<>+5088(SB), Y9, Y9
+	VMOVDQU     constants<>+2624(SB), Y10
+	VBLENDVPD   Y8, constants<>+2912(SB), Y10, Y8
+	VBLENDVPD   Y5, constants<>+1728(SB), Y8, Y8
+	VBLENDVPD   Y7, Y9, Y8, Y7
+	VMULPD      constants<>+2528(SB), Y7, Y7
+	VBLENDVPD   Y5, Y1, Y3, Y1
+	VDIVPD      Y6, Y1, Y1
+	VMULPD      Y1, Y1, Y3
+	VMULPD      Y1, Y3, Y6
+	VMULPD      Y3, Y3, Y8
+	VMOVDQU     constants<>+5184(SB), Y9
+	VFMADD231PD constants<>+5152(SB), Y8, Y9
+	VFMADD213PD constants<>+5216(SB), Y8, Y9
+	VFMADD213PD constants<>+5248(SB), Y8, Y9
+	VFMADD213PD constants<>+5280(SB), Y8, Y9
+	VMOVDQU     constants<>+5344(SB), Y10
+	VFMADD231PD constants<>+5312(SB), Y8, Y10
+	VFMADD213PD constants<>+5376(SB), Y8, Y10
+	VFMADD213PD constants<>+5408(SB), Y8, Y10
+	VFMADD213PD constants<>+5440(SB), Y8, Y10
+	VFMADD213PD Y10, Y3, Y9
+	VFMADD213PD constants<>+5472(SB), Y3, Y9
+	VFMADD213PD Y1, Y9, Y6
+	VMULPD      constants<>+6240(SB), Y6, Y1
+	VBLENDVPD   Y4, constants<>+2624(SB), Y1, Y1
+	VMOVDQU     constants<>+1728(SB), Y3
+	VBLENDVPD   Y5, constants<>+2752(SB), Y3, Y3
+	VPAND       constants<>+256(SB), Y0, Y0
+	VPXOR       Y0, Y3, Y0
+	VMULPD      Y0, Y1, Y0
+	VADDPD      Y0, Y7, Y0
+	VPAND       constants<>+256(SB), Y2, Y1
+	VPXOR       Y1, Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(R8*4)
+	ADDQ        $0x04, R8
+	CMPQ        R8, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	ADDQ        DI, SI
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2Atan2piF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2Atan2piF64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Src+8(AX), SI
+	MOVQ Args_Step+8(AX), DI
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL R8, R8
+
+lanes2:
+	VMOVDQU      (SI)(R8*8), Y0
+	VPAND        constants<>+1568(SB), Y0, Y0
+	VMOVDQU      (DX)(R8*8), Y1
+	VPAND        constants<>+1568(SB), Y1, Y1
+	VCMPPD       $0x00, Y1, Y0, Y2
+	VCMPPD       $0x01, Y1, Y0, Y3
+	VBLENDVPD    Y3, Y1, Y0, Y4
+	VMOVDQU      constants<>+2624(SB), Y5
+	VCMPPD       $0x01, Y4, Y5, Y5
+	VPAND        Y5, Y2, Y5
+	VMOVDQU      (SI)(R8*8), Y6
+	VMOVDQU      constants<>+2528(SB), Y7
+	VBLENDVPD    Y6, constants<>+5088(SB), Y7, Y7
+	VMOVDQU      constants<>+2624(SB), Y8
+	VBLENDVPD    Y6, constants<>+2912(SB), Y8, Y6
+	VBLENDVPD    Y3, constants<>+1728(SB), Y6, Y6
+	VBLENDVPD    Y5, Y7, Y6, Y5
+	VMULPD       constants<>+2528(SB), Y5, Y6
+	VBLENDVPD    Y3, Y0, Y1, Y0
+	VDIVPD       Y4, Y0, Y1
+	VMULPD       Y1, Y1, Y7
+	VMULPD       Y1, Y7, Y8
+	VMULPD       Y7, Y7, Y9
+	VMOVDQU      constants<>+5536(SB), Y10
+	VFMADD231PD  constants<>+5504(SB), Y9, Y10
+	VFMADD213PD  constants<>+5568(SB), Y9, Y10
+	VFMADD213PD  constants<>+5600(SB), Y9, Y10
+	VFMADD213PD  constants<>+5632(SB), Y9, Y10
+	VFMADD213PD  constants<>+5664(SB), Y9, Y10
+	VFMADD213PD  constants<>+5696(SB), Y9, Y10
+	VFMADD213PD  constants<>+5728(SB), Y9, Y10
+	VFMADD213PD  constants<>+5760(SB), Y9, Y10
+	VFMADD213PD  constants<>+5792(SB), Y9, Y10
+	VMOVDQU      constants<>+5856(SB), Y11
+	VFMADD231PD  constants<>+5824(SB), Y9, Y11
+	VFMADD213PD  constants<>+5888(SB), Y9, Y11
+	VFMADD213PD  constants<>+5920(SB), Y9, Y11
+	VFMADD213PD  constants<>+5952(SB), Y9, Y11
+	VFMADD213PD  constants<>+5984(SB), Y9, Y11
+	VFMADD213PD  constants<>+6016(SB), Y9, Y11
+	VFMADD213PD  constants<>+6048(SB), Y9, Y11
+	VFMADD213PD  constants<>+6080(SB), Y9, Y11
+	VFMADD213PD  constants<>+6112(SB), Y9, Y11
+	VFMADD213PD  Y11, Y7, Y10
+	VFMADD213PD  constants<>+6144(SB), Y7, Y10
+	VMOVDQU      constants<>+6176(SB), Y9
+	VCMPPD       $0x01, Y0, Y9, Y9
+	VCMPPD       $0x01, constants<>+2816(SB), Y4, Y11
+	VPAND        Y11, Y9, Y9
+	VFNMADD231PD Y4, Y1, Y0
+	VDIVPD       Y4, Y0, Y0
+	VMOVDQU      constants<>+4416(SB), Y4
+	VFMADD213PD  constants<>+1728(SB), Y4, Y7
+	VMULPD       Y7, Y0, Y0
+	VMOVDQU      constants<>+2624(SB), Y4
+	VBLENDVPD    Y9, Y0, Y4, Y0
+	VFMADD213PD  Y0, Y10, Y8
+	VADDPD       Y8, Y1, Y0
+	VMULPD       constants<>+6240(SB), Y0, Y4
+	VBLENDVPD    Y2, constants<>+2624(SB), Y4, Y7
+	VMOVDQU      constants<>+1728(SB), Y9
+	VBLENDVPD    Y3, constants<>+2752(SB), Y9, Y3
+	VMOVDQU      (SI)(R8*8), Y9
+	VPAND        constants<>+256(SB), Y9, Y9
+	VPXOR        Y9, Y3, Y3
+	VMULPD       Y3, Y7, Y7
+	VADDPD       Y7, Y6, Y9
+	VSUBPD       Y6, Y9, Y10
+	VSUBPD       Y10, Y9, Y11
+	VSUBPD       Y11, Y6, Y11
+	VSUBPD       Y10, Y7, Y7
+	VADDPD       Y7, Y11, Y7
+	VFMSUB231PD  constants<>+2528(SB), Y5, Y6
+	VMOVDQU      constants<>+2624(SB), Y10
+	VFMADD213PD  Y6, Y10, Y5
+	VSUBPD       Y0, Y1, Y1
+	VADDPD       Y8, Y1, Y1
+	VFMSUB231PD  constants<>+6240(SB), Y0, Y4
+	VMOVDQU      constants<>+6240(SB), Y6
+	VFMADD213PD  Y4, Y6, Y1
+	VMOVDQU      constants<>+6272(SB), Y4
+	VFMADD213PD  Y1, Y4, Y0
+	VBLENDVPD    Y2, constants<>+2624(SB), Y0, Y0
+	VMULPD       Y3, Y0, Y0
+	VADDPD       Y0, Y5, Y0
+	VADDPD       Y0, Y7, Y0
+	VADDPD       Y0, Y9, Y0
+	VMOVDQU      (DX)(R8*8), Y1
+	VPAND        constants<>+256(SB), Y1, Y1
+	VPXOR        Y1, Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(R8*8)
+	ADDQ         $0x04, R8
+	CMPQ         R8, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	ADDQ         DI, SI
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2SinhF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2SinhF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VPAND       constants<>+1568(SB), Y0, Y1
+	VCMPPD      $0x01, constants<>+2784(SB), Y1, Y2
+	VMOVDQU     constants<>+1792(SB), Y3
+	VMINPD      Y1, Y3, Y1
+	VMOVDQU     constants<>+1760(SB), Y3
+	VMAXPD      Y1, Y3, Y1
+	VMOVDQU     constants<>+1856(SB), Y3
+	VFMADD231PD constants<>+1824(SB), Y1, Y3
+	VPSLLQ      $0x34, Y3, Y4
+	VADDPD      constants<>+2752(SB), Y4, Y5
+	VSUBPD      constants<>+1856(SB), Y3, Y6
+	VMOVDQU     constants<>+1888(SB), Y7
+	VFMADD213PD Y1, Y7, Y6
+	VMULPD      Y6, Y6, Y1
+	VMOVDQU     constants<>+1952(SB), Y7
+	VFMADD231PD constants<>+1920(SB), Y6, Y7
+	VFMADD213PD constants<>+1984(SB), Y6, Y7
+	VFMADD213PD constants<>+2016(SB), Y6, Y7
+	VFMADD213PD constants<>+2048(SB), Y6, Y7
+	VFMADD213PD constants<>+2080(SB), Y6, Y7
+	VFMADD213PD Y6, Y7, Y1
+	VMULPD      Y4, Y1, Y4
+	VADDPD      Y4, Y5, Y4
+	VADDPD      constants<>+1728(SB), Y4, Y5
+	VDIVPD      Y5, Y4, Y5
+	VADDPD      Y5, Y4, Y4
+	VMULPD      constants<>+2528(SB), Y4, Y4
+	VMOVDQU     constants<>+1728(SB), Y5
+	VADDPD      Y1, Y5, Y1
+	VSUBPD      constants<>+1728(SB), Y3, Y3
+	VPSLLQ      $0x34, Y3, Y3
+	VMULPD      Y3, Y1, Y1
+	VBLENDVPD   Y2, Y4, Y1, Y1
+	VPAND       constants<>+256(SB), Y0, Y0
+	VPXOR       Y0, Y1, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2SinhF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2SinhF64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU     (DX)(SI*8), Y0
+	VPAND       constants<>+1568(SB), Y0, Y0
+	VCMPPD      $0x01, constants<>+2784(SB), Y0, Y1
+	VMOVDQU     constants<>+2144(SB), Y2
+	VMINPD      Y0, Y2, Y0
+	VMOVDQU     constants<>+2112(SB), Y2
+	VMAXPD      Y0, Y2, Y0
+	VMOVDQU     constants<>+1856(SB), Y2
+	VFMADD231PD constants<>+1824(SB), Y0, Y2
+	VPSLLQ      $0x34, Y2, Y3
+	VADDPD      constants<>+2752(SB), Y3, Y4
+	VSUBPD      constants<>+1856(SB), Y2, Y5
+	VFMADD231PD constants<>+1888(SB), Y5, Y0
+	VMULPD      constants<>+2176(SB), Y5, Y5
+	VADDPD      Y5, Y0, Y6
+	VMULPD      Y6, Y6, Y7
+	VMOVDQU     constants<>+2240(SB), Y8
+	VFMADD231PD constants<>+2208(SB), Y7, Y8
+	VFMADD213PD constants<>+2272(SB), Y7, Y8
+	VFMADD213PD constants<>+2304(SB), Y7, Y8
+	VFMADD213PD constants<>+2336(SB), Y7, Y8
+	VMOVDQU     constants<>+2400(SB), Y9
+	VFMADD231PD constants<>+2368(SB), Y7, Y9
+	VFMADD213PD constants<>+2432(SB), Y7, Y9
+	VFMADD213PD constants<>+2464(SB), Y7, Y9
+	VFMADD213PD constants<>+2496(SB), Y7, Y9
+	VFMADD213PD Y9, Y6, Y8
+	VFMADD213PD constants<>+2528(SB), Y6, Y8
+	VSUBPD      Y6, Y0, Y0
+	VADDPD      Y5, Y0, Y0
+	VFMADD213PD Y0, Y6, Y0
+	VFMADD213PD Y0, Y8, Y7
+	VADDPD      Y7, Y6, Y0
+	VMULPD      Y3, Y0, Y5
+	VADDPD      Y5, Y4, Y8
+	VSUBPD      Y4, Y8, Y9
+	VSUBPD      Y9, Y8, Y10
+	VSUBPD      Y10, Y4, Y10
+	VSUBPD      Y9, Y5, Y5
+	VADDPD      Y5, Y10, Y5
+	VSUBPD      Y3, Y4, Y9
+	VSUBPD      Y9, Y4, Y4
+	VSUBPD      Y4, Y3, Y4
+	VMOVDQU     constants<>+2752(SB), Y10
+	VSUBPD      Y9, Y10, Y9
+	VADDPD      Y9, Y4, Y4
+	VSUBPD      Y0, Y6, Y6
+	VADDPD      Y7, Y6, Y6
+	VMULPD      Y3, Y6, Y3
+	VADDPD      Y3, Y4, Y3
+	VADDPD      Y3, Y5, Y3
+	VADDPD      Y3, Y8, Y3
+	VADDPD      constants<>+1728(SB), Y3, Y4
+	VDIVPD      Y4, Y3, Y4
+	VADDPD      Y4, Y3, Y3
+	VMULPD      constants<>+2528(SB), Y3, Y3
+	VMOVDQU     constants<>+1728(SB), Y4
+	VADDPD      Y0, Y4, Y4
+	VMOVDQU     constants<>+1728(SB), Y5
+	VSUBPD      Y4, Y5, Y5
+	VADDPD      Y0, Y5, Y0
+	VADDPD      Y6, Y0, Y0
+	VADDPD      Y0, Y4, Y0
+	VSUBPD      constants<>+1728(SB), Y2, Y2
+	VSUBPD      constants<>+1856(SB), Y2, Y4
+	VMOVDQU     constants<>+2528(SB), Y5
+	VFMADD213PD constants<>+1856(SB), Y5, Y4
+	VPSLLQ      $0x34, Y4, Y5
+	VMULPD      Y5, Y0, Y0
+	VSUBPD      constants<>+1856(SB), Y4, Y4
+	VSUBPD      Y4, Y2, Y2
+	VPSLLQ      $0x34, Y2, Y2
+	VMULPD      Y2, Y0, Y0
+	VBLENDVPD   Y1, Y3, Y0, Y0
+	VMOVDQU     (DX)(SI*8), Y1
+	VPAND       constants<>+256(SB), Y1, Y1
+	VPXOR       Y1, Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)(SI*8)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000100, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2CoshF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2CoshF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VCVTPS2PD   16(DX)(SI*4), Y1
+	VPAND       constants<>+1568(SB), Y0, Y0
+	VPAND       constants<>+1568(SB), Y1, Y1
+	VMOVDQU     constants<>+1792(SB), Y2
+	VMINPD      Y0, Y2, Y0
+	VMOVDQU     constants<>+1792(SB), Y2
+	VMINPD      Y1, Y2, Y1
+	VMOVDQU     constants<>+1760(SB), Y2
+	VMAXPD      Y0, Y2, Y0
+	VMOVDQU     constants<>+1760(SB), Y2
+	VMAXPD      Y1, Y2, Y1
+	VMOVDQU     constants<>+1856(SB), Y2
+	VFMADD231PD constants<>+1824(SB), Y0, Y2
+	VMOVDQU     constants<>+1856(SB), Y3
+	VFMADD231PD constants<>+1824(SB), Y1, Y3
+	VSUBPD      constants<>+1856(SB), Y2, Y4
+	VSUBPD      constants<>+1856(SB), Y3, Y5
+	VMOVDQU     constants<>+1888(SB), Y6
+	VFMADD213PD Y0, Y6, Y4
+	VMOVDQU     constants<>+1888(SB), Y0
+	VFMADD213PD Y1, Y0, Y5
+	VMULPD      Y4, Y4, Y0
+	VMULPD      Y5, Y5, Y1
+	VMOVDQU     constants<>+1952(SB), Y6
+	VFMADD231PD constants<>+1920(SB), Y4, Y6
+	VMOVDQU     constants<>+1952(SB), Y7
+	VFMADD231PD constants<>+1920(SB), Y5, Y7
+	VFMADD213PD constants<>+1984(SB), Y4, Y6
+	VFMADD213PD constants<>+1984(SB), Y5, Y7
+	VFMADD213PD constants<>+2016(SB), Y4, Y6
+	VFMADD213PD constants<>+2016(SB), Y5, Y7
+	VFMADD213PD constants<>+2048(SB), Y4, Y6
+	VFMADD213PD constants<>+2048(SB), Y5, Y7
+	VFMADD213PD constants<>+2080(SB), Y4, Y6
+	VFMADD213PD constants<>+2080(SB), Y5, Y7
+	VFMADD213PD Y4, Y6, Y0
+	VFMADD213PD Y5, Y7, Y1
+	VMOVDQU     constants<>+1728(SB), Y4
+	VADDPD      Y0, Y4, Y0
+	VMOVDQU     constants<>+1728(SB), Y4
+	VADDPD      Y1, Y4, Y1
+	VSUBPD      constants<>+1728(SB), Y2, Y2
+	VSUBPD      constants<>+1728(SB), Y3, Y3
+	VPSLLQ      $0x34, Y2, Y2
+	VPSLLQ      $0x34, Y3, Y3
+	VMULPD      Y2, Y0, Y0
+	VMULPD      Y3, Y1, Y1
+	VMOVDQU     constants<>+6304(SB), Y2
+	VDIVPD      Y0, Y2, Y2
+	VMOVDQU     constants<>+6304(SB), Y3
+	VDIVPD      Y1, Y3, Y3
+	VADDPD      Y2, Y0, Y0
+	VADDPD      Y3, Y1, Y1
+	VCMPPD      $0x03, Y0, Y0, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	VCMPPD      $0x03, Y1, Y1, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, 16(CX)(SI*4)
+	ADDQ        $0x08, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2CoshF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2CoshF64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU     (DX)(SI*8), Y0
+	VPAND       constants<>+1568(SB), Y0, Y0
+	VMOVDQU     constants<>+2144(SB), Y1
+	VMINPD      Y0, Y1, Y0
+	VMOVDQU     constants<>+2112(SB), Y1
+	VMAXPD      Y0, Y1, Y0
+	VMOVDQU     constants<>+1856(SB), Y1
+	VFMADD231PD constants<>+1824(SB), Y0, Y1
+	VSUBPD      constants<>+1856(SB), Y1, Y2
+	VFMADD231PD constants<>+1888(SB), Y2, Y0
+	VMULPD      constants<>+2176(SB), Y2, Y2
+	VADDPD      Y2, Y0, Y3
+	VMULPD      Y3, Y3, Y4
+	VMOVDQU     constants<>+2240(SB), Y5
+	VFMADD231PD constants<>+2208(SB), Y4, Y5
+	VFMADD213PD constants<>+2272(SB), Y4, Y5
+	VFMADD213PD constants<>+2304(SB), Y4, Y5
+	VFMADD213PD constants<>+2336(SB), Y4, Y5
+	VMOVDQU     constants<>+2400(SB), Y6
+	VFMADD231PD constants<>+2368(SB), Y4, Y6
+	VFMADD213PD constants<>+2432(SB), Y4, Y6
+	VFMADD213PD constants<>+2464(SB), Y4, Y6
+	VFMADD213PD constants<>+2496(SB), Y4, Y6
+	VFMADD213PD Y6, Y3, Y5
+	VFMADD213PD constants<>+2528(SB), Y3, Y5
+	VSUBPD      Y3, Y0, Y0
+	VADDPD      Y2, Y0, Y0
+	VFMADD213PD Y0, Y3, Y0
+	VFMADD213PD Y0, Y5, Y4
+	VADDPD      Y4, Y3, Y0
+	VMOVDQU     constants<>+1728(SB), Y2
+	VADDPD      Y0, Y2, Y2
+	VMOVDQU     constants<>+1728(SB), Y5
+	VSUBPD      Y2, Y5, Y5
+	VADDPD      Y0, Y5, Y5
+	VSUBPD      Y0, Y3, Y0
+	VADDPD      Y4, Y0, Y0
+	VADDPD      Y0, Y5, Y0
+	VADDPD      Y0, Y2, Y0
+	VSUBPD      constants<>+1728(SB), Y1, Y1
+	VSUBPD      constants<>+1856(SB), Y1, Y2
+	VMOVDQU     constants<>+2528(SB), Y3
+	VFMADD213PD constants<>+1856(SB), Y3, Y2
+	VPSLLQ      $0x34, Y2, Y3
+	VMULPD      Y3, Y0, Y0
+	VSUBPD      constants<>+1856(SB), Y2, Y2
+	VSUBPD      Y2, Y1, Y1
+	VPSLLQ      $0x34, Y1, Y1
+	VMULPD      Y1, Y0, Y0
+	VMOVDQU     constants<>+6304(SB), Y1
+	VDIVPD      Y0, Y1, Y1
+	VADDPD      Y1, Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)(SI*8)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000100, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2TanhF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2TanhF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VCVTPS2PD   16(DX)(SI*4), Y1
+	VPAND       constants<>+1568(SB), Y0, Y2
+	VPAND       constants<>+1568(SB), Y1, Y3
+	VMOVDQU     constants<>+6336(SB), Y4
+	VMINPD      Y2, Y4, Y2
+	VMOVDQU     constants<>+6336(SB), Y4
+	VMINPD      Y3, Y4, Y3
+	VMULPD      constants<>+2912(SB), Y2, Y2
+	VMULPD      constants<>+2912(SB), Y3, Y3
+	VMOVDQU     constants<>+1792(SB), Y4
+	VMINPD      Y2, Y4, Y2
+	VMOVDQU     constants<>+1792(SB), Y4
+	VMINPD      Y3, Y4, Y3
+	VMOVDQU     constants<>+1760(SB), Y4
+	VMAXPD      Y2, Y4, Y2
+	VMOVDQU     constants<>+1760(SB), Y4
+	VMAXPD      Y3, Y4, Y3
+	VMOVDQU     constants<>+1856(SB), Y4
+	VFMADD231PD constants<>+1824(SB), Y2, Y4
+	VMOVDQU     constants<>+1856(SB), Y5
+	VFMADD231PD constants<>+1824(SB), Y3, Y5
+	VPSLLQ      $0x34, Y4, Y6
+	VPSLLQ      $0x34, Y5, Y7
+	VADDPD      constants<>+2752(SB), Y6, Y8
+	VADDPD      constants<>+2752(SB), Y7, Y9
+	VSUBPD      constants<>+1856(SB), Y4, Y4
+	VSUBPD      constants<>+1856(SB), Y5, Y5
+	VMOVDQU     constants<>+1888(SB), Y10
+	VFMADD213PD Y2, Y10, Y4
+	VMOVDQU     constants<>+1888(SB), Y2
+	VFMADD213PD Y3, Y2, Y5
+	VMULPD      Y4, Y4, Y2
+	VMULPD      Y5, Y5, Y3
+	VMOVDQU     constants<>+1952(SB), Y10
+	VFMADD231PD constants<>+1920(SB), Y4, Y10
+	VMOVDQU     constants<>+1952(SB), Y11
+	VFMADD231PD constants<>+1920(SB), Y5, Y11
+	VFMADD213PD constants<>+1984(SB), Y4, Y10
+	VFMADD213PD constants<>+1984(SB), Y5, Y11
+	VFMADD213PD constants<>+2016(SB), Y4, Y10
+	VFMADD213PD constants<>+2016(SB), Y5, Y11
+	VFMADD213PD constants<>+2048(SB), Y4, Y10
+	VFMADD213PD constants<>+2048(SB), Y5, Y11
+	VFMADD213PD constants<>+2080(SB), Y4, Y10
+	VFMADD213PD constants<>+2080(SB), Y5, Y11
+	VFMADD213PD Y4, Y10, Y2
+	VFMADD213PD Y5, Y11, Y3
+	VMULPD      Y6, Y2, Y2
+	VMULPD      Y7, Y3, Y3
+	VADDPD      Y2, Y8, Y2
+	VADDPD      Y3, Y9, Y3
+	VADDPD      constants<>+2912(SB), Y2, Y4
+	VADDPD      constants<>+2912(SB), Y3, Y5
+	VDIVPD      Y4, Y2, Y2
+	VDIVPD      Y5, Y3, Y3
+	VPAND       constants<>+256(SB), Y0, Y0
+	VPAND       constants<>+256(SB), Y1, Y1
+	VPXOR       Y0, Y2, Y0
+	VPXOR       Y1, Y3, Y1
+	VCMPPD      $0x03, Y0, Y0, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	VCMPPD      $0x03, Y1, Y1, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, 16(CX)(SI*4)
+	ADDQ        $0x08, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2TanhF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2TanhF64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU      (DX)(SI*8), Y0
+	VPAND        constants<>+1568(SB), Y0, Y0
+	VMOVDQU      constants<>+6336(SB), Y1
+	VMINPD       Y0, Y1, Y0
+	VMULPD       constants<>+2912(SB), Y0, Y0
+	VMOVDQU      constants<>+2144(SB), Y1
+	VMINPD       Y0, Y1, Y0
+	VMOVDQU      constants<>+2112(SB), Y1
+	VMAXPD       Y0, Y1, Y0
+	VMOVDQU      constants<>+1856(SB), Y1
+	VFMADD231PD  constants<>+1824(SB), Y0, Y1
+	VPSLLQ       $0x34, Y1, Y2
+	VADDPD       constants<>+2752(SB), Y2, Y3
+	VSUBPD       constants<>+1856(SB), Y1, Y1
+	VFMADD231PD  constants<>+1888(SB), Y1, Y0
+	VMULPD       constants<>+2176(SB), Y1, Y1
+	VADDPD       Y1, Y0, Y4
+	VMULPD       Y4, Y4, Y5
+	VMOVDQU      constants<>+2240(SB), Y6
+	VFMADD231PD  constants<>+2208(SB), Y5, Y6
+	VFMADD213PD  constants<>+2272(SB), Y5, Y6
+	VFMADD213PD  constants<>+2304(SB), Y5, Y6
+	VFMADD213PD  constants<>+2336(SB), Y5, Y6
+	VMOVDQU      constants<>+2400(SB), Y7
+	VFMADD231PD  constants<>+2368(SB), Y5, Y7
+	VFMADD213PD  constants<>+2432(SB), Y5, Y7
+	VFMADD213PD  constants<>+2464(SB), Y5, Y7
+	VFMADD213PD  constants<>+2496(SB), Y5, Y7
+	VFMADD213PD  Y7, Y4, Y6
+	VFMADD213PD  constants<>+2528(SB), Y4, Y6
+	VSUBPD       Y4, Y0, Y0
+	VADDPD       Y1, Y0, Y0
+	VFMADD213PD  Y0, Y4, Y0
+	VFMADD213PD  Y0, Y6, Y5
+	VADDPD       Y5, Y4, Y0
+	VMULPD       Y2, Y0, Y1
+	VADDPD       Y1, Y3, Y6
+	VSUBPD       Y3, Y6, Y7
+	VSUBPD       Y7, Y6, Y8
+	VSUBPD       Y8, Y3, Y8
+	VSUBPD       Y7, Y1, Y1
+	VADDPD       Y1, Y8, Y1
+	VSUBPD       Y2, Y3, Y7
+	VSUBPD       Y7, Y3, Y3
+	VSUBPD       Y3, Y2, Y3
+	VMOVDQU      constants<>+2752(SB), Y8
+	VSUBPD       Y7, Y8, Y7
+	VADDPD       Y7, Y3, Y3
+	VSUBPD       Y0, Y4, Y0
+	VADDPD       Y5, Y0, Y0
+	VMULPD       Y2, Y0, Y0
+	VADDPD       Y0, Y3, Y0
+	VADDPD       Y0, Y1, Y0
+	VADDPD       Y0, Y6, Y1
+	VADDPD       constants<>+2912(SB), Y1, Y2
+	VDIVPD       Y2, Y1, Y3
+	VSUBPD       Y1, Y2, Y4
+	VSUBPD       Y4, Y2, Y5
+	VSUBPD       Y5, Y1, Y5
+	VMOVDQU      constants<>+2912(SB), Y7
+	VSUBPD       Y4, Y7, Y4
+	VADDPD       Y4, Y5, Y4
+	VSUBPD       Y1, Y6, Y5
+	VADDPD       Y0, Y5, Y0
+	VADDPD       Y0, Y4, Y4
+	VFNMADD231PD Y2, Y3, Y1
+	VADDPD       Y0, Y1, Y0
+	VFNMADD213PD Y0, Y3, Y4
+	VDIVPD       Y2, Y4, Y0
+	VADDPD       Y0, Y3, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VPAND        constants<>+256(SB), Y1, Y1
+	VPXOR        Y1, Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(SI*8)
+	ADDQ         $0x04, SI
+	CMPQ         SI, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2AsinhF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2AsinhF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VPAND       constants<>+1568(SB), Y0, Y1
+	VMOVDQU     constants<>+6368(SB), Y2
+	VCMPPD      $0x01, Y1, Y2, Y2
+	VMOVDQU     constants<>+1728(SB), Y3
+	VFMADD231PD Y1, Y1, Y3
+	VSQRTPD     Y3, Y3
+	VADDPD      constants<>+1728(SB), Y3, Y3
+	VDIVPD      Y3, Y1, Y3
+	VFMADD213PD Y1, Y1, Y3
+	VBLENDVPD   Y2, Y1, Y3, Y1
+	VCMPPD      $0x00, constants<>+2624(SB), Y1, Y3
+	VMOVDQU     constants<>+1728(SB), Y4
+	VADDPD      Y1, Y4, Y4
+	VMOVDQU     constants<>+2624(SB), Y5
+	VCMPPD      $0x01, Y4, Y5, Y5
+	VCMPPD      $0x01, constants<>+2816(SB), Y4, Y6
+	VPAND       Y6, Y5, Y5
+	VPADDQ      constants<>+2848(SB), Y4, Y6
+	VPSRLQ      $0x34, Y6, Y7
+	VPXOR       constants<>+32(SB), Y7, Y7
+	VSUBPD      constants<>+2880(SB), Y7, Y7
+	VMULPD      constants<>+2560(SB), Y7, Y7
+	VPAND       constants<>+96(SB), Y6, Y6
+	VPSUBQ      Y6, Y4, Y6
+	VPADDQ      constants<>+1728(SB), Y6, Y6
+	VMOVDQU     constants<>+2944(SB), Y8
+	VFMADD231PD constants<>+2912(SB), Y6, Y8
+	VMOVDQU     constants<>+1728(SB), Y9
+	VADDPD      Y6, Y9, Y6
+	VDIVPD      Y6, Y8, Y6
+	VMULPD      Y6, Y6, Y8
+	VMULPD      Y6, Y8, Y9
+	VMOVDQU     constants<>+3008(SB), Y10
+	VFMADD231PD constants<>+2976(SB), Y8, Y10
+	VFMADD213PD constants<>+3040(SB), Y8, Y10
+	VFMADD213PD constants<>+3072(SB), Y8, Y10
+	VFMADD213PD Y6, Y10, Y9
+	VADDPD      Y9, Y7, Y6
+	VSUBPD      constants<>+1728(SB), Y4, Y7
+	VSUBPD      Y7, Y4, Y8
+	VMOVDQU     constants<>+1728(SB), Y9
+	VSUBPD      Y8, Y9, Y8
+	VSUBPD      Y7, Y1, Y7
+	VADDPD      Y7, Y8, Y7
+	VDIVPD      Y4, Y7, Y7
+	VADDPD      Y7, Y6, Y6
+	VCMPPD      $0x00, constants<>+2624(SB), Y4, Y7
+	VCMPPD      $0x01, constants<>+2624(SB), Y4, Y8
+	VBLENDVPD   Y8, constants<>+1152(SB), Y4, Y4
+	VBLENDVPD   Y7, constants<>+96(SB), Y4, Y4
+	VBLENDVPD   Y5, Y6, Y4, Y4
+	VBLENDVPD   Y3, Y1, Y4, Y1
+	VMOVDQU     constants<>+2624(SB), Y3
+	VBLENDVPD   Y2, constants<>+2560(SB), Y3, Y2
+	VADDPD      Y2, Y1, Y1
+	VPAND       constants<>+256(SB), Y0, Y0
+	VPXOR       Y0, Y1, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2AsinhF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2AsinhF64(SB), $96-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU      (DX)(SI*8), Y0
+	VPAND        constants<>+1568(SB), Y0, Y0
+	VMOVDQU      constants<>+6368(SB), Y1
+	VCMPPD       $0x01, Y0, Y1, Y1
+	VMOVDQU      Y1, (SP)
+	VMOVDQU      constants<>+1728(SB), Y1
+	VFMADD231PD  Y0, Y0, Y1
+	VSQRTPD      Y1, Y1
+	VADDPD       constants<>+1728(SB), Y1, Y1
+	VDIVPD       Y1, Y0, Y1
+	VFMADD213PD  Y0, Y0, Y1
+	VMOVDQU      (SP), Y2
+	VBLENDVPD    Y2, Y0, Y1, Y0
+	VMOVDQU      Y0, 32(SP)
+	VMOVDQU      32(SP), Y0
+	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y0
+	VMOVDQU      Y0, 64(SP)
+	VMOVDQU      constants<>+1728(SB), Y0
+	VADDPD       32(SP), Y0, Y0
+	VMOVDQU      constants<>+2624(SB), Y1
+	VCMPPD       $0x01, Y0, Y1, Y1
+	VCMPPD       $0x01, constants<>+2816(SB), Y0, Y2
+	VPAND        Y2, Y1, Y1
+	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y2
+	VMOVDQU      constants<>+1728(SB), Y3
+	VBLENDVPD    Y2, constants<>+3136(SB), Y3, Y3
+	VMULPD       Y3, Y0, Y3
+	VPADDQ       constants<>+2848(SB), Y3, Y4
+	VPSRLQ       $0x34, Y4, Y5
+	VPXOR        constants<>+32(SB), Y5, Y5
+	VMOVDQU      constants<>+2880(SB), Y6
+	VBLENDVPD    Y2, constants<>+3168(SB), Y6, Y2
+	VSUBPD       Y2, Y5, Y2
+	VMULPD       constants<>+2560(SB), Y2, Y5
+	VPAND        constants<>+96(SB), Y4, Y4
+	VPSUBQ       Y4, Y3, Y3
+	VPADDQ       constants<>+1728(SB), Y3, Y3
+	VMOVDQU      constants<>+2944(SB), Y4
+	VFMADD231PD  constants<>+2912(SB), Y3, Y4
+	VMOVDQU      constants<>+1728(SB), Y6
+	VADDPD       Y3, Y6, Y6
+	VDIVPD       Y6, Y4, Y7
+	VMULPD       Y7, Y7, Y8
+	VMULPD       Y7, Y8, Y9
+	VMULPD       Y8, Y8, Y10
+	VMOVDQU      constants<>+3232(SB), Y11
+	VFMADD231PD  constants<>+3200(SB), Y10, Y11
+	VFMADD213PD  constants<>+3264(SB), Y10, Y11
+	VMOVDQU      constants<>+3328(SB), Y12
+	VFMADD231PD  constants<>+3296(SB), Y10, Y12
+	VFMADD213PD  constants<>+3360(SB), Y10, Y12
+	VFMADD213PD  Y12, Y8, Y11
+	VFMADD213PD  constants<>+3392(SB), Y8, Y11
+	VMOVDQU      constants<>+1728(SB), Y8
+	VSUBPD       Y6, Y8, Y8
+	VADDPD       Y3, Y8, Y3
+	VFNMADD231PD Y6, Y7, Y4
+	VFNMADD213PD Y4, Y7, Y3
+	VDIVPD       Y6, Y3, Y3
+	VFMADD213PD  Y3, Y11, Y9
+	VADDPD       Y9, Y7, Y3
+	VADDPD       Y3, Y5, Y4
+	VSUBPD       Y5, Y4, Y6
+	VSUBPD       Y6, Y4, Y8
+	VSUBPD       Y8, Y5, Y8
+	VSUBPD       Y6, Y3, Y6
+	VADDPD       Y6, Y8, Y6
+	VFMSUB231PD  constants<>+2560(SB), Y2, Y5
+	VMOVDQU      constants<>+2592(SB), Y8
+	VFMADD213PD  Y5, Y8, Y2
+	VSUBPD       Y3, Y7, Y3
+	VADDPD       Y9, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y2, Y6, Y2
+	VSUBPD       constants<>+1728(SB), Y0, Y3
+	VSUBPD       Y3, Y0, Y5
+	VMOVDQU      constants<>+1728(SB), Y6
+	VSUBPD       Y5, Y6, Y5
+	VMOVDQU      32(SP), Y6
+	VSUBPD       Y3, Y6, Y3
+	VADDPD       Y3, Y5, Y3
+	VDIVPD       Y0, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y2, Y4, Y2
+	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y3
+	VCMPPD       $0x01, constants<>+2624(SB), Y0, Y4
+	VBLENDVPD    Y4, constants<>+1152(SB), Y0, Y0
+	VBLENDVPD    Y3, constants<>+96(SB), Y0, Y0
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	VMOVDQU      64(SP), Y1
+	VBLENDVPD    Y1, 32(SP), Y0, Y0
+	VMOVDQU      (SP), Y1
+	VMOVDQU      constants<>+2624(SB), Y2
+	VBLENDVPD    Y1, constants<>+2560(SB), Y2, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VPAND        constants<>+256(SB), Y1, Y1
+	VPXOR        Y1, Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(SI*8)
+	ADDQ         $0x04, SI
+	CMPQ         SI, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2AcoshF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2AcoshF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VCMPPD      $0x01, constants<>+1728(SB), Y0, Y1
+	VMOVDQU     constants<>+6368(SB), Y2
+	VCMPPD      $0x01, Y0, Y2, Y2
+	VSUBPD      constants<>+1728(SB), Y0, Y3
+	VADDPD      Y3, Y3, Y4
+	VFMADD231PD Y3, Y3, Y4
+	VSQRTPD     Y4, Y4
+	VADDPD      Y4, Y3, Y3
+	VBLENDVPD   Y2, Y0, Y3, Y0
+	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y3
+	VMOVDQU     constants<>+1728(SB), Y4
+	VADDPD      Y0, Y4, Y4
+	VMOVDQU     constants<>+2624(SB), Y5
+	VCMPPD      $0x01, Y4, Y5, Y5
+	VCMPPD      $0x01, constants<>+2816(SB), Y4, Y6
+	VPAND       Y6, Y5, Y5
+	VPADDQ      constants<>+2848(SB), Y4, Y6
+	VPSRLQ      $0x34, Y6, Y7
+	VPXOR       constants<>+32(SB), Y7, Y7
+	VSUBPD      constants<>+2880(SB), Y7, Y7
+	VMULPD      constants<>+2560(SB), Y7, Y7
+	VPAND       constants<>+96(SB), Y6, Y6
+	VPSUBQ      Y6, Y4, Y6
+	VPADDQ      constants<>+1728(SB), Y6, Y6
+	VMOVDQU     constants<>+2944(SB), Y8
+	VFMADD231PD constants<>+2912(SB), Y6, Y8
+	VMOVDQU     constants<>+1728(SB), Y9
+	VADDPD      Y6, Y9, Y6
+	VDIVPD      Y6, Y8, Y6
+	VMULPD      Y6, Y6, Y8
+	VMULPD      Y6, Y8, Y9
+	VMOVDQU     constants<>+3008(SB), Y10
+	VFMADD231PD constants<>+2976(SB), Y8, Y10
+	VFMADD213PD constants<>+3040(SB), Y8, Y10
+	VFMADD213PD constants<>+3072(SB), Y8, Y10
+	VFMADD213PD Y6, Y10, Y9
+	VADDPD      Y9, Y7, Y6
+	VSUBPD      constants<>+1728(SB), Y4, Y7
+	VSUBPD      Y7, Y4, Y8
+	VMOVDQU     constants<>+1728(SB), Y9
+	VSUBPD      Y8, Y9, Y8
+	VSUBPD      Y7, Y0, Y7
+	VADDPD      Y7, Y8, Y7
+	VDIVPD      Y4, Y7, Y7
+	VADDPD      Y7, Y6, Y6
+	VCMPPD      $0x00, constants<>+2624(SB), Y4, Y7
+	VCMPPD      $0x01, constants<>+2624(SB), Y4, Y8
+	VBLENDVPD   Y8, constants<>+1152(SB), Y4, Y4
+	VBLENDVPD   Y7, constants<>+96(SB), Y4, Y4
+	VBLENDVPD   Y5, Y6, Y4, Y4
+	VBLENDVPD   Y3, Y0, Y4, Y0
+	VMOVDQU     constants<>+2624(SB), Y3
+	VBLENDVPD   Y2, constants<>+2560(SB), Y3, Y2
+	VADDPD      Y2, Y0, Y0
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2AcoshF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2AcoshF64(SB), $128-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU      (DX)(SI*8), Y0
+	VCMPPD       $0x01, constants<>+1728(SB), Y0, Y0
+	VMOVDQU      Y0, (SP)
+	VMOVDQU      constants<>+6368(SB), Y0
+	VCMPPD       $0x01, (DX)(SI*8), Y0, Y0
+	VMOVDQU      Y0, 32(SP)
+	VMOVDQU      (DX)(SI*8), Y0
+	VSUBPD       constants<>+1728(SB), Y0, Y0
+	VADDPD       Y0, Y0, Y1
+	VFMADD231PD  Y0, Y0, Y1
+	VSQRTPD      Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVDQU      32(SP), Y1
+	VBLENDVPD    Y1, (DX)(SI*8), Y0, Y0
+	VMOVDQU      Y0, 64(SP)
+	VMOVDQU      64(SP), Y0
+	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y0
+	VMOVDQU      Y0, 96(SP)
+	VMOVDQU      constants<>+1728(SB), Y0
+	VADDPD       64(SP), Y0, Y0
+	VMOVDQU      constants<>+2624(SB), Y1
+	VCMPPD       $0x01, Y0, Y1, Y1
+	VCMPPD       $0x01, constants<>+2816(SB), Y0, Y2
+	VPAND        Y2, Y1, Y1
+	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y2
+	VMOVDQU      constants<>+1728(SB), Y3
+	VBLENDVPD    Y2, constants<>+3136(SB), Y3, Y3
+	VMULPD       Y3, Y0, Y3
+	VPADDQ       constants<>+2848(SB), Y3, Y4
+	VPSRLQ       $0x34, Y4, Y5
+	VPXOR        constants<>+32(SB), Y5, Y5
+	VMOVDQU      constants<>+2880(SB), Y6
+	VBLENDVPD    Y2, constants<>+3168(SB), Y6, Y2
+	VSUBPD       Y2, Y5, Y2
+	VMULPD       constants<>+2560(SB), Y2, Y5
+	VPAND        constants<>+96(SB), Y4, Y4
+	VPSUBQ       Y4, Y3, Y3
+	VPADDQ       constants<>+1728(SB), Y3, Y3
+	VMOVDQU      constants<>+2944(SB), Y4
+	VFMADD231PD  constants<>+2912(SB), Y3, Y4
+	VMOVDQU      constants<>+1728(SB), Y6
+	VADDPD       Y3, Y6, Y6
+	VDIVPD       Y6, Y4, Y7
+	VMULPD       Y7, Y7, Y8
+	VMULPD       Y7, Y8, Y9
+	VMULPD       Y8, Y8, Y10
+	VMOVDQU      constants<>+3232(SB), Y11
+	VFMADD231PD  constants<>+3200(SB), Y10, Y11
+	VFMADD213PD  constants<>+3264(SB), Y10, Y11
+	VMOVDQU      constants<>+3328(SB), Y12
+	VFMADD231PD  constants<>+3296(SB), Y10, Y12
+	VFMADD213PD  constants<>+3360(SB), Y10, Y12
+	VFMADD213PD  Y12, Y8, Y11
+	VFMADD213PD  constants<>+3392(SB), Y8, Y11
+	VMOVDQU      constants<>+1728(SB), Y8
+	VSUBPD       Y6, Y8, Y8
+	VADDPD       Y3, Y8, Y3
+	VFNMADD231PD Y6, Y7, Y4
+	VFNMADD213PD Y4, Y7, Y3
+	VDIVPD       Y6, Y3, Y3
+	VFMADD213PD  Y3, Y11, Y9
+	VADDPD       Y9, Y7, Y3
+	VADDPD       Y3, Y5, Y4
+	VSUBPD       Y5, Y4, Y6
+	VSUBPD       Y6, Y4, Y8
+	VSUBPD       Y8, Y5, Y8
+	VSUBPD       Y6, Y3, Y6
+	VADDPD       Y6, Y8, Y6
+	VFMSUB231PD  constants<>+2560(SB), Y2, Y5
+	VMOVDQU      constants<>+2592(SB), Y8
+	VFMADD213PD  Y5, Y8, Y2
+	VSUBPD       Y3, Y7, Y3
+	VADDPD       Y9, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y2, Y6, Y2
+	VSUBPD       constants<>+1728(SB), Y0, Y3
+	VSUBPD       Y3, Y0, Y5
+	VMOVDQU      constants<>+1728(SB), Y6
+	VSUBPD       Y5, Y6, Y5
+	VMOVDQU      64(SP), Y6
+	VSUBPD       Y3, Y6, Y3
+	VADDPD       Y3, Y5, Y3
+	VDIVPD       Y0, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y2, Y4, Y2
+	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y3
+	VCMPPD       $0x01, constants<>+2624(SB), Y0, Y4
+	VBLENDVPD    Y4, constants<>+1152(SB), Y0, Y0
+	VBLENDVPD    Y3, constants<>+96(SB), Y0, Y0
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	VMOVDQU      96(SP), Y1
+	VBLENDVPD    Y1, 64(SP), Y0, Y0
+	VMOVDQU      32(SP), Y1
+	VMOVDQU      constants<>+2624(SB), Y2
+	VBLENDVPD    Y1, constants<>+2560(SB), Y2, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVDQU      (SP), Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(SI*8)
+	ADDQ         $0x04, SI
+	CMPQ         SI, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2AtanhF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2AtanhF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VPAND       constants<>+1568(SB), Y0, Y1
+	VMOVDQU     constants<>+1728(SB), Y2
+	VCMPPD      $0x01, Y1, Y2, Y2
+	VCMPPD      $0x01, constants<>+2528(SB), Y1, Y3
+	VMOVDQU     constants<>+1728(SB), Y4
+	VSUBPD      Y1, Y4, Y4
+	VDIVPD      Y4, Y1, Y4
+	VFMADD213PD Y1, Y4, Y1
+	VBLENDVPD   Y3, Y1, Y4, Y1
+	VMULPD      constants<>+2912(SB), Y1, Y1
+	VBLENDVPD   Y2, constants<>+1152(SB), Y1, Y1
+	VCMPPD      $0x00, constants<>+2624(SB), Y1, Y2
+	VMOVDQU     constants<>+1728(SB), Y3
+	VADDPD      Y1, Y3, Y3
+	VMOVDQU     constants<>+2624(SB), Y4
+	VCMPPD      $0x01, Y3, Y4, Y4
+	VCMPPD      $0x01, constants<>+2816(SB), Y3, Y5
+	VPAND       Y5, Y4, Y4
+	VPADDQ      constants<>+2848(SB), Y3, Y5
+	VPSRLQ      $0x34, Y5, Y6
+	VPXOR       constants<>+32(SB), Y6, Y6
+	VSUBPD      constants<>+2880(SB), Y6, Y6
+	VMULPD      constants<>+2560(SB), Y6, Y6
+	VPAND       constants<>+96(SB), Y5, Y5
+	VPSUBQ      Y5, Y3, Y5
+	VPADDQ      constants<>+1728(SB), Y5, Y5
+	VMOVDQU     constants<>+2944(SB), Y7
+	VFMADD231PD constants<>+2912(SB), Y5, Y7
+	VMOVDQU     constants<>+1728(SB), Y8
+	VADDPD      Y5, Y8, Y5
+	VDIVPD      Y5, Y7, Y5
+	VMULPD      Y5, Y5, Y7
+	VMULPD      Y5, Y7, Y8
+	VMOVDQU     constants<>+3008(SB), Y9
+	VFMADD231PD constants<>+2976(SB), Y7, Y9
+	VFMADD213PD constants<>+3040(SB), Y7, Y9
+	VFMADD213PD constants<>+3072(SB), Y7, Y9
+	VFMADD213PD Y5, Y9, Y8
+	VADDPD      Y8, Y6, Y5
+	VSUBPD      constants<>+1728(SB), Y3, Y6
+	VSUBPD      Y6, Y3, Y7
+	VMOVDQU     constants<>+1728(SB), Y8
+	VSUBPD      Y7, Y8, Y7
+	VSUBPD      Y6, Y1, Y6
+	VADDPD      Y6, Y7, Y6
+	VDIVPD      Y3, Y6, Y6
+	VADDPD      Y6, Y5, Y5
+	VCMPPD      $0x00, constants<>+2624(SB), Y3, Y6
+	VCMPPD      $0x01, constants<>+2624(SB), Y3, Y7
+	VBLENDVPD   Y7, constants<>+1152(SB), Y3, Y3
+	VBLENDVPD   Y6, constants<>+96(SB), Y3, Y3
+	VBLENDVPD   Y4, Y5, Y3, Y3
+	VBLENDVPD   Y2, Y1, Y3, Y1
+	VMULPD      constants<>+2528(SB), Y1, Y1
+	VPAND       constants<>+256(SB), Y0, Y0
+	VPXOR       Y0, Y1, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2AtanhF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2AtanhF64(SB), $64-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU      (DX)(SI*8), Y0
+	VPAND        constants<>+1568(SB), Y0, Y0
+	VMOVDQU      constants<>+1728(SB), Y1
+	VCMPPD       $0x01, Y0, Y1, Y1
+	VCMPPD       $0x01, constants<>+2528(SB), Y0, Y2
+	VMOVDQU      constants<>+1728(SB), Y3
+	VSUBPD       Y0, Y3, Y3
+	VDIVPD       Y3, Y0, Y3
+	VFMADD213PD  Y0, Y3, Y0
+	VBLENDVPD    Y2, Y0, Y3, Y0
+	VMULPD       constants<>+2912(SB), Y0, Y0
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (SP)
+	VMOVDQU      (SP), Y0
+	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y0
+	VMOVDQU      Y0, 32(SP)
+	VMOVDQU      constants<>+1728(SB), Y0
+	VADDPD       (SP), Y0, Y0
+	VMOVDQU      constants<>+2624(SB), Y1
+	VCMPPD       $0x01, Y0, Y1, Y1
+	VCMPPD       $0x01, constants<>+2816(SB), Y0, Y2
+	VPAND        Y2, Y1, Y1
+	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y2
+	VMOVDQU      constants<>+1728(SB), Y3
+	VBLENDVPD    Y2, constants<>+3136(SB), Y3, Y3
+	VMULPD       Y3, Y0, Y3
+	VPADDQ       constants<>+2848(SB), Y3, Y4
+	VPSRLQ       $0x34, Y4, Y5
+	VPXOR        constants<>+32(SB), Y5, Y5
+	VMOVDQU      constants<>+2880(SB), Y6
+	VBLENDVPD    Y2, constants<>+3168(SB), Y6, Y2
+	VSUBPD       Y2, Y5, Y2
+	VMULPD       constants<>+2560(SB), Y2, Y5
+	VPAND        constants<>+96(SB), Y4, Y4
+	VPSUBQ       Y4, Y3, Y3
+	VPADDQ       constants<>+1728(SB), Y3, Y3
+	VMOVDQU      constants<>+2944(SB), Y4
+	VFMADD231PD  constants<>+2912(SB), Y3, Y4
+	VMOVDQU      constants<>+1728(SB), Y6
+	VADDPD       Y3, Y6, Y6
+	VDIVPD       Y6, Y4, Y7
+	VMULPD       Y7, Y7, Y8
+	VMULPD       Y7, Y8, Y9
+	VMULPD       Y8, Y8, Y10
+	VMOVDQU      constants<>+3232(SB), Y11
+	VFMADD231PD  constants<>+3200(SB), Y10, Y11
+	VFMADD213PD  constants<>+3264(SB), Y10, Y11
+	VMOVDQU      constants<>+3328(SB), Y12
+	VFMADD231PD  constants<>+3296(SB), Y10, Y12
+	VFMADD213PD  constants<>+3360(SB), Y10, Y12
+	VFMADD213PD  Y12, Y8, Y11
+	VFMADD213PD  constants<>+3392(SB), Y8, Y11
+	VMOVDQU      constants<>+1728(SB), Y8
+	VSUBPD       Y6, Y8, Y8
+	VADDPD       Y3, Y8, Y3
+	VFNMADD231PD Y6, Y7, Y4
+	VFNMADD213PD Y4, Y7, Y3
+	VDIVPD       Y6, Y3, Y3
+	VFMADD213PD  Y3, Y11, Y9
+	VADDPD       Y9, Y7, Y3
+	VADDPD       Y3, Y5, Y4
+	VSUBPD       Y5, Y4, Y6
+	VSUBPD       Y6, Y4, Y8
+	VSUBPD       Y8, Y5, Y8
+	VSUBPD       Y6, Y3, Y6
+	VADDPD       Y6, Y8, Y6
+	VFMSUB231PD  constants<>+2560(SB), Y2, Y5
+	VMOVDQU      constants<>+2592(SB), Y8
+	VFMADD213PD  Y5, Y8, Y2
+	VSUBPD       Y3, Y7, Y3
+	VADDPD       Y9, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y2, Y6, Y2
+	VSUBPD       constants<>+1728(SB), Y0, Y3
+	VSUBPD       Y3, Y0, Y5
+	VMOVDQU      constants<>+1728(SB), Y6
+	VSUBPD       Y5, Y6, Y5
+	VMOVDQU      (SP), Y6
+	VSUBPD       Y3, Y6, Y3
+	VADDPD       Y3, Y5, Y3
+	VDIVPD       Y0, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y2, Y4, Y2
+	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y3
+	VCMPPD       $0x01, constants<>+2624(SB), Y0, Y4
+	VBLENDVPD    Y4, constants<>+1152(SB), Y0, Y0
+	VBLENDVPD    Y3, constants<>+96(SB), Y0, Y0
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	VMOVDQU      32(SP), Y1
+	VBLENDVPD    Y1, (SP), Y0, Y0
+	VMULPD       constants<>+2528(SB), Y0, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VPAND        constants<>+256(SB), Y1, Y1
+	VPXOR        Y1, Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(SI*8)
+	ADDQ         $0x04, SI
+	CMPQ         SI, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2ErfF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2ErfF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VPAND       constants<>+1568(SB), Y0, Y1
+	VCMPPD      $0x01, constants<>+1728(SB), Y1, Y2
+	VMULPD      Y0, Y0, Y3
+	VMULPD      Y3, Y3, Y4
+	VMOVDQU     constants<>+6432(SB), Y5
+	VFMADD231PD constants<>+6400(SB), Y4, Y5
+	VFMADD213PD constants<>+6464(SB), Y4, Y5
+	VMOVDQU     constants<>+6528(SB), Y6
+	VFMADD231PD constants<>+6496(SB), Y4, Y6
+	VFMADD213PD constants<>+6560(SB), Y4, Y6
+	VFMADD213PD Y6, Y3, Y5
+	VFMADD213PD constants<>+6592(SB), Y3, Y5
+	VFMADD213PD Y0, Y0, Y5
+	VMOVDQU     constants<>+6656(SB), Y3
+	VMINPD      Y1, Y3, Y1
+	VSUBPD      constants<>+6688(SB), Y1, Y3
+	VADDPD      constants<>+6688(SB), Y1, Y4
+	VMOVDQU     constants<>+1728(SB), Y6
+	VDIVPD      Y4, Y6, Y4
+	VMULPD      Y4, Y3, Y3
+	VMULPD      Y3, Y3, Y6
+	VMOVDQU     constants<>+6720(SB), Y7
+	VFMADD231PD constants<>+6624(SB), Y6, Y7
+	VFMADD213PD constants<>+6752(SB), Y6, Y7
+	VFMADD213PD constants<>+6784(SB), Y6, Y7
+	VFMADD213PD constants<>+6816(SB), Y6, Y7
+	VMOVDQU     constants<>+6880(SB), Y8
+	VFMADD231PD constants<>+6848(SB), Y6, Y8
+	VFMADD213PD constants<>+6912(SB), Y6, Y8
+	VFMADD213PD constants<>+6944(SB), Y6, Y8
+	VFMADD213PD constants<>+6976(SB), Y6, Y8
+	VFMADD213PD constants<>+7008(SB), Y6, Y8
+	VFMADD213PD Y8, Y3, Y7
+	VFMADD213PD constants<>+7040(SB), Y3, Y7
+	VMULPD      Y4, Y7, Y3
+	VPXOR       constants<>+256(SB), Y1, Y4
+	VMULPD      Y1, Y4, Y1
+	VMOVDQU     constants<>+1792(SB), Y4
+	VMINPD      Y1, Y4, Y1
+	VMOVDQU     constants<>+1760(SB), Y4
+	VMAXPD      Y1, Y4, Y1
+	VMOVDQU     constants<>+1856(SB), Y4
+	VFMADD231PD constants<>+1824(SB), Y1, Y4
+	VSUBPD      constants<>+1856(SB), Y4, Y6
+	VMOVDQU     constants<>+1888(SB), Y7
+	VFMADD213PD Y1, Y7, Y6
+	VMULPD      Y6, Y6, Y1
+	VMOVDQU     constants<>+1952(SB), Y7
+	VFMADD231PD constants<>+1920(SB), Y6, Y7
+	VFMADD213PD constants<>+1984(SB), Y6, Y7
+	VFMADD213PD constants<>+2016(SB), Y6, Y7
+	VFMADD213PD constants<>+2048(SB), Y6, Y7
+	VFMADD213PD constants<>+2080(SB), Y6, Y7
+	VFMADD213PD Y6, Y7, Y1
+	VFMADD213PD Y3, Y1, Y3
+	VPSLLQ      $0x34, Y4, Y1
+	VMULPD      Y1, Y3, Y1
+	VMOVDQU     constants<>+1728(SB), Y3
+	VSUBPD      Y1, Y3, Y1
+	VPAND       constants<>+256(SB), Y0, Y0
+	VPXOR       Y0, Y1, Y0
+	VBLENDVPD   Y2, Y5, Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2ErfF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2ErfF64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU      (DX)(SI*8), Y0
+	VPAND        constants<>+1568(SB), Y0, Y0
+	VCMPPD       $0x01, constants<>+1728(SB), Y0, Y1
+	VMOVDQU      (DX)(SI*8), Y2
+	VMULPD       (DX)(SI*8), Y2, Y2
+	VMULPD       Y2, Y2, Y3
+	VMOVDQU      constants<>+7104(SB), Y4
+	VFMADD231PD  constants<>+7072(SB), Y3, Y4
+	VFMADD213PD  constants<>+7136(SB), Y3, Y4
+	VFMADD213PD  constants<>+7168(SB), Y3, Y4
+	VFMADD213PD  constants<>+7200(SB), Y3, Y4
+	VFMADD213PD  constants<>+7232(SB), Y3, Y4
+	VMOVDQU      constants<>+7296(SB), Y5
+	VFMADD231PD  constants<>+7264(SB), Y3, Y5
+	VFMADD213PD  constants<>+7328(SB), Y3, Y5
+	VFMADD213PD  constants<>+7360(SB), Y3, Y5
+	VFMADD213PD  constants<>+7392(SB), Y3, Y5
+	VFMADD213PD  constants<>+7424(SB), Y3, Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VFMADD213PD  constants<>+7456(SB), Y2, Y4
+	VMOVDQU      (DX)(SI*8), Y2
+	VFMADD213PD  (DX)(SI*8), Y2, Y4
+	VMOVDQU      constants<>+7520(SB), Y2
+	VMINPD       Y0, Y2, Y0
+	VSUBPD       constants<>+7552(SB), Y0, Y2
+	VADDPD       constants<>+7552(SB), Y0, Y3
+	VMOVDQU      constants<>+1728(SB), Y5
+	VDIVPD       Y3, Y5, Y3
+	VMULPD       Y3, Y2, Y2
+	VMULPD       Y2, Y2, Y5
+	VMOVDQU      constants<>+7584(SB), Y6
+	VFMADD231PD  constants<>+7488(SB), Y5, Y6
+	VFMADD213PD  constants<>+7616(SB), Y5, Y6
+	VFMADD213PD  constants<>+7648(SB), Y5, Y6
+	VFMADD213PD  constants<>+7680(SB), Y5, Y6
+	VFMADD213PD  constants<>+7712(SB), Y5, Y6
+	VFMADD213PD  constants<>+7744(SB), Y5, Y6
+	VFMADD213PD  constants<>+7776(SB), Y5, Y6
+	VFMADD213PD  constants<>+7808(SB), Y5, Y6
+	VFMADD213PD  constants<>+7840(SB), Y5, Y6
+	VFMADD213PD  constants<>+7872(SB), Y5, Y6
+	VMOVDQU      constants<>+7936(SB), Y7
+	VFMADD231PD  constants<>+7904(SB), Y5, Y7
+	VFMADD213PD  constants<>+7968(SB), Y5, Y7
+	VFMADD213PD  constants<>+8000(SB), Y5, Y7
+	VFMADD213PD  constants<>+8032(SB), Y5, Y7
+	VFMADD213PD  constants<>+8064(SB), Y5, Y7
+	VFMADD213PD  constants<>+8096(SB), Y5, Y7
+	VFMADD213PD  constants<>+8128(SB), Y5, Y7
+	VFMADD213PD  constants<>+8160(SB), Y5, Y7
+	VFMADD213PD  constants<>+8192(SB), Y5, Y7
+	VFMADD213PD  constants<>+8224(SB), Y5, Y7
+	VFMADD213PD  Y7, Y2, Y6
+	VFMADD213PD  constants<>+8256(SB), Y2, Y6
+	VMULPD       Y3, Y6, Y2
+	VPXOR        constants<>+256(SB), Y0, Y3
+	VMULPD       Y0, Y3, Y3
+	VMOVDQU      constants<>+2144(SB), Y5
+	VMINPD       Y3, Y5, Y5
+	VMOVDQU      constants<>+2112(SB), Y6
+	VMAXPD       Y5, Y6, Y5
+	VMOVDQU      constants<>+1856(SB), Y6
+	VFMADD231PD  constants<>+1824(SB), Y5, Y6
+	VSUBPD       constants<>+1856(SB), Y6, Y7
+	VFMADD231PD  constants<>+1888(SB), Y7, Y5
+	VPAND        constants<>+1568(SB), Y3, Y8
+	VCMPPD       $0x01, constants<>+2144(SB), Y8, Y8
+	VFNMSUB213PD Y3, Y0, Y0
+	VMOVDQU      constants<>+2624(SB), Y3
+	VBLENDVPD    Y8, Y0, Y3, Y0
+	VFMADD231PD  constants<>+2176(SB), Y7, Y0
+	VADDPD       Y0, Y5, Y3
+	VMULPD       Y3, Y3, Y8
+	VMOVDQU      constants<>+2240(SB), Y9
+	VFMADD231PD  constants<>+2208(SB), Y8, Y9
+	VFMADD213PD  constants<>+2272(SB), Y8, Y9
+	VFMADD213PD  constants<>+2304(SB), Y8, Y9
+	VFMADD213PD  constants<>+2336(SB), Y8, Y9
+	VMOVDQU      constants<>+2400(SB), Y10
+	VFMADD231PD  constants<>+2368(SB), Y8, Y10
+	VFMADD213PD  constants<>+2432(SB), Y8, Y10
+	VFMADD213PD  constants<>+2464(SB), Y8, Y10
+	VFMADD213PD  constants<>+2496(SB), Y8, Y10
+	VFMADD213PD  Y10, Y3, Y9
+	VFMADD213PD  constants<>+2528(SB), Y3, Y9
+	VSUBPD       Y3, Y5, Y5
+	VADDPD       Y0, Y5, Y0
+	VFMADD213PD  Y0, Y3, Y0
+	VFMADD213PD  Y0, Y9, Y8
+	VADDPD       Y8, Y3, Y0
+	VFMADD213PD  Y2, Y0, Y2
+	VMOVDQU      constants<>+2528(SB), Y0
+	VFMADD213PD  constants<>+1856(SB), Y0, Y7
+	VPSLLQ       $0x34, Y7, Y0
+	VMULPD       Y0, Y2, Y0
+	VSUBPD       constants<>+1856(SB), Y7, Y2
+	VSUBPD       Y2, Y6, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y0, Y0
+	VMOVDQU      constants<>+1728(SB), Y2
+	VSUBPD       Y0, Y2, Y0
+	VMOVDQU      (DX)(SI*8), Y2
+	VPAND        constants<>+256(SB), Y2, Y2
+	VPXOR        Y2, Y0, Y0
+	VBLENDVPD    Y1, Y4, Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(SI*8)
+	ADDQ         $0x04, SI
+	CMPQ         SI, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2ErfcF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2ErfcF32(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VMOVDQU     Y0, Y1
+	VPAND       constants<>+1568(SB), Y0, Y0
+	VMOVDQU     constants<>+6656(SB), Y2
+	VMINPD      Y0, Y2, Y0
+	VSUBPD      constants<>+6688(SB), Y0, Y2
+	VADDPD      constants<>+6688(SB), Y0, Y3
+	VMOVDQU     constants<>+1728(SB), Y4
+	VDIVPD      Y3, Y4, Y3
+	VMULPD      Y3, Y2, Y2
+	VMULPD      Y2, Y2, Y4
+	VMOVDQU     constants<>+6720(SB), Y5
+	VFMADD231PD constants<>+6624(SB), Y4, Y5
+	VFMADD213PD constants<>+6752(SB), Y4, Y5
+	VFMADD213PD constants<>+6784(SB), Y4, Y5
+	VFMADD213PD constants<>+6816(SB), Y4, Y5
+	VMOVDQU     constants<>+6880(SB), Y6
+	VFMADD231PD constants<>+6848(SB), Y4, Y6
+	VFMADD213PD constants<>+6912(SB), Y4, Y6
+	VFMADD213PD constants<>+6944(SB), Y4, Y6
+	VFMADD213PD constants<>+6976(SB), Y4, Y6
+	VFMADD213PD constants<>+7008(SB), Y4, Y6
+	VFMADD213PD Y6, Y2, Y5
+	VFMADD213PD constants<>+7040(SB), Y2, Y5
+	VMULPD      Y3, Y5, Y2
+	VPXOR       constants<>+256(SB), Y0, Y3
+	VMULPD      Y0, Y3, Y0
+	VMOVDQU     constants<>+1792(SB), Y3
+	VMINPD      Y0, Y3, Y0
+	VMOVDQU     constants<>+1760(SB), Y3
+	VMAXPD      Y0, Y3, Y0
+	VMOVDQU     constants<>+1856(SB), Y3
+	VFMADD231PD constants<>+1824(SB), Y0, Y3
+	VSUBPD      constants<>+1856(SB), Y3, Y4
+	VMOVDQU     constants<>+1888(SB), Y5
+	VFMADD213PD Y0, Y5, Y4
+	VMULPD      Y4, Y4, Y0
+	VMOVDQU     constants<>+1952(SB), Y5
+	VFMADD231PD constants<>+1920(SB), Y4, Y5
+	VFMADD213PD constants<>+1984(SB), Y4, Y5
+	VFMADD213PD constants<>+2016(SB), Y4, Y5
+	VFMADD213PD constants<>+2048(SB), Y4, Y5
+	VFMADD213PD constants<>+2080(SB), Y4, Y5
+	VFMADD213PD Y4, Y5, Y0
+	VFMADD213PD Y2, Y0, Y2
+	VPSLLQ      $0x34, Y3, Y0
+	VMULPD      Y0, Y2, Y0
+	VMOVDQU     constants<>+2912(SB), Y2
+	VSUBPD      Y0, Y2, Y2
+	VBLENDVPD   Y1, Y2, Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2ErfcF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2ErfcF64(SB), $0-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU      (DX)(SI*8), Y0
+	VPAND        constants<>+1568(SB), Y0, Y0
+	VCMPPD       $0x01, constants<>+8288(SB), Y0, Y1
+	VMOVDQU      (DX)(SI*8), Y2
+	VMULPD       (DX)(SI*8), Y2, Y2
+	VMULPD       Y2, Y2, Y3
+	VMOVDQU      constants<>+7104(SB), Y4
+	VFMADD231PD  constants<>+7072(SB), Y3, Y4
+	VFMADD213PD  constants<>+7136(SB), Y3, Y4
+	VFMADD213PD  constants<>+7168(SB), Y3, Y4
+	VFMADD213PD  constants<>+7200(SB), Y3, Y4
+	VFMADD213PD  constants<>+7232(SB), Y3, Y4
+	VMOVDQU      constants<>+7296(SB), Y5
+	VFMADD231PD  constants<>+7264(SB), Y3, Y5
+	VFMADD213PD  constants<>+7328(SB), Y3, Y5
+	VFMADD213PD  constants<>+7360(SB), Y3, Y5
+	VFMADD213PD  constants<>+7392(SB), Y3, Y5
+	VFMADD213PD  constants<>+7424(SB), Y3, Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VFMADD213PD  constants<>+7456(SB), Y2, Y4
+	VMOVDQU      (DX)(SI*8), Y2
+	VFMADD213PD  (DX)(SI*8), Y2, Y4
+	VMOVDQU      constants<>+1728(SB), Y2
+	VSUBPD       Y4, Y2, Y2
+	VMOVDQU      (DX)(SI*8), Y3
+	VMOVDQU      constants<>+7520(SB), Y4
+	VMINPD       Y0, Y4, Y0
+	VSUBPD       constants<>+7552(SB), Y0, Y4
+	VADDPD       constants<>+7552(SB), Y0, Y5
+	VMOVDQU      constants<>+1728(SB), Y6
+	VDIVPD       Y5, Y6, Y5
+	VMULPD       Y5, Y4, Y4
+	VMULPD       Y4, Y4, Y6
+	VMOVDQU      constants<>+7584(SB), Y7
+	VFMADD231PD  constants<>+7488(SB), Y6, Y7
+	VFMADD213PD  constants<>+7616(SB), Y6, Y7
+	VFMADD213PD  constants<>+7648(SB), Y6, Y7
+	VFMADD213PD  constants<>+7680(SB), Y6, Y7
+	VFMADD213PD  constants<>+7712(SB), Y6, Y7
+	VFMADD213PD  constants<>+7744(SB), Y6, Y7
+	VFMADD213PD  constants<>+7776(SB), Y6, Y7
+	VFMADD213PD  constants<>+7808(SB), Y6, Y7
+	VFMADD213PD  constants<>+7840(SB), Y6, Y7
+	VFMADD213PD  constants<>+7872(SB), Y6, Y7
+	VMOVDQU      constants<>+7936(SB), Y8
+	VFMADD231PD  constants<>+7904(SB), Y6, Y8
+	VFMADD213PD  constants<>+7968(SB), Y6, Y8
+	VFMADD213PD  constants<>+8000(SB), Y6, Y8
+	VFMADD213PD  constants<>+8032(SB), Y6, Y8
+	VFMADD213PD  constants<>+8064(SB), Y6, Y8
+	VFMADD213PD  constants<>+8096(SB), Y6, Y8
+	VFMADD213PD  constants<>+8128(SB), Y6, Y8
+	VFMADD213PD  constants<>+8160(SB), Y6, Y8
+	VFMADD213PD  constants<>+8192(SB), Y6, Y8
+	VFMADD213PD  constants<>+8224(SB), Y6, Y8
+	VFMADD213PD  Y8, Y4, Y7
+	VFMADD213PD  constants<>+8256(SB), Y4, Y7
+	VMULPD       Y5, Y7, Y4
+	VPXOR        constants<>+256(SB), Y0, Y5
+	VMULPD       Y0, Y5, Y5
+	VMOVDQU      constants<>+2144(SB), Y6
+	VMINPD       Y5, Y6, Y6
+	VMOVDQU      constants<>+2112(SB), Y7
+	VMAXPD       Y6, Y7, Y6
+	VMOVDQU      constants<>+1856(SB), Y7
+	VFMADD231PD  constants<>+1824(SB), Y6, Y7
+	VSUBPD       constants<>+1856(SB), Y7, Y8
+	VFMADD231PD  constants<>+1888(SB), Y8, Y6
+	VPAND        constants<>+1568(SB), Y5, Y9
+	VCMPPD       $0x01, constants<>+2144(SB), Y9, Y9
+	VFNMSUB213PD Y5, Y0, Y0
+	VMOVDQU      constants<>+2624(SB), Y5
+	VBLENDVPD    Y9, Y0, Y5, Y0
+	VFMADD231PD  constants<>+2176(SB), Y8, Y0
+	VADDPD       Y0, Y6, Y5
+	VMULPD       Y5, Y5, Y9
+	VMOVDQU      constants<>+2240(SB), Y10
+	VFMADD231PD  constants<>+2208(SB), Y9, Y10
+	VFMADD213PD  constants<>+2272(SB), Y9, Y10
+	VFMADD213PD  constants<>+2304(SB), Y9, Y10
+	VFMADD213PD  constants<>+2336(SB), Y9, Y10
+	VMOVDQU      constants<>+2400(SB), Y11
+	VFMADD231PD  constants<>+2368(SB), Y9, Y11
+	VFMADD213PD  constants<>+2432(SB), Y9, Y11
+	VFMADD213PD  constants<>+2464(SB), Y9, Y11
+	VFMADD213PD  constants<>+2496(SB), Y9, Y11
+	VFMADD213PD  Y11, Y5, Y10
+	VFMADD213PD  constants<>+2528(SB), Y5, Y10
+	VSUBPD       Y5, Y6, Y6
+	VADDPD       Y0, Y6, Y0
+	VFMADD213PD  Y0, Y5, Y0
+	VFMADD213PD  Y0, Y10, Y9
+	VADDPD       Y9, Y5, Y0
+	VFMADD213PD  Y4, Y0, Y4
+	VMOVDQU      constants<>+2528(SB), Y0
+	VFMADD213PD  constants<>+1856(SB), Y0, Y8
+	VPSLLQ       $0x34, Y8, Y0
+	VMULPD       Y0, Y4, Y0
+	VSUBPD       constants<>+1856(SB), Y8, Y4
+	VSUBPD       Y4, Y7, Y4
+	VPSLLQ       $0x34, Y4, Y4
+	VMULPD       Y4, Y0, Y0
+	VMOVDQU      constants<>+2912(SB), Y4
+	VSUBPD       Y0, Y4, Y4
+	VBLENDVPD    Y3, Y4, Y0, Y0
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(SI*8)
+	ADDQ         $0x04, SI
+	CMPQ         SI, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2TgammaF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2TgammaF32(SB), $96-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VPAND       constants<>+1568(SB), Y0, Y1
+	VCMPPD      $0x01, constants<>+8320(SB), Y1, Y2
+	VMOVDQU     Y2, (SP)
+	VMOVDQU     constants<>+1728(SB), Y2
+	VDIVPD      Y0, Y2, Y2
+	VMOVDQU     Y2, 32(SP)
+	VCMPPD      $0x01, constants<>+2624(SB), Y0, Y2
+	VROUNDPD    $0x08, Y0, Y3
+	VCMPPD      $0x00, Y0, Y3, Y3
+	VPAND       Y3, Y2, Y2
+	VMOVDQU     Y2, 64(SP)
+	VMOVDQU     constants<>+8352(SB), Y2
+	VMINPD      Y1, Y2, Y2
+	VCMPPD      $0x01, constants<>+7552(SB), Y2, Y3
+	VMOVDQU     constants<>+2624(SB), Y4
+	VBLENDVPD   Y3, constants<>+7552(SB), Y4, Y4
+	VADDPD      Y4, Y2, Y4
+	VPADDQ      constants<>+2848(SB), Y4, Y5
+	VPSRLQ      $0x34, Y5, Y6
+	VPXOR       constants<>+32(SB), Y6, Y6
+	VSUBPD      constants<>+2880(SB), Y6, Y6
+	VMULPD      constants<>+2560(SB), Y6, Y6
+	VPAND       constants<>+96(SB), Y5, Y5
+	VPSUBQ      Y5, Y4, Y5
+	VPADDQ      constants<>+1728(SB), Y5, Y5
+	VMOVDQU     constants<>+2944(SB), Y7
+	VFMADD231PD constants<>+2912(SB), Y5, Y7
+	VMOVDQU     constants<>+1728(SB), Y8
+	VADDPD      Y5, Y8, Y5
+	VDIVPD      Y5, Y7, Y5
+	VMULPD      Y5, Y5, Y7
+	VMULPD      Y5, Y7, Y8
+	VMOVDQU     constants<>+3552(SB), Y9
+	VFMADD231PD constants<>+3520(SB), Y7, Y9
+	VFMADD213PD constants<>+3584(SB), Y7, Y9
+	VFMADD213PD constants<>+3616(SB), Y7, Y9
+	VFMADD213PD constants<>+3648(SB), Y9, Y7
+	VMULPD      Y7, Y8, Y7
+	VADDPD      Y7, Y5, Y5
+	VADDPD      Y5, Y6, Y5
+	VADDPD      constants<>+2752(SB), Y5, Y5
+	VADDPD      constants<>+4416(SB), Y4, Y6
+	VMULPD      Y6, Y5, Y5
+	VMOVDQU     constants<>+1728(SB), Y6
+	VDIVPD      Y4, Y6, Y4
+	VMULPD      Y4, Y4, Y6
+	VMOVDQU     constants<>+8416(SB), Y7
+	VFMADD231PD constants<>+8384(SB), Y6, Y7
+	VFMADD213PD constants<>+8448(SB), Y6, Y7
+	VFMADD213PD constants<>+8480(SB), Y6, Y7
+	VFMADD213PD constants<>+8512(SB), Y7, Y4
+	VADDPD      Y4, Y5, Y4
+	VPAND       constants<>+256(SB), Y0, Y5
+	VMOVDQU     constants<>+1728(SB), Y6
+	VPXOR       Y5, Y6, Y6
+	VMULPD      Y6, Y4, Y4
+	VMOVDQU     constants<>+1792(SB), Y6
+	VMINPD      Y4, Y6, Y4
+	VMOVDQU     constants<>+1760(SB), Y6
+	VMAXPD      Y4, Y6, Y4
+	VMOVDQU     constants<>+1856(SB), Y6
+	VFMADD231PD constants<>+1824(SB), Y4, Y6
+	VSUBPD      constants<>+1856(SB), Y6, Y7
+	VMOVDQU     constants<>+1888(SB), Y8
+	VFMADD213PD Y4, Y8, Y7
+	VMULPD      Y7, Y7, Y4
+	VMOVDQU     constants<>+1952(SB), Y8
+	VFMADD231PD constants<>+1920(SB), Y7, Y8
+	VFMADD213PD constants<>+1984(SB), Y7, Y8
+	VFMADD213PD constants<>+2016(SB), Y7, Y8
+	VFMADD213PD constants<>+2048(SB), Y7, Y8
+	VFMADD213PD constants<>+2080(SB), Y7, Y8
+	VFMADD213PD Y7, Y8, Y4
+	VMOVDQU     constants<>+1728(SB), Y7
+	VADDPD      Y4, Y7, Y4
+	VMOVDQU     Y0, Y0
+	VMULPD      constants<>+2528(SB), Y1, Y7
+	VROUNDPD    $0x09, Y7, Y7
+	VMOVDQU     constants<>+2944(SB), Y8
+	VFMADD213PD Y1, Y8, Y7
+	VMOVDQU     constants<>+1280(SB), Y1
+	VFMADD231PD constants<>+2912(SB), Y7, Y1
+	VPSLLQ      $0x3f, Y1, Y8
+	VMOVDQU     Y8, Y8
+	VSUBPD      constants<>+1280(SB), Y1, Y9
+	VMOVDQU     constants<>+4416(SB), Y10
+	VFMADD213PD Y7, Y10, Y9
+	VMULPD      constants<>+5024(SB), Y9, Y7
+	VMULPD      Y7, Y7, Y9
+	VMULPD      Y9, Y9, Y10
+	VMOVDQU     constants<>+4352(SB), Y11
+	VFMADD231PD constants<>+4320(SB), Y9, Y11
+	VFMADD213PD constants<>+4384(SB), Y9, Y11
+	VMOVDQU     constants<>+1728(SB), Y12
+	VFMADD231PD constants<>+4416(SB), Y9, Y12
+	VFMADD213PD Y12, Y11, Y10
+	VMULPD      Y7, Y9, Y11
+	VMOVDQU     constants<>+4480(SB), Y12
+	VFMADD231PD constants<>+4448(SB), Y9, Y12
+	VFMADD213PD constants<>+4512(SB), Y9, Y12
+	VFMADD213PD constants<>+4544(SB), Y9, Y12
+	VFMADD213PD Y7, Y12, Y11
+	VBLENDVPD   Y8, Y10, Y11, Y7
+	VPSLLQ      $0x3e, Y1, Y1
+	VPAND       constants<>+256(SB), Y1, Y1
+	VPXOR       Y1, Y7, Y1
+	VADDPD      constants<>+2624(SB), Y1, Y1
+	VPXOR       Y5, Y1, Y1
+	VMULPD      Y1, Y2, Y1
+	VADDPD      constants<>+6688(SB), Y2, Y5
+	VMULPD      Y5, Y2, Y2
+	VADDPD      constants<>+2912(SB), Y2, Y5
+	VMULPD      Y5, Y2, Y2
+	VMOVDQU     constants<>+1728(SB), Y5
+	VBLENDVPD   Y3, Y2, Y5, Y2
+	VMULPD      constants<>+5024(SB), Y2, Y3
+	VDIVPD      Y3, Y1, Y1
+	VBLENDVPD   Y0, Y1, Y2, Y0
+	VDIVPD      Y0, Y4, Y0
+	VPSLLQ      $0x34, Y6, Y1
+	VMULPD      Y1, Y0, Y0
+	VMOVDQU     64(SP), Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU     (SP), Y1
+	VBLENDVPD   Y1, 32(SP), Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2TgammaF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2TgammaF64(SB), $608-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU      (DX)(SI*8), Y0
+	VPAND        constants<>+1568(SB), Y0, Y0
+	VMOVDQU      Y0, (SP)
+	VMOVDQU      (SP), Y0
+	VCMPPD       $0x01, constants<>+8320(SB), Y0, Y0
+	VMOVDQU      Y0, 32(SP)
+	VMOVDQU      constants<>+1728(SB), Y0
+	VDIVPD       (DX)(SI*8), Y0, Y0
+	VMOVDQU      Y0, 64(SP)
+	VMOVDQU      (DX)(SI*8), Y0
+	VCMPPD       $0x01, constants<>+2624(SB), Y0, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VROUNDPD     $0x08, Y1, Y1
+	VCMPPD       $0x00, (DX)(SI*8), Y1, Y1
+	VPAND        Y1, Y0, Y0
+	VMOVDQU      Y0, 96(SP)
+	VMOVDQU      constants<>+8544(SB), Y0
+	VMINPD       (SP), Y0, Y0
+	VMOVDQU      Y0, 128(SP)
+	VMOVDQU      128(SP), Y0
+	VCMPPD       $0x01, constants<>+7552(SB), Y0, Y0
+	VMOVDQU      Y0, 160(SP)
+	VMOVDQU      160(SP), Y0
+	VMOVDQU      constants<>+2624(SB), Y1
+	VBLENDVPD    Y0, constants<>+7552(SB), Y1, Y0
+	VMOVDQU      Y0, 192(SP)
+	VMOVDQU      128(SP), Y0
+	VADDPD       192(SP), Y0, Y0
+	VMOVDQU      Y0, 224(SP)
+	VMOVDQU      224(SP), Y0
+	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y0
+	VMOVDQU      constants<>+1728(SB), Y1
+	VBLENDVPD    Y0, constants<>+3136(SB), Y1, Y1
+	VMOVDQU      224(SP), Y2
+	VMULPD       Y1, Y2, Y1
+	VPADDQ       constants<>+2848(SB), Y1, Y2
+	VPSRLQ       $0x34, Y2, Y3
+	VPXOR        constants<>+32(SB), Y3, Y3
+	VMOVDQU      constants<>+2880(SB), Y4
+	VBLENDVPD    Y0, constants<>+3168(SB), Y4, Y0
+	VSUBPD       Y0, Y3, Y0
+	VMULPD       constants<>+2560(SB), Y0, Y3
+	VPAND        constants<>+96(SB), Y2, Y2
+	VPSUBQ       Y2, Y1, Y1
+	VPADDQ       constants<>+1728(SB), Y1, Y1
+	VMOVDQU      constants<>+2944(SB), Y2
+	VFMADD231PD  constants<>+2912(SB), Y1, Y2
+	VMOVDQU      constants<>+1728(SB), Y4
+	VADDPD       Y1, Y4, Y4
+	VDIVPD       Y4, Y2, Y5
+	VMULPD       Y5, Y5, Y6
+	VMULPD       Y5, Y6, Y7
+	VMOVDQU      Y7, 256(SP)
+	VMULPD       Y6, Y6, Y7
+	VMOVDQU      constants<>+3712(SB), Y8
+	VFMADD231PD  constants<>+3680(SB), Y7, Y8
+	VFMADD213PD  constants<>+3744(SB), Y7, Y8
+	VMOVDQU      constants<>+3808(SB), Y9
+	VFMADD231PD  constants<>+3776(SB), Y7, Y9
+	VFMADD213PD  constants<>+3840(SB), Y7, Y9
+	VFMADD213PD  constants<>+3872(SB), Y7, Y9
+	VFMADD213PD  Y9, Y6, Y8
+	VFMADD213PD  constants<>+3904(SB), Y6, Y8
+	VFMADD213PD  constants<>+3936(SB), Y6, Y8
+	VMOVDQU      constants<>+3648(SB), Y7
+	VADDPD       Y8, Y7, Y7
+	VMOVDQU      256(SP), Y9
+	VMULPD       Y7, Y9, Y9
+	VADDPD       Y9, Y5, Y10
+	VADDPD       Y10, Y3, Y11
+	VMOVDQU      Y11, 288(SP)
+	VMOVDQU      288(SP), Y11
+	VSUBPD       Y3, Y11, Y11
+	VMOVDQU      288(SP), Y12
+	VSUBPD       Y11, Y12, Y12
+	VSUBPD       Y12, Y3, Y12
+	VSUBPD       Y11, Y10, Y11
+	VADDPD       Y11, Y12, Y11
+	VFMSUB231PD  constants<>+2560(SB), Y0, Y3
+	VMOVDQU      constants<>+2592(SB), Y12
+	VFMADD213PD  Y3, Y12, Y0
+	VSUBPD       Y5, Y10, Y3
+	VSUBPD       Y3, Y10, Y10
+	VSUBPD       Y10, Y5, Y10
+	VSUBPD       Y3, Y9, Y3
+	VADDPD       Y3, Y10, Y3
+	VMOVDQU      constants<>+1728(SB), Y10
+	VSUBPD       Y4, Y10, Y10
+	VADDPD       Y1, Y10, Y1
+	VFNMADD231PD Y4, Y5, Y2
+	VFNMADD213PD Y2, Y5, Y1
+	VDIVPD       Y4, Y1, Y1
+	VMOVDQU      constants<>+3648(SB), Y2
+	VSUBPD       Y7, Y2, Y2
+	VADDPD       Y8, Y2, Y2
+	VMOVDQU      Y6, Y4
+	VFMSUB231PD  Y5, Y5, Y4
+	VFMADD231PD  Y5, Y1, Y4
+	VFMADD231PD  Y1, Y5, Y4
+	VMOVDQU      256(SP), Y8
+	VFMSUB231PD  Y5, Y6, Y8
+	VFMADD213PD  Y8, Y5, Y4
+	VFMADD213PD  Y4, Y1, Y6
+	VFMSUB231PD  256(SP), Y7, Y9
+	VFMADD213PD  Y9, Y7, Y6
+	VMOVDQU      256(SP), Y4
+	VFMADD213PD  Y6, Y4, Y2
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y1, Y3, Y1
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y11, Y0
+	VMOVDQU      224(SP), Y1
+	VSUBPD       128(SP), Y1, Y1
+	VMOVDQU      224(SP), Y2
+	VSUBPD       Y1, Y2, Y2
+	VMOVDQU      128(SP), Y3
+	VSUBPD       Y2, Y3, Y2
+	VMOVDQU      192(SP), Y3
+	VSUBPD       Y1, Y3, Y1
+	VADDPD       Y1, Y2, Y1
+	VDIVPD       224(SP), Y1, Y2
+	VADDPD       Y2, Y0, Y0
+	VMOVDQU      288(SP), Y2
+	VADDPD       Y0, Y2, Y2
+	VADDPD       constants<>+2752(SB), Y2, Y3
+	VMOVDQU      224(SP), Y4
+	VADDPD       constants<>+4416(SB), Y4, Y4
+	VMULPD       Y4, Y3, Y5
+	VMOVDQU      constants<>+1728(SB), Y6
+	VDIVPD       224(SP), Y6, Y6
+	VMULPD       Y6, Y6, Y7
+	VMULPD       Y7, Y7, Y8
+	VMOVDQU      constants<>+8608(SB), Y9
+	VFMADD231PD  constants<>+8576(SB), Y8, Y9
+	VFMADD213PD  constants<>+8640(SB), Y8, Y9
+	VFMADD213PD  constants<>+8672(SB), Y8, Y9
+	VFMADD213PD  constants<>+8704(SB), Y8, Y9
+	VMOVDQU      constants<>+8768(SB), Y10
+	VFMADD231PD  constants<>+8736(SB), Y8, Y10
+	VFMADD213PD  constants<>+8800(SB), Y8, Y10
+	VFMADD213PD  constants<>+8832(SB), Y8, Y10
+	VFMADD213PD  constants<>+8864(SB), Y8, Y10
+	VFMADD213PD  Y10, Y7, Y9
+	VFMADD213PD  constants<>+3648(SB), Y7, Y9
+	VFMADD213PD  constants<>+8896(SB), Y9, Y6
+	VMOVDQU      constants<>+8512(SB), Y7
+	VADDPD       Y6, Y7, Y7
+	VADDPD       Y7, Y5, Y8
+	VMOVDQU      (DX)(SI*8), Y9
+	VPAND        constants<>+256(SB), Y9, Y9
+	VMOVDQU      Y9, 320(SP)
+	VMOVDQU      constants<>+1728(SB), Y9
+	VPXOR        320(SP), Y9, Y9
+	VMULPD       Y9, Y8, Y10
+	VSUBPD       Y5, Y8, Y11
+	VSUBPD       Y11, Y8, Y8
+	VSUBPD       Y8, Y5, Y8
+	VSUBPD       Y11, Y7, Y11
+	VADDPD       Y11, Y8, Y8
+	VSUBPD       224(SP), Y4, Y11
+	VSUBPD       Y11, Y4, Y12
+	VMOVDQU      224(SP), Y13
+	VSUBPD       Y12, Y13, Y12
+	VMOVDQU      constants<>+4416(SB), Y13
+	VSUBPD       Y11, Y13, Y11
+	VADDPD       Y11, Y12, Y11
+	VADDPD       Y1, Y11, Y1
+	VSUBPD       Y2, Y3, Y11
+	VSUBPD       Y11, Y3, Y12
+	VSUBPD       Y12, Y2, Y12
+	VMOVDQU      constants<>+2752(SB), Y13
+	VSUBPD       Y11, Y13, Y11
+	VADDPD       Y11, Y12, Y11
+	VMOVDQU      288(SP), Y12
+	VSUBPD       Y2, Y12, Y2
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y0, Y11, Y0
+	VFMSUB231PD  Y4, Y3, Y5
+	VFMADD213PD  Y5, Y4, Y0
+	VFMADD213PD  Y0, Y1, Y3
+	VMOVDQU      constants<>+8512(SB), Y0
+	VSUBPD       Y7, Y0, Y0
+	VADDPD       Y6, Y0, Y0
+	VADDPD       Y0, Y3, Y0
+	VADDPD       Y0, Y8, Y0
+	VMULPD       Y9, Y0, Y0
+	VADDPD       Y0, Y10, Y1
+	VMOVDQU      constants<>+2144(SB), Y2
+	VMINPD       Y1, Y2, Y2
+	VMOVDQU      constants<>+2112(SB), Y3
+	VMAXPD       Y2, Y3, Y2
+	VMOVDQU      constants<>+1856(SB), Y3
+	VFMADD231PD  constants<>+1824(SB), Y2, Y3
+	VMOVDQU      Y3, 352(SP)
+	VMOVDQU      352(SP), Y3
+	VSUBPD       constants<>+1856(SB), Y3, Y3
+	VMOVDQU      Y3, 384(SP)
+	VMOVDQU      constants<>+1888(SB), Y3
+	VFMADD231PD  384(SP), Y3, Y2
+	VPAND        constants<>+1568(SB), Y1, Y3
+	VCMPPD       $0x01, constants<>+2144(SB), Y3, Y3
+	VSUBPD       Y1, Y10, Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVDQU      constants<>+2624(SB), Y1
+	VBLENDVPD    Y3, Y0, Y1, Y0
+	VMOVDQU      constants<>+2176(SB), Y1
+	VFMADD231PD  384(SP), Y1, Y0
+	VADDPD       Y0, Y2, Y1
+	VMOVDQU      Y1, 416(SP)
+	VMOVDQU      416(SP), Y1
+	VMULPD       416(SP), Y1, Y1
+	VMOVDQU      constants<>+2240(SB), Y3
+	VFMADD231PD  constants<>+2208(SB), Y1, Y3
+	VFMADD213PD  constants<>+2272(SB), Y1, Y3
+	VFMADD213PD  constants<>+2304(SB), Y1, Y3
+	VFMADD213PD  constants<>+2336(SB), Y1, Y3
+	VMOVDQU      constants<>+2400(SB), Y4
+	VFMADD231PD  constants<>+2368(SB), Y1, Y4
+	VFMADD213PD  constants<>+2432(SB), Y1, Y4
+	VFMADD213PD  constants<>+2464(SB), Y1, Y4
+	VFMADD213PD  constants<>+2496(SB), Y1, Y4
+	VMOVDQU      416(SP), Y5
+	VFMADD213PD  Y4, Y5, Y3
+	VMOVDQU      416(SP), Y4
+	VFMADD213PD  constants<>+2528(SB), Y4, Y3
+	VSUBPD       416(SP), Y2, Y2
+	VADDPD       Y0, Y2, Y0
+	VMOVDQU      416(SP), Y2
+	VFMADD213PD  Y0, Y2, Y0
+	VFMADD213PD  Y0, Y3, Y1
+	VMOVDQU      Y1, 448(SP)
+	VMOVDQU      416(SP), Y0
+	VADDPD       448(SP), Y0, Y0
+	VMOVDQU      Y0, 480(SP)
+	VMOVDQU      constants<>+1728(SB), Y0
+	VADDPD       480(SP), Y0, Y0
+	VMOVDQU      Y0, 512(SP)
+	VMOVDQU      (DX)(SI*8), Y0
+	VMOVDQU      (SP), Y1
+	VMULPD       constants<>+2528(SB), Y1, Y1
+	VROUNDPD     $0x09, Y1, Y1
+	VMOVDQU      constants<>+2944(SB), Y2
+	VFMADD213PD  (SP), Y2, Y1
+	VMOVDQU      constants<>+1280(SB), Y2
+	VFMADD231PD  constants<>+2912(SB), Y1, Y2
+	VPSLLQ       $0x3f, Y2, Y3
+	VMOVDQU      Y3, Y3
+	VSUBPD       constants<>+1280(SB), Y2, Y4
+	VMOVDQU      constants<>+4416(SB), Y5
+	VFMADD213PD  Y1, Y5, Y4
+	VMULPD       constants<>+5024(SB), Y4, Y1
+	VMULPD       Y1, Y1, Y5
+	VMOVDQU      constants<>+1728(SB), Y6
+	VFMADD231PD  constants<>+4416(SB), Y5, Y6
+	VMULPD       Y5, Y5, Y7
+	VMOVDQU      constants<>+4640(SB), Y8
+	VFMADD231PD  constants<>+4608(SB), Y5, Y8
+	VFMADD213PD  constants<>+4672(SB), Y5, Y8
+	VFMADD213PD  constants<>+4704(SB), Y5, Y8
+	VFMADD213PD  constants<>+4736(SB), Y5, Y8
+	VFMADD213PD  constants<>+4768(SB), Y5, Y8
+	VMOVDQU      Y1, Y9
+	VFMSUB231PD  constants<>+5024(SB), Y4, Y9
+	VMOVDQU      constants<>+5056(SB), Y10
+	VFMADD213PD  Y9, Y10, Y4
+	VMOVDQU      Y5, Y9
+	VFMSUB231PD  Y1, Y1, Y9
+	VFMADD231PD  Y1, Y4, Y9
+	VFMADD231PD  Y4, Y1, Y9
+	VMOVDQU      constants<>+1728(SB), Y10
+	VSUBPD       Y6, Y10, Y10
+	VFMADD231PD  constants<>+4416(SB), Y5, Y10
+	VMOVDQU      constants<>+4416(SB), Y11
+	VFMADD213PD  Y10, Y11, Y9
+	VFMADD213PD  Y9, Y7, Y8
+	VADDPD       Y8, Y6, Y8
+	VMULPD       Y1, Y5, Y9
+	VMOVDQU      constants<>+4832(SB), Y10
+	VFMADD231PD  constants<>+4800(SB), Y7, Y10
+	VFMADD213PD  constants<>+4864(SB), Y7, Y10
+	VMOVDQU      constants<>+4928(SB), Y11
+	VFMADD231PD  constants<>+4896(SB), Y7, Y11
+	VFMADD213PD  constants<>+4960(SB), Y7, Y11
+	VFMADD213PD  Y11, Y5, Y10
+	VFMADD213PD  constants<>+4992(SB), Y5, Y10
+	VMULPD       Y6, Y4, Y4
+	VFMADD213PD  Y4, Y10, Y9
+	VADDPD       Y9, Y1, Y1
+	VBLENDVPD    Y3, Y8, Y1, Y1
+	VPSLLQ       $0x3e, Y2, Y2
+	VPAND        constants<>+256(SB), Y2, Y2
+	VPXOR        Y2, Y1, Y1
+	VADDPD       constants<>+2624(SB), Y1, Y1
+	VPXOR        320(SP), Y1, Y1
+	VMOVDQU      128(SP), Y2
+	VMULPD       Y1, Y2, Y2
+	VMOVDQU      128(SP), Y3
+	VADDPD       constants<>+6688(SB), Y3, Y3
+	VMOVDQU      128(SP), Y4
+	VMULPD       Y3, Y4, Y4
+	VADDPD       constants<>+2912(SB), Y4, Y5
+	VMULPD       Y5, Y4, Y6
+	VMOVDQU      160(SP), Y7
+	VMOVDQU      constants<>+1728(SB), Y8
+	VBLENDVPD    Y7, Y6, Y8, Y7
+	VMULPD       constants<>+5024(SB), Y7, Y8
+	VDIVPD       Y8, Y2, Y9
+	VBLENDVPD    Y0, Y9, Y7, Y10
+	VMOVDQU      Y10, 544(SP)
+	VMOVDQU      512(SP), Y10
+	VDIVPD       544(SP), Y10, Y10
+	VMOVDQU      Y10, 576(SP)
+	VSUBPD       Y4, Y5, Y10
+	VSUBPD       Y10, Y5, Y11
+	VSUBPD       Y11, Y4, Y11
+	VMOVDQU      constants<>+2912(SB), Y12
+	VSUBPD       Y10, Y12, Y10
+	VADDPD       Y10, Y11, Y10
+	VSUBPD       128(SP), Y3, Y11
+	VSUBPD       Y11, Y3, Y12
+	VMOVDQU      128(SP), Y13
+	VSUBPD       Y12, Y13, Y12
+	VMOVDQU      constants<>+6688(SB), Y13
+	VSUBPD       Y11, Y13, Y11
+	VADDPD       Y11, Y12, Y11
+	VMOVDQU      128(SP), Y12
+	VFMSUB213PD  Y4, Y12, Y3
+	VMOVDQU      128(SP), Y12
+	VFMADD213PD  Y3, Y12, Y11
+	VADDPD       Y11, Y10, Y3
+	VFMSUB231PD  Y5, Y4, Y6
+	VFMADD213PD  Y6, Y5, Y11
+	VFMADD213PD  Y11, Y3, Y4
+	VMOVDQU      160(SP), Y3
+	VMOVDQU      constants<>+2624(SB), Y5
+	VBLENDVPD    Y3, Y4, Y5, Y3
+	VMOVDQU      Y8, Y4
+	VFMSUB231PD  constants<>+5024(SB), Y7, Y4
+	VFMADD231PD  constants<>+5024(SB), Y3, Y4
+	VMOVDQU      constants<>+5056(SB), Y5
+	VFMADD213PD  Y4, Y5, Y7
+	VMOVDQU      Y2, Y4
+	VFNMADD231PD Y8, Y9, Y4
+	VMOVDQU      128(SP), Y5
+	VFMSUB213PD  Y2, Y5, Y1
+	VADDPD       Y1, Y4, Y1
+	VFNMADD213PD Y1, Y7, Y9
+	VDIVPD       Y8, Y9, Y1
+	VBLENDVPD    Y0, Y1, Y3, Y0
+	VMOVDQU      512(SP), Y1
+	VMOVDQU      544(SP), Y2
+	VFNMADD231PD 576(SP), Y2, Y1
+	VMOVDQU      constants<>+1728(SB), Y2
+	VSUBPD       512(SP), Y2, Y2
+	VADDPD       480(SP), Y2, Y2
+	VMOVDQU      416(SP), Y3
+	VSUBPD       480(SP), Y3, Y3
+	VADDPD       448(SP), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMOVDQU      576(SP), Y2
+	VFNMADD213PD Y1, Y2, Y0
+	VDIVPD       544(SP), Y0, Y0
+	VMOVDQU      576(SP), Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVDQU      constants<>+1856(SB), Y1
+	VMOVDQU      constants<>+2528(SB), Y2
+	VFMADD231PD  384(SP), Y2, Y1
+	VPSLLQ       $0x34, Y1, Y2
+	VMULPD       Y2, Y0, Y0
+	VSUBPD       constants<>+1856(SB), Y1, Y1
+	VMOVDQU      352(SP), Y2
+	VSUBPD       Y1, Y2, Y1
+	VPSLLQ       $0x34, Y1, Y1
+	VMULPD       Y1, Y0, Y0
+	VMOVDQU      96(SP), Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      32(SP), Y1
+	VBLENDVPD    Y1, 64(SP), Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(SI*8)
+	ADDQ         $0x04, SI
+	CMPQ         SI, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2LgammaF32(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2LgammaF32(SB), $96-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VCVTPS2PD   (DX)(SI*4), Y0
+	VCMPPD      $0x01, constants<>+2624(SB), Y0, Y1
+	VROUNDPD    $0x08, Y0, Y2
+	VCMPPD      $0x00, Y0, Y2, Y2
+	VPAND       Y2, Y1, Y1
+	VPAND       constants<>+1568(SB), Y0, Y2
+	VCMPPD      $0x00, constants<>+2624(SB), Y2, Y3
+	VCMPPD      $0x00, constants<>+2816(SB), Y2, Y4
+	VPOR        Y4, Y3, Y3
+	VPOR        Y3, Y1, Y1
+	VMOVDQU     Y1, (SP)
+	VSUBPD      constants<>+5088(SB), Y0, Y1
+	VPAND       constants<>+1568(SB), Y1, Y3
+	VCMPPD      $0x01, constants<>+8288(SB), Y3, Y3
+	VMOVDQU     Y3, 32(SP)
+	VSUBPD      constants<>+1728(SB), Y0, Y3
+	VSUBPD      constants<>+2912(SB), Y0, Y4
+	VMULPD      Y4, Y3, Y3
+	VMULPD      Y1, Y1, Y4
+	VMOVDQU     constants<>+8960(SB), Y5
+	VFMADD231PD constants<>+8928(SB), Y4, Y5
+	VFMADD213PD constants<>+8992(SB), Y4, Y5
+	VFMADD213PD constants<>+9024(SB), Y4, Y5
+	VFMADD213PD constants<>+9056(SB), Y4, Y5
+	VFMADD213PD constants<>+9088(SB), Y4, Y5
+	VMOVDQU     constants<>+9152(SB), Y6
+	VFMADD231PD constants<>+9120(SB), Y4, Y6
+	VFMADD213PD constants<>+9184(SB), Y4, Y6
+	VFMADD213PD constants<>+9216(SB), Y4, Y6
+	VFMADD213PD constants<>+9248(SB), Y4, Y6
+	VFMADD213PD constants<>+9280(SB), Y4, Y6
+	VFMADD213PD constants<>+9312(SB), Y4, Y6
+	VFMADD213PD Y6, Y1, Y5
+	VFMADD213PD constants<>+9344(SB), Y1, Y5
+	VFMADD213PD constants<>+2624(SB), Y5, Y3
+	VMOVDQU     Y3, 64(SP)
+	VCMPPD      $0x01, constants<>+8320(SB), Y2, Y1
+	VMOVDQU     constants<>+9376(SB), Y3
+	VCMPPD      $0x01, Y2, Y3, Y3
+	VPOR        Y3, Y1, Y4
+	VMOVDQU     Y0, Y5
+	VMULPD      constants<>+2528(SB), Y2, Y6
+	VROUNDPD    $0x09, Y6, Y6
+	VMOVDQU     constants<>+2944(SB), Y7
+	VFMADD213PD Y2, Y7, Y6
+	VMOVDQU     constants<>+1280(SB), Y7
+	VFMADD231PD constants<>+2912(SB), Y6, Y7
+	VPSLLQ      $0x3f, Y7, Y8
+	VMOVDQU     Y8, Y8
+	VSUBPD      constants<>+1280(SB), Y7, Y9
+	VMOVDQU     constants<>+4416(SB), Y10
+	VFMADD213PD Y6, Y10, Y9
+	VMULPD      constants<>+5024(SB), Y9, Y6
+	VMULPD      Y6, Y6, Y9
+	VMULPD      Y9, Y9, Y10
+	VMOVDQU     constants<>+4352(SB), Y11
+	VFMADD231PD constants<>+4320(SB), Y9, Y11
+	VFMADD213PD constants<>+4384(SB), Y9, Y11
+	VMOVDQU     constants<>+1728(SB), Y12
+	VFMADD231PD constants<>+4416(SB), Y9, Y12
+	VFMADD213PD Y12, Y11, Y10
+	VMULPD      Y6, Y9, Y11
+	VMOVDQU     constants<>+4480(SB), Y12
+	VFMADD231PD constants<>+4448(SB), Y9, Y12
+	VFMADD213PD constants<>+4512(SB), Y9, Y12
+	VFMADD213PD constants<>+4544(SB), Y9, Y12
+	VFMADD213PD Y6, Y12, Y11
+	VBLENDVPD   Y8, Y10, Y11, Y6
+	VPSLLQ      $0x3e, Y7, Y7
+	VPAND       constants<>+256(SB), Y7, Y7
+	VPXOR       Y7, Y6, Y6
+	VADDPD      constants<>+2624(SB), Y6, Y6
+	VPAND       constants<>+256(SB), Y0, Y0
+	VPXOR       Y0, Y6, Y6
+	VMULPD      Y6, Y2, Y6
+	VCMPPD      $0x01, constants<>+7552(SB), Y2, Y7
+	VADDPD      constants<>+6688(SB), Y2, Y8
+	VMULPD      Y8, Y2, Y8
+	VADDPD      constants<>+2912(SB), Y8, Y9
+	VMULPD      Y9, Y8, Y8
+	VMOVDQU     constants<>+1728(SB), Y9
+	VBLENDVPD   Y7, Y8, Y9, Y8
+	VMULPD      constants<>+5024(SB), Y8, Y9
+	VDIVPD      Y9, Y6, Y6
+	VBLENDVPD   Y5, Y6, Y8, Y5
+	VPAND       constants<>+256(SB), Y5, Y6
+	VMOVDQU     constants<>+1728(SB), Y8
+	VPXOR       Y6, Y8, Y6
+	VMULPD      Y6, Y5, Y5
+	VBLENDVPD   Y4, Y2, Y5, Y4
+	VPADDQ      constants<>+2848(SB), Y4, Y5
+	VPSRLQ      $0x34, Y5, Y6
+	VPXOR       constants<>+32(SB), Y6, Y6
+	VSUBPD      constants<>+2880(SB), Y6, Y6
+	VMULPD      constants<>+2560(SB), Y6, Y6
+	VPAND       constants<>+96(SB), Y5, Y5
+	VPSUBQ      Y5, Y4, Y4
+	VPADDQ      constants<>+1728(SB), Y4, Y4
+	VMOVDQU     constants<>+2944(SB), Y5
+	VFMADD231PD constants<>+2912(SB), Y4, Y5
+	VMOVDQU     constants<>+1728(SB), Y8
+	VADDPD      Y4, Y8, Y4
+	VDIVPD      Y4, Y5, Y4
+	VMULPD      Y4, Y4, Y5
+	VMULPD      Y4, Y5, Y8
+	VMOVDQU     constants<>+3552(SB), Y9
+	VFMADD231PD constants<>+3520(SB), Y5, Y9
+	VFMADD213PD constants<>+3584(SB), Y5, Y9
+	VFMADD213PD constants<>+3616(SB), Y5, Y9
+	VFMADD213PD constants<>+3648(SB), Y9, Y5
+	VMULPD      Y5, Y8, Y5
+	VADDPD      Y5, Y4, Y4
+	VADDPD      Y4, Y6, Y4
+	VPXOR       constants<>+256(SB), Y4, Y5
+	VFMSUB213PD Y2, Y2, Y4
+	VMOVDQU     constants<>+2624(SB), Y6
+	VBLENDVPD   Y7, constants<>+7552(SB), Y6, Y6
+	VADDPD      Y6, Y2, Y2
+	VPADDQ      constants<>+2848(SB), Y2, Y6
+	VPSRLQ      $0x34, Y6, Y7
+	VPXOR       constants<>+32(SB), Y7, Y7
+	VSUBPD      constants<>+2880(SB), Y7, Y7
+	VMULPD      constants<>+2560(SB), Y7, Y7
+	VPAND       constants<>+96(SB), Y6, Y6
+	VPSUBQ      Y6, Y2, Y6
+	VPADDQ      constants<>+1728(SB), Y6, Y6
+	VMOVDQU     constants<>+2944(SB), Y8
+	VFMADD231PD constants<>+2912(SB), Y6, Y8
+	VMOVDQU     constants<>+1728(SB), Y9
+	VADDPD      Y6, Y9, Y6
+	VDIVPD      Y6, Y8, Y6
+	VMULPD      Y6, Y6, Y8
+	VMULPD      Y6, Y8, Y9
+	VMOVDQU     constants<>+3552(SB), Y10
+	VFMADD231PD constants<>+3520(SB), Y8, Y10
+	VFMADD213PD constants<>+3584(SB), Y8, Y10
+	VFMADD213PD constants<>+3616(SB), Y8, Y10
+	VFMADD213PD constants<>+3648(SB), Y10, Y8
+	VMULPD      Y8, Y9, Y8
+	VADDPD      Y8, Y6, Y6
+	VADDPD      Y6, Y7, Y6
+	VADDPD      constants<>+2752(SB), Y6, Y6
+	VADDPD      constants<>+4416(SB), Y2, Y7
+	VMULPD      Y7, Y6, Y6
+	VMOVDQU     constants<>+1728(SB), Y7
+	VDIVPD      Y2, Y7, Y2
+	VMULPD      Y2, Y2, Y7
+	VMOVDQU     constants<>+8416(SB), Y8
+	VFMADD231PD constants<>+8384(SB), Y7, Y8
+	VFMADD213PD constants<>+8448(SB), Y7, Y8
+	VFMADD213PD constants<>+8480(SB), Y7, Y8
+	VFMADD213PD constants<>+8512(SB), Y8, Y2
+	VADDPD      Y2, Y6, Y2
+	VMOVDQU     constants<>+1728(SB), Y6
+	VPXOR       Y0, Y6, Y0
+	VMULPD      Y0, Y2, Y0
+	VADDPD      Y5, Y0, Y0
+	VBLENDVPD   Y3, Y4, Y0, Y0
+	VBLENDVPD   Y1, Y5, Y0, Y0
+	VMOVDQU     32(SP), Y1
+	VBLENDVPD   Y1, 64(SP), Y0, Y0
+	VMOVDQU     (SP), Y1
+	VBLENDVPD   Y1, constants<>+2816(SB), Y0, Y0
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, (CX)(SI*4)
+	ADDQ        $0x04, SI
+	CMPQ        SI, $0x20
+	JNE         lanes2
+	ADDQ        $0x00000080, CX
+	ADDQ        BX, DX
+	DECQ        AX
+	JNE         loop1
+	VZEROUPPER
+	RET
+
+// func avx2LgammaF64(x *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2LgammaF64(SB), $960-8
+	MOVQ x+0(FP), AX
+	MOVQ Args_Dst+0(AX), CX
+	MOVQ Args_Src+0(AX), DX
+	MOVQ Args_Step+0(AX), BX
+	MOVQ Args_Chunks+0(AX), AX
+
+loop1:
+	XORL SI, SI
+
+lanes2:
+	VMOVDQU      (DX)(SI*8), Y0
+	VCMPPD       $0x01, constants<>+2624(SB), Y0, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VROUNDPD     $0x08, Y1, Y1
+	VCMPPD       $0x00, (DX)(SI*8), Y1, Y1
+	VPAND        Y1, Y0, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VPAND        constants<>+1568(SB), Y1, Y1
+	VMOVDQU      Y1, (SP)
+	VMOVDQU      (SP), Y1
+	VCMPPD       $0x00, constants<>+2624(SB), Y1, Y1
+	VMOVDQU      (SP), Y2
+	VCMPPD       $0x00, constants<>+2816(SB), Y2, Y2
+	VPOR         Y2, Y1, Y1
+	VPOR         Y1, Y0, Y0
+	VMOVDQU      Y0, 32(SP)
+	VMOVDQU      (DX)(SI*8), Y0
+	VSUBPD       constants<>+5088(SB), Y0, Y0
+	VPAND        constants<>+1568(SB), Y0, Y1
+	VCMPPD       $0x01, constants<>+8288(SB), Y1, Y1
+	VMOVDQU      Y1, 64(SP)
+	VMOVDQU      (DX)(SI*8), Y1
+	VSUBPD       constants<>+1728(SB), Y1, Y1
+	VMOVDQU      (DX)(SI*8), Y2
+	VSUBPD       constants<>+2912(SB), Y2, Y2
+	VMULPD       Y2, Y1, Y1
+	VMULPD       Y0, Y0, Y2
+	VMOVDQU      constants<>+9440(SB), Y3
+	VFMADD231PD  constants<>+9408(SB), Y2, Y3
+	VFMADD213PD  constants<>+9472(SB), Y2, Y3
+	VFMADD213PD  constants<>+9504(SB), Y2, Y3
+	VFMADD213PD  constants<>+9536(SB), Y2, Y3
+	VFMADD213PD  constants<>+9568(SB), Y2, Y3
+	VFMADD213PD  constants<>+9600(SB), Y2, Y3
+	VFMADD213PD  constants<>+9632(SB), Y2, Y3
+	VFMADD213PD  constants<>+9664(SB), Y2, Y3
+	VFMADD213PD  constants<>+9696(SB), Y2, Y3
+	VFMADD213PD  constants<>+9728(SB), Y2, Y3
+	VFMADD213PD  constants<>+9760(SB), Y2, Y3
+	VFMADD213PD  constants<>+9792(SB), Y2, Y3
+	VFMADD213PD  constants<>+9824(SB), Y2, Y3
+	VMOVDQU      constants<>+9888(SB), Y4
+	VFMADD231PD  constants<>+9856(SB), Y2, Y4
+	VFMADD213PD  constants<>+9920(SB), Y2, Y4
+	VFMADD213PD  constants<>+9952(SB), Y2, Y4
+	VFMADD213PD  constants<>+9984(SB), Y2, Y4
+	VFMADD213PD  constants<>+10016(SB), Y2, Y4
+	VFMADD213PD  constants<>+10048(SB), Y2, Y4
+	VFMADD213PD  constants<>+10080(SB), Y2, Y4
+	VFMADD213PD  constants<>+10112(SB), Y2, Y4
+	VFMADD213PD  constants<>+10144(SB), Y2, Y4
+	VFMADD213PD  constants<>+10176(SB), Y2, Y4
+	VFMADD213PD  constants<>+10208(SB), Y2, Y4
+	VFMADD213PD  constants<>+10240(SB), Y2, Y4
+	VFMADD213PD  constants<>+10272(SB), Y2, Y4
+	VFMADD213PD  Y4, Y0, Y3
+	VFMADD213PD  constants<>+10304(SB), Y0, Y3
+	VFMADD213PD  constants<>+2624(SB), Y3, Y1
+	VMOVDQU      Y1, 96(SP)
+	VMOVDQU      (SP), Y0
+	VCMPPD       $0x01, constants<>+8320(SB), Y0, Y0
+	VMOVDQU      Y0, 128(SP)
+	VMOVDQU      constants<>+9376(SB), Y0
+	VCMPPD       $0x01, (SP), Y0, Y0
+	VMOVDQU      Y0, 160(SP)
+	VMOVDQU      128(SP), Y0
+	VPOR         160(SP), Y0, Y0
+	VMOVDQU      Y0, 192(SP)
+	VMOVDQU      (DX)(SI*8), Y0
+	VMOVDQU      Y0, 224(SP)
+	VMOVDQU      (SP), Y0
+	VMULPD       constants<>+2528(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VMOVDQU      constants<>+2944(SB), Y1
+	VFMADD213PD  (SP), Y1, Y0
+	VMOVDQU      constants<>+1280(SB), Y1
+	VFMADD231PD  constants<>+2912(SB), Y0, Y1
+	VPSLLQ       $0x3f, Y1, Y2
+	VMOVDQU      Y2, Y2
+	VSUBPD       constants<>+1280(SB), Y1, Y3
+	VMOVDQU      constants<>+4416(SB), Y4
+	VFMADD213PD  Y0, Y4, Y3
+	VMULPD       constants<>+5024(SB), Y3, Y0
+	VMULPD       Y0, Y0, Y4
+	VMOVDQU      constants<>+1728(SB), Y5
+	VFMADD231PD  constants<>+4416(SB), Y4, Y5
+	VMULPD       Y4, Y4, Y6
+	VMOVDQU      constants<>+4640(SB), Y7
+	VFMADD231PD  constants<>+4608(SB), Y4, Y7
+	VFMADD213PD  constants<>+4672(SB), Y4, Y7
+	VFMADD213PD  constants<>+4704(SB), Y4, Y7
+	VFMADD213PD  constants<>+4736(SB), Y4, Y7
+	VFMADD213PD  constants<>+4768(SB), Y4, Y7
+	VMOVDQU      Y0, Y8
+	VFMSUB231PD  constants<>+5024(SB), Y3, Y8
+	VMOVDQU      constants<>+5056(SB), Y9
+	VFMADD213PD  Y8, Y9, Y3
+	VMOVDQU      Y4, Y8
+	VFMSUB231PD  Y0, Y0, Y8
+	VFMADD231PD  Y0, Y3, Y8
+	VFMADD231PD  Y3, Y0, Y8
+	VMOVDQU      constants<>+1728(SB), Y9
+	VSUBPD       Y5, Y9, Y9
+	VFMADD231PD  constants<>+4416(SB), Y4, Y9
+	VMOVDQU      constants<>+4416(SB), Y10
+	VFMADD213PD  Y9, Y10, Y8
+	VFMADD213PD  Y8, Y6, Y7
+	VADDPD       Y7, Y5, Y7
+	VMULPD       Y0, Y4, Y8
+	VMOVDQU      constants<>+4832(SB), Y9
+	VFMADD231PD  constants<>+4800(SB), Y6, Y9
+	VFMADD213PD  constants<>+4864(SB), Y6, Y9
+	VMOVDQU      constants<>+4928(SB), Y10
+	VFMADD231PD  constants<>+4896(SB), Y6, Y10
+	VFMADD213PD  constants<>+4960(SB), Y6, Y10
+	VFMADD213PD  Y10, Y4, Y9
+	VFMADD213PD  constants<>+4992(SB), Y4, Y9
+	VMULPD       Y5, Y3, Y3
+	VFMADD213PD  Y3, Y9, Y8
+	VADDPD       Y8, Y0, Y0
+	VBLENDVPD    Y2, Y7, Y0, Y0
+	VPSLLQ       $0x3e, Y1, Y1
+	VPAND        constants<>+256(SB), Y1, Y1
+	VPXOR        Y1, Y0, Y0
+	VADDPD       constants<>+2624(SB), Y0, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VPAND        constants<>+256(SB), Y1, Y1
+	VMOVDQU      Y1, 256(SP)
+	VPXOR        256(SP), Y0, Y0
+	VMOVDQU      Y0, 288(SP)
+	VMOVDQU      (SP), Y0
+	VMULPD       288(SP), Y0, Y0
+	VMOVDQU      Y0, 320(SP)
+	VMOVDQU      (SP), Y0
+	VCMPPD       $0x01, constants<>+7552(SB), Y0, Y0
+	VMOVDQU      Y0, 352(SP)
+	VMOVDQU      (SP), Y0
+	VADDPD       constants<>+6688(SB), Y0, Y0
+	VMOVDQU      Y0, 384(SP)
+	VMOVDQU      (SP), Y0
+	VMULPD       384(SP), Y0, Y0
+	VMOVDQU      Y0, 416(SP)
+	VMOVDQU      416(SP), Y0
+	VADDPD       constants<>+2912(SB), Y0, Y0
+	VMOVDQU      Y0, 448(SP)
+	VMOVDQU      416(SP), Y0
+	VMULPD       448(SP), Y0, Y0
+	VMOVDQU      Y0, 480(SP)
+	VMOVDQU      352(SP), Y0
+	VMOVDQU      constants<>+1728(SB), Y1
+	VBLENDVPD    Y0, 480(SP), Y1, Y0
+	VMOVDQU      Y0, 512(SP)
+	VMOVDQU      512(SP), Y0
+	VMULPD       constants<>+5024(SB), Y0, Y0
+	VMOVDQU      Y0, 544(SP)
+	VMOVDQU      320(SP), Y0
+	VDIVPD       544(SP), Y0, Y0
+	VMOVDQU      Y0, 576(SP)
+	VMOVDQU      224(SP), Y0
+	VMOVDQU      512(SP), Y1
+	VBLENDVPD    Y0, 576(SP), Y1, Y0
+	VPAND        constants<>+256(SB), Y0, Y1
+	VMOVDQU      constants<>+1728(SB), Y2
+	VPXOR        Y1, Y2, Y1
+	VMOVDQU      Y1, 608(SP)
+	VMULPD       608(SP), Y0, Y0
+	VMOVDQU      192(SP), Y1
+	VBLENDVPD    Y1, (SP), Y0, Y0
+	VMOVDQU      Y0, 640(SP)
+	VMOVDQU      640(SP), Y0
+	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y0
+	VMOVDQU      constants<>+1728(SB), Y1
+	VBLENDVPD    Y0, constants<>+3136(SB), Y1, Y1
+	VMOVDQU      640(SP), Y2
+	VMULPD       Y1, Y2, Y1
+	VPADDQ       constants<>+2848(SB), Y1, Y2
+	VPSRLQ       $0x34, Y2, Y3
+	VPXOR        constants<>+32(SB), Y3, Y3
+	VMOVDQU      constants<>+2880(SB), Y4
+	VBLENDVPD    Y0, constants<>+3168(SB), Y4, Y0
+	VSUBPD       Y0, Y3, Y0
+	VMULPD       constants<>+2560(SB), Y0, Y3
+	VPAND        constants<>+96(SB), Y2, Y2
+	VPSUBQ       Y2, Y1, Y1
+	VPADDQ       constants<>+1728(SB), Y1, Y1
+	VMOVDQU      constants<>+2944(SB), Y2
+	VFMADD231PD  constants<>+2912(SB), Y1, Y2
+	VMOVDQU      constants<>+1728(SB), Y4
+	VADDPD       Y1, Y4, Y4
+	VDIVPD       Y4, Y2, Y5
+	VMULPD       Y5, Y5, Y6
+	VMULPD       Y5, Y6, Y7
+	VMOVDQU      Y7, 672(SP)
+	VMULPD       Y6, Y6, Y7
+	VMOVDQU      constants<>+3712(SB), Y8
+	VFMADD231PD  constants<>+3680(SB), Y7, Y8
+	VFMADD213PD  constants<>+3744(SB), Y7, Y8
+	VMOVDQU      constants<>+3808(SB), Y9
+	VFMADD231PD  constants<>+3776(SB), Y7, Y9
+	VFMADD213PD  constants<>+3840(SB), Y7, Y9
+	VFMADD213PD  constants<>+3872(SB), Y7, Y9
+	VFMADD213PD  Y9, Y6, Y8
+	VFMADD213PD  constants<>+3904(SB), Y6, Y8
+	VFMADD213PD  constants<>+3936(SB), Y6, Y8
+	VMOVDQU      constants<>+3648(SB), Y7
+	VADDPD       Y8, Y7, Y7
+	VMOVDQU      672(SP), Y9
+	VMULPD       Y7, Y9, Y9
+	VADDPD       Y9, Y5, Y10
+	VADDPD       Y10, Y3, Y11
+	VMOVDQU      Y11, 704(SP)
+	VMOVDQU      704(SP), Y11
+	VSUBPD       Y3, Y11, Y11
+	VMOVDQU      704(SP), Y12
+	VSUBPD       Y11, Y12, Y12
+	VSUBPD       Y12, Y3, Y12
+	VSUBPD       Y11, Y10, Y11
+	VADDPD       Y11, Y12, Y11
+	VFMSUB231PD  constants<>+2560(SB), Y0, Y3
+	VMOVDQU      constants<>+2592(SB), Y12
+	VFMADD213PD  Y3, Y12, Y0
+	VSUBPD       Y5, Y10, Y3
+	VSUBPD       Y3, Y10, Y10
+	VSUBPD       Y10, Y5, Y10
+	VSUBPD       Y3, Y9, Y3
+	VADDPD       Y3, Y10, Y3
+	VMOVDQU      constants<>+1728(SB), Y10
+	VSUBPD       Y4, Y10, Y10
+	VADDPD       Y1, Y10, Y1
+	VFNMADD231PD Y4, Y5, Y2
+	VFNMADD213PD Y2, Y5, Y1
+	VDIVPD       Y4, Y1, Y1
+	VMOVDQU      constants<>+3648(SB), Y2
+	VSUBPD       Y7, Y2, Y2
+	VADDPD       Y8, Y2, Y2
+	VMOVDQU      Y6, Y4
+	VFMSUB231PD  Y5, Y5, Y4
+	VFMADD231PD  Y5, Y1, Y4
+	VFMADD231PD  Y1, Y5, Y4
+	VMOVDQU      672(SP), Y8
+	VFMSUB231PD  Y5, Y6, Y8
+	VFMADD213PD  Y8, Y5, Y4
+	VFMADD213PD  Y4, Y1, Y6
+	VFMSUB231PD  672(SP), Y7, Y9
+	VFMADD213PD  Y9, Y7, Y6
+	VMOVDQU      672(SP), Y4
+	VFMADD213PD  Y6, Y4, Y2
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y1, Y3, Y1
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y11, Y0
+	VMOVDQU      448(SP), Y1
+	VSUBPD       416(SP), Y1, Y1
+	VMOVDQU      448(SP), Y2
+	VSUBPD       Y1, Y2, Y2
+	VMOVDQU      416(SP), Y3
+	VSUBPD       Y2, Y3, Y2
+	VMOVDQU      constants<>+2912(SB), Y3
+	VSUBPD       Y1, Y3, Y1
+	VADDPD       Y1, Y2, Y1
+	VMOVDQU      384(SP), Y2
+	VSUBPD       (SP), Y2, Y2
+	VMOVDQU      384(SP), Y3
+	VSUBPD       Y2, Y3, Y3
+	VMOVDQU      (SP), Y4
+	VSUBPD       Y3, Y4, Y3
+	VMOVDQU      constants<>+6688(SB), Y4
+	VSUBPD       Y2, Y4, Y2
+	VADDPD       Y2, Y3, Y2
+	VMOVDQU      416(SP), Y3
+	VMOVDQU      384(SP), Y4
+	VFMSUB231PD  (SP), Y4, Y3
+	VMOVDQU      (SP), Y4
+	VFMADD213PD  Y3, Y4, Y2
+	VADDPD       Y2, Y1, Y1
+	VMOVDQU      480(SP), Y3
+	VMOVDQU      448(SP), Y4
+	VFMSUB231PD  416(SP), Y4, Y3
+	VMOVDQU      448(SP), Y4
+	VFMADD213PD  Y3, Y4, Y2
+	VMOVDQU      416(SP), Y3
+	VFMADD213PD  Y2, Y3, Y1
+	VMOVDQU      352(SP), Y2
+	VMOVDQU      constants<>+2624(SB), Y3
+	VBLENDVPD    Y2, Y1, Y3, Y1
+	VMOVDQU      544(SP), Y2
+	VMOVDQU      constants<>+5024(SB), Y3
+	VFMSUB231PD  512(SP), Y3, Y2
+	VFMADD231PD  constants<>+5024(SB), Y1, Y2
+	VMOVDQU      constants<>+5056(SB), Y3
+	VFMADD231PD  512(SP), Y3, Y2
+	VMOVDQU      320(SP), Y3
+	VMOVDQU      544(SP), Y4
+	VFNMADD231PD 576(SP), Y4, Y3
+	VMOVDQU      320(SP), Y4
+	VMOVDQU      288(SP), Y5
+	VFMSUB231PD  (SP), Y5, Y4
+	VADDPD       Y4, Y3, Y3
+	VMOVDQU      576(SP), Y4
+	VFNMADD213PD Y3, Y4, Y2
+	VDIVPD       544(SP), Y2, Y2
+	VMOVDQU      224(SP), Y3
+	VBLENDVPD    Y3, Y2, Y1, Y1
+	VMULPD       608(SP), Y1, Y1
+	VMOVDQU      192(SP), Y2
+	VBLENDVPD    Y2, constants<>+2624(SB), Y1, Y1
+	VDIVPD       640(SP), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVDQU      Y0, 736(SP)
+	VMOVDQU      704(SP), Y0
+	VADDPD       736(SP), Y0, Y0
+	VPXOR        constants<>+256(SB), Y0, Y1
+	VMOVDQU      Y1, 768(SP)
+	VMOVDQU      (SP), Y1
+	VFMSUB213PD  (SP), Y1, Y0
+	VMOVDQU      Y0, 800(SP)
+	VMOVDQU      352(SP), Y0
+	VMOVDQU      constants<>+2624(SB), Y1
+	VBLENDVPD    Y0, constants<>+7552(SB), Y1, Y0
+	VMOVDQU      Y0, 832(SP)
+	VMOVDQU      (SP), Y0
+	VADDPD       832(SP), Y0, Y0
+	VMOVDQU      Y0, 864(SP)
+	VMOVDQU      864(SP), Y0
+	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y0
+	VMOVDQU      constants<>+1728(SB), Y1
+	VBLENDVPD    Y0, constants<>+3136(SB), Y1, Y1
+	VMOVDQU      864(SP), Y2
+	VMULPD       Y1, Y2, Y1
+	VPADDQ       constants<>+2848(SB), Y1, Y2
+	VPSRLQ       $0x34, Y2, Y3
+	VPXOR        constants<>+32(SB), Y3, Y3
+	VMOVDQU      constants<>+2880(SB), Y4
+	VBLENDVPD    Y0, constants<>+3168(SB), Y4, Y0
+	VSUBPD       Y0, Y3, Y0
+	VMULPD       constants<>+2560(SB), Y0, Y3
+	VPAND        constants<>+96(SB), Y2, Y2
+	VPSUBQ       Y2, Y1, Y1
+	VPADDQ       constants<>+1728(SB), Y1, Y1
+	VMOVDQU      constants<>+2944(SB), Y2
+	VFMADD231PD  constants<>+2912(SB), Y1, Y2
+	VMOVDQU      constants<>+1728(SB), Y4
+	VADDPD       Y1, Y4, Y4
+	VDIVPD       Y4, Y2, Y5
+	VMULPD       Y5, Y5, Y6
+	VMULPD       Y5, Y6, Y7
+	VMOVDQU      Y7, 896(SP)
+	VMULPD       Y6, Y6, Y7
+	VMOVDQU      constants<>+3712(SB), Y8
+	VFMADD231PD  constants<>+3680(SB), Y7, Y8
+	VFMADD213PD  constants<>+3744(SB), Y7, Y8
+	VMOVDQU      constants<>+3808(SB), Y9
+	VFMADD231PD  constants<>+3776(SB), Y7, Y9
+	VFMADD213PD  constants<>+3840(SB), Y7, Y9
+	VFMADD213PD  constants<>+3872(SB), Y7, Y9
+	VFMADD213PD  Y9, Y6, Y8
+	VFMADD213PD  constants<>+3904(SB), Y6, Y8
+	VFMADD213PD  constants<>+3936(SB), Y6, Y8
+	VMOVDQU      constants<>+3648(SB), Y7
+	VADDPD       Y8, Y7, Y7
+	VMOVDQU      896(SP), Y9
+	VMULPD       Y7, Y9, Y9
+	VADDPD       Y9, Y5, Y10
+	VADDPD       Y10, Y3, Y11
+	VMOVDQU      Y11, 928(SP)
+	VMOVDQU      928(SP), Y11
+	VSUBPD       Y3, Y11, Y11
+	VMOVDQU      928(SP), Y12
+	VSUBPD       Y11, Y12, Y12
+	VSUBPD       Y12, Y3, Y12
+	VSUBPD       Y11, Y10, Y11
+	VADDPD       Y11, Y12, Y11
+	VFMSUB231PD  constants<>+2560(SB), Y0, Y3
+	VMOVDQU      constants<>+2592(SB), Y12
+	VFMADD213PD  Y3, Y12, Y0
+	VSUBPD       Y5, Y10, Y3
+	VSUBPD       Y3, Y10, Y10
+	VSUBPD       Y10, Y5, Y10
+	VSUBPD       Y3, Y9, Y3
+	VADDPD       Y3, Y10, Y3
+	VMOVDQU      constants<>+1728(SB), Y10
+	VSUBPD       Y4, Y10, Y10
+	VADDPD       Y1, Y10, Y1
+	VFNMADD231PD Y4, Y5, Y2
+	VFNMADD213PD Y2, Y5, Y1
+	VDIVPD       Y4, Y1, Y1
+	VMOVDQU      constants<>+3648(SB), Y2
+	VSUBPD       Y7, Y2, Y2
+	VADDPD       Y8, Y2, Y2
+	VMOVDQU      Y6, Y4
+	VFMSUB231PD  Y5, Y5, Y4
+	VFMADD231PD  Y5, Y1, Y4
+	VFMADD231PD  Y1, Y5, Y4
+	VMOVDQU      896(SP), Y8
+	VFMSUB231PD  Y5, Y6, Y8
+	VFMADD213PD  Y8, Y5, Y4
+	VFMADD213PD  Y4, Y1, Y6
+	VFMSUB231PD  896(SP), Y7, Y9
+	VFMADD213PD  Y9, Y7, Y6
+	VMOVDQU      896(SP), Y4
+	VFMADD213PD  Y6, Y4, Y2
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y1, Y3, Y1
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y11, Y0
+	VMOVDQU      864(SP), Y1
+	VSUBPD       (SP), Y1, Y1
+	VMOVDQU      864(SP), Y2
+	VSUBPD       Y1, Y2, Y2
+	VMOVDQU      (SP), Y3
+	VSUBPD       Y2, Y3, Y2
+	VMOVDQU      832(SP), Y3
+	VSUBPD       Y1, Y3, Y1
+	VADDPD       Y1, Y2, Y1
+	VDIVPD       864(SP), Y1, Y2
+	VADDPD       Y2, Y0, Y0
+	VMOVDQU      928(SP), Y2
+	VADDPD       Y0, Y2, Y2
+	VADDPD       constants<>+2752(SB), Y2, Y3
+	VMOVDQU      864(SP), Y4
+	VADDPD       constants<>+4416(SB), Y4, Y4
+	VMULPD       Y4, Y3, Y5
+	VMOVDQU      constants<>+1728(SB), Y6
+	VDIVPD       864(SP), Y6, Y6
+	VMULPD       Y6, Y6, Y7
+	VMULPD       Y7, Y7, Y8
+	VMOVDQU      constants<>+8608(SB), Y9
+	VFMADD231PD  constants<>+8576(SB), Y8, Y9
+	VFMADD213PD  constants<>+8640(SB), Y8, Y9
+	VFMADD213PD  constants<>+8672(SB), Y8, Y9
+	VFMADD213PD  constants<>+8704(SB), Y8, Y9
+	VMOVDQU      constants<>+8768(SB), Y10
+	VFMADD231PD  constants<>+8736(SB), Y8, Y10
+	VFMADD213PD  constants<>+8800(SB), Y8, Y10
+	VFMADD213PD  constants<>+8832(SB), Y8, Y10
+	VFMADD213PD  constants<>+8864(SB), Y8, Y10
+	VFMADD213PD  Y10, Y7, Y9
+	VFMADD213PD  constants<>+3648(SB), Y7, Y9
+	VFMADD213PD  constants<>+8896(SB), Y9, Y6
+	VMOVDQU      constants<>+8512(SB), Y7
+	VADDPD       Y6, Y7, Y7
+	VADDPD       Y7, Y5, Y8
+	VMOVDQU      constants<>+1728(SB), Y9
+	VPXOR        256(SP), Y9, Y9
+	VMULPD       Y9, Y8, Y10
+	VSUBPD       Y5, Y8, Y11
+	VSUBPD       Y11, Y8, Y8
+	VSUBPD       Y8, Y5, Y8
+	VSUBPD       Y11, Y7, Y11
+	VADDPD       Y11, Y8, Y8
+	VSUBPD       864(SP), Y4, Y11
+	VSUBPD       Y11, Y4, Y12
+	VMOVDQU      864(SP), Y13
+	VSUBPD       Y12, Y13, Y12
+	VMOVDQU      constants<>+4416(SB), Y13
+	VSUBPD       Y11, Y13, Y11
+	VADDPD       Y11, Y12, Y11
+	VADDPD       Y1, Y11, Y1
+	VSUBPD       Y2, Y3, Y11
+	VSUBPD       Y11, Y3, Y12
+	VSUBPD       Y12, Y2, Y12
+	VMOVDQU      constants<>+2752(SB), Y13
+	VSUBPD       Y11, Y13, Y11
+	VADDPD       Y11, Y12, Y11
+	VMOVDQU      928(SP), Y12
+	VSUBPD       Y2, Y12, Y2
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y0, Y11, Y0
+	VFMSUB231PD  Y4, Y3, Y5
+	VFMADD213PD  Y5, Y4, Y0
+	VFMADD213PD  Y0, Y1, Y3
+	VMOVDQU      constants<>+8512(SB), Y0
+	VSUBPD       Y7, Y0, Y0
+	VADDPD       Y6, Y0, Y0
+	VADDPD       Y0, Y3, Y0
+	VADDPD       Y0, Y8, Y0
+	VMULPD       Y9, Y0, Y0
+	VADDPD       Y0, Y10, Y1
+	VMOVDQU      704(SP), Y2
+	VPXOR        constants<>+256(SB), Y2, Y2
+	VADDPD       Y2, Y1, Y3
+	VSUBPD       Y1, Y3, Y4
+	VSUBPD       Y4, Y3, Y5
+	VSUBPD       Y5, Y1, Y5
+	VSUBPD       Y4, Y2, Y2
+	VADDPD       Y2, Y5, Y2
+	VSUBPD       Y1, Y10, Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVDQU      736(SP), Y1
+	VPXOR        constants<>+256(SB), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y0, Y3, Y0
+	VMOVDQU      160(SP), Y1
+	VBLENDVPD    Y1, 800(SP), Y0, Y0
+	VMOVDQU      128(SP), Y1
+	VBLENDVPD    Y1, 768(SP), Y0, Y0
+	VMOVDQU      64(SP), Y1
+	VBLENDVPD    Y1, 96(SP), Y0, Y0
+	VMOVDQU      32(SP), Y1
+	VBLENDVPD    Y1, constants<>+2816(SB), Y0, Y0
+	VCMPPD       $0x03, Y0, Y0, Y1
+	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)(SI*8)
+	ADDQ         $0x04, SI
+	CMPQ         SI, $0x20
+	JNE          lanes2
+	ADDQ         $0x00000100, CX
+	ADDQ         BX, DX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
 // func avx2Gather8(t *byte)
 // Requires: AVX, AVX2, BMI, POPCNT
-TEXT ·avx2Gather8(SB), NOSPLIT, $0-8
+TEXT ·avx2Gather8(SB), $0-8
 	MOVQ    t+0(FP), AX
 	MOVQ    Transfer_Column+0(AX), CX
 	MOVQ    Transfer_Base+0(AX), DX
 	MOVQ    Transfer_Offsets+0(AX), BX
-	VMOVDQU constants<>+1728(SB), Y0
+	VMOVDQU constants<>+10336(SB), Y0
 	MOVQ    Transfer_Mask+0(AX), SI
 	MOVQ    Transfer_Chunks+0(AX), AX
 
@@ -8714,12 +17571,12 @@ next4:
 
 // func avx2Scatter8(t *byte)
 // Requires: AVX, AVX2, BMI, POPCNT
-TEXT ·avx2Scatter8(SB), NOSPLIT, $0-8
+TEXT ·avx2Scatter8(SB), $0-8
 	MOVQ    t+0(FP), AX
 	MOVQ    Transfer_Column+0(AX), CX
 	MOVQ    Transfer_Base+0(AX), DX
 	MOVQ    Transfer_Offsets+0(AX), BX
-	VMOVDQU constants<>+1728(SB), Y0
+	VMOVDQU constants<>+10336(SB), Y0
 	MOVQ    Transfer_Mask+0(AX), SI
 	MOVQ    Transfer_Chunks+0(AX), AX
 
@@ -8737,8 +17594,8 @@ loop1:
 	VPTEST       Y2, Y2
 	JNE          apart5
 	VMOVDQU      (CX), Y1
-	VPSHUFB      constants<>+1760(SB), Y1, Y1
-	VMOVDQU      constants<>+1792(SB), Y2
+	VPSHUFB      constants<>+10368(SB), Y1, Y1
+	VMOVDQU      constants<>+10400(SB), Y2
 	VPERMD       Y1, Y2, Y1
 	VMOVQ        X1, (DX)(R11*1)
 	JMP          done7
@@ -8785,8 +17642,8 @@ done7:
 	VPTEST       Y2, Y2
 	JNE          apart8
 	VMOVDQU      32(CX), Y1
-	VPSHUFB      constants<>+1760(SB), Y1, Y1
-	VMOVDQU      constants<>+1792(SB), Y2
+	VPSHUFB      constants<>+10368(SB), Y1, Y1
+	VMOVDQU      constants<>+10400(SB), Y2
 	VPERMD       Y1, Y2, Y1
 	VMOVQ        X1, (DX)(R11*1)
 	JMP          done10
@@ -8833,8 +17690,8 @@ done10:
 	VPTEST       Y2, Y2
 	JNE          apart11
 	VMOVDQU      64(CX), Y1
-	VPSHUFB      constants<>+1760(SB), Y1, Y1
-	VMOVDQU      constants<>+1792(SB), Y2
+	VPSHUFB      constants<>+10368(SB), Y1, Y1
+	VMOVDQU      constants<>+10400(SB), Y2
 	VPERMD       Y1, Y2, Y1
 	VMOVQ        X1, (DX)(R11*1)
 	JMP          done13
@@ -8881,8 +17738,8 @@ done13:
 	VPTEST       Y2, Y2
 	JNE          apart14
 	VMOVDQU      96(CX), Y1
-	VPSHUFB      constants<>+1760(SB), Y1, Y1
-	VMOVDQU      constants<>+1792(SB), Y2
+	VPSHUFB      constants<>+10368(SB), Y1, Y1
+	VMOVDQU      constants<>+10400(SB), Y2
 	VPERMD       Y1, Y2, Y1
 	VMOVQ        X1, (DX)(R11*1)
 	JMP          done16
@@ -8941,8 +17798,8 @@ partial2:
 	VPTEST       Y2, Y2
 	JNE          apart21
 	VMOVDQU      (CX), Y1
-	VPSHUFB      constants<>+1760(SB), Y1, Y1
-	VMOVDQU      constants<>+1792(SB), Y2
+	VPSHUFB      constants<>+10368(SB), Y1, Y1
+	VMOVDQU      constants<>+10400(SB), Y2
 	VPERMD       Y1, Y2, Y1
 	VMOVQ        X1, (DX)(R12*1)
 	JMP          done23
@@ -9022,8 +17879,8 @@ done20:
 	VPTEST       Y2, Y2
 	JNE          apart29
 	VMOVDQU      32(CX), Y1
-	VPSHUFB      constants<>+1760(SB), Y1, Y1
-	VMOVDQU      constants<>+1792(SB), Y2
+	VPSHUFB      constants<>+10368(SB), Y1, Y1
+	VMOVDQU      constants<>+10400(SB), Y2
 	VPERMD       Y1, Y2, Y1
 	VMOVQ        X1, (DX)(R12*1)
 	JMP          done31
@@ -9103,8 +17960,8 @@ done28:
 	VPTEST       Y2, Y2
 	JNE          apart37
 	VMOVDQU      64(CX), Y1
-	VPSHUFB      constants<>+1760(SB), Y1, Y1
-	VMOVDQU      constants<>+1792(SB), Y2
+	VPSHUFB      constants<>+10368(SB), Y1, Y1
+	VMOVDQU      constants<>+10400(SB), Y2
 	VPERMD       Y1, Y2, Y1
 	VMOVQ        X1, (DX)(R12*1)
 	JMP          done39
@@ -9183,8 +18040,8 @@ done36:
 	VPTEST       Y2, Y2
 	JNE          apart45
 	VMOVDQU      96(CX), Y1
-	VPSHUFB      constants<>+1760(SB), Y1, Y1
-	VMOVDQU      constants<>+1792(SB), Y2
+	VPSHUFB      constants<>+10368(SB), Y1, Y1
+	VMOVDQU      constants<>+10400(SB), Y2
 	VPERMD       Y1, Y2, Y1
 	VMOVQ        X1, (DX)(R11*1)
 	JMP          done47
@@ -9272,12 +18129,12 @@ next4:
 
 // func avx2Gather16(t *byte)
 // Requires: AVX, AVX2, BMI, POPCNT
-TEXT ·avx2Gather16(SB), NOSPLIT, $0-8
+TEXT ·avx2Gather16(SB), $0-8
 	MOVQ    t+0(FP), AX
 	MOVQ    Transfer_Column+0(AX), CX
 	MOVQ    Transfer_Base+0(AX), DX
 	MOVQ    Transfer_Offsets+0(AX), BX
-	VMOVDQU constants<>+1824(SB), Y0
+	VMOVDQU constants<>+10432(SB), Y0
 	MOVQ    Transfer_Mask+0(AX), SI
 	MOVQ    Transfer_Chunks+0(AX), AX
 
@@ -9830,12 +18687,12 @@ next4:
 
 // func avx2Scatter16(t *byte)
 // Requires: AVX, AVX2, BMI, POPCNT
-TEXT ·avx2Scatter16(SB), NOSPLIT, $0-8
+TEXT ·avx2Scatter16(SB), $0-8
 	MOVQ    t+0(FP), AX
 	MOVQ    Transfer_Column+0(AX), CX
 	MOVQ    Transfer_Base+0(AX), DX
 	MOVQ    Transfer_Offsets+0(AX), BX
-	VMOVDQU constants<>+1824(SB), Y0
+	VMOVDQU constants<>+10432(SB), Y0
 	MOVQ    Transfer_Mask+0(AX), SI
 	MOVQ    Transfer_Chunks+0(AX), AX
 
@@ -10388,12 +19245,12 @@ next4:
 
 // func avx2Gather32(t *byte)
 // Requires: AVX, AVX2, BMI, POPCNT
-TEXT ·avx2Gather32(SB), NOSPLIT, $0-8
+TEXT ·avx2Gather32(SB), $0-8
 	MOVQ    t+0(FP), AX
 	MOVQ    Transfer_Column+0(AX), CX
 	MOVQ    Transfer_Base+0(AX), DX
 	MOVQ    Transfer_Offsets+0(AX), BX
-	VMOVDQU constants<>+1856(SB), Y0
+	VMOVDQU constants<>+10464(SB), Y0
 	MOVQ    Transfer_Mask+0(AX), SI
 	MOVQ    Transfer_Chunks+0(AX), AX
 
@@ -10990,12 +19847,12 @@ next4:
 
 // func avx2Scatter32(t *byte)
 // Requires: AVX, AVX2, BMI, POPCNT
-TEXT ·avx2Scatter32(SB), NOSPLIT, $0-8
+TEXT ·avx2Scatter32(SB), $0-8
 	MOVQ    t+0(FP), AX
 	MOVQ    Transfer_Column+0(AX), CX
 	MOVQ    Transfer_Base+0(AX), DX
 	MOVQ    Transfer_Offsets+0(AX), BX
-	VMOVDQU constants<>+1856(SB), Y0
+	VMOVDQU constants<>+10464(SB), Y0
 	MOVQ    Transfer_Mask+0(AX), SI
 	MOVQ    Transfer_Chunks+0(AX), AX
 
@@ -11592,12 +20449,12 @@ next4:
 
 // func avx2Gather64(t *byte)
 // Requires: AVX, AVX2, BMI, POPCNT
-TEXT ·avx2Gather64(SB), NOSPLIT, $0-8
+TEXT ·avx2Gather64(SB), $0-8
 	MOVQ    t+0(FP), AX
 	MOVQ    Transfer_Column+0(AX), CX
 	MOVQ    Transfer_Base+0(AX), DX
 	MOVQ    Transfer_Offsets+0(AX), BX
-	VMOVDQU constants<>+1888(SB), Y0
+	VMOVDQU constants<>+10496(SB), Y0
 	MOVQ    Transfer_Mask+0(AX), SI
 	MOVQ    Transfer_Chunks+0(AX), AX
 
@@ -12234,12 +21091,12 @@ next4:
 
 // func avx2Scatter64(t *byte)
 // Requires: AVX, AVX2, BMI, POPCNT
-TEXT ·avx2Scatter64(SB), NOSPLIT, $0-8
+TEXT ·avx2Scatter64(SB), $0-8
 	MOVQ    t+0(FP), AX
 	MOVQ    Transfer_Column+0(AX), CX
 	MOVQ    Transfer_Base+0(AX), DX
 	MOVQ    Transfer_Offsets+0(AX), BX
-	VMOVDQU constants<>+1888(SB), Y0
+	VMOVDQU constants<>+10496(SB), Y0
 	MOVQ    Transfer_Mask+0(AX), SI
 	MOVQ    Transfer_Chunks+0(AX), AX
 
@@ -12864,7 +21721,7 @@ next4:
 
 // func avx2Splat32(column *byte, value uint32, chunks int)
 // Requires: AVX, AVX2
-TEXT ·avx2Splat32(SB), NOSPLIT, $0-24
+TEXT ·avx2Splat32(SB), $0-24
 	MOVQ         column+0(FP), AX
 	MOVL         value+8(FP), CX
 	VMOVD        CX, X0
@@ -12884,10 +21741,10 @@ loop1:
 
 // func avx2Range32(column *byte, mask *byte, chunks int) (low int32, high int32)
 // Requires: AVX, AVX2
-TEXT ·avx2Range32(SB), NOSPLIT, $0-32
+TEXT ·avx2Range32(SB), $0-32
 	MOVQ    column+0(FP), AX
 	MOVQ    mask+8(FP), CX
-	VMOVDQU constants<>+1920(SB), Y0
+	VMOVDQU constants<>+10528(SB), Y0
 	VMOVDQU constants<>+704(SB), Y1
 	VMOVDQA Y0, Y2
 	VMOVDQA Y1, Y3
@@ -12969,7 +21826,7 @@ next3:
 
 // func avx2Splat64(column *byte, value uint64, chunks int)
 // Requires: AVX, AVX2
-TEXT ·avx2Splat64(SB), NOSPLIT, $0-24
+TEXT ·avx2Splat64(SB), $0-24
 	MOVQ         column+0(FP), AX
 	MOVQ         value+8(FP), CX
 	VMOVQ        CX, X0
@@ -12993,7 +21850,7 @@ loop1:
 
 // func avx2Range64(column *byte, mask *byte, chunks int) (low int64, high int64)
 // Requires: AVX, AVX2
-TEXT ·avx2Range64(SB), NOSPLIT, $0-40
+TEXT ·avx2Range64(SB), $0-40
 	MOVQ    column+0(FP), AX
 	MOVQ    mask+8(FP), CX
 	VMOVDQU constants<>+1568(SB), Y0
@@ -13368,32 +22225,1108 @@ DATA constants<>+1696(SB)/8, $0x0000000300000001
 DATA constants<>+1704(SB)/8, $0x0000000700000005
 DATA constants<>+1712(SB)/8, $0x0000000300000001
 DATA constants<>+1720(SB)/8, $0x0000000700000005
-DATA constants<>+1728(SB)/8, $0x0000000100000000
-DATA constants<>+1736(SB)/8, $0x0000000300000002
-DATA constants<>+1744(SB)/8, $0x0000000500000004
-DATA constants<>+1752(SB)/8, $0x0000000700000006
-DATA constants<>+1760(SB)/8, $0x0c0804000c080400
-DATA constants<>+1768(SB)/8, $0x0c0804000c080400
-DATA constants<>+1776(SB)/8, $0x0c0804000c080400
-DATA constants<>+1784(SB)/8, $0x0c0804000c080400
-DATA constants<>+1792(SB)/8, $0x0000000400000000
-DATA constants<>+1800(SB)/8, $0x0000000400000000
-DATA constants<>+1808(SB)/8, $0x0000000400000000
-DATA constants<>+1816(SB)/8, $0x0000000400000000
-DATA constants<>+1824(SB)/8, $0x0000000200000000
-DATA constants<>+1832(SB)/8, $0x0000000600000004
-DATA constants<>+1840(SB)/8, $0x0000000a00000008
-DATA constants<>+1848(SB)/8, $0x0000000e0000000c
-DATA constants<>+1856(SB)/8, $0x0000000400000000
-DATA constants<>+1864(SB)/8, $0x0000000c00000008
-DATA constants<>+1872(SB)/8, $0x0000001400000010
-DATA constants<>+1880(SB)/8, $0x0000001c00000018
-DATA constants<>+1888(SB)/8, $0x0000000800000000
-DATA constants<>+1896(SB)/8, $0x0000001800000010
-DATA constants<>+1904(SB)/8, $0x0000002800000020
-DATA constants<>+1912(SB)/8, $0x0000003800000030
-DATA constants<>+1920(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1928(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1936(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1944(SB)/8, $0x7fffffff7fffffff
-GLOBL constants<>(SB), RODATA|NOPTR, $1952
+DATA constants<>+1728(SB)/8, $0x3ff0000000000000
+DATA constants<>+1736(SB)/8, $0x3ff0000000000000
+DATA constants<>+1744(SB)/8, $0x3ff0000000000000
+DATA constants<>+1752(SB)/8, $0x3ff0000000000000
+DATA constants<>+1760(SB)/8, $0xc085e00000000000
+DATA constants<>+1768(SB)/8, $0xc085e00000000000
+DATA constants<>+1776(SB)/8, $0xc085e00000000000
+DATA constants<>+1784(SB)/8, $0xc085e00000000000
+DATA constants<>+1792(SB)/8, $0x4085e00000000000
+DATA constants<>+1800(SB)/8, $0x4085e00000000000
+DATA constants<>+1808(SB)/8, $0x4085e00000000000
+DATA constants<>+1816(SB)/8, $0x4085e00000000000
+DATA constants<>+1824(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+1832(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+1840(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+1848(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+1856(SB)/8, $0x43380000000003ff
+DATA constants<>+1864(SB)/8, $0x43380000000003ff
+DATA constants<>+1872(SB)/8, $0x43380000000003ff
+DATA constants<>+1880(SB)/8, $0x43380000000003ff
+DATA constants<>+1888(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1896(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1904(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1912(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1920(SB)/8, $0x3f2a151792802d04
+DATA constants<>+1928(SB)/8, $0x3f2a151792802d04
+DATA constants<>+1936(SB)/8, $0x3f2a151792802d04
+DATA constants<>+1944(SB)/8, $0x3f2a151792802d04
+DATA constants<>+1952(SB)/8, $0x3f56d432508b80ad
+DATA constants<>+1960(SB)/8, $0x3f56d432508b80ad
+DATA constants<>+1968(SB)/8, $0x3f56d432508b80ad
+DATA constants<>+1976(SB)/8, $0x3f56d432508b80ad
+DATA constants<>+1984(SB)/8, $0x3f81110c63297e82
+DATA constants<>+1992(SB)/8, $0x3f81110c63297e82
+DATA constants<>+2000(SB)/8, $0x3f81110c63297e82
+DATA constants<>+2008(SB)/8, $0x3f81110c63297e82
+DATA constants<>+2016(SB)/8, $0x3fa5554e904bcd41
+DATA constants<>+2024(SB)/8, $0x3fa5554e904bcd41
+DATA constants<>+2032(SB)/8, $0x3fa5554e904bcd41
+DATA constants<>+2040(SB)/8, $0x3fa5554e904bcd41
+DATA constants<>+2048(SB)/8, $0x3fc5555556753685
+DATA constants<>+2056(SB)/8, $0x3fc5555556753685
+DATA constants<>+2064(SB)/8, $0x3fc5555556753685
+DATA constants<>+2072(SB)/8, $0x3fc5555556753685
+DATA constants<>+2080(SB)/8, $0x3fe0000000b91ba5
+DATA constants<>+2088(SB)/8, $0x3fe0000000b91ba5
+DATA constants<>+2096(SB)/8, $0x3fe0000000b91ba5
+DATA constants<>+2104(SB)/8, $0x3fe0000000b91ba5
+DATA constants<>+2112(SB)/8, $0xc095e00000000000
+DATA constants<>+2120(SB)/8, $0xc095e00000000000
+DATA constants<>+2128(SB)/8, $0xc095e00000000000
+DATA constants<>+2136(SB)/8, $0xc095e00000000000
+DATA constants<>+2144(SB)/8, $0x4095e00000000000
+DATA constants<>+2152(SB)/8, $0x4095e00000000000
+DATA constants<>+2160(SB)/8, $0x4095e00000000000
+DATA constants<>+2168(SB)/8, $0x4095e00000000000
+DATA constants<>+2176(SB)/8, $0xbc7abc9e3b39803f
+DATA constants<>+2184(SB)/8, $0xbc7abc9e3b39803f
+DATA constants<>+2192(SB)/8, $0xbc7abc9e3b39803f
+DATA constants<>+2200(SB)/8, $0xbc7abc9e3b39803f
+DATA constants<>+2208(SB)/8, $0x3e21f7f2613da7fa
+DATA constants<>+2216(SB)/8, $0x3e21f7f2613da7fa
+DATA constants<>+2224(SB)/8, $0x3e21f7f2613da7fa
+DATA constants<>+2232(SB)/8, $0x3e21f7f2613da7fa
+DATA constants<>+2240(SB)/8, $0x3e927e4d41a20dbf
+DATA constants<>+2248(SB)/8, $0x3e927e4d41a20dbf
+DATA constants<>+2256(SB)/8, $0x3e927e4d41a20dbf
+DATA constants<>+2264(SB)/8, $0x3e927e4d41a20dbf
+DATA constants<>+2272(SB)/8, $0x3efa01a01a9e94f0
+DATA constants<>+2280(SB)/8, $0x3efa01a01a9e94f0
+DATA constants<>+2288(SB)/8, $0x3efa01a01a9e94f0
+DATA constants<>+2296(SB)/8, $0x3efa01a01a9e94f0
+DATA constants<>+2304(SB)/8, $0x3f56c16c16c15a69
+DATA constants<>+2312(SB)/8, $0x3f56c16c16c15a69
+DATA constants<>+2320(SB)/8, $0x3f56c16c16c15a69
+DATA constants<>+2328(SB)/8, $0x3f56c16c16c15a69
+DATA constants<>+2336(SB)/8, $0x3fa5555555555557
+DATA constants<>+2344(SB)/8, $0x3fa5555555555557
+DATA constants<>+2352(SB)/8, $0x3fa5555555555557
+DATA constants<>+2360(SB)/8, $0x3fa5555555555557
+DATA constants<>+2368(SB)/8, $0x3e5af4de76a90952
+DATA constants<>+2376(SB)/8, $0x3e5af4de76a90952
+DATA constants<>+2384(SB)/8, $0x3e5af4de76a90952
+DATA constants<>+2392(SB)/8, $0x3e5af4de76a90952
+DATA constants<>+2400(SB)/8, $0x3ec71de023288d0b
+DATA constants<>+2408(SB)/8, $0x3ec71de023288d0b
+DATA constants<>+2416(SB)/8, $0x3ec71de023288d0b
+DATA constants<>+2424(SB)/8, $0x3ec71de023288d0b
+DATA constants<>+2432(SB)/8, $0x3f2a01a01abe7b65
+DATA constants<>+2440(SB)/8, $0x3f2a01a01abe7b65
+DATA constants<>+2448(SB)/8, $0x3f2a01a01abe7b65
+DATA constants<>+2456(SB)/8, $0x3f2a01a01abe7b65
+DATA constants<>+2464(SB)/8, $0x3f811111111100dc
+DATA constants<>+2472(SB)/8, $0x3f811111111100dc
+DATA constants<>+2480(SB)/8, $0x3f811111111100dc
+DATA constants<>+2488(SB)/8, $0x3f811111111100dc
+DATA constants<>+2496(SB)/8, $0x3fc5555555555557
+DATA constants<>+2504(SB)/8, $0x3fc5555555555557
+DATA constants<>+2512(SB)/8, $0x3fc5555555555557
+DATA constants<>+2520(SB)/8, $0x3fc5555555555557
+DATA constants<>+2528(SB)/8, $0x3fe0000000000000
+DATA constants<>+2536(SB)/8, $0x3fe0000000000000
+DATA constants<>+2544(SB)/8, $0x3fe0000000000000
+DATA constants<>+2552(SB)/8, $0x3fe0000000000000
+DATA constants<>+2560(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+2568(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+2576(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+2584(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+2592(SB)/8, $0x3c7abc9e3b39803f
+DATA constants<>+2600(SB)/8, $0x3c7abc9e3b39803f
+DATA constants<>+2608(SB)/8, $0x3c7abc9e3b39803f
+DATA constants<>+2616(SB)/8, $0x3c7abc9e3b39803f
+DATA constants<>+2624(SB)/8, $0x0000000000000000
+DATA constants<>+2632(SB)/8, $0x0000000000000000
+DATA constants<>+2640(SB)/8, $0x0000000000000000
+DATA constants<>+2648(SB)/8, $0x0000000000000000
+DATA constants<>+2656(SB)/8, $0x40026bb1bbb55516
+DATA constants<>+2664(SB)/8, $0x40026bb1bbb55516
+DATA constants<>+2672(SB)/8, $0x40026bb1bbb55516
+DATA constants<>+2680(SB)/8, $0x40026bb1bbb55516
+DATA constants<>+2688(SB)/8, $0xbcaf48ad494ea3e9
+DATA constants<>+2696(SB)/8, $0xbcaf48ad494ea3e9
+DATA constants<>+2704(SB)/8, $0xbcaf48ad494ea3e9
+DATA constants<>+2712(SB)/8, $0xbcaf48ad494ea3e9
+DATA constants<>+2720(SB)/8, $0xc059000000000000
+DATA constants<>+2728(SB)/8, $0xc059000000000000
+DATA constants<>+2736(SB)/8, $0xc059000000000000
+DATA constants<>+2744(SB)/8, $0xc059000000000000
+DATA constants<>+2752(SB)/8, $0xbff0000000000000
+DATA constants<>+2760(SB)/8, $0xbff0000000000000
+DATA constants<>+2768(SB)/8, $0xbff0000000000000
+DATA constants<>+2776(SB)/8, $0xbff0000000000000
+DATA constants<>+2784(SB)/8, $0x4059000000000000
+DATA constants<>+2792(SB)/8, $0x4059000000000000
+DATA constants<>+2800(SB)/8, $0x4059000000000000
+DATA constants<>+2808(SB)/8, $0x4059000000000000
+DATA constants<>+2816(SB)/8, $0x7ff0000000000000
+DATA constants<>+2824(SB)/8, $0x7ff0000000000000
+DATA constants<>+2832(SB)/8, $0x7ff0000000000000
+DATA constants<>+2840(SB)/8, $0x7ff0000000000000
+DATA constants<>+2848(SB)/8, $0x00095f619980c433
+DATA constants<>+2856(SB)/8, $0x00095f619980c433
+DATA constants<>+2864(SB)/8, $0x00095f619980c433
+DATA constants<>+2872(SB)/8, $0x00095f619980c433
+DATA constants<>+2880(SB)/8, $0x43300000000003ff
+DATA constants<>+2888(SB)/8, $0x43300000000003ff
+DATA constants<>+2896(SB)/8, $0x43300000000003ff
+DATA constants<>+2904(SB)/8, $0x43300000000003ff
+DATA constants<>+2912(SB)/8, $0x4000000000000000
+DATA constants<>+2920(SB)/8, $0x4000000000000000
+DATA constants<>+2928(SB)/8, $0x4000000000000000
+DATA constants<>+2936(SB)/8, $0x4000000000000000
+DATA constants<>+2944(SB)/8, $0xc000000000000000
+DATA constants<>+2952(SB)/8, $0xc000000000000000
+DATA constants<>+2960(SB)/8, $0xc000000000000000
+DATA constants<>+2968(SB)/8, $0xc000000000000000
+DATA constants<>+2976(SB)/8, $0x3f3ddd62b46f0fef
+DATA constants<>+2984(SB)/8, $0x3f3ddd62b46f0fef
+DATA constants<>+2992(SB)/8, $0x3f3ddd62b46f0fef
+DATA constants<>+3000(SB)/8, $0x3f3ddd62b46f0fef
+DATA constants<>+3008(SB)/8, $0x3f6245c1c928c055
+DATA constants<>+3016(SB)/8, $0x3f6245c1c928c055
+DATA constants<>+3024(SB)/8, $0x3f6245c1c928c055
+DATA constants<>+3032(SB)/8, $0x3f6245c1c928c055
+DATA constants<>+3040(SB)/8, $0x3f89999ebc47c71c
+DATA constants<>+3048(SB)/8, $0x3f89999ebc47c71c
+DATA constants<>+3056(SB)/8, $0x3f89999ebc47c71c
+DATA constants<>+3064(SB)/8, $0x3f89999ebc47c71c
+DATA constants<>+3072(SB)/8, $0x3fb5555554b9ea76
+DATA constants<>+3080(SB)/8, $0x3fb5555554b9ea76
+DATA constants<>+3088(SB)/8, $0x3fb5555554b9ea76
+DATA constants<>+3096(SB)/8, $0x3fb5555554b9ea76
+DATA constants<>+3104(SB)/8, $0x0010000000000000
+DATA constants<>+3112(SB)/8, $0x0010000000000000
+DATA constants<>+3120(SB)/8, $0x0010000000000000
+DATA constants<>+3128(SB)/8, $0x0010000000000000
+DATA constants<>+3136(SB)/8, $0x4350000000000000
+DATA constants<>+3144(SB)/8, $0x4350000000000000
+DATA constants<>+3152(SB)/8, $0x4350000000000000
+DATA constants<>+3160(SB)/8, $0x4350000000000000
+DATA constants<>+3168(SB)/8, $0x4330000000000435
+DATA constants<>+3176(SB)/8, $0x4330000000000435
+DATA constants<>+3184(SB)/8, $0x4330000000000435
+DATA constants<>+3192(SB)/8, $0x4330000000000435
+DATA constants<>+3200(SB)/8, $0x3ed2b5ec04130bcb
+DATA constants<>+3208(SB)/8, $0x3ed2b5ec04130bcb
+DATA constants<>+3216(SB)/8, $0x3ed2b5ec04130bcb
+DATA constants<>+3224(SB)/8, $0x3ed2b5ec04130bcb
+DATA constants<>+3232(SB)/8, $0x3f17462b91e10712
+DATA constants<>+3240(SB)/8, $0x3f17462b91e10712
+DATA constants<>+3248(SB)/8, $0x3f17462b91e10712
+DATA constants<>+3256(SB)/8, $0x3f17462b91e10712
+DATA constants<>+3264(SB)/8, $0x3f62492492dff4ad
+DATA constants<>+3272(SB)/8, $0x3f62492492dff4ad
+DATA constants<>+3280(SB)/8, $0x3f62492492dff4ad
+DATA constants<>+3288(SB)/8, $0x3f62492492dff4ad
+DATA constants<>+3296(SB)/8, $0x3ef39fdd4350a1f8
+DATA constants<>+3304(SB)/8, $0x3ef39fdd4350a1f8
+DATA constants<>+3312(SB)/8, $0x3ef39fdd4350a1f8
+DATA constants<>+3320(SB)/8, $0x3ef39fdd4350a1f8
+DATA constants<>+3328(SB)/8, $0x3f3c71c62d4e0443
+DATA constants<>+3336(SB)/8, $0x3f3c71c62d4e0443
+DATA constants<>+3344(SB)/8, $0x3f3c71c62d4e0443
+DATA constants<>+3352(SB)/8, $0x3f3c71c62d4e0443
+DATA constants<>+3360(SB)/8, $0x3f89999999995258
+DATA constants<>+3368(SB)/8, $0x3f89999999995258
+DATA constants<>+3376(SB)/8, $0x3f89999999995258
+DATA constants<>+3384(SB)/8, $0x3f89999999995258
+DATA constants<>+3392(SB)/8, $0x3fb5555555555558
+DATA constants<>+3400(SB)/8, $0x3fb5555555555558
+DATA constants<>+3408(SB)/8, $0x3fb5555555555558
+DATA constants<>+3416(SB)/8, $0x3fb5555555555558
+DATA constants<>+3424(SB)/8, $0x3c7777d0ffda0d24
+DATA constants<>+3432(SB)/8, $0x3c7777d0ffda0d24
+DATA constants<>+3440(SB)/8, $0x3c7777d0ffda0d24
+DATA constants<>+3448(SB)/8, $0x3c7777d0ffda0d24
+DATA constants<>+3456(SB)/8, $0x3fdbcb7b1526e50e
+DATA constants<>+3464(SB)/8, $0x3fdbcb7b1526e50e
+DATA constants<>+3472(SB)/8, $0x3fdbcb7b1526e50e
+DATA constants<>+3480(SB)/8, $0x3fdbcb7b1526e50e
+DATA constants<>+3488(SB)/8, $0x3c695355baaafad3
+DATA constants<>+3496(SB)/8, $0x3c695355baaafad3
+DATA constants<>+3504(SB)/8, $0x3c695355baaafad3
+DATA constants<>+3512(SB)/8, $0x3c695355baaafad3
+DATA constants<>+3520(SB)/8, $0x3f1879c0c57c41e2
+DATA constants<>+3528(SB)/8, $0x3f1879c0c57c41e2
+DATA constants<>+3536(SB)/8, $0x3f1879c0c57c41e2
+DATA constants<>+3544(SB)/8, $0x3f1879c0c57c41e2
+DATA constants<>+3552(SB)/8, $0x3f3c6c0a8e4c3654
+DATA constants<>+3560(SB)/8, $0x3f3c6c0a8e4c3654
+DATA constants<>+3568(SB)/8, $0x3f3c6c0a8e4c3654
+DATA constants<>+3576(SB)/8, $0x3f3c6c0a8e4c3654
+DATA constants<>+3584(SB)/8, $0x3f624928ec25035e
+DATA constants<>+3592(SB)/8, $0x3f624928ec25035e
+DATA constants<>+3600(SB)/8, $0x3f624928ec25035e
+DATA constants<>+3608(SB)/8, $0x3f624928ec25035e
+DATA constants<>+3616(SB)/8, $0x3f89999998923944
+DATA constants<>+3624(SB)/8, $0x3f89999998923944
+DATA constants<>+3632(SB)/8, $0x3f89999998923944
+DATA constants<>+3640(SB)/8, $0x3f89999998923944
+DATA constants<>+3648(SB)/8, $0x3fb5555555555555
+DATA constants<>+3656(SB)/8, $0x3fb5555555555555
+DATA constants<>+3664(SB)/8, $0x3fb5555555555555
+DATA constants<>+3672(SB)/8, $0x3fb5555555555555
+DATA constants<>+3680(SB)/8, $0x3eadf7bc6493af6d
+DATA constants<>+3688(SB)/8, $0x3eadf7bc6493af6d
+DATA constants<>+3696(SB)/8, $0x3eadf7bc6493af6d
+DATA constants<>+3704(SB)/8, $0x3eadf7bc6493af6d
+DATA constants<>+3712(SB)/8, $0x3ef3b1395b8f7275
+DATA constants<>+3720(SB)/8, $0x3ef3b1395b8f7275
+DATA constants<>+3728(SB)/8, $0x3ef3b1395b8f7275
+DATA constants<>+3736(SB)/8, $0x3ef3b1395b8f7275
+DATA constants<>+3744(SB)/8, $0x3f3c71c71c6ea53a
+DATA constants<>+3752(SB)/8, $0x3f3c71c71c6ea53a
+DATA constants<>+3760(SB)/8, $0x3f3c71c71c6ea53a
+DATA constants<>+3768(SB)/8, $0x3f3c71c71c6ea53a
+DATA constants<>+3776(SB)/8, $0x3e8e0388fe702c8a
+DATA constants<>+3784(SB)/8, $0x3e8e0388fe702c8a
+DATA constants<>+3792(SB)/8, $0x3e8e0388fe702c8a
+DATA constants<>+3800(SB)/8, $0x3e8e0388fe702c8a
+DATA constants<>+3808(SB)/8, $0x3ed1118ccf4c469f
+DATA constants<>+3816(SB)/8, $0x3ed1118ccf4c469f
+DATA constants<>+3824(SB)/8, $0x3ed1118ccf4c469f
+DATA constants<>+3832(SB)/8, $0x3ed1118ccf4c469f
+DATA constants<>+3840(SB)/8, $0x3f1745d177ad5fa8
+DATA constants<>+3848(SB)/8, $0x3f1745d177ad5fa8
+DATA constants<>+3856(SB)/8, $0x3f1745d177ad5fa8
+DATA constants<>+3864(SB)/8, $0x3f1745d177ad5fa8
+DATA constants<>+3872(SB)/8, $0x3f62492492492523
+DATA constants<>+3880(SB)/8, $0x3f62492492492523
+DATA constants<>+3888(SB)/8, $0x3f62492492492523
+DATA constants<>+3896(SB)/8, $0x3f62492492492523
+DATA constants<>+3904(SB)/8, $0x3f8999999999999a
+DATA constants<>+3912(SB)/8, $0x3f8999999999999a
+DATA constants<>+3920(SB)/8, $0x3f8999999999999a
+DATA constants<>+3928(SB)/8, $0x3f8999999999999a
+DATA constants<>+3936(SB)/8, $0x3c55555555555555
+DATA constants<>+3944(SB)/8, $0x3c55555555555555
+DATA constants<>+3952(SB)/8, $0x3c55555555555555
+DATA constants<>+3960(SB)/8, $0x3c55555555555555
+DATA constants<>+3968(SB)/8, $0x3fd5555555555555
+DATA constants<>+3976(SB)/8, $0x3fd5555555555555
+DATA constants<>+3984(SB)/8, $0x3fd5555555555555
+DATA constants<>+3992(SB)/8, $0x3fd5555555555555
+DATA constants<>+4000(SB)/8, $0x3c75555555555555
+DATA constants<>+4008(SB)/8, $0x3c75555555555555
+DATA constants<>+4016(SB)/8, $0x3c75555555555555
+DATA constants<>+4024(SB)/8, $0x3c75555555555555
+DATA constants<>+4032(SB)/8, $0x58f0000000000000
+DATA constants<>+4040(SB)/8, $0x58f0000000000000
+DATA constants<>+4048(SB)/8, $0x58f0000000000000
+DATA constants<>+4056(SB)/8, $0x58f0000000000000
+DATA constants<>+4064(SB)/8, $0x1a70000000000000
+DATA constants<>+4072(SB)/8, $0x1a70000000000000
+DATA constants<>+4080(SB)/8, $0x1a70000000000000
+DATA constants<>+4088(SB)/8, $0x1a70000000000000
+DATA constants<>+4096(SB)/8, $0x26f0000000000000
+DATA constants<>+4104(SB)/8, $0x26f0000000000000
+DATA constants<>+4112(SB)/8, $0x26f0000000000000
+DATA constants<>+4120(SB)/8, $0x26f0000000000000
+DATA constants<>+4128(SB)/8, $0x6570000000000000
+DATA constants<>+4136(SB)/8, $0x6570000000000000
+DATA constants<>+4144(SB)/8, $0x6570000000000000
+DATA constants<>+4152(SB)/8, $0x6570000000000000
+DATA constants<>+4160(SB)/8, $0x4310000000000000
+DATA constants<>+4168(SB)/8, $0x4310000000000000
+DATA constants<>+4176(SB)/8, $0x4310000000000000
+DATA constants<>+4184(SB)/8, $0x4310000000000000
+DATA constants<>+4192(SB)/8, $0x4270000000000000
+DATA constants<>+4200(SB)/8, $0x4270000000000000
+DATA constants<>+4208(SB)/8, $0x4270000000000000
+DATA constants<>+4216(SB)/8, $0x4270000000000000
+DATA constants<>+4224(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+4232(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+4240(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+4248(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+4256(SB)/8, $0xbc91a62633145c07
+DATA constants<>+4264(SB)/8, $0xbc91a62633145c07
+DATA constants<>+4272(SB)/8, $0xbc91a62633145c07
+DATA constants<>+4280(SB)/8, $0xbc91a62633145c07
+DATA constants<>+4288(SB)/8, $0xbff921fb54442d18
+DATA constants<>+4296(SB)/8, $0xbff921fb54442d18
+DATA constants<>+4304(SB)/8, $0xbff921fb54442d18
+DATA constants<>+4312(SB)/8, $0xbff921fb54442d18
+DATA constants<>+4320(SB)/8, $0x3ef9bd834aa3b36a
+DATA constants<>+4328(SB)/8, $0x3ef9bd834aa3b36a
+DATA constants<>+4336(SB)/8, $0x3ef9bd834aa3b36a
+DATA constants<>+4344(SB)/8, $0x3ef9bd834aa3b36a
+DATA constants<>+4352(SB)/8, $0xbf56c12d251c4b9e
+DATA constants<>+4360(SB)/8, $0xbf56c12d251c4b9e
+DATA constants<>+4368(SB)/8, $0xbf56c12d251c4b9e
+DATA constants<>+4376(SB)/8, $0xbf56c12d251c4b9e
+DATA constants<>+4384(SB)/8, $0x3fa55555441533fe
+DATA constants<>+4392(SB)/8, $0x3fa55555441533fe
+DATA constants<>+4400(SB)/8, $0x3fa55555441533fe
+DATA constants<>+4408(SB)/8, $0x3fa55555441533fe
+DATA constants<>+4416(SB)/8, $0xbfe0000000000000
+DATA constants<>+4424(SB)/8, $0xbfe0000000000000
+DATA constants<>+4432(SB)/8, $0xbfe0000000000000
+DATA constants<>+4440(SB)/8, $0xbfe0000000000000
+DATA constants<>+4448(SB)/8, $0x3ec6dbd9117f689d
+DATA constants<>+4456(SB)/8, $0x3ec6dbd9117f689d
+DATA constants<>+4464(SB)/8, $0x3ec6dbd9117f689d
+DATA constants<>+4472(SB)/8, $0x3ec6dbd9117f689d
+DATA constants<>+4480(SB)/8, $0xbf2a013a638ba2c2
+DATA constants<>+4488(SB)/8, $0xbf2a013a638ba2c2
+DATA constants<>+4496(SB)/8, $0xbf2a013a638ba2c2
+DATA constants<>+4504(SB)/8, $0xbf2a013a638ba2c2
+DATA constants<>+4512(SB)/8, $0x3f811110dee43fda
+DATA constants<>+4520(SB)/8, $0x3f811110dee43fda
+DATA constants<>+4528(SB)/8, $0x3f811110dee43fda
+DATA constants<>+4536(SB)/8, $0x3f811110dee43fda
+DATA constants<>+4544(SB)/8, $0xbfc555555545dba1
+DATA constants<>+4552(SB)/8, $0xbfc555555545dba1
+DATA constants<>+4560(SB)/8, $0xbfc555555545dba1
+DATA constants<>+4568(SB)/8, $0xbfc555555545dba1
+DATA constants<>+4576(SB)/8, $0x391f1976b7ed8fbc
+DATA constants<>+4584(SB)/8, $0x391f1976b7ed8fbc
+DATA constants<>+4592(SB)/8, $0x391f1976b7ed8fbc
+DATA constants<>+4600(SB)/8, $0x391f1976b7ed8fbc
+DATA constants<>+4608(SB)/8, $0xbda907d392b21f81
+DATA constants<>+4616(SB)/8, $0xbda907d392b21f81
+DATA constants<>+4624(SB)/8, $0xbda907d392b21f81
+DATA constants<>+4632(SB)/8, $0xbda907d392b21f81
+DATA constants<>+4640(SB)/8, $0x3e21eeb68570d87b
+DATA constants<>+4648(SB)/8, $0x3e21eeb68570d87b
+DATA constants<>+4656(SB)/8, $0x3e21eeb68570d87b
+DATA constants<>+4664(SB)/8, $0x3e21eeb68570d87b
+DATA constants<>+4672(SB)/8, $0xbe927e4fa174f4e0
+DATA constants<>+4680(SB)/8, $0xbe927e4fa174f4e0
+DATA constants<>+4688(SB)/8, $0xbe927e4fa174f4e0
+DATA constants<>+4696(SB)/8, $0xbe927e4fa174f4e0
+DATA constants<>+4704(SB)/8, $0x3efa01a019f4e46a
+DATA constants<>+4712(SB)/8, $0x3efa01a019f4e46a
+DATA constants<>+4720(SB)/8, $0x3efa01a019f4e46a
+DATA constants<>+4728(SB)/8, $0x3efa01a019f4e46a
+DATA constants<>+4736(SB)/8, $0xbf56c16c16c16965
+DATA constants<>+4744(SB)/8, $0xbf56c16c16c16965
+DATA constants<>+4752(SB)/8, $0xbf56c16c16c16965
+DATA constants<>+4760(SB)/8, $0xbf56c16c16c16965
+DATA constants<>+4768(SB)/8, $0x3fa5555555555555
+DATA constants<>+4776(SB)/8, $0x3fa5555555555555
+DATA constants<>+4784(SB)/8, $0x3fa5555555555555
+DATA constants<>+4792(SB)/8, $0x3fa5555555555555
+DATA constants<>+4800(SB)/8, $0xbd6ab175d3316891
+DATA constants<>+4808(SB)/8, $0xbd6ab175d3316891
+DATA constants<>+4816(SB)/8, $0xbd6ab175d3316891
+DATA constants<>+4824(SB)/8, $0xbd6ab175d3316891
+DATA constants<>+4832(SB)/8, $0xbe5ae645411c9fad
+DATA constants<>+4840(SB)/8, $0xbe5ae645411c9fad
+DATA constants<>+4848(SB)/8, $0xbe5ae645411c9fad
+DATA constants<>+4856(SB)/8, $0xbe5ae645411c9fad
+DATA constants<>+4864(SB)/8, $0xbf2a01a01a019933
+DATA constants<>+4872(SB)/8, $0xbf2a01a01a019933
+DATA constants<>+4880(SB)/8, $0xbf2a01a01a019933
+DATA constants<>+4888(SB)/8, $0xbf2a01a01a019933
+DATA constants<>+4896(SB)/8, $0x3de61217e42fcab8
+DATA constants<>+4904(SB)/8, $0x3de61217e42fcab8
+DATA constants<>+4912(SB)/8, $0x3de61217e42fcab8
+DATA constants<>+4920(SB)/8, $0x3de61217e42fcab8
+DATA constants<>+4928(SB)/8, $0x3ec71de3a5460061
+DATA constants<>+4936(SB)/8, $0x3ec71de3a5460061
+DATA constants<>+4944(SB)/8, $0x3ec71de3a5460061
+DATA constants<>+4952(SB)/8, $0x3ec71de3a5460061
+DATA constants<>+4960(SB)/8, $0x3f81111111111110
+DATA constants<>+4968(SB)/8, $0x3f81111111111110
+DATA constants<>+4976(SB)/8, $0x3f81111111111110
+DATA constants<>+4984(SB)/8, $0x3f81111111111110
+DATA constants<>+4992(SB)/8, $0xbfc5555555555555
+DATA constants<>+5000(SB)/8, $0xbfc5555555555555
+DATA constants<>+5008(SB)/8, $0xbfc5555555555555
+DATA constants<>+5016(SB)/8, $0xbfc5555555555555
+DATA constants<>+5024(SB)/8, $0x400921fb54442d18
+DATA constants<>+5032(SB)/8, $0x400921fb54442d18
+DATA constants<>+5040(SB)/8, $0x400921fb54442d18
+DATA constants<>+5048(SB)/8, $0x400921fb54442d18
+DATA constants<>+5056(SB)/8, $0x3ca1a62633145c07
+DATA constants<>+5064(SB)/8, $0x3ca1a62633145c07
+DATA constants<>+5072(SB)/8, $0x3ca1a62633145c07
+DATA constants<>+5080(SB)/8, $0x3ca1a62633145c07
+DATA constants<>+5088(SB)/8, $0x3ff8000000000000
+DATA constants<>+5096(SB)/8, $0x3ff8000000000000
+DATA constants<>+5104(SB)/8, $0x3ff8000000000000
+DATA constants<>+5112(SB)/8, $0x3ff8000000000000
+DATA constants<>+5120(SB)/8, $0x3ff921fb54442d18
+DATA constants<>+5128(SB)/8, $0x3ff921fb54442d18
+DATA constants<>+5136(SB)/8, $0x3ff921fb54442d18
+DATA constants<>+5144(SB)/8, $0x3ff921fb54442d18
+DATA constants<>+5152(SB)/8, $0xbf4f799c2045c04f
+DATA constants<>+5160(SB)/8, $0xbf4f799c2045c04f
+DATA constants<>+5168(SB)/8, $0xbf4f799c2045c04f
+DATA constants<>+5176(SB)/8, $0xbf4f799c2045c04f
+DATA constants<>+5184(SB)/8, $0xbf93fddab0552629
+DATA constants<>+5192(SB)/8, $0xbf93fddab0552629
+DATA constants<>+5200(SB)/8, $0xbf93fddab0552629
+DATA constants<>+5208(SB)/8, $0xbf93fddab0552629
+DATA constants<>+5216(SB)/8, $0xbfad9c0af578ab42
+DATA constants<>+5224(SB)/8, $0xbfad9c0af578ab42
+DATA constants<>+5232(SB)/8, $0xbfad9c0af578ab42
+DATA constants<>+5240(SB)/8, $0xbfad9c0af578ab42
+DATA constants<>+5248(SB)/8, $0xbfb72419e2b99cfc
+DATA constants<>+5256(SB)/8, $0xbfb72419e2b99cfc
+DATA constants<>+5264(SB)/8, $0xbfb72419e2b99cfc
+DATA constants<>+5272(SB)/8, $0xbfb72419e2b99cfc
+DATA constants<>+5280(SB)/8, $0xbfc249062efd2d02
+DATA constants<>+5288(SB)/8, $0xbfc249062efd2d02
+DATA constants<>+5296(SB)/8, $0xbfc249062efd2d02
+DATA constants<>+5304(SB)/8, $0xbfc249062efd2d02
+DATA constants<>+5312(SB)/8, $0x3f79ece575de476e
+DATA constants<>+5320(SB)/8, $0x3f79ece575de476e
+DATA constants<>+5328(SB)/8, $0x3f79ece575de476e
+DATA constants<>+5336(SB)/8, $0x3f79ece575de476e
+DATA constants<>+5344(SB)/8, $0x3fa3c877cfe04458
+DATA constants<>+5352(SB)/8, $0x3fa3c877cfe04458
+DATA constants<>+5360(SB)/8, $0x3fa3c877cfe04458
+DATA constants<>+5368(SB)/8, $0x3fa3c877cfe04458
+DATA constants<>+5376(SB)/8, $0x3fb303ad6f110a0b
+DATA constants<>+5384(SB)/8, $0x3fb303ad6f110a0b
+DATA constants<>+5392(SB)/8, $0x3fb303ad6f110a0b
+DATA constants<>+5400(SB)/8, $0x3fb303ad6f110a0b
+DATA constants<>+5408(SB)/8, $0x3fbc6ddc27228d8d
+DATA constants<>+5416(SB)/8, $0x3fbc6ddc27228d8d
+DATA constants<>+5424(SB)/8, $0x3fbc6ddc27228d8d
+DATA constants<>+5432(SB)/8, $0x3fbc6ddc27228d8d
+DATA constants<>+5440(SB)/8, $0x3fc99998df963337
+DATA constants<>+5448(SB)/8, $0x3fc99998df963337
+DATA constants<>+5456(SB)/8, $0x3fc99998df963337
+DATA constants<>+5464(SB)/8, $0x3fc99998df963337
+DATA constants<>+5472(SB)/8, $0xbfd5555554f66e16
+DATA constants<>+5480(SB)/8, $0xbfd5555554f66e16
+DATA constants<>+5488(SB)/8, $0xbfd5555554f66e16
+DATA constants<>+5496(SB)/8, $0xbfd5555554f66e16
+DATA constants<>+5504(SB)/8, $0xbee980bdd0bf1a3f
+DATA constants<>+5512(SB)/8, $0xbee980bdd0bf1a3f
+DATA constants<>+5520(SB)/8, $0xbee980bdd0bf1a3f
+DATA constants<>+5528(SB)/8, $0xbee980bdd0bf1a3f
+DATA constants<>+5536(SB)/8, $0xbf4923602215a5c5
+DATA constants<>+5544(SB)/8, $0xbf4923602215a5c5
+DATA constants<>+5552(SB)/8, $0xbf4923602215a5c5
+DATA constants<>+5560(SB)/8, $0xbf4923602215a5c5
+DATA constants<>+5568(SB)/8, $0xbf7b48b0c2dc229f
+DATA constants<>+5576(SB)/8, $0xbf7b48b0c2dc229f
+DATA constants<>+5584(SB)/8, $0xbf7b48b0c2dc229f
+DATA constants<>+5592(SB)/8, $0xbf7b48b0c2dc229f
+DATA constants<>+5600(SB)/8, $0xbf94dba96eefd8b9
+DATA constants<>+5608(SB)/8, $0xbf94dba96eefd8b9
+DATA constants<>+5616(SB)/8, $0xbf94dba96eefd8b9
+DATA constants<>+5624(SB)/8, $0xbf94dba96eefd8b9
+DATA constants<>+5632(SB)/8, $0xbfa150b09b37ac8a
+DATA constants<>+5640(SB)/8, $0xbfa150b09b37ac8a
+DATA constants<>+5648(SB)/8, $0xbfa150b09b37ac8a
+DATA constants<>+5656(SB)/8, $0xbfa150b09b37ac8a
+DATA constants<>+5664(SB)/8, $0xbfa61079bcb7b617
+DATA constants<>+5672(SB)/8, $0xbfa61079bcb7b617
+DATA constants<>+5680(SB)/8, $0xbfa61079bcb7b617
+DATA constants<>+5688(SB)/8, $0xbfa61079bcb7b617
+DATA constants<>+5696(SB)/8, $0xbfaaf02a7c98fa1d
+DATA constants<>+5704(SB)/8, $0xbfaaf02a7c98fa1d
+DATA constants<>+5712(SB)/8, $0xbfaaf02a7c98fa1d
+DATA constants<>+5720(SB)/8, $0xbfaaf02a7c98fa1d
+DATA constants<>+5728(SB)/8, $0xbfb1110c5427df25
+DATA constants<>+5736(SB)/8, $0xbfb1110c5427df25
+DATA constants<>+5744(SB)/8, $0xbfb1110c5427df25
+DATA constants<>+5752(SB)/8, $0xbfb1110c5427df25
+DATA constants<>+5760(SB)/8, $0xbfb745d16f9a5b8a
+DATA constants<>+5768(SB)/8, $0xbfb745d16f9a5b8a
+DATA constants<>+5776(SB)/8, $0xbfb745d16f9a5b8a
+DATA constants<>+5784(SB)/8, $0xbfb745d16f9a5b8a
+DATA constants<>+5792(SB)/8, $0xbfc249249248d22d
+DATA constants<>+5800(SB)/8, $0xbfc249249248d22d
+DATA constants<>+5808(SB)/8, $0xbfc249249248d22d
+DATA constants<>+5816(SB)/8, $0xbfc249249248d22d
+DATA constants<>+5824(SB)/8, $0x3f225f43f6c7b8f2
+DATA constants<>+5832(SB)/8, $0x3f225f43f6c7b8f2
+DATA constants<>+5840(SB)/8, $0x3f225f43f6c7b8f2
+DATA constants<>+5848(SB)/8, $0x3f225f43f6c7b8f2
+DATA constants<>+5856(SB)/8, $0x3f65d850df12ff89
+DATA constants<>+5864(SB)/8, $0x3f65d850df12ff89
+DATA constants<>+5872(SB)/8, $0x3f65d850df12ff89
+DATA constants<>+5880(SB)/8, $0x3f65d850df12ff89
+DATA constants<>+5888(SB)/8, $0x3f8a5fb803d769ba
+DATA constants<>+5896(SB)/8, $0x3f8a5fb803d769ba
+DATA constants<>+5904(SB)/8, $0x3f8a5fb803d769ba
+DATA constants<>+5912(SB)/8, $0x3f8a5fb803d769ba
+DATA constants<>+5920(SB)/8, $0x3f9c56eca4b5d27e
+DATA constants<>+5928(SB)/8, $0x3f9c56eca4b5d27e
+DATA constants<>+5936(SB)/8, $0x3f9c56eca4b5d27e
+DATA constants<>+5944(SB)/8, $0x3f9c56eca4b5d27e
+DATA constants<>+5952(SB)/8, $0x3fa3d86ce8d56c17
+DATA constants<>+5960(SB)/8, $0x3fa3d86ce8d56c17
+DATA constants<>+5968(SB)/8, $0x3fa3d86ce8d56c17
+DATA constants<>+5976(SB)/8, $0x3fa3d86ce8d56c17
+DATA constants<>+5984(SB)/8, $0x3fa8552d3410eb6a
+DATA constants<>+5992(SB)/8, $0x3fa8552d3410eb6a
+DATA constants<>+6000(SB)/8, $0x3fa8552d3410eb6a
+DATA constants<>+6008(SB)/8, $0x3fa8552d3410eb6a
+DATA constants<>+6016(SB)/8, $0x3fae1dc6216d4a72
+DATA constants<>+6024(SB)/8, $0x3fae1dc6216d4a72
+DATA constants<>+6032(SB)/8, $0x3fae1dc6216d4a72
+DATA constants<>+6040(SB)/8, $0x3fae1dc6216d4a72
+DATA constants<>+6048(SB)/8, $0x3fb3b13ab6e67a6e
+DATA constants<>+6056(SB)/8, $0x3fb3b13ab6e67a6e
+DATA constants<>+6064(SB)/8, $0x3fb3b13ab6e67a6e
+DATA constants<>+6072(SB)/8, $0x3fb3b13ab6e67a6e
+DATA constants<>+6080(SB)/8, $0x3fbc71c71c4b59ea
+DATA constants<>+6088(SB)/8, $0x3fbc71c71c4b59ea
+DATA constants<>+6096(SB)/8, $0x3fbc71c71c4b59ea
+DATA constants<>+6104(SB)/8, $0x3fbc71c71c4b59ea
+DATA constants<>+6112(SB)/8, $0x3fc999999999990d
+DATA constants<>+6120(SB)/8, $0x3fc999999999990d
+DATA constants<>+6128(SB)/8, $0x3fc999999999990d
+DATA constants<>+6136(SB)/8, $0x3fc999999999990d
+DATA constants<>+6144(SB)/8, $0xbfd5555555555555
+DATA constants<>+6152(SB)/8, $0xbfd5555555555555
+DATA constants<>+6160(SB)/8, $0xbfd5555555555555
+DATA constants<>+6168(SB)/8, $0xbfd5555555555555
+DATA constants<>+6176(SB)/8, $0x03f0000000000000
+DATA constants<>+6184(SB)/8, $0x03f0000000000000
+DATA constants<>+6192(SB)/8, $0x03f0000000000000
+DATA constants<>+6200(SB)/8, $0x03f0000000000000
+DATA constants<>+6208(SB)/8, $0x3c91a62633145c07
+DATA constants<>+6216(SB)/8, $0x3c91a62633145c07
+DATA constants<>+6224(SB)/8, $0x3c91a62633145c07
+DATA constants<>+6232(SB)/8, $0x3c91a62633145c07
+DATA constants<>+6240(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+6248(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+6256(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+6264(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+6272(SB)/8, $0xbc76b01ec5417056
+DATA constants<>+6280(SB)/8, $0xbc76b01ec5417056
+DATA constants<>+6288(SB)/8, $0xbc76b01ec5417056
+DATA constants<>+6296(SB)/8, $0xbc76b01ec5417056
+DATA constants<>+6304(SB)/8, $0x3fd0000000000000
+DATA constants<>+6312(SB)/8, $0x3fd0000000000000
+DATA constants<>+6320(SB)/8, $0x3fd0000000000000
+DATA constants<>+6328(SB)/8, $0x3fd0000000000000
+DATA constants<>+6336(SB)/8, $0x4034000000000000
+DATA constants<>+6344(SB)/8, $0x4034000000000000
+DATA constants<>+6352(SB)/8, $0x4034000000000000
+DATA constants<>+6360(SB)/8, $0x4034000000000000
+DATA constants<>+6368(SB)/8, $0x43b0000000000000
+DATA constants<>+6376(SB)/8, $0x43b0000000000000
+DATA constants<>+6384(SB)/8, $0x43b0000000000000
+DATA constants<>+6392(SB)/8, $0x43b0000000000000
+DATA constants<>+6400(SB)/8, $0x3f14a9dab1235699
+DATA constants<>+6408(SB)/8, $0x3f14a9dab1235699
+DATA constants<>+6416(SB)/8, $0x3f14a9dab1235699
+DATA constants<>+6424(SB)/8, $0x3f14a9dab1235699
+DATA constants<>+6432(SB)/8, $0x3f754163515240b7
+DATA constants<>+6440(SB)/8, $0x3f754163515240b7
+DATA constants<>+6448(SB)/8, $0x3f754163515240b7
+DATA constants<>+6456(SB)/8, $0x3f754163515240b7
+DATA constants<>+6464(SB)/8, $0x3fbce2d184de7d2b
+DATA constants<>+6472(SB)/8, $0x3fbce2d184de7d2b
+DATA constants<>+6480(SB)/8, $0x3fbce2d184de7d2b
+DATA constants<>+6488(SB)/8, $0x3fbce2d184de7d2b
+DATA constants<>+6496(SB)/8, $0xbf4a46b3ff4d08a7
+DATA constants<>+6504(SB)/8, $0xbf4a46b3ff4d08a7
+DATA constants<>+6512(SB)/8, $0xbf4a46b3ff4d08a7
+DATA constants<>+6520(SB)/8, $0xbf4a46b3ff4d08a7
+DATA constants<>+6528(SB)/8, $0xbf9b7fb37fbd954e
+DATA constants<>+6536(SB)/8, $0xbf9b7fb37fbd954e
+DATA constants<>+6544(SB)/8, $0xbf9b7fb37fbd954e
+DATA constants<>+6552(SB)/8, $0xbf9b7fb37fbd954e
+DATA constants<>+6560(SB)/8, $0xbfd81273ea2b37be
+DATA constants<>+6568(SB)/8, $0xbfd81273ea2b37be
+DATA constants<>+6576(SB)/8, $0xbfd81273ea2b37be
+DATA constants<>+6584(SB)/8, $0xbfd81273ea2b37be
+DATA constants<>+6592(SB)/8, $0x3fc06eba7f7972b3
+DATA constants<>+6600(SB)/8, $0x3fc06eba7f7972b3
+DATA constants<>+6608(SB)/8, $0x3fc06eba7f7972b3
+DATA constants<>+6616(SB)/8, $0x3fc06eba7f7972b3
+DATA constants<>+6624(SB)/8, $0x3f193406830db880
+DATA constants<>+6632(SB)/8, $0x3f193406830db880
+DATA constants<>+6640(SB)/8, $0x3f193406830db880
+DATA constants<>+6648(SB)/8, $0x3f193406830db880
+DATA constants<>+6656(SB)/8, $0x4024800000000000
+DATA constants<>+6664(SB)/8, $0x4024800000000000
+DATA constants<>+6672(SB)/8, $0x4024800000000000
+DATA constants<>+6680(SB)/8, $0x4024800000000000
+DATA constants<>+6688(SB)/8, $0x4008000000000000
+DATA constants<>+6696(SB)/8, $0x4008000000000000
+DATA constants<>+6704(SB)/8, $0x4008000000000000
+DATA constants<>+6712(SB)/8, $0x4008000000000000
+DATA constants<>+6720(SB)/8, $0xbf41e3f9d0ee4e37
+DATA constants<>+6728(SB)/8, $0xbf41e3f9d0ee4e37
+DATA constants<>+6736(SB)/8, $0xbf41e3f9d0ee4e37
+DATA constants<>+6744(SB)/8, $0xbf41e3f9d0ee4e37
+DATA constants<>+6752(SB)/8, $0xbf53dd84c463c8c0
+DATA constants<>+6760(SB)/8, $0xbf53dd84c463c8c0
+DATA constants<>+6768(SB)/8, $0xbf53dd84c463c8c0
+DATA constants<>+6776(SB)/8, $0xbf53dd84c463c8c0
+DATA constants<>+6784(SB)/8, $0x3fbe995eb8955b3e
+DATA constants<>+6792(SB)/8, $0x3fbe995eb8955b3e
+DATA constants<>+6800(SB)/8, $0x3fbe995eb8955b3e
+DATA constants<>+6808(SB)/8, $0x3fbe995eb8955b3e
+DATA constants<>+6816(SB)/8, $0x3fe2e32694fbb4ca
+DATA constants<>+6824(SB)/8, $0x3fe2e32694fbb4ca
+DATA constants<>+6832(SB)/8, $0x3fe2e32694fbb4ca
+DATA constants<>+6840(SB)/8, $0x3fe2e32694fbb4ca
+DATA constants<>+6848(SB)/8, $0x3f04d195cff230c8
+DATA constants<>+6856(SB)/8, $0x3f04d195cff230c8
+DATA constants<>+6864(SB)/8, $0x3f04d195cff230c8
+DATA constants<>+6872(SB)/8, $0x3f04d195cff230c8
+DATA constants<>+6880(SB)/8, $0xbf32d5cf608f8434
+DATA constants<>+6888(SB)/8, $0xbf32d5cf608f8434
+DATA constants<>+6896(SB)/8, $0xbf32d5cf608f8434
+DATA constants<>+6904(SB)/8, $0xbf32d5cf608f8434
+DATA constants<>+6912(SB)/8, $0x3f68e2f4cc17d7a5
+DATA constants<>+6920(SB)/8, $0x3f68e2f4cc17d7a5
+DATA constants<>+6928(SB)/8, $0x3f68e2f4cc17d7a5
+DATA constants<>+6936(SB)/8, $0x3f68e2f4cc17d7a5
+DATA constants<>+6944(SB)/8, $0xbf9b78c2880b0eef
+DATA constants<>+6952(SB)/8, $0xbf9b78c2880b0eef
+DATA constants<>+6960(SB)/8, $0xbf9b78c2880b0eef
+DATA constants<>+6968(SB)/8, $0xbf9b78c2880b0eef
+DATA constants<>+6976(SB)/8, $0xbfd3deb1e743b067
+DATA constants<>+6984(SB)/8, $0xbfd3deb1e743b067
+DATA constants<>+6992(SB)/8, $0xbfd3deb1e743b067
+DATA constants<>+7000(SB)/8, $0xbfd3deb1e743b067
+DATA constants<>+7008(SB)/8, $0xbfec44c4722c1e11
+DATA constants<>+7016(SB)/8, $0xbfec44c4722c1e11
+DATA constants<>+7024(SB)/8, $0xbfec44c4722c1e11
+DATA constants<>+7032(SB)/8, $0xbfec44c4722c1e11
+DATA constants<>+7040(SB)/8, $0x3ff12f21ddd9a325
+DATA constants<>+7048(SB)/8, $0x3ff12f21ddd9a325
+DATA constants<>+7056(SB)/8, $0x3ff12f21ddd9a325
+DATA constants<>+7064(SB)/8, $0x3ff12f21ddd9a325
+DATA constants<>+7072(SB)/8, $0x3dd0613987edce0d
+DATA constants<>+7080(SB)/8, $0x3dd0613987edce0d
+DATA constants<>+7088(SB)/8, $0x3dd0613987edce0d
+DATA constants<>+7096(SB)/8, $0x3dd0613987edce0d
+DATA constants<>+7104(SB)/8, $0x3e4f7b72e5bcd4ff
+DATA constants<>+7112(SB)/8, $0x3e4f7b72e5bcd4ff
+DATA constants<>+7120(SB)/8, $0x3e4f7b72e5bcd4ff
+DATA constants<>+7128(SB)/8, $0x3e4f7b72e5bcd4ff
+DATA constants<>+7136(SB)/8, $0x3ebb9df2954a9147
+DATA constants<>+7144(SB)/8, $0x3ebb9df2954a9147
+DATA constants<>+7152(SB)/8, $0x3ebb9df2954a9147
+DATA constants<>+7160(SB)/8, $0x3ebb9df2954a9147
+DATA constants<>+7168(SB)/8, $0x3f1f9a321dd3898c
+DATA constants<>+7176(SB)/8, $0x3f1f9a321dd3898c
+DATA constants<>+7184(SB)/8, $0x3f1f9a321dd3898c
+DATA constants<>+7192(SB)/8, $0x3f1f9a321dd3898c
+DATA constants<>+7200(SB)/8, $0x3f7565bcd0dbc1ad
+DATA constants<>+7208(SB)/8, $0x3f7565bcd0dbc1ad
+DATA constants<>+7216(SB)/8, $0x3f7565bcd0dbc1ad
+DATA constants<>+7224(SB)/8, $0x3f7565bcd0dbc1ad
+DATA constants<>+7232(SB)/8, $0x3fbce2f21a042b32
+DATA constants<>+7240(SB)/8, $0x3fbce2f21a042b32
+DATA constants<>+7248(SB)/8, $0x3fbce2f21a042b32
+DATA constants<>+7256(SB)/8, $0x3fbce2f21a042b32
+DATA constants<>+7264(SB)/8, $0xbe138a4b8db8a7c5
+DATA constants<>+7272(SB)/8, $0xbe138a4b8db8a7c5
+DATA constants<>+7280(SB)/8, $0xbe138a4b8db8a7c5
+DATA constants<>+7288(SB)/8, $0xbe138a4b8db8a7c5
+DATA constants<>+7296(SB)/8, $0xbe85f1f0634fb062
+DATA constants<>+7304(SB)/8, $0xbe85f1f0634fb062
+DATA constants<>+7312(SB)/8, $0xbe85f1f0634fb062
+DATA constants<>+7320(SB)/8, $0xbe85f1f0634fb062
+DATA constants<>+7328(SB)/8, $0xbeef4d1e3a67dc3e
+DATA constants<>+7336(SB)/8, $0xbeef4d1e3a67dc3e
+DATA constants<>+7344(SB)/8, $0xbeef4d1e3a67dc3e
+DATA constants<>+7352(SB)/8, $0xbeef4d1e3a67dc3e
+DATA constants<>+7360(SB)/8, $0xbf4c02db3db06d60
+DATA constants<>+7368(SB)/8, $0xbf4c02db3db06d60
+DATA constants<>+7376(SB)/8, $0xbf4c02db3db06d60
+DATA constants<>+7384(SB)/8, $0xbf4c02db3db06d60
+DATA constants<>+7392(SB)/8, $0xbf9b82ce31284e9c
+DATA constants<>+7400(SB)/8, $0xbf9b82ce31284e9c
+DATA constants<>+7408(SB)/8, $0xbf9b82ce31284e9c
+DATA constants<>+7416(SB)/8, $0xbf9b82ce31284e9c
+DATA constants<>+7424(SB)/8, $0xbfd812746b0379e6
+DATA constants<>+7432(SB)/8, $0xbfd812746b0379e6
+DATA constants<>+7440(SB)/8, $0xbfd812746b0379e6
+DATA constants<>+7448(SB)/8, $0xbfd812746b0379e6
+DATA constants<>+7456(SB)/8, $0x3fc06eba8214db69
+DATA constants<>+7464(SB)/8, $0x3fc06eba8214db69
+DATA constants<>+7472(SB)/8, $0x3fc06eba8214db69
+DATA constants<>+7480(SB)/8, $0x3fc06eba8214db69
+DATA constants<>+7488(SB)/8, $0x3e0e79fd655be6fe
+DATA constants<>+7496(SB)/8, $0x3e0e79fd655be6fe
+DATA constants<>+7504(SB)/8, $0x3e0e79fd655be6fe
+DATA constants<>+7512(SB)/8, $0x3e0e79fd655be6fe
+DATA constants<>+7520(SB)/8, $0x403c000000000000
+DATA constants<>+7528(SB)/8, $0x403c000000000000
+DATA constants<>+7536(SB)/8, $0x403c000000000000
+DATA constants<>+7544(SB)/8, $0x403c000000000000
+DATA constants<>+7552(SB)/8, $0x4010000000000000
+DATA constants<>+7560(SB)/8, $0x4010000000000000
+DATA constants<>+7568(SB)/8, $0x4010000000000000
+DATA constants<>+7576(SB)/8, $0x4010000000000000
+DATA constants<>+7584(SB)/8, $0xbe5054355ae62afb
+DATA constants<>+7592(SB)/8, $0xbe5054355ae62afb
+DATA constants<>+7600(SB)/8, $0xbe5054355ae62afb
+DATA constants<>+7608(SB)/8, $0xbe5054355ae62afb
+DATA constants<>+7616(SB)/8, $0x3e80a680fbaa2018
+DATA constants<>+7624(SB)/8, $0x3e80a680fbaa2018
+DATA constants<>+7632(SB)/8, $0x3e80a680fbaa2018
+DATA constants<>+7640(SB)/8, $0x3e80a680fbaa2018
+DATA constants<>+7648(SB)/8, $0xbeac66d58caee0a5
+DATA constants<>+7656(SB)/8, $0xbeac66d58caee0a5
+DATA constants<>+7664(SB)/8, $0xbeac66d58caee0a5
+DATA constants<>+7672(SB)/8, $0xbeac66d58caee0a5
+DATA constants<>+7680(SB)/8, $0x3ed3b0ee3f2e4a74
+DATA constants<>+7688(SB)/8, $0x3ed3b0ee3f2e4a74
+DATA constants<>+7696(SB)/8, $0x3ed3b0ee3f2e4a74
+DATA constants<>+7704(SB)/8, $0x3ed3b0ee3f2e4a74
+DATA constants<>+7712(SB)/8, $0xbece7ed8eee8aed4
+DATA constants<>+7720(SB)/8, $0xbece7ed8eee8aed4
+DATA constants<>+7728(SB)/8, $0xbece7ed8eee8aed4
+DATA constants<>+7736(SB)/8, $0xbece7ed8eee8aed4
+DATA constants<>+7744(SB)/8, $0xbf3dd2842c3ebf8f
+DATA constants<>+7752(SB)/8, $0xbf3dd2842c3ebf8f
+DATA constants<>+7760(SB)/8, $0xbf3dd2842c3ebf8f
+DATA constants<>+7768(SB)/8, $0xbf3dd2842c3ebf8f
+DATA constants<>+7776(SB)/8, $0x3f7908f471d946ab
+DATA constants<>+7784(SB)/8, $0x3f7908f471d946ab
+DATA constants<>+7792(SB)/8, $0x3f7908f471d946ab
+DATA constants<>+7800(SB)/8, $0x3f7908f471d946ab
+DATA constants<>+7808(SB)/8, $0x3fb38dbd2c8ec876
+DATA constants<>+7816(SB)/8, $0x3fb38dbd2c8ec876
+DATA constants<>+7824(SB)/8, $0x3fb38dbd2c8ec876
+DATA constants<>+7832(SB)/8, $0x3fb38dbd2c8ec876
+DATA constants<>+7840(SB)/8, $0x3fd52cac2370ff5f
+DATA constants<>+7848(SB)/8, $0x3fd52cac2370ff5f
+DATA constants<>+7856(SB)/8, $0x3fd52cac2370ff5f
+DATA constants<>+7864(SB)/8, $0x3fd52cac2370ff5f
+DATA constants<>+7872(SB)/8, $0x3fe8be202d26c70a
+DATA constants<>+7880(SB)/8, $0x3fe8be202d26c70a
+DATA constants<>+7888(SB)/8, $0x3fe8be202d26c70a
+DATA constants<>+7896(SB)/8, $0x3fe8be202d26c70a
+DATA constants<>+7904(SB)/8, $0xbe08021738a3a6c7
+DATA constants<>+7912(SB)/8, $0xbe08021738a3a6c7
+DATA constants<>+7920(SB)/8, $0xbe08021738a3a6c7
+DATA constants<>+7928(SB)/8, $0xbe08021738a3a6c7
+DATA constants<>+7936(SB)/8, $0x3e2e7e9d94334838
+DATA constants<>+7944(SB)/8, $0x3e2e7e9d94334838
+DATA constants<>+7952(SB)/8, $0x3e2e7e9d94334838
+DATA constants<>+7960(SB)/8, $0x3e2e7e9d94334838
+DATA constants<>+7968(SB)/8, $0xbe754137e7958bce
+DATA constants<>+7976(SB)/8, $0xbe754137e7958bce
+DATA constants<>+7984(SB)/8, $0xbe754137e7958bce
+DATA constants<>+7992(SB)/8, $0xbe754137e7958bce
+DATA constants<>+8000(SB)/8, $0x3eb7f0bc7b79f329
+DATA constants<>+8008(SB)/8, $0x3eb7f0bc7b79f329
+DATA constants<>+8016(SB)/8, $0x3eb7f0bc7b79f329
+DATA constants<>+8024(SB)/8, $0x3eb7f0bc7b79f329
+DATA constants<>+8032(SB)/8, $0xbef3c7466b3f1a67
+DATA constants<>+8040(SB)/8, $0xbef3c7466b3f1a67
+DATA constants<>+8048(SB)/8, $0xbef3c7466b3f1a67
+DATA constants<>+8056(SB)/8, $0xbef3c7466b3f1a67
+DATA constants<>+8064(SB)/8, $0x3f272cddcab3b767
+DATA constants<>+8072(SB)/8, $0x3f272cddcab3b767
+DATA constants<>+8080(SB)/8, $0x3f272cddcab3b767
+DATA constants<>+8088(SB)/8, $0x3f272cddcab3b767
+DATA constants<>+8096(SB)/8, $0xbf3269b570f13807
+DATA constants<>+8104(SB)/8, $0xbf3269b570f13807
+DATA constants<>+8112(SB)/8, $0xbf3269b570f13807
+DATA constants<>+8120(SB)/8, $0xbf3269b570f13807
+DATA constants<>+8128(SB)/8, $0xbf9b00c0529ffc4c
+DATA constants<>+8136(SB)/8, $0xbf9b00c0529ffc4c
+DATA constants<>+8144(SB)/8, $0xbf9b00c0529ffc4c
+DATA constants<>+8152(SB)/8, $0xbf9b00c0529ffc4c
+DATA constants<>+8160(SB)/8, $0xbfc645fd8a4c079e
+DATA constants<>+8168(SB)/8, $0xbfc645fd8a4c079e
+DATA constants<>+8176(SB)/8, $0xbfc645fd8a4c079e
+DATA constants<>+8184(SB)/8, $0xbfc645fd8a4c079e
+DATA constants<>+8192(SB)/8, $0xbfe14eacb1ad02b9
+DATA constants<>+8200(SB)/8, $0xbfe14eacb1ad02b9
+DATA constants<>+8208(SB)/8, $0xbfe14eacb1ad02b9
+DATA constants<>+8216(SB)/8, $0xbfe14eacb1ad02b9
+DATA constants<>+8224(SB)/8, $0xbfef3fe31ecb49c0
+DATA constants<>+8232(SB)/8, $0xbfef3fe31ecb49c0
+DATA constants<>+8240(SB)/8, $0xbfef3fe31ecb49c0
+DATA constants<>+8248(SB)/8, $0xbfef3fe31ecb49c0
+DATA constants<>+8256(SB)/8, $0x3ff18932bf08e154
+DATA constants<>+8264(SB)/8, $0x3ff18932bf08e154
+DATA constants<>+8272(SB)/8, $0x3ff18932bf08e154
+DATA constants<>+8280(SB)/8, $0x3ff18932bf08e154
+DATA constants<>+8288(SB)/8, $0x3fe8000000000000
+DATA constants<>+8296(SB)/8, $0x3fe8000000000000
+DATA constants<>+8304(SB)/8, $0x3fe8000000000000
+DATA constants<>+8312(SB)/8, $0x3fe8000000000000
+DATA constants<>+8320(SB)/8, $0x3c30000000000000
+DATA constants<>+8328(SB)/8, $0x3c30000000000000
+DATA constants<>+8336(SB)/8, $0x3c30000000000000
+DATA constants<>+8344(SB)/8, $0x3c30000000000000
+DATA constants<>+8352(SB)/8, $0x404e000000000000
+DATA constants<>+8360(SB)/8, $0x404e000000000000
+DATA constants<>+8368(SB)/8, $0x404e000000000000
+DATA constants<>+8376(SB)/8, $0x404e000000000000
+DATA constants<>+8384(SB)/8, $0xbf409cd21e2be83b
+DATA constants<>+8392(SB)/8, $0xbf409cd21e2be83b
+DATA constants<>+8400(SB)/8, $0xbf409cd21e2be83b
+DATA constants<>+8408(SB)/8, $0xbf409cd21e2be83b
+DATA constants<>+8416(SB)/8, $0x3f49e65d5b5411a0
+DATA constants<>+8424(SB)/8, $0x3f49e65d5b5411a0
+DATA constants<>+8432(SB)/8, $0x3f49e65d5b5411a0
+DATA constants<>+8440(SB)/8, $0x3f49e65d5b5411a0
+DATA constants<>+8448(SB)/8, $0xbf66c156e74b6828
+DATA constants<>+8456(SB)/8, $0xbf66c156e74b6828
+DATA constants<>+8464(SB)/8, $0xbf66c156e74b6828
+DATA constants<>+8472(SB)/8, $0xbf66c156e74b6828
+DATA constants<>+8480(SB)/8, $0x3fb55555550206ae
+DATA constants<>+8488(SB)/8, $0x3fb55555550206ae
+DATA constants<>+8496(SB)/8, $0x3fb55555550206ae
+DATA constants<>+8504(SB)/8, $0x3fb55555550206ae
+DATA constants<>+8512(SB)/8, $0x3fdacfe390c97d69
+DATA constants<>+8520(SB)/8, $0x3fdacfe390c97d69
+DATA constants<>+8528(SB)/8, $0x3fdacfe390c97d69
+DATA constants<>+8536(SB)/8, $0x3fdacfe390c97d69
+DATA constants<>+8544(SB)/8, $0x4069000000000000
+DATA constants<>+8552(SB)/8, $0x4069000000000000
+DATA constants<>+8560(SB)/8, $0x4069000000000000
+DATA constants<>+8568(SB)/8, $0x4069000000000000
+DATA constants<>+8576(SB)/8, $0x3feea8cfb559a4de
+DATA constants<>+8584(SB)/8, $0x3feea8cfb559a4de
+DATA constants<>+8592(SB)/8, $0x3feea8cfb559a4de
+DATA constants<>+8600(SB)/8, $0x3feea8cfb559a4de
+DATA constants<>+8608(SB)/8, $0x3fc026c9eb572bdd
+DATA constants<>+8616(SB)/8, $0x3fc026c9eb572bdd
+DATA constants<>+8624(SB)/8, $0x3fc026c9eb572bdd
+DATA constants<>+8632(SB)/8, $0x3fc026c9eb572bdd
+DATA constants<>+8640(SB)/8, $0x3f79fc281e332d7b
+DATA constants<>+8648(SB)/8, $0x3f79fc281e332d7b
+DATA constants<>+8656(SB)/8, $0x3f79fc281e332d7b
+DATA constants<>+8664(SB)/8, $0x3f79fc281e332d7b
+DATA constants<>+8672(SB)/8, $0x3f4b94faff2670ff
+DATA constants<>+8680(SB)/8, $0x3f4b94faff2670ff
+DATA constants<>+8688(SB)/8, $0x3f4b94faff2670ff
+DATA constants<>+8696(SB)/8, $0x3f4b94faff2670ff
+DATA constants<>+8704(SB)/8, $0x3f4a01a019bf482c
+DATA constants<>+8712(SB)/8, $0x3f4a01a019bf482c
+DATA constants<>+8720(SB)/8, $0x3f4a01a019bf482c
+DATA constants<>+8728(SB)/8, $0x3f4a01a019bf482c
+DATA constants<>+8736(SB)/8, $0xbfde627211a963fc
+DATA constants<>+8744(SB)/8, $0xbfde627211a963fc
+DATA constants<>+8752(SB)/8, $0xbfde627211a963fc
+DATA constants<>+8760(SB)/8, $0xbfde627211a963fc
+DATA constants<>+8768(SB)/8, $0xbf9bf26bc76fa3b0
+DATA constants<>+8776(SB)/8, $0xbf9bf26bc76fa3b0
+DATA constants<>+8784(SB)/8, $0xbf9bf26bc76fa3b0
+DATA constants<>+8792(SB)/8, $0xbf9bf26bc76fa3b0
+DATA constants<>+8800(SB)/8, $0xbf5f6539e76c49ce
+DATA constants<>+8808(SB)/8, $0xbf5f6539e76c49ce
+DATA constants<>+8816(SB)/8, $0xbf5f6539e76c49ce
+DATA constants<>+8824(SB)/8, $0xbf5f6539e76c49ce
+DATA constants<>+8832(SB)/8, $0xbf438137d069385a
+DATA constants<>+8840(SB)/8, $0xbf438137d069385a
+DATA constants<>+8848(SB)/8, $0xbf438137d069385a
+DATA constants<>+8856(SB)/8, $0xbf438137d069385a
+DATA constants<>+8864(SB)/8, $0xbf66c16c16c165a5
+DATA constants<>+8872(SB)/8, $0xbf66c16c16c165a5
+DATA constants<>+8880(SB)/8, $0xbf66c16c16c165a5
+DATA constants<>+8888(SB)/8, $0xbf66c16c16c165a5
+DATA constants<>+8896(SB)/8, $0x3c73494bc9001442
+DATA constants<>+8904(SB)/8, $0x3c73494bc9001442
+DATA constants<>+8912(SB)/8, $0x3c73494bc9001442
+DATA constants<>+8920(SB)/8, $0x3c73494bc9001442
+DATA constants<>+8928(SB)/8, $0x3f44ccde6926567f
+DATA constants<>+8936(SB)/8, $0x3f44ccde6926567f
+DATA constants<>+8944(SB)/8, $0x3f44ccde6926567f
+DATA constants<>+8952(SB)/8, $0x3f44ccde6926567f
+DATA constants<>+8960(SB)/8, $0x3f38fbab25d63c9f
+DATA constants<>+8968(SB)/8, $0x3f38fbab25d63c9f
+DATA constants<>+8976(SB)/8, $0x3f38fbab25d63c9f
+DATA constants<>+8984(SB)/8, $0x3f38fbab25d63c9f
+DATA constants<>+8992(SB)/8, $0x3f60e09e20157ae8
+DATA constants<>+9000(SB)/8, $0x3f60e09e20157ae8
+DATA constants<>+9008(SB)/8, $0x3f60e09e20157ae8
+DATA constants<>+9016(SB)/8, $0x3f60e09e20157ae8
+DATA constants<>+9024(SB)/8, $0x3f7631402a0a2b5e
+DATA constants<>+9032(SB)/8, $0x3f7631402a0a2b5e
+DATA constants<>+9040(SB)/8, $0x3f7631402a0a2b5e
+DATA constants<>+9048(SB)/8, $0x3f7631402a0a2b5e
+DATA constants<>+9056(SB)/8, $0x3f9133fae72026c6
+DATA constants<>+9064(SB)/8, $0x3f9133fae72026c6
+DATA constants<>+9072(SB)/8, $0x3f9133fae72026c6
+DATA constants<>+9080(SB)/8, $0x3f9133fae72026c6
+DATA constants<>+9088(SB)/8, $0x3fb01af4807076ed
+DATA constants<>+9096(SB)/8, $0x3fb01af4807076ed
+DATA constants<>+9104(SB)/8, $0x3fb01af4807076ed
+DATA constants<>+9112(SB)/8, $0x3fb01af4807076ed
+DATA constants<>+9120(SB)/8, $0xbf3bbbbeaff746fc
+DATA constants<>+9128(SB)/8, $0xbf3bbbbeaff746fc
+DATA constants<>+9136(SB)/8, $0xbf3bbbbeaff746fc
+DATA constants<>+9144(SB)/8, $0xbf3bbbbeaff746fc
+DATA constants<>+9152(SB)/8, $0xbf28100b06abbf77
+DATA constants<>+9160(SB)/8, $0xbf28100b06abbf77
+DATA constants<>+9168(SB)/8, $0xbf28100b06abbf77
+DATA constants<>+9176(SB)/8, $0xbf28100b06abbf77
+DATA constants<>+9184(SB)/8, $0xbf55072a172da48f
+DATA constants<>+9192(SB)/8, $0xbf55072a172da48f
+DATA constants<>+9200(SB)/8, $0xbf55072a172da48f
+DATA constants<>+9208(SB)/8, $0xbf55072a172da48f
+DATA constants<>+9216(SB)/8, $0xbf6a13b46b620d2d
+DATA constants<>+9224(SB)/8, $0xbf6a13b46b620d2d
+DATA constants<>+9232(SB)/8, $0xbf6a13b46b620d2d
+DATA constants<>+9240(SB)/8, $0xbf6a13b46b620d2d
+DATA constants<>+9248(SB)/8, $0xbf834f976af14ad7
+DATA constants<>+9256(SB)/8, $0xbf834f976af14ad7
+DATA constants<>+9264(SB)/8, $0xbf834f976af14ad7
+DATA constants<>+9272(SB)/8, $0xbf834f976af14ad7
+DATA constants<>+9280(SB)/8, $0xbfa007a42faacac5
+DATA constants<>+9288(SB)/8, $0xbfa007a42faacac5
+DATA constants<>+9296(SB)/8, $0xbfa007a42faacac5
+DATA constants<>+9304(SB)/8, $0xbfa007a42faacac5
+DATA constants<>+9312(SB)/8, $0xbfc2aed05ff64864
+DATA constants<>+9320(SB)/8, $0xbfc2aed05ff64864
+DATA constants<>+9328(SB)/8, $0xbfc2aed05ff64864
+DATA constants<>+9336(SB)/8, $0xbfc2aed05ff64864
+DATA constants<>+9344(SB)/8, $0x3fdeeb95b1340a3d
+DATA constants<>+9352(SB)/8, $0x3fdeeb95b1340a3d
+DATA constants<>+9360(SB)/8, $0x3fdeeb95b1340a3d
+DATA constants<>+9368(SB)/8, $0x3fdeeb95b1340a3d
+DATA constants<>+9376(SB)/8, $0x7e70000000000000
+DATA constants<>+9384(SB)/8, $0x7e70000000000000
+DATA constants<>+9392(SB)/8, $0x7e70000000000000
+DATA constants<>+9400(SB)/8, $0x7e70000000000000
+DATA constants<>+9408(SB)/8, $0x3eb6e68873ba8a5e
+DATA constants<>+9416(SB)/8, $0x3eb6e68873ba8a5e
+DATA constants<>+9424(SB)/8, $0x3eb6e68873ba8a5e
+DATA constants<>+9432(SB)/8, $0x3eb6e68873ba8a5e
+DATA constants<>+9440(SB)/8, $0xbec50dcc759a00f0
+DATA constants<>+9448(SB)/8, $0xbec50dcc759a00f0
+DATA constants<>+9456(SB)/8, $0xbec50dcc759a00f0
+DATA constants<>+9464(SB)/8, $0xbec50dcc759a00f0
+DATA constants<>+9472(SB)/8, $0x3ed50a9166dbf167
+DATA constants<>+9480(SB)/8, $0x3ed50a9166dbf167
+DATA constants<>+9488(SB)/8, $0x3ed50a9166dbf167
+DATA constants<>+9496(SB)/8, $0x3ed50a9166dbf167
+DATA constants<>+9504(SB)/8, $0xbe9b8f440c14009a
+DATA constants<>+9512(SB)/8, $0xbe9b8f440c14009a
+DATA constants<>+9520(SB)/8, $0xbe9b8f440c14009a
+DATA constants<>+9528(SB)/8, $0xbe9b8f440c14009a
+DATA constants<>+9536(SB)/8, $0x3ee1db93e68ab269
+DATA constants<>+9544(SB)/8, $0x3ee1db93e68ab269
+DATA constants<>+9552(SB)/8, $0x3ee1db93e68ab269
+DATA constants<>+9560(SB)/8, $0x3ee1db93e68ab269
+DATA constants<>+9568(SB)/8, $0x3ef0d42cf3a29426
+DATA constants<>+9576(SB)/8, $0x3ef0d42cf3a29426
+DATA constants<>+9584(SB)/8, $0x3ef0d42cf3a29426
+DATA constants<>+9592(SB)/8, $0x3ef0d42cf3a29426
+DATA constants<>+9600(SB)/8, $0x3f0600690cde1173
+DATA constants<>+9608(SB)/8, $0x3f0600690cde1173
+DATA constants<>+9616(SB)/8, $0x3f0600690cde1173
+DATA constants<>+9624(SB)/8, $0x3f0600690cde1173
+DATA constants<>+9632(SB)/8, $0x3f1badccd6597639
+DATA constants<>+9640(SB)/8, $0x3f1badccd6597639
+DATA constants<>+9648(SB)/8, $0x3f1badccd6597639
+DATA constants<>+9656(SB)/8, $0x3f1badccd6597639
+DATA constants<>+9664(SB)/8, $0x3f31c75c42b890bc
+DATA constants<>+9672(SB)/8, $0x3f31c75c42b890bc
+DATA constants<>+9680(SB)/8, $0x3f31c75c42b890bc
+DATA constants<>+9688(SB)/8, $0x3f31c75c42b890bc
+DATA constants<>+9696(SB)/8, $0x3f4750ad60109ce7
+DATA constants<>+9704(SB)/8, $0x3f4750ad60109ce7
+DATA constants<>+9712(SB)/8, $0x3f4750ad60109ce7
+DATA constants<>+9720(SB)/8, $0x3f4750ad60109ce7
+DATA constants<>+9728(SB)/8, $0x3f5f814b840d5079
+DATA constants<>+9736(SB)/8, $0x3f5f814b840d5079
+DATA constants<>+9744(SB)/8, $0x3f5f814b840d5079
+DATA constants<>+9752(SB)/8, $0x3f5f814b840d5079
+DATA constants<>+9760(SB)/8, $0x3f764f06651110a5
+DATA constants<>+9768(SB)/8, $0x3f764f06651110a5
+DATA constants<>+9776(SB)/8, $0x3f764f06651110a5
+DATA constants<>+9784(SB)/8, $0x3f764f06651110a5
+DATA constants<>+9792(SB)/8, $0x3f9133423527a791
+DATA constants<>+9800(SB)/8, $0x3f9133423527a791
+DATA constants<>+9808(SB)/8, $0x3f9133423527a791
+DATA constants<>+9816(SB)/8, $0x3f9133423527a791
+DATA constants<>+9824(SB)/8, $0x3fb01af62a2929dc
+DATA constants<>+9832(SB)/8, $0x3fb01af62a2929dc
+DATA constants<>+9840(SB)/8, $0x3fb01af62a2929dc
+DATA constants<>+9848(SB)/8, $0x3fb01af62a2929dc
+DATA constants<>+9856(SB)/8, $0xbec094090562cf8f
+DATA constants<>+9864(SB)/8, $0xbec094090562cf8f
+DATA constants<>+9872(SB)/8, $0xbec094090562cf8f
+DATA constants<>+9880(SB)/8, $0xbec094090562cf8f
+DATA constants<>+9888(SB)/8, $0x3ecc10bfe2638772
+DATA constants<>+9896(SB)/8, $0x3ecc10bfe2638772
+DATA constants<>+9904(SB)/8, $0x3ecc10bfe2638772
+DATA constants<>+9912(SB)/8, $0x3ecc10bfe2638772
+DATA constants<>+9920(SB)/8, $0xbedcb1aa5ca4d97e
+DATA constants<>+9928(SB)/8, $0xbedcb1aa5ca4d97e
+DATA constants<>+9936(SB)/8, $0xbedcb1aa5ca4d97e
+DATA constants<>+9944(SB)/8, $0xbedcb1aa5ca4d97e
+DATA constants<>+9952(SB)/8, $0xbe994d1085e2607e
+DATA constants<>+9960(SB)/8, $0xbe994d1085e2607e
+DATA constants<>+9968(SB)/8, $0xbe994d1085e2607e
+DATA constants<>+9976(SB)/8, $0xbe994d1085e2607e
+DATA constants<>+9984(SB)/8, $0xbeea99156251a698
+DATA constants<>+9992(SB)/8, $0xbeea99156251a698
+DATA constants<>+10000(SB)/8, $0xbeea99156251a698
+DATA constants<>+10008(SB)/8, $0xbeea99156251a698
+DATA constants<>+10016(SB)/8, $0xbefae5af2756548c
+DATA constants<>+10024(SB)/8, $0xbefae5af2756548c
+DATA constants<>+10032(SB)/8, $0xbefae5af2756548c
+DATA constants<>+10040(SB)/8, $0xbefae5af2756548c
+DATA constants<>+10048(SB)/8, $0xbf116f1f9f21f41d
+DATA constants<>+10056(SB)/8, $0xbf116f1f9f21f41d
+DATA constants<>+10064(SB)/8, $0xbf116f1f9f21f41d
+DATA constants<>+10072(SB)/8, $0xbf116f1f9f21f41d
+DATA constants<>+10080(SB)/8, $0xbf2621fd5477782e
+DATA constants<>+10088(SB)/8, $0xbf2621fd5477782e
+DATA constants<>+10096(SB)/8, $0xbf2621fd5477782e
+DATA constants<>+10104(SB)/8, $0xbf2621fd5477782e
+DATA constants<>+10112(SB)/8, $0xbf3cb469433107d6
+DATA constants<>+10120(SB)/8, $0xbf3cb469433107d6
+DATA constants<>+10128(SB)/8, $0xbf3cb469433107d6
+DATA constants<>+10136(SB)/8, $0xbf3cb469433107d6
+DATA constants<>+10144(SB)/8, $0xbf5313e8231f9808
+DATA constants<>+10152(SB)/8, $0xbf5313e8231f9808
+DATA constants<>+10160(SB)/8, $0xbf5313e8231f9808
+DATA constants<>+10168(SB)/8, $0xbf5313e8231f9808
+DATA constants<>+10176(SB)/8, $0xbf6a503526322c1a
+DATA constants<>+10184(SB)/8, $0xbf6a503526322c1a
+DATA constants<>+10192(SB)/8, $0xbf6a503526322c1a
+DATA constants<>+10200(SB)/8, $0xbf6a503526322c1a
+DATA constants<>+10208(SB)/8, $0xbf834dbda14429db
+DATA constants<>+10216(SB)/8, $0xbf834dbda14429db
+DATA constants<>+10224(SB)/8, $0xbf834dbda14429db
+DATA constants<>+10232(SB)/8, $0xbf834dbda14429db
+DATA constants<>+10240(SB)/8, $0xbfa007aa83cee610
+DATA constants<>+10248(SB)/8, $0xbfa007aa83cee610
+DATA constants<>+10256(SB)/8, $0xbfa007aa83cee610
+DATA constants<>+10264(SB)/8, $0xbfa007aa83cee610
+DATA constants<>+10272(SB)/8, $0xbfc2aed059bd6089
+DATA constants<>+10280(SB)/8, $0xbfc2aed059bd6089
+DATA constants<>+10288(SB)/8, $0xbfc2aed059bd6089
+DATA constants<>+10296(SB)/8, $0xbfc2aed059bd6089
+DATA constants<>+10304(SB)/8, $0x3fdeeb95b094c191
+DATA constants<>+10312(SB)/8, $0x3fdeeb95b094c191
+DATA constants<>+10320(SB)/8, $0x3fdeeb95b094c191
+DATA constants<>+10328(SB)/8, $0x3fdeeb95b094c191
+DATA constants<>+10336(SB)/8, $0x0000000100000000
+DATA constants<>+10344(SB)/8, $0x0000000300000002
+DATA constants<>+10352(SB)/8, $0x0000000500000004
+DATA constants<>+10360(SB)/8, $0x0000000700000006
+DATA constants<>+10368(SB)/8, $0x0c0804000c080400
+DATA constants<>+10376(SB)/8, $0x0c0804000c080400
+DATA constants<>+10384(SB)/8, $0x0c0804000c080400
+DATA constants<>+10392(SB)/8, $0x0c0804000c080400
+DATA constants<>+10400(SB)/8, $0x0000000400000000
+DATA constants<>+10408(SB)/8, $0x0000000400000000
+DATA constants<>+10416(SB)/8, $0x0000000400000000
+DATA constants<>+10424(SB)/8, $0x0000000400000000
+DATA constants<>+10432(SB)/8, $0x0000000200000000
+DATA constants<>+10440(SB)/8, $0x0000000600000004
+DATA constants<>+10448(SB)/8, $0x0000000a00000008
+DATA constants<>+10456(SB)/8, $0x0000000e0000000c
+DATA constants<>+10464(SB)/8, $0x0000000400000000
+DATA constants<>+10472(SB)/8, $0x0000000c00000008
+DATA constants<>+10480(SB)/8, $0x0000001400000010
+DATA constants<>+10488(SB)/8, $0x0000001c00000018
+DATA constants<>+10496(SB)/8, $0x0000000800000000
+DATA constants<>+10504(SB)/8, $0x0000001800000010
+DATA constants<>+10512(SB)/8, $0x0000002800000020
+DATA constants<>+10520(SB)/8, $0x0000003800000030
+DATA constants<>+10528(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+10536(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+10544(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+10552(SB)/8, $0x7fffffff7fffffff
+GLOBL constants<>(SB), RODATA|NOPTR, $10560

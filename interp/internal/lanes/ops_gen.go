@@ -133,6 +133,84 @@ const (
 	OrBool
 	XorBool
 	SelectBool
+	ExpF32
+	ExpF64
+	Exp2F32
+	Exp2F64
+	Exp10F32
+	Exp10F64
+	Expm1F32
+	Expm1F64
+	LogF32
+	LogF64
+	Log2F32
+	Log2F64
+	Log10F32
+	Log10F64
+	Log1pF32
+	Log1pF64
+	PowF32
+	PowF64
+	PowrF32
+	PowrF64
+	PownF32
+	PownF64
+	RootnF32
+	RootnF64
+	CbrtF32
+	CbrtF64
+	HypotF32
+	HypotF64
+	FmodF32
+	FmodF64
+	SinF32
+	SinF64
+	CosF32
+	CosF64
+	TanF32
+	TanF64
+	SinpiF32
+	SinpiF64
+	CospiF32
+	CospiF64
+	TanpiF32
+	TanpiF64
+	AsinF32
+	AsinF64
+	AcosF32
+	AcosF64
+	AtanF32
+	AtanF64
+	Atan2F32
+	Atan2F64
+	AsinpiF32
+	AsinpiF64
+	AcospiF32
+	AcospiF64
+	AtanpiF32
+	AtanpiF64
+	Atan2piF32
+	Atan2piF64
+	SinhF32
+	SinhF64
+	CoshF32
+	CoshF64
+	TanhF32
+	TanhF64
+	AsinhF32
+	AsinhF64
+	AcoshF32
+	AcoshF64
+	AtanhF32
+	AtanhF64
+	ErfF32
+	ErfF64
+	ErfcF32
+	ErfcF64
+	TgammaF32
+	TgammaF64
+	LgammaF32
+	LgammaF64
 	NumOps
 )
 
@@ -261,6 +339,84 @@ var Infos = [NumOps]Info{
 	OrBool:       {"OrBool", 2, [3]Class{Bool, Bool}, Bool, RuleOr, true, false},
 	XorBool:      {"XorBool", 2, [3]Class{Bool, Bool}, Bool, RuleXor, true, false},
 	SelectBool:   {"SelectBool", 3, [3]Class{Bool, Bool, Bool}, Bool, RuleSelect, false, false},
+	ExpF32:       {"ExpF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	ExpF64:       {"ExpF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	Exp2F32:      {"Exp2F32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	Exp2F64:      {"Exp2F64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	Exp10F32:     {"Exp10F32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	Exp10F64:     {"Exp10F64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	Expm1F32:     {"Expm1F32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	Expm1F64:     {"Expm1F64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	LogF32:       {"LogF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	LogF64:       {"LogF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	Log2F32:      {"Log2F32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	Log2F64:      {"Log2F64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	Log10F32:     {"Log10F32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	Log10F64:     {"Log10F64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	Log1pF32:     {"Log1pF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	Log1pF64:     {"Log1pF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	PowF32:       {"PowF32", 2, [3]Class{W32, W32}, W32, RuleAll, false, true},
+	PowF64:       {"PowF64", 2, [3]Class{W64, W64}, W64, RuleAll, false, true},
+	PowrF32:      {"PowrF32", 2, [3]Class{W32, W32}, W32, RuleAll, false, true},
+	PowrF64:      {"PowrF64", 2, [3]Class{W64, W64}, W64, RuleAll, false, true},
+	PownF32:      {"PownF32", 2, [3]Class{W32, W32}, W32, RuleAll, false, true},
+	PownF64:      {"PownF64", 2, [3]Class{W64, W32}, W64, RuleAll, false, true},
+	RootnF32:     {"RootnF32", 2, [3]Class{W32, W32}, W32, RuleAll, false, true},
+	RootnF64:     {"RootnF64", 2, [3]Class{W64, W32}, W64, RuleAll, false, true},
+	CbrtF32:      {"CbrtF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	CbrtF64:      {"CbrtF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	HypotF32:     {"HypotF32", 2, [3]Class{W32, W32}, W32, RuleAll, false, true},
+	HypotF64:     {"HypotF64", 2, [3]Class{W64, W64}, W64, RuleAll, false, true},
+	FmodF32:      {"FmodF32", 2, [3]Class{W32, W32}, W32, RuleAll, false, true},
+	FmodF64:      {"FmodF64", 2, [3]Class{W64, W64}, W64, RuleAll, false, true},
+	SinF32:       {"SinF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	SinF64:       {"SinF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	CosF32:       {"CosF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	CosF64:       {"CosF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	TanF32:       {"TanF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	TanF64:       {"TanF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	SinpiF32:     {"SinpiF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	SinpiF64:     {"SinpiF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	CospiF32:     {"CospiF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	CospiF64:     {"CospiF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	TanpiF32:     {"TanpiF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	TanpiF64:     {"TanpiF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	AsinF32:      {"AsinF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	AsinF64:      {"AsinF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	AcosF32:      {"AcosF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	AcosF64:      {"AcosF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	AtanF32:      {"AtanF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	AtanF64:      {"AtanF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	Atan2F32:     {"Atan2F32", 2, [3]Class{W32, W32}, W32, RuleAll, false, true},
+	Atan2F64:     {"Atan2F64", 2, [3]Class{W64, W64}, W64, RuleAll, false, true},
+	AsinpiF32:    {"AsinpiF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	AsinpiF64:    {"AsinpiF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	AcospiF32:    {"AcospiF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	AcospiF64:    {"AcospiF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	AtanpiF32:    {"AtanpiF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	AtanpiF64:    {"AtanpiF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	Atan2piF32:   {"Atan2piF32", 2, [3]Class{W32, W32}, W32, RuleAll, false, true},
+	Atan2piF64:   {"Atan2piF64", 2, [3]Class{W64, W64}, W64, RuleAll, false, true},
+	SinhF32:      {"SinhF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	SinhF64:      {"SinhF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	CoshF32:      {"CoshF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	CoshF64:      {"CoshF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	TanhF32:      {"TanhF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	TanhF64:      {"TanhF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	AsinhF32:     {"AsinhF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	AsinhF64:     {"AsinhF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	AcoshF32:     {"AcoshF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	AcoshF64:     {"AcoshF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	AtanhF32:     {"AtanhF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	AtanhF64:     {"AtanhF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	ErfF32:       {"ErfF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	ErfF64:       {"ErfF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	ErfcF32:      {"ErfcF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	ErfcF64:      {"ErfcF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	TgammaF32:    {"TgammaF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	TgammaF64:    {"TgammaF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
+	LgammaF32:    {"LgammaF32", 1, [3]Class{W32}, W32, RuleAll, false, true},
+	LgammaF64:    {"LgammaF64", 1, [3]Class{W64}, W64, RuleAll, false, true},
 }
 
 var portable = [NumOps]Loop{
@@ -387,6 +543,84 @@ var portable = [NumOps]Loop{
 	OrBool:       loopOrBool,
 	XorBool:      loopXorBool,
 	SelectBool:   loopSelectBool,
+	ExpF32:       loopExpF32,
+	ExpF64:       loopExpF64,
+	Exp2F32:      loopExp2F32,
+	Exp2F64:      loopExp2F64,
+	Exp10F32:     loopExp10F32,
+	Exp10F64:     loopExp10F64,
+	Expm1F32:     loopExpm1F32,
+	Expm1F64:     loopExpm1F64,
+	LogF32:       loopLogF32,
+	LogF64:       loopLogF64,
+	Log2F32:      loopLog2F32,
+	Log2F64:      loopLog2F64,
+	Log10F32:     loopLog10F32,
+	Log10F64:     loopLog10F64,
+	Log1pF32:     loopLog1pF32,
+	Log1pF64:     loopLog1pF64,
+	PowF32:       loopPowF32,
+	PowF64:       loopPowF64,
+	PowrF32:      loopPowrF32,
+	PowrF64:      loopPowrF64,
+	PownF32:      loopPownF32,
+	PownF64:      loopPownF64,
+	RootnF32:     loopRootnF32,
+	RootnF64:     loopRootnF64,
+	CbrtF32:      loopCbrtF32,
+	CbrtF64:      loopCbrtF64,
+	HypotF32:     loopHypotF32,
+	HypotF64:     loopHypotF64,
+	FmodF32:      loopFmodF32,
+	FmodF64:      loopFmodF64,
+	SinF32:       loopSinF32,
+	SinF64:       loopSinF64,
+	CosF32:       loopCosF32,
+	CosF64:       loopCosF64,
+	TanF32:       loopTanF32,
+	TanF64:       loopTanF64,
+	SinpiF32:     loopSinpiF32,
+	SinpiF64:     loopSinpiF64,
+	CospiF32:     loopCospiF32,
+	CospiF64:     loopCospiF64,
+	TanpiF32:     loopTanpiF32,
+	TanpiF64:     loopTanpiF64,
+	AsinF32:      loopAsinF32,
+	AsinF64:      loopAsinF64,
+	AcosF32:      loopAcosF32,
+	AcosF64:      loopAcosF64,
+	AtanF32:      loopAtanF32,
+	AtanF64:      loopAtanF64,
+	Atan2F32:     loopAtan2F32,
+	Atan2F64:     loopAtan2F64,
+	AsinpiF32:    loopAsinpiF32,
+	AsinpiF64:    loopAsinpiF64,
+	AcospiF32:    loopAcospiF32,
+	AcospiF64:    loopAcospiF64,
+	AtanpiF32:    loopAtanpiF32,
+	AtanpiF64:    loopAtanpiF64,
+	Atan2piF32:   loopAtan2piF32,
+	Atan2piF64:   loopAtan2piF64,
+	SinhF32:      loopSinhF32,
+	SinhF64:      loopSinhF64,
+	CoshF32:      loopCoshF32,
+	CoshF64:      loopCoshF64,
+	TanhF32:      loopTanhF32,
+	TanhF64:      loopTanhF64,
+	AsinhF32:     loopAsinhF32,
+	AsinhF64:     loopAsinhF64,
+	AcoshF32:     loopAcoshF32,
+	AcoshF64:     loopAcoshF64,
+	AtanhF32:     loopAtanhF32,
+	AtanhF64:     loopAtanhF64,
+	ErfF32:       loopErfF32,
+	ErfF64:       loopErfF64,
+	ErfcF32:      loopErfcF32,
+	ErfcF64:      loopErfcF64,
+	TgammaF32:    loopTgammaF32,
+	TgammaF64:    loopTgammaF64,
+	LgammaF32:    loopLgammaF32,
+	LgammaF64:    loopLgammaF64,
 }
 
 // Scalar applies op to one lane. Values are zero-extended from their class.
@@ -638,6 +872,162 @@ func Scalar(op Op, a, b, c uint64) uint64 {
 		return uint64(DoXorBool(uint32(a), uint32(b)))
 	case SelectBool:
 		return uint64(DoSelectBool(uint32(a), uint32(b), uint32(c)))
+	case ExpF32:
+		return uint64(DoExpF32(math.Float32frombits(uint32(a))))
+	case ExpF64:
+		return DoExpF64(math.Float64frombits(a))
+	case Exp2F32:
+		return uint64(DoExp2F32(math.Float32frombits(uint32(a))))
+	case Exp2F64:
+		return DoExp2F64(math.Float64frombits(a))
+	case Exp10F32:
+		return uint64(DoExp10F32(math.Float32frombits(uint32(a))))
+	case Exp10F64:
+		return DoExp10F64(math.Float64frombits(a))
+	case Expm1F32:
+		return uint64(DoExpm1F32(math.Float32frombits(uint32(a))))
+	case Expm1F64:
+		return DoExpm1F64(math.Float64frombits(a))
+	case LogF32:
+		return uint64(DoLogF32(math.Float32frombits(uint32(a))))
+	case LogF64:
+		return DoLogF64(math.Float64frombits(a))
+	case Log2F32:
+		return uint64(DoLog2F32(math.Float32frombits(uint32(a))))
+	case Log2F64:
+		return DoLog2F64(math.Float64frombits(a))
+	case Log10F32:
+		return uint64(DoLog10F32(math.Float32frombits(uint32(a))))
+	case Log10F64:
+		return DoLog10F64(math.Float64frombits(a))
+	case Log1pF32:
+		return uint64(DoLog1pF32(math.Float32frombits(uint32(a))))
+	case Log1pF64:
+		return DoLog1pF64(math.Float64frombits(a))
+	case PowF32:
+		return uint64(DoPowF32(math.Float32frombits(uint32(a)), math.Float32frombits(uint32(b))))
+	case PowF64:
+		return DoPowF64(math.Float64frombits(a), math.Float64frombits(b))
+	case PowrF32:
+		return uint64(DoPowrF32(math.Float32frombits(uint32(a)), math.Float32frombits(uint32(b))))
+	case PowrF64:
+		return DoPowrF64(math.Float64frombits(a), math.Float64frombits(b))
+	case PownF32:
+		return uint64(DoPownF32(math.Float32frombits(uint32(a)), int32(b)))
+	case PownF64:
+		return DoPownF64(math.Float64frombits(a), int32(b))
+	case RootnF32:
+		return uint64(DoRootnF32(math.Float32frombits(uint32(a)), int32(b)))
+	case RootnF64:
+		return DoRootnF64(math.Float64frombits(a), int32(b))
+	case CbrtF32:
+		return uint64(DoCbrtF32(math.Float32frombits(uint32(a))))
+	case CbrtF64:
+		return DoCbrtF64(math.Float64frombits(a))
+	case HypotF32:
+		return uint64(DoHypotF32(math.Float32frombits(uint32(a)), math.Float32frombits(uint32(b))))
+	case HypotF64:
+		return DoHypotF64(math.Float64frombits(a), math.Float64frombits(b))
+	case FmodF32:
+		return uint64(DoFmodF32(math.Float32frombits(uint32(a)), math.Float32frombits(uint32(b))))
+	case FmodF64:
+		return DoFmodF64(math.Float64frombits(a), math.Float64frombits(b))
+	case SinF32:
+		return uint64(DoSinF32(math.Float32frombits(uint32(a))))
+	case SinF64:
+		return DoSinF64(math.Float64frombits(a))
+	case CosF32:
+		return uint64(DoCosF32(math.Float32frombits(uint32(a))))
+	case CosF64:
+		return DoCosF64(math.Float64frombits(a))
+	case TanF32:
+		return uint64(DoTanF32(math.Float32frombits(uint32(a))))
+	case TanF64:
+		return DoTanF64(math.Float64frombits(a))
+	case SinpiF32:
+		return uint64(DoSinpiF32(math.Float32frombits(uint32(a))))
+	case SinpiF64:
+		return DoSinpiF64(math.Float64frombits(a))
+	case CospiF32:
+		return uint64(DoCospiF32(math.Float32frombits(uint32(a))))
+	case CospiF64:
+		return DoCospiF64(math.Float64frombits(a))
+	case TanpiF32:
+		return uint64(DoTanpiF32(math.Float32frombits(uint32(a))))
+	case TanpiF64:
+		return DoTanpiF64(math.Float64frombits(a))
+	case AsinF32:
+		return uint64(DoAsinF32(math.Float32frombits(uint32(a))))
+	case AsinF64:
+		return DoAsinF64(math.Float64frombits(a))
+	case AcosF32:
+		return uint64(DoAcosF32(math.Float32frombits(uint32(a))))
+	case AcosF64:
+		return DoAcosF64(math.Float64frombits(a))
+	case AtanF32:
+		return uint64(DoAtanF32(math.Float32frombits(uint32(a))))
+	case AtanF64:
+		return DoAtanF64(math.Float64frombits(a))
+	case Atan2F32:
+		return uint64(DoAtan2F32(math.Float32frombits(uint32(a)), math.Float32frombits(uint32(b))))
+	case Atan2F64:
+		return DoAtan2F64(math.Float64frombits(a), math.Float64frombits(b))
+	case AsinpiF32:
+		return uint64(DoAsinpiF32(math.Float32frombits(uint32(a))))
+	case AsinpiF64:
+		return DoAsinpiF64(math.Float64frombits(a))
+	case AcospiF32:
+		return uint64(DoAcospiF32(math.Float32frombits(uint32(a))))
+	case AcospiF64:
+		return DoAcospiF64(math.Float64frombits(a))
+	case AtanpiF32:
+		return uint64(DoAtanpiF32(math.Float32frombits(uint32(a))))
+	case AtanpiF64:
+		return DoAtanpiF64(math.Float64frombits(a))
+	case Atan2piF32:
+		return uint64(DoAtan2piF32(math.Float32frombits(uint32(a)), math.Float32frombits(uint32(b))))
+	case Atan2piF64:
+		return DoAtan2piF64(math.Float64frombits(a), math.Float64frombits(b))
+	case SinhF32:
+		return uint64(DoSinhF32(math.Float32frombits(uint32(a))))
+	case SinhF64:
+		return DoSinhF64(math.Float64frombits(a))
+	case CoshF32:
+		return uint64(DoCoshF32(math.Float32frombits(uint32(a))))
+	case CoshF64:
+		return DoCoshF64(math.Float64frombits(a))
+	case TanhF32:
+		return uint64(DoTanhF32(math.Float32frombits(uint32(a))))
+	case TanhF64:
+		return DoTanhF64(math.Float64frombits(a))
+	case AsinhF32:
+		return uint64(DoAsinhF32(math.Float32frombits(uint32(a))))
+	case AsinhF64:
+		return DoAsinhF64(math.Float64frombits(a))
+	case AcoshF32:
+		return uint64(DoAcoshF32(math.Float32frombits(uint32(a))))
+	case AcoshF64:
+		return DoAcoshF64(math.Float64frombits(a))
+	case AtanhF32:
+		return uint64(DoAtanhF32(math.Float32frombits(uint32(a))))
+	case AtanhF64:
+		return DoAtanhF64(math.Float64frombits(a))
+	case ErfF32:
+		return uint64(DoErfF32(math.Float32frombits(uint32(a))))
+	case ErfF64:
+		return DoErfF64(math.Float64frombits(a))
+	case ErfcF32:
+		return uint64(DoErfcF32(math.Float32frombits(uint32(a))))
+	case ErfcF64:
+		return DoErfcF64(math.Float64frombits(a))
+	case TgammaF32:
+		return uint64(DoTgammaF32(math.Float32frombits(uint32(a))))
+	case TgammaF64:
+		return DoTgammaF64(math.Float64frombits(a))
+	case LgammaF32:
+		return uint64(DoLgammaF32(math.Float32frombits(uint32(a))))
+	case LgammaF64:
+		return DoLgammaF64(math.Float64frombits(a))
 	}
 	panic("no such operation")
 }
@@ -2194,7 +2584,7 @@ func loopSelect64(x *Args) {
 	}
 }
 
-func unpinnedFAdd32(a float32, b float32) float32 { return a + b }
+func computeFAdd32(a float32, b float32) float32 { return a + b }
 
 // DoFAdd32 is FAdd32 for one lane.
 func DoFAdd32(a float32, b float32) uint32 { return pin32(a + b) }
@@ -2208,21 +2598,21 @@ func loopFAdd32(x *Args) {
 		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFAdd32(a[i+0], b[i+0])
+			r0 := computeFAdd32(a[i+0], b[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFAdd32(a[i+1], b[i+1])
+			r1 := computeFAdd32(a[i+1], b[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFAdd32(a[i+2], b[i+2])
+			r2 := computeFAdd32(a[i+2], b[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFAdd32(a[i+3], b[i+3])
+			r3 := computeFAdd32(a[i+3], b[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFAdd32(a[i+4], b[i+4])
+			r4 := computeFAdd32(a[i+4], b[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFAdd32(a[i+5], b[i+5])
+			r5 := computeFAdd32(a[i+5], b[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFAdd32(a[i+6], b[i+6])
+			r6 := computeFAdd32(a[i+6], b[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFAdd32(a[i+7], b[i+7])
+			r7 := computeFAdd32(a[i+7], b[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -2231,7 +2621,7 @@ func loopFAdd32(x *Args) {
 	}
 }
 
-func unpinnedFAdd64(a float64, b float64) float64 { return a + b }
+func computeFAdd64(a float64, b float64) float64 { return a + b }
 
 // DoFAdd64 is FAdd64 for one lane.
 func DoFAdd64(a float64, b float64) uint64 { return pin64(a + b) }
@@ -2245,21 +2635,21 @@ func loopFAdd64(x *Args) {
 		b := (*[Chunk]float64)(unsafe.Add(p1, n*step1))
 		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFAdd64(a[i+0], b[i+0])
+			r0 := computeFAdd64(a[i+0], b[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFAdd64(a[i+1], b[i+1])
+			r1 := computeFAdd64(a[i+1], b[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFAdd64(a[i+2], b[i+2])
+			r2 := computeFAdd64(a[i+2], b[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFAdd64(a[i+3], b[i+3])
+			r3 := computeFAdd64(a[i+3], b[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFAdd64(a[i+4], b[i+4])
+			r4 := computeFAdd64(a[i+4], b[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFAdd64(a[i+5], b[i+5])
+			r5 := computeFAdd64(a[i+5], b[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFAdd64(a[i+6], b[i+6])
+			r6 := computeFAdd64(a[i+6], b[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFAdd64(a[i+7], b[i+7])
+			r7 := computeFAdd64(a[i+7], b[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -2268,7 +2658,7 @@ func loopFAdd64(x *Args) {
 	}
 }
 
-func unpinnedFSub32(a float32, b float32) float32 { return a - b }
+func computeFSub32(a float32, b float32) float32 { return a - b }
 
 // DoFSub32 is FSub32 for one lane.
 func DoFSub32(a float32, b float32) uint32 { return pin32(a - b) }
@@ -2282,21 +2672,21 @@ func loopFSub32(x *Args) {
 		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFSub32(a[i+0], b[i+0])
+			r0 := computeFSub32(a[i+0], b[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFSub32(a[i+1], b[i+1])
+			r1 := computeFSub32(a[i+1], b[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFSub32(a[i+2], b[i+2])
+			r2 := computeFSub32(a[i+2], b[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFSub32(a[i+3], b[i+3])
+			r3 := computeFSub32(a[i+3], b[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFSub32(a[i+4], b[i+4])
+			r4 := computeFSub32(a[i+4], b[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFSub32(a[i+5], b[i+5])
+			r5 := computeFSub32(a[i+5], b[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFSub32(a[i+6], b[i+6])
+			r6 := computeFSub32(a[i+6], b[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFSub32(a[i+7], b[i+7])
+			r7 := computeFSub32(a[i+7], b[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -2305,7 +2695,7 @@ func loopFSub32(x *Args) {
 	}
 }
 
-func unpinnedFSub64(a float64, b float64) float64 { return a - b }
+func computeFSub64(a float64, b float64) float64 { return a - b }
 
 // DoFSub64 is FSub64 for one lane.
 func DoFSub64(a float64, b float64) uint64 { return pin64(a - b) }
@@ -2319,21 +2709,21 @@ func loopFSub64(x *Args) {
 		b := (*[Chunk]float64)(unsafe.Add(p1, n*step1))
 		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFSub64(a[i+0], b[i+0])
+			r0 := computeFSub64(a[i+0], b[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFSub64(a[i+1], b[i+1])
+			r1 := computeFSub64(a[i+1], b[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFSub64(a[i+2], b[i+2])
+			r2 := computeFSub64(a[i+2], b[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFSub64(a[i+3], b[i+3])
+			r3 := computeFSub64(a[i+3], b[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFSub64(a[i+4], b[i+4])
+			r4 := computeFSub64(a[i+4], b[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFSub64(a[i+5], b[i+5])
+			r5 := computeFSub64(a[i+5], b[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFSub64(a[i+6], b[i+6])
+			r6 := computeFSub64(a[i+6], b[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFSub64(a[i+7], b[i+7])
+			r7 := computeFSub64(a[i+7], b[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -2342,7 +2732,7 @@ func loopFSub64(x *Args) {
 	}
 }
 
-func unpinnedFMul32(a float32, b float32) float32 { return a * b }
+func computeFMul32(a float32, b float32) float32 { return a * b }
 
 // DoFMul32 is FMul32 for one lane.
 func DoFMul32(a float32, b float32) uint32 { return pin32(a * b) }
@@ -2356,21 +2746,21 @@ func loopFMul32(x *Args) {
 		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFMul32(a[i+0], b[i+0])
+			r0 := computeFMul32(a[i+0], b[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFMul32(a[i+1], b[i+1])
+			r1 := computeFMul32(a[i+1], b[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFMul32(a[i+2], b[i+2])
+			r2 := computeFMul32(a[i+2], b[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFMul32(a[i+3], b[i+3])
+			r3 := computeFMul32(a[i+3], b[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFMul32(a[i+4], b[i+4])
+			r4 := computeFMul32(a[i+4], b[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFMul32(a[i+5], b[i+5])
+			r5 := computeFMul32(a[i+5], b[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFMul32(a[i+6], b[i+6])
+			r6 := computeFMul32(a[i+6], b[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFMul32(a[i+7], b[i+7])
+			r7 := computeFMul32(a[i+7], b[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -2379,7 +2769,7 @@ func loopFMul32(x *Args) {
 	}
 }
 
-func unpinnedFMul64(a float64, b float64) float64 { return a * b }
+func computeFMul64(a float64, b float64) float64 { return a * b }
 
 // DoFMul64 is FMul64 for one lane.
 func DoFMul64(a float64, b float64) uint64 { return pin64(a * b) }
@@ -2393,21 +2783,21 @@ func loopFMul64(x *Args) {
 		b := (*[Chunk]float64)(unsafe.Add(p1, n*step1))
 		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFMul64(a[i+0], b[i+0])
+			r0 := computeFMul64(a[i+0], b[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFMul64(a[i+1], b[i+1])
+			r1 := computeFMul64(a[i+1], b[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFMul64(a[i+2], b[i+2])
+			r2 := computeFMul64(a[i+2], b[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFMul64(a[i+3], b[i+3])
+			r3 := computeFMul64(a[i+3], b[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFMul64(a[i+4], b[i+4])
+			r4 := computeFMul64(a[i+4], b[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFMul64(a[i+5], b[i+5])
+			r5 := computeFMul64(a[i+5], b[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFMul64(a[i+6], b[i+6])
+			r6 := computeFMul64(a[i+6], b[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFMul64(a[i+7], b[i+7])
+			r7 := computeFMul64(a[i+7], b[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -2416,7 +2806,7 @@ func loopFMul64(x *Args) {
 	}
 }
 
-func unpinnedFDiv32(a float32, b float32) float32 { return a / b }
+func computeFDiv32(a float32, b float32) float32 { return a / b }
 
 // DoFDiv32 is FDiv32 for one lane.
 func DoFDiv32(a float32, b float32) uint32 { return pin32(a / b) }
@@ -2430,21 +2820,21 @@ func loopFDiv32(x *Args) {
 		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFDiv32(a[i+0], b[i+0])
+			r0 := computeFDiv32(a[i+0], b[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFDiv32(a[i+1], b[i+1])
+			r1 := computeFDiv32(a[i+1], b[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFDiv32(a[i+2], b[i+2])
+			r2 := computeFDiv32(a[i+2], b[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFDiv32(a[i+3], b[i+3])
+			r3 := computeFDiv32(a[i+3], b[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFDiv32(a[i+4], b[i+4])
+			r4 := computeFDiv32(a[i+4], b[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFDiv32(a[i+5], b[i+5])
+			r5 := computeFDiv32(a[i+5], b[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFDiv32(a[i+6], b[i+6])
+			r6 := computeFDiv32(a[i+6], b[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFDiv32(a[i+7], b[i+7])
+			r7 := computeFDiv32(a[i+7], b[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -2453,7 +2843,7 @@ func loopFDiv32(x *Args) {
 	}
 }
 
-func unpinnedFDiv64(a float64, b float64) float64 { return a / b }
+func computeFDiv64(a float64, b float64) float64 { return a / b }
 
 // DoFDiv64 is FDiv64 for one lane.
 func DoFDiv64(a float64, b float64) uint64 { return pin64(a / b) }
@@ -2467,21 +2857,21 @@ func loopFDiv64(x *Args) {
 		b := (*[Chunk]float64)(unsafe.Add(p1, n*step1))
 		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFDiv64(a[i+0], b[i+0])
+			r0 := computeFDiv64(a[i+0], b[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFDiv64(a[i+1], b[i+1])
+			r1 := computeFDiv64(a[i+1], b[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFDiv64(a[i+2], b[i+2])
+			r2 := computeFDiv64(a[i+2], b[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFDiv64(a[i+3], b[i+3])
+			r3 := computeFDiv64(a[i+3], b[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFDiv64(a[i+4], b[i+4])
+			r4 := computeFDiv64(a[i+4], b[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFDiv64(a[i+5], b[i+5])
+			r5 := computeFDiv64(a[i+5], b[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFDiv64(a[i+6], b[i+6])
+			r6 := computeFDiv64(a[i+6], b[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFDiv64(a[i+7], b[i+7])
+			r7 := computeFDiv64(a[i+7], b[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -2490,7 +2880,7 @@ func loopFDiv64(x *Args) {
 	}
 }
 
-func unpinnedFMulAdd32(a float32, b float32, c float32) float32 { return float32(a*b) + c }
+func computeFMulAdd32(a float32, b float32, c float32) float32 { return float32(a*b) + c }
 
 // DoFMulAdd32 is FMulAdd32 for one lane.
 func DoFMulAdd32(a float32, b float32, c float32) uint32 { return pin32(float32(a*b) + c) }
@@ -2506,21 +2896,21 @@ func loopFMulAdd32(x *Args) {
 		c := (*[Chunk]float32)(unsafe.Add(p2, n*step2))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFMulAdd32(a[i+0], b[i+0], c[i+0])
+			r0 := computeFMulAdd32(a[i+0], b[i+0], c[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFMulAdd32(a[i+1], b[i+1], c[i+1])
+			r1 := computeFMulAdd32(a[i+1], b[i+1], c[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFMulAdd32(a[i+2], b[i+2], c[i+2])
+			r2 := computeFMulAdd32(a[i+2], b[i+2], c[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFMulAdd32(a[i+3], b[i+3], c[i+3])
+			r3 := computeFMulAdd32(a[i+3], b[i+3], c[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFMulAdd32(a[i+4], b[i+4], c[i+4])
+			r4 := computeFMulAdd32(a[i+4], b[i+4], c[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFMulAdd32(a[i+5], b[i+5], c[i+5])
+			r5 := computeFMulAdd32(a[i+5], b[i+5], c[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFMulAdd32(a[i+6], b[i+6], c[i+6])
+			r6 := computeFMulAdd32(a[i+6], b[i+6], c[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFMulAdd32(a[i+7], b[i+7], c[i+7])
+			r7 := computeFMulAdd32(a[i+7], b[i+7], c[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -2529,7 +2919,7 @@ func loopFMulAdd32(x *Args) {
 	}
 }
 
-func unpinnedFMulAdd64(a float64, b float64, c float64) float64 { return float64(a*b) + c }
+func computeFMulAdd64(a float64, b float64, c float64) float64 { return float64(a*b) + c }
 
 // DoFMulAdd64 is FMulAdd64 for one lane.
 func DoFMulAdd64(a float64, b float64, c float64) uint64 { return pin64(float64(a*b) + c) }
@@ -2545,21 +2935,21 @@ func loopFMulAdd64(x *Args) {
 		c := (*[Chunk]float64)(unsafe.Add(p2, n*step2))
 		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFMulAdd64(a[i+0], b[i+0], c[i+0])
+			r0 := computeFMulAdd64(a[i+0], b[i+0], c[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFMulAdd64(a[i+1], b[i+1], c[i+1])
+			r1 := computeFMulAdd64(a[i+1], b[i+1], c[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFMulAdd64(a[i+2], b[i+2], c[i+2])
+			r2 := computeFMulAdd64(a[i+2], b[i+2], c[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFMulAdd64(a[i+3], b[i+3], c[i+3])
+			r3 := computeFMulAdd64(a[i+3], b[i+3], c[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFMulAdd64(a[i+4], b[i+4], c[i+4])
+			r4 := computeFMulAdd64(a[i+4], b[i+4], c[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFMulAdd64(a[i+5], b[i+5], c[i+5])
+			r5 := computeFMulAdd64(a[i+5], b[i+5], c[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFMulAdd64(a[i+6], b[i+6], c[i+6])
+			r6 := computeFMulAdd64(a[i+6], b[i+6], c[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFMulAdd64(a[i+7], b[i+7], c[i+7])
+			r7 := computeFMulAdd64(a[i+7], b[i+7], c[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -2568,7 +2958,7 @@ func loopFMulAdd64(x *Args) {
 	}
 }
 
-func unpinnedFMA32(a float32, b float32, c float32) float32 { return fma32(a, b, c) }
+func computeFMA32(a float32, b float32, c float32) float32 { return fma32(a, b, c) }
 
 // DoFMA32 is FMA32 for one lane.
 func DoFMA32(a float32, b float32, c float32) uint32 { return pin32(fma32(a, b, c)) }
@@ -2584,21 +2974,21 @@ func loopFMA32(x *Args) {
 		c := (*[Chunk]float32)(unsafe.Add(p2, n*step2))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFMA32(a[i+0], b[i+0], c[i+0])
+			r0 := computeFMA32(a[i+0], b[i+0], c[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFMA32(a[i+1], b[i+1], c[i+1])
+			r1 := computeFMA32(a[i+1], b[i+1], c[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFMA32(a[i+2], b[i+2], c[i+2])
+			r2 := computeFMA32(a[i+2], b[i+2], c[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFMA32(a[i+3], b[i+3], c[i+3])
+			r3 := computeFMA32(a[i+3], b[i+3], c[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFMA32(a[i+4], b[i+4], c[i+4])
+			r4 := computeFMA32(a[i+4], b[i+4], c[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFMA32(a[i+5], b[i+5], c[i+5])
+			r5 := computeFMA32(a[i+5], b[i+5], c[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFMA32(a[i+6], b[i+6], c[i+6])
+			r6 := computeFMA32(a[i+6], b[i+6], c[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFMA32(a[i+7], b[i+7], c[i+7])
+			r7 := computeFMA32(a[i+7], b[i+7], c[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -2607,7 +2997,7 @@ func loopFMA32(x *Args) {
 	}
 }
 
-func unpinnedFMA64(a float64, b float64, c float64) float64 { return fma64(a, b, c) }
+func computeFMA64(a float64, b float64, c float64) float64 { return fma64(a, b, c) }
 
 // DoFMA64 is FMA64 for one lane.
 func DoFMA64(a float64, b float64, c float64) uint64 { return pin64(fma64(a, b, c)) }
@@ -2623,21 +3013,21 @@ func loopFMA64(x *Args) {
 		c := (*[Chunk]float64)(unsafe.Add(p2, n*step2))
 		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFMA64(a[i+0], b[i+0], c[i+0])
+			r0 := computeFMA64(a[i+0], b[i+0], c[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFMA64(a[i+1], b[i+1], c[i+1])
+			r1 := computeFMA64(a[i+1], b[i+1], c[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFMA64(a[i+2], b[i+2], c[i+2])
+			r2 := computeFMA64(a[i+2], b[i+2], c[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFMA64(a[i+3], b[i+3], c[i+3])
+			r3 := computeFMA64(a[i+3], b[i+3], c[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFMA64(a[i+4], b[i+4], c[i+4])
+			r4 := computeFMA64(a[i+4], b[i+4], c[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFMA64(a[i+5], b[i+5], c[i+5])
+			r5 := computeFMA64(a[i+5], b[i+5], c[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFMA64(a[i+6], b[i+6], c[i+6])
+			r6 := computeFMA64(a[i+6], b[i+6], c[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFMA64(a[i+7], b[i+7], c[i+7])
+			r7 := computeFMA64(a[i+7], b[i+7], c[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -2646,7 +3036,7 @@ func loopFMA64(x *Args) {
 	}
 }
 
-func unpinnedFSqrt32(a float32) float32 { return float32(math.Sqrt(float64(a))) }
+func computeFSqrt32(a float32) float32 { return float32(math.Sqrt(float64(a))) }
 
 // DoFSqrt32 is FSqrt32 for one lane.
 func DoFSqrt32(a float32) uint32 { return pin32(float32(math.Sqrt(float64(a)))) }
@@ -2658,21 +3048,21 @@ func loopFSqrt32(x *Args) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFSqrt32(a[i+0])
+			r0 := computeFSqrt32(a[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFSqrt32(a[i+1])
+			r1 := computeFSqrt32(a[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFSqrt32(a[i+2])
+			r2 := computeFSqrt32(a[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFSqrt32(a[i+3])
+			r3 := computeFSqrt32(a[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFSqrt32(a[i+4])
+			r4 := computeFSqrt32(a[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFSqrt32(a[i+5])
+			r5 := computeFSqrt32(a[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFSqrt32(a[i+6])
+			r6 := computeFSqrt32(a[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFSqrt32(a[i+7])
+			r7 := computeFSqrt32(a[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -2681,7 +3071,7 @@ func loopFSqrt32(x *Args) {
 	}
 }
 
-func unpinnedFSqrt64(a float64) float64 { return float64(math.Sqrt(float64(a))) }
+func computeFSqrt64(a float64) float64 { return float64(math.Sqrt(float64(a))) }
 
 // DoFSqrt64 is FSqrt64 for one lane.
 func DoFSqrt64(a float64) uint64 { return pin64(float64(math.Sqrt(float64(a)))) }
@@ -2693,21 +3083,21 @@ func loopFSqrt64(x *Args) {
 		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFSqrt64(a[i+0])
+			r0 := computeFSqrt64(a[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFSqrt64(a[i+1])
+			r1 := computeFSqrt64(a[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFSqrt64(a[i+2])
+			r2 := computeFSqrt64(a[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFSqrt64(a[i+3])
+			r3 := computeFSqrt64(a[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFSqrt64(a[i+4])
+			r4 := computeFSqrt64(a[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFSqrt64(a[i+5])
+			r5 := computeFSqrt64(a[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFSqrt64(a[i+6])
+			r6 := computeFSqrt64(a[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFSqrt64(a[i+7])
+			r7 := computeFSqrt64(a[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -2716,7 +3106,7 @@ func loopFSqrt64(x *Args) {
 	}
 }
 
-func unpinnedFMin32(a float32, b float32) float32 { return minNumber(a, b) }
+func computeFMin32(a float32, b float32) float32 { return minNumber(a, b) }
 
 // DoFMin32 is FMin32 for one lane.
 func DoFMin32(a float32, b float32) uint32 { return pin32(minNumber(a, b)) }
@@ -2730,21 +3120,21 @@ func loopFMin32(x *Args) {
 		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFMin32(a[i+0], b[i+0])
+			r0 := computeFMin32(a[i+0], b[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFMin32(a[i+1], b[i+1])
+			r1 := computeFMin32(a[i+1], b[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFMin32(a[i+2], b[i+2])
+			r2 := computeFMin32(a[i+2], b[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFMin32(a[i+3], b[i+3])
+			r3 := computeFMin32(a[i+3], b[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFMin32(a[i+4], b[i+4])
+			r4 := computeFMin32(a[i+4], b[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFMin32(a[i+5], b[i+5])
+			r5 := computeFMin32(a[i+5], b[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFMin32(a[i+6], b[i+6])
+			r6 := computeFMin32(a[i+6], b[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFMin32(a[i+7], b[i+7])
+			r7 := computeFMin32(a[i+7], b[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -2753,7 +3143,7 @@ func loopFMin32(x *Args) {
 	}
 }
 
-func unpinnedFMin64(a float64, b float64) float64 { return minNumber(a, b) }
+func computeFMin64(a float64, b float64) float64 { return minNumber(a, b) }
 
 // DoFMin64 is FMin64 for one lane.
 func DoFMin64(a float64, b float64) uint64 { return pin64(minNumber(a, b)) }
@@ -2767,21 +3157,21 @@ func loopFMin64(x *Args) {
 		b := (*[Chunk]float64)(unsafe.Add(p1, n*step1))
 		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFMin64(a[i+0], b[i+0])
+			r0 := computeFMin64(a[i+0], b[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFMin64(a[i+1], b[i+1])
+			r1 := computeFMin64(a[i+1], b[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFMin64(a[i+2], b[i+2])
+			r2 := computeFMin64(a[i+2], b[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFMin64(a[i+3], b[i+3])
+			r3 := computeFMin64(a[i+3], b[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFMin64(a[i+4], b[i+4])
+			r4 := computeFMin64(a[i+4], b[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFMin64(a[i+5], b[i+5])
+			r5 := computeFMin64(a[i+5], b[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFMin64(a[i+6], b[i+6])
+			r6 := computeFMin64(a[i+6], b[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFMin64(a[i+7], b[i+7])
+			r7 := computeFMin64(a[i+7], b[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -2790,7 +3180,7 @@ func loopFMin64(x *Args) {
 	}
 }
 
-func unpinnedFMax32(a float32, b float32) float32 { return maxNumber(a, b) }
+func computeFMax32(a float32, b float32) float32 { return maxNumber(a, b) }
 
 // DoFMax32 is FMax32 for one lane.
 func DoFMax32(a float32, b float32) uint32 { return pin32(maxNumber(a, b)) }
@@ -2804,21 +3194,21 @@ func loopFMax32(x *Args) {
 		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFMax32(a[i+0], b[i+0])
+			r0 := computeFMax32(a[i+0], b[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFMax32(a[i+1], b[i+1])
+			r1 := computeFMax32(a[i+1], b[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFMax32(a[i+2], b[i+2])
+			r2 := computeFMax32(a[i+2], b[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFMax32(a[i+3], b[i+3])
+			r3 := computeFMax32(a[i+3], b[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFMax32(a[i+4], b[i+4])
+			r4 := computeFMax32(a[i+4], b[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFMax32(a[i+5], b[i+5])
+			r5 := computeFMax32(a[i+5], b[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFMax32(a[i+6], b[i+6])
+			r6 := computeFMax32(a[i+6], b[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFMax32(a[i+7], b[i+7])
+			r7 := computeFMax32(a[i+7], b[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -2827,7 +3217,7 @@ func loopFMax32(x *Args) {
 	}
 }
 
-func unpinnedFMax64(a float64, b float64) float64 { return maxNumber(a, b) }
+func computeFMax64(a float64, b float64) float64 { return maxNumber(a, b) }
 
 // DoFMax64 is FMax64 for one lane.
 func DoFMax64(a float64, b float64) uint64 { return pin64(maxNumber(a, b)) }
@@ -2841,21 +3231,21 @@ func loopFMax64(x *Args) {
 		b := (*[Chunk]float64)(unsafe.Add(p1, n*step1))
 		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFMax64(a[i+0], b[i+0])
+			r0 := computeFMax64(a[i+0], b[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFMax64(a[i+1], b[i+1])
+			r1 := computeFMax64(a[i+1], b[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFMax64(a[i+2], b[i+2])
+			r2 := computeFMax64(a[i+2], b[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFMax64(a[i+3], b[i+3])
+			r3 := computeFMax64(a[i+3], b[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFMax64(a[i+4], b[i+4])
+			r4 := computeFMax64(a[i+4], b[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFMax64(a[i+5], b[i+5])
+			r5 := computeFMax64(a[i+5], b[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFMax64(a[i+6], b[i+6])
+			r6 := computeFMax64(a[i+6], b[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFMax64(a[i+7], b[i+7])
+			r7 := computeFMax64(a[i+7], b[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -2864,7 +3254,7 @@ func loopFMax64(x *Args) {
 	}
 }
 
-func unpinnedFFloor32(a float32) float32 { return float32(math.Floor(float64(a))) }
+func computeFFloor32(a float32) float32 { return float32(math.Floor(float64(a))) }
 
 // DoFFloor32 is FFloor32 for one lane.
 func DoFFloor32(a float32) uint32 { return pin32(float32(math.Floor(float64(a)))) }
@@ -2876,21 +3266,21 @@ func loopFFloor32(x *Args) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFFloor32(a[i+0])
+			r0 := computeFFloor32(a[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFFloor32(a[i+1])
+			r1 := computeFFloor32(a[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFFloor32(a[i+2])
+			r2 := computeFFloor32(a[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFFloor32(a[i+3])
+			r3 := computeFFloor32(a[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFFloor32(a[i+4])
+			r4 := computeFFloor32(a[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFFloor32(a[i+5])
+			r5 := computeFFloor32(a[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFFloor32(a[i+6])
+			r6 := computeFFloor32(a[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFFloor32(a[i+7])
+			r7 := computeFFloor32(a[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -2899,7 +3289,7 @@ func loopFFloor32(x *Args) {
 	}
 }
 
-func unpinnedFFloor64(a float64) float64 { return float64(math.Floor(float64(a))) }
+func computeFFloor64(a float64) float64 { return float64(math.Floor(float64(a))) }
 
 // DoFFloor64 is FFloor64 for one lane.
 func DoFFloor64(a float64) uint64 { return pin64(float64(math.Floor(float64(a)))) }
@@ -2911,21 +3301,21 @@ func loopFFloor64(x *Args) {
 		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFFloor64(a[i+0])
+			r0 := computeFFloor64(a[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFFloor64(a[i+1])
+			r1 := computeFFloor64(a[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFFloor64(a[i+2])
+			r2 := computeFFloor64(a[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFFloor64(a[i+3])
+			r3 := computeFFloor64(a[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFFloor64(a[i+4])
+			r4 := computeFFloor64(a[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFFloor64(a[i+5])
+			r5 := computeFFloor64(a[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFFloor64(a[i+6])
+			r6 := computeFFloor64(a[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFFloor64(a[i+7])
+			r7 := computeFFloor64(a[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -2934,7 +3324,7 @@ func loopFFloor64(x *Args) {
 	}
 }
 
-func unpinnedFCeil32(a float32) float32 { return float32(math.Ceil(float64(a))) }
+func computeFCeil32(a float32) float32 { return float32(math.Ceil(float64(a))) }
 
 // DoFCeil32 is FCeil32 for one lane.
 func DoFCeil32(a float32) uint32 { return pin32(float32(math.Ceil(float64(a)))) }
@@ -2946,21 +3336,21 @@ func loopFCeil32(x *Args) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFCeil32(a[i+0])
+			r0 := computeFCeil32(a[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFCeil32(a[i+1])
+			r1 := computeFCeil32(a[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFCeil32(a[i+2])
+			r2 := computeFCeil32(a[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFCeil32(a[i+3])
+			r3 := computeFCeil32(a[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFCeil32(a[i+4])
+			r4 := computeFCeil32(a[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFCeil32(a[i+5])
+			r5 := computeFCeil32(a[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFCeil32(a[i+6])
+			r6 := computeFCeil32(a[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFCeil32(a[i+7])
+			r7 := computeFCeil32(a[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -2969,7 +3359,7 @@ func loopFCeil32(x *Args) {
 	}
 }
 
-func unpinnedFCeil64(a float64) float64 { return float64(math.Ceil(float64(a))) }
+func computeFCeil64(a float64) float64 { return float64(math.Ceil(float64(a))) }
 
 // DoFCeil64 is FCeil64 for one lane.
 func DoFCeil64(a float64) uint64 { return pin64(float64(math.Ceil(float64(a)))) }
@@ -2981,21 +3371,21 @@ func loopFCeil64(x *Args) {
 		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFCeil64(a[i+0])
+			r0 := computeFCeil64(a[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFCeil64(a[i+1])
+			r1 := computeFCeil64(a[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFCeil64(a[i+2])
+			r2 := computeFCeil64(a[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFCeil64(a[i+3])
+			r3 := computeFCeil64(a[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFCeil64(a[i+4])
+			r4 := computeFCeil64(a[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFCeil64(a[i+5])
+			r5 := computeFCeil64(a[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFCeil64(a[i+6])
+			r6 := computeFCeil64(a[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFCeil64(a[i+7])
+			r7 := computeFCeil64(a[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -3004,7 +3394,7 @@ func loopFCeil64(x *Args) {
 	}
 }
 
-func unpinnedFTrunc32(a float32) float32 { return float32(math.Trunc(float64(a))) }
+func computeFTrunc32(a float32) float32 { return float32(math.Trunc(float64(a))) }
 
 // DoFTrunc32 is FTrunc32 for one lane.
 func DoFTrunc32(a float32) uint32 { return pin32(float32(math.Trunc(float64(a)))) }
@@ -3016,21 +3406,21 @@ func loopFTrunc32(x *Args) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFTrunc32(a[i+0])
+			r0 := computeFTrunc32(a[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFTrunc32(a[i+1])
+			r1 := computeFTrunc32(a[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFTrunc32(a[i+2])
+			r2 := computeFTrunc32(a[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFTrunc32(a[i+3])
+			r3 := computeFTrunc32(a[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFTrunc32(a[i+4])
+			r4 := computeFTrunc32(a[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFTrunc32(a[i+5])
+			r5 := computeFTrunc32(a[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFTrunc32(a[i+6])
+			r6 := computeFTrunc32(a[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFTrunc32(a[i+7])
+			r7 := computeFTrunc32(a[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -3039,7 +3429,7 @@ func loopFTrunc32(x *Args) {
 	}
 }
 
-func unpinnedFTrunc64(a float64) float64 { return float64(math.Trunc(float64(a))) }
+func computeFTrunc64(a float64) float64 { return float64(math.Trunc(float64(a))) }
 
 // DoFTrunc64 is FTrunc64 for one lane.
 func DoFTrunc64(a float64) uint64 { return pin64(float64(math.Trunc(float64(a)))) }
@@ -3051,21 +3441,21 @@ func loopFTrunc64(x *Args) {
 		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFTrunc64(a[i+0])
+			r0 := computeFTrunc64(a[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFTrunc64(a[i+1])
+			r1 := computeFTrunc64(a[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFTrunc64(a[i+2])
+			r2 := computeFTrunc64(a[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFTrunc64(a[i+3])
+			r3 := computeFTrunc64(a[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFTrunc64(a[i+4])
+			r4 := computeFTrunc64(a[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFTrunc64(a[i+5])
+			r5 := computeFTrunc64(a[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFTrunc64(a[i+6])
+			r6 := computeFTrunc64(a[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFTrunc64(a[i+7])
+			r7 := computeFTrunc64(a[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -3074,7 +3464,7 @@ func loopFTrunc64(x *Args) {
 	}
 }
 
-func unpinnedFRoundEven32(a float32) float32 { return float32(math.RoundToEven(float64(a))) }
+func computeFRoundEven32(a float32) float32 { return float32(math.RoundToEven(float64(a))) }
 
 // DoFRoundEven32 is FRoundEven32 for one lane.
 func DoFRoundEven32(a float32) uint32 { return pin32(float32(math.RoundToEven(float64(a)))) }
@@ -3086,21 +3476,21 @@ func loopFRoundEven32(x *Args) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFRoundEven32(a[i+0])
+			r0 := computeFRoundEven32(a[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFRoundEven32(a[i+1])
+			r1 := computeFRoundEven32(a[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFRoundEven32(a[i+2])
+			r2 := computeFRoundEven32(a[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFRoundEven32(a[i+3])
+			r3 := computeFRoundEven32(a[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFRoundEven32(a[i+4])
+			r4 := computeFRoundEven32(a[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFRoundEven32(a[i+5])
+			r5 := computeFRoundEven32(a[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFRoundEven32(a[i+6])
+			r6 := computeFRoundEven32(a[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFRoundEven32(a[i+7])
+			r7 := computeFRoundEven32(a[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -3109,7 +3499,7 @@ func loopFRoundEven32(x *Args) {
 	}
 }
 
-func unpinnedFRoundEven64(a float64) float64 { return float64(math.RoundToEven(float64(a))) }
+func computeFRoundEven64(a float64) float64 { return float64(math.RoundToEven(float64(a))) }
 
 // DoFRoundEven64 is FRoundEven64 for one lane.
 func DoFRoundEven64(a float64) uint64 { return pin64(float64(math.RoundToEven(float64(a)))) }
@@ -3121,21 +3511,21 @@ func loopFRoundEven64(x *Args) {
 		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedFRoundEven64(a[i+0])
+			r0 := computeFRoundEven64(a[i+0])
 			d[i+0] = r0
-			r1 := unpinnedFRoundEven64(a[i+1])
+			r1 := computeFRoundEven64(a[i+1])
 			d[i+1] = r1
-			r2 := unpinnedFRoundEven64(a[i+2])
+			r2 := computeFRoundEven64(a[i+2])
 			d[i+2] = r2
-			r3 := unpinnedFRoundEven64(a[i+3])
+			r3 := computeFRoundEven64(a[i+3])
 			d[i+3] = r3
-			r4 := unpinnedFRoundEven64(a[i+4])
+			r4 := computeFRoundEven64(a[i+4])
 			d[i+4] = r4
-			r5 := unpinnedFRoundEven64(a[i+5])
+			r5 := computeFRoundEven64(a[i+5])
 			d[i+5] = r5
-			r6 := unpinnedFRoundEven64(a[i+6])
+			r6 := computeFRoundEven64(a[i+6])
 			d[i+6] = r6
-			r7 := unpinnedFRoundEven64(a[i+7])
+			r7 := computeFRoundEven64(a[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -3300,7 +3690,7 @@ func loopFLe64(x *Args) {
 	}
 }
 
-func unpinnedS32ToF32(a int32) float32 { return float32(a) }
+func computeS32ToF32(a int32) float32 { return float32(a) }
 
 // DoS32ToF32 is S32ToF32 for one lane.
 func DoS32ToF32(a int32) uint32 { return pin32(float32(a)) }
@@ -3312,21 +3702,21 @@ func loopS32ToF32(x *Args) {
 		a := (*[Chunk]int32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedS32ToF32(a[i+0])
+			r0 := computeS32ToF32(a[i+0])
 			d[i+0] = r0
-			r1 := unpinnedS32ToF32(a[i+1])
+			r1 := computeS32ToF32(a[i+1])
 			d[i+1] = r1
-			r2 := unpinnedS32ToF32(a[i+2])
+			r2 := computeS32ToF32(a[i+2])
 			d[i+2] = r2
-			r3 := unpinnedS32ToF32(a[i+3])
+			r3 := computeS32ToF32(a[i+3])
 			d[i+3] = r3
-			r4 := unpinnedS32ToF32(a[i+4])
+			r4 := computeS32ToF32(a[i+4])
 			d[i+4] = r4
-			r5 := unpinnedS32ToF32(a[i+5])
+			r5 := computeS32ToF32(a[i+5])
 			d[i+5] = r5
-			r6 := unpinnedS32ToF32(a[i+6])
+			r6 := computeS32ToF32(a[i+6])
 			d[i+6] = r6
-			r7 := unpinnedS32ToF32(a[i+7])
+			r7 := computeS32ToF32(a[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -3335,7 +3725,7 @@ func loopS32ToF32(x *Args) {
 	}
 }
 
-func unpinnedS32ToF64(a int32) float64 { return float64(a) }
+func computeS32ToF64(a int32) float64 { return float64(a) }
 
 // DoS32ToF64 is S32ToF64 for one lane.
 func DoS32ToF64(a int32) uint64 { return pin64(float64(a)) }
@@ -3347,21 +3737,21 @@ func loopS32ToF64(x *Args) {
 		a := (*[Chunk]int32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedS32ToF64(a[i+0])
+			r0 := computeS32ToF64(a[i+0])
 			d[i+0] = r0
-			r1 := unpinnedS32ToF64(a[i+1])
+			r1 := computeS32ToF64(a[i+1])
 			d[i+1] = r1
-			r2 := unpinnedS32ToF64(a[i+2])
+			r2 := computeS32ToF64(a[i+2])
 			d[i+2] = r2
-			r3 := unpinnedS32ToF64(a[i+3])
+			r3 := computeS32ToF64(a[i+3])
 			d[i+3] = r3
-			r4 := unpinnedS32ToF64(a[i+4])
+			r4 := computeS32ToF64(a[i+4])
 			d[i+4] = r4
-			r5 := unpinnedS32ToF64(a[i+5])
+			r5 := computeS32ToF64(a[i+5])
 			d[i+5] = r5
-			r6 := unpinnedS32ToF64(a[i+6])
+			r6 := computeS32ToF64(a[i+6])
 			d[i+6] = r6
-			r7 := unpinnedS32ToF64(a[i+7])
+			r7 := computeS32ToF64(a[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -3370,7 +3760,7 @@ func loopS32ToF64(x *Args) {
 	}
 }
 
-func unpinnedU32ToF32(a uint32) float32 { return float32(a) }
+func computeU32ToF32(a uint32) float32 { return float32(a) }
 
 // DoU32ToF32 is U32ToF32 for one lane.
 func DoU32ToF32(a uint32) uint32 { return pin32(float32(a)) }
@@ -3382,21 +3772,21 @@ func loopU32ToF32(x *Args) {
 		a := (*[Chunk]uint32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedU32ToF32(a[i+0])
+			r0 := computeU32ToF32(a[i+0])
 			d[i+0] = r0
-			r1 := unpinnedU32ToF32(a[i+1])
+			r1 := computeU32ToF32(a[i+1])
 			d[i+1] = r1
-			r2 := unpinnedU32ToF32(a[i+2])
+			r2 := computeU32ToF32(a[i+2])
 			d[i+2] = r2
-			r3 := unpinnedU32ToF32(a[i+3])
+			r3 := computeU32ToF32(a[i+3])
 			d[i+3] = r3
-			r4 := unpinnedU32ToF32(a[i+4])
+			r4 := computeU32ToF32(a[i+4])
 			d[i+4] = r4
-			r5 := unpinnedU32ToF32(a[i+5])
+			r5 := computeU32ToF32(a[i+5])
 			d[i+5] = r5
-			r6 := unpinnedU32ToF32(a[i+6])
+			r6 := computeU32ToF32(a[i+6])
 			d[i+6] = r6
-			r7 := unpinnedU32ToF32(a[i+7])
+			r7 := computeU32ToF32(a[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -3405,7 +3795,7 @@ func loopU32ToF32(x *Args) {
 	}
 }
 
-func unpinnedU32ToF64(a uint32) float64 { return float64(a) }
+func computeU32ToF64(a uint32) float64 { return float64(a) }
 
 // DoU32ToF64 is U32ToF64 for one lane.
 func DoU32ToF64(a uint32) uint64 { return pin64(float64(a)) }
@@ -3417,21 +3807,21 @@ func loopU32ToF64(x *Args) {
 		a := (*[Chunk]uint32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedU32ToF64(a[i+0])
+			r0 := computeU32ToF64(a[i+0])
 			d[i+0] = r0
-			r1 := unpinnedU32ToF64(a[i+1])
+			r1 := computeU32ToF64(a[i+1])
 			d[i+1] = r1
-			r2 := unpinnedU32ToF64(a[i+2])
+			r2 := computeU32ToF64(a[i+2])
 			d[i+2] = r2
-			r3 := unpinnedU32ToF64(a[i+3])
+			r3 := computeU32ToF64(a[i+3])
 			d[i+3] = r3
-			r4 := unpinnedU32ToF64(a[i+4])
+			r4 := computeU32ToF64(a[i+4])
 			d[i+4] = r4
-			r5 := unpinnedU32ToF64(a[i+5])
+			r5 := computeU32ToF64(a[i+5])
 			d[i+5] = r5
-			r6 := unpinnedU32ToF64(a[i+6])
+			r6 := computeU32ToF64(a[i+6])
 			d[i+6] = r6
-			r7 := unpinnedU32ToF64(a[i+7])
+			r7 := computeU32ToF64(a[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -3440,7 +3830,7 @@ func loopU32ToF64(x *Args) {
 	}
 }
 
-func unpinnedS64ToF32(a int64) float32 { return float32(a) }
+func computeS64ToF32(a int64) float32 { return float32(a) }
 
 // DoS64ToF32 is S64ToF32 for one lane.
 func DoS64ToF32(a int64) uint32 { return pin32(float32(a)) }
@@ -3452,21 +3842,21 @@ func loopS64ToF32(x *Args) {
 		a := (*[Chunk]int64)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedS64ToF32(a[i+0])
+			r0 := computeS64ToF32(a[i+0])
 			d[i+0] = r0
-			r1 := unpinnedS64ToF32(a[i+1])
+			r1 := computeS64ToF32(a[i+1])
 			d[i+1] = r1
-			r2 := unpinnedS64ToF32(a[i+2])
+			r2 := computeS64ToF32(a[i+2])
 			d[i+2] = r2
-			r3 := unpinnedS64ToF32(a[i+3])
+			r3 := computeS64ToF32(a[i+3])
 			d[i+3] = r3
-			r4 := unpinnedS64ToF32(a[i+4])
+			r4 := computeS64ToF32(a[i+4])
 			d[i+4] = r4
-			r5 := unpinnedS64ToF32(a[i+5])
+			r5 := computeS64ToF32(a[i+5])
 			d[i+5] = r5
-			r6 := unpinnedS64ToF32(a[i+6])
+			r6 := computeS64ToF32(a[i+6])
 			d[i+6] = r6
-			r7 := unpinnedS64ToF32(a[i+7])
+			r7 := computeS64ToF32(a[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -3475,7 +3865,7 @@ func loopS64ToF32(x *Args) {
 	}
 }
 
-func unpinnedS64ToF64(a int64) float64 { return float64(a) }
+func computeS64ToF64(a int64) float64 { return float64(a) }
 
 // DoS64ToF64 is S64ToF64 for one lane.
 func DoS64ToF64(a int64) uint64 { return pin64(float64(a)) }
@@ -3487,21 +3877,21 @@ func loopS64ToF64(x *Args) {
 		a := (*[Chunk]int64)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedS64ToF64(a[i+0])
+			r0 := computeS64ToF64(a[i+0])
 			d[i+0] = r0
-			r1 := unpinnedS64ToF64(a[i+1])
+			r1 := computeS64ToF64(a[i+1])
 			d[i+1] = r1
-			r2 := unpinnedS64ToF64(a[i+2])
+			r2 := computeS64ToF64(a[i+2])
 			d[i+2] = r2
-			r3 := unpinnedS64ToF64(a[i+3])
+			r3 := computeS64ToF64(a[i+3])
 			d[i+3] = r3
-			r4 := unpinnedS64ToF64(a[i+4])
+			r4 := computeS64ToF64(a[i+4])
 			d[i+4] = r4
-			r5 := unpinnedS64ToF64(a[i+5])
+			r5 := computeS64ToF64(a[i+5])
 			d[i+5] = r5
-			r6 := unpinnedS64ToF64(a[i+6])
+			r6 := computeS64ToF64(a[i+6])
 			d[i+6] = r6
-			r7 := unpinnedS64ToF64(a[i+7])
+			r7 := computeS64ToF64(a[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -3510,7 +3900,7 @@ func loopS64ToF64(x *Args) {
 	}
 }
 
-func unpinnedU64ToF32(a uint64) float32 { return float32(a) }
+func computeU64ToF32(a uint64) float32 { return float32(a) }
 
 // DoU64ToF32 is U64ToF32 for one lane.
 func DoU64ToF32(a uint64) uint32 { return pin32(float32(a)) }
@@ -3522,21 +3912,21 @@ func loopU64ToF32(x *Args) {
 		a := (*[Chunk]uint64)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedU64ToF32(a[i+0])
+			r0 := computeU64ToF32(a[i+0])
 			d[i+0] = r0
-			r1 := unpinnedU64ToF32(a[i+1])
+			r1 := computeU64ToF32(a[i+1])
 			d[i+1] = r1
-			r2 := unpinnedU64ToF32(a[i+2])
+			r2 := computeU64ToF32(a[i+2])
 			d[i+2] = r2
-			r3 := unpinnedU64ToF32(a[i+3])
+			r3 := computeU64ToF32(a[i+3])
 			d[i+3] = r3
-			r4 := unpinnedU64ToF32(a[i+4])
+			r4 := computeU64ToF32(a[i+4])
 			d[i+4] = r4
-			r5 := unpinnedU64ToF32(a[i+5])
+			r5 := computeU64ToF32(a[i+5])
 			d[i+5] = r5
-			r6 := unpinnedU64ToF32(a[i+6])
+			r6 := computeU64ToF32(a[i+6])
 			d[i+6] = r6
-			r7 := unpinnedU64ToF32(a[i+7])
+			r7 := computeU64ToF32(a[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -3545,7 +3935,7 @@ func loopU64ToF32(x *Args) {
 	}
 }
 
-func unpinnedU64ToF64(a uint64) float64 { return float64(a) }
+func computeU64ToF64(a uint64) float64 { return float64(a) }
 
 // DoU64ToF64 is U64ToF64 for one lane.
 func DoU64ToF64(a uint64) uint64 { return pin64(float64(a)) }
@@ -3557,21 +3947,21 @@ func loopU64ToF64(x *Args) {
 		a := (*[Chunk]uint64)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedU64ToF64(a[i+0])
+			r0 := computeU64ToF64(a[i+0])
 			d[i+0] = r0
-			r1 := unpinnedU64ToF64(a[i+1])
+			r1 := computeU64ToF64(a[i+1])
 			d[i+1] = r1
-			r2 := unpinnedU64ToF64(a[i+2])
+			r2 := computeU64ToF64(a[i+2])
 			d[i+2] = r2
-			r3 := unpinnedU64ToF64(a[i+3])
+			r3 := computeU64ToF64(a[i+3])
 			d[i+3] = r3
-			r4 := unpinnedU64ToF64(a[i+4])
+			r4 := computeU64ToF64(a[i+4])
 			d[i+4] = r4
-			r5 := unpinnedU64ToF64(a[i+5])
+			r5 := computeU64ToF64(a[i+5])
 			d[i+5] = r5
-			r6 := unpinnedU64ToF64(a[i+6])
+			r6 := computeU64ToF64(a[i+6])
 			d[i+6] = r6
-			r7 := unpinnedU64ToF64(a[i+7])
+			r7 := computeU64ToF64(a[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -3712,7 +4102,7 @@ func loopF64ToU64(x *Args) {
 	}
 }
 
-func unpinnedF32ToF64(a float32) float64 { return float64(a) }
+func computeF32ToF64(a float32) float64 { return float64(a) }
 
 // DoF32ToF64 is F32ToF64 for one lane.
 func DoF32ToF64(a float32) uint64 { return pin64(float64(a)) }
@@ -3724,21 +4114,21 @@ func loopF32ToF64(x *Args) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedF32ToF64(a[i+0])
+			r0 := computeF32ToF64(a[i+0])
 			d[i+0] = r0
-			r1 := unpinnedF32ToF64(a[i+1])
+			r1 := computeF32ToF64(a[i+1])
 			d[i+1] = r1
-			r2 := unpinnedF32ToF64(a[i+2])
+			r2 := computeF32ToF64(a[i+2])
 			d[i+2] = r2
-			r3 := unpinnedF32ToF64(a[i+3])
+			r3 := computeF32ToF64(a[i+3])
 			d[i+3] = r3
-			r4 := unpinnedF32ToF64(a[i+4])
+			r4 := computeF32ToF64(a[i+4])
 			d[i+4] = r4
-			r5 := unpinnedF32ToF64(a[i+5])
+			r5 := computeF32ToF64(a[i+5])
 			d[i+5] = r5
-			r6 := unpinnedF32ToF64(a[i+6])
+			r6 := computeF32ToF64(a[i+6])
 			d[i+6] = r6
-			r7 := unpinnedF32ToF64(a[i+7])
+			r7 := computeF32ToF64(a[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -3747,7 +4137,7 @@ func loopF32ToF64(x *Args) {
 	}
 }
 
-func unpinnedF64ToF32(a float64) float32 { return float32(a) }
+func computeF64ToF32(a float64) float32 { return float32(a) }
 
 // DoF64ToF32 is F64ToF32 for one lane.
 func DoF64ToF32(a float64) uint32 { return pin32(float32(a)) }
@@ -3759,21 +4149,21 @@ func loopF64ToF32(x *Args) {
 		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedF64ToF32(a[i+0])
+			r0 := computeF64ToF32(a[i+0])
 			d[i+0] = r0
-			r1 := unpinnedF64ToF32(a[i+1])
+			r1 := computeF64ToF32(a[i+1])
 			d[i+1] = r1
-			r2 := unpinnedF64ToF32(a[i+2])
+			r2 := computeF64ToF32(a[i+2])
 			d[i+2] = r2
-			r3 := unpinnedF64ToF32(a[i+3])
+			r3 := computeF64ToF32(a[i+3])
 			d[i+3] = r3
-			r4 := unpinnedF64ToF32(a[i+4])
+			r4 := computeF64ToF32(a[i+4])
 			d[i+4] = r4
-			r5 := unpinnedF64ToF32(a[i+5])
+			r5 := computeF64ToF32(a[i+5])
 			d[i+5] = r5
-			r6 := unpinnedF64ToF32(a[i+6])
+			r6 := computeF64ToF32(a[i+6])
 			d[i+6] = r6
-			r7 := unpinnedF64ToF32(a[i+7])
+			r7 := computeF64ToF32(a[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -3782,7 +4172,7 @@ func loopF64ToF32(x *Args) {
 	}
 }
 
-func unpinnedHalfToF32(a uint32) float32 { return fromHalf(a) }
+func computeHalfToF32(a uint32) float32 { return fromHalf(a) }
 
 // DoHalfToF32 is HalfToF32 for one lane.
 func DoHalfToF32(a uint32) uint32 { return pin32(fromHalf(a)) }
@@ -3794,21 +4184,21 @@ func loopHalfToF32(x *Args) {
 		a := (*[Chunk]uint32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
 		for i := 0; i <= Chunk-8; i += 8 {
-			r0 := unpinnedHalfToF32(a[i+0])
+			r0 := computeHalfToF32(a[i+0])
 			d[i+0] = r0
-			r1 := unpinnedHalfToF32(a[i+1])
+			r1 := computeHalfToF32(a[i+1])
 			d[i+1] = r1
-			r2 := unpinnedHalfToF32(a[i+2])
+			r2 := computeHalfToF32(a[i+2])
 			d[i+2] = r2
-			r3 := unpinnedHalfToF32(a[i+3])
+			r3 := computeHalfToF32(a[i+3])
 			d[i+3] = r3
-			r4 := unpinnedHalfToF32(a[i+4])
+			r4 := computeHalfToF32(a[i+4])
 			d[i+4] = r4
-			r5 := unpinnedHalfToF32(a[i+5])
+			r5 := computeHalfToF32(a[i+5])
 			d[i+5] = r5
-			r6 := unpinnedHalfToF32(a[i+6])
+			r6 := computeHalfToF32(a[i+6])
 			d[i+6] = r6
-			r7 := unpinnedHalfToF32(a[i+7])
+			r7 := computeHalfToF32(a[i+7])
 			d[i+7] = r7
 			if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {
 				pinEach(d[i : i+8])
@@ -4006,5 +4396,1285 @@ func loopSelectBool(x *Args) {
 		b := *(*uint32)(unsafe.Add(p1, n*step1))
 		c := *(*uint32)(unsafe.Add(p2, n*step2))
 		*(*uint32)(unsafe.Add(dst, n*4)) = DoSelectBool(a, b, c)
+	}
+}
+
+// DoExpF32 is ExpF32 for one lane.
+func DoExpF32(a float32) uint32 { return pin32(computeExpF32(a)) }
+
+func loopExpF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeExpF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoExpF64 is ExpF64 for one lane.
+func DoExpF64(a float64) uint64 { return pin64(computeExpF64(a)) }
+
+func loopExpF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeExpF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoExp2F32 is Exp2F32 for one lane.
+func DoExp2F32(a float32) uint32 { return pin32(computeExp2F32(a)) }
+
+func loopExp2F32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeExp2F32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoExp2F64 is Exp2F64 for one lane.
+func DoExp2F64(a float64) uint64 { return pin64(computeExp2F64(a)) }
+
+func loopExp2F64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeExp2F64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoExp10F32 is Exp10F32 for one lane.
+func DoExp10F32(a float32) uint32 { return pin32(computeExp10F32(a)) }
+
+func loopExp10F32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeExp10F32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoExp10F64 is Exp10F64 for one lane.
+func DoExp10F64(a float64) uint64 { return pin64(computeExp10F64(a)) }
+
+func loopExp10F64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeExp10F64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoExpm1F32 is Expm1F32 for one lane.
+func DoExpm1F32(a float32) uint32 { return pin32(computeExpm1F32(a)) }
+
+func loopExpm1F32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeExpm1F32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoExpm1F64 is Expm1F64 for one lane.
+func DoExpm1F64(a float64) uint64 { return pin64(computeExpm1F64(a)) }
+
+func loopExpm1F64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeExpm1F64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoLogF32 is LogF32 for one lane.
+func DoLogF32(a float32) uint32 { return pin32(computeLogF32(a)) }
+
+func loopLogF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeLogF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoLogF64 is LogF64 for one lane.
+func DoLogF64(a float64) uint64 { return pin64(computeLogF64(a)) }
+
+func loopLogF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeLogF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoLog2F32 is Log2F32 for one lane.
+func DoLog2F32(a float32) uint32 { return pin32(computeLog2F32(a)) }
+
+func loopLog2F32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeLog2F32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoLog2F64 is Log2F64 for one lane.
+func DoLog2F64(a float64) uint64 { return pin64(computeLog2F64(a)) }
+
+func loopLog2F64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeLog2F64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoLog10F32 is Log10F32 for one lane.
+func DoLog10F32(a float32) uint32 { return pin32(computeLog10F32(a)) }
+
+func loopLog10F32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeLog10F32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoLog10F64 is Log10F64 for one lane.
+func DoLog10F64(a float64) uint64 { return pin64(computeLog10F64(a)) }
+
+func loopLog10F64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeLog10F64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoLog1pF32 is Log1pF32 for one lane.
+func DoLog1pF32(a float32) uint32 { return pin32(computeLog1pF32(a)) }
+
+func loopLog1pF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeLog1pF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoLog1pF64 is Log1pF64 for one lane.
+func DoLog1pF64(a float64) uint64 { return pin64(computeLog1pF64(a)) }
+
+func loopLog1pF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeLog1pF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoPowF32 is PowF32 for one lane.
+func DoPowF32(a float32, b float32) uint32 { return pin32(computePowF32(a, b)) }
+
+func loopPowF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	p1, step1 := x.Src[1], x.Step[1]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computePowF32(a[i], b[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoPowF64 is PowF64 for one lane.
+func DoPowF64(a float64, b float64) uint64 { return pin64(computePowF64(a, b)) }
+
+func loopPowF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	p1, step1 := x.Src[1], x.Step[1]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		b := (*[Chunk]float64)(unsafe.Add(p1, n*step1))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computePowF64(a[i], b[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoPowrF32 is PowrF32 for one lane.
+func DoPowrF32(a float32, b float32) uint32 { return pin32(computePowrF32(a, b)) }
+
+func loopPowrF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	p1, step1 := x.Src[1], x.Step[1]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computePowrF32(a[i], b[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoPowrF64 is PowrF64 for one lane.
+func DoPowrF64(a float64, b float64) uint64 { return pin64(computePowrF64(a, b)) }
+
+func loopPowrF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	p1, step1 := x.Src[1], x.Step[1]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		b := (*[Chunk]float64)(unsafe.Add(p1, n*step1))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computePowrF64(a[i], b[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoPownF32 is PownF32 for one lane.
+func DoPownF32(a float32, b int32) uint32 { return pin32(computePownF32(a, b)) }
+
+func loopPownF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	p1, step1 := x.Src[1], x.Step[1]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		b := (*[Chunk]int32)(unsafe.Add(p1, n*step1))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computePownF32(a[i], b[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoPownF64 is PownF64 for one lane.
+func DoPownF64(a float64, b int32) uint64 { return pin64(computePownF64(a, b)) }
+
+func loopPownF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	p1, step1 := x.Src[1], x.Step[1]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		b := (*[Chunk]int32)(unsafe.Add(p1, n*step1))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computePownF64(a[i], b[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoRootnF32 is RootnF32 for one lane.
+func DoRootnF32(a float32, b int32) uint32 { return pin32(computeRootnF32(a, b)) }
+
+func loopRootnF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	p1, step1 := x.Src[1], x.Step[1]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		b := (*[Chunk]int32)(unsafe.Add(p1, n*step1))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeRootnF32(a[i], b[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoRootnF64 is RootnF64 for one lane.
+func DoRootnF64(a float64, b int32) uint64 { return pin64(computeRootnF64(a, b)) }
+
+func loopRootnF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	p1, step1 := x.Src[1], x.Step[1]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		b := (*[Chunk]int32)(unsafe.Add(p1, n*step1))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeRootnF64(a[i], b[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoCbrtF32 is CbrtF32 for one lane.
+func DoCbrtF32(a float32) uint32 { return pin32(computeCbrtF32(a)) }
+
+func loopCbrtF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeCbrtF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoCbrtF64 is CbrtF64 for one lane.
+func DoCbrtF64(a float64) uint64 { return pin64(computeCbrtF64(a)) }
+
+func loopCbrtF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeCbrtF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoHypotF32 is HypotF32 for one lane.
+func DoHypotF32(a float32, b float32) uint32 { return pin32(computeHypotF32(a, b)) }
+
+func loopHypotF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	p1, step1 := x.Src[1], x.Step[1]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeHypotF32(a[i], b[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoHypotF64 is HypotF64 for one lane.
+func DoHypotF64(a float64, b float64) uint64 { return pin64(computeHypotF64(a, b)) }
+
+func loopHypotF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	p1, step1 := x.Src[1], x.Step[1]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		b := (*[Chunk]float64)(unsafe.Add(p1, n*step1))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeHypotF64(a[i], b[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoFmodF32 is FmodF32 for one lane.
+func DoFmodF32(a float32, b float32) uint32 { return pin32(computeFmodF32(a, b)) }
+
+func loopFmodF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	p1, step1 := x.Src[1], x.Step[1]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeFmodF32(a[i], b[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoFmodF64 is FmodF64 for one lane.
+func DoFmodF64(a float64, b float64) uint64 { return pin64(computeFmodF64(a, b)) }
+
+func loopFmodF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	p1, step1 := x.Src[1], x.Step[1]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		b := (*[Chunk]float64)(unsafe.Add(p1, n*step1))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeFmodF64(a[i], b[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoSinF32 is SinF32 for one lane.
+func DoSinF32(a float32) uint32 { return pin32(computeSinF32(a)) }
+
+func loopSinF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeSinF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoSinF64 is SinF64 for one lane.
+func DoSinF64(a float64) uint64 { return pin64(computeSinF64(a)) }
+
+func loopSinF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeSinF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoCosF32 is CosF32 for one lane.
+func DoCosF32(a float32) uint32 { return pin32(computeCosF32(a)) }
+
+func loopCosF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeCosF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoCosF64 is CosF64 for one lane.
+func DoCosF64(a float64) uint64 { return pin64(computeCosF64(a)) }
+
+func loopCosF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeCosF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoTanF32 is TanF32 for one lane.
+func DoTanF32(a float32) uint32 { return pin32(computeTanF32(a)) }
+
+func loopTanF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeTanF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoTanF64 is TanF64 for one lane.
+func DoTanF64(a float64) uint64 { return pin64(computeTanF64(a)) }
+
+func loopTanF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeTanF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoSinpiF32 is SinpiF32 for one lane.
+func DoSinpiF32(a float32) uint32 { return pin32(computeSinpiF32(a)) }
+
+func loopSinpiF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeSinpiF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoSinpiF64 is SinpiF64 for one lane.
+func DoSinpiF64(a float64) uint64 { return pin64(computeSinpiF64(a)) }
+
+func loopSinpiF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeSinpiF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoCospiF32 is CospiF32 for one lane.
+func DoCospiF32(a float32) uint32 { return pin32(computeCospiF32(a)) }
+
+func loopCospiF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeCospiF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoCospiF64 is CospiF64 for one lane.
+func DoCospiF64(a float64) uint64 { return pin64(computeCospiF64(a)) }
+
+func loopCospiF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeCospiF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoTanpiF32 is TanpiF32 for one lane.
+func DoTanpiF32(a float32) uint32 { return pin32(computeTanpiF32(a)) }
+
+func loopTanpiF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeTanpiF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoTanpiF64 is TanpiF64 for one lane.
+func DoTanpiF64(a float64) uint64 { return pin64(computeTanpiF64(a)) }
+
+func loopTanpiF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeTanpiF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoAsinF32 is AsinF32 for one lane.
+func DoAsinF32(a float32) uint32 { return pin32(computeAsinF32(a)) }
+
+func loopAsinF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeAsinF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoAsinF64 is AsinF64 for one lane.
+func DoAsinF64(a float64) uint64 { return pin64(computeAsinF64(a)) }
+
+func loopAsinF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeAsinF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoAcosF32 is AcosF32 for one lane.
+func DoAcosF32(a float32) uint32 { return pin32(computeAcosF32(a)) }
+
+func loopAcosF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeAcosF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoAcosF64 is AcosF64 for one lane.
+func DoAcosF64(a float64) uint64 { return pin64(computeAcosF64(a)) }
+
+func loopAcosF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeAcosF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoAtanF32 is AtanF32 for one lane.
+func DoAtanF32(a float32) uint32 { return pin32(computeAtanF32(a)) }
+
+func loopAtanF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeAtanF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoAtanF64 is AtanF64 for one lane.
+func DoAtanF64(a float64) uint64 { return pin64(computeAtanF64(a)) }
+
+func loopAtanF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeAtanF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoAtan2F32 is Atan2F32 for one lane.
+func DoAtan2F32(a float32, b float32) uint32 { return pin32(computeAtan2F32(a, b)) }
+
+func loopAtan2F32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	p1, step1 := x.Src[1], x.Step[1]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeAtan2F32(a[i], b[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoAtan2F64 is Atan2F64 for one lane.
+func DoAtan2F64(a float64, b float64) uint64 { return pin64(computeAtan2F64(a, b)) }
+
+func loopAtan2F64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	p1, step1 := x.Src[1], x.Step[1]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		b := (*[Chunk]float64)(unsafe.Add(p1, n*step1))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeAtan2F64(a[i], b[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoAsinpiF32 is AsinpiF32 for one lane.
+func DoAsinpiF32(a float32) uint32 { return pin32(computeAsinpiF32(a)) }
+
+func loopAsinpiF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeAsinpiF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoAsinpiF64 is AsinpiF64 for one lane.
+func DoAsinpiF64(a float64) uint64 { return pin64(computeAsinpiF64(a)) }
+
+func loopAsinpiF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeAsinpiF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoAcospiF32 is AcospiF32 for one lane.
+func DoAcospiF32(a float32) uint32 { return pin32(computeAcospiF32(a)) }
+
+func loopAcospiF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeAcospiF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoAcospiF64 is AcospiF64 for one lane.
+func DoAcospiF64(a float64) uint64 { return pin64(computeAcospiF64(a)) }
+
+func loopAcospiF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeAcospiF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoAtanpiF32 is AtanpiF32 for one lane.
+func DoAtanpiF32(a float32) uint32 { return pin32(computeAtanpiF32(a)) }
+
+func loopAtanpiF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeAtanpiF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoAtanpiF64 is AtanpiF64 for one lane.
+func DoAtanpiF64(a float64) uint64 { return pin64(computeAtanpiF64(a)) }
+
+func loopAtanpiF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeAtanpiF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoAtan2piF32 is Atan2piF32 for one lane.
+func DoAtan2piF32(a float32, b float32) uint32 { return pin32(computeAtan2piF32(a, b)) }
+
+func loopAtan2piF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	p1, step1 := x.Src[1], x.Step[1]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeAtan2piF32(a[i], b[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoAtan2piF64 is Atan2piF64 for one lane.
+func DoAtan2piF64(a float64, b float64) uint64 { return pin64(computeAtan2piF64(a, b)) }
+
+func loopAtan2piF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	p1, step1 := x.Src[1], x.Step[1]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		b := (*[Chunk]float64)(unsafe.Add(p1, n*step1))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeAtan2piF64(a[i], b[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoSinhF32 is SinhF32 for one lane.
+func DoSinhF32(a float32) uint32 { return pin32(computeSinhF32(a)) }
+
+func loopSinhF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeSinhF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoSinhF64 is SinhF64 for one lane.
+func DoSinhF64(a float64) uint64 { return pin64(computeSinhF64(a)) }
+
+func loopSinhF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeSinhF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoCoshF32 is CoshF32 for one lane.
+func DoCoshF32(a float32) uint32 { return pin32(computeCoshF32(a)) }
+
+func loopCoshF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeCoshF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoCoshF64 is CoshF64 for one lane.
+func DoCoshF64(a float64) uint64 { return pin64(computeCoshF64(a)) }
+
+func loopCoshF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeCoshF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoTanhF32 is TanhF32 for one lane.
+func DoTanhF32(a float32) uint32 { return pin32(computeTanhF32(a)) }
+
+func loopTanhF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeTanhF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoTanhF64 is TanhF64 for one lane.
+func DoTanhF64(a float64) uint64 { return pin64(computeTanhF64(a)) }
+
+func loopTanhF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeTanhF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoAsinhF32 is AsinhF32 for one lane.
+func DoAsinhF32(a float32) uint32 { return pin32(computeAsinhF32(a)) }
+
+func loopAsinhF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeAsinhF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoAsinhF64 is AsinhF64 for one lane.
+func DoAsinhF64(a float64) uint64 { return pin64(computeAsinhF64(a)) }
+
+func loopAsinhF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeAsinhF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoAcoshF32 is AcoshF32 for one lane.
+func DoAcoshF32(a float32) uint32 { return pin32(computeAcoshF32(a)) }
+
+func loopAcoshF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeAcoshF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoAcoshF64 is AcoshF64 for one lane.
+func DoAcoshF64(a float64) uint64 { return pin64(computeAcoshF64(a)) }
+
+func loopAcoshF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeAcoshF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoAtanhF32 is AtanhF32 for one lane.
+func DoAtanhF32(a float32) uint32 { return pin32(computeAtanhF32(a)) }
+
+func loopAtanhF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeAtanhF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoAtanhF64 is AtanhF64 for one lane.
+func DoAtanhF64(a float64) uint64 { return pin64(computeAtanhF64(a)) }
+
+func loopAtanhF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeAtanhF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoErfF32 is ErfF32 for one lane.
+func DoErfF32(a float32) uint32 { return pin32(computeErfF32(a)) }
+
+func loopErfF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeErfF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoErfF64 is ErfF64 for one lane.
+func DoErfF64(a float64) uint64 { return pin64(computeErfF64(a)) }
+
+func loopErfF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeErfF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoErfcF32 is ErfcF32 for one lane.
+func DoErfcF32(a float32) uint32 { return pin32(computeErfcF32(a)) }
+
+func loopErfcF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeErfcF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoErfcF64 is ErfcF64 for one lane.
+func DoErfcF64(a float64) uint64 { return pin64(computeErfcF64(a)) }
+
+func loopErfcF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeErfcF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoTgammaF32 is TgammaF32 for one lane.
+func DoTgammaF32(a float32) uint32 { return pin32(computeTgammaF32(a)) }
+
+func loopTgammaF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeTgammaF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoTgammaF64 is TgammaF64 for one lane.
+func DoTgammaF64(a float64) uint64 { return pin64(computeTgammaF64(a)) }
+
+func loopTgammaF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeTgammaF64(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoLgammaF32 is LgammaF32 for one lane.
+func DoLgammaF32(a float32) uint32 { return pin32(computeLgammaF32(a)) }
+
+func loopLgammaF32(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		for i := range d {
+			d[i] = computeLgammaF32(a[i])
+		}
+		pinEach(d[:])
+	}
+}
+
+// DoLgammaF64 is LgammaF64 for one lane.
+func DoLgammaF64(a float64) uint64 { return pin64(computeLgammaF64(a)) }
+
+func loopLgammaF64(x *Args) {
+	p0, step0 := x.Src[0], x.Step[0]
+	dst := x.Dst
+	for n := range uintptr(x.Chunks) {
+		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
+		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		for i := range d {
+			d[i] = computeLgammaF64(a[i])
+		}
+		pinEach(d[:])
 	}
 }

@@ -27,12 +27,12 @@ func writeAVX2(stem string, ops []op) {
 	declare := func(variable, name, signature string) {
 		s.line(variable + " = avx2" + name)
 		stubs = append(stubs, "func avx2"+name+signature)
-		TEXT("avx2"+name, NOSPLIT, "func"+strings.NewReplacer("unsafe.Pointer", "*byte", "Args", "byte", "Transfer", "byte").Replace(signature))
+		TEXT("avx2"+name, 0, "func"+strings.NewReplacer("unsafe.Pointer", "*byte", "Args", "byte", "Transfer", "byte").Replace(signature))
 		labelCount = 0
 	}
 	ConstraintExpr("!purego")
 	for _, o := range ops {
-		if r, ok := recipeFor(o); ok {
+		if r, ok := recipeFor(o); ok || programs[o.name] != nil {
 			declare("Loops["+o.name+"]", o.name, "(x *Args)")
 			writeVectorLoop(o, r)
 		}
@@ -92,8 +92,13 @@ func bitsOf(goType string) int { return map[string]int{"Bool": 1, "W32": 32, "W6
 
 func writeVectorLoop(o op, r recipe) {
 	l := &vectorLoop{op: o, lanes: 8, args: Load(Param("x"), GP64())}
-	if strings.Contains(o.sig, "64") {
+	program := programs[o.name]
+	if strings.Contains(o.sig, "64") || program != nil {
 		l.lanes = 4
+	}
+	if program != nil {
+		l.runProgram(program)
+		return
 	}
 	if r.unfit != nil {
 		l.guard(r.unfit)
@@ -156,17 +161,17 @@ func (l *vectorLoop) eachVector(f func(first int, a, b, c Op)) {
 }
 
 // guard hands the whole call to the portable loop if any lane is unfit for the vector one.
-func (l *vectorLoop) guard(unfit formula) {
+func (l *vectorLoop) guard(unfit vectorForm) {
 	found, fit := zero(), newLabel("fit")
 	l.eachChunk(func() { l.eachVector(func(_ int, a, b, c Op) { VPOR(unfit(a, b, c), found, found) }) })
 	VPTEST(found, found)
 	JEQ(fit)
 	VZEROUPPER()
-	Instruction(&ir.Instruction{Opcode: "JMP", Operands: []Op{LabelRef(fmt.Sprintf("·loop%s(SB)", l.name))}, IsTerminal: true})
+	Instruction(&ir.Instruction{Opcode: "RET", Operands: []Op{LabelRef(fmt.Sprintf("·loop%s(SB)", l.name))}, IsTerminal: true})
 	place(fit)
 }
 
-func (l *vectorLoop) run(compute formula, inverted bool) {
+func (l *vectorLoop) run(compute vectorForm, inverted bool) {
 	dst, width := loadWord(field(l.args, "Args_Dst", 0)), bitsOf(l.result())
 	l.eachChunk(func() {
 		var masks []Op

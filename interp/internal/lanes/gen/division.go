@@ -48,7 +48,7 @@ func (d division) narrow(a, b, _ Op) Op {
 }
 
 // byUniform multiplies by the divisor's reciprocal, which leaves the quotient at most 1 short.
-func (d division) byUniform(b Mem, general LabelRef) formula {
+func (d division) byUniform(b Mem, general LabelRef) vectorForm {
 	CMPL(b, U8(0))
 	JEQ(general)
 	divisor := do(VPBROADCASTD, b)

@@ -12,6 +12,7 @@ import (
 func main() {
 	ops := allOps()
 	write("ops_gen.go", portableSource(ops))
+	write("math_gen.go", mathSource(ops))
 	writeAVX2("avx2_gen_amd64", ops)
 }
 

@@ -44,18 +44,24 @@ func portableSource(ops []op) *source {
 
 func goType(t string) string { return strings.Replace(t, "word", "uint32", 1) }
 
-func writeFunction(s *source, o op) {
+func parameters(o op) string {
 	var params []string
 	for i, t := range o.operands() {
 		params = append(params, fmt.Sprintf("%c %s", 'a'+i, goType(t)))
 	}
+	return strings.Join(params, ", ")
+}
+
+func writeFunction(s *source, o op) {
 	result, body := goType(o.result()), o.expr
 	if width, ok := strings.CutPrefix(result, "float"); ok {
-		s.line(fmt.Sprintf("\nfunc unpinned%s(%s) %s { return %s }", o.name, strings.Join(params, ", "), result, body))
+		if programs[o.name] == nil {
+			s.line(fmt.Sprintf("\nfunc compute%s(%s) %s { return %s }", o.name, parameters(o), result, body))
+		}
 		result, body = "uint"+width, "pin"+width+"("+body+")"
 	}
 	s.line(fmt.Sprintf("\n// Do%s is %[1]s for one lane.\nfunc Do%[1]s(%s) %s { return %s }",
-		o.name, strings.Join(params, ", "), result, body))
+		o.name, parameters(o), result, body))
 }
 
 // scalarCall returns an expression that applies o to three uint64 expressions and gives a uint64.
@@ -134,10 +140,14 @@ func writeLoop(s *source, o op) {
 			"d |= (r0 + 2*r1 + 4*(r2+2*r3) + 16*(r4+2*r5+4*(r6+2*r7))) << i\n")
 		s.line("*(*uint32)(unsafe.Add(dst, n*4)) = d")
 	case "float32", "float64":
-		// One test of the sum finds any NaN among eight results.
 		s.line(column)
+		if programs[o.name] != nil {
+			s.line("for i := range d {\nd[i] = compute" + o.name + strings.ReplaceAll(arguments(0), "+0", "") + "\n}\npinEach(d[:])")
+			break
+		}
+		// One test of the sum finds any NaN among eight results.
 		unrolled(func(k int) string {
-			return fmt.Sprintf("r%d := unpinned%s%s\nd[i+%[1]d] = r%[1]d", k, o.name, arguments(k))
+			return fmt.Sprintf("r%d := compute%s%s\nd[i+%[1]d] = r%[1]d", k, o.name, arguments(k))
 		},
 			"if sum := r0 + r1 + (r2 + r3) + (r4 + r5 + (r6 + r7)); sum != sum {\npinEach(d[i:i+8])\n}\n")
 	default:

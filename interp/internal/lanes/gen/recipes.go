@@ -8,26 +8,26 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 )
 
-// formula computes one vector of results. Where an operation mixes widths a vector has four
+// vectorForm computes one vector of results. Where an operation mixes widths a vector has four
 // lanes, and the 32-bit values fill 128 bits.
-type formula func(a, b, c Op) Op
+type vectorForm func(a, b, c Op) Op
 
 // recipe says how an operation is done with AVX2, FMA and F16C.
 type recipe struct {
-	compute  formula
+	compute  vectorForm
 	inverted bool // compute gives the opposite of the comparison
 	neverNaN bool
 	// unfit, if set, is non-zero in the lanes that compute would get wrong.
-	unfit formula
-	// byUniform, if set, prepares a faster formula for a second operand whose Step is 0, or else
+	unfit vectorForm
+	// byUniform, if set, prepares a faster form for a second operand whose Step is 0, or else
 	// jumps to general.
-	byUniform func(b Mem, general LabelRef) formula
+	byUniform func(b Mem, general LabelRef) vectorForm
 }
 
 // The predicates of VCMPPS, and the modes of VROUNDPS.
 const (
-	equal, less, lessOrEqual, unordered, ordered, atLeast U8 = 0, 1, 2, 3, 7, 13
-	toEven, down, up, toZero                              U8 = 8, 9, 10, 11
+	equal, less, lessOrEqual, unordered, notEqual, atLeast U8 = 0, 1, 2, 3, 4, 13
+	toEven, down, up, toZero                               U8 = 8, 9, 10, 11
 )
 
 // recipeFor returns the recipe of a row of the table. An operation with none keeps its portable loop.

@@ -1,6 +1,9 @@
 package main
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // op describes a lane operation once. The scalar form and the portable loop come from expr.
 type op struct {
@@ -103,7 +106,7 @@ func allOps() []op {
 			ops = append(ops, op{fill(o.name), types.Replace(o.sig), fill(o.expr), o.rule, o.traits})
 		}
 	}
-	return append(ops, oneWidth...)
+	return slices.Concat(ops, oneWidth, mathOps())
 }
 
 func (o op) operands() []string { types := strings.Fields(o.sig); return types[:len(types)-1] }
