@@ -115,8 +115,9 @@ func (d *Data) parseContents(text string) (err error) {
 func ParseSizes(text string) ([]uint64, error) {
 	var sizes []uint64
 	for word := range strings.SplitSeq(strings.ReplaceAll(strings.ToLower(text), "x", ","), ",") {
-		size, err := strconv.ParseUint(strings.TrimSpace(word), 10, 63)
-		if err != nil {
+		word = strings.TrimSpace(word)
+		size, err := strconv.ParseUint(word, 10, 63)
+		if err != nil || len(word) > 1 && word[0] == '0' { // 1,024 is not 1 by 24
 			return nil, fmt.Errorf("%s is not a size such as 1024 or 512x256", usertext.Quote(text))
 		}
 		sizes = append(sizes, size)
@@ -127,6 +128,9 @@ func ParseSizes(text string) ([]uint64, error) {
 func parseShape(text string) ([]int64, error) {
 	const maxDimensions = 32
 	sizes, err := ParseSizes(text)
+	if strings.HasPrefix(strings.ToLower(text), "0x") {
+		return nil, fmt.Errorf("%s would be a shape with no elements; write sizes in decimal", usertext.Quote(text))
+	}
 	if len(sizes) > maxDimensions {
 		return nil, fmt.Errorf("a shape has at most %d extents", maxDimensions)
 	}

@@ -64,6 +64,8 @@ func TestArgumentErrors(t *testing.T) {
 		{"ints zeros", "needs a number of elements"},
 		{"ints fill:4", "fill:COUNT:VALUE"},
 		{"ints zeros:-1", "not a size"},
+		{"ints zeros:1,024", "not a size"},
+		{"ints zeros:0x100", "in decimal"},
 		{"ints local:4", "needs contents"},
 		{"ints same:a", "no buffer of its own"},
 		{"ints @absent.bin", "cannot read absent.bin"},
