@@ -49,12 +49,29 @@ func TranslateSPIRV(ctx context.Context, name string, spirv []byte) (Output, err
 	if err != nil {
 		return Output{}, fmt.Errorf("cannot read %s: %w", name, err)
 	}
-	// The built-in functions of OpenCL 2.0 keep the order and scope of atomics.
-	bitcode, err := translator.filter(ctx, name, spirv, []string{"-r", "--spirv-target-env=CL2.0", "-o", "-"})
+	// The built-in functions of OpenCL 2.0 keep the order and scope of atomics. But the translator
+	// gives those of 1.x work-group scope, and only the way back to 1.2 undoes that.
+	environment := "CL2.0"
+	if isFromOpenCL1(spirv) {
+		environment = "CL1.2"
+	}
+	bitcode, err := translator.filter(ctx, name, spirv, []string{"-r", "--spirv-target-env=" + environment, "-o", "-"})
 	if err != nil {
 		return Output{}, err
 	}
 	return Disassemble(ctx, name, []byte(bitcode.IR))
+}
+
+// isFromOpenCL1 reports whether a SPIR-V module's OpSource names OpenCL C before 2.0.
+func isFromOpenCL1(spirv []byte) bool {
+	const headerWords, opSource, openCLC, version2 = 5, 3, 3, 200000
+	word := func(i int) uint32 { return binary.LittleEndian.Uint32(spirv[4*i:]) }
+	for at := headerWords; at+3 <= len(spirv)/4; at += max(int(word(at)>>16), 1) {
+		if word(at)&0xffff == opSource {
+			return word(at+1) == openCLC && word(at+2) < version2
+		}
+	}
+	return false
 }
 
 // filter runs the tool, through the cache, on an input that alone decides the output.

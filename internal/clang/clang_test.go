@@ -267,6 +267,25 @@ func TestBitcodeAndSPIRVKeepTheirTarget(t *testing.T) {
 	wantText(t, convert(clang.TranslateSPIRV, "k.spv", testenv.Tool(t, "llvm-spirv-14"), "k.bc"), `triple = "spir-`, "i32 42")
 }
 
+func TestSPIRVKeepsTheScopeOfOldAtomics(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "k.cl", "kernel void k(global int *p) { atomic_inc(p); }")
+	for _, command := range [][]string{
+		{testenv.Tool(t, "clang-14"), "-c", "-emit-llvm", "-target", "spir64", "-cl-std=CL1.2", "k.cl"},
+		{testenv.Tool(t, "llvm-spirv-14"), "k.bc"},
+	} {
+		if log, err := exec.Command(command[0], command[1:]...).CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, log)
+		}
+	}
+	data, _ := os.ReadFile("k.spv")
+	out, err := clang.TranslateSPIRV(t.Context(), "k.spv", data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, out.IR, "@_Z10atomic_inc")
+}
+
 func TestHostCodeCompiles(t *testing.T) {
 	source, err := os.ReadFile("testdata/host.cu")
 	if err != nil {
