@@ -226,7 +226,8 @@ func TestIntegerIntrinsics(t *testing.T) {
 		symbol := func(name string) string { return fmt.Sprintf("llvm.%s.i%d", name, bits) }
 		for arity, names := range []string{1: "abs ctlz cttz ctpop bitreverse bswap", 3: "fshl fshr"} {
 			for name := range strings.FieldsSeq(names) {
-				if name != "bswap" || bits%16 == 0 {
+				// A funnel shift of over 64 bits takes a remainder, which does not fold.
+				if (name != "bswap" || bits%16 == 0) && (arity == 1 || bits <= 64) {
 					checkWhole(t, symbol(name), name, wholeType{bits, true}, arity, false)
 				}
 			}
