@@ -47,6 +47,9 @@ func Lookup(symbol string, target program.Target) (entry Entry, name string) {
 }
 
 func find(s Signature, _ program.Target) Entry {
+	if entry := gpuFunction(s.Name); entry != nil {
+		return entry
+	}
 	if name, ok := strings.CutPrefix(s.Name, "llvm."); ok {
 		return intrinsic(name)
 	}
@@ -83,9 +86,9 @@ func firstEntry(name string, families ...func(string) Entry) Entry {
 	return nil
 }
 
-// Assembly returns the entry for a piece of inline assembly, or nil.
-func Assembly(asm *ir.InlineAsm, target program.Target) Entry {
-	return nil
+// Assembly returns the entry for a piece of inline assembly. It refuses what it cannot run.
+func Assembly(asm *ir.InlineAsm, _ program.Target) Entry {
+	return checked(Signature{Name: "inline assembly"}, inlineAssembly(asm))
 }
 
 // checked gives an entry its signature, and refuses calls whose types do not fit. Anyone can
