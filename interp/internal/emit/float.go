@@ -92,10 +92,6 @@ func (b *Builder) compareFloats(p ir.Predicate, x, y Value) Value {
 	return b.Bool(false)
 }
 
-var floatRemainder = &code.Func{Name: "frem", Do: func(x, y, _ uint64) uint64 {
-	return math.Float64bits(math.Mod(math.Float64frombits(x), math.Float64frombits(y)))
-}}
-
 // fmaToOdd takes operands whose product is exact, and makes the sum's last bit odd if the sum is not.
 var fmaToOdd = &code.Func{Name: "fma to odd", Do: func(x, y, z uint64) uint64 {
 	product, addend := float64(math.Float64frombits(x)*math.Float64frombits(y)), math.Float64frombits(z)

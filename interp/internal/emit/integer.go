@@ -85,7 +85,7 @@ func (b *Builder) Div(x, y Value, signed bool) Value {
 // Rem returns the remainder of Div, with the sign of x.
 func (b *Builder) Rem(x, y Value, signed bool) Value {
 	if x.Type.IsFloat() {
-		return b.FloatCast(b.Apply(floatRemainder, F64, b.FloatCast(x, F64), b.FloatCast(y, F64)), x.Type)
+		return b.float(lanes.FmodF32, x, y)
 	}
 	return b.integer(pick(signed, lanes.URem32, lanes.SRem32), x, y, signed)
 }
