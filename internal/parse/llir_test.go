@@ -18,8 +18,11 @@ import (
 )
 
 func TestAgreesWithLLIR(t *testing.T) {
-	if err := compareWithLLIR(t, readFile(t, "testdata/everything.ll")); err != nil {
-		t.Error(err)
+	const allocaBeforeAnyPointer = "define void @f() {\n%x = alloca i8\nstore i8 0, i8* %x\nret void\n}"
+	for _, text := range []string{readFile(t, "testdata/everything.ll"), allocaBeforeAnyPointer} {
+		if err := compareWithLLIR(t, text); err != nil {
+			t.Error(err)
+		}
 	}
 	t.Run("clang", func(t *testing.T) {
 		compared := 0

@@ -81,7 +81,10 @@ func Module(name, text string) (m *ir.Module, err error) {
 	if err := ir.Verify(p.module); err != nil {
 		return nil, err
 	}
-	p.fillDefaults()
+	if p.typedPointers {
+		p.typeAddresses()
+	}
+	p.fillAlignments()
 	p.markOptimized()
 	return p.module, nil
 }
@@ -162,15 +165,25 @@ func (p *parser) descend() {
 	}
 }
 
-// fillDefaults supplies what needs the whole module: alignments that the text leaves out, and the
-// pointees of addresses that were made before a typed pointer showed that the module has those.
-func (p *parser) fillDefaults() {
+// typeAddresses types the addresses that were made before a typed pointer showed that the module has those.
+func (p *parser) typeAddresses() {
 	for _, g := range p.module.Globals {
 		g.Typ = p.addressOf(g.ValueType, g.Typ.AddrSpace)
 	}
 	for _, f := range p.module.Functions {
 		f.Typ = p.addressOf(f.Sig, f.Typ.AddrSpace)
+		for _, b := range f.Blocks {
+			for _, in := range b.Instrs {
+				if in.Op == ir.Alloca && in.Typ.Elem == nil {
+					in.Typ = p.addressOf(in.Elem, in.Typ.AddrSpace)
+				}
+			}
+		}
 	}
+}
+
+// fillAlignments supplies those that the text leaves out, now that every type has a size.
+func (p *parser) fillAlignments() {
 	layout := p.module.Layout
 	for _, in := range p.unaligned {
 		switch in.Op {
