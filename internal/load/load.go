@@ -2,6 +2,7 @@
 package load
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -137,13 +138,34 @@ func Module(ctx context.Context, s Source, o Options) (Unit, error) {
 	if unit.Module, err = parse.Module(name, unit.IR); err != nil {
 		return unit, err
 	}
-	if _, compiled := language.source(); compiled {
+	_, compiled := language.source()
+	if !compiled || bytes.Contains(s.Text, []byte("__nvvm_atom")) {
+		relaxCUDAAtomics(unit.Module)
+	}
+	if compiled {
 		// The IR bears the marks of -O1, but no pass has run.
 		for _, f := range unit.Module.Functions {
 			f.Optimized = false
 		}
 	}
 	return unit, nil
+}
+
+// relaxCUDAAtomics undoes clang's habit of emitting __nvvm_atom_*, and so every atomic of NVIDIA's
+// headers, as sequentially consistent. They are relaxed, and more would hide a missing fence.
+func relaxCUDAAtomics(m *ir.Module) {
+	if ir.FamilyOf(m.Triple) != ir.NVPTX || m.OpenCL {
+		return
+	}
+	for _, f := range m.Functions {
+		for _, block := range f.Blocks {
+			for _, in := range block.Instrs {
+				if (in.Op == ir.AtomicRMW || in.Op == ir.CmpXchg) && in.Ordering == ir.SeqCst && in.SyncScope == "" {
+					in.Ordering, in.FailOrdering = ir.Monotonic, min(in.FailOrdering, ir.Monotonic)
+				}
+			}
+		}
+	}
 }
 
 func (s Source) translate(ctx context.Context, language Language, o Options) (clang.Output, error) {

@@ -19,6 +19,7 @@ OSCILLATING(lgamma, ) OSCILLATING(j0, ) OSCILLATING(j1, ) OSCILLATING(y0, ) OSCI
 SAME1(ceil) SAME1(fabs) SAME1(floor) SAME1(logb) SAME1(ilogb) SAME1(nearbyint) SAME1(rint) SAME1(round) SAME1(sqrt)
 SAME1(trunc) SAME1(llrint) SAME1(llround) SAME1(lrint) SAME1(lround)
 SAME2(fdim) SAME2(fmax) SAME2(fmin) SAME2(fmod) SAME2(nextafter) SAME2(remainder)
+template <class T> __device__ T number(T x) { return x == x ? x : 0; }
 #define FOR_TYPE(T, x, s, fraction)                                                                \
     EXACT(copysign##s(x(0), x(1))) EXACT(fma##s(x(0), x(1), x(2))) EXACT(x(0) / x(1))              \
     EXACT(ldexp##s(x(0), i(1) % 300)) EXACT(scalbn##s(x(0), i(1))) EXACT(scalbln##s(x(0), l(1)))   \
@@ -33,7 +34,7 @@ SAME2(fdim) SAME2(fmax) SAME2(fmin) SAME2(fmod) SAME2(nextafter) SAME2(remainder
     NEAR(fraction, 5, 0, norm3d##s(x(0), x(1), x(2))) NEAR(fraction, 5, 0, rnorm3d##s(x(0), x(1), x(2))) \
     NEAR(fraction, 5, 0, norm4d##s(x(0), x(1), x(2), x(3))) NEAR(fraction, 5, 0, rnorm4d##s(x(0), x(1), x(2), x(3))) \
     NEAR_AFTER(fraction, 6, 0, T v[2]; v[0] = x(0); v[1] = x(1), norm##s(2, v))                    \
-    EXACT((int)x(0)) EXACT((u32)x(0)) EXACT((long long)within(x(0), -INFINITY, INFINITY)) EXACT((T)l(0)) EXACT((T)ul(0))
+    EXACT((int)number(x(0))) EXACT((u32)number(x(0))) EXACT((long long)number(x(0))) EXACT((T)l(0)) EXACT((T)ul(0))
 FOR_TYPE(float, f, f, 23) FOR_TYPE(double, d, , 52)
 
 // The fast forms, where their error is documented.

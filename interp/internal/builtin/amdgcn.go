@@ -175,7 +175,7 @@ func waveFunction(name string) Entry {
 func amdgcnArithmetic(name string) Entry {
 	switch name {
 	case "rcp":
-		return each1(overFloats, (*Call).reciprocal)
+		return each1(overFloats, (*Call).reciprocalOf)
 	case "rsq":
 		return deviceFunction("rsqrt")
 	case "log":
@@ -245,7 +245,7 @@ func ocmlFunction(name string) Entry {
 			return []emit.Value{c.deviceMath("sinpi", x)}
 		}
 	case "recip":
-		return each1(overFloats, (*Call).reciprocal)
+		return each1(overFloats, (*Call).reciprocalOf)
 	case "min", "max":
 		name = "f" + name
 	}

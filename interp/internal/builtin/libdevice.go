@@ -89,7 +89,7 @@ func libdeviceRounded(name string) Entry {
 	case "add", "sub", "mul", "div", "rcp", "sqrt":
 		return func(c *Call) []emit.Value { return asPTX(opcode + mode + "." + ptxTypeName(c.resultType(), true))(c) }
 	case "rsqrt":
-		return inDouble(1, func(c *Call, x []emit.Value) emit.Value { return c.reciprocal(c.Sqrt(x[0])) })
+		return inDouble(1, func(c *Call, x []emit.Value) emit.Value { return c.reciprocalOf(c.Sqrt(x[0])) })
 	}
 	return nil
 }
@@ -144,7 +144,7 @@ func deviceFunction(name string) Entry {
 	case "signbit":
 		return counted((*Call).topBit)
 	case "rcbrt":
-		return inDouble(1, func(c *Call, x []emit.Value) emit.Value { return c.reciprocal(c.deviceMath("cbrt", x[0])) })
+		return inDouble(1, func(c *Call, x []emit.Value) emit.Value { return c.reciprocalOf(c.deviceMath("cbrt", x[0])) })
 	case "norm3d", "len3":
 		return inDouble(3, (*Call).euclidean)
 	case "norm4d", "len4":
@@ -179,8 +179,6 @@ func (c *Call) deviceMath(name string, x ...emit.Value) emit.Value {
 func inDouble(n int, f func(c *Call, x []emit.Value) emit.Value) Entry {
 	return each(n, overFloats, func(c *Call, x []emit.Value) emit.Value { return c.FloatCast(f(c, c.floatsAs(x, emit.F64)), x[0].Type) })
 }
-
-func (c *Call) reciprocal(x emit.Value) emit.Value { return c.Div(c.Float(x.Type, 1), x, true) }
 
 func (c *Call) euclidean(x []emit.Value) emit.Value {
 	return c.fold(x, func(c *Call, x, y emit.Value) emit.Value { return c.deviceMath("hypot", x, y) })

@@ -162,5 +162,21 @@ func ptxAtomic(in *ptxInstr) emit.Value {
 		}
 		return in.Extract(halves, 0, emit.I32)
 	}
+	if in.Type == emit.F32 {
+		return in.atomicFloatSum(p, in.source(1), o)
+	}
 	return in.AtomicUpdate(name, p, in.source(1), o)
+}
+
+// atomicFloatSum flushes subnormals in global memory, as the hardware does, and keeps them in shared.
+func (c *Call) atomicFloatSum(p, x emit.Value, o emit.Ordering) emit.Value {
+	flushing := emit.Compile(emit.F32, func(b *emit.Builder, old, x emit.Value) emit.Value {
+		c := Call{Builder: b}
+		return c.flushed(c.Add(c.flushed(old), c.flushed(x)))
+	})
+	old := c.Declare(c.Bits(emit.F32, 0))
+	c.If(c.pointsInto(c.Freeze(p), memory.Local),
+		func() { c.Set(old, c.AtomicUpdate("fadd", p, x, o)) },
+		func() { c.Set(old, c.AtomicApply(flushing, p, x, o)) })
+	return c.Get(old)
 }
