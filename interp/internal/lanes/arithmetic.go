@@ -35,6 +35,12 @@ func pinEach[T float](values []T) {
 	}
 }
 
+func widen[T int32 | float32](to *[Chunk]float64, from *[Chunk]T) {
+	for i := 0; i <= Chunk-4; i += 4 {
+		to[i], to[i+1], to[i+2], to[i+3] = float64(from[i]), float64(from[i+1]), float64(from[i+2]), float64(from[i+3])
+	}
+}
+
 func choose[T integer | float](condition bool, a, b T) T {
 	if condition {
 		return a

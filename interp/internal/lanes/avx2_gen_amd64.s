@@ -8169,54 +8169,49 @@ loop1:
 lanes2:
 	VCVTPS2PD   (DX)(SI*4), Y0
 	VCVTPS2PD   16(DX)(SI*4), Y1
-	VMOVDQU     constants<>+1792(SB), Y2
+	VMOVDQU     constants<>+1728(SB), Y2
 	VMINPD      Y0, Y2, Y0
-	VMOVDQU     constants<>+1792(SB), Y2
 	VMINPD      Y1, Y2, Y1
 	VMOVDQU     constants<>+1760(SB), Y2
 	VMAXPD      Y0, Y2, Y0
-	VMOVDQU     constants<>+1760(SB), Y2
 	VMAXPD      Y1, Y2, Y1
-	VMOVDQU     constants<>+1856(SB), Y2
-	VFMADD231PD constants<>+1824(SB), Y0, Y2
-	VMOVDQU     constants<>+1856(SB), Y3
-	VFMADD231PD constants<>+1824(SB), Y1, Y3
-	VSUBPD      constants<>+1856(SB), Y2, Y4
-	VSUBPD      constants<>+1856(SB), Y3, Y5
-	VMOVDQU     constants<>+1888(SB), Y6
-	VFMADD213PD Y0, Y6, Y4
-	VMOVDQU     constants<>+1888(SB), Y0
-	VFMADD213PD Y1, Y0, Y5
-	VMULPD      Y4, Y4, Y0
-	VMULPD      Y5, Y5, Y1
-	VMOVDQU     constants<>+1952(SB), Y6
-	VFMADD231PD constants<>+1920(SB), Y4, Y6
-	VMOVDQU     constants<>+1952(SB), Y7
-	VFMADD231PD constants<>+1920(SB), Y5, Y7
-	VFMADD213PD constants<>+1984(SB), Y4, Y6
-	VFMADD213PD constants<>+1984(SB), Y5, Y7
-	VFMADD213PD constants<>+2016(SB), Y4, Y6
-	VFMADD213PD constants<>+2016(SB), Y5, Y7
-	VFMADD213PD constants<>+2048(SB), Y4, Y6
-	VFMADD213PD constants<>+2048(SB), Y5, Y7
-	VFMADD213PD constants<>+2080(SB), Y4, Y6
-	VFMADD213PD constants<>+2080(SB), Y5, Y7
-	VFMADD213PD Y4, Y6, Y0
-	VFMADD213PD Y5, Y7, Y1
-	VMOVDQU     constants<>+1728(SB), Y4
-	VADDPD      Y0, Y4, Y0
-	VMOVDQU     constants<>+1728(SB), Y4
-	VADDPD      Y1, Y4, Y1
+	VMOVDQU     constants<>+1824(SB), Y2
+	VFMADD231PD constants<>+1792(SB), Y0, Y2
+	VMOVDQU     constants<>+1824(SB), Y3
+	VFMADD231PD constants<>+1792(SB), Y1, Y3
+	VSUBPD      constants<>+1824(SB), Y2, Y4
+	VSUBPD      constants<>+1824(SB), Y3, Y5
+	VFMADD132PD constants<>+1856(SB), Y0, Y4
+	VFMADD132PD constants<>+1856(SB), Y1, Y5
+	VMOVDQU     constants<>+1920(SB), Y0
+	VFMADD231PD constants<>+1888(SB), Y4, Y0
+	VMOVDQU     constants<>+1920(SB), Y1
+	VFMADD231PD constants<>+1888(SB), Y5, Y1
+	VFMADD213PD constants<>+1952(SB), Y4, Y0
+	VFMADD213PD constants<>+1952(SB), Y5, Y1
+	VFMADD213PD constants<>+1984(SB), Y4, Y0
+	VFMADD213PD constants<>+1984(SB), Y5, Y1
+	VFMADD213PD constants<>+2016(SB), Y4, Y0
+	VFMADD213PD constants<>+2016(SB), Y5, Y1
+	VFMADD213PD constants<>+2048(SB), Y4, Y0
+	VFMADD213PD constants<>+2048(SB), Y5, Y1
+	VMULPD      Y4, Y4, Y6
+	VMULPD      Y5, Y5, Y7
+	VFMADD213PD Y4, Y0, Y6
+	VFMADD213PD Y5, Y1, Y7
+	VMOVDQU     constants<>+2080(SB), Y0
+	VADDPD      Y6, Y0, Y1
+	VADDPD      Y7, Y0, Y0
 	VPSLLQ      $0x34, Y2, Y2
 	VPSLLQ      $0x34, Y3, Y3
-	VMULPD      Y2, Y0, Y0
-	VMULPD      Y3, Y1, Y1
-	VCMPPD      $0x03, Y0, Y0, Y2
-	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
-	VCVTPD2PSY  Y0, X0
-	VMOVDQU     X0, (CX)(SI*4)
-	VCMPPD      $0x03, Y1, Y1, Y0
-	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VMULPD      Y2, Y1, Y1
+	VMULPD      Y3, Y0, Y0
+	VCMPPD      $0x03, Y1, Y1, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y1, Y1
+	VCVTPD2PSY  Y1, X1
+	VMOVDQU     X1, (CX)(SI*4)
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
 	VMOVDQU     X0, 16(CX)(SI*4)
 	ADDQ        $0x08, SI
@@ -8242,14 +8237,14 @@ loop1:
 	XORL SI, SI
 
 lanes2:
-	VMOVDQU     constants<>+2144(SB), Y0
+	VMOVDQU     constants<>+2112(SB), Y0
 	VMINPD      (DX)(SI*8), Y0, Y0
-	VMOVDQU     constants<>+2112(SB), Y1
+	VMOVDQU     constants<>+2144(SB), Y1
 	VMAXPD      Y0, Y1, Y0
-	VMOVDQU     constants<>+1856(SB), Y1
-	VFMADD231PD constants<>+1824(SB), Y0, Y1
-	VSUBPD      constants<>+1856(SB), Y1, Y2
-	VFMADD231PD constants<>+1888(SB), Y2, Y0
+	VMOVDQU     constants<>+1824(SB), Y1
+	VFMADD231PD constants<>+1792(SB), Y0, Y1
+	VSUBPD      constants<>+1824(SB), Y1, Y2
+	VFMADD231PD constants<>+1856(SB), Y2, Y0
 	VMULPD      constants<>+2176(SB), Y2, Y3
 	VADDPD      Y3, Y0, Y4
 	VMULPD      Y4, Y4, Y5
@@ -8270,9 +8265,9 @@ lanes2:
 	VFMADD213PD Y0, Y4, Y0
 	VFMADD213PD Y0, Y6, Y5
 	VADDPD      Y5, Y4, Y0
-	VMOVDQU     constants<>+1728(SB), Y3
+	VMOVDQU     constants<>+2080(SB), Y3
 	VADDPD      Y0, Y3, Y3
-	VMOVDQU     constants<>+1728(SB), Y6
+	VMOVDQU     constants<>+2080(SB), Y6
 	VSUBPD      Y3, Y6, Y6
 	VADDPD      Y0, Y6, Y6
 	VSUBPD      Y0, Y4, Y0
@@ -8280,10 +8275,10 @@ lanes2:
 	VADDPD      Y0, Y6, Y0
 	VADDPD      Y0, Y3, Y0
 	VMOVDQU     constants<>+2528(SB), Y3
-	VFMADD213PD constants<>+1856(SB), Y3, Y2
+	VFMADD213PD constants<>+1824(SB), Y3, Y2
 	VPSLLQ      $0x34, Y2, Y3
 	VMULPD      Y3, Y0, Y0
-	VSUBPD      constants<>+1856(SB), Y2, Y2
+	VSUBPD      constants<>+1824(SB), Y2, Y2
 	VSUBPD      Y2, Y1, Y1
 	VPSLLQ      $0x34, Y1, Y1
 	VMULPD      Y1, Y0, Y0
@@ -8317,54 +8312,49 @@ lanes2:
 	VCVTPS2PD   16(DX)(SI*4), Y1
 	VMULPD      constants<>+2560(SB), Y0, Y0
 	VMULPD      constants<>+2560(SB), Y1, Y1
-	VMOVDQU     constants<>+1792(SB), Y2
+	VMOVDQU     constants<>+1728(SB), Y2
 	VMINPD      Y0, Y2, Y0
-	VMOVDQU     constants<>+1792(SB), Y2
 	VMINPD      Y1, Y2, Y1
 	VMOVDQU     constants<>+1760(SB), Y2
 	VMAXPD      Y0, Y2, Y0
-	VMOVDQU     constants<>+1760(SB), Y2
 	VMAXPD      Y1, Y2, Y1
-	VMOVDQU     constants<>+1856(SB), Y2
-	VFMADD231PD constants<>+1824(SB), Y0, Y2
-	VMOVDQU     constants<>+1856(SB), Y3
-	VFMADD231PD constants<>+1824(SB), Y1, Y3
-	VSUBPD      constants<>+1856(SB), Y2, Y4
-	VSUBPD      constants<>+1856(SB), Y3, Y5
-	VMOVDQU     constants<>+1888(SB), Y6
-	VFMADD213PD Y0, Y6, Y4
-	VMOVDQU     constants<>+1888(SB), Y0
-	VFMADD213PD Y1, Y0, Y5
-	VMULPD      Y4, Y4, Y0
-	VMULPD      Y5, Y5, Y1
-	VMOVDQU     constants<>+1952(SB), Y6
-	VFMADD231PD constants<>+1920(SB), Y4, Y6
-	VMOVDQU     constants<>+1952(SB), Y7
-	VFMADD231PD constants<>+1920(SB), Y5, Y7
-	VFMADD213PD constants<>+1984(SB), Y4, Y6
-	VFMADD213PD constants<>+1984(SB), Y5, Y7
-	VFMADD213PD constants<>+2016(SB), Y4, Y6
-	VFMADD213PD constants<>+2016(SB), Y5, Y7
-	VFMADD213PD constants<>+2048(SB), Y4, Y6
-	VFMADD213PD constants<>+2048(SB), Y5, Y7
-	VFMADD213PD constants<>+2080(SB), Y4, Y6
-	VFMADD213PD constants<>+2080(SB), Y5, Y7
-	VFMADD213PD Y4, Y6, Y0
-	VFMADD213PD Y5, Y7, Y1
-	VMOVDQU     constants<>+1728(SB), Y4
-	VADDPD      Y0, Y4, Y0
-	VMOVDQU     constants<>+1728(SB), Y4
-	VADDPD      Y1, Y4, Y1
+	VMOVDQU     constants<>+1824(SB), Y2
+	VFMADD231PD constants<>+1792(SB), Y0, Y2
+	VMOVDQU     constants<>+1824(SB), Y3
+	VFMADD231PD constants<>+1792(SB), Y1, Y3
+	VSUBPD      constants<>+1824(SB), Y2, Y4
+	VSUBPD      constants<>+1824(SB), Y3, Y5
+	VFMADD132PD constants<>+1856(SB), Y0, Y4
+	VFMADD132PD constants<>+1856(SB), Y1, Y5
+	VMOVDQU     constants<>+1920(SB), Y0
+	VFMADD231PD constants<>+1888(SB), Y4, Y0
+	VMOVDQU     constants<>+1920(SB), Y1
+	VFMADD231PD constants<>+1888(SB), Y5, Y1
+	VFMADD213PD constants<>+1952(SB), Y4, Y0
+	VFMADD213PD constants<>+1952(SB), Y5, Y1
+	VFMADD213PD constants<>+1984(SB), Y4, Y0
+	VFMADD213PD constants<>+1984(SB), Y5, Y1
+	VFMADD213PD constants<>+2016(SB), Y4, Y0
+	VFMADD213PD constants<>+2016(SB), Y5, Y1
+	VFMADD213PD constants<>+2048(SB), Y4, Y0
+	VFMADD213PD constants<>+2048(SB), Y5, Y1
+	VMULPD      Y4, Y4, Y6
+	VMULPD      Y5, Y5, Y7
+	VFMADD213PD Y4, Y0, Y6
+	VFMADD213PD Y5, Y1, Y7
+	VMOVDQU     constants<>+2080(SB), Y0
+	VADDPD      Y6, Y0, Y1
+	VADDPD      Y7, Y0, Y0
 	VPSLLQ      $0x34, Y2, Y2
 	VPSLLQ      $0x34, Y3, Y3
-	VMULPD      Y2, Y0, Y0
-	VMULPD      Y3, Y1, Y1
-	VCMPPD      $0x03, Y0, Y0, Y2
-	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
-	VCVTPD2PSY  Y0, X0
-	VMOVDQU     X0, (CX)(SI*4)
-	VCMPPD      $0x03, Y1, Y1, Y0
-	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VMULPD      Y2, Y1, Y1
+	VMULPD      Y3, Y0, Y0
+	VCMPPD      $0x03, Y1, Y1, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y1, Y1
+	VCVTPD2PSY  Y1, X1
+	VMOVDQU     X1, (CX)(SI*4)
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
 	VMOVDQU     X0, 16(CX)(SI*4)
 	ADDQ        $0x08, SI
@@ -8392,16 +8382,16 @@ loop1:
 lanes2:
 	VMOVDQU     (DX)(SI*8), Y0
 	VMULPD      constants<>+2560(SB), Y0, Y0
-	VMOVDQU     constants<>+2144(SB), Y1
+	VMOVDQU     constants<>+2112(SB), Y1
 	VMINPD      Y0, Y1, Y1
-	VMOVDQU     constants<>+2112(SB), Y2
+	VMOVDQU     constants<>+2144(SB), Y2
 	VMAXPD      Y1, Y2, Y1
-	VMOVDQU     constants<>+1856(SB), Y2
-	VFMADD231PD constants<>+1824(SB), Y1, Y2
-	VSUBPD      constants<>+1856(SB), Y2, Y3
-	VFMADD231PD constants<>+1888(SB), Y3, Y1
+	VMOVDQU     constants<>+1824(SB), Y2
+	VFMADD231PD constants<>+1792(SB), Y1, Y2
+	VSUBPD      constants<>+1824(SB), Y2, Y3
+	VFMADD231PD constants<>+1856(SB), Y3, Y1
 	VPAND       constants<>+1568(SB), Y0, Y4
-	VCMPPD      $0x01, constants<>+2144(SB), Y4, Y4
+	VCMPPD      $0x01, constants<>+2112(SB), Y4, Y4
 	VMOVDQU     constants<>+2560(SB), Y5
 	VFMSUB231PD (DX)(SI*8), Y5, Y0
 	VMOVDQU     constants<>+2592(SB), Y5
@@ -8428,9 +8418,9 @@ lanes2:
 	VFMADD213PD Y0, Y4, Y0
 	VFMADD213PD Y0, Y6, Y5
 	VADDPD      Y5, Y4, Y0
-	VMOVDQU     constants<>+1728(SB), Y1
+	VMOVDQU     constants<>+2080(SB), Y1
 	VADDPD      Y0, Y1, Y1
-	VMOVDQU     constants<>+1728(SB), Y6
+	VMOVDQU     constants<>+2080(SB), Y6
 	VSUBPD      Y1, Y6, Y6
 	VADDPD      Y0, Y6, Y6
 	VSUBPD      Y0, Y4, Y0
@@ -8438,10 +8428,10 @@ lanes2:
 	VADDPD      Y0, Y6, Y0
 	VADDPD      Y0, Y1, Y0
 	VMOVDQU     constants<>+2528(SB), Y1
-	VFMADD213PD constants<>+1856(SB), Y1, Y3
+	VFMADD213PD constants<>+1824(SB), Y1, Y3
 	VPSLLQ      $0x34, Y3, Y1
 	VMULPD      Y1, Y0, Y0
-	VSUBPD      constants<>+1856(SB), Y3, Y1
+	VSUBPD      constants<>+1824(SB), Y3, Y1
 	VSUBPD      Y1, Y2, Y1
 	VPSLLQ      $0x34, Y1, Y1
 	VMULPD      Y1, Y0, Y0
@@ -8475,54 +8465,49 @@ lanes2:
 	VCVTPS2PD   16(DX)(SI*4), Y1
 	VMULPD      constants<>+2656(SB), Y0, Y0
 	VMULPD      constants<>+2656(SB), Y1, Y1
-	VMOVDQU     constants<>+1792(SB), Y2
+	VMOVDQU     constants<>+1728(SB), Y2
 	VMINPD      Y0, Y2, Y0
-	VMOVDQU     constants<>+1792(SB), Y2
 	VMINPD      Y1, Y2, Y1
 	VMOVDQU     constants<>+1760(SB), Y2
 	VMAXPD      Y0, Y2, Y0
-	VMOVDQU     constants<>+1760(SB), Y2
 	VMAXPD      Y1, Y2, Y1
-	VMOVDQU     constants<>+1856(SB), Y2
-	VFMADD231PD constants<>+1824(SB), Y0, Y2
-	VMOVDQU     constants<>+1856(SB), Y3
-	VFMADD231PD constants<>+1824(SB), Y1, Y3
-	VSUBPD      constants<>+1856(SB), Y2, Y4
-	VSUBPD      constants<>+1856(SB), Y3, Y5
-	VMOVDQU     constants<>+1888(SB), Y6
-	VFMADD213PD Y0, Y6, Y4
-	VMOVDQU     constants<>+1888(SB), Y0
-	VFMADD213PD Y1, Y0, Y5
-	VMULPD      Y4, Y4, Y0
-	VMULPD      Y5, Y5, Y1
-	VMOVDQU     constants<>+1952(SB), Y6
-	VFMADD231PD constants<>+1920(SB), Y4, Y6
-	VMOVDQU     constants<>+1952(SB), Y7
-	VFMADD231PD constants<>+1920(SB), Y5, Y7
-	VFMADD213PD constants<>+1984(SB), Y4, Y6
-	VFMADD213PD constants<>+1984(SB), Y5, Y7
-	VFMADD213PD constants<>+2016(SB), Y4, Y6
-	VFMADD213PD constants<>+2016(SB), Y5, Y7
-	VFMADD213PD constants<>+2048(SB), Y4, Y6
-	VFMADD213PD constants<>+2048(SB), Y5, Y7
-	VFMADD213PD constants<>+2080(SB), Y4, Y6
-	VFMADD213PD constants<>+2080(SB), Y5, Y7
-	VFMADD213PD Y4, Y6, Y0
-	VFMADD213PD Y5, Y7, Y1
-	VMOVDQU     constants<>+1728(SB), Y4
-	VADDPD      Y0, Y4, Y0
-	VMOVDQU     constants<>+1728(SB), Y4
-	VADDPD      Y1, Y4, Y1
+	VMOVDQU     constants<>+1824(SB), Y2
+	VFMADD231PD constants<>+1792(SB), Y0, Y2
+	VMOVDQU     constants<>+1824(SB), Y3
+	VFMADD231PD constants<>+1792(SB), Y1, Y3
+	VSUBPD      constants<>+1824(SB), Y2, Y4
+	VSUBPD      constants<>+1824(SB), Y3, Y5
+	VFMADD132PD constants<>+1856(SB), Y0, Y4
+	VFMADD132PD constants<>+1856(SB), Y1, Y5
+	VMOVDQU     constants<>+1920(SB), Y0
+	VFMADD231PD constants<>+1888(SB), Y4, Y0
+	VMOVDQU     constants<>+1920(SB), Y1
+	VFMADD231PD constants<>+1888(SB), Y5, Y1
+	VFMADD213PD constants<>+1952(SB), Y4, Y0
+	VFMADD213PD constants<>+1952(SB), Y5, Y1
+	VFMADD213PD constants<>+1984(SB), Y4, Y0
+	VFMADD213PD constants<>+1984(SB), Y5, Y1
+	VFMADD213PD constants<>+2016(SB), Y4, Y0
+	VFMADD213PD constants<>+2016(SB), Y5, Y1
+	VFMADD213PD constants<>+2048(SB), Y4, Y0
+	VFMADD213PD constants<>+2048(SB), Y5, Y1
+	VMULPD      Y4, Y4, Y6
+	VMULPD      Y5, Y5, Y7
+	VFMADD213PD Y4, Y0, Y6
+	VFMADD213PD Y5, Y1, Y7
+	VMOVDQU     constants<>+2080(SB), Y0
+	VADDPD      Y6, Y0, Y1
+	VADDPD      Y7, Y0, Y0
 	VPSLLQ      $0x34, Y2, Y2
 	VPSLLQ      $0x34, Y3, Y3
-	VMULPD      Y2, Y0, Y0
-	VMULPD      Y3, Y1, Y1
-	VCMPPD      $0x03, Y0, Y0, Y2
-	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
-	VCVTPD2PSY  Y0, X0
-	VMOVDQU     X0, (CX)(SI*4)
-	VCMPPD      $0x03, Y1, Y1, Y0
-	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VMULPD      Y2, Y1, Y1
+	VMULPD      Y3, Y0, Y0
+	VCMPPD      $0x03, Y1, Y1, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y1, Y1
+	VCVTPD2PSY  Y1, X1
+	VMOVDQU     X1, (CX)(SI*4)
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
 	VMOVDQU     X0, 16(CX)(SI*4)
 	ADDQ        $0x08, SI
@@ -8550,16 +8535,16 @@ loop1:
 lanes2:
 	VMOVDQU     (DX)(SI*8), Y0
 	VMULPD      constants<>+2656(SB), Y0, Y0
-	VMOVDQU     constants<>+2144(SB), Y1
+	VMOVDQU     constants<>+2112(SB), Y1
 	VMINPD      Y0, Y1, Y1
-	VMOVDQU     constants<>+2112(SB), Y2
+	VMOVDQU     constants<>+2144(SB), Y2
 	VMAXPD      Y1, Y2, Y1
-	VMOVDQU     constants<>+1856(SB), Y2
-	VFMADD231PD constants<>+1824(SB), Y1, Y2
-	VSUBPD      constants<>+1856(SB), Y2, Y3
-	VFMADD231PD constants<>+1888(SB), Y3, Y1
+	VMOVDQU     constants<>+1824(SB), Y2
+	VFMADD231PD constants<>+1792(SB), Y1, Y2
+	VSUBPD      constants<>+1824(SB), Y2, Y3
+	VFMADD231PD constants<>+1856(SB), Y3, Y1
 	VPAND       constants<>+1568(SB), Y0, Y4
-	VCMPPD      $0x01, constants<>+2144(SB), Y4, Y4
+	VCMPPD      $0x01, constants<>+2112(SB), Y4, Y4
 	VMOVDQU     constants<>+2656(SB), Y5
 	VFMSUB231PD (DX)(SI*8), Y5, Y0
 	VMOVDQU     constants<>+2688(SB), Y5
@@ -8586,9 +8571,9 @@ lanes2:
 	VFMADD213PD Y0, Y4, Y0
 	VFMADD213PD Y0, Y6, Y5
 	VADDPD      Y5, Y4, Y0
-	VMOVDQU     constants<>+1728(SB), Y1
+	VMOVDQU     constants<>+2080(SB), Y1
 	VADDPD      Y0, Y1, Y1
-	VMOVDQU     constants<>+1728(SB), Y6
+	VMOVDQU     constants<>+2080(SB), Y6
 	VSUBPD      Y1, Y6, Y6
 	VADDPD      Y0, Y6, Y6
 	VSUBPD      Y0, Y4, Y0
@@ -8596,10 +8581,10 @@ lanes2:
 	VADDPD      Y0, Y6, Y0
 	VADDPD      Y0, Y1, Y0
 	VMOVDQU     constants<>+2528(SB), Y1
-	VFMADD213PD constants<>+1856(SB), Y1, Y3
+	VFMADD213PD constants<>+1824(SB), Y1, Y3
 	VPSLLQ      $0x34, Y3, Y1
 	VMULPD      Y1, Y0, Y0
-	VSUBPD      constants<>+1856(SB), Y3, Y1
+	VSUBPD      constants<>+1824(SB), Y3, Y1
 	VSUBPD      Y1, Y2, Y1
 	VPSLLQ      $0x34, Y1, Y1
 	VMULPD      Y1, Y0, Y0
@@ -8630,36 +8615,61 @@ loop1:
 
 lanes2:
 	VCVTPS2PD   (DX)(SI*4), Y0
-	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y1
+	VCVTPS2PD   16(DX)(SI*4), Y1
 	VMOVDQU     constants<>+2720(SB), Y2
-	VMAXPD      Y0, Y2, Y2
-	VMOVDQU     constants<>+1792(SB), Y3
-	VMINPD      Y2, Y3, Y2
-	VMOVDQU     constants<>+1760(SB), Y3
-	VMAXPD      Y2, Y3, Y2
-	VMOVDQU     constants<>+1856(SB), Y3
-	VFMADD231PD constants<>+1824(SB), Y2, Y3
-	VPSLLQ      $0x34, Y3, Y4
-	VADDPD      constants<>+2752(SB), Y4, Y5
-	VSUBPD      constants<>+1856(SB), Y3, Y3
-	VMOVDQU     constants<>+1888(SB), Y6
-	VFMADD213PD Y2, Y6, Y3
-	VMULPD      Y3, Y3, Y2
-	VMOVDQU     constants<>+1952(SB), Y6
-	VFMADD231PD constants<>+1920(SB), Y3, Y6
-	VFMADD213PD constants<>+1984(SB), Y3, Y6
-	VFMADD213PD constants<>+2016(SB), Y3, Y6
-	VFMADD213PD constants<>+2048(SB), Y3, Y6
-	VFMADD213PD constants<>+2080(SB), Y3, Y6
-	VFMADD213PD Y3, Y6, Y2
-	VMULPD      Y4, Y2, Y2
-	VADDPD      Y2, Y5, Y2
-	VBLENDVPD   Y1, Y0, Y2, Y0
-	VCMPPD      $0x03, Y0, Y0, Y1
-	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VMAXPD      Y0, Y2, Y3
+	VMAXPD      Y1, Y2, Y2
+	VMOVDQU     constants<>+1728(SB), Y4
+	VMINPD      Y3, Y4, Y3
+	VMINPD      Y2, Y4, Y2
+	VMOVDQU     constants<>+1760(SB), Y4
+	VMAXPD      Y3, Y4, Y3
+	VMAXPD      Y2, Y4, Y2
+	VMOVDQU     constants<>+1824(SB), Y4
+	VFMADD231PD constants<>+1792(SB), Y3, Y4
+	VMOVDQU     constants<>+1824(SB), Y5
+	VFMADD231PD constants<>+1792(SB), Y2, Y5
+	VSUBPD      constants<>+1824(SB), Y4, Y6
+	VSUBPD      constants<>+1824(SB), Y5, Y7
+	VFMADD132PD constants<>+1856(SB), Y3, Y6
+	VFMADD132PD constants<>+1856(SB), Y2, Y7
+	VMOVDQU     constants<>+1920(SB), Y2
+	VFMADD231PD constants<>+1888(SB), Y6, Y2
+	VMOVDQU     constants<>+1920(SB), Y3
+	VFMADD231PD constants<>+1888(SB), Y7, Y3
+	VFMADD213PD constants<>+1952(SB), Y6, Y2
+	VFMADD213PD constants<>+1952(SB), Y7, Y3
+	VFMADD213PD constants<>+1984(SB), Y6, Y2
+	VFMADD213PD constants<>+1984(SB), Y7, Y3
+	VFMADD213PD constants<>+2016(SB), Y6, Y2
+	VFMADD213PD constants<>+2016(SB), Y7, Y3
+	VFMADD213PD constants<>+2048(SB), Y6, Y2
+	VFMADD213PD constants<>+2048(SB), Y7, Y3
+	VMULPD      Y6, Y6, Y8
+	VMULPD      Y7, Y7, Y9
+	VFMADD213PD Y6, Y2, Y8
+	VFMADD213PD Y7, Y3, Y9
+	VPSLLQ      $0x34, Y4, Y2
+	VPSLLQ      $0x34, Y5, Y3
+	VMULPD      Y2, Y8, Y4
+	VMULPD      Y3, Y9, Y5
+	VADDPD      constants<>+2752(SB), Y2, Y2
+	VADDPD      constants<>+2752(SB), Y3, Y3
+	VADDPD      Y4, Y2, Y2
+	VADDPD      Y5, Y3, Y3
+	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y4
+	VCMPPD      $0x00, constants<>+2624(SB), Y1, Y5
+	VBLENDVPD   Y4, Y0, Y2, Y0
+	VBLENDVPD   Y5, Y1, Y3, Y1
+	VCMPPD      $0x03, Y0, Y0, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
 	VMOVDQU     X0, (CX)(SI*4)
-	ADDQ        $0x04, SI
+	VCMPPD      $0x03, Y1, Y1, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, 16(CX)(SI*4)
+	ADDQ        $0x08, SI
 	CMPQ        SI, $0x20
 	JNE         lanes2
 	ADDQ        $0x00000080, CX
@@ -8682,78 +8692,78 @@ loop1:
 	XORL SI, SI
 
 lanes2:
-	VMOVDQU     (DX)(SI*8), Y0
-	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y0
+	VMOVDQU     constants<>+2720(SB), Y0
+	VMAXPD      (DX)(SI*8), Y0, Y0
+	VMOVDQU     constants<>+2112(SB), Y1
+	VMINPD      Y0, Y1, Y0
+	VMOVDQU     constants<>+2144(SB), Y1
+	VMAXPD      Y0, Y1, Y0
+	VMOVDQU     constants<>+1824(SB), Y1
+	VFMADD231PD constants<>+1792(SB), Y0, Y1
+	VSUBPD      constants<>+1824(SB), Y1, Y2
+	VFMADD231PD constants<>+1856(SB), Y2, Y0
+	VMULPD      constants<>+2176(SB), Y2, Y3
+	VADDPD      Y3, Y0, Y4
+	VMULPD      Y4, Y4, Y5
+	VMOVDQU     constants<>+2240(SB), Y6
+	VFMADD231PD constants<>+2208(SB), Y5, Y6
+	VFMADD213PD constants<>+2272(SB), Y5, Y6
+	VFMADD213PD constants<>+2304(SB), Y5, Y6
+	VFMADD213PD constants<>+2336(SB), Y5, Y6
+	VMOVDQU     constants<>+2400(SB), Y7
+	VFMADD231PD constants<>+2368(SB), Y5, Y7
+	VFMADD213PD constants<>+2432(SB), Y5, Y7
+	VFMADD213PD constants<>+2464(SB), Y5, Y7
+	VFMADD213PD constants<>+2496(SB), Y5, Y7
+	VFMADD213PD Y7, Y4, Y6
+	VFMADD213PD constants<>+2528(SB), Y4, Y6
+	VSUBPD      Y4, Y0, Y0
+	VADDPD      Y3, Y0, Y0
+	VFMADD213PD Y0, Y4, Y0
+	VFMADD213PD Y0, Y6, Y5
+	VADDPD      Y5, Y4, Y0
+	VPSLLQ      $0x34, Y1, Y3
+	VMULPD      Y3, Y0, Y6
+	VADDPD      constants<>+2752(SB), Y3, Y7
+	VADDPD      Y6, Y7, Y8
+	VSUBPD      Y7, Y8, Y9
+	VSUBPD      Y9, Y8, Y10
+	VSUBPD      Y10, Y7, Y10
+	VSUBPD      Y9, Y6, Y6
+	VADDPD      Y6, Y10, Y6
+	VSUBPD      Y0, Y4, Y4
+	VADDPD      Y5, Y4, Y4
+	VMULPD      Y3, Y4, Y5
+	VSUBPD      Y3, Y7, Y9
+	VSUBPD      Y9, Y7, Y7
+	VSUBPD      Y7, Y3, Y3
+	VMOVDQU     constants<>+2752(SB), Y7
+	VSUBPD      Y9, Y7, Y7
+	VADDPD      Y7, Y3, Y3
+	VADDPD      Y5, Y3, Y3
+	VADDPD      Y3, Y6, Y3
+	VADDPD      Y3, Y8, Y3
+	VMOVDQU     constants<>+2080(SB), Y5
+	VADDPD      Y0, Y5, Y5
+	VMOVDQU     constants<>+2080(SB), Y6
+	VSUBPD      Y5, Y6, Y6
+	VADDPD      Y0, Y6, Y0
+	VADDPD      Y4, Y0, Y0
+	VADDPD      Y0, Y5, Y0
+	VMOVDQU     constants<>+2528(SB), Y4
+	VFMADD213PD constants<>+1824(SB), Y4, Y2
+	VPSLLQ      $0x34, Y2, Y4
+	VMULPD      Y4, Y0, Y0
+	VSUBPD      constants<>+1824(SB), Y2, Y2
+	VSUBPD      Y2, Y1, Y1
+	VPSLLQ      $0x34, Y1, Y1
+	VMULPD      Y1, Y0, Y0
 	VMOVDQU     (DX)(SI*8), Y1
 	VCMPPD      $0x01, constants<>+2784(SB), Y1, Y1
-	VMOVDQU     constants<>+2720(SB), Y2
-	VMAXPD      (DX)(SI*8), Y2, Y2
-	VMOVDQU     constants<>+2144(SB), Y3
-	VMINPD      Y2, Y3, Y2
-	VMOVDQU     constants<>+2112(SB), Y3
-	VMAXPD      Y2, Y3, Y2
-	VMOVDQU     constants<>+1856(SB), Y3
-	VFMADD231PD constants<>+1824(SB), Y2, Y3
-	VPSLLQ      $0x34, Y3, Y4
-	VADDPD      constants<>+2752(SB), Y4, Y5
-	VSUBPD      constants<>+1856(SB), Y3, Y6
-	VFMADD231PD constants<>+1888(SB), Y6, Y2
-	VMULPD      constants<>+2176(SB), Y6, Y7
-	VADDPD      Y7, Y2, Y8
-	VMULPD      Y8, Y8, Y9
-	VMOVDQU     constants<>+2240(SB), Y10
-	VFMADD231PD constants<>+2208(SB), Y9, Y10
-	VFMADD213PD constants<>+2272(SB), Y9, Y10
-	VFMADD213PD constants<>+2304(SB), Y9, Y10
-	VFMADD213PD constants<>+2336(SB), Y9, Y10
-	VMOVDQU     constants<>+2400(SB), Y11
-	VFMADD231PD constants<>+2368(SB), Y9, Y11
-	VFMADD213PD constants<>+2432(SB), Y9, Y11
-	VFMADD213PD constants<>+2464(SB), Y9, Y11
-	VFMADD213PD constants<>+2496(SB), Y9, Y11
-	VFMADD213PD Y11, Y8, Y10
-	VFMADD213PD constants<>+2528(SB), Y8, Y10
-	VSUBPD      Y8, Y2, Y2
-	VADDPD      Y7, Y2, Y2
-	VFMADD213PD Y2, Y8, Y2
-	VFMADD213PD Y2, Y10, Y9
-	VADDPD      Y9, Y8, Y2
-	VMULPD      Y4, Y2, Y7
-	VADDPD      Y7, Y5, Y10
-	VSUBPD      Y5, Y10, Y11
-	VSUBPD      Y11, Y10, Y12
-	VSUBPD      Y12, Y5, Y12
-	VSUBPD      Y11, Y7, Y7
-	VADDPD      Y7, Y12, Y7
-	VSUBPD      Y4, Y5, Y11
-	VSUBPD      Y11, Y5, Y5
-	VSUBPD      Y5, Y4, Y5
-	VMOVDQU     constants<>+2752(SB), Y12
-	VSUBPD      Y11, Y12, Y11
-	VADDPD      Y11, Y5, Y5
-	VSUBPD      Y2, Y8, Y8
-	VADDPD      Y9, Y8, Y8
-	VMULPD      Y4, Y8, Y4
-	VADDPD      Y4, Y5, Y4
-	VADDPD      Y4, Y7, Y4
-	VADDPD      Y4, Y10, Y4
-	VMOVDQU     constants<>+1728(SB), Y5
-	VADDPD      Y2, Y5, Y5
-	VMOVDQU     constants<>+1728(SB), Y7
-	VSUBPD      Y5, Y7, Y7
-	VADDPD      Y2, Y7, Y2
-	VADDPD      Y8, Y2, Y2
-	VADDPD      Y2, Y5, Y2
-	VMOVDQU     constants<>+2528(SB), Y5
-	VFMADD213PD constants<>+1856(SB), Y5, Y6
-	VPSLLQ      $0x34, Y6, Y5
-	VMULPD      Y5, Y2, Y2
-	VSUBPD      constants<>+1856(SB), Y6, Y5
-	VSUBPD      Y5, Y3, Y3
-	VPSLLQ      $0x34, Y3, Y3
-	VMULPD      Y3, Y2, Y2
-	VBLENDVPD   Y1, Y4, Y2, Y1
-	VBLENDVPD   Y0, (DX)(SI*8), Y1, Y0
+	VBLENDVPD   Y1, Y3, Y0, Y0
+	VMOVDQU     (DX)(SI*8), Y1
+	VCMPPD      $0x00, constants<>+2624(SB), Y1, Y1
+	VBLENDVPD   Y1, (DX)(SI*8), Y0, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
 	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
 	VMOVDQU     Y0, (CX)(SI*8)
@@ -8781,41 +8791,74 @@ loop1:
 
 lanes2:
 	VCVTPS2PD   (DX)(SI*4), Y0
-	VMOVDQU     constants<>+2624(SB), Y1
-	VCMPPD      $0x01, Y0, Y1, Y1
-	VCMPPD      $0x01, constants<>+2816(SB), Y0, Y2
-	VPAND       Y2, Y1, Y1
-	VPADDQ      constants<>+2848(SB), Y0, Y2
-	VPSRLQ      $0x34, Y2, Y3
+	VCVTPS2PD   16(DX)(SI*4), Y1
+	VPADDQ      constants<>+2816(SB), Y0, Y2
+	VPADDQ      constants<>+2816(SB), Y1, Y3
+	VPAND       constants<>+96(SB), Y2, Y4
+	VPAND       constants<>+96(SB), Y3, Y5
+	VPSUBQ      Y4, Y0, Y4
+	VPSUBQ      Y5, Y1, Y5
+	VPADDQ      constants<>+2080(SB), Y4, Y4
+	VPADDQ      constants<>+2080(SB), Y5, Y5
+	VMOVDQU     constants<>+2880(SB), Y6
+	VFMADD231PD constants<>+2848(SB), Y4, Y6
+	VMOVDQU     constants<>+2880(SB), Y7
+	VFMADD231PD constants<>+2848(SB), Y5, Y7
+	VMOVDQU     constants<>+2080(SB), Y8
+	VADDPD      Y4, Y8, Y4
+	VADDPD      Y5, Y8, Y5
+	VDIVPD      Y4, Y6, Y4
+	VDIVPD      Y5, Y7, Y5
+	VMULPD      Y4, Y4, Y6
+	VMULPD      Y5, Y5, Y7
+	VMOVDQU     constants<>+2944(SB), Y8
+	VFMADD231PD constants<>+2912(SB), Y6, Y8
+	VMOVDQU     constants<>+2944(SB), Y9
+	VFMADD231PD constants<>+2912(SB), Y7, Y9
+	VFMADD213PD constants<>+2976(SB), Y6, Y8
+	VFMADD213PD constants<>+2976(SB), Y7, Y9
+	VFMADD213PD constants<>+3008(SB), Y6, Y8
+	VFMADD213PD constants<>+3008(SB), Y7, Y9
+	VMULPD      Y4, Y6, Y6
+	VMULPD      Y5, Y7, Y7
+	VFMADD213PD Y4, Y8, Y6
+	VFMADD213PD Y5, Y9, Y7
+	VPSRLQ      $0x34, Y2, Y2
+	VPSRLQ      $0x34, Y3, Y3
+	VPXOR       constants<>+32(SB), Y2, Y2
 	VPXOR       constants<>+32(SB), Y3, Y3
-	VSUBPD      constants<>+2880(SB), Y3, Y3
+	VSUBPD      constants<>+3040(SB), Y2, Y2
+	VSUBPD      constants<>+3040(SB), Y3, Y3
+	VMULPD      constants<>+2560(SB), Y2, Y2
 	VMULPD      constants<>+2560(SB), Y3, Y3
-	VPAND       constants<>+96(SB), Y2, Y2
-	VPSUBQ      Y2, Y0, Y2
-	VPADDQ      constants<>+1728(SB), Y2, Y2
-	VMOVDQU     constants<>+2944(SB), Y4
-	VFMADD231PD constants<>+2912(SB), Y2, Y4
-	VMOVDQU     constants<>+1728(SB), Y5
-	VADDPD      Y2, Y5, Y2
-	VDIVPD      Y2, Y4, Y2
-	VMULPD      Y2, Y2, Y4
-	VMULPD      Y2, Y4, Y5
-	VMOVDQU     constants<>+3008(SB), Y6
-	VFMADD231PD constants<>+2976(SB), Y4, Y6
-	VFMADD213PD constants<>+3040(SB), Y4, Y6
-	VFMADD213PD constants<>+3072(SB), Y4, Y6
-	VFMADD213PD Y2, Y6, Y5
-	VADDPD      Y5, Y3, Y2
-	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y3
+	VADDPD      Y6, Y2, Y2
+	VADDPD      Y7, Y3, Y3
 	VCMPPD      $0x01, constants<>+2624(SB), Y0, Y4
-	VBLENDVPD   Y4, constants<>+1152(SB), Y0, Y0
-	VBLENDVPD   Y3, constants<>+96(SB), Y0, Y0
-	VBLENDVPD   Y1, Y2, Y0, Y0
-	VCMPPD      $0x03, Y0, Y0, Y1
-	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCMPPD      $0x01, constants<>+2624(SB), Y1, Y5
+	VBLENDVPD   Y4, constants<>+1152(SB), Y0, Y4
+	VBLENDVPD   Y5, constants<>+1152(SB), Y1, Y5
+	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y6
+	VCMPPD      $0x00, constants<>+2624(SB), Y1, Y7
+	VBLENDVPD   Y6, constants<>+96(SB), Y4, Y4
+	VBLENDVPD   Y7, constants<>+96(SB), Y5, Y5
+	VMOVDQU     constants<>+2624(SB), Y6
+	VCMPPD      $0x01, Y0, Y6, Y7
+	VCMPPD      $0x01, Y1, Y6, Y6
+	VCMPPD      $0x01, constants<>+3072(SB), Y0, Y0
+	VCMPPD      $0x01, constants<>+3072(SB), Y1, Y1
+	VPAND       Y0, Y7, Y0
+	VPAND       Y1, Y6, Y1
+	VBLENDVPD   Y0, Y2, Y4, Y0
+	VBLENDVPD   Y1, Y3, Y5, Y1
+	VCMPPD      $0x03, Y0, Y0, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
 	VMOVDQU     X0, (CX)(SI*4)
-	ADDQ        $0x04, SI
+	VCMPPD      $0x03, Y1, Y1, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, 16(CX)(SI*4)
+	ADDQ        $0x08, SI
 	CMPQ        SI, $0x20
 	JNE         lanes2
 	ADDQ        $0x00000080, CX
@@ -8838,73 +8881,72 @@ loop1:
 	XORL SI, SI
 
 lanes2:
-	VMOVDQU      constants<>+2624(SB), Y0
-	VCMPPD       $0x01, (DX)(SI*8), Y0, Y0
-	VMOVDQU      (DX)(SI*8), Y1
-	VCMPPD       $0x01, constants<>+2816(SB), Y1, Y1
-	VPAND        Y1, Y0, Y0
-	VMOVDQU      (DX)(SI*8), Y1
-	VCMPPD       $0x01, constants<>+3104(SB), Y1, Y1
-	VMOVDQU      constants<>+1728(SB), Y2
-	VBLENDVPD    Y1, constants<>+3136(SB), Y2, Y2
-	VMOVDQU      (DX)(SI*8), Y3
-	VMULPD       Y2, Y3, Y2
-	VPADDQ       constants<>+2848(SB), Y2, Y3
-	VPSRLQ       $0x34, Y3, Y4
-	VPXOR        constants<>+32(SB), Y4, Y4
-	VMOVDQU      constants<>+2880(SB), Y5
-	VBLENDVPD    Y1, constants<>+3168(SB), Y5, Y1
-	VSUBPD       Y1, Y4, Y1
-	VMULPD       constants<>+2560(SB), Y1, Y4
-	VPAND        constants<>+96(SB), Y3, Y3
-	VPSUBQ       Y3, Y2, Y2
-	VPADDQ       constants<>+1728(SB), Y2, Y2
-	VMOVDQU      constants<>+2944(SB), Y3
-	VFMADD231PD  constants<>+2912(SB), Y2, Y3
-	VMOVDQU      constants<>+1728(SB), Y5
-	VADDPD       Y2, Y5, Y5
-	VDIVPD       Y5, Y3, Y6
+	VMOVDQU      (DX)(SI*8), Y0
+	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y0
+	VMOVDQU      constants<>+2080(SB), Y1
+	VBLENDVPD    Y0, constants<>+3136(SB), Y1, Y1
+	VMOVDQU      (DX)(SI*8), Y2
+	VMULPD       Y1, Y2, Y1
+	VPADDQ       constants<>+2816(SB), Y1, Y2
+	VPAND        constants<>+96(SB), Y2, Y3
+	VPSUBQ       Y3, Y1, Y1
+	VPADDQ       constants<>+2080(SB), Y1, Y1
+	VMOVDQU      constants<>+2880(SB), Y3
+	VFMADD231PD  constants<>+2848(SB), Y1, Y3
+	VMOVDQU      constants<>+2080(SB), Y4
+	VADDPD       Y1, Y4, Y4
+	VDIVPD       Y4, Y3, Y5
+	VMULPD       Y5, Y5, Y6
 	VMULPD       Y6, Y6, Y7
-	VMULPD       Y6, Y7, Y8
-	VMULPD       Y7, Y7, Y9
-	VMOVDQU      constants<>+3232(SB), Y10
-	VFMADD231PD  constants<>+3200(SB), Y9, Y10
-	VFMADD213PD  constants<>+3264(SB), Y9, Y10
-	VMOVDQU      constants<>+3328(SB), Y11
-	VFMADD231PD  constants<>+3296(SB), Y9, Y11
-	VFMADD213PD  constants<>+3360(SB), Y9, Y11
-	VFMADD213PD  Y11, Y7, Y10
-	VFMADD213PD  constants<>+3392(SB), Y7, Y10
-	VMOVDQU      constants<>+1728(SB), Y7
-	VSUBPD       Y5, Y7, Y7
-	VADDPD       Y2, Y7, Y2
-	VFNMADD231PD Y5, Y6, Y3
-	VFNMADD213PD Y3, Y6, Y2
-	VDIVPD       Y5, Y2, Y2
-	VFMADD213PD  Y2, Y10, Y8
-	VADDPD       Y8, Y6, Y2
-	VADDPD       Y2, Y4, Y3
-	VSUBPD       Y4, Y3, Y5
-	VSUBPD       Y5, Y3, Y7
-	VSUBPD       Y7, Y4, Y7
-	VSUBPD       Y5, Y2, Y5
-	VADDPD       Y5, Y7, Y5
-	VFMSUB231PD  constants<>+2560(SB), Y1, Y4
-	VMOVDQU      constants<>+2592(SB), Y7
-	VFMADD213PD  Y4, Y7, Y1
-	VSUBPD       Y2, Y6, Y2
-	VADDPD       Y8, Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VADDPD       Y1, Y5, Y1
-	VADDPD       Y1, Y3, Y1
+	VMOVDQU      constants<>+3200(SB), Y8
+	VFMADD231PD  constants<>+3168(SB), Y7, Y8
+	VFMADD213PD  constants<>+3232(SB), Y7, Y8
+	VMOVDQU      constants<>+3296(SB), Y9
+	VFMADD231PD  constants<>+3264(SB), Y7, Y9
+	VFMADD213PD  constants<>+3328(SB), Y7, Y9
+	VFMADD213PD  Y9, Y6, Y8
+	VFMADD213PD  constants<>+3360(SB), Y6, Y8
+	VMOVDQU      constants<>+2080(SB), Y7
+	VSUBPD       Y4, Y7, Y7
+	VADDPD       Y1, Y7, Y1
+	VFNMADD231PD Y4, Y5, Y3
+	VFNMADD213PD Y3, Y5, Y1
+	VDIVPD       Y4, Y1, Y1
+	VMULPD       Y5, Y6, Y3
+	VFMADD213PD  Y1, Y8, Y3
+	VADDPD       Y3, Y5, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPXOR        constants<>+32(SB), Y2, Y2
+	VMOVDQU      constants<>+3040(SB), Y4
+	VBLENDVPD    Y0, constants<>+3392(SB), Y4, Y0
+	VSUBPD       Y0, Y2, Y0
+	VMULPD       constants<>+2560(SB), Y0, Y2
+	VADDPD       Y1, Y2, Y4
+	VSUBPD       Y2, Y4, Y6
+	VSUBPD       Y6, Y4, Y7
+	VSUBPD       Y7, Y2, Y7
+	VSUBPD       Y6, Y1, Y6
+	VADDPD       Y6, Y7, Y6
+	VSUBPD       Y1, Y5, Y1
+	VADDPD       Y3, Y1, Y1
+	VFMSUB231PD  constants<>+2560(SB), Y0, Y2
+	VFMADD132PD  constants<>+2592(SB), Y2, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y6, Y0
+	VADDPD       Y0, Y4, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VCMPPD       $0x01, constants<>+2624(SB), Y1, Y1
+	VMOVDQU      (DX)(SI*8), Y2
+	VBLENDVPD    Y1, constants<>+1152(SB), Y2, Y1
 	VMOVDQU      (DX)(SI*8), Y2
 	VCMPPD       $0x00, constants<>+2624(SB), Y2, Y2
+	VBLENDVPD    Y2, constants<>+96(SB), Y1, Y1
+	VMOVDQU      constants<>+2624(SB), Y2
+	VCMPPD       $0x01, (DX)(SI*8), Y2, Y2
 	VMOVDQU      (DX)(SI*8), Y3
-	VCMPPD       $0x01, constants<>+2624(SB), Y3, Y3
-	VMOVDQU      (DX)(SI*8), Y4
-	VBLENDVPD    Y3, constants<>+1152(SB), Y4, Y3
-	VBLENDVPD    Y2, constants<>+96(SB), Y3, Y2
-	VBLENDVPD    Y0, Y1, Y2, Y0
+	VCMPPD       $0x01, constants<>+3072(SB), Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VBLENDVPD    Y2, Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
 	VMOVDQU      Y0, (CX)(SI*8)
@@ -8932,42 +8974,76 @@ loop1:
 
 lanes2:
 	VCVTPS2PD   (DX)(SI*4), Y0
-	VMOVDQU     constants<>+2624(SB), Y1
-	VCMPPD      $0x01, Y0, Y1, Y1
-	VCMPPD      $0x01, constants<>+2816(SB), Y0, Y2
-	VPAND       Y2, Y1, Y1
-	VPADDQ      constants<>+2848(SB), Y0, Y2
-	VPSRLQ      $0x34, Y2, Y3
+	VCVTPS2PD   16(DX)(SI*4), Y1
+	VPADDQ      constants<>+2816(SB), Y0, Y2
+	VPADDQ      constants<>+2816(SB), Y1, Y3
+	VPAND       constants<>+96(SB), Y2, Y4
+	VPAND       constants<>+96(SB), Y3, Y5
+	VPSUBQ      Y4, Y0, Y4
+	VPSUBQ      Y5, Y1, Y5
+	VPADDQ      constants<>+2080(SB), Y4, Y4
+	VPADDQ      constants<>+2080(SB), Y5, Y5
+	VMOVDQU     constants<>+2880(SB), Y6
+	VFMADD231PD constants<>+2848(SB), Y4, Y6
+	VMOVDQU     constants<>+2880(SB), Y7
+	VFMADD231PD constants<>+2848(SB), Y5, Y7
+	VMOVDQU     constants<>+2080(SB), Y8
+	VADDPD      Y4, Y8, Y4
+	VADDPD      Y5, Y8, Y5
+	VDIVPD      Y4, Y6, Y4
+	VDIVPD      Y5, Y7, Y5
+	VMULPD      Y4, Y4, Y6
+	VMULPD      Y5, Y5, Y7
+	VMOVDQU     constants<>+2944(SB), Y8
+	VFMADD231PD constants<>+2912(SB), Y6, Y8
+	VMOVDQU     constants<>+2944(SB), Y9
+	VFMADD231PD constants<>+2912(SB), Y7, Y9
+	VFMADD213PD constants<>+2976(SB), Y6, Y8
+	VFMADD213PD constants<>+2976(SB), Y7, Y9
+	VFMADD213PD constants<>+3008(SB), Y6, Y8
+	VFMADD213PD constants<>+3008(SB), Y7, Y9
+	VMULPD      Y4, Y6, Y6
+	VMULPD      Y5, Y7, Y7
+	VFMADD213PD Y4, Y8, Y6
+	VFMADD213PD Y5, Y9, Y7
+	VPSRLQ      $0x34, Y2, Y2
+	VPSRLQ      $0x34, Y3, Y3
+	VPXOR       constants<>+32(SB), Y2, Y2
 	VPXOR       constants<>+32(SB), Y3, Y3
-	VSUBPD      constants<>+2880(SB), Y3, Y3
+	VSUBPD      constants<>+3040(SB), Y2, Y2
+	VSUBPD      constants<>+3040(SB), Y3, Y3
+	VMULPD      constants<>+2560(SB), Y2, Y2
 	VMULPD      constants<>+2560(SB), Y3, Y3
-	VPAND       constants<>+96(SB), Y2, Y2
-	VPSUBQ      Y2, Y0, Y2
-	VPADDQ      constants<>+1728(SB), Y2, Y2
-	VMOVDQU     constants<>+2944(SB), Y4
-	VFMADD231PD constants<>+2912(SB), Y2, Y4
-	VMOVDQU     constants<>+1728(SB), Y5
-	VADDPD      Y2, Y5, Y2
-	VDIVPD      Y2, Y4, Y2
-	VMULPD      Y2, Y2, Y4
-	VMULPD      Y2, Y4, Y5
-	VMOVDQU     constants<>+3008(SB), Y6
-	VFMADD231PD constants<>+2976(SB), Y4, Y6
-	VFMADD213PD constants<>+3040(SB), Y4, Y6
-	VFMADD213PD constants<>+3072(SB), Y4, Y6
-	VFMADD213PD Y2, Y6, Y5
-	VADDPD      Y5, Y3, Y2
-	VMULPD      constants<>+1824(SB), Y2, Y2
-	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y3
+	VADDPD      Y6, Y2, Y2
+	VADDPD      Y7, Y3, Y3
+	VMULPD      constants<>+1792(SB), Y2, Y2
+	VMULPD      constants<>+1792(SB), Y3, Y3
 	VCMPPD      $0x01, constants<>+2624(SB), Y0, Y4
-	VBLENDVPD   Y4, constants<>+1152(SB), Y0, Y0
-	VBLENDVPD   Y3, constants<>+96(SB), Y0, Y0
-	VBLENDVPD   Y1, Y2, Y0, Y0
-	VCMPPD      $0x03, Y0, Y0, Y1
-	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCMPPD      $0x01, constants<>+2624(SB), Y1, Y5
+	VBLENDVPD   Y4, constants<>+1152(SB), Y0, Y4
+	VBLENDVPD   Y5, constants<>+1152(SB), Y1, Y5
+	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y6
+	VCMPPD      $0x00, constants<>+2624(SB), Y1, Y7
+	VBLENDVPD   Y6, constants<>+96(SB), Y4, Y4
+	VBLENDVPD   Y7, constants<>+96(SB), Y5, Y5
+	VMOVDQU     constants<>+2624(SB), Y6
+	VCMPPD      $0x01, Y0, Y6, Y7
+	VCMPPD      $0x01, Y1, Y6, Y6
+	VCMPPD      $0x01, constants<>+3072(SB), Y0, Y0
+	VCMPPD      $0x01, constants<>+3072(SB), Y1, Y1
+	VPAND       Y0, Y7, Y0
+	VPAND       Y1, Y6, Y1
+	VBLENDVPD   Y0, Y2, Y4, Y0
+	VBLENDVPD   Y1, Y3, Y5, Y1
+	VCMPPD      $0x03, Y0, Y0, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
 	VMOVDQU     X0, (CX)(SI*4)
-	ADDQ        $0x04, SI
+	VCMPPD      $0x03, Y1, Y1, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, 16(CX)(SI*4)
+	ADDQ        $0x08, SI
 	CMPQ        SI, $0x20
 	JNE         lanes2
 	ADDQ        $0x00000080, CX
@@ -8990,80 +9066,77 @@ loop1:
 	XORL SI, SI
 
 lanes2:
-	VMOVDQU      constants<>+2624(SB), Y0
-	VCMPPD       $0x01, (DX)(SI*8), Y0, Y0
-	VMOVDQU      (DX)(SI*8), Y1
-	VCMPPD       $0x01, constants<>+2816(SB), Y1, Y1
-	VPAND        Y1, Y0, Y0
-	VMOVDQU      (DX)(SI*8), Y1
-	VCMPPD       $0x01, constants<>+3104(SB), Y1, Y1
-	VMOVDQU      constants<>+1728(SB), Y2
-	VBLENDVPD    Y1, constants<>+3136(SB), Y2, Y2
-	VMOVDQU      (DX)(SI*8), Y3
-	VMULPD       Y2, Y3, Y2
-	VPADDQ       constants<>+2848(SB), Y2, Y3
-	VPSRLQ       $0x34, Y3, Y4
-	VPXOR        constants<>+32(SB), Y4, Y4
-	VMOVDQU      constants<>+2880(SB), Y5
-	VBLENDVPD    Y1, constants<>+3168(SB), Y5, Y1
-	VSUBPD       Y1, Y4, Y1
-	VMULPD       constants<>+2560(SB), Y1, Y4
-	VPAND        constants<>+96(SB), Y3, Y3
-	VPSUBQ       Y3, Y2, Y2
-	VPADDQ       constants<>+1728(SB), Y2, Y2
-	VMOVDQU      constants<>+2944(SB), Y3
-	VFMADD231PD  constants<>+2912(SB), Y2, Y3
-	VMOVDQU      constants<>+1728(SB), Y5
-	VADDPD       Y2, Y5, Y5
-	VDIVPD       Y5, Y3, Y6
+	VMOVDQU      (DX)(SI*8), Y0
+	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y0
+	VMOVDQU      constants<>+2080(SB), Y1
+	VBLENDVPD    Y0, constants<>+3136(SB), Y1, Y1
+	VMOVDQU      (DX)(SI*8), Y2
+	VMULPD       Y1, Y2, Y1
+	VPADDQ       constants<>+2816(SB), Y1, Y2
+	VPAND        constants<>+96(SB), Y2, Y3
+	VPSUBQ       Y3, Y1, Y1
+	VPADDQ       constants<>+2080(SB), Y1, Y1
+	VMOVDQU      constants<>+2880(SB), Y3
+	VFMADD231PD  constants<>+2848(SB), Y1, Y3
+	VMOVDQU      constants<>+2080(SB), Y4
+	VADDPD       Y1, Y4, Y4
+	VDIVPD       Y4, Y3, Y5
+	VMULPD       Y5, Y5, Y6
 	VMULPD       Y6, Y6, Y7
-	VMULPD       Y6, Y7, Y8
-	VMULPD       Y7, Y7, Y9
-	VMOVDQU      constants<>+3232(SB), Y10
-	VFMADD231PD  constants<>+3200(SB), Y9, Y10
-	VFMADD213PD  constants<>+3264(SB), Y9, Y10
-	VMOVDQU      constants<>+3328(SB), Y11
-	VFMADD231PD  constants<>+3296(SB), Y9, Y11
-	VFMADD213PD  constants<>+3360(SB), Y9, Y11
-	VFMADD213PD  Y11, Y7, Y10
-	VFMADD213PD  constants<>+3392(SB), Y7, Y10
-	VMOVDQU      constants<>+1728(SB), Y7
-	VSUBPD       Y5, Y7, Y7
-	VADDPD       Y2, Y7, Y2
-	VFNMADD231PD Y5, Y6, Y3
-	VFNMADD213PD Y3, Y6, Y2
-	VDIVPD       Y5, Y2, Y2
-	VFMADD213PD  Y2, Y10, Y8
-	VADDPD       Y8, Y6, Y2
-	VADDPD       Y2, Y4, Y3
-	VMULPD       constants<>+1824(SB), Y3, Y5
-	VSUBPD       Y4, Y3, Y7
-	VSUBPD       Y7, Y3, Y9
-	VSUBPD       Y9, Y4, Y9
-	VSUBPD       Y7, Y2, Y7
-	VADDPD       Y7, Y9, Y7
-	VFMSUB231PD  constants<>+2560(SB), Y1, Y4
-	VMOVDQU      constants<>+2592(SB), Y9
-	VFMADD213PD  Y4, Y9, Y1
-	VSUBPD       Y2, Y6, Y2
-	VADDPD       Y8, Y2, Y2
-	VADDPD       Y2, Y1, Y1
+	VMOVDQU      constants<>+3200(SB), Y8
+	VFMADD231PD  constants<>+3168(SB), Y7, Y8
+	VFMADD213PD  constants<>+3232(SB), Y7, Y8
+	VMOVDQU      constants<>+3296(SB), Y9
+	VFMADD231PD  constants<>+3264(SB), Y7, Y9
+	VFMADD213PD  constants<>+3328(SB), Y7, Y9
+	VFMADD213PD  Y9, Y6, Y8
+	VFMADD213PD  constants<>+3360(SB), Y6, Y8
+	VMOVDQU      constants<>+2080(SB), Y7
+	VSUBPD       Y4, Y7, Y7
 	VADDPD       Y1, Y7, Y1
-	VMOVDQU      Y5, Y2
-	VFMSUB231PD  constants<>+1824(SB), Y3, Y2
-	VMOVDQU      constants<>+1824(SB), Y4
-	VFMADD213PD  Y2, Y4, Y1
-	VMOVDQU      constants<>+3424(SB), Y2
-	VFMADD213PD  Y1, Y2, Y3
+	VFNMADD231PD Y4, Y5, Y3
+	VFNMADD213PD Y3, Y5, Y1
+	VDIVPD       Y4, Y1, Y1
+	VMULPD       Y5, Y6, Y3
+	VFMADD213PD  Y1, Y8, Y3
 	VADDPD       Y3, Y5, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPXOR        constants<>+32(SB), Y2, Y2
+	VMOVDQU      constants<>+3040(SB), Y4
+	VBLENDVPD    Y0, constants<>+3392(SB), Y4, Y0
+	VSUBPD       Y0, Y2, Y0
+	VMULPD       constants<>+2560(SB), Y0, Y2
+	VADDPD       Y1, Y2, Y4
+	VSUBPD       Y2, Y4, Y6
+	VSUBPD       Y6, Y4, Y7
+	VSUBPD       Y7, Y2, Y7
+	VSUBPD       Y6, Y1, Y6
+	VADDPD       Y6, Y7, Y6
+	VSUBPD       Y1, Y5, Y1
+	VADDPD       Y3, Y1, Y1
+	VFMSUB231PD  constants<>+2560(SB), Y0, Y2
+	VFMADD132PD  constants<>+2592(SB), Y2, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y6, Y0
+	VMULPD       constants<>+1792(SB), Y4, Y1
+	VMOVDQU      Y1, Y2
+	VFMSUB231PD  constants<>+1792(SB), Y4, Y2
+	VFMADD132PD  constants<>+1792(SB), Y2, Y0
+	VFMADD132PD  constants<>+3424(SB), Y0, Y4
+	VADDPD       Y4, Y1, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VCMPPD       $0x01, constants<>+2624(SB), Y1, Y1
+	VMOVDQU      (DX)(SI*8), Y2
+	VBLENDVPD    Y1, constants<>+1152(SB), Y2, Y1
 	VMOVDQU      (DX)(SI*8), Y2
 	VCMPPD       $0x00, constants<>+2624(SB), Y2, Y2
+	VBLENDVPD    Y2, constants<>+96(SB), Y1, Y1
+	VMOVDQU      constants<>+2624(SB), Y2
+	VCMPPD       $0x01, (DX)(SI*8), Y2, Y2
 	VMOVDQU      (DX)(SI*8), Y3
-	VCMPPD       $0x01, constants<>+2624(SB), Y3, Y3
-	VMOVDQU      (DX)(SI*8), Y4
-	VBLENDVPD    Y3, constants<>+1152(SB), Y4, Y3
-	VBLENDVPD    Y2, constants<>+96(SB), Y3, Y2
-	VBLENDVPD    Y0, Y1, Y2, Y0
+	VCMPPD       $0x01, constants<>+3072(SB), Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VBLENDVPD    Y2, Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
 	VMOVDQU      Y0, (CX)(SI*8)
@@ -9091,42 +9164,76 @@ loop1:
 
 lanes2:
 	VCVTPS2PD   (DX)(SI*4), Y0
-	VMOVDQU     constants<>+2624(SB), Y1
-	VCMPPD      $0x01, Y0, Y1, Y1
-	VCMPPD      $0x01, constants<>+2816(SB), Y0, Y2
-	VPAND       Y2, Y1, Y1
-	VPADDQ      constants<>+2848(SB), Y0, Y2
-	VPSRLQ      $0x34, Y2, Y3
+	VCVTPS2PD   16(DX)(SI*4), Y1
+	VPADDQ      constants<>+2816(SB), Y0, Y2
+	VPADDQ      constants<>+2816(SB), Y1, Y3
+	VPAND       constants<>+96(SB), Y2, Y4
+	VPAND       constants<>+96(SB), Y3, Y5
+	VPSUBQ      Y4, Y0, Y4
+	VPSUBQ      Y5, Y1, Y5
+	VPADDQ      constants<>+2080(SB), Y4, Y4
+	VPADDQ      constants<>+2080(SB), Y5, Y5
+	VMOVDQU     constants<>+2880(SB), Y6
+	VFMADD231PD constants<>+2848(SB), Y4, Y6
+	VMOVDQU     constants<>+2880(SB), Y7
+	VFMADD231PD constants<>+2848(SB), Y5, Y7
+	VMOVDQU     constants<>+2080(SB), Y8
+	VADDPD      Y4, Y8, Y4
+	VADDPD      Y5, Y8, Y5
+	VDIVPD      Y4, Y6, Y4
+	VDIVPD      Y5, Y7, Y5
+	VMULPD      Y4, Y4, Y6
+	VMULPD      Y5, Y5, Y7
+	VMOVDQU     constants<>+2944(SB), Y8
+	VFMADD231PD constants<>+2912(SB), Y6, Y8
+	VMOVDQU     constants<>+2944(SB), Y9
+	VFMADD231PD constants<>+2912(SB), Y7, Y9
+	VFMADD213PD constants<>+2976(SB), Y6, Y8
+	VFMADD213PD constants<>+2976(SB), Y7, Y9
+	VFMADD213PD constants<>+3008(SB), Y6, Y8
+	VFMADD213PD constants<>+3008(SB), Y7, Y9
+	VMULPD      Y4, Y6, Y6
+	VMULPD      Y5, Y7, Y7
+	VFMADD213PD Y4, Y8, Y6
+	VFMADD213PD Y5, Y9, Y7
+	VPSRLQ      $0x34, Y2, Y2
+	VPSRLQ      $0x34, Y3, Y3
+	VPXOR       constants<>+32(SB), Y2, Y2
 	VPXOR       constants<>+32(SB), Y3, Y3
-	VSUBPD      constants<>+2880(SB), Y3, Y3
+	VSUBPD      constants<>+3040(SB), Y2, Y2
+	VSUBPD      constants<>+3040(SB), Y3, Y3
+	VMULPD      constants<>+2560(SB), Y2, Y2
 	VMULPD      constants<>+2560(SB), Y3, Y3
-	VPAND       constants<>+96(SB), Y2, Y2
-	VPSUBQ      Y2, Y0, Y2
-	VPADDQ      constants<>+1728(SB), Y2, Y2
-	VMOVDQU     constants<>+2944(SB), Y4
-	VFMADD231PD constants<>+2912(SB), Y2, Y4
-	VMOVDQU     constants<>+1728(SB), Y5
-	VADDPD      Y2, Y5, Y2
-	VDIVPD      Y2, Y4, Y2
-	VMULPD      Y2, Y2, Y4
-	VMULPD      Y2, Y4, Y5
-	VMOVDQU     constants<>+3008(SB), Y6
-	VFMADD231PD constants<>+2976(SB), Y4, Y6
-	VFMADD213PD constants<>+3040(SB), Y4, Y6
-	VFMADD213PD constants<>+3072(SB), Y4, Y6
-	VFMADD213PD Y2, Y6, Y5
-	VADDPD      Y5, Y3, Y2
+	VADDPD      Y6, Y2, Y2
+	VADDPD      Y7, Y3, Y3
 	VMULPD      constants<>+3456(SB), Y2, Y2
-	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y3
+	VMULPD      constants<>+3456(SB), Y3, Y3
 	VCMPPD      $0x01, constants<>+2624(SB), Y0, Y4
-	VBLENDVPD   Y4, constants<>+1152(SB), Y0, Y0
-	VBLENDVPD   Y3, constants<>+96(SB), Y0, Y0
-	VBLENDVPD   Y1, Y2, Y0, Y0
-	VCMPPD      $0x03, Y0, Y0, Y1
-	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VCMPPD      $0x01, constants<>+2624(SB), Y1, Y5
+	VBLENDVPD   Y4, constants<>+1152(SB), Y0, Y4
+	VBLENDVPD   Y5, constants<>+1152(SB), Y1, Y5
+	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y6
+	VCMPPD      $0x00, constants<>+2624(SB), Y1, Y7
+	VBLENDVPD   Y6, constants<>+96(SB), Y4, Y4
+	VBLENDVPD   Y7, constants<>+96(SB), Y5, Y5
+	VMOVDQU     constants<>+2624(SB), Y6
+	VCMPPD      $0x01, Y0, Y6, Y7
+	VCMPPD      $0x01, Y1, Y6, Y6
+	VCMPPD      $0x01, constants<>+3072(SB), Y0, Y0
+	VCMPPD      $0x01, constants<>+3072(SB), Y1, Y1
+	VPAND       Y0, Y7, Y0
+	VPAND       Y1, Y6, Y1
+	VBLENDVPD   Y0, Y2, Y4, Y0
+	VBLENDVPD   Y1, Y3, Y5, Y1
+	VCMPPD      $0x03, Y0, Y0, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
 	VMOVDQU     X0, (CX)(SI*4)
-	ADDQ        $0x04, SI
+	VCMPPD      $0x03, Y1, Y1, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, 16(CX)(SI*4)
+	ADDQ        $0x08, SI
 	CMPQ        SI, $0x20
 	JNE         lanes2
 	ADDQ        $0x00000080, CX
@@ -9149,80 +9256,77 @@ loop1:
 	XORL SI, SI
 
 lanes2:
-	VMOVDQU      constants<>+2624(SB), Y0
-	VCMPPD       $0x01, (DX)(SI*8), Y0, Y0
-	VMOVDQU      (DX)(SI*8), Y1
-	VCMPPD       $0x01, constants<>+2816(SB), Y1, Y1
-	VPAND        Y1, Y0, Y0
-	VMOVDQU      (DX)(SI*8), Y1
-	VCMPPD       $0x01, constants<>+3104(SB), Y1, Y1
-	VMOVDQU      constants<>+1728(SB), Y2
-	VBLENDVPD    Y1, constants<>+3136(SB), Y2, Y2
-	VMOVDQU      (DX)(SI*8), Y3
-	VMULPD       Y2, Y3, Y2
-	VPADDQ       constants<>+2848(SB), Y2, Y3
-	VPSRLQ       $0x34, Y3, Y4
-	VPXOR        constants<>+32(SB), Y4, Y4
-	VMOVDQU      constants<>+2880(SB), Y5
-	VBLENDVPD    Y1, constants<>+3168(SB), Y5, Y1
-	VSUBPD       Y1, Y4, Y1
-	VMULPD       constants<>+2560(SB), Y1, Y4
-	VPAND        constants<>+96(SB), Y3, Y3
-	VPSUBQ       Y3, Y2, Y2
-	VPADDQ       constants<>+1728(SB), Y2, Y2
-	VMOVDQU      constants<>+2944(SB), Y3
-	VFMADD231PD  constants<>+2912(SB), Y2, Y3
-	VMOVDQU      constants<>+1728(SB), Y5
-	VADDPD       Y2, Y5, Y5
-	VDIVPD       Y5, Y3, Y6
+	VMOVDQU      (DX)(SI*8), Y0
+	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y0
+	VMOVDQU      constants<>+2080(SB), Y1
+	VBLENDVPD    Y0, constants<>+3136(SB), Y1, Y1
+	VMOVDQU      (DX)(SI*8), Y2
+	VMULPD       Y1, Y2, Y1
+	VPADDQ       constants<>+2816(SB), Y1, Y2
+	VPAND        constants<>+96(SB), Y2, Y3
+	VPSUBQ       Y3, Y1, Y1
+	VPADDQ       constants<>+2080(SB), Y1, Y1
+	VMOVDQU      constants<>+2880(SB), Y3
+	VFMADD231PD  constants<>+2848(SB), Y1, Y3
+	VMOVDQU      constants<>+2080(SB), Y4
+	VADDPD       Y1, Y4, Y4
+	VDIVPD       Y4, Y3, Y5
+	VMULPD       Y5, Y5, Y6
 	VMULPD       Y6, Y6, Y7
-	VMULPD       Y6, Y7, Y8
-	VMULPD       Y7, Y7, Y9
-	VMOVDQU      constants<>+3232(SB), Y10
-	VFMADD231PD  constants<>+3200(SB), Y9, Y10
-	VFMADD213PD  constants<>+3264(SB), Y9, Y10
-	VMOVDQU      constants<>+3328(SB), Y11
-	VFMADD231PD  constants<>+3296(SB), Y9, Y11
-	VFMADD213PD  constants<>+3360(SB), Y9, Y11
-	VFMADD213PD  Y11, Y7, Y10
-	VFMADD213PD  constants<>+3392(SB), Y7, Y10
-	VMOVDQU      constants<>+1728(SB), Y7
-	VSUBPD       Y5, Y7, Y7
-	VADDPD       Y2, Y7, Y2
-	VFNMADD231PD Y5, Y6, Y3
-	VFNMADD213PD Y3, Y6, Y2
-	VDIVPD       Y5, Y2, Y2
-	VFMADD213PD  Y2, Y10, Y8
-	VADDPD       Y8, Y6, Y2
-	VADDPD       Y2, Y4, Y3
-	VMULPD       constants<>+3456(SB), Y3, Y5
-	VSUBPD       Y4, Y3, Y7
-	VSUBPD       Y7, Y3, Y9
-	VSUBPD       Y9, Y4, Y9
-	VSUBPD       Y7, Y2, Y7
-	VADDPD       Y7, Y9, Y7
-	VFMSUB231PD  constants<>+2560(SB), Y1, Y4
-	VMOVDQU      constants<>+2592(SB), Y9
-	VFMADD213PD  Y4, Y9, Y1
-	VSUBPD       Y2, Y6, Y2
-	VADDPD       Y8, Y2, Y2
-	VADDPD       Y2, Y1, Y1
+	VMOVDQU      constants<>+3200(SB), Y8
+	VFMADD231PD  constants<>+3168(SB), Y7, Y8
+	VFMADD213PD  constants<>+3232(SB), Y7, Y8
+	VMOVDQU      constants<>+3296(SB), Y9
+	VFMADD231PD  constants<>+3264(SB), Y7, Y9
+	VFMADD213PD  constants<>+3328(SB), Y7, Y9
+	VFMADD213PD  Y9, Y6, Y8
+	VFMADD213PD  constants<>+3360(SB), Y6, Y8
+	VMOVDQU      constants<>+2080(SB), Y7
+	VSUBPD       Y4, Y7, Y7
 	VADDPD       Y1, Y7, Y1
-	VMOVDQU      Y5, Y2
-	VFMSUB231PD  constants<>+3456(SB), Y3, Y2
-	VMOVDQU      constants<>+3456(SB), Y4
-	VFMADD213PD  Y2, Y4, Y1
-	VMOVDQU      constants<>+3488(SB), Y2
-	VFMADD213PD  Y1, Y2, Y3
+	VFNMADD231PD Y4, Y5, Y3
+	VFNMADD213PD Y3, Y5, Y1
+	VDIVPD       Y4, Y1, Y1
+	VMULPD       Y5, Y6, Y3
+	VFMADD213PD  Y1, Y8, Y3
 	VADDPD       Y3, Y5, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPXOR        constants<>+32(SB), Y2, Y2
+	VMOVDQU      constants<>+3040(SB), Y4
+	VBLENDVPD    Y0, constants<>+3392(SB), Y4, Y0
+	VSUBPD       Y0, Y2, Y0
+	VMULPD       constants<>+2560(SB), Y0, Y2
+	VADDPD       Y1, Y2, Y4
+	VSUBPD       Y2, Y4, Y6
+	VSUBPD       Y6, Y4, Y7
+	VSUBPD       Y7, Y2, Y7
+	VSUBPD       Y6, Y1, Y6
+	VADDPD       Y6, Y7, Y6
+	VSUBPD       Y1, Y5, Y1
+	VADDPD       Y3, Y1, Y1
+	VFMSUB231PD  constants<>+2560(SB), Y0, Y2
+	VFMADD132PD  constants<>+2592(SB), Y2, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y6, Y0
+	VMULPD       constants<>+3456(SB), Y4, Y1
+	VMOVDQU      Y1, Y2
+	VFMSUB231PD  constants<>+3456(SB), Y4, Y2
+	VFMADD132PD  constants<>+3456(SB), Y2, Y0
+	VFMADD132PD  constants<>+3488(SB), Y0, Y4
+	VADDPD       Y4, Y1, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VCMPPD       $0x01, constants<>+2624(SB), Y1, Y1
+	VMOVDQU      (DX)(SI*8), Y2
+	VBLENDVPD    Y1, constants<>+1152(SB), Y2, Y1
 	VMOVDQU      (DX)(SI*8), Y2
 	VCMPPD       $0x00, constants<>+2624(SB), Y2, Y2
+	VBLENDVPD    Y2, constants<>+96(SB), Y1, Y1
+	VMOVDQU      constants<>+2624(SB), Y2
+	VCMPPD       $0x01, (DX)(SI*8), Y2, Y2
 	VMOVDQU      (DX)(SI*8), Y3
-	VCMPPD       $0x01, constants<>+2624(SB), Y3, Y3
-	VMOVDQU      (DX)(SI*8), Y4
-	VBLENDVPD    Y3, constants<>+1152(SB), Y4, Y3
-	VBLENDVPD    Y2, constants<>+96(SB), Y3, Y2
-	VBLENDVPD    Y0, Y1, Y2, Y0
+	VCMPPD       $0x01, constants<>+3072(SB), Y3, Y3
+	VPAND        Y3, Y2, Y2
+	VBLENDVPD    Y2, Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
 	VMOVDQU      Y0, (CX)(SI*8)
@@ -9250,53 +9354,96 @@ loop1:
 
 lanes2:
 	VCVTPS2PD   (DX)(SI*4), Y0
-	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y1
-	VMOVDQU     constants<>+1728(SB), Y2
-	VADDPD      Y0, Y2, Y2
-	VMOVDQU     constants<>+2624(SB), Y3
-	VCMPPD      $0x01, Y2, Y3, Y3
-	VCMPPD      $0x01, constants<>+2816(SB), Y2, Y4
-	VPAND       Y4, Y3, Y3
-	VPADDQ      constants<>+2848(SB), Y2, Y4
-	VPSRLQ      $0x34, Y4, Y5
+	VCVTPS2PD   16(DX)(SI*4), Y1
+	VMOVDQU     constants<>+2080(SB), Y2
+	VADDPD      Y0, Y2, Y3
+	VADDPD      Y1, Y2, Y2
+	VPADDQ      constants<>+2816(SB), Y3, Y4
+	VPADDQ      constants<>+2816(SB), Y2, Y5
+	VPAND       constants<>+96(SB), Y4, Y6
+	VPAND       constants<>+96(SB), Y5, Y7
+	VPSUBQ      Y6, Y3, Y6
+	VPSUBQ      Y7, Y2, Y7
+	VPADDQ      constants<>+2080(SB), Y6, Y6
+	VPADDQ      constants<>+2080(SB), Y7, Y7
+	VMOVDQU     constants<>+2880(SB), Y8
+	VFMADD231PD constants<>+2848(SB), Y6, Y8
+	VMOVDQU     constants<>+2880(SB), Y9
+	VFMADD231PD constants<>+2848(SB), Y7, Y9
+	VMOVDQU     constants<>+2080(SB), Y10
+	VADDPD      Y6, Y10, Y6
+	VADDPD      Y7, Y10, Y7
+	VDIVPD      Y6, Y8, Y6
+	VDIVPD      Y7, Y9, Y7
+	VMULPD      Y6, Y6, Y8
+	VMULPD      Y7, Y7, Y9
+	VMOVDQU     constants<>+2944(SB), Y10
+	VFMADD231PD constants<>+2912(SB), Y8, Y10
+	VMOVDQU     constants<>+2944(SB), Y11
+	VFMADD231PD constants<>+2912(SB), Y9, Y11
+	VFMADD213PD constants<>+2976(SB), Y8, Y10
+	VFMADD213PD constants<>+2976(SB), Y9, Y11
+	VFMADD213PD constants<>+3008(SB), Y8, Y10
+	VFMADD213PD constants<>+3008(SB), Y9, Y11
+	VMULPD      Y6, Y8, Y8
+	VMULPD      Y7, Y9, Y9
+	VFMADD213PD Y6, Y10, Y8
+	VFMADD213PD Y7, Y11, Y9
+	VPSRLQ      $0x34, Y4, Y4
+	VPSRLQ      $0x34, Y5, Y5
+	VPXOR       constants<>+32(SB), Y4, Y4
 	VPXOR       constants<>+32(SB), Y5, Y5
-	VSUBPD      constants<>+2880(SB), Y5, Y5
+	VSUBPD      constants<>+3040(SB), Y4, Y4
+	VSUBPD      constants<>+3040(SB), Y5, Y5
+	VMULPD      constants<>+2560(SB), Y4, Y4
 	VMULPD      constants<>+2560(SB), Y5, Y5
-	VPAND       constants<>+96(SB), Y4, Y4
-	VPSUBQ      Y4, Y2, Y4
-	VPADDQ      constants<>+1728(SB), Y4, Y4
-	VMOVDQU     constants<>+2944(SB), Y6
-	VFMADD231PD constants<>+2912(SB), Y4, Y6
-	VMOVDQU     constants<>+1728(SB), Y7
-	VADDPD      Y4, Y7, Y4
-	VDIVPD      Y4, Y6, Y4
-	VMULPD      Y4, Y4, Y6
-	VMULPD      Y4, Y6, Y7
-	VMOVDQU     constants<>+3008(SB), Y8
-	VFMADD231PD constants<>+2976(SB), Y6, Y8
-	VFMADD213PD constants<>+3040(SB), Y6, Y8
-	VFMADD213PD constants<>+3072(SB), Y6, Y8
-	VFMADD213PD Y4, Y8, Y7
-	VADDPD      Y7, Y5, Y4
-	VSUBPD      constants<>+1728(SB), Y2, Y5
-	VSUBPD      Y5, Y2, Y6
-	VMOVDQU     constants<>+1728(SB), Y7
-	VSUBPD      Y6, Y7, Y6
-	VSUBPD      Y5, Y0, Y5
-	VADDPD      Y5, Y6, Y5
-	VDIVPD      Y2, Y5, Y5
-	VADDPD      Y5, Y4, Y4
-	VCMPPD      $0x00, constants<>+2624(SB), Y2, Y5
-	VCMPPD      $0x01, constants<>+2624(SB), Y2, Y6
-	VBLENDVPD   Y6, constants<>+1152(SB), Y2, Y2
-	VBLENDVPD   Y5, constants<>+96(SB), Y2, Y2
-	VBLENDVPD   Y3, Y4, Y2, Y2
-	VBLENDVPD   Y1, Y0, Y2, Y0
-	VCMPPD      $0x03, Y0, Y0, Y1
-	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VADDPD      Y8, Y4, Y4
+	VADDPD      Y9, Y5, Y5
+	VSUBPD      constants<>+2080(SB), Y3, Y6
+	VSUBPD      constants<>+2080(SB), Y2, Y7
+	VSUBPD      Y6, Y3, Y8
+	VSUBPD      Y7, Y2, Y9
+	VMOVDQU     constants<>+2080(SB), Y10
+	VSUBPD      Y8, Y10, Y8
+	VSUBPD      Y9, Y10, Y9
+	VSUBPD      Y6, Y0, Y6
+	VSUBPD      Y7, Y1, Y7
+	VADDPD      Y6, Y8, Y6
+	VADDPD      Y7, Y9, Y7
+	VDIVPD      Y3, Y6, Y6
+	VDIVPD      Y2, Y7, Y7
+	VADDPD      Y6, Y4, Y4
+	VADDPD      Y7, Y5, Y5
+	VCMPPD      $0x01, constants<>+2624(SB), Y3, Y6
+	VCMPPD      $0x01, constants<>+2624(SB), Y2, Y7
+	VBLENDVPD   Y6, constants<>+1152(SB), Y3, Y6
+	VBLENDVPD   Y7, constants<>+1152(SB), Y2, Y7
+	VCMPPD      $0x00, constants<>+2624(SB), Y3, Y8
+	VCMPPD      $0x00, constants<>+2624(SB), Y2, Y9
+	VBLENDVPD   Y8, constants<>+96(SB), Y6, Y6
+	VBLENDVPD   Y9, constants<>+96(SB), Y7, Y7
+	VMOVDQU     constants<>+2624(SB), Y8
+	VCMPPD      $0x01, Y3, Y8, Y9
+	VCMPPD      $0x01, Y2, Y8, Y8
+	VCMPPD      $0x01, constants<>+3072(SB), Y3, Y3
+	VCMPPD      $0x01, constants<>+3072(SB), Y2, Y2
+	VPAND       Y3, Y9, Y3
+	VPAND       Y2, Y8, Y2
+	VBLENDVPD   Y3, Y4, Y6, Y3
+	VBLENDVPD   Y2, Y5, Y7, Y2
+	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y4
+	VCMPPD      $0x00, constants<>+2624(SB), Y1, Y5
+	VBLENDVPD   Y4, Y0, Y3, Y0
+	VBLENDVPD   Y5, Y1, Y2, Y1
+	VCMPPD      $0x03, Y0, Y0, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
 	VMOVDQU     X0, (CX)(SI*4)
-	ADDQ        $0x04, SI
+	VCMPPD      $0x03, Y1, Y1, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, 16(CX)(SI*4)
+	ADDQ        $0x08, SI
 	CMPQ        SI, $0x20
 	JNE         lanes2
 	ADDQ        $0x00000080, CX
@@ -9308,7 +9455,7 @@ lanes2:
 
 // func avx2Log1pF64(x *byte)
 // Requires: AVX, AVX2, FMA3
-TEXT ·avx2Log1pF64(SB), $32-8
+TEXT ·avx2Log1pF64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -9319,82 +9466,79 @@ loop1:
 	XORL SI, SI
 
 lanes2:
-	VMOVDQU      (DX)(SI*8), Y0
-	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y0
-	VMOVDQU      Y0, (SP)
-	VMOVDQU      constants<>+1728(SB), Y0
+	VMOVDQU      constants<>+2080(SB), Y0
 	VADDPD       (DX)(SI*8), Y0, Y0
-	VMOVDQU      constants<>+2624(SB), Y1
-	VCMPPD       $0x01, Y0, Y1, Y1
-	VCMPPD       $0x01, constants<>+2816(SB), Y0, Y2
-	VPAND        Y2, Y1, Y1
-	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y2
-	VMOVDQU      constants<>+1728(SB), Y3
-	VBLENDVPD    Y2, constants<>+3136(SB), Y3, Y3
-	VMULPD       Y3, Y0, Y3
-	VPADDQ       constants<>+2848(SB), Y3, Y4
-	VPSRLQ       $0x34, Y4, Y5
-	VPXOR        constants<>+32(SB), Y5, Y5
-	VMOVDQU      constants<>+2880(SB), Y6
-	VBLENDVPD    Y2, constants<>+3168(SB), Y6, Y2
-	VSUBPD       Y2, Y5, Y2
-	VMULPD       constants<>+2560(SB), Y2, Y5
-	VPAND        constants<>+96(SB), Y4, Y4
-	VPSUBQ       Y4, Y3, Y3
-	VPADDQ       constants<>+1728(SB), Y3, Y3
-	VMOVDQU      constants<>+2944(SB), Y4
-	VFMADD231PD  constants<>+2912(SB), Y3, Y4
-	VMOVDQU      constants<>+1728(SB), Y6
-	VADDPD       Y3, Y6, Y6
-	VDIVPD       Y6, Y4, Y7
+	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y1
+	VMOVDQU      constants<>+2080(SB), Y2
+	VBLENDVPD    Y1, constants<>+3136(SB), Y2, Y2
+	VMULPD       Y2, Y0, Y2
+	VPADDQ       constants<>+2816(SB), Y2, Y3
+	VPAND        constants<>+96(SB), Y3, Y4
+	VPSUBQ       Y4, Y2, Y2
+	VPADDQ       constants<>+2080(SB), Y2, Y2
+	VMOVDQU      constants<>+2880(SB), Y4
+	VFMADD231PD  constants<>+2848(SB), Y2, Y4
+	VMOVDQU      constants<>+2080(SB), Y5
+	VADDPD       Y2, Y5, Y5
+	VDIVPD       Y5, Y4, Y6
+	VMULPD       Y6, Y6, Y7
 	VMULPD       Y7, Y7, Y8
-	VMULPD       Y7, Y8, Y9
-	VMULPD       Y8, Y8, Y10
-	VMOVDQU      constants<>+3232(SB), Y11
-	VFMADD231PD  constants<>+3200(SB), Y10, Y11
-	VFMADD213PD  constants<>+3264(SB), Y10, Y11
-	VMOVDQU      constants<>+3328(SB), Y12
-	VFMADD231PD  constants<>+3296(SB), Y10, Y12
-	VFMADD213PD  constants<>+3360(SB), Y10, Y12
-	VFMADD213PD  Y12, Y8, Y11
-	VFMADD213PD  constants<>+3392(SB), Y8, Y11
-	VMOVDQU      constants<>+1728(SB), Y8
-	VSUBPD       Y6, Y8, Y8
-	VADDPD       Y3, Y8, Y3
-	VFNMADD231PD Y6, Y7, Y4
-	VFNMADD213PD Y4, Y7, Y3
-	VDIVPD       Y6, Y3, Y3
-	VFMADD213PD  Y3, Y11, Y9
-	VADDPD       Y9, Y7, Y3
-	VADDPD       Y3, Y5, Y4
-	VSUBPD       Y5, Y4, Y6
-	VSUBPD       Y6, Y4, Y8
-	VSUBPD       Y8, Y5, Y8
-	VSUBPD       Y6, Y3, Y6
-	VADDPD       Y6, Y8, Y6
-	VFMSUB231PD  constants<>+2560(SB), Y2, Y5
-	VMOVDQU      constants<>+2592(SB), Y8
-	VFMADD213PD  Y5, Y8, Y2
-	VSUBPD       Y3, Y7, Y3
-	VADDPD       Y9, Y3, Y3
-	VADDPD       Y3, Y2, Y2
-	VADDPD       Y2, Y6, Y2
-	VSUBPD       constants<>+1728(SB), Y0, Y3
-	VSUBPD       Y3, Y0, Y5
-	VMOVDQU      constants<>+1728(SB), Y6
-	VSUBPD       Y5, Y6, Y5
-	VMOVDQU      (DX)(SI*8), Y6
-	VSUBPD       Y3, Y6, Y3
-	VADDPD       Y3, Y5, Y3
-	VDIVPD       Y0, Y3, Y3
-	VADDPD       Y3, Y2, Y2
-	VADDPD       Y2, Y4, Y2
+	VMOVDQU      constants<>+3200(SB), Y9
+	VFMADD231PD  constants<>+3168(SB), Y8, Y9
+	VFMADD213PD  constants<>+3232(SB), Y8, Y9
+	VMOVDQU      constants<>+3296(SB), Y10
+	VFMADD231PD  constants<>+3264(SB), Y8, Y10
+	VFMADD213PD  constants<>+3328(SB), Y8, Y10
+	VFMADD213PD  Y10, Y7, Y9
+	VFMADD213PD  constants<>+3360(SB), Y7, Y9
+	VMOVDQU      constants<>+2080(SB), Y8
+	VSUBPD       Y5, Y8, Y8
+	VADDPD       Y2, Y8, Y2
+	VFNMADD231PD Y5, Y6, Y4
+	VFNMADD213PD Y4, Y6, Y2
+	VDIVPD       Y5, Y2, Y2
+	VMULPD       Y6, Y7, Y4
+	VFMADD213PD  Y2, Y9, Y4
+	VADDPD       Y4, Y6, Y2
+	VPSRLQ       $0x34, Y3, Y3
+	VPXOR        constants<>+32(SB), Y3, Y3
+	VMOVDQU      constants<>+3040(SB), Y5
+	VBLENDVPD    Y1, constants<>+3392(SB), Y5, Y1
+	VSUBPD       Y1, Y3, Y1
+	VMULPD       constants<>+2560(SB), Y1, Y3
+	VADDPD       Y2, Y3, Y5
+	VSUBPD       Y3, Y5, Y7
+	VSUBPD       Y7, Y5, Y8
+	VSUBPD       Y8, Y3, Y8
+	VSUBPD       Y7, Y2, Y7
+	VADDPD       Y7, Y8, Y7
+	VSUBPD       Y2, Y6, Y2
+	VADDPD       Y4, Y2, Y2
+	VFMSUB231PD  constants<>+2560(SB), Y1, Y3
+	VFMADD132PD  constants<>+2592(SB), Y3, Y1
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y1, Y7, Y1
+	VSUBPD       constants<>+2080(SB), Y0, Y2
+	VSUBPD       Y2, Y0, Y3
+	VMOVDQU      constants<>+2080(SB), Y4
+	VSUBPD       Y3, Y4, Y3
+	VMOVDQU      (DX)(SI*8), Y4
+	VSUBPD       Y2, Y4, Y2
+	VADDPD       Y2, Y3, Y2
+	VDIVPD       Y0, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y1, Y5, Y1
+	VCMPPD       $0x01, constants<>+2624(SB), Y0, Y2
+	VBLENDVPD    Y2, constants<>+1152(SB), Y0, Y2
 	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y3
-	VCMPPD       $0x01, constants<>+2624(SB), Y0, Y4
-	VBLENDVPD    Y4, constants<>+1152(SB), Y0, Y0
-	VBLENDVPD    Y3, constants<>+96(SB), Y0, Y0
-	VBLENDVPD    Y1, Y2, Y0, Y0
-	VMOVDQU      (SP), Y1
+	VBLENDVPD    Y3, constants<>+96(SB), Y2, Y2
+	VMOVDQU      constants<>+2624(SB), Y3
+	VCMPPD       $0x01, Y0, Y3, Y3
+	VCMPPD       $0x01, constants<>+3072(SB), Y0, Y0
+	VPAND        Y0, Y3, Y0
+	VBLENDVPD    Y0, Y1, Y2, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VCMPPD       $0x00, constants<>+2624(SB), Y1, Y1
 	VBLENDVPD    Y1, (DX)(SI*8), Y0, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
@@ -9424,85 +9568,84 @@ loop1:
 	XORL R8, R8
 
 lanes2:
-	VCVTPS2PD   (SI)(R8*4), Y0
-	VROUNDPD    $0x08, Y0, Y1
-	VCMPPD      $0x00, Y0, Y1, Y1
-	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y2
-	VCVTPS2PD   (DX)(R8*4), Y3
-	VCMPPD      $0x00, constants<>+1728(SB), Y3, Y4
-	VPAND       constants<>+1568(SB), Y3, Y5
-	VCMPPD      $0x00, constants<>+1728(SB), Y5, Y6
-	VPAND       constants<>+1568(SB), Y0, Y7
-	VCMPPD      $0x00, constants<>+2816(SB), Y7, Y7
-	VPAND       Y7, Y6, Y6
-	VPOR        Y6, Y4, Y4
-	VPOR        Y4, Y2, Y2
-	VMOVDQU     constants<>+2624(SB), Y4
-	VCMPPD      $0x01, Y5, Y4, Y4
-	VCMPPD      $0x01, constants<>+2816(SB), Y5, Y6
-	VPAND       Y6, Y4, Y4
-	VPADDQ      constants<>+2848(SB), Y5, Y7
-	VPSRLQ      $0x34, Y7, Y8
-	VPXOR       constants<>+32(SB), Y8, Y8
-	VSUBPD      constants<>+2880(SB), Y8, Y8
-	VMULPD      constants<>+2560(SB), Y8, Y8
-	VPAND       constants<>+96(SB), Y7, Y7
-	VPSUBQ      Y7, Y5, Y7
-	VPADDQ      constants<>+1728(SB), Y7, Y7
-	VMOVDQU     constants<>+2944(SB), Y9
-	VFMADD231PD constants<>+2912(SB), Y7, Y9
-	VMOVDQU     constants<>+1728(SB), Y10
-	VADDPD      Y7, Y10, Y7
-	VDIVPD      Y7, Y9, Y7
-	VMULPD      Y7, Y7, Y9
-	VMULPD      Y7, Y9, Y10
-	VMOVDQU     constants<>+3552(SB), Y11
-	VFMADD231PD constants<>+3520(SB), Y9, Y11
-	VFMADD213PD constants<>+3584(SB), Y9, Y11
-	VFMADD213PD constants<>+3616(SB), Y9, Y11
-	VFMADD213PD constants<>+3648(SB), Y11, Y9
-	VMULPD      Y9, Y10, Y9
-	VADDPD      Y9, Y7, Y7
-	VADDPD      Y7, Y8, Y7
-	VCMPPD      $0x00, constants<>+2624(SB), Y5, Y8
-	VCMPPD      $0x01, constants<>+2624(SB), Y5, Y9
-	VBLENDVPD   Y9, constants<>+1152(SB), Y5, Y5
-	VBLENDVPD   Y8, constants<>+96(SB), Y5, Y5
-	VBLENDVPD   Y4, Y7, Y5, Y4
-	VMULPD      Y0, Y4, Y4
-	VMOVDQU     constants<>+1792(SB), Y5
-	VMINPD      Y4, Y5, Y4
-	VMOVDQU     constants<>+1760(SB), Y5
-	VMAXPD      Y4, Y5, Y4
-	VMOVDQU     constants<>+1856(SB), Y5
-	VFMADD231PD constants<>+1824(SB), Y4, Y5
-	VSUBPD      constants<>+1856(SB), Y5, Y7
-	VMOVDQU     constants<>+1888(SB), Y8
-	VFMADD213PD Y4, Y8, Y7
-	VMULPD      Y7, Y7, Y4
-	VMOVDQU     constants<>+1952(SB), Y8
-	VFMADD231PD constants<>+1920(SB), Y7, Y8
-	VFMADD213PD constants<>+1984(SB), Y7, Y8
-	VFMADD213PD constants<>+2016(SB), Y7, Y8
-	VFMADD213PD constants<>+2048(SB), Y7, Y8
-	VFMADD213PD constants<>+2080(SB), Y7, Y8
-	VFMADD213PD Y7, Y8, Y4
-	VMOVDQU     constants<>+1728(SB), Y7
-	VADDPD      Y4, Y7, Y4
-	VPSLLQ      $0x34, Y5, Y5
+	VCVTPS2PD   (DX)(R8*4), Y0
+	VPAND       constants<>+1568(SB), Y0, Y1
+	VPADDQ      constants<>+2816(SB), Y1, Y2
+	VPAND       constants<>+96(SB), Y2, Y3
+	VPSUBQ      Y3, Y1, Y3
+	VPADDQ      constants<>+2080(SB), Y3, Y3
+	VMOVDQU     constants<>+2880(SB), Y4
+	VFMADD231PD constants<>+2848(SB), Y3, Y4
+	VMOVDQU     constants<>+2080(SB), Y5
+	VADDPD      Y3, Y5, Y3
+	VDIVPD      Y3, Y4, Y3
+	VMULPD      Y3, Y3, Y4
+	VMOVDQU     constants<>+3552(SB), Y5
+	VFMADD231PD constants<>+3520(SB), Y4, Y5
+	VFMADD213PD constants<>+3584(SB), Y4, Y5
+	VFMADD213PD constants<>+3616(SB), Y4, Y5
+	VFMADD213PD constants<>+3648(SB), Y4, Y5
+	VMULPD      Y3, Y4, Y4
 	VMULPD      Y5, Y4, Y4
-	VBLENDVPD   Y2, constants<>+1728(SB), Y4, Y2
-	VMULPD      constants<>+2528(SB), Y0, Y0
-	VROUNDPD    $0x08, Y0, Y4
-	VCMPPD      $0x04, Y0, Y4, Y0
+	VADDPD      Y4, Y3, Y3
+	VPSRLQ      $0x34, Y2, Y2
+	VPXOR       constants<>+32(SB), Y2, Y2
+	VSUBPD      constants<>+3040(SB), Y2, Y2
+	VMULPD      constants<>+2560(SB), Y2, Y2
+	VADDPD      Y3, Y2, Y2
+	VCMPPD      $0x01, constants<>+2624(SB), Y1, Y3
+	VBLENDVPD   Y3, constants<>+1152(SB), Y1, Y3
+	VCMPPD      $0x00, constants<>+2624(SB), Y1, Y4
+	VBLENDVPD   Y4, constants<>+96(SB), Y3, Y3
 	VMOVDQU     constants<>+2624(SB), Y4
-	VBLENDVPD   Y0, Y3, Y4, Y0
-	VPAND       constants<>+256(SB), Y0, Y0
-	VPXOR       Y0, Y2, Y0
-	VCMPPD      $0x01, constants<>+2624(SB), Y3, Y3
-	VPAND       Y6, Y3, Y3
-	VBLENDVPD   Y3, constants<>+1152(SB), Y2, Y2
-	VBLENDVPD   Y1, Y0, Y2, Y0
+	VCMPPD      $0x01, Y1, Y4, Y4
+	VCMPPD      $0x01, constants<>+3072(SB), Y1, Y5
+	VPAND       Y5, Y4, Y4
+	VBLENDVPD   Y4, Y2, Y3, Y2
+	VCVTPS2PD   (SI)(R8*4), Y3
+	VMULPD      Y3, Y2, Y2
+	VMOVDQU     constants<>+1728(SB), Y4
+	VMINPD      Y2, Y4, Y2
+	VMOVDQU     constants<>+1760(SB), Y4
+	VMAXPD      Y2, Y4, Y2
+	VMOVDQU     constants<>+1824(SB), Y4
+	VFMADD231PD constants<>+1792(SB), Y2, Y4
+	VSUBPD      constants<>+1824(SB), Y4, Y6
+	VFMADD132PD constants<>+1856(SB), Y2, Y6
+	VMOVDQU     constants<>+1920(SB), Y2
+	VFMADD231PD constants<>+1888(SB), Y6, Y2
+	VFMADD213PD constants<>+1952(SB), Y6, Y2
+	VFMADD213PD constants<>+1984(SB), Y6, Y2
+	VFMADD213PD constants<>+2016(SB), Y6, Y2
+	VFMADD213PD constants<>+2048(SB), Y6, Y2
+	VMULPD      Y6, Y6, Y7
+	VFMADD213PD Y6, Y2, Y7
+	VMOVDQU     constants<>+2080(SB), Y2
+	VADDPD      Y7, Y2, Y2
+	VPSLLQ      $0x34, Y4, Y4
+	VMULPD      Y4, Y2, Y2
+	VCMPPD      $0x00, constants<>+2080(SB), Y1, Y1
+	VPAND       constants<>+1568(SB), Y3, Y4
+	VCMPPD      $0x00, constants<>+3072(SB), Y4, Y4
+	VPAND       Y4, Y1, Y1
+	VCMPPD      $0x00, constants<>+2080(SB), Y0, Y4
+	VPOR        Y1, Y4, Y1
+	VCMPPD      $0x00, constants<>+2624(SB), Y3, Y4
+	VPOR        Y1, Y4, Y1
+	VBLENDVPD   Y1, constants<>+2080(SB), Y2, Y1
+	VMULPD      constants<>+2528(SB), Y3, Y2
+	VROUNDPD    $0x08, Y2, Y4
+	VCMPPD      $0x04, Y2, Y4, Y2
+	VMOVDQU     constants<>+2624(SB), Y4
+	VBLENDVPD   Y2, Y0, Y4, Y2
+	VPAND       constants<>+256(SB), Y2, Y2
+	VPXOR       Y2, Y1, Y2
+	VCMPPD      $0x01, constants<>+2624(SB), Y0, Y0
+	VPAND       Y5, Y0, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VROUNDPD    $0x08, Y3, Y1
+	VCMPPD      $0x00, Y3, Y1, Y1
+	VBLENDVPD   Y1, Y2, Y0, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
 	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
@@ -9520,7 +9663,7 @@ lanes2:
 
 // func avx2PowF64(x *byte)
 // Requires: AVX, AVX2, FMA3
-TEXT ·avx2PowF64(SB), $224-8
+TEXT ·avx2PowF64(SB), $64-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -9533,169 +9676,143 @@ loop1:
 	XORL R8, R8
 
 lanes2:
-	VMOVDQU      (SI)(R8*8), Y0
-	VROUNDPD     $0x08, Y0, Y0
-	VCMPPD       $0x00, (SI)(R8*8), Y0, Y0
+	VMOVDQU      (DX)(R8*8), Y0
+	VPAND        constants<>+1568(SB), Y0, Y0
 	VMOVDQU      Y0, (SP)
-	VMOVDQU      (SI)(R8*8), Y0
-	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y0
-	VMOVDQU      (DX)(R8*8), Y1
-	VCMPPD       $0x00, constants<>+1728(SB), Y1, Y1
-	VMOVDQU      (DX)(R8*8), Y2
-	VPAND        constants<>+1568(SB), Y2, Y2
-	VMOVDQU      Y2, 32(SP)
-	VMOVDQU      32(SP), Y2
-	VCMPPD       $0x00, constants<>+1728(SB), Y2, Y2
-	VMOVDQU      (SI)(R8*8), Y3
-	VPAND        constants<>+1568(SB), Y3, Y3
-	VCMPPD       $0x00, constants<>+2816(SB), Y3, Y3
-	VPAND        Y3, Y2, Y2
-	VPOR         Y2, Y1, Y1
-	VPOR         Y1, Y0, Y0
-	VMOVDQU      Y0, 64(SP)
-	VMOVDQU      constants<>+2624(SB), Y0
-	VCMPPD       $0x01, 32(SP), Y0, Y0
-	VMOVDQU      32(SP), Y1
-	VCMPPD       $0x01, constants<>+2816(SB), Y1, Y1
-	VMOVDQU      Y1, 96(SP)
-	VPAND        96(SP), Y0, Y0
-	VMOVDQU      Y0, 128(SP)
-	VMOVDQU      32(SP), Y0
+	VMOVDQU      (SP), Y0
 	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y0
-	VMOVDQU      constants<>+1728(SB), Y1
+	VMOVDQU      constants<>+2080(SB), Y1
 	VBLENDVPD    Y0, constants<>+3136(SB), Y1, Y1
-	VMOVDQU      32(SP), Y2
+	VMOVDQU      (SP), Y2
 	VMULPD       Y1, Y2, Y1
-	VPADDQ       constants<>+2848(SB), Y1, Y2
-	VPSRLQ       $0x34, Y2, Y3
-	VPXOR        constants<>+32(SB), Y3, Y3
-	VMOVDQU      constants<>+2880(SB), Y4
-	VBLENDVPD    Y0, constants<>+3168(SB), Y4, Y0
-	VSUBPD       Y0, Y3, Y0
-	VMULPD       constants<>+2560(SB), Y0, Y3
-	VPAND        constants<>+96(SB), Y2, Y2
-	VPSUBQ       Y2, Y1, Y1
-	VPADDQ       constants<>+1728(SB), Y1, Y1
-	VMOVDQU      constants<>+2944(SB), Y2
-	VFMADD231PD  constants<>+2912(SB), Y1, Y2
-	VMOVDQU      constants<>+1728(SB), Y4
+	VPADDQ       constants<>+2816(SB), Y1, Y2
+	VPAND        constants<>+96(SB), Y2, Y3
+	VPSUBQ       Y3, Y1, Y1
+	VPADDQ       constants<>+2080(SB), Y1, Y1
+	VMOVDQU      constants<>+2880(SB), Y3
+	VFMADD231PD  constants<>+2848(SB), Y1, Y3
+	VMOVDQU      constants<>+2080(SB), Y4
 	VADDPD       Y1, Y4, Y4
-	VDIVPD       Y4, Y2, Y5
+	VDIVPD       Y4, Y3, Y5
 	VMULPD       Y5, Y5, Y6
-	VMULPD       Y5, Y6, Y7
-	VMOVDQU      Y7, 160(SP)
 	VMULPD       Y6, Y6, Y7
 	VMOVDQU      constants<>+3712(SB), Y8
 	VFMADD231PD  constants<>+3680(SB), Y7, Y8
 	VFMADD213PD  constants<>+3744(SB), Y7, Y8
-	VMOVDQU      constants<>+3808(SB), Y9
-	VFMADD231PD  constants<>+3776(SB), Y7, Y9
-	VFMADD213PD  constants<>+3840(SB), Y7, Y9
+	VFMADD213PD  constants<>+3776(SB), Y7, Y8
+	VMOVDQU      constants<>+3840(SB), Y9
+	VFMADD231PD  constants<>+3808(SB), Y7, Y9
 	VFMADD213PD  constants<>+3872(SB), Y7, Y9
-	VFMADD213PD  Y9, Y6, Y8
-	VFMADD213PD  constants<>+3904(SB), Y6, Y8
-	VFMADD213PD  constants<>+3936(SB), Y6, Y8
+	VFMADD213PD  Y8, Y6, Y9
+	VFMADD213PD  constants<>+3904(SB), Y6, Y9
+	VFMADD213PD  constants<>+3936(SB), Y6, Y9
 	VMOVDQU      constants<>+3648(SB), Y7
-	VADDPD       Y8, Y7, Y7
-	VMOVDQU      160(SP), Y9
-	VMULPD       Y7, Y9, Y9
-	VADDPD       Y9, Y5, Y10
-	VADDPD       Y10, Y3, Y11
-	VMOVDQU      Y11, 192(SP)
-	VMOVDQU      192(SP), Y11
-	VSUBPD       Y3, Y11, Y11
-	VMOVDQU      192(SP), Y12
+	VADDPD       Y9, Y7, Y7
+	VMULPD       Y5, Y6, Y8
+	VMULPD       Y7, Y8, Y10
+	VADDPD       Y10, Y5, Y11
+	VMOVDQU      Y11, 32(SP)
+	VMOVDQU      32(SP), Y11
+	VSUBPD       Y5, Y11, Y11
+	VMOVDQU      32(SP), Y12
 	VSUBPD       Y11, Y12, Y12
-	VSUBPD       Y12, Y3, Y12
+	VSUBPD       Y12, Y5, Y12
 	VSUBPD       Y11, Y10, Y11
 	VADDPD       Y11, Y12, Y11
-	VFMSUB231PD  constants<>+2560(SB), Y0, Y3
-	VMOVDQU      constants<>+2592(SB), Y12
-	VFMADD213PD  Y3, Y12, Y0
-	VSUBPD       Y5, Y10, Y3
-	VSUBPD       Y3, Y10, Y10
-	VSUBPD       Y10, Y5, Y10
-	VSUBPD       Y3, Y9, Y3
-	VADDPD       Y3, Y10, Y3
-	VMOVDQU      constants<>+1728(SB), Y10
-	VSUBPD       Y4, Y10, Y10
-	VADDPD       Y1, Y10, Y1
-	VFNMADD231PD Y4, Y5, Y2
-	VFNMADD213PD Y2, Y5, Y1
+	VFMSUB231PD  Y7, Y8, Y10
+	VMOVDQU      constants<>+2080(SB), Y12
+	VSUBPD       Y4, Y12, Y12
+	VADDPD       Y1, Y12, Y1
+	VFNMADD231PD Y4, Y5, Y3
+	VFNMADD213PD Y3, Y5, Y1
 	VDIVPD       Y4, Y1, Y1
-	VMOVDQU      constants<>+3648(SB), Y2
-	VSUBPD       Y7, Y2, Y2
-	VADDPD       Y8, Y2, Y2
-	VMOVDQU      Y6, Y4
-	VFMSUB231PD  Y5, Y5, Y4
-	VFMADD231PD  Y5, Y1, Y4
-	VFMADD231PD  Y1, Y5, Y4
-	VMOVDQU      160(SP), Y8
-	VFMSUB231PD  Y5, Y6, Y8
-	VFMADD213PD  Y8, Y5, Y4
-	VFMADD213PD  Y4, Y1, Y6
-	VFMSUB231PD  160(SP), Y7, Y9
-	VFMADD213PD  Y9, Y7, Y6
-	VMOVDQU      160(SP), Y4
-	VFMADD213PD  Y6, Y4, Y2
-	VADDPD       Y2, Y1, Y1
-	VADDPD       Y1, Y3, Y1
+	VMOVDQU      Y6, Y3
+	VFMSUB231PD  Y5, Y5, Y3
+	VFMADD231PD  Y5, Y1, Y3
+	VFMADD231PD  Y1, Y5, Y3
+	VMOVDQU      Y8, Y4
+	VFMSUB231PD  Y5, Y6, Y4
+	VFMADD213PD  Y4, Y5, Y3
+	VFMADD213PD  Y3, Y1, Y6
+	VFMADD213PD  Y10, Y7, Y6
+	VMOVDQU      constants<>+3648(SB), Y3
+	VSUBPD       Y7, Y3, Y3
+	VADDPD       Y9, Y3, Y3
+	VFMADD213PD  Y6, Y3, Y8
+	VADDPD       Y8, Y1, Y1
+	VADDPD       Y1, Y11, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPXOR        constants<>+32(SB), Y2, Y2
+	VMOVDQU      constants<>+3040(SB), Y3
+	VBLENDVPD    Y0, constants<>+3392(SB), Y3, Y0
+	VSUBPD       Y0, Y2, Y0
+	VMULPD       constants<>+2560(SB), Y0, Y2
+	VMOVDQU      Y2, Y3
+	VFMSUB231PD  constants<>+2560(SB), Y0, Y3
+	VFMADD132PD  constants<>+2592(SB), Y3, Y0
 	VADDPD       Y1, Y0, Y0
-	VADDPD       Y0, Y11, Y0
-	VMOVDQU      192(SP), Y1
-	VADDPD       Y0, Y1, Y1
-	VMOVDQU      32(SP), Y2
-	VCMPPD       $0x00, constants<>+2624(SB), Y2, Y2
-	VMOVDQU      32(SP), Y3
-	VCMPPD       $0x01, constants<>+2624(SB), Y3, Y3
+	VADDPD       32(SP), Y2, Y1
+	VSUBPD       Y2, Y1, Y3
+	VSUBPD       Y3, Y1, Y4
+	VSUBPD       Y4, Y2, Y2
 	VMOVDQU      32(SP), Y4
+	VSUBPD       Y3, Y4, Y3
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y0, Y1, Y2
+	VMOVDQU      (SP), Y3
+	VCMPPD       $0x01, constants<>+2624(SB), Y3, Y3
+	VMOVDQU      (SP), Y4
 	VBLENDVPD    Y3, constants<>+1152(SB), Y4, Y3
-	VBLENDVPD    Y2, constants<>+96(SB), Y3, Y2
-	VMOVDQU      128(SP), Y3
-	VBLENDVPD    Y3, Y1, Y2, Y2
-	VMULPD       (SI)(R8*8), Y2, Y3
-	VMOVDQU      constants<>+2144(SB), Y4
-	VMINPD       Y3, Y4, Y4
-	VMOVDQU      constants<>+2112(SB), Y5
-	VMAXPD       Y4, Y5, Y4
-	VMOVDQU      constants<>+1856(SB), Y5
-	VFMADD231PD  constants<>+1824(SB), Y4, Y5
-	VSUBPD       constants<>+1856(SB), Y5, Y6
-	VFMADD231PD  constants<>+1888(SB), Y6, Y4
-	VPAND        constants<>+1568(SB), Y3, Y7
-	VCMPPD       $0x01, constants<>+2144(SB), Y7, Y7
-	VMOVDQU      192(SP), Y8
-	VSUBPD       Y1, Y8, Y1
+	VMOVDQU      (SP), Y4
+	VCMPPD       $0x00, constants<>+2624(SB), Y4, Y4
+	VBLENDVPD    Y4, constants<>+96(SB), Y3, Y3
+	VMOVDQU      constants<>+2624(SB), Y4
+	VCMPPD       $0x01, (SP), Y4, Y4
+	VMOVDQU      (SP), Y5
+	VCMPPD       $0x01, constants<>+3072(SB), Y5, Y5
+	VPAND        Y5, Y4, Y4
+	VBLENDVPD    Y4, Y2, Y3, Y3
+	VMULPD       (SI)(R8*8), Y3, Y4
+	VMOVDQU      constants<>+2112(SB), Y6
+	VMINPD       Y4, Y6, Y6
+	VMOVDQU      constants<>+2144(SB), Y7
+	VMAXPD       Y6, Y7, Y6
+	VMOVDQU      constants<>+1824(SB), Y7
+	VFMADD231PD  constants<>+1792(SB), Y6, Y7
+	VSUBPD       constants<>+1824(SB), Y7, Y8
+	VFMADD231PD  constants<>+1856(SB), Y8, Y6
+	VPAND        constants<>+1568(SB), Y4, Y9
+	VCMPPD       $0x01, constants<>+2112(SB), Y9, Y9
+	VFMSUB132PD  (SI)(R8*8), Y4, Y3
+	VSUBPD       Y2, Y1, Y1
 	VADDPD       Y0, Y1, Y0
-	VMOVDQU      (SI)(R8*8), Y1
-	VFMSUB213PD  Y3, Y1, Y2
-	VMOVDQU      (SI)(R8*8), Y1
-	VFMADD213PD  Y2, Y1, Y0
+	VFMADD132PD  (SI)(R8*8), Y3, Y0
 	VMOVDQU      constants<>+2624(SB), Y1
-	VBLENDVPD    Y7, Y0, Y1, Y0
-	VFMADD231PD  constants<>+2176(SB), Y6, Y0
-	VADDPD       Y0, Y4, Y1
+	VBLENDVPD    Y9, Y0, Y1, Y0
+	VFMADD231PD  constants<>+2176(SB), Y8, Y0
+	VADDPD       Y0, Y6, Y1
 	VMULPD       Y1, Y1, Y2
 	VMOVDQU      constants<>+2240(SB), Y3
 	VFMADD231PD  constants<>+2208(SB), Y2, Y3
 	VFMADD213PD  constants<>+2272(SB), Y2, Y3
 	VFMADD213PD  constants<>+2304(SB), Y2, Y3
 	VFMADD213PD  constants<>+2336(SB), Y2, Y3
-	VMOVDQU      constants<>+2400(SB), Y7
-	VFMADD231PD  constants<>+2368(SB), Y2, Y7
-	VFMADD213PD  constants<>+2432(SB), Y2, Y7
-	VFMADD213PD  constants<>+2464(SB), Y2, Y7
-	VFMADD213PD  constants<>+2496(SB), Y2, Y7
-	VFMADD213PD  Y7, Y1, Y3
+	VMOVDQU      constants<>+2400(SB), Y4
+	VFMADD231PD  constants<>+2368(SB), Y2, Y4
+	VFMADD213PD  constants<>+2432(SB), Y2, Y4
+	VFMADD213PD  constants<>+2464(SB), Y2, Y4
+	VFMADD213PD  constants<>+2496(SB), Y2, Y4
+	VFMADD213PD  Y4, Y1, Y3
 	VFMADD213PD  constants<>+2528(SB), Y1, Y3
-	VSUBPD       Y1, Y4, Y4
+	VSUBPD       Y1, Y6, Y4
 	VADDPD       Y0, Y4, Y0
 	VFMADD213PD  Y0, Y1, Y0
 	VFMADD213PD  Y0, Y3, Y2
 	VADDPD       Y2, Y1, Y0
-	VMOVDQU      constants<>+1728(SB), Y3
+	VMOVDQU      constants<>+2080(SB), Y3
 	VADDPD       Y0, Y3, Y3
-	VMOVDQU      constants<>+1728(SB), Y4
+	VMOVDQU      constants<>+2080(SB), Y4
 	VSUBPD       Y3, Y4, Y4
 	VADDPD       Y0, Y4, Y4
 	VSUBPD       Y0, Y1, Y0
@@ -9703,15 +9820,26 @@ lanes2:
 	VADDPD       Y0, Y4, Y0
 	VADDPD       Y0, Y3, Y0
 	VMOVDQU      constants<>+2528(SB), Y1
-	VFMADD213PD  constants<>+1856(SB), Y1, Y6
-	VPSLLQ       $0x34, Y6, Y1
+	VFMADD213PD  constants<>+1824(SB), Y1, Y8
+	VPSLLQ       $0x34, Y8, Y1
 	VMULPD       Y1, Y0, Y0
-	VSUBPD       constants<>+1856(SB), Y6, Y1
-	VSUBPD       Y1, Y5, Y1
+	VSUBPD       constants<>+1824(SB), Y8, Y1
+	VSUBPD       Y1, Y7, Y1
 	VPSLLQ       $0x34, Y1, Y1
 	VMULPD       Y1, Y0, Y0
-	VMOVDQU      64(SP), Y1
-	VBLENDVPD    Y1, constants<>+1728(SB), Y0, Y0
+	VMOVDQU      (SP), Y1
+	VCMPPD       $0x00, constants<>+2080(SB), Y1, Y1
+	VMOVDQU      (SI)(R8*8), Y2
+	VPAND        constants<>+1568(SB), Y2, Y2
+	VCMPPD       $0x00, constants<>+3072(SB), Y2, Y2
+	VPAND        Y2, Y1, Y1
+	VMOVDQU      (DX)(R8*8), Y2
+	VCMPPD       $0x00, constants<>+2080(SB), Y2, Y2
+	VPOR         Y1, Y2, Y1
+	VMOVDQU      (SI)(R8*8), Y2
+	VCMPPD       $0x00, constants<>+2624(SB), Y2, Y2
+	VPOR         Y1, Y2, Y1
+	VBLENDVPD    Y1, constants<>+2080(SB), Y0, Y0
 	VMOVDQU      (SI)(R8*8), Y1
 	VMULPD       constants<>+2528(SB), Y1, Y1
 	VROUNDPD     $0x08, Y1, Y2
@@ -9722,9 +9850,11 @@ lanes2:
 	VPXOR        Y1, Y0, Y1
 	VMOVDQU      (DX)(R8*8), Y2
 	VCMPPD       $0x01, constants<>+2624(SB), Y2, Y2
-	VPAND        96(SP), Y2, Y2
+	VPAND        Y5, Y2, Y2
 	VBLENDVPD    Y2, constants<>+1152(SB), Y0, Y0
-	VMOVDQU      (SP), Y2
+	VMOVDQU      (SI)(R8*8), Y2
+	VROUNDPD     $0x08, Y2, Y2
+	VCMPPD       $0x00, (SI)(R8*8), Y2, Y2
 	VBLENDVPD    Y2, Y1, Y0, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
@@ -9756,66 +9886,119 @@ loop1:
 
 lanes2:
 	VCVTPS2PD   (DX)(R8*4), Y0
-	VMOVDQU     constants<>+2624(SB), Y1
-	VCMPPD      $0x01, Y0, Y1, Y1
-	VCMPPD      $0x01, constants<>+2816(SB), Y0, Y2
-	VPAND       Y2, Y1, Y1
-	VPADDQ      constants<>+2848(SB), Y0, Y2
-	VPSRLQ      $0x34, Y2, Y3
+	VCVTPS2PD   16(DX)(R8*4), Y1
+	VPADDQ      constants<>+2816(SB), Y0, Y2
+	VPADDQ      constants<>+2816(SB), Y1, Y3
+	VPAND       constants<>+96(SB), Y2, Y4
+	VPAND       constants<>+96(SB), Y3, Y5
+	VPSUBQ      Y4, Y0, Y4
+	VPSUBQ      Y5, Y1, Y5
+	VPADDQ      constants<>+2080(SB), Y4, Y4
+	VPADDQ      constants<>+2080(SB), Y5, Y5
+	VMOVDQU     constants<>+2880(SB), Y6
+	VFMADD231PD constants<>+2848(SB), Y4, Y6
+	VMOVDQU     constants<>+2880(SB), Y7
+	VFMADD231PD constants<>+2848(SB), Y5, Y7
+	VMOVDQU     constants<>+2080(SB), Y8
+	VADDPD      Y4, Y8, Y4
+	VADDPD      Y5, Y8, Y5
+	VDIVPD      Y4, Y6, Y4
+	VDIVPD      Y5, Y7, Y5
+	VMULPD      Y4, Y4, Y6
+	VMULPD      Y5, Y5, Y7
+	VMOVDQU     constants<>+3552(SB), Y8
+	VFMADD231PD constants<>+3520(SB), Y6, Y8
+	VMOVDQU     constants<>+3552(SB), Y9
+	VFMADD231PD constants<>+3520(SB), Y7, Y9
+	VFMADD213PD constants<>+3584(SB), Y6, Y8
+	VFMADD213PD constants<>+3584(SB), Y7, Y9
+	VFMADD213PD constants<>+3616(SB), Y6, Y8
+	VFMADD213PD constants<>+3616(SB), Y7, Y9
+	VFMADD213PD constants<>+3648(SB), Y6, Y8
+	VFMADD213PD constants<>+3648(SB), Y7, Y9
+	VMULPD      Y4, Y6, Y6
+	VMULPD      Y5, Y7, Y7
+	VMULPD      Y8, Y6, Y6
+	VMULPD      Y9, Y7, Y7
+	VADDPD      Y6, Y4, Y4
+	VADDPD      Y7, Y5, Y5
+	VPSRLQ      $0x34, Y2, Y2
+	VPSRLQ      $0x34, Y3, Y3
+	VPXOR       constants<>+32(SB), Y2, Y2
 	VPXOR       constants<>+32(SB), Y3, Y3
-	VSUBPD      constants<>+2880(SB), Y3, Y3
+	VSUBPD      constants<>+3040(SB), Y2, Y2
+	VSUBPD      constants<>+3040(SB), Y3, Y3
+	VMULPD      constants<>+2560(SB), Y2, Y2
 	VMULPD      constants<>+2560(SB), Y3, Y3
-	VPAND       constants<>+96(SB), Y2, Y2
-	VPSUBQ      Y2, Y0, Y2
-	VPADDQ      constants<>+1728(SB), Y2, Y2
-	VMOVDQU     constants<>+2944(SB), Y4
-	VFMADD231PD constants<>+2912(SB), Y2, Y4
-	VMOVDQU     constants<>+1728(SB), Y5
-	VADDPD      Y2, Y5, Y2
-	VDIVPD      Y2, Y4, Y2
-	VMULPD      Y2, Y2, Y4
-	VMULPD      Y2, Y4, Y5
-	VMOVDQU     constants<>+3552(SB), Y6
-	VFMADD231PD constants<>+3520(SB), Y4, Y6
-	VFMADD213PD constants<>+3584(SB), Y4, Y6
-	VFMADD213PD constants<>+3616(SB), Y4, Y6
-	VFMADD213PD constants<>+3648(SB), Y6, Y4
-	VMULPD      Y4, Y5, Y4
 	VADDPD      Y4, Y2, Y2
-	VADDPD      Y2, Y3, Y2
-	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y3
+	VADDPD      Y5, Y3, Y3
 	VCMPPD      $0x01, constants<>+2624(SB), Y0, Y4
-	VBLENDVPD   Y4, constants<>+1152(SB), Y0, Y0
-	VBLENDVPD   Y3, constants<>+96(SB), Y0, Y0
-	VBLENDVPD   Y1, Y2, Y0, Y0
-	VCVTPS2PD   (SI)(R8*4), Y1
-	VMULPD      Y1, Y0, Y0
-	VMOVDQU     constants<>+1792(SB), Y1
-	VMINPD      Y0, Y1, Y0
-	VMOVDQU     constants<>+1760(SB), Y1
-	VMAXPD      Y0, Y1, Y0
-	VMOVDQU     constants<>+1856(SB), Y1
-	VFMADD231PD constants<>+1824(SB), Y0, Y1
-	VSUBPD      constants<>+1856(SB), Y1, Y2
-	VMOVDQU     constants<>+1888(SB), Y3
-	VFMADD213PD Y0, Y3, Y2
-	VMULPD      Y2, Y2, Y0
-	VMOVDQU     constants<>+1952(SB), Y3
-	VFMADD231PD constants<>+1920(SB), Y2, Y3
-	VFMADD213PD constants<>+1984(SB), Y2, Y3
-	VFMADD213PD constants<>+2016(SB), Y2, Y3
-	VFMADD213PD constants<>+2048(SB), Y2, Y3
-	VFMADD213PD constants<>+2080(SB), Y2, Y3
-	VFMADD213PD Y2, Y3, Y0
+	VCMPPD      $0x01, constants<>+2624(SB), Y1, Y5
+	VBLENDVPD   Y4, constants<>+1152(SB), Y0, Y4
+	VBLENDVPD   Y5, constants<>+1152(SB), Y1, Y5
+	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y6
+	VCMPPD      $0x00, constants<>+2624(SB), Y1, Y7
+	VBLENDVPD   Y6, constants<>+96(SB), Y4, Y4
+	VBLENDVPD   Y7, constants<>+96(SB), Y5, Y5
+	VMOVDQU     constants<>+2624(SB), Y6
+	VCMPPD      $0x01, Y0, Y6, Y7
+	VCMPPD      $0x01, Y1, Y6, Y6
+	VCMPPD      $0x01, constants<>+3072(SB), Y0, Y0
+	VCMPPD      $0x01, constants<>+3072(SB), Y1, Y1
+	VPAND       Y0, Y7, Y0
+	VPAND       Y1, Y6, Y1
+	VBLENDVPD   Y0, Y2, Y4, Y0
+	VBLENDVPD   Y1, Y3, Y5, Y1
+	VCVTPS2PD   (SI)(R8*4), Y2
+	VCVTPS2PD   16(SI)(R8*4), Y3
+	VMULPD      Y2, Y0, Y0
+	VMULPD      Y3, Y1, Y1
 	VMOVDQU     constants<>+1728(SB), Y2
-	VADDPD      Y0, Y2, Y0
-	VPSLLQ      $0x34, Y1, Y1
-	VMULPD      Y1, Y0, Y0
+	VMINPD      Y0, Y2, Y0
+	VMINPD      Y1, Y2, Y1
+	VMOVDQU     constants<>+1760(SB), Y2
+	VMAXPD      Y0, Y2, Y0
+	VMAXPD      Y1, Y2, Y1
+	VMOVDQU     constants<>+1824(SB), Y2
+	VFMADD231PD constants<>+1792(SB), Y0, Y2
+	VMOVDQU     constants<>+1824(SB), Y3
+	VFMADD231PD constants<>+1792(SB), Y1, Y3
+	VSUBPD      constants<>+1824(SB), Y2, Y4
+	VSUBPD      constants<>+1824(SB), Y3, Y5
+	VFMADD132PD constants<>+1856(SB), Y0, Y4
+	VFMADD132PD constants<>+1856(SB), Y1, Y5
+	VMOVDQU     constants<>+1920(SB), Y0
+	VFMADD231PD constants<>+1888(SB), Y4, Y0
+	VMOVDQU     constants<>+1920(SB), Y1
+	VFMADD231PD constants<>+1888(SB), Y5, Y1
+	VFMADD213PD constants<>+1952(SB), Y4, Y0
+	VFMADD213PD constants<>+1952(SB), Y5, Y1
+	VFMADD213PD constants<>+1984(SB), Y4, Y0
+	VFMADD213PD constants<>+1984(SB), Y5, Y1
+	VFMADD213PD constants<>+2016(SB), Y4, Y0
+	VFMADD213PD constants<>+2016(SB), Y5, Y1
+	VFMADD213PD constants<>+2048(SB), Y4, Y0
+	VFMADD213PD constants<>+2048(SB), Y5, Y1
+	VMULPD      Y4, Y4, Y6
+	VMULPD      Y5, Y5, Y7
+	VFMADD213PD Y4, Y0, Y6
+	VFMADD213PD Y5, Y1, Y7
+	VMOVDQU     constants<>+2080(SB), Y0
+	VADDPD      Y6, Y0, Y1
+	VADDPD      Y7, Y0, Y0
+	VPSLLQ      $0x34, Y2, Y2
+	VPSLLQ      $0x34, Y3, Y3
+	VMULPD      Y2, Y1, Y1
+	VMULPD      Y3, Y0, Y0
+	VCMPPD      $0x03, Y1, Y1, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y1, Y1
+	VCVTPD2PSY  Y1, X1
+	VMOVDQU     X1, (CX)(R8*4)
 	VCMPPD      $0x03, Y0, Y0, Y1
 	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
-	VMOVDQU     X0, (CX)(R8*4)
-	ADDQ        $0x04, R8
+	VMOVDQU     X0, 16(CX)(R8*4)
+	ADDQ        $0x08, R8
 	CMPQ        R8, $0x20
 	JNE         lanes2
 	ADDQ        $0x00000080, CX
@@ -9828,7 +10011,7 @@ lanes2:
 
 // func avx2PowrF64(x *byte)
 // Requires: AVX, AVX2, FMA3
-TEXT ·avx2PowrF64(SB), $96-8
+TEXT ·avx2PowrF64(SB), $32-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -9841,148 +10024,140 @@ loop1:
 	XORL R8, R8
 
 lanes2:
-	VMOVDQU      constants<>+2624(SB), Y0
-	VCMPPD       $0x01, (DX)(R8*8), Y0, Y0
-	VMOVDQU      (DX)(R8*8), Y1
-	VCMPPD       $0x01, constants<>+2816(SB), Y1, Y1
-	VPAND        Y1, Y0, Y0
-	VMOVDQU      Y0, (SP)
 	VMOVDQU      (DX)(R8*8), Y0
 	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y0
-	VMOVDQU      constants<>+1728(SB), Y1
+	VMOVDQU      constants<>+2080(SB), Y1
 	VBLENDVPD    Y0, constants<>+3136(SB), Y1, Y1
 	VMOVDQU      (DX)(R8*8), Y2
 	VMULPD       Y1, Y2, Y1
-	VPADDQ       constants<>+2848(SB), Y1, Y2
-	VPSRLQ       $0x34, Y2, Y3
-	VPXOR        constants<>+32(SB), Y3, Y3
-	VMOVDQU      constants<>+2880(SB), Y4
-	VBLENDVPD    Y0, constants<>+3168(SB), Y4, Y0
-	VSUBPD       Y0, Y3, Y0
-	VMULPD       constants<>+2560(SB), Y0, Y3
-	VPAND        constants<>+96(SB), Y2, Y2
-	VPSUBQ       Y2, Y1, Y1
-	VPADDQ       constants<>+1728(SB), Y1, Y1
-	VMOVDQU      constants<>+2944(SB), Y2
-	VFMADD231PD  constants<>+2912(SB), Y1, Y2
-	VMOVDQU      constants<>+1728(SB), Y4
+	VPADDQ       constants<>+2816(SB), Y1, Y2
+	VPAND        constants<>+96(SB), Y2, Y3
+	VPSUBQ       Y3, Y1, Y1
+	VPADDQ       constants<>+2080(SB), Y1, Y1
+	VMOVDQU      constants<>+2880(SB), Y3
+	VFMADD231PD  constants<>+2848(SB), Y1, Y3
+	VMOVDQU      constants<>+2080(SB), Y4
 	VADDPD       Y1, Y4, Y4
-	VDIVPD       Y4, Y2, Y5
+	VDIVPD       Y4, Y3, Y5
 	VMULPD       Y5, Y5, Y6
-	VMULPD       Y5, Y6, Y7
-	VMOVDQU      Y7, 32(SP)
 	VMULPD       Y6, Y6, Y7
 	VMOVDQU      constants<>+3712(SB), Y8
 	VFMADD231PD  constants<>+3680(SB), Y7, Y8
 	VFMADD213PD  constants<>+3744(SB), Y7, Y8
-	VMOVDQU      constants<>+3808(SB), Y9
-	VFMADD231PD  constants<>+3776(SB), Y7, Y9
-	VFMADD213PD  constants<>+3840(SB), Y7, Y9
+	VFMADD213PD  constants<>+3776(SB), Y7, Y8
+	VMOVDQU      constants<>+3840(SB), Y9
+	VFMADD231PD  constants<>+3808(SB), Y7, Y9
 	VFMADD213PD  constants<>+3872(SB), Y7, Y9
-	VFMADD213PD  Y9, Y6, Y8
-	VFMADD213PD  constants<>+3904(SB), Y6, Y8
-	VFMADD213PD  constants<>+3936(SB), Y6, Y8
+	VFMADD213PD  Y8, Y6, Y9
+	VFMADD213PD  constants<>+3904(SB), Y6, Y9
+	VFMADD213PD  constants<>+3936(SB), Y6, Y9
 	VMOVDQU      constants<>+3648(SB), Y7
-	VADDPD       Y8, Y7, Y7
-	VMOVDQU      32(SP), Y9
-	VMULPD       Y7, Y9, Y9
-	VADDPD       Y9, Y5, Y10
-	VADDPD       Y10, Y3, Y11
-	VMOVDQU      Y11, 64(SP)
-	VMOVDQU      64(SP), Y11
-	VSUBPD       Y3, Y11, Y11
-	VMOVDQU      64(SP), Y12
+	VADDPD       Y9, Y7, Y7
+	VMULPD       Y5, Y6, Y8
+	VMULPD       Y7, Y8, Y10
+	VADDPD       Y10, Y5, Y11
+	VMOVDQU      Y11, (SP)
+	VMOVDQU      (SP), Y11
+	VSUBPD       Y5, Y11, Y11
+	VMOVDQU      (SP), Y12
 	VSUBPD       Y11, Y12, Y12
-	VSUBPD       Y12, Y3, Y12
+	VSUBPD       Y12, Y5, Y12
 	VSUBPD       Y11, Y10, Y11
 	VADDPD       Y11, Y12, Y11
-	VFMSUB231PD  constants<>+2560(SB), Y0, Y3
-	VMOVDQU      constants<>+2592(SB), Y12
-	VFMADD213PD  Y3, Y12, Y0
-	VSUBPD       Y5, Y10, Y3
-	VSUBPD       Y3, Y10, Y10
-	VSUBPD       Y10, Y5, Y10
-	VSUBPD       Y3, Y9, Y3
-	VADDPD       Y3, Y10, Y3
-	VMOVDQU      constants<>+1728(SB), Y10
-	VSUBPD       Y4, Y10, Y10
-	VADDPD       Y1, Y10, Y1
-	VFNMADD231PD Y4, Y5, Y2
-	VFNMADD213PD Y2, Y5, Y1
+	VFMSUB231PD  Y7, Y8, Y10
+	VMOVDQU      constants<>+2080(SB), Y12
+	VSUBPD       Y4, Y12, Y12
+	VADDPD       Y1, Y12, Y1
+	VFNMADD231PD Y4, Y5, Y3
+	VFNMADD213PD Y3, Y5, Y1
 	VDIVPD       Y4, Y1, Y1
-	VMOVDQU      constants<>+3648(SB), Y2
-	VSUBPD       Y7, Y2, Y2
-	VADDPD       Y8, Y2, Y2
-	VMOVDQU      Y6, Y4
-	VFMSUB231PD  Y5, Y5, Y4
-	VFMADD231PD  Y5, Y1, Y4
-	VFMADD231PD  Y1, Y5, Y4
-	VMOVDQU      32(SP), Y8
-	VFMSUB231PD  Y5, Y6, Y8
-	VFMADD213PD  Y8, Y5, Y4
-	VFMADD213PD  Y4, Y1, Y6
-	VFMSUB231PD  32(SP), Y7, Y9
-	VFMADD213PD  Y9, Y7, Y6
-	VMOVDQU      32(SP), Y4
-	VFMADD213PD  Y6, Y4, Y2
-	VADDPD       Y2, Y1, Y1
-	VADDPD       Y1, Y3, Y1
+	VMOVDQU      Y6, Y3
+	VFMSUB231PD  Y5, Y5, Y3
+	VFMADD231PD  Y5, Y1, Y3
+	VFMADD231PD  Y1, Y5, Y3
+	VMOVDQU      Y8, Y4
+	VFMSUB231PD  Y5, Y6, Y4
+	VFMADD213PD  Y4, Y5, Y3
+	VFMADD213PD  Y3, Y1, Y6
+	VFMADD213PD  Y10, Y7, Y6
+	VMOVDQU      constants<>+3648(SB), Y3
+	VSUBPD       Y7, Y3, Y3
+	VADDPD       Y9, Y3, Y3
+	VFMADD213PD  Y6, Y3, Y8
+	VADDPD       Y8, Y1, Y1
+	VADDPD       Y1, Y11, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPXOR        constants<>+32(SB), Y2, Y2
+	VMOVDQU      constants<>+3040(SB), Y3
+	VBLENDVPD    Y0, constants<>+3392(SB), Y3, Y0
+	VSUBPD       Y0, Y2, Y0
+	VMULPD       constants<>+2560(SB), Y0, Y2
+	VMOVDQU      Y2, Y3
+	VFMSUB231PD  constants<>+2560(SB), Y0, Y3
+	VFMADD132PD  constants<>+2592(SB), Y3, Y0
 	VADDPD       Y1, Y0, Y0
-	VADDPD       Y0, Y11, Y0
-	VMOVDQU      64(SP), Y1
-	VADDPD       Y0, Y1, Y1
-	VMOVDQU      (DX)(R8*8), Y2
-	VCMPPD       $0x00, constants<>+2624(SB), Y2, Y2
+	VADDPD       (SP), Y2, Y1
+	VSUBPD       Y2, Y1, Y3
+	VSUBPD       Y3, Y1, Y4
+	VSUBPD       Y4, Y2, Y2
+	VMOVDQU      (SP), Y4
+	VSUBPD       Y3, Y4, Y3
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y0, Y1, Y2
 	VMOVDQU      (DX)(R8*8), Y3
 	VCMPPD       $0x01, constants<>+2624(SB), Y3, Y3
 	VMOVDQU      (DX)(R8*8), Y4
 	VBLENDVPD    Y3, constants<>+1152(SB), Y4, Y3
-	VBLENDVPD    Y2, constants<>+96(SB), Y3, Y2
-	VMOVDQU      (SP), Y3
-	VBLENDVPD    Y3, Y1, Y2, Y2
-	VMULPD       (SI)(R8*8), Y2, Y3
-	VMOVDQU      constants<>+2144(SB), Y4
-	VMINPD       Y3, Y4, Y4
+	VMOVDQU      (DX)(R8*8), Y4
+	VCMPPD       $0x00, constants<>+2624(SB), Y4, Y4
+	VBLENDVPD    Y4, constants<>+96(SB), Y3, Y3
+	VMOVDQU      constants<>+2624(SB), Y4
+	VCMPPD       $0x01, (DX)(R8*8), Y4, Y4
+	VMOVDQU      (DX)(R8*8), Y5
+	VCMPPD       $0x01, constants<>+3072(SB), Y5, Y5
+	VPAND        Y5, Y4, Y4
+	VBLENDVPD    Y4, Y2, Y3, Y3
+	VMULPD       (SI)(R8*8), Y3, Y4
 	VMOVDQU      constants<>+2112(SB), Y5
-	VMAXPD       Y4, Y5, Y4
-	VMOVDQU      constants<>+1856(SB), Y5
-	VFMADD231PD  constants<>+1824(SB), Y4, Y5
-	VSUBPD       constants<>+1856(SB), Y5, Y6
-	VFMADD231PD  constants<>+1888(SB), Y6, Y4
-	VPAND        constants<>+1568(SB), Y3, Y7
-	VCMPPD       $0x01, constants<>+2144(SB), Y7, Y7
-	VMOVDQU      64(SP), Y8
-	VSUBPD       Y1, Y8, Y1
+	VMINPD       Y4, Y5, Y5
+	VMOVDQU      constants<>+2144(SB), Y6
+	VMAXPD       Y5, Y6, Y5
+	VMOVDQU      constants<>+1824(SB), Y6
+	VFMADD231PD  constants<>+1792(SB), Y5, Y6
+	VSUBPD       constants<>+1824(SB), Y6, Y7
+	VFMADD231PD  constants<>+1856(SB), Y7, Y5
+	VPAND        constants<>+1568(SB), Y4, Y8
+	VCMPPD       $0x01, constants<>+2112(SB), Y8, Y8
+	VFMSUB132PD  (SI)(R8*8), Y4, Y3
+	VSUBPD       Y2, Y1, Y1
 	VADDPD       Y0, Y1, Y0
-	VMOVDQU      (SI)(R8*8), Y1
-	VFMSUB213PD  Y3, Y1, Y2
-	VMOVDQU      (SI)(R8*8), Y1
-	VFMADD213PD  Y2, Y1, Y0
+	VFMADD132PD  (SI)(R8*8), Y3, Y0
 	VMOVDQU      constants<>+2624(SB), Y1
-	VBLENDVPD    Y7, Y0, Y1, Y0
-	VFMADD231PD  constants<>+2176(SB), Y6, Y0
-	VADDPD       Y0, Y4, Y1
+	VBLENDVPD    Y8, Y0, Y1, Y0
+	VFMADD231PD  constants<>+2176(SB), Y7, Y0
+	VADDPD       Y0, Y5, Y1
 	VMULPD       Y1, Y1, Y2
 	VMOVDQU      constants<>+2240(SB), Y3
 	VFMADD231PD  constants<>+2208(SB), Y2, Y3
 	VFMADD213PD  constants<>+2272(SB), Y2, Y3
 	VFMADD213PD  constants<>+2304(SB), Y2, Y3
 	VFMADD213PD  constants<>+2336(SB), Y2, Y3
-	VMOVDQU      constants<>+2400(SB), Y7
-	VFMADD231PD  constants<>+2368(SB), Y2, Y7
-	VFMADD213PD  constants<>+2432(SB), Y2, Y7
-	VFMADD213PD  constants<>+2464(SB), Y2, Y7
-	VFMADD213PD  constants<>+2496(SB), Y2, Y7
-	VFMADD213PD  Y7, Y1, Y3
+	VMOVDQU      constants<>+2400(SB), Y4
+	VFMADD231PD  constants<>+2368(SB), Y2, Y4
+	VFMADD213PD  constants<>+2432(SB), Y2, Y4
+	VFMADD213PD  constants<>+2464(SB), Y2, Y4
+	VFMADD213PD  constants<>+2496(SB), Y2, Y4
+	VFMADD213PD  Y4, Y1, Y3
 	VFMADD213PD  constants<>+2528(SB), Y1, Y3
-	VSUBPD       Y1, Y4, Y4
+	VSUBPD       Y1, Y5, Y4
 	VADDPD       Y0, Y4, Y0
 	VFMADD213PD  Y0, Y1, Y0
 	VFMADD213PD  Y0, Y3, Y2
 	VADDPD       Y2, Y1, Y0
-	VMOVDQU      constants<>+1728(SB), Y3
+	VMOVDQU      constants<>+2080(SB), Y3
 	VADDPD       Y0, Y3, Y3
-	VMOVDQU      constants<>+1728(SB), Y4
+	VMOVDQU      constants<>+2080(SB), Y4
 	VSUBPD       Y3, Y4, Y4
 	VADDPD       Y0, Y4, Y4
 	VSUBPD       Y0, Y1, Y0
@@ -9990,11 +10165,11 @@ lanes2:
 	VADDPD       Y0, Y4, Y0
 	VADDPD       Y0, Y3, Y0
 	VMOVDQU      constants<>+2528(SB), Y1
-	VFMADD213PD  constants<>+1856(SB), Y1, Y6
-	VPSLLQ       $0x34, Y6, Y1
+	VFMADD213PD  constants<>+1824(SB), Y1, Y7
+	VPSLLQ       $0x34, Y7, Y1
 	VMULPD       Y1, Y0, Y0
-	VSUBPD       constants<>+1856(SB), Y6, Y1
-	VSUBPD       Y1, Y5, Y1
+	VSUBPD       constants<>+1824(SB), Y7, Y1
+	VSUBPD       Y1, Y6, Y1
 	VPSLLQ       $0x34, Y1, Y1
 	VMULPD       Y1, Y0, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
@@ -10026,85 +10201,84 @@ loop1:
 	XORL R8, R8
 
 lanes2:
-	VCVTDQ2PD   (SI)(R8*4), Y0
-	VROUNDPD    $0x08, Y0, Y1
-	VCMPPD      $0x00, Y0, Y1, Y1
-	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y2
-	VCVTPS2PD   (DX)(R8*4), Y3
-	VCMPPD      $0x00, constants<>+1728(SB), Y3, Y4
-	VPAND       constants<>+1568(SB), Y3, Y5
-	VCMPPD      $0x00, constants<>+1728(SB), Y5, Y6
-	VPAND       constants<>+1568(SB), Y0, Y7
-	VCMPPD      $0x00, constants<>+2816(SB), Y7, Y7
-	VPAND       Y7, Y6, Y6
-	VPOR        Y6, Y4, Y4
-	VPOR        Y4, Y2, Y2
-	VMOVDQU     constants<>+2624(SB), Y4
-	VCMPPD      $0x01, Y5, Y4, Y4
-	VCMPPD      $0x01, constants<>+2816(SB), Y5, Y6
-	VPAND       Y6, Y4, Y4
-	VPADDQ      constants<>+2848(SB), Y5, Y7
-	VPSRLQ      $0x34, Y7, Y8
-	VPXOR       constants<>+32(SB), Y8, Y8
-	VSUBPD      constants<>+2880(SB), Y8, Y8
-	VMULPD      constants<>+2560(SB), Y8, Y8
-	VPAND       constants<>+96(SB), Y7, Y7
-	VPSUBQ      Y7, Y5, Y7
-	VPADDQ      constants<>+1728(SB), Y7, Y7
-	VMOVDQU     constants<>+2944(SB), Y9
-	VFMADD231PD constants<>+2912(SB), Y7, Y9
-	VMOVDQU     constants<>+1728(SB), Y10
-	VADDPD      Y7, Y10, Y7
-	VDIVPD      Y7, Y9, Y7
-	VMULPD      Y7, Y7, Y9
-	VMULPD      Y7, Y9, Y10
-	VMOVDQU     constants<>+3552(SB), Y11
-	VFMADD231PD constants<>+3520(SB), Y9, Y11
-	VFMADD213PD constants<>+3584(SB), Y9, Y11
-	VFMADD213PD constants<>+3616(SB), Y9, Y11
-	VFMADD213PD constants<>+3648(SB), Y11, Y9
-	VMULPD      Y9, Y10, Y9
-	VADDPD      Y9, Y7, Y7
-	VADDPD      Y7, Y8, Y7
-	VCMPPD      $0x00, constants<>+2624(SB), Y5, Y8
-	VCMPPD      $0x01, constants<>+2624(SB), Y5, Y9
-	VBLENDVPD   Y9, constants<>+1152(SB), Y5, Y5
-	VBLENDVPD   Y8, constants<>+96(SB), Y5, Y5
-	VBLENDVPD   Y4, Y7, Y5, Y4
-	VMULPD      Y0, Y4, Y4
-	VMOVDQU     constants<>+1792(SB), Y5
-	VMINPD      Y4, Y5, Y4
-	VMOVDQU     constants<>+1760(SB), Y5
-	VMAXPD      Y4, Y5, Y4
-	VMOVDQU     constants<>+1856(SB), Y5
-	VFMADD231PD constants<>+1824(SB), Y4, Y5
-	VSUBPD      constants<>+1856(SB), Y5, Y7
-	VMOVDQU     constants<>+1888(SB), Y8
-	VFMADD213PD Y4, Y8, Y7
-	VMULPD      Y7, Y7, Y4
-	VMOVDQU     constants<>+1952(SB), Y8
-	VFMADD231PD constants<>+1920(SB), Y7, Y8
-	VFMADD213PD constants<>+1984(SB), Y7, Y8
-	VFMADD213PD constants<>+2016(SB), Y7, Y8
-	VFMADD213PD constants<>+2048(SB), Y7, Y8
-	VFMADD213PD constants<>+2080(SB), Y7, Y8
-	VFMADD213PD Y7, Y8, Y4
-	VMOVDQU     constants<>+1728(SB), Y7
-	VADDPD      Y4, Y7, Y4
-	VPSLLQ      $0x34, Y5, Y5
+	VCVTPS2PD   (DX)(R8*4), Y0
+	VPAND       constants<>+1568(SB), Y0, Y1
+	VPADDQ      constants<>+2816(SB), Y1, Y2
+	VPAND       constants<>+96(SB), Y2, Y3
+	VPSUBQ      Y3, Y1, Y3
+	VPADDQ      constants<>+2080(SB), Y3, Y3
+	VMOVDQU     constants<>+2880(SB), Y4
+	VFMADD231PD constants<>+2848(SB), Y3, Y4
+	VMOVDQU     constants<>+2080(SB), Y5
+	VADDPD      Y3, Y5, Y3
+	VDIVPD      Y3, Y4, Y3
+	VMULPD      Y3, Y3, Y4
+	VMOVDQU     constants<>+3552(SB), Y5
+	VFMADD231PD constants<>+3520(SB), Y4, Y5
+	VFMADD213PD constants<>+3584(SB), Y4, Y5
+	VFMADD213PD constants<>+3616(SB), Y4, Y5
+	VFMADD213PD constants<>+3648(SB), Y4, Y5
+	VMULPD      Y3, Y4, Y4
 	VMULPD      Y5, Y4, Y4
-	VBLENDVPD   Y2, constants<>+1728(SB), Y4, Y2
-	VMULPD      constants<>+2528(SB), Y0, Y0
-	VROUNDPD    $0x08, Y0, Y4
-	VCMPPD      $0x04, Y0, Y4, Y0
+	VADDPD      Y4, Y3, Y3
+	VPSRLQ      $0x34, Y2, Y2
+	VPXOR       constants<>+32(SB), Y2, Y2
+	VSUBPD      constants<>+3040(SB), Y2, Y2
+	VMULPD      constants<>+2560(SB), Y2, Y2
+	VADDPD      Y3, Y2, Y2
+	VCMPPD      $0x01, constants<>+2624(SB), Y1, Y3
+	VBLENDVPD   Y3, constants<>+1152(SB), Y1, Y3
+	VCMPPD      $0x00, constants<>+2624(SB), Y1, Y4
+	VBLENDVPD   Y4, constants<>+96(SB), Y3, Y3
 	VMOVDQU     constants<>+2624(SB), Y4
-	VBLENDVPD   Y0, Y3, Y4, Y0
-	VPAND       constants<>+256(SB), Y0, Y0
-	VPXOR       Y0, Y2, Y0
-	VCMPPD      $0x01, constants<>+2624(SB), Y3, Y3
-	VPAND       Y6, Y3, Y3
-	VBLENDVPD   Y3, constants<>+1152(SB), Y2, Y2
-	VBLENDVPD   Y1, Y0, Y2, Y0
+	VCMPPD      $0x01, Y1, Y4, Y4
+	VCMPPD      $0x01, constants<>+3072(SB), Y1, Y5
+	VPAND       Y5, Y4, Y4
+	VBLENDVPD   Y4, Y2, Y3, Y2
+	VCVTDQ2PD   (SI)(R8*4), Y3
+	VMULPD      Y3, Y2, Y2
+	VMOVDQU     constants<>+1728(SB), Y4
+	VMINPD      Y2, Y4, Y2
+	VMOVDQU     constants<>+1760(SB), Y4
+	VMAXPD      Y2, Y4, Y2
+	VMOVDQU     constants<>+1824(SB), Y4
+	VFMADD231PD constants<>+1792(SB), Y2, Y4
+	VSUBPD      constants<>+1824(SB), Y4, Y6
+	VFMADD132PD constants<>+1856(SB), Y2, Y6
+	VMOVDQU     constants<>+1920(SB), Y2
+	VFMADD231PD constants<>+1888(SB), Y6, Y2
+	VFMADD213PD constants<>+1952(SB), Y6, Y2
+	VFMADD213PD constants<>+1984(SB), Y6, Y2
+	VFMADD213PD constants<>+2016(SB), Y6, Y2
+	VFMADD213PD constants<>+2048(SB), Y6, Y2
+	VMULPD      Y6, Y6, Y7
+	VFMADD213PD Y6, Y2, Y7
+	VMOVDQU     constants<>+2080(SB), Y2
+	VADDPD      Y7, Y2, Y2
+	VPSLLQ      $0x34, Y4, Y4
+	VMULPD      Y4, Y2, Y2
+	VCMPPD      $0x00, constants<>+2080(SB), Y1, Y1
+	VPAND       constants<>+1568(SB), Y3, Y4
+	VCMPPD      $0x00, constants<>+3072(SB), Y4, Y4
+	VPAND       Y4, Y1, Y1
+	VCMPPD      $0x00, constants<>+2080(SB), Y0, Y4
+	VPOR        Y1, Y4, Y1
+	VCMPPD      $0x00, constants<>+2624(SB), Y3, Y4
+	VPOR        Y1, Y4, Y1
+	VBLENDVPD   Y1, constants<>+2080(SB), Y2, Y1
+	VMULPD      constants<>+2528(SB), Y3, Y2
+	VROUNDPD    $0x08, Y2, Y4
+	VCMPPD      $0x04, Y2, Y4, Y2
+	VMOVDQU     constants<>+2624(SB), Y4
+	VBLENDVPD   Y2, Y0, Y4, Y2
+	VPAND       constants<>+256(SB), Y2, Y2
+	VPXOR       Y2, Y1, Y2
+	VCMPPD      $0x01, constants<>+2624(SB), Y0, Y0
+	VPAND       Y5, Y0, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VROUNDPD    $0x08, Y3, Y1
+	VCMPPD      $0x00, Y3, Y1, Y1
+	VBLENDVPD   Y1, Y2, Y0, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
 	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
@@ -10122,7 +10296,7 @@ lanes2:
 
 // func avx2PownF64(x *byte)
 // Requires: AVX, AVX2, FMA3
-TEXT ·avx2PownF64(SB), $256-8
+TEXT ·avx2PownF64(SB), $64-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -10135,189 +10309,170 @@ loop1:
 	XORL R8, R8
 
 lanes2:
-	VCVTDQ2PD    (SI)(R8*4), Y0
+	VMOVDQU      (DX)(R8*8), Y0
+	VPAND        constants<>+1568(SB), Y0, Y0
 	VMOVDQU      Y0, (SP)
 	VMOVDQU      (SP), Y0
-	VROUNDPD     $0x08, Y0, Y0
-	VCMPPD       $0x00, (SP), Y0, Y0
-	VMOVDQU      Y0, 32(SP)
-	VMOVDQU      (SP), Y0
-	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y0
-	VMOVDQU      (DX)(R8*8), Y1
-	VCMPPD       $0x00, constants<>+1728(SB), Y1, Y1
-	VMOVDQU      (DX)(R8*8), Y2
-	VPAND        constants<>+1568(SB), Y2, Y2
-	VMOVDQU      Y2, 64(SP)
-	VMOVDQU      64(SP), Y2
-	VCMPPD       $0x00, constants<>+1728(SB), Y2, Y2
-	VMOVDQU      (SP), Y3
-	VPAND        constants<>+1568(SB), Y3, Y3
-	VCMPPD       $0x00, constants<>+2816(SB), Y3, Y3
-	VPAND        Y3, Y2, Y2
-	VPOR         Y2, Y1, Y1
-	VPOR         Y1, Y0, Y0
-	VMOVDQU      Y0, 96(SP)
-	VMOVDQU      constants<>+2624(SB), Y0
-	VCMPPD       $0x01, 64(SP), Y0, Y0
-	VMOVDQU      64(SP), Y1
-	VCMPPD       $0x01, constants<>+2816(SB), Y1, Y1
-	VMOVDQU      Y1, 128(SP)
-	VPAND        128(SP), Y0, Y0
-	VMOVDQU      Y0, 160(SP)
-	VMOVDQU      64(SP), Y0
 	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y0
-	VMOVDQU      constants<>+1728(SB), Y1
+	VMOVDQU      constants<>+2080(SB), Y1
 	VBLENDVPD    Y0, constants<>+3136(SB), Y1, Y1
-	VMOVDQU      64(SP), Y2
+	VMOVDQU      (SP), Y2
 	VMULPD       Y1, Y2, Y1
-	VPADDQ       constants<>+2848(SB), Y1, Y2
-	VPSRLQ       $0x34, Y2, Y3
-	VPXOR        constants<>+32(SB), Y3, Y3
-	VMOVDQU      constants<>+2880(SB), Y4
-	VBLENDVPD    Y0, constants<>+3168(SB), Y4, Y0
-	VSUBPD       Y0, Y3, Y0
-	VMULPD       constants<>+2560(SB), Y0, Y3
-	VPAND        constants<>+96(SB), Y2, Y2
-	VPSUBQ       Y2, Y1, Y1
-	VPADDQ       constants<>+1728(SB), Y1, Y1
-	VMOVDQU      constants<>+2944(SB), Y2
-	VFMADD231PD  constants<>+2912(SB), Y1, Y2
-	VMOVDQU      constants<>+1728(SB), Y4
+	VPADDQ       constants<>+2816(SB), Y1, Y2
+	VPAND        constants<>+96(SB), Y2, Y3
+	VPSUBQ       Y3, Y1, Y1
+	VPADDQ       constants<>+2080(SB), Y1, Y1
+	VMOVDQU      constants<>+2880(SB), Y3
+	VFMADD231PD  constants<>+2848(SB), Y1, Y3
+	VMOVDQU      constants<>+2080(SB), Y4
 	VADDPD       Y1, Y4, Y4
-	VDIVPD       Y4, Y2, Y5
+	VDIVPD       Y4, Y3, Y5
 	VMULPD       Y5, Y5, Y6
-	VMULPD       Y5, Y6, Y7
-	VMOVDQU      Y7, 192(SP)
 	VMULPD       Y6, Y6, Y7
 	VMOVDQU      constants<>+3712(SB), Y8
 	VFMADD231PD  constants<>+3680(SB), Y7, Y8
 	VFMADD213PD  constants<>+3744(SB), Y7, Y8
-	VMOVDQU      constants<>+3808(SB), Y9
-	VFMADD231PD  constants<>+3776(SB), Y7, Y9
-	VFMADD213PD  constants<>+3840(SB), Y7, Y9
+	VFMADD213PD  constants<>+3776(SB), Y7, Y8
+	VMOVDQU      constants<>+3840(SB), Y9
+	VFMADD231PD  constants<>+3808(SB), Y7, Y9
 	VFMADD213PD  constants<>+3872(SB), Y7, Y9
-	VFMADD213PD  Y9, Y6, Y8
-	VFMADD213PD  constants<>+3904(SB), Y6, Y8
-	VFMADD213PD  constants<>+3936(SB), Y6, Y8
+	VFMADD213PD  Y8, Y6, Y9
+	VFMADD213PD  constants<>+3904(SB), Y6, Y9
+	VFMADD213PD  constants<>+3936(SB), Y6, Y9
 	VMOVDQU      constants<>+3648(SB), Y7
-	VADDPD       Y8, Y7, Y7
-	VMOVDQU      192(SP), Y9
-	VMULPD       Y7, Y9, Y9
-	VADDPD       Y9, Y5, Y10
-	VADDPD       Y10, Y3, Y11
-	VMOVDQU      Y11, 224(SP)
-	VMOVDQU      224(SP), Y11
-	VSUBPD       Y3, Y11, Y11
-	VMOVDQU      224(SP), Y12
+	VADDPD       Y9, Y7, Y7
+	VMULPD       Y5, Y6, Y8
+	VMULPD       Y7, Y8, Y10
+	VADDPD       Y10, Y5, Y11
+	VMOVDQU      Y11, 32(SP)
+	VMOVDQU      32(SP), Y11
+	VSUBPD       Y5, Y11, Y11
+	VMOVDQU      32(SP), Y12
 	VSUBPD       Y11, Y12, Y12
-	VSUBPD       Y12, Y3, Y12
+	VSUBPD       Y12, Y5, Y12
 	VSUBPD       Y11, Y10, Y11
 	VADDPD       Y11, Y12, Y11
-	VFMSUB231PD  constants<>+2560(SB), Y0, Y3
-	VMOVDQU      constants<>+2592(SB), Y12
-	VFMADD213PD  Y3, Y12, Y0
-	VSUBPD       Y5, Y10, Y3
-	VSUBPD       Y3, Y10, Y10
-	VSUBPD       Y10, Y5, Y10
-	VSUBPD       Y3, Y9, Y3
-	VADDPD       Y3, Y10, Y3
-	VMOVDQU      constants<>+1728(SB), Y10
-	VSUBPD       Y4, Y10, Y10
-	VADDPD       Y1, Y10, Y1
-	VFNMADD231PD Y4, Y5, Y2
-	VFNMADD213PD Y2, Y5, Y1
+	VFMSUB231PD  Y7, Y8, Y10
+	VMOVDQU      constants<>+2080(SB), Y12
+	VSUBPD       Y4, Y12, Y12
+	VADDPD       Y1, Y12, Y1
+	VFNMADD231PD Y4, Y5, Y3
+	VFNMADD213PD Y3, Y5, Y1
 	VDIVPD       Y4, Y1, Y1
-	VMOVDQU      constants<>+3648(SB), Y2
-	VSUBPD       Y7, Y2, Y2
-	VADDPD       Y8, Y2, Y2
-	VMOVDQU      Y6, Y4
-	VFMSUB231PD  Y5, Y5, Y4
-	VFMADD231PD  Y5, Y1, Y4
-	VFMADD231PD  Y1, Y5, Y4
-	VMOVDQU      192(SP), Y8
-	VFMSUB231PD  Y5, Y6, Y8
-	VFMADD213PD  Y8, Y5, Y4
-	VFMADD213PD  Y4, Y1, Y6
-	VFMSUB231PD  192(SP), Y7, Y9
-	VFMADD213PD  Y9, Y7, Y6
-	VMOVDQU      192(SP), Y4
-	VFMADD213PD  Y6, Y4, Y2
-	VADDPD       Y2, Y1, Y1
-	VADDPD       Y1, Y3, Y1
+	VMOVDQU      Y6, Y3
+	VFMSUB231PD  Y5, Y5, Y3
+	VFMADD231PD  Y5, Y1, Y3
+	VFMADD231PD  Y1, Y5, Y3
+	VMOVDQU      Y8, Y4
+	VFMSUB231PD  Y5, Y6, Y4
+	VFMADD213PD  Y4, Y5, Y3
+	VFMADD213PD  Y3, Y1, Y6
+	VFMADD213PD  Y10, Y7, Y6
+	VMOVDQU      constants<>+3648(SB), Y3
+	VSUBPD       Y7, Y3, Y3
+	VADDPD       Y9, Y3, Y3
+	VFMADD213PD  Y6, Y3, Y8
+	VADDPD       Y8, Y1, Y1
+	VADDPD       Y1, Y11, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPXOR        constants<>+32(SB), Y2, Y2
+	VMOVDQU      constants<>+3040(SB), Y3
+	VBLENDVPD    Y0, constants<>+3392(SB), Y3, Y0
+	VSUBPD       Y0, Y2, Y0
+	VMULPD       constants<>+2560(SB), Y0, Y2
+	VMOVDQU      Y2, Y3
+	VFMSUB231PD  constants<>+2560(SB), Y0, Y3
+	VFMADD132PD  constants<>+2592(SB), Y3, Y0
 	VADDPD       Y1, Y0, Y0
-	VADDPD       Y0, Y11, Y0
-	VMOVDQU      224(SP), Y1
-	VADDPD       Y0, Y1, Y1
-	VMOVDQU      64(SP), Y2
-	VCMPPD       $0x00, constants<>+2624(SB), Y2, Y2
-	VMOVDQU      64(SP), Y3
+	VADDPD       32(SP), Y2, Y1
+	VSUBPD       Y2, Y1, Y3
+	VSUBPD       Y3, Y1, Y4
+	VSUBPD       Y4, Y2, Y2
+	VMOVDQU      32(SP), Y4
+	VSUBPD       Y3, Y4, Y3
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y0, Y1, Y2
+	VMOVDQU      (SP), Y3
 	VCMPPD       $0x01, constants<>+2624(SB), Y3, Y3
-	VMOVDQU      64(SP), Y4
+	VMOVDQU      (SP), Y4
 	VBLENDVPD    Y3, constants<>+1152(SB), Y4, Y3
-	VBLENDVPD    Y2, constants<>+96(SB), Y3, Y2
-	VMOVDQU      160(SP), Y3
-	VBLENDVPD    Y3, Y1, Y2, Y2
-	VMULPD       (SP), Y2, Y3
-	VMOVDQU      constants<>+2144(SB), Y4
-	VMINPD       Y3, Y4, Y4
-	VMOVDQU      constants<>+2112(SB), Y5
-	VMAXPD       Y4, Y5, Y4
-	VMOVDQU      constants<>+1856(SB), Y5
-	VFMADD231PD  constants<>+1824(SB), Y4, Y5
-	VSUBPD       constants<>+1856(SB), Y5, Y6
-	VFMADD231PD  constants<>+1888(SB), Y6, Y4
-	VPAND        constants<>+1568(SB), Y3, Y7
-	VCMPPD       $0x01, constants<>+2144(SB), Y7, Y7
-	VMOVDQU      224(SP), Y8
-	VSUBPD       Y1, Y8, Y1
+	VMOVDQU      (SP), Y4
+	VCMPPD       $0x00, constants<>+2624(SB), Y4, Y4
+	VBLENDVPD    Y4, constants<>+96(SB), Y3, Y3
+	VMOVDQU      constants<>+2624(SB), Y4
+	VCMPPD       $0x01, (SP), Y4, Y4
+	VMOVDQU      (SP), Y5
+	VCMPPD       $0x01, constants<>+3072(SB), Y5, Y5
+	VPAND        Y5, Y4, Y4
+	VBLENDVPD    Y4, Y2, Y3, Y3
+	VCVTDQ2PD    (SI)(R8*4), Y4
+	VMULPD       Y4, Y3, Y6
+	VMOVDQU      constants<>+2112(SB), Y7
+	VMINPD       Y6, Y7, Y7
+	VMOVDQU      constants<>+2144(SB), Y8
+	VMAXPD       Y7, Y8, Y7
+	VMOVDQU      constants<>+1824(SB), Y8
+	VFMADD231PD  constants<>+1792(SB), Y7, Y8
+	VSUBPD       constants<>+1824(SB), Y8, Y9
+	VFMADD231PD  constants<>+1856(SB), Y9, Y7
+	VPAND        constants<>+1568(SB), Y6, Y10
+	VCMPPD       $0x01, constants<>+2112(SB), Y10, Y10
+	VFMSUB213PD  Y6, Y4, Y3
+	VSUBPD       Y2, Y1, Y1
 	VADDPD       Y0, Y1, Y0
-	VMOVDQU      (SP), Y1
-	VFMSUB213PD  Y3, Y1, Y2
-	VMOVDQU      (SP), Y1
-	VFMADD213PD  Y2, Y1, Y0
+	VFMADD213PD  Y3, Y4, Y0
 	VMOVDQU      constants<>+2624(SB), Y1
-	VBLENDVPD    Y7, Y0, Y1, Y0
-	VFMADD231PD  constants<>+2176(SB), Y6, Y0
-	VADDPD       Y0, Y4, Y1
+	VBLENDVPD    Y10, Y0, Y1, Y0
+	VFMADD231PD  constants<>+2176(SB), Y9, Y0
+	VADDPD       Y0, Y7, Y1
 	VMULPD       Y1, Y1, Y2
 	VMOVDQU      constants<>+2240(SB), Y3
 	VFMADD231PD  constants<>+2208(SB), Y2, Y3
 	VFMADD213PD  constants<>+2272(SB), Y2, Y3
 	VFMADD213PD  constants<>+2304(SB), Y2, Y3
 	VFMADD213PD  constants<>+2336(SB), Y2, Y3
-	VMOVDQU      constants<>+2400(SB), Y7
-	VFMADD231PD  constants<>+2368(SB), Y2, Y7
-	VFMADD213PD  constants<>+2432(SB), Y2, Y7
-	VFMADD213PD  constants<>+2464(SB), Y2, Y7
-	VFMADD213PD  constants<>+2496(SB), Y2, Y7
-	VFMADD213PD  Y7, Y1, Y3
+	VMOVDQU      constants<>+2400(SB), Y6
+	VFMADD231PD  constants<>+2368(SB), Y2, Y6
+	VFMADD213PD  constants<>+2432(SB), Y2, Y6
+	VFMADD213PD  constants<>+2464(SB), Y2, Y6
+	VFMADD213PD  constants<>+2496(SB), Y2, Y6
+	VFMADD213PD  Y6, Y1, Y3
 	VFMADD213PD  constants<>+2528(SB), Y1, Y3
-	VSUBPD       Y1, Y4, Y4
-	VADDPD       Y0, Y4, Y0
+	VSUBPD       Y1, Y7, Y6
+	VADDPD       Y0, Y6, Y0
 	VFMADD213PD  Y0, Y1, Y0
 	VFMADD213PD  Y0, Y3, Y2
 	VADDPD       Y2, Y1, Y0
-	VMOVDQU      constants<>+1728(SB), Y3
+	VMOVDQU      constants<>+2080(SB), Y3
 	VADDPD       Y0, Y3, Y3
-	VMOVDQU      constants<>+1728(SB), Y4
-	VSUBPD       Y3, Y4, Y4
-	VADDPD       Y0, Y4, Y4
+	VMOVDQU      constants<>+2080(SB), Y6
+	VSUBPD       Y3, Y6, Y6
+	VADDPD       Y0, Y6, Y6
 	VSUBPD       Y0, Y1, Y0
 	VADDPD       Y2, Y0, Y0
-	VADDPD       Y0, Y4, Y0
+	VADDPD       Y0, Y6, Y0
 	VADDPD       Y0, Y3, Y0
 	VMOVDQU      constants<>+2528(SB), Y1
-	VFMADD213PD  constants<>+1856(SB), Y1, Y6
-	VPSLLQ       $0x34, Y6, Y1
+	VFMADD213PD  constants<>+1824(SB), Y1, Y9
+	VPSLLQ       $0x34, Y9, Y1
 	VMULPD       Y1, Y0, Y0
-	VSUBPD       constants<>+1856(SB), Y6, Y1
-	VSUBPD       Y1, Y5, Y1
+	VSUBPD       constants<>+1824(SB), Y9, Y1
+	VSUBPD       Y1, Y8, Y1
 	VPSLLQ       $0x34, Y1, Y1
 	VMULPD       Y1, Y0, Y0
-	VMOVDQU      96(SP), Y1
-	VBLENDVPD    Y1, constants<>+1728(SB), Y0, Y0
 	VMOVDQU      (SP), Y1
-	VMULPD       constants<>+2528(SB), Y1, Y1
+	VCMPPD       $0x00, constants<>+2080(SB), Y1, Y1
+	VPAND        constants<>+1568(SB), Y4, Y2
+	VCMPPD       $0x00, constants<>+3072(SB), Y2, Y2
+	VPAND        Y2, Y1, Y1
+	VMOVDQU      (DX)(R8*8), Y2
+	VCMPPD       $0x00, constants<>+2080(SB), Y2, Y2
+	VPOR         Y1, Y2, Y1
+	VCMPPD       $0x00, constants<>+2624(SB), Y4, Y2
+	VPOR         Y1, Y2, Y1
+	VBLENDVPD    Y1, constants<>+2080(SB), Y0, Y0
+	VMULPD       constants<>+2528(SB), Y4, Y1
 	VROUNDPD     $0x08, Y1, Y2
 	VCMPPD       $0x04, Y1, Y2, Y1
 	VMOVDQU      constants<>+2624(SB), Y2
@@ -10326,9 +10481,10 @@ lanes2:
 	VPXOR        Y1, Y0, Y1
 	VMOVDQU      (DX)(R8*8), Y2
 	VCMPPD       $0x01, constants<>+2624(SB), Y2, Y2
-	VPAND        128(SP), Y2, Y2
+	VPAND        Y5, Y2, Y2
 	VBLENDVPD    Y2, constants<>+1152(SB), Y0, Y0
-	VMOVDQU      32(SP), Y2
+	VROUNDPD     $0x08, Y4, Y2
+	VCMPPD       $0x00, Y4, Y2, Y2
 	VBLENDVPD    Y2, Y1, Y0, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
@@ -10359,76 +10515,138 @@ loop1:
 	XORL R8, R8
 
 lanes2:
-	VCVTDQ2PD   (SI)(R8*4), Y0
-	VMULPD      constants<>+2528(SB), Y0, Y1
-	VROUNDPD    $0x08, Y1, Y2
-	VCMPPD      $0x04, Y1, Y2, Y1
-	VCVTPS2PD   (DX)(R8*4), Y2
-	VPAND       constants<>+1568(SB), Y2, Y3
-	VMOVDQU     constants<>+2624(SB), Y4
-	VCMPPD      $0x01, Y3, Y4, Y4
-	VCMPPD      $0x01, constants<>+2816(SB), Y3, Y5
-	VPAND       Y5, Y4, Y4
-	VPADDQ      constants<>+2848(SB), Y3, Y5
-	VPSRLQ      $0x34, Y5, Y6
-	VPXOR       constants<>+32(SB), Y6, Y6
-	VSUBPD      constants<>+2880(SB), Y6, Y6
-	VMULPD      constants<>+2560(SB), Y6, Y6
-	VPAND       constants<>+96(SB), Y5, Y5
-	VPSUBQ      Y5, Y3, Y5
-	VPADDQ      constants<>+1728(SB), Y5, Y5
-	VMOVDQU     constants<>+2944(SB), Y7
-	VFMADD231PD constants<>+2912(SB), Y5, Y7
-	VMOVDQU     constants<>+1728(SB), Y8
-	VADDPD      Y5, Y8, Y5
-	VDIVPD      Y5, Y7, Y5
-	VMULPD      Y5, Y5, Y7
-	VMULPD      Y5, Y7, Y8
-	VMOVDQU     constants<>+3008(SB), Y9
-	VFMADD231PD constants<>+2976(SB), Y7, Y9
-	VFMADD213PD constants<>+3040(SB), Y7, Y9
-	VFMADD213PD constants<>+3072(SB), Y7, Y9
-	VFMADD213PD Y5, Y9, Y8
-	VADDPD      Y8, Y6, Y5
-	VCMPPD      $0x00, constants<>+2624(SB), Y3, Y6
+	VCVTPS2PD   (DX)(R8*4), Y0
+	VCVTPS2PD   16(DX)(R8*4), Y1
+	VPAND       constants<>+1568(SB), Y0, Y2
+	VPAND       constants<>+1568(SB), Y1, Y3
+	VPADDQ      constants<>+2816(SB), Y2, Y4
+	VPADDQ      constants<>+2816(SB), Y3, Y5
+	VPAND       constants<>+96(SB), Y4, Y6
+	VPAND       constants<>+96(SB), Y5, Y7
+	VPSUBQ      Y6, Y2, Y6
+	VPSUBQ      Y7, Y3, Y7
+	VPADDQ      constants<>+2080(SB), Y6, Y6
+	VPADDQ      constants<>+2080(SB), Y7, Y7
+	VMOVDQU     constants<>+2880(SB), Y8
+	VFMADD231PD constants<>+2848(SB), Y6, Y8
+	VMOVDQU     constants<>+2880(SB), Y9
+	VFMADD231PD constants<>+2848(SB), Y7, Y9
+	VMOVDQU     constants<>+2080(SB), Y10
+	VADDPD      Y6, Y10, Y6
+	VADDPD      Y7, Y10, Y7
+	VDIVPD      Y6, Y8, Y6
+	VDIVPD      Y7, Y9, Y7
+	VMULPD      Y6, Y6, Y8
+	VMULPD      Y7, Y7, Y9
+	VMOVDQU     constants<>+2944(SB), Y10
+	VFMADD231PD constants<>+2912(SB), Y8, Y10
+	VMOVDQU     constants<>+2944(SB), Y11
+	VFMADD231PD constants<>+2912(SB), Y9, Y11
+	VFMADD213PD constants<>+2976(SB), Y8, Y10
+	VFMADD213PD constants<>+2976(SB), Y9, Y11
+	VFMADD213PD constants<>+3008(SB), Y8, Y10
+	VFMADD213PD constants<>+3008(SB), Y9, Y11
+	VMULPD      Y6, Y8, Y8
+	VMULPD      Y7, Y9, Y9
+	VFMADD213PD Y6, Y10, Y8
+	VFMADD213PD Y7, Y11, Y9
+	VPSRLQ      $0x34, Y4, Y4
+	VPSRLQ      $0x34, Y5, Y5
+	VPXOR       constants<>+32(SB), Y4, Y4
+	VPXOR       constants<>+32(SB), Y5, Y5
+	VSUBPD      constants<>+3040(SB), Y4, Y4
+	VSUBPD      constants<>+3040(SB), Y5, Y5
+	VMULPD      constants<>+2560(SB), Y4, Y4
+	VMULPD      constants<>+2560(SB), Y5, Y5
+	VADDPD      Y8, Y4, Y4
+	VADDPD      Y9, Y5, Y5
+	VCMPPD      $0x01, constants<>+2624(SB), Y2, Y6
 	VCMPPD      $0x01, constants<>+2624(SB), Y3, Y7
-	VBLENDVPD   Y7, constants<>+1152(SB), Y3, Y3
-	VBLENDVPD   Y6, constants<>+96(SB), Y3, Y3
-	VBLENDVPD   Y4, Y5, Y3, Y3
-	VDIVPD      Y0, Y3, Y3
-	VMOVDQU     constants<>+1792(SB), Y4
-	VMINPD      Y3, Y4, Y3
-	VMOVDQU     constants<>+1760(SB), Y4
-	VMAXPD      Y3, Y4, Y3
-	VMOVDQU     constants<>+1856(SB), Y4
-	VFMADD231PD constants<>+1824(SB), Y3, Y4
-	VSUBPD      constants<>+1856(SB), Y4, Y5
-	VMOVDQU     constants<>+1888(SB), Y6
-	VFMADD213PD Y3, Y6, Y5
-	VMULPD      Y5, Y5, Y3
-	VMOVDQU     constants<>+1952(SB), Y6
-	VFMADD231PD constants<>+1920(SB), Y5, Y6
-	VFMADD213PD constants<>+1984(SB), Y5, Y6
-	VFMADD213PD constants<>+2016(SB), Y5, Y6
-	VFMADD213PD constants<>+2048(SB), Y5, Y6
-	VFMADD213PD constants<>+2080(SB), Y5, Y6
-	VFMADD213PD Y5, Y6, Y3
-	VMOVDQU     constants<>+1728(SB), Y5
-	VADDPD      Y3, Y5, Y3
-	VPSLLQ      $0x34, Y4, Y4
-	VMULPD      Y4, Y3, Y3
-	VPAND       constants<>+256(SB), Y2, Y4
-	VPXOR       Y4, Y3, Y4
-	VCMPPD      $0x01, constants<>+2624(SB), Y2, Y2
-	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y0
-	VPOR        Y0, Y2, Y0
+	VBLENDVPD   Y6, constants<>+1152(SB), Y2, Y6
+	VBLENDVPD   Y7, constants<>+1152(SB), Y3, Y7
+	VCMPPD      $0x00, constants<>+2624(SB), Y2, Y8
+	VCMPPD      $0x00, constants<>+2624(SB), Y3, Y9
+	VBLENDVPD   Y8, constants<>+96(SB), Y6, Y6
+	VBLENDVPD   Y9, constants<>+96(SB), Y7, Y7
+	VMOVDQU     constants<>+2624(SB), Y8
+	VCMPPD      $0x01, Y2, Y8, Y9
+	VCMPPD      $0x01, Y3, Y8, Y8
+	VCMPPD      $0x01, constants<>+3072(SB), Y2, Y2
+	VCMPPD      $0x01, constants<>+3072(SB), Y3, Y3
+	VPAND       Y2, Y9, Y2
+	VPAND       Y3, Y8, Y3
+	VBLENDVPD   Y2, Y4, Y6, Y2
+	VBLENDVPD   Y3, Y5, Y7, Y3
+	VCVTDQ2PD   (SI)(R8*4), Y4
+	VCVTDQ2PD   16(SI)(R8*4), Y5
+	VDIVPD      Y4, Y2, Y2
+	VDIVPD      Y5, Y3, Y3
+	VMOVDQU     constants<>+1728(SB), Y6
+	VMINPD      Y2, Y6, Y2
+	VMINPD      Y3, Y6, Y3
+	VMOVDQU     constants<>+1760(SB), Y6
+	VMAXPD      Y2, Y6, Y2
+	VMAXPD      Y3, Y6, Y3
+	VMOVDQU     constants<>+1824(SB), Y6
+	VFMADD231PD constants<>+1792(SB), Y2, Y6
+	VMOVDQU     constants<>+1824(SB), Y7
+	VFMADD231PD constants<>+1792(SB), Y3, Y7
+	VSUBPD      constants<>+1824(SB), Y6, Y8
+	VSUBPD      constants<>+1824(SB), Y7, Y9
+	VFMADD132PD constants<>+1856(SB), Y2, Y8
+	VFMADD132PD constants<>+1856(SB), Y3, Y9
+	VMOVDQU     constants<>+1920(SB), Y2
+	VFMADD231PD constants<>+1888(SB), Y8, Y2
+	VMOVDQU     constants<>+1920(SB), Y3
+	VFMADD231PD constants<>+1888(SB), Y9, Y3
+	VFMADD213PD constants<>+1952(SB), Y8, Y2
+	VFMADD213PD constants<>+1952(SB), Y9, Y3
+	VFMADD213PD constants<>+1984(SB), Y8, Y2
+	VFMADD213PD constants<>+1984(SB), Y9, Y3
+	VFMADD213PD constants<>+2016(SB), Y8, Y2
+	VFMADD213PD constants<>+2016(SB), Y9, Y3
+	VFMADD213PD constants<>+2048(SB), Y8, Y2
+	VFMADD213PD constants<>+2048(SB), Y9, Y3
+	VMULPD      Y8, Y8, Y10
+	VMULPD      Y9, Y9, Y11
+	VFMADD213PD Y8, Y2, Y10
+	VFMADD213PD Y9, Y3, Y11
+	VMOVDQU     constants<>+2080(SB), Y2
+	VADDPD      Y10, Y2, Y3
+	VADDPD      Y11, Y2, Y2
+	VPSLLQ      $0x34, Y6, Y6
+	VPSLLQ      $0x34, Y7, Y7
+	VMULPD      Y6, Y3, Y3
+	VMULPD      Y7, Y2, Y2
+	VPAND       constants<>+256(SB), Y0, Y6
+	VPAND       constants<>+256(SB), Y1, Y7
+	VPXOR       Y6, Y3, Y6
+	VPXOR       Y7, Y2, Y7
+	VCMPPD      $0x01, constants<>+2624(SB), Y0, Y0
+	VCMPPD      $0x01, constants<>+2624(SB), Y1, Y1
+	VCMPPD      $0x00, constants<>+2624(SB), Y4, Y8
+	VCMPPD      $0x00, constants<>+2624(SB), Y5, Y9
+	VPOR        Y8, Y0, Y0
+	VPOR        Y9, Y1, Y1
 	VBLENDVPD   Y0, constants<>+1152(SB), Y3, Y0
-	VBLENDVPD   Y1, Y4, Y0, Y0
-	VCMPPD      $0x03, Y0, Y0, Y1
-	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VBLENDVPD   Y1, constants<>+1152(SB), Y2, Y1
+	VMULPD      constants<>+2528(SB), Y4, Y2
+	VMULPD      constants<>+2528(SB), Y5, Y3
+	VROUNDPD    $0x08, Y2, Y4
+	VROUNDPD    $0x08, Y3, Y5
+	VCMPPD      $0x04, Y2, Y4, Y2
+	VCMPPD      $0x04, Y3, Y5, Y3
+	VBLENDVPD   Y2, Y6, Y0, Y0
+	VBLENDVPD   Y3, Y7, Y1, Y1
+	VCMPPD      $0x03, Y0, Y0, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
 	VMOVDQU     X0, (CX)(R8*4)
-	ADDQ        $0x04, R8
+	VCMPPD      $0x03, Y1, Y1, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, 16(CX)(R8*4)
+	ADDQ        $0x08, R8
 	CMPQ        R8, $0x20
 	JNE         lanes2
 	ADDQ        $0x00000080, CX
@@ -10441,7 +10659,7 @@ lanes2:
 
 // func avx2RootnF64(x *byte)
 // Requires: AVX, AVX2, FMA3
-TEXT ·avx2RootnF64(SB), $64-8
+TEXT ·avx2RootnF64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -10454,130 +10672,122 @@ loop1:
 	XORL R8, R8
 
 lanes2:
-	VCVTDQ2PD    (SI)(R8*4), Y0
-	VMOVDQU      Y0, (SP)
-	VMOVDQU      (SP), Y0
-	VMULPD       constants<>+2528(SB), Y0, Y0
-	VROUNDPD     $0x08, Y0, Y1
-	VCMPPD       $0x04, Y0, Y1, Y0
-	VMOVDQU      Y0, 32(SP)
 	VMOVDQU      (DX)(R8*8), Y0
 	VPAND        constants<>+1568(SB), Y0, Y0
-	VMOVDQU      constants<>+2624(SB), Y1
-	VCMPPD       $0x01, Y0, Y1, Y1
-	VCMPPD       $0x01, constants<>+2816(SB), Y0, Y2
-	VPAND        Y2, Y1, Y1
-	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y2
-	VMOVDQU      constants<>+1728(SB), Y3
-	VBLENDVPD    Y2, constants<>+3136(SB), Y3, Y3
-	VMULPD       Y3, Y0, Y3
-	VPADDQ       constants<>+2848(SB), Y3, Y4
-	VPSRLQ       $0x34, Y4, Y5
-	VPXOR        constants<>+32(SB), Y5, Y5
-	VMOVDQU      constants<>+2880(SB), Y6
-	VBLENDVPD    Y2, constants<>+3168(SB), Y6, Y2
-	VSUBPD       Y2, Y5, Y2
-	VMULPD       constants<>+2560(SB), Y2, Y5
-	VPAND        constants<>+96(SB), Y4, Y4
-	VPSUBQ       Y4, Y3, Y3
-	VPADDQ       constants<>+1728(SB), Y3, Y3
-	VMOVDQU      constants<>+2944(SB), Y4
-	VFMADD231PD  constants<>+2912(SB), Y3, Y4
-	VMOVDQU      constants<>+1728(SB), Y6
-	VADDPD       Y3, Y6, Y6
-	VDIVPD       Y6, Y4, Y7
+	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y1
+	VMOVDQU      constants<>+2080(SB), Y2
+	VBLENDVPD    Y1, constants<>+3136(SB), Y2, Y2
+	VMULPD       Y2, Y0, Y2
+	VPADDQ       constants<>+2816(SB), Y2, Y3
+	VPAND        constants<>+96(SB), Y3, Y4
+	VPSUBQ       Y4, Y2, Y2
+	VPADDQ       constants<>+2080(SB), Y2, Y2
+	VMOVDQU      constants<>+2880(SB), Y4
+	VFMADD231PD  constants<>+2848(SB), Y2, Y4
+	VMOVDQU      constants<>+2080(SB), Y5
+	VADDPD       Y2, Y5, Y5
+	VDIVPD       Y5, Y4, Y6
+	VMULPD       Y6, Y6, Y7
 	VMULPD       Y7, Y7, Y8
-	VMULPD       Y7, Y8, Y9
-	VMULPD       Y8, Y8, Y10
-	VMOVDQU      constants<>+3232(SB), Y11
-	VFMADD231PD  constants<>+3200(SB), Y10, Y11
-	VFMADD213PD  constants<>+3264(SB), Y10, Y11
-	VMOVDQU      constants<>+3328(SB), Y12
-	VFMADD231PD  constants<>+3296(SB), Y10, Y12
-	VFMADD213PD  constants<>+3360(SB), Y10, Y12
-	VFMADD213PD  Y12, Y8, Y11
-	VFMADD213PD  constants<>+3392(SB), Y8, Y11
-	VMOVDQU      constants<>+1728(SB), Y8
-	VSUBPD       Y6, Y8, Y8
-	VADDPD       Y3, Y8, Y3
-	VFNMADD231PD Y6, Y7, Y4
-	VFNMADD213PD Y4, Y7, Y3
-	VDIVPD       Y6, Y3, Y3
-	VFMADD213PD  Y3, Y11, Y9
-	VADDPD       Y9, Y7, Y3
-	VADDPD       Y3, Y5, Y4
-	VSUBPD       Y5, Y4, Y6
-	VSUBPD       Y6, Y4, Y8
-	VSUBPD       Y8, Y5, Y8
-	VSUBPD       Y6, Y3, Y6
-	VADDPD       Y6, Y8, Y6
-	VFMSUB231PD  constants<>+2560(SB), Y2, Y5
-	VMOVDQU      constants<>+2592(SB), Y8
-	VFMADD213PD  Y5, Y8, Y2
-	VSUBPD       Y3, Y7, Y3
-	VADDPD       Y9, Y3, Y3
-	VADDPD       Y3, Y2, Y2
-	VADDPD       Y2, Y6, Y2
-	VADDPD       Y2, Y4, Y3
-	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y5
-	VCMPPD       $0x01, constants<>+2624(SB), Y0, Y6
-	VBLENDVPD    Y6, constants<>+1152(SB), Y0, Y0
-	VBLENDVPD    Y5, constants<>+96(SB), Y0, Y0
-	VBLENDVPD    Y1, Y3, Y0, Y0
-	VDIVPD       (SP), Y0, Y1
-	VMOVDQU      constants<>+2144(SB), Y5
-	VMINPD       Y1, Y5, Y5
+	VMOVDQU      constants<>+3200(SB), Y9
+	VFMADD231PD  constants<>+3168(SB), Y8, Y9
+	VFMADD213PD  constants<>+3232(SB), Y8, Y9
+	VMOVDQU      constants<>+3296(SB), Y10
+	VFMADD231PD  constants<>+3264(SB), Y8, Y10
+	VFMADD213PD  constants<>+3328(SB), Y8, Y10
+	VFMADD213PD  Y10, Y7, Y9
+	VFMADD213PD  constants<>+3360(SB), Y7, Y9
+	VMOVDQU      constants<>+2080(SB), Y8
+	VSUBPD       Y5, Y8, Y8
+	VADDPD       Y2, Y8, Y2
+	VFNMADD231PD Y5, Y6, Y4
+	VFNMADD213PD Y4, Y6, Y2
+	VDIVPD       Y5, Y2, Y2
+	VMULPD       Y6, Y7, Y4
+	VFMADD213PD  Y2, Y9, Y4
+	VADDPD       Y4, Y6, Y2
+	VPSRLQ       $0x34, Y3, Y3
+	VPXOR        constants<>+32(SB), Y3, Y3
+	VMOVDQU      constants<>+3040(SB), Y5
+	VBLENDVPD    Y1, constants<>+3392(SB), Y5, Y1
+	VSUBPD       Y1, Y3, Y1
+	VMULPD       constants<>+2560(SB), Y1, Y3
+	VADDPD       Y2, Y3, Y5
+	VSUBPD       Y3, Y5, Y7
+	VSUBPD       Y7, Y5, Y8
+	VSUBPD       Y8, Y3, Y8
+	VSUBPD       Y7, Y2, Y7
+	VADDPD       Y7, Y8, Y7
+	VSUBPD       Y2, Y6, Y2
+	VADDPD       Y4, Y2, Y2
+	VFMSUB231PD  constants<>+2560(SB), Y1, Y3
+	VFMADD132PD  constants<>+2592(SB), Y3, Y1
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y1, Y7, Y1
+	VADDPD       Y1, Y5, Y2
+	VCMPPD       $0x01, constants<>+2624(SB), Y0, Y3
+	VBLENDVPD    Y3, constants<>+1152(SB), Y0, Y3
+	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y4
+	VBLENDVPD    Y4, constants<>+96(SB), Y3, Y3
+	VMOVDQU      constants<>+2624(SB), Y4
+	VCMPPD       $0x01, Y0, Y4, Y4
+	VCMPPD       $0x01, constants<>+3072(SB), Y0, Y0
+	VPAND        Y0, Y4, Y0
+	VBLENDVPD    Y0, Y2, Y3, Y0
+	VCVTDQ2PD    (SI)(R8*4), Y3
+	VDIVPD       Y3, Y0, Y4
 	VMOVDQU      constants<>+2112(SB), Y6
-	VMAXPD       Y5, Y6, Y5
-	VMOVDQU      constants<>+1856(SB), Y6
-	VFMADD231PD  constants<>+1824(SB), Y5, Y6
-	VSUBPD       constants<>+1856(SB), Y6, Y7
-	VFMADD231PD  constants<>+1888(SB), Y7, Y5
-	VPAND        constants<>+1568(SB), Y1, Y8
-	VCMPPD       $0x01, constants<>+2144(SB), Y8, Y8
-	VMOVDQU      (SP), Y9
-	VFNMADD213PD Y0, Y9, Y1
-	VSUBPD       Y3, Y4, Y0
-	VADDPD       Y2, Y0, Y0
-	VADDPD       Y0, Y1, Y0
-	VDIVPD       (SP), Y0, Y0
-	VMOVDQU      constants<>+2624(SB), Y1
-	VBLENDVPD    Y8, Y0, Y1, Y0
-	VFMADD231PD  constants<>+2176(SB), Y7, Y0
-	VADDPD       Y0, Y5, Y1
+	VMINPD       Y4, Y6, Y6
+	VMOVDQU      constants<>+2144(SB), Y7
+	VMAXPD       Y6, Y7, Y6
+	VMOVDQU      constants<>+1824(SB), Y7
+	VFMADD231PD  constants<>+1792(SB), Y6, Y7
+	VSUBPD       constants<>+1824(SB), Y7, Y8
+	VFMADD231PD  constants<>+1856(SB), Y8, Y6
+	VFNMADD231PD Y3, Y4, Y0
+	VSUBPD       Y2, Y5, Y2
+	VADDPD       Y1, Y2, Y1
+	VADDPD       Y1, Y0, Y0
+	VDIVPD       Y3, Y0, Y0
+	VPAND        constants<>+1568(SB), Y4, Y1
+	VCMPPD       $0x01, constants<>+2112(SB), Y1, Y1
+	VMOVDQU      constants<>+2624(SB), Y2
+	VBLENDVPD    Y1, Y0, Y2, Y0
+	VFMADD231PD  constants<>+2176(SB), Y8, Y0
+	VADDPD       Y0, Y6, Y1
 	VMULPD       Y1, Y1, Y2
-	VMOVDQU      constants<>+2240(SB), Y3
-	VFMADD231PD  constants<>+2208(SB), Y2, Y3
-	VFMADD213PD  constants<>+2272(SB), Y2, Y3
-	VFMADD213PD  constants<>+2304(SB), Y2, Y3
-	VFMADD213PD  constants<>+2336(SB), Y2, Y3
-	VMOVDQU      constants<>+2400(SB), Y4
-	VFMADD231PD  constants<>+2368(SB), Y2, Y4
-	VFMADD213PD  constants<>+2432(SB), Y2, Y4
-	VFMADD213PD  constants<>+2464(SB), Y2, Y4
-	VFMADD213PD  constants<>+2496(SB), Y2, Y4
-	VFMADD213PD  Y4, Y1, Y3
-	VFMADD213PD  constants<>+2528(SB), Y1, Y3
-	VSUBPD       Y1, Y5, Y4
-	VADDPD       Y0, Y4, Y0
+	VMOVDQU      constants<>+2240(SB), Y4
+	VFMADD231PD  constants<>+2208(SB), Y2, Y4
+	VFMADD213PD  constants<>+2272(SB), Y2, Y4
+	VFMADD213PD  constants<>+2304(SB), Y2, Y4
+	VFMADD213PD  constants<>+2336(SB), Y2, Y4
+	VMOVDQU      constants<>+2400(SB), Y5
+	VFMADD231PD  constants<>+2368(SB), Y2, Y5
+	VFMADD213PD  constants<>+2432(SB), Y2, Y5
+	VFMADD213PD  constants<>+2464(SB), Y2, Y5
+	VFMADD213PD  constants<>+2496(SB), Y2, Y5
+	VFMADD213PD  Y5, Y1, Y4
+	VFMADD213PD  constants<>+2528(SB), Y1, Y4
+	VSUBPD       Y1, Y6, Y5
+	VADDPD       Y0, Y5, Y0
 	VFMADD213PD  Y0, Y1, Y0
-	VFMADD213PD  Y0, Y3, Y2
+	VFMADD213PD  Y0, Y4, Y2
 	VADDPD       Y2, Y1, Y0
-	VMOVDQU      constants<>+1728(SB), Y3
-	VADDPD       Y0, Y3, Y3
-	VMOVDQU      constants<>+1728(SB), Y4
-	VSUBPD       Y3, Y4, Y4
+	VMOVDQU      constants<>+2080(SB), Y4
 	VADDPD       Y0, Y4, Y4
+	VMOVDQU      constants<>+2080(SB), Y5
+	VSUBPD       Y4, Y5, Y5
+	VADDPD       Y0, Y5, Y5
 	VSUBPD       Y0, Y1, Y0
 	VADDPD       Y2, Y0, Y0
+	VADDPD       Y0, Y5, Y0
 	VADDPD       Y0, Y4, Y0
-	VADDPD       Y0, Y3, Y0
 	VMOVDQU      constants<>+2528(SB), Y1
-	VFMADD213PD  constants<>+1856(SB), Y1, Y7
-	VPSLLQ       $0x34, Y7, Y1
+	VFMADD213PD  constants<>+1824(SB), Y1, Y8
+	VPSLLQ       $0x34, Y8, Y1
 	VMULPD       Y1, Y0, Y0
-	VSUBPD       constants<>+1856(SB), Y7, Y1
-	VSUBPD       Y1, Y6, Y1
+	VSUBPD       constants<>+1824(SB), Y8, Y1
+	VSUBPD       Y1, Y7, Y1
 	VPSLLQ       $0x34, Y1, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVDQU      (DX)(R8*8), Y1
@@ -10585,11 +10795,12 @@ lanes2:
 	VPXOR        Y1, Y0, Y1
 	VMOVDQU      (DX)(R8*8), Y2
 	VCMPPD       $0x01, constants<>+2624(SB), Y2, Y2
-	VMOVDQU      (SP), Y3
-	VCMPPD       $0x00, constants<>+2624(SB), Y3, Y3
-	VPOR         Y3, Y2, Y2
+	VCMPPD       $0x00, constants<>+2624(SB), Y3, Y4
+	VPOR         Y4, Y2, Y2
 	VBLENDVPD    Y2, constants<>+1152(SB), Y0, Y0
-	VMOVDQU      32(SP), Y2
+	VMULPD       constants<>+2528(SB), Y3, Y2
+	VROUNDPD     $0x08, Y2, Y3
+	VCMPPD       $0x04, Y2, Y3, Y2
 	VBLENDVPD    Y2, Y1, Y0, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
@@ -10619,66 +10830,119 @@ loop1:
 
 lanes2:
 	VCVTPS2PD   (DX)(SI*4), Y0
-	VPAND       constants<>+1568(SB), Y0, Y1
-	VMOVDQU     constants<>+2624(SB), Y2
-	VCMPPD      $0x01, Y1, Y2, Y2
-	VCMPPD      $0x01, constants<>+2816(SB), Y1, Y3
-	VPAND       Y3, Y2, Y2
-	VPADDQ      constants<>+2848(SB), Y1, Y3
-	VPSRLQ      $0x34, Y3, Y4
+	VCVTPS2PD   16(DX)(SI*4), Y1
+	VPAND       constants<>+1568(SB), Y0, Y2
+	VPAND       constants<>+1568(SB), Y1, Y3
+	VPADDQ      constants<>+2816(SB), Y2, Y4
+	VPADDQ      constants<>+2816(SB), Y3, Y5
+	VPAND       constants<>+96(SB), Y4, Y6
+	VPAND       constants<>+96(SB), Y5, Y7
+	VPSUBQ      Y6, Y2, Y6
+	VPSUBQ      Y7, Y3, Y7
+	VPADDQ      constants<>+2080(SB), Y6, Y6
+	VPADDQ      constants<>+2080(SB), Y7, Y7
+	VMOVDQU     constants<>+2880(SB), Y8
+	VFMADD231PD constants<>+2848(SB), Y6, Y8
+	VMOVDQU     constants<>+2880(SB), Y9
+	VFMADD231PD constants<>+2848(SB), Y7, Y9
+	VMOVDQU     constants<>+2080(SB), Y10
+	VADDPD      Y6, Y10, Y6
+	VADDPD      Y7, Y10, Y7
+	VDIVPD      Y6, Y8, Y6
+	VDIVPD      Y7, Y9, Y7
+	VMULPD      Y6, Y6, Y8
+	VMULPD      Y7, Y7, Y9
+	VMOVDQU     constants<>+2944(SB), Y10
+	VFMADD231PD constants<>+2912(SB), Y8, Y10
+	VMOVDQU     constants<>+2944(SB), Y11
+	VFMADD231PD constants<>+2912(SB), Y9, Y11
+	VFMADD213PD constants<>+2976(SB), Y8, Y10
+	VFMADD213PD constants<>+2976(SB), Y9, Y11
+	VFMADD213PD constants<>+3008(SB), Y8, Y10
+	VFMADD213PD constants<>+3008(SB), Y9, Y11
+	VMULPD      Y6, Y8, Y8
+	VMULPD      Y7, Y9, Y9
+	VFMADD213PD Y6, Y10, Y8
+	VFMADD213PD Y7, Y11, Y9
+	VPSRLQ      $0x34, Y4, Y4
+	VPSRLQ      $0x34, Y5, Y5
 	VPXOR       constants<>+32(SB), Y4, Y4
-	VSUBPD      constants<>+2880(SB), Y4, Y4
+	VPXOR       constants<>+32(SB), Y5, Y5
+	VSUBPD      constants<>+3040(SB), Y4, Y4
+	VSUBPD      constants<>+3040(SB), Y5, Y5
 	VMULPD      constants<>+2560(SB), Y4, Y4
-	VPAND       constants<>+96(SB), Y3, Y3
-	VPSUBQ      Y3, Y1, Y3
-	VPADDQ      constants<>+1728(SB), Y3, Y3
-	VMOVDQU     constants<>+2944(SB), Y5
-	VFMADD231PD constants<>+2912(SB), Y3, Y5
-	VMOVDQU     constants<>+1728(SB), Y6
-	VADDPD      Y3, Y6, Y3
-	VDIVPD      Y3, Y5, Y3
-	VMULPD      Y3, Y3, Y5
-	VMULPD      Y3, Y5, Y6
-	VMOVDQU     constants<>+3008(SB), Y7
-	VFMADD231PD constants<>+2976(SB), Y5, Y7
-	VFMADD213PD constants<>+3040(SB), Y5, Y7
-	VFMADD213PD constants<>+3072(SB), Y5, Y7
-	VFMADD213PD Y3, Y7, Y6
-	VADDPD      Y6, Y4, Y3
-	VCMPPD      $0x00, constants<>+2624(SB), Y1, Y4
-	VCMPPD      $0x01, constants<>+2624(SB), Y1, Y5
-	VBLENDVPD   Y5, constants<>+1152(SB), Y1, Y1
-	VBLENDVPD   Y4, constants<>+96(SB), Y1, Y1
-	VBLENDVPD   Y2, Y3, Y1, Y1
-	VMULPD      constants<>+3968(SB), Y1, Y1
-	VMOVDQU     constants<>+1792(SB), Y2
-	VMINPD      Y1, Y2, Y1
-	VMOVDQU     constants<>+1760(SB), Y2
-	VMAXPD      Y1, Y2, Y1
-	VMOVDQU     constants<>+1856(SB), Y2
-	VFMADD231PD constants<>+1824(SB), Y1, Y2
-	VSUBPD      constants<>+1856(SB), Y2, Y3
-	VMOVDQU     constants<>+1888(SB), Y4
-	VFMADD213PD Y1, Y4, Y3
-	VMULPD      Y3, Y3, Y1
-	VMOVDQU     constants<>+1952(SB), Y4
-	VFMADD231PD constants<>+1920(SB), Y3, Y4
-	VFMADD213PD constants<>+1984(SB), Y3, Y4
-	VFMADD213PD constants<>+2016(SB), Y3, Y4
-	VFMADD213PD constants<>+2048(SB), Y3, Y4
-	VFMADD213PD constants<>+2080(SB), Y3, Y4
-	VFMADD213PD Y3, Y4, Y1
-	VMOVDQU     constants<>+1728(SB), Y3
-	VADDPD      Y1, Y3, Y1
-	VPSLLQ      $0x34, Y2, Y2
-	VMULPD      Y2, Y1, Y1
+	VMULPD      constants<>+2560(SB), Y5, Y5
+	VADDPD      Y8, Y4, Y4
+	VADDPD      Y9, Y5, Y5
+	VCMPPD      $0x01, constants<>+2624(SB), Y2, Y6
+	VCMPPD      $0x01, constants<>+2624(SB), Y3, Y7
+	VBLENDVPD   Y6, constants<>+1152(SB), Y2, Y6
+	VBLENDVPD   Y7, constants<>+1152(SB), Y3, Y7
+	VCMPPD      $0x00, constants<>+2624(SB), Y2, Y8
+	VCMPPD      $0x00, constants<>+2624(SB), Y3, Y9
+	VBLENDVPD   Y8, constants<>+96(SB), Y6, Y6
+	VBLENDVPD   Y9, constants<>+96(SB), Y7, Y7
+	VMOVDQU     constants<>+2624(SB), Y8
+	VCMPPD      $0x01, Y2, Y8, Y9
+	VCMPPD      $0x01, Y3, Y8, Y8
+	VCMPPD      $0x01, constants<>+3072(SB), Y2, Y2
+	VCMPPD      $0x01, constants<>+3072(SB), Y3, Y3
+	VPAND       Y2, Y9, Y2
+	VPAND       Y3, Y8, Y3
+	VBLENDVPD   Y2, Y4, Y6, Y2
+	VBLENDVPD   Y3, Y5, Y7, Y3
+	VMULPD      constants<>+3968(SB), Y2, Y2
+	VMULPD      constants<>+3968(SB), Y3, Y3
+	VMOVDQU     constants<>+1728(SB), Y4
+	VMINPD      Y2, Y4, Y2
+	VMINPD      Y3, Y4, Y3
+	VMOVDQU     constants<>+1760(SB), Y4
+	VMAXPD      Y2, Y4, Y2
+	VMAXPD      Y3, Y4, Y3
+	VMOVDQU     constants<>+1824(SB), Y4
+	VFMADD231PD constants<>+1792(SB), Y2, Y4
+	VMOVDQU     constants<>+1824(SB), Y5
+	VFMADD231PD constants<>+1792(SB), Y3, Y5
+	VSUBPD      constants<>+1824(SB), Y4, Y6
+	VSUBPD      constants<>+1824(SB), Y5, Y7
+	VFMADD132PD constants<>+1856(SB), Y2, Y6
+	VFMADD132PD constants<>+1856(SB), Y3, Y7
+	VMOVDQU     constants<>+1920(SB), Y2
+	VFMADD231PD constants<>+1888(SB), Y6, Y2
+	VMOVDQU     constants<>+1920(SB), Y3
+	VFMADD231PD constants<>+1888(SB), Y7, Y3
+	VFMADD213PD constants<>+1952(SB), Y6, Y2
+	VFMADD213PD constants<>+1952(SB), Y7, Y3
+	VFMADD213PD constants<>+1984(SB), Y6, Y2
+	VFMADD213PD constants<>+1984(SB), Y7, Y3
+	VFMADD213PD constants<>+2016(SB), Y6, Y2
+	VFMADD213PD constants<>+2016(SB), Y7, Y3
+	VFMADD213PD constants<>+2048(SB), Y6, Y2
+	VFMADD213PD constants<>+2048(SB), Y7, Y3
+	VMULPD      Y6, Y6, Y8
+	VMULPD      Y7, Y7, Y9
+	VFMADD213PD Y6, Y2, Y8
+	VFMADD213PD Y7, Y3, Y9
+	VMOVDQU     constants<>+2080(SB), Y2
+	VADDPD      Y8, Y2, Y3
+	VADDPD      Y9, Y2, Y2
+	VPSLLQ      $0x34, Y4, Y4
+	VPSLLQ      $0x34, Y5, Y5
+	VMULPD      Y4, Y3, Y3
+	VMULPD      Y5, Y2, Y2
 	VPAND       constants<>+256(SB), Y0, Y0
-	VPXOR       Y0, Y1, Y0
-	VCMPPD      $0x03, Y0, Y0, Y1
-	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VPAND       constants<>+256(SB), Y1, Y1
+	VPXOR       Y0, Y3, Y0
+	VPXOR       Y1, Y2, Y1
+	VCMPPD      $0x03, Y0, Y0, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
 	VMOVDQU     X0, (CX)(SI*4)
-	ADDQ        $0x04, SI
+	VCMPPD      $0x03, Y1, Y1, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, 16(CX)(SI*4)
+	ADDQ        $0x08, SI
 	CMPQ        SI, $0x20
 	JNE         lanes2
 	ADDQ        $0x00000080, CX
@@ -10703,110 +10967,108 @@ loop1:
 lanes2:
 	VMOVDQU      (DX)(SI*8), Y0
 	VPAND        constants<>+1568(SB), Y0, Y0
-	VMOVDQU      constants<>+2624(SB), Y1
-	VCMPPD       $0x01, Y0, Y1, Y1
-	VCMPPD       $0x01, constants<>+2816(SB), Y0, Y2
-	VPAND        Y2, Y1, Y1
-	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y2
-	VMOVDQU      constants<>+1728(SB), Y3
-	VBLENDVPD    Y2, constants<>+3136(SB), Y3, Y3
-	VMULPD       Y3, Y0, Y3
-	VPADDQ       constants<>+2848(SB), Y3, Y4
-	VPSRLQ       $0x34, Y4, Y5
-	VPXOR        constants<>+32(SB), Y5, Y5
-	VMOVDQU      constants<>+2880(SB), Y6
-	VBLENDVPD    Y2, constants<>+3168(SB), Y6, Y2
-	VSUBPD       Y2, Y5, Y2
-	VMULPD       constants<>+2560(SB), Y2, Y5
-	VPAND        constants<>+96(SB), Y4, Y4
-	VPSUBQ       Y4, Y3, Y3
-	VPADDQ       constants<>+1728(SB), Y3, Y3
-	VMOVDQU      constants<>+2944(SB), Y4
-	VFMADD231PD  constants<>+2912(SB), Y3, Y4
-	VMOVDQU      constants<>+1728(SB), Y6
-	VADDPD       Y3, Y6, Y6
-	VDIVPD       Y6, Y4, Y7
+	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y1
+	VMOVDQU      constants<>+2080(SB), Y2
+	VBLENDVPD    Y1, constants<>+3136(SB), Y2, Y2
+	VMULPD       Y2, Y0, Y2
+	VPADDQ       constants<>+2816(SB), Y2, Y3
+	VPAND        constants<>+96(SB), Y3, Y4
+	VPSUBQ       Y4, Y2, Y2
+	VPADDQ       constants<>+2080(SB), Y2, Y2
+	VMOVDQU      constants<>+2880(SB), Y4
+	VFMADD231PD  constants<>+2848(SB), Y2, Y4
+	VMOVDQU      constants<>+2080(SB), Y5
+	VADDPD       Y2, Y5, Y5
+	VDIVPD       Y5, Y4, Y6
+	VMULPD       Y6, Y6, Y7
 	VMULPD       Y7, Y7, Y8
-	VMULPD       Y7, Y8, Y9
-	VMULPD       Y8, Y8, Y10
-	VMOVDQU      constants<>+3232(SB), Y11
-	VFMADD231PD  constants<>+3200(SB), Y10, Y11
-	VFMADD213PD  constants<>+3264(SB), Y10, Y11
-	VMOVDQU      constants<>+3328(SB), Y12
-	VFMADD231PD  constants<>+3296(SB), Y10, Y12
-	VFMADD213PD  constants<>+3360(SB), Y10, Y12
-	VFMADD213PD  Y12, Y8, Y11
-	VFMADD213PD  constants<>+3392(SB), Y8, Y11
-	VMOVDQU      constants<>+1728(SB), Y8
-	VSUBPD       Y6, Y8, Y8
-	VADDPD       Y3, Y8, Y3
-	VFNMADD231PD Y6, Y7, Y4
-	VFNMADD213PD Y4, Y7, Y3
-	VDIVPD       Y6, Y3, Y3
-	VFMADD213PD  Y3, Y11, Y9
-	VADDPD       Y9, Y7, Y3
-	VADDPD       Y3, Y5, Y4
-	VSUBPD       Y5, Y4, Y6
-	VSUBPD       Y6, Y4, Y8
-	VSUBPD       Y8, Y5, Y8
-	VSUBPD       Y6, Y3, Y6
-	VADDPD       Y6, Y8, Y6
-	VFMSUB231PD  constants<>+2560(SB), Y2, Y5
-	VMOVDQU      constants<>+2592(SB), Y8
-	VFMADD213PD  Y5, Y8, Y2
-	VSUBPD       Y3, Y7, Y3
-	VADDPD       Y9, Y3, Y3
-	VADDPD       Y3, Y2, Y2
-	VADDPD       Y2, Y6, Y2
-	VADDPD       Y2, Y4, Y3
-	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y5
-	VCMPPD       $0x01, constants<>+2624(SB), Y0, Y6
-	VBLENDVPD    Y6, constants<>+1152(SB), Y0, Y0
-	VBLENDVPD    Y5, constants<>+96(SB), Y0, Y0
-	VBLENDVPD    Y1, Y3, Y0, Y0
-	VMULPD       constants<>+3968(SB), Y0, Y1
-	VMOVDQU      constants<>+2144(SB), Y5
-	VMINPD       Y1, Y5, Y5
-	VMOVDQU      constants<>+2112(SB), Y6
-	VMAXPD       Y5, Y6, Y5
-	VMOVDQU      constants<>+1856(SB), Y6
-	VFMADD231PD  constants<>+1824(SB), Y5, Y6
-	VSUBPD       constants<>+1856(SB), Y6, Y7
-	VFMADD231PD  constants<>+1888(SB), Y7, Y5
-	VPAND        constants<>+1568(SB), Y1, Y8
-	VCMPPD       $0x01, constants<>+2144(SB), Y8, Y8
-	VSUBPD       Y3, Y4, Y3
-	VADDPD       Y2, Y3, Y2
-	VFMSUB231PD  constants<>+3968(SB), Y0, Y1
-	VMOVDQU      constants<>+3968(SB), Y3
-	VFMADD213PD  Y1, Y3, Y2
-	VMOVDQU      constants<>+4000(SB), Y1
-	VFMADD213PD  Y2, Y1, Y0
-	VMOVDQU      constants<>+2624(SB), Y1
-	VBLENDVPD    Y8, Y0, Y1, Y0
+	VMOVDQU      constants<>+3200(SB), Y9
+	VFMADD231PD  constants<>+3168(SB), Y8, Y9
+	VFMADD213PD  constants<>+3232(SB), Y8, Y9
+	VMOVDQU      constants<>+3296(SB), Y10
+	VFMADD231PD  constants<>+3264(SB), Y8, Y10
+	VFMADD213PD  constants<>+3328(SB), Y8, Y10
+	VFMADD213PD  Y10, Y7, Y9
+	VFMADD213PD  constants<>+3360(SB), Y7, Y9
+	VMOVDQU      constants<>+2080(SB), Y8
+	VSUBPD       Y5, Y8, Y8
+	VADDPD       Y2, Y8, Y2
+	VFNMADD231PD Y5, Y6, Y4
+	VFNMADD213PD Y4, Y6, Y2
+	VDIVPD       Y5, Y2, Y2
+	VMULPD       Y6, Y7, Y4
+	VFMADD213PD  Y2, Y9, Y4
+	VADDPD       Y4, Y6, Y2
+	VPSRLQ       $0x34, Y3, Y3
+	VPXOR        constants<>+32(SB), Y3, Y3
+	VMOVDQU      constants<>+3040(SB), Y5
+	VBLENDVPD    Y1, constants<>+3392(SB), Y5, Y1
+	VSUBPD       Y1, Y3, Y1
+	VMULPD       constants<>+2560(SB), Y1, Y3
+	VADDPD       Y2, Y3, Y5
+	VSUBPD       Y3, Y5, Y7
+	VSUBPD       Y7, Y5, Y8
+	VSUBPD       Y8, Y3, Y8
+	VSUBPD       Y7, Y2, Y7
+	VADDPD       Y7, Y8, Y7
+	VSUBPD       Y2, Y6, Y2
+	VADDPD       Y4, Y2, Y2
+	VFMSUB231PD  constants<>+2560(SB), Y1, Y3
+	VFMADD132PD  constants<>+2592(SB), Y3, Y1
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y1, Y7, Y1
+	VADDPD       Y1, Y5, Y2
+	VCMPPD       $0x01, constants<>+2624(SB), Y0, Y3
+	VBLENDVPD    Y3, constants<>+1152(SB), Y0, Y3
+	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y4
+	VBLENDVPD    Y4, constants<>+96(SB), Y3, Y3
+	VMOVDQU      constants<>+2624(SB), Y4
+	VCMPPD       $0x01, Y0, Y4, Y4
+	VCMPPD       $0x01, constants<>+3072(SB), Y0, Y0
+	VPAND        Y0, Y4, Y0
+	VBLENDVPD    Y0, Y2, Y3, Y0
+	VMULPD       constants<>+3968(SB), Y0, Y3
+	VMOVDQU      constants<>+2112(SB), Y4
+	VMINPD       Y3, Y4, Y4
+	VMOVDQU      constants<>+2144(SB), Y6
+	VMAXPD       Y4, Y6, Y4
+	VMOVDQU      constants<>+1824(SB), Y6
+	VFMADD231PD  constants<>+1792(SB), Y4, Y6
+	VSUBPD       constants<>+1824(SB), Y6, Y7
+	VFMADD231PD  constants<>+1856(SB), Y7, Y4
+	VMOVDQU      Y3, Y8
+	VFMSUB231PD  constants<>+3968(SB), Y0, Y8
+	VSUBPD       Y2, Y5, Y2
+	VADDPD       Y1, Y2, Y1
+	VFMADD132PD  constants<>+3968(SB), Y8, Y1
+	VFMADD132PD  constants<>+4000(SB), Y1, Y0
+	VPAND        constants<>+1568(SB), Y3, Y1
+	VCMPPD       $0x01, constants<>+2112(SB), Y1, Y1
+	VMOVDQU      constants<>+2624(SB), Y2
+	VBLENDVPD    Y1, Y0, Y2, Y0
 	VFMADD231PD  constants<>+2176(SB), Y7, Y0
-	VADDPD       Y0, Y5, Y1
+	VADDPD       Y0, Y4, Y1
 	VMULPD       Y1, Y1, Y2
 	VMOVDQU      constants<>+2240(SB), Y3
 	VFMADD231PD  constants<>+2208(SB), Y2, Y3
 	VFMADD213PD  constants<>+2272(SB), Y2, Y3
 	VFMADD213PD  constants<>+2304(SB), Y2, Y3
 	VFMADD213PD  constants<>+2336(SB), Y2, Y3
-	VMOVDQU      constants<>+2400(SB), Y4
-	VFMADD231PD  constants<>+2368(SB), Y2, Y4
-	VFMADD213PD  constants<>+2432(SB), Y2, Y4
-	VFMADD213PD  constants<>+2464(SB), Y2, Y4
-	VFMADD213PD  constants<>+2496(SB), Y2, Y4
-	VFMADD213PD  Y4, Y1, Y3
+	VMOVDQU      constants<>+2400(SB), Y5
+	VFMADD231PD  constants<>+2368(SB), Y2, Y5
+	VFMADD213PD  constants<>+2432(SB), Y2, Y5
+	VFMADD213PD  constants<>+2464(SB), Y2, Y5
+	VFMADD213PD  constants<>+2496(SB), Y2, Y5
+	VFMADD213PD  Y5, Y1, Y3
 	VFMADD213PD  constants<>+2528(SB), Y1, Y3
-	VSUBPD       Y1, Y5, Y4
+	VSUBPD       Y1, Y4, Y4
 	VADDPD       Y0, Y4, Y0
 	VFMADD213PD  Y0, Y1, Y0
 	VFMADD213PD  Y0, Y3, Y2
 	VADDPD       Y2, Y1, Y0
-	VMOVDQU      constants<>+1728(SB), Y3
+	VMOVDQU      constants<>+2080(SB), Y3
 	VADDPD       Y0, Y3, Y3
-	VMOVDQU      constants<>+1728(SB), Y4
+	VMOVDQU      constants<>+2080(SB), Y4
 	VSUBPD       Y3, Y4, Y4
 	VADDPD       Y0, Y4, Y4
 	VSUBPD       Y0, Y1, Y0
@@ -10814,10 +11076,10 @@ lanes2:
 	VADDPD       Y0, Y4, Y0
 	VADDPD       Y0, Y3, Y0
 	VMOVDQU      constants<>+2528(SB), Y1
-	VFMADD213PD  constants<>+1856(SB), Y1, Y7
+	VFMADD213PD  constants<>+1824(SB), Y1, Y7
 	VPSLLQ       $0x34, Y7, Y1
 	VMULPD       Y1, Y0, Y0
-	VSUBPD       constants<>+1856(SB), Y7, Y1
+	VSUBPD       constants<>+1824(SB), Y7, Y1
 	VSUBPD       Y1, Y6, Y1
 	VPSLLQ       $0x34, Y1, Y1
 	VMULPD       Y1, Y0, Y0
@@ -10852,37 +11114,67 @@ loop1:
 	XORL R8, R8
 
 lanes2:
-	VCVTPS2PD   (DX)(R8*4), Y0
-	VCVTPS2PD   16(DX)(R8*4), Y1
+	VCVTPS2PD   (SI)(R8*4), Y0
+	VCVTPS2PD   16(SI)(R8*4), Y1
+	VCVTPS2PD   32(SI)(R8*4), Y2
+	VCVTPS2PD   48(SI)(R8*4), Y3
 	VPAND       constants<>+1568(SB), Y0, Y0
 	VPAND       constants<>+1568(SB), Y1, Y1
-	VCMPPD      $0x00, constants<>+2816(SB), Y0, Y2
-	VCMPPD      $0x00, constants<>+2816(SB), Y1, Y3
-	VCVTPS2PD   (SI)(R8*4), Y4
-	VCVTPS2PD   16(SI)(R8*4), Y5
-	VPAND       constants<>+1568(SB), Y4, Y4
-	VPAND       constants<>+1568(SB), Y5, Y5
-	VCMPPD      $0x00, constants<>+2816(SB), Y4, Y6
-	VCMPPD      $0x00, constants<>+2816(SB), Y5, Y7
-	VPOR        Y6, Y2, Y2
-	VPOR        Y7, Y3, Y3
-	VMULPD      Y4, Y4, Y4
-	VMULPD      Y5, Y5, Y5
-	VFMADD213PD Y4, Y0, Y0
-	VFMADD213PD Y5, Y1, Y1
-	VSQRTPD     Y0, Y0
-	VSQRTPD     Y1, Y1
-	VBLENDVPD   Y2, constants<>+2816(SB), Y0, Y0
-	VBLENDVPD   Y3, constants<>+2816(SB), Y1, Y1
-	VCMPPD      $0x03, Y0, Y0, Y2
-	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
+	VPAND       constants<>+1568(SB), Y2, Y2
+	VPAND       constants<>+1568(SB), Y3, Y3
+	VMULPD      Y0, Y0, Y4
+	VMULPD      Y1, Y1, Y5
+	VMULPD      Y2, Y2, Y6
+	VMULPD      Y3, Y3, Y7
+	VCVTPS2PD   (DX)(R8*4), Y8
+	VCVTPS2PD   16(DX)(R8*4), Y9
+	VCVTPS2PD   32(DX)(R8*4), Y10
+	VCVTPS2PD   48(DX)(R8*4), Y11
+	VPAND       constants<>+1568(SB), Y8, Y8
+	VPAND       constants<>+1568(SB), Y9, Y9
+	VPAND       constants<>+1568(SB), Y10, Y10
+	VPAND       constants<>+1568(SB), Y11, Y11
+	VFMADD231PD Y8, Y8, Y4
+	VFMADD231PD Y9, Y9, Y5
+	VFMADD231PD Y10, Y10, Y6
+	VFMADD231PD Y11, Y11, Y7
+	VSQRTPD     Y4, Y4
+	VSQRTPD     Y5, Y5
+	VSQRTPD     Y6, Y6
+	VSQRTPD     Y7, Y7
+	VCMPPD      $0x00, constants<>+3072(SB), Y8, Y8
+	VCMPPD      $0x00, constants<>+3072(SB), Y9, Y9
+	VCMPPD      $0x00, constants<>+3072(SB), Y10, Y10
+	VCMPPD      $0x00, constants<>+3072(SB), Y11, Y11
+	VCMPPD      $0x00, constants<>+3072(SB), Y0, Y0
+	VCMPPD      $0x00, constants<>+3072(SB), Y1, Y1
+	VCMPPD      $0x00, constants<>+3072(SB), Y2, Y2
+	VCMPPD      $0x00, constants<>+3072(SB), Y3, Y3
+	VPOR        Y0, Y8, Y0
+	VPOR        Y1, Y9, Y1
+	VPOR        Y2, Y10, Y2
+	VPOR        Y3, Y11, Y3
+	VBLENDVPD   Y0, constants<>+3072(SB), Y4, Y0
+	VBLENDVPD   Y1, constants<>+3072(SB), Y5, Y1
+	VBLENDVPD   Y2, constants<>+3072(SB), Y6, Y2
+	VBLENDVPD   Y3, constants<>+3072(SB), Y7, Y3
+	VCMPPD      $0x03, Y0, Y0, Y4
+	VBLENDVPD   Y4, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
 	VMOVDQU     X0, (CX)(R8*4)
 	VCMPPD      $0x03, Y1, Y1, Y0
 	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
 	VCVTPD2PSY  Y0, X0
 	VMOVDQU     X0, 16(CX)(R8*4)
-	ADDQ        $0x08, R8
+	VCMPPD      $0x03, Y2, Y2, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y2, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, 32(CX)(R8*4)
+	VCMPPD      $0x03, Y3, Y3, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y3, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, 48(CX)(R8*4)
+	ADDQ        $0x10, R8
 	CMPQ        R8, $0x20
 	JNE         lanes2
 	ADDQ        $0x00000080, CX
@@ -10912,44 +11204,43 @@ lanes2:
 	VPAND       constants<>+1568(SB), Y0, Y0
 	VMOVDQU     32(DX)(R8*8), Y1
 	VPAND       constants<>+1568(SB), Y1, Y1
-	VCMPPD      $0x00, constants<>+2816(SB), Y0, Y2
-	VCMPPD      $0x00, constants<>+2816(SB), Y1, Y3
-	VMOVDQU     (SI)(R8*8), Y4
-	VPAND       constants<>+1568(SB), Y4, Y4
-	VMOVDQU     32(SI)(R8*8), Y5
-	VPAND       constants<>+1568(SB), Y5, Y5
-	VCMPPD      $0x00, constants<>+2816(SB), Y4, Y6
-	VCMPPD      $0x00, constants<>+2816(SB), Y5, Y7
-	VPOR        Y6, Y2, Y2
-	VPOR        Y7, Y3, Y3
-	VADDPD      Y4, Y0, Y6
-	VADDPD      Y5, Y1, Y7
-	VMOVDQU     constants<>+4032(SB), Y8
-	VCMPPD      $0x01, Y6, Y8, Y8
-	VMOVDQU     constants<>+4032(SB), Y9
-	VCMPPD      $0x01, Y7, Y9, Y9
-	VCMPPD      $0x01, constants<>+4096(SB), Y6, Y6
-	VCMPPD      $0x01, constants<>+4096(SB), Y7, Y7
-	VMOVDQU     constants<>+1728(SB), Y10
-	VBLENDVPD   Y6, constants<>+4128(SB), Y10, Y6
-	VMOVDQU     constants<>+1728(SB), Y10
-	VBLENDVPD   Y7, constants<>+4128(SB), Y10, Y7
-	VBLENDVPD   Y8, constants<>+4064(SB), Y6, Y6
-	VBLENDVPD   Y9, constants<>+4064(SB), Y7, Y7
-	VMULPD      Y6, Y0, Y0
-	VMULPD      Y7, Y1, Y1
-	VMULPD      Y6, Y4, Y4
-	VMULPD      Y7, Y5, Y5
-	VMULPD      Y4, Y4, Y4
-	VMULPD      Y5, Y5, Y5
-	VFMADD213PD Y4, Y0, Y0
-	VFMADD213PD Y5, Y1, Y1
-	VSQRTPD     Y0, Y0
-	VSQRTPD     Y1, Y1
-	VDIVPD      Y6, Y0, Y0
-	VDIVPD      Y7, Y1, Y1
-	VBLENDVPD   Y2, constants<>+2816(SB), Y0, Y0
-	VBLENDVPD   Y3, constants<>+2816(SB), Y1, Y1
+	VMOVDQU     (SI)(R8*8), Y2
+	VPAND       constants<>+1568(SB), Y2, Y2
+	VMOVDQU     32(SI)(R8*8), Y3
+	VPAND       constants<>+1568(SB), Y3, Y3
+	VADDPD      Y2, Y0, Y4
+	VADDPD      Y3, Y1, Y5
+	VCMPPD      $0x01, constants<>+4032(SB), Y4, Y6
+	VCMPPD      $0x01, constants<>+4032(SB), Y5, Y7
+	VMOVDQU     constants<>+2080(SB), Y8
+	VBLENDVPD   Y6, constants<>+4064(SB), Y8, Y6
+	VMOVDQU     constants<>+2080(SB), Y8
+	VBLENDVPD   Y7, constants<>+4064(SB), Y8, Y7
+	VMOVDQU     constants<>+4096(SB), Y8
+	VCMPPD      $0x01, Y4, Y8, Y4
+	VCMPPD      $0x01, Y5, Y8, Y5
+	VBLENDVPD   Y4, constants<>+4128(SB), Y6, Y4
+	VBLENDVPD   Y5, constants<>+4128(SB), Y7, Y5
+	VMULPD      Y4, Y2, Y6
+	VMULPD      Y5, Y3, Y7
+	VMULPD      Y6, Y6, Y6
+	VMULPD      Y7, Y7, Y7
+	VMULPD      Y4, Y0, Y8
+	VMULPD      Y5, Y1, Y9
+	VFMADD213PD Y6, Y8, Y8
+	VFMADD213PD Y7, Y9, Y9
+	VSQRTPD     Y8, Y6
+	VSQRTPD     Y9, Y7
+	VDIVPD      Y4, Y6, Y4
+	VDIVPD      Y5, Y7, Y5
+	VCMPPD      $0x00, constants<>+3072(SB), Y0, Y0
+	VCMPPD      $0x00, constants<>+3072(SB), Y1, Y1
+	VCMPPD      $0x00, constants<>+3072(SB), Y2, Y2
+	VCMPPD      $0x00, constants<>+3072(SB), Y3, Y3
+	VPOR        Y2, Y0, Y0
+	VPOR        Y3, Y1, Y1
+	VBLENDVPD   Y0, constants<>+3072(SB), Y4, Y0
+	VBLENDVPD   Y1, constants<>+3072(SB), Y5, Y1
 	VCMPPD      $0x03, Y0, Y0, Y2
 	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
 	VMOVDQU     Y0, (CX)(R8*8)
@@ -10987,7 +11278,7 @@ loop2:
 	VCMPPD    $0x01, Y3, Y2, Y2
 	VMOVDQU   constants<>+2624(SB), Y4
 	VCMPPD    $0x01, Y1, Y4, Y1
-	VCMPPD    $0x01, constants<>+2816(SB), Y3, Y3
+	VCMPPD    $0x01, constants<>+3072(SB), Y3, Y3
 	VPAND     Y3, Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
@@ -10999,7 +11290,7 @@ loop2:
 	VCMPPD    $0x01, Y3, Y2, Y2
 	VMOVDQU   constants<>+2624(SB), Y4
 	VCMPPD    $0x01, Y1, Y4, Y1
-	VCMPPD    $0x01, constants<>+2816(SB), Y3, Y3
+	VCMPPD    $0x01, constants<>+3072(SB), Y3, Y3
 	VPAND     Y3, Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
@@ -11011,7 +11302,7 @@ loop2:
 	VCMPPD    $0x01, Y3, Y2, Y2
 	VMOVDQU   constants<>+2624(SB), Y4
 	VCMPPD    $0x01, Y1, Y4, Y1
-	VCMPPD    $0x01, constants<>+2816(SB), Y3, Y3
+	VCMPPD    $0x01, constants<>+3072(SB), Y3, Y3
 	VPAND     Y3, Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
@@ -11023,7 +11314,7 @@ loop2:
 	VCMPPD    $0x01, Y3, Y2, Y2
 	VMOVDQU   constants<>+2624(SB), Y4
 	VCMPPD    $0x01, Y1, Y4, Y1
-	VCMPPD    $0x01, constants<>+2816(SB), Y3, Y3
+	VCMPPD    $0x01, constants<>+3072(SB), Y3, Y3
 	VPAND     Y3, Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
@@ -11035,7 +11326,7 @@ loop2:
 	VCMPPD    $0x01, Y3, Y2, Y2
 	VMOVDQU   constants<>+2624(SB), Y4
 	VCMPPD    $0x01, Y1, Y4, Y1
-	VCMPPD    $0x01, constants<>+2816(SB), Y3, Y3
+	VCMPPD    $0x01, constants<>+3072(SB), Y3, Y3
 	VPAND     Y3, Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
@@ -11047,7 +11338,7 @@ loop2:
 	VCMPPD    $0x01, Y3, Y2, Y2
 	VMOVDQU   constants<>+2624(SB), Y4
 	VCMPPD    $0x01, Y1, Y4, Y1
-	VCMPPD    $0x01, constants<>+2816(SB), Y3, Y3
+	VCMPPD    $0x01, constants<>+3072(SB), Y3, Y3
 	VPAND     Y3, Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
@@ -11059,7 +11350,7 @@ loop2:
 	VCMPPD    $0x01, Y3, Y2, Y2
 	VMOVDQU   constants<>+2624(SB), Y4
 	VCMPPD    $0x01, Y1, Y4, Y1
-	VCMPPD    $0x01, constants<>+2816(SB), Y3, Y3
+	VCMPPD    $0x01, constants<>+3072(SB), Y3, Y3
 	VPAND     Y3, Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
@@ -11071,7 +11362,7 @@ loop2:
 	VCMPPD    $0x01, Y3, Y2, Y2
 	VMOVDQU   constants<>+2624(SB), Y4
 	VCMPPD    $0x01, Y1, Y4, Y1
-	VCMPPD    $0x01, constants<>+2816(SB), Y3, Y3
+	VCMPPD    $0x01, constants<>+3072(SB), Y3, Y3
 	VPAND     Y3, Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
@@ -11104,24 +11395,24 @@ lanes4:
 	VCVTPS2PD    16(SI)(R8*4), Y5
 	VPAND        constants<>+1568(SB), Y4, Y4
 	VPAND        constants<>+1568(SB), Y5, Y5
-	VCMPPD       $0x01, Y4, Y2, Y6
-	VCMPPD       $0x01, Y5, Y3, Y7
-	VDIVPD       Y4, Y2, Y8
-	VDIVPD       Y5, Y3, Y9
-	VROUNDPD     $0x09, Y8, Y8
-	VROUNDPD     $0x09, Y9, Y9
-	VFNMADD213PD Y2, Y4, Y8
-	VFNMADD213PD Y3, Y5, Y9
-	VCMPPD       $0x01, constants<>+2624(SB), Y8, Y10
-	VCMPPD       $0x01, constants<>+2624(SB), Y9, Y11
-	VMOVDQU      constants<>+2624(SB), Y12
-	VBLENDVPD    Y10, Y4, Y12, Y4
+	VDIVPD       Y4, Y2, Y6
+	VDIVPD       Y5, Y3, Y7
+	VROUNDPD     $0x09, Y6, Y6
+	VROUNDPD     $0x09, Y7, Y7
+	VFNMADD213PD Y2, Y4, Y6
+	VFNMADD213PD Y3, Y5, Y7
+	VCMPPD       $0x01, constants<>+2624(SB), Y6, Y8
+	VCMPPD       $0x01, constants<>+2624(SB), Y7, Y9
 	VMOVDQU      constants<>+2624(SB), Y10
-	VBLENDVPD    Y11, Y5, Y10, Y5
-	VADDPD       Y4, Y8, Y4
-	VADDPD       Y5, Y9, Y5
-	VBLENDVPD    Y6, Y2, Y4, Y2
-	VBLENDVPD    Y7, Y3, Y5, Y3
+	VBLENDVPD    Y8, Y4, Y10, Y8
+	VMOVDQU      constants<>+2624(SB), Y10
+	VBLENDVPD    Y9, Y5, Y10, Y9
+	VADDPD       Y8, Y6, Y6
+	VADDPD       Y9, Y7, Y7
+	VCMPPD       $0x01, Y4, Y2, Y4
+	VCMPPD       $0x01, Y5, Y3, Y5
+	VBLENDVPD    Y4, Y2, Y6, Y2
+	VBLENDVPD    Y5, Y3, Y7, Y3
 	VPAND        constants<>+256(SB), Y0, Y0
 	VPAND        constants<>+256(SB), Y1, Y1
 	VPXOR        Y0, Y2, Y0
@@ -11165,7 +11456,7 @@ loop2:
 	VCMPPD  $0x01, Y3, Y2, Y2
 	VMOVDQU constants<>+2624(SB), Y4
 	VCMPPD  $0x01, Y1, Y4, Y1
-	VCMPPD  $0x01, constants<>+2816(SB), Y3, Y3
+	VCMPPD  $0x01, constants<>+3072(SB), Y3, Y3
 	VPAND   Y3, Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
@@ -11177,7 +11468,7 @@ loop2:
 	VCMPPD  $0x01, Y3, Y2, Y2
 	VMOVDQU constants<>+2624(SB), Y4
 	VCMPPD  $0x01, Y1, Y4, Y1
-	VCMPPD  $0x01, constants<>+2816(SB), Y3, Y3
+	VCMPPD  $0x01, constants<>+3072(SB), Y3, Y3
 	VPAND   Y3, Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
@@ -11189,7 +11480,7 @@ loop2:
 	VCMPPD  $0x01, Y3, Y2, Y2
 	VMOVDQU constants<>+2624(SB), Y4
 	VCMPPD  $0x01, Y1, Y4, Y1
-	VCMPPD  $0x01, constants<>+2816(SB), Y3, Y3
+	VCMPPD  $0x01, constants<>+3072(SB), Y3, Y3
 	VPAND   Y3, Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
@@ -11201,7 +11492,7 @@ loop2:
 	VCMPPD  $0x01, Y3, Y2, Y2
 	VMOVDQU constants<>+2624(SB), Y4
 	VCMPPD  $0x01, Y1, Y4, Y1
-	VCMPPD  $0x01, constants<>+2816(SB), Y3, Y3
+	VCMPPD  $0x01, constants<>+3072(SB), Y3, Y3
 	VPAND   Y3, Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
@@ -11213,7 +11504,7 @@ loop2:
 	VCMPPD  $0x01, Y3, Y2, Y2
 	VMOVDQU constants<>+2624(SB), Y4
 	VCMPPD  $0x01, Y1, Y4, Y1
-	VCMPPD  $0x01, constants<>+2816(SB), Y3, Y3
+	VCMPPD  $0x01, constants<>+3072(SB), Y3, Y3
 	VPAND   Y3, Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
@@ -11225,7 +11516,7 @@ loop2:
 	VCMPPD  $0x01, Y3, Y2, Y2
 	VMOVDQU constants<>+2624(SB), Y4
 	VCMPPD  $0x01, Y1, Y4, Y1
-	VCMPPD  $0x01, constants<>+2816(SB), Y3, Y3
+	VCMPPD  $0x01, constants<>+3072(SB), Y3, Y3
 	VPAND   Y3, Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
@@ -11237,7 +11528,7 @@ loop2:
 	VCMPPD  $0x01, Y3, Y2, Y2
 	VMOVDQU constants<>+2624(SB), Y4
 	VCMPPD  $0x01, Y1, Y4, Y1
-	VCMPPD  $0x01, constants<>+2816(SB), Y3, Y3
+	VCMPPD  $0x01, constants<>+3072(SB), Y3, Y3
 	VPAND   Y3, Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
@@ -11249,7 +11540,7 @@ loop2:
 	VCMPPD  $0x01, Y3, Y2, Y2
 	VMOVDQU constants<>+2624(SB), Y4
 	VCMPPD  $0x01, Y1, Y4, Y1
-	VCMPPD  $0x01, constants<>+2816(SB), Y3, Y3
+	VCMPPD  $0x01, constants<>+3072(SB), Y3, Y3
 	VPAND   Y3, Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
@@ -11282,24 +11573,24 @@ lanes4:
 	VPAND        constants<>+1568(SB), Y2, Y2
 	VMOVDQU      32(SI)(R8*8), Y3
 	VPAND        constants<>+1568(SB), Y3, Y3
-	VCMPPD       $0x01, Y2, Y0, Y4
-	VCMPPD       $0x01, Y3, Y1, Y5
-	VDIVPD       Y2, Y0, Y6
-	VDIVPD       Y3, Y1, Y7
-	VROUNDPD     $0x09, Y6, Y6
-	VROUNDPD     $0x09, Y7, Y7
-	VFNMADD213PD Y0, Y2, Y6
-	VFNMADD213PD Y1, Y3, Y7
-	VCMPPD       $0x01, constants<>+2624(SB), Y6, Y8
-	VCMPPD       $0x01, constants<>+2624(SB), Y7, Y9
-	VMOVDQU      constants<>+2624(SB), Y10
-	VBLENDVPD    Y8, Y2, Y10, Y2
+	VDIVPD       Y2, Y0, Y4
+	VDIVPD       Y3, Y1, Y5
+	VROUNDPD     $0x09, Y4, Y4
+	VROUNDPD     $0x09, Y5, Y5
+	VFNMADD213PD Y0, Y2, Y4
+	VFNMADD213PD Y1, Y3, Y5
+	VCMPPD       $0x01, constants<>+2624(SB), Y4, Y6
+	VCMPPD       $0x01, constants<>+2624(SB), Y5, Y7
 	VMOVDQU      constants<>+2624(SB), Y8
-	VBLENDVPD    Y9, Y3, Y8, Y3
-	VADDPD       Y2, Y6, Y2
-	VADDPD       Y3, Y7, Y3
-	VBLENDVPD    Y4, Y0, Y2, Y0
-	VBLENDVPD    Y5, Y1, Y3, Y1
+	VBLENDVPD    Y6, Y2, Y8, Y6
+	VMOVDQU      constants<>+2624(SB), Y8
+	VBLENDVPD    Y7, Y3, Y8, Y7
+	VADDPD       Y6, Y4, Y4
+	VADDPD       Y7, Y5, Y5
+	VCMPPD       $0x01, Y2, Y0, Y2
+	VCMPPD       $0x01, Y3, Y1, Y3
+	VBLENDVPD    Y2, Y0, Y4, Y0
+	VBLENDVPD    Y3, Y1, Y5, Y1
 	VMOVDQU      (DX)(R8*8), Y2
 	VPAND        constants<>+256(SB), Y2, Y2
 	VMOVDQU      32(DX)(R8*8), Y3
@@ -11337,56 +11628,56 @@ loop2:
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PD 16(CX), Y1
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PD 32(CX), Y1
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PD 48(CX), Y1
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PD 64(CX), Y1
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PD 80(CX), Y1
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PD 96(CX), Y1
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PD 112(CX), Y1
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	ADDQ      DX, CX
@@ -11408,40 +11699,70 @@ loop3:
 
 lanes4:
 	VCVTPS2PD   (DX)(SI*4), Y0
-	VPAND       constants<>+1568(SB), Y0, Y1
-	VMOVDQU     constants<>+1280(SB), Y2
-	VFMADD231PD constants<>+4224(SB), Y1, Y2
-	VPSLLQ      $0x3f, Y2, Y3
-	VMOVDQU     Y3, Y3
-	VSUBPD      constants<>+1280(SB), Y2, Y4
-	VFMADD231PD constants<>+4288(SB), Y4, Y1
-	VMOVDQU     constants<>+4256(SB), Y5
-	VFMADD213PD Y1, Y5, Y4
-	VMULPD      Y4, Y4, Y1
-	VMULPD      Y1, Y1, Y5
-	VMOVDQU     constants<>+4352(SB), Y6
-	VFMADD231PD constants<>+4320(SB), Y1, Y6
-	VFMADD213PD constants<>+4384(SB), Y1, Y6
-	VMOVDQU     constants<>+1728(SB), Y7
-	VFMADD231PD constants<>+4416(SB), Y1, Y7
-	VFMADD213PD Y7, Y6, Y5
-	VMULPD      Y4, Y1, Y6
+	VCVTPS2PD   16(DX)(SI*4), Y1
+	VPAND       constants<>+1568(SB), Y0, Y2
+	VPAND       constants<>+1568(SB), Y1, Y3
+	VMOVDQU     constants<>+1280(SB), Y4
+	VFMADD231PD constants<>+4224(SB), Y2, Y4
+	VMOVDQU     constants<>+1280(SB), Y5
+	VFMADD231PD constants<>+4224(SB), Y3, Y5
+	VSUBPD      constants<>+1280(SB), Y4, Y6
+	VSUBPD      constants<>+1280(SB), Y5, Y7
+	VFMADD231PD constants<>+4256(SB), Y6, Y2
+	VFMADD231PD constants<>+4256(SB), Y7, Y3
+	VFMADD132PD constants<>+4288(SB), Y2, Y6
+	VFMADD132PD constants<>+4288(SB), Y3, Y7
+	VMULPD      Y6, Y6, Y2
+	VMULPD      Y7, Y7, Y3
+	VMOVDQU     constants<>+4352(SB), Y8
+	VFMADD231PD constants<>+4320(SB), Y2, Y8
+	VMOVDQU     constants<>+4352(SB), Y9
+	VFMADD231PD constants<>+4320(SB), Y3, Y9
+	VFMADD213PD constants<>+4384(SB), Y2, Y8
+	VFMADD213PD constants<>+4384(SB), Y3, Y9
+	VFMADD213PD constants<>+4416(SB), Y2, Y8
+	VFMADD213PD constants<>+4416(SB), Y3, Y9
+	VMULPD      Y6, Y2, Y10
+	VMULPD      Y7, Y3, Y11
+	VFMADD213PD Y6, Y8, Y10
+	VFMADD213PD Y7, Y9, Y11
+	VMOVDQU     constants<>+4480(SB), Y6
+	VFMADD231PD constants<>+4448(SB), Y2, Y6
 	VMOVDQU     constants<>+4480(SB), Y7
-	VFMADD231PD constants<>+4448(SB), Y1, Y7
-	VFMADD213PD constants<>+4512(SB), Y1, Y7
-	VFMADD213PD constants<>+4544(SB), Y1, Y7
-	VFMADD213PD Y4, Y7, Y6
-	VBLENDVPD   Y3, Y5, Y6, Y1
-	VPSLLQ      $0x3e, Y2, Y2
-	VPAND       constants<>+256(SB), Y2, Y2
-	VPXOR       Y2, Y1, Y1
+	VFMADD231PD constants<>+4448(SB), Y3, Y7
+	VFMADD213PD constants<>+4512(SB), Y2, Y6
+	VFMADD213PD constants<>+4512(SB), Y3, Y7
+	VMULPD      Y2, Y2, Y8
+	VMULPD      Y3, Y3, Y9
+	VMOVDQU     constants<>+4544(SB), Y12
+	VFMADD213PD constants<>+2080(SB), Y12, Y2
+	VMOVDQU     constants<>+4544(SB), Y12
+	VFMADD213PD constants<>+2080(SB), Y12, Y3
+	VFMADD213PD Y2, Y6, Y8
+	VFMADD213PD Y3, Y7, Y9
+	VPSLLQ      $0x3f, Y4, Y2
+	VPSLLQ      $0x3f, Y5, Y3
+	VBLENDVPD   Y2, Y8, Y10, Y2
+	VBLENDVPD   Y3, Y9, Y11, Y3
+	VPSLLQ      $0x3e, Y4, Y4
+	VPSLLQ      $0x3e, Y5, Y5
+	VPAND       constants<>+256(SB), Y4, Y4
+	VPAND       constants<>+256(SB), Y5, Y5
+	VPXOR       Y4, Y2, Y2
+	VPXOR       Y5, Y3, Y3
 	VPAND       constants<>+256(SB), Y0, Y0
-	VPXOR       Y0, Y1, Y0
-	VCMPPD      $0x03, Y0, Y0, Y1
-	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VPAND       constants<>+256(SB), Y1, Y1
+	VPXOR       Y0, Y2, Y0
+	VPXOR       Y1, Y3, Y1
+	VCMPPD      $0x03, Y0, Y0, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
 	VMOVDQU     X0, (CX)(SI*4)
-	ADDQ        $0x04, SI
+	VCMPPD      $0x03, Y1, Y1, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, 16(CX)(SI*4)
+	ADDQ        $0x08, SI
 	CMPQ        SI, $0x20
 	JNE         lanes4
 	ADDQ        $0x00000080, CX
@@ -11465,56 +11786,56 @@ loop2:
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	VMOVDQU 32(CX), Y1
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	VMOVDQU 64(CX), Y1
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	VMOVDQU 96(CX), Y1
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	VMOVDQU 128(CX), Y1
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	VMOVDQU 160(CX), Y1
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	VMOVDQU 192(CX), Y1
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	VMOVDQU 224(CX), Y1
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	ADDQ    DX, CX
@@ -11539,58 +11860,55 @@ lanes4:
 	VPAND       constants<>+1568(SB), Y0, Y0
 	VMOVDQU     constants<>+1280(SB), Y1
 	VFMADD231PD constants<>+4224(SB), Y0, Y1
-	VPSLLQ      $0x3f, Y1, Y2
-	VMOVDQU     Y2, Y2
-	VSUBPD      constants<>+1280(SB), Y1, Y3
-	VFMADD231PD constants<>+4288(SB), Y3, Y0
-	VMULPD      constants<>+4256(SB), Y3, Y4
-	VADDPD      Y4, Y0, Y5
-	VSUBPD      Y0, Y5, Y6
-	VSUBPD      Y6, Y5, Y7
-	VSUBPD      Y7, Y0, Y0
-	VSUBPD      Y6, Y4, Y6
-	VADDPD      Y6, Y0, Y0
-	VFMSUB231PD constants<>+4256(SB), Y3, Y4
-	VMOVDQU     constants<>+4576(SB), Y6
-	VFMADD213PD Y4, Y6, Y3
-	VADDPD      Y3, Y0, Y0
-	VADDPD      Y0, Y5, Y3
-	VMULPD      Y3, Y3, Y4
-	VMOVDQU     constants<>+1728(SB), Y6
-	VFMADD231PD constants<>+4416(SB), Y4, Y6
-	VMULPD      Y4, Y4, Y7
-	VMOVDQU     constants<>+4640(SB), Y8
-	VFMADD231PD constants<>+4608(SB), Y4, Y8
-	VFMADD213PD constants<>+4672(SB), Y4, Y8
-	VFMADD213PD constants<>+4704(SB), Y4, Y8
-	VFMADD213PD constants<>+4736(SB), Y4, Y8
-	VFMADD213PD constants<>+4768(SB), Y4, Y8
-	VSUBPD      Y3, Y5, Y5
-	VADDPD      Y0, Y5, Y0
-	VMOVDQU     Y4, Y5
-	VFMSUB231PD Y3, Y3, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VFMADD231PD Y0, Y3, Y5
-	VMOVDQU     constants<>+1728(SB), Y9
-	VSUBPD      Y6, Y9, Y9
-	VFMADD231PD constants<>+4416(SB), Y4, Y9
-	VMOVDQU     constants<>+4416(SB), Y10
-	VFMADD213PD Y9, Y10, Y5
-	VFMADD213PD Y5, Y7, Y8
-	VADDPD      Y8, Y6, Y5
-	VMULPD      Y3, Y4, Y8
-	VMOVDQU     constants<>+4832(SB), Y9
-	VFMADD231PD constants<>+4800(SB), Y7, Y9
-	VFMADD213PD constants<>+4864(SB), Y7, Y9
-	VMOVDQU     constants<>+4928(SB), Y10
-	VFMADD231PD constants<>+4896(SB), Y7, Y10
-	VFMADD213PD constants<>+4960(SB), Y7, Y10
-	VFMADD213PD Y10, Y4, Y9
-	VFMADD213PD constants<>+4992(SB), Y4, Y9
+	VSUBPD      constants<>+1280(SB), Y1, Y2
+	VFMADD231PD constants<>+4256(SB), Y2, Y0
+	VMULPD      constants<>+4288(SB), Y2, Y3
+	VADDPD      Y3, Y0, Y4
+	VSUBPD      Y0, Y4, Y5
+	VSUBPD      Y5, Y4, Y6
+	VSUBPD      Y6, Y0, Y0
+	VSUBPD      Y5, Y3, Y5
+	VADDPD      Y5, Y0, Y0
+	VFMSUB231PD constants<>+4288(SB), Y2, Y3
+	VFMADD132PD constants<>+4576(SB), Y3, Y2
+	VADDPD      Y2, Y0, Y0
+	VADDPD      Y0, Y4, Y2
+	VMULPD      Y2, Y2, Y3
+	VMOVDQU     constants<>+4640(SB), Y5
+	VFMADD231PD constants<>+4608(SB), Y3, Y5
+	VFMADD213PD constants<>+4672(SB), Y3, Y5
+	VFMADD213PD constants<>+4704(SB), Y3, Y5
+	VFMADD213PD constants<>+4736(SB), Y3, Y5
+	VFMADD213PD constants<>+4768(SB), Y3, Y5
+	VSUBPD      Y2, Y4, Y4
+	VADDPD      Y0, Y4, Y0
+	VMOVDQU     Y3, Y4
+	VFMSUB231PD Y2, Y2, Y4
+	VFMADD231PD Y2, Y0, Y4
+	VFMADD231PD Y0, Y2, Y4
+	VMOVDQU     constants<>+2080(SB), Y6
+	VFMADD231PD constants<>+4544(SB), Y3, Y6
+	VMOVDQU     constants<>+2080(SB), Y7
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD constants<>+4544(SB), Y3, Y7
+	VFMADD132PD constants<>+4544(SB), Y7, Y4
+	VMULPD      Y3, Y3, Y7
+	VFMADD213PD Y4, Y7, Y5
+	VADDPD      Y5, Y6, Y4
+	VMOVDQU     constants<>+4832(SB), Y5
+	VFMADD231PD constants<>+4800(SB), Y7, Y5
+	VFMADD213PD constants<>+4864(SB), Y7, Y5
+	VMOVDQU     constants<>+4928(SB), Y8
+	VFMADD231PD constants<>+4896(SB), Y7, Y8
+	VFMADD213PD constants<>+4960(SB), Y7, Y8
+	VFMADD213PD Y8, Y3, Y5
+	VFMADD213PD constants<>+4992(SB), Y3, Y5
 	VMULPD      Y6, Y0, Y0
-	VFMADD213PD Y0, Y9, Y8
-	VADDPD      Y8, Y3, Y0
-	VBLENDVPD   Y2, Y5, Y0, Y0
+	VMULPD      Y2, Y3, Y3
+	VFMADD213PD Y0, Y5, Y3
+	VADDPD      Y3, Y2, Y0
+	VPSLLQ      $0x3f, Y1, Y2
+	VBLENDVPD   Y2, Y4, Y0, Y0
 	VPSLLQ      $0x3e, Y1, Y1
 	VPAND       constants<>+256(SB), Y1, Y1
 	VPXOR       Y1, Y0, Y0
@@ -11624,56 +11942,56 @@ loop2:
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PD 16(CX), Y1
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PD 32(CX), Y1
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PD 48(CX), Y1
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PD 64(CX), Y1
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PD 80(CX), Y1
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PD 96(CX), Y1
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PD 112(CX), Y1
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	ADDQ      DX, CX
@@ -11695,39 +12013,68 @@ loop3:
 
 lanes4:
 	VCVTPS2PD   (DX)(SI*4), Y0
+	VCVTPS2PD   16(DX)(SI*4), Y1
 	VPAND       constants<>+1568(SB), Y0, Y0
-	VMOVDQU     constants<>+1280(SB), Y1
-	VFMADD231PD constants<>+4224(SB), Y0, Y1
-	VADDPD      constants<>+1728(SB), Y1, Y2
-	VPSLLQ      $0x3f, Y2, Y3
-	VMOVDQU     Y3, Y3
-	VSUBPD      constants<>+1280(SB), Y1, Y1
-	VFMADD231PD constants<>+4288(SB), Y1, Y0
-	VMOVDQU     constants<>+4256(SB), Y4
-	VFMADD213PD Y0, Y4, Y1
-	VMULPD      Y1, Y1, Y0
-	VMULPD      Y0, Y0, Y4
-	VMOVDQU     constants<>+4352(SB), Y5
-	VFMADD231PD constants<>+4320(SB), Y0, Y5
-	VFMADD213PD constants<>+4384(SB), Y0, Y5
-	VMOVDQU     constants<>+1728(SB), Y6
-	VFMADD231PD constants<>+4416(SB), Y0, Y6
-	VFMADD213PD Y6, Y5, Y4
-	VMULPD      Y1, Y0, Y5
-	VMOVDQU     constants<>+4480(SB), Y6
-	VFMADD231PD constants<>+4448(SB), Y0, Y6
-	VFMADD213PD constants<>+4512(SB), Y0, Y6
-	VFMADD213PD constants<>+4544(SB), Y0, Y6
-	VFMADD213PD Y1, Y6, Y5
-	VBLENDVPD   Y3, Y4, Y5, Y0
-	VPSLLQ      $0x3e, Y2, Y1
+	VPAND       constants<>+1568(SB), Y1, Y1
+	VMOVDQU     constants<>+1280(SB), Y2
+	VFMADD231PD constants<>+4224(SB), Y0, Y2
+	VMOVDQU     constants<>+1280(SB), Y3
+	VFMADD231PD constants<>+4224(SB), Y1, Y3
+	VSUBPD      constants<>+1280(SB), Y2, Y4
+	VSUBPD      constants<>+1280(SB), Y3, Y5
+	VFMADD231PD constants<>+4256(SB), Y4, Y0
+	VFMADD231PD constants<>+4256(SB), Y5, Y1
+	VFMADD132PD constants<>+4288(SB), Y0, Y4
+	VFMADD132PD constants<>+4288(SB), Y1, Y5
+	VMULPD      Y4, Y4, Y0
+	VMULPD      Y5, Y5, Y1
+	VMOVDQU     constants<>+4352(SB), Y6
+	VFMADD231PD constants<>+4320(SB), Y0, Y6
+	VMOVDQU     constants<>+4352(SB), Y7
+	VFMADD231PD constants<>+4320(SB), Y1, Y7
+	VFMADD213PD constants<>+4384(SB), Y0, Y6
+	VFMADD213PD constants<>+4384(SB), Y1, Y7
+	VFMADD213PD constants<>+4416(SB), Y0, Y6
+	VFMADD213PD constants<>+4416(SB), Y1, Y7
+	VMULPD      Y4, Y0, Y8
+	VMULPD      Y5, Y1, Y9
+	VFMADD213PD Y4, Y6, Y8
+	VFMADD213PD Y5, Y7, Y9
+	VMOVDQU     constants<>+4480(SB), Y4
+	VFMADD231PD constants<>+4448(SB), Y0, Y4
+	VMOVDQU     constants<>+4480(SB), Y5
+	VFMADD231PD constants<>+4448(SB), Y1, Y5
+	VFMADD213PD constants<>+4512(SB), Y0, Y4
+	VFMADD213PD constants<>+4512(SB), Y1, Y5
+	VMULPD      Y0, Y0, Y6
+	VMULPD      Y1, Y1, Y7
+	VMOVDQU     constants<>+4544(SB), Y10
+	VFMADD213PD constants<>+2080(SB), Y10, Y0
+	VMOVDQU     constants<>+4544(SB), Y10
+	VFMADD213PD constants<>+2080(SB), Y10, Y1
+	VFMADD213PD Y0, Y4, Y6
+	VFMADD213PD Y1, Y5, Y7
+	VADDPD      constants<>+2080(SB), Y2, Y0
+	VADDPD      constants<>+2080(SB), Y3, Y1
+	VPSLLQ      $0x3f, Y0, Y2
+	VPSLLQ      $0x3f, Y1, Y3
+	VBLENDVPD   Y2, Y6, Y8, Y2
+	VBLENDVPD   Y3, Y7, Y9, Y3
+	VPSLLQ      $0x3e, Y0, Y0
+	VPSLLQ      $0x3e, Y1, Y1
+	VPAND       constants<>+256(SB), Y0, Y0
 	VPAND       constants<>+256(SB), Y1, Y1
-	VPXOR       Y1, Y0, Y0
-	VCMPPD      $0x03, Y0, Y0, Y1
-	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VPXOR       Y0, Y2, Y0
+	VPXOR       Y1, Y3, Y1
+	VCMPPD      $0x03, Y0, Y0, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
 	VMOVDQU     X0, (CX)(SI*4)
-	ADDQ        $0x04, SI
+	VCMPPD      $0x03, Y1, Y1, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, 16(CX)(SI*4)
+	ADDQ        $0x08, SI
 	CMPQ        SI, $0x20
 	JNE         lanes4
 	ADDQ        $0x00000080, CX
@@ -11751,56 +12098,56 @@ loop2:
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	VMOVDQU 32(CX), Y1
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	VMOVDQU 64(CX), Y1
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	VMOVDQU 96(CX), Y1
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	VMOVDQU 128(CX), Y1
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	VMOVDQU 160(CX), Y1
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	VMOVDQU 192(CX), Y1
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	VMOVDQU 224(CX), Y1
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	ADDQ    DX, CX
@@ -11825,60 +12172,57 @@ lanes4:
 	VPAND       constants<>+1568(SB), Y0, Y0
 	VMOVDQU     constants<>+1280(SB), Y1
 	VFMADD231PD constants<>+4224(SB), Y0, Y1
-	VADDPD      constants<>+1728(SB), Y1, Y2
-	VPSLLQ      $0x3f, Y2, Y3
-	VMOVDQU     Y3, Y3
-	VSUBPD      constants<>+1280(SB), Y1, Y1
-	VFMADD231PD constants<>+4288(SB), Y1, Y0
-	VMULPD      constants<>+4256(SB), Y1, Y4
-	VADDPD      Y4, Y0, Y5
-	VSUBPD      Y0, Y5, Y6
-	VSUBPD      Y6, Y5, Y7
-	VSUBPD      Y7, Y0, Y0
-	VSUBPD      Y6, Y4, Y6
-	VADDPD      Y6, Y0, Y0
-	VFMSUB231PD constants<>+4256(SB), Y1, Y4
-	VMOVDQU     constants<>+4576(SB), Y6
-	VFMADD213PD Y4, Y6, Y1
-	VADDPD      Y1, Y0, Y0
-	VADDPD      Y0, Y5, Y1
-	VMULPD      Y1, Y1, Y4
-	VMOVDQU     constants<>+1728(SB), Y6
-	VFMADD231PD constants<>+4416(SB), Y4, Y6
-	VMULPD      Y4, Y4, Y7
-	VMOVDQU     constants<>+4640(SB), Y8
-	VFMADD231PD constants<>+4608(SB), Y4, Y8
-	VFMADD213PD constants<>+4672(SB), Y4, Y8
-	VFMADD213PD constants<>+4704(SB), Y4, Y8
-	VFMADD213PD constants<>+4736(SB), Y4, Y8
-	VFMADD213PD constants<>+4768(SB), Y4, Y8
-	VSUBPD      Y1, Y5, Y5
-	VADDPD      Y0, Y5, Y0
-	VMOVDQU     Y4, Y5
-	VFMSUB231PD Y1, Y1, Y5
-	VFMADD231PD Y1, Y0, Y5
-	VFMADD231PD Y0, Y1, Y5
-	VMOVDQU     constants<>+1728(SB), Y9
-	VSUBPD      Y6, Y9, Y9
-	VFMADD231PD constants<>+4416(SB), Y4, Y9
-	VMOVDQU     constants<>+4416(SB), Y10
-	VFMADD213PD Y9, Y10, Y5
-	VFMADD213PD Y5, Y7, Y8
-	VADDPD      Y8, Y6, Y5
-	VMULPD      Y1, Y4, Y8
-	VMOVDQU     constants<>+4832(SB), Y9
-	VFMADD231PD constants<>+4800(SB), Y7, Y9
-	VFMADD213PD constants<>+4864(SB), Y7, Y9
-	VMOVDQU     constants<>+4928(SB), Y10
-	VFMADD231PD constants<>+4896(SB), Y7, Y10
-	VFMADD213PD constants<>+4960(SB), Y7, Y10
-	VFMADD213PD Y10, Y4, Y9
-	VFMADD213PD constants<>+4992(SB), Y4, Y9
+	VSUBPD      constants<>+1280(SB), Y1, Y2
+	VFMADD231PD constants<>+4256(SB), Y2, Y0
+	VMULPD      constants<>+4288(SB), Y2, Y3
+	VADDPD      Y3, Y0, Y4
+	VSUBPD      Y0, Y4, Y5
+	VSUBPD      Y5, Y4, Y6
+	VSUBPD      Y6, Y0, Y0
+	VSUBPD      Y5, Y3, Y5
+	VADDPD      Y5, Y0, Y0
+	VFMSUB231PD constants<>+4288(SB), Y2, Y3
+	VFMADD132PD constants<>+4576(SB), Y3, Y2
+	VADDPD      Y2, Y0, Y0
+	VADDPD      Y0, Y4, Y2
+	VMULPD      Y2, Y2, Y3
+	VMOVDQU     constants<>+4640(SB), Y5
+	VFMADD231PD constants<>+4608(SB), Y3, Y5
+	VFMADD213PD constants<>+4672(SB), Y3, Y5
+	VFMADD213PD constants<>+4704(SB), Y3, Y5
+	VFMADD213PD constants<>+4736(SB), Y3, Y5
+	VFMADD213PD constants<>+4768(SB), Y3, Y5
+	VSUBPD      Y2, Y4, Y4
+	VADDPD      Y0, Y4, Y0
+	VMOVDQU     Y3, Y4
+	VFMSUB231PD Y2, Y2, Y4
+	VFMADD231PD Y2, Y0, Y4
+	VFMADD231PD Y0, Y2, Y4
+	VMOVDQU     constants<>+2080(SB), Y6
+	VFMADD231PD constants<>+4544(SB), Y3, Y6
+	VMOVDQU     constants<>+2080(SB), Y7
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD constants<>+4544(SB), Y3, Y7
+	VFMADD132PD constants<>+4544(SB), Y7, Y4
+	VMULPD      Y3, Y3, Y7
+	VFMADD213PD Y4, Y7, Y5
+	VADDPD      Y5, Y6, Y4
+	VMOVDQU     constants<>+4832(SB), Y5
+	VFMADD231PD constants<>+4800(SB), Y7, Y5
+	VFMADD213PD constants<>+4864(SB), Y7, Y5
+	VMOVDQU     constants<>+4928(SB), Y8
+	VFMADD231PD constants<>+4896(SB), Y7, Y8
+	VFMADD213PD constants<>+4960(SB), Y7, Y8
+	VFMADD213PD Y8, Y3, Y5
+	VFMADD213PD constants<>+4992(SB), Y3, Y5
 	VMULPD      Y6, Y0, Y0
-	VFMADD213PD Y0, Y9, Y8
-	VADDPD      Y8, Y1, Y0
-	VBLENDVPD   Y3, Y5, Y0, Y0
-	VPSLLQ      $0x3e, Y2, Y1
+	VMULPD      Y2, Y3, Y3
+	VFMADD213PD Y0, Y5, Y3
+	VADDPD      Y3, Y2, Y0
+	VADDPD      constants<>+2080(SB), Y1, Y1
+	VPSLLQ      $0x3f, Y1, Y2
+	VBLENDVPD   Y2, Y4, Y0, Y0
+	VPSLLQ      $0x3e, Y1, Y1
 	VPAND       constants<>+256(SB), Y1, Y1
 	VPXOR       Y1, Y0, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
@@ -11908,56 +12252,56 @@ loop2:
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PD 16(CX), Y1
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PD 32(CX), Y1
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PD 48(CX), Y1
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PD 64(CX), Y1
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PD 80(CX), Y1
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PD 96(CX), Y1
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PD 112(CX), Y1
 	VPAND     constants<>+1568(SB), Y1, Y1
 	VMOVDQU   constants<>+4192(SB), Y2
 	VCMPPD    $0x01, Y1, Y2, Y2
-	VCMPPD    $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD    $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND     Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	ADDQ      DX, CX
@@ -11979,48 +12323,84 @@ loop3:
 
 lanes4:
 	VCVTPS2PD   (DX)(SI*4), Y0
-	VPAND       constants<>+1568(SB), Y0, Y1
-	VMOVDQU     constants<>+1280(SB), Y2
-	VFMADD231PD constants<>+4224(SB), Y1, Y2
-	VPSLLQ      $0x3f, Y2, Y3
-	VMOVDQU     Y3, Y3
-	VSUBPD      constants<>+1280(SB), Y2, Y4
-	VFMADD231PD constants<>+4288(SB), Y4, Y1
-	VMOVDQU     constants<>+4256(SB), Y5
-	VFMADD213PD Y1, Y5, Y4
-	VMULPD      Y4, Y4, Y1
-	VMULPD      Y1, Y1, Y5
-	VMOVDQU     constants<>+4352(SB), Y6
-	VFMADD231PD constants<>+4320(SB), Y1, Y6
-	VFMADD213PD constants<>+4384(SB), Y1, Y6
-	VMOVDQU     constants<>+1728(SB), Y7
-	VFMADD231PD constants<>+4416(SB), Y1, Y7
-	VFMADD213PD Y7, Y6, Y5
-	VMULPD      Y4, Y1, Y6
+	VCVTPS2PD   16(DX)(SI*4), Y1
+	VPAND       constants<>+1568(SB), Y0, Y2
+	VPAND       constants<>+1568(SB), Y1, Y3
+	VMOVDQU     constants<>+1280(SB), Y4
+	VFMADD231PD constants<>+4224(SB), Y2, Y4
+	VMOVDQU     constants<>+1280(SB), Y5
+	VFMADD231PD constants<>+4224(SB), Y3, Y5
+	VSUBPD      constants<>+1280(SB), Y4, Y6
+	VSUBPD      constants<>+1280(SB), Y5, Y7
+	VFMADD231PD constants<>+4256(SB), Y6, Y2
+	VFMADD231PD constants<>+4256(SB), Y7, Y3
+	VFMADD132PD constants<>+4288(SB), Y2, Y6
+	VFMADD132PD constants<>+4288(SB), Y3, Y7
+	VMULPD      Y6, Y6, Y2
+	VMULPD      Y7, Y7, Y3
+	VMOVDQU     constants<>+4352(SB), Y8
+	VFMADD231PD constants<>+4320(SB), Y2, Y8
+	VMOVDQU     constants<>+4352(SB), Y9
+	VFMADD231PD constants<>+4320(SB), Y3, Y9
+	VFMADD213PD constants<>+4384(SB), Y2, Y8
+	VFMADD213PD constants<>+4384(SB), Y3, Y9
+	VFMADD213PD constants<>+4416(SB), Y2, Y8
+	VFMADD213PD constants<>+4416(SB), Y3, Y9
+	VMULPD      Y6, Y2, Y10
+	VMULPD      Y7, Y3, Y11
+	VFMADD213PD Y6, Y8, Y10
+	VFMADD213PD Y7, Y9, Y11
+	VMOVDQU     constants<>+4480(SB), Y6
+	VFMADD231PD constants<>+4448(SB), Y2, Y6
 	VMOVDQU     constants<>+4480(SB), Y7
-	VFMADD231PD constants<>+4448(SB), Y1, Y7
-	VFMADD213PD constants<>+4512(SB), Y1, Y7
-	VFMADD213PD constants<>+4544(SB), Y1, Y7
-	VFMADD213PD Y4, Y7, Y6
-	VBLENDVPD   Y3, Y5, Y6, Y1
-	VPSLLQ      $0x3e, Y2, Y3
-	VPAND       constants<>+256(SB), Y3, Y3
-	VPXOR       Y3, Y1, Y1
+	VFMADD231PD constants<>+4448(SB), Y3, Y7
+	VFMADD213PD constants<>+4512(SB), Y2, Y6
+	VFMADD213PD constants<>+4512(SB), Y3, Y7
+	VMULPD      Y2, Y2, Y8
+	VMULPD      Y3, Y3, Y9
+	VMOVDQU     constants<>+4544(SB), Y12
+	VFMADD213PD constants<>+2080(SB), Y12, Y2
+	VMOVDQU     constants<>+4544(SB), Y12
+	VFMADD213PD constants<>+2080(SB), Y12, Y3
+	VFMADD213PD Y2, Y6, Y8
+	VFMADD213PD Y3, Y7, Y9
+	VPSLLQ      $0x3f, Y4, Y2
+	VPSLLQ      $0x3f, Y5, Y3
+	VBLENDVPD   Y2, Y8, Y10, Y2
+	VBLENDVPD   Y3, Y9, Y11, Y3
+	VPSLLQ      $0x3e, Y4, Y6
+	VPSLLQ      $0x3e, Y5, Y7
+	VPAND       constants<>+256(SB), Y6, Y6
+	VPAND       constants<>+256(SB), Y7, Y7
+	VPXOR       Y6, Y2, Y2
+	VPXOR       Y7, Y3, Y3
 	VPAND       constants<>+256(SB), Y0, Y0
-	VPXOR       Y0, Y1, Y0
-	VADDPD      constants<>+1728(SB), Y2, Y1
-	VPSLLQ      $0x3f, Y1, Y2
-	VMOVDQU     Y2, Y2
-	VBLENDVPD   Y2, Y5, Y6, Y2
-	VPSLLQ      $0x3e, Y1, Y1
 	VPAND       constants<>+256(SB), Y1, Y1
-	VPXOR       Y1, Y2, Y1
-	VDIVPD      Y1, Y0, Y0
-	VCMPPD      $0x03, Y0, Y0, Y1
-	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VPXOR       Y0, Y2, Y0
+	VPXOR       Y1, Y3, Y1
+	VADDPD      constants<>+2080(SB), Y4, Y2
+	VADDPD      constants<>+2080(SB), Y5, Y3
+	VPSLLQ      $0x3f, Y2, Y4
+	VPSLLQ      $0x3f, Y3, Y5
+	VBLENDVPD   Y4, Y8, Y10, Y4
+	VBLENDVPD   Y5, Y9, Y11, Y5
+	VPSLLQ      $0x3e, Y2, Y2
+	VPSLLQ      $0x3e, Y3, Y3
+	VPAND       constants<>+256(SB), Y2, Y2
+	VPAND       constants<>+256(SB), Y3, Y3
+	VPXOR       Y2, Y4, Y2
+	VPXOR       Y3, Y5, Y3
+	VDIVPD      Y2, Y0, Y0
+	VDIVPD      Y3, Y1, Y1
+	VCMPPD      $0x03, Y0, Y0, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
 	VMOVDQU     X0, (CX)(SI*4)
-	ADDQ        $0x04, SI
+	VCMPPD      $0x03, Y1, Y1, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, 16(CX)(SI*4)
+	ADDQ        $0x08, SI
 	CMPQ        SI, $0x20
 	JNE         lanes4
 	ADDQ        $0x00000080, CX
@@ -12044,56 +12424,56 @@ loop2:
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	VMOVDQU 32(CX), Y1
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	VMOVDQU 64(CX), Y1
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	VMOVDQU 96(CX), Y1
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	VMOVDQU 128(CX), Y1
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	VMOVDQU 160(CX), Y1
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	VMOVDQU 192(CX), Y1
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	VMOVDQU 224(CX), Y1
 	VPAND   constants<>+1568(SB), Y1, Y1
 	VMOVDQU constants<>+4192(SB), Y2
 	VCMPPD  $0x01, Y1, Y2, Y2
-	VCMPPD  $0x01, constants<>+2816(SB), Y1, Y1
+	VCMPPD  $0x01, constants<>+3072(SB), Y1, Y1
 	VPAND   Y1, Y2, Y1
 	VPOR    Y1, Y0, Y0
 	ADDQ    DX, CX
@@ -12118,68 +12498,64 @@ lanes4:
 	VPAND       constants<>+1568(SB), Y0, Y0
 	VMOVDQU     constants<>+1280(SB), Y1
 	VFMADD231PD constants<>+4224(SB), Y0, Y1
-	VPSLLQ      $0x3f, Y1, Y2
-	VMOVDQU     Y2, Y2
-	VSUBPD      constants<>+1280(SB), Y1, Y3
-	VFMADD231PD constants<>+4288(SB), Y3, Y0
-	VMULPD      constants<>+4256(SB), Y3, Y4
-	VADDPD      Y4, Y0, Y5
-	VSUBPD      Y0, Y5, Y6
-	VSUBPD      Y6, Y5, Y7
-	VSUBPD      Y7, Y0, Y0
-	VSUBPD      Y6, Y4, Y6
-	VADDPD      Y6, Y0, Y0
-	VFMSUB231PD constants<>+4256(SB), Y3, Y4
-	VMOVDQU     constants<>+4576(SB), Y6
-	VFMADD213PD Y4, Y6, Y3
-	VADDPD      Y3, Y0, Y0
-	VADDPD      Y0, Y5, Y3
-	VMULPD      Y3, Y3, Y4
-	VMOVDQU     constants<>+1728(SB), Y6
-	VFMADD231PD constants<>+4416(SB), Y4, Y6
-	VMULPD      Y4, Y4, Y7
-	VMOVDQU     constants<>+4640(SB), Y8
-	VFMADD231PD constants<>+4608(SB), Y4, Y8
-	VFMADD213PD constants<>+4672(SB), Y4, Y8
-	VFMADD213PD constants<>+4704(SB), Y4, Y8
-	VFMADD213PD constants<>+4736(SB), Y4, Y8
-	VFMADD213PD constants<>+4768(SB), Y4, Y8
-	VSUBPD      Y3, Y5, Y5
-	VADDPD      Y0, Y5, Y0
-	VMOVDQU     Y4, Y5
-	VFMSUB231PD Y3, Y3, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VFMADD231PD Y0, Y3, Y5
-	VMOVDQU     constants<>+1728(SB), Y9
-	VSUBPD      Y6, Y9, Y9
-	VFMADD231PD constants<>+4416(SB), Y4, Y9
-	VMOVDQU     constants<>+4416(SB), Y10
-	VFMADD213PD Y9, Y10, Y5
-	VFMADD213PD Y5, Y7, Y8
-	VADDPD      Y8, Y6, Y5
-	VMULPD      Y3, Y4, Y8
-	VMOVDQU     constants<>+4832(SB), Y9
-	VFMADD231PD constants<>+4800(SB), Y7, Y9
-	VFMADD213PD constants<>+4864(SB), Y7, Y9
-	VMOVDQU     constants<>+4928(SB), Y10
-	VFMADD231PD constants<>+4896(SB), Y7, Y10
-	VFMADD213PD constants<>+4960(SB), Y7, Y10
-	VFMADD213PD Y10, Y4, Y9
-	VFMADD213PD constants<>+4992(SB), Y4, Y9
+	VSUBPD      constants<>+1280(SB), Y1, Y2
+	VFMADD231PD constants<>+4256(SB), Y2, Y0
+	VMULPD      constants<>+4288(SB), Y2, Y3
+	VADDPD      Y3, Y0, Y4
+	VSUBPD      Y0, Y4, Y5
+	VSUBPD      Y5, Y4, Y6
+	VSUBPD      Y6, Y0, Y0
+	VSUBPD      Y5, Y3, Y5
+	VADDPD      Y5, Y0, Y0
+	VFMSUB231PD constants<>+4288(SB), Y2, Y3
+	VFMADD132PD constants<>+4576(SB), Y3, Y2
+	VADDPD      Y2, Y0, Y0
+	VADDPD      Y0, Y4, Y2
+	VMULPD      Y2, Y2, Y3
+	VMOVDQU     constants<>+4640(SB), Y5
+	VFMADD231PD constants<>+4608(SB), Y3, Y5
+	VFMADD213PD constants<>+4672(SB), Y3, Y5
+	VFMADD213PD constants<>+4704(SB), Y3, Y5
+	VFMADD213PD constants<>+4736(SB), Y3, Y5
+	VFMADD213PD constants<>+4768(SB), Y3, Y5
+	VSUBPD      Y2, Y4, Y4
+	VADDPD      Y0, Y4, Y0
+	VMOVDQU     Y3, Y4
+	VFMSUB231PD Y2, Y2, Y4
+	VFMADD231PD Y2, Y0, Y4
+	VFMADD231PD Y0, Y2, Y4
+	VMOVDQU     constants<>+2080(SB), Y6
+	VFMADD231PD constants<>+4544(SB), Y3, Y6
+	VMOVDQU     constants<>+2080(SB), Y7
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD constants<>+4544(SB), Y3, Y7
+	VFMADD132PD constants<>+4544(SB), Y7, Y4
+	VMULPD      Y3, Y3, Y7
+	VFMADD213PD Y4, Y7, Y5
+	VADDPD      Y5, Y6, Y4
+	VMOVDQU     constants<>+4832(SB), Y5
+	VFMADD231PD constants<>+4800(SB), Y7, Y5
+	VFMADD213PD constants<>+4864(SB), Y7, Y5
+	VMOVDQU     constants<>+4928(SB), Y8
+	VFMADD231PD constants<>+4896(SB), Y7, Y8
+	VFMADD213PD constants<>+4960(SB), Y7, Y8
+	VFMADD213PD Y8, Y3, Y5
+	VFMADD213PD constants<>+4992(SB), Y3, Y5
 	VMULPD      Y6, Y0, Y0
-	VFMADD213PD Y0, Y9, Y8
-	VADDPD      Y8, Y3, Y0
-	VBLENDVPD   Y2, Y5, Y0, Y2
+	VMULPD      Y2, Y3, Y3
+	VFMADD213PD Y0, Y5, Y3
+	VADDPD      Y3, Y2, Y0
+	VPSLLQ      $0x3f, Y1, Y2
+	VBLENDVPD   Y2, Y4, Y0, Y2
 	VPSLLQ      $0x3e, Y1, Y3
 	VPAND       constants<>+256(SB), Y3, Y3
 	VPXOR       Y3, Y2, Y2
 	VMOVDQU     (DX)(SI*8), Y3
 	VPAND       constants<>+256(SB), Y3, Y3
 	VPXOR       Y3, Y2, Y2
-	VADDPD      constants<>+1728(SB), Y1, Y1
+	VADDPD      constants<>+2080(SB), Y1, Y1
 	VPSLLQ      $0x3f, Y1, Y3
-	VMOVDQU     Y3, Y3
-	VBLENDVPD   Y3, Y5, Y0, Y0
+	VBLENDVPD   Y3, Y4, Y0, Y0
 	VPSLLQ      $0x3e, Y1, Y1
 	VPAND       constants<>+256(SB), Y1, Y1
 	VPXOR       Y1, Y0, Y0
@@ -12211,45 +12587,78 @@ loop1:
 
 lanes2:
 	VCVTPS2PD   (DX)(SI*4), Y0
-	VPAND       constants<>+1568(SB), Y0, Y1
-	VMULPD      constants<>+2528(SB), Y1, Y2
-	VROUNDPD    $0x09, Y2, Y2
-	VMOVDQU     constants<>+2944(SB), Y3
-	VFMADD213PD Y1, Y3, Y2
-	VMOVDQU     constants<>+1280(SB), Y1
-	VFMADD231PD constants<>+2912(SB), Y2, Y1
-	VPSLLQ      $0x3f, Y1, Y3
-	VMOVDQU     Y3, Y3
-	VSUBPD      constants<>+1280(SB), Y1, Y4
-	VMOVDQU     constants<>+4416(SB), Y5
-	VFMADD213PD Y2, Y5, Y4
-	VMULPD      constants<>+5024(SB), Y4, Y2
-	VMULPD      Y2, Y2, Y4
-	VMULPD      Y4, Y4, Y5
-	VMOVDQU     constants<>+4352(SB), Y6
-	VFMADD231PD constants<>+4320(SB), Y4, Y6
-	VFMADD213PD constants<>+4384(SB), Y4, Y6
-	VMOVDQU     constants<>+1728(SB), Y7
-	VFMADD231PD constants<>+4416(SB), Y4, Y7
-	VFMADD213PD Y7, Y6, Y5
-	VMULPD      Y2, Y4, Y6
-	VMOVDQU     constants<>+4480(SB), Y7
-	VFMADD231PD constants<>+4448(SB), Y4, Y7
-	VFMADD213PD constants<>+4512(SB), Y4, Y7
-	VFMADD213PD constants<>+4544(SB), Y4, Y7
-	VFMADD213PD Y2, Y7, Y6
-	VBLENDVPD   Y3, Y5, Y6, Y2
-	VPSLLQ      $0x3e, Y1, Y1
-	VPAND       constants<>+256(SB), Y1, Y1
-	VPXOR       Y1, Y2, Y1
-	VADDPD      constants<>+2624(SB), Y1, Y1
+	VCVTPS2PD   16(DX)(SI*4), Y1
+	VPAND       constants<>+1568(SB), Y0, Y2
+	VPAND       constants<>+1568(SB), Y1, Y3
+	VMULPD      constants<>+2528(SB), Y2, Y4
+	VMULPD      constants<>+2528(SB), Y3, Y5
+	VROUNDPD    $0x09, Y4, Y4
+	VROUNDPD    $0x09, Y5, Y5
+	VFMADD132PD constants<>+2880(SB), Y2, Y4
+	VFMADD132PD constants<>+2880(SB), Y3, Y5
+	VMOVDQU     constants<>+1280(SB), Y2
+	VFMADD231PD constants<>+2848(SB), Y4, Y2
+	VMOVDQU     constants<>+1280(SB), Y3
+	VFMADD231PD constants<>+2848(SB), Y5, Y3
+	VSUBPD      constants<>+1280(SB), Y2, Y6
+	VSUBPD      constants<>+1280(SB), Y3, Y7
+	VFMADD132PD constants<>+4544(SB), Y4, Y6
+	VFMADD132PD constants<>+4544(SB), Y5, Y7
+	VMULPD      constants<>+5024(SB), Y6, Y4
+	VMULPD      constants<>+5024(SB), Y7, Y5
+	VMULPD      Y4, Y4, Y6
+	VMULPD      Y5, Y5, Y7
+	VMOVDQU     constants<>+4352(SB), Y8
+	VFMADD231PD constants<>+4320(SB), Y6, Y8
+	VMOVDQU     constants<>+4352(SB), Y9
+	VFMADD231PD constants<>+4320(SB), Y7, Y9
+	VFMADD213PD constants<>+4384(SB), Y6, Y8
+	VFMADD213PD constants<>+4384(SB), Y7, Y9
+	VFMADD213PD constants<>+4416(SB), Y6, Y8
+	VFMADD213PD constants<>+4416(SB), Y7, Y9
+	VMULPD      Y4, Y6, Y10
+	VMULPD      Y5, Y7, Y11
+	VFMADD213PD Y4, Y8, Y10
+	VFMADD213PD Y5, Y9, Y11
+	VMOVDQU     constants<>+4480(SB), Y4
+	VFMADD231PD constants<>+4448(SB), Y6, Y4
+	VMOVDQU     constants<>+4480(SB), Y5
+	VFMADD231PD constants<>+4448(SB), Y7, Y5
+	VFMADD213PD constants<>+4512(SB), Y6, Y4
+	VFMADD213PD constants<>+4512(SB), Y7, Y5
+	VMULPD      Y6, Y6, Y8
+	VMULPD      Y7, Y7, Y9
+	VMOVDQU     constants<>+4544(SB), Y12
+	VFMADD213PD constants<>+2080(SB), Y12, Y6
+	VMOVDQU     constants<>+4544(SB), Y12
+	VFMADD213PD constants<>+2080(SB), Y12, Y7
+	VFMADD213PD Y6, Y4, Y8
+	VFMADD213PD Y7, Y5, Y9
+	VPSLLQ      $0x3f, Y2, Y4
+	VPSLLQ      $0x3f, Y3, Y5
+	VBLENDVPD   Y4, Y8, Y10, Y4
+	VBLENDVPD   Y5, Y9, Y11, Y5
+	VPSLLQ      $0x3e, Y2, Y2
+	VPSLLQ      $0x3e, Y3, Y3
+	VPAND       constants<>+256(SB), Y2, Y2
+	VPAND       constants<>+256(SB), Y3, Y3
+	VPXOR       Y2, Y4, Y2
+	VPXOR       Y3, Y5, Y3
+	VADDPD      constants<>+2624(SB), Y2, Y2
+	VADDPD      constants<>+2624(SB), Y3, Y3
 	VPAND       constants<>+256(SB), Y0, Y0
-	VPXOR       Y0, Y1, Y0
-	VCMPPD      $0x03, Y0, Y0, Y1
-	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VPAND       constants<>+256(SB), Y1, Y1
+	VPXOR       Y0, Y2, Y0
+	VPXOR       Y1, Y3, Y1
+	VCMPPD      $0x03, Y0, Y0, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
 	VMOVDQU     X0, (CX)(SI*4)
-	ADDQ        $0x04, SI
+	VCMPPD      $0x03, Y1, Y1, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, 16(CX)(SI*4)
+	ADDQ        $0x08, SI
 	CMPQ        SI, $0x20
 	JNE         lanes2
 	ADDQ        $0x00000080, CX
@@ -12276,54 +12685,49 @@ lanes2:
 	VPAND       constants<>+1568(SB), Y0, Y0
 	VMULPD      constants<>+2528(SB), Y0, Y1
 	VROUNDPD    $0x09, Y1, Y1
-	VMOVDQU     constants<>+2944(SB), Y2
-	VFMADD213PD Y0, Y2, Y1
+	VFMADD132PD constants<>+2880(SB), Y0, Y1
 	VMOVDQU     constants<>+1280(SB), Y0
-	VFMADD231PD constants<>+2912(SB), Y1, Y0
+	VFMADD231PD constants<>+2848(SB), Y1, Y0
+	VSUBPD      constants<>+1280(SB), Y0, Y2
+	VFMADD132PD constants<>+4544(SB), Y1, Y2
+	VMULPD      constants<>+5024(SB), Y2, Y1
+	VMULPD      Y1, Y1, Y3
+	VMOVDQU     constants<>+4640(SB), Y4
+	VFMADD231PD constants<>+4608(SB), Y3, Y4
+	VFMADD213PD constants<>+4672(SB), Y3, Y4
+	VFMADD213PD constants<>+4704(SB), Y3, Y4
+	VFMADD213PD constants<>+4736(SB), Y3, Y4
+	VFMADD213PD constants<>+4768(SB), Y3, Y4
+	VMOVDQU     Y1, Y5
+	VFMSUB231PD constants<>+5024(SB), Y2, Y5
+	VFMADD132PD constants<>+5056(SB), Y5, Y2
+	VMOVDQU     Y3, Y5
+	VFMSUB231PD Y1, Y1, Y5
+	VFMADD231PD Y1, Y2, Y5
+	VFMADD231PD Y2, Y1, Y5
+	VMOVDQU     constants<>+2080(SB), Y6
+	VFMADD231PD constants<>+4544(SB), Y3, Y6
+	VMOVDQU     constants<>+2080(SB), Y7
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD constants<>+4544(SB), Y3, Y7
+	VFMADD132PD constants<>+4544(SB), Y7, Y5
+	VMULPD      Y3, Y3, Y7
+	VFMADD213PD Y5, Y7, Y4
+	VADDPD      Y4, Y6, Y4
+	VMOVDQU     constants<>+4832(SB), Y5
+	VFMADD231PD constants<>+4800(SB), Y7, Y5
+	VFMADD213PD constants<>+4864(SB), Y7, Y5
+	VMOVDQU     constants<>+4928(SB), Y8
+	VFMADD231PD constants<>+4896(SB), Y7, Y8
+	VFMADD213PD constants<>+4960(SB), Y7, Y8
+	VFMADD213PD Y8, Y3, Y5
+	VFMADD213PD constants<>+4992(SB), Y3, Y5
+	VMULPD      Y6, Y2, Y2
+	VMULPD      Y1, Y3, Y3
+	VFMADD213PD Y2, Y5, Y3
+	VADDPD      Y3, Y1, Y1
 	VPSLLQ      $0x3f, Y0, Y2
-	VMOVDQU     Y2, Y2
-	VSUBPD      constants<>+1280(SB), Y0, Y3
-	VMOVDQU     constants<>+4416(SB), Y4
-	VFMADD213PD Y1, Y4, Y3
-	VMULPD      constants<>+5024(SB), Y3, Y1
-	VMULPD      Y1, Y1, Y4
-	VMOVDQU     constants<>+1728(SB), Y5
-	VFMADD231PD constants<>+4416(SB), Y4, Y5
-	VMULPD      Y4, Y4, Y6
-	VMOVDQU     constants<>+4640(SB), Y7
-	VFMADD231PD constants<>+4608(SB), Y4, Y7
-	VFMADD213PD constants<>+4672(SB), Y4, Y7
-	VFMADD213PD constants<>+4704(SB), Y4, Y7
-	VFMADD213PD constants<>+4736(SB), Y4, Y7
-	VFMADD213PD constants<>+4768(SB), Y4, Y7
-	VMOVDQU     Y1, Y8
-	VFMSUB231PD constants<>+5024(SB), Y3, Y8
-	VMOVDQU     constants<>+5056(SB), Y9
-	VFMADD213PD Y8, Y9, Y3
-	VMOVDQU     Y4, Y8
-	VFMSUB231PD Y1, Y1, Y8
-	VFMADD231PD Y1, Y3, Y8
-	VFMADD231PD Y3, Y1, Y8
-	VMOVDQU     constants<>+1728(SB), Y9
-	VSUBPD      Y5, Y9, Y9
-	VFMADD231PD constants<>+4416(SB), Y4, Y9
-	VMOVDQU     constants<>+4416(SB), Y10
-	VFMADD213PD Y9, Y10, Y8
-	VFMADD213PD Y8, Y6, Y7
-	VADDPD      Y7, Y5, Y7
-	VMULPD      Y1, Y4, Y8
-	VMOVDQU     constants<>+4832(SB), Y9
-	VFMADD231PD constants<>+4800(SB), Y6, Y9
-	VFMADD213PD constants<>+4864(SB), Y6, Y9
-	VMOVDQU     constants<>+4928(SB), Y10
-	VFMADD231PD constants<>+4896(SB), Y6, Y10
-	VFMADD213PD constants<>+4960(SB), Y6, Y10
-	VFMADD213PD Y10, Y4, Y9
-	VFMADD213PD constants<>+4992(SB), Y4, Y9
-	VMULPD      Y5, Y3, Y3
-	VFMADD213PD Y3, Y9, Y8
-	VADDPD      Y8, Y1, Y1
-	VBLENDVPD   Y2, Y7, Y1, Y1
+	VBLENDVPD   Y2, Y4, Y1, Y1
 	VPSLLQ      $0x3e, Y0, Y0
 	VPAND       constants<>+256(SB), Y0, Y0
 	VPXOR       Y0, Y1, Y0
@@ -12358,44 +12762,76 @@ loop1:
 
 lanes2:
 	VCVTPS2PD   (DX)(SI*4), Y0
+	VCVTPS2PD   16(DX)(SI*4), Y1
 	VPAND       constants<>+1568(SB), Y0, Y0
-	VMULPD      constants<>+2528(SB), Y0, Y1
-	VROUNDPD    $0x09, Y1, Y1
-	VMOVDQU     constants<>+2944(SB), Y2
-	VFMADD213PD Y0, Y2, Y1
+	VPAND       constants<>+1568(SB), Y1, Y1
+	VMULPD      constants<>+2528(SB), Y0, Y2
+	VMULPD      constants<>+2528(SB), Y1, Y3
+	VROUNDPD    $0x09, Y2, Y2
+	VROUNDPD    $0x09, Y3, Y3
+	VFMADD132PD constants<>+2880(SB), Y0, Y2
+	VFMADD132PD constants<>+2880(SB), Y1, Y3
 	VMOVDQU     constants<>+1280(SB), Y0
-	VFMADD231PD constants<>+2912(SB), Y1, Y0
-	VADDPD      constants<>+1728(SB), Y0, Y2
-	VPSLLQ      $0x3f, Y2, Y3
-	VMOVDQU     Y3, Y3
-	VSUBPD      constants<>+1280(SB), Y0, Y0
-	VMOVDQU     constants<>+4416(SB), Y4
-	VFMADD213PD Y1, Y4, Y0
-	VMULPD      constants<>+5024(SB), Y0, Y0
-	VMULPD      Y0, Y0, Y1
-	VMULPD      Y1, Y1, Y4
-	VMOVDQU     constants<>+4352(SB), Y5
-	VFMADD231PD constants<>+4320(SB), Y1, Y5
-	VFMADD213PD constants<>+4384(SB), Y1, Y5
-	VMOVDQU     constants<>+1728(SB), Y6
-	VFMADD231PD constants<>+4416(SB), Y1, Y6
-	VFMADD213PD Y6, Y5, Y4
-	VMULPD      Y0, Y1, Y5
-	VMOVDQU     constants<>+4480(SB), Y6
-	VFMADD231PD constants<>+4448(SB), Y1, Y6
-	VFMADD213PD constants<>+4512(SB), Y1, Y6
-	VFMADD213PD constants<>+4544(SB), Y1, Y6
-	VFMADD213PD Y0, Y6, Y5
-	VBLENDVPD   Y3, Y4, Y5, Y0
-	VPSLLQ      $0x3e, Y2, Y1
+	VFMADD231PD constants<>+2848(SB), Y2, Y0
+	VMOVDQU     constants<>+1280(SB), Y1
+	VFMADD231PD constants<>+2848(SB), Y3, Y1
+	VSUBPD      constants<>+1280(SB), Y0, Y4
+	VSUBPD      constants<>+1280(SB), Y1, Y5
+	VFMADD132PD constants<>+4544(SB), Y2, Y4
+	VFMADD132PD constants<>+4544(SB), Y3, Y5
+	VMULPD      constants<>+5024(SB), Y4, Y2
+	VMULPD      constants<>+5024(SB), Y5, Y3
+	VMULPD      Y2, Y2, Y4
+	VMULPD      Y3, Y3, Y5
+	VMOVDQU     constants<>+4352(SB), Y6
+	VFMADD231PD constants<>+4320(SB), Y4, Y6
+	VMOVDQU     constants<>+4352(SB), Y7
+	VFMADD231PD constants<>+4320(SB), Y5, Y7
+	VFMADD213PD constants<>+4384(SB), Y4, Y6
+	VFMADD213PD constants<>+4384(SB), Y5, Y7
+	VFMADD213PD constants<>+4416(SB), Y4, Y6
+	VFMADD213PD constants<>+4416(SB), Y5, Y7
+	VMULPD      Y2, Y4, Y8
+	VMULPD      Y3, Y5, Y9
+	VFMADD213PD Y2, Y6, Y8
+	VFMADD213PD Y3, Y7, Y9
+	VMOVDQU     constants<>+4480(SB), Y2
+	VFMADD231PD constants<>+4448(SB), Y4, Y2
+	VMOVDQU     constants<>+4480(SB), Y3
+	VFMADD231PD constants<>+4448(SB), Y5, Y3
+	VFMADD213PD constants<>+4512(SB), Y4, Y2
+	VFMADD213PD constants<>+4512(SB), Y5, Y3
+	VMULPD      Y4, Y4, Y6
+	VMULPD      Y5, Y5, Y7
+	VMOVDQU     constants<>+4544(SB), Y10
+	VFMADD213PD constants<>+2080(SB), Y10, Y4
+	VMOVDQU     constants<>+4544(SB), Y10
+	VFMADD213PD constants<>+2080(SB), Y10, Y5
+	VFMADD213PD Y4, Y2, Y6
+	VFMADD213PD Y5, Y3, Y7
+	VADDPD      constants<>+2080(SB), Y0, Y0
+	VADDPD      constants<>+2080(SB), Y1, Y1
+	VPSLLQ      $0x3f, Y0, Y2
+	VPSLLQ      $0x3f, Y1, Y3
+	VBLENDVPD   Y2, Y6, Y8, Y2
+	VBLENDVPD   Y3, Y7, Y9, Y3
+	VPSLLQ      $0x3e, Y0, Y0
+	VPSLLQ      $0x3e, Y1, Y1
+	VPAND       constants<>+256(SB), Y0, Y0
 	VPAND       constants<>+256(SB), Y1, Y1
-	VPXOR       Y1, Y0, Y0
+	VPXOR       Y0, Y2, Y0
+	VPXOR       Y1, Y3, Y1
 	VADDPD      constants<>+2624(SB), Y0, Y0
-	VCMPPD      $0x03, Y0, Y0, Y1
-	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VADDPD      constants<>+2624(SB), Y1, Y1
+	VCMPPD      $0x03, Y0, Y0, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
 	VMOVDQU     X0, (CX)(SI*4)
-	ADDQ        $0x04, SI
+	VCMPPD      $0x03, Y1, Y1, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, 16(CX)(SI*4)
+	ADDQ        $0x08, SI
 	CMPQ        SI, $0x20
 	JNE         lanes2
 	ADDQ        $0x00000080, CX
@@ -12422,58 +12858,53 @@ lanes2:
 	VPAND       constants<>+1568(SB), Y0, Y0
 	VMULPD      constants<>+2528(SB), Y0, Y1
 	VROUNDPD    $0x09, Y1, Y1
-	VMOVDQU     constants<>+2944(SB), Y2
-	VFMADD213PD Y0, Y2, Y1
+	VFMADD132PD constants<>+2880(SB), Y0, Y1
 	VMOVDQU     constants<>+1280(SB), Y0
-	VFMADD231PD constants<>+2912(SB), Y1, Y0
-	VADDPD      constants<>+1728(SB), Y0, Y2
-	VPSLLQ      $0x3f, Y2, Y3
-	VMOVDQU     Y3, Y3
-	VSUBPD      constants<>+1280(SB), Y0, Y0
-	VMOVDQU     constants<>+4416(SB), Y4
-	VFMADD213PD Y1, Y4, Y0
-	VMULPD      constants<>+5024(SB), Y0, Y1
-	VMULPD      Y1, Y1, Y4
-	VMOVDQU     constants<>+1728(SB), Y5
-	VFMADD231PD constants<>+4416(SB), Y4, Y5
-	VMULPD      Y4, Y4, Y6
-	VMOVDQU     constants<>+4640(SB), Y7
-	VFMADD231PD constants<>+4608(SB), Y4, Y7
-	VFMADD213PD constants<>+4672(SB), Y4, Y7
-	VFMADD213PD constants<>+4704(SB), Y4, Y7
-	VFMADD213PD constants<>+4736(SB), Y4, Y7
-	VFMADD213PD constants<>+4768(SB), Y4, Y7
-	VMOVDQU     Y1, Y8
-	VFMSUB231PD constants<>+5024(SB), Y0, Y8
-	VMOVDQU     constants<>+5056(SB), Y9
-	VFMADD213PD Y8, Y9, Y0
-	VMOVDQU     Y4, Y8
-	VFMSUB231PD Y1, Y1, Y8
-	VFMADD231PD Y1, Y0, Y8
-	VFMADD231PD Y0, Y1, Y8
-	VMOVDQU     constants<>+1728(SB), Y9
-	VSUBPD      Y5, Y9, Y9
-	VFMADD231PD constants<>+4416(SB), Y4, Y9
-	VMOVDQU     constants<>+4416(SB), Y10
-	VFMADD213PD Y9, Y10, Y8
-	VFMADD213PD Y8, Y6, Y7
-	VADDPD      Y7, Y5, Y7
-	VMULPD      Y1, Y4, Y8
-	VMOVDQU     constants<>+4832(SB), Y9
-	VFMADD231PD constants<>+4800(SB), Y6, Y9
-	VFMADD213PD constants<>+4864(SB), Y6, Y9
-	VMOVDQU     constants<>+4928(SB), Y10
-	VFMADD231PD constants<>+4896(SB), Y6, Y10
-	VFMADD213PD constants<>+4960(SB), Y6, Y10
-	VFMADD213PD Y10, Y4, Y9
-	VFMADD213PD constants<>+4992(SB), Y4, Y9
-	VMULPD      Y5, Y0, Y0
-	VFMADD213PD Y0, Y9, Y8
-	VADDPD      Y8, Y1, Y0
-	VBLENDVPD   Y3, Y7, Y0, Y0
-	VPSLLQ      $0x3e, Y2, Y1
-	VPAND       constants<>+256(SB), Y1, Y1
-	VPXOR       Y1, Y0, Y0
+	VFMADD231PD constants<>+2848(SB), Y1, Y0
+	VSUBPD      constants<>+1280(SB), Y0, Y2
+	VFMADD132PD constants<>+4544(SB), Y1, Y2
+	VMULPD      constants<>+5024(SB), Y2, Y1
+	VMULPD      Y1, Y1, Y3
+	VMOVDQU     constants<>+4640(SB), Y4
+	VFMADD231PD constants<>+4608(SB), Y3, Y4
+	VFMADD213PD constants<>+4672(SB), Y3, Y4
+	VFMADD213PD constants<>+4704(SB), Y3, Y4
+	VFMADD213PD constants<>+4736(SB), Y3, Y4
+	VFMADD213PD constants<>+4768(SB), Y3, Y4
+	VMOVDQU     Y1, Y5
+	VFMSUB231PD constants<>+5024(SB), Y2, Y5
+	VFMADD132PD constants<>+5056(SB), Y5, Y2
+	VMOVDQU     Y3, Y5
+	VFMSUB231PD Y1, Y1, Y5
+	VFMADD231PD Y1, Y2, Y5
+	VFMADD231PD Y2, Y1, Y5
+	VMOVDQU     constants<>+2080(SB), Y6
+	VFMADD231PD constants<>+4544(SB), Y3, Y6
+	VMOVDQU     constants<>+2080(SB), Y7
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD constants<>+4544(SB), Y3, Y7
+	VFMADD132PD constants<>+4544(SB), Y7, Y5
+	VMULPD      Y3, Y3, Y7
+	VFMADD213PD Y5, Y7, Y4
+	VADDPD      Y4, Y6, Y4
+	VMOVDQU     constants<>+4832(SB), Y5
+	VFMADD231PD constants<>+4800(SB), Y7, Y5
+	VFMADD213PD constants<>+4864(SB), Y7, Y5
+	VMOVDQU     constants<>+4928(SB), Y8
+	VFMADD231PD constants<>+4896(SB), Y7, Y8
+	VFMADD213PD constants<>+4960(SB), Y7, Y8
+	VFMADD213PD Y8, Y3, Y5
+	VFMADD213PD constants<>+4992(SB), Y3, Y5
+	VMULPD      Y6, Y2, Y2
+	VMULPD      Y1, Y3, Y3
+	VFMADD213PD Y2, Y5, Y3
+	VADDPD      Y3, Y1, Y1
+	VADDPD      constants<>+2080(SB), Y0, Y0
+	VPSLLQ      $0x3f, Y0, Y2
+	VBLENDVPD   Y2, Y4, Y1, Y1
+	VPSLLQ      $0x3e, Y0, Y0
+	VPAND       constants<>+256(SB), Y0, Y0
+	VPXOR       Y0, Y1, Y0
 	VADDPD      constants<>+2624(SB), Y0, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
 	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
@@ -12502,54 +12933,94 @@ loop1:
 
 lanes2:
 	VCVTPS2PD   (DX)(SI*4), Y0
-	VPAND       constants<>+1568(SB), Y0, Y1
-	VMULPD      constants<>+2528(SB), Y1, Y2
-	VROUNDPD    $0x09, Y2, Y2
-	VMOVDQU     constants<>+2944(SB), Y3
-	VFMADD213PD Y1, Y3, Y2
-	VMOVDQU     constants<>+1280(SB), Y1
-	VFMADD231PD constants<>+2912(SB), Y2, Y1
-	VPSLLQ      $0x3f, Y1, Y3
-	VMOVDQU     Y3, Y3
-	VSUBPD      constants<>+1280(SB), Y1, Y4
-	VMOVDQU     constants<>+4416(SB), Y5
-	VFMADD213PD Y2, Y5, Y4
-	VMULPD      constants<>+5024(SB), Y4, Y2
-	VMULPD      Y2, Y2, Y4
-	VMULPD      Y4, Y4, Y5
-	VMOVDQU     constants<>+4352(SB), Y6
-	VFMADD231PD constants<>+4320(SB), Y4, Y6
-	VFMADD213PD constants<>+4384(SB), Y4, Y6
-	VMOVDQU     constants<>+1728(SB), Y7
-	VFMADD231PD constants<>+4416(SB), Y4, Y7
-	VFMADD213PD Y7, Y6, Y5
-	VMULPD      Y2, Y4, Y6
-	VMOVDQU     constants<>+4480(SB), Y7
-	VFMADD231PD constants<>+4448(SB), Y4, Y7
-	VFMADD213PD constants<>+4512(SB), Y4, Y7
-	VFMADD213PD constants<>+4544(SB), Y4, Y7
-	VFMADD213PD Y2, Y7, Y6
-	VBLENDVPD   Y3, Y5, Y6, Y2
-	VPSLLQ      $0x3e, Y1, Y3
-	VPAND       constants<>+256(SB), Y3, Y3
-	VPXOR       Y3, Y2, Y2
-	VADDPD      constants<>+2624(SB), Y2, Y2
+	VCVTPS2PD   16(DX)(SI*4), Y1
+	VPAND       constants<>+1568(SB), Y0, Y2
+	VPAND       constants<>+1568(SB), Y1, Y3
+	VMULPD      constants<>+2528(SB), Y2, Y4
+	VMULPD      constants<>+2528(SB), Y3, Y5
+	VROUNDPD    $0x09, Y4, Y4
+	VROUNDPD    $0x09, Y5, Y5
+	VFMADD132PD constants<>+2880(SB), Y2, Y4
+	VFMADD132PD constants<>+2880(SB), Y3, Y5
+	VMOVDQU     constants<>+1280(SB), Y2
+	VFMADD231PD constants<>+2848(SB), Y4, Y2
+	VMOVDQU     constants<>+1280(SB), Y3
+	VFMADD231PD constants<>+2848(SB), Y5, Y3
+	VSUBPD      constants<>+1280(SB), Y2, Y6
+	VSUBPD      constants<>+1280(SB), Y3, Y7
+	VFMADD132PD constants<>+4544(SB), Y4, Y6
+	VFMADD132PD constants<>+4544(SB), Y5, Y7
+	VMULPD      constants<>+5024(SB), Y6, Y4
+	VMULPD      constants<>+5024(SB), Y7, Y5
+	VMULPD      Y4, Y4, Y6
+	VMULPD      Y5, Y5, Y7
+	VMOVDQU     constants<>+4352(SB), Y8
+	VFMADD231PD constants<>+4320(SB), Y6, Y8
+	VMOVDQU     constants<>+4352(SB), Y9
+	VFMADD231PD constants<>+4320(SB), Y7, Y9
+	VFMADD213PD constants<>+4384(SB), Y6, Y8
+	VFMADD213PD constants<>+4384(SB), Y7, Y9
+	VFMADD213PD constants<>+4416(SB), Y6, Y8
+	VFMADD213PD constants<>+4416(SB), Y7, Y9
+	VMULPD      Y4, Y6, Y10
+	VMULPD      Y5, Y7, Y11
+	VFMADD213PD Y4, Y8, Y10
+	VFMADD213PD Y5, Y9, Y11
+	VMOVDQU     constants<>+4480(SB), Y4
+	VFMADD231PD constants<>+4448(SB), Y6, Y4
+	VMOVDQU     constants<>+4480(SB), Y5
+	VFMADD231PD constants<>+4448(SB), Y7, Y5
+	VFMADD213PD constants<>+4512(SB), Y6, Y4
+	VFMADD213PD constants<>+4512(SB), Y7, Y5
+	VMULPD      Y6, Y6, Y8
+	VMULPD      Y7, Y7, Y9
+	VMOVDQU     constants<>+4544(SB), Y12
+	VFMADD213PD constants<>+2080(SB), Y12, Y6
+	VMOVDQU     constants<>+4544(SB), Y12
+	VFMADD213PD constants<>+2080(SB), Y12, Y7
+	VFMADD213PD Y6, Y4, Y8
+	VFMADD213PD Y7, Y5, Y9
+	VPSLLQ      $0x3f, Y2, Y4
+	VPSLLQ      $0x3f, Y3, Y5
+	VBLENDVPD   Y4, Y8, Y10, Y4
+	VBLENDVPD   Y5, Y9, Y11, Y5
+	VPSLLQ      $0x3e, Y2, Y6
+	VPSLLQ      $0x3e, Y3, Y7
+	VPAND       constants<>+256(SB), Y6, Y6
+	VPAND       constants<>+256(SB), Y7, Y7
+	VPXOR       Y6, Y4, Y4
+	VPXOR       Y7, Y5, Y5
+	VADDPD      constants<>+2624(SB), Y4, Y4
+	VADDPD      constants<>+2624(SB), Y5, Y5
 	VPAND       constants<>+256(SB), Y0, Y0
-	VPXOR       Y0, Y2, Y0
-	VADDPD      constants<>+1728(SB), Y1, Y1
-	VPSLLQ      $0x3f, Y1, Y2
-	VMOVDQU     Y2, Y2
-	VBLENDVPD   Y2, Y5, Y6, Y2
-	VPSLLQ      $0x3e, Y1, Y1
 	VPAND       constants<>+256(SB), Y1, Y1
-	VPXOR       Y1, Y2, Y1
-	VADDPD      constants<>+2624(SB), Y1, Y1
-	VDIVPD      Y1, Y0, Y0
-	VCMPPD      $0x03, Y0, Y0, Y1
-	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VPXOR       Y0, Y4, Y0
+	VPXOR       Y1, Y5, Y1
+	VADDPD      constants<>+2080(SB), Y2, Y2
+	VADDPD      constants<>+2080(SB), Y3, Y3
+	VPSLLQ      $0x3f, Y2, Y4
+	VPSLLQ      $0x3f, Y3, Y5
+	VBLENDVPD   Y4, Y8, Y10, Y4
+	VBLENDVPD   Y5, Y9, Y11, Y5
+	VPSLLQ      $0x3e, Y2, Y2
+	VPSLLQ      $0x3e, Y3, Y3
+	VPAND       constants<>+256(SB), Y2, Y2
+	VPAND       constants<>+256(SB), Y3, Y3
+	VPXOR       Y2, Y4, Y2
+	VPXOR       Y3, Y5, Y3
+	VADDPD      constants<>+2624(SB), Y2, Y2
+	VADDPD      constants<>+2624(SB), Y3, Y3
+	VDIVPD      Y2, Y0, Y0
+	VDIVPD      Y3, Y1, Y1
+	VCMPPD      $0x03, Y0, Y0, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
 	VMOVDQU     X0, (CX)(SI*4)
-	ADDQ        $0x04, SI
+	VCMPPD      $0x03, Y1, Y1, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, 16(CX)(SI*4)
+	ADDQ        $0x08, SI
 	CMPQ        SI, $0x20
 	JNE         lanes2
 	ADDQ        $0x00000080, CX
@@ -12576,54 +13047,49 @@ lanes2:
 	VPAND       constants<>+1568(SB), Y0, Y0
 	VMULPD      constants<>+2528(SB), Y0, Y1
 	VROUNDPD    $0x09, Y1, Y1
-	VMOVDQU     constants<>+2944(SB), Y2
-	VFMADD213PD Y0, Y2, Y1
+	VFMADD132PD constants<>+2880(SB), Y0, Y1
 	VMOVDQU     constants<>+1280(SB), Y0
-	VFMADD231PD constants<>+2912(SB), Y1, Y0
+	VFMADD231PD constants<>+2848(SB), Y1, Y0
+	VSUBPD      constants<>+1280(SB), Y0, Y2
+	VFMADD132PD constants<>+4544(SB), Y1, Y2
+	VMULPD      constants<>+5024(SB), Y2, Y1
+	VMULPD      Y1, Y1, Y3
+	VMOVDQU     constants<>+4640(SB), Y4
+	VFMADD231PD constants<>+4608(SB), Y3, Y4
+	VFMADD213PD constants<>+4672(SB), Y3, Y4
+	VFMADD213PD constants<>+4704(SB), Y3, Y4
+	VFMADD213PD constants<>+4736(SB), Y3, Y4
+	VFMADD213PD constants<>+4768(SB), Y3, Y4
+	VMOVDQU     Y1, Y5
+	VFMSUB231PD constants<>+5024(SB), Y2, Y5
+	VFMADD132PD constants<>+5056(SB), Y5, Y2
+	VMOVDQU     Y3, Y5
+	VFMSUB231PD Y1, Y1, Y5
+	VFMADD231PD Y1, Y2, Y5
+	VFMADD231PD Y2, Y1, Y5
+	VMOVDQU     constants<>+2080(SB), Y6
+	VFMADD231PD constants<>+4544(SB), Y3, Y6
+	VMOVDQU     constants<>+2080(SB), Y7
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD constants<>+4544(SB), Y3, Y7
+	VFMADD132PD constants<>+4544(SB), Y7, Y5
+	VMULPD      Y3, Y3, Y7
+	VFMADD213PD Y5, Y7, Y4
+	VADDPD      Y4, Y6, Y4
+	VMOVDQU     constants<>+4832(SB), Y5
+	VFMADD231PD constants<>+4800(SB), Y7, Y5
+	VFMADD213PD constants<>+4864(SB), Y7, Y5
+	VMOVDQU     constants<>+4928(SB), Y8
+	VFMADD231PD constants<>+4896(SB), Y7, Y8
+	VFMADD213PD constants<>+4960(SB), Y7, Y8
+	VFMADD213PD Y8, Y3, Y5
+	VFMADD213PD constants<>+4992(SB), Y3, Y5
+	VMULPD      Y6, Y2, Y2
+	VMULPD      Y1, Y3, Y3
+	VFMADD213PD Y2, Y5, Y3
+	VADDPD      Y3, Y1, Y1
 	VPSLLQ      $0x3f, Y0, Y2
-	VMOVDQU     Y2, Y2
-	VSUBPD      constants<>+1280(SB), Y0, Y3
-	VMOVDQU     constants<>+4416(SB), Y4
-	VFMADD213PD Y1, Y4, Y3
-	VMULPD      constants<>+5024(SB), Y3, Y1
-	VMULPD      Y1, Y1, Y4
-	VMOVDQU     constants<>+1728(SB), Y5
-	VFMADD231PD constants<>+4416(SB), Y4, Y5
-	VMULPD      Y4, Y4, Y6
-	VMOVDQU     constants<>+4640(SB), Y7
-	VFMADD231PD constants<>+4608(SB), Y4, Y7
-	VFMADD213PD constants<>+4672(SB), Y4, Y7
-	VFMADD213PD constants<>+4704(SB), Y4, Y7
-	VFMADD213PD constants<>+4736(SB), Y4, Y7
-	VFMADD213PD constants<>+4768(SB), Y4, Y7
-	VMOVDQU     Y1, Y8
-	VFMSUB231PD constants<>+5024(SB), Y3, Y8
-	VMOVDQU     constants<>+5056(SB), Y9
-	VFMADD213PD Y8, Y9, Y3
-	VMOVDQU     Y4, Y8
-	VFMSUB231PD Y1, Y1, Y8
-	VFMADD231PD Y1, Y3, Y8
-	VFMADD231PD Y3, Y1, Y8
-	VMOVDQU     constants<>+1728(SB), Y9
-	VSUBPD      Y5, Y9, Y9
-	VFMADD231PD constants<>+4416(SB), Y4, Y9
-	VMOVDQU     constants<>+4416(SB), Y10
-	VFMADD213PD Y9, Y10, Y8
-	VFMADD213PD Y8, Y6, Y7
-	VADDPD      Y7, Y5, Y7
-	VMULPD      Y1, Y4, Y8
-	VMOVDQU     constants<>+4832(SB), Y9
-	VFMADD231PD constants<>+4800(SB), Y6, Y9
-	VFMADD213PD constants<>+4864(SB), Y6, Y9
-	VMOVDQU     constants<>+4928(SB), Y10
-	VFMADD231PD constants<>+4896(SB), Y6, Y10
-	VFMADD213PD constants<>+4960(SB), Y6, Y10
-	VFMADD213PD Y10, Y4, Y9
-	VFMADD213PD constants<>+4992(SB), Y4, Y9
-	VMULPD      Y5, Y3, Y3
-	VFMADD213PD Y3, Y9, Y8
-	VADDPD      Y8, Y1, Y1
-	VBLENDVPD   Y2, Y7, Y1, Y2
+	VBLENDVPD   Y2, Y4, Y1, Y2
 	VPSLLQ      $0x3e, Y0, Y3
 	VPAND       constants<>+256(SB), Y3, Y3
 	VPXOR       Y3, Y2, Y2
@@ -12631,10 +13097,9 @@ lanes2:
 	VMOVDQU     (DX)(SI*8), Y3
 	VPAND       constants<>+256(SB), Y3, Y3
 	VPXOR       Y3, Y2, Y2
-	VADDPD      constants<>+1728(SB), Y0, Y0
+	VADDPD      constants<>+2080(SB), Y0, Y0
 	VPSLLQ      $0x3f, Y0, Y3
-	VMOVDQU     Y3, Y3
-	VBLENDVPD   Y3, Y7, Y1, Y1
+	VBLENDVPD   Y3, Y4, Y1, Y1
 	VPSLLQ      $0x3e, Y0, Y0
 	VPAND       constants<>+256(SB), Y0, Y0
 	VPXOR       Y0, Y1, Y0
@@ -12667,50 +13132,49 @@ loop1:
 
 lanes2:
 	VCVTPS2PD    (DX)(SI*4), Y0
-	VMOVDQU      constants<>+1728(SB), Y1
+	VMOVDQU      constants<>+2080(SB), Y1
 	VFNMADD231PD Y0, Y0, Y1
 	VSQRTPD      Y1, Y1
 	VPAND        constants<>+1568(SB), Y1, Y2
 	VPAND        constants<>+1568(SB), Y0, Y3
-	VCMPPD       $0x00, Y3, Y2, Y4
-	VCMPPD       $0x01, Y3, Y2, Y5
-	VBLENDVPD    Y5, Y3, Y2, Y6
-	VMOVDQU      constants<>+2624(SB), Y7
-	VCMPPD       $0x01, Y6, Y7, Y7
-	VPAND        Y7, Y4, Y7
-	VMOVDQU      Y1, Y8
-	VMOVDQU      constants<>+2528(SB), Y9
-	VBLENDVPD    Y8, constants<>+5088(SB), Y9, Y9
-	VMOVDQU      constants<>+2624(SB), Y10
-	VBLENDVPD    Y8, constants<>+2912(SB), Y10, Y8
-	VBLENDVPD    Y5, constants<>+1728(SB), Y8, Y8
-	VBLENDVPD    Y7, Y9, Y8, Y7
-	VMULPD       constants<>+5120(SB), Y7, Y7
-	VBLENDVPD    Y5, Y2, Y3, Y2
-	VDIVPD       Y6, Y2, Y2
-	VMULPD       Y2, Y2, Y3
-	VMULPD       Y2, Y3, Y6
-	VMULPD       Y3, Y3, Y8
-	VMOVDQU      constants<>+5184(SB), Y9
-	VFMADD231PD  constants<>+5152(SB), Y8, Y9
+	VCMPPD       $0x01, Y3, Y2, Y4
+	VBLENDVPD    Y4, Y2, Y3, Y5
+	VBLENDVPD    Y4, Y3, Y2, Y6
+	VDIVPD       Y6, Y5, Y5
+	VMULPD       Y5, Y5, Y7
+	VMULPD       Y7, Y7, Y8
+	VMOVDQU      constants<>+5120(SB), Y9
+	VFMADD231PD  constants<>+5088(SB), Y8, Y9
+	VFMADD213PD  constants<>+5152(SB), Y8, Y9
+	VFMADD213PD  constants<>+5184(SB), Y8, Y9
 	VFMADD213PD  constants<>+5216(SB), Y8, Y9
-	VFMADD213PD  constants<>+5248(SB), Y8, Y9
-	VFMADD213PD  constants<>+5280(SB), Y8, Y9
-	VMOVDQU      constants<>+5344(SB), Y10
-	VFMADD231PD  constants<>+5312(SB), Y8, Y10
+	VMOVDQU      constants<>+5280(SB), Y10
+	VFMADD231PD  constants<>+5248(SB), Y8, Y10
+	VFMADD213PD  constants<>+5312(SB), Y8, Y10
+	VFMADD213PD  constants<>+5344(SB), Y8, Y10
 	VFMADD213PD  constants<>+5376(SB), Y8, Y10
-	VFMADD213PD  constants<>+5408(SB), Y8, Y10
-	VFMADD213PD  constants<>+5440(SB), Y8, Y10
-	VFMADD213PD  Y10, Y3, Y9
-	VFMADD213PD  constants<>+5472(SB), Y3, Y9
-	VFMADD213PD  Y2, Y9, Y6
-	VBLENDVPD    Y4, constants<>+2624(SB), Y6, Y2
-	VMOVDQU      constants<>+1728(SB), Y3
-	VBLENDVPD    Y5, constants<>+2752(SB), Y3, Y3
-	VPAND        constants<>+256(SB), Y1, Y1
-	VPXOR        Y1, Y3, Y1
-	VMULPD       Y1, Y2, Y1
-	VADDPD       Y1, Y7, Y1
+	VFMADD213PD  Y10, Y7, Y9
+	VFMADD213PD  constants<>+5408(SB), Y7, Y9
+	VMULPD       Y5, Y7, Y7
+	VFMADD213PD  Y5, Y9, Y7
+	VCMPPD       $0x00, Y3, Y2, Y2
+	VBLENDVPD    Y2, constants<>+2624(SB), Y7, Y3
+	VMOVDQU      constants<>+2080(SB), Y5
+	VBLENDVPD    Y4, constants<>+2752(SB), Y5, Y5
+	VPAND        constants<>+256(SB), Y1, Y7
+	VPXOR        Y7, Y5, Y5
+	VMULPD       Y5, Y3, Y3
+	VMOVDQU      constants<>+2624(SB), Y5
+	VCMPPD       $0x01, Y6, Y5, Y5
+	VPAND        Y5, Y2, Y2
+	VMOVDQU      constants<>+2624(SB), Y5
+	VBLENDVPD    Y1, constants<>+2848(SB), Y5, Y5
+	VBLENDVPD    Y4, constants<>+2080(SB), Y5, Y4
+	VMOVDQU      constants<>+2528(SB), Y5
+	VBLENDVPD    Y1, constants<>+5440(SB), Y5, Y1
+	VBLENDVPD    Y2, Y1, Y4, Y1
+	VMULPD       constants<>+5472(SB), Y1, Y1
+	VADDPD       Y3, Y1, Y1
 	VPAND        constants<>+256(SB), Y0, Y0
 	VPXOR        Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
@@ -12740,88 +13204,87 @@ loop1:
 	XORL SI, SI
 
 lanes2:
-	VMOVDQU      constants<>+1728(SB), Y0
+	VMOVDQU      constants<>+2080(SB), Y0
 	VMOVDQU      (DX)(SI*8), Y1
 	VFNMADD231PD (DX)(SI*8), Y1, Y0
 	VSQRTPD      Y0, Y0
 	VPAND        constants<>+1568(SB), Y0, Y1
 	VMOVDQU      (DX)(SI*8), Y2
 	VPAND        constants<>+1568(SB), Y2, Y2
-	VCMPPD       $0x00, Y2, Y1, Y3
-	VCMPPD       $0x01, Y2, Y1, Y4
-	VBLENDVPD    Y4, Y2, Y1, Y5
-	VMOVDQU      constants<>+2624(SB), Y6
-	VCMPPD       $0x01, Y5, Y6, Y6
-	VPAND        Y6, Y3, Y6
-	VMOVDQU      Y0, Y7
-	VMOVDQU      constants<>+2528(SB), Y8
-	VBLENDVPD    Y7, constants<>+5088(SB), Y8, Y8
-	VMOVDQU      constants<>+2624(SB), Y9
-	VBLENDVPD    Y7, constants<>+2912(SB), Y9, Y7
-	VBLENDVPD    Y4, constants<>+1728(SB), Y7, Y7
-	VBLENDVPD    Y6, Y8, Y7, Y6
-	VMULPD       constants<>+5120(SB), Y6, Y7
-	VBLENDVPD    Y4, Y1, Y2, Y1
-	VDIVPD       Y5, Y1, Y2
-	VMULPD       Y2, Y2, Y8
-	VMULPD       Y2, Y8, Y9
-	VMULPD       Y8, Y8, Y10
-	VMOVDQU      constants<>+5536(SB), Y11
-	VFMADD231PD  constants<>+5504(SB), Y10, Y11
-	VFMADD213PD  constants<>+5568(SB), Y10, Y11
-	VFMADD213PD  constants<>+5600(SB), Y10, Y11
-	VFMADD213PD  constants<>+5632(SB), Y10, Y11
-	VFMADD213PD  constants<>+5664(SB), Y10, Y11
-	VFMADD213PD  constants<>+5696(SB), Y10, Y11
-	VFMADD213PD  constants<>+5728(SB), Y10, Y11
-	VFMADD213PD  constants<>+5760(SB), Y10, Y11
-	VFMADD213PD  constants<>+5792(SB), Y10, Y11
-	VMOVDQU      constants<>+5856(SB), Y12
-	VFMADD231PD  constants<>+5824(SB), Y10, Y12
-	VFMADD213PD  constants<>+5888(SB), Y10, Y12
-	VFMADD213PD  constants<>+5920(SB), Y10, Y12
-	VFMADD213PD  constants<>+5952(SB), Y10, Y12
-	VFMADD213PD  constants<>+5984(SB), Y10, Y12
-	VFMADD213PD  constants<>+6016(SB), Y10, Y12
-	VFMADD213PD  constants<>+6048(SB), Y10, Y12
-	VFMADD213PD  constants<>+6080(SB), Y10, Y12
-	VFMADD213PD  constants<>+6112(SB), Y10, Y12
-	VFMADD213PD  Y12, Y8, Y11
-	VFMADD213PD  constants<>+6144(SB), Y8, Y11
+	VCMPPD       $0x01, Y2, Y1, Y3
+	VBLENDVPD    Y3, Y1, Y2, Y4
+	VBLENDVPD    Y3, Y2, Y1, Y5
+	VDIVPD       Y5, Y4, Y6
+	VMULPD       Y6, Y6, Y7
+	VMULPD       Y7, Y7, Y8
+	VMOVDQU      constants<>+5536(SB), Y9
+	VFMADD231PD  constants<>+5504(SB), Y8, Y9
+	VFMADD213PD  constants<>+5568(SB), Y8, Y9
+	VFMADD213PD  constants<>+5600(SB), Y8, Y9
+	VFMADD213PD  constants<>+5632(SB), Y8, Y9
+	VFMADD213PD  constants<>+5664(SB), Y8, Y9
+	VFMADD213PD  constants<>+5696(SB), Y8, Y9
+	VFMADD213PD  constants<>+5728(SB), Y8, Y9
+	VFMADD213PD  constants<>+5760(SB), Y8, Y9
+	VFMADD213PD  constants<>+5792(SB), Y8, Y9
+	VMOVDQU      constants<>+5856(SB), Y10
+	VFMADD231PD  constants<>+5824(SB), Y8, Y10
+	VFMADD213PD  constants<>+5888(SB), Y8, Y10
+	VFMADD213PD  constants<>+5920(SB), Y8, Y10
+	VFMADD213PD  constants<>+5952(SB), Y8, Y10
+	VFMADD213PD  constants<>+5984(SB), Y8, Y10
+	VFMADD213PD  constants<>+6016(SB), Y8, Y10
+	VFMADD213PD  constants<>+6048(SB), Y8, Y10
+	VFMADD213PD  constants<>+6080(SB), Y8, Y10
+	VFMADD213PD  constants<>+6112(SB), Y8, Y10
+	VFMADD213PD  Y10, Y7, Y9
+	VFMADD213PD  constants<>+6144(SB), Y7, Y9
+	VMOVDQU      Y4, Y8
+	VFNMADD231PD Y5, Y6, Y8
+	VDIVPD       Y5, Y8, Y8
+	VMOVDQU      constants<>+2080(SB), Y10
+	VFMADD231PD  constants<>+4544(SB), Y7, Y10
+	VMULPD       Y10, Y8, Y8
 	VMOVDQU      constants<>+6176(SB), Y10
-	VCMPPD       $0x01, Y1, Y10, Y10
-	VCMPPD       $0x01, constants<>+2816(SB), Y5, Y12
-	VPAND        Y12, Y10, Y10
-	VFNMADD231PD Y5, Y2, Y1
-	VDIVPD       Y5, Y1, Y1
-	VMOVDQU      constants<>+4416(SB), Y5
-	VFMADD213PD  constants<>+1728(SB), Y5, Y8
+	VCMPPD       $0x01, Y4, Y10, Y4
+	VCMPPD       $0x01, constants<>+3072(SB), Y5, Y10
+	VPAND        Y10, Y4, Y4
+	VMOVDQU      constants<>+2624(SB), Y10
+	VBLENDVPD    Y4, Y8, Y10, Y4
+	VMULPD       Y6, Y7, Y7
+	VFMADD213PD  Y4, Y9, Y7
+	VADDPD       Y7, Y6, Y4
+	VCMPPD       $0x00, Y2, Y1, Y1
+	VBLENDVPD    Y1, constants<>+2624(SB), Y4, Y2
+	VMOVDQU      constants<>+2080(SB), Y8
+	VBLENDVPD    Y3, constants<>+2752(SB), Y8, Y8
+	VPAND        constants<>+256(SB), Y0, Y9
+	VPXOR        Y9, Y8, Y8
+	VMULPD       Y8, Y2, Y2
+	VMOVDQU      constants<>+2624(SB), Y9
+	VCMPPD       $0x01, Y5, Y9, Y5
+	VPAND        Y5, Y1, Y5
+	VMOVDQU      constants<>+2624(SB), Y9
+	VBLENDVPD    Y0, constants<>+2848(SB), Y9, Y9
+	VBLENDVPD    Y3, constants<>+2080(SB), Y9, Y3
+	VMOVDQU      constants<>+2528(SB), Y9
+	VBLENDVPD    Y0, constants<>+5440(SB), Y9, Y0
+	VBLENDVPD    Y5, Y0, Y3, Y0
+	VMULPD       constants<>+5472(SB), Y0, Y3
+	VADDPD       Y2, Y3, Y5
+	VSUBPD       Y3, Y5, Y9
+	VSUBPD       Y9, Y5, Y10
+	VSUBPD       Y10, Y3, Y10
+	VSUBPD       Y9, Y2, Y2
+	VADDPD       Y2, Y10, Y2
+	VSUBPD       Y4, Y6, Y4
+	VADDPD       Y7, Y4, Y4
+	VBLENDVPD    Y1, constants<>+2624(SB), Y4, Y1
 	VMULPD       Y8, Y1, Y1
-	VMOVDQU      constants<>+2624(SB), Y5
-	VBLENDVPD    Y10, Y1, Y5, Y1
-	VFMADD213PD  Y1, Y11, Y9
-	VADDPD       Y9, Y2, Y1
-	VBLENDVPD    Y3, constants<>+2624(SB), Y1, Y5
-	VMOVDQU      constants<>+1728(SB), Y8
-	VBLENDVPD    Y4, constants<>+2752(SB), Y8, Y4
-	VPAND        constants<>+256(SB), Y0, Y0
-	VPXOR        Y0, Y4, Y0
-	VMULPD       Y0, Y5, Y4
-	VADDPD       Y4, Y7, Y5
-	VSUBPD       Y7, Y5, Y8
-	VSUBPD       Y8, Y5, Y10
-	VSUBPD       Y10, Y7, Y10
-	VSUBPD       Y8, Y4, Y4
-	VADDPD       Y4, Y10, Y4
-	VFMSUB231PD  constants<>+5120(SB), Y6, Y7
-	VMOVDQU      constants<>+6208(SB), Y8
-	VFMADD213PD  Y7, Y8, Y6
-	VSUBPD       Y1, Y2, Y1
-	VADDPD       Y9, Y1, Y1
-	VBLENDVPD    Y3, constants<>+2624(SB), Y1, Y1
-	VMULPD       Y0, Y1, Y0
-	VADDPD       Y0, Y6, Y0
-	VADDPD       Y0, Y4, Y0
+	VFMSUB231PD  constants<>+5472(SB), Y0, Y3
+	VFMADD132PD  constants<>+6208(SB), Y3, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y2, Y0
 	VADDPD       Y0, Y5, Y0
 	VMOVDQU      (DX)(SI*8), Y1
 	VPAND        constants<>+256(SB), Y1, Y1
@@ -12853,51 +13316,50 @@ loop1:
 
 lanes2:
 	VCVTPS2PD    (DX)(SI*4), Y0
-	VPAND        constants<>+1568(SB), Y0, Y1
-	VMOVDQU      constants<>+1728(SB), Y2
-	VFNMADD231PD Y0, Y0, Y2
-	VSQRTPD      Y2, Y2
-	VPAND        constants<>+1568(SB), Y2, Y3
-	VCMPPD       $0x00, Y3, Y1, Y4
-	VCMPPD       $0x01, Y3, Y1, Y5
-	VBLENDVPD    Y5, Y3, Y1, Y6
-	VMOVDQU      constants<>+2624(SB), Y7
-	VCMPPD       $0x01, Y6, Y7, Y7
-	VPAND        Y7, Y4, Y7
-	VMOVDQU      Y0, Y8
-	VMOVDQU      constants<>+2528(SB), Y9
-	VBLENDVPD    Y8, constants<>+5088(SB), Y9, Y9
-	VMOVDQU      constants<>+2624(SB), Y10
-	VBLENDVPD    Y8, constants<>+2912(SB), Y10, Y8
-	VBLENDVPD    Y5, constants<>+1728(SB), Y8, Y8
-	VBLENDVPD    Y7, Y9, Y8, Y7
-	VMULPD       constants<>+5120(SB), Y7, Y7
-	VBLENDVPD    Y5, Y1, Y3, Y1
-	VDIVPD       Y6, Y1, Y1
-	VMULPD       Y1, Y1, Y3
-	VMULPD       Y1, Y3, Y6
-	VMULPD       Y3, Y3, Y8
-	VMOVDQU      constants<>+5184(SB), Y9
-	VFMADD231PD  constants<>+5152(SB), Y8, Y9
+	VMOVDQU      constants<>+2080(SB), Y1
+	VFNMADD231PD Y0, Y0, Y1
+	VSQRTPD      Y1, Y1
+	VPAND        constants<>+1568(SB), Y1, Y2
+	VPAND        constants<>+1568(SB), Y0, Y3
+	VCMPPD       $0x01, Y2, Y3, Y4
+	VBLENDVPD    Y4, Y3, Y2, Y5
+	VBLENDVPD    Y4, Y2, Y3, Y6
+	VDIVPD       Y6, Y5, Y5
+	VMULPD       Y5, Y5, Y7
+	VMULPD       Y7, Y7, Y8
+	VMOVDQU      constants<>+5120(SB), Y9
+	VFMADD231PD  constants<>+5088(SB), Y8, Y9
+	VFMADD213PD  constants<>+5152(SB), Y8, Y9
+	VFMADD213PD  constants<>+5184(SB), Y8, Y9
 	VFMADD213PD  constants<>+5216(SB), Y8, Y9
-	VFMADD213PD  constants<>+5248(SB), Y8, Y9
-	VFMADD213PD  constants<>+5280(SB), Y8, Y9
-	VMOVDQU      constants<>+5344(SB), Y10
-	VFMADD231PD  constants<>+5312(SB), Y8, Y10
+	VMOVDQU      constants<>+5280(SB), Y10
+	VFMADD231PD  constants<>+5248(SB), Y8, Y10
+	VFMADD213PD  constants<>+5312(SB), Y8, Y10
+	VFMADD213PD  constants<>+5344(SB), Y8, Y10
 	VFMADD213PD  constants<>+5376(SB), Y8, Y10
-	VFMADD213PD  constants<>+5408(SB), Y8, Y10
-	VFMADD213PD  constants<>+5440(SB), Y8, Y10
-	VFMADD213PD  Y10, Y3, Y9
-	VFMADD213PD  constants<>+5472(SB), Y3, Y9
-	VFMADD213PD  Y1, Y9, Y6
-	VBLENDVPD    Y4, constants<>+2624(SB), Y6, Y1
-	VMOVDQU      constants<>+1728(SB), Y3
-	VBLENDVPD    Y5, constants<>+2752(SB), Y3, Y3
-	VPAND        constants<>+256(SB), Y0, Y0
-	VPXOR        Y0, Y3, Y0
-	VMULPD       Y0, Y1, Y0
-	VADDPD       Y0, Y7, Y0
-	VPAND        constants<>+256(SB), Y2, Y1
+	VFMADD213PD  Y10, Y7, Y9
+	VFMADD213PD  constants<>+5408(SB), Y7, Y9
+	VMULPD       Y5, Y7, Y7
+	VFMADD213PD  Y5, Y9, Y7
+	VCMPPD       $0x00, Y2, Y3, Y2
+	VBLENDVPD    Y2, constants<>+2624(SB), Y7, Y3
+	VMOVDQU      constants<>+2080(SB), Y5
+	VBLENDVPD    Y4, constants<>+2752(SB), Y5, Y5
+	VPAND        constants<>+256(SB), Y0, Y7
+	VPXOR        Y7, Y5, Y5
+	VMULPD       Y5, Y3, Y3
+	VMOVDQU      constants<>+2624(SB), Y5
+	VCMPPD       $0x01, Y6, Y5, Y5
+	VPAND        Y5, Y2, Y2
+	VMOVDQU      constants<>+2624(SB), Y5
+	VBLENDVPD    Y0, constants<>+2848(SB), Y5, Y5
+	VBLENDVPD    Y4, constants<>+2080(SB), Y5, Y4
+	VMOVDQU      constants<>+2528(SB), Y5
+	VBLENDVPD    Y0, constants<>+5440(SB), Y5, Y0
+	VBLENDVPD    Y2, Y0, Y4, Y0
+	VMULPD       constants<>+5472(SB), Y0, Y0
+	VADDPD       Y3, Y0, Y0
+	VPAND        constants<>+256(SB), Y1, Y1
 	VPXOR        Y1, Y0, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
@@ -12926,92 +13388,93 @@ loop1:
 	XORL SI, SI
 
 lanes2:
-	VMOVDQU      (DX)(SI*8), Y0
-	VPAND        constants<>+1568(SB), Y0, Y0
-	VMOVDQU      constants<>+1728(SB), Y1
+	VMOVDQU      constants<>+2080(SB), Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VFNMADD231PD (DX)(SI*8), Y1, Y0
+	VSQRTPD      Y0, Y0
+	VPAND        constants<>+1568(SB), Y0, Y1
 	VMOVDQU      (DX)(SI*8), Y2
-	VFNMADD231PD (DX)(SI*8), Y2, Y1
-	VSQRTPD      Y1, Y1
-	VPAND        constants<>+1568(SB), Y1, Y2
-	VCMPPD       $0x00, Y2, Y0, Y3
-	VCMPPD       $0x01, Y2, Y0, Y4
-	VBLENDVPD    Y4, Y2, Y0, Y5
-	VMOVDQU      constants<>+2624(SB), Y6
-	VCMPPD       $0x01, Y5, Y6, Y6
-	VPAND        Y6, Y3, Y6
-	VMOVDQU      (DX)(SI*8), Y7
-	VMOVDQU      constants<>+2528(SB), Y8
-	VBLENDVPD    Y7, constants<>+5088(SB), Y8, Y8
-	VMOVDQU      constants<>+2624(SB), Y9
-	VBLENDVPD    Y7, constants<>+2912(SB), Y9, Y7
-	VBLENDVPD    Y4, constants<>+1728(SB), Y7, Y7
-	VBLENDVPD    Y6, Y8, Y7, Y6
-	VMULPD       constants<>+5120(SB), Y6, Y7
-	VBLENDVPD    Y4, Y0, Y2, Y0
-	VDIVPD       Y5, Y0, Y2
-	VMULPD       Y2, Y2, Y8
-	VMULPD       Y2, Y8, Y9
-	VMULPD       Y8, Y8, Y10
-	VMOVDQU      constants<>+5536(SB), Y11
-	VFMADD231PD  constants<>+5504(SB), Y10, Y11
-	VFMADD213PD  constants<>+5568(SB), Y10, Y11
-	VFMADD213PD  constants<>+5600(SB), Y10, Y11
-	VFMADD213PD  constants<>+5632(SB), Y10, Y11
-	VFMADD213PD  constants<>+5664(SB), Y10, Y11
-	VFMADD213PD  constants<>+5696(SB), Y10, Y11
-	VFMADD213PD  constants<>+5728(SB), Y10, Y11
-	VFMADD213PD  constants<>+5760(SB), Y10, Y11
-	VFMADD213PD  constants<>+5792(SB), Y10, Y11
-	VMOVDQU      constants<>+5856(SB), Y12
-	VFMADD231PD  constants<>+5824(SB), Y10, Y12
-	VFMADD213PD  constants<>+5888(SB), Y10, Y12
-	VFMADD213PD  constants<>+5920(SB), Y10, Y12
-	VFMADD213PD  constants<>+5952(SB), Y10, Y12
-	VFMADD213PD  constants<>+5984(SB), Y10, Y12
-	VFMADD213PD  constants<>+6016(SB), Y10, Y12
-	VFMADD213PD  constants<>+6048(SB), Y10, Y12
-	VFMADD213PD  constants<>+6080(SB), Y10, Y12
-	VFMADD213PD  constants<>+6112(SB), Y10, Y12
-	VFMADD213PD  Y12, Y8, Y11
-	VFMADD213PD  constants<>+6144(SB), Y8, Y11
+	VPAND        constants<>+1568(SB), Y2, Y2
+	VCMPPD       $0x01, Y1, Y2, Y3
+	VBLENDVPD    Y3, Y2, Y1, Y4
+	VBLENDVPD    Y3, Y1, Y2, Y5
+	VDIVPD       Y5, Y4, Y6
+	VMULPD       Y6, Y6, Y7
+	VMULPD       Y7, Y7, Y8
+	VMOVDQU      constants<>+5536(SB), Y9
+	VFMADD231PD  constants<>+5504(SB), Y8, Y9
+	VFMADD213PD  constants<>+5568(SB), Y8, Y9
+	VFMADD213PD  constants<>+5600(SB), Y8, Y9
+	VFMADD213PD  constants<>+5632(SB), Y8, Y9
+	VFMADD213PD  constants<>+5664(SB), Y8, Y9
+	VFMADD213PD  constants<>+5696(SB), Y8, Y9
+	VFMADD213PD  constants<>+5728(SB), Y8, Y9
+	VFMADD213PD  constants<>+5760(SB), Y8, Y9
+	VFMADD213PD  constants<>+5792(SB), Y8, Y9
+	VMOVDQU      constants<>+5856(SB), Y10
+	VFMADD231PD  constants<>+5824(SB), Y8, Y10
+	VFMADD213PD  constants<>+5888(SB), Y8, Y10
+	VFMADD213PD  constants<>+5920(SB), Y8, Y10
+	VFMADD213PD  constants<>+5952(SB), Y8, Y10
+	VFMADD213PD  constants<>+5984(SB), Y8, Y10
+	VFMADD213PD  constants<>+6016(SB), Y8, Y10
+	VFMADD213PD  constants<>+6048(SB), Y8, Y10
+	VFMADD213PD  constants<>+6080(SB), Y8, Y10
+	VFMADD213PD  constants<>+6112(SB), Y8, Y10
+	VFMADD213PD  Y10, Y7, Y9
+	VFMADD213PD  constants<>+6144(SB), Y7, Y9
+	VMOVDQU      Y4, Y8
+	VFNMADD231PD Y5, Y6, Y8
+	VDIVPD       Y5, Y8, Y8
+	VMOVDQU      constants<>+2080(SB), Y10
+	VFMADD231PD  constants<>+4544(SB), Y7, Y10
+	VMULPD       Y10, Y8, Y8
 	VMOVDQU      constants<>+6176(SB), Y10
-	VCMPPD       $0x01, Y0, Y10, Y10
-	VCMPPD       $0x01, constants<>+2816(SB), Y5, Y12
-	VPAND        Y12, Y10, Y10
-	VFNMADD231PD Y5, Y2, Y0
-	VDIVPD       Y5, Y0, Y0
-	VMOVDQU      constants<>+4416(SB), Y5
-	VFMADD213PD  constants<>+1728(SB), Y5, Y8
-	VMULPD       Y8, Y0, Y0
-	VMOVDQU      constants<>+2624(SB), Y5
-	VBLENDVPD    Y10, Y0, Y5, Y0
-	VFMADD213PD  Y0, Y11, Y9
-	VADDPD       Y9, Y2, Y0
-	VBLENDVPD    Y3, constants<>+2624(SB), Y0, Y5
-	VMOVDQU      constants<>+1728(SB), Y8
-	VBLENDVPD    Y4, constants<>+2752(SB), Y8, Y4
-	VMOVDQU      (DX)(SI*8), Y8
-	VPAND        constants<>+256(SB), Y8, Y8
-	VPXOR        Y8, Y4, Y4
-	VMULPD       Y4, Y5, Y5
-	VADDPD       Y5, Y7, Y8
-	VSUBPD       Y7, Y8, Y10
-	VSUBPD       Y10, Y8, Y11
-	VSUBPD       Y11, Y7, Y11
-	VSUBPD       Y10, Y5, Y5
-	VADDPD       Y5, Y11, Y5
-	VFMSUB231PD  constants<>+5120(SB), Y6, Y7
-	VMOVDQU      constants<>+6208(SB), Y10
-	VFMADD213PD  Y7, Y10, Y6
-	VSUBPD       Y0, Y2, Y0
-	VADDPD       Y9, Y0, Y0
-	VBLENDVPD    Y3, constants<>+2624(SB), Y0, Y0
-	VMULPD       Y4, Y0, Y0
-	VADDPD       Y0, Y6, Y0
-	VADDPD       Y0, Y5, Y0
-	VADDPD       Y0, Y8, Y0
-	VPAND        constants<>+256(SB), Y1, Y1
-	VPXOR        Y1, Y0, Y0
+	VCMPPD       $0x01, Y4, Y10, Y4
+	VCMPPD       $0x01, constants<>+3072(SB), Y5, Y10
+	VPAND        Y10, Y4, Y4
+	VMOVDQU      constants<>+2624(SB), Y10
+	VBLENDVPD    Y4, Y8, Y10, Y4
+	VMULPD       Y6, Y7, Y7
+	VFMADD213PD  Y4, Y9, Y7
+	VADDPD       Y7, Y6, Y4
+	VCMPPD       $0x00, Y1, Y2, Y1
+	VBLENDVPD    Y1, constants<>+2624(SB), Y4, Y2
+	VMOVDQU      constants<>+2080(SB), Y8
+	VBLENDVPD    Y3, constants<>+2752(SB), Y8, Y8
+	VMOVDQU      (DX)(SI*8), Y9
+	VPAND        constants<>+256(SB), Y9, Y9
+	VPXOR        Y9, Y8, Y8
+	VMULPD       Y8, Y2, Y2
+	VMOVDQU      constants<>+2624(SB), Y9
+	VCMPPD       $0x01, Y5, Y9, Y5
+	VPAND        Y5, Y1, Y5
+	VMOVDQU      (DX)(SI*8), Y9
+	VMOVDQU      constants<>+2624(SB), Y10
+	VBLENDVPD    Y9, constants<>+2848(SB), Y10, Y9
+	VBLENDVPD    Y3, constants<>+2080(SB), Y9, Y3
+	VMOVDQU      (DX)(SI*8), Y9
+	VMOVDQU      constants<>+2528(SB), Y10
+	VBLENDVPD    Y9, constants<>+5440(SB), Y10, Y9
+	VBLENDVPD    Y5, Y9, Y3, Y3
+	VMULPD       constants<>+5472(SB), Y3, Y5
+	VADDPD       Y2, Y5, Y9
+	VSUBPD       Y5, Y9, Y10
+	VSUBPD       Y10, Y9, Y11
+	VSUBPD       Y11, Y5, Y11
+	VSUBPD       Y10, Y2, Y2
+	VADDPD       Y2, Y11, Y2
+	VSUBPD       Y4, Y6, Y4
+	VADDPD       Y7, Y4, Y4
+	VBLENDVPD    Y1, constants<>+2624(SB), Y4, Y1
+	VMULPD       Y8, Y1, Y1
+	VFMSUB231PD  constants<>+5472(SB), Y3, Y5
+	VFMADD132PD  constants<>+6208(SB), Y5, Y3
+	VADDPD       Y1, Y3, Y1
+	VADDPD       Y1, Y2, Y1
+	VADDPD       Y1, Y9, Y1
+	VPAND        constants<>+256(SB), Y0, Y0
+	VPXOR        Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
 	VMOVDQU      Y0, (CX)(SI*8)
@@ -13038,50 +13501,51 @@ loop1:
 	XORL SI, SI
 
 lanes2:
-	VMOVDQU     constants<>+1728(SB), Y0
+	VMOVDQU     constants<>+2080(SB), Y0
 	VPAND       constants<>+1568(SB), Y0, Y0
 	VCVTPS2PD   (DX)(SI*4), Y1
 	VPAND       constants<>+1568(SB), Y1, Y2
-	VCMPPD      $0x00, Y2, Y0, Y3
-	VCMPPD      $0x01, Y2, Y0, Y4
-	VBLENDVPD   Y4, Y2, Y0, Y5
-	VMOVDQU     constants<>+2624(SB), Y6
-	VCMPPD      $0x01, Y5, Y6, Y6
-	VPAND       Y6, Y3, Y6
-	VMOVDQU     constants<>+1728(SB), Y7
-	VMOVDQU     constants<>+2528(SB), Y8
-	VBLENDVPD   Y7, constants<>+5088(SB), Y8, Y8
-	VMOVDQU     constants<>+2624(SB), Y9
-	VBLENDVPD   Y7, constants<>+2912(SB), Y9, Y7
-	VBLENDVPD   Y4, constants<>+1728(SB), Y7, Y7
-	VBLENDVPD   Y6, Y8, Y7, Y6
-	VMULPD      constants<>+5120(SB), Y6, Y6
-	VBLENDVPD   Y4, Y0, Y2, Y0
-	VDIVPD      Y5, Y0, Y0
-	VMULPD      Y0, Y0, Y2
-	VMULPD      Y0, Y2, Y5
-	VMULPD      Y2, Y2, Y7
-	VMOVDQU     constants<>+5184(SB), Y8
-	VFMADD231PD constants<>+5152(SB), Y7, Y8
+	VCMPPD      $0x01, Y2, Y0, Y3
+	VBLENDVPD   Y3, Y0, Y2, Y4
+	VBLENDVPD   Y3, Y2, Y0, Y5
+	VDIVPD      Y5, Y4, Y4
+	VMULPD      Y4, Y4, Y6
+	VMULPD      Y6, Y6, Y7
+	VMOVDQU     constants<>+5120(SB), Y8
+	VFMADD231PD constants<>+5088(SB), Y7, Y8
+	VFMADD213PD constants<>+5152(SB), Y7, Y8
+	VFMADD213PD constants<>+5184(SB), Y7, Y8
 	VFMADD213PD constants<>+5216(SB), Y7, Y8
-	VFMADD213PD constants<>+5248(SB), Y7, Y8
-	VFMADD213PD constants<>+5280(SB), Y7, Y8
-	VMOVDQU     constants<>+5344(SB), Y9
-	VFMADD231PD constants<>+5312(SB), Y7, Y9
+	VMOVDQU     constants<>+5280(SB), Y9
+	VFMADD231PD constants<>+5248(SB), Y7, Y9
+	VFMADD213PD constants<>+5312(SB), Y7, Y9
+	VFMADD213PD constants<>+5344(SB), Y7, Y9
 	VFMADD213PD constants<>+5376(SB), Y7, Y9
-	VFMADD213PD constants<>+5408(SB), Y7, Y9
-	VFMADD213PD constants<>+5440(SB), Y7, Y9
-	VFMADD213PD Y9, Y2, Y8
-	VFMADD213PD constants<>+5472(SB), Y2, Y8
-	VFMADD213PD Y0, Y8, Y5
-	VBLENDVPD   Y3, constants<>+2624(SB), Y5, Y0
-	VMOVDQU     constants<>+1728(SB), Y2
-	VBLENDVPD   Y4, constants<>+2752(SB), Y2, Y2
-	VMOVDQU     constants<>+1728(SB), Y3
-	VPAND       constants<>+256(SB), Y3, Y3
-	VPXOR       Y3, Y2, Y2
-	VMULPD      Y2, Y0, Y0
-	VADDPD      Y0, Y6, Y0
+	VFMADD213PD Y9, Y6, Y8
+	VFMADD213PD constants<>+5408(SB), Y6, Y8
+	VMULPD      Y4, Y6, Y6
+	VFMADD213PD Y4, Y8, Y6
+	VCMPPD      $0x00, Y2, Y0, Y0
+	VBLENDVPD   Y0, constants<>+2624(SB), Y6, Y2
+	VMOVDQU     constants<>+2080(SB), Y4
+	VBLENDVPD   Y3, constants<>+2752(SB), Y4, Y4
+	VMOVDQU     constants<>+2080(SB), Y6
+	VPAND       constants<>+256(SB), Y6, Y6
+	VPXOR       Y6, Y4, Y4
+	VMULPD      Y4, Y2, Y2
+	VMOVDQU     constants<>+2624(SB), Y4
+	VCMPPD      $0x01, Y5, Y4, Y4
+	VPAND       Y4, Y0, Y0
+	VMOVDQU     constants<>+2080(SB), Y4
+	VMOVDQU     constants<>+2624(SB), Y5
+	VBLENDVPD   Y4, constants<>+2848(SB), Y5, Y4
+	VBLENDVPD   Y3, constants<>+2080(SB), Y4, Y3
+	VMOVDQU     constants<>+2080(SB), Y4
+	VMOVDQU     constants<>+2528(SB), Y5
+	VBLENDVPD   Y4, constants<>+5440(SB), Y5, Y4
+	VBLENDVPD   Y0, Y4, Y3, Y0
+	VMULPD      constants<>+5472(SB), Y0, Y0
+	VADDPD      Y2, Y0, Y0
 	VPAND       constants<>+256(SB), Y1, Y1
 	VPXOR       Y1, Y0, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
@@ -13111,87 +13575,88 @@ loop1:
 	XORL SI, SI
 
 lanes2:
-	VMOVDQU      constants<>+1728(SB), Y0
+	VMOVDQU      constants<>+2080(SB), Y0
 	VPAND        constants<>+1568(SB), Y0, Y0
 	VMOVDQU      (DX)(SI*8), Y1
 	VPAND        constants<>+1568(SB), Y1, Y1
-	VCMPPD       $0x00, Y1, Y0, Y2
-	VCMPPD       $0x01, Y1, Y0, Y3
-	VBLENDVPD    Y3, Y1, Y0, Y4
-	VMOVDQU      constants<>+2624(SB), Y5
-	VCMPPD       $0x01, Y4, Y5, Y5
-	VPAND        Y5, Y2, Y5
-	VMOVDQU      constants<>+1728(SB), Y6
-	VMOVDQU      constants<>+2528(SB), Y7
-	VBLENDVPD    Y6, constants<>+5088(SB), Y7, Y7
-	VMOVDQU      constants<>+2624(SB), Y8
-	VBLENDVPD    Y6, constants<>+2912(SB), Y8, Y6
-	VBLENDVPD    Y3, constants<>+1728(SB), Y6, Y6
-	VBLENDVPD    Y5, Y7, Y6, Y5
-	VMULPD       constants<>+5120(SB), Y5, Y6
-	VBLENDVPD    Y3, Y0, Y1, Y0
-	VDIVPD       Y4, Y0, Y1
-	VMULPD       Y1, Y1, Y7
-	VMULPD       Y1, Y7, Y8
-	VMULPD       Y7, Y7, Y9
-	VMOVDQU      constants<>+5536(SB), Y10
-	VFMADD231PD  constants<>+5504(SB), Y9, Y10
-	VFMADD213PD  constants<>+5568(SB), Y9, Y10
-	VFMADD213PD  constants<>+5600(SB), Y9, Y10
-	VFMADD213PD  constants<>+5632(SB), Y9, Y10
-	VFMADD213PD  constants<>+5664(SB), Y9, Y10
-	VFMADD213PD  constants<>+5696(SB), Y9, Y10
-	VFMADD213PD  constants<>+5728(SB), Y9, Y10
-	VFMADD213PD  constants<>+5760(SB), Y9, Y10
-	VFMADD213PD  constants<>+5792(SB), Y9, Y10
-	VMOVDQU      constants<>+5856(SB), Y11
-	VFMADD231PD  constants<>+5824(SB), Y9, Y11
-	VFMADD213PD  constants<>+5888(SB), Y9, Y11
-	VFMADD213PD  constants<>+5920(SB), Y9, Y11
-	VFMADD213PD  constants<>+5952(SB), Y9, Y11
-	VFMADD213PD  constants<>+5984(SB), Y9, Y11
-	VFMADD213PD  constants<>+6016(SB), Y9, Y11
-	VFMADD213PD  constants<>+6048(SB), Y9, Y11
-	VFMADD213PD  constants<>+6080(SB), Y9, Y11
-	VFMADD213PD  constants<>+6112(SB), Y9, Y11
-	VFMADD213PD  Y11, Y7, Y10
-	VFMADD213PD  constants<>+6144(SB), Y7, Y10
+	VCMPPD       $0x01, Y1, Y0, Y2
+	VBLENDVPD    Y2, Y0, Y1, Y3
+	VBLENDVPD    Y2, Y1, Y0, Y4
+	VDIVPD       Y4, Y3, Y5
+	VMULPD       Y5, Y5, Y6
+	VMULPD       Y6, Y6, Y7
+	VMOVDQU      constants<>+5536(SB), Y8
+	VFMADD231PD  constants<>+5504(SB), Y7, Y8
+	VFMADD213PD  constants<>+5568(SB), Y7, Y8
+	VFMADD213PD  constants<>+5600(SB), Y7, Y8
+	VFMADD213PD  constants<>+5632(SB), Y7, Y8
+	VFMADD213PD  constants<>+5664(SB), Y7, Y8
+	VFMADD213PD  constants<>+5696(SB), Y7, Y8
+	VFMADD213PD  constants<>+5728(SB), Y7, Y8
+	VFMADD213PD  constants<>+5760(SB), Y7, Y8
+	VFMADD213PD  constants<>+5792(SB), Y7, Y8
+	VMOVDQU      constants<>+5856(SB), Y9
+	VFMADD231PD  constants<>+5824(SB), Y7, Y9
+	VFMADD213PD  constants<>+5888(SB), Y7, Y9
+	VFMADD213PD  constants<>+5920(SB), Y7, Y9
+	VFMADD213PD  constants<>+5952(SB), Y7, Y9
+	VFMADD213PD  constants<>+5984(SB), Y7, Y9
+	VFMADD213PD  constants<>+6016(SB), Y7, Y9
+	VFMADD213PD  constants<>+6048(SB), Y7, Y9
+	VFMADD213PD  constants<>+6080(SB), Y7, Y9
+	VFMADD213PD  constants<>+6112(SB), Y7, Y9
+	VFMADD213PD  Y9, Y6, Y8
+	VFMADD213PD  constants<>+6144(SB), Y6, Y8
+	VMOVDQU      Y3, Y7
+	VFNMADD231PD Y4, Y5, Y7
+	VDIVPD       Y4, Y7, Y7
+	VMOVDQU      constants<>+2080(SB), Y9
+	VFMADD231PD  constants<>+4544(SB), Y6, Y9
+	VMULPD       Y9, Y7, Y7
 	VMOVDQU      constants<>+6176(SB), Y9
-	VCMPPD       $0x01, Y0, Y9, Y9
-	VCMPPD       $0x01, constants<>+2816(SB), Y4, Y11
-	VPAND        Y11, Y9, Y9
-	VFNMADD231PD Y4, Y1, Y0
-	VDIVPD       Y4, Y0, Y0
-	VMOVDQU      constants<>+4416(SB), Y4
-	VFMADD213PD  constants<>+1728(SB), Y4, Y7
+	VCMPPD       $0x01, Y3, Y9, Y3
+	VCMPPD       $0x01, constants<>+3072(SB), Y4, Y9
+	VPAND        Y9, Y3, Y3
+	VMOVDQU      constants<>+2624(SB), Y9
+	VBLENDVPD    Y3, Y7, Y9, Y3
+	VMULPD       Y5, Y6, Y6
+	VFMADD213PD  Y3, Y8, Y6
+	VADDPD       Y6, Y5, Y3
+	VCMPPD       $0x00, Y1, Y0, Y0
+	VBLENDVPD    Y0, constants<>+2624(SB), Y3, Y1
+	VMOVDQU      constants<>+2080(SB), Y7
+	VBLENDVPD    Y2, constants<>+2752(SB), Y7, Y7
+	VMOVDQU      constants<>+2080(SB), Y8
+	VPAND        constants<>+256(SB), Y8, Y8
+	VPXOR        Y8, Y7, Y7
+	VMULPD       Y7, Y1, Y1
+	VMOVDQU      constants<>+2624(SB), Y8
+	VCMPPD       $0x01, Y4, Y8, Y4
+	VPAND        Y4, Y0, Y4
+	VMOVDQU      constants<>+2080(SB), Y8
+	VMOVDQU      constants<>+2624(SB), Y9
+	VBLENDVPD    Y8, constants<>+2848(SB), Y9, Y8
+	VBLENDVPD    Y2, constants<>+2080(SB), Y8, Y2
+	VMOVDQU      constants<>+2080(SB), Y8
+	VMOVDQU      constants<>+2528(SB), Y9
+	VBLENDVPD    Y8, constants<>+5440(SB), Y9, Y8
+	VBLENDVPD    Y4, Y8, Y2, Y2
+	VMULPD       constants<>+5472(SB), Y2, Y4
+	VADDPD       Y1, Y4, Y8
+	VSUBPD       Y4, Y8, Y9
+	VSUBPD       Y9, Y8, Y10
+	VSUBPD       Y10, Y4, Y10
+	VSUBPD       Y9, Y1, Y1
+	VADDPD       Y1, Y10, Y1
+	VSUBPD       Y3, Y5, Y3
+	VADDPD       Y6, Y3, Y3
+	VBLENDVPD    Y0, constants<>+2624(SB), Y3, Y0
 	VMULPD       Y7, Y0, Y0
-	VMOVDQU      constants<>+2624(SB), Y4
-	VBLENDVPD    Y9, Y0, Y4, Y0
-	VFMADD213PD  Y0, Y10, Y8
-	VADDPD       Y8, Y1, Y0
-	VBLENDVPD    Y2, constants<>+2624(SB), Y0, Y4
-	VMOVDQU      constants<>+1728(SB), Y7
-	VBLENDVPD    Y3, constants<>+2752(SB), Y7, Y3
-	VMOVDQU      constants<>+1728(SB), Y7
-	VPAND        constants<>+256(SB), Y7, Y7
-	VPXOR        Y7, Y3, Y3
-	VMULPD       Y3, Y4, Y4
-	VADDPD       Y4, Y6, Y7
-	VSUBPD       Y6, Y7, Y9
-	VSUBPD       Y9, Y7, Y10
-	VSUBPD       Y10, Y6, Y10
-	VSUBPD       Y9, Y4, Y4
-	VADDPD       Y4, Y10, Y4
-	VFMSUB231PD  constants<>+5120(SB), Y5, Y6
-	VMOVDQU      constants<>+6208(SB), Y9
-	VFMADD213PD  Y6, Y9, Y5
-	VSUBPD       Y0, Y1, Y0
-	VADDPD       Y8, Y0, Y0
-	VBLENDVPD    Y2, constants<>+2624(SB), Y0, Y0
-	VMULPD       Y3, Y0, Y0
-	VADDPD       Y0, Y5, Y0
-	VADDPD       Y0, Y4, Y0
-	VADDPD       Y0, Y7, Y0
+	VFMSUB231PD  constants<>+5472(SB), Y2, Y4
+	VFMADD132PD  constants<>+6208(SB), Y4, Y2
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y0, Y1, Y0
+	VADDPD       Y0, Y8, Y0
 	VMOVDQU      (DX)(SI*8), Y1
 	VPAND        constants<>+256(SB), Y1, Y1
 	VPXOR        Y1, Y0, Y0
@@ -13227,45 +13692,44 @@ lanes2:
 	VPAND       constants<>+1568(SB), Y0, Y1
 	VCVTPS2PD   (DX)(R8*4), Y2
 	VPAND       constants<>+1568(SB), Y2, Y3
-	VCMPPD      $0x00, Y3, Y1, Y4
-	VCMPPD      $0x01, Y3, Y1, Y5
-	VBLENDVPD   Y5, Y3, Y1, Y6
-	VMOVDQU     constants<>+2624(SB), Y7
-	VCMPPD      $0x01, Y6, Y7, Y7
-	VPAND       Y7, Y4, Y7
-	VMOVDQU     Y0, Y8
-	VMOVDQU     constants<>+2528(SB), Y9
-	VBLENDVPD   Y8, constants<>+5088(SB), Y9, Y9
-	VMOVDQU     constants<>+2624(SB), Y10
-	VBLENDVPD   Y8, constants<>+2912(SB), Y10, Y8
-	VBLENDVPD   Y5, constants<>+1728(SB), Y8, Y8
-	VBLENDVPD   Y7, Y9, Y8, Y7
-	VMULPD      constants<>+5120(SB), Y7, Y7
-	VBLENDVPD   Y5, Y1, Y3, Y1
-	VDIVPD      Y6, Y1, Y1
-	VMULPD      Y1, Y1, Y3
-	VMULPD      Y1, Y3, Y6
-	VMULPD      Y3, Y3, Y8
-	VMOVDQU     constants<>+5184(SB), Y9
-	VFMADD231PD constants<>+5152(SB), Y8, Y9
+	VCMPPD      $0x01, Y3, Y1, Y4
+	VBLENDVPD   Y4, Y1, Y3, Y5
+	VBLENDVPD   Y4, Y3, Y1, Y6
+	VDIVPD      Y6, Y5, Y5
+	VMULPD      Y5, Y5, Y7
+	VMULPD      Y7, Y7, Y8
+	VMOVDQU     constants<>+5120(SB), Y9
+	VFMADD231PD constants<>+5088(SB), Y8, Y9
+	VFMADD213PD constants<>+5152(SB), Y8, Y9
+	VFMADD213PD constants<>+5184(SB), Y8, Y9
 	VFMADD213PD constants<>+5216(SB), Y8, Y9
-	VFMADD213PD constants<>+5248(SB), Y8, Y9
-	VFMADD213PD constants<>+5280(SB), Y8, Y9
-	VMOVDQU     constants<>+5344(SB), Y10
-	VFMADD231PD constants<>+5312(SB), Y8, Y10
+	VMOVDQU     constants<>+5280(SB), Y10
+	VFMADD231PD constants<>+5248(SB), Y8, Y10
+	VFMADD213PD constants<>+5312(SB), Y8, Y10
+	VFMADD213PD constants<>+5344(SB), Y8, Y10
 	VFMADD213PD constants<>+5376(SB), Y8, Y10
-	VFMADD213PD constants<>+5408(SB), Y8, Y10
-	VFMADD213PD constants<>+5440(SB), Y8, Y10
-	VFMADD213PD Y10, Y3, Y9
-	VFMADD213PD constants<>+5472(SB), Y3, Y9
-	VFMADD213PD Y1, Y9, Y6
-	VBLENDVPD   Y4, constants<>+2624(SB), Y6, Y1
-	VMOVDQU     constants<>+1728(SB), Y3
-	VBLENDVPD   Y5, constants<>+2752(SB), Y3, Y3
-	VPAND       constants<>+256(SB), Y0, Y0
-	VPXOR       Y0, Y3, Y0
-	VMULPD      Y0, Y1, Y0
-	VADDPD      Y0, Y7, Y0
+	VFMADD213PD Y10, Y7, Y9
+	VFMADD213PD constants<>+5408(SB), Y7, Y9
+	VMULPD      Y5, Y7, Y7
+	VFMADD213PD Y5, Y9, Y7
+	VCMPPD      $0x00, Y3, Y1, Y1
+	VBLENDVPD   Y1, constants<>+2624(SB), Y7, Y3
+	VMOVDQU     constants<>+2080(SB), Y5
+	VBLENDVPD   Y4, constants<>+2752(SB), Y5, Y5
+	VPAND       constants<>+256(SB), Y0, Y7
+	VPXOR       Y7, Y5, Y5
+	VMULPD      Y5, Y3, Y3
+	VMOVDQU     constants<>+2624(SB), Y5
+	VCMPPD      $0x01, Y6, Y5, Y5
+	VPAND       Y5, Y1, Y1
+	VMOVDQU     constants<>+2624(SB), Y5
+	VBLENDVPD   Y0, constants<>+2848(SB), Y5, Y5
+	VBLENDVPD   Y4, constants<>+2080(SB), Y5, Y4
+	VMOVDQU     constants<>+2528(SB), Y5
+	VBLENDVPD   Y0, constants<>+5440(SB), Y5, Y0
+	VBLENDVPD   Y1, Y0, Y4, Y0
+	VMULPD      constants<>+5472(SB), Y0, Y0
+	VADDPD      Y3, Y0, Y0
 	VPAND       constants<>+256(SB), Y2, Y1
 	VPXOR       Y1, Y0, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
@@ -13302,83 +13766,84 @@ lanes2:
 	VPAND        constants<>+1568(SB), Y0, Y0
 	VMOVDQU      (DX)(R8*8), Y1
 	VPAND        constants<>+1568(SB), Y1, Y1
-	VCMPPD       $0x00, Y1, Y0, Y2
-	VCMPPD       $0x01, Y1, Y0, Y3
-	VBLENDVPD    Y3, Y1, Y0, Y4
-	VMOVDQU      constants<>+2624(SB), Y5
-	VCMPPD       $0x01, Y4, Y5, Y5
-	VPAND        Y5, Y2, Y5
-	VMOVDQU      (SI)(R8*8), Y6
-	VMOVDQU      constants<>+2528(SB), Y7
-	VBLENDVPD    Y6, constants<>+5088(SB), Y7, Y7
-	VMOVDQU      constants<>+2624(SB), Y8
-	VBLENDVPD    Y6, constants<>+2912(SB), Y8, Y6
-	VBLENDVPD    Y3, constants<>+1728(SB), Y6, Y6
-	VBLENDVPD    Y5, Y7, Y6, Y5
-	VMULPD       constants<>+5120(SB), Y5, Y6
-	VBLENDVPD    Y3, Y0, Y1, Y0
-	VDIVPD       Y4, Y0, Y1
-	VMULPD       Y1, Y1, Y7
-	VMULPD       Y1, Y7, Y8
-	VMULPD       Y7, Y7, Y9
-	VMOVDQU      constants<>+5536(SB), Y10
-	VFMADD231PD  constants<>+5504(SB), Y9, Y10
-	VFMADD213PD  constants<>+5568(SB), Y9, Y10
-	VFMADD213PD  constants<>+5600(SB), Y9, Y10
-	VFMADD213PD  constants<>+5632(SB), Y9, Y10
-	VFMADD213PD  constants<>+5664(SB), Y9, Y10
-	VFMADD213PD  constants<>+5696(SB), Y9, Y10
-	VFMADD213PD  constants<>+5728(SB), Y9, Y10
-	VFMADD213PD  constants<>+5760(SB), Y9, Y10
-	VFMADD213PD  constants<>+5792(SB), Y9, Y10
-	VMOVDQU      constants<>+5856(SB), Y11
-	VFMADD231PD  constants<>+5824(SB), Y9, Y11
-	VFMADD213PD  constants<>+5888(SB), Y9, Y11
-	VFMADD213PD  constants<>+5920(SB), Y9, Y11
-	VFMADD213PD  constants<>+5952(SB), Y9, Y11
-	VFMADD213PD  constants<>+5984(SB), Y9, Y11
-	VFMADD213PD  constants<>+6016(SB), Y9, Y11
-	VFMADD213PD  constants<>+6048(SB), Y9, Y11
-	VFMADD213PD  constants<>+6080(SB), Y9, Y11
-	VFMADD213PD  constants<>+6112(SB), Y9, Y11
-	VFMADD213PD  Y11, Y7, Y10
-	VFMADD213PD  constants<>+6144(SB), Y7, Y10
+	VCMPPD       $0x01, Y1, Y0, Y2
+	VBLENDVPD    Y2, Y0, Y1, Y3
+	VBLENDVPD    Y2, Y1, Y0, Y4
+	VDIVPD       Y4, Y3, Y5
+	VMULPD       Y5, Y5, Y6
+	VMULPD       Y6, Y6, Y7
+	VMOVDQU      constants<>+5536(SB), Y8
+	VFMADD231PD  constants<>+5504(SB), Y7, Y8
+	VFMADD213PD  constants<>+5568(SB), Y7, Y8
+	VFMADD213PD  constants<>+5600(SB), Y7, Y8
+	VFMADD213PD  constants<>+5632(SB), Y7, Y8
+	VFMADD213PD  constants<>+5664(SB), Y7, Y8
+	VFMADD213PD  constants<>+5696(SB), Y7, Y8
+	VFMADD213PD  constants<>+5728(SB), Y7, Y8
+	VFMADD213PD  constants<>+5760(SB), Y7, Y8
+	VFMADD213PD  constants<>+5792(SB), Y7, Y8
+	VMOVDQU      constants<>+5856(SB), Y9
+	VFMADD231PD  constants<>+5824(SB), Y7, Y9
+	VFMADD213PD  constants<>+5888(SB), Y7, Y9
+	VFMADD213PD  constants<>+5920(SB), Y7, Y9
+	VFMADD213PD  constants<>+5952(SB), Y7, Y9
+	VFMADD213PD  constants<>+5984(SB), Y7, Y9
+	VFMADD213PD  constants<>+6016(SB), Y7, Y9
+	VFMADD213PD  constants<>+6048(SB), Y7, Y9
+	VFMADD213PD  constants<>+6080(SB), Y7, Y9
+	VFMADD213PD  constants<>+6112(SB), Y7, Y9
+	VFMADD213PD  Y9, Y6, Y8
+	VFMADD213PD  constants<>+6144(SB), Y6, Y8
+	VMOVDQU      Y3, Y7
+	VFNMADD231PD Y4, Y5, Y7
+	VDIVPD       Y4, Y7, Y7
+	VMOVDQU      constants<>+2080(SB), Y9
+	VFMADD231PD  constants<>+4544(SB), Y6, Y9
+	VMULPD       Y9, Y7, Y7
 	VMOVDQU      constants<>+6176(SB), Y9
-	VCMPPD       $0x01, Y0, Y9, Y9
-	VCMPPD       $0x01, constants<>+2816(SB), Y4, Y11
-	VPAND        Y11, Y9, Y9
-	VFNMADD231PD Y4, Y1, Y0
-	VDIVPD       Y4, Y0, Y0
-	VMOVDQU      constants<>+4416(SB), Y4
-	VFMADD213PD  constants<>+1728(SB), Y4, Y7
+	VCMPPD       $0x01, Y3, Y9, Y3
+	VCMPPD       $0x01, constants<>+3072(SB), Y4, Y9
+	VPAND        Y9, Y3, Y3
+	VMOVDQU      constants<>+2624(SB), Y9
+	VBLENDVPD    Y3, Y7, Y9, Y3
+	VMULPD       Y5, Y6, Y6
+	VFMADD213PD  Y3, Y8, Y6
+	VADDPD       Y6, Y5, Y3
+	VCMPPD       $0x00, Y1, Y0, Y0
+	VBLENDVPD    Y0, constants<>+2624(SB), Y3, Y1
+	VMOVDQU      constants<>+2080(SB), Y7
+	VBLENDVPD    Y2, constants<>+2752(SB), Y7, Y7
+	VMOVDQU      (SI)(R8*8), Y8
+	VPAND        constants<>+256(SB), Y8, Y8
+	VPXOR        Y8, Y7, Y7
+	VMULPD       Y7, Y1, Y1
+	VMOVDQU      constants<>+2624(SB), Y8
+	VCMPPD       $0x01, Y4, Y8, Y4
+	VPAND        Y4, Y0, Y4
+	VMOVDQU      (SI)(R8*8), Y8
+	VMOVDQU      constants<>+2624(SB), Y9
+	VBLENDVPD    Y8, constants<>+2848(SB), Y9, Y8
+	VBLENDVPD    Y2, constants<>+2080(SB), Y8, Y2
+	VMOVDQU      (SI)(R8*8), Y8
+	VMOVDQU      constants<>+2528(SB), Y9
+	VBLENDVPD    Y8, constants<>+5440(SB), Y9, Y8
+	VBLENDVPD    Y4, Y8, Y2, Y2
+	VMULPD       constants<>+5472(SB), Y2, Y4
+	VADDPD       Y1, Y4, Y8
+	VSUBPD       Y4, Y8, Y9
+	VSUBPD       Y9, Y8, Y10
+	VSUBPD       Y10, Y4, Y10
+	VSUBPD       Y9, Y1, Y1
+	VADDPD       Y1, Y10, Y1
+	VSUBPD       Y3, Y5, Y3
+	VADDPD       Y6, Y3, Y3
+	VBLENDVPD    Y0, constants<>+2624(SB), Y3, Y0
 	VMULPD       Y7, Y0, Y0
-	VMOVDQU      constants<>+2624(SB), Y4
-	VBLENDVPD    Y9, Y0, Y4, Y0
-	VFMADD213PD  Y0, Y10, Y8
-	VADDPD       Y8, Y1, Y0
-	VBLENDVPD    Y2, constants<>+2624(SB), Y0, Y4
-	VMOVDQU      constants<>+1728(SB), Y7
-	VBLENDVPD    Y3, constants<>+2752(SB), Y7, Y3
-	VMOVDQU      (SI)(R8*8), Y7
-	VPAND        constants<>+256(SB), Y7, Y7
-	VPXOR        Y7, Y3, Y3
-	VMULPD       Y3, Y4, Y4
-	VADDPD       Y4, Y6, Y7
-	VSUBPD       Y6, Y7, Y9
-	VSUBPD       Y9, Y7, Y10
-	VSUBPD       Y10, Y6, Y10
-	VSUBPD       Y9, Y4, Y4
-	VADDPD       Y4, Y10, Y4
-	VFMSUB231PD  constants<>+5120(SB), Y5, Y6
-	VMOVDQU      constants<>+6208(SB), Y9
-	VFMADD213PD  Y6, Y9, Y5
-	VSUBPD       Y0, Y1, Y0
-	VADDPD       Y8, Y0, Y0
-	VBLENDVPD    Y2, constants<>+2624(SB), Y0, Y0
-	VMULPD       Y3, Y0, Y0
-	VADDPD       Y0, Y5, Y0
-	VADDPD       Y0, Y4, Y0
-	VADDPD       Y0, Y7, Y0
+	VFMSUB231PD  constants<>+5472(SB), Y2, Y4
+	VFMADD132PD  constants<>+6208(SB), Y4, Y2
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y0, Y1, Y0
+	VADDPD       Y0, Y8, Y0
 	VMOVDQU      (DX)(R8*8), Y1
 	VPAND        constants<>+256(SB), Y1, Y1
 	VPXOR        Y1, Y0, Y0
@@ -13410,51 +13875,50 @@ loop1:
 
 lanes2:
 	VCVTPS2PD    (DX)(SI*4), Y0
-	VMOVDQU      constants<>+1728(SB), Y1
+	VMOVDQU      constants<>+2080(SB), Y1
 	VFNMADD231PD Y0, Y0, Y1
 	VSQRTPD      Y1, Y1
 	VPAND        constants<>+1568(SB), Y1, Y2
 	VPAND        constants<>+1568(SB), Y0, Y3
-	VCMPPD       $0x00, Y3, Y2, Y4
-	VCMPPD       $0x01, Y3, Y2, Y5
-	VBLENDVPD    Y5, Y3, Y2, Y6
-	VMOVDQU      constants<>+2624(SB), Y7
-	VCMPPD       $0x01, Y6, Y7, Y7
-	VPAND        Y7, Y4, Y7
-	VMOVDQU      Y1, Y8
-	VMOVDQU      constants<>+2528(SB), Y9
-	VBLENDVPD    Y8, constants<>+5088(SB), Y9, Y9
-	VMOVDQU      constants<>+2624(SB), Y10
-	VBLENDVPD    Y8, constants<>+2912(SB), Y10, Y8
-	VBLENDVPD    Y5, constants<>+1728(SB), Y8, Y8
-	VBLENDVPD    Y7, Y9, Y8, Y7
-	VMULPD       constants<>+2528(SB), Y7, Y7
-	VBLENDVPD    Y5, Y2, Y3, Y2
-	VDIVPD       Y6, Y2, Y2
-	VMULPD       Y2, Y2, Y3
-	VMULPD       Y2, Y3, Y6
-	VMULPD       Y3, Y3, Y8
-	VMOVDQU      constants<>+5184(SB), Y9
-	VFMADD231PD  constants<>+5152(SB), Y8, Y9
+	VCMPPD       $0x01, Y3, Y2, Y4
+	VBLENDVPD    Y4, Y2, Y3, Y5
+	VBLENDVPD    Y4, Y3, Y2, Y6
+	VDIVPD       Y6, Y5, Y5
+	VMULPD       Y5, Y5, Y7
+	VMULPD       Y7, Y7, Y8
+	VMOVDQU      constants<>+5120(SB), Y9
+	VFMADD231PD  constants<>+5088(SB), Y8, Y9
+	VFMADD213PD  constants<>+5152(SB), Y8, Y9
+	VFMADD213PD  constants<>+5184(SB), Y8, Y9
 	VFMADD213PD  constants<>+5216(SB), Y8, Y9
-	VFMADD213PD  constants<>+5248(SB), Y8, Y9
-	VFMADD213PD  constants<>+5280(SB), Y8, Y9
-	VMOVDQU      constants<>+5344(SB), Y10
-	VFMADD231PD  constants<>+5312(SB), Y8, Y10
+	VMOVDQU      constants<>+5280(SB), Y10
+	VFMADD231PD  constants<>+5248(SB), Y8, Y10
+	VFMADD213PD  constants<>+5312(SB), Y8, Y10
+	VFMADD213PD  constants<>+5344(SB), Y8, Y10
 	VFMADD213PD  constants<>+5376(SB), Y8, Y10
-	VFMADD213PD  constants<>+5408(SB), Y8, Y10
-	VFMADD213PD  constants<>+5440(SB), Y8, Y10
-	VFMADD213PD  Y10, Y3, Y9
-	VFMADD213PD  constants<>+5472(SB), Y3, Y9
-	VFMADD213PD  Y2, Y9, Y6
-	VMULPD       constants<>+6240(SB), Y6, Y2
-	VBLENDVPD    Y4, constants<>+2624(SB), Y2, Y2
-	VMOVDQU      constants<>+1728(SB), Y3
-	VBLENDVPD    Y5, constants<>+2752(SB), Y3, Y3
-	VPAND        constants<>+256(SB), Y1, Y1
-	VPXOR        Y1, Y3, Y1
-	VMULPD       Y1, Y2, Y1
-	VADDPD       Y1, Y7, Y1
+	VFMADD213PD  Y10, Y7, Y9
+	VFMADD213PD  constants<>+5408(SB), Y7, Y9
+	VMULPD       Y5, Y7, Y7
+	VFMADD213PD  Y5, Y9, Y7
+	VMULPD       constants<>+6240(SB), Y7, Y5
+	VCMPPD       $0x00, Y3, Y2, Y2
+	VBLENDVPD    Y2, constants<>+2624(SB), Y5, Y3
+	VMOVDQU      constants<>+2080(SB), Y5
+	VBLENDVPD    Y4, constants<>+2752(SB), Y5, Y5
+	VPAND        constants<>+256(SB), Y1, Y7
+	VPXOR        Y7, Y5, Y5
+	VMULPD       Y5, Y3, Y3
+	VMOVDQU      constants<>+2624(SB), Y5
+	VCMPPD       $0x01, Y6, Y5, Y5
+	VPAND        Y5, Y2, Y2
+	VMOVDQU      constants<>+2624(SB), Y5
+	VBLENDVPD    Y1, constants<>+2848(SB), Y5, Y5
+	VBLENDVPD    Y4, constants<>+2080(SB), Y5, Y4
+	VMOVDQU      constants<>+2528(SB), Y5
+	VBLENDVPD    Y1, constants<>+5440(SB), Y5, Y1
+	VBLENDVPD    Y2, Y1, Y4, Y1
+	VMULPD       constants<>+2528(SB), Y1, Y1
+	VADDPD       Y3, Y1, Y1
 	VPAND        constants<>+256(SB), Y0, Y0
 	VPXOR        Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
@@ -13484,95 +13948,92 @@ loop1:
 	XORL SI, SI
 
 lanes2:
-	VMOVDQU      constants<>+1728(SB), Y0
+	VMOVDQU      constants<>+2080(SB), Y0
 	VMOVDQU      (DX)(SI*8), Y1
 	VFNMADD231PD (DX)(SI*8), Y1, Y0
 	VSQRTPD      Y0, Y0
 	VPAND        constants<>+1568(SB), Y0, Y1
 	VMOVDQU      (DX)(SI*8), Y2
 	VPAND        constants<>+1568(SB), Y2, Y2
-	VCMPPD       $0x00, Y2, Y1, Y3
-	VCMPPD       $0x01, Y2, Y1, Y4
-	VBLENDVPD    Y4, Y2, Y1, Y5
-	VMOVDQU      constants<>+2624(SB), Y6
-	VCMPPD       $0x01, Y5, Y6, Y6
-	VPAND        Y6, Y3, Y6
-	VMOVDQU      Y0, Y7
-	VMOVDQU      constants<>+2528(SB), Y8
-	VBLENDVPD    Y7, constants<>+5088(SB), Y8, Y8
-	VMOVDQU      constants<>+2624(SB), Y9
-	VBLENDVPD    Y7, constants<>+2912(SB), Y9, Y7
-	VBLENDVPD    Y4, constants<>+1728(SB), Y7, Y7
-	VBLENDVPD    Y6, Y8, Y7, Y6
-	VMULPD       constants<>+2528(SB), Y6, Y7
-	VBLENDVPD    Y4, Y1, Y2, Y1
-	VDIVPD       Y5, Y1, Y2
-	VMULPD       Y2, Y2, Y8
-	VMULPD       Y2, Y8, Y9
-	VMULPD       Y8, Y8, Y10
-	VMOVDQU      constants<>+5536(SB), Y11
-	VFMADD231PD  constants<>+5504(SB), Y10, Y11
-	VFMADD213PD  constants<>+5568(SB), Y10, Y11
-	VFMADD213PD  constants<>+5600(SB), Y10, Y11
-	VFMADD213PD  constants<>+5632(SB), Y10, Y11
-	VFMADD213PD  constants<>+5664(SB), Y10, Y11
-	VFMADD213PD  constants<>+5696(SB), Y10, Y11
-	VFMADD213PD  constants<>+5728(SB), Y10, Y11
-	VFMADD213PD  constants<>+5760(SB), Y10, Y11
-	VFMADD213PD  constants<>+5792(SB), Y10, Y11
-	VMOVDQU      constants<>+5856(SB), Y12
-	VFMADD231PD  constants<>+5824(SB), Y10, Y12
-	VFMADD213PD  constants<>+5888(SB), Y10, Y12
-	VFMADD213PD  constants<>+5920(SB), Y10, Y12
-	VFMADD213PD  constants<>+5952(SB), Y10, Y12
-	VFMADD213PD  constants<>+5984(SB), Y10, Y12
-	VFMADD213PD  constants<>+6016(SB), Y10, Y12
-	VFMADD213PD  constants<>+6048(SB), Y10, Y12
-	VFMADD213PD  constants<>+6080(SB), Y10, Y12
-	VFMADD213PD  constants<>+6112(SB), Y10, Y12
-	VFMADD213PD  Y12, Y8, Y11
-	VFMADD213PD  constants<>+6144(SB), Y8, Y11
+	VCMPPD       $0x01, Y2, Y1, Y3
+	VBLENDVPD    Y3, Y1, Y2, Y4
+	VBLENDVPD    Y3, Y2, Y1, Y5
+	VDIVPD       Y5, Y4, Y6
+	VMULPD       Y6, Y6, Y7
+	VMULPD       Y7, Y7, Y8
+	VMOVDQU      constants<>+5536(SB), Y9
+	VFMADD231PD  constants<>+5504(SB), Y8, Y9
+	VFMADD213PD  constants<>+5568(SB), Y8, Y9
+	VFMADD213PD  constants<>+5600(SB), Y8, Y9
+	VFMADD213PD  constants<>+5632(SB), Y8, Y9
+	VFMADD213PD  constants<>+5664(SB), Y8, Y9
+	VFMADD213PD  constants<>+5696(SB), Y8, Y9
+	VFMADD213PD  constants<>+5728(SB), Y8, Y9
+	VFMADD213PD  constants<>+5760(SB), Y8, Y9
+	VFMADD213PD  constants<>+5792(SB), Y8, Y9
+	VMOVDQU      constants<>+5856(SB), Y10
+	VFMADD231PD  constants<>+5824(SB), Y8, Y10
+	VFMADD213PD  constants<>+5888(SB), Y8, Y10
+	VFMADD213PD  constants<>+5920(SB), Y8, Y10
+	VFMADD213PD  constants<>+5952(SB), Y8, Y10
+	VFMADD213PD  constants<>+5984(SB), Y8, Y10
+	VFMADD213PD  constants<>+6016(SB), Y8, Y10
+	VFMADD213PD  constants<>+6048(SB), Y8, Y10
+	VFMADD213PD  constants<>+6080(SB), Y8, Y10
+	VFMADD213PD  constants<>+6112(SB), Y8, Y10
+	VFMADD213PD  Y10, Y7, Y9
+	VFMADD213PD  constants<>+6144(SB), Y7, Y9
+	VMOVDQU      Y4, Y8
+	VFNMADD231PD Y5, Y6, Y8
+	VDIVPD       Y5, Y8, Y8
+	VMOVDQU      constants<>+2080(SB), Y10
+	VFMADD231PD  constants<>+4544(SB), Y7, Y10
+	VMULPD       Y10, Y8, Y8
 	VMOVDQU      constants<>+6176(SB), Y10
-	VCMPPD       $0x01, Y1, Y10, Y10
-	VCMPPD       $0x01, constants<>+2816(SB), Y5, Y12
-	VPAND        Y12, Y10, Y10
-	VFNMADD231PD Y5, Y2, Y1
-	VDIVPD       Y5, Y1, Y1
-	VMOVDQU      constants<>+4416(SB), Y5
-	VFMADD213PD  constants<>+1728(SB), Y5, Y8
-	VMULPD       Y8, Y1, Y1
-	VMOVDQU      constants<>+2624(SB), Y5
-	VBLENDVPD    Y10, Y1, Y5, Y1
-	VFMADD213PD  Y1, Y11, Y9
-	VADDPD       Y9, Y2, Y1
-	VMULPD       constants<>+6240(SB), Y1, Y5
-	VBLENDVPD    Y3, constants<>+2624(SB), Y5, Y8
-	VMOVDQU      constants<>+1728(SB), Y10
-	VBLENDVPD    Y4, constants<>+2752(SB), Y10, Y4
-	VPAND        constants<>+256(SB), Y0, Y0
-	VPXOR        Y0, Y4, Y0
-	VMULPD       Y0, Y8, Y4
-	VADDPD       Y4, Y7, Y8
-	VSUBPD       Y7, Y8, Y10
-	VSUBPD       Y10, Y8, Y11
-	VSUBPD       Y11, Y7, Y11
-	VSUBPD       Y10, Y4, Y4
-	VADDPD       Y4, Y11, Y4
-	VFMSUB231PD  constants<>+2528(SB), Y6, Y7
+	VCMPPD       $0x01, Y4, Y10, Y4
+	VCMPPD       $0x01, constants<>+3072(SB), Y5, Y10
+	VPAND        Y10, Y4, Y4
 	VMOVDQU      constants<>+2624(SB), Y10
-	VFMADD213PD  Y7, Y10, Y6
-	VSUBPD       Y1, Y2, Y2
-	VADDPD       Y9, Y2, Y2
-	VFMSUB231PD  constants<>+6240(SB), Y1, Y5
-	VMOVDQU      constants<>+6240(SB), Y7
-	VFMADD213PD  Y5, Y7, Y2
-	VMOVDQU      constants<>+6272(SB), Y5
-	VFMADD213PD  Y2, Y5, Y1
-	VBLENDVPD    Y3, constants<>+2624(SB), Y1, Y1
-	VMULPD       Y0, Y1, Y0
-	VADDPD       Y0, Y6, Y0
-	VADDPD       Y0, Y4, Y0
-	VADDPD       Y0, Y8, Y0
+	VBLENDVPD    Y4, Y8, Y10, Y4
+	VMULPD       Y6, Y7, Y7
+	VFMADD213PD  Y4, Y9, Y7
+	VADDPD       Y7, Y6, Y4
+	VMULPD       constants<>+6240(SB), Y4, Y8
+	VCMPPD       $0x00, Y2, Y1, Y1
+	VBLENDVPD    Y1, constants<>+2624(SB), Y8, Y2
+	VMOVDQU      constants<>+2080(SB), Y9
+	VBLENDVPD    Y3, constants<>+2752(SB), Y9, Y9
+	VPAND        constants<>+256(SB), Y0, Y10
+	VPXOR        Y10, Y9, Y9
+	VMULPD       Y9, Y2, Y2
+	VMOVDQU      constants<>+2624(SB), Y10
+	VCMPPD       $0x01, Y5, Y10, Y5
+	VPAND        Y5, Y1, Y5
+	VMOVDQU      constants<>+2624(SB), Y10
+	VBLENDVPD    Y0, constants<>+2848(SB), Y10, Y10
+	VBLENDVPD    Y3, constants<>+2080(SB), Y10, Y3
+	VMOVDQU      constants<>+2528(SB), Y10
+	VBLENDVPD    Y0, constants<>+5440(SB), Y10, Y0
+	VBLENDVPD    Y5, Y0, Y3, Y0
+	VMULPD       constants<>+2528(SB), Y0, Y3
+	VADDPD       Y2, Y3, Y5
+	VSUBPD       Y3, Y5, Y10
+	VSUBPD       Y10, Y5, Y11
+	VSUBPD       Y11, Y3, Y11
+	VSUBPD       Y10, Y2, Y2
+	VADDPD       Y2, Y11, Y2
+	VSUBPD       Y4, Y6, Y6
+	VADDPD       Y7, Y6, Y6
+	VFMSUB231PD  constants<>+6240(SB), Y4, Y8
+	VFMADD132PD  constants<>+6240(SB), Y8, Y6
+	VFMADD132PD  constants<>+6272(SB), Y6, Y4
+	VBLENDVPD    Y1, constants<>+2624(SB), Y4, Y1
+	VMULPD       Y9, Y1, Y1
+	VFMSUB231PD  constants<>+2528(SB), Y0, Y3
+	VFMADD132PD  constants<>+2624(SB), Y3, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y0, Y5, Y0
 	VMOVDQU      (DX)(SI*8), Y1
 	VPAND        constants<>+256(SB), Y1, Y1
 	VPXOR        Y1, Y0, Y0
@@ -13603,52 +14064,51 @@ loop1:
 
 lanes2:
 	VCVTPS2PD    (DX)(SI*4), Y0
-	VPAND        constants<>+1568(SB), Y0, Y1
-	VMOVDQU      constants<>+1728(SB), Y2
-	VFNMADD231PD Y0, Y0, Y2
-	VSQRTPD      Y2, Y2
-	VPAND        constants<>+1568(SB), Y2, Y3
-	VCMPPD       $0x00, Y3, Y1, Y4
-	VCMPPD       $0x01, Y3, Y1, Y5
-	VBLENDVPD    Y5, Y3, Y1, Y6
-	VMOVDQU      constants<>+2624(SB), Y7
-	VCMPPD       $0x01, Y6, Y7, Y7
-	VPAND        Y7, Y4, Y7
-	VMOVDQU      Y0, Y8
-	VMOVDQU      constants<>+2528(SB), Y9
-	VBLENDVPD    Y8, constants<>+5088(SB), Y9, Y9
-	VMOVDQU      constants<>+2624(SB), Y10
-	VBLENDVPD    Y8, constants<>+2912(SB), Y10, Y8
-	VBLENDVPD    Y5, constants<>+1728(SB), Y8, Y8
-	VBLENDVPD    Y7, Y9, Y8, Y7
-	VMULPD       constants<>+2528(SB), Y7, Y7
-	VBLENDVPD    Y5, Y1, Y3, Y1
-	VDIVPD       Y6, Y1, Y1
-	VMULPD       Y1, Y1, Y3
-	VMULPD       Y1, Y3, Y6
-	VMULPD       Y3, Y3, Y8
-	VMOVDQU      constants<>+5184(SB), Y9
-	VFMADD231PD  constants<>+5152(SB), Y8, Y9
+	VMOVDQU      constants<>+2080(SB), Y1
+	VFNMADD231PD Y0, Y0, Y1
+	VSQRTPD      Y1, Y1
+	VPAND        constants<>+1568(SB), Y1, Y2
+	VPAND        constants<>+1568(SB), Y0, Y3
+	VCMPPD       $0x01, Y2, Y3, Y4
+	VBLENDVPD    Y4, Y3, Y2, Y5
+	VBLENDVPD    Y4, Y2, Y3, Y6
+	VDIVPD       Y6, Y5, Y5
+	VMULPD       Y5, Y5, Y7
+	VMULPD       Y7, Y7, Y8
+	VMOVDQU      constants<>+5120(SB), Y9
+	VFMADD231PD  constants<>+5088(SB), Y8, Y9
+	VFMADD213PD  constants<>+5152(SB), Y8, Y9
+	VFMADD213PD  constants<>+5184(SB), Y8, Y9
 	VFMADD213PD  constants<>+5216(SB), Y8, Y9
-	VFMADD213PD  constants<>+5248(SB), Y8, Y9
-	VFMADD213PD  constants<>+5280(SB), Y8, Y9
-	VMOVDQU      constants<>+5344(SB), Y10
-	VFMADD231PD  constants<>+5312(SB), Y8, Y10
+	VMOVDQU      constants<>+5280(SB), Y10
+	VFMADD231PD  constants<>+5248(SB), Y8, Y10
+	VFMADD213PD  constants<>+5312(SB), Y8, Y10
+	VFMADD213PD  constants<>+5344(SB), Y8, Y10
 	VFMADD213PD  constants<>+5376(SB), Y8, Y10
-	VFMADD213PD  constants<>+5408(SB), Y8, Y10
-	VFMADD213PD  constants<>+5440(SB), Y8, Y10
-	VFMADD213PD  Y10, Y3, Y9
-	VFMADD213PD  constants<>+5472(SB), Y3, Y9
-	VFMADD213PD  Y1, Y9, Y6
-	VMULPD       constants<>+6240(SB), Y6, Y1
-	VBLENDVPD    Y4, constants<>+2624(SB), Y1, Y1
-	VMOVDQU      constants<>+1728(SB), Y3
-	VBLENDVPD    Y5, constants<>+2752(SB), Y3, Y3
-	VPAND        constants<>+256(SB), Y0, Y0
-	VPXOR        Y0, Y3, Y0
-	VMULPD       Y0, Y1, Y0
-	VADDPD       Y0, Y7, Y0
-	VPAND        constants<>+256(SB), Y2, Y1
+	VFMADD213PD  Y10, Y7, Y9
+	VFMADD213PD  constants<>+5408(SB), Y7, Y9
+	VMULPD       Y5, Y7, Y7
+	VFMADD213PD  Y5, Y9, Y7
+	VMULPD       constants<>+6240(SB), Y7, Y5
+	VCMPPD       $0x00, Y2, Y3, Y2
+	VBLENDVPD    Y2, constants<>+2624(SB), Y5, Y3
+	VMOVDQU      constants<>+2080(SB), Y5
+	VBLENDVPD    Y4, constants<>+2752(SB), Y5, Y5
+	VPAND        constants<>+256(SB), Y0, Y7
+	VPXOR        Y7, Y5, Y5
+	VMULPD       Y5, Y3, Y3
+	VMOVDQU      constants<>+2624(SB), Y5
+	VCMPPD       $0x01, Y6, Y5, Y5
+	VPAND        Y5, Y2, Y2
+	VMOVDQU      constants<>+2624(SB), Y5
+	VBLENDVPD    Y0, constants<>+2848(SB), Y5, Y5
+	VBLENDVPD    Y4, constants<>+2080(SB), Y5, Y4
+	VMOVDQU      constants<>+2528(SB), Y5
+	VBLENDVPD    Y0, constants<>+5440(SB), Y5, Y0
+	VBLENDVPD    Y2, Y0, Y4, Y0
+	VMULPD       constants<>+2528(SB), Y0, Y0
+	VADDPD       Y3, Y0, Y0
+	VPAND        constants<>+256(SB), Y1, Y1
 	VPXOR        Y1, Y0, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
@@ -13677,98 +14137,97 @@ loop1:
 	XORL SI, SI
 
 lanes2:
-	VMOVDQU      (DX)(SI*8), Y0
-	VPAND        constants<>+1568(SB), Y0, Y0
-	VMOVDQU      constants<>+1728(SB), Y1
+	VMOVDQU      constants<>+2080(SB), Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VFNMADD231PD (DX)(SI*8), Y1, Y0
+	VSQRTPD      Y0, Y0
+	VPAND        constants<>+1568(SB), Y0, Y1
 	VMOVDQU      (DX)(SI*8), Y2
-	VFNMADD231PD (DX)(SI*8), Y2, Y1
-	VSQRTPD      Y1, Y1
-	VPAND        constants<>+1568(SB), Y1, Y2
-	VCMPPD       $0x00, Y2, Y0, Y3
-	VCMPPD       $0x01, Y2, Y0, Y4
-	VBLENDVPD    Y4, Y2, Y0, Y5
-	VMOVDQU      constants<>+2624(SB), Y6
-	VCMPPD       $0x01, Y5, Y6, Y6
-	VPAND        Y6, Y3, Y6
-	VMOVDQU      (DX)(SI*8), Y7
-	VMOVDQU      constants<>+2528(SB), Y8
-	VBLENDVPD    Y7, constants<>+5088(SB), Y8, Y8
-	VMOVDQU      constants<>+2624(SB), Y9
-	VBLENDVPD    Y7, constants<>+2912(SB), Y9, Y7
-	VBLENDVPD    Y4, constants<>+1728(SB), Y7, Y7
-	VBLENDVPD    Y6, Y8, Y7, Y6
-	VMULPD       constants<>+2528(SB), Y6, Y7
-	VBLENDVPD    Y4, Y0, Y2, Y0
-	VDIVPD       Y5, Y0, Y2
-	VMULPD       Y2, Y2, Y8
-	VMULPD       Y2, Y8, Y9
-	VMULPD       Y8, Y8, Y10
-	VMOVDQU      constants<>+5536(SB), Y11
-	VFMADD231PD  constants<>+5504(SB), Y10, Y11
-	VFMADD213PD  constants<>+5568(SB), Y10, Y11
-	VFMADD213PD  constants<>+5600(SB), Y10, Y11
-	VFMADD213PD  constants<>+5632(SB), Y10, Y11
-	VFMADD213PD  constants<>+5664(SB), Y10, Y11
-	VFMADD213PD  constants<>+5696(SB), Y10, Y11
-	VFMADD213PD  constants<>+5728(SB), Y10, Y11
-	VFMADD213PD  constants<>+5760(SB), Y10, Y11
-	VFMADD213PD  constants<>+5792(SB), Y10, Y11
-	VMOVDQU      constants<>+5856(SB), Y12
-	VFMADD231PD  constants<>+5824(SB), Y10, Y12
-	VFMADD213PD  constants<>+5888(SB), Y10, Y12
-	VFMADD213PD  constants<>+5920(SB), Y10, Y12
-	VFMADD213PD  constants<>+5952(SB), Y10, Y12
-	VFMADD213PD  constants<>+5984(SB), Y10, Y12
-	VFMADD213PD  constants<>+6016(SB), Y10, Y12
-	VFMADD213PD  constants<>+6048(SB), Y10, Y12
-	VFMADD213PD  constants<>+6080(SB), Y10, Y12
-	VFMADD213PD  constants<>+6112(SB), Y10, Y12
-	VFMADD213PD  Y12, Y8, Y11
-	VFMADD213PD  constants<>+6144(SB), Y8, Y11
+	VPAND        constants<>+1568(SB), Y2, Y2
+	VCMPPD       $0x01, Y1, Y2, Y3
+	VBLENDVPD    Y3, Y2, Y1, Y4
+	VBLENDVPD    Y3, Y1, Y2, Y5
+	VDIVPD       Y5, Y4, Y6
+	VMULPD       Y6, Y6, Y7
+	VMULPD       Y7, Y7, Y8
+	VMOVDQU      constants<>+5536(SB), Y9
+	VFMADD231PD  constants<>+5504(SB), Y8, Y9
+	VFMADD213PD  constants<>+5568(SB), Y8, Y9
+	VFMADD213PD  constants<>+5600(SB), Y8, Y9
+	VFMADD213PD  constants<>+5632(SB), Y8, Y9
+	VFMADD213PD  constants<>+5664(SB), Y8, Y9
+	VFMADD213PD  constants<>+5696(SB), Y8, Y9
+	VFMADD213PD  constants<>+5728(SB), Y8, Y9
+	VFMADD213PD  constants<>+5760(SB), Y8, Y9
+	VFMADD213PD  constants<>+5792(SB), Y8, Y9
+	VMOVDQU      constants<>+5856(SB), Y10
+	VFMADD231PD  constants<>+5824(SB), Y8, Y10
+	VFMADD213PD  constants<>+5888(SB), Y8, Y10
+	VFMADD213PD  constants<>+5920(SB), Y8, Y10
+	VFMADD213PD  constants<>+5952(SB), Y8, Y10
+	VFMADD213PD  constants<>+5984(SB), Y8, Y10
+	VFMADD213PD  constants<>+6016(SB), Y8, Y10
+	VFMADD213PD  constants<>+6048(SB), Y8, Y10
+	VFMADD213PD  constants<>+6080(SB), Y8, Y10
+	VFMADD213PD  constants<>+6112(SB), Y8, Y10
+	VFMADD213PD  Y10, Y7, Y9
+	VFMADD213PD  constants<>+6144(SB), Y7, Y9
+	VMOVDQU      Y4, Y8
+	VFNMADD231PD Y5, Y6, Y8
+	VDIVPD       Y5, Y8, Y8
+	VMOVDQU      constants<>+2080(SB), Y10
+	VFMADD231PD  constants<>+4544(SB), Y7, Y10
+	VMULPD       Y10, Y8, Y8
 	VMOVDQU      constants<>+6176(SB), Y10
-	VCMPPD       $0x01, Y0, Y10, Y10
-	VCMPPD       $0x01, constants<>+2816(SB), Y5, Y12
-	VPAND        Y12, Y10, Y10
-	VFNMADD231PD Y5, Y2, Y0
-	VDIVPD       Y5, Y0, Y0
-	VMOVDQU      constants<>+4416(SB), Y5
-	VFMADD213PD  constants<>+1728(SB), Y5, Y8
-	VMULPD       Y8, Y0, Y0
-	VMOVDQU      constants<>+2624(SB), Y5
-	VBLENDVPD    Y10, Y0, Y5, Y0
-	VFMADD213PD  Y0, Y11, Y9
-	VADDPD       Y9, Y2, Y0
-	VMULPD       constants<>+6240(SB), Y0, Y5
-	VBLENDVPD    Y3, constants<>+2624(SB), Y5, Y8
-	VMOVDQU      constants<>+1728(SB), Y10
-	VBLENDVPD    Y4, constants<>+2752(SB), Y10, Y4
+	VCMPPD       $0x01, Y4, Y10, Y4
+	VCMPPD       $0x01, constants<>+3072(SB), Y5, Y10
+	VPAND        Y10, Y4, Y4
+	VMOVDQU      constants<>+2624(SB), Y10
+	VBLENDVPD    Y4, Y8, Y10, Y4
+	VMULPD       Y6, Y7, Y7
+	VFMADD213PD  Y4, Y9, Y7
+	VADDPD       Y7, Y6, Y4
+	VMULPD       constants<>+6240(SB), Y4, Y8
+	VCMPPD       $0x00, Y1, Y2, Y1
+	VBLENDVPD    Y1, constants<>+2624(SB), Y8, Y2
+	VMOVDQU      constants<>+2080(SB), Y9
+	VBLENDVPD    Y3, constants<>+2752(SB), Y9, Y9
 	VMOVDQU      (DX)(SI*8), Y10
 	VPAND        constants<>+256(SB), Y10, Y10
-	VPXOR        Y10, Y4, Y4
-	VMULPD       Y4, Y8, Y8
-	VADDPD       Y8, Y7, Y10
-	VSUBPD       Y7, Y10, Y11
-	VSUBPD       Y11, Y10, Y12
-	VSUBPD       Y12, Y7, Y12
-	VSUBPD       Y11, Y8, Y8
-	VADDPD       Y8, Y12, Y8
-	VFMSUB231PD  constants<>+2528(SB), Y6, Y7
+	VPXOR        Y10, Y9, Y9
+	VMULPD       Y9, Y2, Y2
+	VMOVDQU      constants<>+2624(SB), Y10
+	VCMPPD       $0x01, Y5, Y10, Y5
+	VPAND        Y5, Y1, Y5
+	VMOVDQU      (DX)(SI*8), Y10
 	VMOVDQU      constants<>+2624(SB), Y11
-	VFMADD213PD  Y7, Y11, Y6
-	VSUBPD       Y0, Y2, Y2
-	VADDPD       Y9, Y2, Y2
-	VFMSUB231PD  constants<>+6240(SB), Y0, Y5
-	VMOVDQU      constants<>+6240(SB), Y7
-	VFMADD213PD  Y5, Y7, Y2
-	VMOVDQU      constants<>+6272(SB), Y5
-	VFMADD213PD  Y2, Y5, Y0
-	VBLENDVPD    Y3, constants<>+2624(SB), Y0, Y0
-	VMULPD       Y4, Y0, Y0
-	VADDPD       Y0, Y6, Y0
-	VADDPD       Y0, Y8, Y0
-	VADDPD       Y0, Y10, Y0
-	VPAND        constants<>+256(SB), Y1, Y1
-	VPXOR        Y1, Y0, Y0
+	VBLENDVPD    Y10, constants<>+2848(SB), Y11, Y10
+	VBLENDVPD    Y3, constants<>+2080(SB), Y10, Y3
+	VMOVDQU      (DX)(SI*8), Y10
+	VMOVDQU      constants<>+2528(SB), Y11
+	VBLENDVPD    Y10, constants<>+5440(SB), Y11, Y10
+	VBLENDVPD    Y5, Y10, Y3, Y3
+	VMULPD       constants<>+2528(SB), Y3, Y5
+	VADDPD       Y2, Y5, Y10
+	VSUBPD       Y5, Y10, Y11
+	VSUBPD       Y11, Y10, Y12
+	VSUBPD       Y12, Y5, Y12
+	VSUBPD       Y11, Y2, Y2
+	VADDPD       Y2, Y12, Y2
+	VSUBPD       Y4, Y6, Y6
+	VADDPD       Y7, Y6, Y6
+	VFMSUB231PD  constants<>+6240(SB), Y4, Y8
+	VFMADD132PD  constants<>+6240(SB), Y8, Y6
+	VFMADD132PD  constants<>+6272(SB), Y6, Y4
+	VBLENDVPD    Y1, constants<>+2624(SB), Y4, Y1
+	VMULPD       Y9, Y1, Y1
+	VFMSUB231PD  constants<>+2528(SB), Y3, Y5
+	VFMADD132PD  constants<>+2624(SB), Y5, Y3
+	VADDPD       Y1, Y3, Y1
+	VADDPD       Y1, Y2, Y1
+	VADDPD       Y1, Y10, Y1
+	VPAND        constants<>+256(SB), Y0, Y0
+	VPXOR        Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
 	VMOVDQU      Y0, (CX)(SI*8)
@@ -13795,51 +14254,52 @@ loop1:
 	XORL SI, SI
 
 lanes2:
-	VMOVDQU     constants<>+1728(SB), Y0
+	VMOVDQU     constants<>+2080(SB), Y0
 	VPAND       constants<>+1568(SB), Y0, Y0
 	VCVTPS2PD   (DX)(SI*4), Y1
 	VPAND       constants<>+1568(SB), Y1, Y2
-	VCMPPD      $0x00, Y2, Y0, Y3
-	VCMPPD      $0x01, Y2, Y0, Y4
-	VBLENDVPD   Y4, Y2, Y0, Y5
-	VMOVDQU     constants<>+2624(SB), Y6
-	VCMPPD      $0x01, Y5, Y6, Y6
-	VPAND       Y6, Y3, Y6
-	VMOVDQU     constants<>+1728(SB), Y7
-	VMOVDQU     constants<>+2528(SB), Y8
-	VBLENDVPD   Y7, constants<>+5088(SB), Y8, Y8
-	VMOVDQU     constants<>+2624(SB), Y9
-	VBLENDVPD   Y7, constants<>+2912(SB), Y9, Y7
-	VBLENDVPD   Y4, constants<>+1728(SB), Y7, Y7
-	VBLENDVPD   Y6, Y8, Y7, Y6
-	VMULPD      constants<>+2528(SB), Y6, Y6
-	VBLENDVPD   Y4, Y0, Y2, Y0
-	VDIVPD      Y5, Y0, Y0
-	VMULPD      Y0, Y0, Y2
-	VMULPD      Y0, Y2, Y5
-	VMULPD      Y2, Y2, Y7
-	VMOVDQU     constants<>+5184(SB), Y8
-	VFMADD231PD constants<>+5152(SB), Y7, Y8
+	VCMPPD      $0x01, Y2, Y0, Y3
+	VBLENDVPD   Y3, Y0, Y2, Y4
+	VBLENDVPD   Y3, Y2, Y0, Y5
+	VDIVPD      Y5, Y4, Y4
+	VMULPD      Y4, Y4, Y6
+	VMULPD      Y6, Y6, Y7
+	VMOVDQU     constants<>+5120(SB), Y8
+	VFMADD231PD constants<>+5088(SB), Y7, Y8
+	VFMADD213PD constants<>+5152(SB), Y7, Y8
+	VFMADD213PD constants<>+5184(SB), Y7, Y8
 	VFMADD213PD constants<>+5216(SB), Y7, Y8
-	VFMADD213PD constants<>+5248(SB), Y7, Y8
-	VFMADD213PD constants<>+5280(SB), Y7, Y8
-	VMOVDQU     constants<>+5344(SB), Y9
-	VFMADD231PD constants<>+5312(SB), Y7, Y9
+	VMOVDQU     constants<>+5280(SB), Y9
+	VFMADD231PD constants<>+5248(SB), Y7, Y9
+	VFMADD213PD constants<>+5312(SB), Y7, Y9
+	VFMADD213PD constants<>+5344(SB), Y7, Y9
 	VFMADD213PD constants<>+5376(SB), Y7, Y9
-	VFMADD213PD constants<>+5408(SB), Y7, Y9
-	VFMADD213PD constants<>+5440(SB), Y7, Y9
-	VFMADD213PD Y9, Y2, Y8
-	VFMADD213PD constants<>+5472(SB), Y2, Y8
-	VFMADD213PD Y0, Y8, Y5
-	VMULPD      constants<>+6240(SB), Y5, Y0
-	VBLENDVPD   Y3, constants<>+2624(SB), Y0, Y0
-	VMOVDQU     constants<>+1728(SB), Y2
-	VBLENDVPD   Y4, constants<>+2752(SB), Y2, Y2
-	VMOVDQU     constants<>+1728(SB), Y3
-	VPAND       constants<>+256(SB), Y3, Y3
-	VPXOR       Y3, Y2, Y2
-	VMULPD      Y2, Y0, Y0
-	VADDPD      Y0, Y6, Y0
+	VFMADD213PD Y9, Y6, Y8
+	VFMADD213PD constants<>+5408(SB), Y6, Y8
+	VMULPD      Y4, Y6, Y6
+	VFMADD213PD Y4, Y8, Y6
+	VMULPD      constants<>+6240(SB), Y6, Y4
+	VCMPPD      $0x00, Y2, Y0, Y0
+	VBLENDVPD   Y0, constants<>+2624(SB), Y4, Y2
+	VMOVDQU     constants<>+2080(SB), Y4
+	VBLENDVPD   Y3, constants<>+2752(SB), Y4, Y4
+	VMOVDQU     constants<>+2080(SB), Y6
+	VPAND       constants<>+256(SB), Y6, Y6
+	VPXOR       Y6, Y4, Y4
+	VMULPD      Y4, Y2, Y2
+	VMOVDQU     constants<>+2624(SB), Y4
+	VCMPPD      $0x01, Y5, Y4, Y4
+	VPAND       Y4, Y0, Y0
+	VMOVDQU     constants<>+2080(SB), Y4
+	VMOVDQU     constants<>+2624(SB), Y5
+	VBLENDVPD   Y4, constants<>+2848(SB), Y5, Y4
+	VBLENDVPD   Y3, constants<>+2080(SB), Y4, Y3
+	VMOVDQU     constants<>+2080(SB), Y4
+	VMOVDQU     constants<>+2528(SB), Y5
+	VBLENDVPD   Y4, constants<>+5440(SB), Y5, Y4
+	VBLENDVPD   Y0, Y4, Y3, Y0
+	VMULPD      constants<>+2528(SB), Y0, Y0
+	VADDPD      Y2, Y0, Y0
 	VPAND       constants<>+256(SB), Y1, Y1
 	VPXOR       Y1, Y0, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
@@ -13869,92 +14329,91 @@ loop1:
 	XORL SI, SI
 
 lanes2:
-	VMOVDQU      constants<>+1728(SB), Y0
+	VMOVDQU      constants<>+2080(SB), Y0
 	VPAND        constants<>+1568(SB), Y0, Y0
 	VMOVDQU      (DX)(SI*8), Y1
 	VPAND        constants<>+1568(SB), Y1, Y1
-	VCMPPD       $0x00, Y1, Y0, Y2
-	VCMPPD       $0x01, Y1, Y0, Y3
-	VBLENDVPD    Y3, Y1, Y0, Y4
-	VMOVDQU      constants<>+2624(SB), Y5
-	VCMPPD       $0x01, Y4, Y5, Y5
-	VPAND        Y5, Y2, Y5
-	VMOVDQU      constants<>+1728(SB), Y6
-	VMOVDQU      constants<>+2528(SB), Y7
-	VBLENDVPD    Y6, constants<>+5088(SB), Y7, Y7
-	VMOVDQU      constants<>+2624(SB), Y8
-	VBLENDVPD    Y6, constants<>+2912(SB), Y8, Y6
-	VBLENDVPD    Y3, constants<>+1728(SB), Y6, Y6
-	VBLENDVPD    Y5, Y7, Y6, Y5
-	VMULPD       constants<>+2528(SB), Y5, Y6
-	VBLENDVPD    Y3, Y0, Y1, Y0
-	VDIVPD       Y4, Y0, Y1
-	VMULPD       Y1, Y1, Y7
-	VMULPD       Y1, Y7, Y8
-	VMULPD       Y7, Y7, Y9
-	VMOVDQU      constants<>+5536(SB), Y10
-	VFMADD231PD  constants<>+5504(SB), Y9, Y10
-	VFMADD213PD  constants<>+5568(SB), Y9, Y10
-	VFMADD213PD  constants<>+5600(SB), Y9, Y10
-	VFMADD213PD  constants<>+5632(SB), Y9, Y10
-	VFMADD213PD  constants<>+5664(SB), Y9, Y10
-	VFMADD213PD  constants<>+5696(SB), Y9, Y10
-	VFMADD213PD  constants<>+5728(SB), Y9, Y10
-	VFMADD213PD  constants<>+5760(SB), Y9, Y10
-	VFMADD213PD  constants<>+5792(SB), Y9, Y10
-	VMOVDQU      constants<>+5856(SB), Y11
-	VFMADD231PD  constants<>+5824(SB), Y9, Y11
-	VFMADD213PD  constants<>+5888(SB), Y9, Y11
-	VFMADD213PD  constants<>+5920(SB), Y9, Y11
-	VFMADD213PD  constants<>+5952(SB), Y9, Y11
-	VFMADD213PD  constants<>+5984(SB), Y9, Y11
-	VFMADD213PD  constants<>+6016(SB), Y9, Y11
-	VFMADD213PD  constants<>+6048(SB), Y9, Y11
-	VFMADD213PD  constants<>+6080(SB), Y9, Y11
-	VFMADD213PD  constants<>+6112(SB), Y9, Y11
-	VFMADD213PD  Y11, Y7, Y10
-	VFMADD213PD  constants<>+6144(SB), Y7, Y10
+	VCMPPD       $0x01, Y1, Y0, Y2
+	VBLENDVPD    Y2, Y0, Y1, Y3
+	VBLENDVPD    Y2, Y1, Y0, Y4
+	VDIVPD       Y4, Y3, Y5
+	VMULPD       Y5, Y5, Y6
+	VMULPD       Y6, Y6, Y7
+	VMOVDQU      constants<>+5536(SB), Y8
+	VFMADD231PD  constants<>+5504(SB), Y7, Y8
+	VFMADD213PD  constants<>+5568(SB), Y7, Y8
+	VFMADD213PD  constants<>+5600(SB), Y7, Y8
+	VFMADD213PD  constants<>+5632(SB), Y7, Y8
+	VFMADD213PD  constants<>+5664(SB), Y7, Y8
+	VFMADD213PD  constants<>+5696(SB), Y7, Y8
+	VFMADD213PD  constants<>+5728(SB), Y7, Y8
+	VFMADD213PD  constants<>+5760(SB), Y7, Y8
+	VFMADD213PD  constants<>+5792(SB), Y7, Y8
+	VMOVDQU      constants<>+5856(SB), Y9
+	VFMADD231PD  constants<>+5824(SB), Y7, Y9
+	VFMADD213PD  constants<>+5888(SB), Y7, Y9
+	VFMADD213PD  constants<>+5920(SB), Y7, Y9
+	VFMADD213PD  constants<>+5952(SB), Y7, Y9
+	VFMADD213PD  constants<>+5984(SB), Y7, Y9
+	VFMADD213PD  constants<>+6016(SB), Y7, Y9
+	VFMADD213PD  constants<>+6048(SB), Y7, Y9
+	VFMADD213PD  constants<>+6080(SB), Y7, Y9
+	VFMADD213PD  constants<>+6112(SB), Y7, Y9
+	VFMADD213PD  Y9, Y6, Y8
+	VFMADD213PD  constants<>+6144(SB), Y6, Y8
+	VMOVDQU      Y3, Y7
+	VFNMADD231PD Y4, Y5, Y7
+	VDIVPD       Y4, Y7, Y7
+	VMOVDQU      constants<>+2080(SB), Y9
+	VFMADD231PD  constants<>+4544(SB), Y6, Y9
+	VMULPD       Y9, Y7, Y7
 	VMOVDQU      constants<>+6176(SB), Y9
-	VCMPPD       $0x01, Y0, Y9, Y9
-	VCMPPD       $0x01, constants<>+2816(SB), Y4, Y11
-	VPAND        Y11, Y9, Y9
-	VFNMADD231PD Y4, Y1, Y0
-	VDIVPD       Y4, Y0, Y0
-	VMOVDQU      constants<>+4416(SB), Y4
-	VFMADD213PD  constants<>+1728(SB), Y4, Y7
-	VMULPD       Y7, Y0, Y0
-	VMOVDQU      constants<>+2624(SB), Y4
-	VBLENDVPD    Y9, Y0, Y4, Y0
-	VFMADD213PD  Y0, Y10, Y8
-	VADDPD       Y8, Y1, Y0
-	VMULPD       constants<>+6240(SB), Y0, Y4
-	VBLENDVPD    Y2, constants<>+2624(SB), Y4, Y7
-	VMOVDQU      constants<>+1728(SB), Y9
-	VBLENDVPD    Y3, constants<>+2752(SB), Y9, Y3
-	VMOVDQU      constants<>+1728(SB), Y9
+	VCMPPD       $0x01, Y3, Y9, Y3
+	VCMPPD       $0x01, constants<>+3072(SB), Y4, Y9
+	VPAND        Y9, Y3, Y3
+	VMOVDQU      constants<>+2624(SB), Y9
+	VBLENDVPD    Y3, Y7, Y9, Y3
+	VMULPD       Y5, Y6, Y6
+	VFMADD213PD  Y3, Y8, Y6
+	VADDPD       Y6, Y5, Y3
+	VMULPD       constants<>+6240(SB), Y3, Y7
+	VCMPPD       $0x00, Y1, Y0, Y0
+	VBLENDVPD    Y0, constants<>+2624(SB), Y7, Y1
+	VMOVDQU      constants<>+2080(SB), Y8
+	VBLENDVPD    Y2, constants<>+2752(SB), Y8, Y8
+	VMOVDQU      constants<>+2080(SB), Y9
 	VPAND        constants<>+256(SB), Y9, Y9
-	VPXOR        Y9, Y3, Y3
-	VMULPD       Y3, Y7, Y7
-	VADDPD       Y7, Y6, Y9
-	VSUBPD       Y6, Y9, Y10
-	VSUBPD       Y10, Y9, Y11
-	VSUBPD       Y11, Y6, Y11
-	VSUBPD       Y10, Y7, Y7
-	VADDPD       Y7, Y11, Y7
-	VFMSUB231PD  constants<>+2528(SB), Y5, Y6
+	VPXOR        Y9, Y8, Y8
+	VMULPD       Y8, Y1, Y1
+	VMOVDQU      constants<>+2624(SB), Y9
+	VCMPPD       $0x01, Y4, Y9, Y4
+	VPAND        Y4, Y0, Y4
+	VMOVDQU      constants<>+2080(SB), Y9
 	VMOVDQU      constants<>+2624(SB), Y10
-	VFMADD213PD  Y6, Y10, Y5
-	VSUBPD       Y0, Y1, Y1
-	VADDPD       Y8, Y1, Y1
-	VFMSUB231PD  constants<>+6240(SB), Y0, Y4
-	VMOVDQU      constants<>+6240(SB), Y6
-	VFMADD213PD  Y4, Y6, Y1
-	VMOVDQU      constants<>+6272(SB), Y4
-	VFMADD213PD  Y1, Y4, Y0
-	VBLENDVPD    Y2, constants<>+2624(SB), Y0, Y0
-	VMULPD       Y3, Y0, Y0
-	VADDPD       Y0, Y5, Y0
-	VADDPD       Y0, Y7, Y0
+	VBLENDVPD    Y9, constants<>+2848(SB), Y10, Y9
+	VBLENDVPD    Y2, constants<>+2080(SB), Y9, Y2
+	VMOVDQU      constants<>+2080(SB), Y9
+	VMOVDQU      constants<>+2528(SB), Y10
+	VBLENDVPD    Y9, constants<>+5440(SB), Y10, Y9
+	VBLENDVPD    Y4, Y9, Y2, Y2
+	VMULPD       constants<>+2528(SB), Y2, Y4
+	VADDPD       Y1, Y4, Y9
+	VSUBPD       Y4, Y9, Y10
+	VSUBPD       Y10, Y9, Y11
+	VSUBPD       Y11, Y4, Y11
+	VSUBPD       Y10, Y1, Y1
+	VADDPD       Y1, Y11, Y1
+	VSUBPD       Y3, Y5, Y5
+	VADDPD       Y6, Y5, Y5
+	VFMSUB231PD  constants<>+6240(SB), Y3, Y7
+	VFMADD132PD  constants<>+6240(SB), Y7, Y5
+	VFMADD132PD  constants<>+6272(SB), Y5, Y3
+	VBLENDVPD    Y0, constants<>+2624(SB), Y3, Y0
+	VMULPD       Y8, Y0, Y0
+	VFMSUB231PD  constants<>+2528(SB), Y2, Y4
+	VFMADD132PD  constants<>+2624(SB), Y4, Y2
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y0, Y1, Y0
 	VADDPD       Y0, Y9, Y0
 	VMOVDQU      (DX)(SI*8), Y1
 	VPAND        constants<>+256(SB), Y1, Y1
@@ -13991,46 +14450,45 @@ lanes2:
 	VPAND       constants<>+1568(SB), Y0, Y1
 	VCVTPS2PD   (DX)(R8*4), Y2
 	VPAND       constants<>+1568(SB), Y2, Y3
-	VCMPPD      $0x00, Y3, Y1, Y4
-	VCMPPD      $0x01, Y3, Y1, Y5
-	VBLENDVPD   Y5, Y3, Y1, Y6
-	VMOVDQU     constants<>+2624(SB), Y7
-	VCMPPD      $0x01, Y6, Y7, Y7
-	VPAND       Y7, Y4, Y7
-	VMOVDQU     Y0, Y8
-	VMOVDQU     constants<>+2528(SB), Y9
-	VBLENDVPD   Y8, constants<>+5088(SB), Y9, Y9
-	VMOVDQU     constants<>+2624(SB), Y10
-	VBLENDVPD   Y8, constants<>+2912(SB), Y10, Y8
-	VBLENDVPD   Y5, constants<>+1728(SB), Y8, Y8
-	VBLENDVPD   Y7, Y9, Y8, Y7
-	VMULPD      constants<>+2528(SB), Y7, Y7
-	VBLENDVPD   Y5, Y1, Y3, Y1
-	VDIVPD      Y6, Y1, Y1
-	VMULPD      Y1, Y1, Y3
-	VMULPD      Y1, Y3, Y6
-	VMULPD      Y3, Y3, Y8
-	VMOVDQU     constants<>+5184(SB), Y9
-	VFMADD231PD constants<>+5152(SB), Y8, Y9
+	VCMPPD      $0x01, Y3, Y1, Y4
+	VBLENDVPD   Y4, Y1, Y3, Y5
+	VBLENDVPD   Y4, Y3, Y1, Y6
+	VDIVPD      Y6, Y5, Y5
+	VMULPD      Y5, Y5, Y7
+	VMULPD      Y7, Y7, Y8
+	VMOVDQU     constants<>+5120(SB), Y9
+	VFMADD231PD constants<>+5088(SB), Y8, Y9
+	VFMADD213PD constants<>+5152(SB), Y8, Y9
+	VFMADD213PD constants<>+5184(SB), Y8, Y9
 	VFMADD213PD constants<>+5216(SB), Y8, Y9
-	VFMADD213PD constants<>+5248(SB), Y8, Y9
-	VFMADD213PD constants<>+5280(SB), Y8, Y9
-	VMOVDQU     constants<>+5344(SB), Y10
-	VFMADD231PD constants<>+5312(SB), Y8, Y10
+	VMOVDQU     constants<>+5280(SB), Y10
+	VFMADD231PD constants<>+5248(SB), Y8, Y10
+	VFMADD213PD constants<>+5312(SB), Y8, Y10
+	VFMADD213PD constants<>+5344(SB), Y8, Y10
 	VFMADD213PD constants<>+5376(SB), Y8, Y10
-	VFMADD213PD constants<>+5408(SB), Y8, Y10
-	VFMADD213PD constants<>+5440(SB), Y8, Y10
-	VFMADD213PD Y10, Y3, Y9
-	VFMADD213PD constants<>+5472(SB), Y3, Y9
-	VFMADD213PD Y1, Y9, Y6
-	VMULPD      constants<>+6240(SB), Y6, Y1
-	VBLENDVPD   Y4, constants<>+2624(SB), Y1, Y1
-	VMOVDQU     constants<>+1728(SB), Y3
-	VBLENDVPD   Y5, constants<>+2752(SB), Y3, Y3
-	VPAND       constants<>+256(SB), Y0, Y0
-	VPXOR       Y0, Y3, Y0
-	VMULPD      Y0, Y1, Y0
-	VADDPD      Y0, Y7, Y0
+	VFMADD213PD Y10, Y7, Y9
+	VFMADD213PD constants<>+5408(SB), Y7, Y9
+	VMULPD      Y5, Y7, Y7
+	VFMADD213PD Y5, Y9, Y7
+	VMULPD      constants<>+6240(SB), Y7, Y5
+	VCMPPD      $0x00, Y3, Y1, Y1
+	VBLENDVPD   Y1, constants<>+2624(SB), Y5, Y3
+	VMOVDQU     constants<>+2080(SB), Y5
+	VBLENDVPD   Y4, constants<>+2752(SB), Y5, Y5
+	VPAND       constants<>+256(SB), Y0, Y7
+	VPXOR       Y7, Y5, Y5
+	VMULPD      Y5, Y3, Y3
+	VMOVDQU     constants<>+2624(SB), Y5
+	VCMPPD      $0x01, Y6, Y5, Y5
+	VPAND       Y5, Y1, Y1
+	VMOVDQU     constants<>+2624(SB), Y5
+	VBLENDVPD   Y0, constants<>+2848(SB), Y5, Y5
+	VBLENDVPD   Y4, constants<>+2080(SB), Y5, Y4
+	VMOVDQU     constants<>+2528(SB), Y5
+	VBLENDVPD   Y0, constants<>+5440(SB), Y5, Y0
+	VBLENDVPD   Y1, Y0, Y4, Y0
+	VMULPD      constants<>+2528(SB), Y0, Y0
+	VADDPD      Y3, Y0, Y0
 	VPAND       constants<>+256(SB), Y2, Y1
 	VPXOR       Y1, Y0, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
@@ -14067,88 +14525,87 @@ lanes2:
 	VPAND        constants<>+1568(SB), Y0, Y0
 	VMOVDQU      (DX)(R8*8), Y1
 	VPAND        constants<>+1568(SB), Y1, Y1
-	VCMPPD       $0x00, Y1, Y0, Y2
-	VCMPPD       $0x01, Y1, Y0, Y3
-	VBLENDVPD    Y3, Y1, Y0, Y4
-	VMOVDQU      constants<>+2624(SB), Y5
-	VCMPPD       $0x01, Y4, Y5, Y5
-	VPAND        Y5, Y2, Y5
-	VMOVDQU      (SI)(R8*8), Y6
-	VMOVDQU      constants<>+2528(SB), Y7
-	VBLENDVPD    Y6, constants<>+5088(SB), Y7, Y7
-	VMOVDQU      constants<>+2624(SB), Y8
-	VBLENDVPD    Y6, constants<>+2912(SB), Y8, Y6
-	VBLENDVPD    Y3, constants<>+1728(SB), Y6, Y6
-	VBLENDVPD    Y5, Y7, Y6, Y5
-	VMULPD       constants<>+2528(SB), Y5, Y6
-	VBLENDVPD    Y3, Y0, Y1, Y0
-	VDIVPD       Y4, Y0, Y1
-	VMULPD       Y1, Y1, Y7
-	VMULPD       Y1, Y7, Y8
-	VMULPD       Y7, Y7, Y9
-	VMOVDQU      constants<>+5536(SB), Y10
-	VFMADD231PD  constants<>+5504(SB), Y9, Y10
-	VFMADD213PD  constants<>+5568(SB), Y9, Y10
-	VFMADD213PD  constants<>+5600(SB), Y9, Y10
-	VFMADD213PD  constants<>+5632(SB), Y9, Y10
-	VFMADD213PD  constants<>+5664(SB), Y9, Y10
-	VFMADD213PD  constants<>+5696(SB), Y9, Y10
-	VFMADD213PD  constants<>+5728(SB), Y9, Y10
-	VFMADD213PD  constants<>+5760(SB), Y9, Y10
-	VFMADD213PD  constants<>+5792(SB), Y9, Y10
-	VMOVDQU      constants<>+5856(SB), Y11
-	VFMADD231PD  constants<>+5824(SB), Y9, Y11
-	VFMADD213PD  constants<>+5888(SB), Y9, Y11
-	VFMADD213PD  constants<>+5920(SB), Y9, Y11
-	VFMADD213PD  constants<>+5952(SB), Y9, Y11
-	VFMADD213PD  constants<>+5984(SB), Y9, Y11
-	VFMADD213PD  constants<>+6016(SB), Y9, Y11
-	VFMADD213PD  constants<>+6048(SB), Y9, Y11
-	VFMADD213PD  constants<>+6080(SB), Y9, Y11
-	VFMADD213PD  constants<>+6112(SB), Y9, Y11
-	VFMADD213PD  Y11, Y7, Y10
-	VFMADD213PD  constants<>+6144(SB), Y7, Y10
+	VCMPPD       $0x01, Y1, Y0, Y2
+	VBLENDVPD    Y2, Y0, Y1, Y3
+	VBLENDVPD    Y2, Y1, Y0, Y4
+	VDIVPD       Y4, Y3, Y5
+	VMULPD       Y5, Y5, Y6
+	VMULPD       Y6, Y6, Y7
+	VMOVDQU      constants<>+5536(SB), Y8
+	VFMADD231PD  constants<>+5504(SB), Y7, Y8
+	VFMADD213PD  constants<>+5568(SB), Y7, Y8
+	VFMADD213PD  constants<>+5600(SB), Y7, Y8
+	VFMADD213PD  constants<>+5632(SB), Y7, Y8
+	VFMADD213PD  constants<>+5664(SB), Y7, Y8
+	VFMADD213PD  constants<>+5696(SB), Y7, Y8
+	VFMADD213PD  constants<>+5728(SB), Y7, Y8
+	VFMADD213PD  constants<>+5760(SB), Y7, Y8
+	VFMADD213PD  constants<>+5792(SB), Y7, Y8
+	VMOVDQU      constants<>+5856(SB), Y9
+	VFMADD231PD  constants<>+5824(SB), Y7, Y9
+	VFMADD213PD  constants<>+5888(SB), Y7, Y9
+	VFMADD213PD  constants<>+5920(SB), Y7, Y9
+	VFMADD213PD  constants<>+5952(SB), Y7, Y9
+	VFMADD213PD  constants<>+5984(SB), Y7, Y9
+	VFMADD213PD  constants<>+6016(SB), Y7, Y9
+	VFMADD213PD  constants<>+6048(SB), Y7, Y9
+	VFMADD213PD  constants<>+6080(SB), Y7, Y9
+	VFMADD213PD  constants<>+6112(SB), Y7, Y9
+	VFMADD213PD  Y9, Y6, Y8
+	VFMADD213PD  constants<>+6144(SB), Y6, Y8
+	VMOVDQU      Y3, Y7
+	VFNMADD231PD Y4, Y5, Y7
+	VDIVPD       Y4, Y7, Y7
+	VMOVDQU      constants<>+2080(SB), Y9
+	VFMADD231PD  constants<>+4544(SB), Y6, Y9
+	VMULPD       Y9, Y7, Y7
 	VMOVDQU      constants<>+6176(SB), Y9
-	VCMPPD       $0x01, Y0, Y9, Y9
-	VCMPPD       $0x01, constants<>+2816(SB), Y4, Y11
-	VPAND        Y11, Y9, Y9
-	VFNMADD231PD Y4, Y1, Y0
-	VDIVPD       Y4, Y0, Y0
-	VMOVDQU      constants<>+4416(SB), Y4
-	VFMADD213PD  constants<>+1728(SB), Y4, Y7
-	VMULPD       Y7, Y0, Y0
-	VMOVDQU      constants<>+2624(SB), Y4
-	VBLENDVPD    Y9, Y0, Y4, Y0
-	VFMADD213PD  Y0, Y10, Y8
-	VADDPD       Y8, Y1, Y0
-	VMULPD       constants<>+6240(SB), Y0, Y4
-	VBLENDVPD    Y2, constants<>+2624(SB), Y4, Y7
-	VMOVDQU      constants<>+1728(SB), Y9
-	VBLENDVPD    Y3, constants<>+2752(SB), Y9, Y3
+	VCMPPD       $0x01, Y3, Y9, Y3
+	VCMPPD       $0x01, constants<>+3072(SB), Y4, Y9
+	VPAND        Y9, Y3, Y3
+	VMOVDQU      constants<>+2624(SB), Y9
+	VBLENDVPD    Y3, Y7, Y9, Y3
+	VMULPD       Y5, Y6, Y6
+	VFMADD213PD  Y3, Y8, Y6
+	VADDPD       Y6, Y5, Y3
+	VMULPD       constants<>+6240(SB), Y3, Y7
+	VCMPPD       $0x00, Y1, Y0, Y0
+	VBLENDVPD    Y0, constants<>+2624(SB), Y7, Y1
+	VMOVDQU      constants<>+2080(SB), Y8
+	VBLENDVPD    Y2, constants<>+2752(SB), Y8, Y8
 	VMOVDQU      (SI)(R8*8), Y9
 	VPAND        constants<>+256(SB), Y9, Y9
-	VPXOR        Y9, Y3, Y3
-	VMULPD       Y3, Y7, Y7
-	VADDPD       Y7, Y6, Y9
-	VSUBPD       Y6, Y9, Y10
-	VSUBPD       Y10, Y9, Y11
-	VSUBPD       Y11, Y6, Y11
-	VSUBPD       Y10, Y7, Y7
-	VADDPD       Y7, Y11, Y7
-	VFMSUB231PD  constants<>+2528(SB), Y5, Y6
+	VPXOR        Y9, Y8, Y8
+	VMULPD       Y8, Y1, Y1
+	VMOVDQU      constants<>+2624(SB), Y9
+	VCMPPD       $0x01, Y4, Y9, Y4
+	VPAND        Y4, Y0, Y4
+	VMOVDQU      (SI)(R8*8), Y9
 	VMOVDQU      constants<>+2624(SB), Y10
-	VFMADD213PD  Y6, Y10, Y5
-	VSUBPD       Y0, Y1, Y1
-	VADDPD       Y8, Y1, Y1
-	VFMSUB231PD  constants<>+6240(SB), Y0, Y4
-	VMOVDQU      constants<>+6240(SB), Y6
-	VFMADD213PD  Y4, Y6, Y1
-	VMOVDQU      constants<>+6272(SB), Y4
-	VFMADD213PD  Y1, Y4, Y0
-	VBLENDVPD    Y2, constants<>+2624(SB), Y0, Y0
-	VMULPD       Y3, Y0, Y0
-	VADDPD       Y0, Y5, Y0
-	VADDPD       Y0, Y7, Y0
+	VBLENDVPD    Y9, constants<>+2848(SB), Y10, Y9
+	VBLENDVPD    Y2, constants<>+2080(SB), Y9, Y2
+	VMOVDQU      (SI)(R8*8), Y9
+	VMOVDQU      constants<>+2528(SB), Y10
+	VBLENDVPD    Y9, constants<>+5440(SB), Y10, Y9
+	VBLENDVPD    Y4, Y9, Y2, Y2
+	VMULPD       constants<>+2528(SB), Y2, Y4
+	VADDPD       Y1, Y4, Y9
+	VSUBPD       Y4, Y9, Y10
+	VSUBPD       Y10, Y9, Y11
+	VSUBPD       Y11, Y4, Y11
+	VSUBPD       Y10, Y1, Y1
+	VADDPD       Y1, Y11, Y1
+	VSUBPD       Y3, Y5, Y5
+	VADDPD       Y6, Y5, Y5
+	VFMSUB231PD  constants<>+6240(SB), Y3, Y7
+	VFMADD132PD  constants<>+6240(SB), Y7, Y5
+	VFMADD132PD  constants<>+6272(SB), Y5, Y3
+	VBLENDVPD    Y0, constants<>+2624(SB), Y3, Y0
+	VMULPD       Y8, Y0, Y0
+	VFMSUB231PD  constants<>+2528(SB), Y2, Y4
+	VFMADD132PD  constants<>+2624(SB), Y4, Y2
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y0, Y1, Y0
 	VADDPD       Y0, Y9, Y0
 	VMOVDQU      (DX)(R8*8), Y1
 	VPAND        constants<>+256(SB), Y1, Y1
@@ -14181,46 +14638,81 @@ loop1:
 
 lanes2:
 	VCVTPS2PD   (DX)(SI*4), Y0
-	VPAND       constants<>+1568(SB), Y0, Y1
-	VCMPPD      $0x01, constants<>+2784(SB), Y1, Y2
-	VMOVDQU     constants<>+1792(SB), Y3
-	VMINPD      Y1, Y3, Y1
-	VMOVDQU     constants<>+1760(SB), Y3
-	VMAXPD      Y1, Y3, Y1
-	VMOVDQU     constants<>+1856(SB), Y3
-	VFMADD231PD constants<>+1824(SB), Y1, Y3
-	VPSLLQ      $0x34, Y3, Y4
-	VADDPD      constants<>+2752(SB), Y4, Y5
-	VSUBPD      constants<>+1856(SB), Y3, Y6
-	VMOVDQU     constants<>+1888(SB), Y7
-	VFMADD213PD Y1, Y7, Y6
-	VMULPD      Y6, Y6, Y1
-	VMOVDQU     constants<>+1952(SB), Y7
-	VFMADD231PD constants<>+1920(SB), Y6, Y7
-	VFMADD213PD constants<>+1984(SB), Y6, Y7
-	VFMADD213PD constants<>+2016(SB), Y6, Y7
-	VFMADD213PD constants<>+2048(SB), Y6, Y7
-	VFMADD213PD constants<>+2080(SB), Y6, Y7
-	VFMADD213PD Y6, Y7, Y1
-	VMULPD      Y4, Y1, Y4
-	VADDPD      Y4, Y5, Y4
-	VADDPD      constants<>+1728(SB), Y4, Y5
-	VDIVPD      Y5, Y4, Y5
-	VADDPD      Y5, Y4, Y4
+	VCVTPS2PD   16(DX)(SI*4), Y1
+	VPAND       constants<>+1568(SB), Y0, Y2
+	VPAND       constants<>+1568(SB), Y1, Y3
+	VMOVDQU     constants<>+1728(SB), Y4
+	VMINPD      Y2, Y4, Y5
+	VMINPD      Y3, Y4, Y4
+	VMOVDQU     constants<>+1760(SB), Y6
+	VMAXPD      Y5, Y6, Y5
+	VMAXPD      Y4, Y6, Y4
+	VMOVDQU     constants<>+1824(SB), Y6
+	VFMADD231PD constants<>+1792(SB), Y5, Y6
+	VMOVDQU     constants<>+1824(SB), Y7
+	VFMADD231PD constants<>+1792(SB), Y4, Y7
+	VSUBPD      constants<>+1824(SB), Y6, Y8
+	VSUBPD      constants<>+1824(SB), Y7, Y9
+	VFMADD132PD constants<>+1856(SB), Y5, Y8
+	VFMADD132PD constants<>+1856(SB), Y4, Y9
+	VMOVDQU     constants<>+1920(SB), Y4
+	VFMADD231PD constants<>+1888(SB), Y8, Y4
+	VMOVDQU     constants<>+1920(SB), Y5
+	VFMADD231PD constants<>+1888(SB), Y9, Y5
+	VFMADD213PD constants<>+1952(SB), Y8, Y4
+	VFMADD213PD constants<>+1952(SB), Y9, Y5
+	VFMADD213PD constants<>+1984(SB), Y8, Y4
+	VFMADD213PD constants<>+1984(SB), Y9, Y5
+	VFMADD213PD constants<>+2016(SB), Y8, Y4
+	VFMADD213PD constants<>+2016(SB), Y9, Y5
+	VFMADD213PD constants<>+2048(SB), Y8, Y4
+	VFMADD213PD constants<>+2048(SB), Y9, Y5
+	VMULPD      Y8, Y8, Y10
+	VMULPD      Y9, Y9, Y11
+	VFMADD213PD Y8, Y4, Y10
+	VFMADD213PD Y9, Y5, Y11
+	VPSLLQ      $0x34, Y6, Y4
+	VPSLLQ      $0x34, Y7, Y5
+	VMULPD      Y4, Y10, Y8
+	VMULPD      Y5, Y11, Y9
+	VADDPD      constants<>+2752(SB), Y4, Y4
+	VADDPD      constants<>+2752(SB), Y5, Y5
+	VADDPD      Y8, Y4, Y4
+	VADDPD      Y9, Y5, Y5
+	VADDPD      constants<>+2080(SB), Y4, Y8
+	VADDPD      constants<>+2080(SB), Y5, Y9
+	VDIVPD      Y8, Y4, Y8
+	VDIVPD      Y9, Y5, Y9
+	VADDPD      Y8, Y4, Y4
+	VADDPD      Y9, Y5, Y5
 	VMULPD      constants<>+2528(SB), Y4, Y4
-	VMOVDQU     constants<>+1728(SB), Y5
-	VADDPD      Y1, Y5, Y1
-	VSUBPD      constants<>+1728(SB), Y3, Y3
-	VPSLLQ      $0x34, Y3, Y3
-	VMULPD      Y3, Y1, Y1
-	VBLENDVPD   Y2, Y4, Y1, Y1
+	VMULPD      constants<>+2528(SB), Y5, Y5
+	VMOVDQU     constants<>+2080(SB), Y8
+	VADDPD      Y10, Y8, Y9
+	VADDPD      Y11, Y8, Y8
+	VSUBPD      constants<>+2080(SB), Y6, Y6
+	VSUBPD      constants<>+2080(SB), Y7, Y7
+	VPSLLQ      $0x34, Y6, Y6
+	VPSLLQ      $0x34, Y7, Y7
+	VMULPD      Y6, Y9, Y6
+	VMULPD      Y7, Y8, Y7
+	VCMPPD      $0x01, constants<>+2784(SB), Y2, Y2
+	VCMPPD      $0x01, constants<>+2784(SB), Y3, Y3
+	VBLENDVPD   Y2, Y4, Y6, Y2
+	VBLENDVPD   Y3, Y5, Y7, Y3
 	VPAND       constants<>+256(SB), Y0, Y0
-	VPXOR       Y0, Y1, Y0
-	VCMPPD      $0x03, Y0, Y0, Y1
-	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VPAND       constants<>+256(SB), Y1, Y1
+	VPXOR       Y0, Y2, Y0
+	VPXOR       Y1, Y3, Y1
+	VCMPPD      $0x03, Y0, Y0, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
 	VMOVDQU     X0, (CX)(SI*4)
-	ADDQ        $0x04, SI
+	VCMPPD      $0x03, Y1, Y1, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VCVTPD2PSY  Y0, X0
+	VMOVDQU     X0, 16(CX)(SI*4)
+	ADDQ        $0x08, SI
 	CMPQ        SI, $0x20
 	JNE         lanes2
 	ADDQ        $0x00000080, CX
@@ -14245,78 +14737,78 @@ loop1:
 lanes2:
 	VMOVDQU     (DX)(SI*8), Y0
 	VPAND       constants<>+1568(SB), Y0, Y0
-	VCMPPD      $0x01, constants<>+2784(SB), Y0, Y1
+	VMOVDQU     constants<>+2112(SB), Y1
+	VMINPD      Y0, Y1, Y1
 	VMOVDQU     constants<>+2144(SB), Y2
-	VMINPD      Y0, Y2, Y0
-	VMOVDQU     constants<>+2112(SB), Y2
-	VMAXPD      Y0, Y2, Y0
-	VMOVDQU     constants<>+1856(SB), Y2
-	VFMADD231PD constants<>+1824(SB), Y0, Y2
+	VMAXPD      Y1, Y2, Y1
+	VMOVDQU     constants<>+1824(SB), Y2
+	VFMADD231PD constants<>+1792(SB), Y1, Y2
+	VSUBPD      constants<>+1824(SB), Y2, Y3
+	VFMADD231PD constants<>+1856(SB), Y3, Y1
+	VMULPD      constants<>+2176(SB), Y3, Y3
+	VADDPD      Y3, Y1, Y4
+	VMULPD      Y4, Y4, Y5
+	VMOVDQU     constants<>+2240(SB), Y6
+	VFMADD231PD constants<>+2208(SB), Y5, Y6
+	VFMADD213PD constants<>+2272(SB), Y5, Y6
+	VFMADD213PD constants<>+2304(SB), Y5, Y6
+	VFMADD213PD constants<>+2336(SB), Y5, Y6
+	VMOVDQU     constants<>+2400(SB), Y7
+	VFMADD231PD constants<>+2368(SB), Y5, Y7
+	VFMADD213PD constants<>+2432(SB), Y5, Y7
+	VFMADD213PD constants<>+2464(SB), Y5, Y7
+	VFMADD213PD constants<>+2496(SB), Y5, Y7
+	VFMADD213PD Y7, Y4, Y6
+	VFMADD213PD constants<>+2528(SB), Y4, Y6
+	VSUBPD      Y4, Y1, Y1
+	VADDPD      Y3, Y1, Y1
+	VFMADD213PD Y1, Y4, Y1
+	VFMADD213PD Y1, Y6, Y5
+	VADDPD      Y5, Y4, Y1
 	VPSLLQ      $0x34, Y2, Y3
-	VADDPD      constants<>+2752(SB), Y3, Y4
-	VSUBPD      constants<>+1856(SB), Y2, Y5
-	VFMADD231PD constants<>+1888(SB), Y5, Y0
-	VMULPD      constants<>+2176(SB), Y5, Y5
-	VADDPD      Y5, Y0, Y6
-	VMULPD      Y6, Y6, Y7
-	VMOVDQU     constants<>+2240(SB), Y8
-	VFMADD231PD constants<>+2208(SB), Y7, Y8
-	VFMADD213PD constants<>+2272(SB), Y7, Y8
-	VFMADD213PD constants<>+2304(SB), Y7, Y8
-	VFMADD213PD constants<>+2336(SB), Y7, Y8
-	VMOVDQU     constants<>+2400(SB), Y9
-	VFMADD231PD constants<>+2368(SB), Y7, Y9
-	VFMADD213PD constants<>+2432(SB), Y7, Y9
-	VFMADD213PD constants<>+2464(SB), Y7, Y9
-	VFMADD213PD constants<>+2496(SB), Y7, Y9
-	VFMADD213PD Y9, Y6, Y8
-	VFMADD213PD constants<>+2528(SB), Y6, Y8
-	VSUBPD      Y6, Y0, Y0
-	VADDPD      Y5, Y0, Y0
-	VFMADD213PD Y0, Y6, Y0
-	VFMADD213PD Y0, Y8, Y7
-	VADDPD      Y7, Y6, Y0
-	VMULPD      Y3, Y0, Y5
-	VADDPD      Y5, Y4, Y8
-	VSUBPD      Y4, Y8, Y9
+	VMULPD      Y3, Y1, Y6
+	VADDPD      constants<>+2752(SB), Y3, Y7
+	VADDPD      Y6, Y7, Y8
+	VSUBPD      Y7, Y8, Y9
 	VSUBPD      Y9, Y8, Y10
-	VSUBPD      Y10, Y4, Y10
-	VSUBPD      Y9, Y5, Y5
-	VADDPD      Y5, Y10, Y5
-	VSUBPD      Y3, Y4, Y9
-	VSUBPD      Y9, Y4, Y4
-	VSUBPD      Y4, Y3, Y4
-	VMOVDQU     constants<>+2752(SB), Y10
-	VSUBPD      Y9, Y10, Y9
-	VADDPD      Y9, Y4, Y4
-	VSUBPD      Y0, Y6, Y6
-	VADDPD      Y7, Y6, Y6
-	VMULPD      Y3, Y6, Y3
-	VADDPD      Y3, Y4, Y3
-	VADDPD      Y3, Y5, Y3
+	VSUBPD      Y10, Y7, Y10
+	VSUBPD      Y9, Y6, Y6
+	VADDPD      Y6, Y10, Y6
+	VSUBPD      Y1, Y4, Y4
+	VADDPD      Y5, Y4, Y4
+	VMULPD      Y3, Y4, Y5
+	VSUBPD      Y3, Y7, Y9
+	VSUBPD      Y9, Y7, Y7
+	VSUBPD      Y7, Y3, Y3
+	VMOVDQU     constants<>+2752(SB), Y7
+	VSUBPD      Y9, Y7, Y7
+	VADDPD      Y7, Y3, Y3
+	VADDPD      Y5, Y3, Y3
+	VADDPD      Y3, Y6, Y3
 	VADDPD      Y3, Y8, Y3
-	VADDPD      constants<>+1728(SB), Y3, Y4
-	VDIVPD      Y4, Y3, Y4
-	VADDPD      Y4, Y3, Y3
+	VADDPD      constants<>+2080(SB), Y3, Y5
+	VDIVPD      Y5, Y3, Y5
+	VADDPD      Y5, Y3, Y3
 	VMULPD      constants<>+2528(SB), Y3, Y3
-	VMOVDQU     constants<>+1728(SB), Y4
-	VADDPD      Y0, Y4, Y4
-	VMOVDQU     constants<>+1728(SB), Y5
-	VSUBPD      Y4, Y5, Y5
-	VADDPD      Y0, Y5, Y0
-	VADDPD      Y6, Y0, Y0
-	VADDPD      Y0, Y4, Y0
-	VSUBPD      constants<>+1728(SB), Y2, Y2
-	VSUBPD      constants<>+1856(SB), Y2, Y4
+	VMOVDQU     constants<>+2080(SB), Y5
+	VADDPD      Y1, Y5, Y5
+	VMOVDQU     constants<>+2080(SB), Y6
+	VSUBPD      Y5, Y6, Y6
+	VADDPD      Y1, Y6, Y1
+	VADDPD      Y4, Y1, Y1
+	VADDPD      Y1, Y5, Y1
+	VSUBPD      constants<>+2080(SB), Y2, Y2
+	VSUBPD      constants<>+1824(SB), Y2, Y4
 	VMOVDQU     constants<>+2528(SB), Y5
-	VFMADD213PD constants<>+1856(SB), Y5, Y4
+	VFMADD213PD constants<>+1824(SB), Y5, Y4
 	VPSLLQ      $0x34, Y4, Y5
-	VMULPD      Y5, Y0, Y0
-	VSUBPD      constants<>+1856(SB), Y4, Y4
+	VMULPD      Y5, Y1, Y1
+	VSUBPD      constants<>+1824(SB), Y4, Y4
 	VSUBPD      Y4, Y2, Y2
 	VPSLLQ      $0x34, Y2, Y2
-	VMULPD      Y2, Y0, Y0
-	VBLENDVPD   Y1, Y3, Y0, Y0
+	VMULPD      Y2, Y1, Y1
+	VCMPPD      $0x01, constants<>+2784(SB), Y0, Y0
+	VBLENDVPD   Y0, Y3, Y1, Y0
 	VMOVDQU     (DX)(SI*8), Y1
 	VPAND       constants<>+256(SB), Y1, Y1
 	VPXOR       Y1, Y0, Y0
@@ -14350,62 +14842,56 @@ lanes2:
 	VCVTPS2PD   16(DX)(SI*4), Y1
 	VPAND       constants<>+1568(SB), Y0, Y0
 	VPAND       constants<>+1568(SB), Y1, Y1
-	VMOVDQU     constants<>+1792(SB), Y2
+	VMOVDQU     constants<>+1728(SB), Y2
 	VMINPD      Y0, Y2, Y0
-	VMOVDQU     constants<>+1792(SB), Y2
 	VMINPD      Y1, Y2, Y1
 	VMOVDQU     constants<>+1760(SB), Y2
 	VMAXPD      Y0, Y2, Y0
-	VMOVDQU     constants<>+1760(SB), Y2
 	VMAXPD      Y1, Y2, Y1
-	VMOVDQU     constants<>+1856(SB), Y2
-	VFMADD231PD constants<>+1824(SB), Y0, Y2
-	VMOVDQU     constants<>+1856(SB), Y3
-	VFMADD231PD constants<>+1824(SB), Y1, Y3
-	VSUBPD      constants<>+1856(SB), Y2, Y4
-	VSUBPD      constants<>+1856(SB), Y3, Y5
-	VMOVDQU     constants<>+1888(SB), Y6
-	VFMADD213PD Y0, Y6, Y4
-	VMOVDQU     constants<>+1888(SB), Y0
-	VFMADD213PD Y1, Y0, Y5
-	VMULPD      Y4, Y4, Y0
-	VMULPD      Y5, Y5, Y1
-	VMOVDQU     constants<>+1952(SB), Y6
-	VFMADD231PD constants<>+1920(SB), Y4, Y6
-	VMOVDQU     constants<>+1952(SB), Y7
-	VFMADD231PD constants<>+1920(SB), Y5, Y7
-	VFMADD213PD constants<>+1984(SB), Y4, Y6
-	VFMADD213PD constants<>+1984(SB), Y5, Y7
-	VFMADD213PD constants<>+2016(SB), Y4, Y6
-	VFMADD213PD constants<>+2016(SB), Y5, Y7
-	VFMADD213PD constants<>+2048(SB), Y4, Y6
-	VFMADD213PD constants<>+2048(SB), Y5, Y7
-	VFMADD213PD constants<>+2080(SB), Y4, Y6
-	VFMADD213PD constants<>+2080(SB), Y5, Y7
-	VFMADD213PD Y4, Y6, Y0
-	VFMADD213PD Y5, Y7, Y1
-	VMOVDQU     constants<>+1728(SB), Y4
-	VADDPD      Y0, Y4, Y0
-	VMOVDQU     constants<>+1728(SB), Y4
-	VADDPD      Y1, Y4, Y1
-	VSUBPD      constants<>+1728(SB), Y2, Y2
-	VSUBPD      constants<>+1728(SB), Y3, Y3
+	VMOVDQU     constants<>+1824(SB), Y2
+	VFMADD231PD constants<>+1792(SB), Y0, Y2
+	VMOVDQU     constants<>+1824(SB), Y3
+	VFMADD231PD constants<>+1792(SB), Y1, Y3
+	VSUBPD      constants<>+1824(SB), Y2, Y4
+	VSUBPD      constants<>+1824(SB), Y3, Y5
+	VFMADD132PD constants<>+1856(SB), Y0, Y4
+	VFMADD132PD constants<>+1856(SB), Y1, Y5
+	VMOVDQU     constants<>+1920(SB), Y0
+	VFMADD231PD constants<>+1888(SB), Y4, Y0
+	VMOVDQU     constants<>+1920(SB), Y1
+	VFMADD231PD constants<>+1888(SB), Y5, Y1
+	VFMADD213PD constants<>+1952(SB), Y4, Y0
+	VFMADD213PD constants<>+1952(SB), Y5, Y1
+	VFMADD213PD constants<>+1984(SB), Y4, Y0
+	VFMADD213PD constants<>+1984(SB), Y5, Y1
+	VFMADD213PD constants<>+2016(SB), Y4, Y0
+	VFMADD213PD constants<>+2016(SB), Y5, Y1
+	VFMADD213PD constants<>+2048(SB), Y4, Y0
+	VFMADD213PD constants<>+2048(SB), Y5, Y1
+	VMULPD      Y4, Y4, Y6
+	VMULPD      Y5, Y5, Y7
+	VFMADD213PD Y4, Y0, Y6
+	VFMADD213PD Y5, Y1, Y7
+	VMOVDQU     constants<>+2080(SB), Y0
+	VADDPD      Y6, Y0, Y1
+	VADDPD      Y7, Y0, Y0
+	VSUBPD      constants<>+2080(SB), Y2, Y2
+	VSUBPD      constants<>+2080(SB), Y3, Y3
 	VPSLLQ      $0x34, Y2, Y2
 	VPSLLQ      $0x34, Y3, Y3
-	VMULPD      Y2, Y0, Y0
-	VMULPD      Y3, Y1, Y1
+	VMULPD      Y2, Y1, Y1
+	VMULPD      Y3, Y0, Y0
 	VMOVDQU     constants<>+6304(SB), Y2
+	VDIVPD      Y1, Y2, Y3
 	VDIVPD      Y0, Y2, Y2
-	VMOVDQU     constants<>+6304(SB), Y3
-	VDIVPD      Y1, Y3, Y3
-	VADDPD      Y2, Y0, Y0
 	VADDPD      Y3, Y1, Y1
-	VCMPPD      $0x03, Y0, Y0, Y2
-	VBLENDVPD   Y2, constants<>+1152(SB), Y0, Y0
-	VCVTPD2PSY  Y0, X0
-	VMOVDQU     X0, (CX)(SI*4)
-	VCMPPD      $0x03, Y1, Y1, Y0
-	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
+	VADDPD      Y2, Y0, Y0
+	VCMPPD      $0x03, Y1, Y1, Y2
+	VBLENDVPD   Y2, constants<>+1152(SB), Y1, Y1
+	VCVTPD2PSY  Y1, X1
+	VMOVDQU     X1, (CX)(SI*4)
+	VCMPPD      $0x03, Y0, Y0, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
 	VMOVDQU     X0, 16(CX)(SI*4)
 	ADDQ        $0x08, SI
@@ -14433,14 +14919,14 @@ loop1:
 lanes2:
 	VMOVDQU     (DX)(SI*8), Y0
 	VPAND       constants<>+1568(SB), Y0, Y0
-	VMOVDQU     constants<>+2144(SB), Y1
-	VMINPD      Y0, Y1, Y0
 	VMOVDQU     constants<>+2112(SB), Y1
+	VMINPD      Y0, Y1, Y0
+	VMOVDQU     constants<>+2144(SB), Y1
 	VMAXPD      Y0, Y1, Y0
-	VMOVDQU     constants<>+1856(SB), Y1
-	VFMADD231PD constants<>+1824(SB), Y0, Y1
-	VSUBPD      constants<>+1856(SB), Y1, Y2
-	VFMADD231PD constants<>+1888(SB), Y2, Y0
+	VMOVDQU     constants<>+1824(SB), Y1
+	VFMADD231PD constants<>+1792(SB), Y0, Y1
+	VSUBPD      constants<>+1824(SB), Y1, Y2
+	VFMADD231PD constants<>+1856(SB), Y2, Y0
 	VMULPD      constants<>+2176(SB), Y2, Y2
 	VADDPD      Y2, Y0, Y3
 	VMULPD      Y3, Y3, Y4
@@ -14461,22 +14947,22 @@ lanes2:
 	VFMADD213PD Y0, Y3, Y0
 	VFMADD213PD Y0, Y5, Y4
 	VADDPD      Y4, Y3, Y0
-	VMOVDQU     constants<>+1728(SB), Y2
+	VMOVDQU     constants<>+2080(SB), Y2
 	VADDPD      Y0, Y2, Y2
-	VMOVDQU     constants<>+1728(SB), Y5
+	VMOVDQU     constants<>+2080(SB), Y5
 	VSUBPD      Y2, Y5, Y5
 	VADDPD      Y0, Y5, Y5
 	VSUBPD      Y0, Y3, Y0
 	VADDPD      Y4, Y0, Y0
 	VADDPD      Y0, Y5, Y0
 	VADDPD      Y0, Y2, Y0
-	VSUBPD      constants<>+1728(SB), Y1, Y1
-	VSUBPD      constants<>+1856(SB), Y1, Y2
+	VSUBPD      constants<>+2080(SB), Y1, Y1
+	VSUBPD      constants<>+1824(SB), Y1, Y2
 	VMOVDQU     constants<>+2528(SB), Y3
-	VFMADD213PD constants<>+1856(SB), Y3, Y2
+	VFMADD213PD constants<>+1824(SB), Y3, Y2
 	VPSLLQ      $0x34, Y2, Y3
 	VMULPD      Y3, Y0, Y0
-	VSUBPD      constants<>+1856(SB), Y2, Y2
+	VSUBPD      constants<>+1824(SB), Y2, Y2
 	VSUBPD      Y2, Y1, Y1
 	VPSLLQ      $0x34, Y1, Y1
 	VMULPD      Y1, Y0, Y0
@@ -14515,54 +15001,49 @@ lanes2:
 	VPAND       constants<>+1568(SB), Y1, Y3
 	VMOVDQU     constants<>+6336(SB), Y4
 	VMINPD      Y2, Y4, Y2
-	VMOVDQU     constants<>+6336(SB), Y4
 	VMINPD      Y3, Y4, Y3
-	VMULPD      constants<>+2912(SB), Y2, Y2
-	VMULPD      constants<>+2912(SB), Y3, Y3
-	VMOVDQU     constants<>+1792(SB), Y4
+	VMULPD      constants<>+2848(SB), Y2, Y2
+	VMULPD      constants<>+2848(SB), Y3, Y3
+	VMOVDQU     constants<>+1728(SB), Y4
 	VMINPD      Y2, Y4, Y2
-	VMOVDQU     constants<>+1792(SB), Y4
 	VMINPD      Y3, Y4, Y3
 	VMOVDQU     constants<>+1760(SB), Y4
 	VMAXPD      Y2, Y4, Y2
-	VMOVDQU     constants<>+1760(SB), Y4
 	VMAXPD      Y3, Y4, Y3
-	VMOVDQU     constants<>+1856(SB), Y4
-	VFMADD231PD constants<>+1824(SB), Y2, Y4
-	VMOVDQU     constants<>+1856(SB), Y5
-	VFMADD231PD constants<>+1824(SB), Y3, Y5
-	VPSLLQ      $0x34, Y4, Y6
-	VPSLLQ      $0x34, Y5, Y7
-	VADDPD      constants<>+2752(SB), Y6, Y8
-	VADDPD      constants<>+2752(SB), Y7, Y9
-	VSUBPD      constants<>+1856(SB), Y4, Y4
-	VSUBPD      constants<>+1856(SB), Y5, Y5
-	VMOVDQU     constants<>+1888(SB), Y10
-	VFMADD213PD Y2, Y10, Y4
-	VMOVDQU     constants<>+1888(SB), Y2
-	VFMADD213PD Y3, Y2, Y5
-	VMULPD      Y4, Y4, Y2
-	VMULPD      Y5, Y5, Y3
-	VMOVDQU     constants<>+1952(SB), Y10
-	VFMADD231PD constants<>+1920(SB), Y4, Y10
-	VMOVDQU     constants<>+1952(SB), Y11
-	VFMADD231PD constants<>+1920(SB), Y5, Y11
-	VFMADD213PD constants<>+1984(SB), Y4, Y10
-	VFMADD213PD constants<>+1984(SB), Y5, Y11
-	VFMADD213PD constants<>+2016(SB), Y4, Y10
-	VFMADD213PD constants<>+2016(SB), Y5, Y11
-	VFMADD213PD constants<>+2048(SB), Y4, Y10
-	VFMADD213PD constants<>+2048(SB), Y5, Y11
-	VFMADD213PD constants<>+2080(SB), Y4, Y10
-	VFMADD213PD constants<>+2080(SB), Y5, Y11
-	VFMADD213PD Y4, Y10, Y2
-	VFMADD213PD Y5, Y11, Y3
-	VMULPD      Y6, Y2, Y2
-	VMULPD      Y7, Y3, Y3
-	VADDPD      Y2, Y8, Y2
-	VADDPD      Y3, Y9, Y3
-	VADDPD      constants<>+2912(SB), Y2, Y4
-	VADDPD      constants<>+2912(SB), Y3, Y5
+	VMOVDQU     constants<>+1824(SB), Y4
+	VFMADD231PD constants<>+1792(SB), Y2, Y4
+	VMOVDQU     constants<>+1824(SB), Y5
+	VFMADD231PD constants<>+1792(SB), Y3, Y5
+	VSUBPD      constants<>+1824(SB), Y4, Y6
+	VSUBPD      constants<>+1824(SB), Y5, Y7
+	VFMADD132PD constants<>+1856(SB), Y2, Y6
+	VFMADD132PD constants<>+1856(SB), Y3, Y7
+	VMOVDQU     constants<>+1920(SB), Y2
+	VFMADD231PD constants<>+1888(SB), Y6, Y2
+	VMOVDQU     constants<>+1920(SB), Y3
+	VFMADD231PD constants<>+1888(SB), Y7, Y3
+	VFMADD213PD constants<>+1952(SB), Y6, Y2
+	VFMADD213PD constants<>+1952(SB), Y7, Y3
+	VFMADD213PD constants<>+1984(SB), Y6, Y2
+	VFMADD213PD constants<>+1984(SB), Y7, Y3
+	VFMADD213PD constants<>+2016(SB), Y6, Y2
+	VFMADD213PD constants<>+2016(SB), Y7, Y3
+	VFMADD213PD constants<>+2048(SB), Y6, Y2
+	VFMADD213PD constants<>+2048(SB), Y7, Y3
+	VMULPD      Y6, Y6, Y8
+	VMULPD      Y7, Y7, Y9
+	VFMADD213PD Y6, Y2, Y8
+	VFMADD213PD Y7, Y3, Y9
+	VPSLLQ      $0x34, Y4, Y2
+	VPSLLQ      $0x34, Y5, Y3
+	VMULPD      Y2, Y8, Y4
+	VMULPD      Y3, Y9, Y5
+	VADDPD      constants<>+2752(SB), Y2, Y2
+	VADDPD      constants<>+2752(SB), Y3, Y3
+	VADDPD      Y4, Y2, Y2
+	VADDPD      Y5, Y3, Y3
+	VADDPD      constants<>+2848(SB), Y2, Y4
+	VADDPD      constants<>+2848(SB), Y3, Y5
 	VDIVPD      Y4, Y2, Y2
 	VDIVPD      Y5, Y3, Y3
 	VPAND       constants<>+256(SB), Y0, Y0
@@ -14604,72 +15085,72 @@ lanes2:
 	VPAND        constants<>+1568(SB), Y0, Y0
 	VMOVDQU      constants<>+6336(SB), Y1
 	VMINPD       Y0, Y1, Y0
-	VMULPD       constants<>+2912(SB), Y0, Y0
-	VMOVDQU      constants<>+2144(SB), Y1
-	VMINPD       Y0, Y1, Y0
+	VMULPD       constants<>+2848(SB), Y0, Y0
 	VMOVDQU      constants<>+2112(SB), Y1
+	VMINPD       Y0, Y1, Y0
+	VMOVDQU      constants<>+2144(SB), Y1
 	VMAXPD       Y0, Y1, Y0
-	VMOVDQU      constants<>+1856(SB), Y1
-	VFMADD231PD  constants<>+1824(SB), Y0, Y1
-	VPSLLQ       $0x34, Y1, Y2
-	VADDPD       constants<>+2752(SB), Y2, Y3
-	VSUBPD       constants<>+1856(SB), Y1, Y1
-	VFMADD231PD  constants<>+1888(SB), Y1, Y0
-	VMULPD       constants<>+2176(SB), Y1, Y1
-	VADDPD       Y1, Y0, Y4
-	VMULPD       Y4, Y4, Y5
-	VMOVDQU      constants<>+2240(SB), Y6
-	VFMADD231PD  constants<>+2208(SB), Y5, Y6
-	VFMADD213PD  constants<>+2272(SB), Y5, Y6
-	VFMADD213PD  constants<>+2304(SB), Y5, Y6
-	VFMADD213PD  constants<>+2336(SB), Y5, Y6
-	VMOVDQU      constants<>+2400(SB), Y7
-	VFMADD231PD  constants<>+2368(SB), Y5, Y7
-	VFMADD213PD  constants<>+2432(SB), Y5, Y7
-	VFMADD213PD  constants<>+2464(SB), Y5, Y7
-	VFMADD213PD  constants<>+2496(SB), Y5, Y7
-	VFMADD213PD  Y7, Y4, Y6
-	VFMADD213PD  constants<>+2528(SB), Y4, Y6
-	VSUBPD       Y4, Y0, Y0
-	VADDPD       Y1, Y0, Y0
-	VFMADD213PD  Y0, Y4, Y0
-	VFMADD213PD  Y0, Y6, Y5
-	VADDPD       Y5, Y4, Y0
-	VMULPD       Y2, Y0, Y1
-	VADDPD       Y1, Y3, Y6
-	VSUBPD       Y3, Y6, Y7
+	VMOVDQU      constants<>+1824(SB), Y1
+	VFMADD231PD  constants<>+1792(SB), Y0, Y1
+	VSUBPD       constants<>+1824(SB), Y1, Y2
+	VFMADD231PD  constants<>+1856(SB), Y2, Y0
+	VMULPD       constants<>+2176(SB), Y2, Y2
+	VADDPD       Y2, Y0, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVDQU      constants<>+2240(SB), Y5
+	VFMADD231PD  constants<>+2208(SB), Y4, Y5
+	VFMADD213PD  constants<>+2272(SB), Y4, Y5
+	VFMADD213PD  constants<>+2304(SB), Y4, Y5
+	VFMADD213PD  constants<>+2336(SB), Y4, Y5
+	VMOVDQU      constants<>+2400(SB), Y6
+	VFMADD231PD  constants<>+2368(SB), Y4, Y6
+	VFMADD213PD  constants<>+2432(SB), Y4, Y6
+	VFMADD213PD  constants<>+2464(SB), Y4, Y6
+	VFMADD213PD  constants<>+2496(SB), Y4, Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VFMADD213PD  constants<>+2528(SB), Y3, Y5
+	VSUBPD       Y3, Y0, Y0
+	VADDPD       Y2, Y0, Y0
+	VFMADD213PD  Y0, Y3, Y0
+	VFMADD213PD  Y0, Y5, Y4
+	VADDPD       Y4, Y3, Y0
+	VPSLLQ       $0x34, Y1, Y1
+	VMULPD       Y1, Y0, Y2
+	VADDPD       constants<>+2752(SB), Y1, Y5
+	VADDPD       Y2, Y5, Y6
+	VSUBPD       Y5, Y6, Y7
 	VSUBPD       Y7, Y6, Y8
-	VSUBPD       Y8, Y3, Y8
-	VSUBPD       Y7, Y1, Y1
-	VADDPD       Y1, Y8, Y1
-	VSUBPD       Y2, Y3, Y7
-	VSUBPD       Y7, Y3, Y3
-	VSUBPD       Y3, Y2, Y3
-	VMOVDQU      constants<>+2752(SB), Y8
-	VSUBPD       Y7, Y8, Y7
-	VADDPD       Y7, Y3, Y3
-	VSUBPD       Y0, Y4, Y0
-	VADDPD       Y5, Y0, Y0
-	VMULPD       Y2, Y0, Y0
-	VADDPD       Y0, Y3, Y0
+	VSUBPD       Y8, Y5, Y8
+	VSUBPD       Y7, Y2, Y2
+	VADDPD       Y2, Y8, Y2
+	VSUBPD       Y0, Y3, Y0
+	VADDPD       Y4, Y0, Y0
+	VMULPD       Y1, Y0, Y0
+	VSUBPD       Y1, Y5, Y3
+	VSUBPD       Y3, Y5, Y4
+	VSUBPD       Y4, Y1, Y1
+	VMOVDQU      constants<>+2752(SB), Y4
+	VSUBPD       Y3, Y4, Y3
+	VADDPD       Y3, Y1, Y1
 	VADDPD       Y0, Y1, Y0
+	VADDPD       Y0, Y2, Y0
 	VADDPD       Y0, Y6, Y1
-	VADDPD       constants<>+2912(SB), Y1, Y2
-	VDIVPD       Y2, Y1, Y3
-	VSUBPD       Y1, Y2, Y4
-	VSUBPD       Y4, Y2, Y5
-	VSUBPD       Y5, Y1, Y5
-	VMOVDQU      constants<>+2912(SB), Y7
-	VSUBPD       Y4, Y7, Y4
-	VADDPD       Y4, Y5, Y4
-	VSUBPD       Y1, Y6, Y5
-	VADDPD       Y0, Y5, Y0
-	VADDPD       Y0, Y4, Y4
-	VFNMADD231PD Y2, Y3, Y1
+	VADDPD       constants<>+2848(SB), Y1, Y2
+	VSUBPD       Y1, Y2, Y3
+	VSUBPD       Y3, Y2, Y4
+	VSUBPD       Y4, Y1, Y4
+	VMOVDQU      constants<>+2848(SB), Y5
+	VSUBPD       Y3, Y5, Y3
+	VADDPD       Y3, Y4, Y3
+	VSUBPD       Y1, Y6, Y4
+	VADDPD       Y0, Y4, Y0
+	VADDPD       Y0, Y3, Y3
+	VDIVPD       Y2, Y1, Y4
+	VFNMADD231PD Y2, Y4, Y1
 	VADDPD       Y0, Y1, Y0
-	VFNMADD213PD Y0, Y3, Y4
-	VDIVPD       Y2, Y4, Y0
-	VADDPD       Y0, Y3, Y0
+	VFNMADD213PD Y0, Y4, Y3
+	VDIVPD       Y2, Y3, Y0
+	VADDPD       Y0, Y4, Y0
 	VMOVDQU      (DX)(SI*8), Y1
 	VPAND        constants<>+256(SB), Y1, Y1
 	VPXOR        Y1, Y0, Y0
@@ -14701,59 +15182,59 @@ loop1:
 lanes2:
 	VCVTPS2PD   (DX)(SI*4), Y0
 	VPAND       constants<>+1568(SB), Y0, Y1
-	VMOVDQU     constants<>+6368(SB), Y2
-	VCMPPD      $0x01, Y1, Y2, Y2
-	VMOVDQU     constants<>+1728(SB), Y3
-	VFMADD231PD Y1, Y1, Y3
-	VSQRTPD     Y3, Y3
-	VADDPD      constants<>+1728(SB), Y3, Y3
-	VDIVPD      Y3, Y1, Y3
-	VFMADD213PD Y1, Y1, Y3
-	VBLENDVPD   Y2, Y1, Y3, Y1
-	VCMPPD      $0x00, constants<>+2624(SB), Y1, Y3
-	VMOVDQU     constants<>+1728(SB), Y4
-	VADDPD      Y1, Y4, Y4
-	VMOVDQU     constants<>+2624(SB), Y5
-	VCMPPD      $0x01, Y4, Y5, Y5
-	VCMPPD      $0x01, constants<>+2816(SB), Y4, Y6
-	VPAND       Y6, Y5, Y5
-	VPADDQ      constants<>+2848(SB), Y4, Y6
-	VPSRLQ      $0x34, Y6, Y7
-	VPXOR       constants<>+32(SB), Y7, Y7
-	VSUBPD      constants<>+2880(SB), Y7, Y7
-	VMULPD      constants<>+2560(SB), Y7, Y7
-	VPAND       constants<>+96(SB), Y6, Y6
-	VPSUBQ      Y6, Y4, Y6
-	VPADDQ      constants<>+1728(SB), Y6, Y6
-	VMOVDQU     constants<>+2944(SB), Y8
-	VFMADD231PD constants<>+2912(SB), Y6, Y8
-	VMOVDQU     constants<>+1728(SB), Y9
-	VADDPD      Y6, Y9, Y6
-	VDIVPD      Y6, Y8, Y6
-	VMULPD      Y6, Y6, Y8
-	VMULPD      Y6, Y8, Y9
-	VMOVDQU     constants<>+3008(SB), Y10
-	VFMADD231PD constants<>+2976(SB), Y8, Y10
-	VFMADD213PD constants<>+3040(SB), Y8, Y10
-	VFMADD213PD constants<>+3072(SB), Y8, Y10
-	VFMADD213PD Y6, Y10, Y9
-	VADDPD      Y9, Y7, Y6
-	VSUBPD      constants<>+1728(SB), Y4, Y7
-	VSUBPD      Y7, Y4, Y8
-	VMOVDQU     constants<>+1728(SB), Y9
-	VSUBPD      Y8, Y9, Y8
-	VSUBPD      Y7, Y1, Y7
-	VADDPD      Y7, Y8, Y7
-	VDIVPD      Y4, Y7, Y7
-	VADDPD      Y7, Y6, Y6
-	VCMPPD      $0x00, constants<>+2624(SB), Y4, Y7
-	VCMPPD      $0x01, constants<>+2624(SB), Y4, Y8
-	VBLENDVPD   Y8, constants<>+1152(SB), Y4, Y4
-	VBLENDVPD   Y7, constants<>+96(SB), Y4, Y4
-	VBLENDVPD   Y5, Y6, Y4, Y4
-	VBLENDVPD   Y3, Y1, Y4, Y1
-	VMOVDQU     constants<>+2624(SB), Y3
-	VBLENDVPD   Y2, constants<>+2560(SB), Y3, Y2
+	VMOVDQU     constants<>+2080(SB), Y2
+	VFMADD231PD Y1, Y1, Y2
+	VSQRTPD     Y2, Y2
+	VADDPD      constants<>+2080(SB), Y2, Y2
+	VDIVPD      Y2, Y1, Y2
+	VFMADD213PD Y1, Y1, Y2
+	VMOVDQU     constants<>+6368(SB), Y3
+	VCMPPD      $0x01, Y1, Y3, Y3
+	VBLENDVPD   Y3, Y1, Y2, Y1
+	VMOVDQU     constants<>+2080(SB), Y2
+	VADDPD      Y1, Y2, Y2
+	VPADDQ      constants<>+2816(SB), Y2, Y4
+	VPAND       constants<>+96(SB), Y4, Y5
+	VPSUBQ      Y5, Y2, Y5
+	VPADDQ      constants<>+2080(SB), Y5, Y5
+	VMOVDQU     constants<>+2880(SB), Y6
+	VFMADD231PD constants<>+2848(SB), Y5, Y6
+	VMOVDQU     constants<>+2080(SB), Y7
+	VADDPD      Y5, Y7, Y5
+	VDIVPD      Y5, Y6, Y5
+	VMULPD      Y5, Y5, Y6
+	VMOVDQU     constants<>+2944(SB), Y7
+	VFMADD231PD constants<>+2912(SB), Y6, Y7
+	VFMADD213PD constants<>+2976(SB), Y6, Y7
+	VFMADD213PD constants<>+3008(SB), Y6, Y7
+	VMULPD      Y5, Y6, Y6
+	VFMADD213PD Y5, Y7, Y6
+	VPSRLQ      $0x34, Y4, Y4
+	VPXOR       constants<>+32(SB), Y4, Y4
+	VSUBPD      constants<>+3040(SB), Y4, Y4
+	VMULPD      constants<>+2560(SB), Y4, Y4
+	VADDPD      Y6, Y4, Y4
+	VSUBPD      constants<>+2080(SB), Y2, Y5
+	VSUBPD      Y5, Y2, Y6
+	VMOVDQU     constants<>+2080(SB), Y7
+	VSUBPD      Y6, Y7, Y6
+	VSUBPD      Y5, Y1, Y5
+	VADDPD      Y5, Y6, Y5
+	VDIVPD      Y2, Y5, Y5
+	VADDPD      Y5, Y4, Y4
+	VCMPPD      $0x01, constants<>+2624(SB), Y2, Y5
+	VBLENDVPD   Y5, constants<>+1152(SB), Y2, Y5
+	VCMPPD      $0x00, constants<>+2624(SB), Y2, Y6
+	VBLENDVPD   Y6, constants<>+96(SB), Y5, Y5
+	VMOVDQU     constants<>+2624(SB), Y6
+	VCMPPD      $0x01, Y2, Y6, Y6
+	VCMPPD      $0x01, constants<>+3072(SB), Y2, Y2
+	VPAND       Y2, Y6, Y2
+	VBLENDVPD   Y2, Y4, Y5, Y2
+	VCMPPD      $0x00, constants<>+2624(SB), Y1, Y4
+	VBLENDVPD   Y4, Y1, Y2, Y1
+	VMOVDQU     constants<>+2624(SB), Y2
+	VBLENDVPD   Y3, constants<>+2560(SB), Y2, Y2
 	VADDPD      Y2, Y1, Y1
 	VPAND       constants<>+256(SB), Y0, Y0
 	VPXOR       Y0, Y1, Y0
@@ -14773,7 +15254,7 @@ lanes2:
 
 // func avx2AsinhF64(x *byte)
 // Requires: AVX, AVX2, FMA3
-TEXT ·avx2AsinhF64(SB), $96-8
+TEXT ·avx2AsinhF64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -14786,98 +15267,89 @@ loop1:
 lanes2:
 	VMOVDQU      (DX)(SI*8), Y0
 	VPAND        constants<>+1568(SB), Y0, Y0
-	VMOVDQU      constants<>+6368(SB), Y1
-	VCMPPD       $0x01, Y0, Y1, Y1
-	VMOVDQU      Y1, (SP)
-	VMOVDQU      constants<>+1728(SB), Y1
+	VMOVDQU      constants<>+2080(SB), Y1
 	VFMADD231PD  Y0, Y0, Y1
 	VSQRTPD      Y1, Y1
-	VADDPD       constants<>+1728(SB), Y1, Y1
+	VADDPD       constants<>+2080(SB), Y1, Y1
 	VDIVPD       Y1, Y0, Y1
 	VFMADD213PD  Y0, Y0, Y1
-	VMOVDQU      (SP), Y2
+	VMOVDQU      constants<>+6368(SB), Y2
+	VCMPPD       $0x01, Y0, Y2, Y2
 	VBLENDVPD    Y2, Y0, Y1, Y0
-	VMOVDQU      Y0, 32(SP)
-	VMOVDQU      32(SP), Y0
-	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y0
-	VMOVDQU      Y0, 64(SP)
-	VMOVDQU      constants<>+1728(SB), Y0
-	VADDPD       32(SP), Y0, Y0
-	VMOVDQU      constants<>+2624(SB), Y1
-	VCMPPD       $0x01, Y0, Y1, Y1
-	VCMPPD       $0x01, constants<>+2816(SB), Y0, Y2
-	VPAND        Y2, Y1, Y1
-	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y2
-	VMOVDQU      constants<>+1728(SB), Y3
-	VBLENDVPD    Y2, constants<>+3136(SB), Y3, Y3
-	VMULPD       Y3, Y0, Y3
-	VPADDQ       constants<>+2848(SB), Y3, Y4
-	VPSRLQ       $0x34, Y4, Y5
-	VPXOR        constants<>+32(SB), Y5, Y5
+	VMOVDQU      constants<>+2080(SB), Y1
+	VADDPD       Y0, Y1, Y1
+	VCMPPD       $0x01, constants<>+3104(SB), Y1, Y3
+	VMOVDQU      constants<>+2080(SB), Y4
+	VBLENDVPD    Y3, constants<>+3136(SB), Y4, Y4
+	VMULPD       Y4, Y1, Y4
+	VPADDQ       constants<>+2816(SB), Y4, Y5
+	VPAND        constants<>+96(SB), Y5, Y6
+	VPSUBQ       Y6, Y4, Y4
+	VPADDQ       constants<>+2080(SB), Y4, Y4
 	VMOVDQU      constants<>+2880(SB), Y6
-	VBLENDVPD    Y2, constants<>+3168(SB), Y6, Y2
-	VSUBPD       Y2, Y5, Y2
-	VMULPD       constants<>+2560(SB), Y2, Y5
-	VPAND        constants<>+96(SB), Y4, Y4
-	VPSUBQ       Y4, Y3, Y3
-	VPADDQ       constants<>+1728(SB), Y3, Y3
-	VMOVDQU      constants<>+2944(SB), Y4
-	VFMADD231PD  constants<>+2912(SB), Y3, Y4
-	VMOVDQU      constants<>+1728(SB), Y6
-	VADDPD       Y3, Y6, Y6
-	VDIVPD       Y6, Y4, Y7
-	VMULPD       Y7, Y7, Y8
-	VMULPD       Y7, Y8, Y9
-	VMULPD       Y8, Y8, Y10
-	VMOVDQU      constants<>+3232(SB), Y11
-	VFMADD231PD  constants<>+3200(SB), Y10, Y11
-	VFMADD213PD  constants<>+3264(SB), Y10, Y11
-	VMOVDQU      constants<>+3328(SB), Y12
-	VFMADD231PD  constants<>+3296(SB), Y10, Y12
-	VFMADD213PD  constants<>+3360(SB), Y10, Y12
-	VFMADD213PD  Y12, Y8, Y11
-	VFMADD213PD  constants<>+3392(SB), Y8, Y11
-	VMOVDQU      constants<>+1728(SB), Y8
-	VSUBPD       Y6, Y8, Y8
-	VADDPD       Y3, Y8, Y3
-	VFNMADD231PD Y6, Y7, Y4
-	VFNMADD213PD Y4, Y7, Y3
-	VDIVPD       Y6, Y3, Y3
-	VFMADD213PD  Y3, Y11, Y9
-	VADDPD       Y9, Y7, Y3
-	VADDPD       Y3, Y5, Y4
-	VSUBPD       Y5, Y4, Y6
-	VSUBPD       Y6, Y4, Y8
-	VSUBPD       Y8, Y5, Y8
-	VSUBPD       Y6, Y3, Y6
-	VADDPD       Y6, Y8, Y6
-	VFMSUB231PD  constants<>+2560(SB), Y2, Y5
-	VMOVDQU      constants<>+2592(SB), Y8
-	VFMADD213PD  Y5, Y8, Y2
-	VSUBPD       Y3, Y7, Y3
-	VADDPD       Y9, Y3, Y3
-	VADDPD       Y3, Y2, Y2
-	VADDPD       Y2, Y6, Y2
-	VSUBPD       constants<>+1728(SB), Y0, Y3
-	VSUBPD       Y3, Y0, Y5
-	VMOVDQU      constants<>+1728(SB), Y6
+	VFMADD231PD  constants<>+2848(SB), Y4, Y6
+	VMOVDQU      constants<>+2080(SB), Y7
+	VADDPD       Y4, Y7, Y7
+	VDIVPD       Y7, Y6, Y8
+	VMULPD       Y8, Y8, Y9
+	VMULPD       Y9, Y9, Y10
+	VMOVDQU      constants<>+3200(SB), Y11
+	VFMADD231PD  constants<>+3168(SB), Y10, Y11
+	VFMADD213PD  constants<>+3232(SB), Y10, Y11
+	VMOVDQU      constants<>+3296(SB), Y12
+	VFMADD231PD  constants<>+3264(SB), Y10, Y12
+	VFMADD213PD  constants<>+3328(SB), Y10, Y12
+	VFMADD213PD  Y12, Y9, Y11
+	VFMADD213PD  constants<>+3360(SB), Y9, Y11
+	VMOVDQU      constants<>+2080(SB), Y10
+	VSUBPD       Y7, Y10, Y10
+	VADDPD       Y4, Y10, Y4
+	VFNMADD231PD Y7, Y8, Y6
+	VFNMADD213PD Y6, Y8, Y4
+	VDIVPD       Y7, Y4, Y4
+	VMULPD       Y8, Y9, Y6
+	VFMADD213PD  Y4, Y11, Y6
+	VADDPD       Y6, Y8, Y4
+	VPSRLQ       $0x34, Y5, Y5
+	VPXOR        constants<>+32(SB), Y5, Y5
+	VMOVDQU      constants<>+3040(SB), Y7
+	VBLENDVPD    Y3, constants<>+3392(SB), Y7, Y3
+	VSUBPD       Y3, Y5, Y3
+	VMULPD       constants<>+2560(SB), Y3, Y5
+	VADDPD       Y4, Y5, Y7
+	VSUBPD       Y5, Y7, Y9
+	VSUBPD       Y9, Y7, Y10
+	VSUBPD       Y10, Y5, Y10
+	VSUBPD       Y9, Y4, Y9
+	VADDPD       Y9, Y10, Y9
+	VSUBPD       Y4, Y8, Y4
+	VADDPD       Y6, Y4, Y4
+	VFMSUB231PD  constants<>+2560(SB), Y3, Y5
+	VFMADD132PD  constants<>+2592(SB), Y5, Y3
+	VADDPD       Y4, Y3, Y3
+	VADDPD       Y3, Y9, Y3
+	VSUBPD       constants<>+2080(SB), Y1, Y4
+	VSUBPD       Y4, Y1, Y5
+	VMOVDQU      constants<>+2080(SB), Y6
 	VSUBPD       Y5, Y6, Y5
-	VMOVDQU      32(SP), Y6
-	VSUBPD       Y3, Y6, Y3
-	VADDPD       Y3, Y5, Y3
-	VDIVPD       Y0, Y3, Y3
-	VADDPD       Y3, Y2, Y2
-	VADDPD       Y2, Y4, Y2
+	VSUBPD       Y4, Y0, Y4
+	VADDPD       Y4, Y5, Y4
+	VDIVPD       Y1, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VADDPD       Y3, Y7, Y3
+	VCMPPD       $0x01, constants<>+2624(SB), Y1, Y4
+	VBLENDVPD    Y4, constants<>+1152(SB), Y1, Y4
+	VCMPPD       $0x00, constants<>+2624(SB), Y1, Y5
+	VBLENDVPD    Y5, constants<>+96(SB), Y4, Y4
+	VMOVDQU      constants<>+2624(SB), Y5
+	VCMPPD       $0x01, Y1, Y5, Y5
+	VCMPPD       $0x01, constants<>+3072(SB), Y1, Y1
+	VPAND        Y1, Y5, Y1
+	VBLENDVPD    Y1, Y3, Y4, Y1
 	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y3
-	VCMPPD       $0x01, constants<>+2624(SB), Y0, Y4
-	VBLENDVPD    Y4, constants<>+1152(SB), Y0, Y0
-	VBLENDVPD    Y3, constants<>+96(SB), Y0, Y0
-	VBLENDVPD    Y1, Y2, Y0, Y0
-	VMOVDQU      64(SP), Y1
-	VBLENDVPD    Y1, 32(SP), Y0, Y0
-	VMOVDQU      (SP), Y1
-	VMOVDQU      constants<>+2624(SB), Y2
-	VBLENDVPD    Y1, constants<>+2560(SB), Y2, Y1
+	VBLENDVPD    Y3, Y0, Y1, Y0
+	VMOVDQU      constants<>+2624(SB), Y1
+	VBLENDVPD    Y2, constants<>+2560(SB), Y1, Y1
 	VADDPD       Y1, Y0, Y0
 	VMOVDQU      (DX)(SI*8), Y1
 	VPAND        constants<>+256(SB), Y1, Y1
@@ -14909,61 +15381,61 @@ loop1:
 
 lanes2:
 	VCVTPS2PD   (DX)(SI*4), Y0
-	VCMPPD      $0x01, constants<>+1728(SB), Y0, Y1
+	VSUBPD      constants<>+2080(SB), Y0, Y1
+	VADDPD      Y1, Y1, Y2
+	VFMADD231PD Y1, Y1, Y2
+	VSQRTPD     Y2, Y2
+	VADDPD      Y2, Y1, Y1
 	VMOVDQU     constants<>+6368(SB), Y2
 	VCMPPD      $0x01, Y0, Y2, Y2
-	VSUBPD      constants<>+1728(SB), Y0, Y3
-	VADDPD      Y3, Y3, Y4
-	VFMADD231PD Y3, Y3, Y4
-	VSQRTPD     Y4, Y4
-	VADDPD      Y4, Y3, Y3
-	VBLENDVPD   Y2, Y0, Y3, Y0
-	VCMPPD      $0x00, constants<>+2624(SB), Y0, Y3
-	VMOVDQU     constants<>+1728(SB), Y4
-	VADDPD      Y0, Y4, Y4
-	VMOVDQU     constants<>+2624(SB), Y5
-	VCMPPD      $0x01, Y4, Y5, Y5
-	VCMPPD      $0x01, constants<>+2816(SB), Y4, Y6
-	VPAND       Y6, Y5, Y5
-	VPADDQ      constants<>+2848(SB), Y4, Y6
-	VPSRLQ      $0x34, Y6, Y7
-	VPXOR       constants<>+32(SB), Y7, Y7
-	VSUBPD      constants<>+2880(SB), Y7, Y7
-	VMULPD      constants<>+2560(SB), Y7, Y7
-	VPAND       constants<>+96(SB), Y6, Y6
-	VPSUBQ      Y6, Y4, Y6
-	VPADDQ      constants<>+1728(SB), Y6, Y6
-	VMOVDQU     constants<>+2944(SB), Y8
-	VFMADD231PD constants<>+2912(SB), Y6, Y8
-	VMOVDQU     constants<>+1728(SB), Y9
-	VADDPD      Y6, Y9, Y6
-	VDIVPD      Y6, Y8, Y6
-	VMULPD      Y6, Y6, Y8
-	VMULPD      Y6, Y8, Y9
-	VMOVDQU     constants<>+3008(SB), Y10
-	VFMADD231PD constants<>+2976(SB), Y8, Y10
-	VFMADD213PD constants<>+3040(SB), Y8, Y10
-	VFMADD213PD constants<>+3072(SB), Y8, Y10
-	VFMADD213PD Y6, Y10, Y9
-	VADDPD      Y9, Y7, Y6
-	VSUBPD      constants<>+1728(SB), Y4, Y7
-	VSUBPD      Y7, Y4, Y8
-	VMOVDQU     constants<>+1728(SB), Y9
-	VSUBPD      Y8, Y9, Y8
-	VSUBPD      Y7, Y0, Y7
-	VADDPD      Y7, Y8, Y7
-	VDIVPD      Y4, Y7, Y7
-	VADDPD      Y7, Y6, Y6
-	VCMPPD      $0x00, constants<>+2624(SB), Y4, Y7
-	VCMPPD      $0x01, constants<>+2624(SB), Y4, Y8
-	VBLENDVPD   Y8, constants<>+1152(SB), Y4, Y4
-	VBLENDVPD   Y7, constants<>+96(SB), Y4, Y4
-	VBLENDVPD   Y5, Y6, Y4, Y4
-	VBLENDVPD   Y3, Y0, Y4, Y0
+	VBLENDVPD   Y2, Y0, Y1, Y1
+	VMOVDQU     constants<>+2080(SB), Y3
+	VADDPD      Y1, Y3, Y3
+	VPADDQ      constants<>+2816(SB), Y3, Y4
+	VPAND       constants<>+96(SB), Y4, Y5
+	VPSUBQ      Y5, Y3, Y5
+	VPADDQ      constants<>+2080(SB), Y5, Y5
+	VMOVDQU     constants<>+2880(SB), Y6
+	VFMADD231PD constants<>+2848(SB), Y5, Y6
+	VMOVDQU     constants<>+2080(SB), Y7
+	VADDPD      Y5, Y7, Y5
+	VDIVPD      Y5, Y6, Y5
+	VMULPD      Y5, Y5, Y6
+	VMOVDQU     constants<>+2944(SB), Y7
+	VFMADD231PD constants<>+2912(SB), Y6, Y7
+	VFMADD213PD constants<>+2976(SB), Y6, Y7
+	VFMADD213PD constants<>+3008(SB), Y6, Y7
+	VMULPD      Y5, Y6, Y6
+	VFMADD213PD Y5, Y7, Y6
+	VPSRLQ      $0x34, Y4, Y4
+	VPXOR       constants<>+32(SB), Y4, Y4
+	VSUBPD      constants<>+3040(SB), Y4, Y4
+	VMULPD      constants<>+2560(SB), Y4, Y4
+	VADDPD      Y6, Y4, Y4
+	VSUBPD      constants<>+2080(SB), Y3, Y5
+	VSUBPD      Y5, Y3, Y6
+	VMOVDQU     constants<>+2080(SB), Y7
+	VSUBPD      Y6, Y7, Y6
+	VSUBPD      Y5, Y1, Y5
+	VADDPD      Y5, Y6, Y5
+	VDIVPD      Y3, Y5, Y5
+	VADDPD      Y5, Y4, Y4
+	VCMPPD      $0x01, constants<>+2624(SB), Y3, Y5
+	VBLENDVPD   Y5, constants<>+1152(SB), Y3, Y5
+	VCMPPD      $0x00, constants<>+2624(SB), Y3, Y6
+	VBLENDVPD   Y6, constants<>+96(SB), Y5, Y5
+	VMOVDQU     constants<>+2624(SB), Y6
+	VCMPPD      $0x01, Y3, Y6, Y6
+	VCMPPD      $0x01, constants<>+3072(SB), Y3, Y3
+	VPAND       Y3, Y6, Y3
+	VBLENDVPD   Y3, Y4, Y5, Y3
+	VCMPPD      $0x00, constants<>+2624(SB), Y1, Y4
+	VBLENDVPD   Y4, Y1, Y3, Y1
 	VMOVDQU     constants<>+2624(SB), Y3
 	VBLENDVPD   Y2, constants<>+2560(SB), Y3, Y2
-	VADDPD      Y2, Y0, Y0
-	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
+	VADDPD      Y2, Y1, Y1
+	VCMPPD      $0x01, constants<>+2080(SB), Y0, Y0
+	VBLENDVPD   Y0, constants<>+1152(SB), Y1, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
 	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
@@ -14980,7 +15452,7 @@ lanes2:
 
 // func avx2AcoshF64(x *byte)
 // Requires: AVX, AVX2, FMA3
-TEXT ·avx2AcoshF64(SB), $128-8
+TEXT ·avx2AcoshF64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -14992,102 +15464,91 @@ loop1:
 
 lanes2:
 	VMOVDQU      (DX)(SI*8), Y0
-	VCMPPD       $0x01, constants<>+1728(SB), Y0, Y0
-	VMOVDQU      Y0, (SP)
-	VMOVDQU      constants<>+6368(SB), Y0
-	VCMPPD       $0x01, (DX)(SI*8), Y0, Y0
-	VMOVDQU      Y0, 32(SP)
-	VMOVDQU      (DX)(SI*8), Y0
-	VSUBPD       constants<>+1728(SB), Y0, Y0
+	VSUBPD       constants<>+2080(SB), Y0, Y0
 	VADDPD       Y0, Y0, Y1
 	VFMADD231PD  Y0, Y0, Y1
 	VSQRTPD      Y1, Y1
 	VADDPD       Y1, Y0, Y0
-	VMOVDQU      32(SP), Y1
+	VMOVDQU      constants<>+6368(SB), Y1
+	VCMPPD       $0x01, (DX)(SI*8), Y1, Y1
 	VBLENDVPD    Y1, (DX)(SI*8), Y0, Y0
-	VMOVDQU      Y0, 64(SP)
-	VMOVDQU      64(SP), Y0
-	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y0
-	VMOVDQU      Y0, 96(SP)
-	VMOVDQU      constants<>+1728(SB), Y0
-	VADDPD       64(SP), Y0, Y0
-	VMOVDQU      constants<>+2624(SB), Y1
-	VCMPPD       $0x01, Y0, Y1, Y1
-	VCMPPD       $0x01, constants<>+2816(SB), Y0, Y2
-	VPAND        Y2, Y1, Y1
-	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y2
-	VMOVDQU      constants<>+1728(SB), Y3
-	VBLENDVPD    Y2, constants<>+3136(SB), Y3, Y3
-	VMULPD       Y3, Y0, Y3
-	VPADDQ       constants<>+2848(SB), Y3, Y4
-	VPSRLQ       $0x34, Y4, Y5
-	VPXOR        constants<>+32(SB), Y5, Y5
+	VMOVDQU      constants<>+2080(SB), Y2
+	VADDPD       Y0, Y2, Y2
+	VCMPPD       $0x01, constants<>+3104(SB), Y2, Y3
+	VMOVDQU      constants<>+2080(SB), Y4
+	VBLENDVPD    Y3, constants<>+3136(SB), Y4, Y4
+	VMULPD       Y4, Y2, Y4
+	VPADDQ       constants<>+2816(SB), Y4, Y5
+	VPAND        constants<>+96(SB), Y5, Y6
+	VPSUBQ       Y6, Y4, Y4
+	VPADDQ       constants<>+2080(SB), Y4, Y4
 	VMOVDQU      constants<>+2880(SB), Y6
-	VBLENDVPD    Y2, constants<>+3168(SB), Y6, Y2
-	VSUBPD       Y2, Y5, Y2
-	VMULPD       constants<>+2560(SB), Y2, Y5
-	VPAND        constants<>+96(SB), Y4, Y4
-	VPSUBQ       Y4, Y3, Y3
-	VPADDQ       constants<>+1728(SB), Y3, Y3
-	VMOVDQU      constants<>+2944(SB), Y4
-	VFMADD231PD  constants<>+2912(SB), Y3, Y4
-	VMOVDQU      constants<>+1728(SB), Y6
-	VADDPD       Y3, Y6, Y6
-	VDIVPD       Y6, Y4, Y7
-	VMULPD       Y7, Y7, Y8
-	VMULPD       Y7, Y8, Y9
-	VMULPD       Y8, Y8, Y10
-	VMOVDQU      constants<>+3232(SB), Y11
-	VFMADD231PD  constants<>+3200(SB), Y10, Y11
-	VFMADD213PD  constants<>+3264(SB), Y10, Y11
-	VMOVDQU      constants<>+3328(SB), Y12
-	VFMADD231PD  constants<>+3296(SB), Y10, Y12
-	VFMADD213PD  constants<>+3360(SB), Y10, Y12
-	VFMADD213PD  Y12, Y8, Y11
-	VFMADD213PD  constants<>+3392(SB), Y8, Y11
-	VMOVDQU      constants<>+1728(SB), Y8
-	VSUBPD       Y6, Y8, Y8
-	VADDPD       Y3, Y8, Y3
-	VFNMADD231PD Y6, Y7, Y4
-	VFNMADD213PD Y4, Y7, Y3
-	VDIVPD       Y6, Y3, Y3
-	VFMADD213PD  Y3, Y11, Y9
-	VADDPD       Y9, Y7, Y3
-	VADDPD       Y3, Y5, Y4
-	VSUBPD       Y5, Y4, Y6
-	VSUBPD       Y6, Y4, Y8
-	VSUBPD       Y8, Y5, Y8
-	VSUBPD       Y6, Y3, Y6
-	VADDPD       Y6, Y8, Y6
-	VFMSUB231PD  constants<>+2560(SB), Y2, Y5
-	VMOVDQU      constants<>+2592(SB), Y8
-	VFMADD213PD  Y5, Y8, Y2
-	VSUBPD       Y3, Y7, Y3
-	VADDPD       Y9, Y3, Y3
-	VADDPD       Y3, Y2, Y2
-	VADDPD       Y2, Y6, Y2
-	VSUBPD       constants<>+1728(SB), Y0, Y3
-	VSUBPD       Y3, Y0, Y5
-	VMOVDQU      constants<>+1728(SB), Y6
+	VFMADD231PD  constants<>+2848(SB), Y4, Y6
+	VMOVDQU      constants<>+2080(SB), Y7
+	VADDPD       Y4, Y7, Y7
+	VDIVPD       Y7, Y6, Y8
+	VMULPD       Y8, Y8, Y9
+	VMULPD       Y9, Y9, Y10
+	VMOVDQU      constants<>+3200(SB), Y11
+	VFMADD231PD  constants<>+3168(SB), Y10, Y11
+	VFMADD213PD  constants<>+3232(SB), Y10, Y11
+	VMOVDQU      constants<>+3296(SB), Y12
+	VFMADD231PD  constants<>+3264(SB), Y10, Y12
+	VFMADD213PD  constants<>+3328(SB), Y10, Y12
+	VFMADD213PD  Y12, Y9, Y11
+	VFMADD213PD  constants<>+3360(SB), Y9, Y11
+	VMOVDQU      constants<>+2080(SB), Y10
+	VSUBPD       Y7, Y10, Y10
+	VADDPD       Y4, Y10, Y4
+	VFNMADD231PD Y7, Y8, Y6
+	VFNMADD213PD Y6, Y8, Y4
+	VDIVPD       Y7, Y4, Y4
+	VMULPD       Y8, Y9, Y6
+	VFMADD213PD  Y4, Y11, Y6
+	VADDPD       Y6, Y8, Y4
+	VPSRLQ       $0x34, Y5, Y5
+	VPXOR        constants<>+32(SB), Y5, Y5
+	VMOVDQU      constants<>+3040(SB), Y7
+	VBLENDVPD    Y3, constants<>+3392(SB), Y7, Y3
+	VSUBPD       Y3, Y5, Y3
+	VMULPD       constants<>+2560(SB), Y3, Y5
+	VADDPD       Y4, Y5, Y7
+	VSUBPD       Y5, Y7, Y9
+	VSUBPD       Y9, Y7, Y10
+	VSUBPD       Y10, Y5, Y10
+	VSUBPD       Y9, Y4, Y9
+	VADDPD       Y9, Y10, Y9
+	VSUBPD       Y4, Y8, Y4
+	VADDPD       Y6, Y4, Y4
+	VFMSUB231PD  constants<>+2560(SB), Y3, Y5
+	VFMADD132PD  constants<>+2592(SB), Y5, Y3
+	VADDPD       Y4, Y3, Y3
+	VADDPD       Y3, Y9, Y3
+	VSUBPD       constants<>+2080(SB), Y2, Y4
+	VSUBPD       Y4, Y2, Y5
+	VMOVDQU      constants<>+2080(SB), Y6
 	VSUBPD       Y5, Y6, Y5
-	VMOVDQU      64(SP), Y6
-	VSUBPD       Y3, Y6, Y3
-	VADDPD       Y3, Y5, Y3
-	VDIVPD       Y0, Y3, Y3
-	VADDPD       Y3, Y2, Y2
-	VADDPD       Y2, Y4, Y2
+	VSUBPD       Y4, Y0, Y4
+	VADDPD       Y4, Y5, Y4
+	VDIVPD       Y2, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VADDPD       Y3, Y7, Y3
+	VCMPPD       $0x01, constants<>+2624(SB), Y2, Y4
+	VBLENDVPD    Y4, constants<>+1152(SB), Y2, Y4
+	VCMPPD       $0x00, constants<>+2624(SB), Y2, Y5
+	VBLENDVPD    Y5, constants<>+96(SB), Y4, Y4
+	VMOVDQU      constants<>+2624(SB), Y5
+	VCMPPD       $0x01, Y2, Y5, Y5
+	VCMPPD       $0x01, constants<>+3072(SB), Y2, Y2
+	VPAND        Y2, Y5, Y2
+	VBLENDVPD    Y2, Y3, Y4, Y2
 	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y3
-	VCMPPD       $0x01, constants<>+2624(SB), Y0, Y4
-	VBLENDVPD    Y4, constants<>+1152(SB), Y0, Y0
-	VBLENDVPD    Y3, constants<>+96(SB), Y0, Y0
-	VBLENDVPD    Y1, Y2, Y0, Y0
-	VMOVDQU      96(SP), Y1
-	VBLENDVPD    Y1, 64(SP), Y0, Y0
-	VMOVDQU      32(SP), Y1
+	VBLENDVPD    Y3, Y0, Y2, Y0
 	VMOVDQU      constants<>+2624(SB), Y2
 	VBLENDVPD    Y1, constants<>+2560(SB), Y2, Y1
 	VADDPD       Y1, Y0, Y0
-	VMOVDQU      (SP), Y1
+	VMOVDQU      (DX)(SI*8), Y1
+	VCMPPD       $0x01, constants<>+2080(SB), Y1, Y1
 	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
@@ -15117,58 +15578,59 @@ loop1:
 lanes2:
 	VCVTPS2PD   (DX)(SI*4), Y0
 	VPAND       constants<>+1568(SB), Y0, Y1
-	VMOVDQU     constants<>+1728(SB), Y2
-	VCMPPD      $0x01, Y1, Y2, Y2
-	VCMPPD      $0x01, constants<>+2528(SB), Y1, Y3
-	VMOVDQU     constants<>+1728(SB), Y4
-	VSUBPD      Y1, Y4, Y4
-	VDIVPD      Y4, Y1, Y4
-	VFMADD213PD Y1, Y4, Y1
-	VBLENDVPD   Y3, Y1, Y4, Y1
-	VMULPD      constants<>+2912(SB), Y1, Y1
-	VBLENDVPD   Y2, constants<>+1152(SB), Y1, Y1
-	VCMPPD      $0x00, constants<>+2624(SB), Y1, Y2
-	VMOVDQU     constants<>+1728(SB), Y3
-	VADDPD      Y1, Y3, Y3
-	VMOVDQU     constants<>+2624(SB), Y4
-	VCMPPD      $0x01, Y3, Y4, Y4
-	VCMPPD      $0x01, constants<>+2816(SB), Y3, Y5
-	VPAND       Y5, Y4, Y4
-	VPADDQ      constants<>+2848(SB), Y3, Y5
-	VPSRLQ      $0x34, Y5, Y6
-	VPXOR       constants<>+32(SB), Y6, Y6
-	VSUBPD      constants<>+2880(SB), Y6, Y6
-	VMULPD      constants<>+2560(SB), Y6, Y6
-	VPAND       constants<>+96(SB), Y5, Y5
-	VPSUBQ      Y5, Y3, Y5
-	VPADDQ      constants<>+1728(SB), Y5, Y5
-	VMOVDQU     constants<>+2944(SB), Y7
-	VFMADD231PD constants<>+2912(SB), Y5, Y7
-	VMOVDQU     constants<>+1728(SB), Y8
-	VADDPD      Y5, Y8, Y5
-	VDIVPD      Y5, Y7, Y5
-	VMULPD      Y5, Y5, Y7
-	VMULPD      Y5, Y7, Y8
-	VMOVDQU     constants<>+3008(SB), Y9
-	VFMADD231PD constants<>+2976(SB), Y7, Y9
-	VFMADD213PD constants<>+3040(SB), Y7, Y9
-	VFMADD213PD constants<>+3072(SB), Y7, Y9
-	VFMADD213PD Y5, Y9, Y8
-	VADDPD      Y8, Y6, Y5
-	VSUBPD      constants<>+1728(SB), Y3, Y6
-	VSUBPD      Y6, Y3, Y7
-	VMOVDQU     constants<>+1728(SB), Y8
-	VSUBPD      Y7, Y8, Y7
-	VSUBPD      Y6, Y1, Y6
-	VADDPD      Y6, Y7, Y6
-	VDIVPD      Y3, Y6, Y6
-	VADDPD      Y6, Y5, Y5
-	VCMPPD      $0x00, constants<>+2624(SB), Y3, Y6
-	VCMPPD      $0x01, constants<>+2624(SB), Y3, Y7
-	VBLENDVPD   Y7, constants<>+1152(SB), Y3, Y3
-	VBLENDVPD   Y6, constants<>+96(SB), Y3, Y3
-	VBLENDVPD   Y4, Y5, Y3, Y3
-	VBLENDVPD   Y2, Y1, Y3, Y1
+	VMOVDQU     constants<>+2080(SB), Y2
+	VSUBPD      Y1, Y2, Y2
+	VDIVPD      Y2, Y1, Y2
+	VMOVDQU     Y1, Y3
+	VFMADD231PD Y1, Y2, Y3
+	VCMPPD      $0x01, constants<>+2528(SB), Y1, Y4
+	VBLENDVPD   Y4, Y3, Y2, Y2
+	VMULPD      constants<>+2848(SB), Y2, Y2
+	VMOVDQU     constants<>+2080(SB), Y3
+	VCMPPD      $0x01, Y1, Y3, Y1
+	VBLENDVPD   Y1, constants<>+1152(SB), Y2, Y1
+	VMOVDQU     constants<>+2080(SB), Y2
+	VADDPD      Y1, Y2, Y2
+	VPADDQ      constants<>+2816(SB), Y2, Y3
+	VPAND       constants<>+96(SB), Y3, Y4
+	VPSUBQ      Y4, Y2, Y4
+	VPADDQ      constants<>+2080(SB), Y4, Y4
+	VMOVDQU     constants<>+2880(SB), Y5
+	VFMADD231PD constants<>+2848(SB), Y4, Y5
+	VMOVDQU     constants<>+2080(SB), Y6
+	VADDPD      Y4, Y6, Y4
+	VDIVPD      Y4, Y5, Y4
+	VMULPD      Y4, Y4, Y5
+	VMOVDQU     constants<>+2944(SB), Y6
+	VFMADD231PD constants<>+2912(SB), Y5, Y6
+	VFMADD213PD constants<>+2976(SB), Y5, Y6
+	VFMADD213PD constants<>+3008(SB), Y5, Y6
+	VMULPD      Y4, Y5, Y5
+	VFMADD213PD Y4, Y6, Y5
+	VPSRLQ      $0x34, Y3, Y3
+	VPXOR       constants<>+32(SB), Y3, Y3
+	VSUBPD      constants<>+3040(SB), Y3, Y3
+	VMULPD      constants<>+2560(SB), Y3, Y3
+	VADDPD      Y5, Y3, Y3
+	VSUBPD      constants<>+2080(SB), Y2, Y4
+	VSUBPD      Y4, Y2, Y5
+	VMOVDQU     constants<>+2080(SB), Y6
+	VSUBPD      Y5, Y6, Y5
+	VSUBPD      Y4, Y1, Y4
+	VADDPD      Y4, Y5, Y4
+	VDIVPD      Y2, Y4, Y4
+	VADDPD      Y4, Y3, Y3
+	VCMPPD      $0x01, constants<>+2624(SB), Y2, Y4
+	VBLENDVPD   Y4, constants<>+1152(SB), Y2, Y4
+	VCMPPD      $0x00, constants<>+2624(SB), Y2, Y5
+	VBLENDVPD   Y5, constants<>+96(SB), Y4, Y4
+	VMOVDQU     constants<>+2624(SB), Y5
+	VCMPPD      $0x01, Y2, Y5, Y5
+	VCMPPD      $0x01, constants<>+3072(SB), Y2, Y2
+	VPAND       Y2, Y5, Y2
+	VBLENDVPD   Y2, Y3, Y4, Y2
+	VCMPPD      $0x00, constants<>+2624(SB), Y1, Y3
+	VBLENDVPD   Y3, Y1, Y2, Y1
 	VMULPD      constants<>+2528(SB), Y1, Y1
 	VPAND       constants<>+256(SB), Y0, Y0
 	VPXOR       Y0, Y1, Y0
@@ -15188,7 +15650,7 @@ lanes2:
 
 // func avx2AtanhF64(x *byte)
 // Requires: AVX, AVX2, FMA3
-TEXT ·avx2AtanhF64(SB), $64-8
+TEXT ·avx2AtanhF64(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -15201,94 +15663,89 @@ loop1:
 lanes2:
 	VMOVDQU      (DX)(SI*8), Y0
 	VPAND        constants<>+1568(SB), Y0, Y0
-	VMOVDQU      constants<>+1728(SB), Y1
-	VCMPPD       $0x01, Y0, Y1, Y1
-	VCMPPD       $0x01, constants<>+2528(SB), Y0, Y2
-	VMOVDQU      constants<>+1728(SB), Y3
-	VSUBPD       Y0, Y3, Y3
-	VDIVPD       Y3, Y0, Y3
-	VFMADD213PD  Y0, Y3, Y0
-	VBLENDVPD    Y2, Y0, Y3, Y0
-	VMULPD       constants<>+2912(SB), Y0, Y0
-	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
-	VMOVDQU      Y0, (SP)
-	VMOVDQU      (SP), Y0
-	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y0
-	VMOVDQU      Y0, 32(SP)
-	VMOVDQU      constants<>+1728(SB), Y0
-	VADDPD       (SP), Y0, Y0
-	VMOVDQU      constants<>+2624(SB), Y1
-	VCMPPD       $0x01, Y0, Y1, Y1
-	VCMPPD       $0x01, constants<>+2816(SB), Y0, Y2
-	VPAND        Y2, Y1, Y1
-	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y2
-	VMOVDQU      constants<>+1728(SB), Y3
+	VMOVDQU      constants<>+2080(SB), Y1
+	VSUBPD       Y0, Y1, Y1
+	VDIVPD       Y1, Y0, Y1
+	VMOVDQU      Y0, Y2
+	VFMADD231PD  Y0, Y1, Y2
+	VCMPPD       $0x01, constants<>+2528(SB), Y0, Y3
+	VBLENDVPD    Y3, Y2, Y1, Y1
+	VMULPD       constants<>+2848(SB), Y1, Y1
+	VMOVDQU      constants<>+2080(SB), Y2
+	VCMPPD       $0x01, Y0, Y2, Y0
+	VBLENDVPD    Y0, constants<>+1152(SB), Y1, Y0
+	VMOVDQU      constants<>+2080(SB), Y1
+	VADDPD       Y0, Y1, Y1
+	VCMPPD       $0x01, constants<>+3104(SB), Y1, Y2
+	VMOVDQU      constants<>+2080(SB), Y3
 	VBLENDVPD    Y2, constants<>+3136(SB), Y3, Y3
-	VMULPD       Y3, Y0, Y3
-	VPADDQ       constants<>+2848(SB), Y3, Y4
-	VPSRLQ       $0x34, Y4, Y5
-	VPXOR        constants<>+32(SB), Y5, Y5
-	VMOVDQU      constants<>+2880(SB), Y6
-	VBLENDVPD    Y2, constants<>+3168(SB), Y6, Y2
-	VSUBPD       Y2, Y5, Y2
-	VMULPD       constants<>+2560(SB), Y2, Y5
-	VPAND        constants<>+96(SB), Y4, Y4
-	VPSUBQ       Y4, Y3, Y3
-	VPADDQ       constants<>+1728(SB), Y3, Y3
-	VMOVDQU      constants<>+2944(SB), Y4
-	VFMADD231PD  constants<>+2912(SB), Y3, Y4
-	VMOVDQU      constants<>+1728(SB), Y6
+	VMULPD       Y3, Y1, Y3
+	VPADDQ       constants<>+2816(SB), Y3, Y4
+	VPAND        constants<>+96(SB), Y4, Y5
+	VPSUBQ       Y5, Y3, Y3
+	VPADDQ       constants<>+2080(SB), Y3, Y3
+	VMOVDQU      constants<>+2880(SB), Y5
+	VFMADD231PD  constants<>+2848(SB), Y3, Y5
+	VMOVDQU      constants<>+2080(SB), Y6
 	VADDPD       Y3, Y6, Y6
-	VDIVPD       Y6, Y4, Y7
+	VDIVPD       Y6, Y5, Y7
 	VMULPD       Y7, Y7, Y8
-	VMULPD       Y7, Y8, Y9
-	VMULPD       Y8, Y8, Y10
-	VMOVDQU      constants<>+3232(SB), Y11
-	VFMADD231PD  constants<>+3200(SB), Y10, Y11
-	VFMADD213PD  constants<>+3264(SB), Y10, Y11
-	VMOVDQU      constants<>+3328(SB), Y12
-	VFMADD231PD  constants<>+3296(SB), Y10, Y12
-	VFMADD213PD  constants<>+3360(SB), Y10, Y12
-	VFMADD213PD  Y12, Y8, Y11
-	VFMADD213PD  constants<>+3392(SB), Y8, Y11
-	VMOVDQU      constants<>+1728(SB), Y8
-	VSUBPD       Y6, Y8, Y8
-	VADDPD       Y3, Y8, Y3
-	VFNMADD231PD Y6, Y7, Y4
-	VFNMADD213PD Y4, Y7, Y3
+	VMULPD       Y8, Y8, Y9
+	VMOVDQU      constants<>+3200(SB), Y10
+	VFMADD231PD  constants<>+3168(SB), Y9, Y10
+	VFMADD213PD  constants<>+3232(SB), Y9, Y10
+	VMOVDQU      constants<>+3296(SB), Y11
+	VFMADD231PD  constants<>+3264(SB), Y9, Y11
+	VFMADD213PD  constants<>+3328(SB), Y9, Y11
+	VFMADD213PD  Y11, Y8, Y10
+	VFMADD213PD  constants<>+3360(SB), Y8, Y10
+	VMOVDQU      constants<>+2080(SB), Y9
+	VSUBPD       Y6, Y9, Y9
+	VADDPD       Y3, Y9, Y3
+	VFNMADD231PD Y6, Y7, Y5
+	VFNMADD213PD Y5, Y7, Y3
 	VDIVPD       Y6, Y3, Y3
-	VFMADD213PD  Y3, Y11, Y9
-	VADDPD       Y9, Y7, Y3
-	VADDPD       Y3, Y5, Y4
-	VSUBPD       Y5, Y4, Y6
-	VSUBPD       Y6, Y4, Y8
-	VSUBPD       Y8, Y5, Y8
-	VSUBPD       Y6, Y3, Y6
-	VADDPD       Y6, Y8, Y6
-	VFMSUB231PD  constants<>+2560(SB), Y2, Y5
-	VMOVDQU      constants<>+2592(SB), Y8
-	VFMADD213PD  Y5, Y8, Y2
+	VMULPD       Y7, Y8, Y5
+	VFMADD213PD  Y3, Y10, Y5
+	VADDPD       Y5, Y7, Y3
+	VPSRLQ       $0x34, Y4, Y4
+	VPXOR        constants<>+32(SB), Y4, Y4
+	VMOVDQU      constants<>+3040(SB), Y6
+	VBLENDVPD    Y2, constants<>+3392(SB), Y6, Y2
+	VSUBPD       Y2, Y4, Y2
+	VMULPD       constants<>+2560(SB), Y2, Y4
+	VADDPD       Y3, Y4, Y6
+	VSUBPD       Y4, Y6, Y8
+	VSUBPD       Y8, Y6, Y9
+	VSUBPD       Y9, Y4, Y9
+	VSUBPD       Y8, Y3, Y8
+	VADDPD       Y8, Y9, Y8
 	VSUBPD       Y3, Y7, Y3
-	VADDPD       Y9, Y3, Y3
+	VADDPD       Y5, Y3, Y3
+	VFMSUB231PD  constants<>+2560(SB), Y2, Y4
+	VFMADD132PD  constants<>+2592(SB), Y4, Y2
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y2, Y8, Y2
+	VSUBPD       constants<>+2080(SB), Y1, Y3
+	VSUBPD       Y3, Y1, Y4
+	VMOVDQU      constants<>+2080(SB), Y5
+	VSUBPD       Y4, Y5, Y4
+	VSUBPD       Y3, Y0, Y3
+	VADDPD       Y3, Y4, Y3
+	VDIVPD       Y1, Y3, Y3
 	VADDPD       Y3, Y2, Y2
 	VADDPD       Y2, Y6, Y2
-	VSUBPD       constants<>+1728(SB), Y0, Y3
-	VSUBPD       Y3, Y0, Y5
-	VMOVDQU      constants<>+1728(SB), Y6
-	VSUBPD       Y5, Y6, Y5
-	VMOVDQU      (SP), Y6
-	VSUBPD       Y3, Y6, Y3
-	VADDPD       Y3, Y5, Y3
-	VDIVPD       Y0, Y3, Y3
-	VADDPD       Y3, Y2, Y2
-	VADDPD       Y2, Y4, Y2
-	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y3
-	VCMPPD       $0x01, constants<>+2624(SB), Y0, Y4
-	VBLENDVPD    Y4, constants<>+1152(SB), Y0, Y0
-	VBLENDVPD    Y3, constants<>+96(SB), Y0, Y0
-	VBLENDVPD    Y1, Y2, Y0, Y0
-	VMOVDQU      32(SP), Y1
-	VBLENDVPD    Y1, (SP), Y0, Y0
+	VCMPPD       $0x01, constants<>+2624(SB), Y1, Y3
+	VBLENDVPD    Y3, constants<>+1152(SB), Y1, Y3
+	VCMPPD       $0x00, constants<>+2624(SB), Y1, Y4
+	VBLENDVPD    Y4, constants<>+96(SB), Y3, Y3
+	VMOVDQU      constants<>+2624(SB), Y4
+	VCMPPD       $0x01, Y1, Y4, Y4
+	VCMPPD       $0x01, constants<>+3072(SB), Y1, Y1
+	VPAND        Y1, Y4, Y1
+	VBLENDVPD    Y1, Y2, Y3, Y1
+	VCMPPD       $0x00, constants<>+2624(SB), Y0, Y2
+	VBLENDVPD    Y2, Y0, Y1, Y0
 	VMULPD       constants<>+2528(SB), Y0, Y0
 	VMOVDQU      (DX)(SI*8), Y1
 	VPAND        constants<>+256(SB), Y1, Y1
@@ -15321,67 +15778,66 @@ loop1:
 lanes2:
 	VCVTPS2PD   (DX)(SI*4), Y0
 	VPAND       constants<>+1568(SB), Y0, Y1
-	VCMPPD      $0x01, constants<>+1728(SB), Y1, Y2
+	VMOVDQU     constants<>+6400(SB), Y2
+	VMINPD      Y1, Y2, Y2
+	VPXOR       constants<>+256(SB), Y2, Y3
+	VMULPD      Y2, Y3, Y3
+	VMOVDQU     constants<>+1728(SB), Y4
+	VMINPD      Y3, Y4, Y3
+	VMOVDQU     constants<>+1760(SB), Y4
+	VMAXPD      Y3, Y4, Y3
+	VMOVDQU     constants<>+1824(SB), Y4
+	VFMADD231PD constants<>+1792(SB), Y3, Y4
+	VSUBPD      constants<>+1824(SB), Y4, Y5
+	VFMADD132PD constants<>+1856(SB), Y3, Y5
+	VMOVDQU     constants<>+1920(SB), Y3
+	VFMADD231PD constants<>+1888(SB), Y5, Y3
+	VFMADD213PD constants<>+1952(SB), Y5, Y3
+	VFMADD213PD constants<>+1984(SB), Y5, Y3
+	VFMADD213PD constants<>+2016(SB), Y5, Y3
+	VFMADD213PD constants<>+2048(SB), Y5, Y3
+	VMULPD      Y5, Y5, Y6
+	VFMADD213PD Y5, Y3, Y6
+	VADDPD      constants<>+6432(SB), Y2, Y3
+	VMOVDQU     constants<>+2080(SB), Y5
+	VDIVPD      Y3, Y5, Y3
+	VSUBPD      constants<>+6432(SB), Y2, Y2
+	VMULPD      Y3, Y2, Y2
+	VMULPD      Y2, Y2, Y5
+	VMOVDQU     constants<>+6496(SB), Y7
+	VFMADD231PD constants<>+6464(SB), Y5, Y7
+	VFMADD213PD constants<>+6528(SB), Y5, Y7
+	VFMADD213PD constants<>+6560(SB), Y5, Y7
+	VFMADD213PD constants<>+6592(SB), Y5, Y7
+	VFMADD213PD constants<>+6624(SB), Y5, Y7
+	VMOVDQU     constants<>+6688(SB), Y8
+	VFMADD231PD constants<>+6656(SB), Y5, Y8
+	VFMADD213PD constants<>+6720(SB), Y5, Y8
+	VFMADD213PD constants<>+6752(SB), Y5, Y8
+	VFMADD213PD constants<>+6784(SB), Y5, Y8
+	VFMADD213PD Y7, Y2, Y8
+	VFMADD213PD constants<>+6816(SB), Y2, Y8
+	VMULPD      Y3, Y8, Y2
+	VFMADD213PD Y2, Y6, Y2
+	VPSLLQ      $0x34, Y4, Y3
+	VMULPD      Y3, Y2, Y2
+	VMOVDQU     constants<>+2080(SB), Y3
+	VSUBPD      Y2, Y3, Y2
+	VPAND       constants<>+256(SB), Y0, Y3
+	VPXOR       Y3, Y2, Y2
 	VMULPD      Y0, Y0, Y3
 	VMULPD      Y3, Y3, Y4
-	VMOVDQU     constants<>+6432(SB), Y5
-	VFMADD231PD constants<>+6400(SB), Y4, Y5
-	VFMADD213PD constants<>+6464(SB), Y4, Y5
-	VMOVDQU     constants<>+6528(SB), Y6
-	VFMADD231PD constants<>+6496(SB), Y4, Y6
-	VFMADD213PD constants<>+6560(SB), Y4, Y6
+	VMOVDQU     constants<>+6880(SB), Y5
+	VFMADD231PD constants<>+6848(SB), Y4, Y5
+	VFMADD213PD constants<>+6912(SB), Y4, Y5
+	VMOVDQU     constants<>+6976(SB), Y6
+	VFMADD231PD constants<>+6944(SB), Y4, Y6
+	VFMADD213PD constants<>+7008(SB), Y4, Y6
 	VFMADD213PD Y6, Y3, Y5
-	VFMADD213PD constants<>+6592(SB), Y3, Y5
-	VFMADD213PD Y0, Y0, Y5
-	VMOVDQU     constants<>+6656(SB), Y3
-	VMINPD      Y1, Y3, Y1
-	VSUBPD      constants<>+6688(SB), Y1, Y3
-	VADDPD      constants<>+6688(SB), Y1, Y4
-	VMOVDQU     constants<>+1728(SB), Y6
-	VDIVPD      Y4, Y6, Y4
-	VMULPD      Y4, Y3, Y3
-	VMULPD      Y3, Y3, Y6
-	VMOVDQU     constants<>+6720(SB), Y7
-	VFMADD231PD constants<>+6624(SB), Y6, Y7
-	VFMADD213PD constants<>+6752(SB), Y6, Y7
-	VFMADD213PD constants<>+6784(SB), Y6, Y7
-	VFMADD213PD constants<>+6816(SB), Y6, Y7
-	VMOVDQU     constants<>+6880(SB), Y8
-	VFMADD231PD constants<>+6848(SB), Y6, Y8
-	VFMADD213PD constants<>+6912(SB), Y6, Y8
-	VFMADD213PD constants<>+6944(SB), Y6, Y8
-	VFMADD213PD constants<>+6976(SB), Y6, Y8
-	VFMADD213PD constants<>+7008(SB), Y6, Y8
-	VFMADD213PD Y8, Y3, Y7
-	VFMADD213PD constants<>+7040(SB), Y3, Y7
-	VMULPD      Y4, Y7, Y3
-	VPXOR       constants<>+256(SB), Y1, Y4
-	VMULPD      Y1, Y4, Y1
-	VMOVDQU     constants<>+1792(SB), Y4
-	VMINPD      Y1, Y4, Y1
-	VMOVDQU     constants<>+1760(SB), Y4
-	VMAXPD      Y1, Y4, Y1
-	VMOVDQU     constants<>+1856(SB), Y4
-	VFMADD231PD constants<>+1824(SB), Y1, Y4
-	VSUBPD      constants<>+1856(SB), Y4, Y6
-	VMOVDQU     constants<>+1888(SB), Y7
-	VFMADD213PD Y1, Y7, Y6
-	VMULPD      Y6, Y6, Y1
-	VMOVDQU     constants<>+1952(SB), Y7
-	VFMADD231PD constants<>+1920(SB), Y6, Y7
-	VFMADD213PD constants<>+1984(SB), Y6, Y7
-	VFMADD213PD constants<>+2016(SB), Y6, Y7
-	VFMADD213PD constants<>+2048(SB), Y6, Y7
-	VFMADD213PD constants<>+2080(SB), Y6, Y7
-	VFMADD213PD Y6, Y7, Y1
-	VFMADD213PD Y3, Y1, Y3
-	VPSLLQ      $0x34, Y4, Y1
-	VMULPD      Y1, Y3, Y1
-	VMOVDQU     constants<>+1728(SB), Y3
-	VSUBPD      Y1, Y3, Y1
-	VPAND       constants<>+256(SB), Y0, Y0
-	VPXOR       Y0, Y1, Y0
-	VBLENDVPD   Y2, Y5, Y0, Y0
+	VFMADD213PD constants<>+7040(SB), Y3, Y5
+	VFMADD213PD Y0, Y5, Y0
+	VCMPPD      $0x01, constants<>+2080(SB), Y1, Y1
+	VBLENDVPD   Y1, Y0, Y2, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
 	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
@@ -15411,109 +15867,109 @@ loop1:
 lanes2:
 	VMOVDQU      (DX)(SI*8), Y0
 	VPAND        constants<>+1568(SB), Y0, Y0
-	VCMPPD       $0x01, constants<>+1728(SB), Y0, Y1
+	VMOVDQU      constants<>+7072(SB), Y1
+	VMINPD       Y0, Y1, Y1
+	VADDPD       constants<>+7104(SB), Y1, Y2
+	VMOVDQU      constants<>+2080(SB), Y3
+	VDIVPD       Y2, Y3, Y2
+	VSUBPD       constants<>+7104(SB), Y1, Y3
+	VMULPD       Y2, Y3, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVDQU      constants<>+7168(SB), Y5
+	VFMADD231PD  constants<>+7136(SB), Y4, Y5
+	VFMADD213PD  constants<>+7200(SB), Y4, Y5
+	VFMADD213PD  constants<>+7232(SB), Y4, Y5
+	VFMADD213PD  constants<>+7264(SB), Y4, Y5
+	VFMADD213PD  constants<>+7296(SB), Y4, Y5
+	VFMADD213PD  constants<>+7328(SB), Y4, Y5
+	VFMADD213PD  constants<>+7360(SB), Y4, Y5
+	VFMADD213PD  constants<>+7392(SB), Y4, Y5
+	VFMADD213PD  constants<>+7424(SB), Y4, Y5
+	VFMADD213PD  constants<>+7456(SB), Y4, Y5
+	VMOVDQU      constants<>+7520(SB), Y6
+	VFMADD231PD  constants<>+7488(SB), Y4, Y6
+	VFMADD213PD  constants<>+7552(SB), Y4, Y6
+	VFMADD213PD  constants<>+7584(SB), Y4, Y6
+	VFMADD213PD  constants<>+7616(SB), Y4, Y6
+	VFMADD213PD  constants<>+7648(SB), Y4, Y6
+	VFMADD213PD  constants<>+7680(SB), Y4, Y6
+	VFMADD213PD  constants<>+7712(SB), Y4, Y6
+	VFMADD213PD  constants<>+7744(SB), Y4, Y6
+	VFMADD213PD  constants<>+7776(SB), Y4, Y6
+	VFMADD213PD  constants<>+7808(SB), Y4, Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VFMADD213PD  constants<>+7840(SB), Y3, Y5
+	VMULPD       Y2, Y5, Y2
+	VPXOR        constants<>+256(SB), Y1, Y3
+	VMULPD       Y1, Y3, Y3
+	VMOVDQU      constants<>+2112(SB), Y4
+	VMINPD       Y3, Y4, Y4
+	VMOVDQU      constants<>+2144(SB), Y5
+	VMAXPD       Y4, Y5, Y4
+	VMOVDQU      constants<>+1824(SB), Y5
+	VFMADD231PD  constants<>+1792(SB), Y4, Y5
+	VSUBPD       constants<>+1824(SB), Y5, Y6
+	VFMADD231PD  constants<>+1856(SB), Y6, Y4
+	VPAND        constants<>+1568(SB), Y3, Y7
+	VCMPPD       $0x01, constants<>+2112(SB), Y7, Y7
+	VFNMSUB213PD Y3, Y1, Y1
+	VMOVDQU      constants<>+2624(SB), Y3
+	VBLENDVPD    Y7, Y1, Y3, Y1
+	VFMADD231PD  constants<>+2176(SB), Y6, Y1
+	VADDPD       Y1, Y4, Y3
+	VMULPD       Y3, Y3, Y7
+	VMOVDQU      constants<>+2240(SB), Y8
+	VFMADD231PD  constants<>+2208(SB), Y7, Y8
+	VFMADD213PD  constants<>+2272(SB), Y7, Y8
+	VFMADD213PD  constants<>+2304(SB), Y7, Y8
+	VFMADD213PD  constants<>+2336(SB), Y7, Y8
+	VMOVDQU      constants<>+2400(SB), Y9
+	VFMADD231PD  constants<>+2368(SB), Y7, Y9
+	VFMADD213PD  constants<>+2432(SB), Y7, Y9
+	VFMADD213PD  constants<>+2464(SB), Y7, Y9
+	VFMADD213PD  constants<>+2496(SB), Y7, Y9
+	VFMADD213PD  Y9, Y3, Y8
+	VFMADD213PD  constants<>+2528(SB), Y3, Y8
+	VSUBPD       Y3, Y4, Y4
+	VADDPD       Y1, Y4, Y1
+	VFMADD213PD  Y1, Y3, Y1
+	VFMADD213PD  Y1, Y8, Y7
+	VADDPD       Y7, Y3, Y1
+	VFMADD213PD  Y2, Y1, Y2
+	VMOVDQU      constants<>+2528(SB), Y1
+	VFMADD213PD  constants<>+1824(SB), Y1, Y6
+	VPSLLQ       $0x34, Y6, Y1
+	VMULPD       Y1, Y2, Y1
+	VSUBPD       constants<>+1824(SB), Y6, Y2
+	VSUBPD       Y2, Y5, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y1, Y1
+	VMOVDQU      constants<>+2080(SB), Y2
+	VSUBPD       Y1, Y2, Y1
+	VMOVDQU      (DX)(SI*8), Y2
+	VPAND        constants<>+256(SB), Y2, Y2
+	VPXOR        Y2, Y1, Y1
 	VMOVDQU      (DX)(SI*8), Y2
 	VMULPD       (DX)(SI*8), Y2, Y2
 	VMULPD       Y2, Y2, Y3
-	VMOVDQU      constants<>+7104(SB), Y4
-	VFMADD231PD  constants<>+7072(SB), Y3, Y4
-	VFMADD213PD  constants<>+7136(SB), Y3, Y4
-	VFMADD213PD  constants<>+7168(SB), Y3, Y4
-	VFMADD213PD  constants<>+7200(SB), Y3, Y4
-	VFMADD213PD  constants<>+7232(SB), Y3, Y4
-	VMOVDQU      constants<>+7296(SB), Y5
-	VFMADD231PD  constants<>+7264(SB), Y3, Y5
-	VFMADD213PD  constants<>+7328(SB), Y3, Y5
-	VFMADD213PD  constants<>+7360(SB), Y3, Y5
-	VFMADD213PD  constants<>+7392(SB), Y3, Y5
-	VFMADD213PD  constants<>+7424(SB), Y3, Y5
+	VMOVDQU      constants<>+7904(SB), Y4
+	VFMADD231PD  constants<>+7872(SB), Y3, Y4
+	VFMADD213PD  constants<>+7936(SB), Y3, Y4
+	VFMADD213PD  constants<>+7968(SB), Y3, Y4
+	VFMADD213PD  constants<>+8000(SB), Y3, Y4
+	VFMADD213PD  constants<>+8032(SB), Y3, Y4
+	VMOVDQU      constants<>+8096(SB), Y5
+	VFMADD231PD  constants<>+8064(SB), Y3, Y5
+	VFMADD213PD  constants<>+8128(SB), Y3, Y5
+	VFMADD213PD  constants<>+8160(SB), Y3, Y5
+	VFMADD213PD  constants<>+8192(SB), Y3, Y5
+	VFMADD213PD  constants<>+8224(SB), Y3, Y5
 	VFMADD213PD  Y5, Y2, Y4
-	VFMADD213PD  constants<>+7456(SB), Y2, Y4
+	VFMADD213PD  constants<>+8256(SB), Y2, Y4
 	VMOVDQU      (DX)(SI*8), Y2
 	VFMADD213PD  (DX)(SI*8), Y2, Y4
-	VMOVDQU      constants<>+7520(SB), Y2
-	VMINPD       Y0, Y2, Y0
-	VSUBPD       constants<>+7552(SB), Y0, Y2
-	VADDPD       constants<>+7552(SB), Y0, Y3
-	VMOVDQU      constants<>+1728(SB), Y5
-	VDIVPD       Y3, Y5, Y3
-	VMULPD       Y3, Y2, Y2
-	VMULPD       Y2, Y2, Y5
-	VMOVDQU      constants<>+7584(SB), Y6
-	VFMADD231PD  constants<>+7488(SB), Y5, Y6
-	VFMADD213PD  constants<>+7616(SB), Y5, Y6
-	VFMADD213PD  constants<>+7648(SB), Y5, Y6
-	VFMADD213PD  constants<>+7680(SB), Y5, Y6
-	VFMADD213PD  constants<>+7712(SB), Y5, Y6
-	VFMADD213PD  constants<>+7744(SB), Y5, Y6
-	VFMADD213PD  constants<>+7776(SB), Y5, Y6
-	VFMADD213PD  constants<>+7808(SB), Y5, Y6
-	VFMADD213PD  constants<>+7840(SB), Y5, Y6
-	VFMADD213PD  constants<>+7872(SB), Y5, Y6
-	VMOVDQU      constants<>+7936(SB), Y7
-	VFMADD231PD  constants<>+7904(SB), Y5, Y7
-	VFMADD213PD  constants<>+7968(SB), Y5, Y7
-	VFMADD213PD  constants<>+8000(SB), Y5, Y7
-	VFMADD213PD  constants<>+8032(SB), Y5, Y7
-	VFMADD213PD  constants<>+8064(SB), Y5, Y7
-	VFMADD213PD  constants<>+8096(SB), Y5, Y7
-	VFMADD213PD  constants<>+8128(SB), Y5, Y7
-	VFMADD213PD  constants<>+8160(SB), Y5, Y7
-	VFMADD213PD  constants<>+8192(SB), Y5, Y7
-	VFMADD213PD  constants<>+8224(SB), Y5, Y7
-	VFMADD213PD  Y7, Y2, Y6
-	VFMADD213PD  constants<>+8256(SB), Y2, Y6
-	VMULPD       Y3, Y6, Y2
-	VPXOR        constants<>+256(SB), Y0, Y3
-	VMULPD       Y0, Y3, Y3
-	VMOVDQU      constants<>+2144(SB), Y5
-	VMINPD       Y3, Y5, Y5
-	VMOVDQU      constants<>+2112(SB), Y6
-	VMAXPD       Y5, Y6, Y5
-	VMOVDQU      constants<>+1856(SB), Y6
-	VFMADD231PD  constants<>+1824(SB), Y5, Y6
-	VSUBPD       constants<>+1856(SB), Y6, Y7
-	VFMADD231PD  constants<>+1888(SB), Y7, Y5
-	VPAND        constants<>+1568(SB), Y3, Y8
-	VCMPPD       $0x01, constants<>+2144(SB), Y8, Y8
-	VFNMSUB213PD Y3, Y0, Y0
-	VMOVDQU      constants<>+2624(SB), Y3
-	VBLENDVPD    Y8, Y0, Y3, Y0
-	VFMADD231PD  constants<>+2176(SB), Y7, Y0
-	VADDPD       Y0, Y5, Y3
-	VMULPD       Y3, Y3, Y8
-	VMOVDQU      constants<>+2240(SB), Y9
-	VFMADD231PD  constants<>+2208(SB), Y8, Y9
-	VFMADD213PD  constants<>+2272(SB), Y8, Y9
-	VFMADD213PD  constants<>+2304(SB), Y8, Y9
-	VFMADD213PD  constants<>+2336(SB), Y8, Y9
-	VMOVDQU      constants<>+2400(SB), Y10
-	VFMADD231PD  constants<>+2368(SB), Y8, Y10
-	VFMADD213PD  constants<>+2432(SB), Y8, Y10
-	VFMADD213PD  constants<>+2464(SB), Y8, Y10
-	VFMADD213PD  constants<>+2496(SB), Y8, Y10
-	VFMADD213PD  Y10, Y3, Y9
-	VFMADD213PD  constants<>+2528(SB), Y3, Y9
-	VSUBPD       Y3, Y5, Y5
-	VADDPD       Y0, Y5, Y0
-	VFMADD213PD  Y0, Y3, Y0
-	VFMADD213PD  Y0, Y9, Y8
-	VADDPD       Y8, Y3, Y0
-	VFMADD213PD  Y2, Y0, Y2
-	VMOVDQU      constants<>+2528(SB), Y0
-	VFMADD213PD  constants<>+1856(SB), Y0, Y7
-	VPSLLQ       $0x34, Y7, Y0
-	VMULPD       Y0, Y2, Y0
-	VSUBPD       constants<>+1856(SB), Y7, Y2
-	VSUBPD       Y2, Y6, Y2
-	VPSLLQ       $0x34, Y2, Y2
-	VMULPD       Y2, Y0, Y0
-	VMOVDQU      constants<>+1728(SB), Y2
-	VSUBPD       Y0, Y2, Y0
-	VMOVDQU      (DX)(SI*8), Y2
-	VPAND        constants<>+256(SB), Y2, Y2
-	VPXOR        Y2, Y0, Y0
-	VBLENDVPD    Y1, Y4, Y0, Y0
+	VCMPPD       $0x01, constants<>+2080(SB), Y0, Y0
+	VBLENDVPD    Y0, Y4, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
 	VMOVDQU      Y0, (CX)(SI*8)
@@ -15541,55 +15997,53 @@ loop1:
 
 lanes2:
 	VCVTPS2PD   (DX)(SI*4), Y0
-	VMOVDQU     Y0, Y1
-	VPAND       constants<>+1568(SB), Y0, Y0
-	VMOVDQU     constants<>+6656(SB), Y2
-	VMINPD      Y0, Y2, Y0
-	VSUBPD      constants<>+6688(SB), Y0, Y2
-	VADDPD      constants<>+6688(SB), Y0, Y3
-	VMOVDQU     constants<>+1728(SB), Y4
-	VDIVPD      Y3, Y4, Y3
-	VMULPD      Y3, Y2, Y2
-	VMULPD      Y2, Y2, Y4
-	VMOVDQU     constants<>+6720(SB), Y5
-	VFMADD231PD constants<>+6624(SB), Y4, Y5
-	VFMADD213PD constants<>+6752(SB), Y4, Y5
-	VFMADD213PD constants<>+6784(SB), Y4, Y5
-	VFMADD213PD constants<>+6816(SB), Y4, Y5
-	VMOVDQU     constants<>+6880(SB), Y6
-	VFMADD231PD constants<>+6848(SB), Y4, Y6
-	VFMADD213PD constants<>+6912(SB), Y4, Y6
-	VFMADD213PD constants<>+6944(SB), Y4, Y6
-	VFMADD213PD constants<>+6976(SB), Y4, Y6
-	VFMADD213PD constants<>+7008(SB), Y4, Y6
-	VFMADD213PD Y6, Y2, Y5
-	VFMADD213PD constants<>+7040(SB), Y2, Y5
-	VMULPD      Y3, Y5, Y2
-	VPXOR       constants<>+256(SB), Y0, Y3
-	VMULPD      Y0, Y3, Y0
-	VMOVDQU     constants<>+1792(SB), Y3
-	VMINPD      Y0, Y3, Y0
+	VPAND       constants<>+1568(SB), Y0, Y1
+	VMOVDQU     constants<>+6400(SB), Y2
+	VMINPD      Y1, Y2, Y1
+	VPXOR       constants<>+256(SB), Y1, Y2
+	VMULPD      Y1, Y2, Y2
+	VMOVDQU     constants<>+1728(SB), Y3
+	VMINPD      Y2, Y3, Y2
 	VMOVDQU     constants<>+1760(SB), Y3
-	VMAXPD      Y0, Y3, Y0
-	VMOVDQU     constants<>+1856(SB), Y3
-	VFMADD231PD constants<>+1824(SB), Y0, Y3
-	VSUBPD      constants<>+1856(SB), Y3, Y4
-	VMOVDQU     constants<>+1888(SB), Y5
-	VFMADD213PD Y0, Y5, Y4
-	VMULPD      Y4, Y4, Y0
-	VMOVDQU     constants<>+1952(SB), Y5
-	VFMADD231PD constants<>+1920(SB), Y4, Y5
-	VFMADD213PD constants<>+1984(SB), Y4, Y5
-	VFMADD213PD constants<>+2016(SB), Y4, Y5
-	VFMADD213PD constants<>+2048(SB), Y4, Y5
-	VFMADD213PD constants<>+2080(SB), Y4, Y5
-	VFMADD213PD Y4, Y5, Y0
-	VFMADD213PD Y2, Y0, Y2
-	VPSLLQ      $0x34, Y3, Y0
-	VMULPD      Y0, Y2, Y0
-	VMOVDQU     constants<>+2912(SB), Y2
-	VSUBPD      Y0, Y2, Y2
-	VBLENDVPD   Y1, Y2, Y0, Y0
+	VMAXPD      Y2, Y3, Y2
+	VMOVDQU     constants<>+1824(SB), Y3
+	VFMADD231PD constants<>+1792(SB), Y2, Y3
+	VSUBPD      constants<>+1824(SB), Y3, Y4
+	VFMADD132PD constants<>+1856(SB), Y2, Y4
+	VMOVDQU     constants<>+1920(SB), Y2
+	VFMADD231PD constants<>+1888(SB), Y4, Y2
+	VFMADD213PD constants<>+1952(SB), Y4, Y2
+	VFMADD213PD constants<>+1984(SB), Y4, Y2
+	VFMADD213PD constants<>+2016(SB), Y4, Y2
+	VFMADD213PD constants<>+2048(SB), Y4, Y2
+	VMULPD      Y4, Y4, Y5
+	VFMADD213PD Y4, Y2, Y5
+	VADDPD      constants<>+6432(SB), Y1, Y2
+	VMOVDQU     constants<>+2080(SB), Y4
+	VDIVPD      Y2, Y4, Y2
+	VSUBPD      constants<>+6432(SB), Y1, Y1
+	VMULPD      Y2, Y1, Y1
+	VMULPD      Y1, Y1, Y4
+	VMOVDQU     constants<>+6496(SB), Y6
+	VFMADD231PD constants<>+6464(SB), Y4, Y6
+	VFMADD213PD constants<>+6528(SB), Y4, Y6
+	VFMADD213PD constants<>+6560(SB), Y4, Y6
+	VFMADD213PD constants<>+6592(SB), Y4, Y6
+	VFMADD213PD constants<>+6624(SB), Y4, Y6
+	VMOVDQU     constants<>+6688(SB), Y7
+	VFMADD231PD constants<>+6656(SB), Y4, Y7
+	VFMADD213PD constants<>+6720(SB), Y4, Y7
+	VFMADD213PD constants<>+6752(SB), Y4, Y7
+	VFMADD213PD constants<>+6784(SB), Y4, Y7
+	VFMADD213PD Y6, Y1, Y7
+	VFMADD213PD constants<>+6816(SB), Y1, Y7
+	VMULPD      Y2, Y7, Y1
+	VFMADD213PD Y1, Y5, Y1
+	VPSLLQ      $0x34, Y3, Y2
+	VMULPD      Y2, Y1, Y1
+	VMOVDQU     constants<>+2848(SB), Y2
+	VSUBPD      Y1, Y2, Y2
+	VBLENDVPD   Y0, Y2, Y1, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
 	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
@@ -15619,110 +16073,110 @@ loop1:
 lanes2:
 	VMOVDQU      (DX)(SI*8), Y0
 	VPAND        constants<>+1568(SB), Y0, Y0
-	VCMPPD       $0x01, constants<>+8288(SB), Y0, Y1
+	VMOVDQU      constants<>+7072(SB), Y1
+	VMINPD       Y0, Y1, Y1
+	VADDPD       constants<>+7104(SB), Y1, Y2
+	VMOVDQU      constants<>+2080(SB), Y3
+	VDIVPD       Y2, Y3, Y2
+	VSUBPD       constants<>+7104(SB), Y1, Y3
+	VMULPD       Y2, Y3, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVDQU      constants<>+7168(SB), Y5
+	VFMADD231PD  constants<>+7136(SB), Y4, Y5
+	VFMADD213PD  constants<>+7200(SB), Y4, Y5
+	VFMADD213PD  constants<>+7232(SB), Y4, Y5
+	VFMADD213PD  constants<>+7264(SB), Y4, Y5
+	VFMADD213PD  constants<>+7296(SB), Y4, Y5
+	VFMADD213PD  constants<>+7328(SB), Y4, Y5
+	VFMADD213PD  constants<>+7360(SB), Y4, Y5
+	VFMADD213PD  constants<>+7392(SB), Y4, Y5
+	VFMADD213PD  constants<>+7424(SB), Y4, Y5
+	VFMADD213PD  constants<>+7456(SB), Y4, Y5
+	VMOVDQU      constants<>+7520(SB), Y6
+	VFMADD231PD  constants<>+7488(SB), Y4, Y6
+	VFMADD213PD  constants<>+7552(SB), Y4, Y6
+	VFMADD213PD  constants<>+7584(SB), Y4, Y6
+	VFMADD213PD  constants<>+7616(SB), Y4, Y6
+	VFMADD213PD  constants<>+7648(SB), Y4, Y6
+	VFMADD213PD  constants<>+7680(SB), Y4, Y6
+	VFMADD213PD  constants<>+7712(SB), Y4, Y6
+	VFMADD213PD  constants<>+7744(SB), Y4, Y6
+	VFMADD213PD  constants<>+7776(SB), Y4, Y6
+	VFMADD213PD  constants<>+7808(SB), Y4, Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VFMADD213PD  constants<>+7840(SB), Y3, Y5
+	VMULPD       Y2, Y5, Y2
+	VPXOR        constants<>+256(SB), Y1, Y3
+	VMULPD       Y1, Y3, Y3
+	VMOVDQU      constants<>+2112(SB), Y4
+	VMINPD       Y3, Y4, Y4
+	VMOVDQU      constants<>+2144(SB), Y5
+	VMAXPD       Y4, Y5, Y4
+	VMOVDQU      constants<>+1824(SB), Y5
+	VFMADD231PD  constants<>+1792(SB), Y4, Y5
+	VSUBPD       constants<>+1824(SB), Y5, Y6
+	VFMADD231PD  constants<>+1856(SB), Y6, Y4
+	VPAND        constants<>+1568(SB), Y3, Y7
+	VCMPPD       $0x01, constants<>+2112(SB), Y7, Y7
+	VFNMSUB213PD Y3, Y1, Y1
+	VMOVDQU      constants<>+2624(SB), Y3
+	VBLENDVPD    Y7, Y1, Y3, Y1
+	VFMADD231PD  constants<>+2176(SB), Y6, Y1
+	VADDPD       Y1, Y4, Y3
+	VMULPD       Y3, Y3, Y7
+	VMOVDQU      constants<>+2240(SB), Y8
+	VFMADD231PD  constants<>+2208(SB), Y7, Y8
+	VFMADD213PD  constants<>+2272(SB), Y7, Y8
+	VFMADD213PD  constants<>+2304(SB), Y7, Y8
+	VFMADD213PD  constants<>+2336(SB), Y7, Y8
+	VMOVDQU      constants<>+2400(SB), Y9
+	VFMADD231PD  constants<>+2368(SB), Y7, Y9
+	VFMADD213PD  constants<>+2432(SB), Y7, Y9
+	VFMADD213PD  constants<>+2464(SB), Y7, Y9
+	VFMADD213PD  constants<>+2496(SB), Y7, Y9
+	VFMADD213PD  Y9, Y3, Y8
+	VFMADD213PD  constants<>+2528(SB), Y3, Y8
+	VSUBPD       Y3, Y4, Y4
+	VADDPD       Y1, Y4, Y1
+	VFMADD213PD  Y1, Y3, Y1
+	VFMADD213PD  Y1, Y8, Y7
+	VADDPD       Y7, Y3, Y1
+	VFMADD213PD  Y2, Y1, Y2
+	VMOVDQU      constants<>+2528(SB), Y1
+	VFMADD213PD  constants<>+1824(SB), Y1, Y6
+	VPSLLQ       $0x34, Y6, Y1
+	VMULPD       Y1, Y2, Y1
+	VSUBPD       constants<>+1824(SB), Y6, Y2
+	VSUBPD       Y2, Y5, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y2, Y1, Y1
+	VMOVDQU      constants<>+2848(SB), Y2
+	VSUBPD       Y1, Y2, Y2
+	VMOVDQU      (DX)(SI*8), Y3
+	VBLENDVPD    Y3, Y2, Y1, Y1
 	VMOVDQU      (DX)(SI*8), Y2
 	VMULPD       (DX)(SI*8), Y2, Y2
 	VMULPD       Y2, Y2, Y3
-	VMOVDQU      constants<>+7104(SB), Y4
-	VFMADD231PD  constants<>+7072(SB), Y3, Y4
-	VFMADD213PD  constants<>+7136(SB), Y3, Y4
-	VFMADD213PD  constants<>+7168(SB), Y3, Y4
-	VFMADD213PD  constants<>+7200(SB), Y3, Y4
-	VFMADD213PD  constants<>+7232(SB), Y3, Y4
-	VMOVDQU      constants<>+7296(SB), Y5
-	VFMADD231PD  constants<>+7264(SB), Y3, Y5
-	VFMADD213PD  constants<>+7328(SB), Y3, Y5
-	VFMADD213PD  constants<>+7360(SB), Y3, Y5
-	VFMADD213PD  constants<>+7392(SB), Y3, Y5
-	VFMADD213PD  constants<>+7424(SB), Y3, Y5
+	VMOVDQU      constants<>+7904(SB), Y4
+	VFMADD231PD  constants<>+7872(SB), Y3, Y4
+	VFMADD213PD  constants<>+7936(SB), Y3, Y4
+	VFMADD213PD  constants<>+7968(SB), Y3, Y4
+	VFMADD213PD  constants<>+8000(SB), Y3, Y4
+	VFMADD213PD  constants<>+8032(SB), Y3, Y4
+	VMOVDQU      constants<>+8096(SB), Y5
+	VFMADD231PD  constants<>+8064(SB), Y3, Y5
+	VFMADD213PD  constants<>+8128(SB), Y3, Y5
+	VFMADD213PD  constants<>+8160(SB), Y3, Y5
+	VFMADD213PD  constants<>+8192(SB), Y3, Y5
+	VFMADD213PD  constants<>+8224(SB), Y3, Y5
 	VFMADD213PD  Y5, Y2, Y4
-	VFMADD213PD  constants<>+7456(SB), Y2, Y4
+	VFMADD213PD  constants<>+8256(SB), Y2, Y4
 	VMOVDQU      (DX)(SI*8), Y2
 	VFMADD213PD  (DX)(SI*8), Y2, Y4
-	VMOVDQU      constants<>+1728(SB), Y2
+	VMOVDQU      constants<>+2080(SB), Y2
 	VSUBPD       Y4, Y2, Y2
-	VMOVDQU      (DX)(SI*8), Y3
-	VMOVDQU      constants<>+7520(SB), Y4
-	VMINPD       Y0, Y4, Y0
-	VSUBPD       constants<>+7552(SB), Y0, Y4
-	VADDPD       constants<>+7552(SB), Y0, Y5
-	VMOVDQU      constants<>+1728(SB), Y6
-	VDIVPD       Y5, Y6, Y5
-	VMULPD       Y5, Y4, Y4
-	VMULPD       Y4, Y4, Y6
-	VMOVDQU      constants<>+7584(SB), Y7
-	VFMADD231PD  constants<>+7488(SB), Y6, Y7
-	VFMADD213PD  constants<>+7616(SB), Y6, Y7
-	VFMADD213PD  constants<>+7648(SB), Y6, Y7
-	VFMADD213PD  constants<>+7680(SB), Y6, Y7
-	VFMADD213PD  constants<>+7712(SB), Y6, Y7
-	VFMADD213PD  constants<>+7744(SB), Y6, Y7
-	VFMADD213PD  constants<>+7776(SB), Y6, Y7
-	VFMADD213PD  constants<>+7808(SB), Y6, Y7
-	VFMADD213PD  constants<>+7840(SB), Y6, Y7
-	VFMADD213PD  constants<>+7872(SB), Y6, Y7
-	VMOVDQU      constants<>+7936(SB), Y8
-	VFMADD231PD  constants<>+7904(SB), Y6, Y8
-	VFMADD213PD  constants<>+7968(SB), Y6, Y8
-	VFMADD213PD  constants<>+8000(SB), Y6, Y8
-	VFMADD213PD  constants<>+8032(SB), Y6, Y8
-	VFMADD213PD  constants<>+8064(SB), Y6, Y8
-	VFMADD213PD  constants<>+8096(SB), Y6, Y8
-	VFMADD213PD  constants<>+8128(SB), Y6, Y8
-	VFMADD213PD  constants<>+8160(SB), Y6, Y8
-	VFMADD213PD  constants<>+8192(SB), Y6, Y8
-	VFMADD213PD  constants<>+8224(SB), Y6, Y8
-	VFMADD213PD  Y8, Y4, Y7
-	VFMADD213PD  constants<>+8256(SB), Y4, Y7
-	VMULPD       Y5, Y7, Y4
-	VPXOR        constants<>+256(SB), Y0, Y5
-	VMULPD       Y0, Y5, Y5
-	VMOVDQU      constants<>+2144(SB), Y6
-	VMINPD       Y5, Y6, Y6
-	VMOVDQU      constants<>+2112(SB), Y7
-	VMAXPD       Y6, Y7, Y6
-	VMOVDQU      constants<>+1856(SB), Y7
-	VFMADD231PD  constants<>+1824(SB), Y6, Y7
-	VSUBPD       constants<>+1856(SB), Y7, Y8
-	VFMADD231PD  constants<>+1888(SB), Y8, Y6
-	VPAND        constants<>+1568(SB), Y5, Y9
-	VCMPPD       $0x01, constants<>+2144(SB), Y9, Y9
-	VFNMSUB213PD Y5, Y0, Y0
-	VMOVDQU      constants<>+2624(SB), Y5
-	VBLENDVPD    Y9, Y0, Y5, Y0
-	VFMADD231PD  constants<>+2176(SB), Y8, Y0
-	VADDPD       Y0, Y6, Y5
-	VMULPD       Y5, Y5, Y9
-	VMOVDQU      constants<>+2240(SB), Y10
-	VFMADD231PD  constants<>+2208(SB), Y9, Y10
-	VFMADD213PD  constants<>+2272(SB), Y9, Y10
-	VFMADD213PD  constants<>+2304(SB), Y9, Y10
-	VFMADD213PD  constants<>+2336(SB), Y9, Y10
-	VMOVDQU      constants<>+2400(SB), Y11
-	VFMADD231PD  constants<>+2368(SB), Y9, Y11
-	VFMADD213PD  constants<>+2432(SB), Y9, Y11
-	VFMADD213PD  constants<>+2464(SB), Y9, Y11
-	VFMADD213PD  constants<>+2496(SB), Y9, Y11
-	VFMADD213PD  Y11, Y5, Y10
-	VFMADD213PD  constants<>+2528(SB), Y5, Y10
-	VSUBPD       Y5, Y6, Y6
-	VADDPD       Y0, Y6, Y0
-	VFMADD213PD  Y0, Y5, Y0
-	VFMADD213PD  Y0, Y10, Y9
-	VADDPD       Y9, Y5, Y0
-	VFMADD213PD  Y4, Y0, Y4
-	VMOVDQU      constants<>+2528(SB), Y0
-	VFMADD213PD  constants<>+1856(SB), Y0, Y8
-	VPSLLQ       $0x34, Y8, Y0
-	VMULPD       Y0, Y4, Y0
-	VSUBPD       constants<>+1856(SB), Y8, Y4
-	VSUBPD       Y4, Y7, Y4
-	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y4, Y0, Y0
-	VMOVDQU      constants<>+2912(SB), Y4
-	VSUBPD       Y0, Y4, Y4
-	VBLENDVPD    Y3, Y4, Y0, Y0
-	VBLENDVPD    Y1, Y2, Y0, Y0
+	VCMPPD       $0x01, constants<>+8288(SB), Y0, Y0
+	VBLENDVPD    Y0, Y2, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
 	VMOVDQU      Y0, (CX)(SI*8)
@@ -15738,7 +16192,7 @@ lanes2:
 
 // func avx2TgammaF32(x *byte)
 // Requires: AVX, AVX2, FMA3
-TEXT ·avx2TgammaF32(SB), $96-8
+TEXT ·avx2TgammaF32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -15751,130 +16205,120 @@ loop1:
 lanes2:
 	VCVTPS2PD   (DX)(SI*4), Y0
 	VPAND       constants<>+1568(SB), Y0, Y1
-	VCMPPD      $0x01, constants<>+8320(SB), Y1, Y2
-	VMOVDQU     Y2, (SP)
-	VMOVDQU     constants<>+1728(SB), Y2
-	VDIVPD      Y0, Y2, Y2
-	VMOVDQU     Y2, 32(SP)
-	VCMPPD      $0x01, constants<>+2624(SB), Y0, Y2
-	VROUNDPD    $0x08, Y0, Y3
-	VCMPPD      $0x00, Y0, Y3, Y3
-	VPAND       Y3, Y2, Y2
-	VMOVDQU     Y2, 64(SP)
-	VMOVDQU     constants<>+8352(SB), Y2
+	VMOVDQU     constants<>+8320(SB), Y2
 	VMINPD      Y1, Y2, Y2
-	VCMPPD      $0x01, constants<>+7552(SB), Y2, Y3
+	VCMPPD      $0x01, constants<>+7104(SB), Y2, Y3
 	VMOVDQU     constants<>+2624(SB), Y4
-	VBLENDVPD   Y3, constants<>+7552(SB), Y4, Y4
+	VBLENDVPD   Y3, constants<>+7104(SB), Y4, Y4
 	VADDPD      Y4, Y2, Y4
-	VPADDQ      constants<>+2848(SB), Y4, Y5
-	VPSRLQ      $0x34, Y5, Y6
-	VPXOR       constants<>+32(SB), Y6, Y6
-	VSUBPD      constants<>+2880(SB), Y6, Y6
-	VMULPD      constants<>+2560(SB), Y6, Y6
-	VPAND       constants<>+96(SB), Y5, Y5
-	VPSUBQ      Y5, Y4, Y5
-	VPADDQ      constants<>+1728(SB), Y5, Y5
-	VMOVDQU     constants<>+2944(SB), Y7
-	VFMADD231PD constants<>+2912(SB), Y5, Y7
-	VMOVDQU     constants<>+1728(SB), Y8
-	VADDPD      Y5, Y8, Y5
-	VDIVPD      Y5, Y7, Y5
-	VMULPD      Y5, Y5, Y7
-	VMULPD      Y5, Y7, Y8
-	VMOVDQU     constants<>+3552(SB), Y9
-	VFMADD231PD constants<>+3520(SB), Y7, Y9
-	VFMADD213PD constants<>+3584(SB), Y7, Y9
-	VFMADD213PD constants<>+3616(SB), Y7, Y9
-	VFMADD213PD constants<>+3648(SB), Y9, Y7
-	VMULPD      Y7, Y8, Y7
-	VADDPD      Y7, Y5, Y5
-	VADDPD      Y5, Y6, Y5
+	VPADDQ      constants<>+2816(SB), Y4, Y5
+	VPAND       constants<>+96(SB), Y5, Y6
+	VPSUBQ      Y6, Y4, Y6
+	VPADDQ      constants<>+2080(SB), Y6, Y6
+	VMOVDQU     constants<>+2880(SB), Y7
+	VFMADD231PD constants<>+2848(SB), Y6, Y7
+	VMOVDQU     constants<>+2080(SB), Y8
+	VADDPD      Y6, Y8, Y6
+	VDIVPD      Y6, Y7, Y6
+	VMULPD      Y6, Y6, Y7
+	VMOVDQU     constants<>+3552(SB), Y8
+	VFMADD231PD constants<>+3520(SB), Y7, Y8
+	VFMADD213PD constants<>+3584(SB), Y7, Y8
+	VFMADD213PD constants<>+3616(SB), Y7, Y8
+	VFMADD213PD constants<>+3648(SB), Y7, Y8
+	VMULPD      Y6, Y7, Y7
+	VMULPD      Y8, Y7, Y7
+	VADDPD      Y7, Y6, Y6
+	VPSRLQ      $0x34, Y5, Y5
+	VPXOR       constants<>+32(SB), Y5, Y5
+	VSUBPD      constants<>+3040(SB), Y5, Y5
+	VMULPD      constants<>+2560(SB), Y5, Y5
+	VADDPD      Y6, Y5, Y5
 	VADDPD      constants<>+2752(SB), Y5, Y5
-	VADDPD      constants<>+4416(SB), Y4, Y6
+	VADDPD      constants<>+4544(SB), Y4, Y6
 	VMULPD      Y6, Y5, Y5
-	VMOVDQU     constants<>+1728(SB), Y6
+	VMOVDQU     constants<>+2080(SB), Y6
 	VDIVPD      Y4, Y6, Y4
 	VMULPD      Y4, Y4, Y6
-	VMOVDQU     constants<>+8416(SB), Y7
-	VFMADD231PD constants<>+8384(SB), Y6, Y7
+	VMOVDQU     constants<>+8384(SB), Y7
+	VFMADD231PD constants<>+8352(SB), Y6, Y7
+	VFMADD213PD constants<>+8416(SB), Y6, Y7
 	VFMADD213PD constants<>+8448(SB), Y6, Y7
-	VFMADD213PD constants<>+8480(SB), Y6, Y7
-	VFMADD213PD constants<>+8512(SB), Y7, Y4
+	VFMADD213PD constants<>+8480(SB), Y7, Y4
 	VADDPD      Y4, Y5, Y4
 	VPAND       constants<>+256(SB), Y0, Y5
-	VMOVDQU     constants<>+1728(SB), Y6
+	VMOVDQU     constants<>+2080(SB), Y6
 	VPXOR       Y5, Y6, Y6
 	VMULPD      Y6, Y4, Y4
-	VMOVDQU     constants<>+1792(SB), Y6
+	VMOVDQU     constants<>+1728(SB), Y6
 	VMINPD      Y4, Y6, Y4
 	VMOVDQU     constants<>+1760(SB), Y6
 	VMAXPD      Y4, Y6, Y4
-	VMOVDQU     constants<>+1856(SB), Y6
-	VFMADD231PD constants<>+1824(SB), Y4, Y6
-	VSUBPD      constants<>+1856(SB), Y6, Y7
-	VMOVDQU     constants<>+1888(SB), Y8
-	VFMADD213PD Y4, Y8, Y7
-	VMULPD      Y7, Y7, Y4
-	VMOVDQU     constants<>+1952(SB), Y8
-	VFMADD231PD constants<>+1920(SB), Y7, Y8
-	VFMADD213PD constants<>+1984(SB), Y7, Y8
-	VFMADD213PD constants<>+2016(SB), Y7, Y8
-	VFMADD213PD constants<>+2048(SB), Y7, Y8
-	VFMADD213PD constants<>+2080(SB), Y7, Y8
-	VFMADD213PD Y7, Y8, Y4
-	VMOVDQU     constants<>+1728(SB), Y7
-	VADDPD      Y4, Y7, Y4
-	VMOVDQU     Y0, Y0
+	VMOVDQU     constants<>+1824(SB), Y6
+	VFMADD231PD constants<>+1792(SB), Y4, Y6
+	VSUBPD      constants<>+1824(SB), Y6, Y7
+	VFMADD132PD constants<>+1856(SB), Y4, Y7
+	VMOVDQU     constants<>+1920(SB), Y4
+	VFMADD231PD constants<>+1888(SB), Y7, Y4
+	VFMADD213PD constants<>+1952(SB), Y7, Y4
+	VFMADD213PD constants<>+1984(SB), Y7, Y4
+	VFMADD213PD constants<>+2016(SB), Y7, Y4
+	VFMADD213PD constants<>+2048(SB), Y7, Y4
+	VMULPD      Y7, Y7, Y8
+	VFMADD213PD Y7, Y4, Y8
+	VMOVDQU     constants<>+2080(SB), Y4
+	VADDPD      Y8, Y4, Y4
 	VMULPD      constants<>+2528(SB), Y1, Y7
 	VROUNDPD    $0x09, Y7, Y7
-	VMOVDQU     constants<>+2944(SB), Y8
-	VFMADD213PD Y1, Y8, Y7
-	VMOVDQU     constants<>+1280(SB), Y1
-	VFMADD231PD constants<>+2912(SB), Y7, Y1
-	VPSLLQ      $0x3f, Y1, Y8
-	VMOVDQU     Y8, Y8
-	VSUBPD      constants<>+1280(SB), Y1, Y9
-	VMOVDQU     constants<>+4416(SB), Y10
-	VFMADD213PD Y7, Y10, Y9
+	VFMADD132PD constants<>+2880(SB), Y1, Y7
+	VMOVDQU     constants<>+1280(SB), Y8
+	VFMADD231PD constants<>+2848(SB), Y7, Y8
+	VSUBPD      constants<>+1280(SB), Y8, Y9
+	VFMADD132PD constants<>+4544(SB), Y7, Y9
 	VMULPD      constants<>+5024(SB), Y9, Y7
 	VMULPD      Y7, Y7, Y9
-	VMULPD      Y9, Y9, Y10
-	VMOVDQU     constants<>+4352(SB), Y11
-	VFMADD231PD constants<>+4320(SB), Y9, Y11
-	VFMADD213PD constants<>+4384(SB), Y9, Y11
-	VMOVDQU     constants<>+1728(SB), Y12
-	VFMADD231PD constants<>+4416(SB), Y9, Y12
-	VFMADD213PD Y12, Y11, Y10
+	VMOVDQU     constants<>+4352(SB), Y10
+	VFMADD231PD constants<>+4320(SB), Y9, Y10
+	VFMADD213PD constants<>+4384(SB), Y9, Y10
+	VFMADD213PD constants<>+4416(SB), Y9, Y10
 	VMULPD      Y7, Y9, Y11
-	VMOVDQU     constants<>+4480(SB), Y12
-	VFMADD231PD constants<>+4448(SB), Y9, Y12
-	VFMADD213PD constants<>+4512(SB), Y9, Y12
-	VFMADD213PD constants<>+4544(SB), Y9, Y12
-	VFMADD213PD Y7, Y12, Y11
-	VBLENDVPD   Y8, Y10, Y11, Y7
-	VPSLLQ      $0x3e, Y1, Y1
-	VPAND       constants<>+256(SB), Y1, Y1
-	VPXOR       Y1, Y7, Y1
-	VADDPD      constants<>+2624(SB), Y1, Y1
-	VPXOR       Y5, Y1, Y1
-	VMULPD      Y1, Y2, Y1
-	VADDPD      constants<>+6688(SB), Y2, Y5
-	VMULPD      Y5, Y2, Y2
-	VADDPD      constants<>+2912(SB), Y2, Y5
-	VMULPD      Y5, Y2, Y2
-	VMOVDQU     constants<>+1728(SB), Y5
-	VBLENDVPD   Y3, Y2, Y5, Y2
+	VFMADD213PD Y7, Y10, Y11
+	VMOVDQU     constants<>+4480(SB), Y7
+	VFMADD231PD constants<>+4448(SB), Y9, Y7
+	VFMADD213PD constants<>+4512(SB), Y9, Y7
+	VMULPD      Y9, Y9, Y10
+	VMOVDQU     constants<>+4544(SB), Y12
+	VFMADD213PD constants<>+2080(SB), Y12, Y9
+	VFMADD213PD Y9, Y7, Y10
+	VPSLLQ      $0x3f, Y8, Y7
+	VBLENDVPD   Y7, Y10, Y11, Y7
+	VPSLLQ      $0x3e, Y8, Y8
+	VPAND       constants<>+256(SB), Y8, Y8
+	VPXOR       Y8, Y7, Y7
+	VADDPD      constants<>+2624(SB), Y7, Y7
+	VPXOR       Y5, Y7, Y5
+	VMULPD      Y5, Y2, Y5
+	VADDPD      constants<>+6432(SB), Y2, Y7
+	VMULPD      Y7, Y2, Y2
+	VADDPD      constants<>+2848(SB), Y2, Y7
+	VMULPD      Y7, Y2, Y2
+	VMOVDQU     constants<>+2080(SB), Y7
+	VBLENDVPD   Y3, Y2, Y7, Y2
 	VMULPD      constants<>+5024(SB), Y2, Y3
-	VDIVPD      Y3, Y1, Y1
-	VBLENDVPD   Y0, Y1, Y2, Y0
-	VDIVPD      Y0, Y4, Y0
-	VPSLLQ      $0x34, Y6, Y1
-	VMULPD      Y1, Y0, Y0
-	VMOVDQU     64(SP), Y1
-	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
-	VMOVDQU     (SP), Y1
-	VBLENDVPD   Y1, 32(SP), Y0, Y0
+	VDIVPD      Y3, Y5, Y3
+	VBLENDVPD   Y0, Y3, Y2, Y2
+	VDIVPD      Y2, Y4, Y2
+	VPSLLQ      $0x34, Y6, Y3
+	VMULPD      Y3, Y2, Y2
+	VROUNDPD    $0x08, Y0, Y3
+	VCMPPD      $0x00, Y0, Y3, Y3
+	VCMPPD      $0x01, constants<>+2624(SB), Y0, Y4
+	VPAND       Y3, Y4, Y3
+	VBLENDVPD   Y3, constants<>+1152(SB), Y2, Y2
+	VCMPPD      $0x01, constants<>+8512(SB), Y1, Y1
+	VMOVDQU     constants<>+2080(SB), Y3
+	VDIVPD      Y0, Y3, Y0
+	VBLENDVPD   Y1, Y0, Y2, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
 	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
@@ -15891,7 +16335,7 @@ lanes2:
 
 // func avx2TgammaF64(x *byte)
 // Requires: AVX, AVX2, FMA3
-TEXT ·avx2TgammaF64(SB), $608-8
+TEXT ·avx2TgammaF64(SB), $288-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -15905,382 +16349,351 @@ lanes2:
 	VMOVDQU      (DX)(SI*8), Y0
 	VPAND        constants<>+1568(SB), Y0, Y0
 	VMOVDQU      Y0, (SP)
-	VMOVDQU      (SP), Y0
-	VCMPPD       $0x01, constants<>+8320(SB), Y0, Y0
-	VMOVDQU      Y0, 32(SP)
-	VMOVDQU      constants<>+1728(SB), Y0
-	VDIVPD       (DX)(SI*8), Y0, Y0
-	VMOVDQU      Y0, 64(SP)
-	VMOVDQU      (DX)(SI*8), Y0
-	VCMPPD       $0x01, constants<>+2624(SB), Y0, Y0
-	VMOVDQU      (DX)(SI*8), Y1
-	VROUNDPD     $0x08, Y1, Y1
-	VCMPPD       $0x00, (DX)(SI*8), Y1, Y1
-	VPAND        Y1, Y0, Y0
-	VMOVDQU      Y0, 96(SP)
 	VMOVDQU      constants<>+8544(SB), Y0
 	VMINPD       (SP), Y0, Y0
+	VMOVDQU      Y0, 32(SP)
+	VMOVDQU      32(SP), Y0
+	VCMPPD       $0x01, constants<>+7104(SB), Y0, Y0
+	VMOVDQU      Y0, 64(SP)
+	VMOVDQU      64(SP), Y0
+	VMOVDQU      constants<>+2624(SB), Y1
+	VBLENDVPD    Y0, constants<>+7104(SB), Y1, Y0
+	VMOVDQU      Y0, 96(SP)
+	VMOVDQU      32(SP), Y0
+	VADDPD       96(SP), Y0, Y0
 	VMOVDQU      Y0, 128(SP)
 	VMOVDQU      128(SP), Y0
-	VCMPPD       $0x01, constants<>+7552(SB), Y0, Y0
-	VMOVDQU      Y0, 160(SP)
-	VMOVDQU      160(SP), Y0
-	VMOVDQU      constants<>+2624(SB), Y1
-	VBLENDVPD    Y0, constants<>+7552(SB), Y1, Y0
-	VMOVDQU      Y0, 192(SP)
-	VMOVDQU      128(SP), Y0
-	VADDPD       192(SP), Y0, Y0
-	VMOVDQU      Y0, 224(SP)
-	VMOVDQU      224(SP), Y0
 	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y0
-	VMOVDQU      constants<>+1728(SB), Y1
+	VMOVDQU      constants<>+2080(SB), Y1
 	VBLENDVPD    Y0, constants<>+3136(SB), Y1, Y1
-	VMOVDQU      224(SP), Y2
+	VMOVDQU      128(SP), Y2
 	VMULPD       Y1, Y2, Y1
-	VPADDQ       constants<>+2848(SB), Y1, Y2
-	VPSRLQ       $0x34, Y2, Y3
-	VPXOR        constants<>+32(SB), Y3, Y3
-	VMOVDQU      constants<>+2880(SB), Y4
-	VBLENDVPD    Y0, constants<>+3168(SB), Y4, Y0
-	VSUBPD       Y0, Y3, Y0
-	VMULPD       constants<>+2560(SB), Y0, Y3
-	VPAND        constants<>+96(SB), Y2, Y2
-	VPSUBQ       Y2, Y1, Y1
-	VPADDQ       constants<>+1728(SB), Y1, Y1
-	VMOVDQU      constants<>+2944(SB), Y2
-	VFMADD231PD  constants<>+2912(SB), Y1, Y2
-	VMOVDQU      constants<>+1728(SB), Y4
+	VPADDQ       constants<>+2816(SB), Y1, Y2
+	VPAND        constants<>+96(SB), Y2, Y3
+	VPSUBQ       Y3, Y1, Y1
+	VPADDQ       constants<>+2080(SB), Y1, Y1
+	VMOVDQU      constants<>+2880(SB), Y3
+	VFMADD231PD  constants<>+2848(SB), Y1, Y3
+	VMOVDQU      constants<>+2080(SB), Y4
 	VADDPD       Y1, Y4, Y4
-	VDIVPD       Y4, Y2, Y5
+	VDIVPD       Y4, Y3, Y5
 	VMULPD       Y5, Y5, Y6
-	VMULPD       Y5, Y6, Y7
-	VMOVDQU      Y7, 256(SP)
 	VMULPD       Y6, Y6, Y7
 	VMOVDQU      constants<>+3712(SB), Y8
 	VFMADD231PD  constants<>+3680(SB), Y7, Y8
 	VFMADD213PD  constants<>+3744(SB), Y7, Y8
-	VMOVDQU      constants<>+3808(SB), Y9
-	VFMADD231PD  constants<>+3776(SB), Y7, Y9
-	VFMADD213PD  constants<>+3840(SB), Y7, Y9
+	VFMADD213PD  constants<>+3776(SB), Y7, Y8
+	VMOVDQU      constants<>+3840(SB), Y9
+	VFMADD231PD  constants<>+3808(SB), Y7, Y9
 	VFMADD213PD  constants<>+3872(SB), Y7, Y9
-	VFMADD213PD  Y9, Y6, Y8
-	VFMADD213PD  constants<>+3904(SB), Y6, Y8
-	VFMADD213PD  constants<>+3936(SB), Y6, Y8
+	VFMADD213PD  Y8, Y6, Y9
+	VFMADD213PD  constants<>+3904(SB), Y6, Y9
+	VFMADD213PD  constants<>+3936(SB), Y6, Y9
 	VMOVDQU      constants<>+3648(SB), Y7
-	VADDPD       Y8, Y7, Y7
-	VMOVDQU      256(SP), Y9
-	VMULPD       Y7, Y9, Y9
-	VADDPD       Y9, Y5, Y10
-	VADDPD       Y10, Y3, Y11
-	VMOVDQU      Y11, 288(SP)
-	VMOVDQU      288(SP), Y11
-	VSUBPD       Y3, Y11, Y11
-	VMOVDQU      288(SP), Y12
+	VADDPD       Y9, Y7, Y7
+	VMULPD       Y5, Y6, Y8
+	VMULPD       Y7, Y8, Y10
+	VADDPD       Y10, Y5, Y11
+	VMOVDQU      Y11, 160(SP)
+	VMOVDQU      160(SP), Y11
+	VSUBPD       Y5, Y11, Y11
+	VMOVDQU      160(SP), Y12
 	VSUBPD       Y11, Y12, Y12
-	VSUBPD       Y12, Y3, Y12
+	VSUBPD       Y12, Y5, Y12
 	VSUBPD       Y11, Y10, Y11
 	VADDPD       Y11, Y12, Y11
-	VFMSUB231PD  constants<>+2560(SB), Y0, Y3
-	VMOVDQU      constants<>+2592(SB), Y12
-	VFMADD213PD  Y3, Y12, Y0
-	VSUBPD       Y5, Y10, Y3
-	VSUBPD       Y3, Y10, Y10
-	VSUBPD       Y10, Y5, Y10
-	VSUBPD       Y3, Y9, Y3
-	VADDPD       Y3, Y10, Y3
-	VMOVDQU      constants<>+1728(SB), Y10
-	VSUBPD       Y4, Y10, Y10
-	VADDPD       Y1, Y10, Y1
-	VFNMADD231PD Y4, Y5, Y2
-	VFNMADD213PD Y2, Y5, Y1
+	VFMSUB231PD  Y7, Y8, Y10
+	VMOVDQU      constants<>+2080(SB), Y12
+	VSUBPD       Y4, Y12, Y12
+	VADDPD       Y1, Y12, Y1
+	VFNMADD231PD Y4, Y5, Y3
+	VFNMADD213PD Y3, Y5, Y1
 	VDIVPD       Y4, Y1, Y1
-	VMOVDQU      constants<>+3648(SB), Y2
-	VSUBPD       Y7, Y2, Y2
-	VADDPD       Y8, Y2, Y2
-	VMOVDQU      Y6, Y4
-	VFMSUB231PD  Y5, Y5, Y4
-	VFMADD231PD  Y5, Y1, Y4
-	VFMADD231PD  Y1, Y5, Y4
-	VMOVDQU      256(SP), Y8
-	VFMSUB231PD  Y5, Y6, Y8
-	VFMADD213PD  Y8, Y5, Y4
-	VFMADD213PD  Y4, Y1, Y6
-	VFMSUB231PD  256(SP), Y7, Y9
-	VFMADD213PD  Y9, Y7, Y6
-	VMOVDQU      256(SP), Y4
-	VFMADD213PD  Y6, Y4, Y2
-	VADDPD       Y2, Y1, Y1
-	VADDPD       Y1, Y3, Y1
-	VADDPD       Y1, Y0, Y0
-	VADDPD       Y0, Y11, Y0
-	VMOVDQU      224(SP), Y1
-	VSUBPD       128(SP), Y1, Y1
-	VMOVDQU      224(SP), Y2
-	VSUBPD       Y1, Y2, Y2
-	VMOVDQU      128(SP), Y3
-	VSUBPD       Y2, Y3, Y2
-	VMOVDQU      192(SP), Y3
-	VSUBPD       Y1, Y3, Y1
-	VADDPD       Y1, Y2, Y1
-	VDIVPD       224(SP), Y1, Y2
-	VADDPD       Y2, Y0, Y0
-	VMOVDQU      288(SP), Y2
-	VADDPD       Y0, Y2, Y2
-	VADDPD       constants<>+2752(SB), Y2, Y3
-	VMOVDQU      224(SP), Y4
-	VADDPD       constants<>+4416(SB), Y4, Y4
-	VMULPD       Y4, Y3, Y5
-	VMOVDQU      constants<>+1728(SB), Y6
-	VDIVPD       224(SP), Y6, Y6
-	VMULPD       Y6, Y6, Y7
-	VMULPD       Y7, Y7, Y8
-	VMOVDQU      constants<>+8608(SB), Y9
-	VFMADD231PD  constants<>+8576(SB), Y8, Y9
-	VFMADD213PD  constants<>+8640(SB), Y8, Y9
-	VFMADD213PD  constants<>+8672(SB), Y8, Y9
-	VFMADD213PD  constants<>+8704(SB), Y8, Y9
-	VMOVDQU      constants<>+8768(SB), Y10
-	VFMADD231PD  constants<>+8736(SB), Y8, Y10
-	VFMADD213PD  constants<>+8800(SB), Y8, Y10
-	VFMADD213PD  constants<>+8832(SB), Y8, Y10
-	VFMADD213PD  constants<>+8864(SB), Y8, Y10
-	VFMADD213PD  Y10, Y7, Y9
-	VFMADD213PD  constants<>+3648(SB), Y7, Y9
-	VFMADD213PD  constants<>+8896(SB), Y9, Y6
-	VMOVDQU      constants<>+8512(SB), Y7
-	VADDPD       Y6, Y7, Y7
-	VADDPD       Y7, Y5, Y8
-	VMOVDQU      (DX)(SI*8), Y9
-	VPAND        constants<>+256(SB), Y9, Y9
-	VMOVDQU      Y9, 320(SP)
-	VMOVDQU      constants<>+1728(SB), Y9
-	VPXOR        320(SP), Y9, Y9
-	VMULPD       Y9, Y8, Y10
-	VSUBPD       Y5, Y8, Y11
-	VSUBPD       Y11, Y8, Y8
-	VSUBPD       Y8, Y5, Y8
-	VSUBPD       Y11, Y7, Y11
-	VADDPD       Y11, Y8, Y8
-	VSUBPD       224(SP), Y4, Y11
-	VSUBPD       Y11, Y4, Y12
-	VMOVDQU      224(SP), Y13
-	VSUBPD       Y12, Y13, Y12
-	VMOVDQU      constants<>+4416(SB), Y13
-	VSUBPD       Y11, Y13, Y11
-	VADDPD       Y11, Y12, Y11
-	VADDPD       Y1, Y11, Y1
-	VSUBPD       Y2, Y3, Y11
-	VSUBPD       Y11, Y3, Y12
-	VSUBPD       Y12, Y2, Y12
-	VMOVDQU      constants<>+2752(SB), Y13
-	VSUBPD       Y11, Y13, Y11
-	VADDPD       Y11, Y12, Y11
-	VMOVDQU      288(SP), Y12
-	VSUBPD       Y2, Y12, Y2
-	VADDPD       Y0, Y2, Y0
-	VADDPD       Y0, Y11, Y0
-	VFMSUB231PD  Y4, Y3, Y5
-	VFMADD213PD  Y5, Y4, Y0
-	VFMADD213PD  Y0, Y1, Y3
-	VMOVDQU      constants<>+8512(SB), Y0
-	VSUBPD       Y7, Y0, Y0
-	VADDPD       Y6, Y0, Y0
-	VADDPD       Y0, Y3, Y0
-	VADDPD       Y0, Y8, Y0
-	VMULPD       Y9, Y0, Y0
-	VADDPD       Y0, Y10, Y1
-	VMOVDQU      constants<>+2144(SB), Y2
-	VMINPD       Y1, Y2, Y2
-	VMOVDQU      constants<>+2112(SB), Y3
-	VMAXPD       Y2, Y3, Y2
-	VMOVDQU      constants<>+1856(SB), Y3
-	VFMADD231PD  constants<>+1824(SB), Y2, Y3
-	VMOVDQU      Y3, 352(SP)
-	VMOVDQU      352(SP), Y3
-	VSUBPD       constants<>+1856(SB), Y3, Y3
-	VMOVDQU      Y3, 384(SP)
-	VMOVDQU      constants<>+1888(SB), Y3
-	VFMADD231PD  384(SP), Y3, Y2
-	VPAND        constants<>+1568(SB), Y1, Y3
-	VCMPPD       $0x01, constants<>+2144(SB), Y3, Y3
-	VSUBPD       Y1, Y10, Y1
-	VADDPD       Y0, Y1, Y0
-	VMOVDQU      constants<>+2624(SB), Y1
-	VBLENDVPD    Y3, Y0, Y1, Y0
-	VMOVDQU      constants<>+2176(SB), Y1
-	VFMADD231PD  384(SP), Y1, Y0
-	VADDPD       Y0, Y2, Y1
-	VMOVDQU      Y1, 416(SP)
-	VMOVDQU      416(SP), Y1
-	VMULPD       416(SP), Y1, Y1
-	VMOVDQU      constants<>+2240(SB), Y3
-	VFMADD231PD  constants<>+2208(SB), Y1, Y3
-	VFMADD213PD  constants<>+2272(SB), Y1, Y3
-	VFMADD213PD  constants<>+2304(SB), Y1, Y3
-	VFMADD213PD  constants<>+2336(SB), Y1, Y3
-	VMOVDQU      constants<>+2400(SB), Y4
-	VFMADD231PD  constants<>+2368(SB), Y1, Y4
-	VFMADD213PD  constants<>+2432(SB), Y1, Y4
-	VFMADD213PD  constants<>+2464(SB), Y1, Y4
-	VFMADD213PD  constants<>+2496(SB), Y1, Y4
-	VMOVDQU      416(SP), Y5
-	VFMADD213PD  Y4, Y5, Y3
-	VMOVDQU      416(SP), Y4
-	VFMADD213PD  constants<>+2528(SB), Y4, Y3
-	VSUBPD       416(SP), Y2, Y2
-	VADDPD       Y0, Y2, Y0
-	VMOVDQU      416(SP), Y2
-	VFMADD213PD  Y0, Y2, Y0
-	VFMADD213PD  Y0, Y3, Y1
-	VMOVDQU      Y1, 448(SP)
-	VMOVDQU      416(SP), Y0
-	VADDPD       448(SP), Y0, Y0
-	VMOVDQU      Y0, 480(SP)
-	VMOVDQU      constants<>+1728(SB), Y0
-	VADDPD       480(SP), Y0, Y0
-	VMOVDQU      Y0, 512(SP)
-	VMOVDQU      (DX)(SI*8), Y0
-	VMOVDQU      (SP), Y1
-	VMULPD       constants<>+2528(SB), Y1, Y1
-	VROUNDPD     $0x09, Y1, Y1
-	VMOVDQU      constants<>+2944(SB), Y2
-	VFMADD213PD  (SP), Y2, Y1
-	VMOVDQU      constants<>+1280(SB), Y2
-	VFMADD231PD  constants<>+2912(SB), Y1, Y2
-	VPSLLQ       $0x3f, Y2, Y3
-	VMOVDQU      Y3, Y3
-	VSUBPD       constants<>+1280(SB), Y2, Y4
-	VMOVDQU      constants<>+4416(SB), Y5
-	VFMADD213PD  Y1, Y5, Y4
-	VMULPD       constants<>+5024(SB), Y4, Y1
-	VMULPD       Y1, Y1, Y5
-	VMOVDQU      constants<>+1728(SB), Y6
-	VFMADD231PD  constants<>+4416(SB), Y5, Y6
-	VMULPD       Y5, Y5, Y7
-	VMOVDQU      constants<>+4640(SB), Y8
-	VFMADD231PD  constants<>+4608(SB), Y5, Y8
-	VFMADD213PD  constants<>+4672(SB), Y5, Y8
-	VFMADD213PD  constants<>+4704(SB), Y5, Y8
-	VFMADD213PD  constants<>+4736(SB), Y5, Y8
-	VFMADD213PD  constants<>+4768(SB), Y5, Y8
-	VMOVDQU      Y1, Y9
-	VFMSUB231PD  constants<>+5024(SB), Y4, Y9
-	VMOVDQU      constants<>+5056(SB), Y10
-	VFMADD213PD  Y9, Y10, Y4
-	VMOVDQU      Y5, Y9
-	VFMSUB231PD  Y1, Y1, Y9
-	VFMADD231PD  Y1, Y4, Y9
-	VFMADD231PD  Y4, Y1, Y9
-	VMOVDQU      constants<>+1728(SB), Y10
-	VSUBPD       Y6, Y10, Y10
-	VFMADD231PD  constants<>+4416(SB), Y5, Y10
-	VMOVDQU      constants<>+4416(SB), Y11
-	VFMADD213PD  Y10, Y11, Y9
-	VFMADD213PD  Y9, Y7, Y8
-	VADDPD       Y8, Y6, Y8
-	VMULPD       Y1, Y5, Y9
-	VMOVDQU      constants<>+4832(SB), Y10
-	VFMADD231PD  constants<>+4800(SB), Y7, Y10
-	VFMADD213PD  constants<>+4864(SB), Y7, Y10
-	VMOVDQU      constants<>+4928(SB), Y11
-	VFMADD231PD  constants<>+4896(SB), Y7, Y11
-	VFMADD213PD  constants<>+4960(SB), Y7, Y11
-	VFMADD213PD  Y11, Y5, Y10
-	VFMADD213PD  constants<>+4992(SB), Y5, Y10
-	VMULPD       Y6, Y4, Y4
-	VFMADD213PD  Y4, Y10, Y9
-	VADDPD       Y9, Y1, Y1
-	VBLENDVPD    Y3, Y8, Y1, Y1
-	VPSLLQ       $0x3e, Y2, Y2
-	VPAND        constants<>+256(SB), Y2, Y2
-	VPXOR        Y2, Y1, Y1
-	VADDPD       constants<>+2624(SB), Y1, Y1
-	VPXOR        320(SP), Y1, Y1
-	VMOVDQU      128(SP), Y2
-	VMULPD       Y1, Y2, Y2
-	VMOVDQU      128(SP), Y3
-	VADDPD       constants<>+6688(SB), Y3, Y3
-	VMOVDQU      128(SP), Y4
-	VMULPD       Y3, Y4, Y4
-	VADDPD       constants<>+2912(SB), Y4, Y5
-	VMULPD       Y5, Y4, Y6
-	VMOVDQU      160(SP), Y7
-	VMOVDQU      constants<>+1728(SB), Y8
-	VBLENDVPD    Y7, Y6, Y8, Y7
-	VMULPD       constants<>+5024(SB), Y7, Y8
-	VDIVPD       Y8, Y2, Y9
-	VBLENDVPD    Y0, Y9, Y7, Y10
-	VMOVDQU      Y10, 544(SP)
-	VMOVDQU      512(SP), Y10
-	VDIVPD       544(SP), Y10, Y10
-	VMOVDQU      Y10, 576(SP)
-	VSUBPD       Y4, Y5, Y10
-	VSUBPD       Y10, Y5, Y11
-	VSUBPD       Y11, Y4, Y11
-	VMOVDQU      constants<>+2912(SB), Y12
-	VSUBPD       Y10, Y12, Y10
-	VADDPD       Y10, Y11, Y10
-	VSUBPD       128(SP), Y3, Y11
-	VSUBPD       Y11, Y3, Y12
-	VMOVDQU      128(SP), Y13
-	VSUBPD       Y12, Y13, Y12
-	VMOVDQU      constants<>+6688(SB), Y13
-	VSUBPD       Y11, Y13, Y11
-	VADDPD       Y11, Y12, Y11
-	VMOVDQU      128(SP), Y12
-	VFMSUB213PD  Y4, Y12, Y3
-	VMOVDQU      128(SP), Y12
-	VFMADD213PD  Y3, Y12, Y11
-	VADDPD       Y11, Y10, Y3
-	VFMSUB231PD  Y5, Y4, Y6
-	VFMADD213PD  Y6, Y5, Y11
-	VFMADD213PD  Y11, Y3, Y4
-	VMOVDQU      160(SP), Y3
-	VMOVDQU      constants<>+2624(SB), Y5
-	VBLENDVPD    Y3, Y4, Y5, Y3
+	VMOVDQU      Y6, Y3
+	VFMSUB231PD  Y5, Y5, Y3
+	VFMADD231PD  Y5, Y1, Y3
+	VFMADD231PD  Y1, Y5, Y3
 	VMOVDQU      Y8, Y4
-	VFMSUB231PD  constants<>+5024(SB), Y7, Y4
-	VFMADD231PD  constants<>+5024(SB), Y3, Y4
-	VMOVDQU      constants<>+5056(SB), Y5
-	VFMADD213PD  Y4, Y5, Y7
-	VMOVDQU      Y2, Y4
-	VFNMADD231PD Y8, Y9, Y4
-	VMOVDQU      128(SP), Y5
-	VFMSUB213PD  Y2, Y5, Y1
-	VADDPD       Y1, Y4, Y1
-	VFNMADD213PD Y1, Y7, Y9
-	VDIVPD       Y8, Y9, Y1
-	VBLENDVPD    Y0, Y1, Y3, Y0
-	VMOVDQU      512(SP), Y1
-	VMOVDQU      544(SP), Y2
-	VFNMADD231PD 576(SP), Y2, Y1
-	VMOVDQU      constants<>+1728(SB), Y2
-	VSUBPD       512(SP), Y2, Y2
-	VADDPD       480(SP), Y2, Y2
-	VMOVDQU      416(SP), Y3
-	VSUBPD       480(SP), Y3, Y3
-	VADDPD       448(SP), Y3, Y3
+	VFMSUB231PD  Y5, Y6, Y4
+	VFMADD213PD  Y4, Y5, Y3
+	VFMADD213PD  Y3, Y1, Y6
+	VFMADD213PD  Y10, Y7, Y6
+	VMOVDQU      constants<>+3648(SB), Y3
+	VSUBPD       Y7, Y3, Y3
+	VADDPD       Y9, Y3, Y3
+	VFMADD213PD  Y6, Y3, Y8
+	VADDPD       Y8, Y1, Y1
+	VADDPD       Y1, Y11, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPXOR        constants<>+32(SB), Y2, Y2
+	VMOVDQU      constants<>+3040(SB), Y3
+	VBLENDVPD    Y0, constants<>+3392(SB), Y3, Y0
+	VSUBPD       Y0, Y2, Y0
+	VMULPD       constants<>+2560(SB), Y0, Y2
+	VMOVDQU      Y2, Y3
+	VFMSUB231PD  constants<>+2560(SB), Y0, Y3
+	VFMADD132PD  constants<>+2592(SB), Y3, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       160(SP), Y2, Y1
+	VSUBPD       Y2, Y1, Y3
+	VSUBPD       Y3, Y1, Y4
+	VSUBPD       Y4, Y2, Y2
+	VMOVDQU      160(SP), Y4
+	VSUBPD       Y3, Y4, Y3
 	VADDPD       Y3, Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VMOVDQU      576(SP), Y2
-	VFNMADD213PD Y1, Y2, Y0
-	VDIVPD       544(SP), Y0, Y0
-	VMOVDQU      576(SP), Y1
+	VADDPD       Y0, Y2, Y0
+	VMOVDQU      128(SP), Y2
+	VSUBPD       32(SP), Y2, Y2
+	VMOVDQU      128(SP), Y3
+	VSUBPD       Y2, Y3, Y3
+	VMOVDQU      32(SP), Y4
+	VSUBPD       Y3, Y4, Y3
+	VMOVDQU      96(SP), Y4
+	VSUBPD       Y2, Y4, Y2
+	VADDPD       Y2, Y3, Y2
+	VDIVPD       128(SP), Y2, Y3
+	VADDPD       Y3, Y0, Y0
+	VADDPD       Y0, Y1, Y3
+	VADDPD       constants<>+2752(SB), Y3, Y4
+	VSUBPD       Y3, Y4, Y5
+	VSUBPD       Y5, Y4, Y6
+	VSUBPD       Y6, Y3, Y6
+	VMOVDQU      constants<>+2752(SB), Y7
+	VSUBPD       Y5, Y7, Y5
+	VADDPD       Y5, Y6, Y5
+	VSUBPD       Y3, Y1, Y1
 	VADDPD       Y0, Y1, Y0
-	VMOVDQU      constants<>+1856(SB), Y1
+	VADDPD       Y0, Y5, Y0
+	VMOVDQU      128(SP), Y1
+	VADDPD       constants<>+4544(SB), Y1, Y1
+	VMULPD       Y1, Y4, Y3
+	VMOVDQU      Y3, Y5
+	VFMSUB231PD  Y1, Y4, Y5
+	VFMADD213PD  Y5, Y1, Y0
+	VSUBPD       128(SP), Y1, Y5
+	VSUBPD       Y5, Y1, Y1
+	VMOVDQU      128(SP), Y6
+	VSUBPD       Y1, Y6, Y1
+	VMOVDQU      constants<>+4544(SB), Y6
+	VSUBPD       Y5, Y6, Y5
+	VADDPD       Y5, Y1, Y1
+	VADDPD       Y2, Y1, Y1
+	VFMADD213PD  Y0, Y1, Y4
+	VMOVDQU      constants<>+2080(SB), Y0
+	VDIVPD       128(SP), Y0, Y0
+	VMULPD       Y0, Y0, Y1
+	VMULPD       Y1, Y1, Y2
+	VMOVDQU      constants<>+8608(SB), Y5
+	VFMADD231PD  constants<>+8576(SB), Y2, Y5
+	VFMADD213PD  constants<>+8640(SB), Y2, Y5
+	VFMADD213PD  constants<>+8672(SB), Y2, Y5
+	VFMADD213PD  constants<>+8704(SB), Y2, Y5
+	VMOVDQU      constants<>+8768(SB), Y6
+	VFMADD231PD  constants<>+8736(SB), Y2, Y6
+	VFMADD213PD  constants<>+8800(SB), Y2, Y6
+	VFMADD213PD  constants<>+8832(SB), Y2, Y6
+	VFMADD213PD  constants<>+8864(SB), Y2, Y6
+	VFMADD213PD  Y6, Y1, Y5
+	VFMADD213PD  constants<>+3648(SB), Y1, Y5
+	VFMADD213PD  constants<>+8896(SB), Y5, Y0
+	VMOVDQU      constants<>+8480(SB), Y1
+	VADDPD       Y0, Y1, Y1
+	VMOVDQU      constants<>+8480(SB), Y2
+	VSUBPD       Y1, Y2, Y2
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y0, Y4, Y0
+	VADDPD       Y1, Y3, Y2
+	VSUBPD       Y3, Y2, Y4
+	VSUBPD       Y4, Y2, Y5
+	VSUBPD       Y5, Y3, Y3
+	VSUBPD       Y4, Y1, Y1
+	VADDPD       Y1, Y3, Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVDQU      (DX)(SI*8), Y1
+	VPAND        constants<>+256(SB), Y1, Y1
+	VMOVDQU      constants<>+2080(SB), Y3
+	VPXOR        Y1, Y3, Y3
+	VMULPD       Y3, Y0, Y0
+	VMULPD       Y3, Y2, Y2
+	VADDPD       Y0, Y2, Y3
+	VMOVDQU      constants<>+2112(SB), Y4
+	VMINPD       Y3, Y4, Y4
+	VMOVDQU      constants<>+2144(SB), Y5
+	VMAXPD       Y4, Y5, Y4
+	VMOVDQU      constants<>+1824(SB), Y5
+	VFMADD231PD  constants<>+1792(SB), Y4, Y5
+	VMOVDQU      Y5, 192(SP)
+	VMOVDQU      192(SP), Y5
+	VSUBPD       constants<>+1824(SB), Y5, Y5
+	VMOVDQU      Y5, 224(SP)
+	VMOVDQU      constants<>+1856(SB), Y5
+	VFMADD231PD  224(SP), Y5, Y4
+	VPAND        constants<>+1568(SB), Y3, Y5
+	VCMPPD       $0x01, constants<>+2112(SB), Y5, Y5
+	VSUBPD       Y3, Y2, Y2
+	VADDPD       Y0, Y2, Y0
+	VMOVDQU      constants<>+2624(SB), Y2
+	VBLENDVPD    Y5, Y0, Y2, Y0
+	VMOVDQU      constants<>+2176(SB), Y2
+	VFMADD231PD  224(SP), Y2, Y0
+	VADDPD       Y0, Y4, Y2
+	VMULPD       Y2, Y2, Y3
+	VMOVDQU      constants<>+2240(SB), Y5
+	VFMADD231PD  constants<>+2208(SB), Y3, Y5
+	VFMADD213PD  constants<>+2272(SB), Y3, Y5
+	VFMADD213PD  constants<>+2304(SB), Y3, Y5
+	VFMADD213PD  constants<>+2336(SB), Y3, Y5
+	VMOVDQU      constants<>+2400(SB), Y6
+	VFMADD231PD  constants<>+2368(SB), Y3, Y6
+	VFMADD213PD  constants<>+2432(SB), Y3, Y6
+	VFMADD213PD  constants<>+2464(SB), Y3, Y6
+	VFMADD213PD  constants<>+2496(SB), Y3, Y6
+	VFMADD213PD  Y6, Y2, Y5
+	VFMADD213PD  constants<>+2528(SB), Y2, Y5
+	VSUBPD       Y2, Y4, Y4
+	VADDPD       Y0, Y4, Y0
+	VFMADD213PD  Y0, Y2, Y0
+	VFMADD213PD  Y0, Y5, Y3
+	VADDPD       Y3, Y2, Y0
+	VMOVDQU      constants<>+2080(SB), Y4
+	VADDPD       Y0, Y4, Y4
+	VMOVDQU      constants<>+2080(SB), Y5
+	VSUBPD       Y4, Y5, Y5
+	VADDPD       Y0, Y5, Y5
+	VSUBPD       Y0, Y2, Y0
+	VADDPD       Y3, Y0, Y0
+	VADDPD       Y0, Y5, Y0
+	VMOVDQU      (SP), Y2
+	VMULPD       constants<>+2528(SB), Y2, Y2
+	VROUNDPD     $0x09, Y2, Y2
+	VMOVDQU      constants<>+2880(SB), Y3
+	VFMADD213PD  (SP), Y3, Y2
+	VMOVDQU      constants<>+1280(SB), Y3
+	VFMADD231PD  constants<>+2848(SB), Y2, Y3
+	VSUBPD       constants<>+1280(SB), Y3, Y5
+	VFMADD132PD  constants<>+4544(SB), Y2, Y5
+	VMULPD       constants<>+5024(SB), Y5, Y2
+	VMULPD       Y2, Y2, Y6
+	VMOVDQU      constants<>+4640(SB), Y7
+	VFMADD231PD  constants<>+4608(SB), Y6, Y7
+	VFMADD213PD  constants<>+4672(SB), Y6, Y7
+	VFMADD213PD  constants<>+4704(SB), Y6, Y7
+	VFMADD213PD  constants<>+4736(SB), Y6, Y7
+	VFMADD213PD  constants<>+4768(SB), Y6, Y7
+	VMOVDQU      Y2, Y8
+	VFMSUB231PD  constants<>+5024(SB), Y5, Y8
+	VFMADD132PD  constants<>+5056(SB), Y8, Y5
+	VMOVDQU      Y6, Y8
+	VFMSUB231PD  Y2, Y2, Y8
+	VFMADD231PD  Y2, Y5, Y8
+	VFMADD231PD  Y5, Y2, Y8
+	VMOVDQU      constants<>+2080(SB), Y9
+	VFMADD231PD  constants<>+4544(SB), Y6, Y9
+	VMOVDQU      constants<>+2080(SB), Y10
+	VSUBPD       Y9, Y10, Y10
+	VFMADD231PD  constants<>+4544(SB), Y6, Y10
+	VFMADD132PD  constants<>+4544(SB), Y10, Y8
+	VMULPD       Y6, Y6, Y10
+	VFMADD213PD  Y8, Y10, Y7
+	VADDPD       Y7, Y9, Y7
+	VMOVDQU      constants<>+4832(SB), Y8
+	VFMADD231PD  constants<>+4800(SB), Y10, Y8
+	VFMADD213PD  constants<>+4864(SB), Y10, Y8
+	VMOVDQU      constants<>+4928(SB), Y11
+	VFMADD231PD  constants<>+4896(SB), Y10, Y11
+	VFMADD213PD  constants<>+4960(SB), Y10, Y11
+	VFMADD213PD  Y11, Y6, Y8
+	VFMADD213PD  constants<>+4992(SB), Y6, Y8
+	VMULPD       Y9, Y5, Y5
+	VMULPD       Y2, Y6, Y6
+	VFMADD213PD  Y5, Y8, Y6
+	VADDPD       Y6, Y2, Y2
+	VPSLLQ       $0x3f, Y3, Y5
+	VBLENDVPD    Y5, Y7, Y2, Y2
+	VPSLLQ       $0x3e, Y3, Y3
+	VPAND        constants<>+256(SB), Y3, Y3
+	VPXOR        Y3, Y2, Y2
+	VADDPD       constants<>+2624(SB), Y2, Y2
+	VPXOR        Y1, Y2, Y1
+	VMOVDQU      32(SP), Y2
+	VMULPD       Y1, Y2, Y2
+	VMOVDQU      32(SP), Y3
+	VADDPD       constants<>+6432(SB), Y3, Y3
+	VMOVDQU      32(SP), Y5
+	VMULPD       Y3, Y5, Y5
+	VADDPD       constants<>+2848(SB), Y5, Y6
+	VMULPD       Y6, Y5, Y7
+	VMOVDQU      64(SP), Y8
+	VMOVDQU      constants<>+2080(SB), Y9
+	VBLENDVPD    Y8, Y7, Y9, Y8
+	VMULPD       constants<>+5024(SB), Y8, Y9
+	VDIVPD       Y9, Y2, Y10
+	VMOVDQU      (DX)(SI*8), Y11
+	VBLENDVPD    Y11, Y10, Y8, Y11
+	VDIVPD       Y11, Y4, Y12
+	VMOVDQU      Y12, 256(SP)
+	VFNMADD231PD 256(SP), Y11, Y4
+	VADDPD       Y0, Y4, Y0
+	VMOVDQU      Y2, Y4
+	VFNMADD231PD Y9, Y10, Y4
+	VFMSUB132PD  32(SP), Y2, Y1
+	VADDPD       Y1, Y4, Y1
+	VSUBPD       Y5, Y6, Y2
+	VSUBPD       Y2, Y6, Y4
+	VSUBPD       Y4, Y5, Y4
+	VMOVDQU      constants<>+2848(SB), Y12
+	VSUBPD       Y2, Y12, Y2
+	VADDPD       Y2, Y4, Y2
+	VSUBPD       32(SP), Y3, Y4
+	VSUBPD       Y4, Y3, Y12
+	VMOVDQU      32(SP), Y13
+	VSUBPD       Y12, Y13, Y12
+	VMOVDQU      constants<>+6432(SB), Y13
+	VSUBPD       Y4, Y13, Y4
+	VADDPD       Y4, Y12, Y4
+	VFMSUB132PD  32(SP), Y5, Y3
+	VFMADD132PD  32(SP), Y3, Y4
+	VADDPD       Y4, Y2, Y2
+	VFMSUB231PD  Y6, Y5, Y7
+	VFMADD213PD  Y7, Y6, Y4
+	VFMADD213PD  Y4, Y2, Y5
+	VMOVDQU      64(SP), Y2
+	VMOVDQU      constants<>+2624(SB), Y3
+	VBLENDVPD    Y2, Y5, Y3, Y2
+	VMOVDQU      Y9, Y3
+	VFMSUB231PD  constants<>+5024(SB), Y8, Y3
+	VFMADD231PD  constants<>+5024(SB), Y2, Y3
+	VFMADD132PD  constants<>+5056(SB), Y3, Y8
+	VFNMADD213PD Y1, Y8, Y10
+	VDIVPD       Y9, Y10, Y1
+	VMOVDQU      (DX)(SI*8), Y3
+	VBLENDVPD    Y3, Y1, Y2, Y1
+	VFNMADD132PD 256(SP), Y0, Y1
+	VDIVPD       Y11, Y1, Y0
+	VMOVDQU      256(SP), Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVDQU      constants<>+1824(SB), Y1
 	VMOVDQU      constants<>+2528(SB), Y2
-	VFMADD231PD  384(SP), Y2, Y1
+	VFMADD231PD  224(SP), Y2, Y1
 	VPSLLQ       $0x34, Y1, Y2
 	VMULPD       Y2, Y0, Y0
-	VSUBPD       constants<>+1856(SB), Y1, Y1
-	VMOVDQU      352(SP), Y2
+	VSUBPD       constants<>+1824(SB), Y1, Y1
+	VMOVDQU      192(SP), Y2
 	VSUBPD       Y1, Y2, Y1
 	VPSLLQ       $0x34, Y1, Y1
 	VMULPD       Y1, Y0, Y0
-	VMOVDQU      96(SP), Y1
+	VMOVDQU      (DX)(SI*8), Y1
+	VROUNDPD     $0x08, Y1, Y1
+	VCMPPD       $0x00, (DX)(SI*8), Y1, Y1
+	VMOVDQU      (DX)(SI*8), Y2
+	VCMPPD       $0x01, constants<>+2624(SB), Y2, Y2
+	VPAND        Y1, Y2, Y1
 	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
-	VMOVDQU      32(SP), Y1
-	VBLENDVPD    Y1, 64(SP), Y0, Y0
+	VMOVDQU      (SP), Y1
+	VCMPPD       $0x01, constants<>+8512(SB), Y1, Y1
+	VMOVDQU      constants<>+2080(SB), Y2
+	VDIVPD       (DX)(SI*8), Y2, Y2
+	VBLENDVPD    Y1, Y2, Y0, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
 	VMOVDQU      Y0, (CX)(SI*8)
@@ -16296,7 +16709,7 @@ lanes2:
 
 // func avx2LgammaF32(x *byte)
 // Requires: AVX, AVX2, FMA3
-TEXT ·avx2LgammaF32(SB), $96-8
+TEXT ·avx2LgammaF32(SB), $0-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -16308,168 +16721,159 @@ loop1:
 
 lanes2:
 	VCVTPS2PD   (DX)(SI*4), Y0
-	VCMPPD      $0x01, constants<>+2624(SB), Y0, Y1
-	VROUNDPD    $0x08, Y0, Y2
-	VCMPPD      $0x00, Y0, Y2, Y2
-	VPAND       Y2, Y1, Y1
-	VPAND       constants<>+1568(SB), Y0, Y2
-	VCMPPD      $0x00, constants<>+2624(SB), Y2, Y3
-	VCMPPD      $0x00, constants<>+2816(SB), Y2, Y4
-	VPOR        Y4, Y3, Y3
-	VPOR        Y3, Y1, Y1
-	VMOVDQU     Y1, (SP)
-	VSUBPD      constants<>+5088(SB), Y0, Y1
-	VPAND       constants<>+1568(SB), Y1, Y3
-	VCMPPD      $0x01, constants<>+8288(SB), Y3, Y3
-	VMOVDQU     Y3, 32(SP)
-	VSUBPD      constants<>+1728(SB), Y0, Y3
-	VSUBPD      constants<>+2912(SB), Y0, Y4
-	VMULPD      Y4, Y3, Y3
-	VMULPD      Y1, Y1, Y4
-	VMOVDQU     constants<>+8960(SB), Y5
-	VFMADD231PD constants<>+8928(SB), Y4, Y5
-	VFMADD213PD constants<>+8992(SB), Y4, Y5
+	VPAND       constants<>+1568(SB), Y0, Y1
+	VMULPD      constants<>+2528(SB), Y1, Y2
+	VROUNDPD    $0x09, Y2, Y2
+	VFMADD132PD constants<>+2880(SB), Y1, Y2
+	VMOVDQU     constants<>+1280(SB), Y3
+	VFMADD231PD constants<>+2848(SB), Y2, Y3
+	VSUBPD      constants<>+1280(SB), Y3, Y4
+	VFMADD132PD constants<>+4544(SB), Y2, Y4
+	VMULPD      constants<>+5024(SB), Y4, Y2
+	VMULPD      Y2, Y2, Y4
+	VMOVDQU     constants<>+4352(SB), Y5
+	VFMADD231PD constants<>+4320(SB), Y4, Y5
+	VFMADD213PD constants<>+4384(SB), Y4, Y5
+	VFMADD213PD constants<>+4416(SB), Y4, Y5
+	VMULPD      Y2, Y4, Y6
+	VFMADD213PD Y2, Y5, Y6
+	VMOVDQU     constants<>+4480(SB), Y2
+	VFMADD231PD constants<>+4448(SB), Y4, Y2
+	VFMADD213PD constants<>+4512(SB), Y4, Y2
+	VMULPD      Y4, Y4, Y5
+	VMOVDQU     constants<>+4544(SB), Y7
+	VFMADD213PD constants<>+2080(SB), Y7, Y4
+	VFMADD213PD Y4, Y2, Y5
+	VPSLLQ      $0x3f, Y3, Y2
+	VBLENDVPD   Y2, Y5, Y6, Y2
+	VPSLLQ      $0x3e, Y3, Y3
+	VPAND       constants<>+256(SB), Y3, Y3
+	VPXOR       Y3, Y2, Y2
+	VADDPD      constants<>+2624(SB), Y2, Y2
+	VPAND       constants<>+256(SB), Y0, Y3
+	VPXOR       Y3, Y2, Y2
+	VMULPD      Y2, Y1, Y2
+	VADDPD      constants<>+6432(SB), Y1, Y4
+	VMULPD      Y4, Y1, Y4
+	VADDPD      constants<>+2848(SB), Y4, Y5
+	VMULPD      Y5, Y4, Y4
+	VCMPPD      $0x01, constants<>+7104(SB), Y1, Y5
+	VMOVDQU     constants<>+2080(SB), Y6
+	VBLENDVPD   Y5, Y4, Y6, Y4
+	VMULPD      constants<>+5024(SB), Y4, Y6
+	VDIVPD      Y6, Y2, Y2
+	VBLENDVPD   Y0, Y2, Y4, Y2
+	VPAND       constants<>+256(SB), Y2, Y4
+	VMOVDQU     constants<>+2080(SB), Y6
+	VPXOR       Y4, Y6, Y4
+	VMULPD      Y4, Y2, Y2
+	VCMPPD      $0x01, constants<>+8512(SB), Y1, Y4
+	VMOVDQU     constants<>+8928(SB), Y6
+	VCMPPD      $0x01, Y1, Y6, Y6
+	VPOR        Y6, Y4, Y7
+	VBLENDVPD   Y7, Y1, Y2, Y2
+	VPADDQ      constants<>+2816(SB), Y2, Y7
+	VPAND       constants<>+96(SB), Y7, Y8
+	VPSUBQ      Y8, Y2, Y2
+	VPADDQ      constants<>+2080(SB), Y2, Y2
+	VMOVDQU     constants<>+2880(SB), Y8
+	VFMADD231PD constants<>+2848(SB), Y2, Y8
+	VMOVDQU     constants<>+2080(SB), Y9
+	VADDPD      Y2, Y9, Y2
+	VDIVPD      Y2, Y8, Y2
+	VMULPD      Y2, Y2, Y8
+	VMOVDQU     constants<>+3552(SB), Y9
+	VFMADD231PD constants<>+3520(SB), Y8, Y9
+	VFMADD213PD constants<>+3584(SB), Y8, Y9
+	VFMADD213PD constants<>+3616(SB), Y8, Y9
+	VFMADD213PD constants<>+3648(SB), Y8, Y9
+	VMULPD      Y2, Y8, Y8
+	VMULPD      Y9, Y8, Y8
+	VADDPD      Y8, Y2, Y2
+	VPSRLQ      $0x34, Y7, Y7
+	VPXOR       constants<>+32(SB), Y7, Y7
+	VSUBPD      constants<>+3040(SB), Y7, Y7
+	VMULPD      constants<>+2560(SB), Y7, Y7
+	VADDPD      Y2, Y7, Y2
+	VPXOR       constants<>+256(SB), Y2, Y7
+	VMOVDQU     constants<>+2624(SB), Y8
+	VBLENDVPD   Y5, constants<>+7104(SB), Y8, Y5
+	VADDPD      Y5, Y1, Y5
+	VPADDQ      constants<>+2816(SB), Y5, Y8
+	VPAND       constants<>+96(SB), Y8, Y9
+	VPSUBQ      Y9, Y5, Y9
+	VPADDQ      constants<>+2080(SB), Y9, Y9
+	VMOVDQU     constants<>+2880(SB), Y10
+	VFMADD231PD constants<>+2848(SB), Y9, Y10
+	VMOVDQU     constants<>+2080(SB), Y11
+	VADDPD      Y9, Y11, Y9
+	VDIVPD      Y9, Y10, Y9
+	VMULPD      Y9, Y9, Y10
+	VMOVDQU     constants<>+3552(SB), Y11
+	VFMADD231PD constants<>+3520(SB), Y10, Y11
+	VFMADD213PD constants<>+3584(SB), Y10, Y11
+	VFMADD213PD constants<>+3616(SB), Y10, Y11
+	VFMADD213PD constants<>+3648(SB), Y10, Y11
+	VMULPD      Y9, Y10, Y10
+	VMULPD      Y11, Y10, Y10
+	VADDPD      Y10, Y9, Y9
+	VPSRLQ      $0x34, Y8, Y8
+	VPXOR       constants<>+32(SB), Y8, Y8
+	VSUBPD      constants<>+3040(SB), Y8, Y8
+	VMULPD      constants<>+2560(SB), Y8, Y8
+	VADDPD      Y9, Y8, Y8
+	VADDPD      constants<>+2752(SB), Y8, Y8
+	VADDPD      constants<>+4544(SB), Y5, Y9
+	VMULPD      Y9, Y8, Y8
+	VMOVDQU     constants<>+2080(SB), Y9
+	VDIVPD      Y5, Y9, Y5
+	VMULPD      Y5, Y5, Y9
+	VMOVDQU     constants<>+8384(SB), Y10
+	VFMADD231PD constants<>+8352(SB), Y9, Y10
+	VFMADD213PD constants<>+8416(SB), Y9, Y10
+	VFMADD213PD constants<>+8448(SB), Y9, Y10
+	VFMADD213PD constants<>+8480(SB), Y10, Y5
+	VADDPD      Y5, Y8, Y5
+	VMOVDQU     constants<>+2080(SB), Y8
+	VPXOR       Y3, Y8, Y3
+	VMULPD      Y3, Y5, Y3
+	VADDPD      Y7, Y3, Y3
+	VFMSUB213PD Y1, Y1, Y2
+	VBLENDVPD   Y6, Y2, Y3, Y2
+	VBLENDVPD   Y4, Y7, Y2, Y2
+	VSUBPD      constants<>+5440(SB), Y0, Y3
+	VMULPD      Y3, Y3, Y4
+	VMOVDQU     constants<>+8992(SB), Y5
+	VFMADD231PD constants<>+8960(SB), Y4, Y5
 	VFMADD213PD constants<>+9024(SB), Y4, Y5
 	VFMADD213PD constants<>+9056(SB), Y4, Y5
 	VFMADD213PD constants<>+9088(SB), Y4, Y5
-	VMOVDQU     constants<>+9152(SB), Y6
-	VFMADD231PD constants<>+9120(SB), Y4, Y6
-	VFMADD213PD constants<>+9184(SB), Y4, Y6
-	VFMADD213PD constants<>+9216(SB), Y4, Y6
+	VFMADD213PD constants<>+9120(SB), Y4, Y5
+	VFMADD213PD constants<>+9152(SB), Y4, Y5
+	VMOVDQU     constants<>+9216(SB), Y6
+	VFMADD231PD constants<>+9184(SB), Y4, Y6
 	VFMADD213PD constants<>+9248(SB), Y4, Y6
 	VFMADD213PD constants<>+9280(SB), Y4, Y6
 	VFMADD213PD constants<>+9312(SB), Y4, Y6
-	VFMADD213PD Y6, Y1, Y5
-	VFMADD213PD constants<>+9344(SB), Y1, Y5
-	VFMADD213PD constants<>+2624(SB), Y5, Y3
-	VMOVDQU     Y3, 64(SP)
-	VCMPPD      $0x01, constants<>+8320(SB), Y2, Y1
-	VMOVDQU     constants<>+9376(SB), Y3
-	VCMPPD      $0x01, Y2, Y3, Y3
-	VPOR        Y3, Y1, Y4
-	VMOVDQU     Y0, Y5
-	VMULPD      constants<>+2528(SB), Y2, Y6
-	VROUNDPD    $0x09, Y6, Y6
-	VMOVDQU     constants<>+2944(SB), Y7
-	VFMADD213PD Y2, Y7, Y6
-	VMOVDQU     constants<>+1280(SB), Y7
-	VFMADD231PD constants<>+2912(SB), Y6, Y7
-	VPSLLQ      $0x3f, Y7, Y8
-	VMOVDQU     Y8, Y8
-	VSUBPD      constants<>+1280(SB), Y7, Y9
-	VMOVDQU     constants<>+4416(SB), Y10
-	VFMADD213PD Y6, Y10, Y9
-	VMULPD      constants<>+5024(SB), Y9, Y6
-	VMULPD      Y6, Y6, Y9
-	VMULPD      Y9, Y9, Y10
-	VMOVDQU     constants<>+4352(SB), Y11
-	VFMADD231PD constants<>+4320(SB), Y9, Y11
-	VFMADD213PD constants<>+4384(SB), Y9, Y11
-	VMOVDQU     constants<>+1728(SB), Y12
-	VFMADD231PD constants<>+4416(SB), Y9, Y12
-	VFMADD213PD Y12, Y11, Y10
-	VMULPD      Y6, Y9, Y11
-	VMOVDQU     constants<>+4480(SB), Y12
-	VFMADD231PD constants<>+4448(SB), Y9, Y12
-	VFMADD213PD constants<>+4512(SB), Y9, Y12
-	VFMADD213PD constants<>+4544(SB), Y9, Y12
-	VFMADD213PD Y6, Y12, Y11
-	VBLENDVPD   Y8, Y10, Y11, Y6
-	VPSLLQ      $0x3e, Y7, Y7
-	VPAND       constants<>+256(SB), Y7, Y7
-	VPXOR       Y7, Y6, Y6
-	VADDPD      constants<>+2624(SB), Y6, Y6
-	VPAND       constants<>+256(SB), Y0, Y0
-	VPXOR       Y0, Y6, Y6
-	VMULPD      Y6, Y2, Y6
-	VCMPPD      $0x01, constants<>+7552(SB), Y2, Y7
-	VADDPD      constants<>+6688(SB), Y2, Y8
-	VMULPD      Y8, Y2, Y8
-	VADDPD      constants<>+2912(SB), Y8, Y9
-	VMULPD      Y9, Y8, Y8
-	VMOVDQU     constants<>+1728(SB), Y9
-	VBLENDVPD   Y7, Y8, Y9, Y8
-	VMULPD      constants<>+5024(SB), Y8, Y9
-	VDIVPD      Y9, Y6, Y6
-	VBLENDVPD   Y5, Y6, Y8, Y5
-	VPAND       constants<>+256(SB), Y5, Y6
-	VMOVDQU     constants<>+1728(SB), Y8
-	VPXOR       Y6, Y8, Y6
-	VMULPD      Y6, Y5, Y5
-	VBLENDVPD   Y4, Y2, Y5, Y4
-	VPADDQ      constants<>+2848(SB), Y4, Y5
-	VPSRLQ      $0x34, Y5, Y6
-	VPXOR       constants<>+32(SB), Y6, Y6
-	VSUBPD      constants<>+2880(SB), Y6, Y6
-	VMULPD      constants<>+2560(SB), Y6, Y6
-	VPAND       constants<>+96(SB), Y5, Y5
-	VPSUBQ      Y5, Y4, Y4
-	VPADDQ      constants<>+1728(SB), Y4, Y4
-	VMOVDQU     constants<>+2944(SB), Y5
-	VFMADD231PD constants<>+2912(SB), Y4, Y5
-	VMOVDQU     constants<>+1728(SB), Y8
-	VADDPD      Y4, Y8, Y4
-	VDIVPD      Y4, Y5, Y4
-	VMULPD      Y4, Y4, Y5
-	VMULPD      Y4, Y5, Y8
-	VMOVDQU     constants<>+3552(SB), Y9
-	VFMADD231PD constants<>+3520(SB), Y5, Y9
-	VFMADD213PD constants<>+3584(SB), Y5, Y9
-	VFMADD213PD constants<>+3616(SB), Y5, Y9
-	VFMADD213PD constants<>+3648(SB), Y9, Y5
-	VMULPD      Y5, Y8, Y5
-	VADDPD      Y5, Y4, Y4
-	VADDPD      Y4, Y6, Y4
-	VPXOR       constants<>+256(SB), Y4, Y5
-	VFMSUB213PD Y2, Y2, Y4
-	VMOVDQU     constants<>+2624(SB), Y6
-	VBLENDVPD   Y7, constants<>+7552(SB), Y6, Y6
-	VADDPD      Y6, Y2, Y2
-	VPADDQ      constants<>+2848(SB), Y2, Y6
-	VPSRLQ      $0x34, Y6, Y7
-	VPXOR       constants<>+32(SB), Y7, Y7
-	VSUBPD      constants<>+2880(SB), Y7, Y7
-	VMULPD      constants<>+2560(SB), Y7, Y7
-	VPAND       constants<>+96(SB), Y6, Y6
-	VPSUBQ      Y6, Y2, Y6
-	VPADDQ      constants<>+1728(SB), Y6, Y6
-	VMOVDQU     constants<>+2944(SB), Y8
-	VFMADD231PD constants<>+2912(SB), Y6, Y8
-	VMOVDQU     constants<>+1728(SB), Y9
-	VADDPD      Y6, Y9, Y6
-	VDIVPD      Y6, Y8, Y6
-	VMULPD      Y6, Y6, Y8
-	VMULPD      Y6, Y8, Y9
-	VMOVDQU     constants<>+3552(SB), Y10
-	VFMADD231PD constants<>+3520(SB), Y8, Y10
-	VFMADD213PD constants<>+3584(SB), Y8, Y10
-	VFMADD213PD constants<>+3616(SB), Y8, Y10
-	VFMADD213PD constants<>+3648(SB), Y10, Y8
-	VMULPD      Y8, Y9, Y8
-	VADDPD      Y8, Y6, Y6
-	VADDPD      Y6, Y7, Y6
-	VADDPD      constants<>+2752(SB), Y6, Y6
-	VADDPD      constants<>+4416(SB), Y2, Y7
-	VMULPD      Y7, Y6, Y6
-	VMOVDQU     constants<>+1728(SB), Y7
-	VDIVPD      Y2, Y7, Y2
-	VMULPD      Y2, Y2, Y7
-	VMOVDQU     constants<>+8416(SB), Y8
-	VFMADD231PD constants<>+8384(SB), Y7, Y8
-	VFMADD213PD constants<>+8448(SB), Y7, Y8
-	VFMADD213PD constants<>+8480(SB), Y7, Y8
-	VFMADD213PD constants<>+8512(SB), Y8, Y2
-	VADDPD      Y2, Y6, Y2
-	VMOVDQU     constants<>+1728(SB), Y6
-	VPXOR       Y0, Y6, Y0
-	VMULPD      Y0, Y2, Y0
-	VADDPD      Y5, Y0, Y0
-	VBLENDVPD   Y3, Y4, Y0, Y0
-	VBLENDVPD   Y1, Y5, Y0, Y0
-	VMOVDQU     32(SP), Y1
-	VBLENDVPD   Y1, 64(SP), Y0, Y0
-	VMOVDQU     (SP), Y1
-	VBLENDVPD   Y1, constants<>+2816(SB), Y0, Y0
+	VFMADD213PD constants<>+9344(SB), Y4, Y6
+	VFMADD213PD Y5, Y3, Y6
+	VFMADD213PD constants<>+9376(SB), Y3, Y6
+	VSUBPD      constants<>+2080(SB), Y0, Y4
+	VSUBPD      constants<>+2848(SB), Y0, Y5
+	VMULPD      Y5, Y4, Y4
+	VFMADD213PD constants<>+2624(SB), Y6, Y4
+	VPAND       constants<>+1568(SB), Y3, Y3
+	VCMPPD      $0x01, constants<>+8288(SB), Y3, Y3
+	VBLENDVPD   Y3, Y4, Y2, Y2
+	VROUNDPD    $0x08, Y0, Y3
+	VCMPPD      $0x00, Y0, Y3, Y3
+	VCMPPD      $0x01, constants<>+2624(SB), Y0, Y0
+	VPAND       Y3, Y0, Y0
+	VCMPPD      $0x00, constants<>+2624(SB), Y1, Y3
+	VCMPPD      $0x00, constants<>+3072(SB), Y1, Y1
+	VPOR        Y1, Y3, Y1
+	VPOR        Y1, Y0, Y0
+	VBLENDVPD   Y0, constants<>+3072(SB), Y2, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
 	VBLENDVPD   Y1, constants<>+1152(SB), Y0, Y0
 	VCVTPD2PSY  Y0, X0
@@ -16486,7 +16890,7 @@ lanes2:
 
 // func avx2LgammaF64(x *byte)
 // Requires: AVX, AVX2, FMA3
-TEXT ·avx2LgammaF64(SB), $960-8
+TEXT ·avx2LgammaF64(SB), $768-8
 	MOVQ x+0(FP), AX
 	MOVQ Args_Dst+0(AX), CX
 	MOVQ Args_Src+0(AX), DX
@@ -16498,32 +16902,436 @@ loop1:
 
 lanes2:
 	VMOVDQU      (DX)(SI*8), Y0
-	VCMPPD       $0x01, constants<>+2624(SB), Y0, Y0
+	VPAND        constants<>+1568(SB), Y0, Y0
+	VMOVDQU      Y0, (SP)
+	VMOVDQU      (SP), Y0
+	VMULPD       constants<>+2528(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VMOVDQU      constants<>+2880(SB), Y1
+	VFMADD213PD  (SP), Y1, Y0
+	VMOVDQU      constants<>+1280(SB), Y1
+	VFMADD231PD  constants<>+2848(SB), Y0, Y1
+	VSUBPD       constants<>+1280(SB), Y1, Y2
+	VFMADD132PD  constants<>+4544(SB), Y0, Y2
+	VMULPD       constants<>+5024(SB), Y2, Y0
+	VMULPD       Y0, Y0, Y3
+	VMOVDQU      constants<>+4640(SB), Y4
+	VFMADD231PD  constants<>+4608(SB), Y3, Y4
+	VFMADD213PD  constants<>+4672(SB), Y3, Y4
+	VFMADD213PD  constants<>+4704(SB), Y3, Y4
+	VFMADD213PD  constants<>+4736(SB), Y3, Y4
+	VFMADD213PD  constants<>+4768(SB), Y3, Y4
+	VMOVDQU      Y0, Y5
+	VFMSUB231PD  constants<>+5024(SB), Y2, Y5
+	VFMADD132PD  constants<>+5056(SB), Y5, Y2
+	VMOVDQU      Y3, Y5
+	VFMSUB231PD  Y0, Y0, Y5
+	VFMADD231PD  Y0, Y2, Y5
+	VFMADD231PD  Y2, Y0, Y5
+	VMOVDQU      constants<>+2080(SB), Y6
+	VFMADD231PD  constants<>+4544(SB), Y3, Y6
+	VMOVDQU      constants<>+2080(SB), Y7
+	VSUBPD       Y6, Y7, Y7
+	VFMADD231PD  constants<>+4544(SB), Y3, Y7
+	VFMADD132PD  constants<>+4544(SB), Y7, Y5
+	VMULPD       Y3, Y3, Y7
+	VFMADD213PD  Y5, Y7, Y4
+	VADDPD       Y4, Y6, Y4
+	VMOVDQU      constants<>+4832(SB), Y5
+	VFMADD231PD  constants<>+4800(SB), Y7, Y5
+	VFMADD213PD  constants<>+4864(SB), Y7, Y5
+	VMOVDQU      constants<>+4928(SB), Y8
+	VFMADD231PD  constants<>+4896(SB), Y7, Y8
+	VFMADD213PD  constants<>+4960(SB), Y7, Y8
+	VFMADD213PD  Y8, Y3, Y5
+	VFMADD213PD  constants<>+4992(SB), Y3, Y5
+	VMULPD       Y6, Y2, Y2
+	VMULPD       Y0, Y3, Y3
+	VFMADD213PD  Y2, Y5, Y3
+	VADDPD       Y3, Y0, Y0
+	VPSLLQ       $0x3f, Y1, Y2
+	VBLENDVPD    Y2, Y4, Y0, Y0
+	VPSLLQ       $0x3e, Y1, Y1
+	VPAND        constants<>+256(SB), Y1, Y1
+	VPXOR        Y1, Y0, Y0
+	VADDPD       constants<>+2624(SB), Y0, Y0
 	VMOVDQU      (DX)(SI*8), Y1
-	VROUNDPD     $0x08, Y1, Y1
-	VCMPPD       $0x00, (DX)(SI*8), Y1, Y1
-	VPAND        Y1, Y0, Y0
-	VMOVDQU      (DX)(SI*8), Y1
-	VPAND        constants<>+1568(SB), Y1, Y1
-	VMOVDQU      Y1, (SP)
-	VMOVDQU      (SP), Y1
-	VCMPPD       $0x00, constants<>+2624(SB), Y1, Y1
-	VMOVDQU      (SP), Y2
-	VCMPPD       $0x00, constants<>+2816(SB), Y2, Y2
-	VPOR         Y2, Y1, Y1
-	VPOR         Y1, Y0, Y0
-	VMOVDQU      Y0, 32(SP)
+	VPAND        constants<>+256(SB), Y1, Y1
+	VMOVDQU      Y1, 32(SP)
+	VPXOR        32(SP), Y0, Y0
+	VMOVDQU      Y0, 64(SP)
+	VMOVDQU      (SP), Y0
+	VMULPD       64(SP), Y0, Y0
+	VMOVDQU      Y0, 96(SP)
+	VMOVDQU      (SP), Y0
+	VADDPD       constants<>+6432(SB), Y0, Y0
+	VMOVDQU      Y0, 128(SP)
+	VMOVDQU      (SP), Y0
+	VMULPD       128(SP), Y0, Y0
+	VMOVDQU      Y0, 160(SP)
+	VMOVDQU      160(SP), Y0
+	VADDPD       constants<>+2848(SB), Y0, Y0
+	VMOVDQU      Y0, 192(SP)
+	VMOVDQU      160(SP), Y0
+	VMULPD       192(SP), Y0, Y0
+	VMOVDQU      Y0, 224(SP)
+	VMOVDQU      (SP), Y0
+	VCMPPD       $0x01, constants<>+7104(SB), Y0, Y0
+	VMOVDQU      Y0, 256(SP)
+	VMOVDQU      256(SP), Y0
+	VMOVDQU      constants<>+2080(SB), Y1
+	VBLENDVPD    Y0, 224(SP), Y1, Y0
+	VMOVDQU      Y0, 288(SP)
+	VMOVDQU      288(SP), Y0
+	VMULPD       constants<>+5024(SB), Y0, Y0
+	VMOVDQU      Y0, 320(SP)
+	VMOVDQU      96(SP), Y0
+	VDIVPD       320(SP), Y0, Y0
+	VMOVDQU      Y0, 352(SP)
 	VMOVDQU      (DX)(SI*8), Y0
-	VSUBPD       constants<>+5088(SB), Y0, Y0
-	VPAND        constants<>+1568(SB), Y0, Y1
-	VCMPPD       $0x01, constants<>+8288(SB), Y1, Y1
-	VMOVDQU      Y1, 64(SP)
+	VMOVDQU      288(SP), Y1
+	VBLENDVPD    Y0, 352(SP), Y1, Y0
+	VPAND        constants<>+256(SB), Y0, Y1
+	VMOVDQU      constants<>+2080(SB), Y2
+	VPXOR        Y1, Y2, Y1
+	VMOVDQU      Y1, 384(SP)
+	VMULPD       384(SP), Y0, Y0
+	VMOVDQU      (SP), Y1
+	VCMPPD       $0x01, constants<>+8512(SB), Y1, Y1
+	VMOVDQU      Y1, 416(SP)
+	VMOVDQU      constants<>+8928(SB), Y1
+	VCMPPD       $0x01, (SP), Y1, Y1
+	VMOVDQU      Y1, 448(SP)
+	VMOVDQU      416(SP), Y1
+	VPOR         448(SP), Y1, Y1
+	VMOVDQU      Y1, 480(SP)
+	VMOVDQU      480(SP), Y1
+	VBLENDVPD    Y1, (SP), Y0, Y0
+	VMOVDQU      Y0, 512(SP)
+	VMOVDQU      512(SP), Y0
+	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y0
+	VMOVDQU      constants<>+2080(SB), Y1
+	VBLENDVPD    Y0, constants<>+3136(SB), Y1, Y1
+	VMOVDQU      512(SP), Y2
+	VMULPD       Y1, Y2, Y1
+	VPADDQ       constants<>+2816(SB), Y1, Y2
+	VPAND        constants<>+96(SB), Y2, Y3
+	VPSUBQ       Y3, Y1, Y1
+	VPADDQ       constants<>+2080(SB), Y1, Y1
+	VMOVDQU      constants<>+2880(SB), Y3
+	VFMADD231PD  constants<>+2848(SB), Y1, Y3
+	VMOVDQU      constants<>+2080(SB), Y4
+	VADDPD       Y1, Y4, Y4
+	VDIVPD       Y4, Y3, Y5
+	VMULPD       Y5, Y5, Y6
+	VMULPD       Y6, Y6, Y7
+	VMOVDQU      constants<>+3712(SB), Y8
+	VFMADD231PD  constants<>+3680(SB), Y7, Y8
+	VFMADD213PD  constants<>+3744(SB), Y7, Y8
+	VFMADD213PD  constants<>+3776(SB), Y7, Y8
+	VMOVDQU      constants<>+3840(SB), Y9
+	VFMADD231PD  constants<>+3808(SB), Y7, Y9
+	VFMADD213PD  constants<>+3872(SB), Y7, Y9
+	VFMADD213PD  Y8, Y6, Y9
+	VFMADD213PD  constants<>+3904(SB), Y6, Y9
+	VFMADD213PD  constants<>+3936(SB), Y6, Y9
+	VMOVDQU      constants<>+3648(SB), Y7
+	VADDPD       Y9, Y7, Y7
+	VMULPD       Y5, Y6, Y8
+	VMULPD       Y7, Y8, Y10
+	VADDPD       Y10, Y5, Y11
+	VMOVDQU      Y11, 544(SP)
+	VMOVDQU      544(SP), Y11
+	VSUBPD       Y5, Y11, Y11
+	VMOVDQU      544(SP), Y12
+	VSUBPD       Y11, Y12, Y12
+	VSUBPD       Y12, Y5, Y12
+	VSUBPD       Y11, Y10, Y11
+	VADDPD       Y11, Y12, Y11
+	VFMSUB231PD  Y7, Y8, Y10
+	VMOVDQU      constants<>+2080(SB), Y12
+	VSUBPD       Y4, Y12, Y12
+	VADDPD       Y1, Y12, Y1
+	VFNMADD231PD Y4, Y5, Y3
+	VFNMADD213PD Y3, Y5, Y1
+	VDIVPD       Y4, Y1, Y1
+	VMOVDQU      Y6, Y3
+	VFMSUB231PD  Y5, Y5, Y3
+	VFMADD231PD  Y5, Y1, Y3
+	VFMADD231PD  Y1, Y5, Y3
+	VMOVDQU      Y8, Y4
+	VFMSUB231PD  Y5, Y6, Y4
+	VFMADD213PD  Y4, Y5, Y3
+	VFMADD213PD  Y3, Y1, Y6
+	VFMADD213PD  Y10, Y7, Y6
+	VMOVDQU      constants<>+3648(SB), Y3
+	VSUBPD       Y7, Y3, Y3
+	VADDPD       Y9, Y3, Y3
+	VFMADD213PD  Y6, Y3, Y8
+	VADDPD       Y8, Y1, Y1
+	VADDPD       Y1, Y11, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPXOR        constants<>+32(SB), Y2, Y2
+	VMOVDQU      constants<>+3040(SB), Y3
+	VBLENDVPD    Y0, constants<>+3392(SB), Y3, Y0
+	VSUBPD       Y0, Y2, Y0
+	VMULPD       constants<>+2560(SB), Y0, Y2
+	VMOVDQU      Y2, Y3
+	VFMSUB231PD  constants<>+2560(SB), Y0, Y3
+	VFMADD132PD  constants<>+2592(SB), Y3, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       544(SP), Y2, Y1
+	VMOVDQU      Y1, 576(SP)
+	VMOVDQU      576(SP), Y1
+	VSUBPD       Y2, Y1, Y1
+	VMOVDQU      576(SP), Y3
+	VSUBPD       Y1, Y3, Y3
+	VSUBPD       Y3, Y2, Y2
+	VMOVDQU      544(SP), Y3
+	VSUBPD       Y1, Y3, Y1
+	VADDPD       Y1, Y2, Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVDQU      96(SP), Y1
+	VMOVDQU      320(SP), Y2
+	VFNMADD231PD 352(SP), Y2, Y1
+	VMOVDQU      96(SP), Y2
+	VMOVDQU      64(SP), Y3
+	VFMSUB231PD  (SP), Y3, Y2
+	VADDPD       Y2, Y1, Y1
+	VMOVDQU      192(SP), Y2
+	VSUBPD       160(SP), Y2, Y2
+	VMOVDQU      192(SP), Y3
+	VSUBPD       Y2, Y3, Y3
+	VMOVDQU      160(SP), Y4
+	VSUBPD       Y3, Y4, Y3
+	VMOVDQU      constants<>+2848(SB), Y4
+	VSUBPD       Y2, Y4, Y2
+	VADDPD       Y2, Y3, Y2
+	VMOVDQU      128(SP), Y3
+	VSUBPD       (SP), Y3, Y3
+	VMOVDQU      128(SP), Y4
+	VSUBPD       Y3, Y4, Y4
+	VMOVDQU      (SP), Y5
+	VSUBPD       Y4, Y5, Y4
+	VMOVDQU      constants<>+6432(SB), Y5
+	VSUBPD       Y3, Y5, Y3
+	VADDPD       Y3, Y4, Y3
+	VMOVDQU      160(SP), Y4
+	VMOVDQU      128(SP), Y5
+	VFMSUB231PD  (SP), Y5, Y4
+	VFMADD132PD  (SP), Y4, Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVDQU      224(SP), Y4
+	VMOVDQU      192(SP), Y5
+	VFMSUB231PD  160(SP), Y5, Y4
+	VFMADD132PD  192(SP), Y4, Y3
+	VFMADD132PD  160(SP), Y3, Y2
+	VMOVDQU      256(SP), Y3
+	VMOVDQU      constants<>+2624(SB), Y4
+	VBLENDVPD    Y3, Y2, Y4, Y2
+	VMOVDQU      320(SP), Y3
+	VMOVDQU      constants<>+5024(SB), Y4
+	VFMSUB231PD  288(SP), Y4, Y3
+	VFMADD231PD  constants<>+5024(SB), Y2, Y3
+	VMOVDQU      constants<>+5056(SB), Y4
+	VFMADD231PD  288(SP), Y4, Y3
+	VFNMADD132PD 352(SP), Y1, Y3
+	VDIVPD       320(SP), Y3, Y1
+	VMOVDQU      (DX)(SI*8), Y3
+	VBLENDVPD    Y3, Y1, Y2, Y1
+	VMULPD       384(SP), Y1, Y1
+	VMOVDQU      480(SP), Y2
+	VBLENDVPD    Y2, constants<>+2624(SB), Y1, Y1
+	VDIVPD       512(SP), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVDQU      Y0, 608(SP)
+	VMOVDQU      608(SP), Y0
+	VPXOR        constants<>+256(SB), Y0, Y0
+	VMOVDQU      Y0, 640(SP)
+	VMOVDQU      256(SP), Y0
+	VMOVDQU      constants<>+2624(SB), Y1
+	VBLENDVPD    Y0, constants<>+7104(SB), Y1, Y0
+	VMOVDQU      Y0, 672(SP)
+	VMOVDQU      (SP), Y0
+	VADDPD       672(SP), Y0, Y0
+	VMOVDQU      Y0, 704(SP)
+	VMOVDQU      704(SP), Y0
+	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y0
+	VMOVDQU      constants<>+2080(SB), Y1
+	VBLENDVPD    Y0, constants<>+3136(SB), Y1, Y1
+	VMOVDQU      704(SP), Y2
+	VMULPD       Y1, Y2, Y1
+	VPADDQ       constants<>+2816(SB), Y1, Y2
+	VPAND        constants<>+96(SB), Y2, Y3
+	VPSUBQ       Y3, Y1, Y1
+	VPADDQ       constants<>+2080(SB), Y1, Y1
+	VMOVDQU      constants<>+2880(SB), Y3
+	VFMADD231PD  constants<>+2848(SB), Y1, Y3
+	VMOVDQU      constants<>+2080(SB), Y4
+	VADDPD       Y1, Y4, Y4
+	VDIVPD       Y4, Y3, Y5
+	VMULPD       Y5, Y5, Y6
+	VMULPD       Y6, Y6, Y7
+	VMOVDQU      constants<>+3712(SB), Y8
+	VFMADD231PD  constants<>+3680(SB), Y7, Y8
+	VFMADD213PD  constants<>+3744(SB), Y7, Y8
+	VFMADD213PD  constants<>+3776(SB), Y7, Y8
+	VMOVDQU      constants<>+3840(SB), Y9
+	VFMADD231PD  constants<>+3808(SB), Y7, Y9
+	VFMADD213PD  constants<>+3872(SB), Y7, Y9
+	VFMADD213PD  Y8, Y6, Y9
+	VFMADD213PD  constants<>+3904(SB), Y6, Y9
+	VFMADD213PD  constants<>+3936(SB), Y6, Y9
+	VMOVDQU      constants<>+3648(SB), Y7
+	VADDPD       Y9, Y7, Y7
+	VMULPD       Y5, Y6, Y8
+	VMULPD       Y7, Y8, Y10
+	VADDPD       Y10, Y5, Y11
+	VMOVDQU      Y11, 736(SP)
+	VMOVDQU      736(SP), Y11
+	VSUBPD       Y5, Y11, Y11
+	VMOVDQU      736(SP), Y12
+	VSUBPD       Y11, Y12, Y12
+	VSUBPD       Y12, Y5, Y12
+	VSUBPD       Y11, Y10, Y11
+	VADDPD       Y11, Y12, Y11
+	VFMSUB231PD  Y7, Y8, Y10
+	VMOVDQU      constants<>+2080(SB), Y12
+	VSUBPD       Y4, Y12, Y12
+	VADDPD       Y1, Y12, Y1
+	VFNMADD231PD Y4, Y5, Y3
+	VFNMADD213PD Y3, Y5, Y1
+	VDIVPD       Y4, Y1, Y1
+	VMOVDQU      Y6, Y3
+	VFMSUB231PD  Y5, Y5, Y3
+	VFMADD231PD  Y5, Y1, Y3
+	VFMADD231PD  Y1, Y5, Y3
+	VMOVDQU      Y8, Y4
+	VFMSUB231PD  Y5, Y6, Y4
+	VFMADD213PD  Y4, Y5, Y3
+	VFMADD213PD  Y3, Y1, Y6
+	VFMADD213PD  Y10, Y7, Y6
+	VMOVDQU      constants<>+3648(SB), Y3
+	VSUBPD       Y7, Y3, Y3
+	VADDPD       Y9, Y3, Y3
+	VFMADD213PD  Y6, Y3, Y8
+	VADDPD       Y8, Y1, Y1
+	VADDPD       Y1, Y11, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPXOR        constants<>+32(SB), Y2, Y2
+	VMOVDQU      constants<>+3040(SB), Y3
+	VBLENDVPD    Y0, constants<>+3392(SB), Y3, Y0
+	VSUBPD       Y0, Y2, Y0
+	VMULPD       constants<>+2560(SB), Y0, Y2
+	VMOVDQU      Y2, Y3
+	VFMSUB231PD  constants<>+2560(SB), Y0, Y3
+	VFMADD132PD  constants<>+2592(SB), Y3, Y0
+	VADDPD       Y1, Y0, Y0
+	VADDPD       736(SP), Y2, Y1
+	VSUBPD       Y2, Y1, Y3
+	VSUBPD       Y3, Y1, Y4
+	VSUBPD       Y4, Y2, Y2
+	VMOVDQU      736(SP), Y4
+	VSUBPD       Y3, Y4, Y3
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y0, Y2, Y0
+	VMOVDQU      704(SP), Y2
+	VSUBPD       (SP), Y2, Y2
+	VMOVDQU      704(SP), Y3
+	VSUBPD       Y2, Y3, Y3
+	VMOVDQU      (SP), Y4
+	VSUBPD       Y3, Y4, Y3
+	VMOVDQU      672(SP), Y4
+	VSUBPD       Y2, Y4, Y2
+	VADDPD       Y2, Y3, Y2
+	VDIVPD       704(SP), Y2, Y3
+	VADDPD       Y3, Y0, Y0
+	VADDPD       Y0, Y1, Y3
+	VADDPD       constants<>+2752(SB), Y3, Y4
+	VSUBPD       Y3, Y4, Y5
+	VSUBPD       Y5, Y4, Y6
+	VSUBPD       Y6, Y3, Y6
+	VMOVDQU      constants<>+2752(SB), Y7
+	VSUBPD       Y5, Y7, Y5
+	VADDPD       Y5, Y6, Y5
+	VSUBPD       Y3, Y1, Y1
+	VADDPD       Y0, Y1, Y0
+	VADDPD       Y0, Y5, Y0
+	VMOVDQU      704(SP), Y1
+	VADDPD       constants<>+4544(SB), Y1, Y1
+	VMULPD       Y1, Y4, Y3
+	VMOVDQU      Y3, Y5
+	VFMSUB231PD  Y1, Y4, Y5
+	VFMADD213PD  Y5, Y1, Y0
+	VSUBPD       704(SP), Y1, Y5
+	VSUBPD       Y5, Y1, Y1
+	VMOVDQU      704(SP), Y6
+	VSUBPD       Y1, Y6, Y1
+	VMOVDQU      constants<>+4544(SB), Y6
+	VSUBPD       Y5, Y6, Y5
+	VADDPD       Y5, Y1, Y1
+	VADDPD       Y2, Y1, Y1
+	VFMADD213PD  Y0, Y1, Y4
+	VMOVDQU      constants<>+2080(SB), Y0
+	VDIVPD       704(SP), Y0, Y0
+	VMULPD       Y0, Y0, Y1
+	VMULPD       Y1, Y1, Y2
+	VMOVDQU      constants<>+8608(SB), Y5
+	VFMADD231PD  constants<>+8576(SB), Y2, Y5
+	VFMADD213PD  constants<>+8640(SB), Y2, Y5
+	VFMADD213PD  constants<>+8672(SB), Y2, Y5
+	VFMADD213PD  constants<>+8704(SB), Y2, Y5
+	VMOVDQU      constants<>+8768(SB), Y6
+	VFMADD231PD  constants<>+8736(SB), Y2, Y6
+	VFMADD213PD  constants<>+8800(SB), Y2, Y6
+	VFMADD213PD  constants<>+8832(SB), Y2, Y6
+	VFMADD213PD  constants<>+8864(SB), Y2, Y6
+	VFMADD213PD  Y6, Y1, Y5
+	VFMADD213PD  constants<>+3648(SB), Y1, Y5
+	VFMADD213PD  constants<>+8896(SB), Y5, Y0
+	VMOVDQU      constants<>+8480(SB), Y1
+	VADDPD       Y0, Y1, Y1
+	VMOVDQU      constants<>+8480(SB), Y2
+	VSUBPD       Y1, Y2, Y2
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y0, Y4, Y0
+	VADDPD       Y1, Y3, Y2
+	VSUBPD       Y3, Y2, Y4
+	VSUBPD       Y4, Y2, Y5
+	VSUBPD       Y5, Y3, Y3
+	VSUBPD       Y4, Y1, Y1
+	VADDPD       Y1, Y3, Y1
+	VADDPD       Y0, Y1, Y0
+	VMOVDQU      constants<>+2080(SB), Y1
+	VPXOR        32(SP), Y1, Y1
+	VMULPD       Y1, Y0, Y0
+	VMULPD       Y1, Y2, Y1
+	VADDPD       Y0, Y1, Y2
+	VSUBPD       Y2, Y1, Y1
+	VADDPD       Y0, Y1, Y0
+	VADDPD       640(SP), Y0, Y0
+	VMOVDQU      576(SP), Y1
+	VPXOR        constants<>+256(SB), Y1, Y1
+	VADDPD       Y1, Y2, Y3
+	VSUBPD       Y2, Y3, Y4
+	VSUBPD       Y4, Y3, Y5
+	VSUBPD       Y5, Y2, Y2
+	VSUBPD       Y4, Y1, Y1
+	VADDPD       Y1, Y2, Y1
+	VADDPD       Y0, Y1, Y0
+	VADDPD       Y0, Y3, Y0
+	VMOVDQU      576(SP), Y1
+	VADDPD       608(SP), Y1, Y1
+	VMOVDQU      (SP), Y2
+	VFMSUB231PD  (SP), Y1, Y2
+	VMOVDQU      448(SP), Y3
+	VBLENDVPD    Y3, Y2, Y0, Y0
+	VPXOR        constants<>+256(SB), Y1, Y1
+	VMOVDQU      416(SP), Y2
+	VBLENDVPD    Y2, Y1, Y0, Y0
 	VMOVDQU      (DX)(SI*8), Y1
-	VSUBPD       constants<>+1728(SB), Y1, Y1
-	VMOVDQU      (DX)(SI*8), Y2
-	VSUBPD       constants<>+2912(SB), Y2, Y2
-	VMULPD       Y2, Y1, Y1
-	VMULPD       Y0, Y0, Y2
+	VSUBPD       constants<>+5440(SB), Y1, Y1
+	VMULPD       Y1, Y1, Y2
 	VMOVDQU      constants<>+9440(SB), Y3
 	VFMADD231PD  constants<>+9408(SB), Y2, Y3
 	VFMADD213PD  constants<>+9472(SB), Y2, Y3
@@ -16552,452 +17360,30 @@ lanes2:
 	VFMADD213PD  constants<>+10208(SB), Y2, Y4
 	VFMADD213PD  constants<>+10240(SB), Y2, Y4
 	VFMADD213PD  constants<>+10272(SB), Y2, Y4
-	VFMADD213PD  Y4, Y0, Y3
-	VFMADD213PD  constants<>+10304(SB), Y0, Y3
-	VFMADD213PD  constants<>+2624(SB), Y3, Y1
-	VMOVDQU      Y1, 96(SP)
-	VMOVDQU      (SP), Y0
-	VCMPPD       $0x01, constants<>+8320(SB), Y0, Y0
-	VMOVDQU      Y0, 128(SP)
-	VMOVDQU      constants<>+9376(SB), Y0
-	VCMPPD       $0x01, (SP), Y0, Y0
-	VMOVDQU      Y0, 160(SP)
-	VMOVDQU      128(SP), Y0
-	VPOR         160(SP), Y0, Y0
-	VMOVDQU      Y0, 192(SP)
-	VMOVDQU      (DX)(SI*8), Y0
-	VMOVDQU      Y0, 224(SP)
-	VMOVDQU      (SP), Y0
-	VMULPD       constants<>+2528(SB), Y0, Y0
-	VROUNDPD     $0x09, Y0, Y0
-	VMOVDQU      constants<>+2944(SB), Y1
-	VFMADD213PD  (SP), Y1, Y0
-	VMOVDQU      constants<>+1280(SB), Y1
-	VFMADD231PD  constants<>+2912(SB), Y0, Y1
-	VPSLLQ       $0x3f, Y1, Y2
-	VMOVDQU      Y2, Y2
-	VSUBPD       constants<>+1280(SB), Y1, Y3
-	VMOVDQU      constants<>+4416(SB), Y4
-	VFMADD213PD  Y0, Y4, Y3
-	VMULPD       constants<>+5024(SB), Y3, Y0
-	VMULPD       Y0, Y0, Y4
-	VMOVDQU      constants<>+1728(SB), Y5
-	VFMADD231PD  constants<>+4416(SB), Y4, Y5
-	VMULPD       Y4, Y4, Y6
-	VMOVDQU      constants<>+4640(SB), Y7
-	VFMADD231PD  constants<>+4608(SB), Y4, Y7
-	VFMADD213PD  constants<>+4672(SB), Y4, Y7
-	VFMADD213PD  constants<>+4704(SB), Y4, Y7
-	VFMADD213PD  constants<>+4736(SB), Y4, Y7
-	VFMADD213PD  constants<>+4768(SB), Y4, Y7
-	VMOVDQU      Y0, Y8
-	VFMSUB231PD  constants<>+5024(SB), Y3, Y8
-	VMOVDQU      constants<>+5056(SB), Y9
-	VFMADD213PD  Y8, Y9, Y3
-	VMOVDQU      Y4, Y8
-	VFMSUB231PD  Y0, Y0, Y8
-	VFMADD231PD  Y0, Y3, Y8
-	VFMADD231PD  Y3, Y0, Y8
-	VMOVDQU      constants<>+1728(SB), Y9
-	VSUBPD       Y5, Y9, Y9
-	VFMADD231PD  constants<>+4416(SB), Y4, Y9
-	VMOVDQU      constants<>+4416(SB), Y10
-	VFMADD213PD  Y9, Y10, Y8
-	VFMADD213PD  Y8, Y6, Y7
-	VADDPD       Y7, Y5, Y7
-	VMULPD       Y0, Y4, Y8
-	VMOVDQU      constants<>+4832(SB), Y9
-	VFMADD231PD  constants<>+4800(SB), Y6, Y9
-	VFMADD213PD  constants<>+4864(SB), Y6, Y9
-	VMOVDQU      constants<>+4928(SB), Y10
-	VFMADD231PD  constants<>+4896(SB), Y6, Y10
-	VFMADD213PD  constants<>+4960(SB), Y6, Y10
-	VFMADD213PD  Y10, Y4, Y9
-	VFMADD213PD  constants<>+4992(SB), Y4, Y9
-	VMULPD       Y5, Y3, Y3
-	VFMADD213PD  Y3, Y9, Y8
-	VADDPD       Y8, Y0, Y0
-	VBLENDVPD    Y2, Y7, Y0, Y0
-	VPSLLQ       $0x3e, Y1, Y1
-	VPAND        constants<>+256(SB), Y1, Y1
-	VPXOR        Y1, Y0, Y0
-	VADDPD       constants<>+2624(SB), Y0, Y0
+	VFMADD213PD  Y4, Y1, Y3
+	VFMADD213PD  constants<>+10304(SB), Y1, Y3
+	VMOVDQU      (DX)(SI*8), Y2
+	VSUBPD       constants<>+2080(SB), Y2, Y2
+	VMOVDQU      (DX)(SI*8), Y4
+	VSUBPD       constants<>+2848(SB), Y4, Y4
+	VMULPD       Y4, Y2, Y2
+	VFMADD213PD  constants<>+2624(SB), Y3, Y2
+	VPAND        constants<>+1568(SB), Y1, Y1
+	VCMPPD       $0x01, constants<>+8288(SB), Y1, Y1
+	VBLENDVPD    Y1, Y2, Y0, Y0
 	VMOVDQU      (DX)(SI*8), Y1
-	VPAND        constants<>+256(SB), Y1, Y1
-	VMOVDQU      Y1, 256(SP)
-	VPXOR        256(SP), Y0, Y0
-	VMOVDQU      Y0, 288(SP)
-	VMOVDQU      (SP), Y0
-	VMULPD       288(SP), Y0, Y0
-	VMOVDQU      Y0, 320(SP)
-	VMOVDQU      (SP), Y0
-	VCMPPD       $0x01, constants<>+7552(SB), Y0, Y0
-	VMOVDQU      Y0, 352(SP)
-	VMOVDQU      (SP), Y0
-	VADDPD       constants<>+6688(SB), Y0, Y0
-	VMOVDQU      Y0, 384(SP)
-	VMOVDQU      (SP), Y0
-	VMULPD       384(SP), Y0, Y0
-	VMOVDQU      Y0, 416(SP)
-	VMOVDQU      416(SP), Y0
-	VADDPD       constants<>+2912(SB), Y0, Y0
-	VMOVDQU      Y0, 448(SP)
-	VMOVDQU      416(SP), Y0
-	VMULPD       448(SP), Y0, Y0
-	VMOVDQU      Y0, 480(SP)
-	VMOVDQU      352(SP), Y0
-	VMOVDQU      constants<>+1728(SB), Y1
-	VBLENDVPD    Y0, 480(SP), Y1, Y0
-	VMOVDQU      Y0, 512(SP)
-	VMOVDQU      512(SP), Y0
-	VMULPD       constants<>+5024(SB), Y0, Y0
-	VMOVDQU      Y0, 544(SP)
-	VMOVDQU      320(SP), Y0
-	VDIVPD       544(SP), Y0, Y0
-	VMOVDQU      Y0, 576(SP)
-	VMOVDQU      224(SP), Y0
-	VMOVDQU      512(SP), Y1
-	VBLENDVPD    Y0, 576(SP), Y1, Y0
-	VPAND        constants<>+256(SB), Y0, Y1
-	VMOVDQU      constants<>+1728(SB), Y2
-	VPXOR        Y1, Y2, Y1
-	VMOVDQU      Y1, 608(SP)
-	VMULPD       608(SP), Y0, Y0
-	VMOVDQU      192(SP), Y1
-	VBLENDVPD    Y1, (SP), Y0, Y0
-	VMOVDQU      Y0, 640(SP)
-	VMOVDQU      640(SP), Y0
-	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y0
-	VMOVDQU      constants<>+1728(SB), Y1
-	VBLENDVPD    Y0, constants<>+3136(SB), Y1, Y1
-	VMOVDQU      640(SP), Y2
-	VMULPD       Y1, Y2, Y1
-	VPADDQ       constants<>+2848(SB), Y1, Y2
-	VPSRLQ       $0x34, Y2, Y3
-	VPXOR        constants<>+32(SB), Y3, Y3
-	VMOVDQU      constants<>+2880(SB), Y4
-	VBLENDVPD    Y0, constants<>+3168(SB), Y4, Y0
-	VSUBPD       Y0, Y3, Y0
-	VMULPD       constants<>+2560(SB), Y0, Y3
-	VPAND        constants<>+96(SB), Y2, Y2
-	VPSUBQ       Y2, Y1, Y1
-	VPADDQ       constants<>+1728(SB), Y1, Y1
-	VMOVDQU      constants<>+2944(SB), Y2
-	VFMADD231PD  constants<>+2912(SB), Y1, Y2
-	VMOVDQU      constants<>+1728(SB), Y4
-	VADDPD       Y1, Y4, Y4
-	VDIVPD       Y4, Y2, Y5
-	VMULPD       Y5, Y5, Y6
-	VMULPD       Y5, Y6, Y7
-	VMOVDQU      Y7, 672(SP)
-	VMULPD       Y6, Y6, Y7
-	VMOVDQU      constants<>+3712(SB), Y8
-	VFMADD231PD  constants<>+3680(SB), Y7, Y8
-	VFMADD213PD  constants<>+3744(SB), Y7, Y8
-	VMOVDQU      constants<>+3808(SB), Y9
-	VFMADD231PD  constants<>+3776(SB), Y7, Y9
-	VFMADD213PD  constants<>+3840(SB), Y7, Y9
-	VFMADD213PD  constants<>+3872(SB), Y7, Y9
-	VFMADD213PD  Y9, Y6, Y8
-	VFMADD213PD  constants<>+3904(SB), Y6, Y8
-	VFMADD213PD  constants<>+3936(SB), Y6, Y8
-	VMOVDQU      constants<>+3648(SB), Y7
-	VADDPD       Y8, Y7, Y7
-	VMOVDQU      672(SP), Y9
-	VMULPD       Y7, Y9, Y9
-	VADDPD       Y9, Y5, Y10
-	VADDPD       Y10, Y3, Y11
-	VMOVDQU      Y11, 704(SP)
-	VMOVDQU      704(SP), Y11
-	VSUBPD       Y3, Y11, Y11
-	VMOVDQU      704(SP), Y12
-	VSUBPD       Y11, Y12, Y12
-	VSUBPD       Y12, Y3, Y12
-	VSUBPD       Y11, Y10, Y11
-	VADDPD       Y11, Y12, Y11
-	VFMSUB231PD  constants<>+2560(SB), Y0, Y3
-	VMOVDQU      constants<>+2592(SB), Y12
-	VFMADD213PD  Y3, Y12, Y0
-	VSUBPD       Y5, Y10, Y3
-	VSUBPD       Y3, Y10, Y10
-	VSUBPD       Y10, Y5, Y10
-	VSUBPD       Y3, Y9, Y3
-	VADDPD       Y3, Y10, Y3
-	VMOVDQU      constants<>+1728(SB), Y10
-	VSUBPD       Y4, Y10, Y10
-	VADDPD       Y1, Y10, Y1
-	VFNMADD231PD Y4, Y5, Y2
-	VFNMADD213PD Y2, Y5, Y1
-	VDIVPD       Y4, Y1, Y1
-	VMOVDQU      constants<>+3648(SB), Y2
-	VSUBPD       Y7, Y2, Y2
-	VADDPD       Y8, Y2, Y2
-	VMOVDQU      Y6, Y4
-	VFMSUB231PD  Y5, Y5, Y4
-	VFMADD231PD  Y5, Y1, Y4
-	VFMADD231PD  Y1, Y5, Y4
-	VMOVDQU      672(SP), Y8
-	VFMSUB231PD  Y5, Y6, Y8
-	VFMADD213PD  Y8, Y5, Y4
-	VFMADD213PD  Y4, Y1, Y6
-	VFMSUB231PD  672(SP), Y7, Y9
-	VFMADD213PD  Y9, Y7, Y6
-	VMOVDQU      672(SP), Y4
-	VFMADD213PD  Y6, Y4, Y2
-	VADDPD       Y2, Y1, Y1
-	VADDPD       Y1, Y3, Y1
-	VADDPD       Y1, Y0, Y0
-	VADDPD       Y0, Y11, Y0
-	VMOVDQU      448(SP), Y1
-	VSUBPD       416(SP), Y1, Y1
-	VMOVDQU      448(SP), Y2
-	VSUBPD       Y1, Y2, Y2
-	VMOVDQU      416(SP), Y3
-	VSUBPD       Y2, Y3, Y2
-	VMOVDQU      constants<>+2912(SB), Y3
-	VSUBPD       Y1, Y3, Y1
-	VADDPD       Y1, Y2, Y1
-	VMOVDQU      384(SP), Y2
-	VSUBPD       (SP), Y2, Y2
-	VMOVDQU      384(SP), Y3
-	VSUBPD       Y2, Y3, Y3
-	VMOVDQU      (SP), Y4
-	VSUBPD       Y3, Y4, Y3
-	VMOVDQU      constants<>+6688(SB), Y4
-	VSUBPD       Y2, Y4, Y2
-	VADDPD       Y2, Y3, Y2
-	VMOVDQU      416(SP), Y3
-	VMOVDQU      384(SP), Y4
-	VFMSUB231PD  (SP), Y4, Y3
-	VMOVDQU      (SP), Y4
-	VFMADD213PD  Y3, Y4, Y2
-	VADDPD       Y2, Y1, Y1
-	VMOVDQU      480(SP), Y3
-	VMOVDQU      448(SP), Y4
-	VFMSUB231PD  416(SP), Y4, Y3
-	VMOVDQU      448(SP), Y4
-	VFMADD213PD  Y3, Y4, Y2
-	VMOVDQU      416(SP), Y3
-	VFMADD213PD  Y2, Y3, Y1
-	VMOVDQU      352(SP), Y2
-	VMOVDQU      constants<>+2624(SB), Y3
-	VBLENDVPD    Y2, Y1, Y3, Y1
-	VMOVDQU      544(SP), Y2
-	VMOVDQU      constants<>+5024(SB), Y3
-	VFMSUB231PD  512(SP), Y3, Y2
-	VFMADD231PD  constants<>+5024(SB), Y1, Y2
-	VMOVDQU      constants<>+5056(SB), Y3
-	VFMADD231PD  512(SP), Y3, Y2
-	VMOVDQU      320(SP), Y3
-	VMOVDQU      544(SP), Y4
-	VFNMADD231PD 576(SP), Y4, Y3
-	VMOVDQU      320(SP), Y4
-	VMOVDQU      288(SP), Y5
-	VFMSUB231PD  (SP), Y5, Y4
-	VADDPD       Y4, Y3, Y3
-	VMOVDQU      576(SP), Y4
-	VFNMADD213PD Y3, Y4, Y2
-	VDIVPD       544(SP), Y2, Y2
-	VMOVDQU      224(SP), Y3
-	VBLENDVPD    Y3, Y2, Y1, Y1
-	VMULPD       608(SP), Y1, Y1
-	VMOVDQU      192(SP), Y2
-	VBLENDVPD    Y2, constants<>+2624(SB), Y1, Y1
-	VDIVPD       640(SP), Y1, Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVDQU      Y0, 736(SP)
-	VMOVDQU      704(SP), Y0
-	VADDPD       736(SP), Y0, Y0
-	VPXOR        constants<>+256(SB), Y0, Y1
-	VMOVDQU      Y1, 768(SP)
-	VMOVDQU      (SP), Y1
-	VFMSUB213PD  (SP), Y1, Y0
-	VMOVDQU      Y0, 800(SP)
-	VMOVDQU      352(SP), Y0
-	VMOVDQU      constants<>+2624(SB), Y1
-	VBLENDVPD    Y0, constants<>+7552(SB), Y1, Y0
-	VMOVDQU      Y0, 832(SP)
-	VMOVDQU      (SP), Y0
-	VADDPD       832(SP), Y0, Y0
-	VMOVDQU      Y0, 864(SP)
-	VMOVDQU      864(SP), Y0
-	VCMPPD       $0x01, constants<>+3104(SB), Y0, Y0
-	VMOVDQU      constants<>+1728(SB), Y1
-	VBLENDVPD    Y0, constants<>+3136(SB), Y1, Y1
-	VMOVDQU      864(SP), Y2
-	VMULPD       Y1, Y2, Y1
-	VPADDQ       constants<>+2848(SB), Y1, Y2
-	VPSRLQ       $0x34, Y2, Y3
-	VPXOR        constants<>+32(SB), Y3, Y3
-	VMOVDQU      constants<>+2880(SB), Y4
-	VBLENDVPD    Y0, constants<>+3168(SB), Y4, Y0
-	VSUBPD       Y0, Y3, Y0
-	VMULPD       constants<>+2560(SB), Y0, Y3
-	VPAND        constants<>+96(SB), Y2, Y2
-	VPSUBQ       Y2, Y1, Y1
-	VPADDQ       constants<>+1728(SB), Y1, Y1
-	VMOVDQU      constants<>+2944(SB), Y2
-	VFMADD231PD  constants<>+2912(SB), Y1, Y2
-	VMOVDQU      constants<>+1728(SB), Y4
-	VADDPD       Y1, Y4, Y4
-	VDIVPD       Y4, Y2, Y5
-	VMULPD       Y5, Y5, Y6
-	VMULPD       Y5, Y6, Y7
-	VMOVDQU      Y7, 896(SP)
-	VMULPD       Y6, Y6, Y7
-	VMOVDQU      constants<>+3712(SB), Y8
-	VFMADD231PD  constants<>+3680(SB), Y7, Y8
-	VFMADD213PD  constants<>+3744(SB), Y7, Y8
-	VMOVDQU      constants<>+3808(SB), Y9
-	VFMADD231PD  constants<>+3776(SB), Y7, Y9
-	VFMADD213PD  constants<>+3840(SB), Y7, Y9
-	VFMADD213PD  constants<>+3872(SB), Y7, Y9
-	VFMADD213PD  Y9, Y6, Y8
-	VFMADD213PD  constants<>+3904(SB), Y6, Y8
-	VFMADD213PD  constants<>+3936(SB), Y6, Y8
-	VMOVDQU      constants<>+3648(SB), Y7
-	VADDPD       Y8, Y7, Y7
-	VMOVDQU      896(SP), Y9
-	VMULPD       Y7, Y9, Y9
-	VADDPD       Y9, Y5, Y10
-	VADDPD       Y10, Y3, Y11
-	VMOVDQU      Y11, 928(SP)
-	VMOVDQU      928(SP), Y11
-	VSUBPD       Y3, Y11, Y11
-	VMOVDQU      928(SP), Y12
-	VSUBPD       Y11, Y12, Y12
-	VSUBPD       Y12, Y3, Y12
-	VSUBPD       Y11, Y10, Y11
-	VADDPD       Y11, Y12, Y11
-	VFMSUB231PD  constants<>+2560(SB), Y0, Y3
-	VMOVDQU      constants<>+2592(SB), Y12
-	VFMADD213PD  Y3, Y12, Y0
-	VSUBPD       Y5, Y10, Y3
-	VSUBPD       Y3, Y10, Y10
-	VSUBPD       Y10, Y5, Y10
-	VSUBPD       Y3, Y9, Y3
-	VADDPD       Y3, Y10, Y3
-	VMOVDQU      constants<>+1728(SB), Y10
-	VSUBPD       Y4, Y10, Y10
-	VADDPD       Y1, Y10, Y1
-	VFNMADD231PD Y4, Y5, Y2
-	VFNMADD213PD Y2, Y5, Y1
-	VDIVPD       Y4, Y1, Y1
-	VMOVDQU      constants<>+3648(SB), Y2
-	VSUBPD       Y7, Y2, Y2
-	VADDPD       Y8, Y2, Y2
-	VMOVDQU      Y6, Y4
-	VFMSUB231PD  Y5, Y5, Y4
-	VFMADD231PD  Y5, Y1, Y4
-	VFMADD231PD  Y1, Y5, Y4
-	VMOVDQU      896(SP), Y8
-	VFMSUB231PD  Y5, Y6, Y8
-	VFMADD213PD  Y8, Y5, Y4
-	VFMADD213PD  Y4, Y1, Y6
-	VFMSUB231PD  896(SP), Y7, Y9
-	VFMADD213PD  Y9, Y7, Y6
-	VMOVDQU      896(SP), Y4
-	VFMADD213PD  Y6, Y4, Y2
-	VADDPD       Y2, Y1, Y1
-	VADDPD       Y1, Y3, Y1
-	VADDPD       Y1, Y0, Y0
-	VADDPD       Y0, Y11, Y0
-	VMOVDQU      864(SP), Y1
-	VSUBPD       (SP), Y1, Y1
-	VMOVDQU      864(SP), Y2
-	VSUBPD       Y1, Y2, Y2
+	VROUNDPD     $0x08, Y1, Y1
+	VCMPPD       $0x00, (DX)(SI*8), Y1, Y1
+	VMOVDQU      (DX)(SI*8), Y2
+	VCMPPD       $0x01, constants<>+2624(SB), Y2, Y2
+	VPAND        Y1, Y2, Y1
+	VMOVDQU      (SP), Y2
+	VCMPPD       $0x00, constants<>+2624(SB), Y2, Y2
 	VMOVDQU      (SP), Y3
-	VSUBPD       Y2, Y3, Y2
-	VMOVDQU      832(SP), Y3
-	VSUBPD       Y1, Y3, Y1
-	VADDPD       Y1, Y2, Y1
-	VDIVPD       864(SP), Y1, Y2
-	VADDPD       Y2, Y0, Y0
-	VMOVDQU      928(SP), Y2
-	VADDPD       Y0, Y2, Y2
-	VADDPD       constants<>+2752(SB), Y2, Y3
-	VMOVDQU      864(SP), Y4
-	VADDPD       constants<>+4416(SB), Y4, Y4
-	VMULPD       Y4, Y3, Y5
-	VMOVDQU      constants<>+1728(SB), Y6
-	VDIVPD       864(SP), Y6, Y6
-	VMULPD       Y6, Y6, Y7
-	VMULPD       Y7, Y7, Y8
-	VMOVDQU      constants<>+8608(SB), Y9
-	VFMADD231PD  constants<>+8576(SB), Y8, Y9
-	VFMADD213PD  constants<>+8640(SB), Y8, Y9
-	VFMADD213PD  constants<>+8672(SB), Y8, Y9
-	VFMADD213PD  constants<>+8704(SB), Y8, Y9
-	VMOVDQU      constants<>+8768(SB), Y10
-	VFMADD231PD  constants<>+8736(SB), Y8, Y10
-	VFMADD213PD  constants<>+8800(SB), Y8, Y10
-	VFMADD213PD  constants<>+8832(SB), Y8, Y10
-	VFMADD213PD  constants<>+8864(SB), Y8, Y10
-	VFMADD213PD  Y10, Y7, Y9
-	VFMADD213PD  constants<>+3648(SB), Y7, Y9
-	VFMADD213PD  constants<>+8896(SB), Y9, Y6
-	VMOVDQU      constants<>+8512(SB), Y7
-	VADDPD       Y6, Y7, Y7
-	VADDPD       Y7, Y5, Y8
-	VMOVDQU      constants<>+1728(SB), Y9
-	VPXOR        256(SP), Y9, Y9
-	VMULPD       Y9, Y8, Y10
-	VSUBPD       Y5, Y8, Y11
-	VSUBPD       Y11, Y8, Y8
-	VSUBPD       Y8, Y5, Y8
-	VSUBPD       Y11, Y7, Y11
-	VADDPD       Y11, Y8, Y8
-	VSUBPD       864(SP), Y4, Y11
-	VSUBPD       Y11, Y4, Y12
-	VMOVDQU      864(SP), Y13
-	VSUBPD       Y12, Y13, Y12
-	VMOVDQU      constants<>+4416(SB), Y13
-	VSUBPD       Y11, Y13, Y11
-	VADDPD       Y11, Y12, Y11
-	VADDPD       Y1, Y11, Y1
-	VSUBPD       Y2, Y3, Y11
-	VSUBPD       Y11, Y3, Y12
-	VSUBPD       Y12, Y2, Y12
-	VMOVDQU      constants<>+2752(SB), Y13
-	VSUBPD       Y11, Y13, Y11
-	VADDPD       Y11, Y12, Y11
-	VMOVDQU      928(SP), Y12
-	VSUBPD       Y2, Y12, Y2
-	VADDPD       Y0, Y2, Y0
-	VADDPD       Y0, Y11, Y0
-	VFMSUB231PD  Y4, Y3, Y5
-	VFMADD213PD  Y5, Y4, Y0
-	VFMADD213PD  Y0, Y1, Y3
-	VMOVDQU      constants<>+8512(SB), Y0
-	VSUBPD       Y7, Y0, Y0
-	VADDPD       Y6, Y0, Y0
-	VADDPD       Y0, Y3, Y0
-	VADDPD       Y0, Y8, Y0
-	VMULPD       Y9, Y0, Y0
-	VADDPD       Y0, Y10, Y1
-	VMOVDQU      704(SP), Y2
-	VPXOR        constants<>+256(SB), Y2, Y2
-	VADDPD       Y2, Y1, Y3
-	VSUBPD       Y1, Y3, Y4
-	VSUBPD       Y4, Y3, Y5
-	VSUBPD       Y5, Y1, Y5
-	VSUBPD       Y4, Y2, Y2
-	VADDPD       Y2, Y5, Y2
-	VSUBPD       Y1, Y10, Y1
-	VADDPD       Y0, Y1, Y0
-	VMOVDQU      736(SP), Y1
-	VPXOR        constants<>+256(SB), Y1, Y1
-	VADDPD       Y1, Y0, Y0
-	VADDPD       Y0, Y2, Y0
-	VADDPD       Y0, Y3, Y0
-	VMOVDQU      160(SP), Y1
-	VBLENDVPD    Y1, 800(SP), Y0, Y0
-	VMOVDQU      128(SP), Y1
-	VBLENDVPD    Y1, 768(SP), Y0, Y0
-	VMOVDQU      64(SP), Y1
-	VBLENDVPD    Y1, 96(SP), Y0, Y0
-	VMOVDQU      32(SP), Y1
-	VBLENDVPD    Y1, constants<>+2816(SB), Y0, Y0
+	VCMPPD       $0x00, constants<>+3072(SB), Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VPOR         Y2, Y1, Y1
+	VBLENDVPD    Y1, constants<>+3072(SB), Y0, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VBLENDVPD    Y1, constants<>+1152(SB), Y0, Y0
 	VMOVDQU      Y0, (CX)(SI*8)
@@ -22225,62 +22611,62 @@ DATA constants<>+1696(SB)/8, $0x0000000300000001
 DATA constants<>+1704(SB)/8, $0x0000000700000005
 DATA constants<>+1712(SB)/8, $0x0000000300000001
 DATA constants<>+1720(SB)/8, $0x0000000700000005
-DATA constants<>+1728(SB)/8, $0x3ff0000000000000
-DATA constants<>+1736(SB)/8, $0x3ff0000000000000
-DATA constants<>+1744(SB)/8, $0x3ff0000000000000
-DATA constants<>+1752(SB)/8, $0x3ff0000000000000
+DATA constants<>+1728(SB)/8, $0x4085e00000000000
+DATA constants<>+1736(SB)/8, $0x4085e00000000000
+DATA constants<>+1744(SB)/8, $0x4085e00000000000
+DATA constants<>+1752(SB)/8, $0x4085e00000000000
 DATA constants<>+1760(SB)/8, $0xc085e00000000000
 DATA constants<>+1768(SB)/8, $0xc085e00000000000
 DATA constants<>+1776(SB)/8, $0xc085e00000000000
 DATA constants<>+1784(SB)/8, $0xc085e00000000000
-DATA constants<>+1792(SB)/8, $0x4085e00000000000
-DATA constants<>+1800(SB)/8, $0x4085e00000000000
-DATA constants<>+1808(SB)/8, $0x4085e00000000000
-DATA constants<>+1816(SB)/8, $0x4085e00000000000
-DATA constants<>+1824(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+1832(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+1840(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+1848(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+1856(SB)/8, $0x43380000000003ff
-DATA constants<>+1864(SB)/8, $0x43380000000003ff
-DATA constants<>+1872(SB)/8, $0x43380000000003ff
-DATA constants<>+1880(SB)/8, $0x43380000000003ff
-DATA constants<>+1888(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+1896(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+1904(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+1912(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+1920(SB)/8, $0x3f2a151792802d04
-DATA constants<>+1928(SB)/8, $0x3f2a151792802d04
-DATA constants<>+1936(SB)/8, $0x3f2a151792802d04
-DATA constants<>+1944(SB)/8, $0x3f2a151792802d04
-DATA constants<>+1952(SB)/8, $0x3f56d432508b80ad
-DATA constants<>+1960(SB)/8, $0x3f56d432508b80ad
-DATA constants<>+1968(SB)/8, $0x3f56d432508b80ad
-DATA constants<>+1976(SB)/8, $0x3f56d432508b80ad
-DATA constants<>+1984(SB)/8, $0x3f81110c63297e82
-DATA constants<>+1992(SB)/8, $0x3f81110c63297e82
-DATA constants<>+2000(SB)/8, $0x3f81110c63297e82
-DATA constants<>+2008(SB)/8, $0x3f81110c63297e82
-DATA constants<>+2016(SB)/8, $0x3fa5554e904bcd41
-DATA constants<>+2024(SB)/8, $0x3fa5554e904bcd41
-DATA constants<>+2032(SB)/8, $0x3fa5554e904bcd41
-DATA constants<>+2040(SB)/8, $0x3fa5554e904bcd41
-DATA constants<>+2048(SB)/8, $0x3fc5555556753685
-DATA constants<>+2056(SB)/8, $0x3fc5555556753685
-DATA constants<>+2064(SB)/8, $0x3fc5555556753685
-DATA constants<>+2072(SB)/8, $0x3fc5555556753685
-DATA constants<>+2080(SB)/8, $0x3fe0000000b91ba5
-DATA constants<>+2088(SB)/8, $0x3fe0000000b91ba5
-DATA constants<>+2096(SB)/8, $0x3fe0000000b91ba5
-DATA constants<>+2104(SB)/8, $0x3fe0000000b91ba5
-DATA constants<>+2112(SB)/8, $0xc095e00000000000
-DATA constants<>+2120(SB)/8, $0xc095e00000000000
-DATA constants<>+2128(SB)/8, $0xc095e00000000000
-DATA constants<>+2136(SB)/8, $0xc095e00000000000
-DATA constants<>+2144(SB)/8, $0x4095e00000000000
-DATA constants<>+2152(SB)/8, $0x4095e00000000000
-DATA constants<>+2160(SB)/8, $0x4095e00000000000
-DATA constants<>+2168(SB)/8, $0x4095e00000000000
+DATA constants<>+1792(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+1800(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+1808(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+1816(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+1824(SB)/8, $0x43380000000003ff
+DATA constants<>+1832(SB)/8, $0x43380000000003ff
+DATA constants<>+1840(SB)/8, $0x43380000000003ff
+DATA constants<>+1848(SB)/8, $0x43380000000003ff
+DATA constants<>+1856(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1864(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1872(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1880(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1888(SB)/8, $0x3f2a151792802d04
+DATA constants<>+1896(SB)/8, $0x3f2a151792802d04
+DATA constants<>+1904(SB)/8, $0x3f2a151792802d04
+DATA constants<>+1912(SB)/8, $0x3f2a151792802d04
+DATA constants<>+1920(SB)/8, $0x3f56d432508b80ad
+DATA constants<>+1928(SB)/8, $0x3f56d432508b80ad
+DATA constants<>+1936(SB)/8, $0x3f56d432508b80ad
+DATA constants<>+1944(SB)/8, $0x3f56d432508b80ad
+DATA constants<>+1952(SB)/8, $0x3f81110c63297e82
+DATA constants<>+1960(SB)/8, $0x3f81110c63297e82
+DATA constants<>+1968(SB)/8, $0x3f81110c63297e82
+DATA constants<>+1976(SB)/8, $0x3f81110c63297e82
+DATA constants<>+1984(SB)/8, $0x3fa5554e904bcd41
+DATA constants<>+1992(SB)/8, $0x3fa5554e904bcd41
+DATA constants<>+2000(SB)/8, $0x3fa5554e904bcd41
+DATA constants<>+2008(SB)/8, $0x3fa5554e904bcd41
+DATA constants<>+2016(SB)/8, $0x3fc5555556753685
+DATA constants<>+2024(SB)/8, $0x3fc5555556753685
+DATA constants<>+2032(SB)/8, $0x3fc5555556753685
+DATA constants<>+2040(SB)/8, $0x3fc5555556753685
+DATA constants<>+2048(SB)/8, $0x3fe0000000b91ba5
+DATA constants<>+2056(SB)/8, $0x3fe0000000b91ba5
+DATA constants<>+2064(SB)/8, $0x3fe0000000b91ba5
+DATA constants<>+2072(SB)/8, $0x3fe0000000b91ba5
+DATA constants<>+2080(SB)/8, $0x3ff0000000000000
+DATA constants<>+2088(SB)/8, $0x3ff0000000000000
+DATA constants<>+2096(SB)/8, $0x3ff0000000000000
+DATA constants<>+2104(SB)/8, $0x3ff0000000000000
+DATA constants<>+2112(SB)/8, $0x4095e00000000000
+DATA constants<>+2120(SB)/8, $0x4095e00000000000
+DATA constants<>+2128(SB)/8, $0x4095e00000000000
+DATA constants<>+2136(SB)/8, $0x4095e00000000000
+DATA constants<>+2144(SB)/8, $0xc095e00000000000
+DATA constants<>+2152(SB)/8, $0xc095e00000000000
+DATA constants<>+2160(SB)/8, $0xc095e00000000000
+DATA constants<>+2168(SB)/8, $0xc095e00000000000
 DATA constants<>+2176(SB)/8, $0xbc7abc9e3b39803f
 DATA constants<>+2184(SB)/8, $0xbc7abc9e3b39803f
 DATA constants<>+2192(SB)/8, $0xbc7abc9e3b39803f
@@ -22361,42 +22747,42 @@ DATA constants<>+2784(SB)/8, $0x4059000000000000
 DATA constants<>+2792(SB)/8, $0x4059000000000000
 DATA constants<>+2800(SB)/8, $0x4059000000000000
 DATA constants<>+2808(SB)/8, $0x4059000000000000
-DATA constants<>+2816(SB)/8, $0x7ff0000000000000
-DATA constants<>+2824(SB)/8, $0x7ff0000000000000
-DATA constants<>+2832(SB)/8, $0x7ff0000000000000
-DATA constants<>+2840(SB)/8, $0x7ff0000000000000
-DATA constants<>+2848(SB)/8, $0x00095f619980c433
-DATA constants<>+2856(SB)/8, $0x00095f619980c433
-DATA constants<>+2864(SB)/8, $0x00095f619980c433
-DATA constants<>+2872(SB)/8, $0x00095f619980c433
-DATA constants<>+2880(SB)/8, $0x43300000000003ff
-DATA constants<>+2888(SB)/8, $0x43300000000003ff
-DATA constants<>+2896(SB)/8, $0x43300000000003ff
-DATA constants<>+2904(SB)/8, $0x43300000000003ff
-DATA constants<>+2912(SB)/8, $0x4000000000000000
-DATA constants<>+2920(SB)/8, $0x4000000000000000
-DATA constants<>+2928(SB)/8, $0x4000000000000000
-DATA constants<>+2936(SB)/8, $0x4000000000000000
-DATA constants<>+2944(SB)/8, $0xc000000000000000
-DATA constants<>+2952(SB)/8, $0xc000000000000000
-DATA constants<>+2960(SB)/8, $0xc000000000000000
-DATA constants<>+2968(SB)/8, $0xc000000000000000
-DATA constants<>+2976(SB)/8, $0x3f3ddd62b46f0fef
-DATA constants<>+2984(SB)/8, $0x3f3ddd62b46f0fef
-DATA constants<>+2992(SB)/8, $0x3f3ddd62b46f0fef
-DATA constants<>+3000(SB)/8, $0x3f3ddd62b46f0fef
-DATA constants<>+3008(SB)/8, $0x3f6245c1c928c055
-DATA constants<>+3016(SB)/8, $0x3f6245c1c928c055
-DATA constants<>+3024(SB)/8, $0x3f6245c1c928c055
-DATA constants<>+3032(SB)/8, $0x3f6245c1c928c055
-DATA constants<>+3040(SB)/8, $0x3f89999ebc47c71c
-DATA constants<>+3048(SB)/8, $0x3f89999ebc47c71c
-DATA constants<>+3056(SB)/8, $0x3f89999ebc47c71c
-DATA constants<>+3064(SB)/8, $0x3f89999ebc47c71c
-DATA constants<>+3072(SB)/8, $0x3fb5555554b9ea76
-DATA constants<>+3080(SB)/8, $0x3fb5555554b9ea76
-DATA constants<>+3088(SB)/8, $0x3fb5555554b9ea76
-DATA constants<>+3096(SB)/8, $0x3fb5555554b9ea76
+DATA constants<>+2816(SB)/8, $0x00095f619980c433
+DATA constants<>+2824(SB)/8, $0x00095f619980c433
+DATA constants<>+2832(SB)/8, $0x00095f619980c433
+DATA constants<>+2840(SB)/8, $0x00095f619980c433
+DATA constants<>+2848(SB)/8, $0x4000000000000000
+DATA constants<>+2856(SB)/8, $0x4000000000000000
+DATA constants<>+2864(SB)/8, $0x4000000000000000
+DATA constants<>+2872(SB)/8, $0x4000000000000000
+DATA constants<>+2880(SB)/8, $0xc000000000000000
+DATA constants<>+2888(SB)/8, $0xc000000000000000
+DATA constants<>+2896(SB)/8, $0xc000000000000000
+DATA constants<>+2904(SB)/8, $0xc000000000000000
+DATA constants<>+2912(SB)/8, $0x3f3ddd62b46f0fef
+DATA constants<>+2920(SB)/8, $0x3f3ddd62b46f0fef
+DATA constants<>+2928(SB)/8, $0x3f3ddd62b46f0fef
+DATA constants<>+2936(SB)/8, $0x3f3ddd62b46f0fef
+DATA constants<>+2944(SB)/8, $0x3f6245c1c928c055
+DATA constants<>+2952(SB)/8, $0x3f6245c1c928c055
+DATA constants<>+2960(SB)/8, $0x3f6245c1c928c055
+DATA constants<>+2968(SB)/8, $0x3f6245c1c928c055
+DATA constants<>+2976(SB)/8, $0x3f89999ebc47c71c
+DATA constants<>+2984(SB)/8, $0x3f89999ebc47c71c
+DATA constants<>+2992(SB)/8, $0x3f89999ebc47c71c
+DATA constants<>+3000(SB)/8, $0x3f89999ebc47c71c
+DATA constants<>+3008(SB)/8, $0x3fb5555554b9ea76
+DATA constants<>+3016(SB)/8, $0x3fb5555554b9ea76
+DATA constants<>+3024(SB)/8, $0x3fb5555554b9ea76
+DATA constants<>+3032(SB)/8, $0x3fb5555554b9ea76
+DATA constants<>+3040(SB)/8, $0x43300000000003ff
+DATA constants<>+3048(SB)/8, $0x43300000000003ff
+DATA constants<>+3056(SB)/8, $0x43300000000003ff
+DATA constants<>+3064(SB)/8, $0x43300000000003ff
+DATA constants<>+3072(SB)/8, $0x7ff0000000000000
+DATA constants<>+3080(SB)/8, $0x7ff0000000000000
+DATA constants<>+3088(SB)/8, $0x7ff0000000000000
+DATA constants<>+3096(SB)/8, $0x7ff0000000000000
 DATA constants<>+3104(SB)/8, $0x0010000000000000
 DATA constants<>+3112(SB)/8, $0x0010000000000000
 DATA constants<>+3120(SB)/8, $0x0010000000000000
@@ -22405,38 +22791,38 @@ DATA constants<>+3136(SB)/8, $0x4350000000000000
 DATA constants<>+3144(SB)/8, $0x4350000000000000
 DATA constants<>+3152(SB)/8, $0x4350000000000000
 DATA constants<>+3160(SB)/8, $0x4350000000000000
-DATA constants<>+3168(SB)/8, $0x4330000000000435
-DATA constants<>+3176(SB)/8, $0x4330000000000435
-DATA constants<>+3184(SB)/8, $0x4330000000000435
-DATA constants<>+3192(SB)/8, $0x4330000000000435
-DATA constants<>+3200(SB)/8, $0x3ed2b5ec04130bcb
-DATA constants<>+3208(SB)/8, $0x3ed2b5ec04130bcb
-DATA constants<>+3216(SB)/8, $0x3ed2b5ec04130bcb
-DATA constants<>+3224(SB)/8, $0x3ed2b5ec04130bcb
-DATA constants<>+3232(SB)/8, $0x3f17462b91e10712
-DATA constants<>+3240(SB)/8, $0x3f17462b91e10712
-DATA constants<>+3248(SB)/8, $0x3f17462b91e10712
-DATA constants<>+3256(SB)/8, $0x3f17462b91e10712
-DATA constants<>+3264(SB)/8, $0x3f62492492dff4ad
-DATA constants<>+3272(SB)/8, $0x3f62492492dff4ad
-DATA constants<>+3280(SB)/8, $0x3f62492492dff4ad
-DATA constants<>+3288(SB)/8, $0x3f62492492dff4ad
-DATA constants<>+3296(SB)/8, $0x3ef39fdd4350a1f8
-DATA constants<>+3304(SB)/8, $0x3ef39fdd4350a1f8
-DATA constants<>+3312(SB)/8, $0x3ef39fdd4350a1f8
-DATA constants<>+3320(SB)/8, $0x3ef39fdd4350a1f8
-DATA constants<>+3328(SB)/8, $0x3f3c71c62d4e0443
-DATA constants<>+3336(SB)/8, $0x3f3c71c62d4e0443
-DATA constants<>+3344(SB)/8, $0x3f3c71c62d4e0443
-DATA constants<>+3352(SB)/8, $0x3f3c71c62d4e0443
-DATA constants<>+3360(SB)/8, $0x3f89999999995258
-DATA constants<>+3368(SB)/8, $0x3f89999999995258
-DATA constants<>+3376(SB)/8, $0x3f89999999995258
-DATA constants<>+3384(SB)/8, $0x3f89999999995258
-DATA constants<>+3392(SB)/8, $0x3fb5555555555558
-DATA constants<>+3400(SB)/8, $0x3fb5555555555558
-DATA constants<>+3408(SB)/8, $0x3fb5555555555558
-DATA constants<>+3416(SB)/8, $0x3fb5555555555558
+DATA constants<>+3168(SB)/8, $0x3ed2b5ec04130bcb
+DATA constants<>+3176(SB)/8, $0x3ed2b5ec04130bcb
+DATA constants<>+3184(SB)/8, $0x3ed2b5ec04130bcb
+DATA constants<>+3192(SB)/8, $0x3ed2b5ec04130bcb
+DATA constants<>+3200(SB)/8, $0x3f17462b91e10712
+DATA constants<>+3208(SB)/8, $0x3f17462b91e10712
+DATA constants<>+3216(SB)/8, $0x3f17462b91e10712
+DATA constants<>+3224(SB)/8, $0x3f17462b91e10712
+DATA constants<>+3232(SB)/8, $0x3f62492492dff4ad
+DATA constants<>+3240(SB)/8, $0x3f62492492dff4ad
+DATA constants<>+3248(SB)/8, $0x3f62492492dff4ad
+DATA constants<>+3256(SB)/8, $0x3f62492492dff4ad
+DATA constants<>+3264(SB)/8, $0x3ef39fdd4350a1f8
+DATA constants<>+3272(SB)/8, $0x3ef39fdd4350a1f8
+DATA constants<>+3280(SB)/8, $0x3ef39fdd4350a1f8
+DATA constants<>+3288(SB)/8, $0x3ef39fdd4350a1f8
+DATA constants<>+3296(SB)/8, $0x3f3c71c62d4e0443
+DATA constants<>+3304(SB)/8, $0x3f3c71c62d4e0443
+DATA constants<>+3312(SB)/8, $0x3f3c71c62d4e0443
+DATA constants<>+3320(SB)/8, $0x3f3c71c62d4e0443
+DATA constants<>+3328(SB)/8, $0x3f89999999995258
+DATA constants<>+3336(SB)/8, $0x3f89999999995258
+DATA constants<>+3344(SB)/8, $0x3f89999999995258
+DATA constants<>+3352(SB)/8, $0x3f89999999995258
+DATA constants<>+3360(SB)/8, $0x3fb5555555555558
+DATA constants<>+3368(SB)/8, $0x3fb5555555555558
+DATA constants<>+3376(SB)/8, $0x3fb5555555555558
+DATA constants<>+3384(SB)/8, $0x3fb5555555555558
+DATA constants<>+3392(SB)/8, $0x4330000000000435
+DATA constants<>+3400(SB)/8, $0x4330000000000435
+DATA constants<>+3408(SB)/8, $0x4330000000000435
+DATA constants<>+3416(SB)/8, $0x4330000000000435
 DATA constants<>+3424(SB)/8, $0x3c7777d0ffda0d24
 DATA constants<>+3432(SB)/8, $0x3c7777d0ffda0d24
 DATA constants<>+3440(SB)/8, $0x3c7777d0ffda0d24
@@ -22469,34 +22855,34 @@ DATA constants<>+3648(SB)/8, $0x3fb5555555555555
 DATA constants<>+3656(SB)/8, $0x3fb5555555555555
 DATA constants<>+3664(SB)/8, $0x3fb5555555555555
 DATA constants<>+3672(SB)/8, $0x3fb5555555555555
-DATA constants<>+3680(SB)/8, $0x3eadf7bc6493af6d
-DATA constants<>+3688(SB)/8, $0x3eadf7bc6493af6d
-DATA constants<>+3696(SB)/8, $0x3eadf7bc6493af6d
-DATA constants<>+3704(SB)/8, $0x3eadf7bc6493af6d
-DATA constants<>+3712(SB)/8, $0x3ef3b1395b8f7275
-DATA constants<>+3720(SB)/8, $0x3ef3b1395b8f7275
-DATA constants<>+3728(SB)/8, $0x3ef3b1395b8f7275
-DATA constants<>+3736(SB)/8, $0x3ef3b1395b8f7275
-DATA constants<>+3744(SB)/8, $0x3f3c71c71c6ea53a
-DATA constants<>+3752(SB)/8, $0x3f3c71c71c6ea53a
-DATA constants<>+3760(SB)/8, $0x3f3c71c71c6ea53a
-DATA constants<>+3768(SB)/8, $0x3f3c71c71c6ea53a
-DATA constants<>+3776(SB)/8, $0x3e8e0388fe702c8a
-DATA constants<>+3784(SB)/8, $0x3e8e0388fe702c8a
-DATA constants<>+3792(SB)/8, $0x3e8e0388fe702c8a
-DATA constants<>+3800(SB)/8, $0x3e8e0388fe702c8a
-DATA constants<>+3808(SB)/8, $0x3ed1118ccf4c469f
-DATA constants<>+3816(SB)/8, $0x3ed1118ccf4c469f
-DATA constants<>+3824(SB)/8, $0x3ed1118ccf4c469f
-DATA constants<>+3832(SB)/8, $0x3ed1118ccf4c469f
-DATA constants<>+3840(SB)/8, $0x3f1745d177ad5fa8
-DATA constants<>+3848(SB)/8, $0x3f1745d177ad5fa8
-DATA constants<>+3856(SB)/8, $0x3f1745d177ad5fa8
-DATA constants<>+3864(SB)/8, $0x3f1745d177ad5fa8
-DATA constants<>+3872(SB)/8, $0x3f62492492492523
-DATA constants<>+3880(SB)/8, $0x3f62492492492523
-DATA constants<>+3888(SB)/8, $0x3f62492492492523
-DATA constants<>+3896(SB)/8, $0x3f62492492492523
+DATA constants<>+3680(SB)/8, $0x3e8e0388fe702c8a
+DATA constants<>+3688(SB)/8, $0x3e8e0388fe702c8a
+DATA constants<>+3696(SB)/8, $0x3e8e0388fe702c8a
+DATA constants<>+3704(SB)/8, $0x3e8e0388fe702c8a
+DATA constants<>+3712(SB)/8, $0x3ed1118ccf4c469f
+DATA constants<>+3720(SB)/8, $0x3ed1118ccf4c469f
+DATA constants<>+3728(SB)/8, $0x3ed1118ccf4c469f
+DATA constants<>+3736(SB)/8, $0x3ed1118ccf4c469f
+DATA constants<>+3744(SB)/8, $0x3f1745d177ad5fa8
+DATA constants<>+3752(SB)/8, $0x3f1745d177ad5fa8
+DATA constants<>+3760(SB)/8, $0x3f1745d177ad5fa8
+DATA constants<>+3768(SB)/8, $0x3f1745d177ad5fa8
+DATA constants<>+3776(SB)/8, $0x3f62492492492523
+DATA constants<>+3784(SB)/8, $0x3f62492492492523
+DATA constants<>+3792(SB)/8, $0x3f62492492492523
+DATA constants<>+3800(SB)/8, $0x3f62492492492523
+DATA constants<>+3808(SB)/8, $0x3eadf7bc6493af6d
+DATA constants<>+3816(SB)/8, $0x3eadf7bc6493af6d
+DATA constants<>+3824(SB)/8, $0x3eadf7bc6493af6d
+DATA constants<>+3832(SB)/8, $0x3eadf7bc6493af6d
+DATA constants<>+3840(SB)/8, $0x3ef3b1395b8f7275
+DATA constants<>+3848(SB)/8, $0x3ef3b1395b8f7275
+DATA constants<>+3856(SB)/8, $0x3ef3b1395b8f7275
+DATA constants<>+3864(SB)/8, $0x3ef3b1395b8f7275
+DATA constants<>+3872(SB)/8, $0x3f3c71c71c6ea53a
+DATA constants<>+3880(SB)/8, $0x3f3c71c71c6ea53a
+DATA constants<>+3888(SB)/8, $0x3f3c71c71c6ea53a
+DATA constants<>+3896(SB)/8, $0x3f3c71c71c6ea53a
 DATA constants<>+3904(SB)/8, $0x3f8999999999999a
 DATA constants<>+3912(SB)/8, $0x3f8999999999999a
 DATA constants<>+3920(SB)/8, $0x3f8999999999999a
@@ -22513,22 +22899,22 @@ DATA constants<>+4000(SB)/8, $0x3c75555555555555
 DATA constants<>+4008(SB)/8, $0x3c75555555555555
 DATA constants<>+4016(SB)/8, $0x3c75555555555555
 DATA constants<>+4024(SB)/8, $0x3c75555555555555
-DATA constants<>+4032(SB)/8, $0x58f0000000000000
-DATA constants<>+4040(SB)/8, $0x58f0000000000000
-DATA constants<>+4048(SB)/8, $0x58f0000000000000
-DATA constants<>+4056(SB)/8, $0x58f0000000000000
-DATA constants<>+4064(SB)/8, $0x1a70000000000000
-DATA constants<>+4072(SB)/8, $0x1a70000000000000
-DATA constants<>+4080(SB)/8, $0x1a70000000000000
-DATA constants<>+4088(SB)/8, $0x1a70000000000000
-DATA constants<>+4096(SB)/8, $0x26f0000000000000
-DATA constants<>+4104(SB)/8, $0x26f0000000000000
-DATA constants<>+4112(SB)/8, $0x26f0000000000000
-DATA constants<>+4120(SB)/8, $0x26f0000000000000
-DATA constants<>+4128(SB)/8, $0x6570000000000000
-DATA constants<>+4136(SB)/8, $0x6570000000000000
-DATA constants<>+4144(SB)/8, $0x6570000000000000
-DATA constants<>+4152(SB)/8, $0x6570000000000000
+DATA constants<>+4032(SB)/8, $0x26f0000000000000
+DATA constants<>+4040(SB)/8, $0x26f0000000000000
+DATA constants<>+4048(SB)/8, $0x26f0000000000000
+DATA constants<>+4056(SB)/8, $0x26f0000000000000
+DATA constants<>+4064(SB)/8, $0x6570000000000000
+DATA constants<>+4072(SB)/8, $0x6570000000000000
+DATA constants<>+4080(SB)/8, $0x6570000000000000
+DATA constants<>+4088(SB)/8, $0x6570000000000000
+DATA constants<>+4096(SB)/8, $0x58f0000000000000
+DATA constants<>+4104(SB)/8, $0x58f0000000000000
+DATA constants<>+4112(SB)/8, $0x58f0000000000000
+DATA constants<>+4120(SB)/8, $0x58f0000000000000
+DATA constants<>+4128(SB)/8, $0x1a70000000000000
+DATA constants<>+4136(SB)/8, $0x1a70000000000000
+DATA constants<>+4144(SB)/8, $0x1a70000000000000
+DATA constants<>+4152(SB)/8, $0x1a70000000000000
 DATA constants<>+4160(SB)/8, $0x4310000000000000
 DATA constants<>+4168(SB)/8, $0x4310000000000000
 DATA constants<>+4176(SB)/8, $0x4310000000000000
@@ -22541,46 +22927,46 @@ DATA constants<>+4224(SB)/8, $0x3fe45f306dc9c883
 DATA constants<>+4232(SB)/8, $0x3fe45f306dc9c883
 DATA constants<>+4240(SB)/8, $0x3fe45f306dc9c883
 DATA constants<>+4248(SB)/8, $0x3fe45f306dc9c883
-DATA constants<>+4256(SB)/8, $0xbc91a62633145c07
-DATA constants<>+4264(SB)/8, $0xbc91a62633145c07
-DATA constants<>+4272(SB)/8, $0xbc91a62633145c07
-DATA constants<>+4280(SB)/8, $0xbc91a62633145c07
-DATA constants<>+4288(SB)/8, $0xbff921fb54442d18
-DATA constants<>+4296(SB)/8, $0xbff921fb54442d18
-DATA constants<>+4304(SB)/8, $0xbff921fb54442d18
-DATA constants<>+4312(SB)/8, $0xbff921fb54442d18
-DATA constants<>+4320(SB)/8, $0x3ef9bd834aa3b36a
-DATA constants<>+4328(SB)/8, $0x3ef9bd834aa3b36a
-DATA constants<>+4336(SB)/8, $0x3ef9bd834aa3b36a
-DATA constants<>+4344(SB)/8, $0x3ef9bd834aa3b36a
-DATA constants<>+4352(SB)/8, $0xbf56c12d251c4b9e
-DATA constants<>+4360(SB)/8, $0xbf56c12d251c4b9e
-DATA constants<>+4368(SB)/8, $0xbf56c12d251c4b9e
-DATA constants<>+4376(SB)/8, $0xbf56c12d251c4b9e
-DATA constants<>+4384(SB)/8, $0x3fa55555441533fe
-DATA constants<>+4392(SB)/8, $0x3fa55555441533fe
-DATA constants<>+4400(SB)/8, $0x3fa55555441533fe
-DATA constants<>+4408(SB)/8, $0x3fa55555441533fe
-DATA constants<>+4416(SB)/8, $0xbfe0000000000000
-DATA constants<>+4424(SB)/8, $0xbfe0000000000000
-DATA constants<>+4432(SB)/8, $0xbfe0000000000000
-DATA constants<>+4440(SB)/8, $0xbfe0000000000000
-DATA constants<>+4448(SB)/8, $0x3ec6dbd9117f689d
-DATA constants<>+4456(SB)/8, $0x3ec6dbd9117f689d
-DATA constants<>+4464(SB)/8, $0x3ec6dbd9117f689d
-DATA constants<>+4472(SB)/8, $0x3ec6dbd9117f689d
-DATA constants<>+4480(SB)/8, $0xbf2a013a638ba2c2
-DATA constants<>+4488(SB)/8, $0xbf2a013a638ba2c2
-DATA constants<>+4496(SB)/8, $0xbf2a013a638ba2c2
-DATA constants<>+4504(SB)/8, $0xbf2a013a638ba2c2
-DATA constants<>+4512(SB)/8, $0x3f811110dee43fda
-DATA constants<>+4520(SB)/8, $0x3f811110dee43fda
-DATA constants<>+4528(SB)/8, $0x3f811110dee43fda
-DATA constants<>+4536(SB)/8, $0x3f811110dee43fda
-DATA constants<>+4544(SB)/8, $0xbfc555555545dba1
-DATA constants<>+4552(SB)/8, $0xbfc555555545dba1
-DATA constants<>+4560(SB)/8, $0xbfc555555545dba1
-DATA constants<>+4568(SB)/8, $0xbfc555555545dba1
+DATA constants<>+4256(SB)/8, $0xbff921fb54442d18
+DATA constants<>+4264(SB)/8, $0xbff921fb54442d18
+DATA constants<>+4272(SB)/8, $0xbff921fb54442d18
+DATA constants<>+4280(SB)/8, $0xbff921fb54442d18
+DATA constants<>+4288(SB)/8, $0xbc91a62633145c07
+DATA constants<>+4296(SB)/8, $0xbc91a62633145c07
+DATA constants<>+4304(SB)/8, $0xbc91a62633145c07
+DATA constants<>+4312(SB)/8, $0xbc91a62633145c07
+DATA constants<>+4320(SB)/8, $0x3ec6dbd9117f689d
+DATA constants<>+4328(SB)/8, $0x3ec6dbd9117f689d
+DATA constants<>+4336(SB)/8, $0x3ec6dbd9117f689d
+DATA constants<>+4344(SB)/8, $0x3ec6dbd9117f689d
+DATA constants<>+4352(SB)/8, $0xbf2a013a638ba2c2
+DATA constants<>+4360(SB)/8, $0xbf2a013a638ba2c2
+DATA constants<>+4368(SB)/8, $0xbf2a013a638ba2c2
+DATA constants<>+4376(SB)/8, $0xbf2a013a638ba2c2
+DATA constants<>+4384(SB)/8, $0x3f811110dee43fda
+DATA constants<>+4392(SB)/8, $0x3f811110dee43fda
+DATA constants<>+4400(SB)/8, $0x3f811110dee43fda
+DATA constants<>+4408(SB)/8, $0x3f811110dee43fda
+DATA constants<>+4416(SB)/8, $0xbfc555555545dba1
+DATA constants<>+4424(SB)/8, $0xbfc555555545dba1
+DATA constants<>+4432(SB)/8, $0xbfc555555545dba1
+DATA constants<>+4440(SB)/8, $0xbfc555555545dba1
+DATA constants<>+4448(SB)/8, $0x3ef9bd834aa3b36a
+DATA constants<>+4456(SB)/8, $0x3ef9bd834aa3b36a
+DATA constants<>+4464(SB)/8, $0x3ef9bd834aa3b36a
+DATA constants<>+4472(SB)/8, $0x3ef9bd834aa3b36a
+DATA constants<>+4480(SB)/8, $0xbf56c12d251c4b9e
+DATA constants<>+4488(SB)/8, $0xbf56c12d251c4b9e
+DATA constants<>+4496(SB)/8, $0xbf56c12d251c4b9e
+DATA constants<>+4504(SB)/8, $0xbf56c12d251c4b9e
+DATA constants<>+4512(SB)/8, $0x3fa55555441533fe
+DATA constants<>+4520(SB)/8, $0x3fa55555441533fe
+DATA constants<>+4528(SB)/8, $0x3fa55555441533fe
+DATA constants<>+4536(SB)/8, $0x3fa55555441533fe
+DATA constants<>+4544(SB)/8, $0xbfe0000000000000
+DATA constants<>+4552(SB)/8, $0xbfe0000000000000
+DATA constants<>+4560(SB)/8, $0xbfe0000000000000
+DATA constants<>+4568(SB)/8, $0xbfe0000000000000
 DATA constants<>+4576(SB)/8, $0x391f1976b7ed8fbc
 DATA constants<>+4584(SB)/8, $0x391f1976b7ed8fbc
 DATA constants<>+4592(SB)/8, $0x391f1976b7ed8fbc
@@ -22645,58 +23031,58 @@ DATA constants<>+5056(SB)/8, $0x3ca1a62633145c07
 DATA constants<>+5064(SB)/8, $0x3ca1a62633145c07
 DATA constants<>+5072(SB)/8, $0x3ca1a62633145c07
 DATA constants<>+5080(SB)/8, $0x3ca1a62633145c07
-DATA constants<>+5088(SB)/8, $0x3ff8000000000000
-DATA constants<>+5096(SB)/8, $0x3ff8000000000000
-DATA constants<>+5104(SB)/8, $0x3ff8000000000000
-DATA constants<>+5112(SB)/8, $0x3ff8000000000000
-DATA constants<>+5120(SB)/8, $0x3ff921fb54442d18
-DATA constants<>+5128(SB)/8, $0x3ff921fb54442d18
-DATA constants<>+5136(SB)/8, $0x3ff921fb54442d18
-DATA constants<>+5144(SB)/8, $0x3ff921fb54442d18
-DATA constants<>+5152(SB)/8, $0xbf4f799c2045c04f
-DATA constants<>+5160(SB)/8, $0xbf4f799c2045c04f
-DATA constants<>+5168(SB)/8, $0xbf4f799c2045c04f
-DATA constants<>+5176(SB)/8, $0xbf4f799c2045c04f
-DATA constants<>+5184(SB)/8, $0xbf93fddab0552629
-DATA constants<>+5192(SB)/8, $0xbf93fddab0552629
-DATA constants<>+5200(SB)/8, $0xbf93fddab0552629
-DATA constants<>+5208(SB)/8, $0xbf93fddab0552629
-DATA constants<>+5216(SB)/8, $0xbfad9c0af578ab42
-DATA constants<>+5224(SB)/8, $0xbfad9c0af578ab42
-DATA constants<>+5232(SB)/8, $0xbfad9c0af578ab42
-DATA constants<>+5240(SB)/8, $0xbfad9c0af578ab42
-DATA constants<>+5248(SB)/8, $0xbfb72419e2b99cfc
-DATA constants<>+5256(SB)/8, $0xbfb72419e2b99cfc
-DATA constants<>+5264(SB)/8, $0xbfb72419e2b99cfc
-DATA constants<>+5272(SB)/8, $0xbfb72419e2b99cfc
-DATA constants<>+5280(SB)/8, $0xbfc249062efd2d02
-DATA constants<>+5288(SB)/8, $0xbfc249062efd2d02
-DATA constants<>+5296(SB)/8, $0xbfc249062efd2d02
-DATA constants<>+5304(SB)/8, $0xbfc249062efd2d02
-DATA constants<>+5312(SB)/8, $0x3f79ece575de476e
-DATA constants<>+5320(SB)/8, $0x3f79ece575de476e
-DATA constants<>+5328(SB)/8, $0x3f79ece575de476e
-DATA constants<>+5336(SB)/8, $0x3f79ece575de476e
-DATA constants<>+5344(SB)/8, $0x3fa3c877cfe04458
-DATA constants<>+5352(SB)/8, $0x3fa3c877cfe04458
-DATA constants<>+5360(SB)/8, $0x3fa3c877cfe04458
-DATA constants<>+5368(SB)/8, $0x3fa3c877cfe04458
-DATA constants<>+5376(SB)/8, $0x3fb303ad6f110a0b
-DATA constants<>+5384(SB)/8, $0x3fb303ad6f110a0b
-DATA constants<>+5392(SB)/8, $0x3fb303ad6f110a0b
-DATA constants<>+5400(SB)/8, $0x3fb303ad6f110a0b
-DATA constants<>+5408(SB)/8, $0x3fbc6ddc27228d8d
-DATA constants<>+5416(SB)/8, $0x3fbc6ddc27228d8d
-DATA constants<>+5424(SB)/8, $0x3fbc6ddc27228d8d
-DATA constants<>+5432(SB)/8, $0x3fbc6ddc27228d8d
-DATA constants<>+5440(SB)/8, $0x3fc99998df963337
-DATA constants<>+5448(SB)/8, $0x3fc99998df963337
-DATA constants<>+5456(SB)/8, $0x3fc99998df963337
-DATA constants<>+5464(SB)/8, $0x3fc99998df963337
-DATA constants<>+5472(SB)/8, $0xbfd5555554f66e16
-DATA constants<>+5480(SB)/8, $0xbfd5555554f66e16
-DATA constants<>+5488(SB)/8, $0xbfd5555554f66e16
-DATA constants<>+5496(SB)/8, $0xbfd5555554f66e16
+DATA constants<>+5088(SB)/8, $0xbf4f799c2045c04f
+DATA constants<>+5096(SB)/8, $0xbf4f799c2045c04f
+DATA constants<>+5104(SB)/8, $0xbf4f799c2045c04f
+DATA constants<>+5112(SB)/8, $0xbf4f799c2045c04f
+DATA constants<>+5120(SB)/8, $0xbf93fddab0552629
+DATA constants<>+5128(SB)/8, $0xbf93fddab0552629
+DATA constants<>+5136(SB)/8, $0xbf93fddab0552629
+DATA constants<>+5144(SB)/8, $0xbf93fddab0552629
+DATA constants<>+5152(SB)/8, $0xbfad9c0af578ab42
+DATA constants<>+5160(SB)/8, $0xbfad9c0af578ab42
+DATA constants<>+5168(SB)/8, $0xbfad9c0af578ab42
+DATA constants<>+5176(SB)/8, $0xbfad9c0af578ab42
+DATA constants<>+5184(SB)/8, $0xbfb72419e2b99cfc
+DATA constants<>+5192(SB)/8, $0xbfb72419e2b99cfc
+DATA constants<>+5200(SB)/8, $0xbfb72419e2b99cfc
+DATA constants<>+5208(SB)/8, $0xbfb72419e2b99cfc
+DATA constants<>+5216(SB)/8, $0xbfc249062efd2d02
+DATA constants<>+5224(SB)/8, $0xbfc249062efd2d02
+DATA constants<>+5232(SB)/8, $0xbfc249062efd2d02
+DATA constants<>+5240(SB)/8, $0xbfc249062efd2d02
+DATA constants<>+5248(SB)/8, $0x3f79ece575de476e
+DATA constants<>+5256(SB)/8, $0x3f79ece575de476e
+DATA constants<>+5264(SB)/8, $0x3f79ece575de476e
+DATA constants<>+5272(SB)/8, $0x3f79ece575de476e
+DATA constants<>+5280(SB)/8, $0x3fa3c877cfe04458
+DATA constants<>+5288(SB)/8, $0x3fa3c877cfe04458
+DATA constants<>+5296(SB)/8, $0x3fa3c877cfe04458
+DATA constants<>+5304(SB)/8, $0x3fa3c877cfe04458
+DATA constants<>+5312(SB)/8, $0x3fb303ad6f110a0b
+DATA constants<>+5320(SB)/8, $0x3fb303ad6f110a0b
+DATA constants<>+5328(SB)/8, $0x3fb303ad6f110a0b
+DATA constants<>+5336(SB)/8, $0x3fb303ad6f110a0b
+DATA constants<>+5344(SB)/8, $0x3fbc6ddc27228d8d
+DATA constants<>+5352(SB)/8, $0x3fbc6ddc27228d8d
+DATA constants<>+5360(SB)/8, $0x3fbc6ddc27228d8d
+DATA constants<>+5368(SB)/8, $0x3fbc6ddc27228d8d
+DATA constants<>+5376(SB)/8, $0x3fc99998df963337
+DATA constants<>+5384(SB)/8, $0x3fc99998df963337
+DATA constants<>+5392(SB)/8, $0x3fc99998df963337
+DATA constants<>+5400(SB)/8, $0x3fc99998df963337
+DATA constants<>+5408(SB)/8, $0xbfd5555554f66e16
+DATA constants<>+5416(SB)/8, $0xbfd5555554f66e16
+DATA constants<>+5424(SB)/8, $0xbfd5555554f66e16
+DATA constants<>+5432(SB)/8, $0xbfd5555554f66e16
+DATA constants<>+5440(SB)/8, $0x3ff8000000000000
+DATA constants<>+5448(SB)/8, $0x3ff8000000000000
+DATA constants<>+5456(SB)/8, $0x3ff8000000000000
+DATA constants<>+5464(SB)/8, $0x3ff8000000000000
+DATA constants<>+5472(SB)/8, $0x3ff921fb54442d18
+DATA constants<>+5480(SB)/8, $0x3ff921fb54442d18
+DATA constants<>+5488(SB)/8, $0x3ff921fb54442d18
+DATA constants<>+5496(SB)/8, $0x3ff921fb54442d18
 DATA constants<>+5504(SB)/8, $0xbee980bdd0bf1a3f
 DATA constants<>+5512(SB)/8, $0xbee980bdd0bf1a3f
 DATA constants<>+5520(SB)/8, $0xbee980bdd0bf1a3f
@@ -22809,274 +23195,274 @@ DATA constants<>+6368(SB)/8, $0x43b0000000000000
 DATA constants<>+6376(SB)/8, $0x43b0000000000000
 DATA constants<>+6384(SB)/8, $0x43b0000000000000
 DATA constants<>+6392(SB)/8, $0x43b0000000000000
-DATA constants<>+6400(SB)/8, $0x3f14a9dab1235699
-DATA constants<>+6408(SB)/8, $0x3f14a9dab1235699
-DATA constants<>+6416(SB)/8, $0x3f14a9dab1235699
-DATA constants<>+6424(SB)/8, $0x3f14a9dab1235699
-DATA constants<>+6432(SB)/8, $0x3f754163515240b7
-DATA constants<>+6440(SB)/8, $0x3f754163515240b7
-DATA constants<>+6448(SB)/8, $0x3f754163515240b7
-DATA constants<>+6456(SB)/8, $0x3f754163515240b7
-DATA constants<>+6464(SB)/8, $0x3fbce2d184de7d2b
-DATA constants<>+6472(SB)/8, $0x3fbce2d184de7d2b
-DATA constants<>+6480(SB)/8, $0x3fbce2d184de7d2b
-DATA constants<>+6488(SB)/8, $0x3fbce2d184de7d2b
-DATA constants<>+6496(SB)/8, $0xbf4a46b3ff4d08a7
-DATA constants<>+6504(SB)/8, $0xbf4a46b3ff4d08a7
-DATA constants<>+6512(SB)/8, $0xbf4a46b3ff4d08a7
-DATA constants<>+6520(SB)/8, $0xbf4a46b3ff4d08a7
-DATA constants<>+6528(SB)/8, $0xbf9b7fb37fbd954e
-DATA constants<>+6536(SB)/8, $0xbf9b7fb37fbd954e
-DATA constants<>+6544(SB)/8, $0xbf9b7fb37fbd954e
-DATA constants<>+6552(SB)/8, $0xbf9b7fb37fbd954e
-DATA constants<>+6560(SB)/8, $0xbfd81273ea2b37be
-DATA constants<>+6568(SB)/8, $0xbfd81273ea2b37be
-DATA constants<>+6576(SB)/8, $0xbfd81273ea2b37be
-DATA constants<>+6584(SB)/8, $0xbfd81273ea2b37be
-DATA constants<>+6592(SB)/8, $0x3fc06eba7f7972b3
-DATA constants<>+6600(SB)/8, $0x3fc06eba7f7972b3
-DATA constants<>+6608(SB)/8, $0x3fc06eba7f7972b3
-DATA constants<>+6616(SB)/8, $0x3fc06eba7f7972b3
-DATA constants<>+6624(SB)/8, $0x3f193406830db880
-DATA constants<>+6632(SB)/8, $0x3f193406830db880
-DATA constants<>+6640(SB)/8, $0x3f193406830db880
-DATA constants<>+6648(SB)/8, $0x3f193406830db880
-DATA constants<>+6656(SB)/8, $0x4024800000000000
-DATA constants<>+6664(SB)/8, $0x4024800000000000
-DATA constants<>+6672(SB)/8, $0x4024800000000000
-DATA constants<>+6680(SB)/8, $0x4024800000000000
-DATA constants<>+6688(SB)/8, $0x4008000000000000
-DATA constants<>+6696(SB)/8, $0x4008000000000000
-DATA constants<>+6704(SB)/8, $0x4008000000000000
-DATA constants<>+6712(SB)/8, $0x4008000000000000
-DATA constants<>+6720(SB)/8, $0xbf41e3f9d0ee4e37
-DATA constants<>+6728(SB)/8, $0xbf41e3f9d0ee4e37
-DATA constants<>+6736(SB)/8, $0xbf41e3f9d0ee4e37
-DATA constants<>+6744(SB)/8, $0xbf41e3f9d0ee4e37
-DATA constants<>+6752(SB)/8, $0xbf53dd84c463c8c0
-DATA constants<>+6760(SB)/8, $0xbf53dd84c463c8c0
-DATA constants<>+6768(SB)/8, $0xbf53dd84c463c8c0
-DATA constants<>+6776(SB)/8, $0xbf53dd84c463c8c0
-DATA constants<>+6784(SB)/8, $0x3fbe995eb8955b3e
-DATA constants<>+6792(SB)/8, $0x3fbe995eb8955b3e
-DATA constants<>+6800(SB)/8, $0x3fbe995eb8955b3e
-DATA constants<>+6808(SB)/8, $0x3fbe995eb8955b3e
-DATA constants<>+6816(SB)/8, $0x3fe2e32694fbb4ca
-DATA constants<>+6824(SB)/8, $0x3fe2e32694fbb4ca
-DATA constants<>+6832(SB)/8, $0x3fe2e32694fbb4ca
-DATA constants<>+6840(SB)/8, $0x3fe2e32694fbb4ca
-DATA constants<>+6848(SB)/8, $0x3f04d195cff230c8
-DATA constants<>+6856(SB)/8, $0x3f04d195cff230c8
-DATA constants<>+6864(SB)/8, $0x3f04d195cff230c8
-DATA constants<>+6872(SB)/8, $0x3f04d195cff230c8
-DATA constants<>+6880(SB)/8, $0xbf32d5cf608f8434
-DATA constants<>+6888(SB)/8, $0xbf32d5cf608f8434
-DATA constants<>+6896(SB)/8, $0xbf32d5cf608f8434
-DATA constants<>+6904(SB)/8, $0xbf32d5cf608f8434
-DATA constants<>+6912(SB)/8, $0x3f68e2f4cc17d7a5
-DATA constants<>+6920(SB)/8, $0x3f68e2f4cc17d7a5
-DATA constants<>+6928(SB)/8, $0x3f68e2f4cc17d7a5
-DATA constants<>+6936(SB)/8, $0x3f68e2f4cc17d7a5
-DATA constants<>+6944(SB)/8, $0xbf9b78c2880b0eef
-DATA constants<>+6952(SB)/8, $0xbf9b78c2880b0eef
-DATA constants<>+6960(SB)/8, $0xbf9b78c2880b0eef
-DATA constants<>+6968(SB)/8, $0xbf9b78c2880b0eef
-DATA constants<>+6976(SB)/8, $0xbfd3deb1e743b067
-DATA constants<>+6984(SB)/8, $0xbfd3deb1e743b067
-DATA constants<>+6992(SB)/8, $0xbfd3deb1e743b067
-DATA constants<>+7000(SB)/8, $0xbfd3deb1e743b067
-DATA constants<>+7008(SB)/8, $0xbfec44c4722c1e11
-DATA constants<>+7016(SB)/8, $0xbfec44c4722c1e11
-DATA constants<>+7024(SB)/8, $0xbfec44c4722c1e11
-DATA constants<>+7032(SB)/8, $0xbfec44c4722c1e11
-DATA constants<>+7040(SB)/8, $0x3ff12f21ddd9a325
-DATA constants<>+7048(SB)/8, $0x3ff12f21ddd9a325
-DATA constants<>+7056(SB)/8, $0x3ff12f21ddd9a325
-DATA constants<>+7064(SB)/8, $0x3ff12f21ddd9a325
-DATA constants<>+7072(SB)/8, $0x3dd0613987edce0d
-DATA constants<>+7080(SB)/8, $0x3dd0613987edce0d
-DATA constants<>+7088(SB)/8, $0x3dd0613987edce0d
-DATA constants<>+7096(SB)/8, $0x3dd0613987edce0d
-DATA constants<>+7104(SB)/8, $0x3e4f7b72e5bcd4ff
-DATA constants<>+7112(SB)/8, $0x3e4f7b72e5bcd4ff
-DATA constants<>+7120(SB)/8, $0x3e4f7b72e5bcd4ff
-DATA constants<>+7128(SB)/8, $0x3e4f7b72e5bcd4ff
-DATA constants<>+7136(SB)/8, $0x3ebb9df2954a9147
-DATA constants<>+7144(SB)/8, $0x3ebb9df2954a9147
-DATA constants<>+7152(SB)/8, $0x3ebb9df2954a9147
-DATA constants<>+7160(SB)/8, $0x3ebb9df2954a9147
-DATA constants<>+7168(SB)/8, $0x3f1f9a321dd3898c
-DATA constants<>+7176(SB)/8, $0x3f1f9a321dd3898c
-DATA constants<>+7184(SB)/8, $0x3f1f9a321dd3898c
-DATA constants<>+7192(SB)/8, $0x3f1f9a321dd3898c
-DATA constants<>+7200(SB)/8, $0x3f7565bcd0dbc1ad
-DATA constants<>+7208(SB)/8, $0x3f7565bcd0dbc1ad
-DATA constants<>+7216(SB)/8, $0x3f7565bcd0dbc1ad
-DATA constants<>+7224(SB)/8, $0x3f7565bcd0dbc1ad
-DATA constants<>+7232(SB)/8, $0x3fbce2f21a042b32
-DATA constants<>+7240(SB)/8, $0x3fbce2f21a042b32
-DATA constants<>+7248(SB)/8, $0x3fbce2f21a042b32
-DATA constants<>+7256(SB)/8, $0x3fbce2f21a042b32
-DATA constants<>+7264(SB)/8, $0xbe138a4b8db8a7c5
-DATA constants<>+7272(SB)/8, $0xbe138a4b8db8a7c5
-DATA constants<>+7280(SB)/8, $0xbe138a4b8db8a7c5
-DATA constants<>+7288(SB)/8, $0xbe138a4b8db8a7c5
-DATA constants<>+7296(SB)/8, $0xbe85f1f0634fb062
-DATA constants<>+7304(SB)/8, $0xbe85f1f0634fb062
-DATA constants<>+7312(SB)/8, $0xbe85f1f0634fb062
-DATA constants<>+7320(SB)/8, $0xbe85f1f0634fb062
-DATA constants<>+7328(SB)/8, $0xbeef4d1e3a67dc3e
-DATA constants<>+7336(SB)/8, $0xbeef4d1e3a67dc3e
-DATA constants<>+7344(SB)/8, $0xbeef4d1e3a67dc3e
-DATA constants<>+7352(SB)/8, $0xbeef4d1e3a67dc3e
-DATA constants<>+7360(SB)/8, $0xbf4c02db3db06d60
-DATA constants<>+7368(SB)/8, $0xbf4c02db3db06d60
-DATA constants<>+7376(SB)/8, $0xbf4c02db3db06d60
-DATA constants<>+7384(SB)/8, $0xbf4c02db3db06d60
-DATA constants<>+7392(SB)/8, $0xbf9b82ce31284e9c
-DATA constants<>+7400(SB)/8, $0xbf9b82ce31284e9c
-DATA constants<>+7408(SB)/8, $0xbf9b82ce31284e9c
-DATA constants<>+7416(SB)/8, $0xbf9b82ce31284e9c
-DATA constants<>+7424(SB)/8, $0xbfd812746b0379e6
-DATA constants<>+7432(SB)/8, $0xbfd812746b0379e6
-DATA constants<>+7440(SB)/8, $0xbfd812746b0379e6
-DATA constants<>+7448(SB)/8, $0xbfd812746b0379e6
-DATA constants<>+7456(SB)/8, $0x3fc06eba8214db69
-DATA constants<>+7464(SB)/8, $0x3fc06eba8214db69
-DATA constants<>+7472(SB)/8, $0x3fc06eba8214db69
-DATA constants<>+7480(SB)/8, $0x3fc06eba8214db69
-DATA constants<>+7488(SB)/8, $0x3e0e79fd655be6fe
-DATA constants<>+7496(SB)/8, $0x3e0e79fd655be6fe
-DATA constants<>+7504(SB)/8, $0x3e0e79fd655be6fe
-DATA constants<>+7512(SB)/8, $0x3e0e79fd655be6fe
-DATA constants<>+7520(SB)/8, $0x403c000000000000
-DATA constants<>+7528(SB)/8, $0x403c000000000000
-DATA constants<>+7536(SB)/8, $0x403c000000000000
-DATA constants<>+7544(SB)/8, $0x403c000000000000
-DATA constants<>+7552(SB)/8, $0x4010000000000000
-DATA constants<>+7560(SB)/8, $0x4010000000000000
-DATA constants<>+7568(SB)/8, $0x4010000000000000
-DATA constants<>+7576(SB)/8, $0x4010000000000000
-DATA constants<>+7584(SB)/8, $0xbe5054355ae62afb
-DATA constants<>+7592(SB)/8, $0xbe5054355ae62afb
-DATA constants<>+7600(SB)/8, $0xbe5054355ae62afb
-DATA constants<>+7608(SB)/8, $0xbe5054355ae62afb
-DATA constants<>+7616(SB)/8, $0x3e80a680fbaa2018
-DATA constants<>+7624(SB)/8, $0x3e80a680fbaa2018
-DATA constants<>+7632(SB)/8, $0x3e80a680fbaa2018
-DATA constants<>+7640(SB)/8, $0x3e80a680fbaa2018
-DATA constants<>+7648(SB)/8, $0xbeac66d58caee0a5
-DATA constants<>+7656(SB)/8, $0xbeac66d58caee0a5
-DATA constants<>+7664(SB)/8, $0xbeac66d58caee0a5
-DATA constants<>+7672(SB)/8, $0xbeac66d58caee0a5
-DATA constants<>+7680(SB)/8, $0x3ed3b0ee3f2e4a74
-DATA constants<>+7688(SB)/8, $0x3ed3b0ee3f2e4a74
-DATA constants<>+7696(SB)/8, $0x3ed3b0ee3f2e4a74
-DATA constants<>+7704(SB)/8, $0x3ed3b0ee3f2e4a74
-DATA constants<>+7712(SB)/8, $0xbece7ed8eee8aed4
-DATA constants<>+7720(SB)/8, $0xbece7ed8eee8aed4
-DATA constants<>+7728(SB)/8, $0xbece7ed8eee8aed4
-DATA constants<>+7736(SB)/8, $0xbece7ed8eee8aed4
-DATA constants<>+7744(SB)/8, $0xbf3dd2842c3ebf8f
-DATA constants<>+7752(SB)/8, $0xbf3dd2842c3ebf8f
-DATA constants<>+7760(SB)/8, $0xbf3dd2842c3ebf8f
-DATA constants<>+7768(SB)/8, $0xbf3dd2842c3ebf8f
-DATA constants<>+7776(SB)/8, $0x3f7908f471d946ab
-DATA constants<>+7784(SB)/8, $0x3f7908f471d946ab
-DATA constants<>+7792(SB)/8, $0x3f7908f471d946ab
-DATA constants<>+7800(SB)/8, $0x3f7908f471d946ab
-DATA constants<>+7808(SB)/8, $0x3fb38dbd2c8ec876
-DATA constants<>+7816(SB)/8, $0x3fb38dbd2c8ec876
-DATA constants<>+7824(SB)/8, $0x3fb38dbd2c8ec876
-DATA constants<>+7832(SB)/8, $0x3fb38dbd2c8ec876
-DATA constants<>+7840(SB)/8, $0x3fd52cac2370ff5f
-DATA constants<>+7848(SB)/8, $0x3fd52cac2370ff5f
-DATA constants<>+7856(SB)/8, $0x3fd52cac2370ff5f
-DATA constants<>+7864(SB)/8, $0x3fd52cac2370ff5f
-DATA constants<>+7872(SB)/8, $0x3fe8be202d26c70a
-DATA constants<>+7880(SB)/8, $0x3fe8be202d26c70a
-DATA constants<>+7888(SB)/8, $0x3fe8be202d26c70a
-DATA constants<>+7896(SB)/8, $0x3fe8be202d26c70a
-DATA constants<>+7904(SB)/8, $0xbe08021738a3a6c7
-DATA constants<>+7912(SB)/8, $0xbe08021738a3a6c7
-DATA constants<>+7920(SB)/8, $0xbe08021738a3a6c7
-DATA constants<>+7928(SB)/8, $0xbe08021738a3a6c7
-DATA constants<>+7936(SB)/8, $0x3e2e7e9d94334838
-DATA constants<>+7944(SB)/8, $0x3e2e7e9d94334838
-DATA constants<>+7952(SB)/8, $0x3e2e7e9d94334838
-DATA constants<>+7960(SB)/8, $0x3e2e7e9d94334838
-DATA constants<>+7968(SB)/8, $0xbe754137e7958bce
-DATA constants<>+7976(SB)/8, $0xbe754137e7958bce
-DATA constants<>+7984(SB)/8, $0xbe754137e7958bce
-DATA constants<>+7992(SB)/8, $0xbe754137e7958bce
-DATA constants<>+8000(SB)/8, $0x3eb7f0bc7b79f329
-DATA constants<>+8008(SB)/8, $0x3eb7f0bc7b79f329
-DATA constants<>+8016(SB)/8, $0x3eb7f0bc7b79f329
-DATA constants<>+8024(SB)/8, $0x3eb7f0bc7b79f329
-DATA constants<>+8032(SB)/8, $0xbef3c7466b3f1a67
-DATA constants<>+8040(SB)/8, $0xbef3c7466b3f1a67
-DATA constants<>+8048(SB)/8, $0xbef3c7466b3f1a67
-DATA constants<>+8056(SB)/8, $0xbef3c7466b3f1a67
-DATA constants<>+8064(SB)/8, $0x3f272cddcab3b767
-DATA constants<>+8072(SB)/8, $0x3f272cddcab3b767
-DATA constants<>+8080(SB)/8, $0x3f272cddcab3b767
-DATA constants<>+8088(SB)/8, $0x3f272cddcab3b767
-DATA constants<>+8096(SB)/8, $0xbf3269b570f13807
-DATA constants<>+8104(SB)/8, $0xbf3269b570f13807
-DATA constants<>+8112(SB)/8, $0xbf3269b570f13807
-DATA constants<>+8120(SB)/8, $0xbf3269b570f13807
-DATA constants<>+8128(SB)/8, $0xbf9b00c0529ffc4c
-DATA constants<>+8136(SB)/8, $0xbf9b00c0529ffc4c
-DATA constants<>+8144(SB)/8, $0xbf9b00c0529ffc4c
-DATA constants<>+8152(SB)/8, $0xbf9b00c0529ffc4c
-DATA constants<>+8160(SB)/8, $0xbfc645fd8a4c079e
-DATA constants<>+8168(SB)/8, $0xbfc645fd8a4c079e
-DATA constants<>+8176(SB)/8, $0xbfc645fd8a4c079e
-DATA constants<>+8184(SB)/8, $0xbfc645fd8a4c079e
-DATA constants<>+8192(SB)/8, $0xbfe14eacb1ad02b9
-DATA constants<>+8200(SB)/8, $0xbfe14eacb1ad02b9
-DATA constants<>+8208(SB)/8, $0xbfe14eacb1ad02b9
-DATA constants<>+8216(SB)/8, $0xbfe14eacb1ad02b9
-DATA constants<>+8224(SB)/8, $0xbfef3fe31ecb49c0
-DATA constants<>+8232(SB)/8, $0xbfef3fe31ecb49c0
-DATA constants<>+8240(SB)/8, $0xbfef3fe31ecb49c0
-DATA constants<>+8248(SB)/8, $0xbfef3fe31ecb49c0
-DATA constants<>+8256(SB)/8, $0x3ff18932bf08e154
-DATA constants<>+8264(SB)/8, $0x3ff18932bf08e154
-DATA constants<>+8272(SB)/8, $0x3ff18932bf08e154
-DATA constants<>+8280(SB)/8, $0x3ff18932bf08e154
+DATA constants<>+6400(SB)/8, $0x4024800000000000
+DATA constants<>+6408(SB)/8, $0x4024800000000000
+DATA constants<>+6416(SB)/8, $0x4024800000000000
+DATA constants<>+6424(SB)/8, $0x4024800000000000
+DATA constants<>+6432(SB)/8, $0x4008000000000000
+DATA constants<>+6440(SB)/8, $0x4008000000000000
+DATA constants<>+6448(SB)/8, $0x4008000000000000
+DATA constants<>+6456(SB)/8, $0x4008000000000000
+DATA constants<>+6464(SB)/8, $0x3f04d195cff230c8
+DATA constants<>+6472(SB)/8, $0x3f04d195cff230c8
+DATA constants<>+6480(SB)/8, $0x3f04d195cff230c8
+DATA constants<>+6488(SB)/8, $0x3f04d195cff230c8
+DATA constants<>+6496(SB)/8, $0xbf32d5cf608f8434
+DATA constants<>+6504(SB)/8, $0xbf32d5cf608f8434
+DATA constants<>+6512(SB)/8, $0xbf32d5cf608f8434
+DATA constants<>+6520(SB)/8, $0xbf32d5cf608f8434
+DATA constants<>+6528(SB)/8, $0x3f68e2f4cc17d7a5
+DATA constants<>+6536(SB)/8, $0x3f68e2f4cc17d7a5
+DATA constants<>+6544(SB)/8, $0x3f68e2f4cc17d7a5
+DATA constants<>+6552(SB)/8, $0x3f68e2f4cc17d7a5
+DATA constants<>+6560(SB)/8, $0xbf9b78c2880b0eef
+DATA constants<>+6568(SB)/8, $0xbf9b78c2880b0eef
+DATA constants<>+6576(SB)/8, $0xbf9b78c2880b0eef
+DATA constants<>+6584(SB)/8, $0xbf9b78c2880b0eef
+DATA constants<>+6592(SB)/8, $0xbfd3deb1e743b067
+DATA constants<>+6600(SB)/8, $0xbfd3deb1e743b067
+DATA constants<>+6608(SB)/8, $0xbfd3deb1e743b067
+DATA constants<>+6616(SB)/8, $0xbfd3deb1e743b067
+DATA constants<>+6624(SB)/8, $0xbfec44c4722c1e11
+DATA constants<>+6632(SB)/8, $0xbfec44c4722c1e11
+DATA constants<>+6640(SB)/8, $0xbfec44c4722c1e11
+DATA constants<>+6648(SB)/8, $0xbfec44c4722c1e11
+DATA constants<>+6656(SB)/8, $0x3f193406830db880
+DATA constants<>+6664(SB)/8, $0x3f193406830db880
+DATA constants<>+6672(SB)/8, $0x3f193406830db880
+DATA constants<>+6680(SB)/8, $0x3f193406830db880
+DATA constants<>+6688(SB)/8, $0xbf41e3f9d0ee4e37
+DATA constants<>+6696(SB)/8, $0xbf41e3f9d0ee4e37
+DATA constants<>+6704(SB)/8, $0xbf41e3f9d0ee4e37
+DATA constants<>+6712(SB)/8, $0xbf41e3f9d0ee4e37
+DATA constants<>+6720(SB)/8, $0xbf53dd84c463c8c0
+DATA constants<>+6728(SB)/8, $0xbf53dd84c463c8c0
+DATA constants<>+6736(SB)/8, $0xbf53dd84c463c8c0
+DATA constants<>+6744(SB)/8, $0xbf53dd84c463c8c0
+DATA constants<>+6752(SB)/8, $0x3fbe995eb8955b3e
+DATA constants<>+6760(SB)/8, $0x3fbe995eb8955b3e
+DATA constants<>+6768(SB)/8, $0x3fbe995eb8955b3e
+DATA constants<>+6776(SB)/8, $0x3fbe995eb8955b3e
+DATA constants<>+6784(SB)/8, $0x3fe2e32694fbb4ca
+DATA constants<>+6792(SB)/8, $0x3fe2e32694fbb4ca
+DATA constants<>+6800(SB)/8, $0x3fe2e32694fbb4ca
+DATA constants<>+6808(SB)/8, $0x3fe2e32694fbb4ca
+DATA constants<>+6816(SB)/8, $0x3ff12f21ddd9a325
+DATA constants<>+6824(SB)/8, $0x3ff12f21ddd9a325
+DATA constants<>+6832(SB)/8, $0x3ff12f21ddd9a325
+DATA constants<>+6840(SB)/8, $0x3ff12f21ddd9a325
+DATA constants<>+6848(SB)/8, $0x3f14a9dab1235699
+DATA constants<>+6856(SB)/8, $0x3f14a9dab1235699
+DATA constants<>+6864(SB)/8, $0x3f14a9dab1235699
+DATA constants<>+6872(SB)/8, $0x3f14a9dab1235699
+DATA constants<>+6880(SB)/8, $0x3f754163515240b7
+DATA constants<>+6888(SB)/8, $0x3f754163515240b7
+DATA constants<>+6896(SB)/8, $0x3f754163515240b7
+DATA constants<>+6904(SB)/8, $0x3f754163515240b7
+DATA constants<>+6912(SB)/8, $0x3fbce2d184de7d2b
+DATA constants<>+6920(SB)/8, $0x3fbce2d184de7d2b
+DATA constants<>+6928(SB)/8, $0x3fbce2d184de7d2b
+DATA constants<>+6936(SB)/8, $0x3fbce2d184de7d2b
+DATA constants<>+6944(SB)/8, $0xbf4a46b3ff4d08a7
+DATA constants<>+6952(SB)/8, $0xbf4a46b3ff4d08a7
+DATA constants<>+6960(SB)/8, $0xbf4a46b3ff4d08a7
+DATA constants<>+6968(SB)/8, $0xbf4a46b3ff4d08a7
+DATA constants<>+6976(SB)/8, $0xbf9b7fb37fbd954e
+DATA constants<>+6984(SB)/8, $0xbf9b7fb37fbd954e
+DATA constants<>+6992(SB)/8, $0xbf9b7fb37fbd954e
+DATA constants<>+7000(SB)/8, $0xbf9b7fb37fbd954e
+DATA constants<>+7008(SB)/8, $0xbfd81273ea2b37be
+DATA constants<>+7016(SB)/8, $0xbfd81273ea2b37be
+DATA constants<>+7024(SB)/8, $0xbfd81273ea2b37be
+DATA constants<>+7032(SB)/8, $0xbfd81273ea2b37be
+DATA constants<>+7040(SB)/8, $0x3fc06eba7f7972b3
+DATA constants<>+7048(SB)/8, $0x3fc06eba7f7972b3
+DATA constants<>+7056(SB)/8, $0x3fc06eba7f7972b3
+DATA constants<>+7064(SB)/8, $0x3fc06eba7f7972b3
+DATA constants<>+7072(SB)/8, $0x403c000000000000
+DATA constants<>+7080(SB)/8, $0x403c000000000000
+DATA constants<>+7088(SB)/8, $0x403c000000000000
+DATA constants<>+7096(SB)/8, $0x403c000000000000
+DATA constants<>+7104(SB)/8, $0x4010000000000000
+DATA constants<>+7112(SB)/8, $0x4010000000000000
+DATA constants<>+7120(SB)/8, $0x4010000000000000
+DATA constants<>+7128(SB)/8, $0x4010000000000000
+DATA constants<>+7136(SB)/8, $0x3e0e79fd655be6fe
+DATA constants<>+7144(SB)/8, $0x3e0e79fd655be6fe
+DATA constants<>+7152(SB)/8, $0x3e0e79fd655be6fe
+DATA constants<>+7160(SB)/8, $0x3e0e79fd655be6fe
+DATA constants<>+7168(SB)/8, $0xbe5054355ae62afb
+DATA constants<>+7176(SB)/8, $0xbe5054355ae62afb
+DATA constants<>+7184(SB)/8, $0xbe5054355ae62afb
+DATA constants<>+7192(SB)/8, $0xbe5054355ae62afb
+DATA constants<>+7200(SB)/8, $0x3e80a680fbaa2018
+DATA constants<>+7208(SB)/8, $0x3e80a680fbaa2018
+DATA constants<>+7216(SB)/8, $0x3e80a680fbaa2018
+DATA constants<>+7224(SB)/8, $0x3e80a680fbaa2018
+DATA constants<>+7232(SB)/8, $0xbeac66d58caee0a5
+DATA constants<>+7240(SB)/8, $0xbeac66d58caee0a5
+DATA constants<>+7248(SB)/8, $0xbeac66d58caee0a5
+DATA constants<>+7256(SB)/8, $0xbeac66d58caee0a5
+DATA constants<>+7264(SB)/8, $0x3ed3b0ee3f2e4a74
+DATA constants<>+7272(SB)/8, $0x3ed3b0ee3f2e4a74
+DATA constants<>+7280(SB)/8, $0x3ed3b0ee3f2e4a74
+DATA constants<>+7288(SB)/8, $0x3ed3b0ee3f2e4a74
+DATA constants<>+7296(SB)/8, $0xbece7ed8eee8aed4
+DATA constants<>+7304(SB)/8, $0xbece7ed8eee8aed4
+DATA constants<>+7312(SB)/8, $0xbece7ed8eee8aed4
+DATA constants<>+7320(SB)/8, $0xbece7ed8eee8aed4
+DATA constants<>+7328(SB)/8, $0xbf3dd2842c3ebf8f
+DATA constants<>+7336(SB)/8, $0xbf3dd2842c3ebf8f
+DATA constants<>+7344(SB)/8, $0xbf3dd2842c3ebf8f
+DATA constants<>+7352(SB)/8, $0xbf3dd2842c3ebf8f
+DATA constants<>+7360(SB)/8, $0x3f7908f471d946ab
+DATA constants<>+7368(SB)/8, $0x3f7908f471d946ab
+DATA constants<>+7376(SB)/8, $0x3f7908f471d946ab
+DATA constants<>+7384(SB)/8, $0x3f7908f471d946ab
+DATA constants<>+7392(SB)/8, $0x3fb38dbd2c8ec876
+DATA constants<>+7400(SB)/8, $0x3fb38dbd2c8ec876
+DATA constants<>+7408(SB)/8, $0x3fb38dbd2c8ec876
+DATA constants<>+7416(SB)/8, $0x3fb38dbd2c8ec876
+DATA constants<>+7424(SB)/8, $0x3fd52cac2370ff5f
+DATA constants<>+7432(SB)/8, $0x3fd52cac2370ff5f
+DATA constants<>+7440(SB)/8, $0x3fd52cac2370ff5f
+DATA constants<>+7448(SB)/8, $0x3fd52cac2370ff5f
+DATA constants<>+7456(SB)/8, $0x3fe8be202d26c70a
+DATA constants<>+7464(SB)/8, $0x3fe8be202d26c70a
+DATA constants<>+7472(SB)/8, $0x3fe8be202d26c70a
+DATA constants<>+7480(SB)/8, $0x3fe8be202d26c70a
+DATA constants<>+7488(SB)/8, $0xbe08021738a3a6c7
+DATA constants<>+7496(SB)/8, $0xbe08021738a3a6c7
+DATA constants<>+7504(SB)/8, $0xbe08021738a3a6c7
+DATA constants<>+7512(SB)/8, $0xbe08021738a3a6c7
+DATA constants<>+7520(SB)/8, $0x3e2e7e9d94334838
+DATA constants<>+7528(SB)/8, $0x3e2e7e9d94334838
+DATA constants<>+7536(SB)/8, $0x3e2e7e9d94334838
+DATA constants<>+7544(SB)/8, $0x3e2e7e9d94334838
+DATA constants<>+7552(SB)/8, $0xbe754137e7958bce
+DATA constants<>+7560(SB)/8, $0xbe754137e7958bce
+DATA constants<>+7568(SB)/8, $0xbe754137e7958bce
+DATA constants<>+7576(SB)/8, $0xbe754137e7958bce
+DATA constants<>+7584(SB)/8, $0x3eb7f0bc7b79f329
+DATA constants<>+7592(SB)/8, $0x3eb7f0bc7b79f329
+DATA constants<>+7600(SB)/8, $0x3eb7f0bc7b79f329
+DATA constants<>+7608(SB)/8, $0x3eb7f0bc7b79f329
+DATA constants<>+7616(SB)/8, $0xbef3c7466b3f1a67
+DATA constants<>+7624(SB)/8, $0xbef3c7466b3f1a67
+DATA constants<>+7632(SB)/8, $0xbef3c7466b3f1a67
+DATA constants<>+7640(SB)/8, $0xbef3c7466b3f1a67
+DATA constants<>+7648(SB)/8, $0x3f272cddcab3b767
+DATA constants<>+7656(SB)/8, $0x3f272cddcab3b767
+DATA constants<>+7664(SB)/8, $0x3f272cddcab3b767
+DATA constants<>+7672(SB)/8, $0x3f272cddcab3b767
+DATA constants<>+7680(SB)/8, $0xbf3269b570f13807
+DATA constants<>+7688(SB)/8, $0xbf3269b570f13807
+DATA constants<>+7696(SB)/8, $0xbf3269b570f13807
+DATA constants<>+7704(SB)/8, $0xbf3269b570f13807
+DATA constants<>+7712(SB)/8, $0xbf9b00c0529ffc4c
+DATA constants<>+7720(SB)/8, $0xbf9b00c0529ffc4c
+DATA constants<>+7728(SB)/8, $0xbf9b00c0529ffc4c
+DATA constants<>+7736(SB)/8, $0xbf9b00c0529ffc4c
+DATA constants<>+7744(SB)/8, $0xbfc645fd8a4c079e
+DATA constants<>+7752(SB)/8, $0xbfc645fd8a4c079e
+DATA constants<>+7760(SB)/8, $0xbfc645fd8a4c079e
+DATA constants<>+7768(SB)/8, $0xbfc645fd8a4c079e
+DATA constants<>+7776(SB)/8, $0xbfe14eacb1ad02b9
+DATA constants<>+7784(SB)/8, $0xbfe14eacb1ad02b9
+DATA constants<>+7792(SB)/8, $0xbfe14eacb1ad02b9
+DATA constants<>+7800(SB)/8, $0xbfe14eacb1ad02b9
+DATA constants<>+7808(SB)/8, $0xbfef3fe31ecb49c0
+DATA constants<>+7816(SB)/8, $0xbfef3fe31ecb49c0
+DATA constants<>+7824(SB)/8, $0xbfef3fe31ecb49c0
+DATA constants<>+7832(SB)/8, $0xbfef3fe31ecb49c0
+DATA constants<>+7840(SB)/8, $0x3ff18932bf08e154
+DATA constants<>+7848(SB)/8, $0x3ff18932bf08e154
+DATA constants<>+7856(SB)/8, $0x3ff18932bf08e154
+DATA constants<>+7864(SB)/8, $0x3ff18932bf08e154
+DATA constants<>+7872(SB)/8, $0x3dd0613987edce0d
+DATA constants<>+7880(SB)/8, $0x3dd0613987edce0d
+DATA constants<>+7888(SB)/8, $0x3dd0613987edce0d
+DATA constants<>+7896(SB)/8, $0x3dd0613987edce0d
+DATA constants<>+7904(SB)/8, $0x3e4f7b72e5bcd4ff
+DATA constants<>+7912(SB)/8, $0x3e4f7b72e5bcd4ff
+DATA constants<>+7920(SB)/8, $0x3e4f7b72e5bcd4ff
+DATA constants<>+7928(SB)/8, $0x3e4f7b72e5bcd4ff
+DATA constants<>+7936(SB)/8, $0x3ebb9df2954a9147
+DATA constants<>+7944(SB)/8, $0x3ebb9df2954a9147
+DATA constants<>+7952(SB)/8, $0x3ebb9df2954a9147
+DATA constants<>+7960(SB)/8, $0x3ebb9df2954a9147
+DATA constants<>+7968(SB)/8, $0x3f1f9a321dd3898c
+DATA constants<>+7976(SB)/8, $0x3f1f9a321dd3898c
+DATA constants<>+7984(SB)/8, $0x3f1f9a321dd3898c
+DATA constants<>+7992(SB)/8, $0x3f1f9a321dd3898c
+DATA constants<>+8000(SB)/8, $0x3f7565bcd0dbc1ad
+DATA constants<>+8008(SB)/8, $0x3f7565bcd0dbc1ad
+DATA constants<>+8016(SB)/8, $0x3f7565bcd0dbc1ad
+DATA constants<>+8024(SB)/8, $0x3f7565bcd0dbc1ad
+DATA constants<>+8032(SB)/8, $0x3fbce2f21a042b32
+DATA constants<>+8040(SB)/8, $0x3fbce2f21a042b32
+DATA constants<>+8048(SB)/8, $0x3fbce2f21a042b32
+DATA constants<>+8056(SB)/8, $0x3fbce2f21a042b32
+DATA constants<>+8064(SB)/8, $0xbe138a4b8db8a7c5
+DATA constants<>+8072(SB)/8, $0xbe138a4b8db8a7c5
+DATA constants<>+8080(SB)/8, $0xbe138a4b8db8a7c5
+DATA constants<>+8088(SB)/8, $0xbe138a4b8db8a7c5
+DATA constants<>+8096(SB)/8, $0xbe85f1f0634fb062
+DATA constants<>+8104(SB)/8, $0xbe85f1f0634fb062
+DATA constants<>+8112(SB)/8, $0xbe85f1f0634fb062
+DATA constants<>+8120(SB)/8, $0xbe85f1f0634fb062
+DATA constants<>+8128(SB)/8, $0xbeef4d1e3a67dc3e
+DATA constants<>+8136(SB)/8, $0xbeef4d1e3a67dc3e
+DATA constants<>+8144(SB)/8, $0xbeef4d1e3a67dc3e
+DATA constants<>+8152(SB)/8, $0xbeef4d1e3a67dc3e
+DATA constants<>+8160(SB)/8, $0xbf4c02db3db06d60
+DATA constants<>+8168(SB)/8, $0xbf4c02db3db06d60
+DATA constants<>+8176(SB)/8, $0xbf4c02db3db06d60
+DATA constants<>+8184(SB)/8, $0xbf4c02db3db06d60
+DATA constants<>+8192(SB)/8, $0xbf9b82ce31284e9c
+DATA constants<>+8200(SB)/8, $0xbf9b82ce31284e9c
+DATA constants<>+8208(SB)/8, $0xbf9b82ce31284e9c
+DATA constants<>+8216(SB)/8, $0xbf9b82ce31284e9c
+DATA constants<>+8224(SB)/8, $0xbfd812746b0379e6
+DATA constants<>+8232(SB)/8, $0xbfd812746b0379e6
+DATA constants<>+8240(SB)/8, $0xbfd812746b0379e6
+DATA constants<>+8248(SB)/8, $0xbfd812746b0379e6
+DATA constants<>+8256(SB)/8, $0x3fc06eba8214db69
+DATA constants<>+8264(SB)/8, $0x3fc06eba8214db69
+DATA constants<>+8272(SB)/8, $0x3fc06eba8214db69
+DATA constants<>+8280(SB)/8, $0x3fc06eba8214db69
 DATA constants<>+8288(SB)/8, $0x3fe8000000000000
 DATA constants<>+8296(SB)/8, $0x3fe8000000000000
 DATA constants<>+8304(SB)/8, $0x3fe8000000000000
 DATA constants<>+8312(SB)/8, $0x3fe8000000000000
-DATA constants<>+8320(SB)/8, $0x3c30000000000000
-DATA constants<>+8328(SB)/8, $0x3c30000000000000
-DATA constants<>+8336(SB)/8, $0x3c30000000000000
-DATA constants<>+8344(SB)/8, $0x3c30000000000000
-DATA constants<>+8352(SB)/8, $0x404e000000000000
-DATA constants<>+8360(SB)/8, $0x404e000000000000
-DATA constants<>+8368(SB)/8, $0x404e000000000000
-DATA constants<>+8376(SB)/8, $0x404e000000000000
-DATA constants<>+8384(SB)/8, $0xbf409cd21e2be83b
-DATA constants<>+8392(SB)/8, $0xbf409cd21e2be83b
-DATA constants<>+8400(SB)/8, $0xbf409cd21e2be83b
-DATA constants<>+8408(SB)/8, $0xbf409cd21e2be83b
-DATA constants<>+8416(SB)/8, $0x3f49e65d5b5411a0
-DATA constants<>+8424(SB)/8, $0x3f49e65d5b5411a0
-DATA constants<>+8432(SB)/8, $0x3f49e65d5b5411a0
-DATA constants<>+8440(SB)/8, $0x3f49e65d5b5411a0
-DATA constants<>+8448(SB)/8, $0xbf66c156e74b6828
-DATA constants<>+8456(SB)/8, $0xbf66c156e74b6828
-DATA constants<>+8464(SB)/8, $0xbf66c156e74b6828
-DATA constants<>+8472(SB)/8, $0xbf66c156e74b6828
-DATA constants<>+8480(SB)/8, $0x3fb55555550206ae
-DATA constants<>+8488(SB)/8, $0x3fb55555550206ae
-DATA constants<>+8496(SB)/8, $0x3fb55555550206ae
-DATA constants<>+8504(SB)/8, $0x3fb55555550206ae
-DATA constants<>+8512(SB)/8, $0x3fdacfe390c97d69
-DATA constants<>+8520(SB)/8, $0x3fdacfe390c97d69
-DATA constants<>+8528(SB)/8, $0x3fdacfe390c97d69
-DATA constants<>+8536(SB)/8, $0x3fdacfe390c97d69
+DATA constants<>+8320(SB)/8, $0x404e000000000000
+DATA constants<>+8328(SB)/8, $0x404e000000000000
+DATA constants<>+8336(SB)/8, $0x404e000000000000
+DATA constants<>+8344(SB)/8, $0x404e000000000000
+DATA constants<>+8352(SB)/8, $0xbf409cd21e2be83b
+DATA constants<>+8360(SB)/8, $0xbf409cd21e2be83b
+DATA constants<>+8368(SB)/8, $0xbf409cd21e2be83b
+DATA constants<>+8376(SB)/8, $0xbf409cd21e2be83b
+DATA constants<>+8384(SB)/8, $0x3f49e65d5b5411a0
+DATA constants<>+8392(SB)/8, $0x3f49e65d5b5411a0
+DATA constants<>+8400(SB)/8, $0x3f49e65d5b5411a0
+DATA constants<>+8408(SB)/8, $0x3f49e65d5b5411a0
+DATA constants<>+8416(SB)/8, $0xbf66c156e74b6828
+DATA constants<>+8424(SB)/8, $0xbf66c156e74b6828
+DATA constants<>+8432(SB)/8, $0xbf66c156e74b6828
+DATA constants<>+8440(SB)/8, $0xbf66c156e74b6828
+DATA constants<>+8448(SB)/8, $0x3fb55555550206ae
+DATA constants<>+8456(SB)/8, $0x3fb55555550206ae
+DATA constants<>+8464(SB)/8, $0x3fb55555550206ae
+DATA constants<>+8472(SB)/8, $0x3fb55555550206ae
+DATA constants<>+8480(SB)/8, $0x3fdacfe390c97d69
+DATA constants<>+8488(SB)/8, $0x3fdacfe390c97d69
+DATA constants<>+8496(SB)/8, $0x3fdacfe390c97d69
+DATA constants<>+8504(SB)/8, $0x3fdacfe390c97d69
+DATA constants<>+8512(SB)/8, $0x3c30000000000000
+DATA constants<>+8520(SB)/8, $0x3c30000000000000
+DATA constants<>+8528(SB)/8, $0x3c30000000000000
+DATA constants<>+8536(SB)/8, $0x3c30000000000000
 DATA constants<>+8544(SB)/8, $0x4069000000000000
 DATA constants<>+8552(SB)/8, $0x4069000000000000
 DATA constants<>+8560(SB)/8, $0x4069000000000000
@@ -23125,66 +23511,66 @@ DATA constants<>+8896(SB)/8, $0x3c73494bc9001442
 DATA constants<>+8904(SB)/8, $0x3c73494bc9001442
 DATA constants<>+8912(SB)/8, $0x3c73494bc9001442
 DATA constants<>+8920(SB)/8, $0x3c73494bc9001442
-DATA constants<>+8928(SB)/8, $0x3f44ccde6926567f
-DATA constants<>+8936(SB)/8, $0x3f44ccde6926567f
-DATA constants<>+8944(SB)/8, $0x3f44ccde6926567f
-DATA constants<>+8952(SB)/8, $0x3f44ccde6926567f
-DATA constants<>+8960(SB)/8, $0x3f38fbab25d63c9f
-DATA constants<>+8968(SB)/8, $0x3f38fbab25d63c9f
-DATA constants<>+8976(SB)/8, $0x3f38fbab25d63c9f
-DATA constants<>+8984(SB)/8, $0x3f38fbab25d63c9f
-DATA constants<>+8992(SB)/8, $0x3f60e09e20157ae8
-DATA constants<>+9000(SB)/8, $0x3f60e09e20157ae8
-DATA constants<>+9008(SB)/8, $0x3f60e09e20157ae8
-DATA constants<>+9016(SB)/8, $0x3f60e09e20157ae8
-DATA constants<>+9024(SB)/8, $0x3f7631402a0a2b5e
-DATA constants<>+9032(SB)/8, $0x3f7631402a0a2b5e
-DATA constants<>+9040(SB)/8, $0x3f7631402a0a2b5e
-DATA constants<>+9048(SB)/8, $0x3f7631402a0a2b5e
-DATA constants<>+9056(SB)/8, $0x3f9133fae72026c6
-DATA constants<>+9064(SB)/8, $0x3f9133fae72026c6
-DATA constants<>+9072(SB)/8, $0x3f9133fae72026c6
-DATA constants<>+9080(SB)/8, $0x3f9133fae72026c6
-DATA constants<>+9088(SB)/8, $0x3fb01af4807076ed
-DATA constants<>+9096(SB)/8, $0x3fb01af4807076ed
-DATA constants<>+9104(SB)/8, $0x3fb01af4807076ed
-DATA constants<>+9112(SB)/8, $0x3fb01af4807076ed
-DATA constants<>+9120(SB)/8, $0xbf3bbbbeaff746fc
-DATA constants<>+9128(SB)/8, $0xbf3bbbbeaff746fc
-DATA constants<>+9136(SB)/8, $0xbf3bbbbeaff746fc
-DATA constants<>+9144(SB)/8, $0xbf3bbbbeaff746fc
-DATA constants<>+9152(SB)/8, $0xbf28100b06abbf77
-DATA constants<>+9160(SB)/8, $0xbf28100b06abbf77
-DATA constants<>+9168(SB)/8, $0xbf28100b06abbf77
-DATA constants<>+9176(SB)/8, $0xbf28100b06abbf77
-DATA constants<>+9184(SB)/8, $0xbf55072a172da48f
-DATA constants<>+9192(SB)/8, $0xbf55072a172da48f
-DATA constants<>+9200(SB)/8, $0xbf55072a172da48f
-DATA constants<>+9208(SB)/8, $0xbf55072a172da48f
-DATA constants<>+9216(SB)/8, $0xbf6a13b46b620d2d
-DATA constants<>+9224(SB)/8, $0xbf6a13b46b620d2d
-DATA constants<>+9232(SB)/8, $0xbf6a13b46b620d2d
-DATA constants<>+9240(SB)/8, $0xbf6a13b46b620d2d
-DATA constants<>+9248(SB)/8, $0xbf834f976af14ad7
-DATA constants<>+9256(SB)/8, $0xbf834f976af14ad7
-DATA constants<>+9264(SB)/8, $0xbf834f976af14ad7
-DATA constants<>+9272(SB)/8, $0xbf834f976af14ad7
-DATA constants<>+9280(SB)/8, $0xbfa007a42faacac5
-DATA constants<>+9288(SB)/8, $0xbfa007a42faacac5
-DATA constants<>+9296(SB)/8, $0xbfa007a42faacac5
-DATA constants<>+9304(SB)/8, $0xbfa007a42faacac5
-DATA constants<>+9312(SB)/8, $0xbfc2aed05ff64864
-DATA constants<>+9320(SB)/8, $0xbfc2aed05ff64864
-DATA constants<>+9328(SB)/8, $0xbfc2aed05ff64864
-DATA constants<>+9336(SB)/8, $0xbfc2aed05ff64864
-DATA constants<>+9344(SB)/8, $0x3fdeeb95b1340a3d
-DATA constants<>+9352(SB)/8, $0x3fdeeb95b1340a3d
-DATA constants<>+9360(SB)/8, $0x3fdeeb95b1340a3d
-DATA constants<>+9368(SB)/8, $0x3fdeeb95b1340a3d
-DATA constants<>+9376(SB)/8, $0x7e70000000000000
-DATA constants<>+9384(SB)/8, $0x7e70000000000000
-DATA constants<>+9392(SB)/8, $0x7e70000000000000
-DATA constants<>+9400(SB)/8, $0x7e70000000000000
+DATA constants<>+8928(SB)/8, $0x7e70000000000000
+DATA constants<>+8936(SB)/8, $0x7e70000000000000
+DATA constants<>+8944(SB)/8, $0x7e70000000000000
+DATA constants<>+8952(SB)/8, $0x7e70000000000000
+DATA constants<>+8960(SB)/8, $0xbf3bbbbeaff746fc
+DATA constants<>+8968(SB)/8, $0xbf3bbbbeaff746fc
+DATA constants<>+8976(SB)/8, $0xbf3bbbbeaff746fc
+DATA constants<>+8984(SB)/8, $0xbf3bbbbeaff746fc
+DATA constants<>+8992(SB)/8, $0xbf28100b06abbf77
+DATA constants<>+9000(SB)/8, $0xbf28100b06abbf77
+DATA constants<>+9008(SB)/8, $0xbf28100b06abbf77
+DATA constants<>+9016(SB)/8, $0xbf28100b06abbf77
+DATA constants<>+9024(SB)/8, $0xbf55072a172da48f
+DATA constants<>+9032(SB)/8, $0xbf55072a172da48f
+DATA constants<>+9040(SB)/8, $0xbf55072a172da48f
+DATA constants<>+9048(SB)/8, $0xbf55072a172da48f
+DATA constants<>+9056(SB)/8, $0xbf6a13b46b620d2d
+DATA constants<>+9064(SB)/8, $0xbf6a13b46b620d2d
+DATA constants<>+9072(SB)/8, $0xbf6a13b46b620d2d
+DATA constants<>+9080(SB)/8, $0xbf6a13b46b620d2d
+DATA constants<>+9088(SB)/8, $0xbf834f976af14ad7
+DATA constants<>+9096(SB)/8, $0xbf834f976af14ad7
+DATA constants<>+9104(SB)/8, $0xbf834f976af14ad7
+DATA constants<>+9112(SB)/8, $0xbf834f976af14ad7
+DATA constants<>+9120(SB)/8, $0xbfa007a42faacac5
+DATA constants<>+9128(SB)/8, $0xbfa007a42faacac5
+DATA constants<>+9136(SB)/8, $0xbfa007a42faacac5
+DATA constants<>+9144(SB)/8, $0xbfa007a42faacac5
+DATA constants<>+9152(SB)/8, $0xbfc2aed05ff64864
+DATA constants<>+9160(SB)/8, $0xbfc2aed05ff64864
+DATA constants<>+9168(SB)/8, $0xbfc2aed05ff64864
+DATA constants<>+9176(SB)/8, $0xbfc2aed05ff64864
+DATA constants<>+9184(SB)/8, $0x3f44ccde6926567f
+DATA constants<>+9192(SB)/8, $0x3f44ccde6926567f
+DATA constants<>+9200(SB)/8, $0x3f44ccde6926567f
+DATA constants<>+9208(SB)/8, $0x3f44ccde6926567f
+DATA constants<>+9216(SB)/8, $0x3f38fbab25d63c9f
+DATA constants<>+9224(SB)/8, $0x3f38fbab25d63c9f
+DATA constants<>+9232(SB)/8, $0x3f38fbab25d63c9f
+DATA constants<>+9240(SB)/8, $0x3f38fbab25d63c9f
+DATA constants<>+9248(SB)/8, $0x3f60e09e20157ae8
+DATA constants<>+9256(SB)/8, $0x3f60e09e20157ae8
+DATA constants<>+9264(SB)/8, $0x3f60e09e20157ae8
+DATA constants<>+9272(SB)/8, $0x3f60e09e20157ae8
+DATA constants<>+9280(SB)/8, $0x3f7631402a0a2b5e
+DATA constants<>+9288(SB)/8, $0x3f7631402a0a2b5e
+DATA constants<>+9296(SB)/8, $0x3f7631402a0a2b5e
+DATA constants<>+9304(SB)/8, $0x3f7631402a0a2b5e
+DATA constants<>+9312(SB)/8, $0x3f9133fae72026c6
+DATA constants<>+9320(SB)/8, $0x3f9133fae72026c6
+DATA constants<>+9328(SB)/8, $0x3f9133fae72026c6
+DATA constants<>+9336(SB)/8, $0x3f9133fae72026c6
+DATA constants<>+9344(SB)/8, $0x3fb01af4807076ed
+DATA constants<>+9352(SB)/8, $0x3fb01af4807076ed
+DATA constants<>+9360(SB)/8, $0x3fb01af4807076ed
+DATA constants<>+9368(SB)/8, $0x3fb01af4807076ed
+DATA constants<>+9376(SB)/8, $0x3fdeeb95b1340a3d
+DATA constants<>+9384(SB)/8, $0x3fdeeb95b1340a3d
+DATA constants<>+9392(SB)/8, $0x3fdeeb95b1340a3d
+DATA constants<>+9400(SB)/8, $0x3fdeeb95b1340a3d
 DATA constants<>+9408(SB)/8, $0x3eb6e68873ba8a5e
 DATA constants<>+9416(SB)/8, $0x3eb6e68873ba8a5e
 DATA constants<>+9424(SB)/8, $0x3eb6e68873ba8a5e

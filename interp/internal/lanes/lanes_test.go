@@ -166,8 +166,16 @@ func BenchmarkLoops(b *testing.B) {
 		r := rand.New(rand.NewPCG(1, 2))
 		x := Args{Chunks: benchmarkChunks, Dst: newColumn(W64, benchmarkChunks, func(int) uint64 { return 0 }).pointer()}
 		for i, class := range info.Operands {
-			flavour := choose(info.Name[0] == 'F', int32(smallFloat), smallInteger)
-			x.Src[i] = newColumn(class, x.Chunks, func(int) uint64 { return randomValue(r, class, int(flavour)) }).pointer()
+			// These are ordinary both as floats and, if they have 32 bits, as integers.
+			x.Src[i] = newColumn(class, x.Chunks, func(int) uint64 {
+				switch value := 4 * r.Float64(); {
+				case class != W64:
+					return uint64(math.Float32bits(float32(value)))
+				case info.Name[0] == 'F' || Op(op) >= ExpF32:
+					return math.Float64bits(value)
+				}
+				return r.Uint64N(1 << 40)
+			}).pointer()
 			x.Step[i] = class.ChunkBytes()
 		}
 		measure := func(name string) {

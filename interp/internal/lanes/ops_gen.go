@@ -4400,7 +4400,7 @@ func loopSelectBool(x *Args) {
 }
 
 // DoExpF32 is ExpF32 for one lane.
-func DoExpF32(a float32) uint32 { return pin32(computeExpF32(a)) }
+func DoExpF32(a float32) uint32 { return pin32(computeExpF32(float64(a))) }
 
 func loopExpF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4408,15 +4408,17 @@ func loopExpF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeExpF32(a[i])
+			d[i] = computeExpF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoExpF64 is ExpF64 for one lane.
-func DoExpF64(a float64) uint64 { return pin64(computeExpF64(a)) }
+func DoExpF64(a float64) uint64 { return pin64(computeExpF64(float64(a))) }
 
 func loopExpF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4432,7 +4434,7 @@ func loopExpF64(x *Args) {
 }
 
 // DoExp2F32 is Exp2F32 for one lane.
-func DoExp2F32(a float32) uint32 { return pin32(computeExp2F32(a)) }
+func DoExp2F32(a float32) uint32 { return pin32(computeExp2F32(float64(a))) }
 
 func loopExp2F32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4440,15 +4442,17 @@ func loopExp2F32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeExp2F32(a[i])
+			d[i] = computeExp2F32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoExp2F64 is Exp2F64 for one lane.
-func DoExp2F64(a float64) uint64 { return pin64(computeExp2F64(a)) }
+func DoExp2F64(a float64) uint64 { return pin64(computeExp2F64(float64(a))) }
 
 func loopExp2F64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4464,7 +4468,7 @@ func loopExp2F64(x *Args) {
 }
 
 // DoExp10F32 is Exp10F32 for one lane.
-func DoExp10F32(a float32) uint32 { return pin32(computeExp10F32(a)) }
+func DoExp10F32(a float32) uint32 { return pin32(computeExp10F32(float64(a))) }
 
 func loopExp10F32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4472,15 +4476,17 @@ func loopExp10F32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeExp10F32(a[i])
+			d[i] = computeExp10F32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoExp10F64 is Exp10F64 for one lane.
-func DoExp10F64(a float64) uint64 { return pin64(computeExp10F64(a)) }
+func DoExp10F64(a float64) uint64 { return pin64(computeExp10F64(float64(a))) }
 
 func loopExp10F64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4496,7 +4502,7 @@ func loopExp10F64(x *Args) {
 }
 
 // DoExpm1F32 is Expm1F32 for one lane.
-func DoExpm1F32(a float32) uint32 { return pin32(computeExpm1F32(a)) }
+func DoExpm1F32(a float32) uint32 { return pin32(computeExpm1F32(float64(a))) }
 
 func loopExpm1F32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4504,15 +4510,17 @@ func loopExpm1F32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeExpm1F32(a[i])
+			d[i] = computeExpm1F32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoExpm1F64 is Expm1F64 for one lane.
-func DoExpm1F64(a float64) uint64 { return pin64(computeExpm1F64(a)) }
+func DoExpm1F64(a float64) uint64 { return pin64(computeExpm1F64(float64(a))) }
 
 func loopExpm1F64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4528,7 +4536,7 @@ func loopExpm1F64(x *Args) {
 }
 
 // DoLogF32 is LogF32 for one lane.
-func DoLogF32(a float32) uint32 { return pin32(computeLogF32(a)) }
+func DoLogF32(a float32) uint32 { return pin32(computeLogF32(float64(a))) }
 
 func loopLogF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4536,15 +4544,17 @@ func loopLogF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeLogF32(a[i])
+			d[i] = computeLogF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoLogF64 is LogF64 for one lane.
-func DoLogF64(a float64) uint64 { return pin64(computeLogF64(a)) }
+func DoLogF64(a float64) uint64 { return pin64(computeLogF64(float64(a))) }
 
 func loopLogF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4560,7 +4570,7 @@ func loopLogF64(x *Args) {
 }
 
 // DoLog2F32 is Log2F32 for one lane.
-func DoLog2F32(a float32) uint32 { return pin32(computeLog2F32(a)) }
+func DoLog2F32(a float32) uint32 { return pin32(computeLog2F32(float64(a))) }
 
 func loopLog2F32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4568,15 +4578,17 @@ func loopLog2F32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeLog2F32(a[i])
+			d[i] = computeLog2F32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoLog2F64 is Log2F64 for one lane.
-func DoLog2F64(a float64) uint64 { return pin64(computeLog2F64(a)) }
+func DoLog2F64(a float64) uint64 { return pin64(computeLog2F64(float64(a))) }
 
 func loopLog2F64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4592,7 +4604,7 @@ func loopLog2F64(x *Args) {
 }
 
 // DoLog10F32 is Log10F32 for one lane.
-func DoLog10F32(a float32) uint32 { return pin32(computeLog10F32(a)) }
+func DoLog10F32(a float32) uint32 { return pin32(computeLog10F32(float64(a))) }
 
 func loopLog10F32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4600,15 +4612,17 @@ func loopLog10F32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeLog10F32(a[i])
+			d[i] = computeLog10F32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoLog10F64 is Log10F64 for one lane.
-func DoLog10F64(a float64) uint64 { return pin64(computeLog10F64(a)) }
+func DoLog10F64(a float64) uint64 { return pin64(computeLog10F64(float64(a))) }
 
 func loopLog10F64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4624,7 +4638,7 @@ func loopLog10F64(x *Args) {
 }
 
 // DoLog1pF32 is Log1pF32 for one lane.
-func DoLog1pF32(a float32) uint32 { return pin32(computeLog1pF32(a)) }
+func DoLog1pF32(a float32) uint32 { return pin32(computeLog1pF32(float64(a))) }
 
 func loopLog1pF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4632,15 +4646,17 @@ func loopLog1pF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeLog1pF32(a[i])
+			d[i] = computeLog1pF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoLog1pF64 is Log1pF64 for one lane.
-func DoLog1pF64(a float64) uint64 { return pin64(computeLog1pF64(a)) }
+func DoLog1pF64(a float64) uint64 { return pin64(computeLog1pF64(float64(a))) }
 
 func loopLog1pF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4656,7 +4672,7 @@ func loopLog1pF64(x *Args) {
 }
 
 // DoPowF32 is PowF32 for one lane.
-func DoPowF32(a float32, b float32) uint32 { return pin32(computePowF32(a, b)) }
+func DoPowF32(a float32, b float32) uint32 { return pin32(computePowF32(float64(a), float64(b))) }
 
 func loopPowF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4666,15 +4682,19 @@ func loopPowF32(x *Args) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
+		var bWide [Chunk]float64
+		widen(&bWide, b)
 		for i := range d {
-			d[i] = computePowF32(a[i], b[i])
+			d[i] = computePowF32(aWide[i], bWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoPowF64 is PowF64 for one lane.
-func DoPowF64(a float64, b float64) uint64 { return pin64(computePowF64(a, b)) }
+func DoPowF64(a float64, b float64) uint64 { return pin64(computePowF64(float64(a), float64(b))) }
 
 func loopPowF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4692,7 +4712,7 @@ func loopPowF64(x *Args) {
 }
 
 // DoPowrF32 is PowrF32 for one lane.
-func DoPowrF32(a float32, b float32) uint32 { return pin32(computePowrF32(a, b)) }
+func DoPowrF32(a float32, b float32) uint32 { return pin32(computePowrF32(float64(a), float64(b))) }
 
 func loopPowrF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4702,15 +4722,19 @@ func loopPowrF32(x *Args) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
+		var bWide [Chunk]float64
+		widen(&bWide, b)
 		for i := range d {
-			d[i] = computePowrF32(a[i], b[i])
+			d[i] = computePowrF32(aWide[i], bWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoPowrF64 is PowrF64 for one lane.
-func DoPowrF64(a float64, b float64) uint64 { return pin64(computePowrF64(a, b)) }
+func DoPowrF64(a float64, b float64) uint64 { return pin64(computePowrF64(float64(a), float64(b))) }
 
 func loopPowrF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4728,7 +4752,7 @@ func loopPowrF64(x *Args) {
 }
 
 // DoPownF32 is PownF32 for one lane.
-func DoPownF32(a float32, b int32) uint32 { return pin32(computePownF32(a, b)) }
+func DoPownF32(a float32, b int32) uint32 { return pin32(computePownF32(float64(a), float64(b))) }
 
 func loopPownF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4738,15 +4762,19 @@ func loopPownF32(x *Args) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]int32)(unsafe.Add(p1, n*step1))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
+		var bWide [Chunk]float64
+		widen(&bWide, b)
 		for i := range d {
-			d[i] = computePownF32(a[i], b[i])
+			d[i] = computePownF32(aWide[i], bWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoPownF64 is PownF64 for one lane.
-func DoPownF64(a float64, b int32) uint64 { return pin64(computePownF64(a, b)) }
+func DoPownF64(a float64, b int32) uint64 { return pin64(computePownF64(float64(a), float64(b))) }
 
 func loopPownF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4756,15 +4784,17 @@ func loopPownF64(x *Args) {
 		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]int32)(unsafe.Add(p1, n*step1))
 		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		var bWide [Chunk]float64
+		widen(&bWide, b)
 		for i := range d {
-			d[i] = computePownF64(a[i], b[i])
+			d[i] = computePownF64(a[i], bWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoRootnF32 is RootnF32 for one lane.
-func DoRootnF32(a float32, b int32) uint32 { return pin32(computeRootnF32(a, b)) }
+func DoRootnF32(a float32, b int32) uint32 { return pin32(computeRootnF32(float64(a), float64(b))) }
 
 func loopRootnF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4774,15 +4804,19 @@ func loopRootnF32(x *Args) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]int32)(unsafe.Add(p1, n*step1))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
+		var bWide [Chunk]float64
+		widen(&bWide, b)
 		for i := range d {
-			d[i] = computeRootnF32(a[i], b[i])
+			d[i] = computeRootnF32(aWide[i], bWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoRootnF64 is RootnF64 for one lane.
-func DoRootnF64(a float64, b int32) uint64 { return pin64(computeRootnF64(a, b)) }
+func DoRootnF64(a float64, b int32) uint64 { return pin64(computeRootnF64(float64(a), float64(b))) }
 
 func loopRootnF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4792,15 +4826,17 @@ func loopRootnF64(x *Args) {
 		a := (*[Chunk]float64)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]int32)(unsafe.Add(p1, n*step1))
 		d := (*[Chunk]float64)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float64{})))
+		var bWide [Chunk]float64
+		widen(&bWide, b)
 		for i := range d {
-			d[i] = computeRootnF64(a[i], b[i])
+			d[i] = computeRootnF64(a[i], bWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoCbrtF32 is CbrtF32 for one lane.
-func DoCbrtF32(a float32) uint32 { return pin32(computeCbrtF32(a)) }
+func DoCbrtF32(a float32) uint32 { return pin32(computeCbrtF32(float64(a))) }
 
 func loopCbrtF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4808,15 +4844,17 @@ func loopCbrtF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeCbrtF32(a[i])
+			d[i] = computeCbrtF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoCbrtF64 is CbrtF64 for one lane.
-func DoCbrtF64(a float64) uint64 { return pin64(computeCbrtF64(a)) }
+func DoCbrtF64(a float64) uint64 { return pin64(computeCbrtF64(float64(a))) }
 
 func loopCbrtF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4832,7 +4870,7 @@ func loopCbrtF64(x *Args) {
 }
 
 // DoHypotF32 is HypotF32 for one lane.
-func DoHypotF32(a float32, b float32) uint32 { return pin32(computeHypotF32(a, b)) }
+func DoHypotF32(a float32, b float32) uint32 { return pin32(computeHypotF32(float64(a), float64(b))) }
 
 func loopHypotF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4842,15 +4880,19 @@ func loopHypotF32(x *Args) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
+		var bWide [Chunk]float64
+		widen(&bWide, b)
 		for i := range d {
-			d[i] = computeHypotF32(a[i], b[i])
+			d[i] = computeHypotF32(aWide[i], bWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoHypotF64 is HypotF64 for one lane.
-func DoHypotF64(a float64, b float64) uint64 { return pin64(computeHypotF64(a, b)) }
+func DoHypotF64(a float64, b float64) uint64 { return pin64(computeHypotF64(float64(a), float64(b))) }
 
 func loopHypotF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4868,7 +4910,7 @@ func loopHypotF64(x *Args) {
 }
 
 // DoFmodF32 is FmodF32 for one lane.
-func DoFmodF32(a float32, b float32) uint32 { return pin32(computeFmodF32(a, b)) }
+func DoFmodF32(a float32, b float32) uint32 { return pin32(computeFmodF32(float64(a), float64(b))) }
 
 func loopFmodF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4878,15 +4920,19 @@ func loopFmodF32(x *Args) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
+		var bWide [Chunk]float64
+		widen(&bWide, b)
 		for i := range d {
-			d[i] = computeFmodF32(a[i], b[i])
+			d[i] = computeFmodF32(aWide[i], bWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoFmodF64 is FmodF64 for one lane.
-func DoFmodF64(a float64, b float64) uint64 { return pin64(computeFmodF64(a, b)) }
+func DoFmodF64(a float64, b float64) uint64 { return pin64(computeFmodF64(float64(a), float64(b))) }
 
 func loopFmodF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4904,7 +4950,7 @@ func loopFmodF64(x *Args) {
 }
 
 // DoSinF32 is SinF32 for one lane.
-func DoSinF32(a float32) uint32 { return pin32(computeSinF32(a)) }
+func DoSinF32(a float32) uint32 { return pin32(computeSinF32(float64(a))) }
 
 func loopSinF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4912,15 +4958,17 @@ func loopSinF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeSinF32(a[i])
+			d[i] = computeSinF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoSinF64 is SinF64 for one lane.
-func DoSinF64(a float64) uint64 { return pin64(computeSinF64(a)) }
+func DoSinF64(a float64) uint64 { return pin64(computeSinF64(float64(a))) }
 
 func loopSinF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4936,7 +4984,7 @@ func loopSinF64(x *Args) {
 }
 
 // DoCosF32 is CosF32 for one lane.
-func DoCosF32(a float32) uint32 { return pin32(computeCosF32(a)) }
+func DoCosF32(a float32) uint32 { return pin32(computeCosF32(float64(a))) }
 
 func loopCosF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4944,15 +4992,17 @@ func loopCosF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeCosF32(a[i])
+			d[i] = computeCosF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoCosF64 is CosF64 for one lane.
-func DoCosF64(a float64) uint64 { return pin64(computeCosF64(a)) }
+func DoCosF64(a float64) uint64 { return pin64(computeCosF64(float64(a))) }
 
 func loopCosF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4968,7 +5018,7 @@ func loopCosF64(x *Args) {
 }
 
 // DoTanF32 is TanF32 for one lane.
-func DoTanF32(a float32) uint32 { return pin32(computeTanF32(a)) }
+func DoTanF32(a float32) uint32 { return pin32(computeTanF32(float64(a))) }
 
 func loopTanF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -4976,15 +5026,17 @@ func loopTanF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeTanF32(a[i])
+			d[i] = computeTanF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoTanF64 is TanF64 for one lane.
-func DoTanF64(a float64) uint64 { return pin64(computeTanF64(a)) }
+func DoTanF64(a float64) uint64 { return pin64(computeTanF64(float64(a))) }
 
 func loopTanF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5000,7 +5052,7 @@ func loopTanF64(x *Args) {
 }
 
 // DoSinpiF32 is SinpiF32 for one lane.
-func DoSinpiF32(a float32) uint32 { return pin32(computeSinpiF32(a)) }
+func DoSinpiF32(a float32) uint32 { return pin32(computeSinpiF32(float64(a))) }
 
 func loopSinpiF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5008,15 +5060,17 @@ func loopSinpiF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeSinpiF32(a[i])
+			d[i] = computeSinpiF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoSinpiF64 is SinpiF64 for one lane.
-func DoSinpiF64(a float64) uint64 { return pin64(computeSinpiF64(a)) }
+func DoSinpiF64(a float64) uint64 { return pin64(computeSinpiF64(float64(a))) }
 
 func loopSinpiF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5032,7 +5086,7 @@ func loopSinpiF64(x *Args) {
 }
 
 // DoCospiF32 is CospiF32 for one lane.
-func DoCospiF32(a float32) uint32 { return pin32(computeCospiF32(a)) }
+func DoCospiF32(a float32) uint32 { return pin32(computeCospiF32(float64(a))) }
 
 func loopCospiF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5040,15 +5094,17 @@ func loopCospiF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeCospiF32(a[i])
+			d[i] = computeCospiF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoCospiF64 is CospiF64 for one lane.
-func DoCospiF64(a float64) uint64 { return pin64(computeCospiF64(a)) }
+func DoCospiF64(a float64) uint64 { return pin64(computeCospiF64(float64(a))) }
 
 func loopCospiF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5064,7 +5120,7 @@ func loopCospiF64(x *Args) {
 }
 
 // DoTanpiF32 is TanpiF32 for one lane.
-func DoTanpiF32(a float32) uint32 { return pin32(computeTanpiF32(a)) }
+func DoTanpiF32(a float32) uint32 { return pin32(computeTanpiF32(float64(a))) }
 
 func loopTanpiF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5072,15 +5128,17 @@ func loopTanpiF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeTanpiF32(a[i])
+			d[i] = computeTanpiF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoTanpiF64 is TanpiF64 for one lane.
-func DoTanpiF64(a float64) uint64 { return pin64(computeTanpiF64(a)) }
+func DoTanpiF64(a float64) uint64 { return pin64(computeTanpiF64(float64(a))) }
 
 func loopTanpiF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5096,7 +5154,7 @@ func loopTanpiF64(x *Args) {
 }
 
 // DoAsinF32 is AsinF32 for one lane.
-func DoAsinF32(a float32) uint32 { return pin32(computeAsinF32(a)) }
+func DoAsinF32(a float32) uint32 { return pin32(computeAsinF32(float64(a))) }
 
 func loopAsinF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5104,15 +5162,17 @@ func loopAsinF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeAsinF32(a[i])
+			d[i] = computeAsinF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoAsinF64 is AsinF64 for one lane.
-func DoAsinF64(a float64) uint64 { return pin64(computeAsinF64(a)) }
+func DoAsinF64(a float64) uint64 { return pin64(computeAsinF64(float64(a))) }
 
 func loopAsinF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5128,7 +5188,7 @@ func loopAsinF64(x *Args) {
 }
 
 // DoAcosF32 is AcosF32 for one lane.
-func DoAcosF32(a float32) uint32 { return pin32(computeAcosF32(a)) }
+func DoAcosF32(a float32) uint32 { return pin32(computeAcosF32(float64(a))) }
 
 func loopAcosF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5136,15 +5196,17 @@ func loopAcosF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeAcosF32(a[i])
+			d[i] = computeAcosF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoAcosF64 is AcosF64 for one lane.
-func DoAcosF64(a float64) uint64 { return pin64(computeAcosF64(a)) }
+func DoAcosF64(a float64) uint64 { return pin64(computeAcosF64(float64(a))) }
 
 func loopAcosF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5160,7 +5222,7 @@ func loopAcosF64(x *Args) {
 }
 
 // DoAtanF32 is AtanF32 for one lane.
-func DoAtanF32(a float32) uint32 { return pin32(computeAtanF32(a)) }
+func DoAtanF32(a float32) uint32 { return pin32(computeAtanF32(float64(a))) }
 
 func loopAtanF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5168,15 +5230,17 @@ func loopAtanF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeAtanF32(a[i])
+			d[i] = computeAtanF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoAtanF64 is AtanF64 for one lane.
-func DoAtanF64(a float64) uint64 { return pin64(computeAtanF64(a)) }
+func DoAtanF64(a float64) uint64 { return pin64(computeAtanF64(float64(a))) }
 
 func loopAtanF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5192,7 +5256,7 @@ func loopAtanF64(x *Args) {
 }
 
 // DoAtan2F32 is Atan2F32 for one lane.
-func DoAtan2F32(a float32, b float32) uint32 { return pin32(computeAtan2F32(a, b)) }
+func DoAtan2F32(a float32, b float32) uint32 { return pin32(computeAtan2F32(float64(a), float64(b))) }
 
 func loopAtan2F32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5202,15 +5266,19 @@ func loopAtan2F32(x *Args) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
+		var bWide [Chunk]float64
+		widen(&bWide, b)
 		for i := range d {
-			d[i] = computeAtan2F32(a[i], b[i])
+			d[i] = computeAtan2F32(aWide[i], bWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoAtan2F64 is Atan2F64 for one lane.
-func DoAtan2F64(a float64, b float64) uint64 { return pin64(computeAtan2F64(a, b)) }
+func DoAtan2F64(a float64, b float64) uint64 { return pin64(computeAtan2F64(float64(a), float64(b))) }
 
 func loopAtan2F64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5228,7 +5296,7 @@ func loopAtan2F64(x *Args) {
 }
 
 // DoAsinpiF32 is AsinpiF32 for one lane.
-func DoAsinpiF32(a float32) uint32 { return pin32(computeAsinpiF32(a)) }
+func DoAsinpiF32(a float32) uint32 { return pin32(computeAsinpiF32(float64(a))) }
 
 func loopAsinpiF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5236,15 +5304,17 @@ func loopAsinpiF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeAsinpiF32(a[i])
+			d[i] = computeAsinpiF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoAsinpiF64 is AsinpiF64 for one lane.
-func DoAsinpiF64(a float64) uint64 { return pin64(computeAsinpiF64(a)) }
+func DoAsinpiF64(a float64) uint64 { return pin64(computeAsinpiF64(float64(a))) }
 
 func loopAsinpiF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5260,7 +5330,7 @@ func loopAsinpiF64(x *Args) {
 }
 
 // DoAcospiF32 is AcospiF32 for one lane.
-func DoAcospiF32(a float32) uint32 { return pin32(computeAcospiF32(a)) }
+func DoAcospiF32(a float32) uint32 { return pin32(computeAcospiF32(float64(a))) }
 
 func loopAcospiF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5268,15 +5338,17 @@ func loopAcospiF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeAcospiF32(a[i])
+			d[i] = computeAcospiF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoAcospiF64 is AcospiF64 for one lane.
-func DoAcospiF64(a float64) uint64 { return pin64(computeAcospiF64(a)) }
+func DoAcospiF64(a float64) uint64 { return pin64(computeAcospiF64(float64(a))) }
 
 func loopAcospiF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5292,7 +5364,7 @@ func loopAcospiF64(x *Args) {
 }
 
 // DoAtanpiF32 is AtanpiF32 for one lane.
-func DoAtanpiF32(a float32) uint32 { return pin32(computeAtanpiF32(a)) }
+func DoAtanpiF32(a float32) uint32 { return pin32(computeAtanpiF32(float64(a))) }
 
 func loopAtanpiF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5300,15 +5372,17 @@ func loopAtanpiF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeAtanpiF32(a[i])
+			d[i] = computeAtanpiF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoAtanpiF64 is AtanpiF64 for one lane.
-func DoAtanpiF64(a float64) uint64 { return pin64(computeAtanpiF64(a)) }
+func DoAtanpiF64(a float64) uint64 { return pin64(computeAtanpiF64(float64(a))) }
 
 func loopAtanpiF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5324,7 +5398,9 @@ func loopAtanpiF64(x *Args) {
 }
 
 // DoAtan2piF32 is Atan2piF32 for one lane.
-func DoAtan2piF32(a float32, b float32) uint32 { return pin32(computeAtan2piF32(a, b)) }
+func DoAtan2piF32(a float32, b float32) uint32 {
+	return pin32(computeAtan2piF32(float64(a), float64(b)))
+}
 
 func loopAtan2piF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5334,15 +5410,21 @@ func loopAtan2piF32(x *Args) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		b := (*[Chunk]float32)(unsafe.Add(p1, n*step1))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
+		var bWide [Chunk]float64
+		widen(&bWide, b)
 		for i := range d {
-			d[i] = computeAtan2piF32(a[i], b[i])
+			d[i] = computeAtan2piF32(aWide[i], bWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoAtan2piF64 is Atan2piF64 for one lane.
-func DoAtan2piF64(a float64, b float64) uint64 { return pin64(computeAtan2piF64(a, b)) }
+func DoAtan2piF64(a float64, b float64) uint64 {
+	return pin64(computeAtan2piF64(float64(a), float64(b)))
+}
 
 func loopAtan2piF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5360,7 +5442,7 @@ func loopAtan2piF64(x *Args) {
 }
 
 // DoSinhF32 is SinhF32 for one lane.
-func DoSinhF32(a float32) uint32 { return pin32(computeSinhF32(a)) }
+func DoSinhF32(a float32) uint32 { return pin32(computeSinhF32(float64(a))) }
 
 func loopSinhF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5368,15 +5450,17 @@ func loopSinhF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeSinhF32(a[i])
+			d[i] = computeSinhF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoSinhF64 is SinhF64 for one lane.
-func DoSinhF64(a float64) uint64 { return pin64(computeSinhF64(a)) }
+func DoSinhF64(a float64) uint64 { return pin64(computeSinhF64(float64(a))) }
 
 func loopSinhF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5392,7 +5476,7 @@ func loopSinhF64(x *Args) {
 }
 
 // DoCoshF32 is CoshF32 for one lane.
-func DoCoshF32(a float32) uint32 { return pin32(computeCoshF32(a)) }
+func DoCoshF32(a float32) uint32 { return pin32(computeCoshF32(float64(a))) }
 
 func loopCoshF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5400,15 +5484,17 @@ func loopCoshF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeCoshF32(a[i])
+			d[i] = computeCoshF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoCoshF64 is CoshF64 for one lane.
-func DoCoshF64(a float64) uint64 { return pin64(computeCoshF64(a)) }
+func DoCoshF64(a float64) uint64 { return pin64(computeCoshF64(float64(a))) }
 
 func loopCoshF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5424,7 +5510,7 @@ func loopCoshF64(x *Args) {
 }
 
 // DoTanhF32 is TanhF32 for one lane.
-func DoTanhF32(a float32) uint32 { return pin32(computeTanhF32(a)) }
+func DoTanhF32(a float32) uint32 { return pin32(computeTanhF32(float64(a))) }
 
 func loopTanhF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5432,15 +5518,17 @@ func loopTanhF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeTanhF32(a[i])
+			d[i] = computeTanhF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoTanhF64 is TanhF64 for one lane.
-func DoTanhF64(a float64) uint64 { return pin64(computeTanhF64(a)) }
+func DoTanhF64(a float64) uint64 { return pin64(computeTanhF64(float64(a))) }
 
 func loopTanhF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5456,7 +5544,7 @@ func loopTanhF64(x *Args) {
 }
 
 // DoAsinhF32 is AsinhF32 for one lane.
-func DoAsinhF32(a float32) uint32 { return pin32(computeAsinhF32(a)) }
+func DoAsinhF32(a float32) uint32 { return pin32(computeAsinhF32(float64(a))) }
 
 func loopAsinhF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5464,15 +5552,17 @@ func loopAsinhF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeAsinhF32(a[i])
+			d[i] = computeAsinhF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoAsinhF64 is AsinhF64 for one lane.
-func DoAsinhF64(a float64) uint64 { return pin64(computeAsinhF64(a)) }
+func DoAsinhF64(a float64) uint64 { return pin64(computeAsinhF64(float64(a))) }
 
 func loopAsinhF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5488,7 +5578,7 @@ func loopAsinhF64(x *Args) {
 }
 
 // DoAcoshF32 is AcoshF32 for one lane.
-func DoAcoshF32(a float32) uint32 { return pin32(computeAcoshF32(a)) }
+func DoAcoshF32(a float32) uint32 { return pin32(computeAcoshF32(float64(a))) }
 
 func loopAcoshF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5496,15 +5586,17 @@ func loopAcoshF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeAcoshF32(a[i])
+			d[i] = computeAcoshF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoAcoshF64 is AcoshF64 for one lane.
-func DoAcoshF64(a float64) uint64 { return pin64(computeAcoshF64(a)) }
+func DoAcoshF64(a float64) uint64 { return pin64(computeAcoshF64(float64(a))) }
 
 func loopAcoshF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5520,7 +5612,7 @@ func loopAcoshF64(x *Args) {
 }
 
 // DoAtanhF32 is AtanhF32 for one lane.
-func DoAtanhF32(a float32) uint32 { return pin32(computeAtanhF32(a)) }
+func DoAtanhF32(a float32) uint32 { return pin32(computeAtanhF32(float64(a))) }
 
 func loopAtanhF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5528,15 +5620,17 @@ func loopAtanhF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeAtanhF32(a[i])
+			d[i] = computeAtanhF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoAtanhF64 is AtanhF64 for one lane.
-func DoAtanhF64(a float64) uint64 { return pin64(computeAtanhF64(a)) }
+func DoAtanhF64(a float64) uint64 { return pin64(computeAtanhF64(float64(a))) }
 
 func loopAtanhF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5552,7 +5646,7 @@ func loopAtanhF64(x *Args) {
 }
 
 // DoErfF32 is ErfF32 for one lane.
-func DoErfF32(a float32) uint32 { return pin32(computeErfF32(a)) }
+func DoErfF32(a float32) uint32 { return pin32(computeErfF32(float64(a))) }
 
 func loopErfF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5560,15 +5654,17 @@ func loopErfF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeErfF32(a[i])
+			d[i] = computeErfF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoErfF64 is ErfF64 for one lane.
-func DoErfF64(a float64) uint64 { return pin64(computeErfF64(a)) }
+func DoErfF64(a float64) uint64 { return pin64(computeErfF64(float64(a))) }
 
 func loopErfF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5584,7 +5680,7 @@ func loopErfF64(x *Args) {
 }
 
 // DoErfcF32 is ErfcF32 for one lane.
-func DoErfcF32(a float32) uint32 { return pin32(computeErfcF32(a)) }
+func DoErfcF32(a float32) uint32 { return pin32(computeErfcF32(float64(a))) }
 
 func loopErfcF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5592,15 +5688,17 @@ func loopErfcF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeErfcF32(a[i])
+			d[i] = computeErfcF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoErfcF64 is ErfcF64 for one lane.
-func DoErfcF64(a float64) uint64 { return pin64(computeErfcF64(a)) }
+func DoErfcF64(a float64) uint64 { return pin64(computeErfcF64(float64(a))) }
 
 func loopErfcF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5616,7 +5714,7 @@ func loopErfcF64(x *Args) {
 }
 
 // DoTgammaF32 is TgammaF32 for one lane.
-func DoTgammaF32(a float32) uint32 { return pin32(computeTgammaF32(a)) }
+func DoTgammaF32(a float32) uint32 { return pin32(computeTgammaF32(float64(a))) }
 
 func loopTgammaF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5624,15 +5722,17 @@ func loopTgammaF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeTgammaF32(a[i])
+			d[i] = computeTgammaF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoTgammaF64 is TgammaF64 for one lane.
-func DoTgammaF64(a float64) uint64 { return pin64(computeTgammaF64(a)) }
+func DoTgammaF64(a float64) uint64 { return pin64(computeTgammaF64(float64(a))) }
 
 func loopTgammaF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5648,7 +5748,7 @@ func loopTgammaF64(x *Args) {
 }
 
 // DoLgammaF32 is LgammaF32 for one lane.
-func DoLgammaF32(a float32) uint32 { return pin32(computeLgammaF32(a)) }
+func DoLgammaF32(a float32) uint32 { return pin32(computeLgammaF32(float64(a))) }
 
 func loopLgammaF32(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]
@@ -5656,15 +5756,17 @@ func loopLgammaF32(x *Args) {
 	for n := range uintptr(x.Chunks) {
 		a := (*[Chunk]float32)(unsafe.Add(p0, n*step0))
 		d := (*[Chunk]float32)(unsafe.Add(dst, n*unsafe.Sizeof([Chunk]float32{})))
+		var aWide [Chunk]float64
+		widen(&aWide, a)
 		for i := range d {
-			d[i] = computeLgammaF32(a[i])
+			d[i] = computeLgammaF32(aWide[i])
 		}
 		pinEach(d[:])
 	}
 }
 
 // DoLgammaF64 is LgammaF64 for one lane.
-func DoLgammaF64(a float64) uint64 { return pin64(computeLgammaF64(a)) }
+func DoLgammaF64(a float64) uint64 { return pin64(computeLgammaF64(float64(a))) }
 
 func loopLgammaF64(x *Args) {
 	p0, step0 := x.Src[0], x.Step[0]

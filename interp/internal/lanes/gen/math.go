@@ -15,7 +15,7 @@ func mathOps() (ops []op) {
 		for _, width := range []int{32, 64} {
 			o := op{name: fmt.Sprint(f.Name, "F", width), rule: "RuleAll", traits: "costly"}
 			o.sig = strings.ReplaceAll(f.Signature(), "F", fmt.Sprint("float", width))
-			o.expr = fmt.Sprintf("compute%s(%s)", o.name, strings.Join([]string{"a", "b"}[:len(o.operands())], ", "))
+			o.expr = fmt.Sprintf("compute%s(%s)", o.name, strings.Join([]string{"float64(a)", "float64(b)"}[:len(o.operands())], ", "))
 			programs[o.name] = f.Program(width)
 			ops = append(ops, o)
 		}
@@ -55,6 +55,21 @@ func mathSource(ops []op) *source {
 	return s
 }
 
+// writeProgramCalls writes the body of a portable loop. It widens a chunk's operands first, since
+// on amd64 a conversion waits for its register's last value, which would chain the calls together.
+func writeProgramCalls(s *source, o op) {
+	var args []string
+	for i, t := range o.operands() {
+		name := string(rune('a' + i))
+		if t != "float64" {
+			s.line(fmt.Sprintf("var %sWide [Chunk]float64\nwiden(&%[1]sWide, %[1]s)", name))
+			name += "Wide"
+		}
+		args = append(args, name+"[i]")
+	}
+	s.line(fmt.Sprintf("for i := range d {\nd[i] = compute%s(%s)\n}\npinEach(d[:])", o.name, strings.Join(args, ", ")))
+}
+
 func writeProgram(s *source, o op, program []*formula.Node) {
 	names := map[*formula.Node]string{}
 	spell := func(n *formula.Node, as byte) string {
@@ -82,7 +97,7 @@ func writeProgram(s *source, o op, program []*formula.Node) {
 		}
 		return strings.Join(parts, "")
 	}
-	s.line(fmt.Sprintf("\nfunc compute%s(%s) %s {", o.name, parameters(o), o.result()))
+	s.line(fmt.Sprintf("\nfunc compute%s(%s float64) %s {", o.name, strings.Join([]string{"a", "b"}[:len(o.operands())], ", "), o.result()))
 	for _, n := range program {
 		if n.Step == formula.Constant {
 			continue
@@ -90,7 +105,7 @@ func writeProgram(s *source, o op, program []*formula.Node) {
 		name := fmt.Sprint("v", len(names))
 		switch names[n] = name; n.Step {
 		case formula.Input:
-			s.line(fmt.Sprintf("%s := float64(%c)", name, 'a'+rune(n.Bits)))
+			names[n] = string('a' + rune(n.Bits))
 		case formula.Rare:
 			s.line(name + fill(" := %f", n.Args[1:]))
 			s.line(fill("if %b {\n", n.Args) + name + " = " + n.Name + fill("("+strings.Repeat("%f,", len(n.Args)-2)+")\n}", n.Args[2:]))

@@ -25,6 +25,7 @@ func (l *vectorLoop) runProgram(program []*formula.Node) {
 	for vectors > 1 && vectors*e.pressure() > freeRegisters {
 		vectors /= 2
 	}
+	e.spillTo(freeRegisters)
 	dst, size := loadWord(field(l.args, "Args_Dst", 0)), bitsOf(l.result())/8
 	l.eachChunk(func() {
 		lane, loop := GP64(), newLabel("lanes")
@@ -65,13 +66,17 @@ func newEvaluator(o op, program []*formula.Node) *evaluator {
 			e.lastUse[arg] = i
 		}
 	}
-	for e.pressure() > freeRegisters {
-		e.spilled[slices.MaxFunc(e.mostLive(), func(a, b *formula.Node) int { return e.lastUse[a] - e.lastUse[b] })] = true
-	}
 	return e
 }
 
-// forVectors drops the rare cases, and negations that a fused multiply-add can absorb: in the
+// spillTo moves the values that are needed latest to the stack, until the rest fit the registers.
+func (e *evaluator) spillTo(registers int) {
+	for e.pressure() > registers {
+		e.spilled[slices.MaxFunc(e.mostLive(), func(a, b *formula.Node) int { return e.lastUse[a] - e.lastUse[b] })] = true
+	}
+}
+
+// forVectors drops the rare cases, tests of the sign bit, and negations that a fused multiply-add can absorb: in the
 // result Bits has 1 for a negated product and 2 for a negated addend.
 func forVectors(n *formula.Node, done map[*formula.Node]*formula.Node) *formula.Node {
 	if n.Step == formula.Rare {
@@ -80,7 +85,9 @@ func forVectors(n *formula.Node, done map[*formula.Node]*formula.Node) *formula.
 	if done[n] == nil {
 		c := &formula.Node{Step: n.Step, Bits: n.Bits}
 		for i, arg := range n.Args {
-			if n.Step == formula.FMA && arg.Step == formula.Neg {
+			if arg.Step == formula.Negative {
+				arg = arg.Args[0]
+			} else if n.Step == formula.FMA && arg.Step == formula.Neg {
 				arg, c.Bits = arg.Args[0], c.Bits^1<<(i/2)
 			}
 			c.Args = append(c.Args, forVectors(arg, done))
@@ -115,10 +122,18 @@ func (e *evaluator) pressure() int { return len(e.mostLive()) }
 func (e *evaluator) run(inputs [][]Op) (results []Op) {
 	values := map[*formula.Node][]Op{}
 	for i, n := range e.steps {
+		// A constant that no instruction could take from memory is loaded once for all vectors.
+		var shared Op
+		if len(n.Args) > 1 && n.Args[0].Step == formula.Constant && n.Step != formula.FMA {
+			shared = load(values[n.Args[0]][0])
+		}
 		for v := range inputs {
 			var x [3]Op
 			for j, arg := range n.Args {
 				x[j] = values[arg][v]
+			}
+			if shared != nil {
+				x[0] = shared
 			}
 			var result Op
 			switch n.Step {
@@ -149,9 +164,13 @@ func (e *evaluator) run(inputs [][]Op) (results []Op) {
 // fused overwrites an operand that is no longer needed, if there is one.
 func fused(x [3]Op, negations uint64, dies func(operand int) bool) Op {
 	overwriteFactor := [...]func(...Op){VFMADD213PD, VFNMADD213PD, VFMSUB213PD, VFNMSUB213PD}[negations]
+	overwriteFactorBefore := [...]func(...Op){VFMADD132PD, VFNMADD132PD, VFMSUB132PD, VFNMSUB132PD}[negations]
 	overwriteAddend := [...]func(...Op){VFMADD231PD, VFNMADD231PD, VFMSUB231PD, VFNMSUB231PD}[negations]
 	for j := range 2 {
 		if dies(j) && !IsMem(x[j]) {
+			if IsMem(x[1-j]) && !IsMem(x[2]) {
+				return into(x[j], overwriteFactorBefore, x[2], x[1-j])
+			}
 			return into(x[j], overwriteFactor, x[1-j], x[2])
 		}
 	}
@@ -179,8 +198,6 @@ func vectorStep(n *formula.Node, a, b, c Op) Op {
 		return do(VROUNDPD, a, down)
 	case formula.Choose:
 		return choose(64, load(a), b, c)
-	case formula.Negative:
-		return do(VMOVDQU, a)
 	case formula.ShiftLeft:
 		return do(VPSLLQ, a, U8(n.Bits))
 	case formula.ShiftRight:

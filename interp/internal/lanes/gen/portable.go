@@ -142,7 +142,7 @@ func writeLoop(s *source, o op) {
 	case "float32", "float64":
 		s.line(column)
 		if programs[o.name] != nil {
-			s.line("for i := range d {\nd[i] = compute" + o.name + strings.ReplaceAll(arguments(0), "+0", "") + "\n}\npinEach(d[:])")
+			writeProgramCalls(s, o)
 			break
 		}
 		// One test of the sum finds any NaN among eight results.

@@ -165,13 +165,26 @@ var (
 
 // Schedule lists the distinct nodes that lead to a result, each after its operands.
 func Schedule(result *Node) (nodes []*Node) {
-	seen := map[*Node]*Node{}
+	seen, depths := map[*Node]*Node{}, map[*Node]int{}
+	var depth func(n *Node) int
+	depth = func(n *Node) int {
+		if depths[n] == 0 {
+			for _, arg := range n.Args {
+				depths[n] = max(depths[n], depth(arg)+1)
+			}
+		}
+		return depths[n]
+	}
 	var visit func(n *Node) *Node
 	visit = func(n *Node) *Node {
 		if seen[n] == nil {
 			c := &Node{Step: n.Step, Bits: n.Bits, Name: n.Name}
+			// The longest chain goes first, so that fewer values wait for it.
+			for _, arg := range slices.SortedStableFunc(slices.Values(n.Args), func(a, b *Node) int { return depth(b) - depth(a) }) {
+				visit(arg)
+			}
 			for _, arg := range n.Args {
-				c.Args = append(c.Args, visit(arg))
+				c.Args = append(c.Args, seen[arg])
 			}
 			same := slices.IndexFunc(nodes, func(m *Node) bool {
 				return m.Step == c.Step && m.Bits == c.Bits && m.Name == c.Name && slices.Equal(m.Args, c.Args)
