@@ -19,6 +19,8 @@ import (
 	"strings"
 	"time"
 	"unsafe"
+
+	"github.com/oclsim/oclsim/internal/atomicfile"
 )
 
 const (
@@ -77,10 +79,13 @@ func lookUp(k key) (Output, bool) {
 		return Output{}, false
 	}
 	stamps, out, ok := decodeEntry(k, data)
-	if !ok || !current(stamps) {
+	hold, renewed := current(stamps)
+	if !ok || !hold {
 		return Output{}, false
 	}
-	if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > useResolution {
+	if renewed {
+		store(k, stamps, out)
+	} else if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > useResolution {
 		_ = os.Chtimes(path, time.Time{}, time.Now())
 	}
 	return out, true
@@ -93,14 +98,7 @@ func store(k key, stamps []stamp, out Output) {
 		return
 	}
 	trim(filepath.Dir(path), folderLimit-int64(len(data)))
-	file, err := os.CreateTemp(filepath.Dir(path), "new-")
-	if err != nil {
-		return
-	}
-	_, err = file.Write(data)
-	if file.Close() != nil || err != nil || os.Rename(file.Name(), path) != nil {
-		_ = os.Remove(file.Name())
-	}
+	_ = atomicfile.WriteBytes(path, data)
 }
 
 // trim removes the least recently used files of a folder until the rest fit in limit bytes.

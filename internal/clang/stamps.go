@@ -34,19 +34,23 @@ type stamp struct {
 	value string
 }
 
-// current reports whether all the stamps still hold.
-func current(stamps []stamp) bool {
+// current reports whether all the stamps still hold, and whether it gave a folder's a newer time.
+func current(stamps []stamp) (hold, renewed bool) {
 	var names string
-	for _, s := range stamps {
+	for i, s := range stamps {
 		if s.time != "" && s.time == sizeAndTime(s.path) {
 			continue
+		}
+		if s.kind == folderStamp || s.kind == toolsStamp {
+			stamps[i].time = settledTime(s.path)
+			renewed = renewed || stamps[i].time != ""
 		}
 		var now string
 		switch s.kind {
 		case contentStamp:
 			text, err := os.ReadFile(s.path)
 			if err != nil {
-				return false
+				return false, false
 			}
 			now = contentHash(text)
 		case installedStamp:
@@ -59,10 +63,10 @@ func current(stamps []stamp) bool {
 			now = toolsIn(s.path)
 		}
 		if now != s.value {
-			return false
+			return false, false
 		}
 	}
-	return true
+	return true, renewed
 }
 
 func contentHash(text []byte) string {

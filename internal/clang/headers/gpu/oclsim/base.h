@@ -82,7 +82,7 @@ typedef unsigned long ulong;
 
 // __COORDINATES defines threadIdx or one of its kind. Each of x, y and z completes a function's declaration.
 #define __COORDINATES(name, of_x, of_y, of_z)                                                      \
-    struct __##name##_t {                                                                          \
+    struct __oclsim_builtin_##name {                                                               \
         __declspec(property(get = __x)) unsigned x;                                                \
         __declspec(property(get = __y)) unsigned y;                                                \
         __declspec(property(get = __z)) unsigned z;                                                \
@@ -92,4 +92,4 @@ typedef unsigned long ulong;
         __device__ operator uint3() const { return uint3{__x(), __y(), __z()}; }                   \
         __device__ operator dim3() const { return dim3(__x(), __y(), __z()); }                     \
     };                                                                                             \
-    static constexpr __attribute__((nodebug)) __##name##_t name = {};
+    extern const __device__ __attribute__((weak)) __oclsim_builtin_##name name;
