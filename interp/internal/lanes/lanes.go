@@ -4,6 +4,8 @@
 // Every operation is total, so it may run on idle lanes and be moved freely: division by zero
 // gives zero, shift counts wrap, conversions to integers saturate with NaN as zero, and a NaN
 // result is always the positive quiet NaN with no payload.
+//
+// The operations from ExpF32 to LgammaF64 are whole mathematical functions, defined in gen/formula.
 package lanes
 
 import "unsafe"

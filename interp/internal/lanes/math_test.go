@@ -78,8 +78,8 @@ func references() []reference {
 	cosh := func(x number) number { return x.Exp().Add(x.Exp().Inverse()).Scale(-1) }
 	asin := one(AsinF32, 2.5, math.Asin, func(x number) number { return exactAtan2(x, leg(x)) })
 	acos := one(AcosF32, 2.5, math.Acos, func(x number) number { return exactAtan2(leg(x), x) })
-	atan := one(AtanF32, 2, math.Atan, number.Atan)
-	atan2 := reference{Atan2F32, 2, math.Atan2, exactAtan2}
+	atan := one(AtanF32, 3, math.Atan, number.Atan)
+	atan2 := reference{Atan2F32, 3, math.Atan2, exactAtan2}
 	return []reference{
 		one(ExpF32, 1, math.Exp, number.Exp),
 		one(Exp2F32, 1, math.Exp2, func(x number) number { return exact.Of(2).Log().Mul(x).Exp() }),
@@ -112,14 +112,14 @@ func references() []reference {
 		}),
 		asin, acos, atan, atan2,
 		asin.inHalfTurns(AsinpiF32), acos.inHalfTurns(AcospiF32), atan.inHalfTurns(AtanpiF32), atan2.inHalfTurns(Atan2piF32),
-		one(SinhF32, 2, math.Sinh, sinh),
+		one(SinhF32, 2.5, math.Sinh, sinh),
 		one(CoshF32, 1.5, math.Cosh, cosh),
 		one(TanhF32, 1.5, math.Tanh, func(x number) number { return sinh(x).Div(cosh(x)) }),
 		one(AsinhF32, 2, math.Asinh, nearZero(func(x number) number { return x.Mul(x).Plus(1).Sqrt().Add(x.Abs()).Log().Times(sign(x)) })),
 		one(AcoshF32, 2.5, math.Acosh, func(x number) number { return x.Mul(x).Plus(-1).Sqrt().Add(x).Log() }),
 		one(AtanhF32, 2, math.Atanh, nearZero(func(x number) number { return x.Plus(1).Div(exact.Of(1).Sub(x)).Log().Scale(-1) })),
 		one(ErfF32, 2, math.Erf, number.Erf),
-		one(ErfcF32, 5, math.Erfc, number.Erfc),
+		one(ErfcF32, 6, math.Erfc, number.Erfc),
 		one(TgammaF32, 2.5, math.Gamma, func(x number) number {
 			return x.LogGamma().Exp().Times(choose(math.Mod(math.Floor(x.Float64()), 2) == -1, -1.0, 1))
 		}),

@@ -9,8 +9,8 @@ import (
 )
 
 // Gathers and scatters take a chunk as four runs of eight lanes. A run whose offsets are
-// consecutive or equal is one vector move. Any other is moved lane by lane, which is faster than
-// the gather instructions on AMD's processors and on Intel's with current microcode.
+// consecutive or equal is one vector move. Any other is moved lane by lane: on an AMD EPYC the
+// gather instructions were no faster.
 
 const run = 8
 
