@@ -148,7 +148,9 @@ func evaluate(op Op, x, y float64) (result, roundedX, roundedY float64) {
 	return choose(info.Result == W32, float64(math.Float32frombits(uint32(bits))), math.Float64frombits(bits)), x, y
 }
 
-func identical(x, y float64) bool { return x != x && y != y || math.Float64bits(x) == math.Float64bits(y) }
+func identical(x, y float64) bool {
+	return x != x && y != y || math.Float64bits(x) == math.Float64bits(y)
+}
 
 // errorInULPs measures got against want, in units of the last place at want, or at least at 2^floor.
 func errorInULPs(class Class, got float64, want number, floor int) float64 {
