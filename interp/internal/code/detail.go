@@ -9,9 +9,10 @@ import (
 
 // Detail is what an instruction needs beyond three registers. The instruction says which fields apply.
 type Detail struct {
-	Site    *plugins.Site
-	Args    []Reg
-	Results []Reg
+	Site     *plugins.Site
+	FromSite *plugins.Site // of a copy's reads
+	Args     []Reg
+	Results  []Reg
 
 	// A Load, Store or Atomic covers Size bytes. Its offset is Displacement plus its Terms, and its
 	// Args are the object and then whatever follows the pointer. An AsyncCopy's elements have Size bytes.
@@ -31,6 +32,7 @@ type Detail struct {
 	Callee      *Function // nil for an indirect call
 	Block       *plugins.BasicBlock
 	Object      *plugins.Object // whose life a Require checks
+	Activation  *Activation     // of a Step
 	Message     string
 	Requirement Requirement
 	Use         plugins.Use
@@ -40,8 +42,6 @@ type Detail struct {
 // Part is one scalar of an access: 1, 2, 4 or 8 bytes.
 type Part struct {
 	Offset, Size int64
-	// Padding marks a stored part whose undefined bits mean nothing.
-	Padding bool
 	// Pointer marks a part that holds an address.
 	Pointer bool
 }

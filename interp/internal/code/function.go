@@ -60,9 +60,29 @@ type Function struct {
 	Results   []lanes.Class
 	// Counters holds the registers that only count the turns of loops, and are no part of the state.
 	Counters []Reg
-	// Variables holds the objects that each call has its own copy of.
-	Variables []int32
+	Homes    []Reg
+	Source   *ir.Function
 }
+
+// Activation is a function as it was inlined at one call, in code for a debugger.
+type Activation struct {
+	Func   *ir.Function
+	Caller *Activation
+	Call   *ir.Instr
+	// Homes gives, by the ID of a parameter or instruction, where its last value is kept.
+	Homes map[int]Home
+}
+
+// Home is a value's scalars, in Function.Homes from First on. A pointer takes two: object and offset.
+type Home struct {
+	First int
+	Parts []Part
+	// Contents says that the value is an alloca which has no memory, and these are what it holds.
+	Contents bool
+}
+
+// NullAddresses is where the addresses that count as offsets from null end.
+const NullAddresses = 1 << 24
 
 // ObjectKind says how an Object comes to be.
 type ObjectKind uint8
@@ -89,6 +109,9 @@ type Object struct {
 	Granule  int64
 	Function *Function
 	Source   *ir.Function
+	// Initialize stores a program-scope variable's first value in zeroed bytes, given the
+	// address of each object by ID.
+	Initialize func(data []byte, address func(id int32) uint64)
 }
 
 // Kernel is all the code that one kernel reaches.

@@ -48,7 +48,8 @@ const (
 	Call      // function pointer's object, arguments
 	Turn      // adds one to a count of a loop's turns or, if Imm is 0, clears it
 	Enter     // announces Detail.Block
-	Step      // a debugger may stop here; operands are kept alive
+	Step      // a debugger may stop here
+	Keep      // copies a value to a register of its own, for a debugger; Imm is in Function.Homes
 
 	// Terminators.
 	Jump   // along edge A
@@ -63,7 +64,7 @@ const (
 var opNames = [NumOps - lanes.NumOps]string{
 	"Query", "Apply", "Address", "FindObject", "FindOffset", "Inspect", "Freeze", "Frame",
 	"Load", "Store", "Atomic", "Copy", "Fill", "Lifetime", "Resize", "Fence", "Converge", "Shuffle", "Scan",
-	"AsyncCopy", "AsyncWait", "Require", "Use", "Native", "Call", "Turn", "Enter", "Step",
+	"AsyncCopy", "AsyncWait", "Require", "Use", "Native", "Call", "Turn", "Enter", "Step", "Keep",
 	"Jump", "Loop", "Branch", "Return", "Trap",
 }
 

@@ -7,7 +7,6 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/flow"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
-	"github.com/oclsim/oclsim/memory"
 )
 
 // Offset returns p moved by a signed integer index times scale bytes. It stays in p's object.
@@ -123,9 +122,13 @@ func (b *Builder) access(op code.Op, p Value, run []Field, values []Value, how A
 	for i, field := range run {
 		for done := int64(0); done < field.Type.Size(); {
 			size := int64(1) << (bits.Len64(uint64(min(field.Type.Size()-done, 8))) - 1)
-			d.Parts = append(d.Parts, code.Part{Offset: d.Size, Size: size, Padding: field.Padding, Pointer: field.Type.Kind == Pointer})
+			d.Parts = append(d.Parts, code.Part{Offset: d.Size, Size: size, Pointer: field.Type.Kind == Pointer})
 			if values != nil {
-				n.Args = append(n.Args, b.Extract(values[i:i+1], 8*int(done), IntType(8*int(size))).a)
+				piece := b.Extract(values[i:i+1], 8*int(done), IntType(8*int(size)))
+				if field.Padding {
+					piece = b.Freeze(piece)
+				}
+				n.Args = append(n.Args, piece.a)
 			}
 			done, d.Size = done+size, d.Size+size
 		}
@@ -144,7 +147,14 @@ func (b *Builder) access(op code.Op, p Value, run []Field, values []Value, how A
 func (b *Builder) Copy(to, from, size Value, toAlign, fromAlign int64) {
 	d := b.Effect(code.Copy, Nodes(nil, to, from, b.Resize(size, I64, false))...).Detail
 	d.Align, d.FromAlign = max(toAlign, 1), max(fromAlign, 1)
-	d.Site.Reads, d.Site.Writes, d.Site.Space = true, true, memory.Generic
+	copySites(d, to, from)
+}
+
+// copySites gives a copy one site for its writes and another for its reads.
+func copySites(d *code.Detail, to, from Value) {
+	reading := *d.Site
+	d.Site.Writes, d.Site.Space = true, to.Type.Space
+	d.FromSite, reading.Reads, reading.Space = &reading, true, from.Type.Space
 }
 
 // Fill sets size bytes to an I8. It runs lane by lane.

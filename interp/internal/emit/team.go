@@ -98,7 +98,8 @@ func (b *Builder) AsyncCopy(to, from, count, toStride, fromStride, event Value, 
 	n := b.Effect(code.AsyncCopy, args...)
 	d := n.Detail
 	d.Size, d.Align, d.FromAlign = size, size&-size, size&-size
-	d.Site.Reads, d.Site.Writes, d.Site.Async, d.Site.Space = true, true, true, memory.Generic
+	d.Site.Async = true
+	copySites(d, to, from)
 	return b.Results(n, I64)[0]
 }
 

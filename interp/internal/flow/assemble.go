@@ -114,6 +114,14 @@ func (a *assembler) instruction(n *Node) {
 		}
 	case n.Op == code.Turn:
 		in.Dst, in.Imm = code.Reg(n.Imm>>1), int32(n.Imm&1)
+	case n.Op == code.Keep:
+		for len(a.f.Homes) <= int(n.Imm) {
+			a.f.Homes = append(a.f.Homes, 0)
+		}
+		if a.f.Homes[n.Imm] == 0 {
+			a.f.Homes[n.Imm] = a.newReg(n.Class)
+		}
+		in.Dst = a.f.Homes[n.Imm]
 	case n.Op == code.Converge:
 		for l := n.Block.loop; l != nil; l = l.parent {
 			n.Detail.Meeting.Turns = append(n.Detail.Meeting.Turns, l.counter)

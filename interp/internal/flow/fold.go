@@ -47,10 +47,12 @@ func (g *Graph) Pure(op code.Op, class lanes.Class, imm uint64, args ...*Node) *
 		return args[0]
 	case op == code.Address && args[0].Is(0):
 		return args[1]
+	case op == code.Address && args[0].Op == code.FindObject && args[1].Op == code.FindOffset && args[0].Args[0] == args[1].Args[0]:
+		return args[0].Args[0]
 	case op == code.FindObject || op == code.FindOffset:
 		address := args[0]
-		if address.Is(0) {
-			return g.Const(class, 0)
+		if address.Op == Const && address.Imm < code.NullAddresses {
+			return g.Const(class, address.Imm*uint64(op-code.FindObject))
 		}
 		if address.Op == lanes.ZExt && address.Args[0].Op == lanes.Low { // a 32-bit pointer
 			address = address.Args[0].Args[0]

@@ -26,6 +26,7 @@ func (g *Graph) schedule() {
 			}
 		}
 	})
+	g.dropUnreachedPhis()
 	latest := make([]*Block, g.nodes+1)
 	usedBy := func(n *Node) {
 		for i, arg := range n.Args {

@@ -24,10 +24,15 @@ func (g *Graph) Simplify() {
 		}
 	}
 	g.Walk(func(*Node) {})
+	g.dropUnreachedPhis()
+	g.mergeBlocks()
+}
+
+// dropUnreachedPhis drops the phis that the Walk just made did not visit.
+func (g *Graph) dropUnreachedPhis() {
 	for _, b := range g.Blocks {
 		b.Phis = slices.DeleteFunc(b.Phis, func(phi *Node) bool { return phi.mark != g.epoch })
 	}
-	g.mergeBlocks()
 }
 
 func (n *Node) current() *Node {

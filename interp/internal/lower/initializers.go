@@ -1,0 +1,99 @@
+package lower
+
+import (
+	"encoding/binary"
+
+	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/interp/internal/code"
+	"github.com/oclsim/oclsim/interp/internal/emit"
+	"github.com/oclsim/oclsim/interp/internal/flow"
+	"github.com/oclsim/oclsim/memory"
+)
+
+// initializer returns the function that stores a variable's first value. Numbers are stored as they
+// are. Whatever involves an address is translated now, which brings in the objects that it names,
+// and evaluated once those have addresses.
+func (l *lowerer) initializer(g *ir.Global) func([]byte, func(int32) uint64) {
+	type patch struct {
+		offset, size int64
+		value        *flow.Node
+	}
+	var patches []patch
+	var f *frame
+	l.eachConstant(g.Init, 0, func(v ir.Value, offset int64) {
+		if c, ok := v.(*ir.Const); ok && c.Kind != ir.ConstExpr {
+			return
+		}
+		if f == nil {
+			f = &frame{unit: &unit{lowerer: l, Builder: emit.NewBuilder()}}
+		}
+		for i, value := range f.value(v) {
+			if value.Type.Bits > 64 {
+				emit.Refuse("the initialiser of %s is not supported", g.Name)
+			}
+			bits := emit.Nodes(nil, f.Bitcast(value, emit.IntType(value.Type.Bits)))[0]
+			patches = append(patches, patch{offset + l.fieldsOf(v.Type())[i].Offset, value.Type.Size(), bits})
+		}
+	})
+	evaluate := func(n *flow.Node, address func(index uint64) uint64) uint64 {
+		var other func(*flow.Node) uint64
+		other = func(n *flow.Node) uint64 {
+			switch {
+			case n.Op == code.Address && n.Args[0].Op == flow.Object:
+				return address(n.Args[0].Imm) + flow.Evaluate(n.Args[1], other)
+			case n.Op == code.Address || n.Op == code.FindOffset: // of a pointer that was an integer
+				return flow.Evaluate(n.Args[len(n.Args)-1], other)
+			}
+			return 0
+		}
+		return flow.Evaluate(n, other)
+	}
+	ids := map[uint64]int32{}
+	for _, p := range patches {
+		evaluate(p.value, func(index uint64) uint64 {
+			if l.candidates[index].Space == memory.Local {
+				emit.Refuse("the initialiser of %s points to local memory", g.Name)
+			}
+			ids[index], l.kernel.UsesAddresses = l.objectID(index), true
+			return 0
+		})
+	}
+	layout := &lowerer{layout: l.layout} // so that the code does not keep the rest alive
+	return func(data []byte, address func(int32) uint64) {
+		put := func(offset, size int64, low, high uint64) {
+			var bytes [16]byte
+			binary.LittleEndian.PutUint64(bytes[:], low)
+			binary.LittleEndian.PutUint64(bytes[8:], high)
+			copy(data[offset:offset+size], bytes[:])
+		}
+		layout.eachConstant(g.Init, 0, func(v ir.Value, offset int64) {
+			if c, ok := v.(*ir.Const); ok && c.Kind == ir.ConstScalar {
+				put(offset, layout.layout.StoreSize(c.Typ), c.Lo, c.Hi)
+			} else if ok {
+				copy(data[offset:], c.Bytes)
+			}
+		})
+		for _, p := range patches {
+			put(p.offset, p.size, evaluate(p.value, func(index uint64) uint64 { return address(ids[index]) }), 0)
+		}
+	}
+}
+
+// eachConstant visits the parts of a constant that are not aggregates, with their offsets.
+func (l *lowerer) eachConstant(v ir.Value, offset int64, visit func(ir.Value, int64)) {
+	c, ok := v.(*ir.Const)
+	if !ok || c.Kind != ir.ConstAggregate {
+		visit(v, offset)
+		return
+	}
+	if _, packed := l.packed(c.Typ); packed {
+		emit.Refuse("an initialiser of type %v is not supported", c.Typ)
+	}
+	for i, element := range c.Elems {
+		if c.Typ.Kind == ir.Struct {
+			l.eachConstant(element, offset+l.layout.FieldOffset(c.Typ, i), visit)
+		} else {
+			l.eachConstant(element, offset+int64(i)*l.layout.Size(c.Typ.Elem), visit)
+		}
+	}
+}

@@ -1,0 +1,173 @@
+// Package lower turns the IR that a kernel reaches into flat code.
+//
+// Source is compiled unoptimised, since an optimiser deletes and invents the very accesses that are
+// to be checked. Lowering wins the speed back in ways that keep every check: it inlines calls, takes
+// vectors and aggregates apart, keeps in registers the private variables whose address goes nowhere,
+// and folds, shares and hoists pure arithmetic.
+package lower
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/interp/internal/builtin"
+	"github.com/oclsim/oclsim/interp/internal/code"
+	"github.com/oclsim/oclsim/interp/internal/emit"
+	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/program"
+)
+
+// Options chooses among the forms of a kernel's code.
+type Options struct {
+	// Blocks announces each basic block and each way out of a branch.
+	Blocks bool
+	// Debug lets a debugger stop at each instruction, and keeps every value for it.
+	Debug bool
+	// Offsets lets pointer arguments point into their buffers, not only at the start.
+	Offsets bool
+}
+
+// Externals finds the entry for a function that the program's user supplies, or returns nil.
+type Externals func(symbol string) builtin.Entry
+
+type lowerer struct {
+	Options
+	program   *program.Program
+	layout    *ir.Layout
+	externals Externals
+	kernel    *code.Kernel
+
+	facts     map[*ir.Function]*facts
+	fields    map[*ir.Type][]emit.Field
+	functions map[*ir.Function]*code.Function
+	queue     []*code.Function
+	objects
+	atomics  []sharedAtomic
+	problems []problem
+}
+
+type problem struct {
+	text  string
+	place program.Place
+}
+
+// Kernel lowers a kernel and all that it reaches. Its error lists everything that cannot be run.
+func Kernel(k *program.Kernel, externals Externals, options Options) (*code.Kernel, error) {
+	l := &lowerer{
+		Options: options, program: k.Program, layout: k.Program.Module.Layout, externals: externals,
+		kernel: &code.Kernel{}, facts: map[*ir.Function]*facts{}, fields: map[*ir.Type][]emit.Field{},
+		functions: map[*ir.Function]*code.Function{},
+	}
+	l.startObjects(k)
+	l.kernel.Entry = &code.Function{Name: k.Name, Source: k.Func}
+	l.function(l.kernel.Entry, k)
+	for len(l.queue) > 0 {
+		f := l.queue[0]
+		l.queue = l.queue[1:]
+		l.function(f, nil)
+	}
+	if len(l.problems) > 0 {
+		return nil, l.refusal(k)
+	}
+	l.settleOrder()
+	return l.kernel, nil
+}
+
+// function lowers the entry of a kernel or, if that is nil, a function that is really called.
+func (l *lowerer) function(f *code.Function, kernel *program.Kernel) {
+	u := &unit{lowerer: l, Builder: emit.NewBuilder(), code: f, isKernel: kernel != nil}
+	l.kernel.Functions = append(l.kernel.Functions, f)
+	root := u.newFrame(f.Source, nil, nil)
+	if !l.attempt(func() program.Place { return l.placeOf(f.Source) }, func() { root.takeArguments(kernel) }) {
+		return
+	}
+	root.body()
+	if len(l.problems) > 0 {
+		return
+	}
+	u.Graph.Shape()
+	u.Graph.Simplify()
+	for round := 0; round < maxPromotionRounds && !l.Debug && u.promote(); round++ {
+		u.Graph.Simplify()
+	}
+	u.describeSites()
+	u.Graph.Assemble(f, l.objectID, u.waits)
+	u.noteLoops()
+}
+
+// callee returns the code of a function that is really called, which is lowered later.
+func (l *lowerer) callee(source *ir.Function) *code.Function {
+	f := l.functions[source]
+	if f == nil {
+		f = &code.Function{Name: l.program.FunctionName(source), Source: source}
+		l.functions[source], l.queue = f, append(l.queue, f)
+	}
+	return f
+}
+
+func (l *lowerer) placeOf(f *ir.Function) program.Place {
+	return l.program.Stack(f.Blocks[0].Instrs[0])[0]
+}
+
+// A consequence is the panic for an operand whose own instruction was refused.
+type consequence struct{}
+
+// attempt runs build, and notes a problem if that refuses.
+func (l *lowerer) attempt(place func() program.Place, build func()) (ok bool) {
+	defer func() {
+		switch refusal := recover().(type) {
+		case nil, consequence:
+		case emit.Refusal:
+			if !slices.ContainsFunc(l.problems, func(p problem) bool { return p.text == string(refusal) }) {
+				l.problems = append(l.problems, problem{string(refusal), place()})
+			}
+		default:
+			panic(refusal)
+		}
+	}()
+	build()
+	return true
+}
+
+// Error says why a kernel cannot be run.
+type Error struct{ text string }
+
+func (e *Error) Error() string { return e.text }
+
+func (l *lowerer) refusal(k *program.Kernel) error {
+	const most = 50
+	var text strings.Builder
+	fmt.Fprintf(&text, "cannot run kernel %s:", k.Name)
+	for _, p := range l.problems[:min(len(l.problems), most)] {
+		fmt.Fprintf(&text, "\n%v: %s", p.place, p.text)
+	}
+	if more := len(l.problems) - most; more > 0 {
+		fmt.Fprintf(&text, "\nand %d more", more)
+	}
+	return &Error{text.String()}
+}
+
+// A unit is one function of the flat code, with all that is inlined into it.
+type unit struct {
+	*lowerer
+	*emit.Builder
+	code     *code.Function
+	isKernel bool
+	homes    int
+}
+
+func (u *unit) here() program.Place {
+	site := u.Here
+	if stack := site.Stack(u.program); len(stack) > 0 {
+		return stack[0]
+	}
+	return u.program.Stack(site.Instr)[0]
+}
+
+func (u *unit) site() *plugins.Site {
+	site := u.Here
+	site.ID = -1
+	return &site
+}
