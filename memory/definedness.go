@@ -4,7 +4,7 @@ import "bytes"
 
 // Undefine marks the whole object as not yet initialised.
 func (o *Object) Undefine() error {
-	shadow, err := o.ensureShadow()
+	shadow, err := o.ensureShadow(0)
 	if err == nil {
 		Fill(shadow, 0xff)
 	}
@@ -21,12 +21,16 @@ func (o *Object) Define(offset, size int64) {
 // Undefined returns the object's shadow, in which a set bit marks an uninitialised one. It is nil
 // when the object is known to be wholly initialised.
 func (o *Object) Undefined() []byte {
-	o.root.mu.Lock()
-	defer o.root.mu.Unlock()
-	if o.root.shadow.Bytes == nil {
+	root := o.root
+	root.mu.Lock()
+	defer root.mu.Unlock()
+	if root.shadow.Bytes == nil {
 		return nil
 	}
-	return o.root.shadow.Bytes[o.offset:][:len(o.data)]
+	if root.definedUntil += FirstSet(root.shadow.Bytes[root.definedUntil:]); root.definedUntil == len(root.data) {
+		return nil
+	}
+	return root.shadow.Bytes[o.offset:][:len(o.data)]
 }
 
 // Copy copies size bytes, and whether they are initialised, between objects.
@@ -35,7 +39,7 @@ func Copy(to *Object, toOffset int64, from *Object, fromOffset, size int64) erro
 	if source == nil || FirstSet(source[fromOffset:][:size]) == int(size) {
 		to.Define(toOffset, size)
 	} else {
-		shadow, err := to.ensureShadow()
+		shadow, err := to.ensureShadow(toOffset)
 		if err != nil {
 			return err
 		}
@@ -45,7 +49,8 @@ func Copy(to *Object, toOffset int64, from *Object, fromOffset, size int64) erro
 	return nil
 }
 
-func (o *Object) ensureShadow() ([]byte, error) {
+// ensureShadow returns the shadow, in which bits may then be set from the given offset on.
+func (o *Object) ensureShadow(from int64) ([]byte, error) {
 	root := o.root
 	root.mu.Lock()
 	defer root.mu.Unlock()
@@ -56,6 +61,7 @@ func (o *Object) ensureShadow() ([]byte, error) {
 		}
 		root.shadow = block
 	}
+	root.definedUntil = min(root.definedUntil, int(o.offset+from))
 	return root.shadow.Bytes[o.offset:][:len(o.data)], nil
 }
 

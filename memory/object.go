@@ -32,7 +32,9 @@ type Object struct {
 	mu     sync.Mutex
 	block  Block // root only
 	shadow Block // root only: a set bit for each undefined bit, empty while all are defined
-	maps   []*Map
+	// definedUntil, in a root, is how much of the shadow is known to be clear.
+	definedUntil int
+	maps         []*Map
 }
 
 // New returns an object of size bytes, all initialised to zero.

@@ -104,3 +104,9 @@ func (l *Launch) Describe(o *Object) string {
 	}
 	return text.String()
 }
+
+// IsPadding reports whether a byte of the object belongs to no member of its type.
+func (o *Object) IsPadding(offset int64) bool {
+	offset -= o.Origin
+	return o.Type != nil && o.Type.Size > 0 && offset >= 0 && o.Type.IsPadding(offset%o.Type.Size)
+}

@@ -21,8 +21,8 @@ type Plugin interface {
 type Subscription struct {
 	// Events is called once for each runner. A runner takes one batch at a time, so the handlers of
 	// one Events never run at once, though those of different runners do.
-	Events func() Events
-	// Wants limits Access events to some sites.
+	Events func(Runner) Events
+	// Wants chooses the sites whose accesses go to Events.Access. Without it none do.
 	Wants func(*Site) bool
 	// Hang is called when no work-item can make progress, with the loops that they are in.
 	Hang func([]Event)
@@ -30,8 +30,6 @@ type Subscription struct {
 	End func()
 	// Definedness asks the engine to track undefined bits, for Events.Undefined.
 	Definedness bool
-	// Blocks asks for code that tells Events.Block of each basic block.
-	Blocks bool
 }
 
 // Events holds a runner's handlers. Any may be nil. An event, and all that it points to apart from
@@ -50,15 +48,19 @@ type Events struct {
 	Undefined  func(*UndefinedUse)
 	Failure    func(*Failure)
 	Block      func(*Block)
-	// Turn, if not nil, is filled in by the engine.
-	Turn *Turn
 }
 
-// Turn lets a plugin take batches in their order, which makes what it finds the same for any
-// number of threads. A plugin that wants this points Events.Turn at a Turn, and the engine fills it in.
-type Turn struct {
-	// Await returns once every earlier batch has finished or yielded.
-	Await func()
+// Runner is the part of the engine that calls one Events.
+type Runner interface {
+	// AwaitTurn returns once every earlier batch has finished or yielded. A plugin that calls it
+	// sees batches in their order, and so finds the same with any number of threads.
+	AwaitTurn()
+}
+
+// BlockWatcher is a plugin that may want Events.Block. That takes code lowered for the purpose,
+// so it has to be known before Attach.
+type BlockWatcher interface {
+	WatchesBlocks() bool
 }
 
 // Launch describes a launch to a plugin, and takes its findings.
@@ -79,4 +81,14 @@ type Launch struct {
 	OnFinding func(Finding)
 
 	tally tally
+}
+
+// Subscribe returns the subscription of a plugin that gives every runner the same handlers, which
+// may therefore run at once. If they include Access, it gets every access.
+func Subscribe(events Events) Subscription {
+	s := Subscription{Events: func(Runner) Events { return events }}
+	if events.Access != nil {
+		s.Wants = func(*Site) bool { return true }
+	}
+	return s
 }

@@ -39,6 +39,9 @@ type Site struct {
 func (s *Site) Stack(p *program.Program) []program.Place {
 	var stack []program.Place
 	for at := s; at != nil; at = at.Caller {
+		if at != s && program.CallsOwnBody(at.Instr) {
+			continue
+		}
 		for _, place := range p.Stack(at.Instr) {
 			if !program.IsEmbedded(place.File) {
 				stack = append(stack, place)

@@ -59,6 +59,14 @@ func (l *Launch) Report(s Sighting, describe func() (finding Finding, hint func(
 	}
 }
 
+// ReportAt notes a bug that needs only a message. The label says what the event's first work-item
+// did there: "read", "reached".
+func (l *Launch) ReportAt(kind Kind, e *Event, message, label string) {
+	l.Report(Sighting{Kind: kind, Event: e}, func() (Finding, func(Summary) string) {
+		return Finding{Message: message, Locations: l.Trace(e, label)}, nil
+	})
+}
+
 type tally struct {
 	mu       sync.Mutex
 	bySites  map[siteKey]*entry

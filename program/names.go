@@ -94,3 +94,12 @@ func withoutTemplate(name string) string {
 	name, _, _ = strings.Cut(name, "<")
 	return name
 }
+
+// CallsOwnBody reports whether an instruction is a kernel's call of its own body, which is in no source.
+func CallsOwnBody(in *ir.Instr) bool {
+	if in.Op != ir.Call || in.Block == nil {
+		return false
+	}
+	callee, ok := in.Args[0].(*ir.Function)
+	return ok && strings.HasPrefix(callee.Name, kernelBodyPrefix) && callee.Name[len(kernelBodyPrefix):] == in.Block.Func.Name
+}

@@ -14,26 +14,45 @@ type Batch struct {
 	Coordinates [][4]uint16
 }
 
-// Reshape makes the batch hold the given number of groups of the given size. It reports whether
-// that changed anything.
-func (b *Batch) Reshape(size ID, groups int) bool {
-	if b.Size == size && b.Groups == groups {
-		return false
-	}
-	b.Size, b.Groups, b.GroupLanes = size, groups, int(size.Volume())
-	b.Lanes = groups * b.GroupLanes
-	b.All = Span(0, b.Lanes)
-	b.Coordinates = make([][4]uint16, 0, b.Lanes) // anew, since copies of the batch share it
-	for g := range uint16(groups) {
-		for z := range uint16(size[2]) {
-			for y := range uint16(size[1]) {
-				for x := range uint16(size[0]) {
-					b.Coordinates = append(b.Coordinates, [4]uint16{x, y, z, g})
+// Reshape makes the batch hold the given number of groups of the given size. Coordinates are worked
+// out for at least most groups, and it reports whether they had to be.
+func (b *Batch) Reshape(size ID, groups, most int) (renewed bool) {
+	if renewed = b.Size != size || len(b.Coordinates) < most*b.GroupLanes; renewed {
+		b.Size, b.GroupLanes = size, int(size.Volume())
+		b.Coordinates = make([][4]uint16, 0, most*b.GroupLanes) // anew, since copies of the batch share it
+		for g := range uint16(most) {
+			for z := range uint16(size[2]) {
+				for y := range uint16(size[1]) {
+					for x := range uint16(size[0]) {
+						b.Coordinates = append(b.Coordinates, [4]uint16{x, y, z, g})
+					}
 				}
 			}
 		}
 	}
-	return true
+	if b.Groups = groups; b.Lanes != groups*b.GroupLanes {
+		b.Lanes = groups * b.GroupLanes
+		b.All = Span(0, b.Lanes)
+	}
+	return renewed
+}
+
+// Linear returns the strides of a value that grows by step from each lane to the next.
+func (b *Batch) Linear(step int64) (strides Strides) {
+	for d, extent := range b.Extents() {
+		if extent > 1 {
+			strides[d] = step
+		}
+		step *= extent
+	}
+	return strides
+}
+
+// Extremes returns the least and greatest change that strides give any lane of the batch.
+func (b *Batch) Extremes(s *Strides) (low, high int64) {
+	x, y, z, g := s[0]*int64(b.Size[0]-1), s[1]*int64(b.Size[1]-1), s[2]*int64(b.Size[2]-1), s[3]*int64(b.Groups-1)
+	low = min(x, 0) + min(y, 0) + min(z, 0) + min(g, 0)
+	return low, x + y + z + g - low
 }
 
 // Extents returns how many values each coordinate takes.
@@ -68,3 +87,9 @@ type Strides [4]int64
 func (s *Strides) At(c [4]uint16) int64 {
 	return s[0]*int64(c[0]) + s[1]*int64(c[1]) + s[2]*int64(c[2]) + s[3]*int64(c[3])
 }
+
+// Zero reports whether the value is the same in all lanes.
+func (s *Strides) Zero() bool { return s[0]|s[1]|s[2]|s[3] == 0 }
+
+// Equal is s == t, inlined.
+func (s *Strides) Equal(t *Strides) bool { return (s[0]^t[0])|(s[1]^t[1])|(s[2]^t[2])|(s[3]^t[3]) == 0 }

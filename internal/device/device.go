@@ -3,12 +3,17 @@ package device
 
 import (
 	"context"
-	"errors"
 	"io"
 
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/plugins/arith"
+	"github.com/oclsim/oclsim/plugins/divergence"
+	"github.com/oclsim/oclsim/plugins/fatal"
+	"github.com/oclsim/oclsim/plugins/memcheck"
+	"github.com/oclsim/oclsim/plugins/race"
+	"github.com/oclsim/oclsim/plugins/uninit"
 	"github.com/oclsim/oclsim/program"
 )
 
@@ -26,36 +31,47 @@ type Options struct {
 }
 
 // Result is what a launch found.
-type Result struct {
-	Findings []plugins.Finding
-	// GroupsRun is less than Groups after a quick, hung or cancelled run, which is not a clean one.
-	GroupsRun, Groups uint64
-	// Stopped says where the work-items of a cancelled run were.
-	Stopped []plugins.Location
-}
+type Result = interp.Result
 
 // Program is a program loaded on the device. It holds the lowered kernels and the values of the
 // program-scope variables. Goroutines may share it.
 type Program struct {
 	*program.Program
+	engine *interp.Program
 }
 
 // Load readies a program. Programs that pass pointers to each other through memory must share
 // addresses, which may otherwise be nil.
 func Load(p *program.Program, addresses *memory.Map) *Program {
-	return &Program{p}
+	return &Program{p, interp.Load(p, addresses)}
 }
 
 // Prepare lowers a kernel, and lists all that it needs and that cannot be run. Launch does so too.
-func (p *Program) Prepare(k *program.Kernel) error { return nil }
+func (p *Program) Prepare(k *program.Kernel) error {
+	_, err := p.engine.Prepare(k)
+	return err
+}
 
 // LocalMemory returns the bytes of local memory that a kernel declares.
-func (p *Program) LocalMemory(k *program.Kernel) (int64, error) { return 0, nil }
+func (p *Program) LocalMemory(k *program.Kernel) (int64, error) { return p.engine.Prepare(k) }
 
 // Launch runs a kernel. If ctx ends first, it returns the findings so far with ctx's cause.
 func (p *Program) Launch(ctx context.Context, launch interp.Launch, options Options) (Result, error) {
-	return Result{}, errors.New("the engine is not written yet")
+	return p.engine.Run(ctx, launch, options.engine())
 }
 
 // Release gives back the memory of the program-scope variables.
-func (p *Program) Release() {}
+func (p *Program) Release() { p.engine.Release() }
+
+func (o Options) engine() interp.Options {
+	watching := append(make([]plugins.Plugin, 0, 6+len(o.Plugins)), fatal.Plugin{})
+	for i, check := range [...]plugins.Plugin{memcheck.Plugin{}, race.Plugin{Strict: o.Strict}, divergence.Plugin{}, uninit.Plugin{}, arith.Plugin{}} {
+		if o.Skip&(1<<i) == 0 {
+			watching = append(watching, check)
+		}
+	}
+	return interp.Options{
+		Plugins: append(watching, o.Plugins...), Threads: o.Threads, SubGroupSize: o.SubGroupSize,
+		Quick: o.Quick, Stdout: o.Stdout, Progress: o.Progress,
+	}
+}

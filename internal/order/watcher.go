@@ -42,7 +42,7 @@ func (*Watcher) Name() string { return "order" }
 func (w *Watcher) Attach(*plugins.Launch) plugins.Subscription {
 	return plugins.Subscription{
 		Wants: func(s *plugins.Site) bool { return s.Space != memory.Private && s.Space != memory.Local },
-		Events: func() plugins.Events {
+		Events: func(plugins.Runner) plugins.Events {
 			type route struct {
 				site *plugins.Site
 				markKey

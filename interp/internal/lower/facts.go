@@ -123,7 +123,7 @@ func calleeName(in *ir.Instr) string {
 
 // constantInt returns the ith value, sign-extended, if there is one and it is an integer constant.
 func constantInt(values []ir.Value, i int) (int64, bool) {
-	if i < len(values) {
+	if i >= 0 && i < len(values) {
 		if c, ok := values[i].(*ir.Const); ok && c.Typ.Kind == ir.Int && c.Kind <= ir.ConstZero {
 			return c.Int(), true
 		}

@@ -1,0 +1,273 @@
+package interp
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/oclsim/oclsim/interp/internal/code"
+	"github.com/oclsim/oclsim/interp/internal/lanes"
+	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/program"
+)
+
+// The first GiB of addresses: null and small offsets from it, then functions, then the launch's
+// local and private objects, each with a margin on both sides. All groups' copies of a local object
+// have one address, as on a GPU, and so do all work-items' copies of a private one.
+const (
+	firstFunctionAddress = code.NullAddresses
+	functionSpacing      = 16
+	firstVariableAddress = 2 * code.NullAddresses
+	variableMargin       = 16 << 10
+	maxStrays            = 1 << 16
+)
+
+// objectTable is a launch's objects by ID. Those that the code names come first and never change.
+type objectTable struct {
+	named       []entry
+	addresses   *memory.Map
+	pointerBits int
+
+	mu       sync.Mutex
+	later    []entry
+	byBuffer map[*memory.Object]uint32
+	byCall   map[frameVariable]uint32
+	low      []uint32 // the objects in the first GiB, by address
+	nextLow  uint64
+	// strays remembers the objects of pointers whose addresses lead elsewhere.
+	strays map[uint64]uint32
+}
+
+type entry struct {
+	object  *plugins.Object
+	static  *code.Object
+	address uint64
+	shadow  []byte // of a buffer
+}
+
+type frameVariable struct{ id, depth int32 }
+
+func (t *objectTable) entry(id uint64) (entry, bool) {
+	if id < uint64(len(t.named)) {
+		return t.named[id], true
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if id -= uint64(len(t.named)); id < uint64(len(t.later)) {
+		return t.later[id], true
+	}
+	return entry{}, false
+}
+
+func (t *objectTable) at(id uint32) *entry {
+	if int(id) < len(t.named) {
+		return &t.named[id]
+	}
+	return &t.later[int(id)-len(t.named)]
+}
+
+// bindArgument returns the object for a pointer or image argument.
+func bindArgument(o plugins.Object, arg Arg) *plugins.Object {
+	switch p := o.Param; {
+	case p.Kind == program.LocalParam:
+		o.Size = arg.LocalSize
+	case arg.Object == nil:
+		o.Null = true
+	default:
+		o.Buffer, o.Size, o.Origin, o.Mode = arg.Object, arg.Object.Size(), arg.Offset, arg.Object.Mode
+		if p.Space == memory.Constant {
+			o.Mode = memory.ReadOnly
+		} else if p.Kind == program.ImageParam {
+			o.Mode = cmp.Or(o.Mode, p.Mode)
+		}
+	}
+	return &o
+}
+
+// place gives the named objects their addresses.
+func (t *objectTable) place() (err error) {
+	t.byBuffer, t.nextLow = map[*memory.Object]uint32{}, firstVariableAddress
+	for id := len(t.named) - 1; id > 0; id-- { // so that of two names for a buffer the first is kept
+		if buffer := t.named[id].object.Buffer; buffer != nil {
+			t.byBuffer[buffer] = uint32(id)
+		}
+	}
+	for id := range t.named {
+		switch e := &t.named[id]; {
+		case e.object.Buffer != nil:
+			e.address, err = t.addresses.Place(e.object.Buffer, t.pointerBits)
+		case e.static.Kind == code.FunctionObject:
+			e.address = functionAddress(e.static)
+		case !e.object.Null && e.static.Kind != code.FrameObject:
+			err = t.placeLow(uint32(id))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *objectTable) placeLow(id uint32) error {
+	e := t.at(id)
+	margin := uint64(variableMargin)
+	if t.nextLow > memory.FirstGlobalAddress/2 || e.static.Kind == code.FrameObject {
+		margin = memory.Alignment
+	}
+	size := uint64(e.object.Size)
+	if e.object.Elements && e.object.Space == memory.Private { // its length may not be known yet
+		size = max(size, 1<<16)
+	}
+	e.address = t.nextLow + margin
+	t.low, t.nextLow = append(t.low, id), (e.address+size+2*margin-1)/margin*margin
+	if t.nextLow > memory.FirstGlobalAddress {
+		return errors.New("the kernel's private and local variables do not fit in 1 GiB of addresses")
+	}
+	return nil
+}
+
+func (t *objectTable) add(e entry) uint32 {
+	e.object.ID = len(t.named) + len(t.later)
+	t.later = append(t.later, e)
+	return uint32(e.object.ID)
+}
+
+// adopt returns the ID of a buffer that the code does not name.
+func (t *objectTable) adopt(buffer *memory.Object) (uint32, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.adoptLocked(buffer)
+}
+
+func (t *objectTable) adoptLocked(buffer *memory.Object) (uint32, error) {
+	if id, known := t.byBuffer[buffer]; known {
+		return id, nil
+	}
+	address, err := t.addresses.Place(buffer, t.pointerBits)
+	if err != nil {
+		return 0, err
+	}
+	o := &plugins.Object{
+		Name: cmp.Or(buffer.Name, fmt.Sprintf("the buffer at %#x", address)), Space: memory.Global,
+		Size: buffer.Size(), Buffer: buffer, Mode: buffer.Mode,
+	}
+	t.byBuffer[buffer] = t.add(entry{object: o, address: address, shadow: buffer.Undefined()})
+	return t.byBuffer[buffer], nil
+}
+
+// frameObject returns the ID of a called function's variable at one depth of calls.
+func (r *runner) frameObject(id int32, depth int) uint64 {
+	key := frameVariable{id, int32(depth)}
+	if known, ok := r.frameObjects[key]; ok {
+		return uint64(known)
+	}
+	t := &r.launch.objects
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if _, known := t.byCall[key]; !known {
+		if t.byCall == nil {
+			t.byCall = map[frameVariable]uint32{}
+		}
+		object := *t.named[id].object
+		t.byCall[key] = t.add(entry{object: &object, static: t.named[id].static})
+		if r.kernel.UsesAddresses {
+			if err := t.placeLow(t.byCall[key]); err != nil {
+				panic(stop{err})
+			}
+		}
+	}
+	r.frameObjects[key] = t.byCall[key]
+	return uint64(t.byCall[key])
+}
+
+// nearest returns the object whose addresses or margins hold an address, or null.
+func (t *objectTable) nearest(address uint64) uint32 {
+	switch {
+	case address < firstFunctionAddress:
+	case address < firstVariableAddress:
+		id := slices.IndexFunc(t.named, func(e entry) bool { return e.address == address })
+		return uint32(max(id, 0))
+	case address < t.nextLow:
+		i, _ := slices.BinarySearchFunc(t.low, address+1, func(id uint32, address uint64) int { return cmp.Compare(t.at(id).address, address) })
+		if i == 0 {
+			return t.low[0]
+		}
+		if before := t.at(t.low[i-1]); i < len(t.low) && address > (before.address+uint64(before.object.Size)+t.at(t.low[i]).address)/2 {
+			return t.low[i]
+		}
+		return t.low[i-1]
+	default:
+		if buffer, _ := t.addresses.Find(address); buffer != nil {
+			id, _ := t.adoptLocked(buffer) // it has its address, so that cannot fail
+			return id
+		}
+	}
+	return 0
+}
+
+func (b *binding) holds(address uint64) bool { return address-b.address <= uint64(b.size) }
+
+// addressOf returns a pointer's integer value, and makes sure that it can be turned back.
+func (r *runner) addressOf(b *binding, offset int64) uint64 {
+	address := b.address + uint64(offset)
+	if !b.holds(address) && !b.object.Null {
+		t := &r.launch.objects
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if t.nearest(address) != uint32(b.object.ID) && len(t.strays) < maxStrays {
+			if t.strays == nil {
+				t.strays = map[uint64]uint32{}
+			}
+			t.strays[address] = uint32(b.object.ID)
+		}
+	}
+	return address
+}
+
+// find returns the pointer that an address stands for.
+func (r *runner) find(address uint64) code.Pointer {
+	if address < firstFunctionAddress {
+		return code.Pointer{Offset: int64(address)}
+	}
+	for _, id := range r.recentlyFound {
+		if b := r.binding(uint64(id)); id != 0 && b.holds(address) && (b.object.Buffer == nil || !b.object.Buffer.Released()) {
+			return code.Pointer{Object: id, Offset: int64(address - b.address)}
+		}
+	}
+	t := &r.launch.objects
+	t.mu.Lock()
+	id := t.nearest(address)
+	if e := t.at(id); address-e.address > uint64(e.object.Size) || id == 0 {
+		id = cmp.Or(t.strays[address], id)
+	}
+	offset := int64(address - t.at(id).address)
+	t.mu.Unlock()
+	copy(r.recentlyFound[1:], r.recentlyFound[:])
+	r.recentlyFound[0] = id
+	return code.Pointer{Object: id, Offset: offset}
+}
+
+// findPointers turns addresses into the objects or the offsets of pointers.
+func (r *runner) findPointers(d, address *register, wantOffset bool) {
+	if address.flags == varying || address.flags&^spelled == affine { // usually all are in one object
+		low, high := extremes(lanes.W64, r.spell(address), &r.active)
+		p := r.find(uint64(low))
+		if b := r.binding(uint64(p.Object)); p.Object != 0 && b.holds(uint64(low)) && b.holds(uint64(high)) {
+			if d.setUniform(uint64(p.Object)); wantOffset {
+				r.temporary.setUniform(b.address)
+				r.laneOp(lanes.Sub64, d, address, &r.temporary, &r.nothing)
+			}
+			return
+		}
+	}
+	r.mapLanes(d, address, &r.nothing, &r.nothing, func(address, _, _ uint64) uint64 {
+		p := r.find(address)
+		if wantOffset {
+			return uint64(p.Offset)
+		}
+		return uint64(p.Object)
+	})
+}

@@ -1,0 +1,124 @@
+package interp
+
+import (
+	"cmp"
+	"fmt"
+	"sync"
+
+	"github.com/oclsim/oclsim/interp/internal/code"
+	"github.com/oclsim/oclsim/interp/internal/lower"
+	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/program"
+)
+
+// Program is a program that is ready to run. It lowers each kernel once, and holds the
+// program-scope variables, which keep their values between launches. Goroutines may share it.
+type Program struct {
+	source    *program.Program
+	addresses *memory.Map
+	externals lower.Externals
+
+	mu        sync.Mutex
+	kernels   map[form]*compiled
+	variables map[int]*memory.Object // by index in source.Variables
+}
+
+// A form is one way of lowering a kernel.
+type form struct {
+	kernel *program.Kernel
+	lower.Options
+}
+
+type compiled struct {
+	*code.Kernel
+	err     error
+	objects []*plugins.Object // by ID; those of arguments are templates
+	// privateSize and localSize are the bytes that a work-item and a group declare.
+	privateSize, localSize int64
+	runners                [2]sync.Pool // without and with definedness
+}
+
+// Load readies a program. Programs that pass each other pointers through memory must share
+// addresses, which may otherwise be nil.
+func Load(source *program.Program, addresses *memory.Map) *Program {
+	if addresses == nil {
+		addresses = &memory.Map{}
+	}
+	return &Program{source: source, addresses: addresses, kernels: map[form]*compiled{}, variables: map[int]*memory.Object{}}
+}
+
+// Prepare lowers a kernel. Its error lists everything that the kernel needs and that cannot be run.
+// It returns the bytes of local memory that the kernel declares.
+func (p *Program) Prepare(k *program.Kernel) (localSize int64, err error) {
+	c := p.compile(form{kernel: k})
+	return c.localSize, c.err
+}
+
+// Release gives back the memory of the program-scope variables. No launch may follow.
+func (p *Program) Release() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, variable := range p.variables {
+		variable.Release()
+	}
+}
+
+func (p *Program) compile(f form) *compiled {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	c := p.kernels[f]
+	if c == nil {
+		c = &compiled{}
+		if c.Kernel, c.err = lower.Kernel(f.kernel, p.externals, f.Options); c.err == nil {
+			c.err = p.allocate(c)
+		}
+		p.kernels[f] = c
+	}
+	return c
+}
+
+// allocate makes the variables that a kernel is the first to reach. All are allocated before any is
+// initialised, so that an initialiser may point at any of them.
+func (p *Program) allocate(c *compiled) (err error) {
+	var fresh []*code.Object
+	for _, static := range c.Objects {
+		o := &static.Object
+		switch static.Kind {
+		case code.PrivateObject, code.FrameObject:
+			c.privateSize += o.Size
+		case code.LocalObject:
+			c.localSize += o.Size
+		case code.VariableObject:
+			if p.variables[static.Index] == nil {
+				buffer, err := memory.New(o.Size)
+				if err != nil {
+					return fmt.Errorf("%v: %s: %w", o.Place, o.Name, err)
+				}
+				buffer.Mode, buffer.Name = o.Mode, o.Name
+				p.variables[static.Index], fresh = buffer, append(fresh, static)
+			}
+			o.Buffer = p.variables[static.Index]
+		}
+		c.objects = append(c.objects, o)
+	}
+	address := func(id int32) uint64 {
+		o := c.Objects[id]
+		if o.Kind == code.FunctionObject {
+			return functionAddress(o)
+		}
+		address, placing := p.addresses.Place(o.Buffer, p.source.Target.PointerBits)
+		err = cmp.Or(err, placing)
+		return address
+	}
+	for _, static := range fresh {
+		if static.Initialize != nil {
+			static.Initialize(static.Buffer.Bytes(), address)
+		}
+	}
+	return err
+}
+
+func functionAddress(o *code.Object) uint64 {
+	return firstFunctionAddress + functionSpacing*uint64(o.Index)
+}
