@@ -3,6 +3,7 @@ package launch
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -71,8 +72,10 @@ func syntaxError(file, text string, err error) error {
 			where.Line, message = line, problem
 		}
 	}
-	if strings.Contains(text, "\n\t") {
-		message += " (YAML is indented with spaces, not tabs)"
+	for _, slip := range [...]struct{ text, name string }{{"\n\t", "a tab in its indentation"}, {"\u00a0", "a no-break space"}, {"```", "a Markdown fence"}} {
+		if at := strings.Index(text, slip.text); at >= 0 {
+			message += fmt.Sprintf("; line %d has %s", 1+strings.Count(text[:at+1], "\n"), slip.name)
+		}
 	}
 	return where.errorf("not valid YAML: %s", message)
 }

@@ -74,6 +74,7 @@ func TestPipelineErrors(t *testing.T) {
 		{"program: k.cl", "starts with version: 1"},
 		{"version: 2\nnew: 1", `p.yaml:1: the file has version "2"`},
 		{pipelineStart + "buffers:\n\tx: 1", "p.yaml:4: not valid YAML"},
+		{"version:\u00a01\nprogram: k.cl", "line 1 has a no-break space"},
 		{pipelineStart + "---\nversion: 1", "a second document"},
 		{pipelineStart, "there are no launches"},
 		{pipelineStart + "lanches: []", `p.yaml:3: a pipeline: unknown key "lanches" (did you mean "launches"?)`},
