@@ -44,10 +44,10 @@ func legacyFence(order memory.Order) Entry {
 
 func openCLBarrier(team memory.Scope) Entry {
 	return func(c *Call) []emit.Value {
-		uniform, reach := c.uniform(0, "flags"), c.Int(emit.I32, int64(team))
+		uniform, reach := c.uniform(0, "set of flags"), c.Int(emit.I32, int64(team))
 		if len(c.Args) > 1 {
 			c.arity(2)
-			uniform, reach = c.uniform(0, "flags", "scope"), c.openCLScope(c.integer(1))
+			uniform, reach = c.uniform(0, "set of flags", "scope"), c.openCLScope(c.integer(1))
 		}
 		c.scopedBarrier(team, c.openCLSpaces(c.integer(0)), reach, uniform)
 		return nil
