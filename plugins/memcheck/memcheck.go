@@ -86,7 +86,7 @@ func (a access) message() string {
 	switch a.Kind {
 	case plugins.FaultBounds:
 		if o.Buffer != nil && o.Buffer.Image != nil {
-			return fmt.Sprintf("out-of-bounds %s of image %s: the coordinates are outside its %s texels", a.verb(), o.Name, extent(o.Buffer.Image))
+			return fmt.Sprintf("out-of-bounds %s: the image has %s texels", a.what(), extent(o.Buffer.Image))
 		}
 		return fmt.Sprintf("out-of-bounds %s: %s has %s", a.what(), o.Name, length(o))
 	case plugins.FaultSubscript:
