@@ -122,17 +122,21 @@ func (r ramp) write(data []byte) {
 				halves[i] = uint16(r.value(first + int64(i)))
 			}
 		case number{floating, 4}:
-			rampFloats(viewAs[float32](part), float64(first), r.toFloat(r.start), r.toFloat(r.step))
+			if r.isExactFloat32(len(data) / 4) {
+				rampExact(viewAs[float32](part), float32(r.toFloat(r.value(first))), float32(r.toFloat(r.step)))
+			} else {
+				rampFloats(viewAs[float32](part), float64(first), r.toFloat(r.start), r.toFloat(r.step))
+			}
 		case number{floating, 8}:
 			rampFloats(viewAs[float64](part), float64(first), r.toFloat(r.start), r.toFloat(r.step))
 		case number{r.kind, 1}:
-			rampIntegers(part, uint8(r.value(first)), uint8(r.step))
+			rampExact(part, uint8(r.value(first)), uint8(r.step))
 		case number{r.kind, 2}:
-			rampIntegers(viewAs[uint16](part), uint16(r.value(first)), uint16(r.step))
+			rampExact(viewAs[uint16](part), uint16(r.value(first)), uint16(r.step))
 		case number{r.kind, 4}:
-			rampIntegers(viewAs[uint32](part), uint32(r.value(first)), uint32(r.step))
+			rampExact(viewAs[uint32](part), uint32(r.value(first)), uint32(r.step))
 		default:
-			rampIntegers(viewAs[uint64](part), r.value(first), r.step)
+			rampExact(viewAs[uint64](part), r.value(first), r.step)
 		}
 	})
 }
@@ -141,13 +145,25 @@ func viewAs[T uint16 | uint32 | uint64 | float32 | float64](data []byte) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), uintptr(len(data))/unsafe.Sizeof(T(0)))
 }
 
-func rampIntegers[T uint8 | uint16 | uint32 | uint64](out []T, value, step T) {
-	for ; len(out) >= 4; out = out[4:] {
-		out[0], out[1], out[2], out[3] = value, value+step, value+2*step, value+3*step
-		value += 4 * step
+// isExactFloat32 reports whether count numbers, and their differences, are integers that a float holds.
+func (r ramp) isExactFloat32(count int) bool {
+	start, step := r.toFloat(r.start), r.toFloat(r.step)
+	return start == math.Trunc(start) && step == math.Trunc(step) && math.Abs(start)+float64(count)*math.Abs(step) <= 1<<24
+}
+
+// rampExact takes one addition a number, and is for ramps in which none rounds.
+func rampExact[T uint8 | uint16 | uint32 | uint64 | float32](out []T, value, step T) {
+	step2, step3, step4 := 2*step, 3*step, 4*step
+	i := 0
+	for ; i+8 <= len(out); i += 8 {
+		o, middle := (*[8]T)(out[i:]), value+step4
+		o[0], o[1], o[2], o[3] = value, value+step, value+step2, value+step3
+		o[4], o[5], o[6], o[7] = middle, middle+step, middle+step2, middle+step3
+		value += 2 * step4
 	}
-	for i := range out {
-		out[i] = value + T(i)*step
+	for ; i < len(out); i++ {
+		out[i] = value
+		value += step
 	}
 }
 
