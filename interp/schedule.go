@@ -160,7 +160,8 @@ func (w *worker) advance() outcome {
 func (w *worker) resume(i int) outcome {
 	l := w.launch
 	l.retire(w.runner)
-	w.runner, l.aside = l.aside[i].runner, slices.Delete(l.aside, i, i+1)
+	w.runner = l.aside[i].runner
+	l.aside = slices.Delete(l.aside, i, i+1)
 	w.runner.worker = w
 	return w.advance()
 }
