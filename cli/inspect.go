@@ -65,7 +65,7 @@ func describeProgram(out *strings.Builder, source *launch.Program, p *program.Pr
 	fmt.Fprintf(out, "%s: %s, %d-bit pointers, %s\n", strings.Join(source.Files, ", "), dialect, p.Target.PointerBits, usertext.Count(len(p.Kernels), "kernel"))
 	heading := "\nvariables:\n"
 	for _, v := range p.Variables {
-		compilerMade := v.Name == "" || strings.Contains(v.Name, ".") || strings.HasPrefix(v.Name, "__")
+		compilerMade := v.Name == "" || strings.Contains(v.Name, ".") || strings.HasPrefix(v.Name, "__") || strings.HasPrefix(v.Type.Name, "__oclsim")
 		if !compilerMade && !program.IsEmbedded(v.Place.File) {
 			fmt.Fprintf(out, "%s  %v %s, %s, at %s\n", heading, v.Space, v.Type.Declare(v.Name), usertext.Count(v.Size, "byte"), report.Position(v.Place))
 			heading = ""
