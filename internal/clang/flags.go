@@ -47,6 +47,8 @@ func (u *Unit) flags(o options) []string {
 		}
 		flags = append(flags, "-x", "cl", "-target", cmp.Or(u.Triple, triple), "-cl-std="+o.standard,
 			"-cl-kernel-arg-info", "-D__OPENCL_VERSION__=300", "-D__IMAGE_SUPPORT__=1", "-nostdlibinc")
+		// The older compilers inside OpenCL drivers only warn of these.
+		flags = append(flags, "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion")
 		flags = append(flags, FeatureFlags(o.standard)...)
 	case CUDA:
 		flags = append(flags, "-x", "cuda", "--cuda-device-only", "-nocudainc", "-nocudalib",
