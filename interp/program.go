@@ -41,11 +41,14 @@ type compiled struct {
 
 // Load readies a program. Programs that pass each other pointers through memory must share
 // addresses, which may otherwise be nil.
-func Load(source *program.Program, addresses *memory.Map) *Program {
+func Load(source *program.Program, addresses *memory.Map, externals ...External) *Program {
 	if addresses == nil {
 		addresses = &memory.Map{}
 	}
-	return &Program{source: source, addresses: addresses, kernels: map[form]*compiled{}, variables: map[int]*memory.Object{}}
+	return &Program{
+		source: source, addresses: addresses, externals: findExternals(externals, source),
+		kernels: map[form]*compiled{}, variables: map[int]*memory.Object{},
+	}
 }
 
 // Prepare lowers a kernel. Its error lists everything that the kernel needs and that cannot be run.

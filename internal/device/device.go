@@ -42,8 +42,8 @@ type Program struct {
 
 // Load readies a program. Programs that pass pointers to each other through memory must share
 // addresses, which may otherwise be nil.
-func Load(p *program.Program, addresses *memory.Map) *Program {
-	return &Program{p, interp.Load(p, addresses)}
+func Load(p *program.Program, addresses *memory.Map, externals ...interp.External) *Program {
+	return &Program{p, interp.Load(p, addresses, externals...)}
 }
 
 // Prepare lowers a kernel, and lists all that it needs and that cannot be run. Launch does so too.

@@ -110,6 +110,12 @@ func (p *printer) Text(to []byte, limit int) []byte {
 	return to
 }
 
+// StringArgument reads a C string of at most limit bytes for a function that is not in the program.
+func StringArgument(ctx code.Context, lane int, at code.Pointer, limit int) (_ string, read bool) {
+	text, read := appendString(nil, ctx, lane, at, limit, plugins.UseArgument)
+	return string(text), read
+}
+
 // appendString appends a C string of at most limit bytes, without its terminator, and reports
 // whether all of it could be read. It reads nothing past the terminator.
 func appendString(to []byte, ctx code.Context, lane int, at code.Pointer, limit int, use plugins.Use) (_ []byte, read bool) {

@@ -140,7 +140,7 @@ func (f *frame) callDeclared(in *ir.Instr, callee *ir.Function) []emit.Value {
 			return values
 		}
 	} else if f.externals != nil {
-		if entry := f.externals(callee.Name); entry != nil {
+		if entry := f.externals(callee); entry != nil {
 			return f.expand(entry, in, callee.Name, callee.Name)
 		}
 	}

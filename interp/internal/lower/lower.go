@@ -30,7 +30,7 @@ type Options struct {
 }
 
 // Externals finds the entry for a function that the program's user supplies, or returns nil.
-type Externals func(symbol string) builtin.Entry
+type Externals func(*ir.Function) builtin.Entry
 
 type lowerer struct {
 	Options
