@@ -1,7 +1,8 @@
 package builtin
 
 import (
-	"github.com/oclsim/oclsim/internal/ir"
+	"strings"
+
 	"github.com/oclsim/oclsim/interp/internal/emit"
 	"github.com/oclsim/oclsim/memory"
 )
@@ -71,11 +72,15 @@ func waitGroupEvents(c *Call) []emit.Value {
 	return nil
 }
 
-// eventType returns how an event_t lies in memory: as a private pointer.
+// eventType returns how an event_t lies in memory. That depends on the target and on clang's version,
+// and shows in what the module's copies return.
 func (c *Call) eventType() emit.Type {
-	m, space := c.Program.Module, 0
-	if ir.Arch(m.Triple) == "amdgcn" {
-		space = 5
+	m := c.Program.Module
+	t := emit.Type{Kind: emit.Pointer, Bits: m.Layout.PointerBits(0)}
+	for _, f := range m.Functions {
+		if f.IsDeclaration() && (strings.Contains(f.Name, "async_work_group_") || strings.Contains(f.Name, "GroupAsyncCopy")) {
+			t.Bits = 8 * int(m.Layout.Size(f.Sig.Elem))
+		}
 	}
-	return emit.Type{Kind: emit.Pointer, Bits: m.Layout.PointerBits(space), Space: memory.Private}
+	return t
 }
