@@ -1,4 +1,5 @@
 // Math functions that round, divide and take floats apart, on vectors.
+// Oclgrind runs this only without --uninitialized.
 kernel void mathparts(global float *out) {
   float4 x = (float4)(1.5f, 7.25f, 19.0f, 100.125f) + get_global_id(0) / 64.0f, sum = 0.0f, whole;
   int4 exponent, quotient;
