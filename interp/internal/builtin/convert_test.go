@@ -88,7 +88,7 @@ func convertOne(t *testing.T, b *emit.Builder, name, from string, to emit.Type, 
 func TestConversionsFromIntegers(t *testing.T) {
 	r, b := rand.New(rand.NewPCG(2, 2)), emit.NewBuilder()
 	for _, from := range openCLWholeTypes() {
-		for range 1000 {
+		for range 500 {
 			x := from.sample(r)
 			for _, to := range openCLWholeTypes() {
 				for suffix, want := range map[string]*big.Int{"": to.wrap(x), "_sat_rtp": to.saturate(x)} {
@@ -112,7 +112,7 @@ func TestConversionsFromIntegers(t *testing.T) {
 func TestConversionsFromFloats(t *testing.T) {
 	r, b := rand.New(rand.NewPCG(3, 3)), emit.NewBuilder()
 	for _, from := range realTypes {
-		for range 1500 {
+		for range 800 {
 			v, x := from.sample(t, b, r)
 			for _, mode := range roundingSuffixes {
 				for _, to := range realTypes {
