@@ -14,8 +14,11 @@ REAL1(log1p, 3) REAL1(log2, 3) REAL1(normcdf, 10) REAL1(normcdfinv, 12) REAL1(rc
 REAL1(sin, 4) REAL1(sinh, 5) REAL1(sinpi, 4) REAL1(tan, 6) REAL1(tanh, 4) REAL1(tgamma, 16)
 REAL1(cyl_bessel_i0, 16) REAL1(cyl_bessel_i1, 16)
 REAL2(atan2, 5) REAL2(hypot, 4) REAL2(rhypot, 4) REAL2(pow, 6)
-#define OSCILLATING(name, ...) NEAR(23, 16, 4e-6, name##f(__VA_ARGS__ f(0))) NEAR(52, 16, 5e-12, name(__VA_ARGS__ d(0)))
-OSCILLATING(lgamma, ) OSCILLATING(j0, ) OSCILLATING(j1, ) OSCILLATING(y0, ) OSCILLATING(y1, ) OSCILLATING(jn, 3, ) OSCILLATING(yn, 2, )
+#define OSCILLATING(name) NEAR(23, 16, 4e-6, name##f(f(0))) NEAR(52, 16, 5e-12, name(d(0)))
+OSCILLATING(lgamma) OSCILLATING(j0) OSCILLATING(j1) OSCILLATING(y0) OSCILLATING(y1)
+// Near zero the GPU's jn gives NaN, and its yn of -0 the wrong infinity.
+#define OF_ORDER(name, n) NEAR(23, 16, 4e-6, name##f(n, within(f(0), 1e-3, 1e30))) NEAR(52, 16, 5e-12, name(n, within(d(0), 1e-3, 1e30)))
+OF_ORDER(jn, 3) OF_ORDER(yn, 2)
 SAME1(ceil) SAME1(fabs) SAME1(floor) SAME1(logb) SAME1(ilogb) SAME1(nearbyint) SAME1(rint) SAME1(round) SAME1(sqrt)
 SAME1(trunc) SAME1(llrint) SAME1(llround) SAME1(lrint) SAME1(lround)
 SAME2(fdim) SAME2(fmax) SAME2(fmin) SAME2(fmod) SAME2(nextafter) SAME2(remainder)

@@ -101,7 +101,7 @@ func amdgcnWave(name string) Entry {
 	switch name {
 	case "wave.barrier":
 		return func(c *Call) []emit.Value {
-			c.warpMeeting(c.ballot(emit.I64, c.Bool(true), emit.Value{}), true)
+			c.warpBarrier(c.ballot(emit.I64, c.Bool(true), emit.Value{}))
 			return nil
 		}
 	case "ballot":
@@ -155,6 +155,10 @@ func waveFunction(name string) Entry {
 	var result func(c *Call, mask emit.Value) emit.Value
 	switch name {
 	case "barrier":
+		return func(c *Call) []emit.Value {
+			c.warpBarrier(c.integer(0))
+			return nil
+		}
 	case "ballot":
 		result = func(c *Call, mask emit.Value) emit.Value { return c.ballot(emit.I64, c.integer(1), mask) }
 	case "match":
@@ -165,9 +169,7 @@ func waveFunction(name string) Entry {
 		return nil
 	}
 	return func(c *Call) []emit.Value {
-		if c.warpMeeting(c.integer(0), result == nil); result == nil {
-			return nil
-		}
+		c.warpMeeting(name, c.integer(0))
 		return []emit.Value{result(c, c.integer(0))}
 	}
 }

@@ -46,8 +46,8 @@ func Lookup(symbol string, target program.Target) (entry Entry, name string) {
 	return checked(signature, entry), signature.Name
 }
 
-func find(s Signature, _ program.Target) Entry {
-	if entry := gpuFunction(s.Name); entry != nil {
+func find(s Signature, target program.Target) Entry {
+	if entry := gpuFunction(s.Name, target); entry != nil {
 		return entry
 	}
 	if name, ok := strings.CutPrefix(s.Name, "llvm."); ok {

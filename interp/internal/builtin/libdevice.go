@@ -4,7 +4,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/oclsim/oclsim/internal/ir"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 )
 
@@ -180,15 +179,22 @@ func inDouble(n int, f func(c *Call, x []emit.Value) emit.Value) Entry {
 	return each(n, overFloats, func(c *Call, x []emit.Value) emit.Value { return c.FloatCast(f(c, c.floatsAs(x, emit.F64)), x[0].Type) })
 }
 
-func (c *Call) euclidean(x []emit.Value) emit.Value {
-	return c.fold(x, func(c *Call, x, y emit.Value) emit.Value { return c.deviceMath("hypot", x, y) })
+// scaledLength returns a vector's length times scale, which keeps the steps from overflowing.
+func (c *Call) scaledLength(x []emit.Value) (length, scale emit.Value) {
+	greatest := c.fold(mapScalars(x, c.Abs), func(c *Call, x, y emit.Value) emit.Value { return c.Max(x, y, true) })
+	scale = c.Select(c.Less(c.Float(emit.F64, 0x1p1000), greatest, true), c.Float(emit.F64, 0.25), c.Float(emit.F64, 1))
+	x = mapScalars(x, func(v emit.Value) emit.Value { return c.Mul(v, scale) })
+	return c.fold(x, func(c *Call, x, y emit.Value) emit.Value { return c.deviceMath("hypot", x, y) }), scale
 }
 
-// reciprocalEuclidean scales huge values, whose length may overflow although its reciprocal is not 0.
+func (c *Call) euclidean(x []emit.Value) emit.Value {
+	length, scale := c.scaledLength(x)
+	return c.Div(length, scale, true)
+}
+
 func (c *Call) reciprocalEuclidean(x []emit.Value) emit.Value {
-	greatest := c.fold(mapScalars(x, c.Abs), func(c *Call, x, y emit.Value) emit.Value { return c.Max(x, y, true) })
-	scale := c.Select(c.Compare(ir.OGT, greatest, c.Float(emit.F64, 0x1p1000)), c.Float(emit.F64, 0.25), c.Float(emit.F64, 1))
-	return c.Div(scale, c.euclidean(mapScalars(x, func(v emit.Value) emit.Value { return c.Mul(v, scale) })), true)
+	length, scale := c.scaledLength(x)
+	return c.Div(scale, length, true)
 }
 
 // libdevicePacked finds the functions on the two or four fields of a word, such as vaddss4.

@@ -30,7 +30,7 @@ func specialFunction(name string) Entry {
 	case "j1":
 		f = math.J1
 	case "y0":
-		f = math.Y0
+		f = besselY0
 	case "y1":
 		f = math.Y1
 	case "jn":
@@ -120,6 +120,14 @@ func normalCDF(x float64) float64 {
 		p -= float64(p * lost * 2 / (math.SqrtPi * scaledErfc(z)))
 	}
 	return p
+}
+
+// besselY0 keeps subnormals from math.Y0, whose logarithm is wrong for them on some processors.
+func besselY0(x float64) float64 {
+	if x > 0 && x < 0x1p-1000 {
+		return math.Y0(x*0x1p100) - 100*math.Ln2*2/math.Pi
+	}
+	return math.Y0(x)
 }
 
 // besselI is the modified Bessel function of order 0 or 1, for x ≥ 0.

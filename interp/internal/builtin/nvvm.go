@@ -7,10 +7,14 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/program"
 )
 
 // gpuFunction finds what CUDA and HIP programs call, by its symbol.
-func gpuFunction(symbol string) Entry {
+func gpuFunction(symbol string, target program.Target) Entry {
+	if entry := heapFunction(symbol); entry != nil && (target.Dialect == program.CUDA || target.Dialect == program.HIP) {
+		return entry
+	}
 	for _, family := range [...]struct {
 		prefix string
 		find   func(string) Entry

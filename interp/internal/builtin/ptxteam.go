@@ -23,7 +23,7 @@ func ptxTeam(opcode string) ptxOp {
 		return single(func(in *ptxInstr) emit.Value {
 			operator := in.take("add", "min", "max", "and", "or", "xor")
 			in.need(operator != "" && !in.IsFloat())
-			return in.combined(memory.ScopeSubGroup, code.Reduce, operator, in.isSigned, in.source(0), in.meet(1))
+			return in.combined(memory.ScopeSubGroup, code.Reduce, operator, in.isSigned, in.source(0), in.meet("reduction", 1))
 		})
 	case "activemask":
 		return single(func(in *ptxInstr) emit.Value { return in.ballot(emit.I32, in.Bool(true), emit.Value{}) })
@@ -73,16 +73,20 @@ func (c *Call) laneBit(t emit.Type) emit.Value {
 
 // blockBarrier is __syncthreads.
 func (c *Call) blockBarrier(uniform ...emit.Uniform) {
+	c.Here.Builtin = "__syncthreads"
 	c.Converge(emit.Meeting{Scope: memory.ScopeGroup, Fences: c.sharedSpaces(), ExcuseExited: true, Uniform: uniform})
 }
 
-// warpMeeting waits for the lanes that a mask names. Of the _sync functions only __syncwarp orders memory.
-func (c *Call) warpMeeting(mask emit.Value, orders bool) {
-	m := emit.Meeting{Scope: memory.ScopeSubGroup, Mask: mask, ExcuseExited: true}
-	if orders {
-		m.Fences = c.sharedSpaces()
-	}
-	c.Converge(m)
+// warpBarrier is __syncwarp.
+func (c *Call) warpBarrier(mask emit.Value) {
+	c.Here.Builtin = "__syncwarp"
+	c.Converge(emit.Meeting{Scope: memory.ScopeSubGroup, Fences: c.sharedSpaces(), Mask: mask, ExcuseExited: true})
+}
+
+// warpMeeting waits for the lanes that a mask names before an operation, and orders no memory.
+func (c *Call) warpMeeting(operation string, mask emit.Value) {
+	c.Here.Builtin = "a warp " + operation
+	c.Converge(emit.Meeting{Scope: memory.ScopeSubGroup, Mask: mask, ExcuseExited: true})
 }
 
 // ballot returns a bit for each active lane with the same mask where an I1 is true. Without a mask
@@ -107,10 +111,10 @@ func (c *Call) fromLane(x, lane, mask emit.Value) emit.Value {
 }
 
 // meet waits, if the instruction has .sync, for the mask in the given operand, and returns it.
-func (in *ptxInstr) meet(operand int) (mask emit.Value) {
+func (in *ptxInstr) meet(operation string, operand int) (mask emit.Value) {
 	if in.has("sync") {
 		mask = in.word(operand)
-		in.warpMeeting(mask, false)
+		in.warpMeeting(operation, mask)
 	}
 	return mask
 }
@@ -120,7 +124,7 @@ func ptxBarrier(in *ptxInstr) []emit.Value {
 	in.has("aligned")
 	if in.has("warp") {
 		in.need(in.has("sync"))
-		in.warpMeeting(in.word(0), true)
+		in.warpBarrier(in.word(0))
 		return nil
 	}
 	operands, form := 1, in.take("sync", "red")
@@ -149,7 +153,7 @@ func ptxBarrier(in *ptxInstr) []emit.Value {
 
 // ptxShuffle also says whether the source lane was in range. A lane whose source is not keeps its value.
 func ptxShuffle(in *ptxInstr) []emit.Value {
-	mask, lane := in.meet(3), in.subGroupLocalID()
+	mask, lane := in.meet("shuffle", 3), in.subGroupLocalID()
 	operand, bound, segment := in.masked(in.word(1), 31), in.masked(in.word(2), 31), in.masked(in.ShiftRight(in.word(2), 8, false), 31)
 	first := in.And(lane, segment)
 	limit := in.Or(first, in.And(bound, in.Not(segment)))
@@ -174,7 +178,7 @@ func ptxShuffle(in *ptxInstr) []emit.Value {
 }
 
 func ptxVote(in *ptxInstr) emit.Value {
-	mask, predicate := in.meet(1), in.sourceAs(0, emit.I1)
+	mask, predicate := in.meet("vote", 1), in.sourceAs(0, emit.I1)
 	vote := func(operator string) emit.Value {
 		return in.vote(memory.ScopeSubGroup, code.Reduce, operator, predicate, mask)
 	}
@@ -190,7 +194,7 @@ func ptxVote(in *ptxInstr) emit.Value {
 }
 
 func ptxMatch(in *ptxInstr) []emit.Value {
-	mask := in.meet(1)
+	mask := in.meet("match", 1)
 	in.need(mask.Valid())
 	peers := in.peers(mask, in.source(0))
 	if in.take("any", "all") == "any" {

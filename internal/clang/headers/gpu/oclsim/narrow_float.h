@@ -130,7 +130,7 @@ __BINARY(__hmin, _nan, __FROM_BITS(__BITS(__hmin(a, b)) | (__hisnan(a) | __hisna
 __FUSED(, r) __FUSED(_sat, __saturatef(r)) __FUSED(_relu, __hmax_nan(r, 0.0f))
 __ANYWHERE __T2 __hcmadd(__T2 a, __T2 b, __T2 c)
 {
-    return {__hfma(__hneg(a.y), b.y, __hfma(a.x, b.x, c.x)), __hfma(a.x, b.y, __hfma(a.y, b.x, c.y))};
+    return {__hfma(__hneg(a.y), b.y, __hfma(a.x, b.x, c.x)), __hfma(a.y, b.x, __hfma(a.x, b.y, c.y))};
 }
 
 #define __SIGNS_AND_STEPS(T, neg, one)                                                             \

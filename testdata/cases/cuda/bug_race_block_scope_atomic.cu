@@ -1,0 +1,12 @@
+// An atomic of block scope is not atomic between blocks.
+__global__ void run(int *data)
+{
+    __shared__ int count;
+    if (threadIdx.x == 0)
+        count = 0;
+    __syncthreads();
+    atomicAdd_block(&count, 1);
+    __syncthreads();
+    if (threadIdx.x == 0)
+        atomicAdd_block(data, count); // want: data-race
+}
