@@ -3,16 +3,20 @@ package printf
 import (
 	"bytes"
 	"math"
+	"math/bits"
 	"slices"
 	"strconv"
 )
+
+// The layout of a float64.
+const fractionBits, exponentBias = 52, 1023
 
 // insert puts count copies of a byte before text[at].
 func insert(text []byte, at int, filler byte, count int) []byte {
 	if count <= 0 {
 		return text
 	}
-	text = slices.Grow(text, count)[:len(text)+count]
+	text, _ = extend(text, count)
 	copy(text[at+count:], text[at:])
 	for i := range count {
 		text[at+i] = filler
@@ -23,9 +27,6 @@ func insert(text []byte, at int, filler byte, count int) []byte {
 // pad fills the field that begins at start with spaces.
 func (f *field) pad(to []byte, start int) []byte {
 	missing := f.width - (len(to) - start)
-	if missing <= 0 {
-		return to
-	}
 	if f.left {
 		start = len(to)
 	}
@@ -34,10 +35,10 @@ func (f *field) pad(to []byte, start int) []byte {
 
 // padZeros fills the field that begins at start with zeros before its digits, if the flags ask.
 func (f *field) padZeros(to []byte, start, digits int) []byte {
-	if !f.zero || f.left {
-		return to
+	if f.zero && !f.left {
+		to = insert(to, digits, '0', f.width-(len(to)-start))
 	}
-	return insert(to, digits, '0', f.width-(len(to)-start))
+	return to
 }
 
 func (f *field) appendSign(to []byte, negative bool) []byte {
@@ -63,33 +64,80 @@ func matchCase(text []byte, verb byte) {
 	}
 }
 
-func (f *field) appendInteger(to []byte, verb byte, bits uint64, width int) []byte {
-	start, base, magnitude := len(to), 10, bits<<(64-width)>>(64-width)
-	switch verb {
-	case 'd', 'i':
-		n := signExtend(bits, width)
-		if to = f.appendSign(to, n < 0); n < 0 {
-			magnitude = uint64(-n)
-		}
-	case 'o':
-		base = 8
-	case 'x', 'X':
-		if base = 16; f.alternate && magnitude != 0 {
-			to = append(to, "0x"...)
-		}
+var powersOfTen = [...]uint64{
+	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
+}
+
+// appendDecimalDigits appends n, padded with zeros to least digits. It writes in place, which for
+// short numbers is quicker than strconv.
+func appendDecimalDigits(to []byte, n uint64, least int) []byte {
+	count := 1
+	for count < len(powersOfTen) && n >= powersOfTen[count] {
+		count++
+	}
+	to, digits := extend(to, max(count, least))
+	for i := len(digits) - 1; i >= 0; i-- {
+		digits[i], n = '0'+byte(n%10), n/10
+	}
+	return to
+}
+
+// appendBitGroups is appendDecimalDigits for digits of 3 or 4 bits.
+func appendBitGroups(to []byte, n uint64, width, least int) []byte {
+	to, digits := extend(to, max((bits.Len64(n|1)+width-1)/width, least))
+	for i := len(digits) - 1; i >= 0; i-- {
+		digits[i], n = "0123456789abcdef"[n&(1<<width-1)], n>>width
+	}
+	return to
+}
+
+func extend(text []byte, count int) (whole, added []byte) {
+	whole = slices.Grow(text, count)[:len(text)+count]
+	return whole, whole[len(text):]
+}
+
+// appendFixed appends x, which is not negative, with some digits after the point. Numbers of
+// everyday size are scaled to an integer exactly, in 128 bits.
+func appendFixed(to []byte, x float64, precision int) []byte {
+	raw := math.Float64bits(x)
+	shift := exponentBias + fractionBits - int(raw>>fractionBits)
+	if precision == 0 || precision >= len(powersOfTen) || shift < 1 || shift > 63 || x*float64(powersOfTen[precision]) > 1e18 {
+		return strconv.AppendFloat(to, x, 'f', precision, 64)
+	}
+	high, low := bits.Mul64(raw&(1<<fractionBits-1)|1<<fractionBits, powersOfTen[precision])
+	scaled := high<<(64-shift) | low>>shift
+	if lost := low << (64 - shift); lost|scaled&1 > 1<<63 {
+		scaled++
+	}
+	to = append(appendDecimalDigits(to, scaled/powersOfTen[precision], 1), '.')
+	return appendDecimalDigits(to, scaled%powersOfTen[precision], precision)
+}
+
+func (f *field) appendInteger(to []byte, verb byte, raw uint64, width int) []byte {
+	start, magnitude := len(to), raw<<(64-width)>>(64-width)
+	if verb == 'd' || verb == 'i' {
+		n := signExtend(raw, width)
+		to, magnitude = f.appendSign(to, n < 0), uint64(max(n, -n))
 	}
 	digits := len(to)
-	if magnitude != 0 || f.precision != 0 {
-		to = strconv.AppendUint(to, magnitude, base)
+	switch {
+	case verb == 'o' && f.alternate:
+		to = appendBitGroups(to, magnitude, 3, max(f.precision, (bits.Len64(magnitude)+2)/3+1))
+	case magnitude == 0 && f.precision == 0:
+	case verb == 'o':
+		to = appendBitGroups(to, magnitude, 3, f.precision)
+	case verb == 'x' || verb == 'X':
+		if f.alternate && magnitude != 0 {
+			to, digits = append(to, "0x"...), digits+len("0x")
+		}
+		to = appendBitGroups(to, magnitude, 4, f.precision)
+		matchCase(to[start:], verb)
+	default:
+		to = appendDecimalDigits(to, magnitude, f.precision)
 	}
-	to = insert(to, digits, '0', f.precision-(len(to)-digits))
-	if verb == 'o' && f.alternate && (len(to) == digits || to[digits] != '0') {
-		to = insert(to, digits, '0', 1)
-	}
-	if f.precision == absent {
+	if f.zero && f.precision == absent {
 		to = f.padZeros(to, start, digits)
 	}
-	matchCase(to[start:], verb)
 	return to
 }
 
@@ -121,8 +169,10 @@ func (f *field) appendDecimal(to []byte, style byte, x float64) []byte {
 		exponent, _ := strconv.Atoi(string(to[bytes.LastIndexByte(to, 'e')+1:]))
 		if -4 <= exponent && exponent <= precision {
 			precision -= exponent
-			to = strconv.AppendFloat(to[:start], x, 'f', precision, 64)
+			to = appendFixed(to[:start], x, precision)
 		}
+	} else if style == 'f' {
+		to = appendFixed(to, x, precision)
 	} else {
 		to = strconv.AppendFloat(to, x, style, precision, 64)
 	}
@@ -146,13 +196,12 @@ func fractionEnd(text []byte, start int) int {
 
 // appendHexadecimal differs from strconv's 'x', which normalises subnormals and rounded values.
 func (f *field) appendHexadecimal(to []byte, x float64) []byte {
-	const fractionBits, bias = 52, 1023
-	bits := math.Float64bits(math.Abs(x))
-	mantissa, exponent := bits&(1<<fractionBits-1), int(bits>>fractionBits)-bias
+	raw := math.Float64bits(math.Abs(x))
+	mantissa, exponent := raw&(1<<fractionBits-1), int(raw>>fractionBits)-exponentBias
 	switch {
 	case x == 0:
 		exponent = 0
-	case exponent == -bias:
+	case exponent == -exponentBias:
 		exponent++
 	default:
 		mantissa |= 1 << fractionBits
@@ -166,8 +215,7 @@ func (f *field) appendHexadecimal(to []byte, x float64) []byte {
 		mantissa, digits = (mantissa+1<<(drop-1)-1+mantissa>>drop&1)>>drop, f.precision
 	}
 	start := len(to)
-	to = strconv.AppendUint(to, mantissa, 16)
-	if to = insert(to, start, '0', digits+1-(len(to)-start)); digits > 0 || f.alternate {
+	if to = appendBitGroups(to, mantissa, 4, digits+1); digits > 0 || f.alternate {
 		to = insert(to, start+1, '.', 1)
 	}
 	if to = append(insert(to, len(to), '0', f.precision-digits), 'p'); exponent >= 0 {

@@ -160,7 +160,9 @@ func (c *conversion) append(to []byte, args Arguments) (_ []byte, err error) {
 			}
 			to = f.appendInteger(to, c.verb, bits, width)
 		}
-		to = f.pad(to, start)
+		if f.width > len(to)-start {
+			to = f.pad(to, start)
+		}
 	}
 	return to, nil
 }

@@ -22,15 +22,33 @@ type printer struct {
 	pointer code.Pointer // the last argument, if it was one
 	values  []uint64
 
-	// A format that no lane can change is read once for all that pass the same pointer.
+	// Text that no lane can change is read once for all that pass the same pointer.
 	shared   *cformat.Format
 	sharedAt code.Pointer
+	strings  []sharedString
+	contents []byte
 
 	text, source []byte
 	word         [8]byte
 }
 
-func (p *printer) start(site *printSite, ctx code.Context) { p.site, p.ctx, p.shared = site, ctx, nil }
+// sharedString is a string that has been read into printer.contents.
+type sharedString struct {
+	at                code.Pointer
+	limit, start, end int
+}
+
+// maxSharedStrings keeps the search short when every lane has its own string.
+const maxSharedStrings = 8
+
+func (p *printer) start(site *printSite, ctx code.Context) {
+	p.site, p.ctx, p.shared, p.strings, p.contents = site, ctx, nil, p.strings[:0], p.contents[:0]
+}
+
+func (p *printer) isConstant(at code.Pointer) bool {
+	o := p.ctx.Object(at.Object)
+	return o.Space == memory.Constant || o.Space == memory.Global && o.Mode == memory.ReadOnly
+}
 
 func (p *printer) seek(lane int) { p.lane, p.next = lane, 0 }
 
@@ -60,7 +78,7 @@ func (p *printer) format() (format *cformat.Format, err error) {
 		}
 		p.site.parsed.Store(format)
 	}
-	if o := p.ctx.Object(at.Object); o.Space == memory.Constant || o.Space == memory.Global && o.Mode == memory.ReadOnly {
+	if p.isConstant(at) {
 		p.shared, p.sharedAt = format, at
 	}
 	return format, nil
@@ -106,7 +124,17 @@ func (p *printer) nextInBuffer(want cformat.Type) []uint64 {
 }
 
 func (p *printer) Text(to []byte, limit int) []byte {
-	to, _ = appendString(to, p.ctx, p.lane, p.pointer, limit, plugins.UsePrint)
+	for _, s := range p.strings {
+		if s.at == p.pointer && s.limit == limit {
+			return append(to, p.contents[s.start:s.end]...)
+		}
+	}
+	start := len(to)
+	to, read := appendString(to, p.ctx, p.lane, p.pointer, limit, plugins.UsePrint)
+	if read && len(p.strings) < maxSharedStrings && p.isConstant(p.pointer) {
+		p.strings = append(p.strings, sharedString{p.pointer, limit, len(p.contents), len(p.contents) + len(to) - start})
+		p.contents = append(p.contents, to[start:]...)
+	}
 	return to
 }
 
