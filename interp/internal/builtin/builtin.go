@@ -47,7 +47,7 @@ func Lookup(symbol string, target program.Target) (entry Entry, name string) {
 }
 
 func find(s Signature, target program.Target) Entry {
-	if entry := gpuFunction(s.Name, target); entry != nil {
+	if entry := gpuFunction(s, target); entry != nil {
 		return entry
 	}
 	if name, ok := strings.CutPrefix(s.Name, "llvm."); ok {

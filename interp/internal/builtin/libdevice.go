@@ -9,7 +9,12 @@ import (
 
 // libdeviceFunction finds a function of NVIDIA's device library by its name after "__nv_".
 func libdeviceFunction(name string) Entry {
-	if entry := firstEntry(name, libdeviceInteger, libdeviceRounded, libdevicePacked, libdeviceReal); entry != nil {
+	return firstEntry(name, libdeviceInteger, libdeviceRounded, libdevicePacked, libdeviceMath)
+}
+
+// libdeviceMath finds a function of doubles or, with f after its name, of floats.
+func libdeviceMath(name string) Entry {
+	if entry := libdeviceReal(name); entry != nil {
 		return entry
 	}
 	return libdeviceReal(strings.TrimSuffix(name, "f"))

@@ -10,10 +10,14 @@ import (
 	"github.com/oclsim/oclsim/program"
 )
 
-// gpuFunction finds what CUDA and HIP programs call, by its symbol.
-func gpuFunction(symbol string, target program.Target) Entry {
-	if entry := heapFunction(symbol); entry != nil && (target.Dialect == program.CUDA || target.Dialect == program.HIP) {
-		return entry
+// gpuFunction finds what CUDA and HIP programs call.
+func gpuFunction(s Signature, target program.Target) Entry {
+	symbol := s.Name
+	// The C++ library's math reaches C's names by way of clang's own built-ins.
+	if !s.Mangled && (target.Dialect == program.CUDA || target.Dialect == program.HIP) {
+		if entry := firstEntry(symbol, heapFunction, libdeviceMath); entry != nil {
+			return entry
+		}
 	}
 	for _, family := range [...]struct {
 		prefix string

@@ -93,6 +93,17 @@ __DERIVED(double, ) __DERIVED(float, ) __DERIVED(float, f)
 __DERIVED(double, ) __DERIVED(float, f)
 #undef __DERIVED
 
+// Clang calls these for std::complex. Unlike C's, they do not turn a NaN back into an infinity.
+#define __DERIVED(T, letter)                                                                       \
+    extern "C" __device__ inline T _Complex __mul##letter##c3(T a, T b, T c, T d) { return {a * c - b * d, a * d + b * c}; } \
+    extern "C" __device__ inline T _Complex __div##letter##c3(T a, T b, T c, T d)                  \
+    {                                                                                              \
+        T scale = fmax(fabs(c), fabs(d)), x = c / scale, y = d / scale, square = x * x + y * y;    \
+        return {(a / scale * x + b / scale * y) / square, (b / scale * x - a / scale * y) / square}; \
+    }
+__DERIVED(double, d) __DERIVED(float, s)
+#undef __DERIVED
+
 __device__ int abs(int) __LIBDEVICE(abs);
 __device__ long long abs(long long) __LIBDEVICE(llabs);
 __device__ long long llabs(long long) __LIBDEVICE(llabs);
