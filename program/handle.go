@@ -8,11 +8,6 @@ import (
 	"github.com/oclsim/oclsim/memory"
 )
 
-var imageNames = [...]string{
-	memory.Image1D: "image1d", memory.Image1DBuffer: "image1d_buffer", memory.Image1DArray: "image1d_array",
-	memory.Image2D: "image2d", memory.Image2DArray: "image2d_array", memory.Image3D: "image3d",
-}
-
 // describeHandle fills in a parameter if it is an image or a sampler, in any of their spellings.
 func (p *Program) describeHandle(param *Param, arg *ir.Param, declared *Type) bool {
 	names := []string{handleName(arg.Typ), arg.Info.BaseTypeName, arg.Info.TypeName}
@@ -37,8 +32,11 @@ func (p *Program) describeHandle(param *Param, arg *ir.Param, declared *Type) bo
 				name, mode = stem, memory.Mode(m)
 			}
 		}
-		if kind := slices.Index(imageNames[:], strings.TrimSuffix(name, "_depth")); kind >= 0 {
-			param.Kind, param.Space, param.Image, param.Mode = ImageParam, memory.Global, memory.ImageKind(kind), mode
+		for kind := range memory.Image3D + 1 {
+			if kind.String() != strings.TrimSuffix(name, "_depth") {
+				continue
+			}
+			param.Kind, param.Space, param.Image, param.Mode = ImageParam, memory.Global, kind, mode
 			param.Type = &Type{Kind: ir.SourceOpaque, Name: name + "_t", Size: p.Module.Layout.Size(arg.Typ)}
 			return true
 		}
