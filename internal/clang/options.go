@@ -41,6 +41,7 @@ func parseOptions(text string) (options, error) {
 		case word == "" || ignored(word):
 		case word == "-m32" || word == "-m64":
 			o.pointers32 = word == "-m32"
+		case word == "-std=c++11" || word == "-std=c++14": // our CUDA and HIP headers need the default, C++17
 		case name == "-cl-std":
 			o.standard = value
 		case slices.Contains([]string{"-arch", "--gpu-architecture", "--cuda-gpu-arch", "--offload-arch"}, name):
@@ -96,7 +97,7 @@ func ignored(word string) bool {
 	switch name {
 	case "-cl-opt-disable", "-cl-no-subgroup-ifp", "-cl-strict-aliasing", "-create-library", "-enable-link-options",
 		"-g", "-g0", "-g1", "-g2", "-g3", "-ggdb", "-gline-tables-only", "-c", "-S", "-emit-llvm",
-		"-G", "-lineinfo", "--generate-line-info", "-use_fast_math", "--use_fast_math", "-rdc",
+		"-G", "-lineinfo", "--generate-line-info", "-use_fast_math", "--use_fast_math", "-rdc", "-fmad", "-maxrregcount",
 		"--expt-relaxed-constexpr", "--expt-extended-lambda", "--extended-lambda":
 		return true
 	}

@@ -53,7 +53,7 @@ __DEVICE void *memset(void *to, int byte, size_t n) { return __builtin_memset(to
 #include <limits.h>
 #include <stddef.h>
 #include <stdint.h>
-#if __has_include(<cmath>) && __has_include(<stdio.h>)
+#if __has_include(<cstdio>) && __has_include(<stdio.h>)
 // The special functions of C++17 would double the time that a small file takes to compile.
 #define _GLIBCXX_BITS_SPECFUN_H
 #include <math.h>
