@@ -194,7 +194,7 @@ func (r *runner) describe(d *code.Detail, b *binding, lanes *workitem.Lanes) *pl
 	x, a := &r.reach, &r.scratch.access
 	*a = plugins.Access{
 		Event: r.event(d.Site, lanes), Object: b.object, Read: d.Site.Reads, Write: d.Site.Writes, Size: d.Size,
-		Base: x.base, Strides: x.strides, Low: x.low, High: x.high + d.Size, Values: a.Values[:0],
+		Base: x.base, Strides: x.strides, Low: x.low, High: x.high + d.Size, Align: x.alignment, Values: a.Values[:0],
 	}
 	if x.column != nil {
 		a.Column = unsafe.Slice((*int32)(x.column), r.batch.Lanes)

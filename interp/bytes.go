@@ -43,7 +43,7 @@ func (r *runner) open(s *span, written []byte) *binding {
 		event := &r.scratch.access
 		*event = plugins.Access{
 			Event: r.event(s.site, one), Object: o, Read: !writes, Write: writes, Size: s.size,
-			Base: offset, Low: offset, High: offset + s.size, Copy: s.copy, Values: event.Values[:0],
+			Base: offset, Low: offset, High: offset + s.size, Align: (offset | maxSpan) & -(offset | maxSpan), Copy: s.copy, Values: event.Values[:0],
 		}
 		if writes {
 			event.Values = append(event.Values, plugins.Part{Size: s.size, Data: written})

@@ -23,12 +23,7 @@ func (r *runner) teamSize(scope memory.Scope) int {
 
 // eachTeam calls visit with the span of each group or sub-group that has one of the lanes.
 func (r *runner) eachTeam(scope memory.Scope, lanes *workitem.Lanes, visit func(low, high int)) {
-	size := r.teamSize(scope)
-	for lane := lanes.First(); lane >= 0; {
-		low, high := r.batch.Team(lane, size)
-		visit(low, high)
-		lane = lanes.Next(high)
-	}
+	r.batch.EachTeam(lanes, r.teamSize(scope), visit)
 }
 
 // partners returns the lanes of a span that one of them waits for.

@@ -25,8 +25,9 @@ type Access struct {
 	Base    int64
 	Strides workitem.Strides
 	Column  []int32
-	// Low is the first byte that any lane touches, and High is one past the last.
+	// No lane touches a byte before Low, or from High on.
 	Low, High int64
+	Align     int64  // a power of two that divides every offset
 	Values    []Part // what a plain write stores
 
 	Atomic bool

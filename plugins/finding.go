@@ -40,10 +40,12 @@ type Finding struct {
 	Locations []Location `json:"locations"`
 	Object    string     `json:"object,omitempty"` // "global const float *in, argument 0 of kernel diff, 4000 bytes"
 	Count     int64      `json:"count"`
-	Groups    int64      `json:"groups,omitempty"`       // work-groups in which it was seen
-	OfGroups  int64      `json:"total_groups,omitempty"` // work-groups launched
-	Elements  string     `json:"elements,omitempty"`     // "in[1000] to in[1003]"
-	Hint      string     `json:"hint,omitempty"`
+	// AtLeast says that counting stopped, so that Count and Groups are lower bounds.
+	AtLeast  bool   `json:"at_least,omitempty"`
+	Groups   int64  `json:"groups,omitempty"`       // work-groups in which it was seen
+	OfGroups int64  `json:"total_groups,omitempty"` // work-groups launched
+	Elements string `json:"elements,omitempty"`     // "in[1000] to in[1003]"
+	Hint     string `json:"hint,omitempty"`
 
 	// Dialect chooses the words of a report: work-items and groups, or threads and blocks.
 	Dialect program.Dialect `json:"-"`
@@ -58,7 +60,8 @@ const (
 	Other       Role = "other"  // the other access of a race; where absent work-items are
 	Caller      Role = "caller" // a call that led to the Primary location, innermost first
 	OtherCaller Role = "other-caller"
-	Origin      Role = "origin" // where an uninitialised value came from
+	Origin      Role = "origin"  // where an uninitialised value came from
+	Related     Role = "related" // such as a barrier that lacks a flag
 	Declaration Role = "declaration"
 )
 

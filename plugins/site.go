@@ -24,7 +24,9 @@ type Site struct {
 	Async bool
 	// Orders marks an atomic operation or fence that may release or acquire.
 	Orders bool
-	// Scope is the narrowest scope that an atomic operation may have.
+	// Barrier marks a barrier that may fence memory.
+	Barrier bool
+	// Scope is the narrowest scope that an atomic operation, fence or barrier may have.
 	Scope memory.Scope
 	// Targets holds the IDs of the objects that it may access; nil for any object of Space.
 	Targets []int

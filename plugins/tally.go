@@ -17,6 +17,8 @@ type Sighting struct {
 	Other *Site // the second place of a race
 	// Count is how many times it happened; 0 means once for each lane.
 	Count int64
+	// Last says that no further sightings will be counted, though there may be more.
+	Last bool
 	// Object, if set, was touched at offsets from Low to High by accesses of Size bytes.
 	Object          *Object
 	Low, High, Size int64
@@ -46,6 +48,7 @@ func (l *Launch) Report(s Sighting, describe func() (finding Finding, hint func(
 	if s.Object == e.object {
 		e.Low, e.High = min(e.Low, s.Low), max(e.High, s.High)
 	}
+	e.atLeast = e.atLeast || s.Last
 	e.Count += cmp.Or(s.Count, int64(event.Lanes.Count()))
 	for lane := event.Lanes.First(); lane >= 0; {
 		g := event.Batch.GroupOf(lane)
@@ -92,6 +95,7 @@ type entry struct {
 	groups     map[uint64]uint64 // a sparse bit set
 	object     *Object
 	size       int64
+	atLeast    bool
 }
 
 func (t *tally) entryFor(l *Launch, s *Sighting) (e *entry, isNew bool) {
@@ -152,6 +156,7 @@ func (l *Launch) complete(e *entry) Finding {
 	}
 	f.Kind, f.Kernel, f.Dialect = e.key.kind, l.Kernel.Name, l.Kernel.Program.Target.Dialect
 	f.Count, f.Groups, f.OfGroups = summary.Count, summary.Groups, int64(l.Range.Groups().Volume())
+	f.AtLeast = e.atLeast
 	if o := e.object; o != nil {
 		if f.Elements = o.Element(summary.Low, e.size); summary.High != summary.Low {
 			f.Elements += " to " + o.Element(summary.High, e.size)

@@ -80,6 +80,15 @@ func (b *Batch) Team(lane, size int) (low, high int) {
 	return low, min(low+size, start+b.GroupLanes)
 }
 
+// EachTeam visits the span of each team of the given size that has one of the lanes.
+func (b *Batch) EachTeam(lanes *Lanes, size int, visit func(low, high int)) {
+	for lane := lanes.First(); lane >= 0; {
+		low, high := b.Team(lane, size)
+		visit(low, high)
+		lane = lanes.Next(high)
+	}
+}
+
 // Strides says how a value changes with local x, y and z, and from one group of a batch to the next.
 type Strides [4]int64
 

@@ -124,6 +124,7 @@ func (c *Collector) add(f plugins.Finding) (fresh bool) {
 
 func merge(into *plugins.Finding, f plugins.Finding) {
 	into.Count += f.Count
+	into.AtLeast = into.AtLeast || f.AtLeast
 	into.Groups += f.Groups
 	into.OfGroups += f.OfGroups
 	if into.Elements != f.Elements {

@@ -56,8 +56,11 @@ func groupWord(d program.Dialect) string {
 // verdict is the summary line's opening. Only a whole run earns the words "no errors".
 func (r Report) verdict() string {
 	var seen int64
+	var bound string
 	for _, f := range r.Findings {
-		seen += f.Count
+		if seen += f.Count; f.AtLeast {
+			bound = "at least "
+		}
 	}
 	switch errors := r.Errors(); {
 	case errors == 0 && !r.Summary.Complete:
@@ -65,7 +68,7 @@ func (r Report) verdict() string {
 	case errors == 0:
 		return "no errors"
 	case seen > int64(errors) && r.Summary.Omitted == 0:
-		return fmt.Sprintf("%s, seen %d times,", usertext.Count(errors, "error"), seen)
+		return fmt.Sprintf("%s, seen %s%d times,", usertext.Count(errors, "error"), bound, seen)
 	default:
 		return usertext.Count(errors, "error")
 	}

@@ -170,6 +170,9 @@ func seen(f plugins.Finding) string {
 		return ""
 	}
 	text := fmt.Sprintf("%d times", f.Count)
+	if f.AtLeast {
+		text = "at least " + text
+	}
 	if f.Groups > 0 && f.OfGroups > 0 && f.Dialect != program.C {
 		text += fmt.Sprintf(" in %d of %s", f.Groups, usertext.Count(f.OfGroups, groupWord(f.Dialect)))
 	}

@@ -1,9 +1,214 @@
+// Package race reports data races: two work-items touch one byte of local or global memory, one of
+// them writes, they are not both atomic at a scope that covers both, and nothing orders them.
+//
+// Order is the happens-before of the OpenCL memory model (OpenCL 3.0, section 3.3.7), kept apart for
+// local and global memory. It comes from program order; barriers, for the spaces that they fence;
+// release and acquire at a sufficient scope; and the wait for an asynchronous copy. Lockstep orders
+// nothing. A race is found whichever access ran first, but only among the accesses that this run
+// made and under the pairing of releases and acquires that this run had.
+//
+// Most accesses are innocent, so the work comes in tiers, each of which costs more and is reached
+// by less:
+//
+//  1. risk.go leaves out the sites that the code shows can never race.
+//  2. trail.go logs the rest, a record for each instruction and batch.
+//  3. sieve.go shows, at each barrier, that no two work-items met at a byte; claims.go does the same
+//     between batches. Both know nothing of order beyond barriers, and need only say "perhaps".
+//  4. Where they do, cells.go replays the records lane by lane against witnesses kept for each
+//     byte, with the order that order.go has tracked.
 package race
 
-import "github.com/oclsim/oclsim/plugins"
+import (
+	"sync"
 
-type Plugin struct{ Strict bool }
+	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/workitem"
+)
 
+// Plugin is the check.
+type Plugin struct {
+	// Strict also reports writes of the same value, and the plain read that supplies the first guess
+	// of a compare-and-swap loop.
+	Strict bool
+}
+
+// Name returns "race".
 func (Plugin) Name() string { return "race" }
 
-func (Plugin) Attach(l *plugins.Launch) plugins.Subscription { return plugins.Subscription{} }
+// A checker is the check's state for one launch.
+type checker struct {
+	launch *plugins.Launch
+	strict bool
+	groups uint64
+	risks
+	tally
+
+	mu       sync.Mutex
+	watchers []*watcher
+	// locations is touched only by the batch that has the turn.
+	locations map[locationKey]*location
+}
+
+// Attach subscribes to the accesses that might race, and to all that orders them.
+func (p Plugin) Attach(l *plugins.Launch) plugins.Subscription {
+	c := &checker{launch: l, strict: p.Strict, groups: l.Range.Groups().Volume()}
+	if !c.assess() {
+		return plugins.Subscription{}
+	}
+	return plugins.Subscription{Wants: c.wants, Events: c.events, End: c.end}
+}
+
+// A watcher is the check's state for one runner, and so for one batch at a time.
+type watcher struct {
+	*checker
+	runner plugins.Runner
+	batch  *batch
+	order
+	trails   []*trail // by object ID; objects that share memory share a trail
+	inUse    [spaces][]*trail
+	idle     []*trail
+	latest   []*record // by site ID
+	sequence uint32
+	ignored  workitem.Lanes // of teams that have diverged
+	ignoring bool
+	sieve    sieve
+	kept     store // what outlives the batch
+	handlers plugins.Events
+}
+
+// A batch is what records need to know of theirs, after it is over.
+type batch struct {
+	workitem.Batch
+	awaited []uint32 // by copy ID: the time of the wait, or 0
+}
+
+var idleWatchers sync.Pool
+
+func (c *checker) events(runner plugins.Runner) plugins.Events {
+	w, _ := idleWatchers.Get().(*watcher)
+	if w == nil {
+		w = &watcher{}
+		w.handlers = plugins.Events{
+			Start: w.start, Finish: w.finish, Yield: w.yield, Access: w.access,
+			Barrier: w.barrier, Fence: w.fence, Copy: w.copy, Divergence: w.diverge,
+		}
+	}
+	w.checker, w.runner = c, runner
+	w.latest = append(w.latest[:0], make([]*record, len(c.launch.Sites))...)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.watchers = append(c.watchers, w)
+	return w.handlers
+}
+
+func (w *watcher) start(b *workitem.Batch) {
+	w.batch = &batch{Batch: *b}
+	w.order.reset()
+	w.sequence, w.ignored, w.ignoring = 0, workitem.Lanes{}, false
+}
+
+func (w *watcher) access(a *plugins.Access) {
+	space, shared := spaceOf(a.Object.Space)
+	if !shared {
+		return
+	}
+	if w.synchronizes && a.Site.Volatile && a.Read && !a.Atomic {
+		w.acquireSeen(a.Lanes)
+	}
+	t := w.trailOf(a.Object, space)
+	if t.area.atRisk(w.usage(a.Site, space), a.Site.Phases) && !w.isSpent(a.Site) {
+		w.log(t, a)
+	}
+	if w.synchronizes && a.Atomic {
+		w.synchronize(t, a)
+	}
+}
+
+func (w *watcher) barrier(b *plugins.Barrier) {
+	teams := w.teamsOf(b.Scope, b.Lanes)
+	for space := range spaces {
+		if b.Fences.Has(space.memory()) && b.Masks == nil {
+			for _, t := range w.inUse[space] {
+				w.close(t, b.Scope, teams)
+			}
+		}
+	}
+	w.meet(b, teams)
+}
+
+// teamsOf widens a set of lanes to their whole teams, which takes in those that have exited.
+func (w *watcher) teamsOf(scope memory.Scope, lanes *workitem.Lanes) *workitem.Lanes {
+	if *lanes == w.batch.All {
+		return &w.batch.All
+	}
+	w.teams = workitem.Lanes{}
+	w.eachTeam(scope, lanes, w.teams.AddSpan)
+	return &w.teams
+}
+
+func (w *watcher) eachTeam(scope memory.Scope, lanes *workitem.Lanes, visit func(low, high int)) {
+	size := workitem.MaxGroupSize
+	if scope == memory.ScopeSubGroup {
+		size = w.launch.SubGroupSize
+	}
+	w.batch.EachTeam(lanes, size, visit)
+}
+
+// diverge forgets the teams concerned, whose races would only follow from that.
+func (w *watcher) diverge(d *plugins.Diverged) {
+	w.ignored.Join(w.teamsOf(memory.ScopeGroup, d.Teams))
+	w.ignoring = true
+	for space := range spaces {
+		for _, t := range w.inUse[space] {
+			t.split(&t.open, &w.ignored)
+			t.split(&t.sinceBarrier, &w.ignored)
+		}
+	}
+}
+
+func (w *watcher) finish(*workitem.Batch) {
+	for space := range spaces {
+		for _, t := range w.inUse[space] {
+			w.close(t, memory.ScopeDevice, &w.batch.All)
+			if space == global {
+				w.commit(t)
+			}
+			t.reset()
+		}
+	}
+}
+
+// yield is called before another batch may acquire what this one has released, so its accesses
+// have to be on record first.
+func (w *watcher) yield(*workitem.Batch) {
+	for _, t := range w.inUse[global] {
+		if w.synchronizes && t.bytes > 0 {
+			w.goDirect(t)
+		}
+	}
+}
+
+func (c *checker) end() {
+	for _, a := range c.areas {
+		if a.cells != nil {
+			c.catchUp(a, ^uint64(0))
+		}
+	}
+	for _, a := range c.areas {
+		a.store.free()
+	}
+	for _, w := range c.watchers {
+		w.kept.free()
+		for space := range spaces {
+			for _, t := range w.inUse[space] {
+				t.reset()
+				t.area, w.idle = nil, append(w.idle, t)
+			}
+			w.inUse[space] = w.inUse[space][:0]
+		}
+		w.checker, w.runner, w.batch, w.trails = nil, nil, nil, w.trails[:0]
+		w.order.reset()
+		idleWatchers.Put(w)
+	}
+}

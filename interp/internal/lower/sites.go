@@ -46,11 +46,12 @@ func (u *unit) describeSites() {
 				u.describeAtomic(n, used[n])
 			case code.Fence:
 				u.list(d.Site, nil, phase)
-				d.Site.Orders = true
+				d.Site.Orders, d.Site.Scope = true, narrowest(n.Args[2])
 			case code.Native:
 				u.list(d.Site, nil, phase)
 			case code.Converge:
 				u.list(d.Site, nil, phase)
+				d.Site.Barrier, d.Site.Scope = !n.Args[0].Is(0), d.Meeting.Scope
 				phase = phaseAfter(n, phase)
 			}
 		}
@@ -147,10 +148,7 @@ func phaseAfter(meeting *flow.Node, before uint64) uint64 {
 
 func (u *unit) describeAtomic(n *flow.Node, resultUsed bool) {
 	site, kind := n.Detail.Site, n.Detail.Update.Kind
-	order, scope := n.Args[2], n.Args[3]
-	if site.Orders = !order.Is(uint64(memory.Relaxed)); scope.Op == flow.Const {
-		site.Scope = memory.Scope(scope.Imm)
-	}
+	site.Orders, site.Scope = !n.Args[2].Is(uint64(memory.Relaxed)), narrowest(n.Args[3])
 	if kind == code.AtomicCompareExchange {
 		markFirstGuess(n)
 	}
@@ -160,6 +158,14 @@ func (u *unit) describeAtomic(n *flow.Node, resultUsed bool) {
 	if n.Imm = uint64(lanes.Bit(resultUsed)); u.mayTouch(site, memory.Global) {
 		u.atomics = append(u.atomics, sharedAtomic{node: n, kind: kind})
 	}
+}
+
+// narrowest returns the narrowest scope that an operand may name.
+func narrowest(scope *flow.Node) memory.Scope {
+	if scope.Op == flow.Const {
+		return memory.Scope(scope.Imm)
+	}
+	return memory.ScopeItem
 }
 
 // markFirstGuess finds the plain loads of the same place that a compare-and-swap's expected value

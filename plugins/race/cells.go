@@ -1,0 +1,247 @@
+package race
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
+
+	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/workitem"
+)
+
+// Each cell of four bytes has a list of buckets, one for each site and set of bytes that has touched
+// it, and each bucket a list of witnesses: earlier accesses that a later one may yet race with. An
+// access is checked against the buckets that it conflicts with, and then joins its own. That bucket
+// stays short, because an access replaces those that are ordered before it, and is itself left out
+// when whatever races with it must race with another there.
+type cells struct {
+	store  *store
+	pages  [][]uint32  // the first bucket of each cell
+	chunks [][]witness // witness 0 stands for none
+	count  uint32
+	spare  uint32 // a list of witnesses to use again
+	found  []conflict
+	value  []byte
+}
+
+const (
+	cellSize     = 4
+	cellPage     = 1024
+	witnessChunk = 1024
+	// shortBucket is how many witnesses that cannot be replaced are looked past.
+	shortBucket = 4
+	longBucket  = 64
+)
+
+type witness struct {
+	nextBucket, next uint32
+	site             int32
+	group, time      uint32
+	value            uint32 // written, or a copy's ID
+	local            uint16
+	bytes            uint8 // a bit for each byte of the cell
+	flags            witnessFlags
+}
+
+type witnessFlags uint8
+
+const (
+	scopeBits witnessFlags = 3
+	wrote     witnessFlags = 4 << (iota - 1)
+	isAtomic
+	isGuess
+	isCopy
+	hasValue // a plain write whose value is known
+	racy     // a write that has raced with its own site
+)
+
+// bucketFlags are those that a bucket's witnesses share.
+const bucketFlags = scopeBits | wrote | isAtomic | isGuess | isCopy
+
+// A conflict is the races of one record with one other site.
+type conflict struct {
+	other     witness // that the first of lanes raced with
+	offset    int64   // of that race
+	lanes     workitem.Lanes
+	low, high int64
+}
+
+func (c *cells) reset() {
+	c.store.reset()
+	clear(c.pages)
+	c.chunks, c.count, c.spare = c.chunks[:0], 0, 0
+}
+
+func (c *cells) at(index uint32) *witness { return &c.chunks[index/witnessChunk][index%witnessChunk] }
+
+func (c *cells) add(w witness) uint32 {
+	index := c.spare
+	if index != 0 {
+		c.spare = c.at(index).next
+	} else if index, c.count = c.count+1, c.count+1; int(index/witnessChunk) == len(c.chunks) {
+		c.chunks = append(c.chunks, zeroed[witness](c.store, witnessChunk))
+	}
+	*c.at(index) = w
+	return index
+}
+
+func (c *cells) head(cell int64) *uint32 {
+	page := cell / cellPage
+	if int(page) >= len(c.pages) {
+		c.pages = append(c.pages, make([][]uint32, int(page)+1-len(c.pages))...)
+	}
+	if c.pages[page] == nil {
+		c.pages[page] = zeroed[uint32](c.store, cellPage)
+	}
+	return &c.pages[page][cell%cellPage]
+}
+
+func (r *record) flags() witnessFlags {
+	flags := witnessFlags(r.scope)
+	for bit, set := range [...]bool{r.writes, r.atomic, r.guess, r.copy != 0, len(r.values) > 0} {
+		if set {
+			flags |= wrote << bit
+		}
+	}
+	return flags
+}
+
+// replay checks and notes each lane of a record. What it returns is valid until the next call.
+func (c *cells) replay(ch *checker, a *area, r *record) []conflict {
+	c.found = c.found[:0]
+	if ch.isSpent(r.site) {
+		return nil
+	}
+	v := viewer{checker: ch, record: r, lane: -1}
+	flags := r.flags()
+	if flags&hasValue != 0 {
+		c.value = slices.Grow(c.value[:0], int(r.size)+2*cellSize)[:r.size+2*cellSize]
+	}
+	perGroup := (a.size/cellSize + 1) * int64(a.space) // each has its own local memory
+	r.each(func(lane, index int, offset int64) {
+		v.moveTo(lane)
+		own := witness{site: int32(r.site.ID), group: v.group, local: v.local, time: r.time, flags: flags, value: uint32(r.copy)}
+		if r.mixed != nil && r.mixed.Has(lane) {
+			own.flags &^= hasValue
+		} else if flags&hasValue != 0 {
+			r.written(index, c.value[offset%cellSize:])
+		}
+		first, end := offset/cellSize, offset+r.size
+		for cell := first; cell*cellSize < end; cell++ {
+			from, to := max(offset-cell*cellSize, 0), min(end-cell*cellSize, cellSize)
+			if own.bytes = 1<<to - 1<<from; own.flags&hasValue != 0 {
+				own.value = binary.LittleEndian.Uint32(c.value[(cell-first)*cellSize:]) & valueMask(own.bytes)
+			}
+			c.visit(&v, c.head(cell+perGroup*int64(r.batch.GroupOf(lane))), own, cell*cellSize, offset)
+		}
+	})
+	return c.found
+}
+
+// valueMask turns a bit for each byte into eight.
+func valueMask(bytes uint8) uint32 { return uint32(bytes) * 0x204081 & 0x1010101 * 0xff }
+
+func (c *cells) visit(v *viewer, head *uint32, own witness, cellStart, offset int64) {
+	var home *witness
+	for index := *head; index != 0; {
+		bucket := c.at(index)
+		if bucket.site == own.site && bucket.bytes == own.bytes && (bucket.flags^own.flags)&bucketFlags == 0 {
+			home = bucket
+		}
+		if shared := bucket.bytes & own.bytes; shared != 0 && mayConflict(bucket.flags, own.flags) {
+			if other := c.racing(v, bucket, &own); other != nil {
+				c.note(v.lane, other, offset, cellStart+int64(bits.TrailingZeros8(shared)))
+				if bucket == home {
+					home.flags |= racy
+				}
+			}
+		}
+		index = bucket.nextBucket
+	}
+	if home == nil {
+		own.nextBucket = *head
+		*head = c.add(own)
+		return
+	}
+	c.join(v, home, own)
+}
+
+func mayConflict(a, b witnessFlags) bool {
+	const deviceAtomic = isAtomic | witnessFlags(memory.ScopeDevice)
+	guessed := a&isGuess != 0 && b&isAtomic != 0 || b&isGuess != 0 && a&isAtomic != 0
+	return (a|b)&wrote != 0 && a&b&deviceAtomic != deviceAtomic && !guessed
+}
+
+// racing returns a witness of a bucket that races with an access, or nil.
+func (c *cells) racing(v *viewer, bucket, own *witness) *witness {
+	scope := memory.ScopeItem
+	if bucket.flags&own.flags&isAtomic != 0 {
+		scope = memory.Scope(min(bucket.flags&scopeBits, own.flags&scopeBits))
+	}
+	for w, seen := bucket, 1; ; w, seen = c.at(w.next), seen+1 {
+		sameValue := w.flags&own.flags&hasValue != 0 && (w.value^own.value)&valueMask(w.bytes&own.bytes) == 0
+		if !sameValue && !v.follows(w) && !v.shares(scope, w) {
+			return w
+		}
+		if w.next == 0 {
+			// All of a long bucket is behind this write, which can stand for it from now on.
+			if seen > longBucket && own.flags&(wrote|isAtomic) == wrote && bucket.flags&hasValue == 0 {
+				w.next, c.spare, bucket.next = c.spare, bucket.next, 0
+			}
+			return nil
+		}
+	}
+}
+
+func (c *cells) note(lane int, other *witness, offset, racedAt int64) {
+	i := slices.IndexFunc(c.found, func(f conflict) bool { return f.other.site == other.site })
+	if i < 0 {
+		i, c.found = len(c.found), append(c.found, conflict{other: *other, offset: racedAt, low: offset, high: offset})
+	}
+	f := &c.found[i]
+	f.lanes.Add(lane)
+	f.low, f.high = min(f.low, offset), max(f.high, offset)
+}
+
+// join adds an access to its bucket, in front, and drops the witnesses that it makes needless.
+func (c *cells) join(v *viewer, bucket *witness, own witness) {
+	// A write of another value stays, since a third may write this one's value and race with that.
+	alike := func(w *witness) bool {
+		return own.flags&hasValue == 0 && w.flags&hasValue == 0 || w.flags&own.flags&hasValue != 0 && w.value == own.value
+	}
+	var unordered, previous *witness
+	keptOther, kept, replaced := false, 0, false
+	limit := longBucket
+	if v.synchronizes {
+		limit = shortBucket
+	}
+	for w := bucket; w != nil && kept < limit; {
+		var next *witness
+		if w.next != 0 {
+			next = c.at(w.next)
+		}
+		follows := v.follows(w)
+		needless := follows && (alike(w) || keptOther)
+		switch {
+		case needless && w == bucket:
+			replaced, previous = true, w
+		case needless:
+			index := previous.next
+			previous.next, w.next, c.spare = w.next, c.spare, index
+		default:
+			if !follows && !v.synchronizes && !replaced && (own.flags|w.flags)&isCopy == 0 && (alike(w) || bucket.flags&racy != 0) {
+				if unordered != nil && v.cover(unordered, w) && previous != nil {
+					return
+				}
+				unordered = w
+			}
+			keptOther, kept, previous = keptOther || follows && w.value != own.value, kept+1, w
+		}
+		w = next
+	}
+	own.nextBucket, own.next, own.flags = bucket.nextBucket, bucket.next, own.flags|bucket.flags&racy
+	if !replaced {
+		own.next = c.add(*bucket)
+	}
+	*bucket = own
+}

@@ -1,0 +1,89 @@
+package race
+
+import "math/bits"
+
+// A clock says, for some work-items, sub-groups, groups and copies, up to what time their accesses
+// are ordered before something. It is a persistent Patricia tree, so that a chain of a million
+// releases shares nearly all its structure, and joining two versions costs only their difference.
+// Nil is the empty clock.
+type clock struct {
+	key         uint64 // of a leaf; the prefix of a branch
+	bit         uint64 // on which a branch splits; 0 in a leaf
+	time        uint32
+	left, right *clock
+}
+
+type keyKind uint64
+
+const (
+	itemKey keyKind = iota << 30
+	subGroupKey
+	groupKey
+	copyKey
+)
+
+func key(group uint32, kind keyKind, index int) uint64 {
+	return uint64(group)<<32 | uint64(kind) | uint64(index)
+}
+
+// covers reports whether an access at the given time is behind the clock.
+func (c *clock) covers(key uint64, time uint32) bool {
+	for c != nil && c.bit != 0 {
+		if key&c.bit == 0 {
+			c = c.left
+		} else {
+			c = c.right
+		}
+	}
+	return c != nil && c.key == key && time < c.time
+}
+
+func (c *clock) with(key uint64, time uint32) *clock {
+	if time == 0 || c.covers(key, time-1) {
+		return c
+	}
+	return join(c, &clock{key: key, time: time})
+}
+
+// prefix returns the bits of a key above the given one.
+func prefix(key, bit uint64) uint64 { return key &^ (bit<<1 - 1) }
+
+// join returns the later of two clocks at every key, and one of them where it can.
+func join(a, b *clock) *clock {
+	switch {
+	case a == nil:
+		return b
+	case b == nil || a == b:
+		return a
+	case a.bit < b.bit:
+		a, b = b, a
+	}
+	switch {
+	case a.bit == 0 && a.key == b.key:
+		if b.time > a.time {
+			return b
+		}
+		return a
+	case a.bit == 0 || prefix(b.key, a.bit) != a.key:
+		bit := uint64(1) << (bits.Len64(a.key^b.key) - 1)
+		if a.key&bit != 0 {
+			a, b = b, a
+		}
+		return &clock{key: prefix(a.key, bit), bit: bit, left: a, right: b}
+	}
+	left, right := a.left, a.right
+	switch {
+	case a.bit == b.bit:
+		if left, right = join(left, b.left), join(right, b.right); left == b.left && right == b.right {
+			return b
+		}
+	case b.key&a.bit == 0:
+		left = join(left, b)
+	default:
+		right = join(right, b)
+	}
+	if left == a.left && right == a.right {
+		return a
+	}
+	return &clock{key: a.key, bit: a.bit, left: left, right: right}
+}

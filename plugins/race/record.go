@@ -1,0 +1,181 @@
+package race
+
+import (
+	"bytes"
+	"slices"
+	"unsafe"
+
+	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/workitem"
+)
+
+// A record is one access by many lanes. Offsets count from the start of the area.
+type record struct {
+	site   *plugins.Site
+	object *plugins.Object
+	batch  *batch
+	lanes  *workitem.Lanes
+	// mixed is the lanes that wrote more than one value here; it may be nil.
+	mixed *workitem.Lanes
+
+	base, size, low, high int64
+	strides               workitem.Strides
+	// column and values have an entry for each lane from first to last or, if packed, for each of lanes.
+	column             []int32
+	values             []plugins.Part
+	first, last, count int32
+	packed             bool
+
+	// An asynchronous copy repeats its access, step bytes apart.
+	copy, repeats int32
+	step          int64
+
+	writes, atomic, guess bool
+	scope                 memory.Scope
+	grain                 uint8 // log2 of a size that divides every offset and the size
+	trail                 *trail
+	sequence              uint32
+	moment
+}
+
+const recordBytes = int64(unsafe.Sizeof(record{}))
+
+// usage says how the record conflicts with accesses that share the given scope with it.
+func (r *record) usage(scope memory.Scope) usage {
+	return usageOf(r.writes, r.atomic && r.scope >= scope || r.guess)
+}
+
+// each visits every lane's offset, with its index in column and values.
+func (r *record) each(visit func(lane, index int, offset int64)) {
+	index := -1
+	for lane := range r.lanes.All() {
+		if index++; !r.packed {
+			index = lane - int(r.first)
+		}
+		offset := r.base
+		if r.column != nil {
+			offset += int64(r.column[index])
+		} else {
+			offset += r.strides.At(r.batch.Coordinates[lane])
+		}
+		for i := range int64(r.repeats) {
+			visit(lane, index, offset+i*r.step)
+		}
+	}
+}
+
+// eachRun visits spans of bytes that together are those that the record touches.
+func (r *record) eachRun(visit func(from, to int64)) {
+	b, first, last := r.batch, int(r.first), int(r.last)
+	if r.column == nil && r.repeats == 1 && int(r.count) == last-first+1 {
+		row, width := b.Linear(r.size), int(b.Size[0])
+		at := func(lane int) int64 { return r.base + r.strides.At(b.Coordinates[lane]) }
+		if r.strides.Zero() || r.strides.Equal(&row) {
+			visit(at(first), at(last)+r.size)
+			return
+		}
+		if width > 1 && r.strides[0] >= 0 && r.strides[0] <= r.size {
+			for lane := first; lane <= last; {
+				end := min(lane+width-int(b.Coordinates[lane][0]), last+1)
+				from := at(lane)
+				visit(from, from+int64(end-1-lane)*r.strides[0]+r.size)
+				lane = end
+			}
+			return
+		}
+	}
+	var from, to int64
+	r.each(func(_, _ int, offset int64) {
+		if offset < from || offset > to {
+			if to > from {
+				visit(from, to)
+			}
+			from, to = offset, offset
+		}
+		to = max(to, offset+r.size)
+	})
+	visit(from, to)
+}
+
+// sameReach reports whether other touches, in each of its lanes, just what r does in that lane.
+func (r *record) sameReach(other *record) bool {
+	if r.base != other.base || r.size != other.size || r.copy|other.copy != 0 || (r.column == nil) != (other.column == nil) ||
+		other.first < r.first || other.last > r.last || r.lanes != other.lanes && !other.lanes.Within(r.lanes) {
+		return false
+	}
+	if r.column == nil {
+		return r.strides.Equal(&other.strides)
+	}
+	return slices.Equal(r.column[other.first-r.first:][:len(other.column)], other.column)
+}
+
+// absorb makes r stand for a later access by the same site too, if that touches nothing new.
+func (r *record) absorb(later *record) bool {
+	if r.writes != later.writes || r.scope != later.scope || r.object != later.object || !r.sameReach(later) {
+		return false
+	}
+	if len(r.values) == 0 || r.mixed != nil && later.lanes.Within(r.mixed) {
+		return true
+	}
+	var mixed workitem.Lanes
+	shift := int(later.first - r.first)
+	for i, now := range later.values {
+		was := r.values[i]
+		if was.Step == now.Step && bytes.HasPrefix(was.Data[shift*was.Step:], now.Data) {
+			continue
+		}
+		for lane := range later.lanes.All() {
+			index := lane - int(later.first)
+			if !bytes.Equal(was.Data[(index+shift)*was.Step:][:now.Size], now.Data[index*now.Step:][:now.Size]) {
+				mixed.Add(lane)
+			}
+		}
+	}
+	for _, earlier := range [...]*workitem.Lanes{r.mixed, later.mixed} {
+		if earlier != nil {
+			mixed.Join(earlier)
+		}
+	}
+	if !mixed.Empty() {
+		kept := mixed
+		r.mixed = &kept
+	}
+	return true
+}
+
+// written copies what a lane wrote into value, which has the record's size.
+func (r *record) written(index int, value []byte) {
+	for _, part := range r.values {
+		copy(value[part.Offset:], part.Data[index*part.Step:][:part.Size])
+	}
+}
+
+// own copies what the record borrows into a store, and returns how many bytes that took. If pack
+// is set, it leaves out the lanes that take no part.
+func (r *record) own(s *store, pack bool) int64 {
+	before := s.used
+	pack = pack && r.count <= (r.last-r.first)/2
+	keep := func(data []byte, step int) []byte {
+		if !pack || step == 0 {
+			return append(s.bytes(len(data))[:0], data...)
+		}
+		packed := s.bytes(int(r.count) * step)[:0]
+		for lane := range r.lanes.All() {
+			packed = append(packed, data[(lane-int(r.first))*step:][:step]...)
+		}
+		return packed
+	}
+	if r.column != nil {
+		r.column = recast[int32](keep(recast[byte](r.column), 4))
+	}
+	r.values = s.parts.copyOf(r.values...)
+	for i := range r.values {
+		r.values[i].Data = keep(r.values[i].Data, r.values[i].Step)
+	}
+	if r.packed = pack; s.lastLanes == nil || *s.lastLanes != *r.lanes {
+		s.lastLanes = &s.lanes.copyOf(*r.lanes)[0]
+	}
+	r.lanes = s.lastLanes
+	return s.used - before + recordBytes
+}

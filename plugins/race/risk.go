@@ -1,0 +1,171 @@
+package race
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/plugins"
+)
+
+// space is one of the two address spaces in which work-items can race.
+type space uint8
+
+const (
+	global space = iota
+	local
+	spaces
+)
+
+func spaceOf(s memory.Space) (space, bool) {
+	if s == memory.Local {
+		return local, true
+	}
+	return global, s != memory.Private // a constant argument may be a global one's buffer too
+}
+
+func (s space) memory() memory.Space { return [...]memory.Space{memory.Global, memory.Local}[s] }
+
+// usage is how an access can conflict with another.
+type usage uint8
+
+const (
+	plainRead usage = iota
+	plainWrite
+	atomicRead // at a scope that covers the other
+	atomicWrite
+	usages
+)
+
+func usageOf(writes, atomic bool) (u usage) {
+	if writes {
+		u = plainWrite
+	}
+	if atomic {
+		u += atomicRead
+	}
+	return u
+}
+
+func (u usage) writes() bool { return u&plainWrite != 0 }
+
+func (u usage) conflicts(v usage) bool { return (u | v).writes() && u&v&atomicRead == 0 }
+
+// An area is the memory behind one or more objects: a local variable, or a buffer with all its
+// parts and aliases.
+type area struct {
+	space  space
+	root   *memory.Object
+	size   int64
+	phases [usages]uint64 // in which the kernel's sites may use it so
+
+	// The rest is for a global area, which all batches share.
+	mu      sync.Mutex
+	claims  claims
+	history []chapter
+	bytes   int64 // that history takes
+	cells   *cells
+	store   store
+}
+
+func (a *area) atRisk(u usage, phases uint64) bool {
+	if a.space == global {
+		phases = ^uint64(0)
+	}
+	for v, theirs := range a.phases {
+		if theirs&phases != 0 && u.conflicts(usage(v)) {
+			return true
+		}
+	}
+	return false
+}
+
+// risks is what the kernel's code and arguments say of where races can be.
+type risks struct {
+	areas    []*area
+	byObject []*area
+	// anywhere stands for the sites whose objects are not known.
+	anywhere [spaces]area
+	// synchronizes says that atomics may order accesses, at scopes from narrowest up.
+	synchronizes                 bool
+	narrowest                    memory.Scope
+	subGroupBarriers, hasAtomics bool
+	matters                      [spaces]bool // it has something at risk
+}
+
+func (c *checker) usage(site *plugins.Site, s space) usage {
+	covers := site.Atomic && site.Scope >= memory.ScopeDevice-memory.Scope(s)
+	return usageOf(site.Writes, covers || site.FirstGuess && !c.strict)
+}
+
+// eachArea visits the areas that a site may access.
+func (c *checker) eachArea(site *plugins.Site, visit func(*area)) {
+	if !site.Reads && !site.Writes {
+		return
+	}
+	for _, id := range site.Targets {
+		if a := c.byObject[id]; a != nil && (!site.Writes || c.launch.Objects[id].Mode != memory.ReadOnly) {
+			visit(a)
+		}
+	}
+	for s := range spaces {
+		if own, shared := spaceOf(site.Space); site.Targets == nil && (shared && own == s || site.Space == memory.Generic) {
+			visit(&c.anywhere[s])
+			for _, a := range c.areas {
+				if a.space == s {
+					visit(a)
+				}
+			}
+		}
+	}
+}
+
+// assess works out the risks, and reports whether there are any.
+func (c *checker) assess() bool {
+	l := c.launch
+	if l.Range.Global.Volume() == 1 && !slices.ContainsFunc(l.Sites, func(s *plugins.Site) bool { return s.Async }) {
+		return false
+	}
+	c.anywhere[local].space, c.narrowest = local, memory.ScopeDevice
+	c.byObject = make([]*area, len(l.Objects))
+	for id, o := range l.Objects {
+		if o.Buffer != nil || o.Space == memory.Local {
+			c.byObject[id] = c.areaOf(o)
+		}
+	}
+	orders := false
+	for _, site := range l.Sites {
+		c.eachArea(site, func(a *area) { a.phases[c.usage(site, a.space)] |= site.Phases })
+		if site.Orders || site.Atomic {
+			c.narrowest = min(c.narrowest, max(site.Scope, memory.ScopeSubGroup))
+		}
+		orders, c.hasAtomics = orders || site.Orders, c.hasAtomics || site.Atomic
+		c.subGroupBarriers = c.subGroupBarriers || site.Barrier && site.Scope == memory.ScopeSubGroup
+	}
+	for _, site := range l.Sites {
+		c.eachArea(site, func(a *area) {
+			c.matters[a.space] = c.matters[a.space] || a.atRisk(c.usage(site, a.space), site.Phases)
+		})
+	}
+	c.synchronizes = orders && c.hasAtomics
+	return c.matters[global] || c.matters[local]
+}
+
+// areaOf finds or makes the area of an object. Once the launch runs, the caller must hold c.mu.
+func (c *checker) areaOf(o *plugins.Object) *area {
+	a := &area{space: local, size: o.Size}
+	if o.Buffer != nil {
+		root, _ := o.Buffer.Root()
+		if i := slices.IndexFunc(c.areas, func(a *area) bool { return a.root == root }); i >= 0 {
+			return c.areas[i]
+		}
+		a.space, a.root, a.size = global, root, root.Size()
+	}
+	a.phases, c.areas = c.anywhere[a.space].phases, append(c.areas, a)
+	return a
+}
+
+func (c *checker) wants(site *plugins.Site) (wanted bool) {
+	c.eachArea(site, func(a *area) { wanted = wanted || a.atRisk(c.usage(site, a.space), site.Phases) })
+	return wanted || c.synchronizes && (site.Atomic || site.Volatile && site.Reads)
+}
