@@ -89,16 +89,16 @@ func (q *queue) append(e *event) {
 
 // advance runs ready commands and due callbacks, until there are none or another thread is at it.
 func (r *Runtime) advance() {
-	for r.runCallbacks(); len(r.ready) > 0 && !r.running; r.runCallbacks() {
+	for r.runCallbacks(); len(r.ready) > 0 && r.running == nil; r.runCallbacks() {
 		e := r.ready[0]
 		if r.ready[0] = nil; len(r.ready) == 1 {
 			r.ready = r.ready[:0]
 		} else {
 			r.ready = r.ready[1:]
 		}
-		r.running = true
+		r.running = e
 		status := r.execute(e)
-		r.running = false
+		r.running = nil
 		r.complete(e, int32(status))
 	}
 }

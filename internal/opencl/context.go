@@ -14,6 +14,8 @@ type context struct {
 	addresses memory.Map
 	storages  map[*memory.Object]*storage // by root object
 	svm       []*memObject                // by address
+	poisoned  map[*storage]bool           // see svmPoison; true once it has been looked at
+	mappedSVM int                         // how many mappings of SVM are in force
 
 	graph order.Graph
 	// lastQueue is the queue that was made last. Commands can be unordered, which makes the context
@@ -50,7 +52,7 @@ func (a *API) newContext(properties Properties, notify Callback) *context {
 			refuse(cl.INVALID_PROPERTY, "%#x is not a property of a context", name)
 		}
 	})
-	return &context{properties: list, notify: notify, storages: map[*memory.Object]*storage{}}
+	return &context{properties: list, notify: notify, storages: map[*memory.Object]*storage{}, poisoned: map[*storage]bool{}}
 }
 
 // useContext returns the context that a call works in.

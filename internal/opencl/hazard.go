@@ -25,10 +25,9 @@ import (
 
 // A storage is the bytes that a memory object and all its views share.
 type storage struct {
-	owner    *memObject // nil for a program-scope variable
-	history  order.History[*actor]
-	mapped   []*mapping
-	poisoned bool // see svmPoison
+	owner   *memObject // nil for a program-scope variable
+	history order.History[*actor]
+	mapped  []*mapping
 	// unwatched is the last kernels that may have read, and written, unknown bytes.
 	unwatched [2]*order.Task
 }
@@ -85,7 +84,7 @@ func verbs(mode order.Mode) (does, done string) {
 // check reports what is wrong with a touch by the command that is running.
 func (r *Runtime) check(e *event, t touch) {
 	s := t.storage
-	s.noticeHostWrites()
+	e.queue.context.noticeHostWrites(s)
 	if t.by == nil {
 		t.by = e.actor()
 	}
@@ -179,7 +178,7 @@ func (r *Runtime) mustWatch(c *context, launch interp.Launch) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(c.svm, func(m *memObject) bool { return len(m.storage.mapped) > 0 })
+	return c.mappedSVM > 0 // a stored pointer may lead there
 }
 
 func (c *context) storageOf(o *memory.Object) *storage {

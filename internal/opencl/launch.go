@@ -23,9 +23,7 @@ func (r *Runtime) launch(e *event, p *programObject, launch interp.Launch) {
 		watcher = &order.Watcher{}
 		options.Plugins = []plugins.Plugin{watcher}
 	}
-	for _, m := range c.svm { // a stored pointer may lead to any of them
-		m.storage.noticeHostWrites()
-	}
+	c.noticeHostWritesFor(launch)
 	r.unlocked(func() {
 		before := r.capturer.snapshot(launch)
 		result, err := r.runOnDevice(p.loaded, launch, options)

@@ -16,8 +16,15 @@ type mapping struct {
 	by      *actor
 }
 
+func (s *storage) setMapped(mapped []*mapping) {
+	if s.owner.data.HostAddress != 0 {
+		s.owner.context.mappedSVM += len(mapped) - len(s.mapped)
+	}
+	s.mapped = mapped
+}
+
 func (s *storage) unmap(m *mapping) {
-	s.mapped = slices.DeleteFunc(s.mapped, func(other *mapping) bool { return other == m })
+	s.setMapped(slices.DeleteFunc(s.mapped, func(other *mapping) bool { return other == m }))
 }
 
 func (a *API) enqueueMap(q *queue, kind, blocking uint32, flags uint64, r region, events Events) Address {
@@ -36,9 +43,10 @@ func (a *API) enqueueMap(q *queue, kind, blocking uint32, flags uint64, r region
 		run: func(e *event) {
 			if m.mode.Writes() {
 				r.define()
+				delete(q.context.poisoned, r.mem.storage)
 			}
 			m.by = e.actor()
-			r.mem.storage.mapped = append(r.mem.storage.mapped, m)
+			r.mem.storage.setMapped(append(r.mem.storage.mapped, m))
 		},
 	})
 	r.mem.mappings = append(r.mem.mappings, m)

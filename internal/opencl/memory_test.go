@@ -115,6 +115,18 @@ func TestSVMPointersMeanTheSameToKernels(t *testing.T) {
 	h.fails(cl.INVALID_VALUE, func(a *API) { a.SVMFree(h.context, data) })
 }
 
+func TestHostWritesToSVMWithoutMapping(t *testing.T) {
+	h := newHost(t)
+	early, late, untouched := h.svm(1), h.svm(1), h.svm(1)
+	view[int32](early, 1)[0] = 0
+	h.run(h.queue, h.kernel("next", svmArg(early), svmArg(early)), 0, 1)
+	view[int32](late, 1)[0] = 0
+	h.run(h.queue, h.kernel("next", svmArg(late), svmArg(late)), 0, 1)
+	h.expect()
+	h.run(h.queue, h.kernel("next", svmArg(late), svmArg(untouched)), 0, 1)
+	h.expect(plugins.Uninitialized)
+}
+
 func TestImageTransfers(t *testing.T) {
 	h := newHost(t)
 	var array Handle

@@ -61,6 +61,7 @@ func (r region) in(m *memObject) region {
 // at places a region in the host's memory.
 func (r region) at(host Address) region {
 	require(host != 0, cl.INVALID_VALUE, "the host pointer is NULL")
+	require(r.start <= memory.MaxObjectSize, cl.INVALID_VALUE, "the origin in the host's data is absurdly large")
 	r.data = memory.Wrap((host + Address(r.start)).bytes(r.span()))
 	r.start = 0
 	return r

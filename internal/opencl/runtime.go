@@ -49,7 +49,7 @@ type Runtime struct {
 	counts   map[string]int // of the objects made, by noun
 
 	ready     []*event // commands that wait for nothing
-	running   bool     // some goroutine is running a command
+	running   *event   // the command that some goroutine is running
 	callbacks []func() // due to be called
 }
 

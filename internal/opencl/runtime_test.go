@@ -80,8 +80,8 @@ func TestArbitraryArguments(t *testing.T) {
 	b := h.buffer(make([]int32, 64)...)
 	k := h.kernel("count", arg(h, b))
 	handles := []Handle{0, 12345, h.device, h.context, h.queue, h.queue, h.queue, b, b, k, h.program, h.run(h.queue, k, 0, 1), h.image2D(4, 4)}
-	numbers := []uint64{0, 0, 1, 1, 2, 3, 4, 8, 128, 256, math.MaxUint64, 1 << 63, math.MaxUint32}
-	scratch := place(h, make([]byte, 1<<17)...)
+	numbers := []uint64{0, 0, 1, 1, 2, 3, 4, 8, 16, 128, math.MaxUint64, 1 << 63}
+	scratch := place(h, make([]byte, 3*128*128*128)...) // which any of those numbers fit, or are refused for
 	var generate func(v reflect.Value)
 	generate = func(v reflect.Value) {
 		switch v.Interface().(type) {

@@ -8,13 +8,14 @@ import (
 	"unsafe"
 
 	"github.com/oclsim/oclsim/internal/opencl/cl"
+	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
 )
 
 // An SVM allocation is a memory object whose handle the host never sees, and whose address is the
 // same for host and kernels. Programs often fill one without mapping it, which cannot be watched.
-// So a new allocation holds a known byte, and if any has changed by the time a command first uses
-// it, all of it counts as initialised.
+// So a new allocation holds a known byte, and if an uninitialised one is seen to have changed, all
+// of the allocation counts as initialised. The looking ends once the host maps it for writing.
 const svmPoison = 0xcd
 
 // SVMAlloc is clSVMAlloc, whose failure the host sees only as NULL.
@@ -31,7 +32,7 @@ func (a *API) SVMAlloc(context Handle, flags, size uint64, alignment uint32) Add
 	m.data.HostAddress = uint64(m.host)
 	if m.data.Undefined() != nil {
 		memory.Fill(m.data.Bytes(), svmPoison)
-		m.storage.poisoned = true
+		c.poisoned[m.storage] = false
 	}
 	a.registerMem(c, m, "SVM allocation")
 	m.data.Name = m.String()
@@ -41,14 +42,45 @@ func (a *API) SVMAlloc(context Handle, flags, size uint64, alignment uint32) Add
 	return m.host
 }
 
-// noticeHostWrites must come before a command's first use of an SVM allocation.
-func (s *storage) noticeHostWrites() {
-	if !s.poisoned {
+// noticeHostWrites must come before a command's use of an SVM allocation.
+func (c *context) noticeHostWrites(s *storage) {
+	if _, suspect := c.poisoned[s]; !suspect {
 		return
 	}
-	s.poisoned = false
-	if data := s.owner.data; bytes.Count(data.Bytes(), []byte{svmPoison}) < len(data.Bytes()) {
-		data.Define(0, data.Size())
+	c.poisoned[s] = true
+	data := s.owner.data
+	values, undefined := data.Bytes(), data.Undefined()
+	var poison [256]byte
+	memory.Fill(poison[:], svmPoison)
+	at := memory.FirstSet(undefined)
+	if at == len(undefined) {
+		delete(c.poisoned, s)
+		return
+	}
+	for at < len(values) {
+		end := min(at+len(poison), len(values))
+		if !bytes.Equal(values[at:end], poison[:end-at]) {
+			for ; at < end; at++ {
+				if undefined[at] != 0 && values[at] != svmPoison {
+					data.Define(0, data.Size())
+					delete(c.poisoned, s)
+					return
+				}
+			}
+		}
+		at = end + memory.FirstSet(undefined[end:])
+	}
+}
+
+// noticeHostWritesFor must come before a launch. A stored pointer may lead to any allocation, but
+// a large one that is not an argument is looked at only once.
+func (c *context) noticeHostWritesFor(launch interp.Launch) {
+	const large = 1 << 20
+	for s, seen := range c.poisoned {
+		isArgument := slices.ContainsFunc(launch.Args, func(arg interp.Arg) bool { return c.storageOf(arg.Object) == s })
+		if !seen || isArgument || s.owner.size() < large {
+			c.noticeHostWrites(s)
+		}
 	}
 }
 
@@ -97,6 +129,12 @@ func (r *Runtime) freeSVM(c *context, address Address) {
 	require(offset == 0, cl.INVALID_VALUE, "the pointer is not the start of its SVM allocation")
 	i := c.svmAfter(address) - 1
 	c.svm = slices.Delete(c.svm, i, i+1)
+	c.noticeHostWrites(m.storage)
+	delete(c.poisoned, m.storage)
+	if e := r.running; e != nil { // another thread's kernel may be using it through a stored pointer
+		m.holds++
+		e.needs = append(e.needs, m)
+	}
 	m.refs = 0
 	r.collect(&m.object)
 }
