@@ -112,18 +112,21 @@ func (p *Program) variablePlace(v *ir.Variable, otherwise Place) Place {
 	return place
 }
 
-// fileName returns the name that the user gave the compiler, unless only the full path finds the file.
+// fileName returns the name that the user gave the compiler, unless the file is found only by
+// its full path or beside the IR.
 func (p *Program) fileName(f *ir.File) string {
-	if f.Dir == "" || filepath.IsAbs(f.Name) {
+	if f.Source != "" && f.Dir == "" || filepath.IsAbs(f.Name) {
 		return f.Name
 	}
 	if name, ok := p.fileNames.Load(f); ok {
 		return name.(string)
 	}
-	name := f.Name
-	if full := filepath.Join(f.Dir, name); !isSourceFile(name) && isSourceFile(full) {
-		name = full
+	// IR that is shipped with its source is seldom run where it was compiled.
+	candidates := []string{f.Name, filepath.Join(f.Dir, f.Name)}
+	for _, text := range p.Module.Texts {
+		candidates = append(candidates, filepath.Join(filepath.Dir(text.Name), f.Name))
 	}
+	name := candidates[max(slices.IndexFunc(candidates, isSourceFile), 0)]
 	p.fileNames.Store(f, name)
 	return name
 }
