@@ -29,7 +29,7 @@ func (r *runner) execute(f *frame, in *code.Instr) {
 	case code.Load, code.Store, code.Atomic:
 		r.access(in)
 	case code.Jump:
-		r.follow(&f.code.Edges[in.A])
+		r.follow(&f.code.Edges[in.Imm])
 	case code.Branch:
 		r.branch(in)
 	case code.Loop:
@@ -38,8 +38,6 @@ func (r *runner) execute(f *frame, in *code.Instr) {
 		r.converge(d)
 	case code.Query:
 		r.query(&regs[in.Dst], code.Question(in.Imm))
-	case code.Turn:
-		regs[in.Dst].setUniform(uint64(in.Imm) * (regs[in.Dst].bits + 1))
 	case code.Apply:
 		r.mapLanes(&regs[in.Dst], &regs[in.A], &regs[in.B], &regs[in.C], d.Func.Do)
 	case code.Address:
@@ -86,7 +84,7 @@ func (r *runner) execute(f *frame, in *code.Instr) {
 	case code.Keep:
 		r.keep(&regs[in.Dst], &regs[in.A])
 	case code.Step:
-		r.paused = r.onStep != nil && r.onStep(d)
+		r.paused = r.machine.step(in.Imm)
 	}
 }
 

@@ -24,7 +24,11 @@ func (r *runner) native(d *code.Detail) {
 	}
 	c := &r.scratch.native
 	*c = nativeCall{r: r, detail: d}
-	d.Native(c)
+	if r.machine != nil {
+		r.machine.callNative(c)
+	} else {
+		d.Native(c)
+	}
 	if d.Site.Writes { // it may have released buffers
 		r.forgetQuickWays()
 	}

@@ -133,12 +133,12 @@ func (r *runner) endWatch() {
 
 // journaling reports whether writes must go through beforeWrite.
 func (r *runner) journaling() bool {
-	return r.onWrite != nil || r.watch != nil && r.watch.journal != nil
+	return r.machine != nil || r.watch != nil && r.watch.journal != nil
 }
 
 func (r *runner) beforeWrite(b *binding, at, size int64) {
-	if r.onWrite != nil {
-		r.onWrite(b, at, size)
+	if r.machine != nil && b.object.Buffer != nil {
+		r.machine.keepPages(b, at, size)
 	}
 	w := r.watch
 	if w == nil || w.journal == nil {

@@ -28,9 +28,7 @@ type runner struct {
 	frameObjects  map[frameVariable]uint32
 	recentlyFound [4]uint32
 
-	// For a debugger: onStep is asked whether to pause, and onWrite is told before bytes change.
-	onStep  func(*code.Detail) bool
-	onWrite func(b *binding, at, size int64)
+	machine *Machine // nil unless a debugger runs the launch
 	paused  bool
 
 	workspace
@@ -59,6 +57,9 @@ type state struct {
 	watch                  *watch
 	// stoodStill says that the last strand to run was a suspect, and got nowhere.
 	stoodStill bool
+	// moved says that this run got somewhere, and still counts the strands since then that did not.
+	moved bool
+	still int
 }
 
 // workspace is what a runner keeps only so as not to allocate.
@@ -161,26 +162,27 @@ const (
 
 // run runs the batch until it finishes or has to let others run.
 func (r *runner) run() outcome {
-	moved, still := r.strand != nil, 0
-	for {
+	if !r.paused {
+		r.moved, r.still, r.stoodStill = r.strand != nil, 0, false
+	}
+	for r.paused = false; ; r.stoodStill = false {
 		if r.strand == nil && !r.pick() {
 			r.abandonCopies()
 			return finished
 		}
-		r.stoodStill = false
 		if r.runStrand(); r.paused {
 			return paused
 		}
 		r.endWatch()
-		if still++; !r.stoodStill {
-			moved, still = true, 0
+		if r.still++; !r.stoodStill {
+			r.moved, r.still = true, 0
 		}
 		if r.waited > r.quota*busyTurns {
 			r.waited, r.quota = 0, min(2*r.quota, maxQuota)
 			return yielded
 		}
-		if still > 0 && still >= r.runnable() {
-			if moved {
+		if r.still > 0 && r.still >= r.runnable() {
+			if r.moved {
 				return stuck
 			}
 			return stillStuck
@@ -231,12 +233,10 @@ func (r *runner) checkStop() {
 
 // whereabouts returns where the lanes that have not finished are.
 func (r *runner) whereabouts() (places []plugins.Event) {
-	strands := r.strands
 	if r.strand != nil {
 		r.strand.lanes = r.active.Lanes
-		strands = append([]*strand{r.strand}, strands...)
 	}
-	for _, s := range strands {
+	for _, s := range r.allStrands() {
 		calls := s.callSites(nil)
 		add := func(depth int, pc int32, lanes *workitem.Lanes) {
 			if site := siteNear(s.frames[depth].code, pc); site != nil && !lanes.Empty() {

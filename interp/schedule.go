@@ -142,9 +142,10 @@ func (w *worker) work() {
 }
 
 // advance runs the worker's batch as far as it goes, and sets it aside if that is not the end.
-func (w *worker) advance() outcome {
+func (w *worker) advance() outcome { return w.settle(w.runner.run()) }
+
+func (w *worker) settle(result outcome) outcome {
 	l, r := w.launch, w.runner
-	result := r.run()
 	if result == finished {
 		r.announceBatch(func(e *plugins.Events) func(*workitem.Batch) { return e.Finish })
 		w.text, w.groups = r.takeOutput(w.text), w.groups+uint64(r.batch.Groups)
@@ -158,21 +159,28 @@ func (w *worker) advance() outcome {
 
 // resume runs a batch that was set aside. The worker must have the turn.
 func (w *worker) resume(i int) outcome {
+	w.takeUp(i)
+	return w.advance()
+}
+
+func (w *worker) takeUp(i int) {
 	l := w.launch
 	l.retire(w.runner)
 	w.runner = l.aside[i].runner
 	l.aside = slices.Delete(l.aside, i, i+1)
 	w.runner.worker = w
-	return w.advance()
 }
 
 // retryYielded gives one more run to the oldest other batch that only ran out of time, so that long
 // loops do not leave every batch half done.
 func (w *worker) retryYielded() {
-	aside := w.launch.aside
-	if i := slices.IndexFunc(aside[:len(aside)-1], func(a setAside) bool { return a.outcome == yielded }); i >= 0 {
+	if i := w.launch.oldestYielded(); i >= 0 {
 		w.resume(i)
 	}
+}
+
+func (l *launch) oldestYielded() int {
+	return slices.IndexFunc(l.aside[:len(l.aside)-1], func(a setAside) bool { return a.outcome == yielded })
 }
 
 // complete passes the turn on as far as claims have ended, writing their output in order.

@@ -290,6 +290,9 @@ func (r *runner) store(d *code.Detail, b *binding, set *laneSet) {
 }
 
 func (r *runner) journalReach(b *binding, set *laneSet, size int64) {
+	if r.watch == nil && r.machine.keepReach(b, &r.reach, size, set.count) {
+		return
+	}
 	for lane := range set.All() {
 		r.eachRun(b, lane, r.offset(lane), size, func(at, from, to int64) { r.beforeWrite(b, at, to-from) })
 	}

@@ -69,7 +69,7 @@ func (p *Program) newParam(k *Kernel, arg *ir.Param, index int, accessed func() 
 		pointee = *declared.Elem
 	} else {
 		elem := cmp.Or(arg.Typ.Elem, arg.SRet)
-		if elem == nil && p.builtinType(baseTypeName(arg.Info)) == nil {
+		if elem == nil && p.BuiltinType(baseTypeName(arg.Info)) == nil {
 			elem = accessed()[index]
 		}
 		pointee = *p.namedType(arg.Info, elem)
@@ -105,7 +105,7 @@ func baseTypeName(info ir.ArgInfo) string {
 // namedType returns the type that metadata names; t is the same type in the IR, or nil if unknown.
 func (p *Program) namedType(info ir.ArgInfo, t *ir.Type) *Type {
 	base := baseTypeName(info)
-	if builtin := p.builtinType(base); builtin != nil {
+	if builtin := p.BuiltinType(base); builtin != nil {
 		return builtin
 	}
 	if base == "" {

@@ -30,7 +30,7 @@ func (p Place) String() string {
 func (p *Program) Stack(in *ir.Instr) []Place {
 	var stack []Place
 	var callee *ir.Scope
-	for loc := nearestLoc(in); loc != nil; loc = loc.InlinedAt {
+	for loc := NearestLoc(in); loc != nil; loc = loc.InlinedAt {
 		// A kernel's call of its own body is in no source.
 		if callee == nil || !strings.HasPrefix(callee.Symbol, kernelBodyPrefix) || callee.Function != loc.Scope.Function {
 			stack = append(stack, p.PlaceOf(loc))
@@ -62,9 +62,9 @@ func (p *Program) PlaceOf(loc *ir.Loc) Place {
 	return place
 }
 
-// nearestLoc returns an instruction's position. Where the optimiser merged or dropped that, it
+// NearestLoc returns an instruction's position. Where the optimiser merged or dropped that, it
 // tries the instruction's address and then its neighbours in the block.
-func nearestLoc(in *ir.Instr) *ir.Loc {
+func NearestLoc(in *ir.Instr) *ir.Loc {
 	const reach = 16
 	if hasLine(in.Loc) {
 		return in.Loc

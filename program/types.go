@@ -52,7 +52,7 @@ func (p *Program) deriveType(t *ir.Type) *Type {
 		}
 		if strings.HasPrefix(t.Name, "union.") {
 			// IR keeps one member of a union, whose gaps the others may cover.
-			bytes := &Type{Kind: ir.SourceArray, Size: s.Size, Len: s.Size, Elem: p.builtinType("uchar")}
+			bytes := &Type{Kind: ir.SourceArray, Size: s.Size, Len: s.Size, Elem: p.BuiltinType("uchar")}
 			s.Kind, s.Fields = ir.SourceUnion, append(s.Fields[:min(len(s.Fields), 1)], ir.Field{Name: "bytes", Type: bytes})
 		}
 	default:
@@ -83,8 +83,8 @@ func structName(t *ir.Type) string {
 	return name
 }
 
-// builtinType returns the OpenCL C scalar or vector type that kernel_arg metadata spells, or nil.
-func (p *Program) builtinType(name string) *Type {
+// BuiltinType returns the OpenCL C scalar or vector type that kernel_arg metadata spells, or nil.
+func (p *Program) BuiltinType(name string) *Type {
 	scalar := strings.TrimRight(name, "0123456789")
 	lanes := name[len(scalar):]
 	if before, after, ok := strings.Cut(name, " __attribute__((ext_vector_type("); ok {

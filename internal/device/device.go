@@ -28,6 +28,7 @@ type Options struct {
 	Stdout       io.Writer // takes printf's output; nil drops it
 	// Progress, if set, is called now and then from any goroutine with counts of work-groups.
 	Progress func(done, total uint64)
+	Debugger Debugger // if set, runs the launch
 }
 
 // Result is what a launch found.
@@ -57,6 +58,9 @@ func (p *Program) LocalMemory(k *program.Kernel) (int64, error) { return p.engin
 
 // Launch runs a kernel. If ctx ends first, it returns the findings so far with ctx's cause.
 func (p *Program) Launch(ctx context.Context, launch interp.Launch, options Options) (Result, error) {
+	if options.Debugger != nil && options.Debugger.Attached() {
+		return p.debug(launch, options)
+	}
 	return p.engine.Run(ctx, launch, options.engine())
 }
 

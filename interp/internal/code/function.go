@@ -14,9 +14,12 @@ const NoReg Reg = -1
 
 // Instr is one instruction: Dst = Op(A, B, C). Operands that it lacks are register 0, a constant.
 type Instr struct {
-	Op           Op
+	Op Op
+	// Simple marks a Load or Store of one scalar, whose offset has one term at most and no bound.
+	// A is its object, B the term, C the value stored and Imm its site's ID.
+	Simple       bool
 	Dst, A, B, C Reg
-	// Imm is a Query's question, an Inspect's property, or the object that a Frame asks for.
+	// Imm is an edge, a Query's question, an Inspect's property, or the object that a Frame asks for.
 	Imm    int32
 	Detail *Detail
 }
@@ -122,6 +125,7 @@ type Kernel struct {
 	Promoted  []*plugins.Object
 	Sites     []*plugins.Site
 	Blocks    []*plugins.BasicBlock
+	Steps     []*Detail // by the Imm of each Step
 	// Inputs says where each of Entry.Params comes from.
 	Inputs []Input
 	// UsesAddresses says that pointers become integers, or integers pointers.

@@ -53,7 +53,10 @@ func (f *frame) edge(in *ir.Instr, i int) *flow.Block {
 
 func (f *frame) step() {
 	if f.Debug {
-		f.Effect(code.Step).Detail.Activation = f.activation
+		n := f.Effect(code.Step)
+		n.Detail.Activation, n.Imm = f.activation, uint64(len(f.kernel.Steps))
+		f.kernel.Steps = append(f.kernel.Steps, n.Detail)
+		f.kernel.UsesAddresses = true // a debugger shows them
 	}
 }
 

@@ -1,0 +1,20 @@
+package device
+
+import "github.com/oclsim/oclsim/interp"
+
+// A Debugger takes over launches: set Options.Debugger. It is handed one at a time, though Go code
+// that a launch calls may start another on the same goroutine.
+type Debugger interface {
+	// Attached reports whether it wants the next launch, which otherwise runs as usual.
+	Attached() bool
+	// Debug runs a machine that is paused at its first point, and finishes it.
+	Debug(*interp.Machine) (Result, error)
+}
+
+func (p *Program) debug(launch interp.Launch, options Options) (Result, error) {
+	machine, err := p.engine.Start(launch, options.engine())
+	if err != nil {
+		return Result{}, err
+	}
+	return options.Debugger.Debug(machine)
+}
