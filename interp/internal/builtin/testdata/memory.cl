@@ -31,9 +31,11 @@ kernel void c11_atomics(global int *zeros) {
 #endif
 }
 
+#ifndef FOR_SPIRV // llvm-spirv stores it back always
 kernel void success_leaves_expected_alone(global int *zeros) {
   CHECK(atomic_compare_exchange_strong((global atomic_int *)zeros + 1 + get_global_linear_id(), zeros, 1));
 }
+#endif
 
 kernel void order_at_run_time(global int *zeros) {
   global atomic_int *ready = (global atomic_int *)zeros + 1;
