@@ -58,7 +58,7 @@ func (r *runner) follow(edge *code.Edge) {
 
 func (r *runner) branch(in *code.Instr) {
 	f := r.frame
-	condition, near, far := &f.regs[in.A], &f.code.Edges[in.B], &f.code.Edges[in.C]
+	condition, near, far := &f.regs[in.A], &f.code.Edges[in.Imm], &f.code.Edges[in.Imm+1]
 	if condition.flags&undefined != 0 {
 		r.use(plugins.UseBranch, in.Detail.Site, &r.active.Lanes, condition)
 	}
@@ -90,7 +90,7 @@ func (r *runner) branch(in *code.Instr) {
 // loop takes the active lanes, which are all that are in the loop, round it again.
 func (r *runner) loop(in *code.Instr) {
 	f := r.frame
-	edge := &f.code.Edges[in.A]
+	edge := &f.code.Edges[in.Imm]
 	r.move(edge.Moves, &r.active)
 	latch := f.pc
 	f.pc = edge.Target

@@ -255,7 +255,7 @@ func (l *launch) retire(r *runner) {
 		return
 	}
 	for id, b := range r.bindings {
-		if b != nil && (id >= len(l.Objects) || b.object.Buffer != nil || b.object.Null) {
+		if b != nil && b.object != nil && (id >= len(l.Objects) || b.object.Buffer != nil || b.object.Null) {
 			*b = binding{}
 		}
 	}

@@ -21,6 +21,8 @@ type Detail struct {
 	Align        int64
 	FromAlign    int64 // of a Copy's source
 	Displacement int64
+	Scale        int64 // of a Simple one's term, which Signed says to sign-extend
+	Signed       bool
 	Terms        []Term
 	Bounds       []int64 // of the subscripts that are its last operands, until they become Terms
 

@@ -52,9 +52,9 @@ const (
 	Keep      // copies a value to a register of its own, for a debugger; Imm is in Function.Homes
 
 	// Terminators.
-	Jump   // along edge A
-	Loop   // along edge A, a back edge
-	Branch // on register A, along edge B if true and C if false
+	Jump   // along edge Imm
+	Loop   // along edge Imm, a back edge
+	Branch // along edge Imm if the operand is true, and otherwise along the next
 	Return // results
 	Trap   // ends the work-items; Detail.Message
 

@@ -133,27 +133,45 @@ func (a *assembler) instruction(n *Node) {
 		}
 		n.Detail.Results = append(n.Detail.Results, in.Dst)
 	}
+	if n.Op == code.Load || n.Op == code.Store {
+		a.markSimple(&in)
+	}
 	a.release(at)
 	a.f.Instrs = append(a.f.Instrs, in)
 }
 
+func (a *assembler) markSimple(in *code.Instr) {
+	d := in.Detail
+	if len(d.Parts) > 1 || len(d.Terms) > 1 || in.Dst == code.NoReg || d.Site.Volatile {
+		return
+	}
+	if in.B, in.C = 0, 0; in.Op == code.Store {
+		in.C = d.Args[1]
+	}
+	in.Simple, in.Imm = true, int32(d.Site.ID)
+	for _, t := range d.Terms {
+		in.B, in.Simple, d.Scale, d.Signed = t.Reg, t.Bound == 0, t.Scale, a.f.Classes[t.Reg] == lanes.W32 && !t.Unsigned
+	}
+}
+
 func (a *assembler) terminator(b *Block) {
 	a.begin(b.last)
-	edge := func(to *Block) code.Reg {
+	edge := func(to *Block) int32 {
 		a.f.Edges = append(a.f.Edges, code.Edge{Target: to.first, Moves: a.moves(b, to, a.reg)})
-		return code.Reg(len(a.f.Edges) - 1)
+		return int32(len(a.f.Edges) - 1)
 	}
 	var in code.Instr
 	switch l := b.loop; {
 	case b.End != nil:
 		if in = a.operands(b.End); in.Op == code.Branch {
-			in.B, in.C = edge(b.Succs[0]), edge(b.Succs[1])
+			in.Imm = edge(b.Succs[0])
+			edge(b.Succs[1])
 		}
 	case l != nil && l.latch == b:
-		in = code.Instr{Op: code.Loop, A: edge(l.header), Detail: a.loopDetail(l)}
-		a.f.Edges[in.A].Spins = l.spins
+		in = code.Instr{Op: code.Loop, Imm: edge(l.header), Detail: a.loopDetail(l)}
+		a.f.Edges[in.Imm].Spins = l.spins
 	default:
-		in = code.Instr{Op: code.Jump, A: edge(b.Succs[0])}
+		in = code.Instr{Op: code.Jump, Imm: edge(b.Succs[0])}
 	}
 	a.release(b.last)
 	a.f.Instrs = append(a.f.Instrs, in)

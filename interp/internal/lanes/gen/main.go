@@ -13,6 +13,7 @@ func main() {
 	ops := allOps()
 	write("ops_gen.go", portableSource(ops))
 	write("math_gen.go", mathSource(ops))
+	write("../../uniform_gen.go", uniformSource("../../uniform.go.tmpl", ops))
 	writeAVX2("avx2_gen_amd64", ops)
 }
 
