@@ -94,7 +94,6 @@ func (w *worker) guard(work func()) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
-			l.retire(w.runner)
 			return
 		case stop:
 			l.fail(cause.err)
@@ -109,7 +108,9 @@ func (w *worker) guard(work func()) {
 			l.keepForLater(w.first, completion{text: w.runner.takeOutput(w.text)})
 		}
 	}()
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // a host may have freed memory that it lent
 	work()
+	l.retire(w.runner)
 }
 
 // fail stops the launch. The first error given is the one that counts.
