@@ -60,6 +60,11 @@ func Sources(ctx context.Context, sources []Source, o Options) (*program.Program
 	if err != nil {
 		return nil, err
 	}
+	return LinkUnits(units)
+}
+
+// LinkUnits is Link for the result of Modules.
+func LinkUnits(units []Unit) (*program.Program, error) {
 	modules := make([]*ir.Module, len(units))
 	for i, unit := range units {
 		modules[i] = unit.Module

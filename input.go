@@ -1,0 +1,128 @@
+package oclsim
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"sync"
+
+	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/internal/load"
+	"github.com/oclsim/oclsim/interp"
+)
+
+// Input is a part of a program: code, options for compiling it, or a function written in Go.
+type Input struct{ addTo func(*recipe) error }
+
+type recipe struct {
+	sources   []load.Source
+	built     []int // the sources that are modules built in memory
+	options   load.Options
+	functions []interp.External
+}
+
+// File is the code in a file, whose name tells its language: .cl, .cu, .hip, .c, .ll, .bc or .spv.
+func File(path string) Input {
+	return Input{func(r *recipe) error {
+		source, err := load.Read(path)
+		r.sources = append(r.sources, source)
+		return err
+	}}
+}
+
+// String is code in a string. The name tells its language, as a file's does, and appears in findings.
+func String(name, text string) Input {
+	return Input{func(r *recipe) error {
+		r.sources = append(r.sources, load.Source{Name: name, Text: []byte(text)})
+		return nil
+	}}
+}
+
+// FS is the code in a file of fsys, such as an embed.FS. The files that it names in #include are
+// looked for in fsys too: beside the file that includes them, then at the root.
+func FS(fsys fs.FS, name string) Input {
+	return Input{func(r *recipe) error {
+		text, err := fs.ReadFile(fsys, name)
+		source := load.Source{Name: name, Text: text, Headers: map[string][]byte{}}
+		gatherHeaders(fsys, name, text, source.Headers)
+		r.sources = append(r.sources, source)
+		return err
+	}}
+}
+
+var includeDirective = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`#\s*include\s*["<]([^">\n]+)`) })
+
+// gatherHeaders passes over files that it cannot read: the compiler knows which are really needed.
+func gatherHeaders(fsys fs.FS, name string, text []byte, headers map[string][]byte) {
+	for _, match := range includeDirective().FindAllSubmatch(text, -1) {
+		for _, dir := range [...]string{path.Dir(name), "."} {
+			header := path.Join(dir, string(match[1]))
+			if _, known := headers[header]; known {
+				continue
+			}
+			if text, err := fs.ReadFile(fsys, header); err == nil {
+				headers[header] = text
+				gatherHeaders(fsys, header, text, headers)
+			}
+		}
+	}
+}
+
+// Module is a module that was built in memory and prints itself as LLVM IR, such as an *ir.Module of
+// github.com/llir/llvm. Unless it has debug information, findings name its functions and instructions.
+func Module(m fmt.Stringer) Input {
+	return Input{func(r *recipe) (err error) {
+		defer func() { // llir panics at a malformed module
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("cannot print the module as IR: %v", cause)
+			}
+		}()
+		r.built = append(r.built, len(r.sources))
+		r.sources = append(r.sources, load.Source{Name: "module", Text: []byte(m.String()), Language: load.IR})
+		return nil
+	}}
+}
+
+// forgetText drops a module's positions, which are in a text that its author has never seen.
+func forgetText(m *ir.Module) {
+	m.Texts = nil
+	for _, g := range m.Globals {
+		g.Pos = ir.Pos{}
+	}
+	for _, f := range m.Functions {
+		f.Pos = ir.Pos{}
+		for _, block := range f.Blocks {
+			for _, in := range block.Instrs {
+				in.Pos = ir.Pos{}
+			}
+		}
+	}
+}
+
+// BuildOptions go to clang for all of the program's source, split as a shell would: "-DN=4 -cl-std=CL2.0".
+func BuildOptions(options string) Input {
+	return Input{func(r *recipe) error {
+		r.options.BuildOptions += " " + options
+		return nil
+	}}
+}
+
+// Call is one work-item's call of a function written in Go.
+type Call = interp.Call
+
+// Func gives a body in Go to a function that the program only declares. Calls from different
+// work-groups may run at once. Its accesses through pointers are checked as the kernel's are.
+func Func(name string, do func(*Call)) Input { return external(interp.External{Name: name, Do: do}) }
+
+// ReadOnlyFunc is Func for a function that writes no memory, which makes the race check quicker.
+func ReadOnlyFunc(name string, do func(*Call)) Input {
+	return external(interp.External{Name: name, Do: do, ReadOnly: true})
+}
+
+func external(e interp.External) Input {
+	return Input{func(r *recipe) error {
+		r.functions = append(r.functions, e)
+		return nil
+	}}
+}

@@ -1,0 +1,132 @@
+package oclsim
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/oclsim/oclsim/internal/device"
+	"github.com/oclsim/oclsim/internal/report"
+	"github.com/oclsim/oclsim/interp"
+	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/workitem"
+)
+
+// Size is an extent in up to three dimensions, x first: Size{1024}, Size{512, 256}.
+type Size [3]int
+
+// Launch says which kernel to run, and how. Only Global is needed. Every check is on unless skipped.
+type Launch struct {
+	Kernel    string // its name; may be empty if the program has only one
+	Global    Size   // in work-items; in CUDA's terms, the grid times the block
+	Local     Size   // of a work-group or block; by default one that divides Global
+	Offset    Size   // the global id of the first work-item
+	SharedMem int    // bytes of CUDA's dynamic shared memory
+
+	Skip         Checks
+	Strict       bool // also report racing writes of one value, and the first read of a compare-and-swap loop
+	SubGroupSize int  // 0 for the kernel's or the target's own
+	Threads      int  // 0 for one on each core
+	Plugins      []plugins.Plugin
+}
+
+// Checks is a set of the built-in checks. Traps and hangs are always reported.
+type Checks = device.Checks
+
+// The checks.
+const (
+	CheckMemory     = device.CheckMemory
+	CheckRace       = device.CheckRace
+	CheckDivergence = device.CheckDivergence
+	CheckUninit     = device.CheckUninit
+	CheckArith      = device.CheckArith
+	AllChecks       = device.AllChecks
+)
+
+// Finding is one bug, however often it was seen. Package plugins names its kinds.
+type Finding = plugins.Finding
+
+// Result is what a launch found and printed.
+type Result struct {
+	// Findings is in the order of the source. It lacks those that a comment "oclsim: ignore" silences.
+	Findings []Finding
+	Output   string // of printf
+	// Complete is false if a hang, an error or the context kept some work-items from finishing.
+	Complete bool
+
+	launch  interp.Launch
+	outcome device.Result
+	skipped Checks
+}
+
+// String returns the report that the oclsim command would print.
+func (r Result) String() string {
+	if r.launch.Kernel == nil {
+		return "oclsim: nothing was run\n"
+	}
+	return report.Text{}.Report(r.report())
+}
+
+func (r Result) report() report.Report {
+	collector := report.Collector{Skipped: r.skipped}
+	collector.AddLaunch(r.launch, r.outcome)
+	return collector.Report()
+}
+
+// Run launches a kernel and waits for it. The error says that it could not be run to its end, not
+// that it has bugs. If ctx ends first, the result has the findings so far, and the error is ctx's cause.
+func (p *Program) Run(ctx context.Context, l Launch, args ...Arg) (Result, error) {
+	if !p.life.enter() {
+		return Result{}, fmt.Errorf("the program is %w", ErrClosed)
+	}
+	defer p.life.leave()
+	kernel, err := p.device.Kernel(l.Kernel)
+	if err != nil {
+		return Result{}, err
+	}
+	space, err := l.indexSpace()
+	if err != nil {
+		return Result{}, fmt.Errorf("kernel %s: %w", kernel.Name, err)
+	}
+	bound := &binding{program: p, kernel: kernel}
+	defer bound.release()
+	if err := bound.bind(args); err != nil {
+		return Result{}, err
+	}
+
+	var output strings.Builder
+	outcome, err := p.device.Launch(ctx,
+		interp.Launch{Kernel: kernel, Range: space, Args: bound.args, SharedMem: int64(l.SharedMem)},
+		device.Options{Skip: l.Skip, Strict: l.Strict, Threads: l.Threads, SubGroupSize: l.SubGroupSize, Plugins: l.Plugins, Stdout: &output})
+	if outcome.Groups == 0 {
+		return Result{}, err
+	}
+	bound.copyOut()
+	result := Result{
+		Output: output.String(), Complete: err == nil && outcome.GroupsRun == outcome.Groups,
+		launch: interp.Launch{Kernel: kernel, Range: space}, outcome: outcome, skipped: l.Skip,
+	}
+	if len(outcome.Findings) > 0 {
+		result.Findings = result.report().Findings
+	}
+	return result, err
+}
+
+func (l *Launch) indexSpace() (workitem.Range, error) {
+	if l.Global == (Size{}) {
+		return workitem.Range{}, errors.New("the launch has no Global size")
+	}
+	var extents [3]workitem.ID
+	var dims [3]int
+	for i, size := range [...]Size{l.Global, l.Local, l.Offset} {
+		for d, n := range size {
+			if extents[i][d] = uint64(n); n < 0 {
+				return workitem.Range{}, fmt.Errorf("the size %v is negative", size)
+			} else if n > 0 {
+				dims[i] = d + 1
+			}
+		}
+	}
+	return workitem.NewRange(extents[0][:dims[0]], extents[1][:dims[1]], extents[2][:dims[2]])
+}

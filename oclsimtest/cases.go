@@ -1,0 +1,157 @@
+package oclsimtest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/oclsim/oclsim/internal/launch"
+	"github.com/oclsim/oclsim/internal/load"
+	"github.com/oclsim/oclsim/internal/report"
+	"github.com/oclsim/oclsim/plugins"
+)
+
+// Cases runs folders of kernels whose comments say what is wrong with them. A case is a launch file
+// (.sim) and the source file of the same name, in which these comments count:
+//
+//	// want: KIND     at the end of each line that takes part in a bug of that kind
+//	// options: ...   for the compiler
+//	// flags: ...     --strict, --checks, --shared-mem or --sub-group-size, as for oclsim run
+//
+// A case that wants nothing must have no finding and, if there is a file NAME.out, print its words.
+type Cases struct {
+	// Threads, if set, runs each case on each of these numbers of threads, and compares the runs.
+	Threads []int
+	Plugins []plugins.Plugin
+}
+
+// RunCases runs the cases under a folder with the default [Cases].
+func RunCases(t *testing.T, folder string) {
+	t.Helper()
+	Cases{}.Run(t, folder)
+}
+
+// Run runs each case under a folder, at any depth, as a parallel subtest.
+func (c Cases) Run(t *testing.T, folder string) {
+	t.Helper()
+	sources, err := findCases(folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, source := range sources {
+		name, _ := filepath.Rel(folder, withExtension(source, "")) // it was found there
+		t.Run(filepath.ToSlash(name), func(t *testing.T) {
+			t.Parallel()
+			if err := c.check(t.Context(), source); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+}
+
+func withExtension(path, extension string) string {
+	return strings.TrimSuffix(path, filepath.Ext(path)) + extension
+}
+
+// findCases returns the source of each case. Where there is both source and IR, it is the source.
+func findCases(folder string) (sources []string, err error) {
+	err = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		if filepath.Ext(path) == ".sim" {
+			i := slices.IndexFunc(load.Extensions(), func(extension string) bool { return exists(withExtension(path, extension)) })
+			if i < 0 {
+				return fmt.Errorf("%s has no source file of the same name", path)
+			}
+			sources = append(sources, withExtension(path, load.Extensions()[i]))
+		} else if load.LanguageOf(path) != load.Unknown && !exists(withExtension(path, ".sim")) {
+			if label, err := readLabel(path); err == nil && len(label.wants) > 0 {
+				return fmt.Errorf("%s wants a finding, but has no .sim file to run it", path)
+			}
+		}
+		return nil
+	})
+	if err == nil && len(sources) == 0 {
+		err = fmt.Errorf("there is no .sim file under %s", folder)
+	}
+	return sources, err
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// An outcome is what one run of a case found and printed.
+type outcome struct {
+	Findings []plugins.Finding
+	Output   string
+}
+
+func (c Cases) check(ctx context.Context, source string) error {
+	label, err := readLabel(source)
+	if err != nil {
+		return err
+	}
+	label.options.Plugins = c.Plugins
+	counts := c.Threads
+	if len(counts) == 0 {
+		counts = []int{0}
+	}
+	var first outcome
+	for i, threads := range counts {
+		label.options.Threads = threads
+		got, err := label.run(ctx)
+		if err == nil {
+			err = label.judge(got)
+		}
+		if got = label.repeatable(got); i == 0 {
+			first = got
+		} else if diff := cmp.Diff(first, got); diff != "" && err == nil {
+			err = fmt.Errorf("the run differs from that with Threads %d:\n%s", counts[0], diff)
+		}
+		if err != nil && threads > 0 {
+			return fmt.Errorf("with Threads %d: %w", threads, err)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// caseLimit ends a loop that never repeats its state, so that the other cases are still judged.
+const caseLimit = 2 * time.Minute
+
+func (l *label) run(ctx context.Context) (outcome, error) {
+	run, err := launch.Read(withExtension(l.source, ".sim"))
+	if err != nil {
+		return outcome{}, err
+	}
+	run.Programs[0].BuildOptions, run.Steps[0].SharedMem = l.buildOptions, l.sharedMem
+	ctx, cancel := context.WithTimeoutCause(ctx, caseLimit, errors.New("the case did not end in "+caseLimit.String()))
+	defer cancel()
+	job, err := launch.Prepare(ctx, run)
+	if err != nil {
+		return outcome{}, err
+	}
+	defer job.Release()
+	var output strings.Builder
+	var found report.Collector
+	options := l.options
+	options.Stdout = &output
+	finished, err := job.Execute(ctx, options, &found)
+	if finished {
+		err = job.Finish(&output, &found)
+	}
+	return outcome{found.Report().Findings, output.String()}, err
+}

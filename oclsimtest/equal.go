@@ -1,0 +1,42 @@
+package oclsimtest
+
+import (
+	"math"
+	"reflect"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// Equal fails the test, with a diff, unless got equals want. It compares unexported fields too.
+// Floats must be equal exactly, unless an option such as [ULP] or cmpopts.EquateApprox says otherwise.
+func Equal[V any](t T, got, want V, options ...cmp.Option) {
+	t.Helper()
+	if diff := cmp.Diff(want, got, cmp.Exporter(func(reflect.Type) bool { return true }), cmp.Options(options)); diff != "" {
+		t.Errorf("the result differs (-want +got):\n%s", diff)
+	}
+}
+
+// ULP is an option for [Equal] and go-cmp that lets floats be up to n representable values apart.
+// A NaN then equals any NaN, and an infinity only itself.
+func ULP(n uint64) cmp.Option {
+	near32 := func(a, b float32) bool {
+		return near(float64(a), float64(b), uint64(math.Float32bits(a)), uint64(math.Float32bits(b)), 1<<31, n)
+	}
+	near64 := func(a, b float64) bool { return near(a, b, math.Float64bits(a), math.Float64bits(b), 1<<63, n) }
+	return cmp.Options{
+		cmp.Comparer(near32),
+		cmp.Comparer(near64),
+		cmp.Comparer(func(a, b complex64) bool { return near32(real(a), real(b)) && near32(imag(a), imag(b)) }),
+		cmp.Comparer(func(a, b complex128) bool { return near64(real(a), real(b)) && near64(imag(a), imag(b)) }),
+	}
+}
+
+func near(a, b float64, aBits, bBits, sign, n uint64) bool {
+	if math.IsNaN(a) || math.IsNaN(b) || math.IsInf(a, 0) || math.IsInf(b, 0) {
+		return a == b || math.IsNaN(a) && math.IsNaN(b)
+	}
+	if (aBits^bBits)&sign != 0 {
+		return aBits&^sign+bBits&^sign <= n
+	}
+	return max(aBits, bBits)-min(aBits, bBits) <= n
+}
