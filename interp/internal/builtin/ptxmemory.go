@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/oclsim/oclsim/interp/internal/emit"
+	"github.com/oclsim/oclsim/interp/internal/lanes"
 	"github.com/oclsim/oclsim/memory"
 )
 
@@ -170,13 +171,19 @@ func ptxAtomic(in *ptxInstr) emit.Value {
 
 // atomicFloatSum flushes subnormals in global memory, as the hardware does, and keeps them in shared.
 func (c *Call) atomicFloatSum(p, x emit.Value, o emit.Ordering) emit.Value {
-	flushing := emit.Compile(emit.F32, func(b *emit.Builder, old, x emit.Value) emit.Value {
-		c := Call{Builder: b}
-		return c.flushed(c.Add(c.flushed(old), c.flushed(x)))
-	})
 	old := c.Declare(c.Bits(emit.F32, 0))
 	c.If(c.pointsInto(c.Freeze(p), memory.Local),
 		func() { c.Set(old, c.AtomicUpdate("fadd", p, x, o)) },
-		func() { c.Set(old, c.AtomicApply(flushing, p, x, o)) })
+		func() { c.Set(old, c.AtomicApply(flushingSum, p, x, o)) })
 	return c.Get(old)
+}
+
+func flushingSum(x, y uint64) uint64 {
+	flushed := func(bits uint64) uint64 {
+		if bits&0x7f800000 == 0 {
+			return bits & 0x80000000
+		}
+		return bits
+	}
+	return flushed(lanes.Scalar(lanes.FAdd32, flushed(x), flushed(y), 0))
 }
