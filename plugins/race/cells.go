@@ -52,7 +52,6 @@ const (
 	isGuess
 	isCopy
 	hasValue // a plain write whose value is known
-	racy     // a write that has raced with its own site
 )
 
 // bucketFlags are those that a bucket's witnesses share.
@@ -151,9 +150,6 @@ func (c *cells) visit(v *viewer, head *uint32, own witness, cellStart, offset in
 		if shared := bucket.bytes & own.bytes; shared != 0 && mayConflict(bucket.flags, own.flags) {
 			if other := c.racing(v, bucket, &own); other != nil {
 				c.note(v.lane, other, offset, cellStart+int64(bits.TrailingZeros8(shared)))
-				if bucket == home {
-					home.flags |= racy
-				}
 			}
 		}
 		index = bucket.nextBucket
@@ -209,7 +205,8 @@ func (c *cells) join(v *viewer, bucket *witness, own witness) {
 	alike := func(w *witness) bool {
 		return own.flags&hasValue == 0 && w.flags&hasValue == 0 || w.flags&own.flags&hasValue != 0 && w.value == own.value
 	}
-	var unordered, previous *witness
+	var previous *witness
+	var cover cover
 	keptOther, kept, replaced := false, 0, false
 	limit := longBucket
 	if v.synchronizes {
@@ -229,19 +226,43 @@ func (c *cells) join(v *viewer, bucket *witness, own witness) {
 			index := previous.next
 			previous.next, w.next, c.spare = w.next, c.spare, index
 		default:
-			if !follows && !v.synchronizes && !replaced && (own.flags|w.flags)&isCopy == 0 && (alike(w) || bucket.flags&racy != 0) {
-				if unordered != nil && v.cover(unordered, w) && previous != nil {
-					return
-				}
-				unordered = w
+			if !follows && !v.synchronizes && !replaced && own.flags&isCopy == 0 && cover.add(v, w, alike(w)) {
+				return
 			}
 			keptOther, kept, previous = keptOther || follows && w.value != own.value, kept+1, w
 		}
 		w = next
 	}
-	own.nextBucket, own.next, own.flags = bucket.nextBucket, bucket.next, own.flags|bucket.flags&racy
+	own.nextBucket, own.next = bucket.nextBucket, bucket.next
 	if !replaced {
 		own.next = c.add(*bucket)
 	}
 	*bucket = own
+}
+
+// A cover collects witnesses that are not ordered before an access, until whatever races with the
+// access must race with one of them. A later access can be ordered after only one of several that
+// are apart, and can write the value of only one of several that differ.
+type cover struct {
+	alike  *witness
+	others [2]*witness
+}
+
+func (c *cover) add(v *viewer, w *witness, alike bool) (complete bool) {
+	if alike || w.flags&hasValue == 0 {
+		if c.alike != nil && v.apart(c.alike, w) {
+			return true
+		}
+		c.alike = w
+	}
+	for i, other := range c.others {
+		if other == nil {
+			c.others[i] = w
+			return false
+		}
+		if other.value == w.value || !v.apart(other, w) {
+			return false
+		}
+	}
+	return true
 }

@@ -257,9 +257,9 @@ func (v *viewer) shares(scope memory.Scope, w *witness) bool {
 		(scope == memory.ScopeGroup || scope == memory.ScopeSubGroup && v.subGroupOf(w.local) == v.subGroupOf(v.local))
 }
 
-// cover reports whether any access that is not ordered after the viewer's must also be unordered
-// with one of two witnesses, neither of which is ordered before it. Atomics must order nothing.
-func (v *viewer) cover(a, b *witness) bool {
+// apart reports whether no access can be ordered after both of two witnesses, neither of which is
+// ordered before the viewer's, without being ordered after that too. Atomics must order nothing.
+func (v *viewer) apart(a, b *witness) bool {
 	switch {
 	case a.group != b.group:
 		return true
