@@ -35,12 +35,14 @@ const (
 
 type witness struct {
 	nextBucket, next uint32
-	site             int32
 	group, time      uint32
 	value            uint32 // written, or a copy's ID
 	local            uint16
-	bytes            uint8 // a bit for each byte of the cell
-	flags            witnessFlags
+	site             int32
+	// bytes has a bit for each byte of the cell that it touched, and varied for each that it wrote
+	// several values to.
+	bytes, varied uint8
+	flags         witnessFlags
 }
 
 type witnessFlags uint8
@@ -120,9 +122,7 @@ func (c *cells) replay(ch *checker, a *area, r *record) []conflict {
 	r.each(func(lane, index int, offset int64) {
 		v.moveTo(lane)
 		own := witness{site: int32(r.site.ID), group: v.group, local: v.local, time: r.time, flags: flags, value: uint32(r.copy)}
-		if r.mixed != nil && r.mixed.Has(lane) {
-			own.flags &^= hasValue
-		} else if flags&hasValue != 0 {
+		if flags&hasValue != 0 {
 			r.written(index, c.value[offset%cellSize:])
 		}
 		first, end := offset/cellSize, offset+r.size
@@ -130,6 +130,10 @@ func (c *cells) replay(ch *checker, a *area, r *record) []conflict {
 			from, to := max(offset-cell*cellSize, 0), min(end-cell*cellSize, cellSize)
 			if own.bytes = 1<<to - 1<<from; own.flags&hasValue != 0 {
 				own.value = binary.LittleEndian.Uint32(c.value[(cell-first)*cellSize:]) & valueMask(own.bytes)
+				own.varied = 0
+				for i := from; i < to && r.varied != nil; i++ {
+					own.varied |= min(r.varied[int64(index)*r.size+cell*cellSize+i-offset], 1) << i
+				}
 			}
 			c.visit(&v, c.head(cell+perGroup*int64(r.batch.GroupOf(lane))), own, cell*cellSize, offset)
 		}
@@ -175,7 +179,8 @@ func (c *cells) racing(v *viewer, bucket, own *witness) *witness {
 		scope = memory.Scope(min(bucket.flags&scopeBits, own.flags&scopeBits))
 	}
 	for w, seen := bucket, 1; ; w, seen = c.at(w.next), seen+1 {
-		sameValue := w.flags&own.flags&hasValue != 0 && (w.value^own.value)&valueMask(w.bytes&own.bytes) == 0
+		shared := w.bytes & own.bytes
+		sameValue := w.flags&own.flags&hasValue != 0 && (w.value^own.value)&valueMask(shared) == 0 && (w.varied|own.varied)&shared == 0
 		if !sameValue && !v.follows(w) && !v.shares(scope, w) {
 			return w
 		}
@@ -203,11 +208,12 @@ func (c *cells) note(lane int, other *witness, offset, racedAt int64) {
 func (c *cells) join(v *viewer, bucket *witness, own witness) {
 	// A write of another value stays, since a third may write this one's value and race with that.
 	alike := func(w *witness) bool {
-		return own.flags&hasValue == 0 && w.flags&hasValue == 0 || w.flags&own.flags&hasValue != 0 && w.value == own.value
+		return own.flags&hasValue == 0 || w.value == own.value && w.varied == own.varied
 	}
 	var previous *witness
 	var cover cover
-	keptOther, kept, replaced := false, 0, false
+	var keptOther *witness
+	kept, replaced := 0, false
 	limit := longBucket
 	if v.synchronizes {
 		limit = shortBucket
@@ -218,7 +224,7 @@ func (c *cells) join(v *viewer, bucket *witness, own witness) {
 			next = c.at(w.next)
 		}
 		follows := v.follows(w)
-		needless := follows && (alike(w) || keptOther)
+		needless := follows && (alike(w) || keptOther != nil && (kept >= shortBucket || outranks(&own, w, keptOther)))
 		switch {
 		case needless && w == bucket:
 			replaced, previous = true, w
@@ -229,7 +235,9 @@ func (c *cells) join(v *viewer, bucket *witness, own witness) {
 			if !follows && !v.synchronizes && !replaced && own.flags&isCopy == 0 && cover.add(v, w, alike(w)) {
 				return
 			}
-			keptOther, kept, previous = keptOther || follows && w.value != own.value, kept+1, w
+			if kept, previous = kept+1, w; follows && keptOther == nil {
+				keptOther = w
+			}
 		}
 		w = next
 	}
@@ -238,6 +246,17 @@ func (c *cells) join(v *viewer, bucket *witness, own witness) {
 		own.next = c.add(*bucket)
 	}
 	*bucket = own
+}
+
+// outranks reports whether, at each byte where an old write differs from own, a newer one does.
+func outranks(own, old, newer *witness) bool {
+	for i := range cellSize {
+		differs := func(w *witness) bool { return byte((w.value^own.value)>>(8*i)) != 0 || (w.varied|own.varied)>>i&1 != 0 }
+		if differs(old) && !differs(newer) {
+			return false
+		}
+	}
+	return true
 }
 
 // A cover collects witnesses that are not ordered before an access, until whatever races with the
@@ -249,7 +268,7 @@ type cover struct {
 }
 
 func (c *cover) add(v *viewer, w *witness, alike bool) (complete bool) {
-	if alike || w.flags&hasValue == 0 {
+	if alike {
 		if c.alike != nil && v.apart(c.alike, w) {
 			return true
 		}

@@ -2,6 +2,7 @@ package race
 
 import (
 	"bytes"
+	"encoding/binary"
 	"slices"
 	"unsafe"
 
@@ -16,14 +17,13 @@ type record struct {
 	object *plugins.Object
 	batch  *batch
 	lanes  *workitem.Lanes
-	// mixed is the lanes that wrote more than one value here; it may be nil.
-	mixed *workitem.Lanes
 
 	base, size, low, high int64
 	strides               workitem.Strides
-	// column and values have an entry for each lane from first to last or, if packed, for each of lanes.
+	// column, values and varied have an entry for each lane from first to last or, if packed, for each of lanes.
 	column             []int32
 	values             []plugins.Part
+	varied             []byte // not zero where a lane has written more than one value; may be nil
 	first, last, count int32
 	packed             bool
 
@@ -115,33 +115,48 @@ func (r *record) absorb(later *record) bool {
 	if r.writes != later.writes || r.scope != later.scope || r.object != later.object || !r.sameReach(later) {
 		return false
 	}
-	if len(r.values) == 0 || r.mixed != nil && later.lanes.Within(r.mixed) {
-		return true
+	shift, size := int(later.first-r.first), int(r.size)
+	vary := func() []byte {
+		if r.varied == nil {
+			r.varied = zeroed[byte](&r.trail.store, (int(r.last-r.first)+1)*size)
+		}
+		return r.varied[shift*size:]
 	}
-	var mixed workitem.Lanes
-	shift := int(later.first - r.first)
 	for i, now := range later.values {
 		was := r.values[i]
-		if was.Step == now.Step && bytes.HasPrefix(was.Data[shift*was.Step:], now.Data) {
-			continue
-		}
-		for lane := range later.lanes.All() {
-			index := lane - int(later.first)
-			if !bytes.Equal(was.Data[(index+shift)*was.Step:][:now.Size], now.Data[index*now.Step:][:now.Size]) {
-				mixed.Add(lane)
+		switch before := was.Data[shift*was.Step:]; {
+		case was.Step == now.Step && bytes.HasPrefix(before, now.Data):
+		case was.Step == size && now.Step == size && r.count == later.count:
+			markDifferences(vary(), before, now.Data)
+		default:
+			for lane := range later.lanes.All() {
+				index := lane - int(later.first)
+				if a, b := before[index*was.Step:], now.Data[index*now.Step:][:now.Size]; !bytes.HasPrefix(a, b) {
+					markDifferences(vary()[index*size+int(now.Offset):], a, b)
+				}
 			}
 		}
 	}
-	for _, earlier := range [...]*workitem.Lanes{r.mixed, later.mixed} {
-		if earlier != nil {
-			mixed.Join(earlier)
+	for lane := range later.lanes.All() {
+		if later.varied == nil {
+			break
+		}
+		index := (lane - int(later.first)) * size
+		for i, differs := range later.varied[index:][:size] {
+			vary()[index+i] |= differs
 		}
 	}
-	if !mixed.Empty() {
-		kept := mixed
-		r.mixed = &kept
-	}
 	return true
+}
+
+func markDifferences(marks, a, b []byte) {
+	i := 0
+	for order := binary.LittleEndian; i+8 <= len(b); i += 8 {
+		order.PutUint64(marks[i:], order.Uint64(marks[i:])|(order.Uint64(a[i:])^order.Uint64(b[i:])))
+	}
+	for ; i < len(b); i++ {
+		marks[i] |= a[i] ^ b[i]
+	}
 }
 
 // written copies what a lane wrote into value, which has the record's size.
@@ -168,6 +183,9 @@ func (r *record) own(s *store, pack bool) int64 {
 	}
 	if r.column != nil {
 		r.column = recast[int32](keep(recast[byte](r.column), 4))
+	}
+	if r.varied != nil {
+		r.varied = keep(r.varied, int(r.size))
 	}
 	r.values = s.parts.copyOf(r.values...)
 	for i := range r.values {
