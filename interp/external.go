@@ -109,6 +109,15 @@ func (c *Call) PointerAt(address uint64) Pointer { return Pointer{c.ctx.Find(add
 // Object describes what p points into.
 func (c *Call) Object(p Pointer) *plugins.Object { return c.ctx.Object(p.at.Object) }
 
+// Function returns the function that p points to, or nil.
+func (c *Call) Function(p Pointer) *ir.Function {
+	static := c.ctx.(*nativeCall).r.binding(uint64(p.at.Object)).static
+	if static == nil || static.Kind != code.FunctionObject || p.at.Offset != 0 {
+		return nil
+	}
+	return static.Source
+}
+
 // Adopt returns a pointer to the start of a global object, such as one just made by memory.New.
 // Mark it as uninitialised first, if it is. The caller still owns it.
 func (c *Call) Adopt(buffer *memory.Object) Pointer { return Pointer{c.ctx.Adopt(buffer)} }

@@ -19,6 +19,14 @@ func gpuFunction(s Signature, target program.Target) Entry {
 			return entry
 		}
 	}
+	if !s.Mangled && target.Dialect == program.C {
+		if symbol == "abs" || symbol == "labs" || symbol == "llabs" {
+			return libdeviceInteger("abs")
+		}
+		if entry := libdeviceMath(symbol); entry != nil {
+			return entry
+		}
+	}
 	for _, family := range [...]struct {
 		prefix string
 		find   func(string) Entry
