@@ -78,6 +78,28 @@ func (c *copier) body(f *Function) {
 	}
 }
 
+// Clone returns a copy of f with parameters and blocks of its own, which may be edited.
+func (f *Function) Clone() *Function {
+	clone := *f
+	(&copier{copies: map[Value]Value{}}).body(&clone)
+	return &clone
+}
+
+// Renumber restores the IDs of a function whose parameters or instructions have been edited.
+func (f *Function) Renumber() {
+	f.NumValues = 0
+	for _, param := range f.Params {
+		param.ID = f.NumValues
+		f.NumValues++
+	}
+	for _, b := range f.Blocks {
+		for _, in := range b.Instrs {
+			in.ID, in.Block = f.NumValues, b
+			f.NumValues++
+		}
+	}
+}
+
 func cloneEach[T any](items []*T) []*T {
 	out, storage := slices.Clone(items), make([]T, len(items))
 	for i, item := range items {
