@@ -57,7 +57,8 @@ const (
 // Writes reports whether the mode changes bytes.
 func (m Mode) Writes() bool { return m&Write != 0 }
 
-func (m Mode) conflicts(other Mode) bool { return (m | other).Writes() && m&other&Atomic == 0 }
+// Conflicts reports whether accesses in the two modes race unless they are ordered.
+func (m Mode) Conflicts(other Mode) bool { return (m | other).Writes() && m&other&Atomic == 0 }
 
 // Access is one task's use of an object in one mode. By is whatever the caller needs to name it.
 type Access[T any] struct {
@@ -102,7 +103,7 @@ func (h *History[T]) Touch(access Access[T], bytes Ranges) []Conflict[T] {
 		t := &h.trails[i]
 		if t.last.chain == access.Task.chain && t.mode == access.Mode {
 			own = i
-		} else if horizon := access.Task.horizon(t.last.chain); horizon < t.last.position && t.mode.conflicts(access.Mode) {
+		} else if horizon := access.Task.horizon(t.last.chain); horizon < t.last.position && t.mode.Conflicts(access.Mode) {
 			conflicts = t.appendConflicts(conflicts, bytes, horizon)
 		}
 	}

@@ -63,7 +63,7 @@ func TestAgreesWithExhaustiveModel(t *testing.T) {
 					t.Fatalf("seed %d: task %d follows %d: want %v", seed, id, p, task.ancestors[p])
 				}
 				for i := range want {
-					want[i] = want[i] || !task.ancestors[p] && task.mode.conflicts(earlier.mode) && task.bytes[i] && earlier.bytes[i]
+					want[i] = want[i] || !task.ancestors[p] && task.mode.Conflicts(earlier.mode) && task.bytes[i] && earlier.bytes[i]
 				}
 			}
 			for _, c := range history.Touch(Access[int]{task.Task, task.mode, id}, ranges) {

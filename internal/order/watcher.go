@@ -12,6 +12,9 @@ import (
 // Watcher is a plugin that records which bytes of global memory one launch touches. The zero
 // Watcher is ready for use.
 type Watcher struct {
+	// BySite keeps each site's accesses apart, so that a Use names the very one.
+	BySite bool
+
 	mu    sync.Mutex
 	marks map[markKey]*mark
 }
@@ -19,6 +22,7 @@ type Watcher struct {
 type markKey struct {
 	object *plugins.Object
 	mode   Mode
+	only   *plugins.Site // nil unless BySite
 }
 
 type mark struct {
@@ -52,7 +56,7 @@ func (w *Watcher) Attach(*plugins.Launch) plugins.Subscription {
 				if a.Object.Buffer == nil {
 					return
 				}
-				r := route{a.Site, markKey{a.Object, modeOf(a)}}
+				r := route{a.Site, markKey{object: a.Object, mode: ModeOf(a)}}
 				if known[r] == nil {
 					known[r] = w.mark(r.markKey, a.Site)
 				}
@@ -62,7 +66,8 @@ func (w *Watcher) Attach(*plugins.Launch) plugins.Subscription {
 	}
 }
 
-func modeOf(a *plugins.Access) (mode Mode) {
+// ModeOf returns the mode of an access.
+func ModeOf(a *plugins.Access) (mode Mode) {
 	if a.Write {
 		mode = Write
 	}
@@ -77,6 +82,9 @@ func (w *Watcher) mark(key markKey, site *plugins.Site) *mark {
 	defer w.mu.Unlock()
 	if w.marks == nil {
 		w.marks = map[markKey]*mark{}
+	}
+	if w.BySite {
+		key.only = site
 	}
 	m := w.marks[key]
 	if m == nil {
@@ -113,7 +121,7 @@ func (w *Watcher) Uses() []Use {
 		uses = append(uses, Use{key.object, key.mode, root, m.Ranges(offset), m.site})
 	}
 	slices.SortFunc(uses, func(a, b Use) int {
-		return cmp.Or(cmp.Compare(a.Object.ID, b.Object.ID), cmp.Compare(a.Mode, b.Mode))
+		return cmp.Or(cmp.Compare(a.Object.ID, b.Object.ID), cmp.Compare(a.Mode, b.Mode), cmp.Compare(a.Site.ID, b.Site.ID))
 	})
 	return uses
 }
