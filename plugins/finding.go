@@ -30,6 +30,13 @@ const (
 	UnorderedCommands Kind = "unordered-commands"
 )
 
+// The kinds that concern an HPVM program, beside APIError.
+const (
+	MalformedGraph Kind = "malformed-graph"
+	NodeAttributes Kind = "node-attributes"
+	MemoryTracking Kind = "memory-tracking"
+)
+
 // Finding is one bug, however often it was seen. Its details describe the first time.
 type Finding struct {
 	Kind    Kind   `json:"kind"`

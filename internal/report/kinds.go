@@ -17,9 +17,12 @@ var kindDescriptions = [...]struct {
 	{plugins.DivisionByZero, "An integer division by zero."},
 	{plugins.Trap, "A failed assertion, a trap, or unreachable code that was reached."},
 	{plugins.Hang, "No work-item can make progress."},
-	{plugins.APIError, "A call of the OpenCL API failed."},
+	{plugins.APIError, "A call of the OpenCL API failed, or one of HPVM is misused."},
 	{plugins.MappedMemory, "A command uses bytes that the host has mapped, and one of the two may write them."},
 	{plugins.UnorderedCommands, "Two commands touch the same byte, one writes, and nothing orders them."},
+	{plugins.MalformedGraph, "A dataflow graph has a cycle, or ports or grids that do not fit."},
+	{plugins.NodeAttributes, "A leaf's attributes do not list its pointer parameters."},
+	{plugins.MemoryTracking, "A buffer is used without being tracked, or by the host before it is requested."},
 }
 
 func builtinKinds() []string {
