@@ -82,7 +82,8 @@ func compareProbe(got []uint64, tolerance string, recorded []string) error {
 		}
 		// Floats of one sign are in the order of their bits. NaN is far from everything, infinity included.
 		steps := float64(max(got[i], want) - min(got[i], want))
-		if ulps == 0 || steps > ulps && !(math.Abs(probeValue(got[i], fraction)-probeValue(want, fraction)) <= absolute && absolute > 0) {
+		near := absolute > 0 && math.Abs(probeValue(got[i], fraction)-probeValue(want, fraction)) <= absolute
+		if ulps == 0 || steps > ulps && !near {
 			return fmt.Errorf("result %d is %x, want %x", i, got[i], want)
 		}
 	}

@@ -112,7 +112,7 @@ template <unsigned Size, class Parent = void> class thread_block_tile : public t
     static_assert(Size <= warpSize, "oclsim does not support tiles that are larger than a warp");
     static_assert(Size > 0 && (Size & (Size - 1)) == 0, "the size of a tile must be a power of two");
     unsigned __meta_rank, __meta_size;
-    static __device__ unsigned __first() { return __oclsim::lane() & ~(Size - 1); }
+    static __device__ unsigned __first() { return __oclsim::lane() & (warpSize - Size); }
 
 public:
     __device__ thread_block_tile(unsigned meta_rank, unsigned meta_size)
