@@ -2,9 +2,11 @@ package interp
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/oclsim/oclsim/interp/internal/code"
+	"github.com/oclsim/oclsim/interp/internal/lanes"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/workitem"
@@ -219,10 +221,14 @@ func (r *runner) compareWithin(d *code.Detail, regs []register, name string, agr
 	mask := &regs[d.Args[1]]
 	r.eachTeam(d.Meeting.Scope, &r.active.Lanes, func(low, high int) {
 		first := r.active.Next(low)
+		var present uint64
+		for lane := first; lane < high && d.Meeting.Masked; lane++ {
+			present |= uint64(lanes.Bit(r.active.Has(lane))) << (lane - low)
+		}
 		for lane := first; lane < high; lane++ {
 			leader := first
-			for d.Meeting.Masked && leader < lane && (!r.active.Has(leader) || r.lane(mask, lane)>>(leader-low)&1 == 0) {
-				leader++
+			if d.Meeting.Masked {
+				leader = min(low+bits.TrailingZeros64(r.lane(mask, lane)&present), lane)
 			}
 			if r.active.Has(lane) && !agrees(lane, leader, low) {
 				odd.Add(lane)

@@ -39,6 +39,7 @@ type state struct {
 	batch      workitem.Batch
 	firstGroup workitem.ID
 	whole      laneSet
+	rows       [2]workitem.Strides // of elements of 4 and 8 bytes that lie in the order of lanes
 
 	strand  *strand // the current one, which is not among strands
 	frame   *frame
@@ -130,6 +131,7 @@ func (r *runner) start(index uint64) {
 	if r.whole.count != b.Lanes {
 		r.whole.set(&b.All)
 	}
+	r.rows = [2]workitem.Strides{b.Linear(4), b.Linear(8)}
 	r.batches++
 	r.forgetQuickWays()
 	r.finished, r.trapped, r.diverged = workitem.Lanes{}, workitem.Lanes{}, workitem.Lanes{}

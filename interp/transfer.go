@@ -51,9 +51,9 @@ func (r *runner) plan(d *code.Detail, b *binding, set *laneSet) route {
 }
 
 func (r *runner) planStrides(to *route, strides *workitem.Strides, size int64, mayBeRow bool) {
-	if row := r.batch.Linear(size); strides.Zero() {
+	if strides.Zero() {
 		to.way = oneAddress
-	} else if mayBeRow && size >= 4 && strides.Equal(&row) {
+	} else if mayBeRow && size >= 4 && strides.Equal(&r.rows[size/8]) {
 		to.way = inRow
 	} else {
 		to.offsets = r.pattern(strides)
@@ -73,7 +73,7 @@ func (r *runner) planPrivate(d *code.Detail, b *binding, set *laneSet) route {
 		return route{way: byLane}
 	}
 	to := route{way: byOffsets, scale: n}
-	perLane := r.batch.Linear(g)
+	perLane := r.rows[g/8]
 	if x.uniform() {
 		if to.at, _ = r.physical(b, 0, x.base); set.count == 1 {
 			to.at, perLane = to.at+g*int64(set.first), noStrides
@@ -194,8 +194,7 @@ func (r *runner) deposit(src *register, b *binding, to []byte, via *route, part 
 	default:
 		offsets := via.offsets
 		if via.way == inRow {
-			row := r.batch.Linear(size)
-			offsets = r.pattern(&row)
+			offsets = r.pattern(&r.rows[size/8])
 		}
 		r.spell(src)
 		r.transfer(lanes.Scatters[bits.TrailingZeros64(uint64(size))], src, to, at, offsets, set)

@@ -17,13 +17,14 @@ func (r *runner) runUniform(f *frame) int32 {
 	const size = unsafe.Sizeof(code.Instr{})
 	first, regs := unsafe.Pointer(unsafe.SliceData(f.code.Instrs)), unsafe.Pointer(unsafe.SliceData(f.regs))
 	in := (*code.Instr)(unsafe.Add(first, uintptr(f.pc)*size))
-	var edge *code.Edge
 	for {
 		a, b := registerAt(regs, in.A), registerAt(regs, in.B)
 		if a.flags|b.flags != 0 {
 			break
 		}
 		var v uint64
+		var target code.Reg
+		var edge int32
 		switch in.Op {
 		case lanes.Add32:
 			v = uint64(lanes.DoAdd32(uint32(a.bits), uint32(b.bits)))
@@ -131,28 +132,40 @@ func (r *runner) runUniform(f *frame) int32 {
 			v = lanes.DoBitReverse64(a.bits)
 		case lanes.Eq32:
 			v = uint64(lanes.Bit(lanes.DoEq32(uint32(a.bits), uint32(b.bits))))
+			goto compared
 		case lanes.Eq64:
 			v = uint64(lanes.Bit(lanes.DoEq64(a.bits, b.bits)))
+			goto compared
 		case lanes.Ne32:
 			v = uint64(lanes.Bit(lanes.DoNe32(uint32(a.bits), uint32(b.bits))))
+			goto compared
 		case lanes.Ne64:
 			v = uint64(lanes.Bit(lanes.DoNe64(a.bits, b.bits)))
+			goto compared
 		case lanes.ULt32:
 			v = uint64(lanes.Bit(lanes.DoULt32(uint32(a.bits), uint32(b.bits))))
+			goto compared
 		case lanes.ULt64:
 			v = uint64(lanes.Bit(lanes.DoULt64(a.bits, b.bits)))
+			goto compared
 		case lanes.ULe32:
 			v = uint64(lanes.Bit(lanes.DoULe32(uint32(a.bits), uint32(b.bits))))
+			goto compared
 		case lanes.ULe64:
 			v = uint64(lanes.Bit(lanes.DoULe64(a.bits, b.bits)))
+			goto compared
 		case lanes.SLt32:
 			v = uint64(lanes.Bit(lanes.DoSLt32(int32(a.bits), int32(b.bits))))
+			goto compared
 		case lanes.SLt64:
 			v = uint64(lanes.Bit(lanes.DoSLt64(int64(a.bits), int64(b.bits))))
+			goto compared
 		case lanes.SLe32:
 			v = uint64(lanes.Bit(lanes.DoSLe32(int32(a.bits), int32(b.bits))))
+			goto compared
 		case lanes.SLe64:
 			v = uint64(lanes.Bit(lanes.DoSLe64(int64(a.bits), int64(b.bits))))
+			goto compared
 		case lanes.Select32:
 			c := registerAt(regs, in.C)
 			if c.flags != 0 {
@@ -199,16 +212,22 @@ func (r *runner) runUniform(f *frame) int32 {
 			v = lanes.DoFSqrt64(math.Float64frombits(a.bits))
 		case lanes.FEq32:
 			v = uint64(lanes.Bit(lanes.DoFEq32(math.Float32frombits(uint32(a.bits)), math.Float32frombits(uint32(b.bits)))))
+			goto compared
 		case lanes.FEq64:
 			v = uint64(lanes.Bit(lanes.DoFEq64(math.Float64frombits(a.bits), math.Float64frombits(b.bits))))
+			goto compared
 		case lanes.FLt32:
 			v = uint64(lanes.Bit(lanes.DoFLt32(math.Float32frombits(uint32(a.bits)), math.Float32frombits(uint32(b.bits)))))
+			goto compared
 		case lanes.FLt64:
 			v = uint64(lanes.Bit(lanes.DoFLt64(math.Float64frombits(a.bits), math.Float64frombits(b.bits))))
+			goto compared
 		case lanes.FLe32:
 			v = uint64(lanes.Bit(lanes.DoFLe32(math.Float32frombits(uint32(a.bits)), math.Float32frombits(uint32(b.bits)))))
+			goto compared
 		case lanes.FLe64:
 			v = uint64(lanes.Bit(lanes.DoFLe64(math.Float64frombits(a.bits), math.Float64frombits(b.bits))))
+			goto compared
 		case lanes.S32ToF32:
 			v = uint64(lanes.DoS32ToF32(int32(a.bits)))
 		case lanes.S32ToF64:
@@ -245,7 +264,7 @@ func (r *runner) runUniform(f *frame) int32 {
 			v = uint64(lanes.DoSelectBool(uint32(a.bits), uint32(b.bits), uint32(c.bits)))
 		case code.Load, code.Store:
 			d := in.Detail
-			if !in.Simple || a.bits >= uint64(len(r.bindings)) || r.watchers[in.Imm] != 0 {
+			if in.Form&code.Simple == 0 || a.bits >= uint64(len(r.bindings)) || r.watchers[in.Imm] != 0 {
 				goto done
 			}
 			object := r.bindings[a.bits]
@@ -271,21 +290,18 @@ func (r *runner) runUniform(f *frame) int32 {
 			}
 			v = readScalar(unsafe.Add(object.base, offset), d.Size)
 		case code.Branch:
-			if a.bits != 0 {
-				edge = &f.code.Edges[in.Imm]
-			} else {
-				edge = &f.code.Edges[in.Imm+1]
-			}
-			goto follow
+			v = a.bits
+			goto branch
 		case code.Loop:
-			if edge = &f.code.Edges[in.Imm]; edge.Spins || r.fuel <= 1 {
+			if in.Form&code.Simple == 0 || r.fuel <= 1 {
 				goto done
 			}
 			r.fuel--
-			goto follow
+			v = 1
+			goto branch
 		case code.Jump:
-			edge = &f.code.Edges[in.Imm]
-			goto follow
+			v = 1
+			goto branch
 		case code.Turn:
 			v = uint64(in.Imm) * (registerAt(regs, in.Dst).bits + 1)
 		default:
@@ -295,19 +311,33 @@ func (r *runner) runUniform(f *frame) int32 {
 		in = (*code.Instr)(unsafe.Add(unsafe.Pointer(in), size))
 		continue
 
-	follow:
-		if edge.Target >= f.nextParked {
+	compared:
+		registerAt(regs, in.Dst).setUniform(v)
+		if in = (*code.Instr)(unsafe.Add(unsafe.Pointer(in), size)); in.Form&code.Follows == 0 {
+			continue
+		}
+
+	branch:
+		target, edge = in.Dst, in.Imm
+		if v == 0 {
+			// The store keeps this a branch, so that what follows need not wait for the condition.
+			target, edge, r.nothing.bits = in.C, edge+1, 0
+		}
+		if int32(target) >= f.nextParked {
 			break
 		}
-		for _, move := range edge.Moves {
-			if registerAt(regs, move.Src).flags != 0 {
-				goto done
+		if in.Form&code.Moving != 0 {
+			moves := f.code.Edges[edge].Moves
+			for _, move := range moves {
+				if registerAt(regs, move.Src).flags != 0 {
+					goto done
+				}
+			}
+			for _, move := range moves {
+				registerAt(regs, move.Dst).setUniform(registerAt(regs, move.Src).bits)
 			}
 		}
-		for _, move := range edge.Moves {
-			registerAt(regs, move.Dst).setUniform(registerAt(regs, move.Src).bits)
-		}
-		in = (*code.Instr)(unsafe.Add(first, uintptr(edge.Target)*size))
+		in = (*code.Instr)(unsafe.Add(first, uintptr(target)*size))
 	}
 done:
 	return int32((uintptr(unsafe.Pointer(in)) - uintptr(first)) / size)

@@ -20,15 +20,22 @@ type sieve struct {
 	generation uint32
 	keys       []int64 // the cell that each stamp is for, when they are hashed
 
-	owners    [workitem.MaxLanes]uint16
-	ownersFor ownership
-	// cells and lanes list one record's accesses.
-	cells []int32
-	lanes []uint16
+	owners   [memory.ScopeDevice]owners
+	patterns [8]pattern
+	next     int // the pattern to replace
 }
 
-type ownership struct {
+// owners gives each lane's owner, as its first lane, and its group.
+type owners struct {
 	groupLanes, lanes, teamSize int
+	of                          *[workitem.MaxLanes]struct{ owner, group uint16 }
+}
+
+// A pattern is what some strides add in each lane of batches of some shape.
+type pattern struct {
+	strides workitem.Strides
+	size    workitem.ID
+	column  []int32
 }
 
 const (
@@ -60,7 +67,7 @@ func (s *sieve) passes(records []*record, scope memory.Scope, teamSize int, sepa
 			high, used = max(high, rest[n].high), used|1<<rest[n].usage(reach)
 		}
 		risky := used&(1<<plainWrite) != 0 || used&(1<<atomicWrite) != 0 && used&(1<<plainRead) != 0
-		if risky && !partitioned(rest[:n], separate) && !s.stamp(rest[:n], high, reach, teamSize, separate) {
+		if risky && !partitioned(rest[:n], separate) && !s.stamp(rest[:n], high, reach, s.ownersIn(rest[0].batch, scope, teamSize), separate) {
 			return false
 		}
 		rest = rest[n:]
@@ -108,7 +115,7 @@ type table struct {
 	hashed   bool
 }
 
-func (s *sieve) stamp(cluster []*record, high int64, reach memory.Scope, teamSize int, separate bool) bool {
+func (s *sieve) stamp(cluster []*record, high int64, reach memory.Scope, o *owners, separate bool) bool {
 	b := cluster[0].batch
 	t := table{grain: maxGrain}
 	for _, r := range cluster {
@@ -130,20 +137,18 @@ func (s *sieve) stamp(cluster []*record, high int64, reach memory.Scope, teamSiz
 	if cells > 1<<26 {
 		return false
 	}
-	s.prepare(int(cells), t.hashed, ownership{b.GroupLanes, b.Lanes, teamSize})
+	s.prepare(int(cells), t.hashed)
 	for _, u := range [...]usage{plainWrite, atomicWrite, plainRead, atomicRead} {
 		for _, r := range cluster {
-			if r.usage(reach) == u {
-				if s.list(r, &t, u.writes()); !s.mark(u) {
-					return false
-				}
+			if r.usage(reach) == u && !s.mark(r, u, &t, o) {
+				return false
 			}
 		}
 	}
 	return true
 }
 
-func (s *sieve) prepare(cells int, hashed bool, o ownership) {
+func (s *sieve) prepare(cells int, hashed bool) {
 	if cap(s.stamps) < cells+1 {
 		s.stamps = make([]uint32, max(cells+1, 2*cap(s.stamps)))
 	}
@@ -154,98 +159,118 @@ func (s *sieve) prepare(cells int, hashed bool, o ownership) {
 	if s.stamps = s.stamps[:cells+1]; hashed {
 		s.keys = append(s.keys[:0], make([]int64, cells)...)
 	}
-	if s.ownersFor != o {
-		s.ownersFor = o
-		for lane := range o.lanes {
-			s.owners[lane] = uint16(lane - lane%o.groupLanes%o.teamSize)
-		}
-	}
 }
 
-// list puts a record's cells, and the lane of each, in s.cells and s.lanes.
-func (s *sieve) list(r *record, t *table, writes bool) {
-	if t.hashed || r.repeats > 1 || r.size>>t.grain > 1 {
-		s.listSlowly(r, t, writes)
-		return
+func (s *sieve) ownersIn(b *batch, scope memory.Scope, teamSize int) *owners {
+	o := &s.owners[scope]
+	if o.of == nil {
+		o.of = new([workitem.MaxLanes]struct{ owner, group uint16 })
 	}
-	s.cells, s.lanes = slices.Grow(s.cells[:0], int(r.count))[:r.count], slices.Grow(s.lanes[:0], int(r.count))[:r.count]
-	cells, lanes, coordinates := s.cells, s.lanes, r.batch.Coordinates
-	base, grain, perGroup, n := int32((r.base-t.low)>>t.grain), t.grain&31, int32(t.perGroup), 0
-	if column, first := r.column, int(r.first); column != nil {
-		rest := int32(r.base-t.low) & (1<<grain - 1)
-		for lane := range r.lanes.All() {
-			cells[n], lanes[n] = base+(column[lane-first]+rest)>>grain+perGroup*int32(coordinates[lane][3]), uint16(lane)
-			n++
-		}
-		return
-	}
-	start, x, y, z, g := r.base-t.low, r.strides[0], r.strides[1], r.strides[2], r.strides[3]+t.perGroup<<grain
-	for lane := range r.lanes.All() {
-		c := &coordinates[lane]
-		cells[n], lanes[n] = int32((start+x*int64(c[0])+y*int64(c[1])+z*int64(c[2])+g*int64(c[3]))>>grain), uint16(lane)
-		n++
-	}
-}
-
-func (s *sieve) listSlowly(r *record, t *table, writes bool) {
-	s.cells, s.lanes = s.cells[:0], s.lanes[:0]
-	r.each(func(lane, _ int, offset int64) {
-		first := (offset-t.low)>>t.grain + t.perGroup*int64(r.batch.GroupOf(lane))
-		for cell := first; cell < first+r.size>>t.grain; cell++ {
-			index := int32(cell)
-			if t.hashed {
-				index = s.slot(cell+1, writes)
+	if o.groupLanes != b.GroupLanes || o.lanes < b.Lanes || o.teamSize != teamSize {
+		o.groupLanes, o.lanes, o.teamSize = b.GroupLanes, b.Lanes, teamSize
+		b.EachTeam(&b.All, teamSize, func(low, high int) {
+			for lane := low; lane < high; lane++ {
+				o.of[lane].owner, o.of[lane].group = uint16(low), uint16(b.GroupOf(lane))
 			}
-			s.cells, s.lanes = append(s.cells, index), append(s.lanes, uint16(lane))
+		})
+	}
+	return o
+}
+
+// offsets returns a record's column, from its first lane on, even if it has only strides.
+func (s *sieve) offsets(r *record) []int32 {
+	if r.column != nil {
+		return r.column
+	}
+	b := r.batch
+	for i := range s.patterns {
+		if p := &s.patterns[i]; p.strides.Equal(&r.strides) && p.size == b.Size && len(p.column) >= b.Lanes {
+			return p.column[r.first:]
 		}
-	})
+	}
+	p := &s.patterns[s.next]
+	s.next, p.strides, p.size, p.column = (s.next+1)%len(s.patterns), r.strides, b.Size, p.column[:0]
+	for _, c := range b.Coordinates[:b.Lanes] {
+		p.column = append(p.column, int32(r.strides.At(c)))
+	}
+	return p.column[r.first:]
 }
 
 // slot finds a key's stamp by open addressing. A key that nothing writes gets the spare last one.
-func (s *sieve) slot(key int64, add bool) int32 {
+func (s *sieve) slot(key int64, add bool) int64 {
 	mask := uint64(len(s.keys) - 1)
 	for i := uint64(key) * 0x9e3779b97f4a7c15 >> 32 & mask; ; i = (i + 1) & mask {
 		switch s.keys[i] {
 		case 0:
 			if !add {
-				return int32(len(s.keys))
+				return int64(len(s.keys))
 			}
 			s.keys[i] = key
-			return int32(i)
+			return int64(i)
 		case key:
-			return int32(i)
+			return int64(i)
 		}
 	}
 }
 
-// mark checks the listed cells' stamps, and for a write leaves its own. Plain writes come first.
-func (s *sieve) mark(u usage) bool {
-	stamps, generation, lanes := s.stamps, s.generation, s.lanes[:len(s.cells)]
+// mark checks the stamps of a record's cells, and for a write leaves its own. Plain writes come
+// first, then atomic ones, then reads.
+func (s *sieve) mark(r *record, u usage, t *table, o *owners) bool {
 	var clash uint32
-	switch u {
-	case plainWrite, plainRead:
-		ignored := uint32(atomicStamp)
-		for i, cell := range s.cells {
-			own, stamp := generation+uint32(s.owners[lanes[i]%workitem.MaxLanes]), stamps[cell]
-			if stamp < generation {
-				stamp = own
+	if t.hashed || r.repeats > 1 || u >= atomicRead {
+		r.each(func(lane, _ int, offset int64) {
+			first := (offset-t.low)>>t.grain + t.perGroup*int64(o.of[lane].group)
+			for cell := first; cell < first+r.size>>t.grain; cell++ {
+				index := cell
+				if t.hashed {
+					index = s.slot(cell+1, u.writes())
+				}
+				clash |= s.markOne(&s.stamps[index], s.generation+uint32(o.of[lane].owner), u)
 			}
-			if clash |= stamp&^ignored ^ own; u == plainWrite {
-				stamps[cell] = own
-			}
-		}
-	default:
-		for i, cell := range s.cells {
-			own := generation + uint32(s.owners[lanes[i]])
-			switch stamp := stamps[cell]; {
-			case stamp >= generation && stamp&atomicStamp == 0:
-				clash |= stamp ^ own
-			case u == atomicWrite && (stamp < generation || stamp == own|atomicStamp):
-				stamps[cell] = own | atomicStamp
-			case u == atomicWrite:
-				stamps[cell] = generation + manyOwners | atomicStamp
+		})
+		return clash == 0
+	}
+	column := s.offsets(r)
+	for part := int64(0); part < r.size; part += 1 << t.grain {
+		clash |= s.markPlain(r, column, int32(r.base+part-t.low), t, o, u.writes())
+	}
+	return clash == 0
+}
+
+// markOne returns something other than 0 if a stamp is in the way.
+func (s *sieve) markOne(cell *uint32, own uint32, u usage) (clash uint32) {
+	stamp := *cell
+	fresh, atomic := stamp < s.generation, stamp&atomicStamp != 0
+	switch {
+	case u == plainWrite:
+		*cell = own
+	case u == atomicWrite && (fresh || stamp == own|atomicStamp):
+		*cell = own | atomicStamp
+	case u == atomicWrite && atomic:
+		*cell = s.generation + manyOwners | atomicStamp
+	}
+	if fresh || atomic && u >= atomicRead {
+		return 0
+	}
+	return stamp&^atomicStamp ^ own
+}
+
+// markPlain is markOne for one cell in each lane of a plain access. It is where a clean kernel with
+// irregular indexes spends its time.
+func (s *sieve) markPlain(r *record, column []int32, base int32, t *table, o *owners, writes bool) (clash uint32) {
+	stamps, generation, grain, perGroup, of := s.stamps, s.generation, t.grain&31, int32(t.perGroup), o.of
+	first := int(r.first)
+	for i := first / 64; i <= int(r.last)/64; i++ {
+		for word := r.lanes[i]; word != 0; word &= word - 1 {
+			lane := (i*64 + bits.TrailingZeros64(word)) & (workitem.MaxLanes - 1)
+			cell := &stamps[(base+column[lane-first])>>grain+perGroup*int32(of[lane].group)]
+			own, stamp := generation+uint32(of[lane].owner), *cell
+			// A stamp of an earlier generation is less, which makes the mask zero.
+			clash |= (stamp&^atomicStamp ^ own) &^ uint32((int64(stamp)-int64(generation))>>32)
+			if writes {
+				*cell = own
 			}
 		}
 	}
-	return clash == 0
+	return clash
 }

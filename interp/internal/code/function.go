@@ -14,15 +14,27 @@ const NoReg Reg = -1
 
 // Instr is one instruction: Dst = Op(A, B, C). Operands that it lacks are register 0, a constant.
 type Instr struct {
-	Op Op
-	// Simple marks a Load or Store of one scalar, whose offset has one term at most and no bound.
-	// A is its object, B the term, C the value stored and Imm its site's ID.
-	Simple       bool
+	Op           Op
+	Form         Form
 	Dst, A, B, C Reg
 	// Imm is an edge, a Query's question, an Inspect's property, or the object that a Frame asks for.
 	Imm    int32
 	Detail *Detail
 }
+
+// Form holds hints for running an instruction quickly when all lanes agree. For the same purpose a
+// terminator has the target of its first edge in Dst, and of its second in C.
+type Form uint8
+
+// The hints.
+const (
+	// Simple marks a Loop that cannot be waiting, or a Load or Store of one scalar whose offset has
+	// one term at most and no bound. A is then its object, B the term, C the value stored, and Imm its
+	// site's ID.
+	Simple  Form = 1 << iota
+	Follows      // a Branch on the result of the instruction before
+	Moving       // a terminator that has moves on an edge
+)
 
 // Edge is a way from one block to another.
 type Edge struct {

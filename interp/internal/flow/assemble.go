@@ -148,30 +148,36 @@ func (a *assembler) markSimple(in *code.Instr) {
 	if in.B, in.C = 0, 0; in.Op == code.Store {
 		in.C = d.Args[1]
 	}
-	in.Simple, in.Imm = true, int32(d.Site.ID)
+	in.Form, in.Imm = code.Simple, int32(d.Site.ID)
 	for _, t := range d.Terms {
-		in.B, in.Simple, d.Scale, d.Signed = t.Reg, t.Bound == 0, t.Scale, a.f.Classes[t.Reg] == lanes.W32 && !t.Unsigned
+		in.B, d.Scale, d.Signed = t.Reg, t.Scale, a.f.Classes[t.Reg] == lanes.W32 && !t.Unsigned
+		if t.Bound != 0 {
+			in.Form = 0
+		}
 	}
 }
 
 func (a *assembler) terminator(b *Block) {
 	a.begin(b.last)
-	edge := func(to *Block) int32 {
-		a.f.Edges = append(a.f.Edges, code.Edge{Target: to.first, Moves: a.moves(b, to, a.reg)})
-		return int32(len(a.f.Edges) - 1)
-	}
-	var in code.Instr
-	switch l := b.loop; {
-	case b.End != nil:
-		if in = a.operands(b.End); in.Op == code.Branch {
-			in.Imm = edge(b.Succs[0])
-			edge(b.Succs[1])
+	in := code.Instr{Op: code.Jump}
+	if b.End != nil {
+		in = a.operands(b.End)
+		if n := len(b.Nodes); in.Op == code.Branch && n > 0 && b.Nodes[n-1] == b.End.Args[0] {
+			in.Form = code.Follows
 		}
-	case l != nil && l.latch == b:
-		in = code.Instr{Op: code.Loop, Imm: edge(l.header), Detail: a.loopDetail(l)}
-		a.f.Edges[in.Imm].Spins = l.spins
-	default:
-		in = code.Instr{Op: code.Jump, Imm: edge(b.Succs[0])}
+	}
+	in.Imm = int32(len(a.f.Edges))
+	for i, to := range b.Succs {
+		edge := code.Edge{Target: to.first, Moves: a.moves(b, to, a.reg)}
+		if l := b.loop; l != nil && l.latch == b {
+			if in.Op, in.Detail, edge.Spins = code.Loop, a.loopDetail(l), l.spins; !l.spins {
+				in.Form = code.Simple
+			}
+		}
+		if len(edge.Moves) > 0 {
+			in.Form |= code.Moving
+		}
+		*[...]*code.Reg{&in.Dst, &in.C}[i], a.f.Edges = code.Reg(edge.Target), append(a.f.Edges, edge)
 	}
 	a.release(b.last)
 	a.f.Instrs = append(a.f.Instrs, in)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/oclsim/oclsim/interp/internal/code"
+	"github.com/oclsim/oclsim/interp/internal/lanes"
 )
 
 // schedule gives each pure node a block and a position, after Click's global code motion: as late
@@ -50,7 +51,34 @@ func (g *Graph) schedule() {
 			usedBy(n)
 		}
 	}
-	g.sequence(all)
+	g.sequence(g.fuse(all))
+}
+
+// fuse makes one instruction of a product and the sum that is its only use, and returns the nodes
+// that are left.
+func (g *Graph) fuse(all []*Node) []*Node {
+	uses := make([]int32, g.nodes+1)
+	for _, n := range all {
+		for _, arg := range n.Args {
+			uses[arg.id]++
+		}
+	}
+	for _, n := range all {
+		multiply, fused := lanes.Mul32, lanes.MulAdd32
+		if n.Op&^1 == lanes.FAdd32 {
+			multiply, fused = lanes.FMul32, lanes.FMulAdd32
+		} else if n.Op&^1 != lanes.Add32 {
+			continue
+		}
+		for i, product := range n.Args {
+			if product.Op&^1 == multiply && uses[product.id] == 1 && product.Block == n.Block {
+				n.Op, n.Args = fused.Wide(n.Class), append(n.small[:0], product.Args[0], product.Args[1], n.Args[1-i])
+				uses[product.id] = -1
+				break
+			}
+		}
+	}
+	return slices.DeleteFunc(all, func(n *Node) bool { return uses[n.id] < 0 })
 }
 
 // useBlock returns the block in which a node uses its ith argument.
