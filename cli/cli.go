@@ -44,7 +44,10 @@ type app struct {
 	stdout, stderr io.Writer
 }
 
-func (a *app) main(args []string) (status int) {
+func (a *app) main(args []string) int { return a.status(a.rootCommand(), args) }
+
+// status runs a command, and returns its exit status.
+func (a *app) status(root *cobra.Command, args []string) (status int) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			a.say("oclsim: internal error: %v\nThis is a fault in oclsim, not in your kernel. Please report it with the command, its files and this text.\n\noclsim %s\n%s",
@@ -52,7 +55,6 @@ func (a *app) main(args []string) (status int) {
 			status = int(exitCouldNotRun)
 		}
 	}()
-	root := a.rootCommand()
 	root.SetArgs(args)
 	err := root.Execute()
 	if code, silent := errors.AsType[exitStatus](err); silent || err == nil {
@@ -85,6 +87,8 @@ Exit status: 0 if nothing was found, 1 if there were findings, 2 if it could not
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		a.runCommand(),
+		a.debugCommand(),
+		a.dapCommand(),
 		a.execCommand(),
 		a.inspectCommand(),
 		a.versionCommand(),

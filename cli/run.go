@@ -55,6 +55,11 @@ a program (.cl, .cu, .hip, .c, .ll, .bc, .spv) with flags that describe the laun
 			return a.run(cmd.Context(), &f, files)
 		},
 	}
+	f.register(cmd)
+	return cmd
+}
+
+func (f *runFlags) register(cmd *cobra.Command) {
 	cmd.Flags().SortFlags = false
 	f.launch.register(cmd)
 	f.check.register(cmd)
@@ -63,10 +68,18 @@ a program (.cl, .cu, .hip, .c, .ll, .bc, .spv) with flags that describe the laun
 	f.report.register(cmd)
 	f.device.register(cmd)
 	cmd.Flags().BoolVarP(&f.globalMem, "global-mem", "g", false, "print the bytes of every buffer after the run")
-	return cmd
 }
 
 func (a *app) run(ctx context.Context, f *runFlags, files []string) error {
+	ctx, cancel := stoppable(ctx, f.timeout)
+	defer cancel()
+	return a.runWith(ctx, f, files, a.execute)
+}
+
+// An executor runs a job's launches, and reports whether the buffers are final.
+type executor func(context.Context, *launch.Job, device.Options, *report.Collector) (finished bool, err error)
+
+func (a *app) runWith(ctx context.Context, f *runFlags, files []string, execute executor) error {
 	options, err := f.check.options(a.plugins)
 	if err = cmp.Or(err, f.device.check()); err != nil {
 		return err
@@ -79,8 +92,6 @@ func (a *app) run(ctx context.Context, f *runFlags, files []string) error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel := stoppable(ctx, f.timeout)
-	defer cancel()
 	// The job is never released: the process ends sooner without.
 	job, err := launch.Prepare(ctx, run)
 	if err != nil {
@@ -96,7 +107,7 @@ func (a *app) run(ctx context.Context, f *runFlags, files []string) error {
 			}
 		}
 	}
-	finished, err := a.execute(ctx, job, options, found)
+	finished, err := execute(ctx, job, options, found)
 	if finished && err == nil {
 		if err = job.Finish(a.stdout, found); err == nil && f.globalMem {
 			err = job.PrintMemory(a.stdout)

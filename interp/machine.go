@@ -22,6 +22,7 @@ type Machine struct {
 	OnAccess func(*plugins.Access)
 
 	launch   *launch
+	args     []Arg
 	*course          // the one that is running
 	frontier *course // the one that the plugins watch
 	history
@@ -63,7 +64,7 @@ type position struct {
 
 // Start returns a machine that is paused at a launch's first point. Its owner must call Finish.
 func (p *Program) Start(request Launch, options Options) (*Machine, error) {
-	m := &Machine{}
+	m := &Machine{args: request.Args}
 	options.Threads, options.Plugins = 1, append([]plugins.Plugin{accessTap{m}}, options.Plugins...)
 	l, err := p.newLaunch(request, options, lower.Options{Debug: true})
 	if err != nil {
@@ -87,6 +88,9 @@ func (t accessTap) Attach(*plugins.Launch) plugins.Subscription {
 
 // Launch describes the launch. Its OnFinding is called only when the machine breaks new ground.
 func (m *Machine) Launch() *plugins.Launch { return &m.launch.Launch }
+
+// Argument returns the bytes of an argument that is a value.
+func (m *Machine) Argument(index int) []byte { return m.args[index].Bytes }
 
 // Now returns the present time.
 func (m *Machine) Now() Time { return m.time }

@@ -28,6 +28,10 @@ const (
 	Skipped // a quick run leaves its group out
 )
 
+func (s Status) String() string {
+	return [...]string{"not started", "running", "ready", "waiting", "finished", "skipped"}[s]
+}
+
 // A View is one work-item at the present time. It is valid until the machine moves.
 type View struct {
 	Status Status

@@ -1,6 +1,13 @@
 package device
 
-import "github.com/oclsim/oclsim/interp"
+import (
+	"errors"
+
+	"github.com/oclsim/oclsim/interp"
+)
+
+// ErrQuit is what a launch returns, beside its result so far, when the user of a Debugger wants no more.
+var ErrQuit = errors.New("stopped by the debugger")
 
 // A Debugger takes over launches: set Options.Debugger. It is handed one at a time, though Go code
 // that a launch calls may start another on the same goroutine.

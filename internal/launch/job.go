@@ -2,6 +2,7 @@ package launch
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"slices"
 
@@ -106,6 +107,19 @@ func (j *Job) Launches() iter.Seq[*Launch] {
 	return func(yield func(*Launch) bool) { j.walk(j.run.Steps, yield) }
 }
 
+// Count returns how many launches there are, repeats included.
+func (j *Job) Count() int { return int(min(countLaunches(j.run.Steps), 1<<53)) }
+
+func countLaunches(steps []*Step) (count float64) {
+	for _, step := range steps {
+		if step.Steps == nil {
+			count += float64(step.Repeat)
+		}
+		count += float64(step.Repeat) * countLaunches(step.Steps)
+	}
+	return count
+}
+
 // DistinctLaunches returns each launch once, however often it is repeated.
 func (j *Job) DistinctLaunches() (list []*Launch) {
 	for _, step := range j.run.Launches() {
@@ -133,7 +147,7 @@ func (j *Job) Execute(ctx context.Context, options device.Options, found *report
 			return false, context.Cause(ctx)
 		}
 		result, err := l.Program.Launch(ctx, l.Launch, options)
-		if err == nil || ctx.Err() != nil {
+		if err == nil || ctx.Err() != nil || errors.Is(err, device.ErrQuit) {
 			found.AddLaunch(l.Launch, result)
 		}
 		if err != nil {

@@ -61,6 +61,12 @@ func (c *Collector) Add(findings ...plugins.Finding) (fresh []plugins.Finding) {
 	return fresh
 }
 
+// Novelty returns a function that reports whether a finding is neither silenced nor one that it has had before.
+func Novelty(suppressions []Suppression) func(plugins.Finding) bool {
+	c := &Collector{Suppressions: suppressions}
+	return func(f plugins.Finding) bool { return len(c.Add(f)) > 0 }
+}
+
 // Merge adds the report of another process.
 func (c *Collector) Merge(other Report) {
 	c.Add(other.Findings...)

@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/oclsim/oclsim/internal/debugger"
+	"github.com/oclsim/oclsim/internal/device"
+	"github.com/oclsim/oclsim/internal/launch"
+	"github.com/oclsim/oclsim/internal/repl"
+	"github.com/oclsim/oclsim/internal/report"
+)
+
+func (a *app) debugCommand() *cobra.Command {
+	var f runFlags
+	var echo bool
+	cmd := &cobra.Command{
+		Use:   "debug FILE...",
+		Short: "Step through kernels, forwards and backwards",
+		Long: `Run kernels as oclsim run does, in a debugger that stops before the first line and at every finding.
+Its commands follow gdb's; write help at the prompt. They may also come from a pipe.
+
+` + argumentHelp,
+		Example: `  oclsim debug saxpy.sim
+  printf 'break 12 if i == 40\ncontinue\ninfo locals\n' | oclsim debug saxpy.sim`,
+		Args: needFiles,
+		RunE: func(cmd *cobra.Command, files []string) error {
+			if err := readOclgrindVariables(cmd); err != nil {
+				return err
+			}
+			terminal := repl.New(repl.Options{Input: a.stdin, Output: a.stdout, Echo: echo, Timeout: time.Duration(f.timeout)})
+			return a.debug(cmd.Context(), &f, files, terminal.Session, terminal.Listen)
+		},
+	}
+	f.register(cmd)
+	cmd.Flags().Lookup("timeout").Usage = "interrupt any command that runs for longer than `TIME`, such as 30s"
+	cmd.Flags().BoolVar(&echo, "echo", false, "repeat the commands that come from a pipe, to make a transcript")
+	return cmd
+}
+
+// debug is run under a debugger. While kernels run, listen has the frontend see to Ctrl-C.
+func (a *app) debug(ctx context.Context, f *runFlags, files []string, session *debugger.Session, listen func() (stop func())) error {
+	return a.runWith(ctx, f, files, func(ctx context.Context, job *launch.Job, options device.Options, found *report.Collector) (bool, error) {
+		session.Launches, session.Wanted = job.Count(), report.Novelty(found.Suppressions)
+		options.Debugger, options.Stdout = session, a.stdout
+		defer listen()()
+		finished, err := job.Execute(ctx, options, found)
+		if errors.Is(err, device.ErrQuit) {
+			found.Stop(err.Error())
+			return false, nil
+		}
+		return finished, err
+	})
+}

@@ -1,0 +1,301 @@
+package debugger
+
+import (
+	"math"
+	"strings"
+
+	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/interp"
+	"github.com/oclsim/oclsim/program"
+	"github.com/oclsim/oclsim/workitem"
+)
+
+// Evaluating a condition for each work-item would cost a hundred times more than running it. So a
+// screen first works out limits on the condition over all that arrive together, from the limits on
+// its variables, which the engine usually knows without looking at any lane. Only if that does not
+// settle it are they taken one by one.
+
+type verdict uint8
+
+const (
+	holdsForSome verdict = iota // as far as is known
+	holdsForNone
+	holdsForAll
+)
+
+// A screen judges a condition while the machine is paused at one point.
+type screen func() verdict
+
+// limits are bounds on a number, which are exact in a float64. Unknown ones are NaN, which fails
+// every comparison. They also stand for anything that might be an error.
+type limits struct{ low, high float64 }
+
+func unknownLimits() limits { return limits{math.NaN(), math.NaN()} }
+
+// within returns the limits if every number between them is one that a type has, and otherwise unknown ones.
+func (l limits) within(t *program.Type) limits {
+	least, most := rangeOf(t)
+	if l.low >= least && l.high <= most {
+		return l
+	}
+	return unknownLimits()
+}
+
+// rangeOf returns the integers that a type and a float64 both hold.
+func rangeOf(t *program.Type) (least, most float64) {
+	switch bits := min(8*t.Size, 53); {
+	case t.Kind == ir.SourceBool:
+		return 0, 1
+	case t.Kind == ir.SourceUnsigned:
+		return 0, float64(int64(1)<<bits - 1)
+	case t.Kind == ir.SourceFloat && t.Size < 8:
+		return -(1 << 24), 1 << 24
+	default:
+		return -float64(int64(1) << (bits - 1)), float64(int64(1)<<(bits-1) - 1)
+	}
+}
+
+func (l limits) verdict() verdict {
+	switch {
+	case l.low > 0 || l.high < 0:
+		return holdsForAll
+	case l.low == 0 && l.high == 0:
+		return holdsForNone
+	}
+	return holdsForSome
+}
+
+// An estimate gives limits on an expression of a type that is a number. The zero estimate gives none.
+type estimate struct {
+	typ    *program.Type
+	limits func() limits
+}
+
+type screener struct {
+	scope
+	point interp.Point
+}
+
+func (r *Run) newScreen(condition *node, point int) screen {
+	if condition == nil {
+		return func() verdict { return holdsForAll }
+	}
+	limits := screener{r.scopeAt(r.points[point].instr), r.machine.Point(point)}.condition(condition)
+	return func() verdict { return limits().verdict() }
+}
+
+func (s screener) condition(n *node) func() limits {
+	if e := s.estimate(n); e.typ != nil {
+		return e.limits
+	}
+	return unknownLimits
+}
+
+func (s screener) estimate(n *node) estimate {
+	switch {
+	case n.op == opNumber:
+		v := (&Frame{}).number(n.text)
+		if v.err != nil || isInteger(v.Type) && v.integer() >= 1<<52 {
+			return estimate{}
+		}
+		exact := limits{v.real(), v.real()}
+		return estimate{v.Type, func() limits { return exact }}
+	case n.op == opName || n.op == opRegister || n.op == "*" && len(n.args) == 1:
+		return s.stored(n)
+	case n.op == opCall && len(n.args) == 1 && n.args[0].op == opNumber && isFunction(n.text):
+		return s.id(n.text, strings.Index("012", n.args[0].text[:1]), len(n.args[0].text), s.run.source.sizeType())
+	case n.op == opMember && n.args[0].op == opName && s.local(n.args[0].text) == nil && !isFunction(n.args[0].text):
+		return s.id(n.args[0].text, strings.Index("xyz", n.text[:1]), len(n.text), uintType)
+	case n.op == "&&" || n.op == "||":
+		return s.logical(n)
+	case n.op == "!":
+		return s.estimate(&node{op: "==", args: []*node{n.args[0], {op: opNumber, text: "0"}}})
+	case n.op == "-" && len(n.args) == 1:
+		return s.negation(s.estimate(n.args[0]))
+	case len(n.args) == 2:
+		return s.binary(n.op, s.estimate(n.args[0]), s.estimate(n.args[1]))
+	}
+	return estimate{}
+}
+
+// stored estimates a variable or a register that the engine holds as one scalar.
+func (s screener) stored(n *node) estimate {
+	var t *program.Type
+	var home ir.Value
+	contents := n.op != opRegister
+	if v := s.local(n.text); n.op == opName && v != nil && len(v.bindings) == 1 && v.bindings[0].Address && s.declared(v.Variable) {
+		t, home = v.Type, v.bindings[0].Value
+	} else if n.op == "*" && n.args[0].op == opRegister {
+		if home = s.facts().registers[n.args[0].text]; allocaOf(home) != nil {
+			t = s.run.source.TypeOf(allocaOf(home).Elem)
+		}
+	} else if home = s.facts().registers[n.text]; n.op == opRegister && home != nil {
+		t = s.run.source.TypeOf(home.Type())
+	}
+	if t == nil || !isNumber(t) || t.Kind == ir.SourceFloat && t.Size == 2 {
+		return estimate{}
+	}
+	var id int
+	in, _ := home.(*ir.Instr)
+	if contents {
+		in = allocaOf(home)
+	}
+	if param, ok := home.(*ir.Param); ok && !contents {
+		id = param.ID
+	} else if in != nil && s.facts().Precedes(in, s.instr) && s.point.Call().KeepsContents(in.ID) == contents {
+		id = in.ID
+	} else {
+		return estimate{}
+	}
+	bounds := s.run.machine.Bounds(s.point, id)
+	if bounds == nil {
+		return estimate{}
+	}
+	if isFloat(t) {
+		return estimate{t, func() limits { return floatLimits(t, bounds) }}
+	}
+	return estimate{t, func() limits {
+		low, high := bounds()
+		return limits{float64(low), float64(high)}.within(t)
+	}}
+}
+
+// floatLimits reads bounds on the bits of floats, which are in order while the sign is the same.
+func floatLimits(t *program.Type, bounds func() (int64, int64)) limits {
+	low, high := bounds()
+	a, b := math.Float64frombits(uint64(low)), math.Float64frombits(uint64(high))
+	if t.Size == 4 {
+		a, b = float64(math.Float32frombits(uint32(low))), float64(math.Float32frombits(uint32(high)))
+	}
+	if (low < 0) != (high < 0) {
+		return unknownLimits()
+	}
+	return limits{min(a, b), max(a, b)}
+}
+
+// id estimates one dimension of an extent, over the whole batch.
+func (s screener) id(name string, dimension, digits int, t *program.Type) estimate {
+	of, _ := extentNamed(name)
+	if of == nil || dimension < 0 || digits != 1 {
+		return estimate{}
+	}
+	whole := s.run.launch.Range
+	known, index := unknownLimits(), uint64(math.MaxUint64)
+	return estimate{t, func() limits {
+		if batch, _, _ := s.run.machine.Running(); batch.Index != index {
+			known, index = limits{math.Inf(1), math.Inf(-1)}, batch.Index
+			for g := range uint64(batch.Groups) {
+				for _, corner := range [...]workitem.Item{whole.Item(batch.FirstGroup+g, 0), whole.Item(batch.FirstGroup+g, batch.GroupLanes-1)} {
+					x := float64(of(whole, corner)[dimension])
+					known = limits{min(known.low, x), max(known.high, x)}
+				}
+			}
+			known = known.within(t)
+		}
+		return known
+	}}
+}
+
+func (s screener) logical(n *node) estimate {
+	first, second := s.condition(n.args[0]), s.condition(n.args[1])
+	settling, settled := holdsForNone, limits{0, 0}
+	if n.op == "||" {
+		settling, settled = holdsForAll, limits{1, 1}
+	}
+	return estimate{intType, func() limits {
+		x := first()
+		if x.verdict() == settling {
+			return settled
+		}
+		switch y := second(); {
+		case y.verdict() == settling: // this hides an error in the first, for lanes that it would not have stopped
+			return settled
+		case x.verdict() != holdsForSome && y.verdict() != holdsForSome:
+			return limits{1 - settled.low, 1 - settled.low}
+		}
+		return limits{0, 1}
+	}}
+}
+
+func (s screener) negation(x estimate) estimate {
+	if x.typ == nil {
+		return x
+	}
+	t := promoted(x.typ)
+	return estimate{t, func() limits {
+		l := x.limits()
+		if l = (limits{-l.high, -l.low}); isFloat(t) {
+			return l
+		}
+		return l.within(t)
+	}}
+}
+
+func (s screener) binary(op string, x, y estimate) estimate {
+	if x.typ == nil || y.typ == nil {
+		return estimate{}
+	}
+	t := commonType(x.typ, y.typ)
+	converted := func(e estimate) func() limits {
+		least, most := rangeOf(e.typ)
+		if all := (limits{least, most}); isFloat(e.typ) || all.within(t) == all {
+			return e.limits
+		}
+		return func() limits { return e.limits().within(t) }
+	}
+	a, b := converted(x), converted(y)
+	var combine func(a, b limits) limits
+	if isComparison(op) {
+		combine, t = comparison(op), intType
+	} else if combine = arithmetic(op); combine == nil || isFloat(t) {
+		return estimate{}
+	}
+	return estimate{t, func() limits { return combine(a(), b()).within(t) }}
+}
+
+func comparison(op string) func(a, b limits) limits {
+	truth := func(always, never bool) limits { return limits{float64(bit(always)), float64(bit(!never))} }
+	same := func(a, b limits) bool { return a.low == a.high && a == b }
+	apart := func(a, b limits) bool { return a.high < b.low || b.high < a.low }
+	switch op {
+	case "==":
+		return func(a, b limits) limits { return truth(same(a, b), apart(a, b)) }
+	case "!=":
+		return func(a, b limits) limits { return truth(apart(a, b), same(a, b)) }
+	case "<":
+		return func(a, b limits) limits { return truth(a.high < b.low, a.low >= b.high) }
+	case "<=":
+		return func(a, b limits) limits { return truth(a.high <= b.low, a.low > b.high) }
+	case ">":
+		return func(a, b limits) limits { return truth(a.low > b.high, a.high <= b.low) }
+	}
+	return func(a, b limits) limits { return truth(a.low >= b.high, a.high < b.low) }
+}
+
+func arithmetic(op string) func(a, b limits) limits {
+	switch op {
+	case "+":
+		return func(a, b limits) limits { return limits{a.low + b.low, a.high + b.high} }
+	case "-":
+		return func(a, b limits) limits { return limits{a.low - b.high, a.high - b.low} }
+	case "*":
+		return func(a, b limits) limits {
+			p, q, r, s := a.low*b.low, a.low*b.high, a.high*b.low, a.high*b.high
+			return limits{min(p, q, r, s), max(p, q, r, s)}
+		}
+	case "/", "%":
+		return func(a, b limits) limits {
+			if !(a.low >= 0 && b.low > 0 && b.low == b.high) {
+				return unknownLimits()
+			}
+			low, high, k := int64(a.low), int64(a.high), int64(b.low)
+			if op == "/" {
+				return limits{float64(low / k), float64(high / k)}
+			} else if low/k != high/k {
+				return limits{0, b.low - 1}
+			}
+			return limits{float64(low % k), float64(high % k)}
+		}
+	}
+	return nil
+}

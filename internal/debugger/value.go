@@ -1,0 +1,384 @@
+package debugger
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/x448/float16"
+
+	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/interp"
+	"github.com/oclsim/oclsim/program"
+)
+
+// maxLoaded is the size of the largest value that is read in one piece.
+const maxLoaded = 64 << 20
+
+// A Value is the result of an expression. It is valid until the next motion. One that is in memory
+// is read only when it is needed, so a large array costs no more than the elements that are shown.
+// A failure is a Value too, which every operation passes on.
+type Value struct {
+	Type *program.Type
+
+	frame *Frame
+	name  string
+	err   error
+	// data is nil until a value in memory is loaded. A bit is set in undefined for each that is not initialised.
+	data, undefined []byte
+	// absent says that the undefined bits are parts that the optimiser left out.
+	absent bool
+
+	at   *interp.Reference // where it is, if in memory
+	kept *keptVariable     // where it is, if it is a variable in registers
+	// A pointer may know its object, which its address alone need not tell, or the variable in
+	// registers that it stands for.
+	points  *interp.Reference
+	pointee *Value
+}
+
+// Err returns why there is no value, or nil.
+func (v *Value) Err() error { return v.err }
+
+// Name names the place that the value is in.
+func (v *Value) Name() string {
+	if v.at != nil {
+		return v.frame.view.Object(v.at.Object).Element(v.at.Offset, v.Type.Size)
+	}
+	return v.name
+}
+
+// Bytes returns up to most of the value's bytes, their shadow in which a set bit is not initialised,
+// and its address, which is 0 if it has none.
+func (v *Value) Bytes(most int64) (data, undefined []byte, address uint64, err error) {
+	if v = v.part(0, arrayOf(byteType, min(most, v.Type.Size))).loaded(); v.at != nil {
+		address = v.frame.run.machine.Address(*v.at)
+	}
+	return v.data, v.undefined, address, v.err
+}
+
+func (f *Frame) failure(t *program.Type, err error) *Value {
+	return &Value{Type: t, frame: f, err: err}
+}
+
+func (f *Frame) errorf(format string, args ...any) *Value {
+	return f.failure(voidType, fmt.Errorf(format, args...))
+}
+
+func (f *Frame) blank(t *program.Type) *Value {
+	if t.Size < 0 || t.Size > maxLoaded {
+		return f.errorf("a value of %d bytes is past the limit of %d MiB", t.Size, maxLoaded>>20)
+	}
+	both := make([]byte, 2*t.Size)
+	return &Value{Type: t, frame: f, data: both[:t.Size:t.Size], undefined: both[t.Size:]}
+}
+
+func (f *Frame) uninitialised(t *program.Type) *Value { return f.blank(t).spoiled(true) }
+
+// spoiled marks all of a new value as not initialised, if any of what it came from is not.
+func (v *Value) spoiled(spoil bool) *Value {
+	for i := range v.undefined {
+		if spoil {
+			v.undefined[i] = 0xff
+		}
+	}
+	return v
+}
+
+func (v *Value) doubtful() bool {
+	return slices.ContainsFunc(v.undefined, func(b byte) bool { return b != 0 })
+}
+
+func (f *Frame) scalar(t *program.Type, bits uint64) *Value {
+	v := f.blank(t)
+	putBits(v.data, bits)
+	return v
+}
+
+func (f *Frame) float(t *program.Type, x float64) *Value {
+	switch t.Size {
+	case 2:
+		return f.scalar(t, uint64(float16.Fromfloat32(float32(x)).Bits()))
+	case 4:
+		return f.scalar(t, uint64(math.Float32bits(float32(x))))
+	}
+	return f.scalar(t, math.Float64bits(x))
+}
+
+func (f *Frame) fromHeld(held interp.Held, t *program.Type) *Value {
+	v := f.blank(t)
+	copy(v.data, held.Data)
+	copy(v.undefined, held.Undefined)
+	v.points = held.Target
+	return v
+}
+
+func (f *Frame) inMemory(at interp.Reference, t *program.Type) *Value {
+	return &Value{Type: t, frame: f, at: &at}
+}
+
+func (f *Frame) pointerTo(t *program.Type, size int64) *program.Type {
+	return &program.Type{Kind: ir.SourcePointer, Elem: t, Size: cmp.Or(size, f.run.source.sizeType().Size)}
+}
+
+func (f *Frame) pointer(at interp.Reference, pointee *program.Type) *Value {
+	v := f.scalar(f.pointerTo(pointee, 0), f.run.machine.Address(at))
+	v.points = &at
+	return v
+}
+
+func putBits(data []byte, bits uint64) {
+	copy(data, binary.LittleEndian.AppendUint64(make([]byte, 0, 8), bits))
+}
+
+func getBits(data []byte) uint64 {
+	var word [8]byte
+	copy(word[:], data)
+	return binary.LittleEndian.Uint64(word[:])
+}
+
+// loaded returns the value with its bytes.
+func (v *Value) loaded() *Value {
+	if v.err != nil || v.data != nil {
+		return v
+	}
+	whole := v.frame.blank(v.Type)
+	if whole.at = v.at; whole.err == nil {
+		whole.err = v.frame.view.Read(*v.at, whole.data, whole.undefined)
+	}
+	return whole
+}
+
+// integer returns a loaded integer or pointer, extended as its type asks.
+func (v *Value) integer() uint64 {
+	bits := getBits(v.data)
+	if spare := 64 - 8*min(len(v.data), 8); v.Type.Kind == ir.SourceSigned {
+		return uint64(int64(bits) << spare >> spare)
+	}
+	return bits
+}
+
+// real returns a loaded number.
+func (v *Value) real() float64 {
+	switch bits := v.integer(); {
+	case v.Type.Kind == ir.SourceSigned:
+		return float64(int64(bits))
+	case v.Type.Kind != ir.SourceFloat:
+		return float64(bits)
+	case v.Type.Size == 2:
+		return float64(float16.Frombits(uint16(bits)).Float32())
+	case v.Type.Size == 4:
+		return float64(math.Float32frombits(uint32(bits)))
+	default:
+		return math.Float64frombits(bits)
+	}
+}
+
+// Count returns a value that counts something: an initialised integer.
+func (v *Value) Count() (int64, error) {
+	switch v = v.loaded(); {
+	case v.err != nil:
+		return 0, v.err
+	case !isInteger(v.Type):
+		return 0, fmt.Errorf("expected an integer, not %v", v.Type)
+	case v.doubtful():
+		return 0, errors.New("the index or count is uninitialised")
+	}
+	return int64(v.integer()), nil
+}
+
+// part returns the value of type t at an offset inside v.
+func (v *Value) part(offset int64, t *program.Type) *Value {
+	if t == nil {
+		t = voidType
+	}
+	if v.err != nil {
+		return v.frame.failure(t, v.err)
+	}
+	p := &Value{Type: t, frame: v.frame, absent: v.absent}
+	if v.at != nil {
+		p.at = &interp.Reference{Object: v.at.Object, Offset: v.at.Offset + offset}
+	}
+	if v.data != nil && offset >= 0 && t.Size >= 0 && offset <= int64(len(v.data))-t.Size {
+		p.data, p.undefined = v.data[offset:][:t.Size], v.undefined[offset:][:t.Size]
+	} else if p.at == nil {
+		p.err = fmt.Errorf("that is outside the %v", v.Type)
+	}
+	return p
+}
+
+func (v *Value) element(i int64) *Value { return v.part(i*v.Type.Elem.Size, v.Type.Elem) }
+
+func (v *Value) field(f *ir.Field) *Value {
+	if f.Bits == 0 {
+		return v.part(f.Offset, f.Type)
+	}
+	shift := f.BitOffset % 8
+	bytes := v.part(f.Offset+int64(f.BitOffset/8), arrayOf(byteType, int64(shift+f.Bits+7)/8)).loaded()
+	if bytes.err != nil || f.Type == nil || shift+f.Bits > 64 {
+		return v.frame.failure(voidType, cmp.Or(bytes.err, errors.New("the bit-field is too wide")))
+	}
+	bits, spare := getBits(bytes.data)<<(64-shift-f.Bits), 64-f.Bits
+	if f.Type.Kind == ir.SourceSigned {
+		bits = uint64(int64(bits) >> spare)
+	} else {
+		bits >>= spare
+	}
+	return v.frame.scalar(f.Type, bits).spoiled(getBits(bytes.undefined)<<(64-shift-f.Bits)>>spare != 0)
+}
+
+// member returns a member of a struct or some elements of a vector, also through a pointer.
+func (v *Value) member(name string) *Value {
+	if v.Type.Kind == ir.SourcePointer {
+		v = v.dereference()
+	}
+	if v.err != nil {
+		return v
+	}
+	if v.Type.Kind == ir.SourceVector {
+		return v.swizzle(name)
+	}
+	if f := findField(v.Type, name); f != nil {
+		return v.field(f)
+	}
+	var names []string
+	for _, f := range v.Type.Fields {
+		names = append(names, f.Name)
+	}
+	return v.frame.failure(voidType, unknown("member of "+v.Type.String(), name, names))
+}
+
+func (v *Value) swizzle(name string) *Value {
+	indices, n := swizzleIndices(name, int(v.Type.Len)), int(v.Type.Len)
+	if len(indices) == 0 || slices.ContainsFunc(indices, func(i int) bool { return i < 0 || i >= n && (n != 3 || !slices.Contains([]string{"hi", "odd"}, name)) }) {
+		return v.frame.errorf("%v has no component .%s", v.Type, name)
+	}
+	if len(indices) == 1 {
+		return v.element(int64(indices[0]))
+	}
+	return v.frame.vector(v.Type.Elem, int64(len(indices)), func(i int64) *Value {
+		if indices[i] >= n {
+			return v.frame.uninitialised(v.Type.Elem)
+		}
+		return v.element(int64(indices[i]))
+	})
+}
+
+func swizzleIndices(name string, length int) (indices []int) {
+	half := (length + 1) / 2
+	if kind := slices.Index([]string{"lo", "hi", "even", "odd"}, name); kind >= 0 {
+		for i := range half {
+			indices = append(indices, [...]int{i, half + i, 2 * i, 2*i + 1}[kind])
+		}
+		return indices
+	}
+	letters := "xyzw"
+	if name[0]|0x20 == 's' {
+		name, letters = strings.ToLower(name[1:]), "0123456789abcdef"
+	} else if strings.ContainsAny(name[:1], "rgba") {
+		letters = "rgba"
+	}
+	for i := range len(name) {
+		indices = append(indices, strings.IndexByte(letters, name[i]))
+	}
+	return indices
+}
+
+// vector builds a vector from its elements.
+func (f *Frame) vector(element *program.Type, length int64, at func(int64) *Value) *Value {
+	v := f.blank(vectorOf(element, length))
+	for i := int64(0); i < length && v.err == nil; i++ {
+		x := at(i).loaded()
+		if x.err != nil {
+			return x
+		}
+		copy(v.data[i*element.Size:][:element.Size], x.data)
+		copy(v.undefined[i*element.Size:][:element.Size], x.undefined)
+	}
+	return v
+}
+
+// address is the operator &.
+func (v *Value) address() *Value {
+	switch {
+	case v.err != nil:
+		return v
+	case v.at != nil:
+		return v.frame.pointer(*v.at, v.Type)
+	case v.kept != nil:
+		p := v.frame.blank(v.frame.pointerTo(v.Type, 0))
+		p.pointee = v
+		return p
+	}
+	return v.frame.errorf("that value is not in memory, so it has no address")
+}
+
+// decay turns an array in memory into a pointer to its first element.
+func (v *Value) decay() *Value {
+	if v.err == nil && v.Type.Kind == ir.SourceArray && v.at != nil {
+		return v.frame.pointer(*v.at, v.Type.Elem)
+	}
+	return v
+}
+
+// target returns where a pointer, or an integer as an address, leads.
+func (v *Value) target() (interp.Reference, error) {
+	switch v = v.loaded(); {
+	case v.err != nil:
+		return interp.Reference{}, v.err
+	case v.pointee != nil:
+		return interp.Reference{}, fmt.Errorf("%s is kept in a register, and has no address", v.pointee.name)
+	case v.Type.Kind != ir.SourcePointer && !isInteger(v.Type):
+		return interp.Reference{}, fmt.Errorf("expected a pointer, not %v", v.Type)
+	case v.doubtful():
+		return interp.Reference{}, errors.New("the pointer is uninitialised")
+	case v.points != nil:
+		return *v.points, nil
+	}
+	return v.frame.run.machine.Find(v.integer()), nil
+}
+
+// pointeeType returns what a pointer points to or, if its type does not say, what its object holds.
+func (v *Value) pointeeType() *program.Type {
+	if t := v.Type.Elem; v.Type.Kind == ir.SourcePointer && t != nil && t.Kind != ir.SourceVoid && t.Kind != ir.SourceOpaque {
+		return t
+	}
+	at, err := v.target()
+	o := v.frame.view.Object(at.Object)
+	if err != nil || o.Type == nil || o.Type.Size == 0 {
+		return voidType
+	}
+	t := o.Type
+	for t.Kind == ir.SourceArray {
+		t = t.Elem
+	}
+	return t
+}
+
+// dereference is the unary operator *.
+func (v *Value) dereference() *Value {
+	if v = v.decay(); v.pointee != nil {
+		same := *v.pointee
+		if t := v.Type.Elem; t != nil && t.Size == same.Type.Size {
+			same.Type = t
+		}
+		return &same
+	}
+	at, err := v.target()
+	if err != nil {
+		return v.frame.failure(voidType, err)
+	}
+	t := v.pointeeType()
+	if o := v.frame.view.Object(at.Object); o.Null && v.Type.Kind == ir.SourcePointer && at.Offset == 0 {
+		return v.frame.errorf("the pointer is null")
+	} else if t == voidType {
+		return v.frame.errorf("the type of what it points to is not known; cast it, as in *(int *)p")
+	} else if t.Kind == ir.SourceArray && t.Len == 0 && t.Elem.Size > 0 && o.Elements { // its length is known only at run time
+		t = arrayOf(t.Elem, (o.Size-at.Offset)/t.Elem.Size)
+	}
+	return v.frame.inMemory(at, t)
+}
