@@ -134,26 +134,33 @@ func (a *app) exec(f *execFlags, command []string) error {
 	if err != nil {
 		return err
 	}
-	if settings.Folder, err = os.MkdirTemp("", "oclsim-exec-"); err != nil {
-		return err
-	}
-	defer os.RemoveAll(settings.Folder) //nolint:errcheck // nothing depends on it
-	environment, err := driverEnvironment(driver, &settings)
+	end, remarks, err := a.runWithDriver(command, driver, settings, found)
 	if err != nil {
 		return err
-	}
-	end, err := a.runChild(command, environment)
-	if err != nil {
-		return err
-	}
-	remarks, err := relay.Gather(settings.Folder, found)
-	if err != nil {
-		remarks.Failures = append(remarks.Failures, err.Error())
 	}
 	for _, plugin := range a.plugins {
 		remarks.Gaps = append(remarks.Gaps, fmt.Sprintf("plugin %s did not run: kernels run in the driver, which does not have it", plugin.Name()))
 	}
 	return a.concludeExec(&f.report, found, remarks, end)
+}
+
+// runWithDriver runs a command, and gathers what the driver found in it and its children.
+func (a *app) runWithDriver(command []string, driver string, settings relay.Settings, found *report.Collector) (end ending, remarks relay.Remarks, err error) {
+	if settings.Folder, err = os.MkdirTemp("", "oclsim-exec-"); err != nil {
+		return end, remarks, err
+	}
+	defer os.RemoveAll(settings.Folder) //nolint:errcheck // nothing depends on it
+	environment, err := driverEnvironment(driver, settings)
+	if err == nil {
+		end, err = a.runChild(command, environment)
+	}
+	if err != nil {
+		return end, remarks, err
+	}
+	if remarks, err = relay.Gather(settings.Folder, found); err != nil {
+		remarks.Failures = append(remarks.Failures, err.Error())
+	}
+	return end, remarks, nil
 }
 
 // concludeExec reports on a command that has ended, and returns the result of exec.

@@ -41,7 +41,7 @@ func findDriver() (string, error) {
 
 // driverEnvironment returns an environment in which OpenCL loaders find only the given driver.
 // It uses the settings' folder for the list of vendors.
-func driverEnvironment(driver string, settings *relay.Settings) (environment []string, err error) {
+func driverEnvironment(driver string, settings relay.Settings) (environment []string, err error) {
 	if settings.Folder, err = filepath.Abs(settings.Folder); err != nil {
 		return nil, err
 	}

@@ -69,8 +69,7 @@ func (a *API) CompileProgram(h Handle, devices List[Handle], options Address, he
 	})
 }
 
-// LinkProgram is clLinkProgram. After a failure to link there is a program, for its log, only if
-// there is a callback to give it to.
+// LinkProgram is clLinkProgram. It returns a program even if linking fails, for its log.
 func (a *API) LinkProgram(context Handle, devices List[Handle], options Address, programs List[Handle], notify Callback) Handle {
 	c := a.useContext(context)
 	a.checkBuildArguments(devices, notify)
@@ -89,10 +88,7 @@ func (a *API) LinkProgram(context Handle, devices List[Handle], options Address,
 		p.argInfo = p.argInfo || part.argInfo
 	}
 	a.registerProgram(c, p)
-	if failure := attempt(func() { a.runJob(p, notify, j) }); failure != nil && notify.Function == 0 {
-		a.ReleaseProgram(p.handle)
-		panic(failure)
-	}
+	a.failure = attempt(func() { a.runJob(p, notify, j) })
 	return p.handle
 }
 

@@ -130,7 +130,7 @@ func (r *Runtime) execute(e *event) cl.Status {
 	if c.graph.Incomplete() {
 		r.partial("so many commands were in flight at once that the order of the oldest was not checked")
 	}
-	return (&API{r, e.call, c}).settle(failure)
+	return (&API{rt: r, name: e.call, context: c}).settle(failure)
 }
 
 // complete ends an event with cl.COMPLETE or an error, and readies the commands that waited for it.

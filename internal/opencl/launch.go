@@ -16,12 +16,12 @@ func (r *Runtime) launch(e *event, p *programObject, launch interp.Launch) {
 	c, config := e.queue.context, &r.config
 	options := device.Options{
 		Skip: config.Skip, Strict: config.Strict, Threads: config.Threads, SubGroupSize: config.SubGroupSize,
-		Quick: config.Quick, Stdout: config.Stdout,
+		Quick: config.Quick, Stdout: config.Stdout, Plugins: []plugins.Plugin{config.Recorder},
 	}
 	var watcher *order.Watcher
 	if r.mustWatch(c, launch) {
 		watcher = &order.Watcher{}
-		options.Plugins = []plugins.Plugin{watcher}
+		options.Plugins = append(options.Plugins, watcher)
 	}
 	c.noticeHostWritesFor(launch)
 	r.unlocked(func() {

@@ -86,7 +86,9 @@ func TestCompileAndLink(t *testing.T) {
 	h.run(h.queue, h.kernel("k", arg(h, b)), 0, 1)
 	h.expectBuffer(b, 15)
 	equal(t, "15\n", h.stdout.String())
-	h.fails(cl.LINK_PROGRAM_FAILURE, func(a *API) { a.LinkProgram(h.context, anyDevice, 0, list(caller), Callback{}) })
+	var broken Handle
+	h.fails(cl.LINK_PROGRAM_FAILURE, func(a *API) { broken = a.LinkProgram(h.context, anyDevice, 0, list(caller), Callback{}) })
+	equal(t, "error: nothing defines scale\n", h.buildLog(broken))
 	h.fails(cl.INVALID_OPERATION, func(a *API) { a.LinkProgram(h.context, anyDevice, 0, list(header), Callback{}) })
 	h.fails(cl.INVALID_OPERATION, func(a *API) { a.BuildProgram(h.program, anyDevice, 0, Callback{}) })
 }

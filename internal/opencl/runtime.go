@@ -10,6 +10,7 @@
 package opencl
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"runtime/debug"
@@ -70,6 +71,7 @@ type API struct {
 	rt      *Runtime
 	name    string
 	context *context // of the first object that the call named
+	failure *refusal // of a call that fails and yet returns a value
 }
 
 // Call makes the API call of the given name, and then runs the commands that it made ready.
@@ -78,10 +80,11 @@ func (r *Runtime) Call(name string, call func(*API)) cl.Status {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	api := &API{rt: r, name: name}
-	status := api.settle(attempt(func() {
+	failure := attempt(func() {
 		call(api)
 		r.advance()
-	}))
+	})
+	status := api.settle(cmp.Or(failure, api.failure))
 	r.runCallbacks()
 	return status
 }

@@ -10,20 +10,20 @@ const pageBytes = 16 << 10
 
 type page [pageBytes / 64]atomic.Uint64
 
-// Footprint gathers the bytes of an object that a task touches, in any order and from many
+// A footprint gathers the bytes of an object that a task touches, in any order and from many
 // goroutines. It keeps a bit for each byte of the pages that were touched.
-type Footprint struct {
+type footprint struct {
 	size  int64
 	pages []atomic.Pointer[page]
 }
 
-// NewFootprint returns an empty footprint on an object of size bytes.
-func NewFootprint(size int64) *Footprint {
-	return &Footprint{size, make([]atomic.Pointer[page], (size+pageBytes-1)/pageBytes)}
+// newFootprint returns an empty footprint on an object of size bytes.
+func newFootprint(size int64) *footprint {
+	return &footprint{size, make([]atomic.Pointer[page], (size+pageBytes-1)/pageBytes)}
 }
 
 // words yields the first byte of r in each word of the bitmap, with r's bits in that word.
-func (f *Footprint) words(r Range) iter.Seq2[int64, uint64] {
+func (f *footprint) words(r Range) iter.Seq2[int64, uint64] {
 	return func(yield func(int64, uint64) bool) {
 		for at, end := max(r.Start, 0), min(r.End, f.size); at < end; {
 			n := min(64-at%64, end-at)
@@ -36,7 +36,7 @@ func (f *Footprint) words(r Range) iter.Seq2[int64, uint64] {
 }
 
 // Add marks the bytes of r that lie in the object.
-func (f *Footprint) Add(r Range) {
+func (f *footprint) Add(r Range) {
 	for at, mask := range f.words(r) {
 		slot := &f.pages[at/pageBytes]
 		if slot.Load() == nil {
@@ -48,7 +48,7 @@ func (f *Footprint) Add(r Range) {
 	}
 }
 
-func (f *Footprint) covers(r Range) bool {
+func (f *footprint) covers(r Range) bool {
 	for at, mask := range f.words(r) {
 		if p := f.pages[at/pageBytes].Load(); p == nil || p[at%pageBytes/64].Load()&mask != mask {
 			return false
@@ -58,7 +58,7 @@ func (f *Footprint) covers(r Range) bool {
 }
 
 // Ranges returns the marked bytes, moved up by offset.
-func (f *Footprint) Ranges(offset int64) Ranges {
+func (f *footprint) Ranges(offset int64) Ranges {
 	var ranges Ranges
 	for i := range f.pages {
 		p := f.pages[i].Load()

@@ -8,7 +8,7 @@
 // the length of the run. Past the limits below, the oldest work is forgotten: conflicts may then be
 // missed, but none is invented, and Graph.Incomplete says so.
 //
-// Only a Footprint and a Watcher may be shared by goroutines.
+// Only a Watcher may be shared by goroutines.
 package order
 
 import (

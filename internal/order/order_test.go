@@ -10,16 +10,16 @@ import (
 const objectSize = 96
 
 func randomBytes(random *rand.Rand) (ranges Ranges, set [objectSize]bool) {
-	footprint := NewFootprint(objectSize)
+	marks := newFootprint(objectSize)
 	for range 1 + random.IntN(3) {
 		start := random.Int64N(objectSize)
 		end := min(start+1+random.Int64N(70)/(1+random.Int64N(8)), objectSize)
-		footprint.Add(Range{start, end})
+		marks.Add(Range{start, end})
 		for i := start; i < end; i++ {
 			set[i] = true
 		}
 	}
-	return footprint.Ranges(0), set
+	return marks.Ranges(0), set
 }
 
 // The model keeps every task's ancestors and every byte that it touched.
@@ -114,7 +114,7 @@ func TestMemoryStaysBounded(t *testing.T) {
 }
 
 func TestFootprintSpansPagesAndClips(t *testing.T) {
-	f := NewFootprint(2*pageBytes + 10)
+	f := newFootprint(2*pageBytes + 10)
 	f.Add(Range{-4, 3})
 	f.Add(Range{pageBytes - 1, 3 * pageBytes})
 	want := Ranges{{100, 103}, {100 + pageBytes - 1, 100 + 2*pageBytes + 10}}

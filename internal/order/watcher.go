@@ -26,7 +26,7 @@ type markKey struct {
 }
 
 type mark struct {
-	*Footprint
+	*footprint
 	site *plugins.Site
 }
 
@@ -88,7 +88,7 @@ func (w *Watcher) mark(key markKey, site *plugins.Site) *mark {
 	}
 	m := w.marks[key]
 	if m == nil {
-		m = &mark{NewFootprint(key.object.Buffer.Size()), site}
+		m = &mark{newFootprint(key.object.Buffer.Size()), site}
 		w.marks[key] = m
 	}
 	if site.ID < m.site.ID {
@@ -97,7 +97,7 @@ func (w *Watcher) mark(key markKey, site *plugins.Site) *mark {
 	return m
 }
 
-func (f *Footprint) addAccess(a *plugins.Access) {
+func (f *footprint) addAccess(a *plugins.Access) {
 	if whole := (Range{a.Low, a.High}); a.High-a.Low <= 64*int64(a.Lanes.Count()) && f.covers(whole) {
 		return
 	}

@@ -57,6 +57,7 @@ func (r Remarks) String() (text string) {
 type outcome struct {
 	Report  report.Report
 	Remarks Remarks
+	Running *running
 }
 
 // Recorder gathers the outcome of one process, and keeps its file up to date. Goroutines may share it.
@@ -68,6 +69,7 @@ type Recorder struct {
 	mu      sync.Mutex
 	remarks Remarks
 	kernels map[string]bool
+	running *running
 	saves   int
 	timer   *time.Timer // set while something is unsaved
 }
@@ -97,7 +99,12 @@ func (r *Recorder) Launch(launch interp.Launch, result device.Result) bool {
 	defer r.mu.Unlock()
 	first := !r.kernels[launch.Kernel.Name]
 	r.kernels[launch.Kernel.Name] = true
-	r.changed(fresh, first || result.GroupsRun < result.Groups)
+	stale := r.running != nil && r.running.saved
+	if r.running = nil; stale && r.path != "" && fresh == nil {
+		r.save()
+	} else {
+		r.changed(fresh, first || result.GroupsRun < result.Groups)
+	}
 	return len(fresh) > 0
 }
 
@@ -150,7 +157,10 @@ func (r *Recorder) save() {
 		r.timer.Stop()
 		r.timer = nil
 	}
-	current := outcome{r.collector.Report(), r.remarks}
+	if r.running != nil {
+		r.running.saved = true
+	}
+	current := outcome{r.collector.Report(), r.remarks, r.running}
 	text, err := json.Marshal(current)
 	if err == nil {
 		err = os.WriteFile(r.path+".part", text, 0o666)
@@ -191,6 +201,10 @@ func Gather(folder string, into *report.Collector) (remarks Remarks, err error) 
 			}
 			into.Merge(o.Report)
 			remarks.add(o.Remarks)
+			if o.Running != nil {
+				into.Merge(report.Report{Findings: o.Running.Findings, Summary: report.Summary{Launches: 1, Kernels: []string{o.Running.Kernel}}})
+				remarks.add(Remarks{Gaps: []string{fmt.Sprintf("a launch of kernel %s did not finish", o.Running.Kernel)}})
+			}
 		}
 	}
 	return remarks, nil
