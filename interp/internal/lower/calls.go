@@ -22,7 +22,7 @@ const (
 )
 
 func (f *frame) callInstruction(in *ir.Instr) []emit.Value {
-	switch callee := withoutCasts(in.Args[0]).(type) {
+	switch callee := ir.WithoutCasts(in.Args[0]).(type) {
 	case *ir.InlineAsm:
 		entry := builtin.Assembly(callee, f.program.Target)
 		if entry == nil {

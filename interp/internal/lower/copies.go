@@ -31,7 +31,7 @@ func (f *frame) placeArgument(in *ir.Instr, i int, size int64) (place, *ir.Type)
 	}
 	t := f.pointee(pointer, size)
 	if t != nil {
-		end.access.Subscripts = f.subscripts(withoutCasts(pointer))
+		end.access.Subscripts = f.subscripts(ir.WithoutCasts(pointer))
 	}
 	return end, t
 }
@@ -39,7 +39,7 @@ func (f *frame) placeArgument(in *ir.Instr, i int, size int64) (place, *ir.Type)
 // pointee returns the type of size bytes that a pointer evidently points to, or nil.
 func (f *frame) pointee(pointer ir.Value, size int64) *ir.Type {
 	var t *ir.Type
-	switch v := withoutCasts(pointer).(type) {
+	switch v := ir.WithoutCasts(pointer).(type) {
 	case *ir.Global:
 		t = v.ValueType
 	case *ir.Param:

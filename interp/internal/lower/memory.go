@@ -130,19 +130,8 @@ func (f *frame) isWholeVariable(pointer ir.Value, t *ir.Type) bool {
 	if a := f.facts.allocaOf(pointer); a != nil {
 		return a.instr.Elem.Equal(t)
 	}
-	global, ok := withoutCasts(pointer).(*ir.Global)
+	global, ok := ir.WithoutCasts(pointer).(*ir.Global)
 	return ok && global.ValueType.Equal(t)
-}
-
-// withoutCasts returns what a pointer is a cast of.
-func withoutCasts(v ir.Value) ir.Value {
-	for {
-		in := asInstr(v)
-		if in == nil || !isPointerCast(in) {
-			return v
-		}
-		v = in.Args[0]
-	}
 }
 
 // asInstr returns the instruction or constant expression that a value is, or nil.
@@ -239,10 +228,10 @@ func (f *frame) store(in *ir.Instr) {
 
 // builtinVariable returns the value that a load from one of SPIR-V's built-in variables yields, or nil.
 func (f *frame) builtinVariable(in *ir.Instr) []emit.Value {
-	pointer := withoutCasts(in.Args[0])
+	pointer := ir.WithoutCasts(in.Args[0])
 	step := asInstr(pointer)
 	if step != nil && step.Op == ir.GetElementPtr {
-		pointer = withoutCasts(step.Args[0])
+		pointer = ir.WithoutCasts(step.Args[0])
 	}
 	global, ok := pointer.(*ir.Global)
 	if !ok || global.Init != nil {
