@@ -9,7 +9,6 @@ import (
 
 	"github.com/oclsim/oclsim/internal/debugger"
 	"github.com/oclsim/oclsim/internal/device"
-	"github.com/oclsim/oclsim/internal/launch"
 	"github.com/oclsim/oclsim/internal/repl"
 	"github.com/oclsim/oclsim/internal/report"
 )
@@ -18,7 +17,7 @@ func (a *app) debugCommand() *cobra.Command {
 	var f runFlags
 	var echo bool
 	cmd := &cobra.Command{
-		Use:   "debug FILE...",
+		Use:   "debug FILE... [-- ARG...]",
 		Short: "Step through kernels, forwards and backwards",
 		Long: `Run kernels as oclsim run does, in a debugger that stops before the first line and at every finding.
 Its commands follow gdb's; write help at the prompt. They may also come from a pipe.
@@ -43,7 +42,7 @@ Its commands follow gdb's; write help at the prompt. They may also come from a p
 
 // debug is run under a debugger. While kernels run, listen has the frontend see to Ctrl-C.
 func (a *app) debug(ctx context.Context, f *runFlags, files []string, session *debugger.Session, listen func() (stop func())) error {
-	return a.runWith(ctx, f, files, func(ctx context.Context, job *launch.Job, options device.Options, found *report.Collector) (bool, error) {
+	return a.runWith(ctx, f, files, func(ctx context.Context, job workload, options device.Options, found *report.Collector) (bool, error) {
 		session.Launches, session.Wanted = job.Count(), report.Novelty(found.Suppressions)
 		options.Debugger, options.Stdout = session, a.stdout
 		defer listen()()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/oclsim/oclsim/internal/hpvm"
 	"github.com/oclsim/oclsim/internal/launch"
 	"github.com/oclsim/oclsim/internal/load"
 	"github.com/oclsim/oclsim/internal/report"
@@ -19,7 +20,7 @@ func (a *app) inspectCommand() *cobra.Command {
 	var f launchFlags
 	cmd := &cobra.Command{
 		Use:   "inspect FILE...",
-		Short: "List a program's kernels and variables, with a launch to start from",
+		Short: "List a program's kernels and variables, with a launch to start from; or draw its HPVM graphs",
 		Args:  needFiles,
 		RunE: func(cmd *cobra.Command, files []string) error {
 			if err := readOclgrindVariables(cmd); err != nil {
@@ -42,6 +43,12 @@ func (a *app) inspect(ctx context.Context, f *launchFlags, files []string) error
 		p, err := load.Files(ctx, source.Files, load.Options{BuildOptions: source.BuildOptions})
 		if err != nil {
 			return err
+		}
+		if hpvm.HasMain(p) && f.kernel == "" {
+			if err := describeHost(ctx, &out, source, p); err != nil {
+				return err
+			}
+			continue
 		}
 		var chosen *program.Kernel
 		if f.kernel != "" {

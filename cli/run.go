@@ -22,6 +22,8 @@ type runFlags struct {
 	device    deviceFlags
 	timeout   timeoutFlag
 	globalMem bool
+	// dash returns how many arguments came before "--", or -1.
+	dash func() int
 }
 
 const argumentHelp = `An argument is given by name, --arg n=1000, or in order, --arg 1000. Its type is the parameter's.
@@ -38,15 +40,17 @@ const argumentHelp = `An argument is given by name, --arg n=1000, or in order, -
 func (a *app) runCommand() *cobra.Command {
 	var f runFlags
 	cmd := &cobra.Command{
-		Use:   "run FILE...",
+		Use:   "run FILE... [-- ARG...]",
 		Short: "Run kernels and report their bugs",
 		Long: `Run kernels with every check on. FILE is a launch file (.sim), a pipeline (.yaml), or the files of
 a program (.cl, .cu, .hip, .c, .ll, .bc, .spv) with flags that describe the launch.
+A C program with a main, such as an HPVM program, needs no such flags, and takes the ARGs.
 
 ` + argumentHelp,
 		Example: `  oclsim run saxpy.sim
   oclsim run saxpy.cl --global 1024 --local 64 -a x=range:1024 -a y=fill:1024:1 -a a=2 --print y
-  oclsim run blur.yaml --report findings.sarif`,
+  oclsim run blur.yaml --report findings.sarif
+  oclsim run stencil.c support.c -- -i in.bin -o out.bin`,
 		Args: needFiles,
 		RunE: func(cmd *cobra.Command, files []string) error {
 			if err := readOclgrindVariables(cmd); err != nil {
@@ -60,7 +64,7 @@ a program (.cl, .cu, .hip, .c, .ll, .bc, .spv) with flags that describe the laun
 }
 
 func (f *runFlags) register(cmd *cobra.Command) {
-	cmd.Flags().SortFlags = false
+	cmd.Flags().SortFlags, f.dash = false, cmd.ArgsLenAtDash
 	f.launch.register(cmd)
 	f.check.register(cmd)
 	cmd.Flags().Var(&f.timeout, "timeout", "stop after `TIME`, such as 30s, and say where the work-items are")
@@ -76,8 +80,14 @@ func (a *app) run(ctx context.Context, f *runFlags, files []string) error {
 	return a.runWith(ctx, f, files, a.execute)
 }
 
-// An executor runs a job's launches, and reports whether the buffers are final.
-type executor func(context.Context, *launch.Job, device.Options, *report.Collector) (finished bool, err error)
+// A workload is a job's launches, or a host program.
+type workload interface {
+	Count() int
+	Execute(context.Context, device.Options, *report.Collector) (finished bool, err error)
+}
+
+// An executor runs a workload, and reports whether the buffers are final.
+type executor func(context.Context, workload, device.Options, *report.Collector) (finished bool, err error)
 
 func (a *app) runWith(ctx context.Context, f *runFlags, files []string, execute executor) error {
 	options, err := f.check.options(a.plugins)
@@ -87,6 +97,13 @@ func (a *app) runWith(ctx context.Context, f *runFlags, files []string, execute 
 	found, err := f.report.collector(options.Skip)
 	if err != nil {
 		return err
+	}
+	switch host, err := a.loadHost(ctx, f, files); {
+	case err != nil:
+		return cmp.Or(context.Cause(ctx), err)
+	case host != nil:
+		_, err = execute(ctx, host, options, found)
+		return host.outcome(a.conclude(ctx, &f.report, found, err))
 	}
 	run, err := f.launch.describe(files)
 	if err != nil {
@@ -117,7 +134,7 @@ func (a *app) runWith(ctx context.Context, f *runFlags, files []string, execute 
 }
 
 // execute runs a job with its output buffered or, on a terminal, beside a progress bar.
-func (a *app) execute(ctx context.Context, job *launch.Job, options device.Options, found *report.Collector) (finished bool, err error) {
+func (a *app) execute(ctx context.Context, job workload, options device.Options, found *report.Collector) (finished bool, err error) {
 	buffered := bufio.NewWriter(a.stdout)
 	options.Stdout = buffered
 	if report.IsTerminal(a.stderr) {

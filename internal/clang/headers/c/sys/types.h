@@ -1,0 +1,5 @@
+#pragma once
+#include <oclsim/base.h>
+
+typedef __PTRDIFF_TYPE__ ssize_t;
+typedef long off_t;

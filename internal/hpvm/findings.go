@@ -1,0 +1,63 @@
+package hpvm
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/oclsim/oclsim/interp"
+	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/program"
+	"github.com/oclsim/oclsim/workitem"
+)
+
+// reportCall reports a bug in the call that is being made.
+func reportCall(c *interp.Call, kind plugins.Kind, format string, args ...any) {
+	c.Launch().ReportAt(kind, c.Event(), fmt.Sprintf(format, args...), "called")
+}
+
+func misuse(c *interp.Call, format string, args ...any) {
+	reportCall(c, plugins.APIError, format, args...)
+}
+
+func placeOfCall(c *interp.Call) program.Place { return c.Launch().Place(c.Site()) }
+
+// finding returns a bug that is seen outside any launch.
+func finding(kind plugins.Kind, at program.Place, format string, args ...any) plugins.Finding {
+	return plugins.Finding{
+		Kind: kind, Message: fmt.Sprintf(format, args...), Kernel: at.Function, Dialect: program.C,
+		Locations: []plugins.Location{{Place: at, Role: plugins.Primary}},
+	}
+}
+
+func note(at program.Place, format string, args ...any) plugins.Location {
+	return plugins.Location{Place: at, Role: plugins.Related, Message: fmt.Sprintf(format, args...)}
+}
+
+func (r *run) report(f plugins.Finding, notes ...plugins.Location) {
+	f.Locations = append(f.Locations[:len(f.Locations):len(f.Locations)], notes...)
+	for i, l := range f.Locations {
+		f.Locations[i].Source = r.code.SourceLine(l.Place)
+	}
+	r.found.Add(f)
+}
+
+// reword turns a launch's finding from the engine's words into HPVM's.
+func reword(f *plugins.Finding, who func(workitem.Item) string, inLeaf bool) {
+	words := strings.NewReplacer(
+		"barrier(CLK_LOCAL_MEM_FENCE)", "__hpvm__barrier()", "barrier(CLK_GLOBAL_MEM_FENCE)", "__hpvm__barrier()",
+		"in another work-group", "under another replica of the parent", "split the kernel", "split the leaf",
+		"an earlier kernel", "an earlier node", "work-items", "replicas", "work-item", "replica",
+		"vloadn and vstoren need only the alignment of one element", "")
+	f.Message, f.Hint = words.Replace(f.Message), words.Replace(f.Hint)
+	for i := range f.Locations {
+		l := &f.Locations[i]
+		l.Message = words.Replace(l.Message)
+		if did, _, ok := strings.Cut(l.Label, " by work-item "); ok && l.Item != nil {
+			l.Label = did + " by " + who(*l.Item)
+		}
+	}
+	if !inLeaf {
+		f.Object = strings.TrimPrefix(strings.TrimPrefix(f.Object, "global "), "private ")
+	}
+	f.Object = strings.NewReplacer(" of kernel ", " of ", " in kernel ", " in ").Replace(f.Object)
+}

@@ -1,0 +1,138 @@
+package hpvm
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/oclsim/oclsim/interp"
+	"github.com/oclsim/oclsim/workitem"
+)
+
+// A replica is a path of ids from the root. Replicas are numbered with the innermost x fastest, so
+// those under one replica of any ancestor are consecutive.
+//
+// A leaf's launch has a copy of its grid for each replica of its parent. The copies are laid out as
+// the grid of the nearest ancestor that is replicated, and the ancestors above repeat that along z.
+// Each copy is one work-group or, if it is too large for that, several.
+
+// maxReplicas is the most replicas that a node may have in all.
+const maxReplicas = math.MaxUint32 - 1
+
+// A grid is the extents of a node, which are 1 past its dimensions.
+type grid struct {
+	dims   int
+	extent workitem.ID
+}
+
+func (g grid) String() string { return g.spell(g.extent) }
+
+func (g grid) spell(id workitem.ID) string {
+	parts := make([]string, g.dims)
+	for d := range parts {
+		parts[d] = fmt.Sprint(id[d])
+	}
+	return "(" + strings.Join(parts, ",") + ")"
+}
+
+// A placement is a node, after its ancestors from the root down.
+type placement struct {
+	path     []*node
+	replicas uint64
+	// watched says that a task may be unordered with the node, and byReplica that one may be ordered
+	// with only some of its replicas.
+	watched, byReplica bool
+}
+
+func (p *placement) node() *node { return p.path[len(p.path)-1] }
+
+// inside returns the placement of a child.
+func (p *placement) inside(n *node) (*placement, error) {
+	inner := *p
+	inner.path = append(slices.Clip(p.path), n)
+	for _, extent := range n.extent {
+		if extent > maxReplicas/inner.replicas {
+			return nil, fmt.Errorf("%v: node %s has more than the limit of %d replicas in all", n.place, n.Name, uint64(maxReplicas))
+		}
+		inner.replicas *= extent
+	}
+	return &inner, nil
+}
+
+// nearest returns the index in the path of the nearest ancestor that is replicated, or -1.
+func (p *placement) nearest() int {
+	i := len(p.path) - 2
+	for i >= 0 && p.path[i].extent.Volume() == 1 {
+		i--
+	}
+	return i
+}
+
+// copies returns how the copies of the leaf's grid are laid out.
+func (p *placement) copies() workitem.ID {
+	if p.nearest() < 0 {
+		return workitem.ID{1, 1, 1}
+	}
+	layout := p.path[p.nearest()].extent
+	layout[2] = p.replicas / p.node().extent.Volume() / layout[0] / layout[1]
+	return layout
+}
+
+func (p *placement) fitsGroup() bool { return p.node().extent.Volume() <= workitem.MaxGroupSize }
+
+func (p *placement) launchRange() (workitem.Range, error) {
+	own := p.node().extent
+	r := workitem.Range{Dims: 3, Local: own}
+	if !p.fitsGroup() {
+		cut, err := workitem.NewRange(own[:], nil, nil)
+		if r.Local = cut.Local; err != nil {
+			return r, err
+		}
+	}
+	for d, copies := range p.copies() {
+		r.Global[d] = own[d] * copies
+	}
+	return r, r.Check()
+}
+
+// replicaOf returns the number of the replica that a work-item is.
+func (p *placement) replicaOf(item workitem.Item) uint64 {
+	own, copies := p.node().extent, p.copies()
+	var inner, outer uint64
+	for d := 2; d >= 0; d-- {
+		inner, outer = inner*own[d]+item.Global[d]%own[d], outer*copies[d]+item.Global[d]/own[d]
+	}
+	return outer*own.Volume() + inner
+}
+
+// who names a replica: "cell (1,0) of block (2,1)".
+func (p *placement) who(replica uint64) string {
+	var names []string
+	for _, n := range slices.Backward(p.path) {
+		if n.dims > 0 {
+			names = append(names, n.Name+" "+n.spell(n.extent.At(replica%n.extent.Volume())))
+		} else if names == nil {
+			names = append(names, n.Name)
+		}
+		replica /= n.extent.Volume()
+	}
+	return strings.Join(names, " of ")
+}
+
+// In a leaf, the handle of a node is 1 for the leaf itself, 2 for its parent, and so on.
+
+// parentQuery stands for getParentNode where a query's dimension is expected.
+const parentQuery = 3
+
+// reportQuery is called with a handle and a dimension for a query that has no answer.
+func (r *run) reportQuery(c *interp.Call) {
+	handle, dimension, path := c.Arg(0).Uint(), c.Arg(1).Uint(), r.placed.path
+	if handle == 0 || handle > uint64(len(path)) {
+		misuse(c, "the node that is asked about is neither the running leaf nor one that encloses it")
+	} else if n := path[uint64(len(path))-handle]; dimension == parentQuery {
+		misuse(c, "node %s is asked for its parent, but is the root", n.Name)
+	} else {
+		misuse(c, "node %s is asked about its dimension %c, but has %s", n.Name, "xyz"[dimension], [...]string{"none", "only x", "only x and y"}[n.dims])
+	}
+}

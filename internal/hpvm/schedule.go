@@ -1,0 +1,126 @@
+package hpvm
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/oclsim/oclsim/plugins"
+)
+
+// An ordering says which replicas of an earlier sibling a node's replicas wait for, by any path of edges.
+type ordering uint8
+
+const (
+	unordered ordering = iota
+	pairwise           // replica i waits only for replica i
+	allToAll
+)
+
+// graphOf records and checks the graph of an internal node, which all its replicas must share.
+func (r *run) graphOf(at *placement, inputs []value) (*graph, error) {
+	n, variants := at.node(), 1
+	for _, input := range inputs {
+		variants = max(variants, len(input.bits))
+	}
+	var first *graph
+	var previous []uint64
+	for replica := range variants {
+		bits := make([]uint64, len(inputs))
+		for i, input := range inputs {
+			bits[i] = input.bits[replica/(variants/len(input.bits))]
+		}
+		if replica > 0 && slices.Equal(bits, previous) {
+			continue
+		}
+		g, err := r.record(n.Kernel, bits)
+		if previous = bits; err != nil {
+			return nil, err
+		}
+		if r.complete(g, at); g.malformed {
+			return nil, r.stop("a malformed graph")
+		}
+		if replica == 0 {
+			first = g
+		} else if !slices.EqualFunc(g.children, first.children, func(a, b *node) bool { return a.call == b.call && a.Kernel == b.Kernel && a.grid == b.grid }) {
+			return nil, fmt.Errorf("%v: the replicas of node %s create nodes of different extents, which is not supported", n.place, n.Name)
+		}
+	}
+	return first, nil
+}
+
+// complete checks what only a whole graph shows, and sorts it.
+func (r *run) complete(g *graph, at *placement) {
+	if g.malformed {
+		return
+	}
+	for _, n := range g.children {
+		if slices.ContainsFunc(at.path, func(outer *node) bool { return outer.Func == n.Func }) {
+			r.reject(g, finding(plugins.MalformedGraph, n.place, "node %s contains itself", n.Name))
+		} else if port := slices.Index(n.inputs, nil); port >= 0 {
+			r.reject(g, finding(plugins.MalformedGraph, n.place, "%s is fed by no binding or edge", n.input(port)))
+		}
+	}
+	if gap := slices.Index(g.outputs, nil); gap >= 0 {
+		last := g.outputs[len(g.outputs)-1]
+		r.reject(g, finding(plugins.MalformedGraph, last.place, "node %s binds its output %d, but not its output %d", g.owner.Name, last.in, gap))
+	}
+	for _, n := range g.children {
+		if !g.malformed {
+			r.sort(g, n, nil)
+		}
+	}
+}
+
+// sort adds a node to g.sorted after all that it waits for. Trail is the edges that led back to it.
+func (r *run) sort(g *graph, n *node, trail []*link) {
+	if n.after != nil {
+		return
+	}
+	if start := slices.IndexFunc(trail, func(l *link) bool { return l.to == n }); start >= 0 {
+		r.rejectCycle(g, trail[start:])
+		return
+	}
+	after := make([]ordering, len(g.children))
+	for _, l := range n.inputs {
+		if l.from == nil {
+			continue
+		}
+		if r.sort(g, l.from, append(trail, l)); g.malformed {
+			return
+		}
+		direct := allToAll
+		if l.oneToOne {
+			direct = pairwise
+		}
+		after[l.from.index] = max(after[l.from.index], direct)
+		for i, indirect := range l.from.after {
+			if indirect != unordered {
+				after[i] = max(after[i], indirect, direct)
+			}
+		}
+	}
+	n.after, g.sorted = after, append(g.sorted, n)
+}
+
+func (r *run) rejectCycle(g *graph, cycle []*link) {
+	names := []string{cycle[0].to.Name}
+	var notes []plugins.Location
+	for _, l := range slices.Backward(cycle) {
+		names, notes = append(names, l.to.Name), append(notes, note(l.place, "the edge from %s to %s", l.from.Name, l.to.Name))
+	}
+	r.reject(g, finding(plugins.MalformedGraph, notes[0].Place, "the edges of node %s form a cycle: %s", g.owner.Name, strings.Join(names, " -> ")), notes[1:]...)
+}
+
+// orderedGroups returns into how many groups the order of two siblings falls, under a parent with
+// the given number of replicas. It holds within each group of consecutive replicas, and not across
+// them. It is 0 if nothing orders the two.
+func orderedGroups(a, b *node, parents uint64) uint64 {
+	switch max(a.after[b.index], b.after[a.index]) {
+	case pairwise:
+		return parents * a.extent.Volume()
+	case allToAll:
+		return parents
+	}
+	return 0
+}

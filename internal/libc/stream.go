@@ -1,0 +1,203 @@
+package libc
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"math"
+	"math/bits"
+	"os"
+	"syscall"
+
+	"github.com/oclsim/oclsim/interp"
+)
+
+const eof = -1
+
+// A stream is an open FILE. At most one of its reader and its writer holds buffered bytes.
+type stream struct {
+	file       *os.File      // nil for a standard stream
+	reader     *bufio.Reader // nil if it cannot be read
+	writer     *bufio.Writer // nil if it cannot be written, or isOutput
+	isOutput   bool          // it is the launch's output, which printf shares
+	unbuffered bool
+
+	atEnd, failed bool
+	err           error // of the call in progress
+}
+
+// check notes how an operation went, and reports whether it went well.
+func (s *stream) check(err error) bool {
+	if errors.Is(err, io.EOF) {
+		s.atEnd = true
+	} else if err != nil {
+		s.failed, s.err = true, err
+	}
+	return err == nil
+}
+
+// conclude makes a call's result EOF if err is not nil.
+func (s *stream) conclude(c *interp.Call, err error) {
+	if !s.check(err) {
+		c.Result().SetInt(eof)
+	}
+}
+
+func (s *stream) flush() error {
+	if s.writer == nil {
+		return nil
+	}
+	return s.writer.Flush()
+}
+
+func (s *stream) close() error {
+	if s.file == nil {
+		return s.flush()
+	}
+	return errors.Join(s.flush(), s.file.Close())
+}
+
+func (s *stream) seek(offset int64, whence int) (position int64, err error) {
+	if s.file == nil {
+		return 0, syscall.ESPIPE
+	}
+	if err := s.flush(); err != nil {
+		return 0, err
+	}
+	if s.reader != nil && whence == io.SeekCurrent {
+		offset -= int64(s.reader.Buffered())
+	}
+	if position, err = s.file.Seek(offset, whence); err == nil && s.reader != nil {
+		s.reader.Reset(s.file)
+	}
+	return position, err
+}
+
+func (s *stream) write(c *interp.Call, data []byte) bool {
+	switch {
+	case s.isOutput:
+		c.Print(data)
+		return true
+	case s.writer == nil:
+		return s.check(syscall.EBADF)
+	case s.reader != nil && s.reader.Buffered() > 0:
+		if _, err := s.seek(0, io.SeekCurrent); err != nil {
+			return s.check(err)
+		}
+	}
+	_, err := s.writer.Write(data)
+	return s.check(err) && (!s.unbuffered || s.check(s.flush()))
+}
+
+func (s *stream) readable() bool {
+	if s.reader == nil {
+		return s.check(syscall.EBADF)
+	}
+	return s.check(s.flush())
+}
+
+// readByte returns the next byte, or eof.
+func (s *stream) readByte() int64 {
+	if s.readable() {
+		if b, err := s.reader.ReadByte(); s.check(err) {
+			return int64(b)
+		}
+	}
+	return eof
+}
+
+func fprintf(c *interp.Call, s *stream) {
+	if out, ok := formatted(c, 1); ok && !s.write(c, out) {
+		c.Result().SetInt(-1)
+	}
+}
+
+func fputs(c *interp.Call, s *stream) {
+	line, _ := text(c, 0)
+	if c.Result().SetInt(1); !s.write(c, []byte(line)) {
+		c.Result().SetInt(eof)
+	}
+}
+
+func fputc(c *interp.Call, s *stream) {
+	b := byte(c.Arg(0).Uint())
+	if c.Result().SetInt(int64(b)); !s.write(c, []byte{b}) {
+		c.Result().SetInt(eof)
+	}
+}
+
+// itemBytes returns the size of an item of fread or fwrite, and that of them all.
+func itemBytes(c *interp.Call) (item, total uint64) {
+	item = c.Arg(1).Uint()
+	overflow, total := bits.Mul64(item, c.Arg(2).Uint())
+	if overflow != 0 {
+		total = math.MaxUint64
+	}
+	return item, total
+}
+
+func fwrite(c *interp.Call, s *stream) {
+	item, total := itemBytes(c)
+	if data := contents(c, 0, total); len(data) > 0 && s.write(c, data) {
+		c.Result().SetUint(total / item)
+	}
+}
+
+func fread(c *interp.Call, s *stream) {
+	item, total := itemBytes(c)
+	if total == 0 || !s.readable() {
+		return
+	}
+	to := c.Arg(0).Pointer()
+	wanted := bounded(c, to, total)
+	data := bytes.NewBuffer(make([]byte, 0, wanted+bytes.MinRead))
+	_, err := io.CopyN(data, s.reader, wanted)
+	s.check(err)
+	c.Write(to, data.Bytes())
+	c.Result().SetUint(uint64(data.Len()) / item)
+}
+
+func fgetc(c *interp.Call, s *stream) { c.Result().SetInt(s.readByte()) }
+
+func fgets(c *interp.Call, s *stream) {
+	var line []byte
+	size := c.Arg(1).Int()
+	for int64(len(line)) < size-1 && !bytes.HasSuffix(line, []byte("\n")) {
+		b := s.readByte()
+		if b == eof {
+			break
+		}
+		line = append(line, byte(b))
+	}
+	if to := c.Arg(0).Pointer(); len(line) > 0 || size == 1 {
+		c.Write(to, append(line, 0))
+		c.Result().SetPointer(to)
+	}
+}
+
+// reposition seeks. As in C, a failure is not an error of the stream.
+func (s *stream) reposition(offset int64, whence int) bool {
+	_, s.err = s.seek(offset, whence)
+	s.atEnd = s.atEnd && s.err != nil
+	return s.err == nil
+}
+
+func fseek(c *interp.Call, s *stream) {
+	if whence := c.Arg(2).Uint(); whence > io.SeekEnd || !s.reposition(c.Arg(1).Int(), int(whence)) {
+		c.Result().SetInt(-1)
+	}
+}
+
+func ftell(c *interp.Call, s *stream) {
+	var position int64
+	if position, s.err = s.seek(0, io.SeekCurrent); s.err != nil {
+		position = -1
+	}
+	c.Result().SetInt(position)
+}
+
+func rewind(_ *interp.Call, s *stream) {
+	s.reposition(0, io.SeekStart)
+	s.failed = false
+}
