@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"math/bits"
+
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
 	"github.com/oclsim/oclsim/memory"
@@ -37,6 +39,14 @@ func (r *runner) compute(op lanes.Op, d, a, b, c *register, all flags) {
 		return
 	case info.Result == lanes.Bool && info.Operands[0] == lanes.Bool && absorbs(op, a, b):
 		d.setUniform(uint64(lanes.Bit(op == lanes.OrBool)))
+		return
+	}
+	if info.Costly && set.count < 4*bits.OnesCount32(set.occupied) {
+		x, y, z := *a, *b, *c // since d may be one of them
+		r.overwrite(d)
+		for lane := range set.All() {
+			d.setLane(lane, lanes.Scalar(op, r.lane(&x, lane), r.lane(&y, lane), r.lane(&z, lane)))
+		}
 		return
 	}
 	x, y, z := r.source(0, a), source{}, source{}

@@ -37,10 +37,16 @@ func (r *runner) atomic(d *code.Detail, b *binding, set *laneSet, whole bool) {
 	r.spare.reset()
 	r.scratch.failed = workitem.Lanes{}
 	via := r.plan(d, b, set)
-	if tainted := (operand.flags|expected.flags)&undefined != 0 || !b.defined(); !tainted && d.Update.Kind == code.AtomicSum && d.Size == 4 && via.way == byOffsets {
-		r.sum32(b, &via, operand, old, set)
+	tainted := (operand.flags|expected.flags)&undefined != 0 || !b.defined()
+	changed := 0
+	if d.Size == 4 && !tainted && via.way != byLane && set.count > 1 {
+		changed = r.update32(d, b, &via, set, old)
 	} else {
-		r.update(d, b, set, old, tainted)
+		changed = r.update(d, b, set, old, tainted)
+	}
+	r.activity.changed = r.activity.changed || changed > 0
+	if d.Update.Replaces && d.Results[0] != code.NoReg && changed > 0 && set.count > changed*contention {
+		r.activity.contended = r.activity.contended || r.crowded(set)
 	}
 	r.activity.polled = true
 	if set.count == 1 {
@@ -61,22 +67,64 @@ func (r *runner) atomic(d *code.Detail, b *binding, set *laneSet, whole bool) {
 	}
 }
 
-// sum32 is update for what histograms and counters do.
-func (r *runner) sum32(b *binding, via *route, operand, old *register, set *laneSet) {
-	base, at, offsets, amounts, results := b.base, via.at, via.offsets, r.spell(operand), old.column
+// crowded reports whether many lanes of the runner's reach are at the first's or the last's address.
+func (r *runner) crowded(set *laneSet) bool {
+	first, last, same := r.offset(set.first), r.offset(set.last), 0
 	for lane := range set.All() {
-		cell := (*uint32)(unsafe.Add(base, at+int64(int32(*at32(offsets, lane)))))
-		value := *cell
-		*at32(results, lane), *cell = value, value+*at32(amounts, lane)
+		offset := r.offset(lane)
+		same += int(lanes.Bit(offset == first || offset == last))
 	}
-	r.activity.changed = true
+	return same > 2*contention
 }
 
-func (r *runner) update(d *code.Detail, b *binding, set *laneSet, old *register, tainted bool) {
+// update32 is update for the usual case: four bytes, all defined.
+func (r *runner) update32(d *code.Detail, b *binding, via *route, set *laneSet, old *register) (changed int) {
+	regs, offsets := r.frame.regs, via.offsets
+	if via.way == oneAddress {
+		offsets = r.pattern(&noStrides)
+	} else if via.way == inRow {
+		offsets = r.pattern(&r.rows[0])
+	}
+	base, at, operands, results := b.base, via.at, r.spell(&regs[d.Args[3]]), old.column
+	cell := func(lane int) *uint32 { return (*uint32)(unsafe.Add(base, at+int64(int32(*at32(offsets, lane))))) }
+	switch u := d.Update; u.Kind {
+	case code.AtomicSum:
+		var added uint32
+		for lane := range set.All() {
+			cell, amount := cell(lane), *at32(operands, lane)
+			*at32(results, lane), *cell, added = *cell, *cell+amount, added|amount
+		}
+		return int(min(added, 1))
+	case code.AtomicLoad:
+		for lane := range set.All() {
+			*at32(results, lane) = *cell(lane)
+		}
+	case code.AtomicCompareExchange:
+		expected := r.spell(&regs[d.Args[4]])
+		for lane := range set.All() {
+			cell, next := cell(lane), *at32(operands, lane)
+			if *at32(results, lane) = *cell; *cell != *at32(expected, lane) {
+				r.scratch.failed.Add(lane)
+			} else if *cell != next {
+				*cell, changed = next, changed+1
+			}
+		}
+	default:
+		for lane := range set.All() {
+			cell := cell(lane)
+			value := *cell
+			*at32(results, lane), *cell = value, uint32(u.Apply(uint64(value), uint64(*at32(operands, lane))))
+			changed += int(lanes.Bit(*cell != value))
+		}
+	}
+	return changed
+}
+
+// update applies an atomic operation in each lane, and returns in how many it changed memory.
+func (r *runner) update(d *code.Detail, b *binding, set *laneSet, old *register, tainted bool) (changed int) {
 	regs, u, size := r.frame.regs, d.Update, d.Size
 	operand, expected := &regs[d.Args[3]], &regs[d.Args[4]]
 	mask := uint64(1)<<(8*size) - 1
-	changed := 0
 	var leaked workitem.Lanes
 	var leak doubt
 	for lane := range set.All() {
@@ -104,8 +152,7 @@ func (r *runner) update(d *code.Detail, b *binding, set *laneSet, old *register,
 	if leak.bits != 0 {
 		r.announceStore(d.Site, b, leaked, r.offset(leaked.First()), size, leak)
 	}
-	r.activity.changed = r.activity.changed || changed > 0
-	r.activity.contended = r.activity.contended || u.Replaces && d.Results[0] != code.NoReg && changed > 0 && set.count > changed*contention
+	return changed
 }
 
 // updateShadow carries definedness through one lane's atomic operation. It returns any undefined

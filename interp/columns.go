@@ -23,11 +23,10 @@ func (s *laneSet) set(to *workitem.Lanes) {
 
 func (s *laneSet) refresh() {
 	count, occupied := 0, uint32(0)
-	for i, word := range &s.Lanes {
-		if word != 0 {
-			count += bits.OnesCount64(word)
-			occupied |= (lanes.Bit(uint32(word) != 0) | lanes.Bit(word>>32 != 0)<<1) << (2 * i)
-		}
+	for i := len(s.Lanes) - 2; i >= 0; i -= 2 { // without branches, which sparse sets would mispredict
+		low, high := s.Lanes[i], s.Lanes[i+1]
+		count += bits.OnesCount64(low) + bits.OnesCount64(high)
+		occupied = occupied<<4 | nonZero(low&(1<<32-1)) | nonZero(low>>32)<<1 | nonZero(high&(1<<32-1))<<2 | nonZero(high>>32)<<3
 	}
 	if s.count, s.occupied = count, occupied; count == 0 {
 		return
@@ -38,6 +37,9 @@ func (s *laneSet) refresh() {
 	after := occupied>>1 | occupied>>2 | occupied>>3
 	s.occupied |= before & after
 }
+
+// nonZero returns 1 for half a word that is not 0.
+func nonZero(half uint64) uint32 { return uint32(-half >> 63) }
 
 // chunks returns how many chunks there are from the first lane's to the last's.
 func (s *laneSet) chunks() int { return s.last/lanes.Chunk - s.first/lanes.Chunk + 1 }

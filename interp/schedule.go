@@ -3,7 +3,6 @@ package interp
 import (
 	"fmt"
 	"maps"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -28,6 +27,10 @@ type schedule struct {
 	turn  atomic.Uint64 // the first batch of the claim that has the turn
 	_     [56]byte
 
+	resting    atomic.Int32
+	claimedAll chan struct{} // closed when the first worker finds no more to do
+	once       sync.Once
+
 	mu        sync.Mutex
 	completed map[uint64]completion // claims that ended before their turn, by first batch
 	groupsRun uint64
@@ -51,30 +54,73 @@ type worker struct {
 	first  uint64 // of its claim
 	text   []byte // printed by the batches of its claim
 	groups uint64
+
+	shiftStart time.Time
+	waited     time.Duration
 }
 
 func (w *worker) hasTurn() bool { return w.launch.turn.Load() >= w.first }
 
 // awaitTurn spins at first, since a turn usually comes within microseconds.
 func (r *runner) awaitTurn() {
-	for tries := 0; !r.worker.hasTurn(); tries++ {
-		switch r.checkStop(); {
-		case tries > 20_000:
-			time.Sleep(50 * time.Microsecond)
-		case tries > 200:
-			runtime.Gosched()
+	w := r.worker
+	if w.hasTurn() {
+		return
+	}
+	start := time.Now()
+	for tries := 1; !w.hasTurn(); tries++ {
+		if tries%1024 == 0 {
+			if r.checkStop(); time.Since(start) > longWait {
+				time.Sleep(longWait / 4)
+			}
 		}
 	}
+	w.waited += time.Since(start)
+}
+
+const (
+	longWait = 200 * time.Microsecond
+	// A worker that spends more than a third of a shift waiting for turns sits out a few shifts,
+	// since then it only makes the others wait too.
+	shift        = 500 * time.Microsecond
+	shiftsOfRest = 16
+)
+
+func (w *worker) restIfInTheWay() {
+	if w.waited == 0 {
+		return
+	}
+	l, elapsed := w.launch, time.Since(w.shiftStart)
+	if elapsed < shift {
+		return
+	}
+	if w.waited > elapsed/3 {
+		if l.resting.Add(1) < int32(l.threads) {
+			select {
+			case <-l.claimedAll:
+			case <-time.After(shiftsOfRest * shift):
+			}
+		}
+		l.resting.Add(-1)
+	}
+	w.waited, w.shiftStart = 0, time.Now()
 }
 
 // runAll runs every batch, then those that were set aside.
 func (l *launch) runAll() {
 	work := func() error {
 		w := &worker{launch: l}
+		if l.threads > 1 {
+			w.shiftStart = time.Now()
+			defer l.once.Do(func() { close(l.claimedAll) })
+		}
 		w.guard(w.work)
 		return nil
 	}
 	var others errgroup.Group
+	if l.threads > 1 {
+		l.claimedAll = make(chan struct{})
+	}
 	for range l.threads - 1 {
 		others.Go(work)
 	}
@@ -139,6 +185,7 @@ func (w *worker) work() {
 			}
 		}
 		w.complete(end)
+		w.restIfInTheWay()
 	}
 }
 

@@ -136,3 +136,23 @@ func (s *Lanes) All() iter.Seq[int] {
 		}
 	}
 }
+
+// Spans yields each run of consecutive lanes, as its first and one past its last.
+func (s *Lanes) Spans() iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		start, carry := 0, uint64(0)
+		for i, word := range s {
+			for edges := word ^ (word<<1 | carry); edges != 0; edges &= edges - 1 {
+				if bit := bits.TrailingZeros64(edges); word>>bit&1 != 0 {
+					start = i*64 + bit
+				} else if !yield(start, i*64+bit) {
+					return
+				}
+			}
+			carry = word >> 63
+		}
+		if carry != 0 {
+			yield(start, MaxLanes)
+		}
+	}
+}

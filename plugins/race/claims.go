@@ -119,7 +119,7 @@ func (w *watcher) file(t *trail) bool {
 	}
 	for _, r := range t.taken {
 		// Where atomics order nothing, one reader is witness enough for all the others.
-		if !a.claim(r) && crowded && !w.synchronizes && (!r.writes || r.atomic) {
+		if !a.claim(r) && crowded && !w.synchronizes && r.usage(memory.ScopeDevice) != plainWrite {
 			r.count = 0
 		}
 	}

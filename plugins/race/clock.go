@@ -26,8 +26,8 @@ func key(group uint32, kind keyKind, index int) uint64 {
 	return uint64(group)<<32 | uint64(kind) | uint64(index)
 }
 
-// covers reports whether an access at the given time is behind the clock.
-func (c *clock) covers(key uint64, time uint32) bool {
+// at returns the time before which a key's accesses are behind the clock.
+func (c *clock) at(key uint64) uint32 {
 	for c != nil && c.bit != 0 {
 		if key&c.bit == 0 {
 			c = c.left
@@ -35,11 +35,14 @@ func (c *clock) covers(key uint64, time uint32) bool {
 			c = c.right
 		}
 	}
-	return c != nil && c.key == key && time < c.time
+	if c == nil || c.key != key {
+		return 0
+	}
+	return c.time
 }
 
 func (c *clock) with(key uint64, time uint32) *clock {
-	if time == 0 || c.covers(key, time-1) {
+	if time <= c.at(key) {
 		return c
 	}
 	return join(c, &clock{key: key, time: time})

@@ -211,6 +211,11 @@ type viewer struct {
 	groupTime, subGroupTime uint32
 	known                   *clock
 	run                     int
+	memo                    [8]struct {
+		clock *clock
+		item  uint64
+		time  uint32
+	}
 }
 
 // moveTo takes lanes in rising order.
@@ -234,7 +239,7 @@ func (v *viewer) follows(w *witness) bool {
 	r := v.record
 	if w.flags&isCopy != 0 {
 		if w.group != v.group {
-			return v.known.covers(key(w.group, copyKey, int(w.value)), w.time)
+			return w.time < v.known.at(key(w.group, copyKey, int(w.value)))
 		}
 		awaited := r.batch.awaited[w.value]
 		return int32(w.value) == r.copy || awaited != 0 && awaited <= r.time
@@ -247,8 +252,18 @@ func (v *viewer) follows(w *witness) bool {
 			return true
 		}
 	}
-	return v.known != nil && (v.known.covers(key(w.group, groupKey, 0), w.time) || v.known.covers(key(w.group, itemKey, int(w.local)), w.time) ||
-		v.known.covers(key(w.group, subGroupKey, v.subGroupOf(w.local)), w.time))
+	if v.known == nil {
+		return false
+	}
+	// The witnesses of one cell tend to come from the same few work-items.
+	item, memo := key(w.group, itemKey, int(w.local)), &v.memo[(w.group+uint32(w.local))%uint32(len(v.memo))]
+	if memo.clock != v.known || memo.item != item {
+		memo.clock, memo.item, memo.time = v.known, item, v.known.at(item)
+		if v.hasBarriers {
+			memo.time = max(memo.time, v.known.at(key(w.group, groupKey, 0)), v.known.at(key(w.group, subGroupKey, v.subGroupOf(w.local))))
+		}
+	}
+	return w.time < memo.time
 }
 
 // shares reports whether a witness is in the viewer's own team at a scope.

@@ -32,6 +32,7 @@ type record struct {
 	step          int64
 
 	writes, atomic, guess bool
+	raisesFlag            bool // it writes its area's flag
 	scope                 memory.Scope
 	grain                 uint8 // log2 of a size that divides every offset and the size
 	trail                 *trail
@@ -43,6 +44,9 @@ const recordBytes = int64(unsafe.Sizeof(record{}))
 
 // usage says how the record conflicts with accesses that share the given scope with it.
 func (r *record) usage(scope memory.Scope) usage {
+	if r.raisesFlag && r.varied == nil {
+		return flagWrite
+	}
 	return usageOf(r.writes, r.atomic && r.scope >= scope || r.guess)
 }
 
@@ -65,23 +69,30 @@ func (r *record) each(visit func(lane, index int, offset int64)) {
 	}
 }
 
+// eachRow visits the runs of the record's lanes that differ only in x.
+func (r *record) eachRow(visit func(first, last int)) {
+	b := r.batch
+	for lane, end := range r.lanes.Spans() {
+		for lane < end {
+			next := min(lane+int(b.Size[0])-int(b.Coordinates[lane][0]), end)
+			visit(lane, next-1)
+			lane = next
+		}
+	}
+}
+
 // eachRun visits spans of bytes that together are those that the record touches.
 func (r *record) eachRun(visit func(from, to int64)) {
-	b, first, last := r.batch, int(r.first), int(r.last)
-	if r.column == nil && r.repeats == 1 && int(r.count) == last-first+1 {
-		row, width := b.Linear(r.size), int(b.Size[0])
+	if b := r.batch; r.column == nil && r.repeats == 1 {
 		at := func(lane int) int64 { return r.base + r.strides.At(b.Coordinates[lane]) }
-		if r.strides.Zero() || r.strides.Equal(&row) {
-			visit(at(first), at(last)+r.size)
+		if row := b.Linear(r.size); r.strides.Zero() || r.strides.Equal(&row) {
+			for first, end := range r.lanes.Spans() {
+				visit(at(first), at(end-1)+r.size)
+			}
 			return
 		}
-		if width > 1 && r.strides[0] >= 0 && r.strides[0] <= r.size {
-			for lane := first; lane <= last; {
-				end := min(lane+width-int(b.Coordinates[lane][0]), last+1)
-				from := at(lane)
-				visit(from, from+int64(end-1-lane)*r.strides[0]+r.size)
-				lane = end
-			}
+		if step := r.strides[0]; b.Size[0] > 1 && step >= -r.size && step <= r.size {
+			r.eachRow(func(first, last int) { visit(min(at(first), at(last)), max(at(first), at(last))+r.size) })
 			return
 		}
 	}

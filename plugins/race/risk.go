@@ -3,6 +3,7 @@ package race
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
@@ -34,6 +35,8 @@ const (
 	plainWrite
 	atomicRead // at a scope that covers the other
 	atomicWrite
+	_
+	flagWrite // of the one value that many write, which is no race among them
 	usages
 )
 
@@ -49,7 +52,12 @@ func usageOf(writes, atomic bool) (u usage) {
 
 func (u usage) writes() bool { return u&plainWrite != 0 }
 
-func (u usage) conflicts(v usage) bool { return (u | v).writes() && u&v&atomicRead == 0 }
+func (u usage) conflicts(v usage) bool {
+	return (u | v).writes() && (u.family() == 0 || u.family() != v.family())
+}
+
+// family is the same, and not 0, for usages that never conflict with each other.
+func (u usage) family() uint32 { return uint32(u >> 1) }
 
 // An area is the memory behind one or more objects: a local variable, or a buffer with all its
 // parts and aliases.
@@ -60,6 +68,7 @@ type area struct {
 	phases [usages]uint64 // in which the kernel's sites may use it so
 
 	// The rest is for a global area, which all batches share.
+	flag    atomic.Uint64
 	mu      sync.Mutex
 	claims  claims
 	history []chapter
@@ -87,10 +96,10 @@ type risks struct {
 	// anywhere stands for the sites whose objects are not known.
 	anywhere [spaces]area
 	// synchronizes says that atomics may order accesses, at scopes from narrowest up.
-	synchronizes                 bool
-	narrowest                    memory.Scope
-	subGroupBarriers, hasAtomics bool
-	matters                      [spaces]bool // it has something at risk
+	synchronizes                              bool
+	narrowest                                 memory.Scope
+	hasBarriers, subGroupBarriers, hasAtomics bool
+	matters                                   [spaces]bool // it has something at risk
 }
 
 func (c *checker) usage(site *plugins.Site, s space) usage {
@@ -140,6 +149,7 @@ func (c *checker) assess() bool {
 			c.narrowest = min(c.narrowest, max(site.Scope, memory.ScopeSubGroup))
 		}
 		orders, c.hasAtomics = orders || site.Orders, c.hasAtomics || site.Atomic
+		c.hasBarriers = c.hasBarriers || site.Barrier
 		c.subGroupBarriers = c.subGroupBarriers || site.Barrier && site.Scope == memory.ScopeSubGroup
 	}
 	for _, site := range l.Sites {

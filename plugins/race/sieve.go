@@ -14,8 +14,9 @@ import (
 // if nothing in it writes, or if its shapes give each lane bytes of its own. Only otherwise are its
 // lanes looked at: writers stamp a table with their owner, and everyone checks the stamps.
 type sieve struct {
-	sorted []*record
-	// A stamp is the generation, plus an owner, plus perhaps atomicStamp.
+	sorted  []*record
+	windows []window
+	// A stamp is the generation, plus an owner, plus familyStamp times its usage's family.
 	stamps     []uint32
 	generation uint32
 	keys       []int64 // the cell that each stamp is for, when they are hashed
@@ -39,10 +40,11 @@ type pattern struct {
 }
 
 const (
-	manyOwners  = workitem.MaxLanes
-	atomicStamp = 2 * manyOwners
-	generations = 2 * atomicStamp
-	maxGrain    = 4
+	manyOwners   = workitem.MaxLanes
+	familyStamp  = 2 * manyOwners
+	familyStamps = 3 * familyStamp
+	generations  = 4 * familyStamp
+	maxGrain     = 4
 )
 
 // passes reports whether the records are sure to hold no conflict between owners, each teamSize
@@ -66,45 +68,14 @@ func (s *sieve) passes(records []*record, scope memory.Scope, teamSize int, sepa
 		for ; n < len(rest) && rest[n].low < high; n++ {
 			high, used = max(high, rest[n].high), used|1<<rest[n].usage(reach)
 		}
-		risky := used&(1<<plainWrite) != 0 || used&(1<<atomicWrite) != 0 && used&(1<<plainRead) != 0
-		if risky && !partitioned(rest[:n], separate) && !s.stamp(rest[:n], high, reach, s.ownersIn(rest[0].batch, scope, teamSize), separate) {
+		risky := used&(1<<plainWrite) != 0 || used&(1<<atomicWrite) != 0 && used&(1<<plainRead) != 0 ||
+			used&(1<<flagWrite) != 0 && used != 1<<flagWrite
+		if risky && !s.partitioned(rest[:n], separate) && !s.stamp(rest[:n], high, reach, s.ownersIn(rest[0].batch, scope, teamSize), separate) {
 			return false
 		}
 		rest = rest[n:]
 	}
 	return true
-}
-
-// partitioned reports whether all records have the same strides, and those keep each lane's
-// accesses in a window that no other lane's overlaps.
-func partitioned(cluster []*record, separate bool) bool {
-	first := cluster[0]
-	low, high, oneLane := first.base, first.base, true
-	affine := true
-	for _, r := range cluster {
-		oneLane = oneLane && r.first == r.last && r.first == first.first
-		affine = affine && r.column == nil && r.repeats == 1 && r.strides.Equal(&first.strides)
-		low, high = min(low, r.base), max(high, r.base+r.size)
-	}
-	if oneLane || !affine {
-		return oneLane
-	}
-	extents := first.batch.Extents()
-	if separate {
-		extents[3] = 1
-	}
-	for span := high - low; ; {
-		next, step := -1, int64(0)
-		for d, stride := range first.strides {
-			if stride = max(stride, -stride); extents[d] > 1 && (next < 0 || stride < step) {
-				next, step = d, stride
-			}
-		}
-		if next < 0 || step < span {
-			return next < 0
-		}
-		span, extents[next] = span+step*(extents[next]-1), 1
-	}
 }
 
 // A table says how the offsets of a cluster become indexes of stamps.
@@ -138,7 +109,7 @@ func (s *sieve) stamp(cluster []*record, high int64, reach memory.Scope, o *owne
 		return false
 	}
 	s.prepare(int(cells), t.hashed)
-	for _, u := range [...]usage{plainWrite, atomicWrite, plainRead, atomicRead} {
+	for _, u := range [...]usage{plainWrite, atomicWrite, flagWrite, plainRead, atomicRead} {
 		for _, r := range cluster {
 			if r.usage(reach) == u && !s.mark(r, u, &t, o) {
 				return false
@@ -214,7 +185,7 @@ func (s *sieve) slot(key int64, add bool) int64 {
 }
 
 // mark checks the stamps of a record's cells, and for a write leaves its own. Plain writes come
-// first, then atomic ones, then reads.
+// first, then other writes, then reads.
 func (s *sieve) mark(r *record, u usage, t *table, o *owners) bool {
 	var clash uint32
 	if t.hashed || r.repeats > 1 || u >= atomicRead {
@@ -240,19 +211,21 @@ func (s *sieve) mark(r *record, u usage, t *table, o *owners) bool {
 // markOne returns something other than 0 if a stamp is in the way.
 func (s *sieve) markOne(cell *uint32, own uint32, u usage) (clash uint32) {
 	stamp := *cell
-	fresh, atomic := stamp < s.generation, stamp&atomicStamp != 0
+	fresh, owner, family := stamp < s.generation, stamp&^familyStamps, u.family()*familyStamp
+	akin := family != 0 && stamp&familyStamps == family
 	switch {
-	case u == plainWrite:
+	case !u.writes():
+	case fresh:
+		*cell = own | family
+	case !akin:
 		*cell = own
-	case u == atomicWrite && (fresh || stamp == own|atomicStamp):
-		*cell = own | atomicStamp
-	case u == atomicWrite && atomic:
-		*cell = s.generation + manyOwners | atomicStamp
+	case owner != own:
+		*cell = s.generation + manyOwners | family
 	}
-	if fresh || atomic && u >= atomicRead {
+	if fresh || akin {
 		return 0
 	}
-	return stamp&^atomicStamp ^ own
+	return owner ^ own
 }
 
 // markPlain is markOne for one cell in each lane of a plain access. It is where a clean kernel with
@@ -266,7 +239,7 @@ func (s *sieve) markPlain(r *record, column []int32, base int32, t *table, o *ow
 			cell := &stamps[(base+column[lane-first])>>grain+perGroup*int32(of[lane].group)]
 			own, stamp := generation+uint32(of[lane].owner), *cell
 			// A stamp of an earlier generation is less, which makes the mask zero.
-			clash |= (stamp&^atomicStamp ^ own) &^ uint32((int64(stamp)-int64(generation))>>32)
+			clash |= (stamp&^familyStamps ^ own) &^ uint32((int64(stamp)-int64(generation))>>32)
 			if writes {
 				*cell = own
 			}

@@ -2,8 +2,10 @@ package race
 
 import (
 	"cmp"
+	"encoding/binary"
 	"math/bits"
 	"slices"
+	"sync/atomic"
 
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
@@ -25,8 +27,10 @@ type trail struct {
 	suspect bool
 	// direct says that each access is replayed at once, and none is logged.
 	direct bool
-	cells  *cells // of a local area
-	taken  []*record
+	// cells and flag are for a local area.
+	cells *cells
+	flag  atomic.Uint64
+	taken []*record
 }
 
 // spareTrail is how far a trail may outgrow its area before replaying is the better way.
@@ -45,6 +49,9 @@ func (t *trail) empty() {
 	t.store.reset()
 	t.bytes, t.suspect, t.since = 0, false, ^uint32(0)
 	clear(t.lastClosed)
+	if t.flag.Load() != 0 {
+		t.flag.Store(0)
+	}
 }
 
 func (w *watcher) trailOf(o *plugins.Object, s space) *trail {
@@ -120,6 +127,7 @@ func (w *watcher) logLanes(t *trail, a *plugins.Access, lanes *workitem.Lanes, w
 			r.values = append(r.values, part)
 		}
 	}
+	r.raisesFlag = t.isFlag(r)
 	if earlier := w.latest[a.Site.ID]; w.isOpen(t, earlier, a.Site) &&
 		(earlier.time >= w.changed[t.area.space] && earlier.absorb(r) || earlier.extend(r)) {
 		return
@@ -135,6 +143,21 @@ func (w *watcher) logLanes(t *trail, a *plugins.Access, lanes *workitem.Lanes, w
 	kept := &t.store.records.copyOf(*r)[0]
 	t.bytes += kept.own(&t.store, false)
 	t.open, t.since, w.latest[a.Site.ID] = append(t.open, kept), min(t.since, r.sequence), kept
+}
+
+// isFlag reports whether a record writes, in every lane, the first such value that its area had
+// written: in the launch or, for local memory, since the last barrier.
+func (t *trail) isFlag(r *record) bool {
+	if len(r.values) != 1 || r.values[0].Step != 0 || r.size > 4 || 1<<r.grain != r.size {
+		return false
+	}
+	var value [8]byte
+	copy(value[:], r.values[0].Data)
+	flag, chosen := binary.LittleEndian.Uint64(value[:])|uint64(r.size)<<32, &t.area.flag
+	if t.area.space == local {
+		chosen = &t.flag
+	}
+	return chosen.Load() == flag || chosen.CompareAndSwap(0, flag)
 }
 
 // isOpen reports whether a record that was a site's latest has been through no sieve since. Its
