@@ -72,6 +72,7 @@ func Kernel(k *program.Kernel, externals Externals, options Options) (*code.Kern
 		return nil, l.refusal(k)
 	}
 	l.settleOrder()
+	l.agreeWithPlainCode(k)
 	return l.kernel, nil
 }
 

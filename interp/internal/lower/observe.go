@@ -1,11 +1,14 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/oclsim/oclsim/internal/ir"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 	"github.com/oclsim/oclsim/interp/internal/flow"
 	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/program"
 )
 
 // What Options.Blocks and Options.Debug add to the code. Without them none of this does anything.
@@ -57,6 +60,26 @@ func (f *frame) step() {
 		n.Detail.Activation, n.Imm = f.activation, uint64(len(f.kernel.Steps))
 		f.kernel.Steps = append(f.kernel.Steps, n.Detail)
 		f.kernel.UsesAddresses = true // a debugger shows them
+	}
+}
+
+// agreeWithPlainCode gives code for a debugger what can be known of its atomics only once variables
+// are promoted, so that the checks find the same in both.
+func (l *lowerer) agreeWithPlainCode(k *program.Kernel) {
+	if !l.Debug || !slices.ContainsFunc(l.kernel.Sites, func(s *plugins.Site) bool { return s.Atomic }) {
+		return
+	}
+	plain, err := Kernel(k, l.externals, Options{Offsets: l.Offsets})
+	if err != nil {
+		return
+	}
+	l.kernel.TakesTurns, l.kernel.OneGroup = plain.TakesTurns, plain.OneGroup
+	guesses := map[*ir.Instr]bool{}
+	for _, site := range plain.Sites {
+		guesses[site.Instr] = guesses[site.Instr] || site.FirstGuess
+	}
+	for _, site := range l.kernel.Sites {
+		site.FirstGuess = guesses[site.Instr] && !site.Writes
 	}
 }
 
