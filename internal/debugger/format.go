@@ -61,7 +61,7 @@ func (p *printer) value(v *Value, depth int) {
 	case v.err != nil:
 		fmt.Fprintf(p, "<%v>", v.err)
 	case v.pointee != nil:
-		fmt.Fprintf(p, "<the address of %s, which is kept in a register>", v.pointee.name)
+		fmt.Fprintf(p, "<a register that holds %s>", v.pointee.Format(Style{Base: p.Base}))
 	case v.doubtful() && v.absent:
 		fmt.Fprintf(p, "<%v>", errOptimisedOut)
 	case v.doubtful() && !slices.ContainsFunc(v.undefined, func(b byte) bool { return b != 0xff }):
@@ -179,7 +179,7 @@ func pointerText(v *Value) string {
 	case o.Buffer != nil && o.Buffer.Image != nil || o.Size == 0:
 		return fmt.Sprintf("%#x <%s>", v.integer(), o.Name)
 	default:
-		place := o.Element(at.Offset, max(v.pointeeType().Size, 1))
+		place := placeName(o, at.Offset, max(v.pointeeType().Size, 1))
 		if !strings.HasPrefix(place, "byte") {
 			place = "&" + place
 		}

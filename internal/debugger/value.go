@@ -13,6 +13,7 @@ import (
 
 	"github.com/oclsim/oclsim/internal/ir"
 	"github.com/oclsim/oclsim/interp"
+	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
 )
 
@@ -47,9 +48,16 @@ func (v *Value) Err() error { return v.err }
 // Name names the place that the value is in.
 func (v *Value) Name() string {
 	if v.at != nil {
-		return v.frame.view.Object(v.at.Object).Element(v.at.Offset, v.Type.Size)
+		return placeName(v.frame.view.Object(v.at.Object), v.at.Offset, v.Type.Size)
 	}
 	return v.name
+}
+
+func placeName(o *plugins.Object, offset, size int64) string {
+	if !o.Elements && offset == 0 && size == o.Size {
+		return o.Name
+	}
+	return o.Element(offset, size)
 }
 
 // Bytes returns up to most of the value's bytes, their shadow in which a set bit is not initialised,
