@@ -67,7 +67,7 @@ kernel void raw(global void *p) {}`))
 		{"odd", one[odd](), ""},
 		{"vec3", one[[4]float32](), ""},
 		{"vec3", one[[3]float32](), "a 3-vector has room for 4"},
-		{"vec3", one[float32](), "a 3-vector has room for 4"},
+		{"vec3", one[float32](), "ends after 4 bytes"},
 		{"vec4", one[float32](), ""},
 		{"vec4", one[struct{ X, Y, Z, W float32 }](), ""},
 		{"scalar", one[complex64](), ""},
