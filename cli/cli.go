@@ -37,6 +37,9 @@ func Main(extra ...plugins.Plugin) {
 	os.Exit(a.main(os.Args[1:]))
 }
 
+// Command returns the tree of commands and their help, for tools that document them.
+func Command() *cobra.Command { return new(app).rootCommand() }
+
 // app is what every command shares.
 type app struct {
 	plugins        []plugins.Plugin
