@@ -104,22 +104,20 @@ func isNarrowOrCopy(r *record) bool { return r.copy != 0 || r.atomic && r.scope 
 // file makes a trail's claims and keeps its records, unless they need replaying.
 func (w *watcher) file(t *trail) bool {
 	a := t.area
-	// A read of just what the next record writes needs no claim of its own.
-	t.taken = t.taken[:0]
-	for i, r := range t.closed {
-		if i+1 == len(t.closed) || r.writes || t.closed[i+1].usage(memory.ScopeDevice) != plainWrite || !t.closed[i+1].sameReach(r) {
-			t.taken = append(t.taken, r)
-		}
-	}
+	claimed := w.sieve.condense(t.closed, memory.ScopeDevice)
 	a.mu.Lock()
-	crowded := a.bytes > a.size+spareHistory
-	if a.cells != nil || a.bytes > 4*a.size+4*spareHistory || slices.ContainsFunc(t.taken, a.claims.meets) {
+	crowded := a.bytes > 2*a.size+spareHistory
+	if a.cells != nil || a.bytes > 4*a.size+4*spareHistory || slices.ContainsFunc(claimed, a.claims.meets) {
 		a.mu.Unlock()
 		return false
 	}
-	for _, r := range t.taken {
-		// Where atomics order nothing, one reader is witness enough for all the others.
-		if !a.claim(r) && crowded && !w.synchronizes && r.usage(memory.ScopeDevice) != plainWrite {
+	// Where atomics order nothing, one reader is witness enough for all the others.
+	thin := crowded && !w.synchronizes && slices.ContainsFunc(claimed, func(r *record) bool { return r.usage(memory.ScopeDevice) != plainWrite })
+	if thin {
+		claimed = t.closed
+	}
+	for _, r := range claimed {
+		if !a.claim(r) && thin && r.usage(memory.ScopeDevice) != plainWrite {
 			r.count = 0
 		}
 	}

@@ -73,6 +73,7 @@ type watcher struct {
 	ignored  workitem.Lanes // of teams that have diverged
 	ignoring bool
 	sieve    sieve
+	vetted   []*record
 	kept     store // what outlives the batch
 	handlers plugins.Events
 }

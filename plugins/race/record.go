@@ -96,8 +96,18 @@ func (r *record) eachRun(visit func(from, to int64)) {
 			return
 		}
 	}
+	if r.repeats > 1 || r.packed {
+		r.each(func(_, _ int, offset int64) { visit(offset, offset+r.size) })
+		return
+	}
 	var from, to int64
-	r.each(func(_, _ int, offset int64) {
+	for lane := range r.lanes.All() {
+		offset := r.base
+		if r.column != nil {
+			offset += int64(r.column[lane-int(r.first)])
+		} else {
+			offset += r.strides.At(r.batch.Coordinates[lane])
+		}
 		if offset < from || offset > to {
 			if to > from {
 				visit(from, to)
@@ -105,13 +115,18 @@ func (r *record) eachRun(visit func(from, to int64)) {
 			from, to = offset, offset
 		}
 		to = max(to, offset+r.size)
-	})
+	}
 	visit(from, to)
 }
 
 // sameReach reports whether other touches, in each of its lanes, just what r does in that lane.
 func (r *record) sameReach(other *record) bool {
-	if r.base != other.base || r.size != other.size || r.copy|other.copy != 0 || (r.column == nil) != (other.column == nil) ||
+	return r.base == other.base && r.size == other.size && r.sameSteps(other)
+}
+
+// sameSteps reports whether other's lanes are among r's, and their offsets differ only by a constant.
+func (r *record) sameSteps(other *record) bool {
+	if r.copy|other.copy != 0 || (r.column == nil) != (other.column == nil) ||
 		other.first < r.first || other.last > r.last || r.lanes != other.lanes && !other.lanes.Within(r.lanes) {
 		return false
 	}
@@ -181,30 +196,45 @@ func (r *record) written(index int, value []byte) {
 // is set, it leaves out the lanes that take no part.
 func (r *record) own(s *store, pack bool) int64 {
 	before := s.used
-	pack = pack && r.count <= (r.last-r.first)/2
-	keep := func(data []byte, step int) []byte {
+	pack = pack && (r.count <= (r.last-r.first)*3/4 || len(r.values) > 0 && r.values[0].Size < int64(r.values[0].Step))
+	keep := func(data []byte, step, size int) []byte {
 		if !pack || step == 0 {
 			return append(s.bytes(len(data))[:0], data...)
 		}
-		packed := s.bytes(int(r.count) * step)[:0]
-		for lane := range r.lanes.All() {
-			packed = append(packed, data[(lane-int(r.first))*step:][:step]...)
-		}
-		return packed
+		return r.pack(s.bytes(int(r.count)*size), data, step, size)
 	}
 	if r.column != nil {
-		r.column = recast[int32](keep(recast[byte](r.column), 4))
+		r.column = recast[int32](keep(recast[byte](r.column), 4, 4))
 	}
 	if r.varied != nil {
-		r.varied = keep(r.varied, int(r.size))
+		r.varied = keep(r.varied, int(r.size), int(r.size))
 	}
 	r.values = s.parts.copyOf(r.values...)
 	for i := range r.values {
-		r.values[i].Data = keep(r.values[i].Data, r.values[i].Step)
+		part := &r.values[i]
+		if part.Data = keep(part.Data, part.Step, int(part.Size)); pack && part.Step != 0 {
+			part.Step = int(part.Size)
+		}
 	}
 	if r.packed = pack; s.lastLanes == nil || *s.lastLanes != *r.lanes {
 		s.lastLanes = &s.lanes.copyOf(*r.lanes)[0]
 	}
 	r.lanes = s.lastLanes
 	return s.used - before + recordBytes
+}
+
+// pack copies size bytes for each of the record's lanes, from entries that are step apart.
+func (r *record) pack(to, from []byte, step, size int) []byte {
+	at := 0
+	for first, end := range r.lanes.Spans() {
+		run := from[(first-int(r.first))*step:][:(end-first)*step]
+		if step == size {
+			at += copy(to[at:], run)
+			continue
+		}
+		for i := 0; i < len(run); i, at = i+step, at+size { // 1 or 2 bytes of each 4
+			to[at], to[at+size-1] = run[i], run[i+size-1]
+		}
+	}
+	return to
 }

@@ -1,7 +1,6 @@
 package race
 
 import (
-	"cmp"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -168,7 +167,10 @@ func (c *checker) explain(r *record, f *conflict, earlierLine, laterLine int) ex
 		e.hint = fmt.Sprintf("put %s between lines %d and %d", barrier, earlierLine, laterLine)
 	case earlierLine > laterLine:
 		e.hint = fmt.Sprintf("put %s after line %d, before line %d is reached again", barrier, earlierLine, laterLine)
+	case r.writes:
+		e.hint = fmt.Sprintf("read into a variable, call %s, then write", barrier)
+	default:
+		e.hint = fmt.Sprintf("put %s between the write and the read", barrier)
 	}
-	e.hint = cmp.Or(e.hint, fmt.Sprintf("read into a variable, call %s, then write", barrier))
 	return e
 }

@@ -16,6 +16,7 @@ import (
 type sieve struct {
 	sorted  []*record
 	windows []window
+	condenser
 	// A stamp is the generation, plus an owner, plus familyStamp times its usage's family.
 	stamps     []uint32
 	generation uint32
@@ -70,7 +71,7 @@ func (s *sieve) passes(records []*record, scope memory.Scope, teamSize int, sepa
 		}
 		risky := used&(1<<plainWrite) != 0 || used&(1<<atomicWrite) != 0 && used&(1<<plainRead) != 0 ||
 			used&(1<<flagWrite) != 0 && used != 1<<flagWrite
-		if risky && !s.partitioned(rest[:n], separate) && !s.stamp(rest[:n], high, reach, s.ownersIn(rest[0].batch, scope, teamSize), separate) {
+		if risky && !s.partitioned(rest[:n], separate) && !s.stamp(s.condense(rest[:n], reach), high, reach, s.ownersIn(rest[0].batch, scope, teamSize), separate) {
 			return false
 		}
 		rest = rest[n:]
@@ -88,11 +89,11 @@ type table struct {
 
 func (s *sieve) stamp(cluster []*record, high int64, reach memory.Scope, o *owners, separate bool) bool {
 	b := cluster[0].batch
-	t := table{grain: maxGrain}
+	t := table{grain: maxGrain, low: high}
 	for _, r := range cluster {
-		t.grain = min(t.grain, r.grain)
+		t.grain, t.low = min(t.grain, r.grain), min(t.low, r.low)
 	}
-	t.low = cluster[0].low >> t.grain << t.grain
+	t.low = t.low >> t.grain << t.grain
 	cells, written := (high-t.low)>>t.grain+1, int64(0)
 	if separate {
 		t.perGroup, cells = cells, cells*int64(b.Groups)

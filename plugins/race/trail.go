@@ -130,10 +130,11 @@ func (w *watcher) logLanes(t *trail, a *plugins.Access, lanes *workitem.Lanes, w
 	r.raisesFlag = t.isFlag(r)
 	if earlier := w.latest[a.Site.ID]; w.isOpen(t, earlier, a.Site) &&
 		(earlier.time >= w.changed[t.area.space] && earlier.absorb(r) || earlier.extend(r)) {
+		w.vet(t, r)
 		return
 	}
 	r.moment = w.momentOf(t.area.space, lanes)
-	if !t.direct && (w.launch.Stepped || t.bytes > 3*t.area.size+spareTrail) {
+	if !t.direct && t.bytes > 3*t.area.size+spareTrail {
 		w.goDirect(t)
 	}
 	if t.direct {
@@ -143,6 +144,7 @@ func (w *watcher) logLanes(t *trail, a *plugins.Access, lanes *workitem.Lanes, w
 	kept := &t.store.records.copyOf(*r)[0]
 	t.bytes += kept.own(&t.store, false)
 	t.open, t.since, w.latest[a.Site.ID] = append(t.open, kept), min(t.since, r.sequence), kept
+	w.vet(t, kept)
 }
 
 // isFlag reports whether a record writes, in every lane, the first such value that its area had

@@ -203,9 +203,22 @@ func (g *Graph) closeLoops() {
 
 // markLoops notes which loops may wait for another work-item, and which hold a meeting.
 func (g *Graph) markLoops(waits func(*Node) bool) {
+	g.epoch++ // marks what a branch in a loop depends on
+	var work []*Node
+	for _, b := range g.Blocks {
+		if b.loop != nil && b.End != nil {
+			work = append(work, b.End.Args...)
+		}
+	}
+	for len(work) > 0 {
+		n := work[len(work)-1]
+		if work = work[:len(work)-1]; n.mark != g.epoch {
+			n.mark, work = g.epoch, append(work, n.Args...)
+		}
+	}
 	for _, b := range g.Blocks {
 		for _, n := range b.Nodes {
-			spins, meets := !n.IsPure() && waits(n), n.Op == code.Converge
+			spins, meets := n.mark == g.epoch && !n.IsPure() && waits(n), n.Op == code.Converge
 			for l := b.loop; l != nil && (spins || meets); l = l.parent {
 				l.spins, l.meets = l.spins || spins, l.meets || meets
 			}

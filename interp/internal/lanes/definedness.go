@@ -51,9 +51,9 @@ func Undefined(op Op, v, u *[3]uint64) uint64 {
 	case RuleSub:
 		return (ua | ub | (((a | ua) - b&^ub) ^ (a&^ua - (b | ub)))) & all
 	case RuleMul:
-		return undefinedProduct(a, ua, b, ub) & all
+		return undefinedProduct(a, ua, b, ub, all) & all
 	case RuleMulAdd:
-		return undefinedSum(a*b, undefinedProduct(a, ua, b, ub), v[2], u[2]) & all
+		return undefinedSum(a*b, undefinedProduct(a, ua, b, ub, all), v[2], u[2]) & all
 	case RuleCount:
 		return spoil(Scalar(op, a|ua, 0, 0) != Scalar(op, a&^ua, 0, 0)) & 127
 	case RuleEqual:
@@ -81,12 +81,15 @@ func undefinedSum(a, ua, b, ub uint64) uint64 {
 }
 
 // undefinedProduct treats a product with a defined factor as a sum of shifted copies of the other.
-func undefinedProduct(a, ua, b, ub uint64) (undefined uint64) {
+func undefinedProduct(a, ua, b, ub, all uint64) (undefined uint64) {
 	if ua != 0 && ub != 0 {
 		return ^uint64(0) << min(bits.TrailingZeros64(ua)+bits.TrailingZeros64(b|ub), bits.TrailingZeros64(ub)+bits.TrailingZeros64(a|ua))
 	}
 	if ub != 0 {
 		a, ua, b = b, ub, a
+	}
+	if ua == all {
+		return all << bits.TrailingZeros64(b)
 	}
 	var sum uint64
 	for ; b != 0; b &= b - 1 {

@@ -155,7 +155,7 @@ func (u *unit) describeAtomic(n *flow.Node, resultUsed bool) {
 	if resultUsed {
 		kind = code.AtomicLoad
 	}
-	if n.Imm = uint64(lanes.Bit(resultUsed)); u.mayTouch(site, memory.Global) {
+	if u.mayTouch(site, memory.Global) {
 		u.atomics = append(u.atomics, sharedAtomic{node: n, kind: kind})
 	}
 }
@@ -184,7 +184,7 @@ func markFirstGuess(swap *flow.Node) {
 
 // waits reports whether a loop that holds the node may be waiting for another work-item.
 func (u *unit) waits(n *flow.Node) bool {
-	return n.Op == code.Atomic && n.Imm != 0 || n.Op == code.Call || u.polls(n, memory.Global) || u.polls(n, memory.Local)
+	return n.Op == code.Atomic || n.Op == code.Call || u.polls(n, memory.Global) || u.polls(n, memory.Local)
 }
 
 func (u *unit) polls(n *flow.Node, space memory.Space) bool {
