@@ -43,17 +43,12 @@ func (r *runner) announceUse(event *plugins.UndefinedUse) {
 	}
 }
 
-// announceStore announces undefined bits stored to global memory, unless the first lane's all fall on padding.
+// announceStore announces undefined bits stored to global memory, given those of the first lane.
 func (r *runner) announceStore(site *plugins.Site, b *binding, lanes workitem.Lanes, offset, size int64, d doubt) {
-	for i := range size {
-		if byte(d.bits>>(8*i)) != 0 && !b.object.IsPadding(offset+i) {
-			r.announceUse(&plugins.UndefinedUse{
-				Event: r.event(site, &lanes), Use: plugins.UseStore, Origin: r.originObject(d.origin),
-				Object: b.object, Offset: offset, Size: size,
-			})
-			return
-		}
-	}
+	r.announceUse(&plugins.UndefinedUse{
+		Event: r.event(site, &lanes), Use: plugins.UseStore, Origin: r.originObject(d.origin),
+		Object: b.object, Offset: offset, Size: size,
+	})
 }
 
 func (r *runner) announceFailure(site *plugins.Site, lanes workitem.Lanes, kind plugins.FailureKind, message string) {
@@ -86,7 +81,7 @@ func (r *runner) namesAll(mask *register) bool {
 
 func (r *runner) announceBlock(block *plugins.BasicBlock) {
 	event := &r.scratch.block
-	event.Event, event.Block = r.event(nil, &r.active.Lanes), block
+	event.Event, event.Block, event.Times = r.event(nil, &r.active.Lanes), block, 1
 	for i := range r.events {
 		if handler := r.events[i].Block; handler != nil {
 			handler(event)

@@ -176,8 +176,10 @@ type Failure struct {
 	Message string
 }
 
-// Block says that Lanes enter a basic block. Site is nil.
+// Block says that Lanes have entered a basic block. Site is nil. While the same lanes go round a
+// loop in which all have the same values, one event stands for many turns.
 type Block struct {
 	Event
 	Block *BasicBlock
+	Times int64
 }

@@ -4,6 +4,8 @@
 package plugins
 
 import (
+	"io"
+
 	"github.com/oclsim/oclsim/program"
 	"github.com/oclsim/oclsim/workitem"
 )
@@ -79,6 +81,8 @@ type Launch struct {
 	Stepped bool
 	// OnFinding, if set, is told of each new finding, by the goroutine that reports it.
 	OnFinding func(Finding)
+	// Stdout, if set, has taken what the kernel printed. A plugin may add to it in Subscription.End.
+	Stdout io.Writer
 
 	tally tally
 }

@@ -20,6 +20,8 @@ type Site struct {
 	Volatile      bool
 	// FirstGuess marks a plain read whose value is the first expectation of a compare-and-swap.
 	FirstGuess bool
+	// Native marks a call of a function that is written in Go, as printf is.
+	Native bool
 	// Async marks the accesses of an asynchronous copy.
 	Async bool
 	// Orders marks an atomic operation or fence that may release or acquire.
@@ -51,6 +53,23 @@ func (s *Site) Stack(p *program.Program) []program.Place {
 		}
 	}
 	return stack
+}
+
+// Spaces returns the address spaces that a site may access.
+func (l *Launch) Spaces(s *Site) (spaces memory.Spaces) {
+	switch {
+	case !s.Reads && !s.Writes:
+	case s.Targets == nil && s.Space == memory.Generic:
+		return memory.Generic.Set() - 1
+	case s.Targets == nil:
+		return s.Space.Set()
+	}
+	for _, id := range s.Targets {
+		if id != 0 {
+			spaces |= l.Objects[id].Space.Set()
+		}
+	}
+	return spaces
 }
 
 // BasicBlock is a basic block of the program as it was given, on one path of inlined calls.

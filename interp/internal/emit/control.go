@@ -152,7 +152,7 @@ func (b *Builder) Use(use plugins.Use, values ...Value) {
 // Its results must fit their types. Use NativeAccess if it reads or writes memory.
 func (b *Builder) Native(f func(code.Context), results []Type, args ...Value) []Value {
 	n := b.Effect(code.Native, Nodes(nil, args...)...)
-	n.Detail.Native = f
+	n.Detail.Native, n.Detail.Site.Native = f, true
 	return b.Results(n, results...)
 }
 
