@@ -20,6 +20,8 @@ type binding struct {
 	quickLoad, quickStore int64
 	base                  unsafe.Pointer // of data
 	batch                 uint64         // the runner's count of batches when this was set up
+	// shadowedLoad and shadowedStore are the same for a buffer whose shadow must be seen to as well.
+	shadowedLoad, shadowedStore int64
 
 	object  *plugins.Object
 	static  *code.Object // nil for an object that turned up during the run
@@ -126,25 +128,29 @@ func (b *binding) defined() bool {
 
 // review decides whether uniform accesses may take the quick way.
 func (r *runner) review(b *binding) {
-	b.quickLoad, b.quickStore = 0, 0
-	if b.granule != 0 || b.stride != 0 || b.anyDead || !b.defined() || b.object.Buffer != nil && b.object.Buffer.Released() {
+	b.quickLoad, b.quickStore, b.shadowedLoad, b.shadowedStore = 0, 0, 0, 0
+	if buffer := b.object.Buffer; b.granule != 0 || b.stride != 0 || b.anyDead || buffer == nil && !b.defined() || buffer != nil && buffer.Released() {
 		return
+	}
+	load, store := &b.quickLoad, &b.quickStore
+	if !b.defined() {
+		load, store = &b.shadowedLoad, &b.shadowedStore
 	}
 	if !b.listed {
 		b.listed, r.reviewed = true, append(r.reviewed, b)
 	}
 	if b.object.Mode != memory.WriteOnly {
-		b.quickLoad = b.size
+		*load = b.size
 	}
 	if b.object.Mode != memory.ReadOnly && !r.journaling() {
-		b.quickStore = b.size
+		*store = b.size
 	}
 }
 
 // forgetQuickWays makes the next uniform access to each object review it.
 func (r *runner) forgetQuickWays() {
 	for _, b := range r.reviewed {
-		b.quickLoad, b.quickStore, b.listed = 0, 0, false
+		b.quickLoad, b.quickStore, b.shadowedLoad, b.shadowedStore, b.listed = 0, 0, 0, 0, false
 	}
 	r.reviewed = r.reviewed[:0]
 }

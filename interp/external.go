@@ -128,6 +128,16 @@ func (c *Call) Release(buffer *memory.Object) {
 	buffer.Release()
 }
 
+// AskWants asks the plugins again which sites they want, so that one may watch for just a part of
+// the run. The launch must have only one work-item.
+func (c *Call) AskWants() {
+	l := c.ctx.(*nativeCall).r.launch
+	if !l.alone {
+		c.misuse("changes what plugins watch in a launch of several work-items")
+	}
+	l.askWants()
+}
+
 // Print adds to the launch's output, in the order of work-groups.
 func (c *Call) Print(text []byte) { c.ctx.Print(c.lane, text) }
 

@@ -220,8 +220,14 @@ func (l *launch) attach(all []plugins.Plugin) {
 	for i, plugin := range all {
 		s := plugin.Attach(&l.Launch)
 		l.subscriptions[i], l.tracking = s, l.tracking || s.Definedness
-		for id, site := range l.Sites {
-			if s.Wants != nil && s.Wants(site) {
+	}
+	l.askWants()
+}
+
+func (l *launch) askWants() {
+	for i, s := range l.subscriptions {
+		for id := 0; s.Wants != nil && id < len(l.Sites); id++ {
+			if l.watchers[id] &^= 1 << i; s.Wants(l.Sites[id]) {
 				l.watchers[id] |= 1 << i
 			}
 		}

@@ -272,21 +272,37 @@ func (r *runner) runUniform(f *frame) int32 {
 			if d.Signed {
 				offset = int64(int32(offset))
 			}
-			offset = offset*d.Scale + d.Displacement
+			if offset = offset*d.Scale + d.Displacement; in.Form&code.Summed != 0 {
+				offset = d.Displacement
+				for i := range d.Terms {
+					t := &d.Terms[i]
+					index := registerAt(regs, t.Reg)
+					value := extend(t, index.class, index.bits)
+					if index.flags != 0 || t.Bound != 0 && uint64(value) >= uint64(t.Bound) {
+						goto done
+					}
+					offset += value * t.Scale
+				}
+			}
 			if object == nil || offset < 0 || offset&(d.Align-1) != 0 {
 				goto done
 			}
 			if in.Op == code.Store {
 				value := registerAt(regs, in.C)
 				if offset > object.quickStore-d.Size || value.flags != 0 {
-					goto done
+					if offset > object.shadowedStore-d.Size || value.flags != 0 {
+						goto done
+					}
+					writeScalar(unsafe.Add(unsafe.Pointer(unsafe.SliceData(object.shadow)), offset), d.Size, 0)
 				}
 				writeScalar(unsafe.Add(object.base, offset), d.Size, value.bits)
 				in = (*code.Instr)(unsafe.Add(unsafe.Pointer(in), size))
 				continue
 			}
 			if offset > object.quickLoad-d.Size {
-				goto done
+				if offset > object.shadowedLoad-d.Size || readScalar(unsafe.Add(unsafe.Pointer(unsafe.SliceData(object.shadow)), offset), d.Size) != 0 {
+					goto done
+				}
 			}
 			v = readScalar(unsafe.Add(object.base, offset), d.Size)
 		case code.Branch:

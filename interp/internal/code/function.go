@@ -28,12 +28,12 @@ type Form uint8
 
 // The hints.
 const (
-	// Simple marks a Loop that cannot be waiting, or a Load or Store of one scalar whose offset has
-	// one term at most and no bound. A is then its object, B the term, C the value stored, and Imm its
-	// site's ID.
+	// Simple marks a Loop that cannot be waiting, or a Load or Store of one scalar. A is then its
+	// object, B its offset's last term, C the value stored, and Imm its site's ID.
 	Simple  Form = 1 << iota
 	Follows      // a Branch on the result of the instruction before
 	Moving       // a terminator that has moves on an edge
+	Summed       // a Simple access whose offset has several terms, or a bound
 )
 
 // Edge is a way from one block to another.

@@ -142,7 +142,7 @@ func (a *assembler) instruction(n *Node) {
 
 func (a *assembler) markSimple(in *code.Instr) {
 	d := in.Detail
-	if len(d.Parts) > 1 || len(d.Terms) > 1 || in.Dst == code.NoReg || d.Site.Volatile {
+	if len(d.Parts) > 1 || in.Dst == code.NoReg || d.Site.Volatile {
 		return
 	}
 	if in.B, in.C = 0, 0; in.Op == code.Store {
@@ -151,8 +151,8 @@ func (a *assembler) markSimple(in *code.Instr) {
 	in.Form, in.Imm = code.Simple, int32(d.Site.ID)
 	for _, t := range d.Terms {
 		in.B, d.Scale, d.Signed = t.Reg, t.Scale, a.f.Classes[t.Reg] == lanes.W32 && !t.Unsigned
-		if t.Bound != 0 {
-			in.Form = 0
+		if t.Bound != 0 || len(d.Terms) > 1 {
+			in.Form = code.Simple | code.Summed
 		}
 	}
 }
