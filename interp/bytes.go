@@ -102,7 +102,7 @@ func (r *runner) writeSpan(s *span, p *payload) bool {
 	})
 	if len(p.shadow) > 0 && !keepsShadow {
 		for i := memory.FirstSet(p.shadow); i < len(p.shadow); i += 1 + memory.FirstSet(p.shadow[i+1:]) {
-			if offset := s.at.Offset + int64(i); !b.object.IsPadding(offset) {
+			if offset := s.at.Offset + int64(i); p.shadow[i]&^b.object.PaddingBits(offset) != 0 {
 				r.announceStore(s.site, b, r.scratch.one, offset, 1, doubt{uint64(p.shadow[i]), p.origin})
 				break
 			}

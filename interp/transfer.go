@@ -314,13 +314,40 @@ func (r *runner) storeShadow(site *plugins.Site, b *binding, src *register, part
 	}
 	mask := uint64(1)<<(8*part.Size) - 1
 	if b.object.Buffer != nil {
-		first := concerned.First()
-		r.announceStore(site, b, concerned, r.offset(first)+part.Offset, part.Size, src.doubt(first))
+		r.excuse(b, src, part, &concerned)
+		if first := concerned.First(); first >= 0 {
+			r.announceStore(site, b, concerned, r.offset(first)+part.Offset, part.Size, src.doubt(first))
+		}
 		return
 	}
 	for lane := range concerned.All() {
 		if d := src.doubt(lane); d.bits&mask != 0 {
 			r.writeDoubt(b, lane, r.offset(lane)+part.Offset, part.Size, d)
+		}
+	}
+}
+
+// excuse takes out of the lanes that store undefined bits to global memory those whose bits are
+// only padding, or only a bit-field's neighbours put back as they were.
+func (r *runner) excuse(b *binding, src *register, part *code.Part, concerned *workitem.Lanes) {
+	t := b.object.Type
+	if part.Kept == 0 && (t == nil || t.Elem == nil && t.Fields == nil) {
+		return
+	}
+	inside, padding := int64(-1), uint64(0)
+	for lane := range concerned.All() {
+		offset, undefined := r.offset(lane)+part.Offset, src.doubt(lane).bits
+		if kept := undefined & part.Kept; kept != 0 && b.shadow != nil {
+			r.writeLane(b, b.shadow, lane, offset, part.Size, kept)
+		}
+		if at := offset % b.object.ElementSize(); at != inside {
+			inside, padding = at, 0
+			for i := range part.Size {
+				padding |= uint64(b.object.PaddingBits(offset+i)) << (8 * i)
+			}
+		}
+		if undefined&^padding&^part.Kept&(1<<(8*part.Size)-1) == 0 {
+			concerned.Remove(lane)
 		}
 	}
 }

@@ -105,8 +105,10 @@ func (l *Launch) Describe(o *Object) string {
 	return text.String()
 }
 
-// IsPadding reports whether a byte of the object belongs to no member of its type.
-func (o *Object) IsPadding(offset int64) bool {
-	offset -= o.Origin
-	return o.Type != nil && o.Type.Size > 0 && offset >= 0 && o.Type.IsPadding(offset%o.Type.Size)
+// PaddingBits returns the bits of one of the object's bytes that belong to no member of its type.
+func (o *Object) PaddingBits(offset int64) byte {
+	if offset -= o.Origin; o.Type == nil || o.Type.Size == 0 {
+		return 0
+	}
+	return o.Type.PaddingBits(offset % o.Type.Size)
 }

@@ -112,23 +112,31 @@ func (f *Field) span() (start, end int64) {
 
 // IsPadding reports whether the byte at offset belongs to no member or element: a struct's gaps
 // and tail, what no member of a union covers, and the fourth lane of a 3-vector.
-func (t *SourceType) IsPadding(offset int64) bool {
-	if t == nil || offset < 0 {
-		return false
-	}
-	switch t.Kind {
-	case SourceArray:
-		return t.Elem != nil && t.Elem.Size > 0 && t.Elem.IsPadding(offset%t.Elem.Size)
-	case SourceVector:
-		return offset >= t.Len*t.Elem.Size && offset < t.Size
-	case SourceStruct, SourceUnion:
+func (t *SourceType) IsPadding(offset int64) bool { return t.PaddingBits(offset) == 0xff }
+
+// PaddingBits is IsPadding bit by bit, which tells apart what bit-fields leave over.
+func (t *SourceType) PaddingBits(offset int64) byte {
+	switch {
+	case t == nil || offset < 0:
+	case t.Kind == SourceArray && t.Elem != nil && t.Elem.Size > 0:
+		return t.Elem.PaddingBits(offset % t.Elem.Size)
+	case offset >= t.Size:
+	case t.Kind == SourceVector && offset >= t.Len*t.Elem.Size:
+		return 0xff
+	case t.Kind == SourceStruct || t.Kind == SourceUnion:
+		padding := byte(0xff)
 		for i := range t.Fields {
 			f := &t.Fields[i]
-			if start, end := f.span(); offset >= start && offset < end && !f.Type.IsPadding(offset-f.Offset) {
-				return false
+			if start, end := f.span(); offset < start || offset >= end {
+				continue
+			}
+			if first := int64(f.BitOffset) - 8*(offset-f.Offset); f.Bits > 0 {
+				padding &^= byte(uint(1)<<min(first+int64(f.Bits), 8) - 1<<max(first, 0))
+			} else {
+				padding &= f.Type.PaddingBits(offset - f.Offset)
 			}
 		}
-		return offset < t.Size
+		return padding
 	}
-	return false
+	return 0
 }

@@ -44,6 +44,8 @@ type Detail struct {
 // Part is one scalar of an access: 1, 2, 4 or 8 bytes.
 type Part struct {
 	Offset, Size int64
+	// Kept is the bits of a stored part that only put back what was there, around a bit-field.
+	Kept uint64
 	// Pointer marks a part that holds an address.
 	Pointer bool
 }

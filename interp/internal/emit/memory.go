@@ -60,6 +60,7 @@ type Access struct {
 	Align      int64 // that the pointer must have
 	Volatile   bool
 	Subscripts []Subscript
+	Kept       uint64 // see code.Part
 }
 
 func elements(t Type, count int) []Field {
@@ -122,7 +123,7 @@ func (b *Builder) access(op code.Op, p Value, run []Field, values []Value, how A
 	for i, field := range run {
 		for done := int64(0); done < field.Type.Size(); {
 			size := int64(1) << (bits.Len64(uint64(min(field.Type.Size()-done, 8))) - 1)
-			d.Parts = append(d.Parts, code.Part{Offset: d.Size, Size: size, Pointer: field.Type.Kind == Pointer})
+			d.Parts = append(d.Parts, code.Part{Offset: d.Size, Size: size, Kept: how.Kept >> (8 * d.Size), Pointer: field.Type.Kind == Pointer})
 			if values != nil {
 				piece := b.Extract(values[i:i+1], 8*int(done), IntType(8*int(size)))
 				if field.Padding {

@@ -85,7 +85,9 @@ func (a *allocator) coalesce(l *loop) {
 	back := slices.Index(l.header.Preds, l.latch)
 	for _, phi := range l.header.Phis {
 		next, life := phi.Args[back], &a.lives[phi.id]
-		if nextLife := &a.lives[next.id]; next.Op < lanes.NumOps && next.Block.loop == l && nextLife.shares == nil && nextLife.start >= life.end {
+		nextLife := &a.lives[next.id]
+		after := next.Op < lanes.NumOps && nextLife.start >= life.end || next.Op == Phi && next.Block != l.header && nextLife.start > life.end
+		if after && next.Block.loop == l && nextLife.shares == nil {
 			nextLife.shares = phi
 		}
 		life.end = l.latch.last + 1

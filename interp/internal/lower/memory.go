@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"strings"
+
 	"github.com/oclsim/oclsim/internal/ir"
 	"github.com/oclsim/oclsim/interp/internal/builtin"
 	"github.com/oclsim/oclsim/interp/internal/code"
@@ -98,8 +100,11 @@ func (f *frame) elementPointer(in *ir.Instr) []emit.Value {
 // optimiser folds legal pointer arithmetic into subscripts, so its output has none to check.
 func (f *frame) subscripts(pointer ir.Value) (subscripts []emit.Subscript) {
 	for !f.source.Optimized {
-		in, ok := pointer.(*ir.Instr)
-		if !ok || in.Op != ir.GetElementPtr || len(in.Args) < 3 || in.Typ.Kind != ir.Pointer {
+		in := asInstr(pointer)
+		if in == nil || in.Op != ir.GetElementPtr || len(in.Args) < 3 || in.Typ.Kind != ir.Pointer {
+			break
+		}
+		if in.Block == nil && in.Typ.Elem != nil { // in the days of typed pointers, constants were folded so too
 			break
 		}
 		first, known := constantInt(in.Args, 1)
@@ -213,6 +218,7 @@ func (f *frame) store(in *ir.Instr) {
 		return
 	}
 	how := f.access(in, in.Args[1])
+	how.Kept = keptBits(in)
 	if whole, ok := f.packed(stored.Type()); ok {
 		f.StoreFields(p, []emit.Field{{Type: whole}}, f.Reinterpret(values, whole, 1), how)
 		return
@@ -224,6 +230,25 @@ func (f *frame) store(in *ir.Instr) {
 	}
 	skipped := f.facts.lanes[in]
 	f.StoreFields(p, without(fields, skipped), without(values, skipped), how)
+}
+
+// keptBits recognises the store that sets a bit-field, of (load & mask) | field to where the load
+// came from, and returns the mask. Where the field is 0, only the name that clang gave tells it from &=.
+func keptBits(store *ir.Instr) uint64 {
+	cleared := asInstr(store.Args[0])
+	if cleared != nil && cleared.Op == ir.Or {
+		cleared = asInstr(cleared.Args[0])
+	} else if cleared != nil && !strings.HasPrefix(cleared.Result, "bf.") {
+		return 0
+	}
+	if cleared == nil || cleared.Op != ir.And {
+		return 0
+	}
+	mask, known := constantInt(cleared.Args, 1)
+	if load := asInstr(cleared.Args[0]); known && load != nil && load.Op == ir.Load && load.Args[0] == store.Args[1] {
+		return uint64(mask)
+	}
+	return 0
 }
 
 // builtinVariable returns the value that a load from one of SPIR-V's built-in variables yields, or nil.
