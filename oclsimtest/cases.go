@@ -14,6 +14,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/oclsim/oclsim/internal/device"
+	"github.com/oclsim/oclsim/internal/hpvm"
 	"github.com/oclsim/oclsim/internal/launch"
 	"github.com/oclsim/oclsim/internal/load"
 	"github.com/oclsim/oclsim/internal/report"
@@ -28,6 +30,8 @@ import (
 //	// flags: ...     --strict, --checks, --shared-mem or --sub-group-size, as for oclsim run
 //
 // A case that wants nothing must have no finding and, if there is a file NAME.out, print its words.
+//
+// A C program with a main needs no launch file: it is a case if it wants a finding or has NAME.out.
 type Cases struct {
 	// Threads, if set, runs each case on each of these numbers of threads, and compares the runs.
 	Threads []int
@@ -75,7 +79,10 @@ func findCases(folder string) (sources []string, err error) {
 			}
 			sources = append(sources, withExtension(path, load.Extensions()[i]))
 		} else if load.LanguageOf(path) != load.Unknown && !exists(withExtension(path, ".sim")) {
-			if label, err := readLabel(path); err == nil && len(label.wants) > 0 {
+			label, err := readLabel(path)
+			if wants := err == nil && len(label.wants) > 0; load.LanguageOf(path) == load.C && (wants || exists(withExtension(path, ".out"))) {
+				sources = append(sources, path)
+			} else if wants {
 				return fmt.Errorf("%s wants a finding, but has no .sim file to run it", path)
 			}
 		}
@@ -133,25 +140,49 @@ func (c Cases) check(ctx context.Context, source string) error {
 const caseLimit = 2 * time.Minute
 
 func (l *label) run(ctx context.Context) (outcome, error) {
-	run, err := launch.Read(withExtension(l.source, ".sim"))
-	if err != nil {
-		return outcome{}, err
-	}
-	run.Programs[0].BuildOptions, run.Steps[0].SharedMem = l.buildOptions, l.sharedMem
 	ctx, cancel := context.WithTimeoutCause(ctx, caseLimit, errors.New("the case did not end in "+caseLimit.String()))
 	defer cancel()
-	job, err := launch.Prepare(ctx, run)
-	if err != nil {
-		return outcome{}, err
-	}
-	defer job.Release()
 	var output strings.Builder
 	var found report.Collector
 	options := l.options
 	options.Stdout = &output
-	finished, err := job.Execute(ctx, options, &found)
-	if finished {
-		err = job.Finish(&output, &found)
+	execute := l.runLaunchFile
+	if !exists(withExtension(l.source, ".sim")) {
+		execute = l.runProgram
 	}
+	err := execute(ctx, options, &found)
 	return outcome{found.Report().Findings, output.String()}, err
+}
+
+func (l *label) runProgram(ctx context.Context, options device.Options, found *report.Collector) error {
+	p, err := load.Files(ctx, []string{l.source}, load.Options{BuildOptions: l.buildOptions})
+	if err != nil {
+		return err
+	}
+	if !hpvm.HasMain(p) {
+		return fmt.Errorf("%s has no main, and no .sim file to run it", l.source)
+	}
+	status, err := hpvm.Run(ctx, p, hpvm.Options{Options: options, Name: l.source, Dir: filepath.Dir(l.source)}, found)
+	if err == nil && status != 0 && len(l.wants) == 0 {
+		err = fmt.Errorf("%s exited with status %d", l.source, status)
+	}
+	return err
+}
+
+func (l *label) runLaunchFile(ctx context.Context, options device.Options, found *report.Collector) error {
+	run, err := launch.Read(withExtension(l.source, ".sim"))
+	if err != nil {
+		return err
+	}
+	run.Programs[0].BuildOptions, run.Steps[0].SharedMem = l.buildOptions, l.sharedMem
+	job, err := launch.Prepare(ctx, run)
+	if err != nil {
+		return err
+	}
+	defer job.Release()
+	finished, err := job.Execute(ctx, options, found)
+	if finished {
+		err = job.Finish(options.Stdout, found)
+	}
+	return err
 }

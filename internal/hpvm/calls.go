@@ -160,10 +160,17 @@ func (r *run) call(m marker, c *interp.Call) {
 		c.Abort(r.stop("a malformed call"))
 	case m.do == nil:
 		c.Abort(fmt.Errorf("%s is reached through a function pointer, which is not supported", symbol))
-	default:
-		if m.roles == inHost && m.name != "init" {
+	case m.roles == inHost:
+		if m.name != "init" {
 			r.checkInitialized(c)
 		}
+		m.do(r, c)
+		r.rewatch(c)
+	case m.roles == inInternal:
+		r.recording.call = c
+		m.do(r, c)
+		r.recording.call = nil
+	default:
 		m.do(r, c)
 	}
 }

@@ -21,6 +21,7 @@ const (
 type graph struct {
 	owner       *program.Kernel
 	firstHandle uint64
+	call        *interp.Call // that is being made, if any
 	children    []*node
 	outputs     []*link // by port
 	malformed   bool
@@ -85,7 +86,9 @@ func (internalWatcher) Attach(l *plugins.Launch) plugins.Subscription {
 
 // reject reports a fault that keeps a graph from running.
 func (r *run) reject(g *graph, f plugins.Finding, notes ...plugins.Location) {
-	g.malformed = true
+	if g.malformed = true; g.call != nil {
+		notes = append(g.call.Launch().Trace(g.call.Event(), "")[1:], notes...)
+	}
 	r.report(f, notes...)
 }
 

@@ -25,6 +25,9 @@ type host struct {
 	inFlight int            // of those, how many have not been waited for
 	current  *graphLaunch   // whose graph is running
 	started  program.Place  // the call that runs it
+
+	usedOnDevice, writtenOnDevice int // counts of trackings
+	watching                      hostAccesses
 }
 
 // maxLaunches is how many handles of graphs there are.

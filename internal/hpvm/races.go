@@ -115,16 +115,29 @@ func (w hostWatcher) Attach(l *plugins.Launch) plugins.Subscription {
 		root, start := a.Object.Buffer.Root()
 		if b := w.buffers[root]; b != nil {
 			bytes := order.Range{Start: start + a.Low, End: start + a.High}
-			checkRequested(l, a, b, bytes)
+			w.checkRequested(l, a, b, bytes)
 			if b.unsettled = b.unsettled && w.inFlight > 0; b.unsettled {
 				w.touch(root, w.task, &actor{who: "the host", place: l.Place(a.Site), object: a.Object, mode: order.ModeOf(a)}, order.Ranges{bytes})
 			}
 		}
 	}})
 	s.Wants = func(site *plugins.Site) bool {
-		return site.Targets == nil || slices.ContainsFunc(site.Targets, func(id int) bool { return l.Objects[id].Space == memory.Global })
+		return (site.Reads && w.watching.reads || site.Writes && w.watching.writes) &&
+			(site.Targets == nil || slices.ContainsFunc(site.Targets, func(id int) bool { return l.Objects[id].Space == memory.Global }))
 	}
 	return s
+}
+
+// hostAccesses chooses among the host's accesses.
+type hostAccesses struct{ reads, writes bool }
+
+// rewatch has the host watched only while an access of its could be wrong, since that is slower.
+func (r *run) rewatch(c *interp.Call) {
+	reads := r.inFlight > 0 && r.checks(device.CheckRace) || r.writtenOnDevice > 0
+	if wanted := (hostAccesses{reads, reads || r.usedOnDevice > 0}); wanted != r.watching {
+		r.watching = wanted
+		c.AskWants()
+	}
 }
 
 // beforeFree counts the host's release of a block as a write of all of it.

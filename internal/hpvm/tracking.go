@@ -40,6 +40,18 @@ type deviceUse struct {
 	place program.Place
 }
 
+func (r *run) setUses(t *tracking, used, wrote *deviceUse) {
+	count := func(use *deviceUse) int {
+		if use == nil {
+			return 0
+		}
+		return 1
+	}
+	r.usedOnDevice += count(used) - count(t.used)
+	r.writtenOnDevice += count(wrote) - count(t.wrote)
+	t.used, t.wrote = used, wrote
+}
+
 func (r *run) bufferOf(root *memory.Object) *buffer {
 	if r.buffers[root] == nil {
 		r.buffers[root] = &buffer{}
@@ -63,6 +75,9 @@ func (b *buffer) part(root *memory.Object, offset, size int64) *memory.Object {
 // forget drops what is known of an allocation that is about to be released.
 func (r *run) forget(root *memory.Object) {
 	if b := r.buffers[root]; b != nil {
+		for _, t := range b.trackings {
+			r.setUses(t, nil, nil)
+		}
 		for _, part := range b.parts {
 			part.Release()
 		}
@@ -102,7 +117,10 @@ func (r *run) track(c *interp.Call) {
 		reportCall(c, plugins.OutOfBounds, "%d bytes are tracked from byte %d of %s, which has %d", size, p.Offset(), o.Name, o.Size)
 	}
 	if b, start := r.bufferOf(root), start+p.Offset(); b.trackingAt(start) == nil {
-		b.trackings = slices.DeleteFunc(b.trackings, func(t *tracking) bool { return t.Start == start })
+		if i := slices.IndexFunc(b.trackings, func(t *tracking) bool { return t.Start == start }); i >= 0 {
+			r.setUses(b.trackings[i], nil, nil)
+			b.trackings = slices.Delete(b.trackings, i, i+1)
+		}
 		b.trackings = append(b.trackings, &tracking{Range: order.Range{Start: start, End: start + int64(min(size, uint64(room)))}})
 	}
 }
@@ -131,18 +149,21 @@ func (r *run) tracked(c *interp.Call) *tracking {
 // request brings back what the host has waited for. Work in flight may still change the device's copy.
 func (r *run) request(c *interp.Call) {
 	setPointer(c, c.Arg(0).Pointer())
-	if t := r.tracked(c); t != nil {
-		for _, use := range [...]**deviceUse{&t.used, &t.wrote} {
-			if *use != nil && (*use).task.Settled() {
-				*use = nil
-			}
+	inFlight := func(use *deviceUse) *deviceUse {
+		if use != nil && use.task.Settled() {
+			return nil
 		}
+		return use
+	}
+	if t := r.tracked(c); t != nil {
+		r.setUses(t, inFlight(t.used), inFlight(t.wrote))
 	}
 }
 
 func (r *run) untrack(c *interp.Call) {
 	if t := r.tracked(c); t != nil {
-		t.dropped, t.used = true, nil
+		t.dropped = true
+		r.setUses(t, nil, t.wrote)
 	}
 }
 
@@ -163,18 +184,18 @@ func (c *leafCall) leavesHost() bool {
 }
 
 func (c *leafCall) noteUse(t *tracking, write *plugins.Site) {
-	if !c.leavesHost() {
-		t.used, t.wrote = nil, nil
-		return
-	}
-	t.used = &deviceUse{c.leaf, c.task, c.leaf.Place}
-	if write != nil {
-		t.wrote = &deviceUse{c.leaf, c.task, c.placeOfSite(write)}
+	switch used := (&deviceUse{c.leaf, c.task, c.leaf.Place}); {
+	case !c.leavesHost():
+		c.setUses(t, nil, nil)
+	case write == nil:
+		c.setUses(t, used, t.wrote)
+	default:
+		c.setUses(t, used, &deviceUse{c.leaf, c.task, c.placeOfSite(write)})
 	}
 }
 
 // checkRequested reports a host access to bytes whose current copy is on a device.
-func checkRequested(l *plugins.Launch, a *plugins.Access, b *buffer, bytes order.Range) {
+func (r *run) checkRequested(l *plugins.Launch, a *plugins.Access, b *buffer, bytes order.Range) {
 	for _, t := range b.trackings {
 		use, does, label, did := t.wrote, "reads", "read", "wrote"
 		if a.Write {
@@ -184,12 +205,12 @@ func checkRequested(l *plugins.Launch, a *plugins.Access, b *buffer, bytes order
 			continue
 		}
 		if a.Write && t.dropped {
-			t.wrote = nil
+			r.setUses(t, nil, nil)
 		}
 		if use == nil || !use.task.Settled() { // before the wait it is a race, if anything
 			continue
 		}
-		t.used, t.wrote = nil, nil
+		r.setUses(t, nil, nil)
 		l.Report(plugins.Sighting{Kind: plugins.MemoryTracking, Event: &a.Event}, func() (plugins.Finding, func(plugins.Summary) string) {
 			f := plugins.Finding{
 				Message:   fmt.Sprintf("the host %s %s without requesting it since leaf %s %s it", does, a.Object.Element(a.Low, a.Size), use.leaf.Name, did),

@@ -1,0 +1,7 @@
+// A stream is used after fclose.
+#include "../kit.h"
+
+int main(void) {
+  EITHER(fclose(stdout), );
+  fputs("a\n", stdout); // want: invalid-pointer
+}
