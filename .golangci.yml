@@ -18,6 +18,11 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    gocritic:
+      disabled-checks:
+        - argOrder # a constant may be the text that is searched
+        - dupSubExpr # x != x tests for NaN
+        - ifElseChain
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -32,6 +37,12 @@ linters:
         - name: superfluous-else
         - name: unreachable-code
         - name: var-declaration
+  exclusions:
+    warn-unused: true
+    rules:
+      # The check does not see that require panics.
+      - path: ^internal/opencl/
+        text: ^SA5011
 
 formatters:
   enable: [gofmt]
