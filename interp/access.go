@@ -39,8 +39,9 @@ func (r *runner) access(in *code.Instr) {
 
 func (r *runner) permits(b *binding, site *plugins.Site, lanes *workitem.Lanes) bool {
 	o := b.object
-	return !(site.Writes && o.Mode == memory.ReadOnly || site.Reads && o.Mode == memory.WriteOnly ||
-		b.anyDead && b.dead.Meets(lanes) || o.Buffer != nil && o.Buffer.Released())
+	refused := site.Writes && o.Mode == memory.ReadOnly || site.Reads && o.Mode == memory.WriteOnly ||
+		b.anyDead && b.dead.Meets(lanes) || o.Buffer != nil && o.Buffer.Released()
+	return !refused
 }
 
 // perform makes the runner's reach take effect. If whole is set, no other lanes have results to keep.

@@ -152,10 +152,9 @@ func (r *runner) address(d, object, offset *register) {
 
 // staysHome reports whether every active offset gives an address that leads back to the object.
 func (r *runner) staysHome(b *binding, offset *register) bool {
-	x, exact := interval{}, false
+	x, exact := interval{}, true
 	if offset.flags&varying != 0 {
 		x.low, x.high = extremes(lanes.W64, offset.column, &r.active)
-		exact = true
 	} else {
 		x, exact = r.interval(offset, true)
 	}

@@ -38,7 +38,7 @@ func (r *runner) atomic(d *code.Detail, b *binding, set *laneSet, whole bool) {
 	r.scratch.failed = workitem.Lanes{}
 	via := r.plan(d, b, set)
 	tainted := (operand.flags|expected.flags)&undefined != 0 || !b.defined()
-	changed := 0
+	var changed int
 	if d.Size == 4 && !tainted && via.way != byLane && set.count > 1 {
 		changed = r.update32(d, b, &via, set, old)
 	} else {
@@ -80,9 +80,10 @@ func (r *runner) crowded(set *laneSet) bool {
 // update32 is update for the usual case: four bytes, all defined.
 func (r *runner) update32(d *code.Detail, b *binding, via *route, set *laneSet, old *register) (changed int) {
 	regs, offsets := r.frame.regs, via.offsets
-	if via.way == oneAddress {
+	switch via.way {
+	case oneAddress:
 		offsets = r.pattern(&noStrides)
-	} else if via.way == inRow {
+	case inRow:
 		offsets = r.pattern(&r.rows[0])
 	}
 	base, at, operands, results := b.base, via.at, r.spell(&regs[d.Args[3]]), old.column

@@ -91,9 +91,10 @@ func (r *runner) combine(how *code.Combination, members []uint16, d, x *register
 		if total = value; i > 0 {
 			total = how.Combine(before, value)
 		}
-		if how.Kind == code.Inclusive {
+		switch how.Kind {
+		case code.Inclusive:
 			d.setLane(int(lane), total)
-		} else if how.Kind == code.Exclusive {
+		case code.Exclusive:
 			d.setLane(int(lane), before)
 		}
 	}

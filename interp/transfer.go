@@ -82,16 +82,16 @@ func (r *runner) planPrivate(d *code.Detail, b *binding, set *laneSet) route {
 		return to
 	}
 	to.offsets = r.work(workPhysical)
-	physical, constant := column32(to.offsets), func(i int, value int64) source { return r.repeated(i, lanes.W32, uint64(value)) }
-	r.apply(lanes.Add32, set, to.offsets, column32(r.offsets(x)), constant(1, x.base), source{})
+	physical, constant := column32(to.offsets), func(value int64) source { return r.repeated(1, lanes.W32, uint64(value)) }
+	r.apply(lanes.Add32, set, to.offsets, column32(r.offsets(x)), constant(x.base), source{})
 	start := column32(r.pattern(&perLane))
 	if !whole { // (offset - inside)*n + inside is offset*n + inside*(1-n)
 		inside := r.work(workNarrowed)
-		r.apply(lanes.And32, set, inside, physical, constant(1, g-1), source{})
-		r.apply(lanes.MulAdd32, set, inside, column32(inside), constant(1, 1-n), start)
+		r.apply(lanes.And32, set, inside, physical, constant(g-1), source{})
+		r.apply(lanes.MulAdd32, set, inside, column32(inside), constant(1-n), start)
 		start = column32(inside)
 	}
-	r.apply(lanes.MulAdd32, set, to.offsets, physical, constant(1, n), start)
+	r.apply(lanes.MulAdd32, set, to.offsets, physical, constant(n), start)
 	return to
 }
 

@@ -69,8 +69,8 @@ func NewImage(i Image) (*Image, error) {
 			return nil, fmt.Errorf("the %s of an %v must be from 1 to %d, not %d", e.name, i.Kind, MaxImageExtent, n)
 		}
 	}
-	size, err := int64(i.TexelSize()), error(nil)
-	if size, err = fitPitch("row", &i.RowPitch, size, i.Width); err != nil {
+	size, err := fitPitch("row", &i.RowPitch, int64(i.TexelSize()), i.Width)
+	if err != nil {
 		return nil, err
 	}
 	if size, err = fitPitch("slice", &i.SlicePitch, size, i.Height); err != nil {

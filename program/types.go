@@ -93,9 +93,10 @@ func (p *Program) BuiltinType(name string) *Type {
 	scalar = strings.TrimPrefix(strings.Replace(scalar, "unsigned ", "u", 1), "signed ")
 	var t *Type
 	for i, integer := range [...]string{"char", "short", "int", "long"} {
-		if scalar == integer {
+		switch scalar {
+		case integer:
 			t = &Type{Kind: ir.SourceSigned, Name: scalar, Size: 1 << i}
-		} else if scalar == "u"+integer {
+		case "u" + integer:
 			t = &Type{Kind: ir.SourceUnsigned, Name: scalar, Size: 1 << i}
 		}
 	}

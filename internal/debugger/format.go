@@ -59,15 +59,15 @@ func (p *printer) value(v *Value, depth int) {
 	p.Most--
 	switch v = v.loaded(); {
 	case v.err != nil:
-		fmt.Fprintf(p, "<%v>", v.err)
+		fmt.Fprintf(&p.Builder, "<%v>", v.err)
 	case v.pointee != nil:
-		fmt.Fprintf(p, "<a register that holds %s>", v.pointee.Format(Style{Base: p.Base}))
+		fmt.Fprintf(&p.Builder, "<a register that holds %s>", v.pointee.Format(Style{Base: p.Base}))
 	case v.doubtful() && v.absent:
-		fmt.Fprintf(p, "<%v>", errOptimisedOut)
+		fmt.Fprintf(&p.Builder, "<%v>", errOptimisedOut)
 	case v.doubtful() && !slices.ContainsFunc(v.undefined, func(b byte) bool { return b != 0xff }):
 		p.WriteString("<uninitialised>")
 	case v.doubtful():
-		fmt.Fprintf(p, "%s <bits %#x uninitialised>", p.scalar(v), getBits(v.undefined))
+		fmt.Fprintf(&p.Builder, "%s <bits %#x uninitialised>", p.scalar(v), getBits(v.undefined))
 	default:
 		p.WriteString(p.scalar(v))
 	}

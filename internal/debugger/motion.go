@@ -162,10 +162,10 @@ func (r *Run) arrival(item workitem.Item) goal {
 }
 
 func (r *Run) step(m Motion) Stop {
-	status := r.Status(r.focus)
-	if status == interp.Unstarted {
+	switch r.Status(r.focus) {
+	case interp.Unstarted:
 		return r.switchTo(r.focus)
-	} else if status == interp.Finished || status == interp.Skipped {
+	case interp.Finished, interp.Skipped:
 		r.focus = r.someone()
 		return r.forward(r.arrival(r.focus), true)
 	}

@@ -101,7 +101,7 @@ func (s *Session) Debug(m *interp.Machine) (device.Result, error) {
 	s.running = r.outer
 	s.dropWatches(r)
 	result, err := m.Finish()
-	if s.motion.Kind == Quit && !(r.last && m.Ended()) {
+	if s.motion.Kind == Quit && (!r.last || !m.Ended()) {
 		return result, device.ErrQuit
 	}
 	return result, err

@@ -172,14 +172,14 @@ func (n number) parseInteger(word string, hex bool) (uint64, error) {
 }
 
 func (n number) parseFloat(word string, _ bool) (uint64, error) {
-	switch unsignedWord := strings.TrimLeft(word, "+-"); {
-	case unsignedWord == "nan", unsignedWord == ".nan":
+	switch strings.TrimLeft(word, "+-") {
+	case "nan", ".nan":
 		quiet := math.Float64frombits(0x7ff8 << 48)
 		if word[0] == '-' {
 			quiet = math.Copysign(quiet, -1)
 		}
 		return n.fromFloat(quiet), nil
-	case unsignedWord == "inf", unsignedWord == ".inf": // the second is YAML's
+	case "inf", ".inf": // the second is YAML's
 		word = strings.Replace(word, ".", "", 1)
 	default:
 		word = strings.TrimSuffix(word, "f")

@@ -103,13 +103,13 @@ func state(l interp.Launch) []string {
 	lines := []string{fmt.Sprint(l.Kernel.Name, l.Range.Dims, l.Range.Global, l.Range.Local, l.Range.Offset, l.SharedMem)}
 	roots := map[*memory.Object]int{}
 	for i, arg := range l.Args {
-		line := fmt.Sprint(arg.Bytes, arg.Offset, arg.LocalSize)
+		line := fmt.Sprintf("%x %d %d", arg.Bytes, arg.Offset, arg.LocalSize)
 		if o := arg.Object; o != nil {
 			root, offset := o.Root()
 			if _, seen := roots[root]; !seen {
 				roots[root] = i
 			}
-			line += fmt.Sprint(roots[root], offset, o.Mode, o.Image, o.Bytes(), bytes.TrimRight(o.Undefined(), "\x00"))
+			line += fmt.Sprintf(" %d %d %v %v %x %x", roots[root], offset, o.Mode, o.Image, o.Bytes(), bytes.TrimRight(o.Undefined(), "\x00"))
 		}
 		lines = append(lines, line)
 	}

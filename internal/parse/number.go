@@ -20,10 +20,10 @@ func (p *parser) numberLiteral(t *ir.Type) *ir.Const {
 	if len(p.tok.text) > maxLiteralLength {
 		p.fail("a number is longer than the limit of %d digits", maxLiteralLength)
 	}
-	switch {
-	case t.Kind == ir.Int:
+	switch t.Kind {
+	case ir.Int:
 		p.require(setInteger(c, p.tok.text), t)
-	case t.Kind == ir.ExoticFloat:
+	case ir.ExoticFloat:
 		p.require(setExoticFloat(c, p.tok.text), t)
 	default:
 		p.require(t.IsFloat(), t)

@@ -12,12 +12,12 @@ func asyncFunction(name string) Entry {
 	case "async_work_group_copy":
 		return func(c *Call) []emit.Value {
 			c.arity(4)
-			return c.groupCopy(c.Int(emit.I64, 1), c.uniform(0, "destination", "source", "count", "event"))
+			return c.groupCopy(c.Int(emit.I64, 1), c.uniform("destination", "source", "count", "event"))
 		}
 	case "async_work_group_strided_copy":
 		return func(c *Call) []emit.Value {
 			c.arity(5)
-			return c.groupCopy(c.integer(3), c.uniform(0, "destination", "source", "count", "stride", "event"))
+			return c.groupCopy(c.integer(3), c.uniform("destination", "source", "count", "stride", "event"))
 		}
 	case "wait_group_events":
 		return waitGroupEvents
@@ -63,7 +63,7 @@ func waitGroupEvents(c *Call) []emit.Value {
 		}
 		return nil
 	}
-	c.Converge(emit.Meeting{Scope: memory.ScopeGroup, Uniform: c.uniform(0, "count")})
+	c.Converge(emit.Meeting{Scope: memory.ScopeGroup, Uniform: c.uniform("count")})
 	index := c.NewVar(c.Int(count.Type, 0))
 	c.While(func() emit.Value { return c.Less(c.Get(index), count, true) }, func() {
 		wait(c.Get(index))

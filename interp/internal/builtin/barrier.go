@@ -44,10 +44,10 @@ func legacyFence(order memory.Order) Entry {
 
 func openCLBarrier(team memory.Scope) Entry {
 	return func(c *Call) []emit.Value {
-		uniform, reach := c.uniform(0, "set of flags"), c.Int(emit.I32, int64(team))
+		uniform, reach := c.uniform("set of flags"), c.Int(emit.I32, int64(team))
 		if len(c.Args) > 1 {
 			c.arity(2)
-			uniform, reach = c.uniform(0, "set of flags", "scope"), c.openCLScope(c.integer(1))
+			uniform, reach = c.uniform("set of flags", "scope"), c.openCLScope(c.integer(1))
 		}
 		c.scopedBarrier(team, c.openCLSpaces(c.integer(0)), reach, uniform)
 		return nil
@@ -68,10 +68,10 @@ func (c *Call) scopedBarrier(team memory.Scope, spaces, reach emit.Value, unifor
 	fence()
 }
 
-// uniform names the arguments from first on as those that a whole team must agree on.
-func (c *Call) uniform(first int, names ...string) (uniform []emit.Uniform) {
+// uniform names the first arguments as those that a whole team must agree on.
+func (c *Call) uniform(names ...string) (uniform []emit.Uniform) {
 	for i, name := range names {
-		for _, v := range c.Args[first+i] {
+		for _, v := range c.Args[i] {
 			uniform = append(uniform, emit.Uniform{Name: name, Value: v})
 		}
 	}

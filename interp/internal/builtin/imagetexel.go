@@ -45,11 +45,11 @@ func layoutFacts(l *memory.Layout, component int) (facts [numLayoutFacts]uint32)
 	if l.Encoding.IsInteger() {
 		one = 1
 	}
-	facts[layoutEncoding], facts[layoutSRGB] = uint32(l.Encoding), uint32(lanes.Bit(l.SRGB))
-	facts[layoutBorderAlpha] = one * uint32(lanes.Bit(l.OpaqueBorder))
+	facts[layoutEncoding], facts[layoutSRGB] = uint32(l.Encoding), lanes.Bit(l.SRGB)
+	facts[layoutBorderAlpha] = one * lanes.Bit(l.OpaqueBorder)
 	c := l.Components[component]
 	if c.Bits == 0 {
-		facts[layoutMissing], facts[layoutLargest] = one*uint32(lanes.Bit(component == 3)), 1
+		facts[layoutMissing], facts[layoutLargest] = one*lanes.Bit(component == 3), 1
 		return facts
 	}
 	facts[layoutWord], facts[layoutBelow] = uint32(c.Offset/32), uint32(c.Offset%32)

@@ -58,7 +58,7 @@ func spirvSynchronization(name string) Entry {
 	case "ControlBarrier":
 		return func(c *Call) []emit.Value {
 			return c.inExecutionScope(func(c *Call, team memory.Scope) []emit.Value {
-				c.scopedBarrier(team, c.spirvSpaces(c.integer(1)), c.spirvScope(c.integer(0)), c.uniform(0, "scope", "set of semantics"))
+				c.scopedBarrier(team, c.spirvSpaces(c.integer(1)), c.spirvScope(c.integer(0)), c.uniform("scope", "set of semantics"))
 				return nil
 			})
 		}

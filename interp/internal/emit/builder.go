@@ -35,10 +35,16 @@ type Type struct {
 
 // The usual types.
 var (
-	I1, I8, I16    = IntType(1), IntType(8), IntType(16)
-	I32, I64, I128 = IntType(32), IntType(64), IntType(128)
-	F16, F32, F64  = Type{Kind: Float, Bits: 16}, Type{Kind: Float, Bits: 32}, Type{Kind: Float, Bits: 64}
-	BF16           = Type{Kind: BFloat, Bits: 16}
+	I1   = IntType(1)
+	I8   = IntType(8)
+	I16  = IntType(16)
+	I32  = IntType(32)
+	I64  = IntType(64)
+	I128 = IntType(128)
+	F16  = Type{Kind: Float, Bits: 16}
+	F32  = Type{Kind: Float, Bits: 32}
+	F64  = Type{Kind: Float, Bits: 64}
+	BF16 = Type{Kind: BFloat, Bits: 16}
 )
 
 // IntType returns the integer type of the given width.

@@ -96,13 +96,12 @@ func (b *Block) retarget(from, to *Block) {
 }
 
 // funnel makes some of a block's predecessors reach it through a new block.
-func (g *Graph) funnel(preds []*Block, to *Block) *Block {
+func (g *Graph) funnel(preds []*Block, to *Block) {
 	via := g.NewBlock()
 	for _, pred := range preds {
 		pred.retarget(to, via)
 	}
 	via.Link(to)
-	return via
 }
 
 // separateEdges leaves at most one edge between any two blocks.
