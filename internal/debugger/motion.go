@@ -162,7 +162,8 @@ func (r *Run) arrival(item workitem.Item) goal {
 }
 
 func (r *Run) step(m Motion) Stop {
-	switch r.Status(r.focus) {
+	status := r.Status(r.focus)
+	switch status {
 	case interp.Unstarted:
 		return r.switchTo(r.focus)
 	case interp.Finished, interp.Skipped:
