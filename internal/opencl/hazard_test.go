@@ -8,10 +8,10 @@ import (
 	"github.com/oclsim/oclsim/plugins"
 )
 
-func (h *host) read(q, buffer Handle, first, count uint64, wait ...Handle) {
+func (h *host) read(q, buffer Handle, first, count uint64) {
 	h.Helper()
 	into := place(h, make([]int32, count)...)
-	h.do(func(a *API) { a.EnqueueReadBuffer(q, buffer, cl.TRUE, 4*first, 4*count, into, after(wait...)) })
+	h.do(func(a *API) { a.EnqueueReadBuffer(q, buffer, cl.TRUE, 4*first, 4*count, into, Events{}) })
 }
 
 func TestWhatOrdersTwoQueues(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 // in the API, so they are the region's rows.
 func (m *memObject) texels(origin, size *[3]uint64) region {
 	image := m.image()
-	require(origin != nil && size != nil, cl.INVALID_VALUE, "an origin or the region is NULL")
+	requireBox(origin, size)
 	bounds := extent{uint64(image.Width), uint64(image.Height), uint64(image.Depth * image.Layers)}
 	r := region{rowPitch: uint64(image.RowPitch), slicePitch: uint64(image.SlicePitch)}
 	if image.Kind == memory.Image1DArray {
@@ -105,7 +105,7 @@ func (a *API) EnqueueMapImage(h, image Handle, blocking uint32, flags uint64, or
 	r := a.memIn(q, image).texels(origin, size)
 	sliced := hasSlices(r.data.Image.Kind)
 	require(rowPitch != nil && (slicePitch != nil || !sliced), cl.INVALID_VALUE, "there is nowhere to put a pitch")
-	*rowPitch = uint64(r.data.Image.RowPitch)
+	store(rowPitch, uint64(r.data.Image.RowPitch))
 	if store(slicePitch, 0); sliced {
 		*slicePitch = r.slicePitch
 	}

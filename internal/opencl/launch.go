@@ -16,7 +16,7 @@ func (r *Runtime) launch(e *event, p *programObject, launch interp.Launch) {
 	c, config := e.queue.context, &r.config
 	options := device.Options{
 		Skip: config.Skip, Strict: config.Strict, Threads: config.Threads, SubGroupSize: config.SubGroupSize,
-		Quick: config.Quick, Stdout: config.Stdout, Plugins: []plugins.Plugin{config.Recorder},
+		Quick: config.Quick, Stdout: config.Stdout, Debugger: config.Debugger, Plugins: []plugins.Plugin{config.Recorder},
 	}
 	var watcher *order.Watcher
 	if r.mustWatch(c, launch) {
@@ -26,7 +26,11 @@ func (r *Runtime) launch(e *event, p *programObject, launch interp.Launch) {
 	c.noticeHostWritesFor(launch)
 	r.unlocked(func() {
 		before := r.capturer.snapshot(launch)
-		result, err := r.runOnDevice(p.loaded, launch, options)
+		result, err := p.loaded.Launch(gocontext.Background(), launch, options)
+		if errors.Is(err, device.ErrQuit) {
+			config.Recorder.Launch(launch, result)
+			config.Quit()
+		}
 		must(err, cl.OUT_OF_RESOURCES)
 		novel := config.Recorder.Launch(launch, result)
 		r.capturer.save(before, p, launch.Kernel, result.Findings, novel)
@@ -36,13 +40,4 @@ func (r *Runtime) launch(e *event, p *programObject, launch interp.Launch) {
 	} else {
 		c.noteUnwatched(e, launch)
 	}
-}
-
-// runOnDevice is the one place where a launch is handed to the device. It is called without the
-// lock, and for one launch at a time.
-func (r *Runtime) runOnDevice(p *device.Program, launch interp.Launch, options device.Options) (device.Result, error) {
-	if r.config.Interactive {
-		return device.Result{}, errors.New("this driver was built without the debugger")
-	}
-	return p.Launch(gocontext.Background(), launch, options)
 }

@@ -149,6 +149,7 @@ func (a *API) GetHostTimer(h Handle, host *uint64) { a.GetDeviceAndHostTimer(h, 
 func (a *API) GetDeviceAndHostTimer(h Handle, device, host *uint64) {
 	lookup[*rootDevice](a, h)
 	require(device != nil && host != nil, cl.INVALID_VALUE, "there is nowhere to put a time")
-	*device = a.rt.now()
-	*host = *device
+	now := a.rt.now()
+	store(device, now)
+	store(host, now)
 }

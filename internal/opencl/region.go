@@ -25,12 +25,16 @@ func flat(start, size uint64) region {
 
 // rectangle returns the region that a ...Rect call describes. A pitch of 0 packs tightly.
 func rectangle(origin, size *[3]uint64, rowPitch, slicePitch uint64) region {
-	require(origin != nil && size != nil, cl.INVALID_VALUE, "an origin or the region is NULL")
+	requireBox(origin, size)
 	require(min(size[0], size[1], size[2]) > 0, cl.INVALID_VALUE, "the region has an extent of 0")
 	r := pitched(*size, rowPitch, slicePitch)
 	require(r.slicePitch%r.rowPitch == 0, cl.INVALID_VALUE, "a slice pitch is not a multiple of its row pitch")
 	r.start = mulAdd(origin[2], r.slicePitch, mulAdd(origin[1], r.rowPitch, origin[0]))
 	return r
+}
+
+func requireBox(origin, size *[3]uint64) {
+	require(origin != nil && size != nil, cl.INVALID_VALUE, "an origin or the region is NULL")
 }
 
 func pitched(size extent, rowPitch, slicePitch uint64) region {

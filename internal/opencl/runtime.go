@@ -17,6 +17,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/opencl/cl"
 	"github.com/oclsim/oclsim/internal/opencl/relay"
 	"github.com/oclsim/oclsim/plugins"
@@ -34,6 +35,9 @@ type Config struct {
 	Recorder *relay.Recorder
 	// Stdout takes the output of printf.
 	Stdout io.Writer
+	// Debugger, if set, runs the launches, and Quit then ends the host when its user wants no more.
+	Debugger device.Debugger
+	Quit     func()
 }
 
 // Runtime is a platform with all its objects. Goroutines may share it.

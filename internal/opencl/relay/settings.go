@@ -18,7 +18,7 @@ type Settings struct {
 	// Folder takes each process's report. Without one, findings go to standard error.
 	Folder       string
 	Version      string   // of oclsim
-	Suppressions []string // files that list the findings not worth capturing
+	Suppressions []string // files that list the findings not worth capturing or stopping for
 	Capture      string   // the folder for launches that had a finding
 	DumpIR       string   // the folder for the IR of programs
 
