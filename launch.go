@@ -10,6 +10,7 @@ import (
 	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/program"
 	"github.com/oclsim/oclsim/workitem"
 )
 
@@ -54,6 +55,8 @@ type Result struct {
 	Output   string // of printf
 	// Complete is false if a hang, an error or the context kept some work-items from finishing.
 	Complete bool
+	// Unreached holds the accesses to memory that no work-item made, and that so were not checked.
+	Unreached []program.Place
 
 	launch  interp.Launch
 	outcome device.Result
@@ -104,7 +107,7 @@ func (p *Program) Run(ctx context.Context, l Launch, args ...Arg) (Result, error
 	}
 	bound.copyOut()
 	result := Result{
-		Output: output.String(), Complete: err == nil && outcome.GroupsRun == outcome.Groups,
+		Output: output.String(), Complete: err == nil && outcome.GroupsRun == outcome.Groups, Unreached: outcome.Unreached,
 		launch: interp.Launch{Kernel: kernel, Range: space}, outcome: outcome, skipped: l.Skip,
 	}
 	if len(outcome.Findings) > 0 {

@@ -17,6 +17,7 @@ import (
 // access runs a Load, Store or Atomic.
 func (r *runner) access(in *code.Instr) {
 	d, regs, set := in.Detail, r.frame.regs, &r.active
+	r.visit(d.Site)
 	object := &regs[in.A]
 	all := object.flags
 	for i := range d.Terms {

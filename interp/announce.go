@@ -79,14 +79,32 @@ func (r *runner) namesAll(mask *register) bool {
 	return mask.isUniform() && bits.TrailingZeros64(^mask.bits) >= r.launch.SubGroupSize
 }
 
-func (r *runner) announceBlock(block *plugins.BasicBlock) {
-	event := &r.scratch.block
-	event.Event, event.Block, event.Times = r.event(nil, &r.active.Lanes), block, 1
-	for i := range r.events {
-		if handler := r.events[i].Block; handler != nil {
-			handler(event)
+// enteredBlocks counts the blocks that runUniform passes, during which the active lanes stay the same.
+type enteredBlocks struct {
+	times []int64 // by ID
+	order []int32 // the first count of these have been entered
+	count int
+}
+
+func (e *enteredBlocks) note(id int32) {
+	if e.times[id]++; e.times[id] == 1 {
+		e.order[e.count] = id
+		e.count++
+	}
+}
+
+func (r *runner) announceBlocks() {
+	event, entered := &r.scratch.block, &r.entered
+	event.Event = r.event(nil, &r.active.Lanes)
+	for _, id := range entered.order[:entered.count] {
+		event.Block, event.Times, entered.times[id] = r.kernel.Blocks[id], entered.times[id], 0
+		for i := range r.events {
+			if handler := r.events[i].Block; handler != nil {
+				handler(event)
+			}
 		}
 	}
+	entered.count = 0
 }
 
 // announceBatch calls the handler that pick chooses from each plugin's events.

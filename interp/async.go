@@ -30,6 +30,8 @@ type copies struct {
 
 func (r *runner) startCopies(in *code.Instr) {
 	d, regs := in.Detail, r.frame.regs
+	r.visit(d.Site)
+	r.visit(d.FromSite)
 	good := r.definedOperands(d.Site, d.Args...)
 	result := &r.loaded[lanes.W64]
 	if in.Dst != code.NoReg {

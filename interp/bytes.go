@@ -154,8 +154,10 @@ func (r *runner) definedOperands(site *plugins.Site, operands ...code.Reg) worki
 func (r *runner) copyOrFill(in *code.Instr) {
 	d, regs := in.Detail, r.frame.regs
 	args, size := d.Args, d.Args[len(d.Args)-1]
+	r.visit(d.Site)
 	good := r.definedOperands(d.Site, args[0], args[1], size)
 	if in.Op == code.Copy {
+		r.visit(d.FromSite)
 		readable := r.definedOperands(d.FromSite, args[2], args[3])
 		good.Keep(&readable)
 	}

@@ -10,7 +10,9 @@ import (
 func (r *runner) runStrand() {
 	for r.strand != nil && !r.paused {
 		f := r.frame
-		f.pc = r.runUniform(f)
+		if f.pc = r.runUniform(f); r.entered.count > 0 {
+			r.announceBlocks()
+		}
 		in := &f.code.Instrs[f.pc]
 		f.pc++
 		if in.Op < lanes.NumOps {
@@ -79,12 +81,8 @@ func (r *runner) execute(f *frame, in *code.Instr) {
 		r.ret(d)
 	case code.Trap:
 		r.trap(d.Site, r.active.Lanes, d.Message)
-	case code.Enter:
-		r.announceBlock(d.Block)
-	case code.Keep:
-		r.keep(&regs[in.Dst], &regs[in.A])
-	case code.Step:
-		r.paused = r.machine.step(in.Imm)
+	case code.Step, code.Keep:
+		r.observe(f)
 	}
 }
 
@@ -108,14 +106,5 @@ func (r *runner) require(d *code.Detail, condition *register) {
 			offsets[lane] = d.Displacement
 		}
 		r.announceFault(d.Site, failed, plugins.Fault{Kind: plugins.FaultDead, Object: d.Object, Write: d.Site.Writes, Size: d.Size})
-	}
-}
-
-// keep copies a value for a debugger, which may ask for it in any lane.
-func (r *runner) keep(home, x *register) {
-	if r.alone() {
-		r.assign(home, x, &r.active)
-	} else {
-		r.blend(home, x, &r.active)
 	}
 }

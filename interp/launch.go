@@ -59,6 +59,8 @@ type Result struct {
 	GroupsRun, Groups uint64
 	// Stopped says where the work-items of a cancelled run were.
 	Stopped []plugins.Location
+	// Unreached holds the accesses to global, constant and local memory that no work-item made.
+	Unreached []program.Place
 }
 
 type launch struct {
@@ -71,11 +73,11 @@ type launch struct {
 	batches   uint64 // to run
 	threads   int
 	alone     bool // it has one work-item
-	stdout    io.Writer
 	progress  func(done, total uint64)
 
 	subscriptions []plugins.Subscription
 	watchers      []uint32
+	reached       []atomic.Bool // by site
 	tracking      bool
 
 	stopping, sawStuck atomic.Bool
@@ -123,8 +125,9 @@ func (p *Program) newLaunch(request Launch, options Options, lowering lower.Opti
 	if c.err != nil {
 		return nil, c.err
 	}
-	l := &launch{kernel: c, sharedMem: request.SharedMem, stdout: options.Stdout, progress: options.Progress}
+	l := &launch{kernel: c, sharedMem: request.SharedMem, progress: options.Progress}
 	l.Kernel, l.Range, l.Sites, l.Blocks, l.Stepped = k, request.Range, c.Sites, c.Blocks, lowering.Debug
+	l.Stdout = options.Stdout
 	l.SubGroupSize = cmp.Or(options.SubGroupSize, k.Func.Info.SubGroupSize, p.source.Target.SubGroupSize, 32)
 	l.objects.addresses, l.objects.pointerBits = p.addresses, p.source.Target.PointerBits
 	localSize, err := l.bind(request.Args)
@@ -212,11 +215,12 @@ func (l *launch) batchIndex(i uint64) uint64 {
 	return i
 }
 
-// maxPlugins is the number of bits in an element of launch.watchers.
-const maxPlugins = 32
+// maxPlugins leaves one bit over in an element of launch.watchers.
+const maxPlugins = 31
 
 func (l *launch) attach(all []plugins.Plugin) {
 	l.watchers, l.subscriptions = make([]uint32, len(l.Sites)), make([]plugins.Subscription, len(all))
+	l.watchForVisits()
 	for i, plugin := range all {
 		s := plugin.Attach(&l.Launch)
 		l.subscriptions[i], l.tracking = s, l.tracking || s.Definedness
@@ -241,7 +245,7 @@ func (l *launch) hire(w *worker) *runner {
 	if r == nil || r.chunks != chunks {
 		r = newRunner(l.kernel.Kernel, chunks, l.tracking)
 	}
-	r.launch, r.worker, r.watchers, r.events = l, w, l.watchers, r.events[:0]
+	r.launch, r.worker, r.watchers, r.events = l, w, l.watchersFor(), r.events[:0]
 	for _, s := range l.subscriptions {
 		var events plugins.Events
 		if s.Events != nil {
@@ -301,7 +305,7 @@ func (l *launch) conclude() Result {
 			s.End()
 		}
 	}
-	result.Findings = l.Findings()
+	result.Findings, result.Unreached = l.Findings(), l.unreached()
 	return result
 }
 

@@ -16,6 +16,7 @@ type nativeCall struct {
 
 func (r *runner) native(d *code.Detail) {
 	r.endWatch() // Go code has state of its own
+	r.visit(d.Site)
 	regs := r.frame.regs
 	for _, result := range d.Results {
 		if result != code.NoReg {

@@ -62,8 +62,8 @@ func (r *runner) flushOutput() {
 }
 
 func (l *launch) write(text []byte) {
-	if len(text) > 0 && l.stdout != nil {
-		if _, err := l.stdout.Write(text); err != nil {
+	if len(text) > 0 && l.Stdout != nil {
+		if _, err := l.Stdout.Write(text); err != nil {
 			l.fail(fmt.Errorf("writing the kernel's output: %w", err))
 		}
 	}

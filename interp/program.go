@@ -36,6 +36,8 @@ type compiled struct {
 	objects []*plugins.Object // by ID; those of arguments are templates
 	// privateSize and localSize are the bytes that a work-item and a group declare.
 	privateSize, localSize int64
+	accesses               []usersAccess
+	groupAccesses          sync.Once
 	runners                [2]sync.Pool // without and with definedness
 }
 

@@ -84,6 +84,7 @@ type workspace struct {
 	mask           workitem.Lanes
 	spare          *shadow
 	payload        payload
+	entered        enteredBlocks
 
 	nothing, temporary register
 	loaded, shadowBits [3]register // by class
@@ -103,6 +104,7 @@ type workspace struct {
 func newRunner(kernel *code.Kernel, chunks int, tracking bool) *runner {
 	r := &runner{kernel: kernel, tracking: tracking, frameObjects: map[frameVariable]uint32{}}
 	r.chunks, r.idleFrames, r.spare, r.repeatedChunks = chunks, map[*code.Function][]*frame{}, &shadow{}, new([3][8][lanes.Chunk]uint64)
+	r.entered = enteredBlocks{times: make([]int64, len(kernel.Blocks)), order: make([]int32, len(kernel.Blocks))}
 	all := workitem.Span(0, r.width())
 	r.capacity.set(&all)
 	r.temporary.class = lanes.W64

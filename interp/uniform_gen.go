@@ -318,6 +318,10 @@ func (r *runner) runUniform(f *frame) int32 {
 		case code.Jump:
 			v = 1
 			goto branch
+		case code.Enter:
+			r.entered.note(in.Imm)
+			in = (*code.Instr)(unsafe.Add(unsafe.Pointer(in), size))
+			continue
 		case code.Turn:
 			v = uint64(in.Imm) * (registerAt(regs, in.Dst).bits + 1)
 		default:

@@ -44,6 +44,7 @@ func (c *Collector) AddLaunch(launch interp.Launch, result device.Result) []plug
 	summary.add(Summary{
 		Launches: 1, Kernels: []string{launch.Kernel.Name},
 		GroupsRun: result.GroupsRun, Groups: result.Groups, StoppedAt: result.Stopped,
+		Unreached: unreachedIn(launch.Kernel, result.Unreached),
 	})
 	c.mu.Unlock()
 	return c.Add(result.Findings...)
@@ -87,6 +88,7 @@ func (c *Collector) Report() Report {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	r := Report{Findings: append([]plugins.Finding{}, c.report.Findings...), Summary: c.report.Summary}
+	r.Summary.Unreached = slices.Clone(r.Summary.Unreached)
 	if c.Skipped != 0 {
 		r.Summary.Skipped = strings.Split(c.Skipped.String(), ",")
 	}

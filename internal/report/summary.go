@@ -24,6 +24,7 @@ type Summary struct {
 	Omitted   int                `json:"omitted,omitempty"` // findings past --max-errors
 	Stopped   string             `json:"stopped,omitempty"` // why the run ended early
 	StoppedAt []plugins.Location `json:"stopped_at,omitempty"`
+	Unreached []Unreached        `json:"unreached,omitempty"`
 
 	Dialect    program.Dialect `json:"-"`
 	firstRange workitem.Range
@@ -31,6 +32,7 @@ type Summary struct {
 
 func (s *Summary) add(other Summary) {
 	s.Launches += other.Launches
+	s.addUnreached(other)
 	for _, kernel := range other.Kernels {
 		if !slices.Contains(s.Kernels, kernel) {
 			s.Kernels = append(s.Kernels, kernel)

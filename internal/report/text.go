@@ -69,7 +69,7 @@ func (t Text) Summary(r Report) string {
 	} else if !r.Summary.Complete {
 		color = yellow
 	}
-	return fmt.Sprintf("oclsim: %s %s\n", t.paint(color, r.verdict()), usertext.Escape(r.Summary.scope()+r.Summary.caveats()))
+	return fmt.Sprintf("oclsim: %s %s\n", t.paint(color, r.verdict()), usertext.Escape(r.Summary.scope()+r.Summary.caveats()+r.unreachedCaveat()))
 }
 
 // Finding returns the lines that describe one finding.

@@ -31,8 +31,7 @@ type Detail struct {
 	Combination *Combination
 	Func        *Func
 	Native      func(Context)
-	Callee      *Function // nil for an indirect call
-	Block       *plugins.BasicBlock
+	Callee      *Function       // nil for an indirect call
 	Object      *plugins.Object // whose life a Require checks
 	Activation  *Activation     // of a Step
 	Message     string

@@ -37,7 +37,7 @@ func (f *frame) enter(block, from *ir.Block) {
 	if from != nil {
 		announced = f.newBasicBlock(block, f.basicBlocks[from.Index])
 	}
-	f.Effect(code.Enter).Detail.Block = announced
+	f.Effect(code.Enter).Imm = uint64(announced.ID)
 }
 
 // edge returns the block that a branch or switch goes to for its ith target.
