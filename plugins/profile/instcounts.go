@@ -1,0 +1,67 @@
+package profile
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/internal/usertext"
+	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/program"
+)
+
+// Histogram is a plugin that adds to each launch's output how often each kind of instruction ran.
+// The format is that of Oclgrind's --inst-counts.
+type Histogram struct{}
+
+// Name returns "inst-counts".
+func (Histogram) Name() string { return "inst-counts" }
+
+// WatchesBlocks returns true.
+func (Histogram) WatchesBlocks() bool { return true }
+
+// Attach counts the lanes that enter each block.
+func (Histogram) Attach(l *plugins.Launch) plugins.Subscription {
+	return plugins.CountBlocks(l, func(entered []int64) {
+		if l.Stdout != nil {
+			_, _ = l.Stdout.Write(histogram(l, entered)) // its owner learns of a failure when it flushes
+		}
+	})
+}
+
+func histogram(l *plugins.Launch, entered []int64) []byte {
+	counts, bytes := map[string]int64{}, map[string]int64{}
+	for id, b := range l.Blocks {
+		if b.From != nil || entered[id] == 0 {
+			continue
+		}
+		for _, in := range b.Block.Instrs {
+			name, size := classify(l.Kernel.Program, in)
+			counts[name] += entered[id]
+			bytes[name] += entered[id] * size
+		}
+	}
+	text := fmt.Appendf(nil, "Instructions executed for kernel '%s':\n", usertext.Escape(l.Kernel.Name))
+	for _, name := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) }) {
+		if text = fmt.Appendf(text, "%16d - %s", counts[name], usertext.Escape(name)); bytes[name] > 0 {
+			text = fmt.Appendf(text, " (%d bytes)", bytes[name])
+		}
+		text = append(text, '\n')
+	}
+	return append(text, '\n')
+}
+
+func classify(p *program.Program, in *ir.Instr) (name string, bytes int64) {
+	switch in.Op {
+	case ir.Load, ir.Store:
+		t := transfers(p, in)[0]
+		return fmt.Sprint(in.Op, " ", p.Space(t.pointer.Type().AddrSpace)), t.size
+	case ir.Call:
+		if callee, ok := in.Args[0].(*ir.Function); ok {
+			return "call " + callee.Name + "()", 0
+		}
+	}
+	return in.Op.String(), 0
+}

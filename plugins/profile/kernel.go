@@ -1,0 +1,183 @@
+package profile
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/internal/sourcefile"
+	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/program"
+)
+
+// A kernel is the counts of all launches of one lowered kernel, by block and site.
+type kernel struct {
+	*program.Kernel
+	blocks []*plugins.BasicBlock
+	sites  []site
+	// sharing holds the pointers of the IR that may lead outside private memory.
+	sharing  map[pointerUse]bool
+	root     *path
+	launches int
+	data     *Data // nil when it is out of date
+}
+
+type site struct {
+	*plugins.Site
+	shared bool // it may access memory that is not private
+	lone   *loneAccess
+}
+
+// A loneAccess is what a site does each time that a warp of one lane enters its block. Such warps
+// need no events, which would take many times longer than the accesses themselves.
+type loneAccess struct {
+	block int
+	space memory.Space
+	size  int64
+}
+
+type pointerUse struct {
+	pointer ir.Value
+	caller  *plugins.Site
+}
+
+type blockUse struct {
+	block  *ir.Block
+	caller *plugins.Site
+}
+
+func newKernel(l *plugins.Launch) *kernel {
+	k := &kernel{Kernel: l.Kernel, blocks: l.Blocks, sharing: map[pointerUse]bool{}, root: newRoot(l)}
+	blockIDs := map[blockUse]int{}
+	for _, b := range l.Blocks {
+		if b.From == nil {
+			blockIDs[blockUse{b.Block, b.Caller}] = b.ID
+		}
+	}
+	for _, s := range l.Sites {
+		spaces := l.Spaces(s)
+		described := site{Site: s, shared: spaces&^memory.Private.Set() != 0 && !s.Native}
+		for _, t := range transfers(k.Program, s.Instr) {
+			if !described.shared || t.writes != s.Writes {
+				continue
+			}
+			k.sharing[pointerUse{t.pointer, s.Caller}] = true
+			space := memory.Space(bits.TrailingZeros8(uint8(spaces)))
+			if t.scalar && !s.Atomic && spaces == space.Set() && int64(s.Instr.Align) >= t.size && t.size <= 8 {
+				described.lone = &loneAccess{blockIDs[blockUse{s.Instr.Block, s.Caller}], space, t.size}
+			}
+		}
+		k.sites = append(k.sites, described)
+	}
+	return k
+}
+
+// A transfer is a read or write that an instruction spells out.
+type transfer struct {
+	pointer        ir.Value
+	size           int64
+	writes, scalar bool
+}
+
+// transfers returns those of a load, a store, or a copy or fill of constant size.
+func transfers(p *program.Program, in *ir.Instr) []transfer {
+	switch in.Op {
+	case ir.Load, ir.Store:
+		t := in.Typ
+		if in.Op == ir.Store {
+			t = in.Args[0].Type()
+		}
+		scalar := t.Kind == ir.Pointer || t.IsFloat() || t.Kind == ir.Int && bits.OnesCount(uint(t.Bits)) == 1
+		return []transfer{{in.Args[len(in.Args)-1], p.Module.Layout.StoreSize(t), in.Op == ir.Store, scalar}}
+	case ir.Call:
+		callee, _ := in.Args[0].(*ir.Function)
+		if callee == nil || !strings.HasPrefix(callee.Name, "llvm.mem") || len(in.Args) < 4 {
+			break
+		}
+		if size, known := in.Args[3].(*ir.Const); known {
+			both := []transfer{{pointer: in.Args[1], size: int64(size.Lo), writes: true}, {pointer: in.Args[2], size: int64(size.Lo)}}
+			return slices.DeleteFunc(both, func(t transfer) bool { return t.pointer.Type().Kind != ir.Pointer })
+		}
+	}
+	return nil
+}
+
+func (k *kernel) inferAccesses(root *path) {
+	root.walk(func(p *path) {
+		for _, s := range k.sites {
+			if s.lone == nil {
+				continue
+			}
+			if times := p.blocks.peek(s.lone.block).lanes; times > 0 {
+				counts := &p.sites.at(s.ID).counts
+				counts.addBytes(s.lone.space, s.Reads, s.Writes, times*s.lone.size)
+				counts.addRequests(s.lone.space, times, times)
+			}
+		}
+	})
+}
+
+// describe turns blocks and sites into lines and stacks.
+func (k *kernel) describe() *Data {
+	d := &Data{Launches: k.launches}
+	files := map[string]int{}
+	stackOf := func(at *plugins.Site, p *path) (stack []Frame) {
+		places := at.Stack(k.Program)
+		for ; p.call != nil; p = p.parent {
+			if !program.CallsOwnBody(p.call.Instr) {
+				places = append(places, p.call.Stack(k.Program)...)
+			}
+		}
+		if len(places) == 0 {
+			places = append(places, k.Place)
+		}
+		for i := 0; i < len(places); i++ {
+			place := places[i]
+			for j := i + 1; i > 0 && j < len(places); j++ {
+				if places[j] == place { // recursion, of which the first round may have been inlined
+					i = j
+				}
+			}
+			if _, known := files[place.File]; !known {
+				files[place.File] = d.file(sourcefile.Of(k.Program, place.File))
+			}
+			stack = append(stack, Frame{files[place.File], place.Line, place.Function})
+		}
+		return stack
+	}
+	k.root.walk(func(p *path) {
+		for id, e := range p.blocks.all() {
+			if b := k.blocks[id]; b.From == nil {
+				for _, in := range b.Block.Instrs {
+					counts := k.countsOf(in, b.Caller, e)
+					d.add(stackOf(&plugins.Site{Instr: in, Caller: b.Caller}, p), &counts)
+				}
+			}
+		}
+		for id, t := range p.sites.all() {
+			if t.worst != nil {
+				d.add(stackOf(k.sites[id].Site, p), &t.counts, *t.worst)
+			} else if t.counts != (Counts{}) {
+				d.add(stackOf(k.sites[id].Site, p), &t.counts)
+			}
+		}
+	})
+	return d
+}
+
+// countsOf gives an instruction its share of its block. Private variables mostly live in the
+// engine's registers and have no events, so their bytes are counted here.
+func (k *kernel) countsOf(in *ir.Instr, caller *plugins.Site, e *entries) Counts {
+	counts := Counts{Instructions: e.lanes, WarpInstructions: e.warps, IdleLanes: e.idle}
+	for _, t := range transfers(k.Program, in) {
+		_, isConstant := t.pointer.(*ir.Const)
+		_, isVariable := t.pointer.(*ir.Global)
+		space := k.Program.Space(t.pointer.Type().AddrSpace)
+		if (space == memory.Private || space == memory.Generic) && !isConstant && !isVariable && !k.sharing[pointerUse{t.pointer, caller}] {
+			counts.addBytes(memory.Private, !t.writes, t.writes, e.lanes*t.size)
+		}
+	}
+	return counts
+}
