@@ -189,7 +189,7 @@ func unknown(kind, name string, candidates []string) error {
 // Reaches reports whether the launch's kernel has code at a breakpoint.
 func (r *Run) Reaches(b *Breakpoint) bool {
 	entries, _ := r.resolve(b)
-	return slices.ContainsFunc(r.points, func(p point) bool { return entries[p.instr] })
+	return slices.ContainsFunc(r.points, func(p point) bool { return entries[p.instr.Original()] })
 }
 
 // addBreakpoints makes a scan stop at the enabled breakpoints: for every work-item, or only for one.
@@ -218,19 +218,26 @@ func (r *Run) addBreakpoints(s *scan, only *workitem.Item) {
 		}
 		entries, _ := r.resolve(b)
 		for i, p := range r.points {
-			if entries[p.instr] {
+			if entries[p.instr.Original()] {
 				a.screen = r.newScreen(b.condition, i)
-				s.points[i], byPoint[i] = true, append(byPoint[i], a)
+				byPoint[i] = append(byPoint[i], a)
 			}
 		}
 	}
+	judge := func(a armed) verdict {
+		if a.seat != nil && r.laneOf(*a.seat) < 0 {
+			return holdsForNone
+		}
+		return a.screen()
+	}
+	for i, here := range byPoint {
+		if len(here) > 0 && !s.points[i] {
+			s.points[i], s.screens[i] = true, func() bool { return slices.ContainsFunc(here, func(a armed) bool { return judge(a) != holdsForNone }) }
+		}
+	}
 	s.atPoint(func(index int) {
-		for i := range byPoint[index] {
-			a := &byPoint[index][i]
-			if a.seat != nil && r.laneOf(*a.seat) < 0 {
-				continue
-			}
-			if verdict := a.screen(); verdict != holdsForNone {
+		for _, a := range byPoint[index] {
+			if verdict := judge(a); verdict != holdsForNone {
 				s.found = r.hits(s.found, a.Breakpoint, a.seat, verdict)
 			}
 		}

@@ -127,7 +127,7 @@ func (s *source) isStatement(in *ir.Instr) bool {
 	case in.Op == ir.Phi || facts.wrapper:
 		return false
 	case f.Scope == nil:
-		return true
+		return in.Pos.Text == nil || !program.IsEmbedded(in.Pos.Text.Name)
 	case in.Loc == nil || in.Loc.Line == 0 || allocaOf(in) != nil:
 		return false
 	}

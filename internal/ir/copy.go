@@ -81,8 +81,21 @@ func (c *copier) body(f *Function) {
 // Clone returns a copy of f with parameters and blocks of its own, which may be edited.
 func (f *Function) Clone() *Function {
 	clone := *f
-	(&copier{copies: map[Value]Value{}}).body(&clone)
+	c := copier{copies: map[Value]Value{}}
+	c.body(&clone)
+	clone.originals = map[*Instr]*Instr{}
+	for in := range f.Instrs() {
+		clone.originals[c.locals[in.ID].(*Instr)] = in.Original()
+	}
 	return &clone
+}
+
+// Original returns the instruction of the module that one in a clone is a copy of, and any other as it is.
+func (in *Instr) Original() *Instr {
+	if original := in.Block.Func.originals[in]; original != nil {
+		return original
+	}
+	return in
 }
 
 // Renumber restores the IDs of a function whose parameters or instructions have been edited.

@@ -119,6 +119,8 @@ type Function struct {
 	Scope     *Scope
 	Info      KernelInfo
 	Pos       Pos
+
+	originals map[*Instr]*Instr // of a clone's instructions
 }
 
 // KernelInfo is what a kernel's metadata and attributes say about launching it.
