@@ -263,3 +263,28 @@ func BenchmarkLaunch(b *testing.B) {
 		})
 	}
 }
+
+func TestUnreachedAccesses(t *testing.T) {
+	clangtest.Need(t)
+	p := oclsimtest.Load(t, oclsim.String("k.cu", `#include <assert.h>
+__device__ void set(int *p) { *p = 1; }
+__global__ void k(int *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x, own[4] = {};
+  assert(n >= 0);
+  if (n > 9) { own[n % 4] = 1; printf("%d", own[i % 4]); set(out); }
+  set(out + i);
+  if (i == 9999) out[i] = 2;
+  if (n == 1)
+    atomicAdd(out + i, 1);
+}`))
+	for n, want := range [][]int{{10}, nil} {
+		launch := oclsim.Launch{Global: oclsim.Size{10_000}, Threads: 4}
+		result := oclsimtest.Run(t, p, launch, oclsim.Out(make([]int32, 10_000)), oclsim.Value(n))
+		var lines []int
+		for _, place := range result.Unreached {
+			lines = append(lines, place.Line)
+		}
+		oclsimtest.Equal(t, lines, want)
+		oclsimtest.Equal(t, strings.HasSuffix(result.String(), "; 1 memory access was never reached, so not checked: k.cu:10\n"), want != nil)
+	}
+}
