@@ -16,6 +16,7 @@ type reportFlags struct {
 	files, suppressions []string
 	log                 string
 	maxErrors           uint32
+	profile             profileFlags // registered only by the commands that have them
 }
 
 func (f *reportFlags) register(cmd *cobra.Command) {
@@ -41,6 +42,9 @@ func (f *reportFlags) collector(skipped device.Checks) (*report.Collector, error
 			return nil, err
 		}
 	}
+	if err := f.profile.outputs().Check(); err != nil {
+		return nil, err
+	}
 	if f.log != "" {
 		return c, atomicfile.Check(f.log)
 	}
@@ -49,7 +53,7 @@ func (f *reportFlags) collector(skipped device.Checks) (*report.Collector, error
 
 // write writes a report everywhere that it is wanted. It returns exitFindings if there are any.
 func (f *reportFlags) write(r report.Report, stderr io.Writer) error {
-	var failures []error
+	failures := []error{f.profile.write(r.Findings, stderr)}
 	style := report.TextFor(stderr)
 	text := style.Report
 	if f.log != "" {

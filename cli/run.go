@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -56,10 +57,15 @@ A C program with a main, such as an HPVM program, needs no such flags, and takes
 			if err := readOclgrindVariables(cmd); err != nil {
 				return err
 			}
+			files, dash := f.report.profile.claimAmongFiles(files, f.dash())
+			if f.dash = func() int { return dash }; len(files) == 0 {
+				return needFiles(cmd, nil)
+			}
 			return a.run(cmd.Context(), &f, files)
 		},
 	}
 	f.register(cmd)
+	f.report.profile.register(cmd)
 	return cmd
 }
 
@@ -90,7 +96,7 @@ type workload interface {
 type executor func(context.Context, workload, device.Options, *report.Collector) (finished bool, err error)
 
 func (a *app) runWith(ctx context.Context, f *runFlags, files []string, execute executor) error {
-	options, err := f.check.options(a.plugins)
+	options, err := f.check.options(slices.Concat(a.plugins, f.report.profile.start()))
 	if err = cmp.Or(err, f.device.check()); err != nil {
 		return err
 	}

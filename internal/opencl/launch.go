@@ -8,7 +8,6 @@ import (
 	"github.com/oclsim/oclsim/internal/opencl/cl"
 	"github.com/oclsim/oclsim/internal/order"
 	"github.com/oclsim/oclsim/interp"
-	"github.com/oclsim/oclsim/plugins"
 )
 
 // launch runs a kernel's command, and records what it finds.
@@ -16,7 +15,7 @@ func (r *Runtime) launch(e *event, p *programObject, launch interp.Launch) {
 	c, config := e.queue.context, &r.config
 	options := device.Options{
 		Skip: config.Skip, Strict: config.Strict, Threads: config.Threads, SubGroupSize: config.SubGroupSize,
-		Quick: config.Quick, Stdout: config.Stdout, Debugger: config.Debugger, Plugins: []plugins.Plugin{config.Recorder},
+		Quick: config.Quick, Stdout: config.Stdout, Debugger: config.Debugger, Plugins: config.Recorder.Plugins(),
 	}
 	var watcher *order.Watcher
 	if r.mustWatch(c, launch) {

@@ -65,6 +65,7 @@ type Recorder struct {
 	path      string // "" when there is no folder
 	stderr    io.Writer
 	collector report.Collector
+	measured  measurements
 
 	mu      sync.Mutex
 	remarks Remarks
@@ -80,6 +81,9 @@ func NewRecorder(s Settings, stderr io.Writer) *Recorder {
 	if s.Folder != "" { // names sort by when the processes started
 		r.path = filepath.Join(s.Folder, fmt.Sprintf("%020d-%d.json", time.Now().UnixNano(), os.Getpid()))
 	}
+	if r.measured.Session = s.Measure.Start(); r.path != "" && (s.Measure.Profile || s.Measure.Coverage) {
+		r.measured.path = r.path + measuredSuffix
+	}
 	return r
 }
 
@@ -94,6 +98,7 @@ func (r *Recorder) ForkMarker() string {
 
 // Launch records a launch, and reports whether it had a finding that is new.
 func (r *Recorder) Launch(launch interp.Launch, result device.Result) bool {
+	r.noteMeasurements()
 	fresh := r.collector.AddLaunch(launch, result)
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -131,6 +136,11 @@ func (r *Recorder) Remark(remarks Remarks) {
 
 // Flush saves what is unsaved. The process should call it as it exits.
 func (r *Recorder) Flush() {
+	r.saveMeasurements()
+	r.flushOutcome()
+}
+
+func (r *Recorder) flushOutcome() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.timer != nil {
@@ -148,7 +158,7 @@ func (r *Recorder) changed(fresh []plugins.Finding, urgent bool) {
 		r.saves++
 		r.save()
 	case r.timer == nil:
-		r.timer = time.AfterFunc(saveDelay, r.Flush)
+		r.timer = time.AfterFunc(saveDelay, r.flushOutcome)
 	}
 }
 
@@ -161,14 +171,7 @@ func (r *Recorder) save() {
 		r.running.saved = true
 	}
 	current := outcome{r.collector.Report(), r.remarks, r.running}
-	text, err := json.Marshal(current)
-	if err == nil {
-		err = os.WriteFile(r.path+".part", text, 0o666)
-	}
-	if err == nil {
-		err = os.Rename(r.path+".part", r.path)
-	}
-	if err != nil { // as when this process has outlived `oclsim exec`
+	if err := writeJSON(r.path, current); err != nil { // as when this process has outlived `oclsim exec`
 		r.path = ""
 		r.print(fmt.Sprintf("oclsim: findings follow here, since they cannot be passed on: %v\n%v", err, r.remarks))
 		r.changed(current.Report.Findings, false)

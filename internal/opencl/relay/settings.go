@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/oclsim/oclsim/internal/device"
+	"github.com/oclsim/oclsim/internal/profiling"
 )
 
 // settingsVariable holds the Settings, as JSON.
@@ -34,6 +35,7 @@ type Settings struct {
 	CheckAPI     bool
 	AlwaysTrack  bool // record the bytes that kernels touch even while there is one in-order queue
 	Interactive  bool
+	Measure      profiling.Wanted
 }
 
 // Limits are the sizes that the device reports and enforces.
