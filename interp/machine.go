@@ -20,6 +20,8 @@ import (
 type Machine struct {
 	// OnAccess is told of the accesses that Arm asks for, in the past too.
 	OnAccess func(*plugins.Access)
+	// Screen, if set, is asked at each armed point whether to pause. It may look at the Running lanes.
+	Screen func(point int) bool
 
 	launch   *launch
 	args     []Arg
@@ -105,8 +107,10 @@ func (m *Machine) Ended() bool { return m.ended }
 func (m *Machine) Err() error { return m.err }
 
 // Arm chooses the points that Run pauses at, by index in Points, and the accesses for OnAccess.
+// It clears Screen.
 func (m *Machine) Arm(points []bool, reads, writes bool) {
 	clear(m.armed[copy(m.armed, points):])
+	m.Screen = nil
 	if reads == m.reads && writes == m.writes {
 		return
 	}
@@ -122,14 +126,6 @@ func (m *Machine) Arm(points []bool, reads, writes bool) {
 
 // Pause makes Run return at the next point.
 func (m *Machine) Pause() { m.due = 0 }
-
-// step is called at each point, and reports whether to pause there.
-func (m *Machine) step(point int32) bool {
-	c := m.course
-	c.time++
-	c.point = point
-	return c.time >= m.due || m.armed[point]
-}
 
 // Run goes forward by at least one point, and at most to an armed point, the given time or the end.
 func (m *Machine) Run(until Time) {

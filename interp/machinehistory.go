@@ -21,10 +21,10 @@ const (
 	historyBudget = 256 << 20
 	// resultsBudget is how many bytes the results of Go code may take before the past is forgotten.
 	resultsBudget = 64 << 20
-	minInterval   = 4096 // points between checkpoints
-	retryInterval = 16   // points before a checkpoint that could not be made is tried again
+	minInterval   = 16384 // points between checkpoints
+	retryInterval = 16    // points before a checkpoint that could not be made is tried again
 	// bytesPerPoint is how much a checkpoint may copy for each point that 64 lanes have run.
-	bytesPerPoint = 4
+	bytesPerPoint = 1
 )
 
 type history struct {

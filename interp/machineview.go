@@ -114,7 +114,7 @@ func nextStep(f *code.Function, pc int32) (*code.Instr, bool) {
 		case in.Op == code.Step:
 			return in, true
 		case in.Op == code.Jump || in.Op == code.Loop:
-			pc = f.Edges[in.A].Target
+			pc = f.Edges[in.Imm].Target
 		case in.Op <= code.Frame || in.Op == code.Keep || in.Op == code.Turn || in.Op == code.Enter:
 			pc++
 		default:
@@ -227,14 +227,14 @@ func (c *CallFrame) register(home code.Reg) *register {
 }
 
 // Bounds returns a function for use while the machine is paused at the point. It gives limits on
-// one scalar, a value's or a plain alloca's, over the Running lanes, read as a signed integer of 32
-// or 64 bits. Bounds returns nil for anything else.
-func (m *Machine) Bounds(p Point, id int) func() (low, high int64) {
+// one scalar, a value's or a plain alloca's, read as a signed integer of 32 or 64 bits: tight ones over
+// some Running lanes or, given nil, quick ones over them all. Bounds returns nil for anything else.
+func (m *Machine) Bounds(p Point, id int) func(*workitem.Lanes) (low, high int64) {
 	home, kept := p.detail.Activation.Homes[id]
 	if !kept || len(home.Parts) != 1 || home.Parts[0].Pointer {
 		return nil
 	}
-	return func() (low, high int64) {
+	return func(among *workitem.Lanes) (low, high int64) {
 		r := m.worker.runner
 		x := &r.frame.regs[r.frame.code.Homes[home.First]]
 		switch {
@@ -242,6 +242,11 @@ func (m *Machine) Bounds(p Point, id int) func() (low, high int64) {
 			return int64(x.bits), int64(x.bits)
 		case x.class == lanes.Bool:
 			return 0, 1
+		case x.isUniform() && x.class == lanes.W32:
+			return int64(int32(x.bits)), int64(int32(x.bits))
+		case among != nil:
+			r.part.set(among)
+			return extremes(x.class, r.spell(x), &r.part)
 		case x.flags&varying == 0:
 			if v, exact := r.interval(x, true); exact {
 				return v.low, v.high

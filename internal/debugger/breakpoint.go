@@ -228,7 +228,7 @@ func (r *Run) addBreakpoints(s *scan, only *workitem.Item) {
 		if a.seat != nil && r.laneOf(*a.seat) < 0 {
 			return holdsForNone
 		}
-		return a.screen()
+		return a.screen(nil)
 	}
 	for i, here := range byPoint {
 		if len(here) > 0 && !s.points[i] {
@@ -237,8 +237,8 @@ func (r *Run) addBreakpoints(s *scan, only *workitem.Item) {
 	}
 	s.atPoint(func(index int) {
 		for _, a := range byPoint[index] {
-			if verdict := judge(a); verdict != holdsForNone {
-				s.found = r.hits(s.found, a.Breakpoint, a.seat, verdict)
+			if judge(a) != holdsForNone {
+				s.found = r.hits(s.found, a.Breakpoint, a.seat, a.screen)
 			}
 		}
 	})
@@ -246,7 +246,7 @@ func (r *Run) addBreakpoints(s *scan, only *workitem.Item) {
 
 // hits appends the stops that a breakpoint gives at the machine's point. Work-items that arrive
 // together share one, unless the condition tells them apart.
-func (r *Run) hits(stops []Stop, b *Breakpoint, only *seat, verdict verdict) []Stop {
+func (r *Run) hits(stops []Stop, b *Breakpoint, only *seat, screen screen) []Stop {
 	batch, active, _ := r.machine.Running()
 	arrived := *active
 	if only != nil {
@@ -257,15 +257,8 @@ func (r *Run) hits(stops []Stop, b *Breakpoint, only *seat, verdict verdict) []S
 		return Stop{Reason: HitBreakpoint, Breakpoint: b, Item: r.launch.Range.Item(batch.Locate(lane)), Err: err, time: r.machine.Now()}
 	}
 	chosen := arrived
-	if verdict != holdsForAll {
-		for lane := range arrived.All() {
-			holds, err := r.laneFrame(lane).holds(b.condition)
-			if err != nil {
-				return append(stops, stop(lane, err))
-			} else if !holds {
-				chosen.Remove(lane)
-			}
-		}
+	if lane, err := r.sift(b.condition, screen, arrived, &chosen); err != nil {
+		return append(stops, stop(lane, err))
 	}
 	if chosen != arrived {
 		for lane := range chosen.All() {
@@ -280,4 +273,33 @@ func (r *Run) hits(stops []Stop, b *Breakpoint, only *seat, verdict verdict) []S
 	shared := stop(lane, nil)
 	shared.Company = arrived.Count() - 1
 	return append(stops, shared)
+}
+
+// fewLanes is how many lanes are quicker to evaluate than to screen further.
+const fewLanes = 4
+
+// sift takes out of chosen those of some lanes that a condition does not hold for. If it cannot be
+// evaluated, it returns the first lane where that is so.
+func (r *Run) sift(condition *node, screen screen, among workitem.Lanes, chosen *workitem.Lanes) (lane int, err error) {
+	switch verdict := screen(&among); {
+	case verdict == holdsForNone:
+		chosen.Drop(&among)
+	case verdict == holdsForAll:
+	case among.Count() > fewLanes:
+		lower, upper := workitem.Span(0, (among.First()+among.Last()+1)/2), among
+		lower.Keep(&among)
+		upper.Drop(&lower)
+		if lane, err = r.sift(condition, screen, lower, chosen); err == nil {
+			lane, err = r.sift(condition, screen, upper, chosen)
+		}
+	default:
+		for lane := range among.All() {
+			if holds, err := r.laneFrame(lane).holds(condition); err != nil {
+				return lane, err
+			} else if !holds {
+				chosen.Remove(lane)
+			}
+		}
+	}
+	return lane, err
 }

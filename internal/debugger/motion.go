@@ -128,7 +128,7 @@ func (r *Run) following(item workitem.Item, reason Reason, accept func(*point, p
 	seat := r.seatOf(item)
 	return func(s *scan) {
 		for i := range s.points {
-			s.points[i] = true
+			s.arm(i)
 		}
 		s.atPoint(func(index int) {
 			if batch, active, depth := r.machine.Running(); seat.in(batch, active) >= 0 {
@@ -272,7 +272,7 @@ func (r *Run) switchTo(item workitem.Item) Stop {
 		return r.refuse(fmt.Errorf("--quick runs only the first and the last %s", r.launch.Noun(memory.ScopeGroup)))
 	case interp.Unstarted:
 		stop := r.advance(false, nil, func(s *scan) {
-			s.points[r.entry] = true
+			s.arm(r.entry)
 			s.atPoint(func(int) {
 				if r.laneOf(seat) >= 0 {
 					s.stop(Stepped, item)

@@ -13,9 +13,11 @@ const pollInterval = 2048
 
 // A scan is what to look out for while the machine runs.
 type scan struct {
-	run           *Run
-	backwards     bool
-	points        []bool
+	run       *Run
+	backwards bool
+	points    []bool
+	// screens say, for the points that only breakpoints have armed, whether any may be hit.
+	screens       []func() bool
 	reads, writes bool
 	starts        []func() // called when the machine has jumped
 	visits        []func() // called at each pause
@@ -27,13 +29,14 @@ type scan struct {
 type goal func(*scan)
 
 func (r *Run) newScan(backwards bool, goals ...goal) *scan {
-	s := &scan{run: r, backwards: backwards, points: make([]bool, len(r.points))}
+	s := &scan{run: r, backwards: backwards, points: make([]bool, len(r.points)), screens: make([]func() bool, len(r.points))}
 	for _, add := range goals {
 		if add != nil {
 			add(s)
 		}
 	}
 	r.machine.Arm(s.points, s.reads, s.writes)
+	r.machine.Screen = func(point int) bool { return s.screens[point] == nil || s.screens[point]() }
 	r.machine.OnAccess = func(a *plugins.Access) {
 		for _, observe := range s.accesses {
 			observe(a)
@@ -48,6 +51,9 @@ func (s *scan) start() {
 		start()
 	}
 }
+
+// arm makes the machine pause at a point every time.
+func (s *scan) arm(point int) { s.points[point], s.screens[point] = true, nil }
 
 // atPoint adds a visit for the pauses at armed points.
 func (s *scan) atPoint(visit func(index int)) {

@@ -2,6 +2,7 @@ package debugger
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/ir"
@@ -13,7 +14,7 @@ import (
 // Evaluating a condition for each work-item would cost a hundred times more than running it. So a
 // screen first works out limits on the condition over all that arrive together, from the limits on
 // its variables, which the engine usually knows without looking at any lane. Only if that does not
-// settle it are they taken one by one.
+// settle it are they halved, again and again, and in the end taken one by one.
 
 type verdict uint8
 
@@ -23,8 +24,8 @@ const (
 	holdsForAll
 )
 
-// A screen judges a condition while the machine is paused at one point.
-type screen func() verdict
+// A screen judges a condition while the machine is paused at one point: for some of the running lanes or, given nil, all.
+type screen func(*workitem.Lanes) verdict
 
 // limits are bounds on a number, which are exact in a float64. Unknown ones are NaN, which fails
 // every comparison. They also stand for anything that might be an error.
@@ -32,26 +33,25 @@ type limits struct{ low, high float64 }
 
 func unknownLimits() limits { return limits{math.NaN(), math.NaN()} }
 
-// within returns the limits if every number between them is one that a type has, and otherwise unknown ones.
-func (l limits) within(t *program.Type) limits {
-	least, most := rangeOf(t)
-	if l.low >= least && l.high <= most {
+// within returns the limits if they lie inside others, and otherwise unknown ones.
+func (l limits) within(outer limits) limits {
+	if l.low >= outer.low && l.high <= outer.high {
 		return l
 	}
 	return unknownLimits()
 }
 
 // rangeOf returns the integers that a type and a float64 both hold.
-func rangeOf(t *program.Type) (least, most float64) {
+func rangeOf(t *program.Type) limits {
 	switch bits := min(8*t.Size, 53); {
 	case t.Kind == ir.SourceBool:
-		return 0, 1
+		return limits{0, 1}
 	case t.Kind == ir.SourceUnsigned:
-		return 0, float64(int64(1)<<bits - 1)
+		return limits{0, float64(int64(1)<<bits - 1)}
 	case t.Kind == ir.SourceFloat && t.Size < 8:
-		return -(1 << 24), 1 << 24
+		return limits{-(1 << 24), 1 << 24}
 	default:
-		return -float64(int64(1) << (bits - 1)), float64(int64(1)<<(bits-1) - 1)
+		return limits{-float64(int64(1) << (bits - 1)), float64(int64(1)<<(bits-1) - 1)}
 	}
 }
 
@@ -74,24 +74,29 @@ type estimate struct {
 type screener struct {
 	scope
 	point interp.Point
+	lanes *workitem.Lanes // that are being judged
 }
 
 func (r *Run) newScreen(condition *node, point int) screen {
 	if condition == nil {
-		return func() verdict { return holdsForAll }
+		return func(*workitem.Lanes) verdict { return holdsForAll }
 	}
-	limits := screener{r.scopeAt(r.points[point].instr), r.machine.Point(point)}.condition(condition)
-	return func() verdict { return limits().verdict() }
+	s := &screener{scope: r.scopeAt(r.points[point].instr), point: r.machine.Point(point)}
+	limits := s.condition(condition)
+	return func(lanes *workitem.Lanes) verdict {
+		s.lanes = lanes
+		return limits().verdict()
+	}
 }
 
-func (s screener) condition(n *node) func() limits {
+func (s *screener) condition(n *node) func() limits {
 	if e := s.estimate(n); e.typ != nil {
 		return e.limits
 	}
 	return unknownLimits
 }
 
-func (s screener) estimate(n *node) estimate {
+func (s *screener) estimate(n *node) estimate {
 	switch {
 	case n.op == opNumber:
 		v := (&Frame{}).number(n.text)
@@ -119,7 +124,7 @@ func (s screener) estimate(n *node) estimate {
 }
 
 // stored estimates a variable or a register that the engine holds as one scalar.
-func (s screener) stored(n *node) estimate {
+func (s *screener) stored(n *node) estimate {
 	var t *program.Type
 	var home ir.Value
 	contents := n.op != opRegister
@@ -152,17 +157,20 @@ func (s screener) stored(n *node) estimate {
 		return estimate{}
 	}
 	if isFloat(t) {
-		return estimate{t, func() limits { return floatLimits(t, bounds) }}
+		return estimate{t, func() limits {
+			low, high := bounds(s.lanes)
+			return floatLimits(t, low, high)
+		}}
 	}
+	all := rangeOf(t)
 	return estimate{t, func() limits {
-		low, high := bounds()
-		return limits{float64(low), float64(high)}.within(t)
+		low, high := bounds(s.lanes)
+		return limits{float64(low), float64(high)}.within(all)
 	}}
 }
 
 // floatLimits reads bounds on the bits of floats, which are in order while the sign is the same.
-func floatLimits(t *program.Type, bounds func() (int64, int64)) limits {
-	low, high := bounds()
+func floatLimits(t *program.Type, low, high int64) limits {
 	a, b := math.Float64frombits(uint64(low)), math.Float64frombits(uint64(high))
 	if t.Size == 4 {
 		a, b = float64(math.Float32frombits(uint32(low))), float64(math.Float32frombits(uint32(high)))
@@ -173,30 +181,40 @@ func floatLimits(t *program.Type, bounds func() (int64, int64)) limits {
 	return limits{min(a, b), max(a, b)}
 }
 
-// id estimates one dimension of an extent, over the whole batch.
-func (s screener) id(name string, dimension, digits int, t *program.Type) estimate {
+// id estimates one dimension of an extent.
+func (s *screener) id(name string, dimension, digits int, t *program.Type) estimate {
 	of, _ := extentNamed(name)
 	if of == nil || dimension < 0 || digits != 1 {
 		return estimate{}
 	}
-	whole := s.run.launch.Range
-	known, index := unknownLimits(), uint64(math.MaxUint64)
+	whole, all := s.run.launch.Range, rangeOf(t)
+	var byLane []float64
+	var overall limits
+	index := uint64(math.MaxUint64)
 	return estimate{t, func() limits {
 		if batch, _, _ := s.run.machine.Running(); batch.Index != index {
-			known, index = limits{math.Inf(1), math.Inf(-1)}, batch.Index
-			for g := range uint64(batch.Groups) {
-				for _, corner := range [...]workitem.Item{whole.Item(batch.FirstGroup+g, 0), whole.Item(batch.FirstGroup+g, batch.GroupLanes-1)} {
-					x := float64(of(whole, corner)[dimension])
-					known = limits{min(known.low, x), max(known.high, x)}
+			byLane, index = byLane[:0], batch.Index
+			for g := range uint64(batch.Groups) { // within a group, an extent is fixed or rises with the local id
+				first := of(whole, whole.Item(batch.FirstGroup+g, 0))[dimension]
+				slope := min(of(whole, whole.Item(batch.FirstGroup+g, batch.GroupLanes-1))[dimension]-first, 1)
+				for _, c := range batch.Coordinates[:batch.GroupLanes] {
+					byLane = append(byLane, float64(first+slope*uint64(c[dimension])))
 				}
 			}
-			known = known.within(t)
+			overall = limits{slices.Min(byLane), slices.Max(byLane)}.within(all)
 		}
-		return known
+		if s.lanes == nil {
+			return overall
+		}
+		some := limits{math.Inf(1), math.Inf(-1)}
+		for lane := range s.lanes.All() {
+			some = limits{min(some.low, byLane[lane]), max(some.high, byLane[lane])}
+		}
+		return some.within(all)
 	}}
 }
 
-func (s screener) logical(n *node) estimate {
+func (s *screener) logical(n *node) estimate {
 	first, second := s.condition(n.args[0]), s.condition(n.args[1])
 	settling, settled := holdsForNone, limits{0, 0}
 	if n.op == "||" {
@@ -217,7 +235,7 @@ func (s screener) logical(n *node) estimate {
 	}}
 }
 
-func (s screener) negation(x estimate) estimate {
+func (s *screener) negation(x estimate) estimate {
 	if x.typ == nil {
 		return x
 	}
@@ -227,30 +245,32 @@ func (s screener) negation(x estimate) estimate {
 		if l = (limits{-l.high, -l.low}); isFloat(t) {
 			return l
 		}
-		return l.within(t)
+		return l.within(rangeOf(t))
 	}}
 }
 
-func (s screener) binary(op string, x, y estimate) estimate {
+func (s *screener) binary(op string, x, y estimate) estimate {
 	if x.typ == nil || y.typ == nil {
 		return estimate{}
 	}
 	t := commonType(x.typ, y.typ)
+	common := rangeOf(t)
 	converted := func(e estimate) func() limits {
-		least, most := rangeOf(e.typ)
-		if all := (limits{least, most}); isFloat(e.typ) || all.within(t) == all {
+		if all := rangeOf(e.typ); isFloat(e.typ) || all.within(common) == all {
 			return e.limits
 		}
-		return func() limits { return e.limits().within(t) }
+		return func() limits { return e.limits().within(common) }
 	}
 	a, b := converted(x), converted(y)
-	var combine func(a, b limits) limits
 	if isComparison(op) {
-		combine, t = comparison(op), intType
-	} else if combine = arithmetic(op); combine == nil || isFloat(t) {
+		compare := comparison(op)
+		return estimate{intType, func() limits { return compare(a(), b()) }}
+	}
+	combine := arithmetic(op)
+	if combine == nil || isFloat(t) {
 		return estimate{}
 	}
-	return estimate{t, func() limits { return combine(a(), b()).within(t) }}
+	return estimate{t, func() limits { return combine(a(), b()).within(common) }}
 }
 
 func comparison(op string) func(a, b limits) limits {

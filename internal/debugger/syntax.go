@@ -223,8 +223,10 @@ func (p *parser) typeName() *node {
 	for opened := p.accept("("); opened; {
 		if word := p.identifier(); word == "" && len(words) > 0 && p.accept("*") {
 			n.stars++
-		} else if word == "" || n.stars > 0 && !isQualifier(word) {
+		} else if word == "" {
 			break
+		} else if n.stars > 0 && !isQualifier(word) { // a product
+			words, opened = nil, false
 		} else if !isQualifier(word) {
 			words = append(words, word)
 		}

@@ -255,7 +255,9 @@ func (r *Run) watchKept(s *scan, g *region, reads, writes bool, touch func(worki
 	ours := make([]bool, len(r.points))
 	for i, p := range r.points {
 		if allocaOf(accessed(p.instr)) == g.kept.alloca && m.Point(i).Call() == g.kept.call && (reads && p.instr.Op == ir.Load || writes && p.instr.Op == ir.Store) {
-			ours[i], s.points[i], s.points[i+1] = true, true, true // a load or store never ends a block
+			ours[i] = true
+			s.arm(i)
+			s.arm(i + 1) // a load or store never ends a block
 		}
 	}
 	look := func() {
