@@ -194,10 +194,10 @@ func (r *runner) window(among *workitem.Lanes, set *laneSet) {
 // describe returns the event for the runner's reach.
 func (r *runner) describe(d *code.Detail, b *binding, lanes *workitem.Lanes) *plugins.Access {
 	x, a := &r.reach, &r.scratch.access
-	*a = plugins.Access{
-		Event: r.event(d.Site, lanes), Object: b.object, Read: d.Site.Reads, Write: d.Site.Writes, Size: d.Size,
-		Base: x.base, Strides: x.strides, Low: x.low, High: x.high + d.Size, Align: x.alignment, Values: a.Values[:0],
-	}
+	a.Batch, a.Lanes, a.Site, a.Calls, a.Object = &r.batch, lanes, d.Site, r.calls, b.object
+	a.Read, a.Write, a.Size, a.Base, a.Strides = d.Site.Reads, d.Site.Writes, d.Size, x.base, x.strides
+	a.Low, a.High, a.Align = x.low, x.high+d.Size, x.alignment
+	a.Column, a.Values, a.Atomic, a.Order, a.Scope, a.Failed, a.Copy = nil, a.Values[:0], false, 0, 0, nil, 0
 	if x.column != nil {
 		a.Column = unsafe.Slice((*int32)(x.column), r.batch.Lanes)
 	}

@@ -17,7 +17,7 @@ const contention = 4
 // whole instruction, which costs less than a locked operation for each lane.
 func (r *runner) atomic(d *code.Detail, b *binding, set *laneSet, whole bool) {
 	if b.object.Buffer != nil {
-		if r.kernel.TakesTurns {
+		if r.launch.takesTurns {
 			r.awaitTurn()
 		} else if r.launch.threads > 1 {
 			r.launch.atomics.Lock()

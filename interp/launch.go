@@ -65,15 +65,16 @@ type Result struct {
 
 type launch struct {
 	plugins.Launch
-	kernel    *compiled
-	objects   objectTable
-	inputs    []uint64
-	sharedMem int64
-	partition partition
-	batches   uint64 // to run
-	threads   int
-	alone     bool // it has one work-item
-	progress  func(done, total uint64)
+	kernel     *compiled
+	objects    objectTable
+	inputs     []uint64
+	sharedMem  int64
+	partition  partition
+	batches    uint64 // to run
+	threads    int
+	takesTurns bool
+	alone      bool // it has one work-item
+	progress   func(done, total uint64)
 
 	subscriptions []plugins.Subscription
 	watchers      []uint32
@@ -194,7 +195,9 @@ func (l *launch) divide(options Options, localSize int64) {
 	if perGroup := localSize + l.kernel.privateSize*groupLanes; perGroup > 0 {
 		width = min(width, int(max(cachedMemory/perGroup*groupLanes, min(64, maxBatchMemory/16/perGroup*groupLanes))))
 	}
-	if width = min(cmp.Or(options.BatchLanes, width), workitem.MaxLanes); l.kernel.OneGroup || options.Quick {
+	aliased := l.atomicsAlias()
+	l.takesTurns = l.kernel.TakesTurns || aliased
+	if width = min(cmp.Or(options.BatchLanes, width), workitem.MaxLanes); l.kernel.OneGroup || aliased || options.Quick {
 		width = 1
 	}
 	l.partition = newPartition(l.Range, width)
@@ -202,9 +205,24 @@ func (l *launch) divide(options Options, localSize int64) {
 		l.batches = min(l.batches, 2)
 	}
 	l.threads = int(min(uint64(cmp.Or(max(options.Threads, 0), runtime.GOMAXPROCS(0))), l.batches))
-	if l.claim, l.alone = 1, items == 1; !l.kernel.TakesTurns {
+	if l.claim, l.alone = 1, items == 1; !l.takesTurns {
 		l.claim = min(max(l.batches/uint64(32*l.threads), 1), 32)
 	}
+}
+
+// atomicsAlias reports whether global atomics may reach one buffer under two names.
+func (l *launch) atomicsAlias() bool {
+	var roots []*memory.Object
+	for _, id := range l.kernel.AtomicTargets {
+		if buffer := l.Objects[id].Buffer; buffer != nil {
+			root, _ := buffer.Root()
+			if slices.Contains(roots, root) {
+				return true
+			}
+			roots = append(roots, root)
+		}
+	}
+	return false
 }
 
 // batchIndex returns which batch is the ith to run: the last is always among them.

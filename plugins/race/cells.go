@@ -65,6 +65,10 @@ type conflict struct {
 	offset    int64   // of that race
 	lanes     workitem.Lanes
 	low, high int64
+	count     int64
+	// lane and element are the access that was counted last.
+	lane    int
+	element int64
 }
 
 func (c *cells) reset() {
@@ -153,7 +157,7 @@ func (c *cells) visit(v *viewer, head *uint32, own witness, cellStart, offset in
 		}
 		if shared := bucket.bytes & own.bytes; shared != 0 && mayConflict(bucket.flags, own.flags) {
 			if other := c.racing(v, bucket, &own); other != nil {
-				c.note(v.lane, other, offset, cellStart+int64(bits.TrailingZeros8(shared)))
+				c.note(v.lane, other, offset+max(cellStart-offset, 0)/v.record.element*v.record.element, cellStart+int64(bits.TrailingZeros8(shared)))
 			}
 		}
 		index = bucket.nextBucket
@@ -197,10 +201,12 @@ func (c *cells) racing(v *viewer, bucket, own *witness) *witness {
 func (c *cells) note(lane int, other *witness, offset, racedAt int64) {
 	i := slices.IndexFunc(c.found, func(f conflict) bool { return f.other.site == other.site })
 	if i < 0 {
-		i, c.found = len(c.found), append(c.found, conflict{other: *other, offset: racedAt, low: offset, high: offset})
+		i, c.found = len(c.found), append(c.found, conflict{other: *other, offset: racedAt, low: offset, high: offset, lane: -1})
 	}
 	f := &c.found[i]
-	f.lanes.Add(lane)
+	if f.lanes.Add(lane); f.lane != lane || f.element != offset {
+		f.count, f.lane, f.element = f.count+1, lane, offset
+	}
 	f.low, f.high = min(f.low, offset), max(f.high, offset)
 }
 

@@ -29,32 +29,58 @@ type chapter struct {
 	records []*record
 }
 
-// eachWord visits the words of a bitmap that cover a span of bytes, with a mask for each.
-func eachWord(from, to int64, visit func(page, word int64, mask uint64)) {
-	for at := from; at < to; at = at&^63 + 64 {
-		mask := ^uint64(0) << (at & 63)
-		if to < at|63+1 {
-			mask &= 1<<(to&63) - 1
+// eachWord visits the words of a bitmap that cover a record's bytes, with a mask for each.
+func (r *record) eachWord(visit func(page, word, mask uint64)) {
+	if r.eachRun(func(from, to int64) {
+		for at := uint64(from); at < uint64(to); at = at&^63 + 64 {
+			mask := ^uint64(0) << (at & 63)
+			if uint64(to) < at|63+1 {
+				mask &= 1<<(to&63) - 1
+			}
+			visit(at/claimPage, at%claimPage/64, mask)
 		}
-		visit(at/claimPage, at%claimPage/64, mask)
+	}) {
+		return
 	}
+	// Each lane's bytes are in one word, and neighbours' often in the same.
+	var current, mask uint64
+	own, column, first, coordinates := uint64(1)<<r.size-1, r.column, int(r.first), r.batch.Coordinates
+	for lane := range r.lanes.All() {
+		at := uint64(r.base)
+		if column != nil {
+			at += uint64(column[lane-first])
+		} else {
+			at += uint64(r.strides.At(coordinates[lane]))
+		}
+		if at/64 != current {
+			if mask != 0 {
+				visit(current/claimWords, current%claimWords, mask)
+			}
+			current, mask = at/64, 0
+		}
+		mask |= own << (at & 63)
+	}
+	visit(current/claimWords, current%claimWords, mask)
 }
 
 // meets reports whether any byte that a record touches is claimed with a usage that it conflicts with.
 func (c *claims) meets(r *record) bool {
-	var met uint64
 	u := r.usage(memory.ScopeDevice)
+	rivals := make([][][]uint64, 0, usages)
 	for v, pages := range c {
-		if pages == nil || !u.conflicts(usage(v)) ||
-			!slices.ContainsFunc(pages[r.low/claimPage:(r.high-1)/claimPage+1], func(page []uint64) bool { return page != nil }) {
-			continue
+		if pages != nil && u.conflicts(usage(v)) &&
+			slices.ContainsFunc(pages[r.low/claimPage:(r.high-1)/claimPage+1], func(page []uint64) bool { return page != nil }) {
+			rivals = append(rivals, pages)
 		}
-		r.eachRun(func(from, to int64) {
-			eachWord(from, to, func(page, word int64, mask uint64) {
+	}
+	var met uint64
+	if len(rivals) > 0 {
+		r.eachWord(func(page, word, mask uint64) {
+			for _, pages := range rivals {
 				if words := pages[page]; words != nil {
 					met |= words[word] & mask
 				}
-			})
+			}
 		})
 	}
 	return met != 0
@@ -68,14 +94,12 @@ func (a *area) claim(r *record) bool {
 	}
 	pages := a.claims[u]
 	var fresh uint64
-	r.eachRun(func(from, to int64) {
-		eachWord(from, to, func(page, word int64, mask uint64) {
-			if pages[page] == nil {
-				pages[page] = zeroed[uint64](&a.store, claimWords)
-			}
-			fresh |= mask &^ pages[page][word]
-			pages[page][word] |= mask
-		})
+	r.eachWord(func(page, word, mask uint64) {
+		if pages[page] == nil {
+			pages[page] = zeroed[uint64](&a.store, claimWords)
+		}
+		fresh |= mask &^ pages[page][word]
+		pages[page][word] |= mask
 	})
 	return fresh != 0
 }

@@ -17,11 +17,14 @@ type condenser struct {
 
 // condense returns a list that is valid until the next call.
 func (c *condenser) condense(records []*record, reach memory.Scope) []*record {
+	if len(records) == 1 {
+		return records
+	}
 	c.merged.reset()
 	c.records = append(c.records[:0], records...)
 	slices.SortFunc(c.records, func(a, b *record) int {
-		if order := slices.Compare(a.strides[:], b.strides[:]); order != 0 {
-			return order
+		if !a.strides.Equal(&b.strides) {
+			return slices.Compare(a.strides[:], b.strides[:])
 		}
 		return cmp.Or(cmp.Compare(a.base, b.base), cmp.Compare(b.usage(reach)&plainWrite, a.usage(reach)&plainWrite))
 	})

@@ -74,7 +74,7 @@ func draw(t *rapid.T) kernel {
 		s := statement{
 			kind: kind(pick(0, 0, 1, 1, 2, 3, 4, 4, 5, 5, 6, 6, 7)), space: pick(0, 0, 1), size: pick(4, 4, 4, 1, 2, 8), flags: pick(1, 2, 3, 3),
 			order: memory.Order(pick(0, 0, 1, 2, 3, 3)), scope: memory.Scope(pick(1, 2, 3, 3, 3)),
-			index: formula{pick(0, 1, 1, 2), pick(0, 1, k.size), pick(0, 0, 1), pick(0, 0, 1, 3), pick(cells/2, cells/2, k.size)},
+			index: formula{pick(0, 1, 1, 2), pick(0, 1, k.size), pick(0, 0, 1, 1, 7), pick(0, 0, 1, 3), pick(cells/2, cells/2, k.size)},
 			value: formula{pick(0, 0, 1), pick(0, 0, 1), pick(0, 0, 1), pick(0, 1), 2},
 			guard: formula{pick(0, 1, 1), pick(0, 1, k.size), pick(0, 0, 1), pick(0, 1, 2), pick(1, 1, 2, 3, 12)},
 		}

@@ -20,6 +20,8 @@ type record struct {
 
 	base, size, low, high int64
 	strides               workitem.Strides
+	// A lane may have made several accesses in a row, each of one element. The first was shift bytes in.
+	element, shift int64
 	// column, values and varied have an entry for each lane from first to last or, if packed, for each of lanes.
 	column             []int32
 	values             []plugins.Part
@@ -82,41 +84,26 @@ func (r *record) eachRow(visit func(first, last int)) {
 }
 
 // eachRun visits spans of bytes that together are those that the record touches.
-func (r *record) eachRun(visit func(from, to int64)) {
+// It reports false, and visits none, if they are better taken lane by lane.
+func (r *record) eachRun(visit func(from, to int64)) bool {
 	if b := r.batch; r.column == nil && r.repeats == 1 {
 		at := func(lane int) int64 { return r.base + r.strides.At(b.Coordinates[lane]) }
 		if row := b.Linear(r.size); r.strides.Zero() || r.strides.Equal(&row) {
 			for first, end := range r.lanes.Spans() {
 				visit(at(first), at(end-1)+r.size)
 			}
-			return
+			return true
 		}
 		if step := r.strides[0]; b.Size[0] > 1 && step >= -r.size && step <= r.size {
 			r.eachRow(func(first, last int) { visit(min(at(first), at(last)), max(at(first), at(last))+r.size) })
-			return
+			return true
 		}
 	}
-	if r.repeats > 1 || r.packed {
-		r.each(func(_, _ int, offset int64) { visit(offset, offset+r.size) })
-		return
+	if r.repeats == 1 && r.size == 1<<r.grain && r.size <= 64 {
+		return false
 	}
-	var from, to int64
-	for lane := range r.lanes.All() {
-		offset := r.base
-		if r.column != nil {
-			offset += int64(r.column[lane-int(r.first)])
-		} else {
-			offset += r.strides.At(r.batch.Coordinates[lane])
-		}
-		if offset < from || offset > to {
-			if to > from {
-				visit(from, to)
-			}
-			from, to = offset, offset
-		}
-		to = max(to, offset+r.size)
-	}
-	visit(from, to)
+	r.each(func(_, _ int, offset int64) { visit(offset, offset+r.size) })
+	return true
 }
 
 // sameReach reports whether other touches, in each of its lanes, just what r does in that lane.
@@ -138,7 +125,7 @@ func (r *record) sameSteps(other *record) bool {
 
 // absorb makes r stand for a later access by the same site too, if that touches nothing new.
 func (r *record) absorb(later *record) bool {
-	if r.writes != later.writes || r.scope != later.scope || r.object != later.object || !r.sameReach(later) {
+	if r.writes != later.writes || r.scope != later.scope || r.object != later.object || r.element != later.element || r.shift != later.shift || !r.sameReach(later) {
 		return false
 	}
 	shift, size := int(later.first-r.first), int(r.size)
@@ -151,6 +138,8 @@ func (r *record) absorb(later *record) bool {
 	for i, now := range later.values {
 		was := r.values[i]
 		switch before := was.Data[shift*was.Step:]; {
+		case was.Offset != now.Offset:
+			return false // the same row, in another order
 		case was.Step == now.Step && bytes.HasPrefix(before, now.Data):
 		case was.Step == size && now.Step == size && r.count == later.count:
 			markDifferences(vary(), before, now.Data)
@@ -158,7 +147,7 @@ func (r *record) absorb(later *record) bool {
 			for lane := range later.lanes.All() {
 				index := lane - int(later.first)
 				if a, b := before[index*was.Step:], now.Data[index*now.Step:][:now.Size]; !bytes.HasPrefix(a, b) {
-					markDifferences(vary()[index*size+int(now.Offset):], a, b)
+					markDifferences(vary()[index*size+int(now.Offset+r.shift):], a, b)
 				}
 			}
 		}
@@ -188,7 +177,7 @@ func markDifferences(marks, a, b []byte) {
 // written copies what a lane wrote into value, which has the record's size.
 func (r *record) written(index int, value []byte) {
 	for _, part := range r.values {
-		copy(value[part.Offset:], part.Data[index*part.Step:][:part.Size])
+		copy(value[part.Offset+r.shift:], part.Data[index*part.Step:][:part.Size])
 	}
 }
 

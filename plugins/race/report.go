@@ -25,14 +25,14 @@ func (t *tally) isSpent(site *plugins.Site) bool {
 }
 
 // count adds to the races of two sites, and reports whether that is enough.
-func (c *checker) count(a, b int32, n int) bool {
+func (c *checker) count(a, b int32, n int64) bool {
 	c.countMu.Lock()
 	defer c.countMu.Unlock()
 	if c.counts == nil {
 		c.counts = map[[2]int32]int64{}
 	}
 	pair := [2]int32{min(a, b), max(a, b)}
-	if c.counts[pair] += int64(n); c.counts[pair] < enough {
+	if c.counts[pair] += n; c.counts[pair] < enough {
 		return false
 	}
 	spent := make([]bool, len(c.launch.Sites))
@@ -60,8 +60,8 @@ func (c *checker) report(r *record, found []conflict) {
 		event := &plugins.Event{Batch: &r.batch.Batch, Lanes: &f.lanes, Site: r.site}
 		c.launch.Report(plugins.Sighting{
 			Kind: plugins.DataRace, Event: event, Other: c.launch.Sites[f.other.site],
-			Object: r.object, Low: f.low - start, High: f.high - start, Size: r.size,
-			Last: c.count(int32(r.site.ID), f.other.site, f.lanes.Count()),
+			Object: r.object, Low: f.low - start, High: f.high - start, Size: r.element, Count: f.count,
+			Last: c.count(int32(r.site.ID), f.other.site, f.count),
 		}, func() (plugins.Finding, func(plugins.Summary) string) {
 			return c.describe(r, f, event, f.offset-start), nil
 		})
@@ -94,8 +94,8 @@ func (c *checker) describe(r *record, f *conflict, event *plugins.Event, offset 
 	if noun == otherNoun {
 		both, second = noun+"s", "the other "+noun
 	}
-	size := min(r.size&-r.size, r.object.ElementSize()&-r.object.ElementSize(), 8)
-	if other.bytes != 1<<cellSize-1 && size > 1 && r.size > 2 {
+	size := min(r.element&-r.element, r.object.ElementSize()&-r.object.ElementSize(), 8)
+	if other.bytes != 1<<cellSize-1 && size > 1 && r.element > 2 {
 		size = 1
 	}
 	finding := plugins.Finding{

@@ -100,20 +100,28 @@ func (w *watcher) log(t *trail, a *plugins.Access) {
 }
 
 func (w *watcher) logLanes(t *trail, a *plugins.Access, lanes *workitem.Lanes, writes bool) {
-	first, last := lanes.First(), lanes.Last()
-	if first < 0 {
-		return
-	}
 	var start int64
 	if a.Object.Buffer != nil {
 		_, start = a.Object.Buffer.Root()
+	}
+	earlier := w.latest[a.Site.ID]
+	if !w.isOpen(t, earlier, a.Site) {
+		earlier = nil
+	}
+	unbroken := earlier != nil && earlier.time >= w.changed[t.area.space]
+	if unbroken && !w.launch.Stepped && earlier.lengthen(a, start, lanes, writes) {
+		return
+	}
+	first, last := lanes.First(), lanes.Last()
+	if first < 0 {
+		return
 	}
 	w.sequence++
 	w.draftLanes = *lanes
 	r := &w.draft
 	*r = record{
 		site: a.Site, object: a.Object, batch: w.batch, lanes: &w.draftLanes, trail: t, sequence: w.sequence,
-		base: start + a.Base, size: a.Size, low: start + a.Low, high: start + a.High, strides: a.Strides,
+		base: start + a.Base, size: a.Size, element: a.Size, low: start + a.Low, high: start + a.High, strides: a.Strides,
 		first: int32(first), last: int32(last), count: int32(lanes.Count()), copy: int32(a.Copy), repeats: 1,
 		writes: writes, atomic: a.Atomic, scope: a.Scope, guess: a.Site.FirstGuess && !w.strict,
 		grain: uint8(bits.TrailingZeros64(uint64(start | a.Size | max(a.Align, 1)))), values: r.values[:0],
@@ -123,13 +131,11 @@ func (w *watcher) logLanes(t *trail, a *plugins.Access, lanes *workitem.Lanes, w
 	}
 	if !w.strict && a.Copy == 0 {
 		for _, part := range a.Values {
-			part.Data = part.Data[first*part.Step : last*part.Step+max(part.Step, int(part.Size))]
-			r.values = append(r.values, part)
+			r.values = append(r.values, between(part, first, last))
 		}
 	}
 	r.raisesFlag = t.isFlag(r)
-	if earlier := w.latest[a.Site.ID]; w.isOpen(t, earlier, a.Site) &&
-		(earlier.time >= w.changed[t.area.space] && earlier.absorb(r) || earlier.extend(r)) {
+	if unbroken && earlier.absorb(r) || earlier != nil && earlier.extend(r) {
 		w.vet(t, r)
 		return
 	}
@@ -166,6 +172,41 @@ func (t *trail) isFlag(r *record) bool {
 // memory may have been used again.
 func (w *watcher) isOpen(t *trail, r *record, site *plugins.Site) bool {
 	return r != nil && r.trail == t && r.site == site && r.batch == w.batch && r.sequence >= t.since
+}
+
+// between trims a stored part to the lanes from first to last.
+func between(part plugins.Part, first, last int) plugins.Part {
+	part.Data = part.Data[first*part.Step : last*part.Step+max(part.Step, int(part.Size))]
+	return part
+}
+
+// lengthen takes in an access to the element just after or before those that each lane has
+// touched, so that a loop along a row is one record.
+func (r *record) lengthen(a *plugins.Access, start int64, lanes *workitem.Lanes, writes bool) bool {
+	base := start + a.Base
+	if base != r.base+r.size && base != r.base-a.Size || r.column != nil || a.Column != nil || r.varied != nil || a.Copy != 0 || a.Atomic ||
+		r.object != a.Object || r.element != a.Size || r.writes != writes || !r.strides.Equal(&a.Strides) || *r.lanes != *lanes {
+		return false
+	}
+	if base < r.base {
+		r.base, r.shift = base, r.shift+a.Size
+	}
+	r.size, r.low, r.high = r.size+a.Size, min(r.low, start+a.Low), max(r.high, start+a.High)
+	if r.raisesFlag = false; len(r.values) == 0 {
+		return true
+	}
+	t := r.trail
+	before := t.store.used
+	if cap(r.values)-len(r.values) < len(a.Values) {
+		r.values = append(t.store.parts.take(2 * (len(r.values) + len(a.Values)))[:0], r.values...)
+	}
+	for _, part := range a.Values {
+		part = between(part, int(r.first), int(r.last))
+		part.Offset, part.Data = part.Offset+base-r.base-r.shift, append(t.store.bytes(len(part.Data))[:0], part.Data...)
+		r.values = append(r.values, part)
+	}
+	t.bytes += t.store.used - before
+	return true
 }
 
 // extend adds the next element of a strided copy.

@@ -146,6 +146,9 @@ type Kernel struct {
 	TakesTurns bool
 	// OneGroup says that such an order holds only if each batch is a single group.
 	OneGroup bool
+	// AtomicTargets holds the IDs of the objects that global atomics name. Both of the above hold
+	// as well when two of those share memory.
+	AtomicTargets []int
 }
 
 // Input is a scalar from a kernel's argument: Size bytes at Offset in a value or, if Size is 0, the

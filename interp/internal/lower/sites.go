@@ -18,6 +18,7 @@ type sharedAtomic struct {
 	node    *flow.Node
 	kind    code.UpdateKind
 	repeats bool
+	offset  *flow.Node
 }
 
 func (u *unit) describeSites() {
@@ -156,7 +157,7 @@ func (u *unit) describeAtomic(n *flow.Node, resultUsed bool) {
 		kind = code.AtomicLoad
 	}
 	if u.mayTouch(site, memory.Global) {
-		u.atomics = append(u.atomics, sharedAtomic{node: n, kind: kind})
+		u.atomics = append(u.atomics, sharedAtomic{node: n, kind: kind, offset: n.Args[1]})
 	}
 }
 
@@ -199,28 +200,45 @@ func (u *unit) noteLoops() {
 	}
 }
 
+// mayMeet reports whether two atomic operations may touch the same bytes, if no buffer is passed twice.
+func (a *sharedAtomic) mayMeet(b *sharedAtomic) bool {
+	x, y := a.node.Detail, b.node.Detail
+	if x.Site.Targets == nil || y.Site.Targets == nil {
+		return true
+	}
+	apart := a.offset.Op == flow.Const && b.offset.Op == flow.Const &&
+		min(a.offset.Imm-b.offset.Imm, b.offset.Imm-a.offset.Imm) >= uint64(max(x.Size, y.Size))
+	return !apart && slices.ContainsFunc(x.Site.Targets, func(id int) bool { return slices.Contains(y.Site.Targets, id) })
+}
+
+// manyAtomics is how many atomic operations are not worth comparing in pairs.
+const manyAtomics = 256
+
 // settleOrder decides whether groups must take turns: when a global atomic's result is used, or
-// its order matters in another way.
+// its order matters in another way. Lanes run in the order of their groups, so several groups may
+// still share a batch unless one place sees two instructions, or one of them twice.
 func (l *lowerer) settleOrder() {
 	k := l.kernel
 	orders := slices.ContainsFunc(k.Sites, func(s *plugins.Site) bool { return s.Orders })
-	kinds := map[int]code.UpdateKind{}
-	for _, a := range l.atomics {
-		targets := a.node.Detail.Site.Targets
-		k.TakesTurns = k.TakesTurns || orders || a.kind < code.AtomicSum ||
-			a.kind != l.atomics[0].kind && slices.ContainsFunc(l.atomics, func(b sharedAtomic) bool { return b.node.Detail.Site.Targets == nil })
-		for _, id := range targets {
-			if kind, seen := kinds[id]; seen && kind != a.kind {
-				k.TakesTurns = true
+	interleaves := orders && len(l.atomics) > 1
+	for i := range l.atomics {
+		a := &l.atomics[i]
+		ordered := orders || a.kind < code.AtomicSum
+		k.TakesTurns, interleaves = k.TakesTurns || ordered, interleaves || ordered && a.repeats
+		for j := range l.atomics[:min(i, manyAtomics)] {
+			if b := &l.atomics[j]; (ordered || a.kind != b.kind) && (i >= manyAtomics || a.mayMeet(b)) {
+				k.TakesTurns, interleaves = true, true
 			}
-			kinds[id] = a.kind
 		}
+		k.AtomicTargets = append(k.AtomicTargets, a.node.Detail.Site.Targets...)
 	}
+	slices.Sort(k.AtomicTargets)
+	k.AtomicTargets = slices.Compact(k.AtomicTargets)
 	hasAtomics := slices.ContainsFunc(k.Sites, func(s *plugins.Site) bool { return s.Atomic })
 	spins := slices.ContainsFunc(k.Functions, func(f *code.Function) bool {
 		return slices.ContainsFunc(f.Edges, func(e code.Edge) bool { return e.Spins })
 	})
-	k.OneGroup = hasAtomics && spins || k.TakesTurns && (len(l.atomics) > 1 || l.atomics[0].repeats)
+	k.OneGroup = hasAtomics && spins || interleaves
 	for _, site := range k.Sites {
 		if len(k.Functions) > 1 || site.Async {
 			site.Phases = ^uint64(0)
