@@ -116,6 +116,9 @@ func (r *runner) wipe(b *binding) {
 	clear(b.data)
 	memory.Fill(b.shadow, 0xff)
 	b.definedUntil, b.origins = 0, b.origins[:0]
+	if buffer := b.object.Buffer; buffer != nil {
+		buffer.Reconsider(0)
+	}
 }
 
 // defined reports whether the object is known to have no undefined bit.
@@ -182,6 +185,11 @@ func (b *binding) originAt(at int64) code.Origin {
 	return code.Origin(b.object.ID)
 }
 
+// keepsUndefined reports whether undefined bits may be copied into the object.
+func (b *binding) keepsUndefined() bool {
+	return b.object.Buffer == nil || b.object.Space == memory.Private && b.shadow != nil
+}
+
 // taint notes that undefined bits are stored at a place in the data of a local or private object.
 func (b *binding) taint(at, size int64, origin code.Origin) {
 	if len(b.origins) == 0 {
@@ -189,6 +197,9 @@ func (b *binding) taint(at, size int64, origin code.Origin) {
 	}
 	for i := at / 4; i <= (at+size-1)/4; i++ {
 		b.origins[i] = origin
+	}
+	if buffer := b.object.Buffer; buffer != nil {
+		buffer.Reconsider(at)
 	}
 	b.definedUntil, b.quickLoad, b.quickStore = min(b.definedUntil, int(at)), 0, 0
 }

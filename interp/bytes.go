@@ -88,7 +88,7 @@ func (r *runner) writeSpan(s *span, p *payload) bool {
 	if b == nil {
 		return false
 	}
-	keepsShadow := len(p.shadow) > 0 && b.object.Buffer == nil
+	keepsShadow := len(p.shadow) > 0 && b.keepsUndefined()
 	r.eachRun(b, s.lane, s.at.Offset, s.size, func(at, from, to int64) {
 		if r.journaling() {
 			r.beforeWrite(b, at, to-from)

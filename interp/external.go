@@ -119,7 +119,9 @@ func (c *Call) Function(p Pointer) *ir.Function {
 }
 
 // Adopt returns a pointer to the start of a global object, such as one just made by memory.New.
-// Mark it as uninitialised first, if it is. The caller still owns it.
+// Mark it as uninitialised first, if it is. The caller still owns it, and may amend what
+// Object says of it. With the space Private, it is a variable of a lone work-item that other
+// launches can be given: it obeys lifetime markers, and undefined bits may be copied into it.
 func (c *Call) Adopt(buffer *memory.Object) Pointer { return Pointer{c.ctx.Adopt(buffer)} }
 
 // Release ends an object's life: later accesses are reported. No other work-group may be using it.

@@ -313,7 +313,7 @@ func (r *runner) storeShadow(site *plugins.Site, b *binding, src *register, part
 		return
 	}
 	mask := uint64(1)<<(8*part.Size) - 1
-	if b.object.Buffer != nil {
+	if !b.keepsUndefined() {
 		r.excuse(b, src, part, &concerned)
 		if first := concerned.First(); first >= 0 {
 			r.announceStore(site, b, concerned, r.offset(first)+part.Offset, part.Size, src.doubt(first))

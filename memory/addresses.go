@@ -28,6 +28,7 @@ const (
 type Map struct {
 	mu      sync.RWMutex
 	plots   []plot // by address
+	vacant  int    // plots whose object has been forgotten
 	retired []*Object
 	bases   map[placement]uint64
 }
@@ -61,7 +62,7 @@ func (m *Map) Place(o *Object, pointerBits int) (uint64, error) {
 	m.bases[key] = p.base
 	if o.HostAddress != 0 { // the host may reuse the address of a released object
 		m.plots = slices.DeleteFunc(m.plots, func(q plot) bool {
-			return q.low < p.high && p.low < q.high && q.object.Released()
+			return q.low < p.high && p.low < q.high && q.object != nil && q.object.Released()
 		})
 	}
 	m.plots = slices.Insert(m.plots, m.after(p.low), p)
@@ -102,7 +103,7 @@ func (m *Map) after(address uint64) int {
 func (m *Map) Find(address uint64) (*Object, uint64) {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
-	if i := m.after(address) - 1; i >= 0 && address < m.plots[i].high {
+	if i := m.after(address) - 1; i >= 0 && address < m.plots[i].high && m.plots[i].object != nil {
 		return m.plots[i].object, m.plots[i].base
 	}
 	return nil, 0
@@ -114,7 +115,7 @@ func (m *Map) Objects() []*Object {
 	defer m.mu.RUnlock()
 	var live []*Object
 	for _, p := range m.plots {
-		if !p.object.Released() {
+		if p.object != nil && !p.object.Released() {
 			live = append(live, p.object)
 		}
 	}
@@ -138,8 +139,16 @@ func (m *Map) forget(o *Object) {
 	for _, key := range [...]placement{{o, false}, {o, true}} {
 		base, ok := m.bases[key]
 		delete(m.bases, key)
-		if i := m.after(base) - 1; ok && i >= 0 && m.plots[i].object == o {
+		switch i := m.after(base) - 1; {
+		case !ok || i < 0 || m.plots[i].object != o:
+		case key.narrow || o.HostAddress != 0: // its addresses are needed again
 			m.plots = slices.Delete(m.plots, i, i+1)
+		default:
+			m.plots[i].object = nil
+			m.vacant++
 		}
+	}
+	if m.vacant > len(m.plots)/2 { // in bulk, or freeing a large heap would take quadratic time
+		m.plots, m.vacant = slices.DeleteFunc(m.plots, func(p plot) bool { return p.object == nil }), 0
 	}
 }

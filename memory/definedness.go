@@ -33,6 +33,13 @@ func (o *Object) Undefined() []byte {
 	return root.shadow.Bytes[o.offset:][:len(o.data)]
 }
 
+// Reconsider says that bits of the object's shadow may have been set, from an offset on.
+func (o *Object) Reconsider(from int64) {
+	o.root.mu.Lock()
+	defer o.root.mu.Unlock()
+	o.root.definedUntil = min(o.root.definedUntil, int(o.offset+from))
+}
+
 // Copy copies size bytes, and whether they are initialised, between objects.
 func Copy(to *Object, toOffset int64, from *Object, fromOffset, size int64) error {
 	source := from.Undefined()
