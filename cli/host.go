@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/hpvm"
@@ -61,7 +62,8 @@ func (*hostProgram) Count() int { return 1 }
 func (h *hostProgram) Execute(ctx context.Context, options device.Options, found *report.Collector) (finished bool, err error) {
 	run := hpvm.Options{Options: options, Name: h.name, Args: h.args, Stderr: h.stderr}
 	if buffered, ok := options.Stdout.(*bufio.Writer); ok {
-		run.Stderr = afterFlush{buffered, h.stderr}
+		shared := &sharedOutput{buffered: buffered}
+		run.Stdout, run.Stderr = shared, afterFlush{shared, h.stderr}
 	}
 	if options.Debugger == nil { // which has the input to itself
 		run.Stdin = h.stdin
@@ -82,14 +84,28 @@ func (h *hostProgram) outcome(verdict error) error {
 	return exitStatus(status)
 }
 
+// sharedOutput is standard output, which any replica of a leaf may flush.
+type sharedOutput struct {
+	sync.Mutex
+	buffered *bufio.Writer
+}
+
+func (o *sharedOutput) Write(text []byte) (int, error) {
+	o.Lock()
+	defer o.Unlock()
+	return o.buffered.Write(text)
+}
+
 // afterFlush keeps a program's two outputs in order.
 type afterFlush struct {
-	first *bufio.Writer
+	first *sharedOutput
 	then  io.Writer
 }
 
 func (w afterFlush) Write(text []byte) (int, error) {
-	_ = w.first.Flush() // the error is kept for the last flush
+	w.first.Lock()
+	defer w.first.Unlock()
+	_ = w.first.buffered.Flush() // the error is kept for the last flush
 	return w.then.Write(text)
 }
 

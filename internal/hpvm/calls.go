@@ -121,7 +121,6 @@ func typeName(t *ir.Type) string {
 // The functions that edited and generated code calls. No C program can name them.
 const (
 	reserveSymbol  = "oclsim.reserve"
-	renewSymbol    = "oclsim.renew"
 	releaseSymbol  = "oclsim.release"
 	finishSymbol   = "oclsim.finish"
 	badQuerySymbol = "oclsim.badQuery"
@@ -129,7 +128,7 @@ const (
 
 func (r *run) externals() []interp.External {
 	all := []interp.External{
-		{Name: reserveSymbol, Do: r.reserveVariable}, {Name: renewSymbol, Do: r.renewVariable},
+		{Name: reserveSymbol, Do: r.reserveVariable},
 		{Name: releaseSymbol, Do: r.releaseVariable}, {Name: finishSymbol, Do: r.finish},
 		{Name: badQuerySymbol, Do: r.reportQuery},
 	}

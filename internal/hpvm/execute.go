@@ -24,6 +24,9 @@ type value struct {
 	isLocal bool
 }
 
+// of returns the bits for one of n replicas.
+func (v value) of(replica, n uint64) uint64 { return v.bits[replica/(n/uint64(len(v.bits)))] }
+
 // reduced returns the value for n runs of replicas, in each of which the last counts.
 func (v value) reduced(n uint64) value {
 	if run := uint64(len(v.bits)) / n; run > 1 {
@@ -94,23 +97,51 @@ func (r *run) runChild(g *graph, n *node, parent *placement, inputs []value, aft
 		outputs, err := r.runLeaf(l, at, inputs, task)
 		return outcome{outputs, []*order.Task{task}}, err
 	}
-	inner, err := r.graphOf(at, inputs)
+	graphs, err := r.graphsOf(at, inputs)
 	if err != nil {
 		return outcome{}, err
 	}
-	for _, port := range slices.Sorted(maps.Keys(n.uses)) {
-		if !r.hasPort(g, n.uses[port], n.Name, "output", port, len(inner.outputs)) {
+	if len(graphs) == 1 {
+		return r.runInternal(g, graphs[0], at, inputs, after)
+	}
+	all := outcome{outputs: make([]value, len(graphs[0].outputs))}
+	for replica := range at.replicas {
+		own := slices.Clone(inputs)
+		for i, input := range inputs {
+			own[i].bits = []uint64{input.of(replica, at.replicas)}
+		}
+		one, err := r.runInternal(g, graphs[replica], at.pin(replica), own, after)
+		if err != nil {
+			return outcome{}, err
+		}
+		all.done = append(all.done, one.done...)
+		for port := range n.uses {
+			all.outputs[port] = value{typ: one.outputs[port].typ, bits: append(all.outputs[port].bits, one.outputs[port].bits[0])}
+		}
+	}
+	return all, nil
+}
+
+// runInternal runs the graph of a child of outer, and checks its outputs against their uses there.
+func (r *run) runInternal(outer, g *graph, at *placement, inputs []value, after []*order.Task) (outcome, error) {
+	n := at.node()
+	ports := slices.Sorted(maps.Keys(n.uses))
+	for _, port := range ports {
+		if !r.hasPort(outer, n.uses[port], n.Name, "output", port, len(g.outputs)) {
 			return outcome{}, r.stop("a malformed graph")
 		}
 	}
-	result, _, err := r.runGraph(inner, at, func(l *link) value { return inputs[l.out] }, func(*node) []*order.Task { return after })
-	for port, v := range result.outputs {
-		if l := n.uses[port]; l != nil && !r.checkType(g, l, v.typ) {
+	result, _, err := r.runGraph(g, at, func(l *link) value { return inputs[l.out] }, func(*node) []*order.Task { return after })
+	if err != nil {
+		return outcome{}, err
+	}
+	for _, port := range ports {
+		if !r.checkType(outer, n.uses[port], result.outputs[port].typ) {
 			return outcome{}, r.stop("a malformed graph")
 		}
 	}
 	result.done = []*order.Task{r.tasks.Start(append(result.done, after...)...)}
-	return result, err
+	return result, nil
 }
 
 func (r *run) runLeaf(l *leaf, at *placement, inputs []value, task *order.Task) ([]value, error) {
@@ -142,7 +173,7 @@ func (r *run) runLeaf(l *leaf, at *placement, inputs []value, task *order.Task) 
 	}
 	watching, checkRaces := r.watchLeaf(call)
 	r.placed = at
-	err = r.launch(launch, func(item workitem.Item) string { return at.who(at.replicaOf(item)) }, append(watching, call)...)
+	err = r.launch(launch, call.reword, append(watching, call)...)
 	if r.placed = nil; err != nil {
 		return nil, err
 	}
@@ -235,7 +266,7 @@ func (r *run) releaseBlocks(first int, outputs []value) {
 			}
 		}
 	}
-	for _, block := range slices.Backward(r.blocks[first:]) { // the map of addresses forgets its last quickest
+	for _, block := range r.blocks[first:] {
 		if !kept[block] {
 			r.forget(block)
 			r.libc.Release(block)

@@ -41,12 +41,29 @@ func (r *run) report(f plugins.Finding, notes ...plugins.Location) {
 	r.found.Add(f)
 }
 
+// doneBy returns the rewording for a launch of one work-item.
+func doneBy(who string) func(*plugins.Finding) {
+	return func(f *plugins.Finding) {
+		reword(f, func(workitem.Item) string { return who })
+		f.Object = strings.TrimPrefix(strings.TrimPrefix(f.Object, "global "), "private ")
+	}
+}
+
+func (c *leafCall) reword(f *plugins.Finding) {
+	reword(f, func(item workitem.Item) string { return c.at.who(c.at.replicaOf(item)) })
+	for i := range c.pointers {
+		if name := c.leaf.Params[i].Name; c.pointers[i].hidden && f.Kind == plugins.Uninitialized && strings.HasSuffix(f.Hint, " of "+name) {
+			f.Hint = "the attributes list " + name + " only as written, so the leaf does not receive its old contents"
+		}
+	}
+}
+
 // reword turns a launch's finding from the engine's words into HPVM's.
-func reword(f *plugins.Finding, who func(workitem.Item) string, inLeaf bool) {
+func reword(f *plugins.Finding, who func(workitem.Item) string) {
 	words := strings.NewReplacer(
 		"barrier(CLK_LOCAL_MEM_FENCE)", "__hpvm__barrier()", "barrier(CLK_GLOBAL_MEM_FENCE)", "__hpvm__barrier()",
 		"in another work-group", "under another replica of the parent", "split the kernel", "split the leaf",
-		"an earlier kernel", "an earlier node", "work-items", "replicas", "work-item", "replica",
+		" in a work-group", "", "an earlier kernel", "an earlier node", "work-items", "replicas", "work-item", "replica",
 		"vloadn and vstoren need only the alignment of one element", "")
 	f.Message, f.Hint = words.Replace(f.Message), words.Replace(f.Hint)
 	for i := range f.Locations {
@@ -55,9 +72,6 @@ func reword(f *plugins.Finding, who func(workitem.Item) string, inLeaf bool) {
 		if did, _, ok := strings.Cut(l.Label, " by work-item "); ok && l.Item != nil {
 			l.Label = did + " by " + who(*l.Item)
 		}
-	}
-	if !inLeaf {
-		f.Object = strings.TrimPrefix(strings.TrimPrefix(f.Object, "global "), "private ")
 	}
 	f.Object = strings.NewReplacer(" of kernel ", " of ", " in kernel ", " in ").Replace(f.Object)
 }

@@ -32,6 +32,7 @@ type graph struct {
 type node struct {
 	*program.Kernel
 	grid
+	graph  *graph    // that it is in; nil for a root
 	index  int       // in its graph
 	call   *ir.Instr // that created it
 	place  program.Place
@@ -66,8 +67,7 @@ func (r *run) record(k *program.Kernel, inputs []uint64) (*graph, error) {
 	g := &graph{owner: k, firstHandle: r.nextHandle}
 	r.recording = g
 	defer func() { r.recording = nil }()
-	who := func(workitem.Item) string { return "node " + k.Name }
-	return g, r.launch(interp.Launch{Kernel: k, Range: oneItem(), Args: args}, who, internalWatcher{})
+	return g, r.launch(interp.Launch{Kernel: k, Range: oneItem(), Args: args}, doneBy("node "+k.Name), internalWatcher{})
 }
 
 // internalWatcher reports an internal node that computes.
@@ -118,7 +118,7 @@ func (r *run) createNode(c *interp.Call) {
 		c.Abort(fmt.Errorf("node %s creates more than the limit of %d nodes", g.owner.Name, maxChildren))
 	}
 	n := newNode(k, at)
-	n.index, n.call = len(g.children), c.Site().Instr
+	n.graph, n.index, n.call = g, len(g.children), c.Site().Instr
 	switch given := uint64(c.NumArgs() - 2); {
 	case dims > 3:
 		r.reject(g, finding(plugins.APIError, at, "node %s is given %d dimensions, but may have at most 3", k.Name, dims))

@@ -102,15 +102,15 @@ func (r *run) launchGraph(c *interp.Call) {
 	args := c.Arg(2).Pointer()
 	var end int64
 	g.fixed, end = r.readArguments(c, g, args)
-	g.at = &placement{replicas: 1, watched: g.stream || r.inFlight > 0 || !r.code.isAwaitedAtOnce(c.Site().Instr)}
+	g.at = &placement{replicas: 1, total: 1, watched: g.stream || r.inFlight > 0 || !r.code.isAwaitedAtOnce(c.Site().Instr)}
 	r.launches, r.inFlight = append(r.launches, g), r.inFlight+1
 	if leaf := r.code.leafOf(g.root.Func); leaf != nil {
 		g.graph = graphAround(leaf, g.place)
 	} else {
-		var err error
 		g.at.path = []*node{newNode(g.root, g.place)}
-		g.graph, err = r.graphOf(g.at, g.fixed)
+		graphs, err := r.graphsOf(g.at, g.fixed)
 		must(c, err)
+		g.graph = graphs[0]
 	}
 	r.checkBound(c, g, args, func(l *link) bool { return !g.stream || !l.stream })
 	if g.stream {
@@ -153,7 +153,7 @@ func (c *code) isAwaitedAtOnce(launch *ir.Instr) bool {
 			if _, isSlot := c.slotsOf(in.Block.Func)[ir.WithoutCasts(in.Args[len(in.Args)-1])]; !isSlot {
 				return false
 			}
-		case in.Op != ir.BitCast && lifetimeMarker(in) == "":
+		case in.Op != ir.BitCast && !isLifetimeMarker(in):
 			return false
 		}
 	}

@@ -103,12 +103,17 @@ func Run(ctx context.Context, p *program.Program, options Options, found *report
 	if len(r.code.roots()) > 0 {
 		watching = append(watching, hostWatcher{r})
 	}
-	err = r.launch(interp.Launch{Kernel: main, Range: oneItem(), Args: args}, func(workitem.Item) string { return "the host" }, watching...)
+	err = r.launch(interp.Launch{Kernel: main, Range: oneItem(), Args: args}, doneBy("the host"), watching...)
 	if exit, ok := errors.AsType[libc.Exit](err); ok {
 		r.status, r.returned, err = int(exit), exit == 0, nil
 	}
-	if errors.Is(err, errStopped) {
+	switch cause := context.Cause(ctx); { // these need no place
+	case errors.Is(err, errStopped):
 		return 0, nil
+	case errors.Is(err, device.ErrQuit):
+		return 0, device.ErrQuit
+	case cause != nil && errors.Is(err, cause):
+		return 0, cause
 	}
 	if r.returned {
 		r.checkAllWaitedFor()
@@ -165,8 +170,8 @@ func (r *run) mainArguments(main *program.Kernel) ([]interp.Arg, error) {
 	return args[:len(main.Params)], nil
 }
 
-// launch runs a kernel and collects its findings, in which who names the work-items.
-func (r *run) launch(l interp.Launch, who func(workitem.Item) string, watching ...plugins.Plugin) error {
+// launch runs a kernel and collects its findings once they are reworded.
+func (r *run) launch(l interp.Launch, reword func(*plugins.Finding), watching ...plugins.Plugin) error {
 	options := r.Options.Options
 	options.Plugins = slices.Concat(options.Plugins, watching)
 	if r.placed == nil {
@@ -180,7 +185,7 @@ func (r *run) launch(l interp.Launch, who func(workitem.Item) string, watching .
 		result.Stopped = nil
 	}
 	for i := range result.Findings {
-		reword(&result.Findings[i], who, r.placed != nil)
+		reword(&result.Findings[i])
 	}
 	r.found.AddLaunch(l, result)
 	if slices.ContainsFunc(result.Findings, func(f plugins.Finding) bool { return f.Kind == plugins.Hang }) {

@@ -167,8 +167,6 @@ func TestRefusals(t *testing.T) {
 		"the node function root is not defined":               `void root(BUFFER); MAIN(1)`,
 		"reached through a function pointer": `void sync(void) { __hpvm__barrier(); } void (*volatile call)(void) = sync;
 			void leaf(void) { call(); } void root(BUFFER) { ROW(leaf, 2); } MAIN(1)`,
-		"create nodes of different extents": `void count(void) { __hpvm__return(1, X(ME) + 1); } void leaf(void) {} void inner(size_t n) { ROW(leaf, n); }
-			void root(BUFFER) { __hpvm__edge(ROW(count, 2), ROW(inner, 2), 0, 0, 0, 0); } MAIN(1)`,
 	} {
 		if got := run(t, source(t, text), hpvm.Options{}); got.err == nil || !strings.Contains(got.err.Error(), want) || got.stdout != "" {
 			t.Errorf("got error %v and output %q, want %q", got.err, got.stdout, want)

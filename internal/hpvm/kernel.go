@@ -27,7 +27,7 @@ type kernel struct {
 const maxKernels = 256
 
 func (c *code) kernelFor(l *leaf, at *placement, inputs []value) (*kernel, error) {
-	var key []byte
+	key := fmt.Append(nil, at.pinned, at.first)
 	for _, n := range at.path {
 		key = fmt.Append(key, n.grid)
 	}

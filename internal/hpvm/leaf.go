@@ -229,7 +229,7 @@ func (c *code) onlyAllocates(l *leaf) bool {
 			}
 		case in.Op == ir.AtomicRMW || in.Op == ir.CmpXchg:
 			return false
-		case in.Op == ir.Call && lifetimeMarker(in) == "" && !strings.HasPrefix(name, "getNumNodeInstances_") &&
+		case in.Op == ir.Call && !isLifetimeMarker(in) && !strings.HasPrefix(name, "getNumNodeInstances_") &&
 			!slices.Contains([]string{"hint", "attributes", "malloc", "getNode", "getParentNode"}, name):
 			return false
 		}

@@ -16,6 +16,9 @@ import (
 // A leaf's launch has a copy of its grid for each replica of its parent. The copies are laid out as
 // the grid of the nearest ancestor that is replicated, and the ancestors above repeat that along z.
 // Each copy is one work-group or, if it is too large for that, several.
+//
+// Where the replicas of an internal node create different graphs, each runs alone: the ids of that
+// node and of its ancestors are pinned.
 
 // maxReplicas is the most replicas that a node may have in all.
 const maxReplicas = math.MaxUint32 - 1
@@ -38,8 +41,11 @@ func (g grid) spell(id workitem.ID) string {
 
 // A placement is a node, after its ancestors from the root down.
 type placement struct {
-	path     []*node
-	replicas uint64
+	path []*node
+	// Of its total replicas, those that run together are a number from first on. They share their
+	// ids in the first pinned nodes of the path.
+	first, replicas, total uint64
+	pinned                 int
 	// watched says that a task may be unordered with the node, and byReplica that one may be ordered
 	// with only some of its replicas.
 	watched, byReplica bool
@@ -52,21 +58,39 @@ func (p *placement) inside(n *node) (*placement, error) {
 	inner := *p
 	inner.path = append(slices.Clip(p.path), n)
 	for _, extent := range n.extent {
-		if extent > maxReplicas/inner.replicas {
+		if extent > maxReplicas/inner.total {
 			return nil, fmt.Errorf("%v: node %s has more than the limit of %d replicas in all", n.place, n.Name, uint64(maxReplicas))
 		}
-		inner.replicas *= extent
+		inner.first, inner.replicas, inner.total = inner.first*extent, inner.replicas*extent, inner.total*extent
 	}
 	return &inner, nil
 }
 
+// pin returns the placement of one replica alone.
+func (p *placement) pin(replica uint64) *placement {
+	one := *p
+	one.first, one.replicas, one.pinned, one.watched = p.first+replica, 1, len(p.path), true
+	return &one
+}
+
+// idAt returns the id that a replica has at one level of the path.
+func (p *placement) idAt(level int, replica uint64) workitem.ID {
+	replica += p.first
+	for _, inner := range p.path[level+1:] {
+		replica /= inner.extent.Volume()
+	}
+	extent := p.path[level].extent
+	return extent.At(replica % extent.Volume())
+}
+
 // nearest returns the index in the path of the nearest ancestor that is replicated, or -1.
 func (p *placement) nearest() int {
-	i := len(p.path) - 2
-	for i >= 0 && p.path[i].extent.Volume() == 1 {
-		i--
+	for i := len(p.path) - 2; i >= p.pinned; i-- {
+		if p.path[i].extent.Volume() > 1 {
+			return i
+		}
 	}
-	return i
+	return -1
 }
 
 // copies returns how the copies of the leaf's grid are laid out.
@@ -96,7 +120,7 @@ func (p *placement) launchRange() (workitem.Range, error) {
 	return r, r.Check()
 }
 
-// replicaOf returns the number of the replica that a work-item is.
+// replicaOf returns the replica that a work-item is, counted from p.first.
 func (p *placement) replicaOf(item workitem.Item) uint64 {
 	own, copies := p.node().extent, p.copies()
 	var inner, outer uint64
@@ -109,13 +133,12 @@ func (p *placement) replicaOf(item workitem.Item) uint64 {
 // who names a replica: "cell (1,0) of block (2,1)".
 func (p *placement) who(replica uint64) string {
 	var names []string
-	for _, n := range slices.Backward(p.path) {
+	for level, n := range slices.Backward(p.path) {
 		if n.dims > 0 {
-			names = append(names, n.Name+" "+n.spell(n.extent.At(replica%n.extent.Volume())))
+			names = append(names, n.Name+" "+n.spell(p.idAt(level, replica)))
 		} else if names == nil {
 			names = append(names, n.Name)
 		}
-		replica /= n.extent.Volume()
 	}
 	return strings.Join(names, " of ")
 }

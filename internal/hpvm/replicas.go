@@ -120,8 +120,11 @@ func (r *run) compareReplicas(later *footprint) {
 	for _, earlier := range r.footprints {
 		a, b := earlier.at.path, later.at.path
 		level, parents := 0, uint64(1)
-		for ; a[level] == b[level]; level++ {
+		for ; level < len(a) && a[level] == b[level]; level++ {
 			parents *= a[level].extent.Volume()
+		}
+		if level == len(a) || a[level].graph != b[level].graph {
+			continue // they are under replicas that ran alone, as tasks that nothing orders
 		}
 		pair := footprintPair{earlier: earlier, later: later, groups: orderedGroups(a[level], b[level], parents), seen: map[[2]int32]bool{}}
 		if pair.groups <= 1 {
@@ -153,7 +156,7 @@ type footprintPair struct {
 
 func (r *run) compareLayers(p *footprintPair, x, y *layer) {
 	step := min(x.grain, y.grain)
-	xRun, yRun := uint32(p.earlier.at.replicas/p.groups), uint32(p.later.at.replicas/p.groups)
+	groupOf := func(at *placement, w witness) uint64 { return (at.first + uint64(w.replica-1)) / (at.total / p.groups) }
 	for _, index := range slices.Sorted(maps.Keys(y.pages)) {
 		own, other, otherIndex := y.pages[index], (*page)(nil), int64(-1)
 		for offset := index * pageCells * y.grain; offset < (index+1)*pageCells*y.grain; offset += step {
@@ -166,7 +169,7 @@ func (r *run) compareLayers(p *footprintPair, x, y *layer) {
 			a, b := other[offset/x.grain%pageCells], own[offset/y.grain%pageCells]
 			for end := 0; end < 2 && a[0].replica != 0 && b[0].replica != 0; end++ {
 				v, w := a[end], b[1-end]
-				if sites := [2]int32{v.site, w.site}; (v.replica-1)/xRun != (w.replica-1)/yRun && !p.seen[sites] {
+				if sites := [2]int32{v.site, w.site}; groupOf(p.earlier.at, v) != groupOf(p.later.at, w) && !p.seen[sites] {
 					p.seen[sites] = true
 					r.reportRace(r.actorOf(p.later, y, w), r.actorOf(p.earlier, x, v), offset, p.reason, p.hint)
 				}

@@ -1,7 +1,6 @@
 package hpvm
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -17,36 +16,48 @@ const (
 	allToAll
 )
 
-// graphOf records and checks the graph of an internal node, which all its replicas must share.
-func (r *run) graphOf(at *placement, inputs []value) (*graph, error) {
-	n, variants := at.node(), 1
+// graphsOf records and checks the graph of an internal node: one for all its replicas if they agree,
+// and otherwise one for each. They can differ only by their inputs.
+func (r *run) graphsOf(at *placement, inputs []value) ([]*graph, error) {
+	variants := uint64(1)
 	for _, input := range inputs {
-		variants = max(variants, len(input.bits))
+		variants = max(variants, uint64(len(input.bits)))
 	}
-	var first *graph
-	var previous []uint64
-	for replica := range variants {
+	var graphs []*graph
+	for variant := range variants {
 		bits := make([]uint64, len(inputs))
 		for i, input := range inputs {
-			bits[i] = input.bits[replica/(variants/len(input.bits))]
+			bits[i] = input.of(variant, variants)
 		}
-		if replica > 0 && slices.Equal(bits, previous) {
-			continue
-		}
-		g, err := r.record(n.Kernel, bits)
-		if previous = bits; err != nil {
+		g, err := r.record(at.node().Kernel, bits)
+		if err != nil {
 			return nil, err
 		}
 		if r.complete(g, at); g.malformed {
 			return nil, r.stop("a malformed graph")
 		}
-		if replica == 0 {
-			first = g
-		} else if !slices.EqualFunc(g.children, first.children, func(a, b *node) bool { return a.call == b.call && a.Kernel == b.Kernel && a.grid == b.grid }) {
-			return nil, fmt.Errorf("%v: the replicas of node %s create nodes of different extents, which is not supported", n.place, n.Name)
+		if variant > 0 && g.equals(graphs[0]) {
+			g = graphs[0]
 		}
+		graphs = append(graphs, g)
 	}
-	return first, nil
+	if !slices.ContainsFunc(graphs, func(g *graph) bool { return g != graphs[0] }) {
+		return graphs[:1], nil
+	}
+	each := make([]*graph, at.replicas)
+	for replica := range at.replicas {
+		each[replica] = graphs[replica/(at.replicas/variants)]
+	}
+	return each, nil
+}
+
+func (g *graph) equals(other *graph) bool {
+	sameLink := func(a, b *link) bool {
+		return a.place == b.place && a.out == b.out && a.oneToOne == b.oneToOne && (a.from == nil || b.from != nil && a.from.index == b.from.index)
+	}
+	return slices.EqualFunc(g.outputs, other.outputs, sameLink) && slices.EqualFunc(g.children, other.children, func(a, b *node) bool {
+		return a.Kernel == b.Kernel && a.grid == b.grid && slices.EqualFunc(a.inputs, b.inputs, sameLink)
+	})
 }
 
 // complete checks what only a whole graph shows, and sorts it.

@@ -3,9 +3,7 @@ package hpvm
 import (
 	"math"
 	"math/bits"
-	"strings"
 
-	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/ir"
 	"github.com/oclsim/oclsim/internal/libc"
 	"github.com/oclsim/oclsim/interp"
@@ -18,17 +16,6 @@ import (
 type stackVariable struct {
 	libc.Variable
 	size uint64 // of one element
-}
-
-// lifetimeMarker returns "start" or "end" for a call of llvm.lifetime, and otherwise "".
-func lifetimeMarker(in *ir.Instr) string {
-	if callee := in.Callee(); callee != nil {
-		if rest, ok := strings.CutPrefix(callee.Name, "llvm.lifetime."); ok {
-			which, _, _ := strings.Cut(rest, ".")
-			return which
-		}
-	}
-	return ""
 }
 
 // escaping returns the values that a graph may come to see.
@@ -133,13 +120,6 @@ func (c *code) moveToHeap(f *ir.Function, allocas []*ir.Instr) {
 		call := newCall(in, reserveSymbol, in.Args...)
 		in.Op, in.Elem, in.Args = ir.Call, call.Elem, call.Args
 	}
-	for in := range f.Instrs() {
-		if which := lifetimeMarker(in); which == "start" && len(in.Args) > 1 {
-			if variable, _ := ir.WithoutCasts(in.Args[len(in.Args)-1]).(*ir.Instr); c.variables[variable].Name != "" {
-				in.Args, in.ArgAttrs = newCall(in, renewSymbol, variable).Args, nil
-			}
-		}
-	}
 	beforeReturns(f, func(ret *ir.Instr) (calls []*ir.Instr) {
 		for _, in := range allocas {
 			if in.Block == f.Blocks[0] && f != c.main { // only those dominate every return
@@ -152,6 +132,7 @@ func (c *code) moveToHeap(f *ir.Function, allocas []*ir.Instr) {
 
 func (c *code) describe(alloca *ir.Instr, declared *ir.Variable) stackVariable {
 	v := stackVariable{size: uint64(c.Module.Layout.Size(alloca.Elem))}
+	v.OnStack = true
 	v.Name, v.Type, v.Elements = "%"+alloca.Result, c.TypeOf(alloca.Elem), len(alloca.Args) > 0
 	if declared != nil && declared.Name != "" {
 		v.Name, v.Place = declared.Name, c.VariablePlace(declared)
@@ -171,15 +152,6 @@ func (r *run) reserveVariable(c *interp.Call) {
 		}
 	}
 	c.Result().SetPointer(r.libc.Reserve(c, v.size, &v.Variable))
-}
-
-// renewVariable makes a variable uninitialised again as its block is entered.
-func (r *run) renewVariable(c *interp.Call) {
-	if r.checks(device.CheckUninit) {
-		if err := c.Object(c.Arg(0).Pointer()).Buffer.Undefine(); err != nil {
-			c.Abort(err)
-		}
-	}
 }
 
 func (r *run) releaseVariable(c *interp.Call) {

@@ -140,8 +140,8 @@ func (s *stubs) id(level, d int) string {
 	extent := path[level].extent
 	own, copy := s.coordinates(d)
 	switch {
-	case extent[d] == 1:
-		return "0"
+	case extent[d] == 1 || level < s.at.pinned:
+		return fmt.Sprint(s.at.idAt(level, 0)[d])
 	case level == len(path)-1:
 		return own
 	case level == nearest && s.at.copies()[d] == extent[d]:

@@ -96,7 +96,7 @@ func (b *buffer) trackingAt(offset int64) *tracking {
 func (b *buffer) untracked(name string, offset int64) string {
 	for _, t := range b.trackings {
 		if t.Start < offset && offset < t.End && !t.dropped {
-			return fmt.Sprintf("a pointer %d bytes into the tracked buffer %s, which is known only by its start", offset-t.Start, name)
+			return fmt.Sprintf("a pointer %d bytes into %s, which is tracked only by its start", offset-t.Start, name)
 		}
 	}
 	return name + ", which is not tracked"

@@ -31,6 +31,7 @@ type Variable struct {
 	Type     *program.Type // may be nil
 	Elements bool          // Type is that of each element
 	Place    program.Place
+	OnStack  bool
 }
 
 // Malloc returns an uninitialised block that the program may free, or null. It is named after the
@@ -83,6 +84,9 @@ func (l *Library) allocate(c *interp.Call, size uint64, v Variable, freeable boo
 	p := c.Adopt(block)
 	described := c.Object(p)
 	described.Type, described.Elements, described.Place = v.Type, v.Elements, v.Place
+	if v.OnStack {
+		described.Space = memory.Private
+	}
 	return p
 }
 
