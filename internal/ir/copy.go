@@ -98,6 +98,9 @@ func (in *Instr) Original() *Instr {
 	return in
 }
 
+// Original is Instr.Original for a block, whose terminator a clone must keep.
+func (b *Block) Original() *Block { return b.Instrs[len(b.Instrs)-1].Original().Block }
+
 // Renumber restores the IDs of a function whose parameters or instructions have been edited.
 func (f *Function) Renumber() {
 	f.NumValues = 0

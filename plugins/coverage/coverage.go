@@ -43,9 +43,9 @@ func (r *Recorder) Attach(l *plugins.Launch) plugins.Subscription {
 		defer r.mu.Unlock()
 		record := r.recordOf(l.Kernel.Program)
 		for id, b := range l.Blocks {
-			e := edge{to: b.Block}
+			e := edge{to: b.Block.Original()}
 			if b.From != nil {
-				e.from = b.From.Block
+				e.from = b.From.Block.Original()
 			}
 			record.entered[e] += entered[id]
 		}
