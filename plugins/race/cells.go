@@ -134,7 +134,9 @@ func (c *cells) replay(ch *checker, a *area, r *record) []conflict {
 			from, to := max(offset-cell*cellSize, 0), min(end-cell*cellSize, cellSize)
 			if own.bytes = 1<<to - 1<<from; own.flags&hasValue != 0 {
 				own.value = binary.LittleEndian.Uint32(c.value[(cell-first)*cellSize:]) & valueMask(own.bytes)
-				own.varied = 0
+				if own.varied = 0; a.varied != nil {
+					own.varied = a.varied[cell/2] >> (cell % 2 * cellSize) & own.bytes
+				}
 				for i := from; i < to && r.varied != nil; i++ {
 					own.varied |= min(r.varied[int64(index)*r.size+cell*cellSize+i-offset], 1) << i
 				}

@@ -72,7 +72,9 @@ type area struct {
 	mu      sync.Mutex
 	claims  claims
 	history []chapter
-	bytes   int64 // that history takes
+	scratch []byte
+	varied  []byte // a bit for each byte that thinned records gave several values; may be nil
+	bytes   int64  // that history takes
 	cells   *cells
 	store   store
 }

@@ -1,0 +1,43 @@
+package race_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/oclsim/oclsim/internal/irtest"
+	"github.com/oclsim/oclsim/interp"
+	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/plugins/race"
+)
+
+// Every work-item writes its element twice, which outgrows a full history. The last one then writes
+// 7 to an element of a batch long before it.
+const rewriting = `
+define spir_kernel void @k(ptr addrspace(1) %%m) {
+  %%g = call i64 @_Z13get_global_idj(i32 0)
+  %%mine = getelementptr i64, ptr addrspace(1) %%m, i64 %%g
+  %%distance = sub i64 %%g, 1500000
+  %%first = add i64 %%distance, 7
+  %%second = add i64 %%distance, %d
+  store i64 %%first, ptr addrspace(1) %%mine
+  store i64 %%second, ptr addrspace(1) %%mine
+  %%last = icmp eq i64 %%g, 1599999
+  br i1 %%last, label %%stray, label %%done
+stray:
+  %%other = getelementptr i64, ptr addrspace(1) %%m, i64 1500000
+  store i64 7, ptr addrspace(1) %%other
+  br label %%done
+done:
+  ret void
+}`
+
+func TestThinnedHistoryStillTellsValuesApart(t *testing.T) {
+	for second, want := range map[int]int{7: 0, 8: 1} {
+		const items = 1600000
+		options := interp.Options{Plugins: []plugins.Plugin{race.Plugin{}}, Threads: 1}
+		result := irtest.Load(t, fmt.Sprintf(rewriting, second)).MustLaunch(t, irtest.Line(items, 64), options, make([]uint64, items))
+		if len(result.Findings) != want {
+			t.Errorf("after writing 7 and %d: want %d races, got %+v", second, want, result.Findings)
+		}
+	}
+}
