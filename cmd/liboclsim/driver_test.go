@@ -21,25 +21,13 @@ type installation string
 
 func install(t *testing.T) installation {
 	clangtest.Need(t)
-	compiler := testenv.Tool(t, "cc")
 	folder := filepath.Join(t.TempDir(), "with space")
 	if err := os.Mkdir(folder, 0o777); err != nil {
 		t.Fatal(err)
 	}
-	if exec.Command(compiler, "-fsyntax-only", "-include", "CL/cl_icd.h", "-x", "c", os.DevNull).Run() != nil {
-		testenv.Skip(t, "the OpenCL headers and loader (ocl-icd-opencl-dev)")
-	}
-	for _, command := range [][]string{
-		{compiler, "-pthread", "-o", filepath.Join(folder, "host"), "testdata/host.c", "-lOpenCL"},
-		{"go", "build", "-o", folder, "../oclsim"},
-		{"go", "build", "-tags", "opencl", "-buildmode=c-shared", "-o", filepath.Join(folder, "liboclsim.so"), "."},
-	} {
-		build := exec.Command(command[0], command[1:]...)
-		build.Env = append(os.Environ(), "CGO_ENABLED=1")
-		if out, err := build.CombinedOutput(); err != nil {
-			t.Fatalf("%v: %v\n%s", command, err, out)
-		}
-	}
+	testenv.Driver(t, folder)
+	testenv.Build(t, folder, "cmd/oclsim")
+	testenv.Run(t, "cc", "-pthread", "-o", filepath.Join(folder, "host"), "testdata/host.c", "-lOpenCL")
 	return installation(folder)
 }
 
@@ -64,6 +52,7 @@ func TestExec(t *testing.T) {
 	t.Run("hosts", in.hosts)
 	t.Run("children", in.children)
 	t.Run("capture", in.capture)
+	t.Run("interactive", in.interactive)
 	t.Run("applications", in.applications)
 	t.Run("without a driver", func(t *testing.T) {
 		if err := os.Remove(filepath.Join(string(in), "liboclsim.so")); err != nil {
