@@ -1,7 +1,10 @@
 package oclsim_test
 
 import (
+	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/oclsim/oclsim/internal/clang/clangtest"
@@ -15,4 +18,33 @@ func TestCases(t *testing.T) {
 			oclsimtest.Cases{Threads: []int{1, 2, 16}}.Run(t, filepath.Join("testdata", "cases", language))
 		})
 	}
+}
+
+// TestCUDACasesAsHIP ports the CUDA cases that need no PTX.
+func TestCUDACasesAsHIP(t *testing.T) {
+	clangtest.Need(t)
+	unportable := []string{"bug_race_ptx_relaxed_flag", "ok_ptx_release_flag", "ok_inline_ptx"}
+	// With wavefronts of 64, the 32-bit masks of these are a bug.
+	narrow := []string{"ok_shfl_reduce", "ok_match_any", "ok_ballot_compact", "ok_activemask_partial_warp",
+		"ok_shared_sums_padded", "bug_uninit_shared_sums"}
+	folder := t.TempDir()
+	for _, path := range must(filepath.Glob("testdata/cases/cuda/*")) {
+		name, text := filepath.Base(path), string(must(os.ReadFile(path)))
+		stem, extension, _ := strings.Cut(name, ".")
+		switch {
+		case slices.Contains(unportable, stem):
+			continue
+		case extension == "sim":
+			text = strings.Replace(text, stem+".cu", stem+".hip", 1)
+		case extension == "cu":
+			name, text = stem+".hip", clangtest.Hipify(text)
+			if slices.Contains(narrow, stem) {
+				text += "// options: --offload-arch=gfx1030\n"
+			}
+		}
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	oclsimtest.RunCases(t, folder)
 }
