@@ -174,12 +174,16 @@ func (r *run) mainArguments(main *program.Kernel) ([]interp.Arg, error) {
 func (r *run) launch(l interp.Launch, reword func(*plugins.Finding), watching ...plugins.Plugin) error {
 	options := r.Options.Options
 	options.Plugins = slices.Concat(options.Plugins, watching)
-	if r.placed == nil {
+	if r.placed == nil { // only leaves are work for a device
 		options.Progress = nil
+		options.Plugins = slices.DeleteFunc(options.Plugins, func(p plugins.Plugin) bool { return p.Name() == "profile" })
 	}
 	result, err := r.device.Launch(r.ctx, l, options)
 	if _, exited := errors.AsType[libc.Exit](err); exited && r.placed == nil || errors.Is(err, errStopped) {
 		result.GroupsRun = result.Groups
+	}
+	if r.placed == nil { // its code includes that of every node it names
+		result.Unreached = nil
 	}
 	if err != nil && r.ctx.Err() == nil {
 		result.Stopped = nil

@@ -18,7 +18,9 @@ import (
 
 // A buffer is what is known of one allocation.
 type buffer struct {
-	isBlock   bool // a leaf allocated it, so it needs no tracking
+	isBlock bool // a leaf allocated it, so it needs no tracking
+	// missed says that a leaf was given it untracked, which explains a later request or untrack.
+	missed    bool
 	trackings []*tracking
 	parts     map[order.Range]*memory.Object
 	history   order.History[*actor]
@@ -135,10 +137,11 @@ func (r *run) tracked(c *interp.Call) *tracking {
 	}
 	if o.Buffer != nil {
 		root, start := o.Buffer.Root()
-		if t := r.bufferOf(root).trackingAt(start + p.Offset()); t != nil {
+		b := r.bufferOf(root)
+		if t := b.trackingAt(start + p.Offset()); t != nil || b.missed {
 			return t
 		}
-		what = r.bufferOf(root).untracked(o.Name, start+p.Offset())
+		what = b.untracked(o.Name, start+p.Offset())
 	}
 	if r.checks(device.CheckMemory) {
 		reportCall(c, plugins.MemoryTracking, "%s of %s", c.Site().Builtin, what)
@@ -172,6 +175,7 @@ func (c *leafCall) checkTracked(i int, root *memory.Object, offset int64) *track
 	b := c.bufferOf(root)
 	t := b.trackingAt(offset)
 	if t == nil && !b.isBlock && c.checks(device.CheckMemory) {
+		b.missed = true
 		c.reportArgument(plugins.MemoryTracking, i, "leaf %s is given %s", c.leaf.Name, b.untracked(root.Name, offset))
 	}
 	return t

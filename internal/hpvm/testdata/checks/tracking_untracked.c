@@ -7,5 +7,6 @@ int main(void) {
   struct args a = counted();
   EITHER(llvm_hpvm_untrack_mem(a.v), );
   RUN(doubler, a); // want: memory-tracking
+  llvm_hpvm_request_mem(a.v, a.bytes);
   __hpvm__cleanup();
 }
