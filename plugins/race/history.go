@@ -147,7 +147,7 @@ func (w *watcher) replay(t *trail, records []*record) {
 	a := t.area
 	if a.space == local {
 		if t.cells == nil {
-			t.cells = &cells{store: &store{a.scratch: true}}
+			t.cells = &cells{store: &store{scratch: true}}
 		}
 		for _, r := range records {
 			if found := t.cells.replay(w.checker, a, r); len(found) > 0 {
