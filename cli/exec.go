@@ -100,22 +100,22 @@ func (f *execFlags) settings() (relay.Settings, error) {
 			return s, err
 		}
 	}
+	for _, path := range f.report.suppressions {
+		if path, err = filepath.Abs(path); err != nil {
+			return s, err
+		}
+		s.Suppressions = append(s.Suppressions, path)
+	}
 	if f.capture != "" {
 		err = f.prepareCapture(&s)
 	}
 	return s, err
 }
 
-// prepareCapture passes on absolute paths, since the command may change its folder.
+// prepareCapture passes on an absolute path, since the command may change its folder.
 func (f *execFlags) prepareCapture(s *relay.Settings) (err error) {
 	if err := os.MkdirAll(f.capture, 0o777); err != nil {
 		return fmt.Errorf("--capture: %w", err)
-	}
-	for _, path := range f.report.suppressions {
-		if path, err = filepath.Abs(path); err != nil {
-			return err
-		}
-		s.Suppressions = append(s.Suppressions, path)
 	}
 	s.Capture, err = filepath.Abs(f.capture)
 	return err

@@ -45,6 +45,8 @@ var theDriver = sync.OnceValue(func() driver {
 		Invoke:   invoke,
 		Recorder: recorder,
 		Stdout:   hostStdout{},
+		Debugger: newDebugger(settings),
+		Quit:     func() { quit(recorder) },
 	}), recorder}
 })
 

@@ -51,7 +51,10 @@ func (p *printer) value(v *Value, depth int) {
 	t := v.Type
 	switch t.Kind {
 	case ir.SourceArray, ir.SourceVector, ir.SourceStruct, ir.SourceUnion:
-		if v.err == nil {
+		if v.unset() {
+			p.WriteString("<uninitialised>")
+			return
+		} else if v.err == nil {
 			p.aggregate(v, depth)
 			return
 		}
@@ -64,7 +67,7 @@ func (p *printer) value(v *Value, depth int) {
 		fmt.Fprintf(&p.Builder, "<a register that holds %s>", v.pointee.Format(Style{Base: p.Base}))
 	case v.doubtful() && v.absent:
 		fmt.Fprintf(&p.Builder, "<%v>", errOptimisedOut)
-	case v.doubtful() && !slices.ContainsFunc(v.undefined, func(b byte) bool { return b != 0xff }):
+	case v.unset():
 		p.WriteString("<uninitialised>")
 	case v.doubtful():
 		fmt.Fprintf(&p.Builder, "%s <bits %#x uninitialised>", p.scalar(v), getBits(v.undefined))
@@ -73,19 +76,46 @@ func (p *printer) value(v *Value, depth int) {
 	}
 }
 
+// unset reports whether no bit of a value is initialised. It does not look at a large one.
+func (v *Value) unset() bool {
+	const largest = 1 << 16
+	if v.Type.Size == 0 || v.Type.Size > largest || v.absent {
+		return false
+	}
+	v = v.loaded()
+	return v.err == nil && !slices.ContainsFunc(v.undefined, func(b byte) bool { return b != 0xff })
+}
+
+// unsetRun returns how many of an array's elements from one on are not initialised, if that is a long run.
+func (v *Value) unsetRun(first int64) (count int64) {
+	const shortest, longest = 4, 1 << 16
+	for v.Type.Kind == ir.SourceArray && first+count < v.Type.Len && count < longest && v.element(first+count).unset() {
+		count++
+	}
+	if count < shortest {
+		return 0
+	}
+	return count
+}
+
 func (p *printer) aggregate(v *Value, depth int) {
 	brackets := "{}"
 	if v.Type.Kind == ir.SourceVector {
 		brackets = "()"
 	}
 	p.WriteByte(brackets[0])
-	for i := range v.Len() {
+	for i := int64(0); i < v.Len(); i++ {
 		if i > 0 {
 			p.WriteString(", ")
 		}
 		if p.Most <= 0 || depth >= maxDepth {
 			p.WriteString("...")
 			break
+		}
+		if run := v.unsetRun(i); run > 0 {
+			fmt.Fprintf(p, "<%d uninitialised>", run)
+			i, p.Most = i+run-1, p.Most-1-int(run/MaxShown)
+			continue
 		}
 		child, before := v.Child(i), p.Most
 		if v.Type.Fields != nil && v.Type.Fields[i].Name != "" {
@@ -222,8 +252,8 @@ func (v *Value) Child(i int64) Variable {
 		return Variable{name, v.field(&fields[i])}
 	}
 	name := "[" + strconv.FormatInt(i, 10) + "]"
-	if v.Type.Kind == ir.SourceVector && v.Type.Len <= 16 {
-		name = v.Type.Path(i*v.Type.Elem.Size, 1)[1:]
+	if v.Type.Kind == ir.SourceVector && v.Type.Elem.Size > 0 {
+		name = strings.TrimPrefix(v.Type.Path(i*v.Type.Elem.Size, 1), ".")
 	}
 	return Variable{name, v.frame.index(v, v.frame.scalar(longType, uint64(i)))}
 }

@@ -189,7 +189,7 @@ func (f *Frame) variable(v *variable) *Value {
 		value.undefined = slices.Repeat([]byte{0xff}, len(value.data))
 	}
 	value.name = v.Name
-	return value
+	return value.referent()
 }
 
 func (f *Frame) bound(v *variable, t *program.Type) *Value {

@@ -2,7 +2,6 @@ package debugger
 
 import (
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/ir"
@@ -188,31 +187,35 @@ func (s *screener) id(name string, dimension, digits int, t *program.Type) estim
 		return estimate{}
 	}
 	whole, all := s.run.launch.Range, rangeOf(t)
-	var byLane []float64
+	// Within a group, an extent either is fixed or rises with the local id.
+	var byGroup []limits
 	var overall limits
 	index := uint64(math.MaxUint64)
 	return estimate{t, func() limits {
-		if batch, _, _ := s.run.machine.Running(); batch.Index != index {
-			byLane, index = byLane[:0], batch.Index
-			for g := range uint64(batch.Groups) { // within a group, an extent is fixed or rises with the local id
-				first := of(whole, whole.Item(batch.FirstGroup+g, 0))[dimension]
-				slope := min(of(whole, whole.Item(batch.FirstGroup+g, batch.GroupLanes-1))[dimension]-first, 1)
-				for _, c := range batch.Coordinates[:batch.GroupLanes] {
-					byLane = append(byLane, float64(first+slope*uint64(c[dimension])))
-				}
+		batch, _, _ := s.run.machine.Running()
+		if batch.Index != index {
+			byGroup, overall, index = byGroup[:0], noLimits(), batch.Index
+			for g := range uint64(batch.Groups) {
+				at := func(local int) float64 { return float64(of(whole, whole.Item(batch.FirstGroup+g, local))[dimension]) }
+				byGroup = append(byGroup, limits{at(0), at(batch.GroupLanes - 1)})
+				overall = overall.including(byGroup[g].low).including(byGroup[g].high)
 			}
-			overall = limits{slices.Min(byLane), slices.Max(byLane)}.within(all)
 		}
 		if s.lanes == nil {
-			return overall
+			return overall.within(all)
 		}
-		some := limits{math.Inf(1), math.Inf(-1)}
+		some := noLimits()
 		for lane := range s.lanes.All() {
-			some = limits{min(some.low, byLane[lane]), max(some.high, byLane[lane])}
+			group := byGroup[batch.GroupOf(lane)]
+			some = some.including(min(group.low+float64(batch.Coordinates[lane][dimension]), group.high))
 		}
 		return some.within(all)
 	}}
 }
+
+func noLimits() limits { return limits{math.Inf(1), math.Inf(-1)} }
+
+func (l limits) including(x float64) limits { return limits{min(l.low, x), max(l.high, x)} }
 
 func (s *screener) logical(n *node) estimate {
 	first, second := s.condition(n.args[0]), s.condition(n.args[1])

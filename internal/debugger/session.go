@@ -101,7 +101,7 @@ func (s *Session) Debug(m *interp.Machine) (device.Result, error) {
 	s.running = r.outer
 	s.dropWatches(r)
 	result, err := m.Finish()
-	if s.motion.Kind == Quit && (!r.last || !m.Ended()) {
+	if s.motion.Kind == Quit && !r.Over() {
 		return result, device.ErrQuit
 	}
 	return result, err
@@ -152,8 +152,8 @@ func (r *Run) Focus() workitem.Item { return r.focus }
 // Choose makes a work-item the chosen one, wherever it stands.
 func (r *Run) Choose(item workitem.Item) { r.focus = item }
 
-// Ended reports whether the present is the end of the launch.
-func (r *Run) Ended() bool { return r.machine.Ended() }
+// Over reports whether the present is the end of the last launch, so that going on would end the session.
+func (r *Run) Over() bool { return r.last && r.machine.Ended() }
 
 // Time returns how many instructions have been started, each for all the work-items that ran it together.
 func (r *Run) Time() int64 { return int64(r.machine.Now()) }

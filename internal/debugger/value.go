@@ -221,9 +221,17 @@ func (v *Value) part(offset int64, t *program.Type) *Value {
 
 func (v *Value) element(i int64) *Value { return v.part(i*v.Type.Elem.Size, v.Type.Elem) }
 
+// referent returns what a C++ reference is bound to, and any other value as it is.
+func (v *Value) referent() *Value {
+	if v.Type.Reference && v.Len() > 0 {
+		return v.dereference()
+	}
+	return v
+}
+
 func (v *Value) field(f *ir.Field) *Value {
 	if f.Bits == 0 {
-		return v.part(f.Offset, f.Type)
+		return v.part(f.Offset, f.Type).referent()
 	}
 	shift := f.BitOffset % 8
 	bytes := v.part(f.Offset+int64(f.BitOffset/8), arrayOf(byteType, int64(shift+f.Bits+7)/8)).loaded()

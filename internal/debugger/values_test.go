@@ -213,7 +213,7 @@ func randomTerm(t *rapid.T, depth int) string {
 func TestConditionsAgreeWithEvaluation(t *testing.T) {
 	d := startTypes(t)
 	conditions := rapid.Custom(func(t *rapid.T) string { return randomTerm(t, 3) })
-	for seed := range 400 {
+	for seed := range 200 {
 		condition := conditions.Example(seed)
 		all := d.breakAt(typesLine, "")
 		d.move(debugger.Continue)

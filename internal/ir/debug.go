@@ -72,6 +72,7 @@ type SourceType struct {
 	Enumerators map[int64]string
 	Const       bool
 	Volatile    bool
+	Reference   bool // a Pointer that is a C++ reference
 }
 
 // Field is a member of a struct or union.

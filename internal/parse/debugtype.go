@@ -61,7 +61,7 @@ func (d *debugReader) derivedType(t *ir.SourceType, n node) {
 		if isHandle && pointee.hasFlag("DIFlagFwdDecl") { // an image, sampler or event
 			t.Name = handle
 		} else {
-			t.Kind, t.Name = ir.SourcePointer, ""
+			t.Kind, t.Name, t.Reference = ir.SourcePointer, "", tag != "DW_TAG_pointer_type"
 			d.pointLater(t, base)
 		}
 		d.release(pointee)

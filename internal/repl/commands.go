@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/oclsim/oclsim/internal/debugger"
 	"github.com/oclsim/oclsim/internal/spell"
@@ -39,26 +38,17 @@ const (
 	memoryDetail = "ADDRESS is a hexadecimal number or a pointer, such as &out[4]. Without one, the start of every object is shown. An uninitialised byte is ??."
 )
 
-// sections is set by a function, since help refers back to it.
-var (
-	sections     []section
-	sectionsOnce sync.Once
-)
-
 func allSections() []section {
-	sectionsOnce.Do(func() {
-		sections = []section{
-			{"Running", runningCommands()}, {"Going backwards", reverseCommands()}, {"Breakpoints", breakpointCommands()},
-			{"Work-items and frames", placeCommands()}, {"Values and code", valueCommands()},
-			{"The session", []command{
-				{name: "info", usage: "[TOPIC]", aliases: "i", summary: "Describe the launch, or one of: " + strings.Join(topicNames(nil, ""), ", "), run: (*REPL).info, complete: topicNames},
-				{name: "help", usage: "[COMMAND]", aliases: "h", summary: "List the commands, or describe one", run: (*REPL).help, complete: commandNames},
-				{name: "detach", summary: "Run to the end without the debugger", run: move(debugger.Detach, false)},
-				{name: "quit", aliases: "q exit", summary: "Stop here, and report what has been found", run: move(debugger.Quit, false)},
-			}},
-		}
-	})
-	return sections
+	return []section{
+		{"Running", runningCommands()}, {"Going backwards", reverseCommands()}, {"Breakpoints", breakpointCommands()},
+		{"Work-items and frames", placeCommands()}, {"Values and code", valueCommands()},
+		{"The session", []command{
+			{name: "info", usage: "[TOPIC]", aliases: "i", summary: "Describe the launch, or one of: " + strings.Join(topicNames(nil, ""), ", "), run: (*REPL).info, complete: topicNames},
+			{name: "help", usage: "[COMMAND]", aliases: "h", summary: "List the commands, or describe one", run: (*REPL).help, complete: commandNames},
+			{name: "detach", summary: "Run to the end without the debugger", run: move(debugger.Detach, false)},
+			{name: "quit", aliases: "q exit", summary: "Stop here, and report what has been found", run: move(debugger.Quit, false)},
+		}},
+	}
 }
 
 func runningCommands() []command {
@@ -126,8 +116,8 @@ func breakpointCommands() []command {
 func placeCommands() []command {
 	return []command{
 		{
-			name: "workitem", usage: "[X [Y [Z]]]", aliases: "wi thread", summary: "Choose a work-item by its global id",
-			details: "If it has not started, the run goes on to its first line. If it has finished, the run goes back to its last.", run: (*REPL).workitem,
+			name: "workitem", usage: "[X Y Z [group X Y Z]]", aliases: "wi thread", summary: "Choose a work-item by its global id, or by its local id and its group or block",
+			details: "Y and Z may be left out. If it has not started, the run goes on to its first line. If it has finished, the run goes back to its last.", run: (*REPL).workitem,
 		},
 		{name: "workitems", aliases: "threads", summary: "Show where each work-item of the group stands", run: (*REPL).workitems},
 		{name: "backtrace", aliases: "bt where", summary: "Show the chosen work-item's calls", run: (*REPL).backtrace},
@@ -148,8 +138,8 @@ func valueCommands() []command {
 		{name: "table", usage: "[/FORMAT] EXPRESSION...", aliases: "t", summary: "Show them for every work-item of the group", run: (*REPL).table, complete: variableNames},
 		{name: "whatis", usage: "EXPRESSION", aliases: "ptype", summary: "Show an expression's type", run: (*REPL).whatis, complete: variableNames},
 		{name: "gmem", usage: memoryUsage, aliases: "gm", summary: "Show bytes of global and constant memory", details: memoryDetail, run: showMemory(memory.Global), complete: variableNames},
-		{name: "lmem", usage: memoryUsage, aliases: "lm", summary: "Show bytes of the group's local (CUDA's shared) memory", details: memoryDetail, run: showMemory(memory.Local), complete: variableNames},
-		{name: "pmem", usage: memoryUsage, aliases: "pm", summary: "Show bytes of the work-item's private memory", details: memoryDetail, run: showMemory(memory.Private), complete: variableNames},
+		{name: "lmem", usage: memoryUsage, aliases: "lm", summary: "Show bytes of the group's local (CUDA's shared) memory", details: "It is written like gmem.", run: showMemory(memory.Local), complete: variableNames},
+		{name: "pmem", usage: memoryUsage, aliases: "pm", summary: "Show bytes of the work-item's private memory", details: "It is written like gmem.", run: showMemory(memory.Private), complete: variableNames},
 		{
 			name: "list", usage: "[LOCATION | FIRST,LAST | -]", aliases: "l", summary: "Show ten lines of source; again, the next ten; with -, the ten before",
 			repeats: true, run: (*REPL).list, complete: locationNames,
@@ -205,13 +195,15 @@ func choose(kind, word string, names []string) (int, error) {
 
 func (c command) synopsis() string { return strings.TrimSpace(c.name + " " + c.usage) }
 
+func (c command) description() string { return strings.TrimSpace(c.summary + ". " + c.details) }
+
 func (r *REPL) help(name string) error {
 	if name != "" {
 		c, err := findCommand(name)
 		if err != nil {
 			return err
 		}
-		if r.say("%s\n%s", c.synopsis(), strings.TrimSpace(c.summary+". "+c.details)); c.aliases != "" {
+		if r.say("%s\n%s", c.synopsis(), c.description()); c.aliases != "" {
 			r.say("Also: %s", strings.Join(strings.Fields(c.aliases), ", "))
 		}
 		return nil

@@ -51,7 +51,7 @@ func topicNames(*REPL, string) (names []string) {
 func (r *REPL) info(name string) error {
 	switch l := r.run.Launch(); name {
 	case "":
-		r.say("Kernel %s at %v: %v, offset %v", l.Kernel.Name, lineOf(l.Kernel.Place), l.Range, l.Range.Offset)
+		r.say("Kernel %s at %v: %s, offset %v", l.Kernel.Name, lineOf(l.Kernel.Place), r.extent(), l.Range.Offset)
 		for outer := r.run.Outer(); outer != nil; outer = outer.Outer() {
 			r.say("  launched from %s", outer.Launch().Kernel.Name)
 		}

@@ -153,12 +153,28 @@ func (r *REPL) complete(line string, cursor int) (head string, words []string, t
 	if strings.TrimLeft(before, " \t") == name {
 		words = commandNames(r, "")
 	} else if c, err := findCommand(name); err == nil && c.complete != nil {
-		start = strings.LastIndexAny(before, " \t([,+-*/&|<>=!?") + 1
+		start = wordStart(before)
 		words = c.complete(r, before[start:])
 	}
 	words = slices.DeleteFunc(words, func(word string) bool { return !strings.HasPrefix(word, before[start:]) })
 	slices.Sort(words)
 	return before[:start], slices.Compact(words), tail
+}
+
+// wordStart returns where the name that text ends in starts, with any subscripts and members: a[i + 1].b
+func wordStart(text string) int {
+	open := 0
+	for i := len(text) - 1; i >= 0; i-- {
+		switch c := text[i]; {
+		case c == ']':
+			open++
+		case c == '[' && open > 0:
+			open--
+		case open == 0 && strings.IndexByte(" \t([,+-*/&|<>=!?", c) >= 0:
+			return i + 1
+		}
+	}
+	return len(text)
 }
 
 // variableNames offers variables or, after a dot, members.

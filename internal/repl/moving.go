@@ -30,6 +30,9 @@ func count(text string) (int, error) {
 func move(kind debugger.MotionKind, reverse bool) func(*REPL, string) error {
 	return func(r *REPL, arguments string) error {
 		n, err := count(arguments)
+		if steps := kind != debugger.Continue && kind <= debugger.Finish; steps && !reverse && r.run.Over() {
+			return errors.New("the run has ended; go back, or write continue to leave it")
+		}
 		if err == nil {
 			r.motion, r.repeats = &debugger.Motion{Kind: kind, Reverse: reverse, Frame: r.frame}, n-1
 		}
@@ -56,6 +59,24 @@ func (r *REPL) place(expression string) (*debugger.Target, error) {
 	return r.selected().Evaluate(expression).Target()
 }
 
+// parseItem reads a global id, or a local id and a group's: "3 1 group 2".
+func (r *REPL) parseItem(text string) (workitem.ID, error) {
+	local, group, grouped := cutKeyword(text, "of group", "of block", "group", "block")
+	id, err := parseID(local)
+	if !grouped || err != nil {
+		return id, err
+	}
+	whole := r.run.Launch().Range
+	at, err := parseID(group)
+	for d := range id {
+		if id[d] >= whole.Local[d] || at[d] >= whole.Groups()[d] {
+			return id, fmt.Errorf("the launch has only %s", r.extent())
+		}
+		id[d] += whole.Offset[d] + at[d]*whole.Local[d]
+	}
+	return id, err
+}
+
 // parseID reads up to three numbers, also as the debugger prints them: (1,2,0).
 func parseID(text string) (id workitem.ID, err error) {
 	numbers := strings.FieldsFunc(text, func(c rune) bool { return strings.ContainsRune(" \t,()", c) })
@@ -76,7 +97,7 @@ func (r *REPL) workitem(arguments string) error {
 		r.showPlace("", true)
 		return nil
 	}
-	id, err := parseID(arguments)
+	id, err := r.parseItem(arguments)
 	if err == nil {
 		item, err = r.run.ItemAt(id)
 	}
@@ -100,7 +121,7 @@ func cutKeyword(text string, keywords ...string) (before, after string, found bo
 }
 
 // parseLimits reads the work-item and the condition that end a command, and returns what is before them.
-func parseLimits(arguments string, b *debugger.Breakpoint) (string, error) {
+func (r *REPL) parseLimits(arguments string, b *debugger.Breakpoint) (string, error) {
 	itemWords := []string{"workitem", "wi", "thread"}
 	rest, condition, conditional := cutKeyword(arguments, "if")
 	rest, item, single := cutKeyword(rest, itemWords...)
@@ -113,7 +134,7 @@ func parseLimits(arguments string, b *debugger.Breakpoint) (string, error) {
 	if !single {
 		return rest, nil
 	}
-	id, err := parseID(item)
+	id, err := r.parseItem(item)
 	b.Item = &id
 	return rest, err
 }
@@ -140,7 +161,7 @@ func (r *REPL) parseLocation(text string) (debugger.Location, error) {
 func setBreakpoint(temporary bool) func(*REPL, string) error {
 	return func(r *REPL, arguments string) error {
 		b := &debugger.Breakpoint{Temporary: temporary}
-		location, err := parseLimits(arguments, b)
+		location, err := r.parseLimits(arguments, b)
 		if err == nil {
 			b.Location, err = r.parseLocation(location)
 		}
@@ -160,7 +181,7 @@ func setBreakpoint(temporary bool) func(*REPL, string) error {
 func setWatchpoint(kind debugger.WatchKind) func(*REPL, string) error {
 	return func(r *REPL, arguments string) error {
 		b := &debugger.Breakpoint{}
-		expression, err := parseLimits(arguments, b)
+		expression, err := r.parseLimits(arguments, b)
 		if err != nil {
 			return err
 		}

@@ -25,6 +25,24 @@ func (r *REPL) noun(scope memory.Scope) string { return r.run.Launch().Noun(scop
 
 func (r *REPL) who() string { return r.run.Launch().Who(r.run.Focus()) }
 
+// extent describes the launch's sizes.
+func (r *REPL) extent() string {
+	whole := r.shape()
+	if r.run.Launch().SpeaksCUDA() {
+		return fmt.Sprintf("grid %s, block %s", whole.Format(whole.Groups()), whole.Format(whole.Local))
+	}
+	return whole.String()
+}
+
+// shape returns the launch's range without its last dimensions where they are 1.
+func (r *REPL) shape() workitem.Range {
+	whole := r.run.Launch().Range
+	for whole.Dims > 1 && whole.Global[whole.Dims-1] == 1 {
+		whole.Dims--
+	}
+	return whole
+}
+
 func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
 func (r *REPL) showStop(stop debugger.Stop) {
@@ -34,7 +52,7 @@ func (r *REPL) showStop(stop debugger.Stop) {
 		return
 	}
 	if r.where.run != r.run {
-		r.say("Kernel %s: %v", l.Kernel.Name, l.Range)
+		r.say("Kernel %s: %s", l.Kernel.Name, r.extent())
 	}
 	switch stop.Reason {
 	case debugger.Stepped:
@@ -77,6 +95,7 @@ func (r *REPL) showStop(stop debugger.Stop) {
 }
 
 func (r *REPL) showEnd(failure error) {
+	r.previous = "" // so that one Enter too many does not lose the past
 	if failure != nil {
 		r.say("The launch has failed: %v", failure)
 	} else {

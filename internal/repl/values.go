@@ -1,6 +1,7 @@
 package repl
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -32,7 +33,7 @@ func parseStyle(arguments string) (debugger.Style, string, error) {
 	if rest, given := strings.CutPrefix(arguments, "/"); given {
 		letter, expressions := splitCommand(rest)
 		if len(letter) != 1 || !strings.Contains("xduotc", letter) {
-			return style, "", fmt.Errorf("the formats are /x, /d, /u, /o, /t and /c")
+			return style, "", errors.New("the formats are /x, /d, /u, /o, /t and /c")
 		}
 		style.Base, arguments = letter[0], expressions
 	}
@@ -91,7 +92,7 @@ func (r *REPL) showRows(rows [][]string) {
 
 // label names a work-item within its group, in the launch's dimensions, with a star if it is the chosen one.
 func (r *REPL) label(item workitem.Item) string {
-	text := strings.ReplaceAll(r.run.Launch().Range.Format(item.Local), "x", ",")
+	text := strings.ReplaceAll(r.shape().Format(item.Local), "x", ",")
 	if item == r.run.Focus() {
 		return "* " + text
 	}

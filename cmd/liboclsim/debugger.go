@@ -1,0 +1,43 @@
+//go:build opencl
+
+package main
+
+import (
+	"os"
+
+	"github.com/oclsim/oclsim/internal/device"
+	"github.com/oclsim/oclsim/internal/opencl/relay"
+	"github.com/oclsim/oclsim/internal/repl"
+	"github.com/oclsim/oclsim/internal/report"
+	"github.com/oclsim/oclsim/interp"
+)
+
+// hostDebugger is the debugger of oclsim exec -i.
+type hostDebugger struct{ *repl.REPL }
+
+// newDebugger returns the debugger, or nil if none is wanted.
+func newDebugger(settings relay.Settings) device.Debugger {
+	if !settings.Interactive {
+		return nil
+	}
+	var silenced []report.Suppression
+	for _, path := range settings.Suppressions {
+		list, _ := report.ReadSuppressions(path) // oclsim exec has read them already
+		silenced = append(silenced, list...)
+	}
+	d := hostDebugger{repl.New(repl.ForHost())}
+	d.CatchLaunch, d.Wanted = true, report.Novelty(silenced)
+	return d
+}
+
+func (d hostDebugger) Debug(m *interp.Machine) (device.Result, error) {
+	_, _ = hostStdout{}.Write(nil) // so that what the host has printed comes first
+	return d.REPL.Debug(m)
+}
+
+// quit ends the host, whose exit status is then no failure of its own.
+func quit(recorder *relay.Recorder) {
+	recorder.Remark(relay.Remarks{Gaps: []string{"the command was " + device.ErrQuit.Error()}})
+	recorder.Flush()
+	os.Exit(0)
+}
