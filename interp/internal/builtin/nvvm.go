@@ -20,8 +20,11 @@ func gpuFunction(s Signature, target program.Target) Entry {
 		}
 	}
 	if !s.Mangled && target.Dialect == program.C {
-		if symbol == "abs" || symbol == "labs" || symbol == "llabs" {
+		switch symbol {
+		case "abs", "labs", "llabs":
 			return libdeviceInteger("abs")
+		case "lrint", "lrintf", "lround", "lroundf":
+			return llvmMath(strings.TrimSuffix(symbol, "f"))
 		}
 		if entry := libdeviceMath(symbol); entry != nil {
 			return entry
