@@ -49,32 +49,45 @@ func (w *watcher) commit(t *trail) {
 
 func isNarrowOrCopy(r *record) bool { return r.copy != 0 || r.atomic && r.scope < memory.ScopeDevice }
 
-// file makes a trail's claims and keeps its records, unless they need replaying.
+// file makes a trail's claims and keeps its records, unless they need replaying. The copying needs
+// no lock, since a chapter is read only once its batch has passed on the turn.
 func (w *watcher) file(t *trail) bool {
 	a := t.area
-	claimed := w.sieve.condense(t.closed, memory.ScopeDevice)
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.cells != nil || a.bytes > replayCost*a.size+4*fullHistory || slices.ContainsFunc(claimed, a.claims.meets) {
+	filed := a.admit(w, t.closed, w.sieve.condense(t.closed, memory.ScopeDevice))
+	if filed == nil {
 		return false
 	}
-	if a.bytes > fullHistory && !w.synchronizes {
-		a.claimAndThin(t.closed)
-	} else {
-		for _, r := range claimed {
-			a.claim(r)
-		}
-	}
-	records := make([]*record, 0, len(t.closed))
+	filed.records = make([]*record, 0, len(t.closed))
+	var size int64
 	for _, r := range t.closed {
 		if r.count > 0 {
 			kept := &w.kept.records.copyOf(*r)[0]
-			a.bytes += kept.own(&w.kept, true)
-			records = append(records, kept)
+			size += kept.own(&w.kept, true)
+			filed.records = append(filed.records, kept)
 		}
 	}
-	a.history = append(a.history, chapter{w.batch.Index, records})
+	a.bytes.Add(size)
 	return true
+}
+
+// admit claims a batch's records, given also in condensed form, and starts a chapter for them. It
+// returns nil if they need replaying.
+func (a *area) admit(w *watcher, records, condensed []*record) *chapter {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	size := a.bytes.Load()
+	if a.cells != nil || size > replayCost*a.size+4*fullHistory || slices.ContainsFunc(condensed, a.claims.meets) {
+		return nil
+	}
+	if size > fullHistory && !w.synchronizes {
+		a.claimAndThin(records)
+	} else {
+		for _, r := range condensed {
+			a.claim(r)
+		}
+	}
+	a.history = append(a.history, &chapter{index: w.batch.Index})
+	return a.history[len(a.history)-1]
 }
 
 // claimAndThin empties the records that claim nothing new. Where atomics order nothing, any other
@@ -162,7 +175,7 @@ func (w *watcher) replay(t *trail, records []*record) {
 	defer a.mu.Unlock()
 	if a.cells == nil {
 		if a.cells = (&cells{store: &a.store}); !w.synchronizes {
-			slices.SortStableFunc(a.history, func(x, y chapter) int { return cmp.Compare(x.index, y.index) })
+			slices.SortStableFunc(a.history, func(x, y *chapter) int { return cmp.Compare(x.index, y.index) })
 		}
 	}
 	w.catchUp(a, w.batch.Index)

@@ -71,10 +71,10 @@ type area struct {
 	flag    atomic.Uint64
 	mu      sync.Mutex
 	claims  claims
-	history []chapter
+	history []*chapter
 	scratch []byte
-	varied  []byte // a bit for each byte that thinned records gave several values; may be nil
-	bytes   int64  // that history takes
+	varied  []byte       // a bit for each byte that thinned records gave several values; may be nil
+	bytes   atomic.Int64 // that history takes
 	cells   *cells
 	store   store
 }
