@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/oclsim/oclsim/internal/opencl/relay"
+	"github.com/oclsim/oclsim/internal/profiling"
 	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/workitem"
 )
@@ -50,6 +51,10 @@ findings, 2 if a kernel could not be run.`,
 			if err := readOclgrindVariables(cmd); err != nil {
 				return err
 			}
+			command, err := f.report.profile.claimBeforeCommand(cmd, command)
+			if err != nil {
+				return err
+			}
 			return a.exec(&f, command)
 		},
 	}
@@ -63,6 +68,7 @@ findings, 2 if a kernel could not be run.`,
 	flags.BoolVarP(&f.interactive, "interactive", "i", false, "enter the debugger at each launch")
 	flags.StringVar(&f.capture, "capture", "", "save each launch that has a finding in `DIR`, to replay with oclsim run")
 	f.report.register(cmd)
+	f.report.profile.register(cmd)
 	flags.StringVar(&f.deviceType, "device-type", "", "be only this `TYPE` of device: gpu, cpu or accelerator (default a GPU that also passes for a CPU)")
 	f.device.register(cmd)
 	flags.Lookup("compute-units").Hidden = false
@@ -80,7 +86,7 @@ func (f *execFlags) settings() (relay.Settings, error) {
 	s := relay.Settings{
 		Version: version(), DeviceType: strings.ToLower(f.deviceType), BuildOptions: f.buildOptions,
 		Skip: options.Skip, Strict: options.Strict, Threads: options.Threads, SubGroupSize: options.SubGroupSize, Quick: options.Quick,
-		CheckAPI: f.checkAPI, AlwaysTrack: f.alwaysTrack, Interactive: f.interactive,
+		CheckAPI: f.checkAPI, AlwaysTrack: f.alwaysTrack, Interactive: f.interactive, Measure: f.report.profile.wanted(),
 		Limits: relay.Limits{
 			GlobalMemory:   cmp.Or(f.device.globalMem, usual.GlobalMemory),
 			ConstantMemory: cmp.Or(f.device.constantMem, usual.ConstantMemory),
@@ -134,7 +140,7 @@ func (a *app) exec(f *execFlags, command []string) error {
 	if err != nil {
 		return err
 	}
-	end, remarks, err := a.runWithDriver(command, driver, settings, found)
+	end, remarks, err := a.runWithDriver(command, driver, settings, found, &f.report.profile)
 	if err != nil {
 		return err
 	}
@@ -145,7 +151,7 @@ func (a *app) exec(f *execFlags, command []string) error {
 }
 
 // runWithDriver runs a command, and gathers what the driver found in it and its children.
-func (a *app) runWithDriver(command []string, driver string, settings relay.Settings, found *report.Collector) (end ending, remarks relay.Remarks, err error) {
+func (a *app) runWithDriver(command []string, driver string, settings relay.Settings, found *report.Collector, profile *profileFlags) (end ending, remarks relay.Remarks, err error) {
 	if settings.Folder, err = os.MkdirTemp("", "oclsim-exec-"); err != nil {
 		return end, remarks, err
 	}
@@ -157,7 +163,10 @@ func (a *app) runWithDriver(command []string, driver string, settings relay.Sett
 	if err != nil {
 		return end, remarks, err
 	}
-	if remarks, err = relay.Gather(settings.Folder, found); err != nil {
+	measured, damage := relay.GatherMeasurements(settings.Folder)
+	profile.data = func() profiling.Data { return measured }
+	remarks, err = relay.Gather(settings.Folder, found)
+	if err = cmp.Or(err, damage); err != nil {
 		remarks.Failures = append(remarks.Failures, err.Error())
 	}
 	return end, remarks, nil
