@@ -52,6 +52,7 @@ func TestExec(t *testing.T) {
 	t.Run("hosts", in.hosts)
 	t.Run("children", in.children)
 	t.Run("capture", in.capture)
+	t.Run("profile", in.profile)
 	t.Run("interactive", in.interactive)
 	t.Run("applications", in.applications)
 	t.Run("without a driver", func(t *testing.T) {
@@ -99,6 +100,15 @@ func (in installation) children(t *testing.T) {
 	if err != nil || merged.Summary.Launches != 4 || len(merged.Findings) == 0 || merged.Findings[0].Count%4 != 0 {
 		t.Errorf("error %v, with the report:\n%s", err, text)
 	}
+}
+
+func (in installation) profile(t *testing.T) {
+	in.expect(t, []string{"exec", "--profile", "page.html", "--coverage", "all.info", "--profile", "--", "sh", "-c", "./host clean & ./host clean; wait"},
+		0, "profile of 804 launches", "coverage: 7 of 7 lines")
+	if page, err := os.ReadFile(filepath.Join(string(in), "page.html")); err != nil || !bytes.Contains(page, []byte("data[get_global_id(0)] += amount;")) {
+		t.Errorf("error %v, with the page:\n%s", err, page)
+	}
+	in.expect(t, []string{"exec", "--profile", "--inst-counts", "./host", "crash"}, 128+11, "Instructions executed for kernel 'add'", "profile of 1 launch")
 }
 
 func (in installation) capture(t *testing.T) {

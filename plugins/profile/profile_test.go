@@ -19,7 +19,7 @@ import (
 	"github.com/oclsim/oclsim/internal/testenv"
 	"github.com/oclsim/oclsim/oclsimtest"
 	"github.com/oclsim/oclsim/plugins"
-	. "github.com/oclsim/oclsim/plugins/profile" //nolint:staticcheck // for the names of the metrics
+	. "github.com/oclsim/oclsim/plugins/profile"
 )
 
 func measure(t *testing.T, input oclsim.Input, launch oclsim.Launch, args ...oclsim.Arg) *Data {
