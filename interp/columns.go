@@ -65,6 +65,9 @@ func (r *runner) source(i int, x *register) source {
 	return r.repeated(i, x.class, x.bits)
 }
 
+// spelling is the position for spell, which runs while a caller holds the chunks of its own operands.
+const spelling = 3
+
 // repeated returns one value in every lane as a loop's ith operand. Each position has its own few
 // chunks, which are refilled only when the value is not among them.
 func (r *runner) repeated(i int, class lanes.Class, value uint64) source {

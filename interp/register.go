@@ -116,11 +116,11 @@ func (r *runner) spell(x *register) unsafe.Pointer {
 		r.splat(x.class, x.column, x.bits, r.whole.chunks())
 		return x.column
 	case x.class == lanes.W32:
-		r.apply(lanes.Add32, &r.whole, x.column, column32(r.pattern(&x.strides)), r.repeated(1, lanes.W32, x.bits), source{})
+		r.apply(lanes.Add32, &r.whole, x.column, column32(r.pattern(&x.strides)), r.repeated(spelling, lanes.W32, x.bits), source{})
 	case modest(&x.strides) && high-low < 1<<31:
 		r.apply(lanes.SExt, &r.whole, x.column, column32(r.pattern(&x.strides)), source{}, source{})
 		if x.bits != 0 {
-			r.apply(lanes.Add64, &r.whole, x.column, source{x.column, lanes.Chunk * 8}, r.repeated(1, lanes.W64, x.bits), source{})
+			r.apply(lanes.Add64, &r.whole, x.column, source{x.column, lanes.Chunk * 8}, r.repeated(spelling, lanes.W64, x.bits), source{})
 		}
 	default:
 		for lane := range r.batch.Lanes {

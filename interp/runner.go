@@ -73,7 +73,7 @@ type workspace struct {
 	first      strand
 
 	args           lanes.Args
-	repeatedChunks *[3][8][lanes.Chunk]uint64
+	repeatedChunks *[spelling + 1][8][lanes.Chunk]uint64
 	stride         [lanes.Chunk]uint32
 	patterns       [12]pattern
 	patternClock   uint32
@@ -103,7 +103,7 @@ type workspace struct {
 
 func newRunner(kernel *code.Kernel, chunks int, tracking bool) *runner {
 	r := &runner{kernel: kernel, tracking: tracking, frameObjects: map[frameVariable]uint32{}}
-	r.chunks, r.idleFrames, r.spare, r.repeatedChunks = chunks, map[*code.Function][]*frame{}, &shadow{}, new([3][8][lanes.Chunk]uint64)
+	r.chunks, r.idleFrames, r.spare, r.repeatedChunks = chunks, map[*code.Function][]*frame{}, &shadow{}, new([spelling + 1][8][lanes.Chunk]uint64)
 	r.entered = enteredBlocks{times: make([]int64, len(kernel.Blocks)), order: make([]int32, len(kernel.Blocks))}
 	all := workitem.Span(0, r.width())
 	r.capacity.set(&all)
