@@ -11,6 +11,7 @@ import (
 func (g *Graph) Assemble(f *code.Function, objectID func(index uint64) int32, waits func(*Node) bool) {
 	g.skipEmptyBlocks()
 	g.layOut()
+	g.numberEdges()
 	for _, b := range g.Blocks {
 		for _, n := range b.Nodes {
 			if n.Op == code.Load || n.Op == code.Store || n.Op == code.Atomic {

@@ -10,9 +10,9 @@ func (g *Graph) order() {
 		next  int
 	}
 	entry := g.Blocks[0]
-	entry.visited = g.epoch
+	entry.visited, entry.enter = g.epoch, 0
 	stack := []visit{{entry, len(entry.Succs)}}
-	var reached []*Block
+	reached, preorder := make([]*Block, 0, len(g.Blocks)), append(make([]*Block, 0, len(g.Blocks)), entry)
 	for len(stack) > 0 {
 		top := &stack[len(stack)-1]
 		if top.next == 0 {
@@ -21,77 +21,53 @@ func (g *Graph) order() {
 		}
 		top.next--
 		if succ := top.block.Succs[top.next]; succ.visited != g.epoch {
-			succ.visited = g.epoch
-			stack = append(stack, visit{succ, len(succ.Succs)})
+			succ.visited, succ.enter, succ.idom = g.epoch, len(preorder), top.block
+			stack, preorder = append(stack, visit{succ, len(succ.Succs)}), append(preorder, succ)
 		}
 	}
 	slices.Reverse(reached)
 	g.Blocks = reached
 	for i, b := range reached {
-		b.index, b.idom = i, nil
-		for p := len(b.Preds) - 1; p >= 0; p-- {
-			if b.Preds[p].visited != g.epoch {
-				b.dropPred(p)
-			}
-		}
+		b.index = i
+		b.keepPreds(func(pred *Block) bool { return pred.visited == g.epoch && slices.Contains(pred.Succs, b) })
 	}
-	g.findDominators()
+	g.findDominators(preorder)
 }
 
-// findDominators is the iterative algorithm of Cooper, Harvey and Kennedy.
-func (g *Graph) findDominators() {
-	entry := g.Blocks[0]
-	for changed := true; changed; {
-		changed = false
-		for _, b := range g.Blocks[1:] {
-			var idom *Block
-			for i := range b.Preds {
-				pred := b.Preds[len(b.Preds)-1-i]
-				if pred != entry && pred.idom == nil {
-					continue
-				}
-				for idom != nil && idom != pred {
-					if idom.index > pred.index {
-						idom = idom.idom
-					} else {
-						pred = pred.idom
-					}
-				}
-				idom = pred
-			}
-			changed, b.idom = changed || idom != b.idom, idom
+// keepPreds drops the other predecessors, with their arguments of the block's phis.
+func (b *Block) keepPreds(keep func(*Block) bool) {
+	kept := 0
+	for i, pred := range b.Preds {
+		if !keep(pred) {
+			continue
 		}
+		if kept < i {
+			b.Preds[kept] = pred
+			for _, phi := range b.Phis {
+				phi.Args[kept] = phi.Args[i]
+			}
+		}
+		kept++
 	}
-	// A block's subtree is the leave-enter blocks from enter on, in a preorder of the tree.
-	for _, b := range g.Blocks {
-		b.leave = 1
-	}
-	for _, b := range slices.Backward(g.Blocks[1:]) {
-		b.idom.leave += b.leave
-	}
-	free := make([]int, len(g.Blocks))
-	entry.enter, entry.depth, free[0] = 0, 0, 1
-	for _, b := range g.Blocks[1:] {
-		b.enter, b.depth = free[b.idom.index], b.idom.depth+1
-		free[b.idom.index] += b.leave
-		b.leave += b.enter
-		free[b.index] = b.enter + 1
-	}
-}
-
-func (b *Block) dominates(other *Block) bool { return b.enter <= other.enter && other.enter < b.leave }
-
-func (b *Block) dropPred(i int) {
-	b.Preds = slices.Delete(b.Preds, i, i+1)
+	b.Preds = b.Preds[:kept]
 	for _, phi := range b.Phis {
-		phi.Args = slices.Delete(phi.Args, i, i+1)
+		phi.Args = phi.Args[:kept]
 	}
 }
 
-// retarget moves b's edge from one block to another. Neither may have phis.
+// numberEdges sets every block's edges.
+func (g *Graph) numberEdges() {
+	for _, b := range g.Blocks {
+		for i, pred := range b.Preds {
+			pred.edges[slices.Index(pred.Succs, b)] = int32(i)
+		}
+	}
+}
+
+// retarget moves b's edge from one block to another, and leaves it to the caller to drop b from the
+// predecessors of the first. Neither may have phis.
 func (b *Block) retarget(from, to *Block) {
 	b.Succs[slices.Index(b.Succs, from)] = to
-	from.dropPred(slices.Index(from.Preds, b))
 	to.Preds = append(to.Preds, b)
 }
 
@@ -101,31 +77,39 @@ func (g *Graph) funnel(preds []*Block, to *Block) {
 	for _, pred := range preds {
 		pred.retarget(to, via)
 	}
+	to.keepPreds(func(pred *Block) bool { return slices.Contains(pred.Succs, to) })
 	via.Link(to)
 }
 
 // separateEdges leaves at most one edge between any two blocks.
 func (g *Graph) separateEdges() {
 	for _, b := range g.Blocks {
-		if len(b.Succs) == 2 && b.Succs[0] == b.Succs[1] {
-			g.funnel([]*Block{b}, b.Succs[0])
+		g.epoch++
+		for i, pred := range b.Preds {
+			if pred.visited == g.epoch {
+				via := g.NewBlock()
+				pred.retarget(b, via)
+				via.Succs, b.Preds[i] = []*Block{b}, via
+			}
+			pred.visited = g.epoch
 		}
 	}
 }
 
 // mergeBlocks joins each block to a predecessor that leads nowhere else.
 func (g *Graph) mergeBlocks() {
+	g.numberEdges()
 	for _, b := range g.Blocks {
 		for len(b.Succs) == 1 && len(b.Succs[0].Preds) == 1 && len(b.Succs[0].Phis) == 0 {
 			next := b.Succs[0]
 			for _, n := range next.Nodes {
 				b.Add(n)
 			}
-			if b.End, b.Succs = next.End, next.Succs; b.End != nil {
+			if b.End, b.Succs, b.edges = next.End, next.Succs, next.edges; b.End != nil {
 				b.End.Block = b
 			}
-			for _, succ := range b.Succs {
-				succ.Preds[slices.Index(succ.Preds, next)] = b
+			for i, succ := range b.Succs {
+				succ.Preds[b.edges[i]] = b
 			}
 			next.Succs, next.Nodes = nil, nil
 		}
@@ -135,6 +119,7 @@ func (g *Graph) mergeBlocks() {
 
 // skipEmptyBlocks lets a branch go straight to where an arm that computes nothing leads.
 func (g *Graph) skipEmptyBlocks() {
+	g.numberEdges()
 	for _, b := range slices.Backward(g.Blocks) {
 		if len(b.Nodes) > 0 || len(b.Phis) > 0 || len(b.Preds) != 1 || len(b.Succs) != 1 {
 			continue
@@ -143,9 +128,9 @@ func (g *Graph) skipEmptyBlocks() {
 		if succ.isHeader() || slices.Contains(pred.Succs, succ) {
 			continue
 		}
-		edge := slices.Index(succ.Preds, b)
+		edge, way := b.edges[0], slices.Index(pred.Succs, b)
 		if !slices.ContainsFunc(succ.Phis, func(phi *Node) bool { return phi.Args[edge].IsPure() }) {
-			pred.Succs[slices.Index(pred.Succs, b)], succ.Preds[edge] = succ, pred
+			pred.Succs[way], pred.edges[way], succ.Preds[edge] = succ, edge, pred
 			b.Succs = nil
 		}
 	}

@@ -52,9 +52,11 @@ type Block struct {
 	// Site is where the block starts, for a loop that has no other place.
 	Site *plugins.Site
 
-	index   int // in Graph.Blocks
+	index   int      // in Graph.Blocks
+	edges   [2]int32 // its position among each successor's Preds, after numberEdges
 	idom    *Block
-	depth   int // in the dominator tree
+	skip    *Block // a dominator further up
+	depth   int    // in the dominator tree
 	loop    *loop
 	first   int32 // the instruction that it starts at
 	last    int32

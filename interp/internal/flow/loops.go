@@ -1,23 +1,32 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
 )
 
+// MaxLoopDepth is how deep loops may nest. Several passes take time in proportion to the depth.
+const MaxLoopDepth = 512
+
 // A loop has one edge into its header from outside, and one back edge, from a latch that only jumps.
 type loop struct {
 	header, latch *Block
 	parent        *loop
+	above         *loop    // a loop around it, as far out as is known
+	height        int      // of the nest in it
 	members       []*Block // its own blocks, and the headers of the loops directly inside it
 	spins         bool     // it reads something that another work-item may change
 	meets         bool     // it holds a Converge
 	counter       code.Reg
 }
 
-func (b *Block) isHeader() bool { return slices.ContainsFunc(b.Preds, b.dominates) }
+// isHeader needs the loops to be in shape.
+func (b *Block) isHeader() bool {
+	return len(b.Preds) == 2 && slices.ContainsFunc(b.Preds, b.dominates)
+}
 
 // contains needs the blocks in the order that layOut gives them.
 func (l *loop) contains(b *Block) bool { return l.header.index <= b.index && b.index <= l.latch.index }
@@ -31,16 +40,20 @@ func (b *Block) outermostWithout(other *Block) (outermost *loop) {
 }
 
 // Shape gives every loop its one entry and one latch. It must be called before there are phis.
-func (g *Graph) Shape() {
+// It reports false, and leaves the graph unfit for use, if loops nest deeper than MaxLoopDepth.
+func (g *Graph) Shape() bool {
 	g.separateEdges()
 	g.order()
 	for _, b := range g.Blocks {
 		if slices.ContainsFunc(b.Preds, func(pred *Block) bool { return pred.index >= b.index && !b.dominates(pred) }) {
-			g.makeReducible(slices.Clone(g.Blocks))
+			if !g.makeReducible(slices.Clone(g.Blocks), 0) {
+				return false
+			}
 			g.order()
 			break
 		}
 	}
+	loops := 0
 	for _, b := range g.Blocks {
 		var inside, outside []*Block
 		for _, pred := range b.Preds {
@@ -53,14 +66,20 @@ func (g *Graph) Shape() {
 		if inside != nil {
 			g.funnel(outside, b)
 			g.funnel(inside, b)
+			loops++
 		}
 	}
 	g.mergeBlocks()
+	if loops <= MaxLoopDepth {
+		return true
+	}
+	g.findLoops()
+	return !slices.ContainsFunc(g.loops, func(l *loop) bool { return l.height >= MaxLoopDepth })
 }
 
 // makeReducible gives each cycle among blocks that has several entries a single new one, which
 // dispatches on a variable that every edge into an old entry sets.
-func (g *Graph) makeReducible(blocks []*Block) {
+func (g *Graph) makeReducible(blocks []*Block, depth int) bool {
 	for _, cycle := range cyclesAmong(blocks) {
 		inCycle := map[*Block]bool{}
 		for _, b := range cycle {
@@ -77,32 +96,41 @@ func (g *Graph) makeReducible(blocks []*Block) {
 		} else {
 			g.dispatch(entries)
 		}
-		g.makeReducible(cycle)
+		if depth == MaxLoopDepth || !g.makeReducible(cycle, depth+1) {
+			return false
+		}
 	}
+	return true
 }
 
 func (g *Graph) dispatch(entries []*Block) {
 	which := g.NewVar(g.Const(lanes.W32, 0))
 	head := g.NewBlock()
 	for i, entry := range entries {
-		for _, pred := range slices.Clone(entry.Preds) {
+		for _, pred := range entry.Preds {
 			via := g.NewBlock()
 			pred.retarget(entry, via)
 			g.Set(via, which, g.Const(lanes.W32, uint64(i)))
 			via.Link(head)
 		}
+		entry.Preds = nil
 	}
 	head.Site = entries[0].Site
-	test := head
-	for i, entry := range entries[:len(entries)-1] {
-		test.End = g.Node(code.Branch, lanes.W32, g.Op(lanes.Eq32, g.Get(test, which), g.Const(lanes.W32, uint64(i))))
+	var search func(test *Block, first, end int)
+	search = func(test *Block, first, end int) {
+		if first+1 == end {
+			test.Link(entries[first])
+			return
+		}
+		middle := (first + end) / 2
+		test.End = g.Node(code.Branch, lanes.W32, g.Op(lanes.ULt32, g.Get(test, which), g.Const(lanes.W32, uint64(middle))))
 		test.End.Block, test.End.Detail = test, &code.Detail{}
-		next := g.NewBlock()
-		test.Link(entry)
-		test.Link(next)
-		test = next
+		test.Link(g.NewBlock())
+		test.Link(g.NewBlock())
+		search(test.Succs[0], first, middle)
+		search(test.Succs[1], middle, end)
 	}
-	test.Link(entries[len(entries)-1])
+	search(head, 0, len(entries))
 }
 
 // cyclesAmong returns the strongly connected components of more than one block, by Tarjan's algorithm.
@@ -144,8 +172,7 @@ func cyclesAmong(blocks []*Block) (cycles [][]*Block) {
 	return cycles
 }
 
-// layOut finds the loops, and reorders the blocks so that each loop is contiguous.
-func (g *Graph) layOut() {
+func (g *Graph) findLoops() {
 	g.loops = nil
 	for _, b := range g.Blocks {
 		b.loop = nil
@@ -155,6 +182,11 @@ func (g *Graph) layOut() {
 			g.collect(&loop{header: header, latch: header.Preds[i]})
 		}
 	}
+}
+
+// layOut finds the loops, and reorders the blocks so that each loop is contiguous.
+func (g *Graph) layOut() {
+	g.findLoops()
 	var top []*Block
 	for _, b := range g.Blocks {
 		owner := b.loop
@@ -187,14 +219,18 @@ func (g *Graph) collect(l *loop) {
 	for work := []*Block{l.latch}; len(work) > 0; {
 		b := work[len(work)-1]
 		work = work[:len(work)-1]
-		inner := b.loop
-		for inner != nil && inner.parent != nil {
-			inner = inner.parent
-		}
-		if inner == nil {
+		if b.loop == nil {
 			b.loop, work = l, append(work, b.Preds...)
-		} else if inner != l {
-			inner.parent, work = l, append(work, inner.header.idom)
+		} else if inner := b.loop.outermost(); inner != l {
+			inner.parent, inner.above, l.height = l, l, max(l.height, inner.height+1)
+			work = append(work, inner.header.idom)
 		}
 	}
+}
+
+func (l *loop) outermost() *loop {
+	for ; l.above != nil; l = l.above {
+		l.above = cmp.Or(l.above.above, l.above)
+	}
+	return l
 }

@@ -131,34 +131,37 @@ func (a *allocator) moves(from, to *Block, reg func(*Node) code.Reg) (ordered []
 	if len(to.Phis) == 0 {
 		return nil
 	}
-	edge := slices.Index(to.Preds, from)
+	edge := from.edges[slices.Index(from.Succs, to)]
 	var pending []code.Move
-	readers := map[code.Reg]int{}
+	readers, unwritten := map[code.Reg]int{}, map[code.Reg]int{} // the second indexes pending
 	for _, phi := range to.Phis {
 		arg := phi.Args[edge]
 		if move := (code.Move{Dst: reg(phi), Src: reg(arg)}); move.Dst != move.Src {
 			life := &a.lives[arg.id]
 			move.Take = len(from.Succs) == 1 && !arg.IsLeaf() && life.end == from.last && life.shares == nil
-			pending = append(pending, move)
+			unwritten[move.Dst], pending = len(pending), append(pending, move)
 			readers[move.Src]++
 		}
 	}
-	for len(pending) > 0 {
-		before := len(ordered)
-		pending = slices.DeleteFunc(pending, func(move code.Move) bool {
-			if readers[move.Dst] > 0 {
-				return false
-			}
+	// Writing a register may free the one that it read, and so on.
+	write := func(dst code.Reg) {
+		for i, ok := unwritten[dst]; ok && readers[dst] == 0; i, ok = unwritten[dst] {
+			move := pending[i]
+			delete(unwritten, dst)
 			readers[move.Src]--
 			move.Take = move.Take && readers[move.Src] == 0
-			ordered = append(ordered, move)
-			return true
-		})
-		if len(ordered) == before { // a cycle, which only a back edge can have
-			source := pending[0].Src
-			spare := a.newReg(a.f.Classes[source])
-			ordered, pending[0].Src = append(ordered, code.Move{Dst: spare, Src: source}), spare
-			readers[source]--
+			ordered, dst = append(ordered, move), move.Src
+		}
+	}
+	for _, move := range pending {
+		write(move.Dst)
+	}
+	for i, move := range pending {
+		if _, inCycle := unwritten[move.Dst]; inCycle { // which only a back edge can have
+			spare := a.newReg(a.f.Classes[move.Src])
+			ordered, pending[i].Src = append(ordered, code.Move{Dst: spare, Src: move.Src}), spare
+			readers[move.Src]--
+			write(move.Src)
 		}
 	}
 	return ordered

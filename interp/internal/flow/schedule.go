@@ -89,16 +89,6 @@ func (n *Node) useBlock(i int) *Block {
 	return n.Block
 }
 
-func commonDominator(a, b *Block) *Block {
-	if a == nil || b.dominates(a) {
-		return b
-	}
-	for !a.dominates(b) {
-		a = a.idom
-	}
-	return a
-}
-
 // sequence orders each block. A pure node follows the last effect whose result it needs, which
 // frees that register early. One that needs none waits until it is used.
 func (g *Graph) sequence(all []*Node) {
@@ -171,10 +161,7 @@ func (g *Graph) closeLoops() {
 		if l == nil || l.contains(b) {
 			return value
 		}
-		join := b
-		for !l.contains(join.idom) {
-			join = join.idom
-		}
+		join := b.climb(func(above *Block) bool { return above.depth > 0 && above.idom.index > l.latch.index })
 		phi := phis[exit{value, join}]
 		if phi == nil {
 			phi = g.newPhi(join, value)

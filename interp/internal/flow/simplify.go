@@ -116,7 +116,6 @@ func (g *Graph) foldBranches() (folded bool) {
 	for _, b := range g.Blocks {
 		if len(b.Succs) == 2 && b.End.Args[0].Op == Const {
 			untaken := int(b.End.Args[0].Imm)
-			b.Succs[untaken].dropPred(slices.Index(b.Succs[untaken].Preds, b))
 			b.Succs, b.End, folded = slices.Delete(b.Succs, untaken, untaken+1), nil, true
 		}
 	}

@@ -8,19 +8,15 @@ import (
 // placePhis turns every Get and Set into plain uses and phis, by the algorithm of Cytron and others.
 func (g *Graph) placePhis() {
 	setIn := make([][]*Block, len(g.vars))
-	crosses := make([]bool, len(g.vars)) // it is read in a block before being set there
+	readIn := make([][]*Block, len(g.vars)) // before being set there
 	for _, b := range g.Blocks {
 		for _, n := range b.Nodes {
-			if n.Op != Get && n.Op != Set {
-				continue
-			}
-			if blocks := setIn[n.Imm]; len(blocks) > 0 && blocks[len(blocks)-1] == b {
-				continue
-			}
-			if n.Op == Get {
-				crosses[n.Imm] = true
-			} else {
+			switch {
+			case n.Op != Get && n.Op != Set || endsWith(setIn[n.Imm], b):
+			case n.Op == Set:
 				setIn[n.Imm] = append(setIn[n.Imm], b)
+			case !endsWith(readIn[n.Imm], b):
+				readIn[n.Imm] = append(readIn[n.Imm], b)
 			}
 		}
 	}
@@ -29,13 +25,17 @@ func (g *Graph) placePhis() {
 	for i, b := range g.Blocks {
 		oldPhis[i] = len(b.Phis)
 	}
+	live := liveness{marks: make([]struct{ set, live int32 }, len(g.Blocks))}
 	for v, work := range setIn {
-		g.epoch++
-		for crosses[v] && len(work) > 0 {
+		if len(work) == 0 || len(readIn[v]) == 0 {
+			continue
+		}
+		live.find(work, readIn[v])
+		for g.epoch++; len(work) > 0; {
 			b := work[len(work)-1]
 			work = work[:len(work)-1]
 			for _, join := range frontiers[b.index] {
-				if join.visited != g.epoch {
+				if join.visited != g.epoch && live.mayEnter(join) {
 					join.visited, work = g.epoch, append(work, join)
 					g.newPhi(join, g.vars[v].initial).Imm = uint64(v)
 				}
@@ -44,6 +44,54 @@ func (g *Graph) placePhis() {
 	}
 	g.rename(oldPhis)
 	g.vars = g.vars[:0]
+}
+
+func endsWith(blocks []*Block, b *Block) bool { return len(blocks) > 0 && blocks[len(blocks)-1] == b }
+
+// liveness keeps a variable from getting phis where nothing can read them. Without it, each variable
+// in an arm of a switch would get one with an argument for every arm. It is exact for a variable
+// whose life is short, and otherwise knows only a block that sets it before every read.
+type liveness struct {
+	marks    []struct{ set, live int32 } // by block, the last variable of which that is so
+	variable int32
+	exact    bool
+	scope    *Block
+	work     []*Block
+}
+
+func (l *liveness) find(setIn, readIn []*Block) {
+	l.variable++
+	first, last := readIn[0].enter, readIn[0].enter
+	for _, b := range readIn {
+		first, last, l.marks[b.index].live = min(first, b.enter), max(last, b.enter), l.variable
+	}
+	l.scope = nil
+	for _, b := range setIn { // dominators come first
+		if l.marks[b.index].set = l.variable; b.enter < first && last < b.leave {
+			l.scope = b
+		}
+	}
+	effort := 16 + 4*(len(setIn)+len(readIn))
+	for l.work = append(l.work[:0], readIn...); len(l.work) > 0; {
+		b := l.work[len(l.work)-1]
+		if effort -= len(b.Preds); effort < 0 {
+			break
+		}
+		l.work = l.work[:len(l.work)-1]
+		for _, pred := range b.Preds {
+			if mark := &l.marks[pred.index]; mark.set != l.variable && mark.live != l.variable {
+				mark.live, l.work = l.variable, append(l.work, pred)
+			}
+		}
+	}
+	l.exact = len(l.work) == 0
+}
+
+func (l *liveness) mayEnter(b *Block) bool {
+	if l.exact {
+		return l.marks[b.index].live == l.variable
+	}
+	return l.scope == nil || l.scope != b && l.scope.dominates(b)
 }
 
 // newPhi adds a phi whose arguments all start as initial.
@@ -83,6 +131,7 @@ func (g *Graph) rename(oldPhis []int) {
 	for v := range current {
 		current[v] = g.vars[v].initial
 	}
+	g.numberEdges()
 	var log []undo
 	preorder := slices.SortedFunc(slices.Values(g.Blocks), func(a, b *Block) int { return cmp.Compare(a.enter, b.enter) })
 	for _, b := range preorder {
@@ -104,12 +153,9 @@ func (g *Graph) rename(oldPhis []int) {
 			}
 			return n.Op == Get || n.Op == Set
 		})
-		for _, succ := range b.Succs {
-			if phis := succ.Phis[oldPhis[succ.index]:]; len(phis) > 0 {
-				edge := slices.Index(succ.Preds, b)
-				for _, phi := range phis {
-					phi.Args[edge] = current[phi.Imm]
-				}
+		for i, succ := range b.Succs {
+			for _, phi := range succ.Phis[oldPhis[succ.index]:] {
+				phi.Args[b.edges[i]] = current[phi.Imm]
 			}
 		}
 	}

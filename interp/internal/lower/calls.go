@@ -86,6 +86,7 @@ func (f *frame) inline(in *ir.Instr, callee *ir.Function) []emit.Value {
 	args, call := f.arguments(in.Args[1:]), f.site()
 	inner := f.newFrame(callee, f, call)
 	defer func() { f.Here = *call }()
+	inner.checkSize()
 	f.Here = *call // copying an argument is the caller's doing
 	for i, param := range callee.Params {
 		inner.bind(param, args[i])
@@ -153,6 +154,11 @@ func (f *frame) callDeclared(in *ir.Instr, callee *ir.Function) []emit.Value {
 
 func (f *frame) expand(entry builtin.Entry, in *ir.Instr, symbol, name string) []emit.Value {
 	f.Here.Builtin = name
+	for _, v := range append([]ir.Value{in}, in.Args[1:]...) {
+		if hasLimbs(v.Type()) {
+			refuseLimbs(v.Type())
+		}
+	}
 	return entry(&builtin.Call{
 		Builder: f.Builder, Program: f.program, Instr: in, Symbol: symbol,
 		Args: f.arguments(in.Args[1:]), Result: f.typesOf(in.Typ),

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/interp/internal/emit"
 )
 
 // facts is what is worked out once about a function, however often it is inlined.
@@ -12,6 +13,10 @@ type facts struct {
 	order   []*ir.Block // the reachable blocks, each after those that dominate it
 	size    int         // in instructions
 	returns int
+	// operations counts the scalars that its instructions yield or pass on.
+	operations int
+	// incoming gives, for each phi of many arguments, the one that comes from each block.
+	incoming map[*ir.Instr]map[*ir.Block]ir.Value
 	// allocas gives, by ID, the alloca that an instruction is, or is a cast of.
 	allocas []*alloca
 	lanes   vectorLanes
@@ -30,14 +35,16 @@ func (l *lowerer) factsOf(f *ir.Function) *facts {
 	if known := l.facts[f]; known != nil {
 		return known
 	}
-	facts := &facts{order: reversePostorder(f), allocas: make([]*alloca, f.NumValues)}
+	facts := &facts{order: reversePostorder(f), allocas: make([]*alloca, f.NumValues), incoming: map[*ir.Instr]map[*ir.Block]ir.Value{}}
 	l.facts[f] = facts
 	for _, block := range facts.order {
 		facts.size += len(block.Instrs)
 		for _, in := range block.Instrs {
 			facts.note(in)
+			facts.operations += l.operationsIn(in)
 		}
 	}
+	l.operations += facts.operations
 	for _, block := range facts.order { // phis may name what comes later
 		for _, in := range block.Instrs {
 			facts.noteUses(in)
@@ -45,6 +52,67 @@ func (l *lowerer) factsOf(f *ir.Function) *facts {
 	}
 	facts.lanes = findVectorLanes(facts.order)
 	return facts
+}
+
+// The most operations on scalars in one function, which also bounds how deep passes recurse, and
+// in all that a kernel reaches.
+const (
+	maxFunctionOperations = 2_000_000
+	maxKernelOperations   = 8_000_000
+)
+
+func (l *lowerer) operationsIn(in *ir.Instr) int {
+	count := l.countScalars(in.Typ)
+	for _, arg := range in.Args {
+		if _, isConstant := arg.(*ir.Const); isConstant || in.Op == ir.Phi || in.Op == ir.Store || in.Op == ir.Call || in.Op == ir.Ret {
+			count += l.countScalars(arg.Type()) - 1
+		}
+	}
+	return count
+}
+
+// countScalars gives at least 1, and refuses nothing.
+func (l *lowerer) countScalars(t *ir.Type) (count int) {
+	switch t.Kind {
+	case ir.Int:
+		return (t.Bits + limbBits - 1) / limbBits
+	case ir.Vector, ir.Array:
+		return max(int(t.Len)*l.countScalars(t.Elem), 1)
+	case ir.Struct:
+		if count = l.scalarCounts[t]; count == 0 {
+			for _, member := range t.Fields {
+				count += l.countScalars(member)
+			}
+			count = max(count, 1)
+			l.scalarCounts[t] = count
+		}
+		return count
+	}
+	return 1
+}
+
+func (f *frame) checkSize() {
+	if f.facts.operations > maxFunctionOperations {
+		emit.Refuse("the function %s is past the limit of %d operations", f.program.FunctionName(f.source), maxFunctionOperations)
+	}
+	if f.operations > maxKernelOperations {
+		emit.Refuse("the kernel and the functions that it calls are past the limit of %d operations", maxKernelOperations)
+	}
+}
+
+// valueFrom returns a phi's argument for a predecessor.
+func (f *facts) valueFrom(phi *ir.Instr, pred *ir.Block) ir.Value {
+	const few = 16
+	if len(phi.Args) <= few {
+		return phi.Args[slices.Index(phi.Blocks, pred)]
+	}
+	if f.incoming[phi] == nil {
+		f.incoming[phi] = make(map[*ir.Block]ir.Value, len(phi.Args))
+		for i, block := range phi.Blocks {
+			f.incoming[phi][block] = phi.Args[i]
+		}
+	}
+	return f.incoming[phi][pred]
 }
 
 func reversePostorder(f *ir.Function) (order []*ir.Block) {
@@ -82,7 +150,7 @@ func (f *facts) note(in *ir.Instr) {
 	case in.Op == ir.Alloca:
 		kind := in.Elem.Kind
 		count, known := constantInt(in.Args, 0)
-		f.allocas[in.ID] = &alloca{instr: in, plain: kind != ir.Vector && kind != ir.Array && kind != ir.Struct &&
+		f.allocas[in.ID] = &alloca{instr: in, plain: kind != ir.Vector && kind != ir.Array && kind != ir.Struct && !hasLimbs(in.Elem) &&
 			(len(in.Args) == 0 || known && count == 1)}
 	case isPointerCast(in):
 		f.allocas[in.ID] = f.allocaOf(in.Args[0])

@@ -136,7 +136,7 @@ func (f *frame) terminator(in *ir.Instr) {
 			if phi.Op != ir.Phi {
 				break
 			}
-			f.setAll(f.phiVariables(phi), f.value(phi.Args[slices.Index(phi.Blocks, in.Block)]))
+			f.setAll(f.phiVariables(phi), f.value(f.facts.valueFrom(phi, in.Block)))
 		}
 	}
 	switch {

@@ -8,7 +8,18 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/emit"
 	"github.com/oclsim/oclsim/interp/internal/flow"
 	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/program"
 )
+
+// initialize translates the initialisers of the variables reached so far, and of those that they reach.
+func (l *lowerer) initialize() {
+	for len(l.uninitialized) > 0 {
+		g := l.uninitialized[0]
+		l.uninitialized = l.uninitialized[1:]
+		o := l.candidates[l.symbols[g]]
+		l.attempt(func() program.Place { return o.Place }, func() { o.Initialize = l.initializer(g) })
+	}
+}
 
 // initializer returns the function that stores a variable's first value. Numbers are stored as they
 // are. Whatever involves an address is translated now, which brings in the objects that it names,
@@ -19,14 +30,14 @@ func (l *lowerer) initializer(g *ir.Global) func([]byte, func(int32) uint64) {
 		value        *flow.Node
 	}
 	var patches []patch
-	var f *frame
 	l.eachConstant(g.Init, 0, func(v ir.Value, offset int64) {
 		if c, ok := v.(*ir.Const); ok && c.Kind != ir.ConstExpr {
 			return
 		}
-		if f == nil {
-			f = &frame{unit: &unit{lowerer: l, Builder: emit.NewBuilder()}}
+		if l.constants == nil {
+			l.constants = &frame{unit: &unit{lowerer: l, Builder: emit.NewBuilder()}}
 		}
+		f := l.constants
 		for i, value := range f.value(v) {
 			if value.Type.Bits > 64 {
 				emit.Refuse("the initialiser of %s is not supported", g.Name)
@@ -67,7 +78,7 @@ func (l *lowerer) initializer(g *ir.Global) func([]byte, func(int32) uint64) {
 			copy(data[offset:offset+size], bytes[:])
 		}
 		layout.eachConstant(g.Init, 0, func(v ir.Value, offset int64) {
-			if c, ok := v.(*ir.Const); ok && c.Kind == ir.ConstScalar {
+			if c, ok := v.(*ir.Const); ok && c.Kind == ir.ConstScalar && !hasLimbs(c.Typ) {
 				put(offset, layout.layout.StoreSize(c.Typ), c.Lo, c.Hi)
 			} else if ok {
 				copy(data[offset:], c.Bytes)

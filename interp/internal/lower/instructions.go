@@ -42,6 +42,11 @@ func (f *frame) compute(in *ir.Instr) []emit.Value {
 		args[i] = f.value(arg)
 	}
 	fields := f.fieldsOf(in.Typ)
+	if hasLimbs(in.Typ) || hasLimbs(in.Args[0].Type()) {
+		if results := f.onLimbs(in, args[0], args[1]); results != nil {
+			return results
+		}
+	}
 	if in.Op == ir.BitCast && len(fields) != len(args[0]) {
 		return f.Reinterpret(args[0], fields[0].Type, len(fields))
 	}
@@ -171,6 +176,9 @@ func (f *frame) atomic(in *ir.Instr) []emit.Value {
 		return nil
 	}
 	p, operands := f.scalar(in.Args[0]), f.value(in.Args[1])
+	if hasLimbs(in.Args[1].Type()) {
+		refuseLimbs(in.Args[1].Type())
+	}
 	if in.Op == ir.CmpXchg {
 		old := f.CompareExchange(p, operands[0], f.scalar(in.Args[2]), o, f.Int(emit.I32, int64(orderOf(in.FailOrdering))))
 		return []emit.Value{old, f.Equal(old, operands[0])}

@@ -8,13 +8,13 @@ package lower
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/ir"
 	"github.com/oclsim/oclsim/interp/internal/builtin"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/emit"
+	"github.com/oclsim/oclsim/interp/internal/flow"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
 )
@@ -39,13 +39,17 @@ type lowerer struct {
 	externals Externals
 	kernel    *code.Kernel
 
-	facts     map[*ir.Function]*facts
-	fields    map[*ir.Type][]emit.Field
-	functions map[*ir.Function]*code.Function
-	queue     []*code.Function
+	facts        map[*ir.Function]*facts
+	fields       map[*ir.Type][]emit.Field
+	scalarCounts map[*ir.Type]int
+	wideScalars  map[*ir.Type]bool
+	functions    map[*ir.Function]*code.Function
+	queue        []*code.Function
 	objects
-	atomics  []sharedAtomic
-	problems []problem
+	atomics    []sharedAtomic
+	problems   []problem
+	refused    map[emit.Refusal]bool
+	operations int // in the functions reached so far
 }
 
 type problem struct {
@@ -58,12 +62,13 @@ func Kernel(k *program.Kernel, externals Externals, options Options) (*code.Kern
 	l := &lowerer{
 		Options: options, program: k.Program, layout: k.Program.Module.Layout, externals: externals,
 		kernel: &code.Kernel{}, facts: map[*ir.Function]*facts{}, fields: map[*ir.Type][]emit.Field{},
-		functions: map[*ir.Function]*code.Function{},
+		functions: map[*ir.Function]*code.Function{}, refused: map[emit.Refusal]bool{},
+		scalarCounts: map[*ir.Type]int{}, wideScalars: map[*ir.Type]bool{},
 	}
 	l.startObjects(k)
 	l.kernel.Entry = &code.Function{Name: k.Name, Source: k.Func}
 	l.function(l.kernel.Entry, k)
-	for len(l.queue) > 0 {
+	for l.initialize(); len(l.queue) > 0; l.initialize() {
 		f := l.queue[0]
 		l.queue = l.queue[1:]
 		l.function(f, nil)
@@ -81,14 +86,20 @@ func (l *lowerer) function(f *code.Function, kernel *program.Kernel) {
 	u := &unit{lowerer: l, Builder: emit.NewBuilder(), code: f, isKernel: kernel != nil}
 	l.kernel.Functions = append(l.kernel.Functions, f)
 	root := u.newFrame(f.Source, nil, nil)
-	if !l.attempt(func() program.Place { return l.placeOf(f.Source) }, func() { root.takeArguments(kernel) }) {
+	if !l.attempt(func() program.Place { return l.placeOf(f.Source) }, func() {
+		root.checkSize()
+		root.takeArguments(kernel)
+	}) {
 		return
 	}
 	root.body()
 	if len(l.problems) > 0 {
 		return
 	}
-	u.Graph.Shape()
+	if !u.Graph.Shape() {
+		l.problems = append(l.problems, problem{fmt.Sprintf("loops nest deeper than the limit of %d", flow.MaxLoopDepth), l.placeOf(f.Source)})
+		return
+	}
 	u.Graph.Simplify()
 	for round := 0; round < maxPromotionRounds && !l.Debug && u.promote(); round++ {
 		u.Graph.Simplify()
@@ -121,8 +132,8 @@ func (l *lowerer) attempt(place func() program.Place, build func()) (ok bool) {
 		switch refusal := recover().(type) {
 		case nil, consequence:
 		case emit.Refusal:
-			if !slices.ContainsFunc(l.problems, func(p problem) bool { return p.text == string(refusal) }) {
-				l.problems = append(l.problems, problem{string(refusal), place()})
+			if !l.refused[refusal] {
+				l.refused[refusal], l.problems = true, append(l.problems, problem{string(refusal), place()})
 			}
 		default:
 			panic(refusal)

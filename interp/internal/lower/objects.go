@@ -24,7 +24,11 @@ const MaxVariableSize = 256 << 20
 type objects struct {
 	candidates []*code.Object
 	symbols    map[ir.Value]int
-	shared     int // the index of dynamic shared memory, or 0
+	positions  map[ir.Value]int
+	// uninitialized queues the variables whose initialisers are not translated yet.
+	uninitialized []*ir.Global
+	constants     *frame // translates those
+	shared        int    // the index of dynamic shared memory, or 0
 	// Each inlined copy of a variable is a candidate of its own, so that it can be promoted alone.
 	// Those that are not share one object, since a work-item is in one copy at a time.
 	copyOf  map[*code.Object]privateKey
@@ -116,7 +120,10 @@ func (u *unit) privateObject(a *alloca, described plugins.Object, t *ir.Type) in
 func (l *lowerer) hasWideScalar(t *ir.Type) bool {
 	switch t.Kind {
 	case ir.Struct:
-		return slices.ContainsFunc(t.Fields, l.hasWideScalar)
+		if _, known := l.wideScalars[t]; !known {
+			l.wideScalars[t] = slices.ContainsFunc(t.Fields, l.hasWideScalar)
+		}
+		return l.wideScalars[t]
 	case ir.Array, ir.Vector:
 		return l.hasWideScalar(t.Elem)
 	}
@@ -175,11 +182,25 @@ func (l *lowerer) newOrigin(o *plugins.Object) code.Origin {
 	return code.Origin(-len(l.kernel.Promoted))
 }
 
+// position returns the index of a variable or function in the module's list of them.
+func (l *lowerer) position(symbol ir.Value) int {
+	if l.positions == nil {
+		l.positions = map[ir.Value]int{}
+		for i, g := range l.program.Module.Globals {
+			l.positions[g] = i
+		}
+		for i, f := range l.program.Module.Functions {
+			l.positions[f] = i
+		}
+	}
+	return l.positions[symbol]
+}
+
 func (l *lowerer) functionObject(f *ir.Function) int {
 	if index, known := l.symbols[f]; known {
 		return index
 	}
-	o := &code.Object{Kind: code.FunctionObject, Source: f, Index: slices.Index(l.program.Module.Functions, f)}
+	o := &code.Object{Kind: code.FunctionObject, Source: f, Index: l.position(f)}
 	o.Name, o.Space = l.program.FunctionName(f), memory.Constant
 	if !f.IsDeclaration() {
 		o.Function = l.callee(f)
@@ -194,7 +215,7 @@ func (l *lowerer) global(g *ir.Global) int {
 	if index, known := l.symbols[g]; known {
 		return index
 	}
-	position := slices.Index(l.program.Module.Globals, g)
+	position := l.position(g)
 	v := l.program.Variables[position]
 	o := &code.Object{Kind: code.VariableObject, Index: position}
 	o.Object = plugins.Object{Name: v.Name, Space: v.Space, Size: v.Size, Type: v.Type, Place: v.Place}
@@ -225,7 +246,7 @@ func (l *lowerer) global(g *ir.Global) int {
 	l.symbols[g] = index
 	if o.Kind == code.VariableObject && g.Init != nil {
 		l.objectID(uint64(index))
-		o.Initialize = l.initializer(g)
+		l.uninitialized = append(l.uninitialized, g)
 	}
 	return index
 }

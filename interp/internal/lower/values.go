@@ -12,8 +12,8 @@ const maxScalars = 1 << 16
 func (l *lowerer) scalarType(t *ir.Type) emit.Type {
 	switch t.Kind {
 	case ir.Int:
-		if t.Bits > 128 {
-			emit.Refuse("%v: integers of more than 128 bits are not supported", t)
+		if hasLimbs(t) {
+			refuseLimbs(t)
 		}
 		return emit.IntType(t.Bits)
 	case ir.Half:
@@ -46,13 +46,21 @@ func (l *lowerer) fieldsOf(t *ir.Type) []emit.Field {
 }
 
 func (l *lowerer) appendFields(fields []emit.Field, t *ir.Type, offset int64) []emit.Field {
+	if hasLimbs(t) {
+		return appendLimbs(fields, t, offset)
+	}
 	switch t.Kind {
 	case ir.Void:
 	case ir.Struct:
 		for i, member := range t.Fields {
-			fields = l.appendFields(fields, member, offset+l.layout.FieldOffset(t, i))
+			if l.layout.Size(member) > 0 {
+				fields = l.appendFields(fields, member, offset+l.layout.FieldOffset(t, i))
+			}
 		}
 	case ir.Vector, ir.Array:
+		if t.Kind == ir.Vector && hasLimbs(t.Elem) {
+			refuseLimbs(t.Elem)
+		}
 		for i, size := int64(0), l.layout.Size(t.Elem); i < t.Len && size > 0; i++ {
 			fields = l.appendFields(fields, t.Elem, offset+i*size)
 		}
@@ -126,11 +134,20 @@ func (f *frame) value(v ir.Value) []emit.Value {
 	return f.values[id]
 }
 
-func (f *frame) scalar(v ir.Value) emit.Value { return f.value(v)[0] }
+func (f *frame) scalar(v ir.Value) emit.Value {
+	values := f.value(v)
+	if len(values) > 1 && hasLimbs(v.Type()) {
+		refuseLimbs(v.Type())
+	}
+	return values[0]
+}
 
 func (f *frame) constant(c *ir.Const) (values []emit.Value) {
 	switch c.Kind {
 	case ir.ConstScalar:
+		if hasLimbs(c.Typ) {
+			return f.constantLimbs(c)
+		}
 		if t := f.scalarType(c.Typ); t.Bits > 64 {
 			return []emit.Value{f.Wide(t, c.Lo, c.Hi)}
 		} else {
