@@ -81,7 +81,7 @@ func (s *sample) simulate(t *testing.T, path string) (results [][]byte) {
 	input := make([]uint64, inputSize/8)
 	must(t, binary.Read(bytes.NewReader(s.input), binary.LittleEndian, input))
 	for _, k := range s.kernels {
-		scratch, out, counters := make([]uint64, k.items()*cellSize/8), make([]uint64, k.items()), make([]uint32, countersSize/4)
+		scratch, out, counters := make([]byte, k.items()*cellSize), make([]uint64, k.items()), make([]uint32, countersSize/4)
 		launch := oclsim.Launch{Kernel: k.name, Global: oclsim.Size{k.global[0], k.global[1]}, Local: oclsim.Size{k.local[0], k.local[1]}}
 		result, err := p.Run(t.Context(), launch, oclsim.In(input), oclsim.Out(scratch), oclsim.Out(out), oclsim.InOut(counters))
 		if err != nil || len(result.Findings) > 0 {

@@ -9,7 +9,7 @@ import (
 // Sizes of the buffers that every kernel takes, in bytes.
 const (
 	inputSize    = 2048
-	cellSize     = 1024 // of scratch, for each work-item
+	cellSize     = 1024 // at most, for each work-item
 	countersSize = 80
 )
 
@@ -104,9 +104,8 @@ func (g *generator) defineHelper() {
 
 func (g *generator) defineKernel() {
 	g.scope, g.budget, g.hasBarriers = []place{{text: "h", t: ulongType, fixed: true}}, 12, g.chance(40)
-	g.linef("kernel void %s(global const ulong *in, global ulong *scratch, global ulong *out, global uint *counters) {", g.name)
+	g.linef("kernel void %s(global const ulong *in, global %v *cells, global ulong *out, global uint *counters) {", g.name, g.cell)
 	g.linef("local %v tile[%d];\nlocal uint tally;\nulong h = 0;", g.tile, g.local[0]*g.local[1])
-	g.linef("global %v *cells = (global %[1]v *)scratch;", g.cell)
 	for _, p := range []place{{text: "tile[LID]", t: g.tile, space: "local"}, {text: "cells[GID]", t: g.cell, space: "global"}} {
 		g.linef("%s = %s;", p.text, g.value(p.t))
 		g.scope = append(g.scope, p)

@@ -73,7 +73,7 @@ func (g *generator) anyType() *ctype {
 	return g.numberType()
 }
 
-// maxScalars keeps a type within a work-item's share of the scratch buffer.
+// maxScalars keeps a type within cellSize.
 const maxScalars = 16
 
 func (g *generator) arrayOf(elem *ctype, length int) *ctype {
