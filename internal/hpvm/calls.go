@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/internal/usertext"
 	"github.com/oclsim/oclsim/interp"
-	"github.com/oclsim/oclsim/plugins"
 )
 
 // A role is a set of the kinds of code.
@@ -95,7 +95,7 @@ func (m marker) misfit(call *ir.Instr) string {
 	letters, open := strings.CutSuffix(m.signature[1:], "*")
 	symbol, operands := call.Callee().Name, call.Args[1:]
 	if len(operands) < len(letters) || len(operands) > len(letters) && !open {
-		return fmt.Sprintf("%s takes %s, not %d", symbol, plugins.Plural(len(letters), "operand"), len(operands))
+		return fmt.Sprintf("%s takes %s, not %d", symbol, usertext.Count(len(letters), "operand"), len(operands))
 	}
 	for i := range len(letters) {
 		if !fits(letters[i], operands[i].Type()) {

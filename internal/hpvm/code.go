@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/oclsim/oclsim/internal/ir"
 	"github.com/oclsim/oclsim/internal/libc"
@@ -104,10 +103,6 @@ func (c *code) roots() (launches []*ir.Instr) {
 	return launches
 }
 
-func isLifetimeMarker(in *ir.Instr) bool {
-	return in.Callee() != nil && strings.HasPrefix(in.Callee().Name, "llvm.lifetime.")
-}
-
 // slots holds the stores to each variable of a function that is only ever loaded and stored.
 // Unoptimised code keeps every parameter and handle in one.
 type slots map[ir.Value][]*ir.Instr
@@ -126,7 +121,7 @@ func (c *code) slotsOf(f *ir.Function) slots {
 		for i, arg := range in.Args {
 			arg = ir.WithoutCasts(arg)
 			switch _, isSlot := s[arg]; {
-			case !isSlot || in.Op == ir.Load || in.Op == ir.BitCast || isLifetimeMarker(in):
+			case !isSlot || in.Op == ir.Load || in.Op == ir.BitCast || in.IsLifetimeMarker():
 			case in.Op == ir.Store && i == 1:
 				s[arg] = append(s[arg], in)
 			default:

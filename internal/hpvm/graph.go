@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/internal/usertext"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
@@ -123,7 +124,7 @@ func (r *run) createNode(c *interp.Call) {
 	case dims > 3:
 		r.reject(g, finding(plugins.APIError, at, "node %s is given %d dimensions, but may have at most 3", k.Name, dims))
 	case dims != given:
-		r.reject(g, finding(plugins.APIError, at, "node %s is given %s, but %s", k.Name, plugins.Plural(dims, "dimension"), plugins.Plural(given, "extent")))
+		r.reject(g, finding(plugins.APIError, at, "node %s is given %s, but %s", k.Name, usertext.Count(dims, "dimension"), usertext.Count(given, "extent")))
 	default:
 		n.dims = int(dims)
 	}
@@ -198,7 +199,7 @@ func (r *run) edge(c *interp.Call) {
 
 func (r *run) hasPort(g *graph, l *link, name, noun string, port, ports int) bool {
 	if port >= ports {
-		r.reject(g, finding(plugins.MalformedGraph, l.place, "node %s has no %s %d: it has %s, numbered from 0", name, noun, port, plugins.Plural(ports, noun)))
+		r.reject(g, finding(plugins.MalformedGraph, l.place, "node %s has no %s %d: it has %s, numbered from 0", name, noun, port, usertext.Count(ports, noun)))
 	}
 	return port < ports
 }

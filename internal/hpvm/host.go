@@ -153,7 +153,7 @@ func (c *code) isAwaitedAtOnce(launch *ir.Instr) bool {
 			if _, isSlot := c.slotsOf(in.Block.Func)[ir.WithoutCasts(in.Args[len(in.Args)-1])]; !isSlot {
 				return false
 			}
-		case in.Op != ir.BitCast && !isLifetimeMarker(in):
+		case in.Op != ir.BitCast && !in.IsLifetimeMarker():
 			return false
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/internal/usertext"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
@@ -182,7 +183,7 @@ func (c *code) readReturn(l *leaf, call, earlier *ir.Instr) {
 	case call.Block.Func != l.source:
 		l.fault(at, "%s is called outside the function of leaf %s", symbol, l.Name)
 	case !known || n != uint64(len(values)):
-		l.fault(at, "the count of %s disagrees with its %s", symbol, plugins.Plural(len(values), "value"))
+		l.fault(at, "the count of %s disagrees with its %s", symbol, usertext.Count(len(values), "value"))
 	case earlier == nil:
 		l.outputs = outputs
 	case !slices.EqualFunc(outputs, l.outputs, func(a, b output) bool { return a.typ.Equal(b.typ) }):
@@ -229,7 +230,7 @@ func (c *code) onlyAllocates(l *leaf) bool {
 			}
 		case in.Op == ir.AtomicRMW || in.Op == ir.CmpXchg:
 			return false
-		case in.Op == ir.Call && !isLifetimeMarker(in) && !strings.HasPrefix(name, "getNumNodeInstances_") &&
+		case in.Op == ir.Call && !in.IsLifetimeMarker() && !strings.HasPrefix(name, "getNumNodeInstances_") &&
 			!slices.Contains([]string{"hint", "attributes", "malloc", "getNode", "getParentNode"}, name):
 			return false
 		}

@@ -37,6 +37,15 @@ type pointerArg struct {
 	shadow []byte
 }
 
+// noteWrite keeps the first site in the code, so that no report depends on the threads' timing.
+func (p *pointerArg) noteWrite(site *plugins.Site) {
+	for {
+		if old := p.written.Load(); old != nil && old.ID <= site.ID || p.written.CompareAndSwap(old, site) {
+			return
+		}
+	}
+}
+
 func valueArg(p *program.Param, bits uint64) interp.Arg {
 	return interp.Arg{Bytes: binary.LittleEndian.AppendUint64(nil, bits)[:min(p.Type.Size, 8)]}
 }
@@ -196,8 +205,8 @@ func (c *leafCall) Attach(l *plugins.Launch) plugins.Subscription {
 		case !ok || !a.Write:
 		case inOnly(i):
 			c.reportInOnly(l, a)
-		case c.pointers[i].written.Load() == nil:
-			c.pointers[i].written.Store(a.Site)
+		default:
+			c.pointers[i].noteWrite(a.Site)
 		}
 	}})
 	s.Wants = func(site *plugins.Site) bool {
