@@ -92,10 +92,8 @@ func forgetText(m *ir.Module) {
 	}
 	for _, f := range m.Functions {
 		f.Pos = ir.Pos{}
-		for _, block := range f.Blocks {
-			for _, in := range block.Instrs {
-				in.Pos = ir.Pos{}
-			}
+		for in := range f.Instrs() {
+			in.Pos = ir.Pos{}
 		}
 	}
 }

@@ -68,8 +68,7 @@ func (a *app) inspect(ctx context.Context, f *launchFlags, files []string) error
 }
 
 func describeProgram(out *strings.Builder, source *launch.Program, p *program.Program) {
-	dialect := [...]string{program.OpenCL: "OpenCL", program.CUDA: "CUDA", program.HIP: "HIP", program.C: "C"}[p.Target.Dialect]
-	fmt.Fprintf(out, "%s: %s, %d-bit pointers, %s\n", strings.Join(source.Files, ", "), dialect, p.Target.PointerBits, usertext.Count(len(p.Kernels), "kernel"))
+	fmt.Fprintf(out, "%s: %s, %d-bit pointers, %s\n", strings.Join(source.Files, ", "), p.Target.Dialect, p.Target.PointerBits, usertext.Count(len(p.Kernels), "kernel"))
 	heading := "\nvariables:\n"
 	for _, v := range p.Variables {
 		compilerMade := v.Name == "" || strings.Contains(v.Name, ".") || strings.HasPrefix(v.Name, "__") || strings.HasPrefix(v.Type.Name, "__oclsim")

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/oclsim/oclsim/internal/usertext"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
 	"github.com/oclsim/oclsim/interp/internal/lower"
@@ -339,7 +340,7 @@ func (l *launch) describeStopped(runners []*runner) (places []plugins.Location) 
 				i, places, counts = len(places), append(places, at), append(counts, 0)
 			}
 			counts[i] += event.Lanes.Count()
-			places[i].Message = plugins.Plural(counts[i], l.Noun(memory.ScopeItem)) + " stopped here"
+			places[i].Message = usertext.Count(counts[i], l.Noun(memory.ScopeItem)) + " stopped here"
 		}
 	}
 	return places

@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// MaxImageExtent is the most texels that an image may have along one axis, and the most layers.
-const MaxImageExtent = 1 << 30
+// maxImageExtent is the most texels that an image may have along one axis, and the most layers.
+const maxImageExtent = 1 << 30
 
 // ImageKind is an image's dimensionality.
 type ImageKind uint8
@@ -65,8 +65,8 @@ func NewImage(i Image) (*Image, error) {
 			return nil, fmt.Errorf("an %v has no %s, but %d is given", i.Kind, e.name, n)
 		case !e.has:
 			*e.extent = 1
-		case n < 1 || n > MaxImageExtent:
-			return nil, fmt.Errorf("the %s of an %v must be from 1 to %d, not %d", e.name, i.Kind, MaxImageExtent, n)
+		case n < 1 || n > maxImageExtent:
+			return nil, fmt.Errorf("the %s of an %v must be from 1 to %d, not %d", e.name, i.Kind, maxImageExtent, n)
 		}
 	}
 	size, err := fitPitch("row", &i.RowPitch, int64(i.TexelSize()), i.Width)

@@ -89,7 +89,7 @@ func TestNewImage(t *testing.T) {
 	if at := got.Coordinates(got.Offset(2, 1, 4)); !slices.Equal(at, []int64{2, 1, 4}) {
 		t.Errorf("texel (2, 1, 4) came back as %v", at)
 	}
-	const most = MaxImageExtent
+	const most = maxImageExtent
 	for want, change := range map[string]func(*Image){
 		"goes with":         func(i *Image) { i.Order = OrderBGRA },
 		"not a channel":     func(i *Image) { i.Order = 7 },

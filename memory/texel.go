@@ -7,8 +7,8 @@ import (
 	"github.com/x448/float16"
 )
 
-// MaxTexelSize is the size of the largest texel, in bytes.
-const MaxTexelSize = 16
+// maxTexelSize is the size of the largest texel, in bytes.
+const maxTexelSize = 16
 
 // Encoding is how the bits of a channel stand for a number.
 type Encoding uint8
@@ -63,7 +63,7 @@ func (l *Layout) Largest(c Component) uint32 {
 
 // Decode returns the colour that a kernel reads from a texel.
 func (l *Layout) Decode(texel []byte) (color Color) {
-	var padded [MaxTexelSize]byte
+	var padded [maxTexelSize]byte
 	copy(padded[:], texel[:l.Size])
 	for i, c := range l.Components {
 		switch {
@@ -98,7 +98,7 @@ func (l *Layout) decodeComponent(i int, raw uint32) uint32 {
 // Encode sets the first Size bytes of texel as a kernel's write of the colour does: values are
 // rounded to nearest even, and saturate.
 func (l *Layout) Encode(texel []byte, color Color) {
-	var padded [MaxTexelSize]byte
+	var padded [maxTexelSize]byte
 	for i, c := range l.Components {
 		if c.Bits > 0 && !c.Copy {
 			word := padded[c.Offset/32*4:]

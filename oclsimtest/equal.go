@@ -5,6 +5,8 @@ import (
 	"reflect"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/oclsim/oclsim/internal/scalar"
 )
 
 // Equal fails the test, with a diff, unless got equals want. It compares unexported fields too.
@@ -19,10 +21,8 @@ func Equal[V any](t T, got, want V, options ...cmp.Option) {
 // ULP is an option for [Equal] and go-cmp that lets floats be up to n representable values apart.
 // A NaN then equals any NaN, and an infinity only itself.
 func ULP(n uint64) cmp.Option {
-	near32 := func(a, b float32) bool {
-		return near(float64(a), float64(b), uint64(math.Float32bits(a)), uint64(math.Float32bits(b)), 1<<31, n)
-	}
-	near64 := func(a, b float64) bool { return near(a, b, math.Float64bits(a), math.Float64bits(b), 1<<63, n) }
+	near32 := func(a, b float32) bool { return near(float64(a), float64(b), 32, n) }
+	near64 := func(a, b float64) bool { return near(a, b, 64, n) }
 	return cmp.Options{
 		cmp.Comparer(near32),
 		cmp.Comparer(near64),
@@ -31,12 +31,9 @@ func ULP(n uint64) cmp.Option {
 	}
 }
 
-func near(a, b float64, aBits, bBits, sign, n uint64) bool {
+func near(a, b float64, width int, n uint64) bool {
 	if math.IsNaN(a) || math.IsNaN(b) || math.IsInf(a, 0) || math.IsInf(b, 0) {
 		return a == b || math.IsNaN(a) && math.IsNaN(b)
 	}
-	if (aBits^bBits)&sign != 0 {
-		return aBits&^sign+bBits&^sign <= n
-	}
-	return max(aBits, bBits)-min(aBits, bBits) <= n
+	return scalar.ULPs(scalar.FloatBits(a, width), scalar.FloatBits(b, width), width) <= n
 }

@@ -88,13 +88,6 @@ func withoutSerial(name string) string {
 	}
 }
 
-func withoutSpaces(name string) string { return strings.ReplaceAll(name, " ", "") }
-
-func withoutTemplate(name string) string {
-	name, _, _ = strings.Cut(name, "<")
-	return name
-}
-
 // CallsOwnBody reports whether an instruction is a kernel's call of its own body, which is in no source.
 func CallsOwnBody(in *ir.Instr) bool {
 	if in.Op != ir.Call || in.Block == nil {

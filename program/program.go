@@ -4,38 +4,14 @@ package program
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"slices"
-	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/oclsim/oclsim/internal/ir"
-	"github.com/oclsim/oclsim/internal/spell"
 	"github.com/oclsim/oclsim/memory"
 )
 
 // Type is a type as the kernel's source language sees it.
 type Type = ir.SourceType
-
-// Dialect is the family of GPU languages that a program is written in.
-type Dialect uint8
-
-// The dialects. C is host code with a flat address space.
-const (
-	OpenCL Dialect = iota
-	CUDA
-	HIP
-	C
-)
-
-// Target is what a module's triple implies.
-type Target struct {
-	Dialect      Dialect
-	PointerBits  int // of a global pointer
-	SubGroupSize int
-}
 
 // Program is a linked module. It never changes, so goroutines may share it.
 type Program struct {
@@ -173,66 +149,4 @@ func (p *Program) newVariable(g *ir.Global) *Variable {
 		v.Type = p.TypeOf(g.ValueType)
 	}
 	return v
-}
-
-// Kernel finds a kernel by its symbol, its source name or its index. A C++ name may lack its
-// namespaces and template arguments when that is unambiguous. "" picks the only kernel.
-func (p *Program) Kernel(nameOrIndex string) (*Kernel, error) {
-	if len(p.Kernels) == 0 {
-		return nil, errors.New("the program has no kernels")
-	}
-	if nameOrIndex == "" {
-		if len(p.Kernels) > 1 {
-			return nil, fmt.Errorf("the program has %d kernels; name one of %s", len(p.Kernels), listKernels(p.Kernels))
-		}
-		return p.Kernels[0], nil
-	}
-	wanted := withoutSpaces(nameOrIndex)
-	for _, matches := range []func(*Kernel) bool{
-		func(k *Kernel) bool { return k.Symbol == nameOrIndex },
-		func(k *Kernel) bool { return withoutSpaces(k.Name) == wanted },
-		func(k *Kernel) bool { return withoutTemplate(k.Name) == wanted },
-		func(k *Kernel) bool { return strings.HasSuffix(withoutSpaces(k.Name), "::"+wanted) },
-		func(k *Kernel) bool { return strings.HasSuffix(withoutTemplate(k.Name), "::"+wanted) },
-	} {
-		found := slices.DeleteFunc(slices.Clone(p.Kernels), func(k *Kernel) bool { return !matches(k) })
-		if len(found) == 1 {
-			return found[0], nil
-		}
-		if len(found) > 1 {
-			return nil, fmt.Errorf("kernel %q is ambiguous; name one of %s", nameOrIndex, listKernels(found))
-		}
-	}
-	if i, err := strconv.Atoi(nameOrIndex); err == nil {
-		if i < 0 || i >= len(p.Kernels) {
-			return nil, fmt.Errorf("no kernel has index %d; from 0, the program has %s", i, listKernels(p.Kernels))
-		}
-		return p.Kernels[i], nil
-	}
-	var names []string
-	for _, k := range p.Kernels {
-		plain := withoutTemplate(k.Name)
-		names = append(names, k.Name, plain, plain[strings.LastIndexByte(plain, ':')+1:])
-	}
-	hint := ""
-	if nearest := spell.Nearest(nameOrIndex, names); nearest != "" {
-		hint = fmt.Sprintf(" (did you mean %q?)", nearest)
-	}
-	return nil, fmt.Errorf("no kernel named %q%s; the program has %s", nameOrIndex, hint, listKernels(p.Kernels))
-}
-
-// listKernels names kernels, with the symbols of overloads, which nothing else tells apart.
-func listKernels(kernels []*Kernel) string {
-	uses := map[string]int{}
-	for _, k := range kernels {
-		uses[k.Name]++
-	}
-	names := make([]string, len(kernels))
-	for i, k := range kernels {
-		names[i] = k.Name
-		if uses[k.Name] > 1 {
-			names[i] += " (" + k.Symbol + ")"
-		}
-	}
-	return strings.Join(names, ", ")
 }

@@ -39,7 +39,7 @@ func (b *Batch) Reshape(size ID, groups, most int) (renewed bool) {
 
 // Linear returns the strides of a value that grows by step from each lane to the next.
 func (b *Batch) Linear(step int64) (strides Strides) {
-	for d, extent := range b.Extents() {
+	for d, extent := range b.extents() {
 		if extent > 1 {
 			strides[d] = step
 		}
@@ -55,8 +55,8 @@ func (b *Batch) Extremes(s *Strides) (low, high int64) {
 	return low, x + y + z + g - low
 }
 
-// Extents returns how many values each coordinate takes.
-func (b *Batch) Extents() [4]int64 {
+// extents returns how many values each coordinate takes.
+func (b *Batch) extents() [4]int64 {
 	return [4]int64{int64(b.Size[0]), int64(b.Size[1]), int64(b.Size[2]), int64(b.Groups)}
 }
 

@@ -136,6 +136,14 @@ func (r Range) Locate(global ID) (group uint64, local int, ok bool) {
 	return g[0] + groups[0]*(g[1]+groups[1]*g[2]), int(l[0] + size[0]*(l[1]+size[1]*l[2])), true
 }
 
+// Trimmed returns the range without its last dimensions where they are 1.
+func (r Range) Trimmed() Range {
+	for r.Dims > 1 && r.Global[r.Dims-1] == 1 {
+		r.Dims--
+	}
+	return r
+}
+
 // Format spells an extent in the range's dimensions: "512x256".
 func (r Range) Format(extent ID) string {
 	parts := make([]string, min(max(r.Dims, 1), 3))

@@ -1,7 +1,6 @@
 package debugger
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -155,7 +154,7 @@ func (r *Run) locate(l Location) (entries map[*ir.Instr]bool, first program.Plac
 	}
 	matches, known := map[string]bool{}, false
 	for _, f := range s.Module.Functions {
-		for in := range instructions(f) {
+		for in := range f.Instrs() {
 			place := s.lineOf(in)
 			if _, tried := matches[place.File]; !tried {
 				matches[place.File] = sameFile(place.File, l.File)
@@ -179,11 +178,7 @@ func (r *Run) locate(l Location) (entries map[*ir.Instr]bool, first program.Plac
 }
 
 func unknown(kind, name string, candidates []string) error {
-	text := fmt.Sprintf("no %s is named %s", kind, usertext.Quote(name))
-	if nearest := spell.Nearest(name, candidates); nearest != "" {
-		text += fmt.Sprintf(" (did you mean %q?)", nearest)
-	}
-	return errors.New(text)
+	return fmt.Errorf("no %s is named %s%s", kind, usertext.Quote(name), spell.Hint(name, candidates))
 }
 
 // Reaches reports whether the launch's kernel has code at a breakpoint.

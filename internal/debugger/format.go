@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/internal/scalar"
 )
 
 // Limits on how much of one value is spelled.
@@ -139,7 +140,7 @@ func (p *printer) scalar(v *Value) string {
 	case t.Size > 8:
 		return wideText(v, p.Base)
 	}
-	switch spare := 64 - 8*t.Size; p.Base {
+	switch p.Base {
 	case 'x':
 		return fmt.Sprintf("%#x", bits)
 	case 'o':
@@ -149,7 +150,7 @@ func (p *printer) scalar(v *Value) string {
 	case 'u':
 		return strconv.FormatUint(bits, 10)
 	case 'd':
-		return strconv.FormatInt(int64(bits)<<spare>>spare, 10)
+		return strconv.FormatInt(scalar.Int(bits, 8*int(t.Size)), 10)
 	case 'c':
 		return fmt.Sprintf("%d %+q", byte(bits), rune(byte(bits)))
 	}

@@ -186,7 +186,7 @@ func (f *Frame) Registers() (all []Variable) {
 	for _, param := range function.Params {
 		all = append(all, Variable{"%" + param.Name, f.register(param)})
 	}
-	for in := range instructions(function) {
+	for in := range function.Instrs() {
 		if in.Result != "" && f.facts().Precedes(in, f.instr) {
 			all = append(all, Variable{"%" + in.Result, f.register(in)})
 		}

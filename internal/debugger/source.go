@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/internal/usertext"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/program"
 )
@@ -49,7 +50,7 @@ func (s *source) function(f *ir.Function) *function {
 	for _, param := range f.Params {
 		facts.registers[param.Name] = param
 	}
-	for in := range instructions(f) {
+	for in := range f.Instrs() {
 		facts.wrapper = facts.wrapper || program.CallsOwnBody(in)
 		if in.Result != "" {
 			facts.registers[in.Result] = in
@@ -84,18 +85,6 @@ func inlinedAt(loc *ir.Loc) *ir.Loc {
 		return nil
 	}
 	return loc.InlinedAt
-}
-
-func instructions(f *ir.Function) func(func(*ir.Instr) bool) {
-	return func(yield func(*ir.Instr) bool) {
-		for _, block := range f.Blocks {
-			for _, in := range block.Instrs {
-				if !yield(in) {
-					return
-				}
-			}
-		}
-	}
 }
 
 // allocaOf returns the alloca that a value is, or is a cast of, or else nil.
@@ -140,11 +129,7 @@ func (s *source) isStatement(in *ir.Instr) bool {
 		text := line[min(max(place.Column-1, 0), len(line)):]
 		return line == "" || slices.ContainsFunc([]string{"break", "continue", "return", "goto"}, func(word string) bool { return strings.HasPrefix(text, word) })
 	}
-	if in.Op == ir.Call {
-		callee, _ := in.Args[0].(*ir.Function)
-		return callee == nil || !strings.HasPrefix(callee.Name, "llvm.lifetime.")
-	}
-	return true
+	return !in.IsLifetimeMarker()
 }
 
 // isBookkeeping reports whether an access to an unnamed variable is clang's note of where to go
@@ -155,18 +140,14 @@ func isBookkeeping(in *ir.Instr) bool {
 }
 
 // lineOf returns the line that an instruction is on.
-func (s *source) lineOf(in *ir.Instr) program.Place {
-	place := s.Stack(in)[0]
-	place.Column = 0
-	return place
-}
+func (s *source) lineOf(in *ir.Instr) program.Place { return s.Stack(in)[0].WholeLine() }
 
 // entries returns where a work-item comes into a set of statements: those that no other precedes.
 func (s *source) entries(belongs func(*ir.Instr) bool) map[*ir.Instr]bool {
 	found := map[*ir.Instr]bool{}
 	for _, f := range s.Module.Functions {
 		var first []*ir.Instr
-		for in := range instructions(f) {
+		for in := range f.Instrs() {
 			if !belongs(in) || !s.isStatement(in) {
 				continue
 			}
@@ -220,7 +201,7 @@ func (s *Session) pointsOf(m *interp.Machine, text *source) []point {
 			stack := site.Stack(text.Program)
 			points[i] = point{instr: site.Instr, statement: text.isStatement(site.Instr), calls: len(stack)}
 			if len(stack) > 0 {
-				points[i].line, points[i].line.Column = stack[0], 0
+				points[i].line = stack[0].WholeLine()
 			}
 		}
 		s.points[key] = points
@@ -231,11 +212,7 @@ func (s *Session) pointsOf(m *interp.Machine, text *source) []point {
 // Lines returns the lines of a file that the program names, or false if its text cannot be had.
 func (r *Run) Lines(file string) ([]string, bool) {
 	text, found := r.source.Source(file)
-	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
-	for i := range lines {
-		lines[i] = strings.TrimSuffix(lines[i], "\r")
-	}
-	return lines, found
+	return usertext.Lines(text), found
 }
 
 // Names returns the names of the functions and the files that breakpoints can be set in.

@@ -105,7 +105,7 @@ func (s *source) namedTypes() map[string]*program.Type {
 		}
 	}
 	for _, f := range s.Module.Functions {
-		for in := range instructions(f) {
+		for in := range f.Instrs() {
 			for _, b := range in.Bindings {
 				if b.Var != nil {
 					queue = append(queue, b.Var.Type)

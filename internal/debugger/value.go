@@ -5,13 +5,11 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
-	"github.com/x448/float16"
-
 	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/internal/scalar"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
@@ -108,13 +106,7 @@ func (f *Frame) scalar(t *program.Type, bits uint64) *Value {
 }
 
 func (f *Frame) float(t *program.Type, x float64) *Value {
-	switch t.Size {
-	case 2:
-		return f.scalar(t, uint64(float16.Fromfloat32(float32(x)).Bits()))
-	case 4:
-		return f.scalar(t, uint64(math.Float32bits(float32(x))))
-	}
-	return f.scalar(t, math.Float64bits(x))
+	return f.scalar(t, scalar.FloatBits(x, 8*int(t.Size)))
 }
 
 func (f *Frame) fromHeld(held interp.Held, t *program.Type) *Value {
@@ -164,8 +156,8 @@ func (v *Value) loaded() *Value {
 // integer returns a loaded integer or pointer, extended as its type asks.
 func (v *Value) integer() uint64 {
 	bits := getBits(v.data)
-	if spare := 64 - 8*min(len(v.data), 8); v.Type.Kind == ir.SourceSigned {
-		return uint64(int64(bits) << spare >> spare)
+	if v.Type.Kind == ir.SourceSigned {
+		return uint64(scalar.Int(bits, 8*min(len(v.data), 8)))
 	}
 	return bits
 }
@@ -177,12 +169,8 @@ func (v *Value) real() float64 {
 		return float64(int64(bits))
 	case v.Type.Kind != ir.SourceFloat:
 		return float64(bits)
-	case v.Type.Size == 2:
-		return float64(float16.Frombits(uint16(bits)).Float32())
-	case v.Type.Size == 4:
-		return float64(math.Float32frombits(uint32(bits)))
 	default:
-		return math.Float64frombits(bits)
+		return scalar.Float(bits, 8*int(v.Type.Size))
 	}
 }
 

@@ -1,6 +1,9 @@
 package ir
 
-import "iter"
+import (
+	"iter"
+	"strings"
+)
 
 // Instrs yields a function's instructions, block by block.
 func (f *Function) Instrs() iter.Seq[*Instr] {
@@ -36,4 +39,10 @@ func (in *Instr) Callee() *Function {
 	}
 	f, _ := WithoutCasts(in.Args[0]).(*Function)
 	return f
+}
+
+// IsLifetimeMarker reports whether an instruction calls llvm.lifetime.start or end.
+func (in *Instr) IsLifetimeMarker() bool {
+	callee := in.Callee()
+	return callee != nil && strings.HasPrefix(callee.Name, "llvm.lifetime.")
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/oclsim/oclsim/internal/scalar"
 	"github.com/oclsim/oclsim/internal/usertext"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
@@ -109,9 +110,10 @@ func (t Tolerance) accepts(got, want typed) (bool, float64) {
 		if b := got.toFloat(rounded); math.IsNaN(a-b) || math.IsInf(a, 0) || math.IsInf(b, 0) {
 			return a == b || math.IsNaN(a) && math.IsNaN(b), math.Inf(1)
 		}
-		steps = gap(got.rank(got.bits), got.rank(rounded))
+		steps = scalar.ULPs(got.bits, rounded, got.bitWidth())
 	case want.kind != floating && distance < 1<<62: // a float64 cannot tell large integers apart
-		steps = gap(int64(got.extend(got.bits)-want.extend(want.bits)), 0)
+		difference := int64(got.extend(got.bits) - want.extend(want.bits))
+		steps = uint64(max(difference, -difference))
 		distance = float64(steps)
 	case math.IsNaN(b) || math.IsInf(b, 0):
 		return false, math.Inf(1)
@@ -120,13 +122,3 @@ func (t Tolerance) accepts(got, want typed) (bool, float64) {
 	}
 	return steps <= t.ULP || distance <= t.Absolute+t.Relative*math.Abs(b), distance
 }
-
-// rank numbers the floats in order, with both zeros at 0.
-func (n number) rank(bits uint64) int64 {
-	if signBit := uint64(1) << (8*n.size - 1); bits&signBit != 0 {
-		return -int64(bits &^ signBit)
-	}
-	return int64(bits)
-}
-
-func gap(a, b int64) uint64 { return uint64(max(a, b)) - uint64(min(a, b)) }

@@ -9,8 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/x448/float16"
-
+	"github.com/oclsim/oclsim/internal/scalar"
 	"github.com/oclsim/oclsim/internal/usertext"
 )
 
@@ -54,6 +53,8 @@ func numberNamed(name string) (number, bool) {
 	return number{}, false
 }
 
+func (n number) bitWidth() int { return 8 * int(n.size) }
+
 // holdsSameBits reports whether two types differ at most in their sign.
 func (n number) holdsSameBits(other number) bool {
 	return n.size == other.size && (n.kind == floating) == (other.kind == floating)
@@ -79,11 +80,10 @@ func (n number) store(data []byte, value uint64) {
 
 // extend widens an integer to 64 bits, by its sign if it has one.
 func (n number) extend(value uint64) uint64 {
-	spare := 64 - 8*n.size
 	if n.kind == unsigned {
-		return value << spare >> spare
+		return value & (1<<n.bitWidth() - 1)
 	}
-	return uint64(int64(value<<spare) >> spare)
+	return uint64(scalar.Int(value, n.bitWidth()))
 }
 
 func (n number) toFloat(value uint64) float64 {
@@ -92,32 +92,12 @@ func (n number) toFloat(value uint64) float64 {
 		return float64(value)
 	case n.kind != floating:
 		return float64(int64(n.extend(value)))
-	case n.size == 2:
-		return float64(float16.Frombits(uint16(value)).Float32())
-	case n.size == 4:
-		return float64(math.Float32frombits(uint32(value)))
 	}
-	return math.Float64frombits(value)
+	return scalar.Float(value, n.bitWidth())
 }
 
 // fromFloat rounds to a floating-point type.
-func (n number) fromFloat(f float64) uint64 {
-	switch n.size {
-	case 2:
-		// Rounding to odd on the way keeps the two roundings from adding up.
-		narrow := float32(f)
-		if math.Abs(float64(narrow)) > math.Abs(f) {
-			narrow = math.Nextafter32(narrow, 0)
-		}
-		if float64(narrow) != f {
-			narrow = math.Float32frombits(math.Float32bits(narrow) | 1)
-		}
-		return uint64(float16.Fromfloat32(narrow).Bits())
-	case 4:
-		return uint64(math.Float32bits(float32(f)))
-	}
-	return math.Float64bits(f)
-}
+func (n number) fromFloat(f float64) uint64 { return scalar.FloatBits(f, n.bitWidth()) }
 
 // parse reads a number. A leading zero does not make it octal, and a negative one may wrap into
 // an unsigned type, as in C.

@@ -14,7 +14,7 @@ import (
 func SampleFlags(k *program.Kernel) [][]string {
 	const items = 16
 	flags := [][]string{{"--global", strconv.Itoa(items), "--local", strconv.Itoa(items)}}
-	if dialect := k.Program.Target.Dialect; dialect == program.CUDA || dialect == program.HIP {
+	if k.Program.Target.Dialect.LikeCUDA() {
 		flags = [][]string{{"--grid", "1", "--block", strconv.Itoa(items)}}
 		for _, v := range k.Program.Variables {
 			if v.Space == memory.Local && v.Size == 0 {

@@ -241,10 +241,7 @@ func (d *Data) setMode(mode memory.Mode) error {
 }
 
 func unknownWord(what, word string, known []string) error {
-	hint := ""
-	if nearest := spell.Nearest(word, known); nearest != "" {
-		hint = fmt.Sprintf(" (did you mean %q?)", nearest)
-	}
+	hint := spell.Hint(word, known)
 	if len(known) == 0 {
 		return fmt.Errorf("unknown %s %s; there are none", what, usertext.Quote(word))
 	}

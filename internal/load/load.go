@@ -163,11 +163,9 @@ func relaxCUDAAtomics(m *ir.Module) {
 		return
 	}
 	for _, f := range m.Functions {
-		for _, block := range f.Blocks {
-			for _, in := range block.Instrs {
-				if (in.Op == ir.AtomicRMW || in.Op == ir.CmpXchg) && in.Ordering == ir.SeqCst && in.SyncScope == "" {
-					in.Ordering, in.FailOrdering = ir.Monotonic, min(in.FailOrdering, ir.Monotonic)
-				}
+		for in := range f.Instrs() {
+			if (in.Op == ir.AtomicRMW || in.Op == ir.CmpXchg) && in.Ordering == ir.SeqCst && in.SyncScope == "" {
+				in.Ordering, in.FailOrdering = ir.Monotonic, min(in.FailOrdering, ir.Monotonic)
 			}
 		}
 	}

@@ -46,10 +46,7 @@ func (a *API) CreateKernel(h Handle, name Address) Handle {
 	if i := slices.Index(names, wanted); i >= 0 {
 		return a.newKernel(p, p.loaded.Kernels[i]).handle
 	}
-	if nearest := spell.Nearest(wanted, names); nearest != "" {
-		refuse(cl.INVALID_KERNEL_NAME, "the program has no kernel %q (did you mean %q?)", wanted, nearest)
-	}
-	refuse(cl.INVALID_KERNEL_NAME, "the program has no kernel %q", wanted)
+	refuse(cl.INVALID_KERNEL_NAME, "the program has no kernel %q%s", wanted, spell.Hint(wanted, names))
 	return 0
 }
 

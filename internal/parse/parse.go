@@ -172,11 +172,9 @@ func (p *parser) typeAddresses() {
 	}
 	for _, f := range p.module.Functions {
 		f.Typ = p.addressOf(f.Sig, f.Typ.AddrSpace)
-		for _, b := range f.Blocks {
-			for _, in := range b.Instrs {
-				if in.Op == ir.Alloca && in.Typ.Elem == nil {
-					in.Typ = p.addressOf(in.Elem, in.Typ.AddrSpace)
-				}
+		for in := range f.Instrs() {
+			if in.Op == ir.Alloca && in.Typ.Elem == nil {
+				in.Typ = p.addressOf(in.Elem, in.Typ.AddrSpace)
 			}
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"math/bits"
 	"slices"
 	"strconv"
+
+	"github.com/oclsim/oclsim/internal/scalar"
 )
 
 // The layout of a float64.
@@ -116,7 +118,7 @@ func appendFixed(to []byte, x float64, precision int) []byte {
 func (f *field) appendInteger(to []byte, verb byte, raw uint64, width int) []byte {
 	start, magnitude := len(to), raw<<(64-width)>>(64-width)
 	if verb == 'd' || verb == 'i' {
-		n := signExtend(raw, width)
+		n := scalar.Int(raw, width)
 		to, magnitude = f.appendSign(to, n < 0), uint64(max(n, -n))
 	}
 	digits := len(to)

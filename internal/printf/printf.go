@@ -3,10 +3,9 @@ package printf
 import (
 	"errors"
 	"fmt"
-	"math"
 	"strconv"
 
-	"github.com/x448/float16"
+	"github.com/oclsim/oclsim/internal/scalar"
 )
 
 // Kind is the family of an argument's type.
@@ -97,7 +96,7 @@ func star(args Arguments) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	return int(max(min(signExtend(values[0], got.Bits), tooLarge), -tooLarge)), nil
+	return int(max(min(scalar.Int(values[0], got.Bits), tooLarge), -tooLarge)), nil
 }
 
 // resolve returns the conversion's field with each * replaced.
@@ -138,7 +137,7 @@ func (c *conversion) append(to []byte, args Arguments) (_ []byte, err error) {
 		start := len(to)
 		switch {
 		case c.want.Kind == Float:
-			to = f.appendFloat(to, c.verb, toFloat(bits, got.Bits))
+			to = f.appendFloat(to, c.verb, scalar.Float(bits, got.Bits))
 		case c.verb == 's' && got.Kind != Pointer:
 			return nil, mismatch(c.want, got)
 		case c.verb == 's' && f.precision == absent:
@@ -155,7 +154,7 @@ func (c *conversion) append(to []byte, args Arguments) (_ []byte, err error) {
 			width := got.Bits
 			if c.bits != 0 && c.bits < width {
 				if width = c.bits; !fits(bits, got.Bits, c.want.Bits) {
-					return nil, fmt.Errorf("takes %d bits, too few for its %d-bit argument %d", c.want.Bits, got.Bits, signExtend(bits, got.Bits))
+					return nil, fmt.Errorf("takes %d bits, too few for its %d-bit argument %d", c.want.Bits, got.Bits, scalar.Int(bits, got.Bits))
 				}
 			}
 			to = f.appendInteger(to, c.verb, bits, width)
@@ -167,19 +166,7 @@ func (c *conversion) append(to []byte, args Arguments) (_ []byte, err error) {
 	return to, nil
 }
 
-func signExtend(bits uint64, width int) int64 { return int64(bits) << (64 - width) >> (64 - width) }
-
 // fits reports whether an integer keeps its value, as signed or as unsigned, in another width.
 func fits(bits uint64, from, to int) bool {
-	return bits>>to == 0 || signExtend(bits, from) == signExtend(bits, to)
-}
-
-func toFloat(bits uint64, width int) float64 {
-	switch width {
-	case 16:
-		return float64(float16.Frombits(uint16(bits)).Float32())
-	case 32:
-		return float64(math.Float32frombits(uint32(bits)))
-	}
-	return math.Float64frombits(bits)
+	return bits>>to == 0 || scalar.Int(bits, from) == scalar.Int(bits, to)
 }

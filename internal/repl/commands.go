@@ -1,6 +1,7 @@
 package repl
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -184,10 +185,7 @@ func choose(kind, word string, names []string) (int, error) {
 	case 1:
 		return slices.Index(names, started[0]), nil
 	case 0:
-		if nearest := spell.Nearest(word, names); nearest != "" {
-			return 0, fmt.Errorf("no %s is named %s (did you mean %q?)", kind, usertext.Quote(word), nearest)
-		}
-		return 0, fmt.Errorf("no %s is named %s; see help", kind, usertext.Quote(word))
+		return 0, fmt.Errorf("no %s is named %s%s", kind, usertext.Quote(word), cmp.Or(spell.Hint(word, names), "; see help"))
 	default:
 		return 0, fmt.Errorf("%s may be %s", usertext.Quote(word), strings.Join(started, ", "))
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/oclsim/oclsim/internal/ir"
 	"github.com/oclsim/oclsim/internal/usertext"
 	"github.com/oclsim/oclsim/memory"
-	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
 )
 
@@ -51,7 +50,7 @@ func topicNames(*REPL, string) (names []string) {
 func (r *REPL) info(name string) error {
 	switch l := r.run.Launch(); name {
 	case "":
-		r.say("Kernel %s at %v: %s, offset %v", l.Kernel.Name, lineOf(l.Kernel.Place), r.extent(), l.Range.Offset)
+		r.say("Kernel %s at %v: %s, offset %v", l.Kernel.Name, l.Kernel.Place.WholeLine(), r.extent(), l.Range.Offset)
 		for outer := r.run.Outer(); outer != nil; outer = outer.Outer() {
 			r.say("  launched from %s", outer.Launch().Kernel.Name)
 		}
@@ -76,7 +75,7 @@ func (r *REPL) breakpoints(string) error {
 	for _, b := range r.Breakpoints() {
 		text := r.describe(b)
 		if b.Hits > 0 {
-			text += "; hit " + plugins.Plural(b.Hits, "time")
+			text += "; hit " + usertext.Count(b.Hits, "time")
 		}
 		if b.Disabled {
 			text += "; disabled"
@@ -98,7 +97,7 @@ func (r *REPL) findings(string) error {
 
 func (r *REPL) history(string) error {
 	checkpoints, bytes := r.run.History()
-	r.say("At instruction %d, with %s in %d KiB.", r.run.Time(), plugins.Plural(checkpoints, "checkpoint"), (bytes+1023)>>10)
+	r.say("At instruction %d, with %s in %d KiB.", r.run.Time(), usertext.Count(checkpoints, "checkpoint"), (bytes+1023)>>10)
 	return nil
 }
 
@@ -110,7 +109,7 @@ func (r *REPL) workitems(string) error {
 	for local, item := range r.run.Group(r.run.Focus()) {
 		place := r.run.Status(item).String()
 		if f := r.run.Frames(item)[0]; f.Live() {
-			place += fmt.Sprintf("\t%v in %s", lineOf(f.Place), f.Place.Function)
+			place += fmt.Sprintf("\t%v in %s", f.Place.WholeLine(), f.Place.Function)
 		}
 		if members[place] == nil {
 			places = append(places, place)
@@ -127,7 +126,7 @@ func (r *REPL) workitems(string) error {
 			mark = "* "
 		}
 		status, where, _ := strings.Cut(place, "\t")
-		rows = append(rows, []string{mark + plugins.Plural(len(members[place]), r.noun(memory.ScopeItem)), status, where, spans(members[place])})
+		rows = append(rows, []string{mark + usertext.Count(len(members[place]), r.noun(memory.ScopeItem)), status, where, spans(members[place])})
 	}
 	r.showRows(rows)
 	return nil
@@ -198,7 +197,7 @@ func (r *REPL) list(arguments string) error {
 	if !found {
 		return fmt.Errorf("cannot read %s", usertext.Quote(next.file))
 	} else if next.first > len(lines) {
-		return fmt.Errorf("%s has %s", next.file, plugins.Plural(len(lines), "line"))
+		return fmt.Errorf("%s has %s", next.file, usertext.Count(len(lines), "line"))
 	}
 	r.listing = next
 	f := r.selected()
@@ -230,9 +229,9 @@ func (r *REPL) disassemble(name string) error {
 	for _, block := range function.Blocks {
 		labelled := false
 		for _, in := range block.Instrs {
-			place := lineOf(p.Stack(in)[0])
+			place := p.Stack(in)[0].WholeLine()
 			// Without debug information a line is one instruction, so the whole block is shown.
-			if name == "" && place != lineOf(p.Stack(current)[0]) && (function.Scope != nil || !slices.Contains(block.Instrs, current)) {
+			if name == "" && place != p.Stack(current)[0].WholeLine() && (function.Scope != nil || !slices.Contains(block.Instrs, current)) {
 				continue
 			}
 			if !labelled {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/oclsim/oclsim/internal/debugger"
 	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/internal/usertext"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
-	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
 	"github.com/oclsim/oclsim/workitem"
 )
@@ -27,20 +27,8 @@ func (r *REPL) who() string { return r.run.Launch().Who(r.run.Focus()) }
 
 // extent describes the launch's sizes.
 func (r *REPL) extent() string {
-	whole := r.shape()
-	if r.run.Launch().SpeaksCUDA() {
-		return fmt.Sprintf("grid %s, block %s", whole.Format(whole.Groups()), whole.Format(whole.Local))
-	}
-	return whole.String()
-}
-
-// shape returns the launch's range without its last dimensions where they are 1.
-func (r *REPL) shape() workitem.Range {
-	whole := r.run.Launch().Range
-	for whole.Dims > 1 && whole.Global[whole.Dims-1] == 1 {
-		whole.Dims--
-	}
-	return whole
+	l := r.run.Launch()
+	return l.Kernel.Program.Target.Dialect.Sizes(l.Range)
 }
 
 func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
@@ -60,7 +48,7 @@ func (r *REPL) showStop(stop debugger.Stop) {
 	case debugger.HitBreakpoint:
 		lead := title(stop.Breakpoint)
 		if stop.Company > 0 {
-			lead += fmt.Sprintf(", with %s", plugins.Plural(stop.Company, "other "+r.noun(memory.ScopeItem)))
+			lead += fmt.Sprintf(", with %s", usertext.Count(stop.Company, "other "+r.noun(memory.ScopeItem)))
 		}
 		r.showPlace(lead, true)
 	case debugger.HitWatchpoint:
@@ -130,7 +118,7 @@ func (r *REPL) showPlace(lead string, always bool) {
 	frames := r.run.Frames(r.run.Focus())
 	f := frames[0]
 	now := whereabouts{r.run, f.Item, f.Place.Function, len(frames)}
-	text := fmt.Sprintf("%s, in %s at %v", r.who(), f.Place.Function, lineOf(f.Place))
+	text := fmt.Sprintf("%s, in %s at %v", r.who(), f.Place.Function, f.Place.WholeLine())
 	if !f.Live() {
 		text = r.idle()
 	} else if r.run.Status(f.Item) == interp.Waiting {
@@ -149,11 +137,6 @@ func (r *REPL) showPlace(lead string, always bool) {
 	if in := f.Instruction(); r.motion != nil && r.motion.Kind == debugger.StepInstruction && in.Block.Func.Scope != nil {
 		r.showInstruction(in, true)
 	}
-}
-
-func lineOf(place program.Place) program.Place {
-	place.Column = 0
-	return place
 }
 
 func (r *REPL) showLine(place program.Place) {
@@ -180,7 +163,7 @@ func (r *REPL) showFrame(index int, f *debugger.Frame) {
 	for _, v := range f.Arguments() {
 		arguments = append(arguments, v.Name+"="+v.Format(debugger.Style{Most: shownInFrame}))
 	}
-	r.say("#%-2d %s(%s) at %v", index, f.Place.Function, strings.Join(arguments, ", "), lineOf(f.Place))
+	r.say("#%-2d %s(%s) at %v", index, f.Place.Function, strings.Join(arguments, ", "), f.Place.WholeLine())
 }
 
 func (r *REPL) backtrace(string) error {

@@ -92,7 +92,7 @@ func (r *REPL) showRows(rows [][]string) {
 
 // label names a work-item within its group, in the launch's dimensions, with a star if it is the chosen one.
 func (r *REPL) label(item workitem.Item) string {
-	text := strings.ReplaceAll(r.shape().Format(item.Local), "x", ",")
+	text := strings.ReplaceAll(r.run.Launch().Range.Trimmed().Format(item.Local), "x", ",")
 	if item == r.run.Focus() {
 		return "* " + text
 	}

@@ -72,8 +72,8 @@ func parseSuppression(words []string) (Suppression, error) {
 		return s, fmt.Errorf("%s is not a kind; write KIND KERNEL FILE:LINE, with spaces between them", usertext.Quote(words[0]))
 	}
 	// Plugins may add kinds, so only a near miss of a built-in one is taken for a mistake.
-	if nearest := spell.Nearest(s.kind, builtinKinds()); nearest != "" && nearest != s.kind && !strings.Contains(s.kind, "*") {
-		return s, fmt.Errorf("no kind is named %q (did you mean %q?)", s.kind, nearest)
+	if hint := spell.Hint(s.kind, builtinKinds()); hint != "" && !strings.Contains(s.kind, "*") {
+		return s, fmt.Errorf("no kind is named %q%s", s.kind, hint)
 	}
 	if len(words) > 1 {
 		s.kernel = words[1]

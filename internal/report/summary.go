@@ -46,10 +46,8 @@ func (s *Summary) add(other Summary) {
 	s.StoppedAt = append(s.StoppedAt, other.StoppedAt...)
 }
 
-func usesBlocks(d program.Dialect) bool { return d == program.CUDA || d == program.HIP }
-
 func groupWord(d program.Dialect) string {
-	if usesBlocks(d) {
+	if d.LikeCUDA() {
 		return "block"
 	}
 	return "group"
@@ -81,19 +79,13 @@ func (s Summary) scope() string {
 	if len(s.Kernels) != 1 {
 		return fmt.Sprintf("in %s of %s", usertext.Count(s.Launches, "launch"), usertext.Count(len(s.Kernels), "kernel"))
 	}
-	r := s.firstRange
-	for r.Dims > 1 && r.Global[r.Dims-1] == 1 {
-		r.Dims--
-	}
 	switch {
-	case s.Launches > 1 || r.Dims == 0:
+	case s.Launches > 1 || s.firstRange.Dims == 0:
 		return fmt.Sprintf("in %s of kernel %s", usertext.Count(s.Launches, "launch"), s.Kernels[0])
 	case s.Dialect == program.C:
 		return "in " + s.Kernels[0]
-	case usesBlocks(s.Dialect):
-		return fmt.Sprintf("in kernel %s (grid %s, block %s)", s.Kernels[0], r.Format(r.Groups()), r.Format(r.Local))
 	}
-	return fmt.Sprintf("in kernel %s (%v)", s.Kernels[0], r)
+	return fmt.Sprintf("in kernel %s (%s)", s.Kernels[0], s.Dialect.Sizes(s.firstRange))
 }
 
 // caveats lists whatever qualifies the verdict.

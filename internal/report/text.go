@@ -105,14 +105,8 @@ func (t Text) Finding(f plugins.Finding) string {
 
 // Position spells a place as "file:line:column", leaving out what is not known.
 func Position(p program.Place) string {
-	name := cmp.Or(p.File, p.Function, "oclsim")
-	switch {
-	case p.Line <= 0:
-		return name
-	case p.Column <= 0:
-		return fmt.Sprintf("%s:%d", name, p.Line)
-	}
-	return fmt.Sprintf("%s:%d:%d", name, p.Line, p.Column)
+	p.Instruction = "" // the excerpt shows it
+	return cmp.Or(p.String(), "oclsim")
 }
 
 func (t Text) note(out *strings.Builder, l plugins.Location, fallback string) {

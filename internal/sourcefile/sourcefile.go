@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/internal/usertext"
 	"github.com/oclsim/oclsim/program"
 )
 
@@ -28,12 +29,7 @@ func (f File) IsOnDisk() bool {
 }
 
 // Lines returns the text's lines, without their ends.
-func (f File) Lines() (lines []string) {
-	for line := range strings.Lines(f.Text) {
-		lines = append(lines, strings.TrimRight(line, "\r\n"))
-	}
-	return lines
-}
+func (f File) Lines() []string { return usertext.Lines(f.Text) }
 
 // Names hands out names that tell files apart. It starts as an empty map.
 type Names map[string]bool

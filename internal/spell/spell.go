@@ -1,7 +1,10 @@
 // Package spell suggests what a mistyped name was meant to be.
 package spell
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // Nearest returns the first of the candidates that is fewest edits from word, ignoring letter
 // case, or "" if none is close enough to be a likely slip.
@@ -18,6 +21,14 @@ func Nearest(word string, candidates []string) string {
 		}
 	}
 	return best
+}
+
+// Hint returns a remark to follow a mistyped word, ` (did you mean "scan"?)`, or "" if there is none.
+func Hint(word string, candidates []string) string {
+	if nearest := Nearest(word, candidates); nearest != "" && nearest != word {
+		return fmt.Sprintf(" (did you mean %q?)", nearest)
+	}
+	return ""
 }
 
 // distance counts the insertions, deletions, replacements and swaps of neighbours from a to b.

@@ -83,11 +83,19 @@ func Escape(text string) string {
 	return out.String()
 }
 
+// Lines returns a text's lines, without their ends.
+func Lines(text string) (lines []string) {
+	for line := range strings.Lines(text) {
+		lines = append(lines, strings.TrimRight(line, "\r\n"))
+	}
+	return lines
+}
+
 // EscapeLines is Escape for each line of a text. It ends the last line too.
 func EscapeLines(text string) string {
 	var out strings.Builder
-	for line := range strings.Lines(text) {
-		out.WriteString(Escape(strings.TrimRight(line, "\r\n")) + "\n")
+	for _, line := range Lines(text) {
+		out.WriteString(Escape(line) + "\n")
 	}
 	return out.String()
 }

@@ -3,7 +3,6 @@ package coverage
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/oclsim/oclsim/internal/ir"
@@ -137,11 +136,7 @@ func (r *record) placeOf(in *ir.Instr) (program.Place, bool) {
 
 // isBookkeeping reports whether an instruction would only make a closing brace count as a line.
 func isBookkeeping(in *ir.Instr) bool {
-	if in.Op != ir.Call {
-		return in.Op == ir.Unreachable
-	}
-	callee, ok := in.Args[0].(*ir.Function)
-	return ok && strings.HasPrefix(callee.Name, "llvm.lifetime.")
+	return in.Op == ir.Unreachable || in.IsLifetimeMarker()
 }
 
 // waysOut counts the work-items that left by each different target of a branch or switch.

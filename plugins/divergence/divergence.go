@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/oclsim/oclsim/internal/usertext"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 )
@@ -55,7 +56,7 @@ func describe(l *plugins.Launch, d *plugins.Diverged) plugins.Finding {
 	total, finished := present, ""
 	for i := range d.Absent {
 		absent := &d.Absent[i]
-		who := plugins.Plural(absent.Lanes.Count(), item)
+		who := usertext.Count(absent.Lanes.Count(), item)
 		if total += absent.Lanes.Count(); absent.Site == nil {
 			finished = fmt.Sprintf("%s finished without reaching it, first %s", who, l.Who(l.First(absent)))
 			continue
@@ -70,7 +71,7 @@ func describe(l *plugins.Launch, d *plugins.Diverged) plugins.Finding {
 		f.Locations, callers = append(f.Locations, there), append(callers, theirCallers...)
 	}
 	f.Locations = append(f.Locations, callers...)
-	f.Message = fmt.Sprintf("%s is reached by only %d of the %s that it waits for in a %s", name, present, plugins.Plural(total, item), team)
+	f.Message = fmt.Sprintf("%s is reached by only %d of the %s that it waits for in a %s", name, present, usertext.Count(total, item), team)
 	f.Hint = cmp.Or(finished, "all must reach it through the same calls, on the same turn of every loop")
 	return f
 }

@@ -5,6 +5,7 @@ package memcheck
 import (
 	"fmt"
 
+	"github.com/oclsim/oclsim/internal/usertext"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 )
@@ -91,7 +92,7 @@ func (a access) message() string {
 		return fmt.Sprintf("out-of-bounds %s: %s has %s", a.what(), o.Name, length(o))
 	case plugins.FaultSubscript:
 		return fmt.Sprintf("out-of-bounds %s in %s: subscript %d of an array that has %s, which lands on %s",
-			a.verb(), o.Name, a.Index, plugins.Plural(a.Bound, "element"), o.Element(a.offset, a.Size))
+			a.verb(), o.Name, a.Index, usertext.Count(a.Bound, "element"), o.Element(a.offset, a.Size))
 	case plugins.FaultNull:
 		return a.nullMessage()
 	case plugins.FaultReleased:
@@ -140,9 +141,9 @@ func extent(image *memory.Image) string {
 
 func length(o *plugins.Object) string {
 	if size := o.Size - o.Origin; o.Indexed() && size%o.ElementSize() == 0 {
-		return plugins.Plural(size/o.ElementSize(), "element")
+		return usertext.Count(size/o.ElementSize(), "element")
 	}
-	return plugins.Plural(o.Size-o.Origin, "byte")
+	return usertext.Count(o.Size-o.Origin, "byte")
 }
 
 func (a access) hint(s plugins.Summary) string {
@@ -165,5 +166,5 @@ func (a access) hint(s plugins.Summary) string {
 	case o.Space == memory.Local && o.Elements && needed == o.Size:
 		return fmt.Sprintf("the size of %s is given in bytes, not elements: it needs %d", o.Name, needed*element)
 	}
-	return fmt.Sprintf("guard the %s, or give %s %s", a.verb(), o.Name, plugins.Plural(needed, "element"))
+	return fmt.Sprintf("guard the %s, or give %s %s", a.verb(), o.Name, usertext.Count(needed, "element"))
 }

@@ -6,8 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/x448/float16"
-
+	"github.com/oclsim/oclsim/internal/scalar"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 )
 
@@ -24,15 +23,10 @@ var roundingSuffixes = []string{"", "_rte", "_rtz", "_rtp", "_rtn"}
 
 func realValue(t *testing.T, v emit.Value) float64 {
 	bits, known := v.Constant()
-	switch {
-	case !known:
+	if !known {
 		t.Fatal("an expansion on constants did not fold")
-	case v.Type == emit.F16:
-		return float64(float16.Frombits(uint16(bits)).Float32())
-	case v.Type == emit.F32:
-		return float64(math.Float32frombits(uint32(bits)))
 	}
-	return math.Float64frombits(bits)
+	return scalar.Float(bits, v.Type.Bits)
 }
 
 // roundedToWhole rounds exactly, by a mode's suffix.

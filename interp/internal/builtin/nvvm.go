@@ -14,7 +14,7 @@ import (
 func gpuFunction(s Signature, target program.Target) Entry {
 	symbol := s.Name
 	// The C++ library's math reaches C's names by way of clang's own built-ins.
-	if !s.Mangled && (target.Dialect == program.CUDA || target.Dialect == program.HIP) {
+	if !s.Mangled && target.Dialect.LikeCUDA() {
 		if entry := firstEntry(symbol, heapFunction, libdeviceMath); entry != nil {
 			return entry
 		}
