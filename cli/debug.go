@@ -15,7 +15,6 @@ import (
 
 func (a *app) debugCommand() *cobra.Command {
 	var f runFlags
-	var echo bool
 	cmd := &cobra.Command{
 		Use:   "debug FILE... [-- ARG...]",
 		Short: "Step through kernels, forwards and backwards",
@@ -27,17 +26,19 @@ Its commands follow gdb's; write help at the prompt. They may also come from a p
   printf 'break 12 if i == 40\ncontinue\ninfo locals\n' | oclsim debug saxpy.sim`,
 		Args: needFiles,
 		RunE: func(cmd *cobra.Command, files []string) error {
-			if err := readOclgrindVariables(cmd); err != nil {
-				return err
-			}
-			terminal := repl.New(repl.Options{Input: a.stdin, Output: a.stdout, Echo: echo, Timeout: time.Duration(f.timeout)})
-			return a.debug(cmd.Context(), &f, files, terminal.Session, terminal.Listen)
+			f.interactive = true
+			return a.runOrDebug(cmd, &f, files)
 		},
 	}
 	f.register(cmd)
 	cmd.Flags().Lookup("timeout").Usage = "interrupt any command that runs for longer than `TIME`, such as 30s"
-	cmd.Flags().BoolVar(&echo, "echo", false, "repeat the commands that come from a pipe, to make a transcript")
+	cmd.Flags().BoolVar(&f.echo, "echo", false, "repeat the commands that come from a pipe, to make a transcript")
 	return cmd
+}
+
+func (a *app) debugInTerminal(ctx context.Context, f *runFlags, files []string) error {
+	terminal := repl.New(repl.Options{Input: a.stdin, Output: a.stdout, Echo: f.echo, Timeout: time.Duration(f.timeout)})
+	return a.debug(ctx, f, files, terminal.Session, terminal.Listen)
 }
 
 // debug is run under a debugger. While kernels run, listen has the frontend see to Ctrl-C.

@@ -88,6 +88,14 @@ func TestDebugTimeoutInterrupts(t *testing.T) {
 	}
 }
 
+func TestOclgrindsFlagEntersTheDebugger(t *testing.T) {
+	var output bytes.Buffer
+	a := app{stdin: strings.NewReader("print %sync + 1\n"), stdout: &output, stderr: io.Discard}
+	if a.main([]string{"run", "-i", "testdata/debug/bare.sim"}); !strings.HasSuffix(output.String(), "%sync + 1 = 2\n") {
+		t.Error(output.String())
+	}
+}
+
 // BenchmarkDebugCommand compares whole commands: a run on one thread, and the debugger's way to a
 // breakpoint in the last work-item, with and without a step back.
 func BenchmarkDebugCommand(b *testing.B) {

@@ -23,6 +23,8 @@ type runFlags struct {
 	device    deviceFlags
 	timeout   timeoutFlag
 	globalMem bool
+	// interactive and echo are for the debugger.
+	interactive, echo bool
 	// dash returns how many arguments came before "--", or -1.
 	dash func() int
 }
@@ -53,16 +55,7 @@ A C program with a main, such as an HPVM program, needs no such flags, and takes
   oclsim run blur.yaml --report findings.sarif
   oclsim run stencil.c support.c -- -i in.bin -o out.bin`,
 		Args: needFiles,
-		RunE: func(cmd *cobra.Command, files []string) error {
-			if err := readOclgrindVariables(cmd); err != nil {
-				return err
-			}
-			files, dash := f.report.profile.claimAmongFiles(files, f.dash())
-			if f.dash = func() int { return dash }; len(files) == 0 {
-				return needFiles(cmd, nil)
-			}
-			return a.run(cmd.Context(), &f, files)
-		},
+		RunE: func(cmd *cobra.Command, files []string) error { return a.runOrDebug(cmd, &f, files) },
 	}
 	f.register(cmd)
 	f.report.profile.register(cmd)
@@ -78,6 +71,22 @@ func (f *runFlags) register(cmd *cobra.Command) {
 	f.report.register(cmd)
 	f.device.register(cmd)
 	cmd.Flags().BoolVarP(&f.globalMem, "global-mem", "g", false, "print the bytes of every buffer after the run")
+	cmd.Flags().BoolVarP(&f.interactive, "interactive", "i", false, "the same as oclsim debug")
+	hide(cmd, "interactive")
+}
+
+func (a *app) runOrDebug(cmd *cobra.Command, f *runFlags, files []string) error {
+	if err := readOclgrindVariables(cmd); err != nil {
+		return err
+	}
+	files, dash := f.report.profile.claimAmongFiles(files, f.dash())
+	if f.dash = func() int { return dash }; len(files) == 0 {
+		return needFiles(cmd, nil)
+	}
+	if f.interactive {
+		return a.debugInTerminal(cmd.Context(), f, files)
+	}
+	return a.run(cmd.Context(), f, files)
 }
 
 func (a *app) run(ctx context.Context, f *runFlags, files []string) error {

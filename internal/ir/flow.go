@@ -1,7 +1,5 @@
 package ir
 
-import "slices"
-
 // Flow answers questions about the paths through a verified function.
 type Flow struct {
 	// Predecessors lists, by Block.Index, the blocks that lead straight to each.
@@ -18,7 +16,7 @@ func NewFlow(f *Function) *Flow {
 // Precedes reports whether every path to instruction b runs a first.
 func (f *Flow) Precedes(a, b *Instr) bool {
 	if a.Block == b.Block {
-		return slices.Index(a.Block.Instrs, a) < slices.Index(a.Block.Instrs, b)
+		return a.ID < b.ID
 	}
 	return f.dominance.dominates(a.Block, b.Block)
 }

@@ -78,6 +78,9 @@ func (r *REPL) Debug(m *interp.Machine) (device.Result, error) {
 func (r *REPL) Interrupted(*debugger.Run) bool {
 	select {
 	case <-r.interrupts:
+		if r.input != nil && r.input.interactive() {
+			r.write("\n") // after the terminal's ^C
+		}
 		return true
 	default:
 		return !r.deadline.IsZero() && time.Now().After(r.deadline)
@@ -106,6 +109,9 @@ func (r *REPL) Stopped(run *debugger.Run, stop debugger.Stop) debugger.Motion {
 		if err := r.execute(line); err != nil {
 			r.say("error: %v", err)
 		}
+	}
+	if r.motion.Kind == debugger.Detach { // there is no prompt to come back to
+		signal.Stop(r.interrupts)
 	}
 	for len(r.interrupts) > 0 { // those were meant for the prompt
 		<-r.interrupts
