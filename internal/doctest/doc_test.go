@@ -34,6 +34,9 @@ func TestCommands(t *testing.T) {
 	bin := t.TempDir()
 	testenv.Build(t, bin, "examples/plugin")
 	t.Setenv("PATH", bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
+	repository, err := filepath.Abs("../..")
+	check(t, err)
+	t.Setenv("REPOSITORY", repository)
 	for _, p := range pages(t) {
 		if len(p.commands()) == 0 {
 			continue
@@ -43,6 +46,7 @@ func TestCommands(t *testing.T) {
 			if strings.Contains(p.script(), "oclsim exec") {
 				clangtest.Need(t)
 				t.Setenv("OCLSIM_DRIVER", testenv.Driver(t, folder))
+				testenv.Run(t, "cc", "-o", filepath.Join(folder, "app"), "testdata/app.c", "-lOpenCL")
 			}
 			p.furnish(t, folder)
 			for _, c := range p.commands() {

@@ -77,7 +77,13 @@ type command struct{ place, folder, text, input, shown string }
 
 const debuggerPrompt = "(oclsim) "
 
-// commands returns those that run oclsim. The others build, test or install it.
+// runsOclsim is false for commands that build, test or install it, and for the one that would wait
+// for the terminal of whoever runs the tests.
+func (c command) runsOclsim() bool {
+	return strings.HasPrefix(c.text, "oclsim ") && !strings.HasPrefix(c.text, "oclsim exec -i ") || goRun.MatchString(c.text)
+}
+
+// commands returns those that the test runs.
 func (p page) commands() (all []command) {
 	for _, at := range fence.FindAllStringSubmatchIndex(p.text, -1) {
 		language, body := p.text[at[2]:at[3]], strings.ReplaceAll(p.text[at[4]:at[5]], "\\\n", "")
@@ -95,7 +101,7 @@ func (p page) commands() (all []command) {
 			c.place, c.folder = place, folder
 			if to, moves := strings.CutPrefix(c.text, "cd "); moves {
 				folder = filepath.Join(folder, to)
-			} else if strings.HasPrefix(c.text, "oclsim ") || goRun.MatchString(c.text) {
+			} else if c.runsOclsim() {
 				all = append(all, c)
 			}
 		}
@@ -113,6 +119,9 @@ func parseSession(session string) command {
 		if typed, ok := strings.CutPrefix(line, debuggerPrompt); ok {
 			c.input += typed
 		}
+	}
+	if c.input != "" { // the report follows the end of the input
+		c.text, c.shown = c.text+" --echo", shown+"..."
 	}
 	return c
 }
