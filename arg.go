@@ -1,18 +1,13 @@
 package oclsim
 
 import (
-	"cmp"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"math"
 	"reflect"
-	"slices"
 	"unsafe"
 
 	"github.com/oclsim/oclsim/internal/ir"
-	"github.com/oclsim/oclsim/internal/usertext"
-	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/program"
 )
@@ -115,130 +110,4 @@ type sampler memory.Sampler
 func (s sampler) bind(to *binding, p *program.Param) error {
 	to.args[p.Index].Bytes = binary.LittleEndian.AppendUint32(nil, uint32(s))
 	return checkKind(p, program.SamplerParam)
-}
-
-// A binding is the arguments of one launch. Its owner must call release.
-type binding struct {
-	program *Program
-	kernel  *program.Kernel
-	args    []interp.Arg
-	slices  []boundSlice
-	entered []*lifetime
-}
-
-type boundSlice struct {
-	*slice
-	arg *interp.Arg
-}
-
-func (b *binding) bind(args []Arg) error {
-	k := b.kernel
-	if len(args) != len(k.Params) {
-		return fmt.Errorf("kernel %s takes %s, not %d: %v", k.Name, usertext.Count(len(k.Params), "argument"), len(args), k.Params)
-	}
-	b.args = make([]interp.Arg, len(args))
-	for i, p := range k.Params {
-		var err error
-		if args[i] == nil {
-			err = checkKind(p, program.BufferParam)
-		} else {
-			err = args[i].bind(b, p)
-		}
-		if err != nil {
-			return fmt.Errorf("argument %d of kernel %s, %v: %w", i, k.Name, p, err)
-		}
-	}
-	return b.copyIn()
-}
-
-func checkKind(p *program.Param, given program.ParamKind) error {
-	if p.Kind == given {
-		return nil
-	}
-	return errors.New("it takes " + [...]string{
-		program.ValueParam: "a Value", program.BufferParam: "a Buffer, or a slice through In, Out or InOut",
-		program.LocalParam: "a size through Local", program.ImageParam: "a Buffer from NewImage", program.SamplerParam: "a Sampler",
-	}[p.Kind])
-}
-
-type layoutKey struct {
-	param *program.Param
-	given reflect.Type
-}
-
-// takes returns an error unless p is of the given kind, and its type lies in memory as t does.
-func (b *binding) takes(p *program.Param, kind program.ParamKind, t reflect.Type) error {
-	if err := checkKind(p, kind); err != nil {
-		return err
-	}
-	verdict, known := b.program.layouts.Load(layoutKey{p, t})
-	if !known {
-		verdict = checkLayout(b.kernel, p, t)
-		b.program.layouts.Store(layoutKey{p, t}, verdict)
-	}
-	err, _ := verdict.(error)
-	return err
-}
-
-// copyIn makes one object for each run of slices that overlap.
-func (b *binding) copyIn() error {
-	slices.SortFunc(b.slices, func(x, y boundSlice) int { return cmp.Compare(x.start(), y.start()) })
-	for rest := b.slices; len(rest) > 0; {
-		n, end := 1, rest[0].start()+uintptr(len(rest[0].bytes))
-		for ; n < len(rest) && rest[n].start() < end; n++ {
-			end = max(end, rest[n].start()+uintptr(len(rest[n].bytes)))
-		}
-		if err := copyOverlapping(rest[:n], int64(end-rest[0].start())); err != nil {
-			return err
-		}
-		rest = rest[n:]
-	}
-	return nil
-}
-
-func copyOverlapping(run []boundSlice, size int64) error {
-	whole, err := memory.New(size)
-	if err != nil {
-		return err
-	}
-	for _, s := range run {
-		object := whole
-		if len(run) > 1 {
-			object = whole.Part(int64(s.start()-run[0].start()), int64(len(s.bytes)))
-		}
-		s.arg.Object = object
-		if copy(object.Bytes(), s.bytes); !s.written {
-			object.Mode = memory.ReadOnly
-		}
-		if !s.read {
-			err = cmp.Or(err, object.Undefine())
-		}
-	}
-	for _, s := range run {
-		if s.read {
-			s.arg.Object.Define(0, int64(len(s.bytes)))
-		}
-	}
-	return err
-}
-
-func (b *binding) copyOut() {
-	for _, s := range b.slices {
-		if s.written && !s.arg.Object.Released() {
-			copy(s.bytes, s.arg.Object.Bytes())
-		}
-	}
-}
-
-func (b *binding) release() {
-	for _, s := range b.slices {
-		if object := s.arg.Object; object != nil {
-			whole, _ := object.Root()
-			object.Release()
-			whole.Release()
-		}
-	}
-	for _, life := range b.entered {
-		life.leave()
-	}
 }

@@ -152,9 +152,7 @@ const (
 	workOffsets = iota
 	workNarrowed
 	workPhysical
-	workValues
 	workLaneOffsets
-	workMasks
 	workColumns
 )
 

@@ -9,21 +9,19 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/oclsim/oclsim/internal/spirv"
 )
 
 const (
 	bitcodeMagic = "BC\xc0\xde"
 	wrapperMagic = "\xde\xc0\x17\x0b" // a header before bitcode, with its offset in the third word
-	spirvMagic   = "\x03\x02\x23\x07"
 )
 
 // IsBitcode reports whether data starts as LLVM bitcode does.
 func IsBitcode(data []byte) bool {
 	return bytes.HasPrefix(data, []byte(bitcodeMagic)) || bytes.HasPrefix(data, []byte(wrapperMagic))
 }
-
-// IsSPIRV reports whether data starts as a SPIR-V module does.
-func IsSPIRV(data []byte) bool { return bytes.HasPrefix(data, []byte(spirvMagic)) }
 
 // Disassemble returns the text of LLVM bitcode.
 func Disassemble(ctx context.Context, name string, bitcode []byte) (Output, error) {
@@ -41,8 +39,8 @@ func Disassemble(ctx context.Context, name string, bitcode []byte) (Output, erro
 }
 
 // TranslateSPIRV returns the LLVM IR text of a SPIR-V module.
-func TranslateSPIRV(ctx context.Context, name string, spirv []byte) (Output, error) {
-	if !IsSPIRV(spirv) {
+func TranslateSPIRV(ctx context.Context, name string, module []byte) (Output, error) {
+	if !spirv.IsModule(module) {
 		return Output{}, fmt.Errorf("%s is not a little-endian SPIR-V module", name)
 	}
 	translator, err := findTranslator()
@@ -52,10 +50,10 @@ func TranslateSPIRV(ctx context.Context, name string, spirv []byte) (Output, err
 	// The built-in functions of OpenCL 2.0 keep the order and scope of atomics. But the translator
 	// gives those of 1.x work-group scope, and only the way back to 1.2 undoes that.
 	environment := "CL2.0"
-	if isFromOpenCL1(spirv) {
+	if isFromOpenCL1(module) {
 		environment = "CL1.2"
 	}
-	bitcode, err := translator.filter(ctx, name, spirv, []string{"-r", "--spirv-target-env=" + environment, "-o", "-"})
+	bitcode, err := translator.filter(ctx, name, module, []string{"-r", "--spirv-target-env=" + environment, "-o", "-"})
 	if err != nil {
 		return Output{}, err
 	}
@@ -63,12 +61,11 @@ func TranslateSPIRV(ctx context.Context, name string, spirv []byte) (Output, err
 }
 
 // isFromOpenCL1 reports whether a SPIR-V module's OpSource names OpenCL C before 2.0.
-func isFromOpenCL1(spirv []byte) bool {
-	const headerWords, opSource, openCLC, version2 = 5, 3, 3, 200000
-	word := func(i int) uint32 { return binary.LittleEndian.Uint32(spirv[4*i:]) }
-	for at := headerWords; at+3 <= len(spirv)/4; at += max(int(word(at)>>16), 1) {
-		if word(at)&0xffff == opSource {
-			return word(at+1) == openCLC && word(at+2) < version2
+func isFromOpenCL1(module []byte) bool {
+	const opSource, openCLC, version2 = 3, 3, 200000
+	for in := range spirv.Instructions(module) {
+		if in.Opcode() == opSource {
+			return in.Operand(0) == openCLC && in.Operand(1) < version2
 		}
 	}
 	return false

@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/oclsim/oclsim/internal/ir"
-	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/program"
 )
 
@@ -67,16 +66,6 @@ func (f *Frame) unary(op string, x *Value) *Value {
 		return f.binary("*", x, f.scalar(intType, math.MaxUint32))
 	}
 	return f.binary("*", x, f.scalar(intType, 1))
-}
-
-// advance adds a number of elements to a pointer, which stays tied to its object.
-func (v *Value) advance(count int64) *Value {
-	at, err := v.target()
-	if err != nil {
-		return v.frame.failure(v.Type, err)
-	}
-	t := v.pointeeType()
-	return v.frame.pointer(interp.Reference{Object: at.Object, Offset: at.Offset + count*max(t.Size, 1)}, t)
 }
 
 func isComparison(op string) bool {
@@ -179,29 +168,6 @@ func (f *Frame) integerArithmetic(op string, t *program.Type, x, y uint64) *Valu
 		result = x ^ y
 	}
 	return f.scalar(t, result)
-}
-
-func (f *Frame) pointerArithmetic(op string, x, y *Value) *Value {
-	if op == "+" && y.Type.Kind == ir.SourcePointer {
-		x, y = y, x
-	}
-	both := x.Type.Kind == y.Type.Kind
-	switch {
-	case isComparison(op):
-		return f.binary(op, x.convert(ulongType), y.convert(ulongType))
-	case op == "-" && both:
-		bytes := f.binary("-", x.convert(longType), y.convert(longType))
-		return f.binary("/", bytes, f.scalar(longType, uint64(max(x.pointeeType().Size, 1))))
-	case op != "+" && op != "-" || x.Type.Kind != ir.SourcePointer:
-		return f.errorf("%s does not apply to %v and %v", op, x.Type, y.Type)
-	}
-	count, err := y.Count()
-	if err != nil {
-		return f.failure(voidType, err)
-	} else if op == "-" {
-		count = -count
-	}
-	return x.advance(count)
 }
 
 // elementwise applies an operator to vectors. A scalar is widened, and a comparison gives -1 for true.

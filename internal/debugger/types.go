@@ -154,25 +154,3 @@ func (s *source) constant(name string) func(*Frame) *Value {
 	}
 	return nil
 }
-
-// findField returns a member, with its offset from the start of t, or nil. It looks inside
-// anonymous members and base classes too.
-func findField(t *program.Type, name string) *ir.Field {
-	if t == nil {
-		return nil
-	}
-	if i := slices.IndexFunc(t.Fields, func(f ir.Field) bool { return f.Name == name }); i >= 0 {
-		return &t.Fields[i]
-	}
-	for _, outer := range t.Fields {
-		if outer.Name != "" {
-			continue
-		}
-		if inner := findField(outer.Type, name); inner != nil {
-			found := *inner
-			found.Offset += outer.Offset
-			return &found
-		}
-	}
-	return nil
-}

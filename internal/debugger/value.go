@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/oclsim/oclsim/internal/ir"
 	"github.com/oclsim/oclsim/internal/scalar"
@@ -217,81 +216,6 @@ func (v *Value) referent() *Value {
 	return v
 }
 
-func (v *Value) field(f *ir.Field) *Value {
-	if f.Bits == 0 {
-		return v.part(f.Offset, f.Type).referent()
-	}
-	shift := f.BitOffset % 8
-	bytes := v.part(f.Offset+int64(f.BitOffset/8), arrayOf(byteType, int64(shift+f.Bits+7)/8)).loaded()
-	if bytes.err != nil || f.Type == nil || shift+f.Bits > 64 {
-		return v.frame.failure(voidType, cmp.Or(bytes.err, errors.New("the bit-field is too wide")))
-	}
-	bits, spare := getBits(bytes.data)<<(64-shift-f.Bits), 64-f.Bits
-	if f.Type.Kind == ir.SourceSigned {
-		bits = uint64(int64(bits) >> spare)
-	} else {
-		bits >>= spare
-	}
-	return v.frame.scalar(f.Type, bits).spoiled(getBits(bytes.undefined)<<(64-shift-f.Bits)>>spare != 0)
-}
-
-// member returns a member of a struct or some elements of a vector, also through a pointer.
-func (v *Value) member(name string) *Value {
-	if v.Type.Kind == ir.SourcePointer {
-		v = v.dereference()
-	}
-	if v.err != nil {
-		return v
-	}
-	if v.Type.Kind == ir.SourceVector {
-		return v.swizzle(name)
-	}
-	if f := findField(v.Type, name); f != nil {
-		return v.field(f)
-	}
-	var names []string
-	for _, f := range v.Type.Fields {
-		names = append(names, f.Name)
-	}
-	return v.frame.failure(voidType, unknown("member of "+v.Type.String(), name, names))
-}
-
-func (v *Value) swizzle(name string) *Value {
-	indices, n := swizzleIndices(name, int(v.Type.Len)), int(v.Type.Len)
-	if len(indices) == 0 || slices.ContainsFunc(indices, func(i int) bool { return i < 0 || i >= n && (n != 3 || !slices.Contains([]string{"hi", "odd"}, name)) }) {
-		return v.frame.errorf("%v has no component .%s", v.Type, name)
-	}
-	if len(indices) == 1 {
-		return v.element(int64(indices[0]))
-	}
-	return v.frame.vector(v.Type.Elem, int64(len(indices)), func(i int64) *Value {
-		if indices[i] >= n {
-			return v.frame.uninitialised(v.Type.Elem)
-		}
-		return v.element(int64(indices[i]))
-	})
-}
-
-func swizzleIndices(name string, length int) (indices []int) {
-	half := (length + 1) / 2
-	if kind := slices.Index([]string{"lo", "hi", "even", "odd"}, name); kind >= 0 {
-		for i := range half {
-			indices = append(indices, [...]int{i, half + i, 2 * i, 2*i + 1}[kind])
-		}
-		return indices
-	}
-	letters := "xyzw"
-	if name[0]|0x20 == 's' {
-		name, letters = strings.ToLower(name[1:]), "0123456789abcdef"
-	} else if strings.ContainsAny(name[:1], "rgba") {
-		letters = "rgba"
-	}
-	for i := range len(name) {
-		indices = append(indices, strings.IndexByte(letters, name[i]))
-	}
-	return indices
-}
-
 // vector builds a vector from its elements.
 func (f *Frame) vector(element *program.Type, length int64, at func(int64) *Value) *Value {
 	v := f.blank(vectorOf(element, length))
@@ -304,85 +228,4 @@ func (f *Frame) vector(element *program.Type, length int64, at func(int64) *Valu
 		copy(v.undefined[i*element.Size:][:element.Size], x.undefined)
 	}
 	return v
-}
-
-// address is the operator &.
-func (v *Value) address() *Value {
-	switch {
-	case v.err != nil:
-		return v
-	case v.at != nil:
-		return v.frame.pointer(*v.at, v.Type)
-	case v.kept != nil:
-		p := v.frame.blank(v.frame.pointerTo(v.Type, 0))
-		p.pointee = v
-		return p
-	}
-	return v.frame.errorf("that value is not in memory, so it has no address")
-}
-
-// decay turns an array in memory into a pointer to its first element.
-func (v *Value) decay() *Value {
-	if v.err == nil && v.Type.Kind == ir.SourceArray && v.at != nil {
-		return v.frame.pointer(*v.at, v.Type.Elem)
-	}
-	return v
-}
-
-// target returns where a pointer, or an integer as an address, leads.
-func (v *Value) target() (interp.Reference, error) {
-	switch v = v.loaded(); {
-	case v.err != nil:
-		return interp.Reference{}, v.err
-	case v.pointee != nil:
-		return interp.Reference{}, fmt.Errorf("%s is kept in a register, and has no address", v.pointee.name)
-	case v.Type.Kind != ir.SourcePointer && !isInteger(v.Type):
-		return interp.Reference{}, fmt.Errorf("expected a pointer, not %v", v.Type)
-	case v.doubtful():
-		return interp.Reference{}, errors.New("the pointer is uninitialised")
-	case v.points != nil:
-		return *v.points, nil
-	}
-	return v.frame.run.machine.Find(v.integer()), nil
-}
-
-// pointeeType returns what a pointer points to or, if its type does not say, what its object holds.
-func (v *Value) pointeeType() *program.Type {
-	if t := v.Type.Elem; v.Type.Kind == ir.SourcePointer && t != nil && t.Kind != ir.SourceVoid && t.Kind != ir.SourceOpaque {
-		return t
-	}
-	at, err := v.target()
-	o := v.frame.view.Object(at.Object)
-	if err != nil || o.Type == nil || o.Type.Size == 0 {
-		return voidType
-	}
-	t := o.Type
-	for t.Kind == ir.SourceArray {
-		t = t.Elem
-	}
-	return t
-}
-
-// dereference is the unary operator *.
-func (v *Value) dereference() *Value {
-	if v = v.decay(); v.pointee != nil {
-		same := *v.pointee
-		if t := v.Type.Elem; t != nil && t.Size == same.Type.Size {
-			same.Type = t
-		}
-		return &same
-	}
-	at, err := v.target()
-	if err != nil {
-		return v.frame.failure(voidType, err)
-	}
-	t := v.pointeeType()
-	if o := v.frame.view.Object(at.Object); o.Null && v.Type.Kind == ir.SourcePointer && at.Offset == 0 {
-		return v.frame.errorf("the pointer is null")
-	} else if t == voidType {
-		return v.frame.errorf("the type of what it points to is not known; cast it, as in *(int *)p")
-	} else if t.Kind == ir.SourceArray && t.Len == 0 && t.Elem.Size > 0 && o.Elements { // its length is known only at run time
-		t = arrayOf(t.Elem, (o.Size-at.Offset)/t.Elem.Size)
-	}
-	return v.frame.inMemory(at, t)
 }

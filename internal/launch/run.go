@@ -7,8 +7,12 @@
 package launch
 
 import (
+	"errors"
 	"fmt"
+	"strings"
 
+	"github.com/oclsim/oclsim/internal/spell"
+	"github.com/oclsim/oclsim/internal/usertext"
 	"github.com/oclsim/oclsim/memory"
 )
 
@@ -129,4 +133,28 @@ func appendLaunches(list, steps []*Step) []*Step {
 		list = appendLaunches(list, s.Steps)
 	}
 	return list
+}
+
+func (d *Data) setSource(source Source, text string) error {
+	if d.Source != Unspecified {
+		return errors.New("the contents are given twice")
+	}
+	d.Source, d.Text = source, text
+	return nil
+}
+
+func (d *Data) setMode(mode memory.Mode) error {
+	if d.ModeSet && d.Mode != mode {
+		return errors.New("it cannot be both read-only and write-only")
+	}
+	d.Mode, d.ModeSet = mode, true
+	return nil
+}
+
+func unknownWord(what, word string, known []string) error {
+	hint := spell.Hint(word, known)
+	if len(known) == 0 {
+		return fmt.Errorf("unknown %s %s; there are none", what, usertext.Quote(word))
+	}
+	return fmt.Errorf("unknown %s %s%s; choose from %s", what, usertext.Quote(word), hint, strings.Join(known, ", "))
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/clang"
+	"github.com/oclsim/oclsim/internal/spirv"
 	"github.com/oclsim/oclsim/internal/usertext"
 )
 
@@ -56,7 +57,7 @@ func (s Source) language() Language {
 		return s.Language
 	case clang.IsBitcode(s.Text):
 		return Bitcode
-	case clang.IsSPIRV(s.Text):
+	case spirv.IsModule(s.Text):
 		return SPIRV
 	}
 	return LanguageOf(s.Name)

@@ -11,6 +11,7 @@ import (
 	"github.com/oclsim/oclsim/internal/clang"
 	"github.com/oclsim/oclsim/internal/load"
 	"github.com/oclsim/oclsim/internal/opencl/cl"
+	"github.com/oclsim/oclsim/internal/spirv"
 	"github.com/oclsim/oclsim/memory"
 )
 
@@ -49,7 +50,7 @@ func inputNamed(extension string, text []byte) load.Source {
 // foreignInput returns bitcode, SPIR-V or IR text as an input.
 func foreignInput(data []byte) (load.Source, bool) {
 	switch {
-	case clang.IsSPIRV(data):
+	case spirv.IsModule(data):
 		return inputNamed(".spv", data), true
 	case clang.IsBitcode(data):
 		return inputNamed(".bc", data), true

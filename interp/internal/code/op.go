@@ -61,21 +61,6 @@ const (
 	NumOps
 )
 
-var opNames = [NumOps - lanes.NumOps]string{
-	"Query", "Apply", "Address", "FindObject", "FindOffset", "Inspect", "Freeze", "Frame",
-	"Load", "Store", "Atomic", "Copy", "Fill", "Lifetime", "Resize", "Fence", "Converge", "Shuffle", "Scan",
-	"AsyncCopy", "AsyncWait", "Require", "Use", "Native", "Call", "Turn", "Enter", "Step", "Keep",
-	"Jump", "Loop", "Branch", "Return", "Trap",
-}
-
-// Name returns an instruction's name.
-func Name(op Op) string {
-	if op < lanes.NumOps {
-		return lanes.Infos[op].Name
-	}
-	return opNames[op-lanes.NumOps]
-}
-
 // Question is what a Query asks. The first eight take a dimension: add 0, 1 or 2.
 type Question uint8
 

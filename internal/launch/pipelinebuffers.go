@@ -1,0 +1,167 @@
+package launch
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/oclsim/oclsim/internal/usertext"
+	"github.com/oclsim/oclsim/memory"
+)
+
+// The part of a pipeline that describes buffers, and what to do with them afterwards.
+
+const (
+	contentKeys = "type values fill range file bytes"
+	dataKeys    = contentKeys + " count size uninit uninit-mask access format row-pitch slice-pitch"
+)
+
+func (r *pipelineReader) namedBuffer(e entry) {
+	name, n := e.key.Value, r.follow(e.value)
+	if n == nil {
+		return
+	}
+	if !canNameBuffer(name) {
+		r.fail(e.key, "%s cannot name a buffer: use a word that is not a number", usertext.Quote(name))
+	}
+	var d *Data
+	if n.Kind == yaml.MappingNode {
+		f := r.fields(n, "a buffer", dataKeys+" part-of offset print save expect")
+		d = r.data(e.key, f)
+		r.part(d, f)
+		r.output(e.key, f)
+	} else {
+		d = r.shortData(n)
+	}
+	d.Name = name
+	r.buffers[name], r.run.Buffers = d, append(r.run.Buffers, d)
+}
+
+// shortData reads a list of values, or text in the form that --arg takes.
+func (r *pipelineReader) shortData(n *yaml.Node) *Data {
+	if n.Kind == yaml.SequenceNode {
+		return &Data{Where: r.where(n), Source: Values, Text: r.numbers(n, n.Line)}
+	}
+	d, err := ParseData(r.where(n), r.text(n))
+	if err != nil {
+		r.err = cmp.Or(r.err, err)
+		return &Data{}
+	}
+	if d.Source == File {
+		d.Text = resolve(r.file, d.Text)
+	}
+	return d
+}
+
+func (r *pipelineReader) data(at *yaml.Node, f map[string]*yaml.Node) *Data {
+	d := &Data{Where: r.where(at), Type: r.text(f["type"]), Format: strings.ToLower(r.text(f["format"])), Mask: r.path(f["uninit-mask"])}
+	d.RowPitch, d.SlicePitch = int(r.integer(f["row-pitch"])), int(r.integer(f["slice-pitch"]))
+	if d.Type != "" {
+		_, err := elementNamed(d.Type)
+		r.check(f["type"], err)
+	}
+	switch count, size := f["count"], f["size"]; {
+	case count != nil && size != nil:
+		r.fail(size, "give count, in elements, or size, in bytes, but not both")
+	case count != nil:
+		var err error
+		d.Shape, err = parseShape(r.sizeText(count))
+		r.check(count, err)
+	case size != nil:
+		d.Shape, d.InBytes = []int64{r.integer(size)}, true
+	}
+	if n := f["access"]; n != nil {
+		mode := slices.Index(accessNames[:], strings.ReplaceAll(strings.ToLower(r.text(n)), "_", "-"))
+		if mode < 0 {
+			r.check(n, unknownWord("access", r.text(n), accessNames[:]))
+		}
+		d.Mode, d.ModeSet = memory.Mode(mode), true
+	}
+	r.contents(d, f)
+	return d
+}
+
+var accessNames = [...]string{memory.ReadWrite: "read-write", memory.ReadOnly: "read-only", memory.WriteOnly: "write-only"}
+
+func (r *pipelineReader) contents(d *Data, f map[string]*yaml.Node) {
+	if n := f["values"]; n != nil {
+		r.check(n, d.setSource(Values, r.numbers(n, d.Where.Line)))
+	}
+	if n := f["fill"]; n != nil {
+		r.check(n, d.setSource(Fill, r.numbers(n, d.Where.Line)))
+	}
+	if n := f["range"]; n != nil {
+		bounds := r.fields(n, "range ({start: 0, step: 1})", "start step")
+		start, step := cmp.Or(r.text(bounds["start"]), "0"), cmp.Or(r.text(bounds["step"]), "1")
+		if countWords(start) != 1 || countWords(step) != 1 {
+			r.fail(n, "start and step are one number each")
+		}
+		r.check(n, d.setSource(Ramp, start+" "+step))
+	}
+	if n := f["file"]; n != nil {
+		r.check(n, d.setSource(File, r.path(n)))
+	}
+	if n := f["bytes"]; n != nil {
+		r.check(n, d.setSource(Bytes, r.text(n)))
+	}
+	if n := f["uninit"]; r.boolean(n) {
+		r.check(n, d.setSource(Uninitialized, ""))
+	}
+}
+
+func (r *pipelineReader) part(d *Data, f map[string]*yaml.Node) {
+	switch n := f["part-of"]; {
+	case n == nil && f["offset"] != nil:
+		r.fail(f["offset"], "offset goes with part-of")
+	case n != nil && d.Source != Unspecified:
+		r.fail(n, "a part has the contents of its buffer, and none of its own")
+	case n != nil:
+		d.Parent, d.Offset = r.buffer(n), r.integer(f["offset"])
+	}
+}
+
+// buffer finds one of the buffers that have been read so far.
+func (r *pipelineReader) buffer(n *yaml.Node) *Data {
+	name := r.text(n)
+	if r.buffers[name] == nil && r.err == nil {
+		var names []string
+		for _, d := range r.run.Buffers {
+			names = append(names, d.Name)
+		}
+		r.check(n, unknownWord("buffer", name, names))
+	}
+	return r.buffers[name]
+}
+
+func (r *pipelineReader) output(name *yaml.Node, f map[string]*yaml.Node) {
+	o := Output{Where: r.where(name), Buffer: name.Value, Print: r.boolean(f["print"]), Save: r.path(f["save"])}
+	if n := f["expect"]; n != nil && n.Kind == yaml.MappingNode {
+		f := r.fields(n, "expect", contentKeys+" atol rtol ulp")
+		o.Expect = r.data(n, f)
+		o.Within = Tolerance{r.float(f["atol"]), r.float(f["rtol"]), uint64(r.integer(f["ulp"]))}
+	} else if n != nil {
+		o.Expect = r.shortData(n)
+	}
+	if o.Print || o.Save != "" || o.Expect != nil {
+		r.run.Outputs = append(r.run.Outputs, o)
+	}
+}
+
+// namesBuffer reports whether an argument is a buffer's name, or a word that can be nothing else.
+func (r *pipelineReader) namesBuffer(word string) bool {
+	if r.buffers[word] != nil {
+		return true
+	}
+	_, notSampler := memory.ParseSampler(word)
+	return canNameBuffer(word) && !strings.Contains(word, ".") && notSampler != nil
+}
+
+// canNameBuffer reports whether a word could not be taken for a value.
+func canNameBuffer(word string) bool {
+	_, notFloat := number{floating, 8}.parse(word, false)
+	_, notInteger := number{unsigned, 8}.parse(word, false)
+	return isName(strings.ReplaceAll(word, "-", "_")) && !strings.ContainsAny(word[:1], "-0123456789") &&
+		notFloat != nil && notInteger != nil && !strings.EqualFold(word, "null")
+}
