@@ -24,12 +24,17 @@ func (r *runner) access(in *code.Instr) {
 		all |= regs[d.Terms[i].Reg].flags & undefined
 	}
 	r.activity.polled = r.activity.polled || d.Site.Volatile
+	id := object.bits
 	if all == varying {
-		r.settle(object)
-		all = object.flags
+		var same workitem.Lanes
+		if id, same = r.common(object, &set.Lanes); same == set.Lanes {
+			if all = 0; len(r.frame.parked) == 0 { // lanes that wait further on may point elsewhere
+				object.setUniform(id)
+			}
+		}
 	}
 	if all == 0 {
-		b := r.binding(object.bits)
+		b := r.binding(id)
 		if r.permits(b, d.Site, &set.Lanes) && r.locate(d, set, b.size, r.watched(d.Site)) {
 			r.perform(in, b, set, true)
 			return

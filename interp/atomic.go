@@ -13,9 +13,26 @@ import (
 // contention is how many lanes must lose for each that wins before they are run one at a time.
 const contention = 4
 
-// atomic runs an Atomic at the runner's reach, lane after lane. Threads exclude each other for the
-// whole instruction, which costs less than a locked operation for each lane.
+// atomic runs an Atomic at the runner's reach. Plugins hear of it outside the lock, since they may
+// wait for a batch that needs that.
 func (r *runner) atomic(d *code.Detail, b *binding, set *laneSet, whole bool) {
+	r.updateLanes(d, b, set, whole)
+	regs := r.frame.regs
+	if r.watched(d.Site) {
+		r.eachCommon(set.Lanes, []*register{&regs[d.Args[1]], &regs[d.Args[2]], &regs[d.Args[5]]}, func(lanes *workitem.Lanes, v [3]uint64) {
+			event := r.describe(d, b, lanes)
+			event.Atomic, event.Order, event.Scope, event.FailedOrder = true, memory.Order(v[0]), memory.Scope(v[1]), memory.Order(v[2])
+			if r.scratch.failed.Meets(lanes) {
+				event.Failed = &r.scratch.failed
+			}
+			r.announceAccess(event)
+		})
+	}
+}
+
+// updateLanes works lane after lane. Threads exclude each other for the whole instruction, which
+// costs less than a locked operation for each lane.
+func (r *runner) updateLanes(d *code.Detail, b *binding, set *laneSet, whole bool) {
 	if b.object.Buffer != nil {
 		if r.launch.takesTurns {
 			r.awaitTurn()
@@ -54,16 +71,6 @@ func (r *runner) atomic(d *code.Detail, b *binding, set *laneSet, whole bool) {
 	}
 	if r.attachShadow(old); !whole && d.Results[0] != code.NoReg {
 		r.blend(&regs[d.Results[0]], old, set)
-	}
-	if r.watched(d.Site) {
-		r.eachCommon(set.Lanes, []*register{&regs[d.Args[1]], &regs[d.Args[2]], &regs[d.Args[5]]}, func(lanes *workitem.Lanes, v [3]uint64) {
-			event := r.describe(d, b, lanes)
-			event.Atomic, event.Order, event.Scope, event.FailedOrder = true, memory.Order(v[0]), memory.Scope(v[1]), memory.Order(v[2])
-			if r.scratch.failed.Meets(lanes) {
-				event.Failed = &r.scratch.failed
-			}
-			r.announceAccess(event)
-		})
 	}
 }
 

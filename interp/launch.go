@@ -100,7 +100,9 @@ func (p *Program) Run(ctx context.Context, request Launch, options Options) (Res
 	}
 	if ctx.Done() != nil {
 		defer context.AfterFunc(ctx, func() { l.stopping.Store(true) })()
-		l.stopping.Store(ctx.Err() != nil)
+		if ctx.Err() != nil {
+			l.stopping.Store(true)
+		}
 	}
 	l.runAll()
 	result := l.conclude()

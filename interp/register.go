@@ -213,7 +213,7 @@ func (r *runner) common(x *register, among *workitem.Lanes) (uint64, workitem.La
 	return bits, same
 }
 
-// settle makes a register uniform if it is the same in all active lanes.
+// settle makes an instruction's result uniform if it is the same in all active lanes.
 func (r *runner) settle(x *register) {
 	if x.flags&varying != 0 {
 		if bits, same := r.common(x, &r.active.Lanes); same == r.active.Lanes {

@@ -56,7 +56,7 @@ func (r *runner) newFrame(function *code.Function) *frame {
 	for _, constant := range function.Constants {
 		x := &f.regs[constant.Reg]
 		if x.bits = constant.Bits; constant.Undefined && r.tracking {
-			x.flags, x.shadow = undefined, &shadow{lanes: workitem.Span(0, workitem.MaxLanes), all: doubt{x.class.Mask(), constant.Origin}}
+			x.flags, x.shadow = undefined, &shadow{lanes: r.capacity.Lanes, all: doubt{x.class.Mask(), constant.Origin}}
 		}
 	}
 	return f

@@ -270,6 +270,13 @@ func (r *runner) store(d *code.Detail, b *binding, set *laneSet) {
 	if r.journaling() {
 		r.journalReach(b, set, d.Size)
 	}
+	if len(d.Parts) > 1 { // now, since spelling many would push the route's offsets out of the patterns
+		for _, arg := range d.Args[1:] {
+			if x := &regs[arg]; x.flags&affine != 0 {
+				r.spell(x)
+			}
+		}
+	}
 	via := r.plan(d, b, set)
 	for i := range d.Parts {
 		part, src := &d.Parts[i], &regs[d.Args[1+i]]

@@ -1,0 +1,98 @@
+package interp_test
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/oclsim/oclsim/internal/irtest"
+	"github.com/oclsim/oclsim/interp"
+	"github.com/oclsim/oclsim/plugins"
+)
+
+func TestWaitingLanesKeepTheirOwnObjects(t *testing.T) {
+	mapped(t, "", `
+  %a = alloca i64
+  %b = alloca i64
+  store i64 10, ptr %a
+  store i64 20, ptr %b
+  %odd = trunc i64 %g to i1
+  %p = select i1 %odd, ptr %a, ptr %b
+  br i1 %odd, label %some, label %all
+some:
+  store i64 11, ptr %p
+  br label %all
+all:
+  %result = load i64, ptr %p`, func(g uint64) uint64 { return [2]uint64{20, 11}[g%2] })
+}
+
+func TestVectorOfManyStridesIsStoredInPlace(t *testing.T) {
+	body := "%v0 = add <16 x i64> zeroinitializer, zeroinitializer\n"
+	for i := range 16 {
+		body += fmt.Sprintf("%%e%d = mul i64 %%g, %d\n%%v%d = insertelement <16 x i64> %%v%[1]d, i64 %%e%[1]d, i32 %[1]d\n", i, i+1, i+1)
+	}
+	body += "%to = getelementptr <16 x i64>, ptr addrspace(1) %m, i64 %g\nstore <16 x i64> %v16, ptr addrspace(1) %to\nret void"
+	got := make([]uint64, 16*8)
+	irtest.Load(t, kernel(body)).MustLaunch(t, irtest.Line(8, 8), interp.Options{}, got)
+	for i, value := range got {
+		if want := uint64(i / 16 * (i%16 + 1)); value != want {
+			t.Fatalf("element %d is %d, want %d", i, value, want)
+		}
+	}
+}
+
+func TestUndefinedValuesOfTwoOriginsJoin(t *testing.T) {
+	_, findings := everyWay(t, kernel(`
+  %x = alloca i64
+  %y = alloca i64
+  %odd = trunc i64 %g to i1
+  br i1 %odd, label %some, label %all
+some:
+  %unset = load i64, ptr %y
+  store i64 %unset, ptr %x
+  br label %all
+all:
+  %either = load i64, ptr %x
+  store i64 %either, ptr addrspace(1) %mine
+  ret void`), 8, 8, 8)
+	if !slices.Equal(kinds(findings), []plugins.Kind{plugins.Uninitialized}) || findings[0].Count != 8 || !strings.Contains(findings[0].Message, "from %x") {
+		t.Errorf("got %+v", findings)
+	}
+}
+
+// A turnTaker waits for its turn at every access, as the race check may.
+type turnTaker struct{}
+
+func (turnTaker) Name() string { return "turns" }
+
+func (turnTaker) Attach(*plugins.Launch) plugins.Subscription {
+	return plugins.Subscription{
+		Wants: func(*plugins.Site) bool { return true },
+		Events: func(r plugins.Runner) plugins.Events {
+			return plugins.Events{Access: func(*plugins.Access) { r.AwaitTurn() }}
+		},
+	}
+}
+
+func TestPluginMayAwaitItsTurnAtAnAtomic(t *testing.T) {
+	k := irtest.Load(t, kernel(`
+  br label %loop
+loop:
+  %turn = phi i64 [0, %entry], [%next, %loop]
+  %old = atomicrmw add ptr addrspace(1) %m, i64 1 monotonic
+  %next = add i64 %turn, 1
+  %more = icmp ult i64 %next, 100000
+  br i1 %more, label %loop, label %done
+done:
+  ret void`))
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	total := []uint64{0}
+	_, err := k.Launch(ctx, irtest.Line(4, 1), interp.Options{Plugins: []plugins.Plugin{turnTaker{}}, Threads: 4, BatchLanes: 1}, total)
+	if err != nil || total[0] != 400000 {
+		t.Errorf("got %d, %v", total[0], err)
+	}
+}
