@@ -141,7 +141,7 @@ func (r *record) absorb(later *record) bool {
 		case was.Offset != now.Offset:
 			return false // the same row, in another order
 		case was.Step == now.Step && bytes.HasPrefix(before, now.Data):
-		case was.Step == size && now.Step == size && r.count == later.count:
+		case was.Step == size && now.Step == size && now.Size == r.size && r.count == later.count:
 			markDifferences(vary(), before, now.Data)
 		default:
 			for lane := range later.lanes.All() {

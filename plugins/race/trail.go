@@ -288,14 +288,14 @@ func (t *trail) reopenCopies(list *[]*record) {
 }
 
 // retire moves records to closed. While they matter only to other groups, for which time does not
-// count, a loop's repeats are merged.
+// count, a loop's repeats are merged. Lanes that share a flag must not seem to have written other values.
 func (w *watcher) retire(t *trail, ended []*record, merge bool) {
 	if merge = merge && !w.synchronizes && !t.suspect; merge && t.lastClosed == nil {
 		t.lastClosed = map[*plugins.Site]*record{}
 	}
 	for _, r := range ended {
 		if merge {
-			if earlier := t.lastClosed[r.site]; earlier != nil && earlier.absorb(r) {
+			if earlier := t.lastClosed[r.site]; earlier != nil && (r.raisesFlag && r.varied == nil || !earlier.raisesFlag) && earlier.absorb(r) {
 				continue
 			}
 			t.lastClosed[r.site] = r
