@@ -126,7 +126,7 @@ func prepareFile(t testing.TB, path string) *launch.Job {
 }
 
 // prepareSource readies the only kernel of a file with the given name and text. Its arguments are as oclsim run takes them.
-func prepareSource(t testing.TB, name, text, options string, global, local uint64, args ...string) *launch.Job {
+func prepareSource(t testing.TB, name, text string, global, local uint64, args ...string) *launch.Job {
 	t.Helper()
 	if !strings.HasSuffix(name, ".ll") {
 		clangtest.Need(t)
@@ -135,7 +135,7 @@ func prepareSource(t testing.TB, name, text, options string, global, local uint6
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	p := &launch.Program{Files: []string{path}, BuildOptions: options}
+	p := &launch.Program{Files: []string{path}}
 	step := &launch.Step{Program: p, Repeat: 1, Global: []uint64{global}, Local: []uint64{local}}
 	for _, text := range args {
 		arg, err := launch.ParseArg(text)

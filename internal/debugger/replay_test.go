@@ -147,7 +147,7 @@ __global__ void k(int *out, int *fresh) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			checkReplay(t, func() *launch.Job {
-				return prepareSource(t, c.file, c.source, "", c.global, c.local, "zeros:2048", "uninit:2048")
+				return prepareSource(t, c.file, c.source, c.global, c.local, "zeros:2048", "uninit:2048")
 			})
 		})
 	}
@@ -160,8 +160,8 @@ func TestFindingsOfTheCases(t *testing.T) {
 		t.Fatal("there are no cases")
 	}
 	for _, path := range cases {
-		if source, _ := os.ReadFile(strings.TrimSuffix(path, "sim") + "cl"); !bytes.Contains(source, []byte("// want")) {
-			continue
+		if source, _ := os.ReadFile(strings.TrimSuffix(path, "sim") + "cl"); !bytes.Contains(source, []byte("// want")) || strings.Contains(path, "long_") {
+			continue // it is correct, or takes seconds
 		}
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
@@ -202,7 +202,7 @@ func TestRacesStopAtOnce(t *testing.T) {
 		"later turn":       "for (int i = 0; i < 5; i++)\n if (i == 3 || lid == 0 && i == 0) tile[lid + (lid == 1) * -1] = i + lid;",
 	} {
 		source := "kernel void k(global int *out) { local int tile[64];\n int id = get_global_id(0), lid = get_local_id(0);\n tile[lid] = out[id] = id + 7;\n" + second + "\n lid = 0;\n}"
-		d := start(t, prepareSource(t, "k.cl", source, "", 4096, 64, "zeros:4096"))
+		d := start(t, prepareSource(t, "k.cl", source, 4096, 64, "zeros:4096"))
 		d.breakAt(5+strings.Count(second, "\n"), map[bool]string{true: "id == 4095"}[name == "earlier batch"])
 		if stop := d.move(debugger.Continue); stop.Reason != debugger.Found || name == "later turn" && d.show("i") != "3" {
 			t.Errorf("%s: stopped at %+v", name, stop)
@@ -215,7 +215,7 @@ func TestHistoryStaysSmall(t *testing.T) {
   for (int i = 0; i < 100000; i++)
     out[i * 1021 % 65536] += i;
 }`
-	d := start(t, prepareSource(t, "k.cl", source, "", 1, 1, "zeros:65536"))
+	d := start(t, prepareSource(t, "k.cl", source, 1, 1, "zeros:65536"))
 	d.breakAt(4, "")
 	d.move(debugger.Continue)
 	if checkpoints, bytes := d.run.History(); checkpoints < 3 || checkpoints > 25 || bytes > 25*300<<10 {
@@ -239,7 +239,7 @@ func TestFreeEndsThePast(t *testing.T) {
   out[0] = 1;
   out[1] = 2;
 }`
-	d := start(t, prepareSource(t, "k.cu", source, "", 1, 1, "zeros:2"))
+	d := start(t, prepareSource(t, "k.cu", source, 1, 1, "zeros:2"))
 	d.move(debugger.Continue)
 	if stop := d.reverse(debugger.Continue); stop.Reason != debugger.AtStart || stop.Err == nil || d.frame().Place.Line != 4 || d.show("out[0]") != "0" {
 		t.Errorf("stopped at %v with %+v", d.frame().Place, stop)

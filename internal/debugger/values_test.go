@@ -3,12 +3,14 @@ package debugger_test
 import (
 	"bytes"
 	"fmt"
+	"os/exec"
 	"strconv"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"github.com/oclsim/oclsim/internal/clang"
 	"github.com/oclsim/oclsim/internal/clang/clangtest"
 	"github.com/oclsim/oclsim/internal/debugger"
 	"github.com/oclsim/oclsim/internal/device"
@@ -78,7 +80,7 @@ func TestEveryLocalOnEveryLine(t *testing.T) {
 
 func checkLocals(t *testing.T, name, source string) {
 	var printed bytes.Buffer
-	plain := prepareSource(t, name, source, "", 8, 8, "zeros:8", "42")
+	plain := prepareSource(t, name, source, 8, 8, "zeros:8", "42")
 	if _, err := plain.Execute(t.Context(), device.Options{Stdout: &printed}, &report.Collector{}); err != nil {
 		t.Fatal(err)
 	}
@@ -93,7 +95,7 @@ func checkLocals(t *testing.T, name, source string) {
 		facts[words[0]] = append(facts[words[0]], fact{number, strings.Join(words[2:len(words)-1], " "), words[len(words)-1]})
 	}
 	for _, id := range []uint64{0, 2, 5, 7} {
-		d := start(t, prepareSource(t, name, source, "", 8, 8, "zeros:8", "42"))
+		d := start(t, prepareSource(t, name, source, 8, 8, "zeros:8", "42"))
 		rest := facts[fmt.Sprint(id)]
 		if len(rest) < 80 {
 			t.Fatalf("work-item %d printed only %d values", id, len(rest))
@@ -132,7 +134,7 @@ kernel void types(global Node *nodes, global uint *out, local int *scratch, int2
 const typesLine = 12
 
 func startTypes(t testing.TB) *driver {
-	return start(t, prepareSource(t, "k.cl", typesKernel, "", 64, 16, "uninit:64", "range:64", "local:16", "7,-8"))
+	return start(t, prepareSource(t, "k.cl", typesKernel, 64, 16, "uninit:64", "range:64", "local:16", "7,-8"))
 }
 
 func pauseInTypes(t testing.TB) *driver {
@@ -243,20 +245,31 @@ func TestConditionsAgreeWithEvaluation(t *testing.T) {
 }
 
 func TestOptimisedCodeSaysWhatItHasLost(t *testing.T) {
-	const source = `kernel void k(global int *out, int n) {
-  int id = get_global_id(0), sum = 0, dead = n * 77;
-  int2 pair = (int2)(id, 5);
-  for (int i = 0; i < n; i += out[4])
-    sum += out[i + 5] * id;
-  out[id] = sum + pair.y;
+	const source = `kernel void k(global int *out, global int *in, int n) {
+  int id = get_global_id(0), sum = 0, gone = in[id] / n;
+  struct { int a, b; } pair = {id, 5};
+  for (int i = 0; i < n; i += in[4])
+    sum += in[i + 5] * id;
+  out[id] = sum + pair.b;
 }`
-	d := start(t, prepareSource(t, "k.cl", source, "-O2", 4, 4, "fill:16:1", "3"))
-	d.breakAt(6, "id == 2")
-	d.move(debugger.Continue)
-	if got := d.show("sum") + " " + d.show("n"); got != "6 3" {
-		t.Errorf("sum and n are %s", got)
-	}
-	if got := d.show("dead"); got != "<optimised out>" && got != "231" {
-		t.Errorf("dead is %s", got)
-	}
+	clangtest.Each(t, func(t *testing.T) {
+		compiler, _ := clang.Path()
+		compile := exec.CommandContext(t.Context(), compiler, "-target", "spir64", "-x", "cl", "-cl-std=CL1.2", "-O2", "-g", "-S", "-emit-llvm", "-o", "-", "-")
+		compile.Stdin = strings.NewReader(source)
+		optimised, err := compile.Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		d := start(t, prepareSource(t, "k.ll", string(optimised), 4, 4, "zeros:4", "fill:16:1", "3"))
+		d.breakAt(5, "id == 2 && i == 2")
+		d.move(debugger.Continue)
+		for expression, want := range map[string]string{"sum": "4", "n": "3", "in[4]": "1", "gone": "<optimised out>"} {
+			if got := d.show(expression); got != want {
+				t.Errorf("%s is %s, want %s", expression, got, want)
+			}
+		}
+		if pair := d.frame().Evaluate("pair"); pair.Err() == nil && d.show("pair") != "{a = 2, b = 5}" { // only some compilers describe its parts
+			t.Errorf("pair is %s", d.show("pair"))
+		}
+	})
 }
