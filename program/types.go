@@ -48,7 +48,7 @@ func (p *Program) deriveType(t *ir.Type) *Type {
 		}
 		s.Kind = ir.SourceStruct
 		for i, field := range t.Fields {
-			s.Fields = append(s.Fields, ir.Field{Name: "field" + strconv.Itoa(i), Type: p.TypeOf(field), Offset: layout.FieldOffset(t, i)})
+			s.Fields = append(s.Fields, ir.Field{Name: "field" + strconv.Itoa(i), Type: p.TypeOf(field), Offset: layout.FieldOffset(t, i), Filler: isFiller(layout, t, i)})
 		}
 		if strings.HasPrefix(t.Name, "union.") {
 			// IR keeps one member of a union, whose gaps the others may cover.
@@ -59,6 +59,16 @@ func (p *Program) deriveType(t *ir.Type) *Type {
 		s.Name = t.String()
 	}
 	return s
+}
+
+// isFiller reports whether a member looks like the bytes with which clang aligns what follows.
+func isFiller(layout *ir.Layout, t *ir.Type, i int) bool {
+	field := t.Fields[i]
+	if i == 0 || field.Kind != ir.Array || field.Elem.Kind != ir.Int || field.Elem.Bits != 8 {
+		return false
+	}
+	end := layout.FieldOffset(t, i) + field.Len
+	return end&-end > max(field.Len, 8)
 }
 
 // pointeeOf only names a struct behind a pointer, since the struct may hold that pointer.

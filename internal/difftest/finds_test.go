@@ -46,6 +46,26 @@ store i64 %%sum, ptr addrspace(1) %%slot`, base), 8, data)
 	}
 }
 
+// Without debug information, clang's padding looks like a member.
+func TestSpelledOutPaddingMayBeUndefined(t *testing.T) {
+	for members, findings := range map[string]int{"<4 x i32>, i32, [12 x i8]": 0, "<4 x i32>, i32, [3 x i32]": 1} {
+		p, err := oclsim.Load(t.Context(), oclsim.String("find.ll", "%struct.S = type {"+members+`}
+define spir_kernel void @k(%struct.S addrspace(1)* %out) {
+%s = alloca %struct.S
+%head = bitcast %struct.S* %s to [5 x i32]*
+store [5 x i32] zeroinitializer, [5 x i32]* %head
+%whole = load %struct.S, %struct.S* %s
+store %struct.S %whole, %struct.S addrspace(1)* %out
+ret void
+}`))
+		must(t, err)
+		result, err := p.Run(t.Context(), oclsim.Launch{Global: oclsim.Size{1}}, oclsim.Out(make([]byte, 32)))
+		if must(t, err); len(result.Findings) != findings {
+			t.Errorf("{%s}: %v", members, result)
+		}
+	}
+}
+
 func TestIntegersOfOver128Bits(t *testing.T) {
 	x, _ := new(big.Int).SetString("f123456789abcdef0fedcba987654321deadbeefcafef00d8000000000000001", 16)
 	power := func(n uint) *big.Int { return new(big.Int).Lsh(big.NewInt(1), n) }

@@ -81,4 +81,5 @@ type Field struct {
 	Type            *SourceType
 	Offset          int64 // in bytes
 	BitOffset, Bits int   // a bit-field's place after Offset; Bits is 0 for other members
+	Filler          bool  // it is known only from the IR, and may be the compiler's padding
 }

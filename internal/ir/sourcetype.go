@@ -127,7 +127,7 @@ func (t *SourceType) PaddingBits(offset int64) byte {
 		padding := byte(0xff)
 		for i := range t.Fields {
 			f := &t.Fields[i]
-			if start, end := f.span(); offset < start || offset >= end {
+			if start, end := f.span(); offset < start || offset >= end || f.Filler {
 				continue
 			}
 			if first := int64(f.BitOffset) - 8*(offset-f.Offset); f.Bits > 0 {
