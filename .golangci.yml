@@ -38,7 +38,6 @@ linters:
         - name: unreachable-code
         - name: var-declaration
   exclusions:
-    warn-unused: true
     rules:
       # The check does not see that require panics.
       - path: ^internal/opencl/
@@ -50,3 +49,4 @@ formatters:
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0
+  uniq-by-line: false
