@@ -76,7 +76,7 @@ type orderInfo struct {
 }
 
 var orders = [...]orderInfo{
-	OrderR - OrderR:         {"R", "r", plainTypes},
+	0:                       {"R", "r", plainTypes},
 	OrderA - OrderR:         {"A", "a", plainTypes},
 	OrderRG - OrderR:        {"RG", "rg", plainTypes},
 	OrderRA - OrderR:        {"RA", "ra", plainTypes},
@@ -107,7 +107,7 @@ type typeInfo struct {
 }
 
 var types = [...]typeInfo{
-	SnormInt8 - SnormInt8:       {name: "SNORM_INT8", encoding: EncodingSnorm, bits: 8},
+	0:                           {name: "SNORM_INT8", encoding: EncodingSnorm, bits: 8},
 	SnormInt16 - SnormInt8:      {name: "SNORM_INT16", encoding: EncodingSnorm, bits: 16},
 	UnormInt8 - SnormInt8:       {name: "UNORM_INT8", encoding: EncodingUnorm, bits: 8},
 	UnormInt16 - SnormInt8:      {name: "UNORM_INT16", encoding: EncodingUnorm, bits: 16},

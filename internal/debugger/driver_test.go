@@ -87,13 +87,13 @@ func (d *driver) reverse(kind debugger.MotionKind) debugger.Stop {
 	return d.do(debugger.Motion{Kind: kind, Reverse: true})
 }
 
-func (d *driver) switchTo(x uint64) debugger.Stop {
+func (d *driver) switchTo(x uint64) {
 	d.t.Helper()
 	item, err := d.run.ItemAt(workitem.ID{x})
 	if err != nil {
 		d.t.Fatal(err)
 	}
-	return d.do(debugger.Motion{Kind: debugger.Switch, Item: &item})
+	d.do(debugger.Motion{Kind: debugger.Switch, Item: &item})
 }
 
 func (d *driver) frame() *debugger.Frame { return d.run.Frames(d.run.Focus())[0] }

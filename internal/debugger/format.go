@@ -114,7 +114,7 @@ func (p *printer) aggregate(v *Value, depth int) {
 			break
 		}
 		if run := v.unsetRun(i); run > 0 {
-			fmt.Fprintf(p, "<%d uninitialised>", run)
+			fmt.Fprintf(&p.Builder, "<%d uninitialised>", run)
 			i, p.Most = i+run-1, p.Most-1-int(run/MaxShown)
 			continue
 		}

@@ -165,7 +165,8 @@ func (f *field) appendDecimal(to []byte, style byte, x float64) []byte {
 	if precision == absent {
 		precision = 6
 	}
-	if style == 'g' {
+	switch style {
+	case 'g':
 		precision = max(precision, 1) - 1
 		to = strconv.AppendFloat(to, x, 'e', precision, 64)
 		exponent, _ := strconv.Atoi(string(to[bytes.LastIndexByte(to, 'e')+1:]))
@@ -173,9 +174,9 @@ func (f *field) appendDecimal(to []byte, style byte, x float64) []byte {
 			precision -= exponent
 			to = appendFixed(to[:start], x, precision)
 		}
-	} else if style == 'f' {
+	case 'f':
 		to = appendFixed(to, x, precision)
-	} else {
+	default:
 		to = strconv.AppendFloat(to, x, style, precision, 64)
 	}
 	switch {

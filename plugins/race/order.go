@@ -55,7 +55,7 @@ type order struct {
 	draft             record
 }
 
-func (o *order) reset() {
+func (o *order) resetOrder() {
 	o.now, o.changed, o.current = 0, [spaces]uint32{}, [spaces]moment{}
 	clear(o.agents)
 	clear(o.localLocations)

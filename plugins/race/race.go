@@ -105,7 +105,7 @@ func (c *checker) events(runner plugins.Runner) plugins.Events {
 
 func (w *watcher) start(b *workitem.Batch) {
 	w.batch = &batch{Batch: *b}
-	w.order.reset()
+	w.resetOrder()
 	w.sequence, w.ignored, w.ignoring = 0, workitem.Lanes{}, false
 }
 
@@ -209,7 +209,7 @@ func (c *checker) end() {
 			w.inUse[space] = w.inUse[space][:0]
 		}
 		w.checker, w.runner, w.batch, w.trails = nil, nil, nil, w.trails[:0]
-		w.order.reset()
+		w.resetOrder()
 		idleWatchers.Put(w)
 	}
 }
