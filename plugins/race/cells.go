@@ -232,7 +232,9 @@ func (c *cells) join(v *viewer, bucket *witness, own witness) {
 			next = c.at(w.next)
 		}
 		follows := v.follows(w)
-		needless := follows && (alike(w) || keptOther != nil && (kept >= shortBucket || outranks(&own, w, keptOther)))
+		// An atomic stands only for those of its own team, since a third may share a scope with it alone.
+		needless := follows && (own.flags&isAtomic == 0 || v.shares(v.narrowest, w)) &&
+			(alike(w) || keptOther != nil && (kept >= shortBucket || outranks(&own, w, keptOther)))
 		switch {
 		case needless && w == bucket:
 			replaced, previous = true, w

@@ -25,7 +25,8 @@ func TestMain(m *testing.M) { testenv.Seed(m, 1500) }
 
 const (
 	subGroupSize = 2
-	cells        = 16 // of four bytes, in each space
+	cells        = 1024 // of four bytes, in each space
+	maxItems     = 36
 )
 
 type kind int
@@ -58,6 +59,7 @@ type statement struct {
 	scope        memory.Scope
 	flags        int // 1 local, 2 global
 	line         int
+	packed       bool // a store is of a vector of bytes, with the value in the last
 }
 
 type kernel struct {
@@ -69,14 +71,37 @@ type kernel struct {
 func draw(t *rapid.T) kernel {
 	pick := func(values ...int) int { return rapid.SampledFrom(values).Draw(t, "choice") }
 	k := kernel{groups: pick(1, 2, 3), size: pick(1, 2, 3, 4), turns: pick(1, 1, 2, 3), strict: pick(0, 0, 1) == 1}
+	// In a roomy kernel most statements give each work-item a row of its own, so that the few
+	// strays have to be found past the check's shortcuts.
+	roomy, row := pick(0, 1) == 1, pick(1, 2, 6)
+	if roomy {
+		k.size, k.turns = pick(2, 5, 8, 12), pick(1, 2, 4, 6)
+	}
+	element := pick(4, 4, 1, 8)
 	most := kind(pick(int(store), int(atomicAdd), int(fence), int(fence)))
 	for range pick(2, 3, 4, 5, 6, 8) {
 		s := statement{
 			kind: kind(pick(0, 0, 1, 1, 2, 3, 4, 4, 5, 5, 6, 6, 7)), space: pick(0, 0, 1), size: pick(4, 4, 4, 1, 2, 8), flags: pick(1, 2, 3, 3),
 			order: memory.Order(pick(0, 0, 1, 2, 3, 3)), scope: memory.Scope(pick(1, 2, 3, 3, 3)),
-			index: formula{pick(0, 1, 1, 2), pick(0, 1, k.size), pick(0, 0, 1, 1, 7), pick(0, 0, 1, 3), pick(cells/2, cells/2, k.size)},
+			index: formula{pick(0, 1, 1, 2), pick(0, 1, k.size), pick(0, 0, 1, 1, 7), pick(0, 0, 1, 3), pick(8, 8, k.size)},
 			value: formula{pick(0, 0, 1), pick(0, 0, 1), pick(0, 0, 1), pick(0, 1), 2},
 			guard: formula{pick(0, 1, 1), pick(0, 1, k.size), pick(0, 0, 1), pick(0, 1, 2), pick(1, 1, 2, 3, 12)},
+		}
+		if s.packed = pick(0, 0, 1) == 1; roomy {
+			s.size, s.index = element, formula{row, row * k.size, pick(0, 1, 1, -1), pick(0, 0, 0, 1), pick(cells/2, cells/2, 61)}
+			if s.index.c < 0 {
+				s.index.d += k.turns - 1
+			}
+			switch pick(0, 0, 0, 0, 1, 2, 3, 4) {
+			case 1:
+				s.index.a = 0
+			case 2:
+				s.index.b = 0
+			case 3:
+				s.index.a, s.index.d = -row, s.index.d+row*(k.size-1)
+			case 4:
+				s.size = pick(1, 2, 4, 8)
+			}
 		}
 		if s.kind > most && s.kind < barrier {
 			s.kind %= 2
@@ -125,7 +150,13 @@ func (k *kernel) text() string {
 		add("then%d:", i)
 		t, pointer := fmt.Sprint("i", 8*s.size), fmt.Sprintf("ptr addrspace(%d)", 1+2*s.space)
 		add("%%p%d = getelementptr %s, %s %s, i64 %s", i, t, pointer, []string{"%buffer", "@tile"}[s.space], compute(s.index))
-		add("%%v%d = %s i64 %s to %s", i, map[bool]string{true: "bitcast", false: "trunc"}[s.size == 8], compute(s.value), t)
+		if s.packed && s.kind == store {
+			t = fmt.Sprintf("<%d x i8>", s.size)
+			add("%%w%d = trunc i64 %s to i8", i, compute(s.value))
+			add("%%v%d = insertelement %s zeroinitializer, i8 %%w%[1]d, i32 %[3]d", i, t, s.size-1)
+		} else {
+			add("%%v%d = %s i64 %s to %s", i, map[bool]string{true: "bitcast", false: "trunc"}[s.size == 8], compute(s.value), t)
+		}
 		how := []string{1: `syncscope("subgroup") `, `syncscope("workgroup") `, ""}[s.scope] + []string{"monotonic", "acquire", "release", "acq_rel"}[s.order]
 		add([]string{
 			"%%x%[1]d = load %[2]s, %[3]s %%p%[1]d",
@@ -146,7 +177,7 @@ func (k *kernel) text() string {
 	return strings.Join(lines, "\n")
 }
 
-type vector [12]int
+type vector [maxItems]int
 
 func (v *vector) join(w vector) {
 	for i := range v {
@@ -169,10 +200,10 @@ type release struct {
 
 type oracle struct {
 	*kernel
-	clocks          [12][2]vector
-	fenced, pending [12][]release
+	clocks          [maxItems][2]vector
+	fenced, pending [maxItems][]release
 	locations       map[[3]int][]release
-	accesses        []access
+	accesses        [cells / 2][]access // by eight bytes, which none straddles
 }
 
 func (o *oracle) together(a, b int, scope memory.Scope) bool {
@@ -203,7 +234,11 @@ func (o *oracle) step(s *statement, item, turn int) {
 		return
 	}
 	offset := s.index.at(local, group, turn) * s.size
-	o.accesses = append(o.accesses, access{s, item, offset, s.value.at(local, group, turn), o.clocks[item][s.space]})
+	value := s.value.at(local, group, turn)
+	if s.packed {
+		value <<= 8 * (s.size - 1)
+	}
+	o.accesses[offset/8] = append(o.accesses[offset/8], access{s, item, offset, value, o.clocks[item][s.space]})
 	if s.kind < atomicLoad {
 		return
 	}
@@ -245,13 +280,13 @@ func (o *oracle) meet(s *statement, group int) {
 	}
 }
 
-func (a access) writes() bool { return a.kind != load && a.kind != atomicLoad }
+func (a *access) writes() bool { return a.kind != load && a.kind != atomicLoad }
 
-func (o *oracle) race(a, b access) bool {
+func (o *oracle) race(a, b *access) bool {
 	from, to := max(a.offset, b.offset), min(a.offset+a.size, b.offset+b.size)
 	sameValue := a.kind == store && b.kind == store && !o.strict
 	for i := from; i < to; i++ {
-		sameValue = sameValue && a.value>>(8*(i-a.offset)) == b.value>>(8*(i-b.offset))
+		sameValue = sameValue && byte(a.value>>(8*(i-a.offset))) == byte(b.value>>(8*(i-b.offset)))
 	}
 	return a.item != b.item && a.space == b.space && from < to && (a.space == 0 || o.together(a.item, b.item, memory.ScopeGroup)) &&
 		(a.writes() || b.writes()) && !sameValue && b.clock[a.item] < a.clock[a.item] &&
@@ -279,10 +314,12 @@ func (k *kernel) races() map[[2]int]bool {
 		}
 	}
 	races := map[[2]int]bool{}
-	for i, b := range o.accesses {
-		for _, a := range o.accesses[:i] {
-			if o.race(a, b) {
-				races[[2]int{min(a.line, b.line), max(a.line, b.line)}] = true
+	for _, accesses := range &o.accesses {
+		for i := range accesses {
+			for j := range i {
+				if a, b := &accesses[j], &accesses[i]; o.race(a, b) {
+					races[[2]int{min(a.line, b.line), max(a.line, b.line)}] = true
+				}
 			}
 		}
 	}
