@@ -64,6 +64,11 @@ type Result struct {
 	Unreached []program.Place
 }
 
+// Hung reports whether the launch ended at a hang.
+func (r *Result) Hung() bool {
+	return slices.ContainsFunc(r.Findings, func(f plugins.Finding) bool { return f.Kind == plugins.Hang })
+}
+
 type launch struct {
 	plugins.Launch
 	kernel     *compiled

@@ -1,7 +1,5 @@
 package memory
 
-import "bytes"
-
 // Undefine marks the whole object as not yet initialised.
 func (o *Object) Undefine() error {
 	shadow, err := o.ensureShadow(0)
@@ -70,34 +68,4 @@ func (o *Object) ensureShadow(from int64) ([]byte, error) {
 	}
 	root.definedUntil = min(root.definedUntil, int(o.offset+from))
 	return root.shadow.Bytes[o.offset:][:len(o.data)], nil
-}
-
-// Fill sets every byte of data to value.
-func Fill(data []byte, value byte) {
-	if len(data) == 0 {
-		return
-	}
-	data[0] = value
-	const cached = 16 << 10
-	for done := 1; done < len(data); {
-		done += copy(data[done:], data[:min(done, cached)])
-	}
-}
-
-var zeros [512]byte
-
-// FirstSet returns the index of the first byte that is not zero, or len(data).
-func FirstSet(data []byte) int {
-	at := 0
-	for at < len(data) {
-		n := min(len(zeros), len(data)-at)
-		if !bytes.Equal(data[at:at+n], zeros[:n]) {
-			break
-		}
-		at += n
-	}
-	for at < len(data) && data[at] == 0 {
-		at++
-	}
-	return at
 }

@@ -192,7 +192,7 @@ func (r *run) launch(l interp.Launch, reword func(*plugins.Finding), watching ..
 		reword(&result.Findings[i])
 	}
 	r.found.AddLaunch(l, result)
-	if slices.ContainsFunc(result.Findings, func(f plugins.Finding) bool { return f.Kind == plugins.Hang }) {
+	if result.Hung() {
 		return r.stop("a hang")
 	}
 	return err

@@ -35,12 +35,7 @@ func repeat(data, pattern []byte) {
 	if memory.FirstSet(pattern) == len(pattern) {
 		return
 	}
-	cached := max(16<<10/len(pattern), 1) * len(pattern)
-	inParallel(data, len(pattern), func(part []byte, _ int) {
-		for done := copy(part, pattern); done < len(part); {
-			done += copy(part[done:], part[:min(done, cached)])
-		}
-	})
+	inParallel(data, len(pattern), func(part []byte, _ int) { memory.Tile(part, pattern) })
 }
 
 // ramp is the numbers start, start+step and so on, as bits of their type.

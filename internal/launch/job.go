@@ -3,6 +3,7 @@ package launch
 import (
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 	"slices"
 
@@ -11,7 +12,6 @@ import (
 	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
-	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
 	"github.com/oclsim/oclsim/workitem"
 )
@@ -84,11 +84,19 @@ func (j *Job) bind() error {
 func (j *Job) prepareLaunch(step *Step) (err error) {
 	l := &Launch{Program: j.Programs[slices.Index(j.run.Programs, step.Program)]}
 	j.launches[step], l.SharedMem = l, step.SharedMem
+	byFlags := step.Where.File == ""
 	if l.Kernel, err = l.Program.Kernel(step.Kernel); err != nil {
+		if byFlags && step.Kernel == "" && len(l.Program.Kernels) > 1 {
+			return fmt.Errorf("%w with --kernel", err)
+		}
 		return step.Where.wrap(err)
 	}
 	if step.Global == nil {
-		return withSignature(l.Kernel, step.Where.errorf("the launch needs a size, global or grid, and arguments; oclsim inspect shows a launch to start from"))
+		keys := "global or grid"
+		if byFlags {
+			keys = "--global or --grid"
+		}
+		return withSignature(l.Kernel, step.Where.errorf("the launch needs a size (%s) and arguments; oclsim inspect shows a launch to start from", keys))
 	}
 	if l.Range, err = workitem.NewRange(step.Global, step.Local, step.Offset); err != nil {
 		return step.Where.wrap(err)
@@ -153,7 +161,7 @@ func (j *Job) Execute(ctx context.Context, options device.Options, found *report
 		if err != nil {
 			return false, err
 		}
-		if slices.ContainsFunc(result.Findings, func(f plugins.Finding) bool { return f.Kind == plugins.Hang }) {
+		if result.Hung() {
 			found.Stop("stopped at a hang")
 			return false, nil
 		}

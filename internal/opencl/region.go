@@ -108,10 +108,7 @@ func (r region) copyFrom(source region) {
 // fill repeats a pattern over each row.
 func (r region) fill(pattern []byte) {
 	for i := range r.rows() {
-		row := r.data.Bytes()[r.row(i):][:r.extent[0]]
-		for done := copy(row, pattern); done < len(row); {
-			done += copy(row[done:], row[:done])
-		}
+		memory.Tile(r.data.Bytes()[r.row(i):][:r.extent[0]], pattern)
 	}
 	r.define()
 }

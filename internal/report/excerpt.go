@@ -33,7 +33,7 @@ func (t Text) excerpt(out *strings.Builder, l plugins.Location, color string) {
 		return
 	}
 	before, after := splitAtColumn(line, l.Column)
-	before, after = usertext.Escape(clipStart(before)), usertext.Escape(clipEnd(after))
+	before, after = usertext.Escape(clipStart(before)), usertext.Escape(usertext.Shorten(after, maxContext))
 	fmt.Fprintf(out, "%s %s%s\n", gutter(number), before, after)
 	if l.Column > 0 || l.Label != "" {
 		fmt.Fprintf(out, "%s %s%s\n", gutter(""), blanks(before), t.paint(color, strings.TrimSpace("^ "+l.Label)))
@@ -63,13 +63,6 @@ func clipStart(text string) string {
 		return text
 	}
 	return "..." + text[runeStart(text, len(text)-maxContext):]
-}
-
-func clipEnd(text string) string {
-	if len(text) <= maxContext {
-		return text
-	}
-	return text[:runeStart(text, maxContext)] + "..."
 }
 
 // blanks returns white space as wide as text. Tabs stay, so that any tab width lines up.

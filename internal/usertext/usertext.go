@@ -101,12 +101,14 @@ func EscapeLines(text string) string {
 }
 
 // Quote quotes a word for a message, shortened if it is long.
-func Quote(word string) string {
-	const longest = 60
-	if len(word) > longest {
-		word = strings.ToValidUTF8(word[:longest], "") + "..."
+func Quote(word string) string { return strconv.Quote(Shorten(word, 60)) }
+
+// Shorten cuts text that has more than the given number of bytes, and ends it with "...".
+func Shorten(text string, longest int) string {
+	if len(text) > longest {
+		return strings.ToValidUTF8(text[:longest], "") + "..."
 	}
-	return strconv.Quote(word)
+	return text
 }
 
 // Count spells a number of things: "1 error", "2 errors".

@@ -15,6 +15,9 @@ import (
 // worstLines is how many lines a summary shows.
 const worstLines = 10
 
+// longestLine is how many bytes of a source line are shown.
+const longestLine = 160
+
 // String returns the totals, and the costliest lines with a hint for each.
 func (d *Data) String() string {
 	total, names := d.Total(), d.fileNames()
@@ -27,7 +30,7 @@ func (d *Data) String() string {
 		c := &line.Counts
 		fmt.Fprintf(&out, "\n%s: %s of the cost: %s\n", line.position(names), percent(c.Cost(), total.Cost()), brief(c))
 		if source := strings.TrimSpace(ir.Line(d.Files[line.File].Text, line.Line)); source != "" {
-			fmt.Fprintf(&out, "%5d | %s\n", line.Line, shorten(source))
+			fmt.Fprintf(&out, "%5d | %s\n", line.Line, usertext.Shorten(source, longestLine))
 		}
 		fmt.Fprintf(&out, "  hint: %s\n", line.Hint())
 	}
@@ -50,14 +53,6 @@ func (f Frame) position(fileNames []string) string {
 		return f.Function
 	}
 	return fileNames[f.File] + ":" + strconv.Itoa(f.Line)
-}
-
-func shorten(source string) string {
-	const longest = 160
-	if len(source) > longest {
-		return strings.ToValidUTF8(source[:longest], "") + "..."
-	}
-	return source
 }
 
 type fact struct{ name, text string }
