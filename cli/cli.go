@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -47,7 +48,13 @@ type app struct {
 	stdout, stderr io.Writer
 }
 
-func (a *app) main(args []string) int { return a.status(a.rootCommand(), args) }
+func (a *app) main(args []string) int {
+	if len(args) > 0 && strings.ContainsAny(args[0], "./") && !strings.HasPrefix(args[0], "-") { // as Oclgrind is called
+		a.say("oclsim: %s is not a command; write oclsim run FILE for kernels, or oclsim exec -- PROGRAM for an OpenCL program", args[0])
+		return int(exitCouldNotRun)
+	}
+	return a.status(a.rootCommand(), args)
+}
 
 // status runs a command, and returns its exit status.
 func (a *app) status(root *cobra.Command, args []string) (status int) {

@@ -41,12 +41,6 @@ findings, 2 if a kernel could not be run.`,
 		Example: `  oclsim exec -- ./app input.dat
   oclsim exec --check-api --report findings.sarif -- ctest
   oclsim exec --capture failures -- python3 train.py`,
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return usageError(cmd, errors.New("no command is given"))
-			}
-			return nil
-		},
 		RunE: func(cmd *cobra.Command, command []string) error {
 			if err := readOclgrindVariables(cmd); err != nil {
 				return err
