@@ -1,93 +1,62 @@
 package ir
 
-// dominance answers whether one block of a function is on every path to another. It is built by
-// Lengauer and Tarjan's algorithm with path compression. The blocks that the entry reaches are
-// numbered from 1 in depth-first order, so 0 means none.
-type dominance struct {
-	number []int32 // by Block.Index
-	nodes  []dominanceNode
-}
+import "github.com/oclsim/oclsim/internal/dominators"
 
-type dominanceNode struct {
-	block                       *Block
-	parent, semi, idom          int32
-	ancestor, best              int32 // the forest of finished nodes
-	bucket, nextInBucket        int32 // the nodes whose semidominator this is
-	first, size, nextChildFirst int32 // the subtree's interval in the dominator tree
-}
+// dominance answers whether one block of a function is on every path to another. It holds, by
+// Block.Index, the interval that each block's subtree takes in a preorder of the dominator tree.
+// That of a block which the entry does not reach is empty.
+type dominance []struct{ first, size int32 }
 
-func newDominance(f *Function, preds [][]*Block) *dominance {
-	d := &dominance{number: make([]int32, len(f.Blocks)), nodes: make([]dominanceNode, 1, len(f.Blocks)+1)}
-	d.search(f.Blocks[0])
-	nodes := d.nodes
-	last := int32(len(nodes) - 1)
-	for w := last; w > 1; w-- {
-		node := &nodes[w]
-		for _, pred := range preds[node.block.Index] {
-			if v := d.number[pred.Index]; v != 0 {
-				node.semi = min(node.semi, nodes[d.eval(v)].semi)
-			}
-		}
-		node.nextInBucket, nodes[node.semi].bucket = nodes[node.semi].bucket, w
-		node.ancestor = node.parent
-		for v := nodes[node.parent].bucket; v != 0; v = nodes[v].nextInBucket {
-			if nodes[v].idom = d.eval(v); nodes[nodes[v].idom].semi == nodes[v].semi {
-				nodes[v].idom = node.parent
-			}
-		}
-		nodes[node.parent].bucket = 0
-	}
-	for w := int32(2); w <= last; w++ {
-		if node := &nodes[w]; node.idom != node.semi {
-			node.idom = nodes[node.idom].idom
+func newDominance(f *Function, preds [][]*Block) dominance {
+	preorder, parents, numbers := search(f)
+	idom := dominators.Graph[*Block]{
+		Parents: parents,
+		Preds:   func(w int32) []*Block { return preds[preorder[w].Index] },
+		Number:  func(b *Block) int32 { return numbers[b.Index] - 1 },
+	}.Immediate()
+
+	d := make(dominance, len(f.Blocks))
+	for w := len(preorder) - 1; w >= 0; w-- {
+		own := &d[preorder[w].Index]
+		if own.size++; w > 0 {
+			d[preorder[idom[w]].Index].size += own.size
 		}
 	}
-	for w := last; w > 1; w-- {
-		nodes[nodes[w].idom].size += nodes[w].size
-	}
-	for w := int32(1); w <= last; w++ {
-		node, above := &nodes[w], &nodes[nodes[w].idom]
-		node.first, node.nextChildFirst = above.nextChildFirst, above.nextChildFirst+1
-		above.nextChildFirst += node.size
+	free := make([]int32, len(preorder)) // where each block's next child starts
+	free[0] = 1
+	for w := 1; w < len(preorder); w++ {
+		own := &d[preorder[w].Index]
+		own.first, free[w] = free[idom[w]], free[idom[w]]+1
+		free[idom[w]] += own.size
 	}
 	return d
 }
 
-func (d *dominance) search(entry *Block) {
+// search goes depth first from the entry. It numbers the blocks that it reaches from 1, by Block.Index.
+func search(f *Function) (preorder []*Block, parents, numbers []int32) {
 	type edge struct {
 		from int32
 		to   *Block
 	}
-	for stack := []edge{{0, entry}}; len(stack) > 0; {
+	numbers = make([]int32, len(f.Blocks))
+	for stack := []edge{{0, f.Blocks[0]}}; len(stack) > 0; {
 		e := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; d.number[e.to.Index] != 0 {
+		if stack = stack[:len(stack)-1]; numbers[e.to.Index] != 0 {
 			continue
 		}
-		n := int32(len(d.nodes))
-		d.number[e.to.Index] = n
-		d.nodes = append(d.nodes, dominanceNode{block: e.to, parent: e.from, semi: n, best: n, size: 1})
+		n := int32(len(preorder))
+		preorder, parents, numbers[e.to.Index] = append(preorder, e.to), append(parents, e.from), n+1
 		for _, next := range e.to.Instrs[len(e.to.Instrs)-1].Blocks {
 			stack = append(stack, edge{n, next})
 		}
 	}
-}
-
-// eval returns the node with the least semidominator on the forest's path to v.
-func (d *dominance) eval(v int32) int32 {
-	node := &d.nodes[v]
-	if above := &d.nodes[node.ancestor]; above.ancestor != 0 {
-		if best := d.eval(node.ancestor); d.nodes[best].semi < d.nodes[node.best].semi {
-			node.best = best
-		}
-		node.ancestor = above.ancestor
-	}
-	return node.best
+	return preorder, parents, numbers
 }
 
 // dominates reports whether every path to b goes through a, as it does if there is no path.
-func (d *dominance) dominates(a, b *Block) bool {
-	above, below := &d.nodes[d.number[a.Index]], &d.nodes[d.number[b.Index]]
-	return below.block == nil || above.first <= below.first && below.first < above.first+above.size
+func (d dominance) dominates(a, b *Block) bool {
+	above, below := d[a.Index], d[b.Index]
+	return below.size == 0 || above.first <= below.first && below.first < above.first+above.size
 }
 
-func (d *dominance) reaches(b *Block) bool { return d.number[b.Index] != 0 }
+func (d dominance) reaches(b *Block) bool { return d[b.Index].size != 0 }

@@ -4,7 +4,7 @@ package ir
 type Flow struct {
 	// Predecessors lists, by Block.Index, the blocks that lead straight to each.
 	Predecessors [][]*Block
-	dominance    *dominance
+	dominance    dominance
 }
 
 // NewFlow analyses a function.

@@ -217,7 +217,7 @@ func (v *verifier) compound(c *Const) {
 
 // A flow is what checking a body needs to know of its control flow.
 type flow struct {
-	*dominance
+	dominance
 	preds   [][]*Block // each once
 	defined []bool     // by ID: the instructions passed so far
 	entries []phiEntry // by Block.Index

@@ -1,38 +1,27 @@
 package flow
 
-import "slices"
+import (
+	"slices"
 
-// findDominators is Georgiadis's Semi-NCA. It takes the blocks in the preorder of a depth-first
-// search, with their position there in enter and their parent there in idom.
+	"github.com/oclsim/oclsim/internal/dominators"
+)
+
+// findDominators takes the blocks in the preorder of a depth-first search, with their position
+// there in enter and their parent there in idom.
 func (g *Graph) findDominators(preorder []*Block) {
-	// A vertex's least is the lowest semidominator from itself up to, but not including, its ancestor.
-	type vertex struct{ semi, least, ancestor int }
-	vertices := make([]vertex, len(preorder))
-	var path []int
-	for w := len(preorder) - 1; w > 0; w-- {
-		parent := preorder[w].idom.enter
-		semi := parent
-		for _, pred := range preorder[w].Preds {
-			v := pred.enter
-			if v <= w {
-				semi = min(semi, v)
-				continue
-			}
-			for path = path[:0]; vertices[v].ancestor > w; v = vertices[v].ancestor {
-				path = append(path, v)
-			}
-			for _, below := range slices.Backward(path) {
-				vertices[below].least, vertices[below].ancestor = min(vertices[below].least, vertices[v].least), vertices[v].ancestor
-				v = below
-			}
-			semi = min(semi, vertices[v].least)
-		}
-		vertices[w] = vertex{semi, semi, parent}
+	parents := make([]int32, len(preorder))
+	for i, b := range preorder[1:] {
+		parents[i+1] = int32(b.idom.enter)
 	}
+	idom := dominators.Graph[*Block]{
+		Parents: parents,
+		Preds:   func(w int32) []*Block { return preorder[w].Preds },
+		Number:  func(b *Block) int32 { return int32(b.enter) },
+	}.Immediate()
 	entry := preorder[0]
 	entry.depth, entry.skip = 0, entry
 	for _, b := range preorder[1:] {
-		b.adopt(b.idom.climb(func(above *Block) bool { return above.enter > vertices[b.enter].semi }))
+		b.adopt(preorder[idom[b.enter]])
 	}
 	g.numberSubtrees()
 }
