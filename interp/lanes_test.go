@@ -96,3 +96,23 @@ done:
 		t.Errorf("got %d, %v", total[0], err)
 	}
 }
+
+// An optimiser copies a small struct as one integer, and only metadata names the buffer's type.
+func TestPaddingIsExcusedInOptimisedCode(t *testing.T) {
+	_, findings := everyWay(t, `
+%struct.Pair = type { i8, i32 }
+define spir_kernel void @k(ptr addrspace(1) %m) !kernel_arg_base_type !0 {
+  %g = call i64 @_Z13get_global_idj(i32 0)
+  %pair = alloca %struct.Pair
+  store i8 1, ptr %pair
+  %second = getelementptr i8, ptr %pair, i64 4
+  store i32 2, ptr %second
+  %both = load i64, ptr %pair
+  %mine = getelementptr i64, ptr addrspace(1) %m, i64 %g
+  store i64 %both, ptr addrspace(1) %mine
+  ret void
+}
+!0 = !{!"struct Pair*"}
+`, 8, 8, 8)
+	wantClean(t, findings)
+}

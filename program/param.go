@@ -68,7 +68,7 @@ func (p *Program) newParam(k *Kernel, arg *ir.Param, index int, accessed func() 
 	if declared != nil && declared.Kind == ir.SourcePointer && declared.Elem != nil {
 		pointee = *declared.Elem
 	} else {
-		elem := cmp.Or(arg.Typ.Elem, arg.SRet)
+		elem := cmp.Or(arg.Typ.Elem, arg.SRet, arg.Info.Record)
 		if elem == nil && p.BuiltinType(baseTypeName(arg.Info)) == nil {
 			elem = accessed()[index]
 		}

@@ -151,6 +151,8 @@ type ArgInfo struct {
 	Name, TypeName, BaseTypeName string
 	TypeQualifiers, Access       string
 	AddrSpace                    int // in SPIR's numbering, whatever the target
+	// Record is the struct or union that BaseTypeName points to, if the module defines it.
+	Record *Type
 }
 
 // Block is a basic block. Its last instruction is its terminator.

@@ -98,7 +98,7 @@ func (p *parser) applyProperty(f *ir.Function, name string, values []field) {
 		value := &values[i]
 		switch {
 		case strings.HasPrefix(name, "kernel_arg_") && i < len(f.Params):
-			setArgInfo(&f.Params[i].Info, name, value)
+			p.setArgInfo(&f.Params[i].Info, name, value)
 		case name == "reqd_work_group_size" && i < 3:
 			requireExtent(f, i, value.integer())
 		case name == "work_group_size_hint" && i < 3:
@@ -111,7 +111,7 @@ func (p *parser) applyProperty(f *ir.Function, name string, values []field) {
 	}
 }
 
-func setArgInfo(info *ir.ArgInfo, name string, value *field) {
+func (p *parser) setArgInfo(info *ir.ArgInfo, name string, value *field) {
 	switch text := unescape(value.text); name {
 	case "kernel_arg_addr_space":
 		info.AddrSpace = value.integer()
@@ -120,12 +120,23 @@ func setArgInfo(info *ir.ArgInfo, name string, value *field) {
 	case "kernel_arg_type":
 		info.TypeName = text
 	case "kernel_arg_base_type":
-		info.BaseTypeName = text
+		info.BaseTypeName, info.Record = text, p.recordBehind(text)
 	case "kernel_arg_type_qual":
 		info.TypeQualifiers = text
 	case "kernel_arg_name":
 		info.Name = text
 	}
+}
+
+// recordBehind returns the type that "struct Cell*" or "Cell*" points to, or nil.
+func (p *parser) recordBehind(pointer string) *ir.Type {
+	name, isPointer := strings.CutSuffix(pointer, "*")
+	for _, tag := range [...]string{"struct", "union"} {
+		if entry := p.named[tag+"."+strings.TrimPrefix(name, tag+" ")]; isPointer && entry != nil && !entry.typ.Opaque {
+			return entry.typ
+		}
+	}
+	return nil
 }
 
 func hintName(t *ir.Type, signed bool) string {
