@@ -94,7 +94,7 @@ func (r *runner) layOutPrivate(b *binding) {
 // reserve gives a local or private object its bytes, whatever they hold.
 func (r *runner) reserve(b *binding, size int64) {
 	if size > maxBatchMemory {
-		panic(stop{fmt.Errorf("%v: %s needs %d bytes for one work-group, past the limit of %d", b.object.Place, b.object.Name, size, maxBatchMemory)})
+		panic(stop{fmt.Errorf("%v: %s needs %d bytes for one work-group, past the limit of %d MiB", b.object.Place, b.object.Name, size, maxBatchMemory>>20)})
 	}
 	if int64(cap(b.data)) < size || b.data == nil {
 		b.data, b.shadow = make([]byte, size, size+8), nil

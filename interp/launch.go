@@ -179,8 +179,8 @@ func (l *launch) bind(args []Arg) (localSize int64, err error) {
 		}
 	}
 	if perGroup := localSize + c.privateSize*int64(l.Range.Local.Volume()); perGroup > maxBatchMemory {
-		return 0, fmt.Errorf("%v: a work-group of kernel %s needs %d bytes of local and private memory, past the limit of %d",
-			l.Kernel.Place, l.Kernel.Name, perGroup, maxBatchMemory)
+		return 0, fmt.Errorf("%v: a work-group of kernel %s needs %d bytes of local and private memory, past the limit of %d MiB",
+			l.Kernel.Place, l.Kernel.Name, perGroup, maxBatchMemory>>20)
 	}
 	if c.UsesAddresses {
 		err = l.objects.place()

@@ -31,12 +31,13 @@ type objectTable struct {
 	addresses   *memory.Map
 	pointerBits int
 
-	mu       sync.Mutex
-	later    []entry
-	byBuffer map[*memory.Object]uint32
-	byCall   map[frameVariable]uint32
-	low      []uint32 // the objects in the first GiB, by address
-	nextLow  uint64
+	mu         sync.Mutex
+	later      []entry
+	byBuffer   map[*memory.Object]uint32
+	byCall     map[frameVariable]uint32
+	frameBytes int64    // that those of byCall take in a batch
+	low        []uint32 // the objects in the first GiB, by address
+	nextLow    uint64
 	// strays remembers the objects of pointers whose addresses lead elsewhere.
 	strays map[uint64]uint32
 }
@@ -172,6 +173,10 @@ func (r *runner) frameObject(id int32, depth int) uint64 {
 			t.byCall = map[frameVariable]uint32{}
 		}
 		object := *t.named[id].object
+		if t.frameBytes += object.Size * int64(r.launch.partition.most) * int64(r.launch.Range.Local.Volume()); t.frameBytes > maxBatchMemory {
+			panic(stop{fmt.Errorf("%v: with %s at a depth of %d calls, the variables of called functions are past the limit of %d MiB",
+				object.Place, object.Name, depth, maxBatchMemory>>20)})
+		}
 		t.byCall[key] = t.add(entry{object: &object, static: t.named[id].static})
 		if r.kernel.UsesAddresses {
 			if err := t.placeLow(t.byCall[key]); err != nil {

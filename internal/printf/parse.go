@@ -9,6 +9,9 @@ import (
 	"strings"
 )
 
+// ErrLimit marks the errors that are no fault of the format or its arguments.
+var ErrLimit = errors.New("past the limit")
+
 // The limits. MaxWidth is also the limit on the precision of a number.
 const (
 	MaxWidth  = 1 << 16
@@ -164,7 +167,7 @@ func (s *scanner) conversion() (c conversion, err error) {
 
 func (c *conversion) checkLimits(f field) error {
 	if f.width > MaxWidth || f.precision > MaxWidth && c.verb != 's' {
-		return fmt.Errorf("is past the limit of %d for a width or precision", MaxWidth)
+		return fmt.Errorf("is %w of %d for a width or precision", ErrLimit, MaxWidth)
 	}
 	return nil
 }

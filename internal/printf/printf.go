@@ -72,7 +72,7 @@ func (f *Format) Append(to []byte, args Arguments) ([]byte, error) {
 		to = longer
 	}
 	if to = append(to, f.tail...); len(to)-start > MaxOutput {
-		return to[:start], fmt.Errorf("the text is past the limit of %d MiB for one call", MaxOutput>>20)
+		return to[:start], fmt.Errorf("the text is %w of %d MiB for one call", ErrLimit, MaxOutput>>20)
 	}
 	return to, nil
 }

@@ -1,6 +1,8 @@
 package builtin
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"strings"
 	"sync"
@@ -192,6 +194,8 @@ func (s *printSite) run(ctx code.Context) {
 			p.text, err = format.Append(p.text[:0], p)
 		}
 		switch {
+		case errors.Is(err, cformat.ErrLimit):
+			ctx.Abort(fmt.Errorf("%s: %w", s.name, err))
 		case err != nil:
 			ctx.Trap(lane, s.name+": "+err.Error())
 		case format == nil:

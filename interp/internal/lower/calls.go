@@ -12,11 +12,12 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/lanes"
 )
 
-// Every call is inlined unless it is recursive, indirect or variadic, or the unit has grown past
-// these numbers of nodes. That keeps the code in proportion to the program.
+// Every call is inlined unless it is recursive, indirect or variadic, or the kernel has grown past
+// these sizes. Then a unit may still grow by a factor. That keeps the code in proportion to the program.
 const (
 	inlineAnyUntil   = 400_000
 	inlineSmallUntil = 1_000_000
+	inlineGrowth     = 4
 	smallFunction    = 60 // instructions
 	maxInlineDepth   = 100
 )
@@ -69,10 +70,13 @@ func (f *frame) shouldInline(callee *ir.Function) bool {
 			return false
 		}
 	}
-	size := f.Graph.Size()
+	size, small := f.loweredSize+f.size(), f.factsOf(callee).size <= smallFunction
 	return !callee.Sig.Variadic && f.depth < maxInlineDepth &&
-		(size < inlineAnyUntil || size < inlineSmallUntil && f.factsOf(callee).size <= smallFunction)
+		(size < inlineAnyUntil || small && (size < inlineSmallUntil || f.size() < inlineGrowth*(smallFunction+f.factsOf(f.code.Source).size)))
 }
+
+// size counts nodes or, where most has been folded away, the work of translating.
+func (u *unit) size() int { return max(u.Graph.Size(), len(u.Graph.Blocks)*2, u.translated/2) }
 
 func (f *frame) arguments(args []ir.Value) [][]emit.Value {
 	values := make([][]emit.Value, len(args))

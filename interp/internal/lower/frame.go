@@ -68,6 +68,7 @@ func (f *frame) body() {
 	for _, block := range f.facts.order {
 		f.blocks[block.Index] = f.Graph.NewBlock()
 	}
+	f.translated += f.facts.size
 	f.Jump(f.blocks[0])
 	f.listBlocks()
 	for _, block := range f.facts.order {

@@ -46,10 +46,11 @@ type lowerer struct {
 	functions    map[*ir.Function]*code.Function
 	queue        []*code.Function
 	objects
-	atomics    []sharedAtomic
-	problems   []problem
-	refused    map[emit.Refusal]bool
-	operations int // in the functions reached so far
+	atomics     []sharedAtomic
+	problems    []problem
+	refused     map[emit.Refusal]bool
+	operations  int // in the functions reached so far
+	loweredSize int // of the finished units
 }
 
 type problem struct {
@@ -93,6 +94,7 @@ func (l *lowerer) function(f *code.Function, kernel *program.Kernel) {
 		return
 	}
 	root.body()
+	l.loweredSize += u.size()
 	if len(l.problems) > 0 {
 		return
 	}
@@ -165,9 +167,10 @@ func (l *lowerer) refusal(k *program.Kernel) error {
 type unit struct {
 	*lowerer
 	*emit.Builder
-	code     *code.Function
-	isKernel bool
-	homes    int
+	code       *code.Function
+	isKernel   bool
+	homes      int
+	translated int // instructions
 }
 
 func (u *unit) here() program.Place {
