@@ -70,6 +70,9 @@ func (p *Program) source(file string) *source {
 		s.text, s.found = string(data), err == nil
 	}
 	s.text = strings.TrimPrefix(s.text, "\uFEFF")
+	if !strings.Contains(s.text, "\n") {
+		s.text = strings.ReplaceAll(s.text, "\r", "\n")
+	}
 	s.lines = sync.OnceValue(func() []string { return usertext.Lines(s.text) })
 	p.sources.Store(file, s)
 	return s

@@ -177,6 +177,9 @@ func (s Source) translate(ctx context.Context, language Language, o Options) (cl
 	}
 	switch language {
 	case IR:
+		if !bytes.Contains(s.Text, []byte("\n")) { // or the first comment would swallow a file whose lines end in CR
+			s.Text = bytes.ReplaceAll(s.Text, []byte("\r"), []byte("\n"))
+		}
 		return clang.Output{IR: unsafe.String(unsafe.SliceData(s.Text), len(s.Text))}, nil
 	case Bitcode:
 		return clang.Disassemble(ctx, s.Name, s.Text)
