@@ -113,7 +113,7 @@ func TestInterrupt(t *testing.T) {
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	clangtest.Need(t)
 	for folder, save := range map[string]func(string) string{
-		"My Kernels (copy 2)": func(text string) string { return "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n") },
+		"My Kernels (copy 2)":              func(text string) string { return "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n") },
 		"-x é级 #1 'a' \"b\" $c %d [e]*\\f": func(text string) string { return strings.TrimSpace(strings.ReplaceAll(text, "\n", "\r")) },
 	} {
 		f := files{}
