@@ -1,6 +1,6 @@
-// Tree reduction: the twin of ../bench/reduce.cl. It needs --shared-mem 1024.
+// Tree reduction: the twin of ../bench/reduce.cl.
 __global__ void reduce(const unsigned *in, unsigned *out) {
-  extern __shared__ unsigned part[];
+  __shared__ unsigned part[256];
   unsigned t = threadIdx.x;
   part[t] = in[blockIdx.x * blockDim.x + t];
   __syncthreads();
