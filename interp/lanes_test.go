@@ -116,3 +116,27 @@ define spir_kernel void @k(ptr addrspace(1) %m) !kernel_arg_base_type !0 {
 `, 8, 8, 8)
 	wantClean(t, findings)
 }
+
+// This is for (;;) { while (++i % (g%3 + 1)); barrier(); if (++round == 4) break; } once it is optimised.
+func TestLoopsThatShareAHeaderDoNotDiverge(t *testing.T) {
+	mapped(t, "", `
+  %rest = urem i64 %g, 3
+  %period = add i64 %rest, 1
+  br label %header
+header:
+  %i = phi i64 [0, %entry], [%result, %latch]
+  %round = phi i64 [0, %entry], [%rounds, %latch]
+  %result = add i64 %i, 1
+  %phase = urem i64 %result, %period
+  %due = icmp eq i64 %phase, 0
+  br i1 %due, label %meet, label %latch
+meet:
+  call void @_Z7barrierj(i32 1)
+  %next = add i64 %round, 1
+  %last = icmp eq i64 %next, 4
+  br i1 %last, label %done, label %latch
+latch:
+  %rounds = phi i64 [%round, %header], [%next, %meet]
+  br label %header
+done:`, func(g uint64) uint64 { return 4 * (g%3 + 1) })
+}

@@ -204,7 +204,9 @@ func (l *launch) divide(options Options, localSize int64) {
 		width = min(width, int(max(cachedMemory/perGroup*groupLanes, min(64, maxBatchMemory/16/perGroup*groupLanes))))
 	}
 	aliased := l.atomicsAlias()
-	l.takesTurns = l.kernel.TakesTurns || aliased
+	l.takesTurns = l.kernel.TakesTurns || aliased || slices.ContainsFunc(l.kernel.AtomicTargets, func(id int) bool {
+		return l.objects.named[id].shadow != nil // only the first to update an unset counter is reported
+	})
 	if width = min(cmp.Or(options.BatchLanes, width), workitem.MaxLanes); l.kernel.OneGroup || aliased || options.Quick {
 		width = 1
 	}

@@ -50,7 +50,7 @@ func (g *Graph) Assemble(f *code.Function, objectID func(index uint64) int32, wa
 // be told to be on the same turn or not.
 func (g *Graph) countTurns(a *assembler) {
 	for _, l := range g.loops {
-		if l.meets {
+		if l.meets && !l.header.Uncounted {
 			l.counter = a.newReg(lanes.W64)
 			a.f.Counters = append(a.f.Counters, l.counter)
 			for keep, b := range [...]*Block{l.header.idom, l.latch} {

@@ -51,6 +51,9 @@ type Block struct {
 	Preds []*Block
 	// Site is where the block starts, for a loop that has no other place.
 	Site *plugins.Site
+	// Uncounted marks the header of a loop whose turns are not those of a loop in the source, so
+	// that lanes may rightly reach a barrier on different ones.
+	Uncounted bool
 
 	index   int      // in Graph.Blocks
 	edges   [2]int32 // its position among each successor's Preds, after numberEdges

@@ -115,7 +115,7 @@ func (g *Graph) dispatch(entries []*Block) {
 		}
 		entry.Preds = nil
 	}
-	head.Site = entries[0].Site
+	head.Site, head.Uncounted = entries[0].Site, true
 	var search func(test *Block, first, end int)
 	search = func(test *Block, first, end int) {
 		if first+1 == end {

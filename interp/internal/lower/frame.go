@@ -71,6 +71,7 @@ func (f *frame) body() {
 	f.translated += f.facts.size
 	f.Jump(f.blocks[0])
 	f.listBlocks()
+	f.markNests()
 	for _, block := range f.facts.order {
 		f.Block = f.blocks[block.Index]
 		f.Here = plugins.Site{Instr: block.Instrs[len(block.Instrs)-1], Caller: f.call}

@@ -1,0 +1,35 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/oclsim/oclsim/internal/ir"
+)
+
+// markNests finds the loops that may have been two, one inside the other, until an optimiser gave
+// them one header. Their back edges do not share the code that ends a turn: there are several, or
+// they meet in a block that only jumps.
+func (f *frame) markNests() {
+	if !f.source.Optimized {
+		return
+	}
+	successors := func(b *ir.Block) []*ir.Block { return b.Instrs[len(b.Instrs)-1].Blocks }
+	counts := make([]struct {
+		preds, backEdges int
+		passed           bool
+	}, len(f.source.Blocks))
+	for _, block := range f.facts.order {
+		own, ways := &counts[block.Index], 1
+		works := slices.ContainsFunc(block.Instrs, func(in *ir.Instr) bool { return in.Op != ir.Phi && !in.IsTerminator() })
+		if own.passed = true; !works && len(successors(block)) == 1 {
+			ways = own.preds
+		}
+		for _, succ := range successors(block) {
+			if theirs := &counts[succ.Index]; !theirs.passed {
+				theirs.preds++
+			} else if theirs.backEdges += ways; theirs.backEdges > 1 {
+				f.blocks[succ.Index].Uncounted = true
+			}
+		}
+	}
+}
