@@ -10,8 +10,8 @@ import (
 	"github.com/oclsim/oclsim/workitem"
 )
 
-// MaxCallDepth is how deep calls that are not inlined may nest.
-const MaxCallDepth = 10_000
+// maxCallDepth is how deep calls that are not inlined may nest.
+const maxCallDepth = 10_000
 
 // move makes an edge's moves for lanes that are the first to take it.
 func (r *runner) move(moves []code.Move, set *laneSet) {
@@ -117,8 +117,8 @@ func (r *runner) call(in *code.Instr) {
 			return
 		}
 	}
-	if len(r.strand.frames) > MaxCallDepth {
-		r.abort(d.Site, fmt.Errorf("calls nest more than %d deep", MaxCallDepth))
+	if len(r.strand.frames) > maxCallDepth {
+		r.abort(d.Site, fmt.Errorf("calls nest more than %d deep", maxCallDepth))
 	}
 	r.checkStop()
 	f := r.newFrame(callee)

@@ -6,8 +6,8 @@ import (
 	"github.com/oclsim/oclsim/plugins"
 )
 
-// MaxOutput is how many bytes one launch may print.
-const MaxOutput = 1 << 28
+// maxOutput is how many bytes one launch may print.
+const maxOutput = 1 << 28
 
 // output is what a batch has printed, by group, so that it can be written in the order of groups.
 type output struct {
@@ -24,8 +24,8 @@ func (r *runner) print(site *plugins.Site, lane int, text []byte) {
 	}
 	o.groups[group] = append(o.groups[group], text...)
 	if o.size += int64(len(text)); o.size-o.counted > 1<<16 {
-		if r.countOutput() > MaxOutput {
-			r.abort(site, fmt.Errorf("the launch has printed more than the limit of %d MiB", MaxOutput>>20))
+		if r.countOutput() > maxOutput {
+			r.abort(site, fmt.Errorf("the launch has printed more than the limit of %d MiB", maxOutput>>20))
 		}
 		if r.batch.Groups == 1 && o.size > 1<<20 && r.worker.hasTurn() {
 			r.flushOutput()

@@ -177,7 +177,7 @@ func (l *Layout) Size(t *Type) int64 {
 	if t.Kind == Array {
 		return l.StoreSize(t)
 	}
-	return roundUp(l.StoreSize(t), l.Align(t))
+	return RoundUp(l.StoreSize(t), l.Align(t))
 }
 
 // Align returns the ABI alignment of t in bytes.
@@ -223,14 +223,15 @@ func (l *Layout) structLayout(t *Type) *structLayout {
 	for i, field := range t.Fields {
 		if !t.Packed {
 			align := l.Align(field)
-			s.size, s.align = roundUp(s.size, align), max(s.align, align)
+			s.size, s.align = RoundUp(s.size, align), max(s.align, align)
 		}
 		s.offsets[i] = s.size
 		s.size = min(s.size+l.Size(field), sizeCeiling)
 	}
-	s.size = roundUp(s.size, s.align)
+	s.size = RoundUp(s.size, s.align)
 	l.structs.Store(t, s)
 	return s
 }
 
-func roundUp(n, align int64) int64 { return (n + align - 1) &^ (align - 1) }
+// RoundUp rounds a size up to an alignment, which is a power of two.
+func RoundUp(n, align int64) int64 { return (n + align - 1) &^ (align - 1) }

@@ -18,14 +18,25 @@ func (f *Function) Instrs() iter.Seq[*Instr] {
 	}
 }
 
+// AsInstr returns the instruction or constant expression that a value is, or nil.
+func AsInstr(v Value) *Instr {
+	if c, ok := v.(*Const); ok {
+		return c.Expr
+	}
+	in, _ := v.(*Instr)
+	return in
+}
+
+// IsPointerCast reports whether an instruction only changes the type of a pointer.
+func (in *Instr) IsPointerCast() bool {
+	return (in.Op == BitCast || in.Op == AddrSpaceCast) && in.Typ.Kind == Pointer
+}
+
 // WithoutCasts returns what a pointer is a cast of.
 func WithoutCasts(v Value) Value {
 	for {
-		in, _ := v.(*Instr)
-		if c, ok := v.(*Const); ok {
-			in = c.Expr
-		}
-		if in == nil || in.Op != BitCast && in.Op != AddrSpaceCast || in.Typ.Kind != Pointer {
+		in := AsInstr(v)
+		if in == nil || !in.IsPointerCast() {
 			return v
 		}
 		v = in.Args[0]

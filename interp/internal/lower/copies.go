@@ -45,7 +45,7 @@ func (f *frame) pointee(pointer ir.Value, size int64) *ir.Type {
 	case *ir.Param:
 		t = cmp.Or(v.ByVal, v.ByRef, v.SRet, v.Typ.Elem)
 	default:
-		if in := asInstr(v); in != nil && in.Op == ir.Alloca {
+		if in := ir.AsInstr(v); in != nil && in.Op == ir.Alloca {
 			t = in.Elem
 		} else if in != nil && in.Op == ir.GetElementPtr {
 			t, _ = ir.IndexedType(in.Elem, in.Args[1:])

@@ -2,7 +2,6 @@ package lower
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/oclsim/oclsim/internal/ir"
 	"github.com/oclsim/oclsim/interp/internal/emit"
@@ -139,10 +138,6 @@ func (f *facts) allocaOf(v ir.Value) *alloca {
 	return nil
 }
 
-func isPointerCast(in *ir.Instr) bool {
-	return (in.Op == ir.BitCast || in.Op == ir.AddrSpaceCast) && in.Typ.Kind == ir.Pointer
-}
-
 func (f *facts) note(in *ir.Instr) {
 	switch {
 	case in.Op == ir.Ret:
@@ -152,7 +147,7 @@ func (f *facts) note(in *ir.Instr) {
 		count, known := constantInt(in.Args, 0)
 		f.allocas[in.ID] = &alloca{instr: in, plain: kind != ir.Vector && kind != ir.Array && kind != ir.Struct && !hasLimbs(in.Elem) &&
 			(len(in.Args) == 0 || known && count == 1)}
-	case isPointerCast(in):
+	case in.IsPointerCast():
 		f.allocas[in.ID] = f.allocaOf(in.Args[0])
 	}
 }
@@ -166,27 +161,17 @@ func (f *facts) noteUses(in *ir.Instr) {
 	for i, arg := range in.Args {
 		a := f.allocaOf(arg)
 		switch {
-		case a == nil || isPointerCast(in):
+		case a == nil || in.IsPointerCast():
 		case in.Op == ir.Load:
 			a.plain = a.plain && in.Ordering == ir.NotAtomic && in.Typ.Equal(a.instr.Elem)
 		case in.Op == ir.Store && i == 1:
 			a.plain = a.plain && in.Ordering == ir.NotAtomic && in.Args[0].Type().Equal(a.instr.Elem)
-		case strings.HasPrefix(calleeName(in), "llvm.lifetime."):
+		case in.IsLifetimeMarker():
 			a.marked = true
 		default:
 			a.plain = false
 		}
 	}
-}
-
-// calleeName returns the name of the function that an instruction calls directly, or "".
-func calleeName(in *ir.Instr) string {
-	if in.Op == ir.Call {
-		if f, ok := in.Args[0].(*ir.Function); ok {
-			return f.Name
-		}
-	}
-	return ""
 }
 
 // constantInt returns the ith value, sign-extended, if there is one and it is an integer constant.

@@ -34,7 +34,7 @@ func (f *frame) compute(in *ir.Instr) []emit.Value {
 	case ir.Unsupported:
 		emit.Refuse("the instruction %s is not supported", in.Name)
 	}
-	if isPointerCast(in) && in.Block != nil && f.plain(in) != nil {
+	if in.IsPointerCast() && in.Block != nil && f.plain(in) != nil {
 		return nil
 	}
 	var args [3][]emit.Value

@@ -100,7 +100,7 @@ func (f *frame) elementPointer(in *ir.Instr) []emit.Value {
 // optimiser folds legal pointer arithmetic into subscripts, so its output has none to check.
 func (f *frame) subscripts(pointer ir.Value) (subscripts []emit.Subscript) {
 	for !f.source.Optimized {
-		in := asInstr(pointer)
+		in := ir.AsInstr(pointer)
 		if in == nil || in.Op != ir.GetElementPtr || len(in.Args) < 3 || in.Typ.Kind != ir.Pointer {
 			break
 		}
@@ -137,15 +137,6 @@ func (f *frame) isWholeVariable(pointer ir.Value, t *ir.Type) bool {
 	}
 	global, ok := ir.WithoutCasts(pointer).(*ir.Global)
 	return ok && global.ValueType.Equal(t)
-}
-
-// asInstr returns the instruction or constant expression that a value is, or nil.
-func asInstr(v ir.Value) *ir.Instr {
-	if c, ok := v.(*ir.Const); ok {
-		return c.Expr
-	}
-	in, _ := v.(*ir.Instr)
-	return in
 }
 
 func (f *frame) access(in *ir.Instr, pointer ir.Value) emit.Access {
@@ -235,9 +226,9 @@ func (f *frame) store(in *ir.Instr) {
 // keptBits recognises the store that sets a bit-field, of (load & mask) | field to where the load
 // came from, and returns the mask. Where the field is 0, only the name that clang gave tells it from &=.
 func keptBits(store *ir.Instr) uint64 {
-	cleared := asInstr(store.Args[0])
+	cleared := ir.AsInstr(store.Args[0])
 	if cleared != nil && cleared.Op == ir.Or {
-		cleared = asInstr(cleared.Args[0])
+		cleared = ir.AsInstr(cleared.Args[0])
 	} else if cleared != nil && !strings.HasPrefix(cleared.Result, "bf.") {
 		return 0
 	}
@@ -245,7 +236,7 @@ func keptBits(store *ir.Instr) uint64 {
 		return 0
 	}
 	mask, known := constantInt(cleared.Args, 1)
-	if load := asInstr(cleared.Args[0]); known && load != nil && load.Op == ir.Load && load.Args[0] == store.Args[1] {
+	if load := ir.AsInstr(cleared.Args[0]); known && load != nil && load.Op == ir.Load && load.Args[0] == store.Args[1] {
 		return uint64(mask)
 	}
 	return 0
@@ -254,7 +245,7 @@ func keptBits(store *ir.Instr) uint64 {
 // builtinVariable returns the value that a load from one of SPIR-V's built-in variables yields, or nil.
 func (f *frame) builtinVariable(in *ir.Instr) []emit.Value {
 	pointer := ir.WithoutCasts(in.Args[0])
-	step := asInstr(pointer)
+	step := ir.AsInstr(pointer)
 	if step != nil && step.Op == ir.GetElementPtr {
 		pointer = ir.WithoutCasts(step.Args[0])
 	}

@@ -35,10 +35,8 @@ func (l *lowerer) varargs() varargLayout {
 
 func (l *lowerer) varargSlot(t *ir.Type) (size, align int64) {
 	layout := l.varargs()
-	return roundUp(l.layout.Size(t), layout.slot), max(min(l.layout.Align(t), layout.maxAlign), layout.slot)
+	return ir.RoundUp(l.layout.Size(t), layout.slot), max(min(l.layout.Align(t), layout.maxAlign), layout.slot)
 }
-
-func roundUp(n, multiple int64) int64 { return (n + multiple - 1) / multiple * multiple }
 
 func (l *lowerer) genericPointer() emit.Type {
 	return emit.Type{Kind: emit.Pointer, Bits: l.layout.PointerBits(0), Space: memory.Generic}
@@ -56,8 +54,8 @@ func (f *frame) packVarargs(in *ir.Instr, named int) emit.Value {
 	var end int64
 	for i := named; i < len(args); i++ {
 		size, align := f.varargSlot(cmp.Or(byValue(i), args[i].Type()))
-		offsets = append(offsets, roundUp(end, align))
-		end = roundUp(end, align) + size
+		offsets = append(offsets, ir.RoundUp(end, align))
+		end = ir.RoundUp(end, align) + size
 	}
 	area := f.pointerTo(f.privateObject(nil, plugins.Object{Name: "the variadic arguments", Size: end}, nil), &ir.Type{Kind: ir.Pointer})
 	f.lifetime(area, true)
