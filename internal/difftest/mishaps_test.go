@@ -42,7 +42,7 @@ func (c *command) onFullDisk(t *testing.T) *command {
 
 func TestFullDisk(t *testing.T) {
 	for _, flag := range []string{"--save 0=old.npy", "--report old.json", "--log old.txt", "--profile=old.html", "--coverage=old.info"} {
-		name := flag[strings.Index(flag, "old"):]
+		name := "old" + filepath.Ext(flag)
 		t.Run(name, func(t *testing.T) {
 			f := kernelFile("", "")
 			f[name] = "precious"
