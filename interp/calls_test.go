@@ -196,3 +196,18 @@ test.ll:14:1: values of type fp128 are not supported`
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestStoredPointerFarIntoAVariableLengthArray(t *testing.T) {
+	mapped(t, "", `
+  %group = call i64 @_Z12get_group_idj(i32 0)
+  %zero = lshr i64 %group, 32
+  %length = add i64 %zero, 20000
+  %array = alloca i64, i64 %length
+  %end = getelementptr i64, ptr %array, i64 19999
+  %slots = alloca [1 x ptr]
+  %slot = getelementptr ptr, ptr %slots, i64 %zero
+  store ptr %end, ptr %slot
+  %back = load ptr, ptr %slot
+  store i64 %g, ptr %back
+  %result = load i64, ptr %end`, func(g uint64) uint64 { return g })
+}

@@ -23,6 +23,8 @@ const (
 	firstVariableAddress = 2 * code.NullAddresses
 	variableMargin       = 16 << 10
 	maxStrays            = 1 << 16
+	// A variable-length array gets as many addresses as a host's stack has, until they grow scarce.
+	minVariableRoom, maxVariableRoom = 64 << 10, 8 << 20
 )
 
 // objectTable is a launch's objects by ID. Those that the code names come first and never change.
@@ -46,6 +48,7 @@ type entry struct {
 	object  *plugins.Object
 	static  *code.Object
 	address uint64
+	room    uint64 // the addresses that it has in the first GiB, without margins
 	shadow  []byte // of a buffer
 }
 
@@ -118,12 +121,14 @@ func (t *objectTable) placeLow(id uint32) error {
 	if t.nextLow > memory.FirstGlobalAddress/2 || e.static.Kind == code.FrameObject {
 		margin = memory.Alignment
 	}
-	size := uint64(e.object.Size)
-	if e.object.Elements && e.object.Space == memory.Private { // its length may not be known yet
-		size = max(size, 1<<16)
+	if e.room = uint64(e.object.Size); e.room == 0 && e.object.Space == memory.Private { // its length is not known yet
+		e.room = minVariableRoom
+		if t.nextLow < memory.FirstGlobalAddress/4 {
+			e.room = maxVariableRoom
+		}
 	}
 	e.address = t.nextLow + margin
-	t.low, t.nextLow = append(t.low, id), (e.address+size+2*margin-1)/margin*margin
+	t.low, t.nextLow = append(t.low, id), (e.address+e.room+2*margin-1)/margin*margin
 	if t.nextLow > memory.FirstGlobalAddress {
 		return errors.New("the kernel's private and local variables do not fit in 1 GiB of addresses")
 	}
@@ -200,7 +205,7 @@ func (t *objectTable) nearest(address uint64) uint32 {
 		if i == 0 {
 			return t.low[0]
 		}
-		if before := t.at(t.low[i-1]); i < len(t.low) && address > (before.address+uint64(before.object.Size)+t.at(t.low[i]).address)/2 {
+		if before := t.at(t.low[i-1]); i < len(t.low) && address > (before.address+before.room+t.at(t.low[i]).address)/2 {
 			return t.low[i]
 		}
 		return t.low[i-1]
@@ -245,7 +250,7 @@ func (r *runner) find(address uint64) code.Pointer {
 	t := &r.launch.objects
 	t.mu.Lock()
 	id := t.nearest(address)
-	if e := t.at(id); address-e.address > uint64(e.object.Size) || id == 0 {
+	if e := t.at(id); address-e.address > max(uint64(e.object.Size), e.room) || id == 0 {
 		id = cmp.Or(t.strays[address], id)
 	}
 	offset := int64(address - t.at(id).address)

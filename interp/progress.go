@@ -103,6 +103,9 @@ type watch struct {
 	// outermost is the outermost loop gone round since the frames were copied.
 	outermost    *code.Instr
 	depth, latch int
+	// restartAt is a loop to watch from instead. Lanes that yielded in one inside it might be
+	// holding a lock each time.
+	restartAt *code.Instr
 	// journal holds the first value of each byte written, once the registers have repeated.
 	journal map[*byte]byte
 }
@@ -167,10 +170,19 @@ func (r *runner) poll(loop *code.Instr, latch int32) bool {
 		}
 		return false
 	}
+	if loop == w.restartAt {
+		r.endWatch()
+		r.startWatch(w.window, false)
+		return false
+	}
 	if depth := len(r.strand.frames); w.outermost == nil || depth < w.depth || depth == w.depth && int(latch) > w.latch {
 		w.outermost, w.depth, w.latch = loop, depth, int(latch)
 	}
-	if w.left--; r.repeats(w) {
+	if w.left--; w.restartAt == nil && r.repeats(w) {
+		if loop != w.outermost {
+			w.left, w.restartAt = w.window, w.outermost
+			return false
+		}
 		if w.journal == nil {
 			w.left = w.window
 			r.startJournal()

@@ -193,3 +193,37 @@ func TestAMillionFaultsMakeOneFinding(t *testing.T) {
 		}
 	}
 }
+
+// The first work-item polls under a lock, with a loop inside it. Another needs the lock to answer.
+func TestPollingUnderALockIsNoHang(t *testing.T) {
+	text := kernel(`
+  %answer = getelementptr i64, ptr addrspace(1) %m, i64 1
+  %polls = icmp eq i64 %g, 0
+  br label %lock
+lock:
+  %held = atomicrmw xchg ptr addrspace(1) %m, i64 1 acquire
+  %free = icmp eq i64 %held, 0
+  br i1 %free, label %locked, label %lock
+locked:
+  br i1 %polls, label %work, label %reply
+work:
+  %turn = phi i64 [0, %locked], [%next, %work]
+  %seen = load i64, ptr addrspace(1) %answer
+  %next = add i64 %turn, 1
+  %more = icmp ult i64 %next, 10
+  br i1 %more, label %work, label %unlock
+unlock:
+  store atomic i64 0, ptr addrspace(1) %m release, align 8
+  %again = icmp eq i64 %seen, 0
+  br i1 %again, label %lock, label %done
+reply:
+  store i64 7, ptr addrspace(1) %answer
+  store atomic i64 0, ptr addrspace(1) %m release, align 8
+  br label %done
+done:
+  ret void`)
+	got, findings := everyWay(t, text, 2, 1, 2)
+	if wantClean(t, findings); got[1] != 7 {
+		t.Errorf("got %v", got)
+	}
+}
