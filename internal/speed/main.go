@@ -15,6 +15,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"time"
 
 	"github.com/spf13/pflag"
 )
@@ -28,6 +29,7 @@ type settings struct {
 	threads   []int
 	scales    []int
 	runs      int
+	patience  time.Duration
 	scratch   string
 }
 
@@ -86,6 +88,7 @@ func parseFlags(args []string, stderr io.Writer) (s settings, paths []string, er
 	flags.IntSliceVar(&s.threads, "threads", []int{1}, "thread `counts`: every tool gets the first, and oclsim is timed again with the others")
 	flags.IntSliceVar(&s.scales, "scale", nil, "also time oclsim at these `multiples` of the size, on workloads with \""+scaleMark+"\" lines")
 	flags.IntVar(&s.runs, "runs", 5, "the `number` of runs whose median is oclsim's or PoCL's time")
+	flags.DurationVar(&s.patience, "patience", 90*time.Second, "how long Oclgrind may take with every check; it never finishes some locks")
 	if err := flags.Parse(args); err != nil {
 		return s, nil, err
 	}

@@ -52,7 +52,7 @@ func (s *settings) measure(w workload) (r result, err error) {
 		} else if err := w.compareDumps(ours, theirs); err != nil {
 			return r, fmt.Errorf("compared with Oclgrind: %w", err)
 		} else if r.oclgrind, err = s.timeOclgrind(peer); err != nil {
-			return r, err
+			r.notes = append(r.notes, "Oclgrind cannot run it with every check: "+firstLine(err.Error()))
 		}
 	}
 	if s.python != "" {

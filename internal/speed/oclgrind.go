@@ -2,6 +2,8 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -52,6 +54,15 @@ func (s *settings) timeOclgrind(w workload) (p pair, err error) {
 		return p, err
 	}
 	// Oclgrind sees races in correct locks and flags; printing them all is not what is being timed.
-	p.all, err = s.executeForPeak(w, append(command, "--data-races", "--uninitialized", "--max-errors", "1")...)
+	command = append(command, "--data-races", "--uninitialized", "--max-errors", "1")
+	if _, missing := exec.LookPath("timeout"); missing == nil {
+		command = append([]string{"timeout", fmt.Sprint(s.patience.Seconds())}, command...)
+	}
+	if p.all, err = s.executeForPeak(w, command...); err != nil {
+		if p.all.seconds >= s.patience.Seconds() {
+			err = fmt.Errorf("it does not finish in %v", s.patience)
+		}
+		p.all = cost{}
+	}
 	return p, err
 }
