@@ -65,7 +65,7 @@ func (r *runner) updateLanes(d *code.Detail, b *binding, set *laneSet, whole boo
 	if d.Update.Replaces && d.Results[0] != code.NoReg && changed > 0 && set.count > changed*contention {
 		r.activity.contended = r.activity.contended || r.crowded(set)
 	}
-	r.activity.polled = true
+	r.activity.polled, r.activity.asked = true, r.activity.asked || d.Results[0] != code.NoReg
 	if set.count == 1 {
 		old.setUniform(r.lane(old, set.first))
 	}

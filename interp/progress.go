@@ -28,6 +28,7 @@ const (
 	busyTurns  = 256  // likewise, that do change something
 	firstQuota = 4096 // idle turns before other batches get to run; it doubles each time
 	maxQuota   = 1 << 20
+	graceTurns = 256
 )
 
 // spinner is what a strand knows of its own progress.
@@ -41,6 +42,8 @@ type spinner struct {
 // activity is what the current strand has done to shared memory in this turn of a loop.
 type activity struct {
 	polled, changed bool
+	// asked says that an atomic's result was used, if only by being stored.
+	asked bool
 	// contended says that a few lanes got what many were trying for.
 	contended bool
 }
@@ -61,11 +64,23 @@ func (r *runner) spin() {
 	} else {
 		s.idle, r.waited = s.idle+1, r.waited+busyTurns
 	}
-	overdue := r.waited > r.quota*busyTurns
+	// It is best to yield just after a change, which may have given a lock back.
+	overdue := r.waited > r.quota*busyTurns && (did.changed || r.waited > (r.quota+graceTurns)*busyTurns)
 	if overdue || (s.idle >= idleTurns || s.turns >= busyTurns) && (len(r.strands) > 0 || !r.alone()) {
 		s.idle, s.turns = 0, 0
 		r.yield()
 	}
+}
+
+// waitsThroughMemory is spin, once in a pollInterval, for a loop whose tests may see an atomic's
+// result only after it was stored. It reports whether the lanes should yield.
+func (r *runner) waitsThroughMemory() bool {
+	did := r.activity
+	if r.activity.asked, r.activity.changed = false, false; !did.asked || did.changed {
+		return false
+	}
+	r.waited += pollInterval * busyTurns
+	return true
 }
 
 // yield puts the active lanes at the end of the queue, and returns their strand.
@@ -167,6 +182,9 @@ func (r *runner) poll(loop *code.Instr, latch int32) bool {
 		if r.turns += pollInterval; r.turns >= r.nextWatch {
 			r.nextWatch = 4 * r.turns
 			r.startWatch(max(minWindow, r.turns/watchShare), false)
+		} else if !r.frame.code.Edges[loop.Imm].Spins && r.waitsThroughMemory() {
+			r.yield()
+			return true
 		}
 		return false
 	}

@@ -227,3 +227,31 @@ done:
 		t.Errorf("got %v", got)
 	}
 }
+
+// The loop counts its turns, so never repeats, and tests what the atomic saw only through memory.
+func TestCountedWaitThroughMemoryLetsOthersRun(t *testing.T) {
+	text := "@seen = internal addrspace(3) global i64 undef\n" + kernel(`
+  %waits = icmp eq i64 %g, 0
+  br i1 %waits, label %poll, label %signal
+poll:
+  %turn = phi i64 [0, %entry], [%next, %poll]
+  %flag = atomicrmw add ptr addrspace(1) %m, i64 0 monotonic
+  store i64 %flag, ptr addrspace(3) @seen
+  %next = add i64 %turn, 1
+  %back = load i64, ptr addrspace(3) @seen
+  %again = icmp eq i64 %back, 0
+  br i1 %again, label %poll, label %done
+done:
+  %waited = icmp ne i64 %next, 0
+  %mark = select i1 %waited, i64 7, i64 0
+  %answer = getelementptr i64, ptr addrspace(1) %m, i64 1
+  store i64 %mark, ptr addrspace(1) %answer
+  ret void
+signal:
+  store atomic i64 1, ptr addrspace(1) %m monotonic, align 8
+  ret void`)
+	got, findings := everyWay(t, text, 2, 1, 2)
+	if wantClean(t, findings); got[1] != 7 {
+		t.Errorf("got %v", got)
+	}
+}
