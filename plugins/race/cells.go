@@ -135,7 +135,7 @@ func (c *cells) replay(ch *checker, a *area, r *record) []conflict {
 			if own.bytes = 1<<to - 1<<from; own.flags&hasValue != 0 {
 				own.value = binary.LittleEndian.Uint32(c.value[(cell-first)*cellSize:]) & valueMask(own.bytes)
 				if own.varied = 0; a.varied != nil {
-					own.varied = a.varied[cell/2] >> (cell % 2 * cellSize) & own.bytes
+					v.thinned = a.varied[cell/2] >> (cell % 2 * cellSize)
 				}
 				for i := from; i < to && r.varied != nil; i++ {
 					own.varied |= min(r.varied[int64(index)*r.size+cell*cellSize+i-offset], 1) << i
@@ -186,7 +186,8 @@ func (c *cells) racing(v *viewer, bucket, own *witness) *witness {
 	}
 	for w, seen := bucket, 1; ; w, seen = c.at(w.next), seen+1 {
 		shared := w.bytes & own.bytes
-		sameValue := w.flags&own.flags&hasValue != 0 && (w.value^own.value)&valueMask(shared) == 0 && (w.varied|own.varied)&shared == 0
+		sameValue := w.flags&own.flags&hasValue != 0 && (w.value^own.value)&valueMask(shared) == 0 && (w.varied|own.varied)&shared == 0 &&
+			(v.thinned&shared == 0 || w.group == own.group)
 		if !sameValue && !v.follows(w) && !v.shares(scope, w) {
 			return w
 		}

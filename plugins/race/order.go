@@ -205,6 +205,9 @@ type viewer struct {
 	*checker
 	record *record
 	lane   int
+	// thinned has a bit for each byte of the cell to which some group wrote several values that
+	// history no longer holds. That group had no race within itself.
+	thinned uint8
 
 	group                   uint32
 	local                   uint16

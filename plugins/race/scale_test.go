@@ -41,3 +41,33 @@ func TestThinnedHistoryStillTellsValuesApart(t *testing.T) {
 		}
 	}
 }
+
+// A group raises its flag, and its first work-item then changes it. The last group's shared write
+// of another value has the whole history replayed.
+const flagging = `
+define spir_kernel void @k(ptr addrspace(1) %m) {
+  %g = call i64 @_Z13get_global_idj(i32 0)
+  %mine = getelementptr i64, ptr addrspace(1) %m, i64 %g
+  %first = and i64 %g, -64
+  %flag = getelementptr i64, ptr addrspace(1) %m, i64 %first
+  store i32 1, ptr addrspace(1) %flag
+  call void @_Z7barrierj(i32 2)
+  store i64 %g, ptr addrspace(1) %mine
+  store i64 %first, ptr addrspace(1) %mine
+  call void @_Z7barrierj(i32 2)
+  %last = icmp uge i64 %g, 1199936
+  br i1 %last, label %shared, label %done
+shared:
+  store i32 3, ptr addrspace(1) %flag
+  br label %done
+done:
+  ret void
+}`
+
+func TestThinnedHistoryKeepsAGroupsFlagInnocent(t *testing.T) {
+	const items = 1200000
+	options := interp.Options{Plugins: []plugins.Plugin{race.Plugin{}}, Threads: 1}
+	if result := irtest.Load(t, flagging).MustLaunch(t, irtest.Line(items, 64), options, make([]uint64, items)); len(result.Findings) > 0 {
+		t.Errorf("got %+v", result.Findings)
+	}
+}
