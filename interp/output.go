@@ -23,21 +23,22 @@ func (r *runner) print(site *plugins.Site, lane int, text []byte) {
 		o.groups = append(o.groups, nil)
 	}
 	o.groups[group] = append(o.groups[group], text...)
-	if o.size += int64(len(text)); o.size-o.counted > 1<<16 {
-		if r.countOutput() > maxOutput {
-			r.abort(site, fmt.Errorf("the launch has printed more than the limit of %d MiB", maxOutput>>20))
-		}
+	if o.size += int64(len(text)); r.launch.printed.Load()+o.size-o.counted > maxOutput {
+		r.abort(site, fmt.Errorf("the launch has printed more than the limit of %d MiB", maxOutput>>20))
+	}
+	if o.size-o.counted > 1<<16 {
+		r.countOutput()
 		if r.batch.Groups == 1 && o.size > 1<<20 && r.worker.hasTurn() {
 			r.flushOutput()
 		}
 	}
 }
 
-func (r *runner) countOutput() int64 {
+func (r *runner) countOutput() {
 	o := &r.output
 	fresh := o.size - o.counted
 	o.counted = o.size
-	return r.launch.printed.Add(fresh)
+	r.launch.printed.Add(fresh)
 }
 
 // takeOutput moves what the batch has printed to the end of text.

@@ -40,7 +40,7 @@ type breach struct {
 func breaches() []breach {
 	const step = "{global: 1, args: [zeros:1]}"
 	printing := func(format string) files {
-		return kernelFile("br label %again\nagain:\n%n = call i32 (ptr addrspace(2), ...) @printf(ptr addrspace(2) @format"+strings.Repeat(", i32 1", 20)+")\nbr i1 %yes, label %end, label %again\nend:",
+		return kernelFile("br label %again\nagain:\n%n = call i32 (ptr addrspace(2), ...) @printf(ptr addrspace(2) @format"+strings.Repeat(", i32 1", 20)+")\nbr label %again\nend:",
 			"declare i32 @printf(ptr addrspace(2), ...)\n@format = addrspace(2) constant [200 x i8] c\""+format+strings.Repeat(`\00`, 200-len(format))+`"`)
 	}
 	image := files{"k.ll": "%opencl.image2d_ro_t = type opaque\ndefine spir_kernel void @k(%opencl.image2d_ro_t addrspace(1)* %p) {\nret void\n}", "x.png": pngHeader(1<<14, 1<<14)}
@@ -75,6 +75,7 @@ func breaches() []breach {
 			"define void @f(i64 %i) {\n%x = alloca [1000000 x i8]\n%p = getelementptr i8, ptr %x, i64 %i\nstore i8 0, ptr %p\ncall void @f(i64 %i)\nret void\n}"), "", "k.ll --global 64 -a zeros:1"},
 		{"A private or local variable", "256 MiB", kernelFile("%n = shl i64 %one, 40\n%x = alloca i8, i64 %n\nstore i8 0, ptr %x", ""), "", "k.ll " + oneItem},
 		{"A width or precision of `printf`", "65536", printing("%65537d"), "", "k.ll " + oneItem},
+		{"Output of one launch", "256 MiB", printing("%60000d"), "", "k.ll " + oneItem},
 		{"Output of one `printf`", "1 MiB", printing(strings.Repeat("%65536d", 20)), "", "k.ll " + oneItem},
 	}
 }
@@ -95,6 +96,7 @@ func TestLimits(t *testing.T) {
 				must(t, os.Truncate(path, 2<<30))
 			}
 			c := newCommand(t, folder, strings.Fields("run "+b.args)...)
+			c.Stdout = nil
 			c.expect(t, 2, b.figure)
 			if peak := peakMemory(c.ProcessState); peak > 200<<20 && b.row != "Variables of recursive calls" { // which is found by reaching it
 				t.Errorf("the refusal took %d MiB", peak>>20)
