@@ -217,7 +217,7 @@ func TestKilledCompiler(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	}
-	script(t, "exec sleep 60")
+	script(t, "while :; do :; done")
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
 	if _, err := clang.Compile(ctx, inMemory("", "")); !errors.Is(err, context.DeadlineExceeded) {
