@@ -211,3 +211,13 @@ func TestStoredPointerFarIntoAVariableLengthArray(t *testing.T) {
   store i64 %g, ptr %back
   %result = load i64, ptr %end`, func(g uint64) uint64 { return g })
 }
+
+func TestPaddingThatTheOptimiserSetApartMayBeStored(t *testing.T) {
+	_, findings := everyWay(t, "declare void @llvm.memcpy.p1.p0.i64(ptr addrspace(1), ptr, i64, i1)\n"+kernel(`
+  %padding = alloca [7 x i8]
+  store i8 1, ptr addrspace(1) %mine
+  %rest = getelementptr i8, ptr addrspace(1) %mine, i64 1
+  tail call void @llvm.memcpy.p1.p0.i64(ptr addrspace(1) %rest, ptr %padding, i64 7, i1 false)
+  ret void`), 4, 2, 4)
+	wantClean(t, findings)
+}

@@ -110,7 +110,7 @@ func (f *frame) bind(param *ir.Param, values []emit.Value) {
 		if size := f.layout.Size(t); size > maxLoopedCopy {
 			f.Copy(p, values[0], f.Int(emit.I64, size), 1, 1)
 		} else {
-			f.copyBytes(place{pointer: p}, place{values[0], emit.Access{Align: int64(param.Align)}}, t, size)
+			f.copyBytes(place{pointer: p}, place{pointer: values[0], access: emit.Access{Align: int64(param.Align)}}, t, size)
 		}
 		values = []emit.Value{p}
 	}

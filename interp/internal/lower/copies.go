@@ -19,13 +19,14 @@ const (
 type place struct {
 	pointer emit.Value
 	access  emit.Access
+	padding bool // all that is there
 }
 
 // placeArgument returns a call's ith argument as the end of a copy of size bytes, and the type
 // that lies there if that is known.
 func (f *frame) placeArgument(in *ir.Instr, i int, size int64) (place, *ir.Type) {
 	pointer := in.Args[i+1]
-	end := place{f.scalar(pointer), emit.Access{Align: 1}}
+	end := place{pointer: f.scalar(pointer), access: emit.Access{Align: 1}}
 	if in.ArgAttrs != nil {
 		end.access.Align = int64(in.ArgAttrs[i].Align)
 	}
@@ -112,6 +113,10 @@ func (f *frame) memcpy(in *ir.Instr, mayOverlap bool) {
 		f.Copy(to.pointer, from.pointer, f.scalar(in.Args[3]), to.access.Align, from.access.Align)
 		return
 	}
+	// When the optimiser takes a struct apart, its padding is left in a variable that nothing writes.
+	if a := f.facts.allocaOf(in.Args[2]); a != nil && !a.touched && f.source.Optimized {
+		from.padding = true
+	}
 	f.copyBytes(to, from, cmp.Or(fromType, toType), size)
 }
 
@@ -122,6 +127,9 @@ func (f *frame) copyBytes(to, from place, t *ir.Type, size int64) {
 			to.access.Align, from.access.Align = min(to.access.Align, copyStep), min(from.access.Align, copyStep)
 		}
 		chunks := f.chunks(t, n, min(to.access.Align, from.access.Align))
+		for i := range chunks {
+			chunks[i].Padding = chunks[i].Padding || from.padding
+		}
 		values := f.LoadFields(f.Offset(from.pointer, offset, 1), chunks, from.access)
 		f.StoreFields(f.Offset(to.pointer, offset, 1), chunks, values, to.access)
 	})

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/oclsim/oclsim/internal/ir"
 	"github.com/oclsim/oclsim/interp/internal/emit"
@@ -26,7 +27,9 @@ type alloca struct {
 	// plain says that it holds one scalar and is only ever loaded and stored as such.
 	plain bool
 	// marked says that lifetime markers bracket its uses.
-	marked   bool
+	marked bool
+	// touched says that it is used other than as the source of a memcpy.
+	touched  bool
 	variable *ir.Variable
 }
 
@@ -152,6 +155,11 @@ func (f *facts) note(in *ir.Instr) {
 	}
 }
 
+func isMemcpy(in *ir.Instr) bool {
+	callee, ok := in.Args[0].(*ir.Function)
+	return ok && in.Op == ir.Call && strings.HasPrefix(callee.Name, "llvm.memcpy.")
+}
+
 func (f *facts) noteUses(in *ir.Instr) {
 	for _, binding := range in.Bindings {
 		if a := f.allocaOf(binding.Value); a != nil && binding.Address && binding.FragmentBits == 0 {
@@ -160,6 +168,9 @@ func (f *facts) noteUses(in *ir.Instr) {
 	}
 	for i, arg := range in.Args {
 		a := f.allocaOf(arg)
+		if a != nil && !in.IsPointerCast() && !in.IsLifetimeMarker() && (i != 2 || !isMemcpy(in)) {
+			a.touched = true
+		}
 		switch {
 		case a == nil || in.IsPointerCast():
 		case in.Op == ir.Load:
