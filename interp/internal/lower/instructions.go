@@ -120,6 +120,9 @@ func (f *frame) rearrange(in *ir.Instr) []emit.Value {
 		start, end := f.member(in.Args[0].Type(), in.Indices)
 		return slices.Concat(whole[:start], f.value(in.Args[1]), whole[end:])
 	case ir.ExtractElement:
+		if p, field, how, ok := f.element(in, in.Args[1]); ok {
+			return f.LoadFields(p, field, how)
+		}
 		index := f.scalar(in.Args[1])
 		if at, known := index.Constant(); known && at < uint64(len(whole)) {
 			return whole[at : at+1]

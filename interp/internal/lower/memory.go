@@ -203,6 +203,12 @@ func (f *frame) store(in *ir.Instr) {
 		f.setPlain(a, values)
 		return
 	}
+	if insert := ir.AsInstr(stored); insert != nil && insert.Op == ir.InsertElement {
+		if p, field, how, ok := f.element(in, insert.Args[2]); ok {
+			f.StoreFields(p, field, f.value(insert.Args[1]), how)
+			return
+		}
+	}
 	p, fields := f.scalar(in.Args[1]), f.fieldsOf(stored.Type())
 	if in.Ordering != ir.NotAtomic && len(fields) == 1 {
 		f.AtomicStore(p, values[0], f.ordering(in))

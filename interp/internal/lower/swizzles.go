@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/interp/internal/emit"
 )
 
 // Clang compiles v.x as a load of all of v, and v.x = a as a load and a store of all of v, yet the
@@ -49,6 +50,10 @@ func findVectorLanes(blocks []*ir.Block) vectorLanes {
 			index, known := constantInt(in.Args, len(in.Args)-1)
 			switch {
 			case len(in.Args) == 0:
+			case subscripted(in, block.Instrs[:at]) != nil:
+				need(in.Args[0], 0)
+			case in.Op == ir.InsertElement && !known && wanted == 0:
+				need(in.Args[0], 0)
 			case in.Op == ir.Load && narrowable(in.Typ) && ^wanted != 0:
 				skipped[in] = ^wanted
 			case in.Op == ir.Store && narrowable(in.Args[0].Type()):
@@ -76,6 +81,45 @@ func findVectorLanes(blocks []*ir.Block) vectorLanes {
 		}
 	}
 	return skipped
+}
+
+// subscripted recognises v[i] and v[i] = x with an index that is not constant, given the
+// extractelement or the store. It returns the load of all of v, or nil. A private v is left whole,
+// so that it can live in registers.
+func subscripted(in *ir.Instr, before []*ir.Instr) *ir.Instr {
+	picking := in
+	if in.Op == ir.Store {
+		if picking = ir.AsInstr(in.Args[0]); picking == nil || picking.Op != ir.InsertElement {
+			return nil
+		}
+	} else if in.Op != ir.ExtractElement {
+		return nil
+	}
+	load := ir.AsInstr(picking.Args[0])
+	if _, known := constantInt(picking.Args, len(picking.Args)-1); known || in.Block.Func.Optimized ||
+		load == nil || load.Op != ir.Load || !narrowable(load.Typ) || load.Typ.Elem.Bits%8 != 0 || in.Op == ir.Store && in.Args[1] != load.Args[0] {
+		return nil
+	}
+	if variable := ir.AsInstr(ir.WithoutCasts(load.Args[0])); variable != nil && variable.Op == ir.Alloca || !follows(load, before) {
+		return nil
+	}
+	return load
+}
+
+// element returns the pointer, field and checks with which an instruction accesses just the element
+// that its index picks, if it is one that subscripted recognises.
+func (f *frame) element(in *ir.Instr, index ir.Value) (p emit.Value, field []emit.Field, how emit.Access, ok bool) {
+	if _, known := constantInt([]ir.Value{index}, 0); known || in.Block == nil {
+		return p, nil, how, false
+	}
+	load := subscripted(in, in.Block.Instrs[:slices.Index(in.Block.Instrs, in)])
+	if load == nil {
+		return p, nil, how, false
+	}
+	field, how = f.fieldsOf(load.Typ.Elem), f.access(load, load.Args[0])
+	size := f.layout.Size(load.Typ.Elem)
+	how.Align, how.Subscripts = min(how.Align, size), append(how.Subscripts, emit.Subscript{Index: f.scalar(index), Bound: load.Typ.Len})
+	return f.Offset(f.scalar(load.Args[0]), f.scalar(index), size), field, how, true
 }
 
 // unchangedElements returns the elements that a store puts back just as it loaded them.
