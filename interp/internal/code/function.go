@@ -119,7 +119,6 @@ type Object struct {
 	plugins.Object
 	Kind  ObjectKind
 	Index int
-	Align int64
 	// Granule is the width at which the lanes' copies of a private object are interleaved: 4 or 8.
 	Granule  int64
 	Function *Function

@@ -156,8 +156,8 @@ func (f *facts) note(in *ir.Instr) {
 }
 
 func isMemcpy(in *ir.Instr) bool {
-	callee, ok := in.Args[0].(*ir.Function)
-	return ok && in.Op == ir.Call && strings.HasPrefix(callee.Name, "llvm.memcpy.")
+	callee := in.Callee()
+	return callee != nil && strings.HasPrefix(callee.Name, "llvm.memcpy.")
 }
 
 func (f *facts) noteUses(in *ir.Instr) {
