@@ -40,7 +40,7 @@ linters:
   exclusions:
     rules:
       # The check does not see that require panics.
-      - path: ^internal/opencl/
+      - path: ^internal/host/opencl/
         text: ^SA5011
 
 formatters:

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/oclsim/oclsim/internal/clang/clangtest"
+	"github.com/oclsim/oclsim/internal/test/clangtest"
 	"github.com/oclsim/oclsim/oclsimtest"
 )
 

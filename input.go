@@ -7,8 +7,8 @@ import (
 	"regexp"
 	"sync"
 
-	"github.com/oclsim/oclsim/internal/ir"
-	"github.com/oclsim/oclsim/internal/load"
+	"github.com/oclsim/oclsim/internal/front/ir"
+	"github.com/oclsim/oclsim/internal/front/load"
 	"github.com/oclsim/oclsim/interp"
 )
 

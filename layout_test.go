@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/oclsim/oclsim"
-	"github.com/oclsim/oclsim/internal/clang/clangtest"
+	"github.com/oclsim/oclsim/internal/test/clangtest"
 	"github.com/oclsim/oclsim/oclsimtest"
 )
 

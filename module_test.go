@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/oclsim/oclsim/internal/testenv"
+	"github.com/oclsim/oclsim/internal/test/testenv"
 )
 
 const ours = "github.com/oclsim/oclsim"
@@ -105,7 +105,7 @@ func TestImportsRunOneWay(t *testing.T) {
 				names = append(names, strings.TrimPrefix(name, "/"))
 			}
 		}
-		if len(names) == 0 || slices.Contains([]string{"internal/testenv", "internal/irtest", "internal/clang/clangtest"}, names[0]) {
+		if len(names) == 0 || slices.Contains([]string{"internal/test/testenv", "internal/test/irtest", "internal/test/clangtest"}, names[0]) {
 			continue // only tests use these
 		}
 		for _, used := range names[1:] {

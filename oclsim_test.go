@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/oclsim/oclsim"
-	"github.com/oclsim/oclsim/internal/clang/clangtest"
+	"github.com/oclsim/oclsim/internal/test/clangtest"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/oclsimtest"
 	"github.com/oclsim/oclsim/plugins"

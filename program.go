@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/oclsim/oclsim/internal/device"
-	"github.com/oclsim/oclsim/internal/load"
+	"github.com/oclsim/oclsim/internal/front/load"
 	"github.com/oclsim/oclsim/program"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/oclsim/oclsim/internal/dap"
-	"github.com/oclsim/oclsim/internal/debugger"
+	"github.com/oclsim/oclsim/internal/debug/dap"
+	"github.com/oclsim/oclsim/internal/debug/debugger"
 )
 
 func (a *app) dapCommand() *cobra.Command {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/oclsim/oclsim/internal/debugger"
+	"github.com/oclsim/oclsim/internal/debug/debugger"
+	"github.com/oclsim/oclsim/internal/debug/repl"
 	"github.com/oclsim/oclsim/internal/device"
-	"github.com/oclsim/oclsim/internal/repl"
 	"github.com/oclsim/oclsim/internal/report"
 )
 

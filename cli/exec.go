@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/oclsim/oclsim/internal/opencl/relay"
-	"github.com/oclsim/oclsim/internal/profiling"
+	"github.com/oclsim/oclsim/internal/host/relay"
 	"github.com/oclsim/oclsim/internal/report"
+	"github.com/oclsim/oclsim/internal/report/profiling"
 	"github.com/oclsim/oclsim/workitem"
 )
 

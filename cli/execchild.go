@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/oclsim/oclsim/internal/opencl/relay"
+	"github.com/oclsim/oclsim/internal/host/relay"
 )
 
 const driverName = "liboclsim.so"

@@ -11,9 +11,9 @@ import (
 	"sync"
 
 	"github.com/oclsim/oclsim/internal/device"
-	"github.com/oclsim/oclsim/internal/hpvm"
+	"github.com/oclsim/oclsim/internal/front/load"
+	"github.com/oclsim/oclsim/internal/host/hpvm"
 	"github.com/oclsim/oclsim/internal/launch"
-	"github.com/oclsim/oclsim/internal/load"
 	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/program"
 )

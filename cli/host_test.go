@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/oclsim/oclsim/internal/clang/clangtest"
+	"github.com/oclsim/oclsim/internal/test/clangtest"
 )
 
 func TestHostPrograms(t *testing.T) {

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/oclsim/oclsim/internal/hpvm"
+	"github.com/oclsim/oclsim/internal/base/usertext"
+	"github.com/oclsim/oclsim/internal/front/load"
+	"github.com/oclsim/oclsim/internal/host/hpvm"
 	"github.com/oclsim/oclsim/internal/launch"
-	"github.com/oclsim/oclsim/internal/load"
 	"github.com/oclsim/oclsim/internal/report"
-	"github.com/oclsim/oclsim/internal/usertext"
 	"github.com/oclsim/oclsim/program"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/oclsim/oclsim/internal/front/load"
 	"github.com/oclsim/oclsim/internal/launch"
-	"github.com/oclsim/oclsim/internal/load"
 )
 
 // sizeFlag is a size in up to three dimensions.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/oclsim/oclsim/internal/atomicfile"
+	"github.com/oclsim/oclsim/internal/base/atomicfile"
 	"github.com/oclsim/oclsim/internal/launch"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/program"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/oclsim/oclsim/internal/profiling"
+	"github.com/oclsim/oclsim/internal/report/profiling"
 	"github.com/oclsim/oclsim/plugins"
 )
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"unsafe"
 
+	"github.com/oclsim/oclsim/internal/base/arena"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/lower"
 	"github.com/oclsim/oclsim/memory"
@@ -114,7 +115,7 @@ func (r *runner) wipe(b *binding) {
 		r.beforeWrite(b, 0, int64(len(b.data)))
 	}
 	clear(b.data)
-	memory.Fill(b.shadow, 0xff)
+	arena.Fill(b.shadow, 0xff)
 	b.definedUntil, b.origins = 0, b.origins[:0]
 	if buffer := b.object.Buffer; buffer != nil {
 		buffer.Reconsider(0)
@@ -124,7 +125,7 @@ func (r *runner) wipe(b *binding) {
 // defined reports whether the object is known to have no undefined bit.
 func (b *binding) defined() bool {
 	if b.definedUntil < len(b.shadow) && b.shadow[b.definedUntil] == 0 && b.object.Buffer == nil {
-		b.definedUntil += memory.FirstSet(b.shadow[b.definedUntil:])
+		b.definedUntil += arena.FirstSet(b.shadow[b.definedUntil:])
 	}
 	return b.definedUntil >= len(b.shadow)
 }
@@ -231,7 +232,7 @@ func (r *runner) revive(b *binding, lanes *workitem.Lanes) {
 		for lane := range lanes.All() {
 			r.eachRun(b, lane, 0, b.size, func(at, from, to int64) {
 				if clear(b.data[at : at+to-from]); r.tracking {
-					memory.Fill(b.shadow[at:at+to-from], 0xff)
+					arena.Fill(b.shadow[at:at+to-from], 0xff)
 					b.taint(at, to-from, 0)
 				}
 			})

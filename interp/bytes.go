@@ -3,6 +3,7 @@ package interp
 import (
 	"slices"
 
+	"github.com/oclsim/oclsim/internal/base/arena"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
@@ -73,7 +74,7 @@ func (r *runner) readSpan(s *span, p *payload) bool {
 			return
 		}
 		shadow := b.shadow[at : at+to-from]
-		if first := memory.FirstSet(shadow); first < len(shadow) {
+		if first := arena.FirstSet(shadow); first < len(shadow) {
 			if len(p.shadow) == 0 {
 				p.shadow, p.origin = append(p.shadow, make([]byte, s.size)...), b.originAt(at+int64(first))
 			}
@@ -101,7 +102,7 @@ func (r *runner) writeSpan(s *span, p *payload) bool {
 		}
 	})
 	if len(p.shadow) > 0 && !keepsShadow {
-		for i := memory.FirstSet(p.shadow); i < len(p.shadow); i += 1 + memory.FirstSet(p.shadow[i+1:]) {
+		for i := arena.FirstSet(p.shadow); i < len(p.shadow); i += 1 + arena.FirstSet(p.shadow[i+1:]) {
 			if offset := s.at.Offset + int64(i); p.shadow[i]&^b.object.PaddingBits(offset) != 0 {
 				r.announceStore(s.site, b, r.scratch.one, offset, 1, doubt{uint64(p.shadow[i]), p.origin})
 				break
@@ -170,10 +171,10 @@ func (r *runner) copyOrFill(in *code.Instr) {
 			r.open(&to, []byte{})
 		case to.size > 0:
 			p, value := r.room(to.size), &regs[args[2]]
-			memory.Fill(p.data, byte(r.lane(value, lane)))
+			arena.Fill(p.data, byte(r.lane(value, lane)))
 			if d := value.doubt(lane); d.bits != 0 {
 				p.shadow, p.origin = append(p.shadow, make([]byte, to.size)...), d.origin
-				memory.Fill(p.shadow, byte(d.bits))
+				arena.Fill(p.shadow, byte(d.bits))
 			}
 			r.writeSpan(&to, p)
 		}

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/oclsim/oclsim/internal/irtest"
+	"github.com/oclsim/oclsim/internal/test/irtest"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/plugins"
 )

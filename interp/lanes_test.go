@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/oclsim/oclsim/internal/irtest"
+	"github.com/oclsim/oclsim/internal/test/irtest"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/plugins"
 )

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/oclsim/oclsim/internal/base/arena"
 	"github.com/oclsim/oclsim/interp/internal/code"
-	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/workitem"
 )
 
@@ -125,7 +125,7 @@ func (c *checkpoint) undo() {
 		if p.old != nil {
 			copy(p.place, p.old)
 		} else {
-			memory.Fill(p.place, p.fill)
+			arena.Fill(p.place, p.fill)
 		}
 	}
 	clear(c.known)

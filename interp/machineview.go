@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/internal/base/arena"
+	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
 	"github.com/oclsim/oclsim/memory"
@@ -341,7 +342,7 @@ func (v *View) Read(at Reference, data, undefined []byte) error {
 		}
 	case b == nil || o.Space == memory.Private && !b.begun.Has(v.lane):
 		if clear(data); v.runner.tracking {
-			memory.Fill(undefined, 0xff)
+			arena.Fill(undefined, 0xff)
 		}
 	default:
 		v.runner.eachRun(b, v.lane, at.Offset, size, func(place, from, to int64) {

@@ -1,10 +1,12 @@
 package memory
 
+import "github.com/oclsim/oclsim/internal/base/arena"
+
 // Undefine marks the whole object as not yet initialised.
 func (o *Object) Undefine() error {
 	shadow, err := o.ensureShadow(0)
 	if err == nil {
-		Fill(shadow, 0xff)
+		arena.Fill(shadow, 0xff)
 	}
 	return err
 }
@@ -25,7 +27,7 @@ func (o *Object) Undefined() []byte {
 	if root.shadow.Bytes == nil {
 		return nil
 	}
-	if root.definedUntil += FirstSet(root.shadow.Bytes[root.definedUntil:]); root.definedUntil == len(root.data) {
+	if root.definedUntil += arena.FirstSet(root.shadow.Bytes[root.definedUntil:]); root.definedUntil == len(root.data) {
 		return nil
 	}
 	return root.shadow.Bytes[o.offset:][:len(o.data)]
@@ -41,7 +43,7 @@ func (o *Object) Reconsider(from int64) {
 // Copy copies size bytes, and whether they are initialised, between objects.
 func Copy(to *Object, toOffset int64, from *Object, fromOffset, size int64) error {
 	source := from.Undefined()
-	if source == nil || FirstSet(source[fromOffset:][:size]) == int(size) {
+	if source == nil || arena.FirstSet(source[fromOffset:][:size]) == int(size) {
 		to.Define(toOffset, size)
 	} else {
 		shadow, err := to.ensureShadow(toOffset)
@@ -60,7 +62,7 @@ func (o *Object) ensureShadow(from int64) ([]byte, error) {
 	root.mu.Lock()
 	defer root.mu.Unlock()
 	if root.shadow.Bytes == nil {
-		block, err := Allocate(root.Size())
+		block, err := arena.Allocate(root.Size())
 		if err != nil {
 			return nil, err
 		}

@@ -6,13 +6,15 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+
+	"github.com/oclsim/oclsim/internal/base/arena"
 )
 
 // MaxObjectSize is the size of the largest object, in bytes.
 const MaxObjectSize = 16 << 30
 
 // Alignment is the alignment of buffers, local arguments and dynamic shared memory.
-const Alignment = 128
+const Alignment = arena.Alignment
 
 // Object is a block of global or constant memory. No pointer into it reaches any other object.
 // Its owner must call Release, since the bytes may live outside the Go heap.
@@ -30,8 +32,8 @@ type Object struct {
 	released atomic.Bool
 
 	mu     sync.Mutex
-	block  Block // root only
-	shadow Block // root only: a set bit for each undefined bit, empty while all are defined
+	block  arena.Block // root only
+	shadow arena.Block // root only: a set bit for each undefined bit, empty while all are defined
 	// definedUntil, in a root, is how much of the shadow is known to be clear.
 	definedUntil int
 	maps         []*Map
@@ -42,7 +44,7 @@ func New(size int64) (*Object, error) {
 	if size < 0 || size > MaxObjectSize {
 		return nil, fmt.Errorf("a buffer of %d bytes is past the limit of %d GiB", size, MaxObjectSize>>30)
 	}
-	block, err := Allocate(size)
+	block, err := arena.Allocate(size)
 	if err != nil {
 		return nil, err
 	}

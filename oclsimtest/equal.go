@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/oclsim/oclsim/internal/scalar"
+	"github.com/oclsim/oclsim/internal/base/scalar"
 )
 
 // Equal fails the test, with a diff, unless got equals want. It compares unexported fields too.

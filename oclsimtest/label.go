@@ -16,9 +16,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/shlex"
 
+	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/report"
-	"github.com/oclsim/oclsim/internal/usertext"
 	"github.com/oclsim/oclsim/plugins"
 )
 

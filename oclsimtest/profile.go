@@ -1,7 +1,7 @@
 package oclsimtest
 
 import (
-	"github.com/oclsim/oclsim/internal/profiling"
+	"github.com/oclsim/oclsim/internal/report/profiling"
 	"github.com/oclsim/oclsim/plugins"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/oclsim/oclsim/internal/spell"
+	"github.com/oclsim/oclsim/internal/base/spell"
 )
 
 // Kernel finds a kernel by its symbol, its source name or its index. A C++ name may lack its

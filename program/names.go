@@ -5,7 +5,7 @@ import (
 
 	"github.com/ianlancetaylor/demangle"
 
-	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/internal/front/ir"
 )
 
 // kernelBodyPrefix starts the function that holds an OpenCL kernel's body since clang 21; the

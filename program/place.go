@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/internal/front/ir"
 )
 
 // String returns "file:line:col", or the function and instruction of a place with no file.

@@ -1,6 +1,6 @@
 package program
 
-import "github.com/oclsim/oclsim/internal/ir"
+import "github.com/oclsim/oclsim/internal/front/ir"
 
 // accessedTypes returns the type that the body first accesses through each pointer parameter,
 // or nil. It follows casts, and the stack slots that unoptimised code keeps parameters in.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/oclsim/oclsim/internal/ir"
-	"github.com/oclsim/oclsim/internal/parse"
-	"github.com/oclsim/oclsim/internal/testenv"
+	"github.com/oclsim/oclsim/internal/front/ir"
+	"github.com/oclsim/oclsim/internal/front/parse"
+	"github.com/oclsim/oclsim/internal/test/testenv"
 	"github.com/oclsim/oclsim/program"
 )
 

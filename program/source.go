@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/oclsim/oclsim/internal/ir"
-	"github.com/oclsim/oclsim/internal/usertext"
+	"github.com/oclsim/oclsim/internal/base/usertext"
+	"github.com/oclsim/oclsim/internal/front/ir"
 )
 
 // fileName returns the name that the user gave the compiler, unless the file is found only by

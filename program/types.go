@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/internal/front/ir"
 )
 
 // TypeOf derives a source type from an IR type. Integers are taken as signed, and a struct's

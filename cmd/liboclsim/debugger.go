@@ -5,9 +5,9 @@ package main
 import (
 	"os"
 
+	"github.com/oclsim/oclsim/internal/debug/repl"
 	"github.com/oclsim/oclsim/internal/device"
-	"github.com/oclsim/oclsim/internal/opencl/relay"
-	"github.com/oclsim/oclsim/internal/repl"
+	"github.com/oclsim/oclsim/internal/host/relay"
 	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/interp"
 )

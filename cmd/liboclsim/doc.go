@@ -1,5 +1,5 @@
 // Command liboclsim is oclsim's OpenCL installable client driver: a thin C boundary over
-// internal/opencl. It needs cgo and the OpenCL headers, and is built as a library:
+// internal/host/opencl. It needs cgo and the OpenCL headers, and is built as a library:
 //
 //	go build -tags opencl -buildmode=c-shared -o liboclsim.so ./cmd/liboclsim
 package main

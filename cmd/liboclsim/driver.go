@@ -13,8 +13,8 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/oclsim/oclsim/internal/opencl"
-	"github.com/oclsim/oclsim/internal/opencl/relay"
+	"github.com/oclsim/oclsim/internal/host/opencl"
+	"github.com/oclsim/oclsim/internal/host/relay"
 )
 
 const (

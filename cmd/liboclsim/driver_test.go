@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/oclsim/oclsim/internal/clang/clangtest"
 	"github.com/oclsim/oclsim/internal/report"
-	"github.com/oclsim/oclsim/internal/testenv"
+	"github.com/oclsim/oclsim/internal/test/clangtest"
+	"github.com/oclsim/oclsim/internal/test/testenv"
 )
 
 // An installation is a folder with oclsim, its driver and the host of testdata/host.c.

@@ -9,8 +9,8 @@ import "C"
 import (
 	"unsafe"
 
-	"github.com/oclsim/oclsim/internal/opencl"
-	"github.com/oclsim/oclsim/internal/opencl/cl"
+	"github.com/oclsim/oclsim/internal/host/opencl"
+	"github.com/oclsim/oclsim/internal/host/opencl/cl"
 	"github.com/oclsim/oclsim/memory"
 )
 

@@ -28,7 +28,7 @@ jobs:
           sudo apt-get install -y clang ocl-icd-opencl-dev
           git clone --depth 1 https://github.com/oclsim/oclsim "$RUNNER_TEMP/oclsim"
           cd "$RUNNER_TEMP/oclsim"
-          go run ./internal/release
+          go run ./tools/release
           sudo apt-get install -y ./dist/oclsim_*.deb
 
       # For a whole OpenCL program: oclsim exec --report oclsim.sarif -- ./app

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/oclsim/oclsim/internal/usertext"
+	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/program"
 )

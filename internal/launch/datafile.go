@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/oclsim/oclsim/internal/atomicfile"
+	"github.com/oclsim/oclsim/internal/base/atomicfile"
+	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/internal/launch/npy"
-	"github.com/oclsim/oclsim/internal/usertext"
 )
 
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/oclsim/oclsim/internal/scalar"
-	"github.com/oclsim/oclsim/internal/usertext"
+	"github.com/oclsim/oclsim/internal/base/scalar"
+	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
 )

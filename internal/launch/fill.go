@@ -7,7 +7,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/internal/base/arena"
 )
 
 // parallelChunk is a huge page: two threads that fault in the same one would wait for each other.
@@ -32,10 +32,10 @@ func inParallel(data []byte, unit int, work func(part []byte, offset int)) {
 
 // repeat tiles zeroed data with a pattern.
 func repeat(data, pattern []byte) {
-	if memory.FirstSet(pattern) == len(pattern) {
+	if arena.FirstSet(pattern) == len(pattern) {
 		return
 	}
-	inParallel(data, len(pattern), func(part []byte, _ int) { memory.Tile(part, pattern) })
+	inParallel(data, len(pattern), func(part []byte, _ int) { arena.Tile(part, pattern) })
 }
 
 // ramp is the numbers start, start+step and so on, as bits of their type.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/internal/base/arena"
 )
 
 var printFirst = []Output{{Buffer: "0", Print: true}}
@@ -116,7 +116,7 @@ func TestGridCountsBlocks(t *testing.T) {
 
 func TestLargeFillsAreRightAcrossThreads(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
-	block, err := memory.Allocate(3*parallelChunk + 24)
+	block, err := arena.Allocate(3*parallelChunk + 24)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/oclsim/oclsim/internal/device"
-	"github.com/oclsim/oclsim/internal/load"
+	"github.com/oclsim/oclsim/internal/front/load"
 	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/oclsim/oclsim/internal/load"
+	"github.com/oclsim/oclsim/internal/front/load"
 	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/program"
 )

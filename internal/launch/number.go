@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/oclsim/oclsim/internal/scalar"
-	"github.com/oclsim/oclsim/internal/usertext"
+	"github.com/oclsim/oclsim/internal/base/scalar"
+	"github.com/oclsim/oclsim/internal/base/usertext"
 )
 
 type numberKind uint8

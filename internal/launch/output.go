@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/oclsim/oclsim/internal/atomicfile"
+	"github.com/oclsim/oclsim/internal/base/atomicfile"
 	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/memory"
 )

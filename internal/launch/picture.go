@@ -10,7 +10,7 @@ import (
 	"io"
 	"math"
 
-	"github.com/oclsim/oclsim/internal/usertext"
+	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/memory"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/oclsim/oclsim/internal/usertext"
+	"github.com/oclsim/oclsim/internal/base/usertext"
 )
 
 const (

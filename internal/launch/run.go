@@ -11,8 +11,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/oclsim/oclsim/internal/spell"
-	"github.com/oclsim/oclsim/internal/usertext"
+	"github.com/oclsim/oclsim/internal/base/spell"
+	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/memory"
 )
 

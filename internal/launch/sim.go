@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/oclsim/oclsim/internal/load"
-	"github.com/oclsim/oclsim/internal/usertext"
+	"github.com/oclsim/oclsim/internal/base/usertext"
+	"github.com/oclsim/oclsim/internal/front/load"
 	"github.com/oclsim/oclsim/memory"
 )
 

@@ -13,7 +13,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/oclsim/oclsim/internal/atomicfile"
+	"github.com/oclsim/oclsim/internal/base/arena"
+	"github.com/oclsim/oclsim/internal/base/atomicfile"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/program"
@@ -166,7 +167,7 @@ func (s *Snapshot) object(hint string, o *memory.Object) string {
 	if b.Uninit = undefined != nil && bytes.Count(undefined, []byte{0xff}) == len(undefined); !b.Uninit {
 		b.File = name + ".bin"
 		s.files[b.File] = resized(o.Bytes())
-		if memory.FirstSet(undefined) < len(undefined) {
+		if arena.FirstSet(undefined) < len(undefined) {
 			b.Mask = name + ".mask"
 			s.files[b.Mask] = resized(undefined)
 		}

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/oclsim/oclsim/internal/atomicfile"
+	"github.com/oclsim/oclsim/internal/base/atomicfile"
 )
 
 // CheckPath returns an error unless path names a report file that can be written.

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/oclsim/oclsim/internal/usertext"
+	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/oclsim/oclsim/internal/usertext"
+	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/program"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/oclsim/oclsim/internal/ir"
-	"github.com/oclsim/oclsim/internal/sourcefile"
+	"github.com/oclsim/oclsim/internal/front/ir"
+	"github.com/oclsim/oclsim/internal/front/sourcefile"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
 )

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/oclsim/oclsim/internal/sourcefile"
+	"github.com/oclsim/oclsim/internal/front/sourcefile"
 )
 
 // Data is the coverage of some files. Each count is of work-items. It can be stored as JSON.

@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/oclsim/oclsim/internal/atomicfile"
-	"github.com/oclsim/oclsim/internal/sourcefile"
-	"github.com/oclsim/oclsim/internal/usertext"
+	"github.com/oclsim/oclsim/internal/base/atomicfile"
+	"github.com/oclsim/oclsim/internal/base/usertext"
+	"github.com/oclsim/oclsim/internal/front/sourcefile"
 )
 
 // WriteLCOV writes a tracefile for lcov and genhtml. Those read the source from disk, so source that

@@ -5,7 +5,7 @@ package memcheck
 import (
 	"fmt"
 
-	"github.com/oclsim/oclsim/internal/usertext"
+	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 )

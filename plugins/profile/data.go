@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/oclsim/oclsim/internal/sourcefile"
+	"github.com/oclsim/oclsim/internal/front/sourcefile"
 	"github.com/oclsim/oclsim/memory"
 )
 

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/oclsim/oclsim/internal/ir"
-	"github.com/oclsim/oclsim/internal/usertext"
+	"github.com/oclsim/oclsim/internal/base/usertext"
+	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
 )

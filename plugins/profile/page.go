@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/internal/report"
-	"github.com/oclsim/oclsim/internal/usertext"
 	"github.com/oclsim/oclsim/plugins"
 )
 

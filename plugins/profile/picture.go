@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/oclsim/oclsim/internal/usertext"
+	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/memory"
 )
 

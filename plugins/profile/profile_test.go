@@ -15,8 +15,8 @@ import (
 	pprof "github.com/google/pprof/profile"
 
 	"github.com/oclsim/oclsim"
-	"github.com/oclsim/oclsim/internal/clang/clangtest"
-	"github.com/oclsim/oclsim/internal/testenv"
+	"github.com/oclsim/oclsim/internal/test/clangtest"
+	"github.com/oclsim/oclsim/internal/test/testenv"
 	"github.com/oclsim/oclsim/oclsimtest"
 	"github.com/oclsim/oclsim/plugins"
 	. "github.com/oclsim/oclsim/plugins/profile"

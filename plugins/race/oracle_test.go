@@ -9,8 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/oclsim/oclsim/internal/irtest"
-	"github.com/oclsim/oclsim/internal/testenv"
+	"github.com/oclsim/oclsim/internal/test/irtest"
+	"github.com/oclsim/oclsim/internal/test/testenv"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"

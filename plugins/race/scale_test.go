@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/oclsim/oclsim/internal/irtest"
+	"github.com/oclsim/oclsim/internal/test/irtest"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/plugins/race"

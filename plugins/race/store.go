@@ -3,6 +3,7 @@ package race
 import (
 	"unsafe"
 
+	"github.com/oclsim/oclsim/internal/base/arena"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/workitem"
@@ -19,7 +20,7 @@ type store struct {
 	// blocks from outside it, where large ones cost fewer page faults.
 	scratch bool
 	heap    slab[uint64]
-	blocks  []memory.Block
+	blocks  []arena.Block
 	rest    []byte
 	used    int64
 }
@@ -47,7 +48,7 @@ func (s *store) bytes(n int) []byte {
 		return recast[byte](s.heap.take(rounded / 8))[:n]
 	}
 	if len(s.rest) < rounded {
-		block, err := memory.Allocate(int64(max(rounded, 32<<10<<min(len(s.blocks), 5)-memory.Alignment)))
+		block, err := arena.Allocate(int64(max(rounded, 32<<10<<min(len(s.blocks), 5)-memory.Alignment)))
 		if err != nil {
 			return make([]byte, n)
 		}

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	cformat "github.com/oclsim/oclsim/internal/printf"
+	cformat "github.com/oclsim/oclsim/internal/base/printf"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 	"github.com/oclsim/oclsim/plugins"

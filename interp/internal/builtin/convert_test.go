@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/oclsim/oclsim/internal/scalar"
+	"github.com/oclsim/oclsim/internal/base/scalar"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 )
 

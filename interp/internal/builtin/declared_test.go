@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/oclsim/oclsim/internal/clang"
-	"github.com/oclsim/oclsim/internal/clang/clangtest"
-	"github.com/oclsim/oclsim/internal/ir"
-	"github.com/oclsim/oclsim/internal/parse"
+	"github.com/oclsim/oclsim/internal/front/clang"
+	"github.com/oclsim/oclsim/internal/front/ir"
+	"github.com/oclsim/oclsim/internal/front/parse"
+	"github.com/oclsim/oclsim/internal/test/clangtest"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 	"github.com/oclsim/oclsim/program"
 )

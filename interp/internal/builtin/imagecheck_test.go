@@ -5,7 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/oclsim/oclsim/internal/clang/clangtest"
+	"github.com/oclsim/oclsim/internal/base/arena"
+	"github.com/oclsim/oclsim/internal/test/clangtest"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 )
@@ -119,7 +120,7 @@ func TestImageCorners(t *testing.T) {
 	} {
 		image, out := r.imageArg(c.kind, c.format), packedArg(memory.Color{})
 		clear(image.Object.Bytes())
-		memory.Fill(texelAt(image.Object, [4]int32{}), 0xff)
+		arena.Fill(texelAt(image.Object, [4]int32{}), 0xff)
 		r.clean(imageKernel("sample", c.kind, c.format), 1, image, samplerArg(c.sampler), packedArg(c.at), out)
 		if got := unpackColors(out)[0]; got != c.want {
 			t.Errorf("%s: got %x, want %x", name, got, c.want)

@@ -12,10 +12,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/oclsim/oclsim/internal/clang/clangtest"
 	"github.com/oclsim/oclsim/internal/device"
-	"github.com/oclsim/oclsim/internal/load"
-	"github.com/oclsim/oclsim/internal/testenv"
+	"github.com/oclsim/oclsim/internal/front/load"
+	"github.com/oclsim/oclsim/internal/test/clangtest"
+	"github.com/oclsim/oclsim/internal/test/testenv"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"

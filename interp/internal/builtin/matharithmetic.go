@@ -3,7 +3,7 @@ package builtin
 import (
 	"math"
 
-	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
 )

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/oclsim/oclsim/internal/ir"
-	cformat "github.com/oclsim/oclsim/internal/printf"
+	cformat "github.com/oclsim/oclsim/internal/base/printf"
+	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 	"github.com/oclsim/oclsim/plugins"

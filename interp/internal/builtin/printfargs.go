@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	cformat "github.com/oclsim/oclsim/internal/printf"
+	cformat "github.com/oclsim/oclsim/internal/base/printf"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"

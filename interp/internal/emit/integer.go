@@ -1,7 +1,7 @@
 package emit
 
 import (
-	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/flow"
 	"github.com/oclsim/oclsim/interp/internal/lanes"

@@ -3,7 +3,7 @@ package flow
 import (
 	"slices"
 
-	"github.com/oclsim/oclsim/internal/dominators"
+	"github.com/oclsim/oclsim/internal/base/dominators"
 )
 
 // findDominators takes the blocks in the preorder of a depth-first search, with their position

@@ -3,7 +3,7 @@ package lower
 import (
 	"slices"
 
-	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/internal/front/ir"
 )
 
 // markNests finds the loops that may have been two, one inside the other, until an optimiser gave

@@ -1,7 +1,7 @@
 package lower
 
 import (
-	"github.com/oclsim/oclsim/internal/ir"
+	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 	"github.com/oclsim/oclsim/memory"
 )

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/oclsim/oclsim/internal/opencl"
+	"github.com/oclsim/oclsim/internal/host/opencl"
 )
 
 // aliases gives, by method, the other entries of the dispatch table that share its function.
@@ -63,8 +63,8 @@ import "C"
 import (
 	"unsafe"
 
-	"github.com/oclsim/oclsim/internal/opencl"
-	"github.com/oclsim/oclsim/internal/opencl/cl"
+	"github.com/oclsim/oclsim/internal/host/opencl"
+	"github.com/oclsim/oclsim/internal/host/opencl/cl"
 	"github.com/oclsim/oclsim/memory"
 )
 `)

@@ -19,7 +19,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	writeGo("../../internal/opencl/cl/constants.go", source)
+	writeGo("../../internal/host/opencl/cl/constants.go", source)
 	goSource, cSource := entries()
 	writeGo("entries.go", goSource)
 	write("entries.h", cSource)

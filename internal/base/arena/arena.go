@@ -1,0 +1,133 @@
+// Package arena allocates and fills the bytes that kernels work on.
+//
+// Blocks come from outside the Go heap, for two reasons: large ones can sit on huge pages, which
+// makes first touching them many times cheaper, and a racy kernel cannot set off Go's race
+// detector. Small blocks are carved from shared slabs in power-of-two classes and pooled. Large
+// ones are mapped singly, and a few are kept for reuse.
+package arena
+
+import (
+	"fmt"
+	"math/bits"
+	"sync"
+)
+
+// Alignment is that of every block.
+const Alignment = 128
+
+const (
+	hugePage  = 2 << 20
+	maxPooled = 1 << 20
+	// slack lets vector code read a whole register at a block's last element.
+	slack = 32
+	// maxIdle bounds the bytes kept in freed large blocks.
+	maxIdle = 64 << 20
+	// smallSlab serves a small program without the cost of clearing a huge page.
+	smallSlab = 256 << 10
+)
+
+// Block is zeroed memory outside the Go heap, aligned to Alignment.
+type Block struct {
+	Bytes   []byte
+	mapping []byte // of a large block
+}
+
+var pool struct {
+	sync.Mutex
+	free      [bits.UintSize][][]byte
+	slab      []byte
+	slabs     int
+	idle      []Block
+	idleBytes int
+}
+
+// Allocate returns a block of size bytes, which the caller must Free.
+func Allocate(size int64) (Block, error) {
+	var block Block
+	var err error
+	if need := int(size) + slack; need <= maxPooled {
+		block, err = allocatePooled(need)
+	} else {
+		block, err = allocateLarge(need)
+	}
+	if err != nil {
+		return Block{}, fmt.Errorf("cannot allocate %d bytes: %w", size, err)
+	}
+	block.Bytes = block.Bytes[:size]
+	return block, nil
+}
+
+func sizeClass(size int) int { return bits.Len(uint(max(size, Alignment) - 1)) }
+
+func allocatePooled(need int) (Block, error) {
+	class := sizeClass(need)
+	size := 1 << class
+	pool.Lock()
+	defer pool.Unlock()
+	if free := pool.free[class]; len(free) > 0 {
+		data := free[len(free)-1]
+		pool.free[class] = free[:len(free)-1]
+		clear(data[:need])
+		return Block{Bytes: data}, nil
+	}
+	if len(pool.slab) < size {
+		slabSize := hugePage
+		if pool.slabs == 0 && size <= smallSlab/4 {
+			slabSize = smallSlab
+		}
+		slab, _, err := mapPages(slabSize)
+		if err != nil {
+			return Block{}, err
+		}
+		pool.slab = slab
+		pool.slabs++
+	}
+	data := pool.slab[:size:size]
+	pool.slab = pool.slab[size:]
+	return Block{Bytes: data}, nil
+}
+
+func allocateLarge(need int) (Block, error) {
+	size := (need + 4095) &^ 4095
+	if need%hugePage > hugePage/16 {
+		size = (need + hugePage - 1) &^ (hugePage - 1)
+	}
+	pool.Lock()
+	for i, block := range pool.idle {
+		if cap(block.Bytes) == size {
+			pool.idle = append(pool.idle[:i], pool.idle[i+1:]...)
+			pool.idleBytes -= size
+			pool.Unlock()
+			clear(block.Bytes[:need])
+			return block, nil
+		}
+	}
+	pool.Unlock()
+	data, mapping, err := mapPages(size)
+	return Block{Bytes: data, mapping: mapping}, err
+}
+
+// Free gives the block back and empties it. Freeing an empty block does nothing.
+func (b *Block) Free() {
+	block := *b
+	*b = Block{}
+	size := cap(block.Bytes)
+	if size == 0 {
+		return
+	}
+	pool.Lock()
+	defer pool.Unlock()
+	if block.mapping == nil {
+		class := sizeClass(size)
+		pool.free[class] = append(pool.free[class], block.Bytes[:size])
+		return
+	}
+	pool.idle = append(pool.idle, block)
+	pool.idleBytes += size
+	for pool.idleBytes > maxIdle {
+		oldest := pool.idle[0]
+		pool.idle = append(pool.idle[:0], pool.idle[1:]...)
+		pool.idleBytes -= cap(oldest.Bytes)
+		unmapPages(oldest.mapping)
+	}
+}

@@ -1,0 +1,29 @@
+//go:build unix
+
+package arena
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// mapPages returns size zeroed bytes, and the mapping that holds them.
+func mapPages(size int) (data, mapping []byte, err error) {
+	spare := 0
+	if size >= hugePage {
+		spare = hugePage
+	}
+	mapping, err = unix.Mmap(-1, 0, size+spare, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_ANON|unix.MAP_PRIVATE)
+	if err != nil || spare == 0 {
+		return mapping, mapping, err
+	}
+	skip := int(-uintptr(unsafe.Pointer(&mapping[0])) % hugePage)
+	data = mapping[skip : skip+size : skip+size]
+	adviseHugePages(data)
+	return data, mapping, nil
+}
+
+func unmapPages(mapping []byte) {
+	_ = unix.Munmap(mapping) // fails only for a mapping that is not ours
+}

@@ -1,0 +1,167 @@
+package debugger
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/oclsim/oclsim/internal/front/ir"
+	"github.com/oclsim/oclsim/program"
+)
+
+// A scope says what names mean at an instruction, in one of the functions that it was inlined from.
+type scope struct {
+	run   *Run
+	instr *ir.Instr // nil outside the kernel
+	loc   *ir.Loc   // nil without debug information
+}
+
+func (r *Run) scopeAt(in *ir.Instr) scope { return scope{r, in, program.NearestLoc(in)} }
+
+func (s scope) facts() *function { return s.run.source.function(s.instr.Block.Func) }
+
+// distance returns how many blocks out from here a block is, or -1 if this is not inside it.
+func (s scope) distance(block *ir.Scope) int {
+	if s.loc == nil {
+		return -1
+	}
+	for n, at := 0, s.loc.Scope; at != nil; n, at = n+1, at.Parent {
+		if at == block {
+			return n
+		}
+	}
+	return -1
+}
+
+func (s scope) sees(v *variable) bool {
+	return s.distance(v.Scope) >= 0 && v.inlinedAt == s.loc.InlinedAt
+}
+
+// declared reports whether a variable's declaration comes no later than here.
+func (s scope) declared(v *ir.Variable) bool {
+	return v.Arg > 0 || v.File != s.loc.Scope.File || v.Line <= s.loc.Line
+}
+
+// visible returns the function's variables that are in scope and have names, outermost first.
+func (s scope) visible() (all []*variable) {
+	for _, v := range s.facts().variables {
+		if v.Name != "" && s.sees(v) {
+			all = append(all, v)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b *variable) int { return s.distance(b.Scope) - s.distance(a.Scope) })
+	return all
+}
+
+// statics returns the indices of the program's variables that are declared in an enclosing block.
+func (s scope) statics() (indices []int) {
+	for index, v := range s.run.source.Variables {
+		if d := v.Global.Var; d != nil && d.Name != "" && s.distance(d.Scope) >= 0 {
+			indices = append(indices, index)
+		}
+	}
+	return indices
+}
+
+// local returns the function's variable that a name means, or nil.
+func (s scope) local(name string) (best *variable) {
+	if s.instr == nil {
+		return nil
+	}
+	for _, v := range s.facts().variables {
+		if v.Name != name || !s.sees(v) {
+			continue
+		}
+		if best == nil || s.declared(v.Variable) && (!s.declared(best.Variable) || s.distance(v.Scope) < s.distance(best.Scope)) {
+			best = v
+		}
+	}
+	return best
+}
+
+// lookup returns a function that gives a name's value in a frame with this scope, or nil.
+func (s scope) lookup(name string) func(*Frame) *Value {
+	if v := s.local(name); v != nil {
+		return func(f *Frame) *Value { return f.variable(v) }
+	}
+	if this := s.local("this"); this != nil && this.Type != nil && findField(this.Type.Elem, name) != nil {
+		return func(f *Frame) *Value { return f.variable(this).dereference().member(name) }
+	}
+	variables := s.run.source.Variables
+	for _, index := range s.statics() {
+		if variables[index].Name == name {
+			return func(f *Frame) *Value { return f.global(index) }
+		}
+	}
+	if value := s.builtinVariable(name); value != nil {
+		return value
+	}
+	if s.instr != nil && len(s.facts().variables) == 0 {
+		if register := s.facts().registers[name]; register != nil {
+			return func(f *Frame) *Value { return f.register(register) }
+		}
+	}
+	for _, p := range s.run.launch.Kernel.Params {
+		if p.Name == name {
+			return func(f *Frame) *Value { return f.kernelArgument(p) }
+		}
+	}
+	best := -1
+	for index, v := range variables { // one that the kernel uses, since each kernel may have its own
+		if _, used := s.run.machine.Global(index); v.Name == name && (used || best < 0) {
+			best = index
+		}
+	}
+	if best >= 0 {
+		return func(f *Frame) *Value { return f.global(best) }
+	}
+	return s.run.source.constant(name)
+}
+
+// findRegister returns the register that a name starts with, and the members that follow.
+func (s scope) findRegister(name string) (ir.Value, []string) {
+	parts := strings.Split(name, ".")
+	for n := len(parts); n > 0 && s.instr != nil; n-- {
+		if register := s.facts().registers[strings.Join(parts[:n], ".")]; register != nil {
+			return register, parts[n:]
+		}
+	}
+	return nil, nil
+}
+
+// checkNames returns an error for the first name in an expression that means nothing in a scope.
+func (r *Run) checkNames(n *node, s scope) error {
+	known := true
+	switch n.op {
+	case opName:
+		known = s.lookup(n.text) != nil
+	case opRegister:
+		register, _ := s.findRegister(n.text)
+		known = register != nil
+	}
+	if !known {
+		return s.unknown(n)
+	}
+	for _, arg := range n.args {
+		if err := r.checkNames(arg, s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s scope) unknown(n *node) error {
+	if n.op == opRegister {
+		return fmt.Errorf("there is no register %%%s here", n.text)
+	}
+	var names []string
+	if s.instr != nil {
+		for _, v := range s.visible() {
+			names = append(names, v.Name)
+		}
+	}
+	for _, p := range s.run.launch.Kernel.Params {
+		names = append(names, p.Name)
+	}
+	return unknown("variable in scope", n.text, names)
+}

@@ -1,0 +1,198 @@
+// Package load turns files, or text in memory, of any input language into a program.
+package load
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+	"unsafe"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/oclsim/oclsim/internal/front/clang"
+	"github.com/oclsim/oclsim/internal/front/ir"
+	"github.com/oclsim/oclsim/internal/front/parse"
+	"github.com/oclsim/oclsim/program"
+)
+
+// Options say how source is compiled.
+type Options struct {
+	BuildOptions string // for clang, split as a shell would
+	// Triple is the target of OpenCL C and C. By default they get SPIR and a 64-bit host, but C
+	// that is loaded together with kernels gets theirs.
+	Triple string
+}
+
+// Source is one input. Its Text must not change once it is loaded.
+type Source struct {
+	Name     string // what messages and reports call it
+	Text     []byte
+	Language Language          // told from Name and Text when Unknown
+	Headers  map[string][]byte // files to include that exist only in memory, by name
+	onDisk   bool
+}
+
+// Unit is a loaded input, not yet linked.
+type Unit struct {
+	Module *ir.Module
+	IR     string // the module's text, which embeds source that has no file
+	Log    string // the compiler's diagnostics; also set when loading fails
+}
+
+// Files loads and links files into one program.
+func Files(ctx context.Context, paths []string, o Options) (*program.Program, error) {
+	sources := make([]Source, len(paths))
+	for i, path := range paths {
+		var err error
+		if sources[i], err = Read(path); err != nil {
+			return nil, err
+		}
+	}
+	return Sources(ctx, sources, o)
+}
+
+// Sources loads and links inputs into one program.
+func Sources(ctx context.Context, sources []Source, o Options) (*program.Program, error) {
+	units, err := Modules(ctx, sources, o)
+	if err != nil {
+		return nil, err
+	}
+	return LinkUnits(units)
+}
+
+// LinkUnits is Link for the result of Modules.
+func LinkUnits(units []Unit) (*program.Program, error) {
+	modules := make([]*ir.Module, len(units))
+	for i, unit := range units {
+		modules[i] = unit.Module
+	}
+	return Link(modules...)
+}
+
+// Link links modules and describes the result.
+func Link(modules ...*ir.Module) (*program.Program, error) {
+	if len(modules) == 0 {
+		return nil, errors.New("there is no input to load")
+	}
+	linked, err := ir.Link(modules...)
+	if err != nil {
+		return nil, err
+	}
+	return program.New(linked)
+}
+
+// Modules loads inputs that are to be linked, so that C among them gets the others' target.
+func Modules(ctx context.Context, sources []Source, o Options) ([]Unit, error) {
+	units := make([]Unit, len(sources))
+	for _, followers := range []bool{false, true} {
+		errs := make([]error, len(sources)) // so that the error does not depend on timing
+		var group errgroup.Group
+		group.SetLimit(runtime.GOMAXPROCS(0))
+		for i, source := range sources {
+			load := func() error {
+				units[i], errs[i] = Module(ctx, source, o)
+				return nil
+			}
+			switch {
+			case (source.language() == C) != followers:
+			case len(sources) == 1:
+				_ = load()
+			default:
+				group.Go(load)
+			}
+		}
+		_ = group.Wait()
+		if err := errors.Join(errs...); err != nil {
+			return nil, err
+		}
+		for _, unit := range units {
+			if o.Triple == "" && unit.Module != nil {
+				o.Triple = targetOf(unit.Module)
+			}
+		}
+	}
+	return units, nil
+}
+
+func targetOf(m *ir.Module) string {
+	switch {
+	case m.Triple != "":
+		return m.Triple
+	case m.Layout.PointerBits(1) == 32:
+		return "spir"
+	}
+	return "spir64"
+}
+
+// Module loads one input. A fault in source is a *clang.CompileError, and one in the build options
+// a *clang.OptionError.
+func Module(ctx context.Context, s Source, o Options) (Unit, error) {
+	language := s.language()
+	out, err := s.translate(ctx, language, o)
+	unit := Unit{IR: out.IR, Log: out.Log}
+	if err != nil {
+		return unit, err
+	}
+	name := s.Name
+	if language != IR {
+		name += " (as IR)" // lines of this text are not lines of the file
+	}
+	if unit.Module, err = parse.Module(name, unit.IR); err != nil {
+		return unit, err
+	}
+	_, compiled := language.source()
+	if !compiled || bytes.Contains(s.Text, []byte("__nvvm_atom")) {
+		relaxCUDAAtomics(unit.Module)
+	}
+	if compiled {
+		// The IR bears the marks of -O1, but no pass has run.
+		for _, f := range unit.Module.Functions {
+			f.Optimized = false
+		}
+	}
+	return unit, nil
+}
+
+// relaxCUDAAtomics undoes clang's habit of emitting __nvvm_atom_*, and so every atomic of NVIDIA's
+// headers, as sequentially consistent. They are relaxed, and more would hide a missing fence.
+func relaxCUDAAtomics(m *ir.Module) {
+	if ir.FamilyOf(m.Triple) != ir.NVPTX || m.OpenCL {
+		return
+	}
+	for _, f := range m.Functions {
+		for in := range f.Instrs() {
+			if (in.Op == ir.AtomicRMW || in.Op == ir.CmpXchg) && in.Ordering == ir.SeqCst && in.SyncScope == "" {
+				in.Ordering, in.FailOrdering = ir.Monotonic, min(in.FailOrdering, ir.Monotonic)
+			}
+		}
+	}
+}
+
+func (s Source) translate(ctx context.Context, language Language, o Options) (clang.Output, error) {
+	if limit := language.sizeLimit(); int64(len(s.Text)) > limit {
+		return clang.Output{}, fmt.Errorf("%s is past the limit of %d MiB", s.Name, limit>>20)
+	}
+	switch language {
+	case IR:
+		if !bytes.Contains(s.Text, []byte("\n")) { // or the first comment would swallow a file whose lines end in CR
+			s.Text = bytes.ReplaceAll(s.Text, []byte("\r"), []byte("\n"))
+		}
+		return clang.Output{IR: unsafe.String(unsafe.SliceData(s.Text), len(s.Text))}, nil
+	case Bitcode:
+		return clang.Disassemble(ctx, s.Name, s.Text)
+	case SPIRV:
+		return clang.TranslateSPIRV(ctx, s.Name, s.Text)
+	}
+	source, ok := language.source()
+	if !ok {
+		return clang.Output{}, fmt.Errorf("cannot tell the language of %s: its name must end in one of %s",
+			s.Name, strings.Join(Extensions(), ", "))
+	}
+	return clang.Compile(ctx, clang.Unit{
+		Name: s.Name, Text: s.Text, Language: source, InMemory: !s.onDisk, Headers: s.Headers,
+		Options: o.BuildOptions, Triple: o.Triple,
+	})
+}

@@ -1,0 +1,189 @@
+package hpvm
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/oclsim/oclsim/internal/base/usertext"
+	"github.com/oclsim/oclsim/internal/front/ir"
+	"github.com/oclsim/oclsim/interp"
+)
+
+// A role is a set of the kinds of code.
+type role uint8
+
+const (
+	inHost role = 1 << iota
+	inInternal
+	inLeaf
+)
+
+func (r role) String() string {
+	return map[role]string{inHost: "host code", inInternal: "an internal node", inLeaf: "a leaf", inInternal | inLeaf: "a node"}[r]
+}
+
+// A marker is one of HPVM's calls.
+type marker struct {
+	name  string // without its prefix
+	roles role
+	// signature has a letter for the result and then for each operand: v is void, p a pointer, n any
+	// integer, w one of 32 bits and f a float. A final * stands for any more.
+	signature string
+	// do makes the call. It is nil for those that a leaf's kernel has in its own code.
+	do func(*run, *interp.Call)
+}
+
+func markers() []marker {
+	all := []marker{
+		{"init", inHost, "v", (*run).initialize},
+		{"cleanup", inHost, "v", (*run).cleanup},
+		{"launch", inHost, "pnpp", (*run).launchGraph},
+		{"wait", inHost, "vp", (*run).wait},
+		{"push", inHost, "vpp", (*run).push},
+		{"pop", inHost, "pp", (*run).pop},
+		{"trackMemory", inHost, "vpn", (*run).track},
+		{"requestMemory", inHost, "vpn", (*run).request},
+		{"untrackMemory", inHost, "vp", (*run).untrack},
+		{"hint", inInternal | inLeaf, "vn", func(*run, *interp.Call) {}},
+		{"attributes", inInternal | inLeaf, "vn*", (*run).checkAttributeCounts},
+		{"createNodeND", inInternal, "pnp*", (*run).createNode},
+		{"bindIn", inInternal, "vpnnn", (*run).bindIn},
+		{"bindOut", inInternal, "vpnnn", (*run).bindOut},
+		{"edge", inInternal, "pppnnnn", (*run).edge},
+		{"malloc", inLeaf, "pn", (*run).allocateBlock},
+		{"getNode", inLeaf, "p", nil},
+		{"getParentNode", inLeaf, "pp", nil},
+		{"return", inLeaf, "vn*", nil},
+		{"barrier", inLeaf, "v", nil},
+		{"atomic_cmpxchg", inLeaf, "wpww", nil},
+	}
+	for _, family := range [...]struct{ prefix, names, signature string }{
+		{"getNodeInstanceID_", "x y z", "np"}, {"getNumNodeInstances_", "x y z", "np"},
+		{"atomic_", "add sub xchg and or xor min max umin umax", "wpw"}, {"atomic_", "inc dec", "wp"},
+		{"", "floor sqrt rsqrt sin cos", "ff"},
+	} {
+		for name := range strings.FieldsSeq(family.names) {
+			all = append(all, marker{family.prefix + name, inLeaf, family.signature, nil})
+		}
+	}
+	return all
+}
+
+// spellings returns the marker's symbols.
+func (m marker) spellings() (symbols []string) {
+	for _, project := range [...]string{"hpvm", "visc"} {
+		symbols = append(symbols, "__"+project+"__"+m.name)
+		if verb, ok := strings.CutSuffix(m.name, "Memory"); ok {
+			symbols = append(symbols, "llvm_"+project+"_"+verb+"_mem")
+		}
+	}
+	return symbols
+}
+
+// misfit says what is wrong with the types of a call, which a (...) prototype lets through.
+func (m marker) misfit(call *ir.Instr) string {
+	fits := func(letter byte, t *ir.Type) bool {
+		switch letter {
+		case 'p':
+			return t.Kind == ir.Pointer
+		case 'f':
+			return t.Kind == ir.Float
+		}
+		return t.Kind == ir.Int && (t.Bits == 32 || letter == 'n' && t.Bits <= 64)
+	}
+	letters, open := strings.CutSuffix(m.signature[1:], "*")
+	symbol, operands := call.Callee().Name, call.Args[1:]
+	if len(operands) < len(letters) || len(operands) > len(letters) && !open {
+		return fmt.Sprintf("%s takes %s, not %d", symbol, usertext.Count(len(letters), "operand"), len(operands))
+	}
+	for i := range len(letters) {
+		if !fits(letters[i], operands[i].Type()) {
+			return fmt.Sprintf("operand %d of %s cannot be %s", i, symbol, typeName(operands[i].Type()))
+		}
+	}
+	if m.signature[0] != 'v' && call.Typ.Kind != ir.Void && !fits(m.signature[0], call.Typ) {
+		return fmt.Sprintf("%s is declared to return %s, which it does not", symbol, typeName(call.Typ))
+	}
+	return ""
+}
+
+func typeName(t *ir.Type) string {
+	if t.Kind == ir.Pointer {
+		return "a pointer"
+	}
+	if name := t.ScalarName(); name[0] != 'i' {
+		return "a " + name
+	}
+	return "an " + t.ScalarName()
+}
+
+// The functions that edited and generated code calls. No C program can name them.
+const (
+	reserveSymbol  = "oclsim.reserve"
+	releaseSymbol  = "oclsim.release"
+	finishSymbol   = "oclsim.finish"
+	badQuerySymbol = "oclsim.badQuery"
+)
+
+func (r *run) externals() []interp.External {
+	all := []interp.External{
+		{Name: reserveSymbol, Do: r.reserveVariable},
+		{Name: releaseSymbol, Do: r.releaseVariable}, {Name: finishSymbol, Do: r.finish},
+		{Name: badQuerySymbol, Do: r.reportQuery},
+	}
+	for f, m := range r.code.markers {
+		all = append(all, interp.External{Name: f.Name, Do: func(c *interp.Call) { r.call(m, c) }})
+	}
+	return slices.Clip(all)
+}
+
+func (r *run) role() role {
+	switch {
+	case r.placed != nil:
+		return inLeaf
+	case r.recording != nil:
+		return inInternal
+	}
+	return inHost
+}
+
+// call checks a marker's call, and makes it.
+func (r *run) call(m marker, c *interp.Call) {
+	symbol := c.Site().Builtin
+	switch problem := m.misfit(c.Site().Instr); {
+	case m.roles&r.role() == 0:
+		misuse(c, "%s is called in %v, but belongs in %v", symbol, r.role(), m.roles)
+	case problem != "":
+		misuse(c, "%s", problem)
+		c.Abort(r.stop("a malformed call"))
+	case m.do == nil:
+		c.Abort(fmt.Errorf("%s is reached through a function pointer, which is not supported", symbol))
+	case m.roles == inHost:
+		if m.name != "init" {
+			r.checkInitialized(c)
+		}
+		m.do(r, c)
+		r.rewatch(c)
+	case m.roles == inInternal:
+		r.recording.call = c
+		m.do(r, c)
+		r.recording.call = nil
+	default:
+		m.do(r, c)
+	}
+}
+
+// Handles are small addresses, which are in no object. Those of streams lie below these.
+const (
+	firstGraphHandle = 1 << 21
+	firstNodeHandle  = 1 << 23
+	nodeHandles      = 1 << 23
+)
+
+// setPointer sets a call's result, unless it was declared to have none.
+func setPointer(c *interp.Call, p interp.Pointer) {
+	if c.Result().Type().Kind == ir.Pointer {
+		c.Result().SetPointer(p)
+	}
+}

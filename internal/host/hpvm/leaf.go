@@ -1,0 +1,256 @@
+package hpvm
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/oclsim/oclsim/internal/base/usertext"
+	"github.com/oclsim/oclsim/internal/front/ir"
+	"github.com/oclsim/oclsim/interp"
+	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/program"
+)
+
+// A leaf is what the code of a leaf node says of it.
+type leaf struct {
+	*program.Kernel
+	source *ir.Function
+	// rewritten holds the functions that it reaches and that each kernel needs its own copy of.
+	rewritten map[*ir.Function]bool
+
+	onGPU      bool
+	barrier    *ir.Instr // one of its barriers, if it has any
+	attributes program.Place
+	in, out    []bool // by parameter: the lists that name it
+	outputs    []output
+	// onlyAllocates says that it returns fresh blocks and does nothing else, alike in every replica.
+	onlyAllocates bool
+
+	findings  []plugins.Finding // reported when it first runs
+	malformed bool              // so that it cannot run
+	kernels   map[string]*kernel
+}
+
+// An output is one of a leaf's returned values.
+type output struct {
+	typ *ir.Type
+	// copyOf is the parameter or constant that every replica returns, if there is one. Then no
+	// replica needs to store it.
+	copyOf ir.Value
+}
+
+const gpuTarget = 2
+
+// leafOf describes a node function, or returns nil if it is an internal node.
+func (c *code) leafOf(f *ir.Function) *leaf {
+	if l, known := c.leaves[f]; known {
+		return l
+	}
+	c.leaves[f] = nil
+	var calls []*ir.Instr
+	reached := c.reached(f)
+	for _, g := range reached {
+		for in := range c.original(g).Instrs() {
+			if m := c.markerOf(in); m.roles == inInternal {
+				return nil
+			} else if m.roles&inLeaf != 0 {
+				calls = append(calls, in)
+			}
+		}
+	}
+	l := &leaf{
+		Kernel: c.kernelOf(f), source: c.original(f), rewritten: c.toRewrite(reached), kernels: map[string]*kernel{},
+		in: make([]bool, len(f.Params)), out: make([]bool, len(f.Params)),
+	}
+	c.leaves[f], l.attributes = l, l.Place
+	var firstReturn *ir.Instr
+	for _, call := range calls {
+		switch m := c.markerOf(call); {
+		case m.misfit(call) != "":
+			l.fault(c.placeOf(call), "%s", m.misfit(call))
+		case m.name == "barrier":
+			l.barrier = call
+		case m.name == "hint":
+			target, _ := c.constant(call.Args[1])
+			l.onGPU = target == gpuTarget
+		case m.name == "attributes":
+			c.readAttributes(l, call)
+		case m.name == "return":
+			c.readReturn(l, call, firstReturn)
+			firstReturn = call
+		}
+	}
+	for i, p := range l.Params {
+		if p.Kind == program.BufferParam && !l.in[i] && !l.out[i] && !l.malformed {
+			l.findings = append(l.findings, finding(plugins.NodeAttributes, l.attributes,
+				"the attributes of leaf %s list its pointer parameter %s as neither read nor written", l.Name, p.Name))
+		}
+	}
+	l.onlyAllocates = c.onlyAllocates(l)
+	return l
+}
+
+// toRewrite returns the functions that call a marker or were edited for the host, and their callers.
+func (c *code) toRewrite(reached []*ir.Function) map[*ir.Function]bool {
+	var pending []*ir.Function
+	callers := map[*ir.Function][]*ir.Function{}
+	for _, f := range reached {
+		if c.originals[f] != nil {
+			pending = append(pending, f)
+		}
+		for in := range c.original(f).Instrs() {
+			if c.markerOf(in).name != "" {
+				pending = append(pending, f)
+			} else if callee := in.Callee(); callee != nil {
+				callers[callee] = append(callers[callee], f)
+			}
+		}
+	}
+	rewritten := map[*ir.Function]bool{}
+	for i := 0; i < len(pending); i++ {
+		if f := pending[i]; !rewritten[f] {
+			rewritten[f], pending = true, append(pending, callers[f]...)
+		}
+	}
+	return rewritten
+}
+
+func (l *leaf) fault(at program.Place, format string, args ...any) {
+	l.findings, l.malformed = append(l.findings, finding(plugins.APIError, at, format, args...)), true
+}
+
+// attributeLists splits the operands of attributes, and reports whether their counts agree with them.
+func (c *code) attributeLists(call *ir.Instr) (in, out []ir.Value, ok bool) {
+	rest := call.Args[1:]
+	for _, list := range [...]*[]ir.Value{&in, &out} {
+		if len(rest) == 0 {
+			return nil, nil, false
+		}
+		n, known := c.constant(rest[0])
+		if !known || n >= uint64(len(rest)) {
+			return nil, nil, false
+		}
+		*list, rest = rest[1:1+n], rest[1+n:]
+	}
+	return in, out, len(rest) == 0
+}
+
+const attributeCountsMessage = "the counts of %s disagree with its operands: it takes a count and the pointers read, then a count and those written"
+
+// checkAttributeCounts is attributes in an internal node, whose lists mean nothing.
+func (r *run) checkAttributeCounts(c *interp.Call) {
+	if _, _, ok := r.code.attributeLists(c.Site().Instr); !ok {
+		misuse(c, attributeCountsMessage, c.Site().Builtin)
+	}
+}
+
+func (c *code) readAttributes(l *leaf, call *ir.Instr) {
+	l.attributes = c.placeOf(call)
+	in, out, ok := c.attributeLists(call)
+	if !ok {
+		l.fault(l.attributes, attributeCountsMessage, call.Callee().Name)
+	}
+	for i, operand := range slices.Concat(in, out) {
+		p, _ := c.origin(operand).(*ir.Param)
+		switch index := slices.Index(l.source.Params, p); {
+		case index < 0 || p.Typ.Kind != ir.Pointer:
+			l.findings = append(l.findings, finding(plugins.NodeAttributes, l.attributes,
+				"entry %d in the attributes of leaf %s is not one of its pointer parameters", i+1, l.Name))
+		case i < len(in):
+			l.in[index] = true
+		default:
+			l.out[index] = true
+		}
+	}
+}
+
+func (c *code) readReturn(l *leaf, call, earlier *ir.Instr) {
+	at, symbol, values := c.placeOf(call), call.Callee().Name, call.Args[2:]
+	outputs := make([]output, len(values))
+	for i, v := range values {
+		outputs[i].typ = v.Type()
+		switch origin := c.origin(v).(type) {
+		case *ir.Param:
+			outputs[i].copyOf = origin
+		case *ir.Const:
+			if origin.Kind <= ir.ConstZero {
+				outputs[i].copyOf = origin
+			}
+		}
+	}
+	switch n, known := c.constant(call.Args[1]); {
+	case call.Block.Func != l.source:
+		l.fault(at, "%s is called outside the function of leaf %s", symbol, l.Name)
+	case !known || n != uint64(len(values)):
+		l.fault(at, "the count of %s disagrees with its %s", symbol, usertext.Count(len(values), "value"))
+	case earlier == nil:
+		l.outputs = outputs
+	case !slices.EqualFunc(outputs, l.outputs, func(a, b output) bool { return a.typ.Equal(b.typ) }):
+		l.fault(at, "leaf %s returns (%s) here, but (%s) on line %d", l.Name, typeList(outputs), typeList(l.outputs), c.placeOf(earlier).Line)
+	default:
+		for i := range outputs {
+			if outputs[i].copyOf != l.outputs[i].copyOf {
+				l.outputs[i].copyOf = nil
+			}
+		}
+	}
+}
+
+func typeList(outputs []output) string {
+	var names []string
+	for _, o := range outputs {
+		names = append(names, typeName(o.typ))
+	}
+	return strings.Join(names, ", ")
+}
+
+func (l *leaf) returnsPointer() bool {
+	return slices.ContainsFunc(l.outputs, func(o output) bool { return o.typ.Kind == ir.Pointer })
+}
+
+func (c *code) onlyAllocates(l *leaf) bool {
+	if l.malformed || !l.returnsPointer() {
+		return false
+	}
+	for in := range l.source.Instrs() {
+		switch name := c.markerOf(in).name; {
+		case in.Op == ir.Load || in.Op == ir.Store:
+			if _, isSlot := c.slotsOf(l.source)[ir.WithoutCasts(in.Args[len(in.Args)-1])]; !isSlot {
+				return false
+			}
+		case name == "return":
+			returned := map[ir.Value]bool{}
+			for _, v := range in.Args[2:] {
+				block, _ := c.origin(v).(*ir.Instr)
+				if v.Type().Kind == ir.Pointer && (block == nil || c.markerOf(block).name != "malloc" || returned[block]) {
+					return false
+				}
+				returned[block] = true
+			}
+		case in.Op == ir.AtomicRMW || in.Op == ir.CmpXchg:
+			return false
+		case in.Op == ir.Call && !in.IsLifetimeMarker() && !strings.HasPrefix(name, "getNumNodeInstances_") &&
+			!slices.Contains([]string{"hint", "attributes", "malloc", "getNode", "getParentNode"}, name):
+			return false
+		}
+	}
+	return true
+}
+
+// checkPorts refuses a node whose inputs or outputs do not each fit in 64 bits.
+func (c *code) checkPorts(f *ir.Function) error {
+	k := c.kernelOf(f)
+	fits := func(t *ir.Type) bool {
+		return t.Kind != ir.Struct && t.Kind != ir.Array && c.Module.Layout.Size(t) <= 8
+	}
+	for i, p := range f.Params {
+		if p.ByVal != nil || !fits(p.Typ) {
+			return fmt.Errorf("%v: node %s takes %v, but only pointers and values of up to 8 bytes are supported", k.Place, k.Name, k.Params[i])
+		}
+	}
+	if l := c.leafOf(f); l != nil && slices.ContainsFunc(l.outputs, func(o output) bool { return !fits(o.typ) }) {
+		return fmt.Errorf("%v: node %s returns (%s), but only pointers and values of up to 8 bytes are supported", k.Place, k.Name, typeList(l.outputs))
+	}
+	return nil
+}

@@ -1,0 +1,184 @@
+package opencl
+
+import (
+	"bytes"
+	"math"
+	"math/bits"
+	"runtime"
+	"unsafe"
+
+	"github.com/oclsim/oclsim/internal/base/arena"
+	"github.com/oclsim/oclsim/internal/host/opencl/cl"
+	"github.com/oclsim/oclsim/memory"
+)
+
+// Address is a host pointer. It is an integer to Go, whose runtime would abort on meeting some of
+// the values that C programs pass as pointers.
+type Address uintptr
+
+func (p Address) pointer() unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&p)) }
+
+// bytes returns the host's own memory at p.
+func (p Address) bytes(size uint64) []byte {
+	require(size <= memory.MaxObjectSize, cl.INVALID_VALUE, "the size of the host's data is absurdly large")
+	return unsafe.Slice((*byte)(p.pointer()), size)
+}
+
+// text returns a copy of the C string at p, or "" for NULL.
+func (p Address) text() string {
+	if p == 0 {
+		return ""
+	}
+	const page = 4096 // reading on to the end of a page cannot fault
+	for at := p; ; at += page - at%page {
+		if n := bytes.IndexByte(at.bytes(uint64(page-at%page)), 0); n >= 0 {
+			return string(p.bytes(uint64(at-p) + uint64(n)))
+		}
+	}
+}
+
+// probe faults now, while the call can still fail, if either end of the host's data is not there.
+func probe(data []byte) { runtime.KeepAlive(bytes.Count(data[:1], data[len(data)-1:])) }
+
+func addressOf(data []byte) Address { return Address(unsafe.Pointer(unsafe.SliceData(data))) }
+
+func withCString(text string, use func(Address)) {
+	block, err := arena.Allocate(int64(len(text)) + 1)
+	if err != nil {
+		return
+	}
+	defer block.Free()
+	copy(block.Bytes, text)
+	use(addressOf(block.Bytes))
+}
+
+// List is a count and an array.
+type List[T any] struct {
+	Count uint32
+	Items *T
+}
+
+// slice returns the host's array, which must be NULL just when the count is 0.
+func (l List[T]) slice(what string, invalid cl.Status) []T {
+	if (l.Count == 0) != (l.Items == nil) {
+		refuse(invalid, "the list of %s must be NULL just when its count is 0, and the count is %d", what, l.Count)
+	}
+	return unsafe.Slice(l.Items, l.Count)
+}
+
+// nonEmpty is slice for a list that must have items.
+func (l List[T]) nonEmpty(what string) []T {
+	if l.Count == 0 || l.Items == nil {
+		refuse(cl.INVALID_VALUE, "the list of %s is empty or NULL", what)
+	}
+	return unsafe.Slice(l.Items, l.Count)
+}
+
+// Listing is where a call puts a list of results: Room, the array, and their count.
+type Listing[T any] struct {
+	Room  uint32
+	Items *T
+	Count *uint32
+}
+
+func (l Listing[T]) fill(items ...T) {
+	if l.Items != nil {
+		require(l.Room > 0, cl.INVALID_VALUE, "there is an array for the results, but its size is 0")
+		copy(unsafe.Slice(l.Items, l.Room), items)
+	}
+	store(l.Count, uint32(len(items)))
+}
+
+// Callback is a C function of the host's, and the data to pass to it.
+type Callback struct {
+	Function Address
+	Data     uintptr
+}
+
+func (c Callback) check() {
+	require(c.Function != 0 || c.Data == 0, cl.INVALID_VALUE, "there is user data but no callback")
+}
+
+// Query is the parameters of a clGet...Info call that follow the object.
+type Query struct {
+	Name   uint32
+	Room   uint64
+	Value  Address
+	Needed *uint64
+}
+
+func (q Query) answer(value []byte) {
+	if q.Value != 0 {
+		q.requireRoom(uint64(len(value)))
+		copy(q.Value.bytes(uint64(len(value))), value)
+	}
+	store(q.Needed, uint64(len(value)))
+}
+
+func (q Query) requireRoom(size uint64) {
+	if q.Room < size {
+		refuse(cl.INVALID_VALUE, "the value of query %#x takes %d bytes, and there is room for %d", q.Name, size, q.Room)
+	}
+}
+
+func (q Query) unknown() { refuse(cl.INVALID_VALUE, "%#x is not a query of this call", q.Name) }
+
+// put answers a query with values as they lie in memory.
+func put[T any](q Query, values ...T) {
+	var one T
+	q.answer(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(one))))
+}
+
+func (q Query) uint32(value uint32) { put(q, value) }
+
+// uint64 answers with a cl_ulong, a bit field or a size_t.
+func (q Query) uint64(values ...uint64) { put(q, values...) }
+
+func (q Query) text(value string) { q.answer([]byte(value + "\x00")) }
+
+func (q Query) bool(value bool) {
+	if value {
+		q.uint32(cl.TRUE)
+	} else {
+		q.uint32(cl.FALSE)
+	}
+}
+
+// store sets an optional result.
+func store[T any](to *T, value T) {
+	if to != nil {
+		*to = value
+	}
+}
+
+// Properties is a list of names and values that ends with a zero, or NULL.
+type Properties Address
+
+// read visits each pair, and returns a copy of the list as queries give it back.
+func (p Properties) read(duplicate cl.Status, visit func(name, value uint64)) []uint64 {
+	if p == 0 {
+		return nil
+	}
+	var list []uint64
+	for at := Address(p); *(*uint64)(at.pointer()) != 0; at += 16 {
+		pair := *(*[2]uint64)(at.pointer())
+		for i := 0; i < len(list); i += 2 {
+			if list[i] == pair[0] {
+				refuse(duplicate, "property %#x is given twice", pair[0])
+			}
+		}
+		visit(pair[0], pair[1])
+		list = append(list, pair[:]...)
+	}
+	return append(list, 0)
+}
+
+// mulAdd returns a*b+c, or the largest value if that overflows, which then fails any bounds check.
+func mulAdd(a, b, c uint64) uint64 {
+	high, low := bits.Mul64(a, b)
+	sum, carry := bits.Add64(low, c, 0)
+	if high != 0 || carry != 0 {
+		return math.MaxUint64
+	}
+	return sum
+}

@@ -1,0 +1,158 @@
+package opencl
+
+import (
+	"math"
+	"testing"
+
+	"github.com/oclsim/oclsim/internal/host/opencl/cl"
+	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/plugins"
+)
+
+var rInt32 = memory.Format{Order: cl.R, Type: cl.SIGNED_INT32}
+
+func (h *host) image2D(width, height uint64) (image Handle) {
+	h.do(func(a *API) { image = a.CreateImage2D(h.context, 0, &rInt32, width, height, 0, 0) })
+	return image
+}
+
+func (h *host) svm(count uint64) (pointer Address) {
+	h.do(func(a *API) { pointer = a.SVMAlloc(h.context, 0, 4*count, 0) })
+	return pointer
+}
+
+func TestRectangles(t *testing.T) {
+	h := newHost(t)
+	b := h.buffer(make([]int32, 12)...)
+	column := &[3]uint64{4, 3, 1}
+	copyColumn := func(from, to uint64) func(*API) {
+		return func(a *API) {
+			a.EnqueueCopyBufferRect(h.queue, b, b, Rectangles{&[3]uint64{from}, &[3]uint64{to}, column, 16, 0, 16, 0}, Events{})
+		}
+	}
+	h.do(func(a *API) {
+		shape := Rectangles{FirstOrigin: &[3]uint64{4}, SecondOrigin: &[3]uint64{0, 1}, Size: column, FirstRowPitch: 16}
+		a.EnqueueWriteBufferRect(h.queue, b, cl.TRUE, shape, place[int32](h, 9, 1, 2, 3), Events{})
+	})
+	h.do(copyColumn(4, 12))
+	h.expectBuffer(b, 0, 1, 0, 1, 0, 2, 0, 2, 0, 3, 0, 3)
+	h.fails(cl.MEM_COPY_OVERLAP, copyColumn(4, 7))
+	h.fails(cl.INVALID_VALUE, copyColumn(4, 13))
+	h.fails(cl.INVALID_VALUE, copyColumn(4, math.MaxUint64))
+}
+
+func TestSubBuffersShareBytesAndBoundKernels(t *testing.T) {
+	h := newHost(t)
+	values := place(h, make([]int32, 40)...)
+	var whole, part Handle
+	h.do(func(a *API) {
+		whole = a.CreateBuffer(h.context, cl.MEM_USE_HOST_PTR, 160, values)
+		part = a.CreateSubBuffer(whole, 0, cl.BUFFER_CREATE_TYPE_REGION, &[2]uint64{128, 8})
+	})
+	h.fails(cl.MISALIGNED_SUB_BUFFER_OFFSET, func(a *API) { a.CreateSubBuffer(whole, 0, cl.BUFFER_CREATE_TYPE_REGION, &[2]uint64{4, 8}) })
+	h.fails(cl.MEM_COPY_OVERLAP, func(a *API) { a.EnqueueCopyBuffer(h.queue, whole, part, 124, 0, 8, Events{}) })
+	h.fill(h.queue, part, 0, 3)
+	equal(t, []int32{0, 7, 7, 0}, view[int32](values, 40)[31:35])
+	h.expect(plugins.OutOfBounds)
+}
+
+func TestWhatInitialisesABuffer(t *testing.T) {
+	for name, write := range map[string]func(h *host, a *API, b Handle, size uint64){
+		"write": func(h *host, a *API, b Handle, size uint64) {
+			a.EnqueueWriteBuffer(h.queue, b, cl.TRUE, 0, size, place[int32](h, 1, 2), Events{})
+		},
+		"fill": func(h *host, a *API, b Handle, size uint64) {
+			a.EnqueueFillBuffer(h.queue, b, place(h, byte(1)), 1, 0, size, Events{})
+		},
+		"copy": func(h *host, a *API, b Handle, size uint64) {
+			source := a.CreateBuffer(h.context, 0, 8, 0)
+			a.EnqueueFillBuffer(h.queue, source, place(h, byte(1)), 1, 0, size, Events{})
+			a.EnqueueCopyBuffer(h.queue, source, b, 0, 0, 8, Events{})
+		},
+		"map": func(h *host, a *API, b Handle, size uint64) {
+			a.EnqueueUnmapMemObject(h.queue, b, a.EnqueueMapBuffer(h.queue, b, cl.TRUE, cl.MAP_READ, 0, 8, Events{}), Events{})
+			a.EnqueueUnmapMemObject(h.queue, b, a.EnqueueMapBuffer(h.queue, b, cl.TRUE, cl.MAP_WRITE, 0, size, Events{}), Events{})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			for size, want := range map[uint64][]plugins.Kind{8: nil, 4: {plugins.Uninitialized}} {
+				h := newHost(t)
+				in := h.freshBuffer(2)
+				h.do(func(a *API) { write(h, a, in, size) })
+				h.run(h.queue, h.kernel("next", arg(h, h.freshBuffer(2)), arg(h, in)), 0, 2)
+				h.expect(want...)
+			}
+		})
+	}
+}
+
+func TestKernelUsesReleasedBuffer(t *testing.T) {
+	h := newHost(t)
+	b := h.buffer(0)
+	k := h.kernel("count", arg(h, b))
+	h.do(func(a *API) { a.ReleaseMemObject(b) })
+	h.run(h.queue, k, 0, 1)
+	h.expect(plugins.InvalidPointer)
+}
+
+func TestSVMPointersMeanTheSameToKernels(t *testing.T) {
+	h := newHost(t)
+	out, table, data := h.svm(2), h.svm(2), h.svm(4)
+	view[Address](table, 1)[0] = data + 8 // with no mapping, as many programs do
+	k := h.kernel("follow", svmArg(out+4), svmArg(table))
+	h.do(func(a *API) { a.EnqueueSVMMemcpy(h.queue, cl.TRUE, data+8, place[int32](h, 42), 4, Events{}) })
+	h.run(h.queue, k, 0, 1)
+	equal(t, 42, view[int32](out, 2)[1])
+	h.expect()
+
+	h.do(func(a *API) { a.EnqueueSVMMemFill(h.queue, table, place(h, data), 8, 8, Events{}) })
+	h.run(h.queue, k, 0, 1)
+	h.expect(plugins.Uninitialized)
+
+	h.do(func(a *API) { a.EnqueueSVMFree(h.queue, list(data), Callback{}, Events{}) })
+	h.run(h.queue, k, 0, 1)
+	h.expect(plugins.Uninitialized, plugins.InvalidPointer)
+	h.fails(cl.INVALID_VALUE, func(a *API) { a.SVMFree(h.context, data) })
+}
+
+func TestHostWritesToSVMWithoutMapping(t *testing.T) {
+	h := newHost(t)
+	early, late, untouched := h.svm(1), h.svm(1), h.svm(1)
+	view[int32](early, 1)[0] = 0
+	h.run(h.queue, h.kernel("next", svmArg(early), svmArg(early)), 0, 1)
+	view[int32](late, 1)[0] = 0
+	h.run(h.queue, h.kernel("next", svmArg(late), svmArg(late)), 0, 1)
+	h.expect()
+	h.run(h.queue, h.kernel("next", svmArg(late), svmArg(untouched)), 0, 1)
+	h.expect(plugins.Uninitialized)
+}
+
+func TestImageTransfers(t *testing.T) {
+	h := newHost(t)
+	var array Handle
+	plain, b := h.image2D(3, 2), h.buffer(make([]int32, 6)...)
+	origin, all := &[3]uint64{}, &[3]uint64{3, 2, 1}
+	h.do(func(a *API) {
+		desc := ImageDesc{Type: cl.MEM_OBJECT_IMAGE1D_ARRAY, Width: 3, Layers: 2, SlicePitch: 24}
+		array = a.CreateImage(h.context, cl.MEM_COPY_HOST_PTR, &rInt32, &desc, place[int32](h, 1, 2, 3, 0, 0, 0, 4, 5, 6))
+		a.EnqueueCopyImage(h.queue, array, plain, origin, origin, all, Events{})
+		a.EnqueueFillImage(h.queue, plain, place[int32](h, -9, 0, 0, 0), &[3]uint64{1}, &[3]uint64{1, 2, 1}, Events{})
+		a.EnqueueCopyImageToBuffer(h.queue, plain, b, origin, all, 0, Events{})
+	})
+	h.expectBuffer(b, 1, -9, 3, 4, -9, 6)
+
+	into := place(h, make([]int32, 5)...)
+	h.do(func(a *API) {
+		a.EnqueueReadImage(h.queue, array, cl.TRUE, &[3]uint64{1}, &[3]uint64{2, 2, 1}, 0, 12, into, Events{})
+	})
+	equal(t, []int32{2, 3, 0, 5, 6}, view[int32](into, 5))
+
+	var rowPitch uint64
+	h.do(func(a *API) {
+		mapped := a.EnqueueMapImage(h.queue, plain, cl.TRUE, cl.MAP_READ, &[3]uint64{2}, &[3]uint64{1, 2, 1}, &rowPitch, nil, Events{})
+		equal(t, 6, view[int32](mapped+Address(rowPitch), 1)[0])
+	})
+	h.fails(cl.INVALID_VALUE, func(a *API) { a.EnqueueCopyImageToBuffer(h.queue, plain, b, &[3]uint64{1}, all, 0, Events{}) })
+	h.fails(cl.INVALID_MEM_OBJECT, func(a *API) { a.EnqueueCopyImageToBuffer(h.queue, b, b, origin, all, 0, Events{}) })
+	h.expect()
+}

@@ -1,0 +1,99 @@
+package relay
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/oclsim/oclsim/internal/report/profiling"
+	"github.com/oclsim/oclsim/plugins"
+)
+
+const measuredSuffix = ".measured"
+
+// measurements keeps a process's profile and coverage in a file of their own. They hold all its
+// source, so they are saved at exit and otherwise just often enough to outlast a crash.
+type measurements struct {
+	*profiling.Session
+	path string // "" when there is nothing to save
+
+	mu    sync.Mutex
+	saved bool          // ever
+	took  time.Duration // to save, last time
+	timer *time.Timer   // set while something is unsaved
+}
+
+// savingShare is how many times longer than it takes to save is left between saves.
+const savingShare = 20
+
+// Plugins returns those that every launch must have.
+func (r *Recorder) Plugins() []plugins.Plugin {
+	return append([]plugins.Plugin{r}, r.measured.Plugins...)
+}
+
+func (r *Recorder) noteMeasurements() {
+	m := &r.measured
+	if m.path == "" {
+		return
+	}
+	m.mu.Lock()
+	first := !m.saved
+	if m.timer == nil {
+		m.timer = time.AfterFunc(max(saveDelay, savingShare*m.took), r.saveMeasurements)
+	}
+	m.mu.Unlock()
+	if first {
+		r.saveMeasurements()
+	}
+}
+
+func (r *Recorder) saveMeasurements() {
+	m := &r.measured
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.timer == nil {
+		return
+	}
+	m.timer.Stop()
+	start := time.Now()
+	if err := writeJSON(m.path, m.Data()); err != nil {
+		r.Remark(Remarks{Failures: []string{fmt.Sprintf("cannot pass on the profile: %v", err)}})
+	}
+	m.timer, m.saved, m.took = nil, true, time.Since(start)
+}
+
+// GatherMeasurements merges the profiles and coverage that processes left in a folder.
+func GatherMeasurements(folder string) (profiling.Data, error) {
+	all := profiling.Wanted{}.Start().Data()
+	entries, err := os.ReadDir(folder)
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) != measuredSuffix {
+			continue
+		}
+		text, err := os.ReadFile(filepath.Join(folder, entry.Name()))
+		if err != nil {
+			return all, err
+		}
+		one := profiling.Wanted{}.Start().Data()
+		if err := json.Unmarshal(text, &one); err != nil {
+			return all, fmt.Errorf("the profile of a process is damaged: %w", err)
+		}
+		all.Merge(one)
+	}
+	return all, err
+}
+
+// writeJSON replaces a file in one step, so that a crash leaves the last whole one.
+func writeJSON[T outcome | profiling.Data](path string, content T) error {
+	text, err := json.Marshal(content)
+	if err == nil {
+		err = os.WriteFile(path+".part", text, 0o666)
+	}
+	if err == nil {
+		err = os.Rename(path+".part", path)
+	}
+	return err
+}

@@ -1,0 +1,67 @@
+// Package relay is what passes between `oclsim exec` and the driver inside the programs that it
+// runs: settings one way, through the environment, and reports the other, through files in a folder.
+package relay
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"github.com/oclsim/oclsim/internal/device"
+	"github.com/oclsim/oclsim/internal/report/profiling"
+)
+
+// settingsVariable holds the Settings, as JSON.
+const settingsVariable = "OCLSIM_DRIVER_SETTINGS"
+
+// Settings say what device the driver shows, and what it checks.
+type Settings struct {
+	// Folder takes each process's report. Without one, findings go to standard error.
+	Folder       string
+	Version      string   // of oclsim
+	Suppressions []string // files that list the findings not worth capturing or stopping for
+	Capture      string   // the folder for launches that had a finding
+	DumpIR       string   // the folder for the IR of programs
+
+	DeviceType string // "gpu", "cpu" or "accelerator"; "" is a GPU that also passes for a CPU
+	Limits     Limits
+
+	BuildOptions string // added to those of every build
+	Skip         device.Checks
+	Strict       bool
+	Threads      int
+	SubGroupSize int
+	Quick        bool
+	CheckAPI     bool
+	AlwaysTrack  bool // record the bytes that kernels touch even while there is one in-order queue
+	Interactive  bool
+	Measure      profiling.Wanted
+}
+
+// Limits are the sizes that the device reports and enforces.
+type Limits struct {
+	GlobalMemory, ConstantMemory, LocalMemory uint64 // in bytes
+	GroupSize, ComputeUnits                   uint64
+}
+
+// DefaultLimits returns those of a modest GPU.
+func DefaultLimits() Limits {
+	return Limits{GlobalMemory: 2 << 30, ConstantMemory: 64 << 10, LocalMemory: 32 << 10, GroupSize: 1024, ComputeUnits: 1}
+}
+
+// Variable returns the "NAME=value" that hands the settings to a process.
+func (s Settings) Variable() (string, error) {
+	text, err := json.Marshal(s)
+	return settingsVariable + "=" + string(text), err
+}
+
+// Inherited returns the settings that this process was handed, or else the defaults.
+func Inherited() (Settings, error) {
+	s := Settings{Limits: DefaultLimits()}
+	if text := os.Getenv(settingsVariable); text != "" {
+		if err := json.Unmarshal([]byte(text), &s); err != nil {
+			return s, fmt.Errorf("%s: %w", settingsVariable, err)
+		}
+	}
+	return s, nil
+}

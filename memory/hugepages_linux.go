@@ -1,7 +1,0 @@
-package memory
-
-import "golang.org/x/sys/unix"
-
-func adviseHugePages(data []byte) {
-	_ = unix.Madvise(data, unix.MADV_HUGEPAGE) // only advice: small pages work too
-}
