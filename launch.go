@@ -101,7 +101,7 @@ func (p *Program) Run(ctx context.Context, l Launch, args ...Arg) (Result, error
 	var output strings.Builder
 	outcome, err := p.device.Launch(ctx,
 		interp.Launch{Kernel: kernel, Range: space, Args: bound.args, SharedMem: int64(l.SharedMem)},
-		device.Options{Skip: l.Skip, Strict: l.Strict, Threads: l.Threads, SubGroupSize: l.SubGroupSize, Plugins: l.Plugins, Stdout: &output})
+		device.Options{Skip: l.Skip, Strict: l.Strict, Options: interp.Options{Threads: l.Threads, SubGroupSize: l.SubGroupSize, Plugins: l.Plugins, Stdout: &output}})
 	if outcome.Groups == 0 {
 		return Result{}, err
 	}

@@ -67,7 +67,7 @@ func checkLayout(k *program.Kernel, p *program.Param, given reflect.Type) error 
 	}
 	want, size := p.Type, int64(given.Size())
 	isValue, isGuess := p.Kind == program.ValueParam, false
-	if arg := k.Func.Params[p.Index]; !isValue && arg.Var == nil && arg.Typ.Elem == nil && want.Kind != ir.SourceStruct {
+	if arg := ir.Of(k).Params[p.Index]; !isValue && arg.Var == nil && arg.Typ.Elem == nil && want.Kind != ir.SourceStruct {
 		// The type may be only that of the first member that the kernel accesses.
 		isGuess = given.Kind() == reflect.Struct || arg.Info.TypeName == "" && !strings.HasPrefix(k.Symbol, "_Z")
 	}

@@ -9,7 +9,6 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -105,8 +104,8 @@ func TestImportsRunOneWay(t *testing.T) {
 				names = append(names, strings.TrimPrefix(name, "/"))
 			}
 		}
-		if len(names) == 0 || slices.Contains([]string{"internal/test/testenv", "internal/test/irtest", "internal/test/clangtest"}, names[0]) {
-			continue // only tests use these
+		if len(names) == 0 {
+			continue
 		}
 		for _, used := range names[1:] {
 			if rowOf(used) > rowOf(names[0]) || strings.HasPrefix(names[0], "interp") && strings.HasPrefix(used, "plugins/") {

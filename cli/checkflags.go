@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/oclsim/oclsim/internal/device"
+	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/plugins"
 )
 
@@ -48,8 +49,8 @@ func (f *checkFlags) options(extra []plugins.Plugin) (device.Options, error) {
 		return device.Options{}, fmt.Errorf("--sub-group-size is a power of two up to %d, not %d", maxSubGroupSize, n)
 	}
 	return device.Options{
-		Skip: device.AllChecks &^ checks, Strict: f.strict || f.uniformWrites, Quick: f.quick,
-		Threads: int(f.threads), SubGroupSize: int(f.subGroupSize), Plugins: extra,
+		Skip: device.AllChecks &^ checks, Strict: f.strict || f.uniformWrites,
+		Options: interp.Options{Quick: f.quick, Threads: int(f.threads), SubGroupSize: int(f.subGroupSize), Plugins: extra},
 	}, nil
 }
 

@@ -79,7 +79,7 @@ func (f *execFlags) settings() (relay.Settings, error) {
 	usual := relay.DefaultLimits()
 	s := relay.Settings{
 		Version: version(), DeviceType: strings.ToLower(f.deviceType), BuildOptions: f.buildOptions,
-		Skip: options.Skip, Strict: options.Strict, Threads: options.Threads, SubGroupSize: options.SubGroupSize, Quick: options.Quick,
+		Options:  options,
 		CheckAPI: f.checkAPI, AlwaysTrack: f.alwaysTrack, Interactive: f.interactive, Measure: f.report.profile.wanted(),
 		Limits: relay.Limits{
 			GlobalMemory:   cmp.Or(f.device.globalMem, usual.GlobalMemory),

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/oclsim/oclsim/internal/base/atomicfile"
+	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/launch"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/program"
@@ -102,7 +103,7 @@ func (a *app) dumpIR(p *program.Program) error {
 	if err != nil {
 		return err
 	}
-	for i, text := range p.Module.Texts {
+	for i, text := range ir.Of(p).Texts {
 		path := filepath.Join(folder, strconv.Itoa(i)+".ll")
 		if err := atomicfile.WriteBytes(path, []byte(text.Content)); err != nil {
 			return err

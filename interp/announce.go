@@ -63,8 +63,8 @@ func (r *runner) announceFailure(site *plugins.Site, lanes workitem.Lanes, kind 
 func (r *runner) announceBarrier(d *code.Detail, lanes *workitem.Lanes, fences memory.Spaces, mask *register) {
 	event := &r.scratch.barrier
 	r.scratch.common = *lanes
-	*event = plugins.Barrier{Event: r.event(d.Site, &r.scratch.common), Scope: d.Meeting.Scope, Fences: fences}
-	if d.Meeting.Masked && !r.namesAll(mask) {
+	*event = plugins.Barrier{Event: r.event(d.Site, &r.scratch.common), Scope: d.Barrier.Scope, Fences: fences}
+	if d.Barrier.Masked && !r.namesAll(mask) {
 		event.Masks = unsafe.Slice((*uint64)(r.spell(mask)), r.batch.Lanes)
 	}
 	for i := range r.events {

@@ -3,6 +3,7 @@ package interp
 import (
 	"fmt"
 
+	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/lower"
 	"github.com/oclsim/oclsim/program"
 	"github.com/oclsim/oclsim/workitem"
@@ -17,12 +18,12 @@ func (l Launch) check(options Options) error {
 	if len(l.Args) != len(k.Params) {
 		return fmt.Errorf("kernel %s takes %d arguments, not %d", k.Name, len(k.Params), len(l.Args))
 	}
-	if size := k.Func.Info.RequiredGroupSize; size[0] != 0 {
+	if size := ir.Of(k).Info.RequiredGroupSize; size[0] != 0 {
 		if required := (workitem.ID{uint64(size[0]), uint64(size[1]), uint64(size[2])}); required != l.Range.Local {
 			return fmt.Errorf("kernel %s requires a local size of %v, not %v", k.Name, required, l.Range.Local)
 		}
 	}
-	for _, n := range [...]int{options.SubGroupSize, k.Func.Info.SubGroupSize} {
+	for _, n := range [...]int{options.SubGroupSize, ir.Of(k).Info.SubGroupSize} {
 		if n < 0 || n > 64 || n&(n-1) != 0 {
 			return fmt.Errorf("the size of a sub-group must be a power of two from 1 to 64, not %d", n)
 		}

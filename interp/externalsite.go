@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/builtin"
 	"github.com/oclsim/oclsim/interp/internal/code"
@@ -35,7 +36,7 @@ func findExternals(all []External, source *program.Program) lower.Externals {
 	}
 	all = slices.Clone(all)
 	return func(f *ir.Function) builtin.Entry {
-		for _, name := range [...]string{f.Name, source.FunctionName(f)} {
+		for _, name := range [...]string{f.Name, describe.FunctionName(f)} {
 			if i := slices.IndexFunc(all, func(e External) bool { return e.Name == name }); i >= 0 {
 				return all[i].expand
 			}

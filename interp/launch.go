@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 
 	"github.com/oclsim/oclsim/internal/base/usertext"
+	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
 	"github.com/oclsim/oclsim/interp/internal/lower"
@@ -42,13 +43,13 @@ type Arg struct {
 
 // Options says how to run a launch.
 type Options struct {
-	Plugins      []plugins.Plugin
-	Threads      int       // 0 for one on each core
-	SubGroupSize int       // 0 for the kernel's or the target's own
-	Quick        bool      // run only the first and the last work-group
-	Stdout       io.Writer // takes printf's output; nil drops it
+	Plugins      []plugins.Plugin `json:"-"`
+	Threads      int              // 0 for one on each core
+	SubGroupSize int              // 0 for the kernel's or the target's own
+	Quick        bool             // run only the first and the last work-group
+	Stdout       io.Writer        `json:"-"` // takes printf's output; nil drops it
 	// Progress, if set, is called now and then, from any goroutine, with counts of work-groups.
-	Progress func(done, total uint64)
+	Progress func(done, total uint64) `json:"-"`
 	// BatchLanes, if not 0, is how many lanes to aim for in a batch. No result depends on it.
 	BatchLanes int
 }
@@ -137,7 +138,7 @@ func (p *Program) newLaunch(request Launch, options Options, lowering lower.Opti
 	l := &launch{kernel: c, sharedMem: request.SharedMem, progress: options.Progress}
 	l.Kernel, l.Range, l.Sites, l.Blocks, l.Stepped = k, request.Range, c.Sites, c.Blocks, lowering.Debug
 	l.Stdout = options.Stdout
-	l.SubGroupSize = cmp.Or(options.SubGroupSize, k.Func.Info.SubGroupSize, p.source.Target.SubGroupSize, 32)
+	l.SubGroupSize = cmp.Or(options.SubGroupSize, ir.Of(k).Info.SubGroupSize, p.source.Target.SubGroupSize, 32)
 	l.objects.addresses, l.objects.pointerBits = p.addresses, p.source.Target.PointerBits
 	localSize, err := l.bind(request.Args)
 	if err != nil {

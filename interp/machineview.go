@@ -116,7 +116,7 @@ func nextStep(f *code.Function, pc int32) (*code.Instr, bool) {
 			return in, true
 		case in.Op == code.Jump || in.Op == code.Loop:
 			pc = f.Edges[in.Imm].Target
-		case in.Op <= code.Frame || in.Op == code.Keep || in.Op == code.Turn || in.Op == code.Enter:
+		case in.Op <= code.Frame || in.Op == code.Keep || in.Op == code.Iterate || in.Op == code.Enter:
 			pc++
 		default:
 			return nil, false
@@ -156,7 +156,7 @@ func (v *View) Frames() (frames []CallFrame) {
 		if !ahead {
 			step = lastStep(f.code, pc)
 		}
-		for in, a := step.Detail.Site.Instr, step.Detail.Activation; a != nil; in, a = a.Call, a.Caller {
+		for in, a := ir.Of(step.Detail.Site), step.Detail.Activation; a != nil; in, a = a.Call, a.Caller {
 			frames = append(frames, CallFrame{Instr: in, Call: Inlining{a}, Depth: depth, view: v, frame: f, pc: pc})
 		}
 		pc = f.returnPC - 1

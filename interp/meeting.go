@@ -31,7 +31,7 @@ func (r *runner) eachTeam(scope memory.Scope, lanes *workitem.Lanes, visit func(
 // partners returns the lanes of a span that one of them waits for.
 func (r *runner) partners(d *code.Detail, regs []register, lane, low, high int) workitem.Lanes {
 	team := workitem.Span(low, high)
-	if d.Meeting.Masked {
+	if d.Barrier.Masked {
 		for other, mask := low, r.lane(&regs[d.Args[1]], lane); other < high; other++ {
 			if mask>>(other-low)&1 == 0 {
 				team.Remove(other)
@@ -45,17 +45,17 @@ func (r *runner) partners(d *code.Detail, regs []register, lane, low, high int) 
 func (r *runner) incomplete(d *code.Detail, regs []register, present *workitem.Lanes) (waiting workitem.Lanes) {
 	accounted := *present
 	accounted.Join(&r.trapped) // they have had their finding
-	if d.Meeting.ExcuseExited {
+	if d.Barrier.ExcuseExited {
 		accounted.Join(&r.finished)
 	}
 	if accounted == r.batch.All {
 		return waiting
 	}
-	r.eachTeam(d.Meeting.Scope, present, func(low, high int) {
+	r.eachTeam(d.Barrier.Scope, present, func(low, high int) {
 		if accounted.CountSpan(low, high) == high-low {
 			return
 		}
-		if !d.Meeting.Masked {
+		if !d.Barrier.Masked {
 			waiting.AddSpan(low, high)
 			return
 		}
@@ -121,7 +121,7 @@ func sameMeeting(d *code.Detail, a, b *strand) bool {
 		return false
 	}
 	f, g := a.top(), b.top()
-	return f.pc == g.pc && !slices.ContainsFunc(d.Meeting.Turns, func(turn code.Reg) bool { return f.regs[turn].bits != g.regs[turn].bits })
+	return f.pc == g.pc && !slices.ContainsFunc(d.Barrier.Iterations, func(turn code.Reg) bool { return f.regs[turn].bits != g.regs[turn].bits })
 }
 
 func (s *strand) top() *frame { return s.frames[len(s.frames)-1] }
@@ -148,7 +148,7 @@ func (r *runner) releaseEarliest() {
 		return
 	}
 	first := lanes.First()
-	low, high := r.batch.Team(first, r.teamSize(d.Meeting.Scope))
+	low, high := r.batch.Team(first, r.teamSize(d.Barrier.Scope))
 	absent := r.partners(d, s.top().regs, first, low, high)
 	event := &plugins.Diverged{Event: plugins.Event{Batch: &r.batch, Lanes: &lanes, Site: d.Site, Calls: s.callSites(nil)}}
 	for _, other := range r.strands {
@@ -157,7 +157,7 @@ func (r *runner) releaseEarliest() {
 			event.Absent = append(event.Absent, plugins.Event{Batch: &r.batch, Lanes: &there, Site: other.meeting().Site, Calls: other.callSites(nil)})
 		}
 	}
-	if absent.Keep(&r.finished); !absent.Empty() && !d.Meeting.ExcuseExited {
+	if absent.Keep(&r.finished); !absent.Empty() && !d.Barrier.ExcuseExited {
 		event.Absent = append(event.Absent, plugins.Event{Batch: &r.batch, Lanes: &absent})
 	}
 	r.diverge(d, event)
@@ -175,8 +175,8 @@ func compareProgress(a, b *strand) int {
 		return cmp.Compare(a.frames[depth].pc, b.frames[depth].pc)
 	}
 	f, g := a.top(), b.top()
-	for _, turn := range slices.Backward(a.meeting().Meeting.Turns) {
-		if slices.Contains(b.meeting().Meeting.Turns, turn) && f.regs[turn].bits != g.regs[turn].bits {
+	for _, turn := range slices.Backward(a.meeting().Barrier.Iterations) {
+		if slices.Contains(b.meeting().Barrier.Iterations, turn) && f.regs[turn].bits != g.regs[turn].bits {
 			return cmp.Compare(f.regs[turn].bits, g.regs[turn].bits)
 		}
 	}
@@ -186,9 +186,9 @@ func compareProgress(a, b *strand) int {
 // diverge announces a divergence. Its teams get no further one, since those would follow from it.
 func (r *runner) diverge(d *code.Detail, event *plugins.Diverged) {
 	var teams workitem.Lanes
-	r.eachTeam(d.Meeting.Scope, event.Lanes, teams.AddSpan)
+	r.eachTeam(d.Barrier.Scope, event.Lanes, teams.AddSpan)
 	r.diverged.Join(&teams)
-	event.Scope, event.Teams = d.Meeting.Scope, &teams
+	event.Scope, event.Teams = d.Barrier.Scope, &teams
 	for i := range r.events {
 		if handler := r.events[i].Divergence; handler != nil {
 			handler(event)
@@ -198,7 +198,7 @@ func (r *runner) diverge(d *code.Detail, event *plugins.Diverged) {
 
 // checkUniform reports the teams whose members disagree on an argument that they must share.
 func (r *runner) checkUniform(d *code.Detail, regs []register) {
-	m := d.Meeting
+	m := d.Barrier
 	for i, name := range m.Uniform {
 		x := &regs[d.Args[2+i]]
 		if x.flags&undefined != 0 {
@@ -219,15 +219,15 @@ func (r *runner) checkUniform(d *code.Detail, regs []register) {
 func (r *runner) compareWithin(d *code.Detail, regs []register, name string, agrees func(lane, leader, low int) bool) {
 	var odd workitem.Lanes
 	mask := &regs[d.Args[1]]
-	r.eachTeam(d.Meeting.Scope, &r.active.Lanes, func(low, high int) {
+	r.eachTeam(d.Barrier.Scope, &r.active.Lanes, func(low, high int) {
 		first := r.active.Next(low)
 		var present uint64
-		for lane := first; lane < high && d.Meeting.Masked; lane++ {
+		for lane := first; lane < high && d.Barrier.Masked; lane++ {
 			present |= uint64(lanes.Bit(r.active.Has(lane))) << (lane - low)
 		}
 		for lane := first; lane < high; lane++ {
 			leader := first
-			if d.Meeting.Masked {
+			if d.Barrier.Masked {
 				leader = min(low+bits.TrailingZeros64(r.lane(mask, lane)&present), lane)
 			}
 			if r.active.Has(lane) && !agrees(lane, leader, low) {

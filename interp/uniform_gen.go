@@ -322,7 +322,7 @@ func (r *runner) runUniform(f *frame) int32 {
 			r.entered.note(in.Imm)
 			in = (*code.Instr)(unsafe.Add(unsafe.Pointer(in), size))
 			continue
-		case code.Turn:
+		case code.Iterate:
 			v = uint64(in.Imm) * (registerAt(regs, in.Dst).bits + 1)
 		default:
 			goto done

@@ -1,6 +1,7 @@
 package plugins
 
 import (
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/program"
@@ -9,8 +10,7 @@ import (
 // Site is a place in the lowered code. A function has its own sites for each call that it was
 // inlined into, and a built-in may have several.
 type Site struct {
-	ID      int // in Launch.Sites, or -1; rises in the order of the code
-	Instr   *ir.Instr
+	ID      int    // in Launch.Sites, or -1; rises in the order of the code
 	Caller  *Site  // the call that this was inlined into
 	Builtin string // the built-in function that it is part of
 
@@ -36,6 +36,8 @@ type Site struct {
 	// Phases is a set with a bit for each stretch between barriers that fence local memory. Two
 	// sites with no bit in common never access a group's local memory without a barrier between.
 	Phases uint64
+
+	instrRef
 }
 
 // Stack returns the site's place and then those of its callers, leaving out places inside
@@ -43,10 +45,10 @@ type Site struct {
 func (s *Site) Stack(p *program.Program) []program.Place {
 	var stack []program.Place
 	for at := s; at != nil; at = at.Caller {
-		if at != s && program.CallsOwnBody(at.Instr) {
+		if at != s && describe.CallsOwnBody(ir.Of(at)) {
 			continue
 		}
-		for _, place := range p.Stack(at.Instr) {
+		for _, place := range describe.Stack(p, ir.Of(at)) {
 			if !program.IsEmbedded(place.File) {
 				stack = append(stack, place)
 			}
@@ -75,8 +77,14 @@ func (l *Launch) Spaces(s *Site) (spaces memory.Spaces) {
 // BasicBlock is a basic block of the program as it was given, on one path of inlined calls.
 type BasicBlock struct {
 	ID     int // in Launch.Blocks
-	Block  *ir.Block
 	Caller *Site
 	// From is nil for the block itself. Otherwise this stands for the edge from that block.
 	From *BasicBlock
+
+	blockRef
 }
+
+type (
+	instrRef = ir.Ref[ir.Instr]
+	blockRef = ir.Ref[ir.Block]
+)

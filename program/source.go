@@ -2,41 +2,12 @@ package program
 
 import (
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/internal/front/ir"
 )
-
-// fileName returns the name that the user gave the compiler, unless the file is found only by
-// its full path or beside the IR.
-func (p *Program) fileName(f *ir.File) string {
-	if f.Source != "" && f.Dir == "" || filepath.IsAbs(f.Name) {
-		return f.Name
-	}
-	if name, ok := p.fileNames.Load(f); ok {
-		return name.(string)
-	}
-	// IR that is shipped with its source is seldom run where it was compiled.
-	candidates := []string{f.Name, filepath.Join(f.Dir, f.Name)}
-	for _, text := range p.Module.Texts {
-		candidates = append(candidates, filepath.Join(filepath.Dir(text.Name), f.Name))
-	}
-	name := candidates[max(slices.IndexFunc(candidates, isSourceFile), 0)]
-	p.fileNames.Store(f, name)
-	return name
-}
-
-// maxSourceSize keeps debug information that names some huge file from having it read.
-const maxSourceSize = 256 << 20
-
-func isSourceFile(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && info.Mode().IsRegular() && info.Size() <= maxSourceSize
-}
 
 type source struct {
 	text  string
@@ -65,7 +36,7 @@ func (p *Program) source(file string) *source {
 		return s.(*source)
 	}
 	s := &source{}
-	if s.text, s.found = p.embeddedText(file); !s.found && isSourceFile(file) {
+	if s.text, s.found = p.embeddedText(file); !s.found && ir.IsSourceFile(file) {
 		data, err := os.ReadFile(file)
 		s.text, s.found = string(data), err == nil
 	}
@@ -79,12 +50,12 @@ func (p *Program) source(file string) *source {
 }
 
 func (p *Program) embeddedText(file string) (string, bool) {
-	for _, f := range p.Module.Files {
-		if f.Source != "" && (f.Name == file || p.fileName(f) == file) {
+	for _, f := range ir.Of(p).Files {
+		if f.Source != "" && (f.Name == file || ir.Of(p).FileName(f) == file) {
 			return f.Source, true
 		}
 	}
-	for _, t := range p.Module.Texts {
+	for _, t := range ir.Of(p).Texts {
 		if t.Name == file {
 			return t.Content, true
 		}

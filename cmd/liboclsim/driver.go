@@ -39,13 +39,13 @@ var theDriver = sync.OnceValue(func() driver {
 		debug.SetGCPercent(gcPercent)
 	}
 	C.oclsim_watch_process(C.CString(recorder.ForkMarker()))
+	settings.Stdout = hostStdout{}
+	settings.Debugger = newDebugger(settings)
 	return driver{opencl.New(opencl.Config{
 		Settings: settings,
 		Dispatch: opencl.Address(C.oclsim_dispatch_table()),
 		Invoke:   invoke,
 		Recorder: recorder,
-		Stdout:   hostStdout{},
-		Debugger: newDebugger(settings),
 		Quit:     func() { quit(recorder) },
 	}), recorder}
 })

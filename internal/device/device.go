@@ -3,7 +3,6 @@ package device
 
 import (
 	"context"
-	"io"
 
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
@@ -17,18 +16,14 @@ import (
 	"github.com/oclsim/oclsim/program"
 )
 
-// Options says how to run a launch. The zero value has every check on.
+// Options says how to run a launch. Every front end fills in this type, and `oclsim exec` hands it
+// to its programs as JSON. The zero value has every check on.
 type Options struct {
-	Skip         Checks // the checks to leave out
-	Strict       bool   // also report same-value writes and the first guess of a compare-and-swap loop
-	Threads      int    // 0 for one on each core
-	SubGroupSize int    // 0 for the kernel's or the target's own
-	Quick        bool   // run only the first and the last work-group
-	Plugins      []plugins.Plugin
-	Stdout       io.Writer // takes printf's output; nil drops it
-	// Progress, if set, is called now and then from any goroutine with counts of work-groups.
-	Progress func(done, total uint64)
-	Debugger Debugger // if set, runs the launch
+	interp.Options
+	Skip   Checks // the checks to leave out
+	Strict bool   // also report same-value writes and the first guess of a compare-and-swap loop
+	// Debugger, if set, runs the launch.
+	Debugger Debugger `json:"-"`
 }
 
 // Result is what a launch found.
@@ -67,15 +62,26 @@ func (p *Program) Launch(ctx context.Context, launch interp.Launch, options Opti
 // Release gives back the memory of the program-scope variables.
 func (p *Program) Release() { p.engine.Release() }
 
+// engine returns the engine's options, with the checks before the user's own plugins.
 func (o Options) engine() interp.Options {
-	watching := append(make([]plugins.Plugin, 0, 6+len(o.Plugins)), fatal.Plugin{})
-	for i, check := range [...]plugins.Plugin{memcheck.Plugin{}, race.Plugin{Strict: o.Strict}, divergence.Plugin{}, uninit.Plugin{}, arith.Plugin{}} {
-		if o.Skip&(1<<i) == 0 {
-			watching = append(watching, check)
+	checks := [...]struct {
+		check  Checks
+		plugin plugins.Plugin
+	}{
+		{CheckMemory, memcheck.Plugin{}},
+		{CheckRace, race.Plugin{Strict: o.Strict}},
+		{CheckDivergence, divergence.Plugin{}},
+		{CheckUninit, uninit.Plugin{}},
+		{CheckArith, arith.Plugin{}},
+	}
+	all := make([]plugins.Plugin, 0, 1+len(checks)+len(o.Plugins))
+	all = append(all, fatal.Plugin{})
+	for _, c := range checks {
+		if o.Skip&c.check == 0 {
+			all = append(all, c.plugin)
 		}
 	}
-	return interp.Options{
-		Plugins: append(watching, o.Plugins...), Threads: o.Threads, SubGroupSize: o.SubGroupSize,
-		Quick: o.Quick, Stdout: o.Stdout, Progress: o.Progress,
-	}
+	options := o.Options
+	options.Plugins = append(all, o.Plugins...)
+	return options
 }

@@ -54,7 +54,7 @@ func elementNamed(name string) (element, error) {
 // elementOf describes a parameter's value, or what it points to.
 func elementOf(k *program.Kernel, param *program.Param) element {
 	t := param.Type
-	arg := k.Func.Params[param.Index]
+	arg := ir.Of(k).Params[param.Index]
 	w := memberWalk{signKnown: arg.Var != nil || arg.Info.TypeName != ""}
 	plain := *t
 	plain.Const, plain.Volatile = false, false

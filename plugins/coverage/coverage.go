@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/front/sourcefile"
 	"github.com/oclsim/oclsim/plugins"
@@ -42,9 +43,9 @@ func (r *Recorder) Attach(l *plugins.Launch) plugins.Subscription {
 		defer r.mu.Unlock()
 		record := r.recordOf(l.Kernel.Program)
 		for id, b := range l.Blocks {
-			e := edge{to: b.Block.Original()}
+			e := edge{to: ir.Of(b).Original()}
 			if b.From != nil {
-				e.from = b.From.Block.Original()
+				e.from = ir.Of(b.From).Original()
 			}
 			record.entered[e] += entered[id]
 		}
@@ -86,8 +87,8 @@ func (r *record) describe() *Data {
 		}
 		return files[place.File]
 	}
-	for _, f := range r.Module.Functions {
-		if !f.IsDeclaration() && !slices.ContainsFunc(f.Blocks[0].Instrs, program.CallsOwnBody) {
+	for _, f := range ir.Of(r.Program).Functions {
+		if !f.IsDeclaration() && !slices.ContainsFunc(f.Blocks[0].Instrs, describe.CallsOwnBody) {
 			r.describeFunction(f, fileOf)
 		}
 	}
@@ -97,7 +98,7 @@ func (r *record) describe() *Data {
 // describeFunction counts a line as often as the most entered of its blocks.
 func (r *record) describeFunction(f *ir.Function, fileOf func(program.Place) *File) {
 	lines, branches := map[program.Place]int64{}, map[program.Place]int{}
-	if start := r.NewKernel(f).Place; isUsers(start) {
+	if start := describe.Kernel(r.Program, f).Place; isUsers(start) {
 		calls := r.entered[edge{to: f.Blocks[0]}]
 		fileOf(start).addFunction(Function{start.Function, start.Line, calls})
 		lines[program.Place{File: start.File, Line: start.Line}] = calls
@@ -129,7 +130,7 @@ func (r *record) placeOf(in *ir.Instr) (program.Place, bool) {
 	if in.Block.Func.Scope != nil && (in.Loc == nil || in.Loc.Line == 0) {
 		return program.Place{}, false
 	}
-	stack := r.Stack(in)
+	stack := describe.Stack(r.Program, in)
 	i := slices.IndexFunc(stack, isUsers)
 	return stack[max(i, 0)], i == 0 || i > 0 && !in.IsTerminator()
 }

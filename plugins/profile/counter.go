@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 )
@@ -108,7 +109,7 @@ func compareCalls(a, b *plugins.Site) int {
 	if a == nil || b == nil {
 		return 0
 	}
-	return cmp.Or(cmp.Compare(a.Instr.ID, b.Instr.ID), compareCalls(a.Caller, b.Caller))
+	return cmp.Or(cmp.Compare(ir.Of(a).ID, ir.Of(b).ID), compareCalls(a.Caller, b.Caller))
 }
 
 // add adds the counts of another root, and of all that is under it.

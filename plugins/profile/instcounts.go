@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/oclsim/oclsim/internal/base/usertext"
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
@@ -37,7 +38,7 @@ func histogram(l *plugins.Launch, entered []int64) []byte {
 		if b.From != nil || entered[id] == 0 {
 			continue
 		}
-		for _, in := range b.Block.Instrs {
+		for _, in := range ir.Of(b).Instrs {
 			name, size := classify(l.Kernel.Program, in)
 			counts[name] += entered[id]
 			bytes[name] += entered[id] * size
@@ -57,7 +58,7 @@ func classify(p *program.Program, in *ir.Instr) (name string, bytes int64) {
 	switch in.Op {
 	case ir.Load, ir.Store:
 		t := transfers(p, in)[0]
-		return fmt.Sprint(in.Op, " ", p.Space(t.pointer.Type().AddrSpace)), t.size
+		return fmt.Sprint(in.Op, " ", describe.Space(p, t.pointer.Type().AddrSpace)), t.size
 	case ir.Call:
 		if callee, ok := in.Args[0].(*ir.Function); ok {
 			return "call " + callee.Name + "()", 0

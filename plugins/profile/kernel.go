@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/front/sourcefile"
 	"github.com/oclsim/oclsim/memory"
@@ -53,20 +54,20 @@ func newKernel(l *plugins.Launch) *kernel {
 	blockIDs := map[blockUse]int{}
 	for _, b := range l.Blocks {
 		if b.From == nil {
-			blockIDs[blockUse{b.Block, b.Caller}] = b.ID
+			blockIDs[blockUse{ir.Of(b), b.Caller}] = b.ID
 		}
 	}
 	for _, s := range l.Sites {
 		spaces := l.Spaces(s)
 		described := site{Site: s, shared: spaces&^memory.Private.Set() != 0 && !s.Native}
-		for _, t := range transfers(k.Program, s.Instr) {
+		for _, t := range transfers(k.Program, ir.Of(s)) {
 			if !described.shared || t.writes != s.Writes {
 				continue
 			}
 			k.sharing[pointerUse{t.pointer, s.Caller}] = true
 			space := memory.Space(bits.TrailingZeros8(uint8(spaces)))
-			if t.scalar && !s.Atomic && spaces == space.Set() && int64(s.Instr.Align) >= t.size && t.size <= 8 {
-				described.lone = &loneAccess{blockIDs[blockUse{s.Instr.Block, s.Caller}], space, t.size}
+			if t.scalar && !s.Atomic && spaces == space.Set() && int64(ir.Of(s).Align) >= t.size && t.size <= 8 {
+				described.lone = &loneAccess{blockIDs[blockUse{ir.Of(s).Block, s.Caller}], space, t.size}
 			}
 		}
 		k.sites = append(k.sites, described)
@@ -90,7 +91,7 @@ func transfers(p *program.Program, in *ir.Instr) []transfer {
 			t = in.Args[0].Type()
 		}
 		scalar := t.Kind == ir.Pointer || t.IsFloat() || t.Kind == ir.Int && bits.OnesCount(uint(t.Bits)) == 1
-		return []transfer{{in.Args[len(in.Args)-1], p.Module.Layout.StoreSize(t), in.Op == ir.Store, scalar}}
+		return []transfer{{in.Args[len(in.Args)-1], ir.Of(p).Layout.StoreSize(t), in.Op == ir.Store, scalar}}
 	case ir.Call:
 		callee, _ := in.Args[0].(*ir.Function)
 		if callee == nil || !strings.HasPrefix(callee.Name, "llvm.mem") || len(in.Args) < 4 {
@@ -126,7 +127,7 @@ func (k *kernel) describe() *Data {
 	stackOf := func(at *plugins.Site, p *path) (stack []Frame) {
 		places := at.Stack(k.Program)
 		for ; p.call != nil; p = p.parent {
-			if !program.CallsOwnBody(p.call.Instr) {
+			if !describe.CallsOwnBody(ir.Of(p.call)) {
 				places = append(places, p.call.Stack(k.Program)...)
 			}
 		}
@@ -150,9 +151,11 @@ func (k *kernel) describe() *Data {
 	k.root.walk(func(p *path) {
 		for id, e := range p.blocks.all() {
 			if b := k.blocks[id]; b.From == nil {
-				for _, in := range b.Block.Instrs {
+				for _, in := range ir.Of(b).Instrs {
 					counts := k.countsOf(in, b.Caller, e)
-					d.add(stackOf(&plugins.Site{Instr: in, Caller: b.Caller}, p), &counts)
+					site := &plugins.Site{Caller: b.Caller}
+					ir.Tie(site, in)
+					d.add(stackOf(site, p), &counts)
 				}
 			}
 		}
@@ -174,7 +177,7 @@ func (k *kernel) countsOf(in *ir.Instr, caller *plugins.Site, e *entries) Counts
 	for _, t := range transfers(k.Program, in) {
 		_, isConstant := t.pointer.(*ir.Const)
 		_, isVariable := t.pointer.(*ir.Global)
-		space := k.Program.Space(t.pointer.Type().AddrSpace)
+		space := describe.Space(k.Program, t.pointer.Type().AddrSpace)
 		if (space == memory.Private || space == memory.Generic) && !isConstant && !isVariable && !k.sharing[pointerUse{t.pointer, caller}] {
 			counts.addBytes(memory.Private, !t.writes, t.writes, e.lanes*t.size)
 		}

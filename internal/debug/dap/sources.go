@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/google/go-dap"
+
+	"github.com/oclsim/oclsim/internal/front/ir"
 )
 
 // sources holds the files that the editor cannot open, and is sent instead. A reference is an index plus one.
@@ -33,7 +35,7 @@ func (s *server) remap(path string, reverse bool) (mapped string, found bool) {
 // editorPath returns where the editor finds a file that the program names.
 func (s *server) editorPath(file string) string {
 	candidates := []string{file}
-	for _, f := range s.run.Launch().Kernel.Program.Module.Files {
+	for _, f := range ir.Of(s.run.Launch().Kernel.Program).Files {
 		if f.Name == file && f.Dir != "" && !filepath.IsAbs(file) {
 			candidates = append(candidates, filepath.Join(f.Dir, file))
 		}

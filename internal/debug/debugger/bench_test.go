@@ -6,6 +6,7 @@ import (
 	"github.com/oclsim/oclsim/internal/debug/debugger"
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/report"
+	"github.com/oclsim/oclsim/interp"
 )
 
 const matmul = "../../../testdata/bench/matmul.sim"
@@ -25,7 +26,7 @@ var lastItem = []struct {
 func BenchmarkRun(b *testing.B) {
 	job := prepareFile(b, matmul)
 	for b.Loop() {
-		if _, err := job.Execute(b.Context(), device.Options{Threads: 1}, &report.Collector{}); err != nil {
+		if _, err := job.Execute(b.Context(), device.Options{Options: interp.Options{Threads: 1}}, &report.Collector{}); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -153,7 +153,7 @@ func (r *Run) locate(l Location) (entries map[*ir.Instr]bool, first program.Plac
 		return entries, first, err
 	}
 	matches, known := map[string]bool{}, false
-	for _, f := range s.Module.Functions {
+	for _, f := range ir.Of(s.Program).Functions {
 		for in := range f.Instrs() {
 			place := s.lineOf(in)
 			if _, tried := matches[place.File]; !tried {

@@ -13,6 +13,7 @@ import (
 	"github.com/oclsim/oclsim/internal/launch"
 	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/internal/test/clangtest"
+	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/workitem"
 )
 
@@ -55,7 +56,7 @@ func drive(t testing.TB, count int, launches func(*driver, device.Options) error
 	d.session.Launches = count
 	d.next, d.close = iter.Pull(func(yield func(debugger.Stop) bool) {
 		d.yield = yield
-		d.err = launches(d, device.Options{Debugger: d.session, Stdout: &d.output})
+		d.err = launches(d, device.Options{Debugger: d.session, Options: interp.Options{Stdout: &d.output}})
 	})
 	t.Cleanup(d.close)
 	if d.do(debugger.Motion{}); d.over {

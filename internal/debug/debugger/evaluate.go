@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/base/usertext"
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/program"
 	"github.com/oclsim/oclsim/workitem"
@@ -97,7 +98,7 @@ func (f *Frame) named(n *node) *Value {
 			return v
 		}
 	default:
-		if i := slices.IndexFunc(f.run.source.Module.Globals, func(g *ir.Global) bool { return g.Name == n.text }); i >= 0 {
+		if i := slices.IndexFunc(ir.Of(f.run.source.Program).Globals, func(g *ir.Global) bool { return g.Name == n.text }); i >= 0 {
 			return f.global(i)
 		}
 		return f.errorf("the program has no variable @%s", n.text)
@@ -247,7 +248,7 @@ func (f *Frame) callBuiltin(n *node) *Value {
 		}
 		return f.scalar(size, of(l.Range, f.Item)[d])
 	}
-	if t := f.run.source.BuiltinType(strings.TrimPrefix(n.text, "as_")); t != nil && strings.HasPrefix(n.text, "as_") && len(n.args) == 1 {
+	if t := describe.BuiltinType(strings.TrimPrefix(n.text, "as_")); t != nil && strings.HasPrefix(n.text, "as_") && len(n.args) == 1 {
 		return f.evaluate(n.args[0]).reinterpret(t)
 	}
 	if local := uint64(f.run.seatOf(f.Item).local); len(n.args) == 0 {

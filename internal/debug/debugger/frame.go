@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
@@ -32,12 +33,12 @@ func (r *Run) Frames(item workitem.Item) (frames []*Frame) {
 	calls := view.Frames()
 	for i := range calls {
 		call := &calls[i]
-		if i > 0 && program.CallsOwnBody(call.Instr) {
+		if i > 0 && describe.CallsOwnBody(call.Instr) {
 			continue
 		}
-		loc := program.NearestLoc(call.Instr)
-		for _, place := range r.source.Stack(call.Instr) {
-			for loc != nil && r.source.PlaceOf(loc) != place {
+		loc := describe.NearestLoc(call.Instr)
+		for _, place := range describe.Stack(r.source.Program, call.Instr) {
+			for loc != nil && describe.PlaceOf(r.source.Program, loc) != place {
 				loc = loc.InlinedAt
 			}
 			if !program.IsEmbedded(place.File) {
@@ -143,7 +144,7 @@ func (f *Frame) Locals() (all []Variable) {
 		return nil
 	}
 	for _, index := range f.statics() {
-		if v := f.run.source.Variables[index]; v.Global.Var.Scope != nil {
+		if v := f.run.source.Variables[index]; ir.Of(v).Var.Scope != nil {
 			all = append(all, Variable{v.Name, f.global(index)})
 		}
 	}
@@ -168,10 +169,10 @@ func (f *Frame) Globals() (all []Variable) {
 		if _, used := f.run.machine.Global(index); !used || v.Name == "" || program.IsEmbedded(v.Place.File) {
 			continue
 		}
-		if described := v.Global.Var; described != nil && described.Scope == nil && described.Name != "" {
+		if described := ir.Of(v).Var; described != nil && described.Scope == nil && described.Name != "" {
 			all = append(all, Variable{v.Name, f.global(index)})
-		} else if f.run.launch.Kernel.Func.Scope == nil {
-			all = append(all, Variable{"@" + v.Global.Name, f.global(index)})
+		} else if ir.Of(f.run.launch.Kernel).Scope == nil {
+			all = append(all, Variable{"@" + ir.Of(v).Name, f.global(index)})
 		}
 	}
 	return all

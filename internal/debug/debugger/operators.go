@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/program"
 )
@@ -181,7 +182,7 @@ func (f *Frame) elementwise(op string, x, y *Value) *Value {
 	}
 	element := t.Elem
 	if isComparison(op) {
-		element = f.run.source.BuiltinType([...]string{1: "char", 2: "short", 4: "int", 8: "long"}[min(element.Size, 8)])
+		element = describe.BuiltinType([...]string{1: "char", 2: "short", 4: "int", 8: "long"}[min(element.Size, 8)])
 	}
 	if element == nil {
 		return f.errorf("%s does not apply to %v", op, t)

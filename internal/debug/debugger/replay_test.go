@@ -70,7 +70,7 @@ func checkReplay(t *testing.T, prepare func() *launch.Job) {
 	var output bytes.Buffer
 	var found report.Collector
 	plain, job := prepare(), prepare()
-	if _, err := plain.Execute(t.Context(), device.Options{Threads: 1, Stdout: &output}, &found); err != nil {
+	if _, err := plain.Execute(t.Context(), device.Options{Options: interp.Options{Threads: 1, Stdout: &output}}, &found); err != nil {
 		t.Fatal(err)
 	}
 	d := start(t, job)

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
-	"github.com/oclsim/oclsim/program"
 )
 
 // A scope says what names mean at an instruction, in one of the functions that it was inlined from.
@@ -16,7 +16,7 @@ type scope struct {
 	loc   *ir.Loc   // nil without debug information
 }
 
-func (r *Run) scopeAt(in *ir.Instr) scope { return scope{r, in, program.NearestLoc(in)} }
+func (r *Run) scopeAt(in *ir.Instr) scope { return scope{r, in, describe.NearestLoc(in)} }
 
 func (s scope) facts() *function { return s.run.source.function(s.instr.Block.Func) }
 
@@ -56,7 +56,7 @@ func (s scope) visible() (all []*variable) {
 // statics returns the indices of the program's variables that are declared in an enclosing block.
 func (s scope) statics() (indices []int) {
 	for index, v := range s.run.source.Variables {
-		if d := v.Global.Var; d != nil && d.Name != "" && s.distance(d.Scope) >= 0 {
+		if d := ir.Of(v).Var; d != nil && d.Name != "" && s.distance(d.Scope) >= 0 {
 			indices = append(indices, index)
 		}
 	}

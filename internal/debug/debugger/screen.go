@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/program"
@@ -131,10 +132,10 @@ func (s *screener) stored(n *node) estimate {
 		t, home = v.Type, v.bindings[0].Value
 	} else if n.op == "*" && n.args[0].op == opRegister {
 		if home = s.facts().registers[n.args[0].text]; allocaOf(home) != nil {
-			t = s.run.source.TypeOf(allocaOf(home).Elem)
+			t = describe.Type(s.run.source.Program, allocaOf(home).Elem)
 		}
 	} else if home = s.facts().registers[n.text]; n.op == opRegister && home != nil {
-		t = s.run.source.TypeOf(home.Type())
+		t = describe.Type(s.run.source.Program, home.Type())
 	}
 	if t == nil || !isNumber(t) || t.Kind == ir.SourceFloat && t.Size == 2 {
 		return estimate{}

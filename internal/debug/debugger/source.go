@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/base/usertext"
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/program"
@@ -51,7 +52,7 @@ func (s *source) function(f *ir.Function) *function {
 		facts.registers[param.Name] = param
 	}
 	for in := range f.Instrs() {
-		facts.wrapper = facts.wrapper || program.CallsOwnBody(in)
+		facts.wrapper = facts.wrapper || describe.CallsOwnBody(in)
 		if in.Result != "" {
 			facts.registers[in.Result] = in
 		}
@@ -120,7 +121,7 @@ func (s *source) isStatement(in *ir.Instr) bool {
 	case in.Loc == nil || in.Loc.Line == 0 || allocaOf(in) != nil:
 		return false
 	}
-	place := s.PlaceOf(in.Loc)
+	place := describe.PlaceOf(s.Program, in.Loc)
 	if alloca := allocaOf(accessed(in)); program.IsEmbedded(place.File) || alloca != nil && !facts.named[alloca] && isBookkeeping(in) {
 		return false
 	}
@@ -140,12 +141,14 @@ func isBookkeeping(in *ir.Instr) bool {
 }
 
 // lineOf returns the line that an instruction is on.
-func (s *source) lineOf(in *ir.Instr) program.Place { return s.Stack(in)[0].WholeLine() }
+func (s *source) lineOf(in *ir.Instr) program.Place {
+	return describe.Stack(s.Program, in)[0].WholeLine()
+}
 
 // entries returns where a work-item comes into a set of statements: those that no other precedes.
 func (s *source) entries(belongs func(*ir.Instr) bool) map[*ir.Instr]bool {
 	found := map[*ir.Instr]bool{}
-	for _, f := range s.Module.Functions {
+	for _, f := range ir.Of(s.Program).Functions {
 		var first []*ir.Instr
 		for in := range f.Instrs() {
 			if !belongs(in) || !s.isStatement(in) {
@@ -176,7 +179,7 @@ func (s *source) namesFunction(name string, in *ir.Instr) bool {
 	if inlinedAt(in.Loc) != nil {
 		return abbreviates(name, in.Loc.Scope.Function)
 	}
-	return f.Name == name || f.Scope != nil && abbreviates(name, f.Scope.Function) || abbreviates(name, s.FunctionName(f))
+	return f.Name == name || f.Scope != nil && abbreviates(name, f.Scope.Function) || abbreviates(name, describe.FunctionName(f))
 }
 
 func abbreviates(name, full string) bool {
@@ -199,7 +202,7 @@ func (s *Session) pointsOf(m *interp.Machine, text *source) []point {
 		for i := range points {
 			site := m.Point(i).Site()
 			stack := site.Stack(text.Program)
-			points[i] = point{instr: site.Instr, statement: text.isStatement(site.Instr), calls: len(stack)}
+			points[i] = point{instr: ir.Of(site), statement: text.isStatement(ir.Of(site)), calls: len(stack)}
 			if len(stack) > 0 {
 				points[i].line = stack[0].WholeLine()
 			}
@@ -217,7 +220,7 @@ func (r *Run) Lines(file string) ([]string, bool) {
 
 // Names returns the names of the functions and the files that breakpoints can be set in.
 func (r *Run) Names() (functions, files []string) {
-	for _, f := range r.source.Module.Functions {
+	for _, f := range ir.Of(r.source.Program).Functions {
 		if f.IsDeclaration() {
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/program"
 )
@@ -86,7 +87,7 @@ func (s *source) typeNamed(words string) *program.Type {
 		return t
 	}
 	words = strings.NewReplacer("long long", "long", "short int", "short", "long int", "long").Replace(words)
-	return s.BuiltinType(strings.Replace(words, "long int", "long", 1))
+	return describe.BuiltinType(strings.Replace(words, "long int", "long", 1))
 }
 
 // namedTypes returns the types that the program's variables have or lead to.
@@ -104,7 +105,7 @@ func (s *source) namedTypes() map[string]*program.Type {
 			queue = append(queue, p.Type)
 		}
 	}
-	for _, f := range s.Module.Functions {
+	for _, f := range ir.Of(s.Program).Functions {
 		for in := range f.Instrs() {
 			for _, b := range in.Bindings {
 				if b.Var != nil {

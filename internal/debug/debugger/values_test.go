@@ -15,6 +15,7 @@ import (
 	"github.com/oclsim/oclsim/internal/front/clang"
 	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/internal/test/clangtest"
+	"github.com/oclsim/oclsim/interp"
 )
 
 // Each line of this kernel starts by printing what is initialised, so a plain run is the oracle.
@@ -81,7 +82,7 @@ func TestEveryLocalOnEveryLine(t *testing.T) {
 func checkLocals(t *testing.T, name, source string) {
 	var printed bytes.Buffer
 	plain := prepareSource(t, name, source, 8, 8, "zeros:8", "42")
-	if _, err := plain.Execute(t.Context(), device.Options{Stdout: &printed}, &report.Collector{}); err != nil {
+	if _, err := plain.Execute(t.Context(), device.Options{Options: interp.Options{Stdout: &printed}}, &report.Collector{}); err != nil {
 		t.Fatal(err)
 	}
 	type fact struct {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/program"
@@ -128,12 +129,12 @@ func (f *Frame) through(pointer ir.Value, t *program.Type) *Value {
 }
 
 func (f *Frame) operand(v ir.Value) *Value {
-	t := f.run.source.TypeOf(v.Type())
+	t := describe.Type(f.run.source.Program, v.Type())
 	switch v := v.(type) {
 	case *ir.Param, *ir.Instr:
 		return f.register(v)
 	case *ir.Global:
-		return f.global(slices.Index(f.run.source.Module.Globals, v)).address()
+		return f.global(slices.Index(ir.Of(f.run.source.Program).Globals, v)).address()
 	case *ir.Const:
 		value := f.blank(t)
 		switch v.Kind {
@@ -166,7 +167,7 @@ func (f *Frame) register(v ir.Value) *Value {
 		return f.failure(t, fmt.Errorf("%%%s has no value here", in.Result))
 	} else if alloca := allocaOf(in); alloca != nil && f.call.Call.KeepsContents(alloca.ID) {
 		held, _ := f.call.Value(alloca.ID)
-		contents := f.fromHeld(held, f.run.source.TypeOf(alloca.Elem))
+		contents := f.fromHeld(held, describe.Type(f.run.source.Program, alloca.Elem))
 		contents.kept, contents.name = &keptVariable{alloca, f.call.Call, f.call.Depth}, "*%"+alloca.Result
 		return contents.address()
 	}
@@ -181,22 +182,22 @@ func (f *Frame) register(v ir.Value) *Value {
 func (f *Frame) registerType(v ir.Value) *program.Type {
 	s, t := f.run.source, v.Type()
 	if t.Kind != ir.Pointer {
-		return s.TypeOf(t)
+		return describe.Type(s.Program, t)
 	}
 	pointee := t.Elem
 	switch v := v.(type) {
 	case *ir.Param:
-		if k := f.run.launch.Kernel; v.ID < len(k.Params) && abbreviates(k.Name, s.FunctionName(f.instr.Block.Func)) && k.Params[v.ID].Type.Size > 0 {
-			return f.pointerTo(k.Params[v.ID].Type, s.TypeOf(t).Size)
+		if k := f.run.launch.Kernel; v.ID < len(k.Params) && abbreviates(k.Name, describe.FunctionName(f.instr.Block.Func)) && k.Params[v.ID].Type.Size > 0 {
+			return f.pointerTo(k.Params[v.ID].Type, describe.Type(s.Program, t).Size)
 		}
 	case *ir.Instr:
 		if v.Op == ir.Alloca {
 			pointee = v.Elem
-		} else if v.Op == ir.GetElementPtr && (len(v.Args) > 2 || s.Module.Layout.Size(v.Elem) > 1) { // a byte offset says nothing
+		} else if v.Op == ir.GetElementPtr && (len(v.Args) > 2 || ir.Of(s.Program).Layout.Size(v.Elem) > 1) { // a byte offset says nothing
 			pointee, _ = ir.IndexedType(v.Elem, v.Args[1:])
 		}
 	}
-	return f.pointerTo(s.TypeOf(pointee), s.TypeOf(t).Size)
+	return f.pointerTo(describe.Type(s.Program, pointee), describe.Type(s.Program, t).Size)
 }
 
 // global returns the value of one of the program's variables.

@@ -266,7 +266,7 @@ func (r *Run) watchKept(s *scan, g *region, reads, writes bool, touch func(worki
 		}
 		if _, _, depth := m.Running(); depth == g.kept.depth {
 			site := m.Point(m.At()).Site()
-			touch(r.launch.Range.Item(g.owner.group, g.owner.local), site, site.Instr.Op == ir.Store, false)
+			touch(r.launch.Range.Item(g.owner.group, g.owner.local), site, ir.Of(site).Op == ir.Store, false)
 		}
 	}
 	s.starts, s.visits = append(s.starts, look), append(s.visits, look)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/internal/debug/debugger"
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/program"
@@ -229,9 +230,9 @@ func (r *REPL) disassemble(name string) error {
 	for _, block := range function.Blocks {
 		labelled := false
 		for _, in := range block.Instrs {
-			place := p.Stack(in)[0].WholeLine()
+			place := describe.Stack(p, in)[0].WholeLine()
 			// Without debug information a line is one instruction, so the whole block is shown.
-			if name == "" && place != p.Stack(current)[0].WholeLine() && (function.Scope != nil || !slices.Contains(block.Instrs, current)) {
+			if name == "" && place != describe.Stack(p, current)[0].WholeLine() && (function.Scope != nil || !slices.Contains(block.Instrs, current)) {
 				continue
 			}
 			if !labelled {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Module is one translation unit, or several linked together.
@@ -22,6 +23,9 @@ type Module struct {
 	Files     []*File  // those that debug information names
 	Processor string   // the target-cpu attribute of its functions
 	Wavefront int      // from a wavefrontsize target feature; 0 when not stated
+
+	fileNames   sync.Map // *File to string
+	sourceTypes sync.Map // *Type to *SourceType
 }
 
 // HasKernels reports whether any function is marked as a kernel.

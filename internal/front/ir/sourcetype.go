@@ -140,3 +140,12 @@ func (t *SourceType) PaddingBits(offset int64) byte {
 	}
 	return 0
 }
+
+// SourceTypeOf returns the source type that stands for an IR type, calling derive the first time.
+func (m *Module) SourceTypeOf(t *Type, derive func() *SourceType) *SourceType {
+	known, ok := m.sourceTypes.Load(t)
+	if !ok {
+		known, _ = m.sourceTypes.LoadOrStore(t, derive())
+	}
+	return known.(*SourceType)
+}

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/oclsim/oclsim/internal/front/clang"
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/front/parse"
 	"github.com/oclsim/oclsim/program"
@@ -81,7 +82,7 @@ func Link(modules ...*ir.Module) (*program.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return program.New(linked)
+	return describe.Program(linked)
 }
 
 // Modules loads inputs that are to be linked, so that C among them gets the others' target.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/front/load"
 	"github.com/oclsim/oclsim/internal/test/clangtest"
 	"github.com/oclsim/oclsim/program"
@@ -59,7 +60,7 @@ func TestCTakesTheTargetOfKernels(t *testing.T) {
 		if p.Target.Dialect != test.want {
 			t.Errorf("with %.1q: dialect %d", test.files, p.Target.Dialect)
 		}
-		for _, f := range p.Module.Functions {
+		for _, f := range ir.Of(p).Functions {
 			if f.Name == "twice" && (f.IsDeclaration() || f.Optimized) {
 				t.Errorf("with %.1q: twice is undefined or counts as optimised", test.files)
 			}
@@ -91,7 +92,7 @@ func TestSourceSurvivesInItsIR(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if file := p.Kernels[0].Func.Scope.File; file.Name != "<program 1>" || file.Source != text {
+	if file := ir.Of(p.Kernels[0]).Scope.File; file.Name != "<program 1>" || file.Source != text {
 		t.Errorf("got %+v", file)
 	}
 }

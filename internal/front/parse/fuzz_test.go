@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/front/parse"
-	"github.com/oclsim/oclsim/program"
 )
 
 // FuzzModule checks that any text is refused with its file's name, or else can be described and linked.
@@ -31,19 +31,19 @@ func FuzzModule(f *testing.F) {
 		if err != nil {
 			t.Fatalf("after linking: %v", err)
 		}
-		p, err := program.New(m)
+		p, err := describe.Program(m)
 		if err != nil {
 			return
 		}
 		for _, fn := range m.Functions {
-			for _, param := range p.NewKernel(fn).Params {
+			for _, param := range describe.Kernel(p, fn).Params {
 				if param.String() == "" || param.Type == nil {
 					t.Fatalf("parameter %d of %s is %q", param.Index, fn.Name, param)
 				}
 			}
 		}
 		for _, in := range instructions(m) {
-			if in.String() == "" || len(p.Stack(in)) == 0 {
+			if in.String() == "" || len(describe.Stack(p, in)) == 0 {
 				t.Fatalf("%s has no text or no place", in.Pos)
 			}
 		}

@@ -25,7 +25,9 @@ func Of(p *program.Program, name string) File {
 
 // IsOnDisk reports whether the file's name leads to its text.
 func (f File) IsOnDisk() bool {
-	return Of(&program.Program{Module: new(ir.Module)}, f.Name) == f // a program that embeds no text
+	embedsNothing := &program.Program{}
+	ir.Tie(embedsNothing, new(ir.Module))
+	return Of(embedsNothing, f.Name) == f
 }
 
 // Lines returns the text's lines, without their ends.

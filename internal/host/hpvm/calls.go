@@ -151,7 +151,7 @@ func (r *run) role() role {
 // call checks a marker's call, and makes it.
 func (r *run) call(m marker, c *interp.Call) {
 	symbol := c.Site().Builtin
-	switch problem := m.misfit(c.Site().Instr); {
+	switch problem := m.misfit(ir.Of(c.Site())); {
 	case m.roles&r.role() == 0:
 		misuse(c, "%s is called in %v, but belongs in %v", symbol, r.role(), m.roles)
 	case problem != "":

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/host/libc"
 	"github.com/oclsim/oclsim/program"
@@ -35,9 +36,9 @@ func prepare(p *program.Program) (*code, error) {
 	switch {
 	case c.main == nil:
 		return nil, errors.New("the program has no main")
-	case p.Module.Layout.PointerBits(0) != 64:
-		return nil, fmt.Errorf("a host program needs 64-bit pointers, which target %s lacks", p.Module.Triple)
-	case slices.ContainsFunc(p.Module.Globals, hasConstructors):
+	case ir.Of(p).Layout.PointerBits(0) != 64:
+		return nil, fmt.Errorf("a host program needs 64-bit pointers, which target %s lacks", ir.Of(p).Triple)
+	case slices.ContainsFunc(ir.Of(p).Globals, hasConstructors):
 		return nil, errors.New("the program has constructors or destructors that run outside main, which is not supported")
 	}
 	bySymbol := map[string]marker{}
@@ -46,12 +47,12 @@ func prepare(p *program.Program) (*code, error) {
 			bySymbol[symbol] = m
 		}
 	}
-	for _, f := range p.Module.Functions {
+	for _, f := range ir.Of(p).Functions {
 		if m, ok := bySymbol[f.Name]; ok && f.IsDeclaration() {
 			c.markers[f] = m
 		}
 	}
-	libc.DefineStreams(p.Module)
+	libc.DefineStreams(ir.Of(p))
 	if len(c.markers) > 0 {
 		c.shareVariables()
 	}
@@ -66,7 +67,7 @@ func hasConstructors(g *ir.Global) bool {
 // kernelOf describes a function as an entry point.
 func (c *code) kernelOf(f *ir.Function) *program.Kernel {
 	if c.kernels[f] == nil {
-		c.kernels[f] = c.NewKernel(f)
+		c.kernels[f] = describe.Kernel(c.Program, f)
 	}
 	return c.kernels[f]
 }
@@ -76,7 +77,7 @@ func (c *code) original(f *ir.Function) *ir.Function { return cmp.Or(c.originals
 // markerOf returns the marker that an instruction calls, or one with no name.
 func (c *code) markerOf(in *ir.Instr) marker { return c.markers[in.Callee()] }
 
-func (c *code) placeOf(in *ir.Instr) program.Place { return c.Stack(in)[0] }
+func (c *code) placeOf(in *ir.Instr) program.Place { return describe.Stack(c.Program, in)[0] }
 
 // reached returns a function and the defined ones that it calls, directly or not.
 func (c *code) reached(f *ir.Function) []*ir.Function {
@@ -93,7 +94,7 @@ func (c *code) reached(f *ir.Function) []*ir.Function {
 
 // roots returns the calls that launch a graph.
 func (c *code) roots() (launches []*ir.Instr) {
-	for _, f := range c.Module.Functions {
+	for _, f := range ir.Of(c.Program).Functions {
 		for in := range f.Instrs() {
 			if c.markerOf(in).name == "launch" {
 				launches = append(launches, in)

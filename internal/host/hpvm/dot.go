@@ -67,7 +67,7 @@ func (d *drawing) node(n *node, parent *program.Kernel, outer []*ir.Function) (e
 		return ends{}, fmt.Errorf("the graphs have more than the limit of %d nodes", maxDrawn)
 	}
 	id, depth, label := fmt.Sprint("n", d.nodes), len(outer), n.Name+d.extents(n, parent)
-	if l := d.code.leafOf(n.Func); l != nil || slices.Contains(outer, n.Func) {
+	if l := d.code.leafOf(ir.Of(n.Kernel)); l != nil || slices.Contains(outer, ir.Of(n.Kernel)) {
 		if l == nil {
 			label += "\n(contains itself)"
 		} else if l.onGPU {
@@ -76,7 +76,7 @@ func (d *drawing) node(n *node, parent *program.Kernel, outer []*ir.Function) (e
 		d.line(depth, "%s [label=%s];", id, quote(label))
 		return ends{id, id}, nil
 	}
-	if err := d.code.checkPorts(n.Func); err != nil {
+	if err := d.code.checkPorts(ir.Of(n.Kernel)); err != nil {
 		return ends{}, err
 	}
 	g, err := d.record(n.Kernel, make([]uint64, len(n.Params)))
@@ -95,7 +95,7 @@ func (d *drawing) node(n *node, parent *program.Kernel, outer []*ir.Function) (e
 	children := map[*node]ends{nil: {own.out, own.in}}
 	links := slices.Clone(g.outputs)
 	for _, child := range g.children {
-		if children[child], err = d.node(child, n.Kernel, append(outer, n.Func)); err != nil {
+		if children[child], err = d.node(child, n.Kernel, append(outer, ir.Of(n.Kernel))); err != nil {
 			return ends{}, err
 		}
 		links = append(links, child.inputs...)
@@ -113,7 +113,7 @@ func (d *drawing) extents(n *node, parent *program.Kernel) string {
 	var names []string
 	for _, operand := range n.call.Args[3:] {
 		p, _ := d.code.origin(operand).(*ir.Param)
-		if i := slices.Index(parent.Func.Params, p); i >= 0 {
+		if i := slices.Index(ir.Of(parent).Params, p); i >= 0 {
 			names = append(names, parent.Params[i].Name)
 		} else if extent, known := d.code.constant(operand); known {
 			names = append(names, fmt.Sprint(extent))

@@ -87,12 +87,12 @@ func (r *run) runChild(g *graph, n *node, parent *placement, inputs []value, aft
 		return outcome{}, err
 	}
 	for _, sibling := range g.children {
-		if l := r.code.leafOf(sibling.Func); sibling != n && (l == nil || !l.onlyAllocates) {
+		if l := r.code.leafOf(ir.Of(sibling.Kernel)); sibling != n && (l == nil || !l.onlyAllocates) {
 			groups := orderedGroups(n, sibling, parent.replicas)
 			at.watched, at.byReplica = at.watched || groups == 0, at.byReplica || groups > 1
 		}
 	}
-	if l := r.code.leafOf(n.Func); l != nil {
+	if l := r.code.leafOf(ir.Of(n.Kernel)); l != nil {
 		task := r.tasks.Start(after...)
 		outputs, err := r.runLeaf(l, at, inputs, task)
 		return outcome{outputs, []*order.Task{task}}, err
@@ -205,7 +205,7 @@ func (r *run) makesLocalMemory(l *leaf, at *placement, inputs []value) bool {
 		if use.to == nil {
 			return false
 		}
-		if to := r.code.leafOf(use.to.Func); to == nil || to.returnsPointer() || use.to.extent.Volume() > workitem.MaxGroupSize {
+		if to := r.code.leafOf(ir.Of(use.to.Kernel)); to == nil || to.returnsPointer() || use.to.extent.Volume() > workitem.MaxGroupSize {
 			return false
 		}
 	}

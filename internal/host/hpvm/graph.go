@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/oclsim/oclsim/internal/base/usertext"
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
@@ -101,7 +102,7 @@ func (r *run) nodeFunction(c *interp.Call) *program.Kernel {
 		return nil
 	}
 	if f.IsDeclaration() {
-		c.Abort(fmt.Errorf("the node function %s is not defined", r.code.FunctionName(f)))
+		c.Abort(fmt.Errorf("the node function %s is not defined", describe.FunctionName(f)))
 	}
 	if err := r.code.checkPorts(f); err != nil {
 		c.Abort(err)
@@ -119,7 +120,7 @@ func (r *run) createNode(c *interp.Call) {
 		c.Abort(fmt.Errorf("node %s creates more than the limit of %d nodes", g.owner.Name, maxChildren))
 	}
 	n := newNode(k, at)
-	n.graph, n.index, n.call = g, len(g.children), c.Site().Instr
+	n.graph, n.index, n.call = g, len(g.children), ir.Of(c.Site())
 	switch given := uint64(c.NumArgs() - 2); {
 	case dims > 3:
 		r.reject(g, finding(plugins.APIError, at, "node %s is given %d dimensions, but may have at most 3", k.Name, dims))
@@ -164,7 +165,7 @@ func port(c *interp.Call, arg int) int { return int(uint32(c.Arg(arg).Uint())) }
 func (r *run) bindIn(c *interp.Call) {
 	g, l := r.recording, &link{to: r.child(c, 0), out: port(c, 1), in: port(c, 2), stream: port(c, 3) != 0, place: placeOfCall(c)}
 	if l.to != nil && r.hasPort(g, l, g.owner.Name, "input", l.out, len(g.owner.Params)) && r.feed(g, l) {
-		r.checkType(g, l, g.owner.Func.Params[l.out].Typ)
+		r.checkType(g, l, ir.Of(g.owner).Params[l.out].Typ)
 	}
 }
 
@@ -224,7 +225,7 @@ func (r *run) drain(g *graph, l *link) bool {
 		return false
 	}
 	l.from.uses[l.out] = l
-	if leaf := r.code.leafOf(l.from.Func); leaf != nil && !leaf.malformed {
+	if leaf := r.code.leafOf(ir.Of(l.from.Kernel)); leaf != nil && !leaf.malformed {
 		return r.hasPort(g, l, l.from.Name, "output", l.out, len(leaf.outputs)) && r.checkType(g, l, leaf.outputs[l.out].typ)
 	}
 	return true
@@ -235,7 +236,7 @@ func (r *run) checkType(g *graph, l *link, t *ir.Type) bool {
 	if l.to == nil {
 		return true
 	}
-	want := l.to.Func.Params[l.in].Typ
+	want := ir.Of(l.to.Kernel).Params[l.in].Typ
 	if t.Equal(want) {
 		return true
 	}

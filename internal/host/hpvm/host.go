@@ -102,9 +102,9 @@ func (r *run) launchGraph(c *interp.Call) {
 	args := c.Arg(2).Pointer()
 	var end int64
 	g.fixed, end = r.readArguments(c, g, args)
-	g.at = &placement{replicas: 1, total: 1, watched: g.stream || r.inFlight > 0 || !r.code.isAwaitedAtOnce(c.Site().Instr)}
+	g.at = &placement{replicas: 1, total: 1, watched: g.stream || r.inFlight > 0 || !r.code.isAwaitedAtOnce(ir.Of(c.Site()))}
 	r.launches, r.inFlight = append(r.launches, g), r.inFlight+1
-	if leaf := r.code.leafOf(g.root.Func); leaf != nil {
+	if leaf := r.code.leafOf(ir.Of(g.root)); leaf != nil {
 		g.graph = graphAround(leaf, g.place)
 	} else {
 		g.at.path = []*node{newNode(g.root, g.place)}
@@ -180,7 +180,7 @@ func (r *run) checkRoom(c *interp.Call, g *graphLaunch, args interp.Pointer, siz
 // readArguments returns the root's parameters, which lie end to end, and their size. It does not
 // count as the host's read, since only the graph tells which of them need to be set.
 func (r *run) readArguments(c *interp.Call, g *graphLaunch, args interp.Pointer) (values []value, size int64) {
-	params := g.root.Func.Params
+	params := ir.Of(g.root).Params
 	if size = r.offsetOf(g, len(params)); !r.checkRoom(c, g, args, size, "parameters") {
 		c.Abort(r.stop("a malformed call"))
 	}
@@ -193,8 +193,8 @@ func (r *run) readArguments(c *interp.Call, g *graphLaunch, args interp.Pointer)
 }
 
 func (r *run) offsetOf(g *graphLaunch, param int) (offset int64) {
-	for _, p := range g.root.Func.Params[:param] {
-		offset += r.code.Module.Layout.Size(p.Typ)
+	for _, p := range ir.Of(g.root).Params[:param] {
+		offset += ir.Of(r.code.Program).Layout.Size(p.Typ)
 	}
 	return offset
 }
@@ -245,7 +245,7 @@ func (r *run) runItem(c *interp.Call, g *graphLaunch, streamed []value) outcome 
 // pack lays outputs end to end.
 func (r *run) pack(outputs []value) (packed []byte) {
 	for _, v := range outputs {
-		packed = append(packed, binary.LittleEndian.AppendUint64(nil, v.bits[0])[:r.code.Module.Layout.Size(v.typ)]...)
+		packed = append(packed, binary.LittleEndian.AppendUint64(nil, v.bits[0])[:ir.Of(r.code.Program).Layout.Size(v.typ)]...)
 	}
 	return packed
 }

@@ -75,7 +75,7 @@ var errStopped = errors.New("stopped at a finding")
 func HasMain(p *program.Program) bool { return findMain(p) != nil }
 
 func findMain(p *program.Program) *ir.Function {
-	for _, f := range p.Module.Functions {
+	for _, f := range ir.Of(p).Functions {
 		if f.Name == "main" && !f.IsDeclaration() && p.Target.Dialect == program.C {
 			return f
 		}

@@ -23,7 +23,7 @@ import (
 	"github.com/oclsim/oclsim/program"
 )
 
-var cases = filepath.Join("..", "..", "testdata", "cases", "hpvm")
+var cases = filepath.Join("..", "..", "..", "testdata", "cases", "hpvm")
 
 type result struct {
 	stdout, stderr string
@@ -106,7 +106,7 @@ func TestOptimizedIR(t *testing.T) {
 		for _, expected := range slices.Concat(glob(t, cases, "*.out"), glob(t, "testdata", "programs/*.out")) {
 			path, ll := strings.TrimSuffix(expected, ".out")+".c", filepath.Join(t.TempDir(), "program.ll")
 			log, err := exec.Command(compiler, "-O2", "-S", "-emit-llvm", "-target", "x86_64-linux-gnu", "-nostdlibinc",
-				"-isystem", filepath.Join("..", "clang", "headers", "c"), "-o", ll, path).CombinedOutput()
+				"-isystem", filepath.Join("..", "..", "front", "clang", "headers", "c"), "-o", ll, path).CombinedOutput()
 			if err != nil {
 				t.Fatalf("%v: %s", err, log)
 			}
@@ -121,7 +121,7 @@ func TestOptimizedIR(t *testing.T) {
 
 func TestStencilReadsAndWritesFiles(t *testing.T) {
 	const nx, ny, nz, steps = 13, 11, 5, 3
-	dir, example := t.TempDir(), filepath.Join("..", "..", "examples", "hpvm")
+	dir, example := t.TempDir(), filepath.Join("..", "..", "..", "examples", "hpvm")
 	grid := make([]float32, nx*ny*nz)
 	for i := range grid {
 		grid[i] = float32(i * i % 97) // so that every sum is exact

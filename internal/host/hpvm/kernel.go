@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/front/parse"
 	"github.com/oclsim/oclsim/memory"
@@ -57,12 +58,13 @@ type kernelBuilder struct {
 func (b *kernelBuilder) build(inputs []value) (*kernel, error) {
 	described := *b.leaf.Kernel
 	k, entry := &kernel{Kernel: &described}, b.leaf.source.Clone()
-	k.Func, k.Params = entry, slices.Clone(k.Params)
+	ir.Tie(k.Kernel, entry)
+	k.Params = slices.Clone(k.Params)
 	addBuffer := func(name string) *ir.Param {
 		param := &ir.Param{Name: name, Typ: &ir.Type{Kind: ir.Pointer}}
 		entry.Params = append(entry.Params, param)
 		k.Params = append(k.Params, &program.Param{
-			Name: name, Index: len(k.Params), Kind: program.BufferParam, Space: memory.Global, Type: b.TypeOf(nil),
+			Name: name, Index: len(k.Params), Kind: program.BufferParam, Space: memory.Global, Type: describe.Type(b.code.Program, nil),
 		})
 		return param
 	}

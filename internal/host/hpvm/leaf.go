@@ -140,7 +140,7 @@ const attributeCountsMessage = "the counts of %s disagree with its operands: it 
 
 // checkAttributeCounts is attributes in an internal node, whose lists mean nothing.
 func (r *run) checkAttributeCounts(c *interp.Call) {
-	if _, _, ok := r.code.attributeLists(c.Site().Instr); !ok {
+	if _, _, ok := r.code.attributeLists(ir.Of(c.Site())); !ok {
 		misuse(c, attributeCountsMessage, c.Site().Builtin)
 	}
 }
@@ -242,7 +242,7 @@ func (c *code) onlyAllocates(l *leaf) bool {
 func (c *code) checkPorts(f *ir.Function) error {
 	k := c.kernelOf(f)
 	fits := func(t *ir.Type) bool {
-		return t.Kind != ir.Struct && t.Kind != ir.Array && c.Module.Layout.Size(t) <= 8
+		return t.Kind != ir.Struct && t.Kind != ir.Array && ir.Of(c.Program).Layout.Size(t) <= 8
 	}
 	for i, p := range f.Params {
 		if p.ByVal != nil || !fits(p.Typ) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/plugins"
 )
 
@@ -66,7 +67,7 @@ func (r *run) complete(g *graph, at *placement) {
 		return
 	}
 	for _, n := range g.children {
-		if slices.ContainsFunc(at.path, func(outer *node) bool { return outer.Func == n.Func }) {
+		if slices.ContainsFunc(at.path, func(outer *node) bool { return ir.Of(outer.Kernel) == ir.Of(n.Kernel) }) {
 			r.reject(g, finding(plugins.MalformedGraph, n.place, "node %s contains itself", n.Name))
 		} else if port := slices.Index(n.inputs, nil); port >= 0 {
 			r.reject(g, finding(plugins.MalformedGraph, n.place, "%s is fed by no binding or edge", n.input(port)))

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/host/libc"
 	"github.com/oclsim/oclsim/interp"
@@ -22,7 +23,7 @@ type stackVariable struct {
 func (c *code) escaping() map[ir.Value]bool {
 	var pending []ir.Value
 	sources := map[ir.Value][]ir.Value{} // a function stands for its result
-	for _, f := range c.Module.Functions {
+	for _, f := range ir.Of(c.Program).Functions {
 		for in := range f.Instrs() {
 			switch callee := in.Callee(); in.Op {
 			case ir.Store:
@@ -71,7 +72,7 @@ func (c *code) escaping() map[ir.Value]bool {
 
 func (c *code) shareVariables() {
 	escapes := c.escaping()
-	for _, f := range c.Module.Functions {
+	for _, f := range ir.Of(c.Program).Functions {
 		var params []*ir.Param
 		var allocas []*ir.Instr
 		for _, p := range f.Params {
@@ -100,7 +101,7 @@ func (c *code) copyParameter(f *ir.Function, p *ir.Param) *ir.Instr {
 	first := f.Blocks[0].Instrs[0]
 	variable := &ir.Instr{Op: ir.Alloca, Result: p.Name, Typ: p.Typ, Elem: p.ByVal, Block: f.Blocks[0], Pos: first.Pos}
 	replaceUses(f, p, variable)
-	prepend(f, variable, newCall(first, "llvm.memcpy", variable, p, integer(uint64(c.Module.Layout.Size(p.ByVal)))))
+	prepend(f, variable, newCall(first, "llvm.memcpy", variable, p, integer(uint64(ir.Of(c.Program).Layout.Size(p.ByVal)))))
 	return variable
 }
 
@@ -131,11 +132,11 @@ func (c *code) moveToHeap(f *ir.Function, allocas []*ir.Instr) {
 }
 
 func (c *code) describe(alloca *ir.Instr, declared *ir.Variable) stackVariable {
-	v := stackVariable{size: uint64(c.Module.Layout.Size(alloca.Elem))}
+	v := stackVariable{size: uint64(ir.Of(c.Program).Layout.Size(alloca.Elem))}
 	v.OnStack = true
-	v.Name, v.Type, v.Elements = "%"+alloca.Result, c.TypeOf(alloca.Elem), len(alloca.Args) > 0
+	v.Name, v.Type, v.Elements = "%"+alloca.Result, describe.Type(c.Program, alloca.Elem), len(alloca.Args) > 0
 	if declared != nil && declared.Name != "" {
-		v.Name, v.Place = declared.Name, c.VariablePlace(declared)
+		v.Name, v.Place = declared.Name, describe.VariablePlace(c.Program, declared)
 		if declared.Type != nil && declared.Type.Size == int64(v.size) && !v.Elements {
 			v.Type = declared.Type
 		}
@@ -144,7 +145,7 @@ func (c *code) describe(alloca *ir.Instr, declared *ir.Variable) stackVariable {
 }
 
 func (r *run) reserveVariable(c *interp.Call) {
-	v := r.code.variables[c.Site().Instr]
+	v := r.code.variables[ir.Of(c.Site())]
 	if c.NumArgs() > 0 {
 		var overflow uint64
 		if overflow, v.size = bits.Mul64(v.size, c.Arg(0).Uint()); overflow != 0 {

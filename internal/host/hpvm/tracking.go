@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/oclsim/oclsim/internal/device"
+	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/host/order"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
@@ -132,7 +133,7 @@ func (r *run) track(c *interp.Call) {
 func (r *run) tracked(c *interp.Call) *tracking {
 	p := c.Arg(0).Pointer()
 	o, what := c.Object(p), "a pointer that is to no buffer"
-	if c.IsNull(p) || o.Buffer != nil && o.Buffer.Released() && r.code.markerOf(c.Site().Instr).name == "untrackMemory" {
+	if c.IsNull(p) || o.Buffer != nil && o.Buffer.Released() && r.code.markerOf(ir.Of(c.Site())).name == "untrackMemory" {
 		return nil
 	}
 	if o.Buffer != nil {

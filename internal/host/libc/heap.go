@@ -105,7 +105,7 @@ func (l *Library) releaseAll() {
 }
 
 func (l *Library) assignedVariable(c *interp.Call) Variable {
-	call := c.Site().Instr
+	call := ir.Of(c.Site())
 	v, known := l.names[call]
 	if !known {
 		v = Variable{Place: c.Launch().Place(c.Site()), Elements: true}

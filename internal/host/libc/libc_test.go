@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/oclsim/oclsim/internal/device"
+	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/front/load"
 	"github.com/oclsim/oclsim/internal/host/libc"
 	"github.com/oclsim/oclsim/internal/test/clangtest"
@@ -26,12 +27,12 @@ func run(t *testing.T, statements string, config libc.Config) (string, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	libc.DefineStreams(p.Module)
+	libc.DefineStreams(ir.Of(p))
 	var output strings.Builder
 	config.Stderr = &output
 	library := libc.New(config)
 	one, _ := workitem.NewRange([]uint64{1}, nil, nil)
-	result, err := device.Load(p, nil, library.Externals()...).Launch(t.Context(), interp.Launch{Kernel: p.Kernels[0], Range: one}, device.Options{Stdout: &output})
+	result, err := device.Load(p, nil, library.Externals()...).Launch(t.Context(), interp.Launch{Kernel: p.Kernels[0], Range: one}, device.Options{Options: interp.Options{Stdout: &output}})
 	for _, f := range result.Findings {
 		t.Errorf("%v: %s", f.Locations[0], f.Message)
 	}

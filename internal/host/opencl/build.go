@@ -154,7 +154,7 @@ func (j job) run(result *build, c *context, config Config) {
 	if j.binaryType != cl.PROGRAM_BINARY_TYPE_COMPILED_OBJECT {
 		linked, err := load.Link(modules...)
 		if err == nil && j.binaryType == cl.PROGRAM_BINARY_TYPE_EXECUTABLE {
-			err = undefinedFunctions(linked.Module)
+			err = undefinedFunctions(ir.Of(linked))
 		}
 		if err != nil {
 			result.log += fmt.Sprintf("error: %v\n", err)

@@ -38,7 +38,8 @@ func newHost(t testing.TB, adjust ...func(*relay.Settings)) *host {
 	h := &host{TB: t}
 	recorder := relay.NewRecorder(settings, io.Discard)
 	t.Cleanup(recorder.Flush)
-	h.rt = New(Config{Settings: settings, Recorder: recorder, Stdout: &h.stdout, Invoke: func(function Address, args [4]uintptr) {
+	settings.Stdout = &h.stdout
+	h.rt = New(Config{Settings: settings, Recorder: recorder, Invoke: func(function Address, args [4]uintptr) {
 		h.mu.Lock()
 		f := h.functions[function-1]
 		h.mu.Unlock()

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/program"
@@ -34,7 +35,7 @@ func (a *API) GetKernelInfo(h Handle, q Query) {
 }
 
 func (k *kernel) attributes() string {
-	info := k.Func.Info
+	info := ir.Of(k.Kernel).Info
 	var list []string
 	addSize := func(name string, size [3]int) {
 		if size[0] != 0 {
@@ -53,7 +54,7 @@ func (k *kernel) attributes() string {
 func (a *API) GetKernelArgInfo(h Handle, index uint32, q Query) {
 	k := lookup[*kernel](a, h)
 	p := k.param(index)
-	info := k.Func.Params[index].Info
+	info := ir.Of(k.Kernel).Params[index].Info
 	require(k.owner.argInfo, cl.KERNEL_ARG_INFO_NOT_AVAILABLE, "the program was not built with -cl-kernel-arg-info")
 	require(info.TypeName != "", cl.KERNEL_ARG_INFO_NOT_AVAILABLE, "the program's IR does not describe its arguments")
 	switch q.Name {
@@ -113,7 +114,7 @@ func (a *API) kernelOn(h, device Handle) *kernel {
 
 // requiredGroupSize returns zeros if the kernel requires none.
 func (k *kernel) requiredGroupSize() (size workitem.ID) {
-	for d, extent := range k.Func.Info.RequiredGroupSize {
+	for d, extent := range ir.Of(k.Kernel).Info.RequiredGroupSize {
 		size[d] = uint64(extent)
 	}
 	return size
@@ -149,7 +150,7 @@ func (a *API) GetKernelWorkGroupInfo(h, device Handle, q Query) {
 }
 
 func (a *API) subGroupSize(k *kernel) uint64 {
-	return cmp.Or(uint64(a.rt.config.SubGroupSize), uint64(k.Func.Info.SubGroupSize), defaultSubGroupSize)
+	return cmp.Or(uint64(a.rt.config.SubGroupSize), uint64(ir.Of(k.Kernel).Info.SubGroupSize), defaultSubGroupSize)
 }
 
 // GetKernelSubGroupInfo is clGetKernelSubGroupInfo.

@@ -13,10 +13,8 @@ import (
 // launch runs a kernel's command, and records what it finds.
 func (r *Runtime) launch(e *event, p *programObject, launch interp.Launch) {
 	c, config := e.queue.context, &r.config
-	options := device.Options{
-		Skip: config.Skip, Strict: config.Strict, Threads: config.Threads, SubGroupSize: config.SubGroupSize,
-		Quick: config.Quick, Stdout: config.Stdout, Debugger: config.Debugger, Plugins: config.Recorder.Plugins(),
-	}
+	options := config.Options
+	options.Plugins = config.Recorder.Plugins()
 	var watcher *order.Watcher
 	if r.mustWatch(c, launch) {
 		watcher = &order.Watcher{}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
@@ -73,7 +74,7 @@ func (a *API) newRange(k *kernel, global, local, offset []uint64) workitem.Range
 	if required[0] != 0 && r.Local != required {
 		refuse(cl.INVALID_WORK_GROUP_SIZE, "kernel %s requires a local size of %v, not %v", k.Name, required, r.Local)
 	}
-	if k.Func.Info.UniformGroups && !r.Uniform() {
+	if ir.Of(k.Kernel).Info.UniformGroups && !r.Uniform() {
 		refuse(cl.INVALID_WORK_GROUP_SIZE, "the local size of kernel %s must divide its global size: %v", k.Name, r)
 	}
 	return r

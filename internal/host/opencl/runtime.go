@@ -12,12 +12,10 @@ package opencl
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"runtime/debug"
 	"sync"
 	"time"
 
-	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
 	"github.com/oclsim/oclsim/internal/host/relay"
 	"github.com/oclsim/oclsim/plugins"
@@ -33,11 +31,8 @@ type Config struct {
 	Invoke func(function Address, args [4]uintptr)
 	// Recorder takes all that the user should learn.
 	Recorder *relay.Recorder
-	// Stdout takes the output of printf.
-	Stdout io.Writer
-	// Debugger, if set, runs the launches, and Quit then ends the host when its user wants no more.
-	Debugger device.Debugger
-	Quit     func()
+	// Quit ends the host when the user of the debugger wants no more.
+	Quit func()
 }
 
 // Runtime is a platform with all its objects. Goroutines may share it.

@@ -16,6 +16,7 @@ const settingsVariable = "OCLSIM_DRIVER_SETTINGS"
 
 // Settings say what device the driver shows, and what it checks.
 type Settings struct {
+	device.Options
 	// Folder takes each process's report. Without one, findings go to standard error.
 	Folder       string
 	Version      string   // of oclsim
@@ -27,11 +28,6 @@ type Settings struct {
 	Limits     Limits
 
 	BuildOptions string // added to those of every build
-	Skip         device.Checks
-	Strict       bool
-	Threads      int
-	SubGroupSize int
-	Quick        bool
 	CheckAPI     bool
 	AlwaysTrack  bool // record the bytes that kernels touch even while there is one in-order queue
 	Interactive  bool

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/oclsim/oclsim/internal/device"
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/parse"
 	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/interp"
@@ -86,7 +87,7 @@ func runAnything(t *testing.T, text string) (launched int) {
 	if err != nil {
 		return 0
 	}
-	source, err := program.New(module)
+	source, err := describe.Program(module)
 	if err != nil {
 		return 0
 	}
@@ -111,7 +112,7 @@ func launchAnything(t *testing.T, p *device.Program, k *program.Kernel) (started
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Millisecond)
 	defer cancel()
-	result, err := p.Launch(ctx, launch, device.Options{Threads: 2, Stdout: io.Discard})
+	result, err := p.Launch(ctx, launch, device.Options{Options: interp.Options{Threads: 2, Stdout: io.Discard}})
 	if err != nil && strings.Contains(err.Error(), "internal error") {
 		t.Error(err)
 	}

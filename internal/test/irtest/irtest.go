@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/binary"
 
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/parse"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
@@ -41,7 +42,7 @@ func Load(t T, text string) Kernel {
 	t.Helper()
 	module, err := parse.Module("test.ll", text+Declarations)
 	must(t, err)
-	p, err := program.New(module)
+	p, err := describe.Program(module)
 	must(t, err)
 	k, err := p.Kernel("k")
 	must(t, err)

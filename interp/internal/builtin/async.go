@@ -3,6 +3,7 @@ package builtin
 import (
 	"strings"
 
+	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 	"github.com/oclsim/oclsim/memory"
 )
@@ -38,7 +39,7 @@ func (c *Call) groupCopy(stride emit.Value, uniform []emit.Uniform) []emit.Value
 	if shared.Type.Kind == emit.Pointer {
 		shared = c.Bitcast(shared, emit.I64)
 	}
-	c.Converge(emit.Meeting{Scope: memory.ScopeGroup, Uniform: uniform})
+	c.Converge(emit.Barrier{Scope: memory.ScopeGroup, Uniform: uniform})
 	event := c.AsyncCopy(to, from, c.integer(2), toStride, fromStride, shared, size)
 	if t := c.resultType(); t.Kind == emit.Pointer {
 		return []emit.Value{c.Offset(c.Bits(t, 0), event, 1)}
@@ -54,7 +55,7 @@ func waitGroupEvents(c *Call) []emit.Value {
 	count, list, t := c.integer(0), c.pointer(1), c.eventType()
 	wait := func(index emit.Value) {
 		event := c.Bitcast(c.Load(c.Offset(list, index, t.Size()), t, 1, t.Size())[0], emit.I64)
-		c.Converge(emit.Meeting{Scope: memory.ScopeGroup, Uniform: []emit.Uniform{{Name: "event", Value: event}}})
+		c.Converge(emit.Barrier{Scope: memory.ScopeGroup, Uniform: []emit.Uniform{{Name: "event", Value: event}}})
 		c.AsyncWait(event)
 	}
 	if n, known := count.Constant(); known && n >= 1 && n <= maxUnrolledEvents {
@@ -63,7 +64,7 @@ func waitGroupEvents(c *Call) []emit.Value {
 		}
 		return nil
 	}
-	c.Converge(emit.Meeting{Scope: memory.ScopeGroup, Uniform: c.uniform("count")})
+	c.Converge(emit.Barrier{Scope: memory.ScopeGroup, Uniform: c.uniform("count")})
 	index := c.NewVar(c.Int(count.Type, 0))
 	c.While(func() emit.Value { return c.Less(c.Get(index), count, true) }, func() {
 		wait(c.Get(index))
@@ -75,7 +76,7 @@ func waitGroupEvents(c *Call) []emit.Value {
 // eventType returns how an event_t lies in memory. That depends on the target and on clang's version,
 // and shows in what the module's copies return.
 func (c *Call) eventType() emit.Type {
-	m := c.Program.Module
+	m := ir.Of(c.Program)
 	t := emit.Type{Kind: emit.Pointer, Bits: m.Layout.PointerBits(0)}
 	for _, f := range m.Functions {
 		if f.IsDeclaration() && (strings.Contains(f.Name, "async_work_group_") || strings.Contains(f.Name, "GroupAsyncCopy")) {

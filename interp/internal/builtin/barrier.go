@@ -64,7 +64,7 @@ func (c *Call) scopedBarrier(team memory.Scope, spaces, reach emit.Value, unifor
 		}, nil)
 	}
 	fence()
-	c.Converge(emit.Meeting{Scope: team, Fences: spaces, Uniform: uniform})
+	c.Converge(emit.Barrier{Scope: team, Fences: spaces, Uniform: uniform})
 	fence()
 }
 

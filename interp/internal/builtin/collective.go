@@ -54,7 +54,7 @@ func (t collective) function(operation string) Entry {
 
 func (t collective) meet(c *Call, uniform []emit.Uniform) {
 	if t.whole {
-		c.Converge(emit.Meeting{Scope: t.scope, Uniform: uniform})
+		c.Converge(emit.Barrier{Scope: t.scope, Uniform: uniform})
 	}
 }
 

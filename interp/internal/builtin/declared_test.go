@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/oclsim/oclsim/internal/front/clang"
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/front/parse"
 	"github.com/oclsim/oclsim/internal/test/clangtest"
@@ -46,7 +47,7 @@ func headerFunctions(t *testing.T, standard, triple string) *program.Program {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, err := program.New(m)
+	p, err := describe.Program(m)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,7 +61,7 @@ func scalarsOfIR(p *program.Program, t *ir.Type) []emit.Type {
 	case ir.Half, ir.Float, ir.Double:
 		return []emit.Type{{Kind: emit.Float, Bits: t.Bits}}
 	case ir.Pointer, ir.TargetExt:
-		return []emit.Type{{Kind: emit.Pointer, Bits: p.Target.PointerBits, Space: p.Space(t.AddrSpace)}}
+		return []emit.Type{{Kind: emit.Pointer, Bits: p.Target.PointerBits, Space: describe.Space(p, t.AddrSpace)}}
 	case ir.Vector:
 		return slices.Repeat(scalarsOfIR(p, t.Elem), int(t.Len))
 	}
@@ -105,11 +106,11 @@ func TestEveryDeclaredFunctionExpands(t *testing.T) {
 		t.Run(standard, func(t *testing.T) {
 			t.Parallel()
 			p := headerFunctions(t, standard, triple)
-			if n := len(p.Module.Functions); n < 9000 {
+			if n := len(ir.Of(p).Functions); n < 9000 {
 				t.Fatalf("only %d functions", n)
 			}
 			reported := map[string]bool{}
-			for _, f := range p.Module.Functions {
+			for _, f := range ir.Of(p).Functions {
 				s := decode(f.Name)
 				if _, refusal := tryExpanding(callWithUnknowns(p, f)); unsupported.MatchString(refusal) || reported[s.Name] {
 					continue
@@ -118,7 +119,7 @@ func TestEveryDeclaredFunctionExpands(t *testing.T) {
 					t.Errorf("%s: %d of %d parameters decoded; %s", f.Name, len(s.Params), len(f.Params), refusal)
 				}
 			}
-			t.Log(len(p.Module.Functions), "functions")
+			t.Log(len(ir.Of(p).Functions), "functions")
 		})
 	}
 }

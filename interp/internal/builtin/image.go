@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 	"github.com/oclsim/oclsim/memory"
@@ -169,7 +170,7 @@ func (im imageCall) colorType() emit.Type {
 		t, last = emit.F16, memory.EncodingHalf
 	case "i":
 		t, first, last = emit.I32, memory.EncodingSigned, memory.EncodingSigned
-		if im.Program.Module.SPIRV { // the "ui" functions come back from it under this name too
+		if ir.Of(im.Program).SPIRV { // the "ui" functions come back from it under this name too
 			last = memory.EncodingUnsigned
 		}
 	case "ui":

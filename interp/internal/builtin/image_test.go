@@ -48,7 +48,7 @@ func (r *rig) launch(kernel string, items int, args ...interp.Arg) []plugins.Fin
 		r.t.Fatal(err)
 	}
 	r.output.Reset()
-	result, err := r.Launch(r.t.Context(), interp.Launch{Kernel: k, Range: span, Args: args}, device.Options{Stdout: &r.output})
+	result, err := r.Launch(r.t.Context(), interp.Launch{Kernel: k, Range: span, Args: args}, device.Options{Options: interp.Options{Stdout: &r.output}})
 	if err != nil {
 		r.t.Fatal(err)
 	}

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	cformat "github.com/oclsim/oclsim/internal/base/printf"
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/emit"
@@ -87,7 +88,7 @@ func (c *Call) printfFields(buffer ir.Value) (fields []emit.Field, known bool) {
 	if in == nil || in.Op != ir.Alloca || !strings.HasPrefix(in.Elem.Name, "printf_args") {
 		return nil, false
 	}
-	layout := c.Program.Module.Layout
+	layout := ir.Of(c.Program).Layout
 	for i, t := range in.Elem.Fields {
 		field := emit.Field{Type: emit.IntType(t.Bits), Offset: layout.FieldOffset(in.Elem, i)}
 		switch t.Kind {
@@ -95,7 +96,7 @@ func (c *Call) printfFields(buffer ir.Value) (fields []emit.Field, known bool) {
 		case ir.Double:
 			field.Type = emit.F64
 		case ir.Pointer:
-			field.Type = emit.Type{Kind: emit.Pointer, Bits: layout.PointerBits(t.AddrSpace), Space: c.Program.Space(t.AddrSpace)}
+			field.Type = emit.Type{Kind: emit.Pointer, Bits: layout.PointerBits(t.AddrSpace), Space: describe.Space(c.Program, t.AddrSpace)}
 		default:
 			return nil, false
 		}

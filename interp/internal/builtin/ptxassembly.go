@@ -15,7 +15,7 @@ func inlineAssembly(asm *ir.InlineAsm) Entry {
 	return func(c *Call) []emit.Value {
 		a := assembly{Call: c, registers: map[string]emit.Value{}}
 		outputs := a.bind(asm.Constraints)
-		family := ir.FamilyOf(c.Program.Module.Triple)
+		family := ir.FamilyOf(ir.Of(c.Program).Triple)
 		for _, statement := range assemblyStatements(asm.Template, family) {
 			switch {
 			case family == ir.NVPTX:

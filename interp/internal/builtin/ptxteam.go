@@ -74,19 +74,19 @@ func (c *Call) laneBit(t emit.Type) emit.Value {
 // blockBarrier is __syncthreads.
 func (c *Call) blockBarrier(uniform ...emit.Uniform) {
 	c.Here.Builtin = "__syncthreads"
-	c.Converge(emit.Meeting{Scope: memory.ScopeGroup, Fences: c.sharedSpaces(), ExcuseExited: true, Uniform: uniform})
+	c.Converge(emit.Barrier{Scope: memory.ScopeGroup, Fences: c.sharedSpaces(), ExcuseExited: true, Uniform: uniform})
 }
 
 // warpBarrier is __syncwarp.
 func (c *Call) warpBarrier(mask emit.Value) {
 	c.Here.Builtin = "__syncwarp"
-	c.Converge(emit.Meeting{Scope: memory.ScopeSubGroup, Fences: c.sharedSpaces(), Mask: mask, ExcuseExited: true})
+	c.Converge(emit.Barrier{Scope: memory.ScopeSubGroup, Fences: c.sharedSpaces(), Mask: mask, ExcuseExited: true})
 }
 
 // warpMeeting waits for the lanes that a mask names before an operation, and orders no memory.
 func (c *Call) warpMeeting(operation string, mask emit.Value) {
 	c.Here.Builtin = "a warp " + operation
-	c.Converge(emit.Meeting{Scope: memory.ScopeSubGroup, Mask: mask, ExcuseExited: true})
+	c.Converge(emit.Barrier{Scope: memory.ScopeSubGroup, Mask: mask, ExcuseExited: true})
 }
 
 // ballot returns a bit for each active lane with the same mask where an I1 is true. Without a mask

@@ -27,7 +27,7 @@ type Detail struct {
 	Bounds       []int64 // of the subscripts that are its last operands, until they become Terms
 
 	Update      *Update
-	Meeting     *Meeting
+	Barrier     *Barrier
 	Combination *Combination
 	Func        *Func
 	Native      func(Context)
@@ -94,8 +94,8 @@ type Update struct {
 	Replaces bool
 }
 
-// Meeting describes a Converge: lanes wait until their whole team is there.
-type Meeting struct {
+// Barrier describes a Converge: lanes wait until their whole team is there.
+type Barrier struct {
 	Scope memory.Scope // ScopeGroup or ScopeSubGroup
 	// Masked says that a lane's team is those of its sub-group that its mask names.
 	Masked bool
@@ -103,8 +103,8 @@ type Meeting struct {
 	ExcuseExited bool
 	// Uniform names each of the values that must be the same for the whole team.
 	Uniform []string
-	// Turns holds the registers that count the turns of the enclosing loops.
-	Turns []Reg
+	// Iterations holds the registers that count the turns of the enclosing loops.
+	Iterations []Reg
 }
 
 // ScanKind says which of its team's values a lane combines.

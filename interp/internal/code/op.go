@@ -46,7 +46,7 @@ const (
 	Use       // a value that must be defined; Detail.Use
 	Native    // any operands; Detail.Native
 	Call      // function pointer's object, arguments
-	Turn      // adds one to a count of a loop's turns or, if Imm is 0, clears it
+	Iterate   // adds one to a count of a loop's turns or, if Imm is 0, clears it
 	Enter     // announces Kernel.Blocks[Imm]
 	Step      // a debugger may stop here
 	Keep      // copies a value to a register of its own, for a debugger; Imm is in Function.Homes

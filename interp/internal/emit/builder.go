@@ -130,6 +130,9 @@ func NewBuilder() *Builder {
 // the place, and goes on to find any others.
 type Refusal string
 
+// Mismatch is the panic of an operation whose operands do not have the types that it takes.
+type Mismatch = flow.Mismatch
+
 // Refuse says that what is being built cannot be run. It does not return.
 func Refuse(format string, args ...any) { panic(Refusal(fmt.Sprintf(format, args...))) }
 

@@ -133,7 +133,7 @@ func (b *Builder) Bitcast(x Value, t Type) Value {
 	case from.Kind != Pointer && t.Kind == Pointer:
 		return b.pointerAt(b.Resize(b.Resize(x, IntType(t.Bits), false), I64, false), t)
 	case from.Bits != t.Bits && t.Kind != Pointer:
-		panic("bitcast between types of different widths")
+		panic(Mismatch("a bitcast between types of different widths"))
 	}
 	return Value{t, x.a, x.b}
 }

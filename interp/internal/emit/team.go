@@ -21,8 +21,8 @@ func (b *Builder) LocalLinearID() Value {
 	return id
 }
 
-// Meeting is a barrier, or the start of a collective operation.
-type Meeting struct {
+// Barrier is a barrier, or the start of a collective operation.
+type Barrier struct {
 	Scope memory.Scope // ScopeGroup or ScopeSubGroup
 	// Fences is an I32 set of memory.Spaces whose accesses it orders. It may be left out.
 	Fences Value
@@ -41,8 +41,8 @@ type Uniform struct {
 
 // Converge waits until each lane's whole team has arrived, by the same calls and on the same turn
 // of every loop, and reports a divergence if it cannot. Afterwards the team is active together.
-func (b *Builder) Converge(m Meeting) {
-	meeting := &code.Meeting{Scope: m.Scope, Masked: m.Mask.Valid(), ExcuseExited: m.ExcuseExited}
+func (b *Builder) Converge(m Barrier) {
+	meeting := &code.Barrier{Scope: m.Scope, Masked: m.Mask.Valid(), ExcuseExited: m.ExcuseExited}
 	if !m.Fences.Valid() {
 		m.Fences = b.Int(I32, 0)
 	}
@@ -55,7 +55,7 @@ func (b *Builder) Converge(m Meeting) {
 			args, meeting.Uniform = append(args, n), append(meeting.Uniform, u.Name)
 		}
 	}
-	b.Effect(code.Converge, args...).Detail.Meeting = meeting
+	b.Effect(code.Converge, args...).Detail.Barrier = meeting
 }
 
 // Shuffle returns the value that another lane of the group or sub-group holds, with its definedness.

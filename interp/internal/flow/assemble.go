@@ -54,7 +54,7 @@ func (g *Graph) countTurns(a *assembler) {
 			l.counter = a.newReg(lanes.W64)
 			a.f.Counters = append(a.f.Counters, l.counter)
 			for keep, b := range [...]*Block{l.header.idom, l.latch} {
-				b.Add(g.Node(code.Turn, lanes.W64)).Imm = uint64(l.counter)<<1 | uint64(keep)
+				b.Add(g.Node(code.Iterate, lanes.W64)).Imm = uint64(l.counter)<<1 | uint64(keep)
 			}
 		}
 	}
@@ -113,7 +113,7 @@ func (a *assembler) instruction(n *Node) {
 		if in.Dst = a.take(n); n.Op == code.Frame {
 			in.Imm = a.objectID(n.Imm)
 		}
-	case n.Op == code.Turn:
+	case n.Op == code.Iterate:
 		in.Dst, in.Imm = code.Reg(n.Imm>>1), int32(n.Imm&1)
 	case n.Op == code.Keep:
 		for len(a.f.Homes) <= int(n.Imm) {
@@ -125,7 +125,7 @@ func (a *assembler) instruction(n *Node) {
 		in.Dst = a.f.Homes[n.Imm]
 	case n.Op == code.Converge:
 		for l := n.Block.loop; l != nil; l = l.parent {
-			n.Detail.Meeting.Turns = append(n.Detail.Meeting.Turns, l.counter)
+			n.Detail.Barrier.Iterations = append(n.Detail.Barrier.Iterations, l.counter)
 		}
 	}
 	for _, result := range n.Results {

@@ -18,7 +18,7 @@ func (g *Graph) Op(op lanes.Op, args ...*Node) *Node {
 	constant := true
 	for i, arg := range args {
 		if arg.Class != info.Operands[i] {
-			panic("operand of the wrong class for " + info.Name)
+			panic(Mismatch("an operand of the wrong class for " + info.Name))
 		}
 		n[i], v[i], constant = arg, arg.Imm, constant && arg.Op == Const
 	}
@@ -307,3 +307,6 @@ func Evaluate(n *Node, other func(*Node) uint64) uint64 {
 	}
 	return lanes.Scalar(n.Op, v[0], v[1], v[2])
 }
+
+// Mismatch is the panic of an operation whose operands do not have the types that it takes.
+type Mismatch string

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/builtin"
 	"github.com/oclsim/oclsim/interp/internal/code"
@@ -35,7 +36,7 @@ func (f *frame) callInstruction(in *ir.Instr) []emit.Value {
 			return f.callDeclared(in, callee)
 		}
 		if !f.fits(in, callee) {
-			emit.Refuse("%s is called as %v but defined as %v", f.program.FunctionName(callee), in.Elem, callee.Sig)
+			emit.Refuse("%s is called as %v but defined as %v", describe.FunctionName(callee), in.Elem, callee.Sig)
 		}
 		if f.shouldInline(callee) {
 			return f.inline(in, callee)
@@ -151,7 +152,7 @@ func (f *frame) callDeclared(in *ir.Instr, callee *ir.Function) []emit.Value {
 	}
 	entry, name := builtin.Lookup(callee.Name, f.program.Target)
 	if entry == nil {
-		emit.Refuse("the function %s is neither defined nor a built-in that oclsim has", f.program.FunctionName(callee))
+		emit.Refuse("the function %s is neither defined nor a built-in that oclsim has", describe.FunctionName(callee))
 	}
 	return f.expand(entry, in, callee.Name, name)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 )
@@ -95,7 +96,7 @@ func (l *lowerer) countScalars(t *ir.Type) (count int) {
 
 func (f *frame) checkSize() {
 	if f.facts.operations > maxFunctionOperations {
-		emit.Refuse("the function %s is past the limit of %d operations", f.program.FunctionName(f.source), maxFunctionOperations)
+		emit.Refuse("the function %s is past the limit of %d operations", describe.FunctionName(f.source), maxFunctionOperations)
 	}
 	if f.operations > maxKernelOperations {
 		emit.Refuse("the kernel and the functions that it calls are past the limit of %d operations", maxKernelOperations)

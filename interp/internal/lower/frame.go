@@ -47,10 +47,10 @@ func (u *unit) newFrame(source *ir.Function, caller *frame, call *plugins.Site) 
 	}
 	if caller != nil {
 		if f.depth = caller.depth + 1; u.Debug {
-			f.activation.Caller, f.activation.Call = caller.activation, call.Instr
+			f.activation.Caller, f.activation.Call = caller.activation, ir.Of(call)
 		}
 	}
-	u.Here = plugins.Site{Instr: source.Blocks[0].Instrs[0], Caller: call}
+	u.Here = siteOf(source.Blocks[0].Instrs[0], call)
 	return f
 }
 
@@ -74,7 +74,7 @@ func (f *frame) body() {
 	f.markNests()
 	for _, block := range f.facts.order {
 		f.Block = f.blocks[block.Index]
-		f.Here = plugins.Site{Instr: block.Instrs[len(block.Instrs)-1], Caller: f.call}
+		f.Here = siteOf(block.Instrs[len(block.Instrs)-1], f.call)
 		f.Block.Site = f.site()
 		f.enter(block, nil)
 		for rest := block.Instrs; len(rest) > 0; { // going on after each instruction that is refused
@@ -82,7 +82,7 @@ func (f *frame) body() {
 				for len(rest) > 0 {
 					in := rest[0]
 					rest = rest[1:]
-					f.Here = plugins.Site{Instr: in, Caller: f.call}
+					f.Here = siteOf(in, f.call)
 					f.instruction(in)
 				}
 			})
@@ -214,4 +214,10 @@ func (f *frame) switchOn(in *ir.Instr) {
 		f.Jump(otherwise)
 	}
 	search(arms)
+}
+
+func siteOf(in *ir.Instr, caller *plugins.Site) plugins.Site {
+	site := plugins.Site{Caller: caller}
+	ir.Tie(&site, in)
+	return site
 }

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/builtin"
 	"github.com/oclsim/oclsim/interp/internal/code"
@@ -61,13 +62,13 @@ type problem struct {
 // Kernel lowers a kernel and all that it reaches. Its error lists everything that cannot be run.
 func Kernel(k *program.Kernel, externals Externals, options Options) (*code.Kernel, error) {
 	l := &lowerer{
-		Options: options, program: k.Program, layout: k.Program.Module.Layout, externals: externals,
+		Options: options, program: k.Program, layout: ir.Of(k.Program).Layout, externals: externals,
 		kernel: &code.Kernel{}, facts: map[*ir.Function]*facts{}, fields: map[*ir.Type][]emit.Field{},
 		functions: map[*ir.Function]*code.Function{}, refused: map[emit.Refusal]bool{},
 		scalarCounts: map[*ir.Type]int{}, wideScalars: map[*ir.Type]bool{},
 	}
 	l.startObjects(k)
-	l.kernel.Entry = &code.Function{Name: k.Name, Source: k.Func}
+	l.kernel.Entry = &code.Function{Name: k.Name, Source: ir.Of(k)}
 	l.function(l.kernel.Entry, k)
 	for l.initialize(); len(l.queue) > 0; l.initialize() {
 		f := l.queue[0]
@@ -115,14 +116,14 @@ func (l *lowerer) function(f *code.Function, kernel *program.Kernel) {
 func (l *lowerer) callee(source *ir.Function) *code.Function {
 	f := l.functions[source]
 	if f == nil {
-		f = &code.Function{Name: l.program.FunctionName(source), Source: source}
+		f = &code.Function{Name: describe.FunctionName(source), Source: source}
 		l.functions[source], l.queue = f, append(l.queue, f)
 	}
 	return f
 }
 
 func (l *lowerer) placeOf(f *ir.Function) program.Place {
-	return l.program.Stack(f.Blocks[0].Instrs[0])[0]
+	return describe.Stack(l.program, f.Blocks[0].Instrs[0])[0]
 }
 
 // A consequence is the panic for an operand whose own instruction was refused.
@@ -178,7 +179,7 @@ func (u *unit) here() program.Place {
 	if stack := site.Stack(u.program); len(stack) > 0 {
 		return stack[0]
 	}
-	return u.program.Stack(site.Instr)[0]
+	return describe.Stack(u.program, ir.Of(&site))[0]
 }
 
 func (u *unit) site() *plugins.Site {

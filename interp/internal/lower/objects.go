@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/builtin"
 	"github.com/oclsim/oclsim/interp/internal/code"
@@ -134,12 +135,12 @@ func (f *frame) describeVariable(v *ir.Variable, name string, t *ir.Type, count 
 	size := f.layout.Size(t)
 	described := plugins.Object{Name: name, Size: min(count, MaxVariableSize+1) * min(size, MaxVariableSize+1), Elements: count != 1}
 	if v != nil {
-		described.Name, described.Place = v.Name, f.program.VariablePlace(v)
+		described.Name, described.Place = v.Name, describe.VariablePlace(f.program, v)
 	}
 	if v != nil && v.Type != nil && v.Type.Size == size && count == 1 {
 		described.Type = v.Type
 	} else {
-		described.Type = f.program.TypeOf(t)
+		described.Type = describe.Type(f.program, t)
 	}
 	return described
 }
@@ -147,11 +148,11 @@ func (f *frame) describeVariable(v *ir.Variable, name string, t *ir.Type, count 
 func (f *frame) describeAlloca(a *alloca, count int64) plugins.Object {
 	name := "%" + a.instr.Result
 	if a.instr.Result == "retval" {
-		name = "the result of " + f.program.FunctionName(f.source)
+		name = "the result of " + describe.FunctionName(f.source)
 	}
 	described := f.describeVariable(a.variable, name, a.instr.Elem, count)
 	if a.variable == nil && f.source.Scope == nil {
-		described.Place = f.program.Stack(a.instr)[0]
+		described.Place = describe.Stack(f.program, a.instr)[0]
 	}
 	return described
 }
@@ -186,10 +187,10 @@ func (l *lowerer) newOrigin(o *plugins.Object) code.Origin {
 func (l *lowerer) position(symbol ir.Value) int {
 	if l.positions == nil {
 		l.positions = map[ir.Value]int{}
-		for i, g := range l.program.Module.Globals {
+		for i, g := range ir.Of(l.program).Globals {
 			l.positions[g] = i
 		}
-		for i, f := range l.program.Module.Functions {
+		for i, f := range ir.Of(l.program).Functions {
 			l.positions[f] = i
 		}
 	}
@@ -201,7 +202,7 @@ func (l *lowerer) functionObject(f *ir.Function) int {
 		return index
 	}
 	o := &code.Object{Kind: code.FunctionObject, Source: f, Index: l.position(f)}
-	o.Name, o.Space = l.program.FunctionName(f), memory.Constant
+	o.Name, o.Space = describe.FunctionName(f), memory.Constant
 	if !f.IsDeclaration() {
 		o.Function = l.callee(f)
 	}

@@ -14,7 +14,8 @@ import (
 // What Options.Blocks and Options.Debug add to the code. Without them none of this does anything.
 
 func (f *frame) newBasicBlock(block *ir.Block, from *plugins.BasicBlock) *plugins.BasicBlock {
-	b := &plugins.BasicBlock{ID: len(f.kernel.Blocks), Block: block, Caller: f.call, From: from}
+	b := &plugins.BasicBlock{ID: len(f.kernel.Blocks), Caller: f.call, From: from}
+	ir.Tie(b, block)
 	f.kernel.Blocks = append(f.kernel.Blocks, b)
 	return b
 }
@@ -76,10 +77,10 @@ func (l *lowerer) agreeWithPlainCode(k *program.Kernel) {
 	l.kernel.TakesTurns, l.kernel.OneGroup = plain.TakesTurns, plain.OneGroup
 	guesses := map[*ir.Instr]bool{}
 	for _, site := range plain.Sites {
-		guesses[site.Instr] = guesses[site.Instr] || site.FirstGuess
+		guesses[ir.Of(site)] = guesses[ir.Of(site)] || site.FirstGuess
 	}
 	for _, site := range l.kernel.Sites {
-		site.FirstGuess = guesses[site.Instr] && !site.Writes
+		site.FirstGuess = guesses[ir.Of(site)] && !site.Writes
 	}
 }
 

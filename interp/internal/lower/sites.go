@@ -52,7 +52,7 @@ func (u *unit) describeSites() {
 				u.list(d.Site, nil, phase)
 			case code.Converge:
 				u.list(d.Site, nil, phase)
-				d.Site.Barrier, d.Site.Scope = !n.Args[0].Is(0), d.Meeting.Scope
+				d.Site.Barrier, d.Site.Scope = !n.Args[0].Is(0), d.Barrier.Scope
 				phase = phaseAfter(n, phase)
 			}
 		}
@@ -141,7 +141,7 @@ func (u *unit) phases() map[*flow.Block]uint64 {
 
 func phaseAfter(meeting *flow.Node, before uint64) uint64 {
 	fences := meeting.Args[0]
-	if meeting.Detail.Meeting.Scope == memory.ScopeGroup && fences.Op == flow.Const && memory.Spaces(fences.Imm).Has(memory.Local) {
+	if meeting.Detail.Barrier.Scope == memory.ScopeGroup && fences.Op == flow.Const && memory.Spaces(fences.Imm).Has(memory.Local) {
 		return 1 << (meeting.Imm % 64)
 	}
 	return before

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 	"github.com/oclsim/oclsim/memory"
@@ -25,7 +26,7 @@ func (l *lowerer) scalarType(t *ir.Type) emit.Type {
 	case ir.Double:
 		return emit.F64
 	case ir.Pointer:
-		return emit.Type{Kind: emit.Pointer, Bits: min(l.layout.PointerBits(t.AddrSpace), 64), Space: l.program.Space(t.AddrSpace)}
+		return emit.Type{Kind: emit.Pointer, Bits: min(l.layout.PointerBits(t.AddrSpace), 64), Space: describe.Space(l.program, t.AddrSpace)}
 	case ir.TargetExt:
 		return emit.Type{Kind: emit.Pointer, Bits: 8 * int(l.layout.Size(t)), Space: memory.Global}
 	case ir.Token:

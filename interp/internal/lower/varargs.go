@@ -22,7 +22,7 @@ type varargLayout struct {
 
 func (l *lowerer) varargs() varargLayout {
 	pointer := int64(l.layout.PointerBits(0) / 8)
-	switch ir.Arch(l.program.Module.Triple) {
+	switch ir.Arch(ir.Of(l.program).Triple) {
 	case "x86_64":
 		return varargLayout{slot: 8, maxAlign: 16, listSize: 24, cursor: 8}
 	case "aarch64", "arm64":

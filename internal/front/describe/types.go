@@ -1,4 +1,4 @@
-package program
+package describe
 
 import (
 	"fmt"
@@ -7,24 +7,21 @@ import (
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/front/ir"
+	"github.com/oclsim/oclsim/program"
 )
 
-// TypeOf derives a source type from an IR type. Integers are taken as signed, and a struct's
+// Type derives a source type from an IR type. Integers are taken as signed, and a struct's
 // members are named by position: field0, field1.
-func (p *Program) TypeOf(t *ir.Type) *Type {
+func Type(p *program.Program, t *ir.Type) *program.Type {
 	if t == nil {
-		return &Type{Name: "void"}
+		return &program.Type{Name: "void"}
 	}
-	if s, ok := p.types.Load(t); ok {
-		return s.(*Type)
-	}
-	s, _ := p.types.LoadOrStore(t, p.deriveType(t))
-	return s.(*Type)
+	return ir.Of(p).SourceTypeOf(t, func() *program.Type { return deriveType(p, t) })
 }
 
-func (p *Program) deriveType(t *ir.Type) *Type {
-	layout := p.Module.Layout
-	s := &Type{Kind: ir.SourceOpaque, Size: layout.Size(t)}
+func deriveType(p *program.Program, t *ir.Type) *program.Type {
+	layout := ir.Of(p).Layout
+	s := &program.Type{Kind: ir.SourceOpaque, Size: layout.Size(t)}
 	switch t.Kind {
 	case ir.Void, ir.Func:
 		s.Kind, s.Name = ir.SourceVoid, "void"
@@ -35,12 +32,12 @@ func (p *Program) deriveType(t *ir.Type) *Type {
 	case ir.Half, ir.Float, ir.Double:
 		s.Kind, s.Name = ir.SourceFloat, t.String()
 	case ir.Pointer:
-		s.Kind, s.Elem = ir.SourcePointer, p.pointeeOf(t.Elem)
+		s.Kind, s.Elem = ir.SourcePointer, pointeeOf(p, t.Elem)
 	case ir.Vector:
-		s.Kind, s.Len, s.Elem = ir.SourceVector, t.Len, p.TypeOf(t.Elem)
+		s.Kind, s.Len, s.Elem = ir.SourceVector, t.Len, Type(p, t.Elem)
 		s.Name = s.String()
 	case ir.Array:
-		s.Kind, s.Len, s.Elem = ir.SourceArray, t.Len, p.TypeOf(t.Elem)
+		s.Kind, s.Len, s.Elem = ir.SourceArray, t.Len, Type(p, t.Elem)
 	case ir.Struct:
 		s.Name = structName(t)
 		if t.Opaque {
@@ -48,11 +45,11 @@ func (p *Program) deriveType(t *ir.Type) *Type {
 		}
 		s.Kind = ir.SourceStruct
 		for i, field := range t.Fields {
-			s.Fields = append(s.Fields, ir.Field{Name: "field" + strconv.Itoa(i), Type: p.TypeOf(field), Offset: layout.FieldOffset(t, i), Filler: isFiller(layout, t, i)})
+			s.Fields = append(s.Fields, ir.Field{Name: "field" + strconv.Itoa(i), Type: Type(p, field), Offset: layout.FieldOffset(t, i), Filler: isFiller(layout, t, i)})
 		}
 		if strings.HasPrefix(t.Name, "union.") {
 			// IR keeps one member of a union, whose gaps the others may cover.
-			bytes := &Type{Kind: ir.SourceArray, Size: s.Size, Len: s.Size, Elem: p.BuiltinType("uchar")}
+			bytes := &program.Type{Kind: ir.SourceArray, Size: s.Size, Len: s.Size, Elem: BuiltinType("uchar")}
 			s.Kind, s.Fields = ir.SourceUnion, append(s.Fields[:min(len(s.Fields), 1)], ir.Field{Name: "bytes", Type: bytes})
 		}
 	default:
@@ -72,14 +69,14 @@ func isFiller(layout *ir.Layout, t *ir.Type, i int) bool {
 }
 
 // pointeeOf only names a struct behind a pointer, since the struct may hold that pointer.
-func (p *Program) pointeeOf(t *ir.Type) *Type {
+func pointeeOf(p *program.Program, t *ir.Type) *program.Type {
 	switch {
 	case t != nil && t.Kind == ir.Struct:
-		return &Type{Kind: ir.SourceOpaque, Name: structName(t), Size: p.Module.Layout.Size(t)}
+		return &program.Type{Kind: ir.SourceOpaque, Name: structName(t), Size: ir.Of(p).Layout.Size(t)}
 	case t != nil && t.Kind == ir.Array:
-		return &Type{Kind: ir.SourceArray, Len: t.Len, Elem: p.pointeeOf(t.Elem), Size: p.Module.Layout.Size(t)}
+		return &program.Type{Kind: ir.SourceArray, Len: t.Len, Elem: pointeeOf(p, t.Elem), Size: ir.Of(p).Layout.Size(t)}
 	}
-	return p.TypeOf(t)
+	return Type(p, t)
 }
 
 func structName(t *ir.Type) string {
@@ -94,25 +91,25 @@ func structName(t *ir.Type) string {
 }
 
 // BuiltinType returns the OpenCL C scalar or vector type that kernel_arg metadata spells, or nil.
-func (p *Program) BuiltinType(name string) *Type {
+func BuiltinType(name string) *program.Type {
 	scalar := strings.TrimRight(name, "0123456789")
 	lanes := name[len(scalar):]
 	if before, after, ok := strings.Cut(name, " __attribute__((ext_vector_type("); ok {
 		scalar, lanes = before, strings.TrimRight(after, ")")
 	}
 	scalar = strings.TrimPrefix(strings.Replace(scalar, "unsigned ", "u", 1), "signed ")
-	var t *Type
+	var t *program.Type
 	for i, integer := range [...]string{"char", "short", "int", "long"} {
 		switch scalar {
 		case integer:
-			t = &Type{Kind: ir.SourceSigned, Name: scalar, Size: 1 << i}
+			t = &program.Type{Kind: ir.SourceSigned, Name: scalar, Size: 1 << i}
 		case "u" + integer:
-			t = &Type{Kind: ir.SourceUnsigned, Name: scalar, Size: 1 << i}
+			t = &program.Type{Kind: ir.SourceUnsigned, Name: scalar, Size: 1 << i}
 		}
 	}
 	for i, float := range [...]string{"half", "float", "double"} {
 		if scalar == float {
-			t = &Type{Kind: ir.SourceFloat, Name: scalar, Size: 2 << i}
+			t = &program.Type{Kind: ir.SourceFloat, Name: scalar, Size: 2 << i}
 		}
 	}
 	if t == nil || lanes == "" {
@@ -122,5 +119,5 @@ func (p *Program) BuiltinType(name string) *Type {
 	if err != nil || n < 2 {
 		return nil
 	}
-	return &Type{Kind: ir.SourceVector, Name: fmt.Sprintf("%s%d", scalar, n), Len: int64(n), Elem: t, Size: t.Size << bits.Len64(n-1)}
+	return &program.Type{Kind: ir.SourceVector, Name: fmt.Sprintf("%s%d", scalar, n), Len: int64(n), Elem: t, Size: t.Size << bits.Len64(n-1)}
 }

@@ -1,4 +1,4 @@
-package program
+package describe
 
 import "github.com/oclsim/oclsim/internal/front/ir"
 

@@ -1,4 +1,4 @@
-package program_test
+package describe_test
 
 import (
 	"fmt"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/front/parse"
 	"github.com/oclsim/oclsim/internal/test/testenv"
@@ -23,7 +24,7 @@ func load(t *testing.T, text string) *program.Program {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, err := program.New(m)
+	p, err := describe.Program(m)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -93,7 +94,7 @@ func TestTargets(t *testing.T) {
 		p := load(t, fmt.Sprintf("target triple = %q\ndefine %s { ret void }", c.triple, c.function))
 		var spaces []string
 		for n := range 6 {
-			spaces = append(spaces, p.Space(n).String())
+			spaces = append(spaces, describe.Space(p, n).String())
 		}
 		if p.Target != c.want || fmt.Sprint(spaces) != c.spaces {
 			t.Errorf("%s, %s: got %+v %v", c.triple, c.function, p.Target, spaces)
@@ -167,7 +168,7 @@ next:
 !1 = !DISubprogram(name: "k", line: 1, file: !DIFile(filename: "k.cl", directory: "/nowhere", source: "one\0Atwo\0A"))
 !2 = !DISubprogram(name: "helper", file: !DIFile(filename: "lib.h", directory: "`+filepath.ToSlash(dir)+`"))
 !3 = !DILocation(line: 2, column: 7, scope: !1)`)
-	blocks := p.Kernels[0].Func.Blocks
+	blocks := ir.Of(p.Kernels[0]).Blocks
 	inlined := []string{header + ":1:4 helper first", "k.cl:2:7 k two"}
 	for in, want := range map[*ir.Instr][]string{
 		blocks[0].Instrs[0]: inlined,
@@ -176,7 +177,7 @@ next:
 		{Op: ir.Unreachable, Block: &ir.Block{Func: &ir.Function{Name: "built"}}}: {"built: unreachable built "},
 	} {
 		var got []string
-		for _, place := range p.Stack(in) {
+		for _, place := range describe.Stack(p, in) {
 			got = append(got, fmt.Sprint(place, " ", place.Function, " ", p.SourceLine(place)))
 		}
 		if !slices.Equal(got, want) {
@@ -220,8 +221,8 @@ template __attribute__((global)) void k(const unsigned *, One, Small, Pair);`
 					if got := fmt.Sprint(k.Name, " ", k.Params); got != c.want || k.Place.Line != 2 {
 						t.Errorf("got  %s at %s\nwant %s", got, k.Place, c.want)
 					}
-					for _, in := range k.Func.Blocks[0].Instrs {
-						if stack := p.Stack(in); len(stack) != 1 {
+					for _, in := range ir.Of(k).Blocks[0].Instrs {
+						if stack := describe.Stack(p, in); len(stack) != 1 {
 							t.Errorf("%s is at %v", in, stack)
 						}
 					}

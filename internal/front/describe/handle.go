@@ -1,15 +1,15 @@
-package program
+package describe
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/program"
 )
 
 // describeHandle fills in a parameter if it is an image or a sampler, in any of their spellings.
-func (p *Program) describeHandle(param *Param, arg *ir.Param, declared *Type) bool {
+func describeHandle(p *program.Program, param *program.Param, arg *ir.Param, declared *program.Type) bool {
 	names := []string{handleName(arg.Typ), arg.Info.BaseTypeName, arg.Info.TypeName}
 	if declared != nil && declared.Kind == ir.SourceOpaque {
 		names = append(names, declared.Name)
@@ -20,13 +20,10 @@ func (p *Program) describeHandle(param *Param, arg *ir.Param, declared *Type) bo
 			continue
 		}
 		if name == "sampler" {
-			param.Kind, param.Type = SamplerParam, &Type{Kind: ir.SourceOpaque, Name: "sampler_t", Size: 4}
+			param.Kind, param.Type = program.SamplerParam, &program.Type{Kind: ir.SourceOpaque, Name: "sampler_t", Size: 4}
 			return true
 		}
-		mode := memory.Mode(slices.Index(accessNames[:], arg.Info.Access))
-		if !slices.Contains(accessNames[:], arg.Info.Access) {
-			mode = memory.ReadOnly
-		}
+		mode := accessMode(arg.Info.Access)
 		for m, suffix := range [...]string{memory.ReadWrite: "_rw", memory.ReadOnly: "_ro", memory.WriteOnly: "_wo"} {
 			if stem, ok := strings.CutSuffix(name, suffix); ok {
 				name, mode = stem, memory.Mode(m)
@@ -36,8 +33,8 @@ func (p *Program) describeHandle(param *Param, arg *ir.Param, declared *Type) bo
 			if kind.String() != strings.TrimSuffix(name, "_depth") {
 				continue
 			}
-			param.Kind, param.Space, param.Image, param.Mode = ImageParam, memory.Global, kind, mode
-			param.Type = &Type{Kind: ir.SourceOpaque, Name: name + "_t", Size: p.Module.Layout.Size(arg.Typ)}
+			param.Kind, param.Space, param.Image, param.Mode = program.ImageParam, memory.Global, kind, mode
+			param.Type = &program.Type{Kind: ir.SourceOpaque, Name: name + "_t", Size: ir.Of(p).Layout.Size(arg.Typ)}
 			return true
 		}
 	}
@@ -77,4 +74,15 @@ func handleName(t *ir.Type) string {
 		name += "_depth"
 	}
 	return name + [...]string{"_ro_t", "_wo_t", "_rw_t"}[operands[6]]
+}
+
+// accessMode reads an image's access qualifier, without which it is read-only.
+func accessMode(qualifier string) memory.Mode {
+	switch qualifier {
+	case "read_write":
+		return memory.ReadWrite
+	case "write_only":
+		return memory.WriteOnly
+	}
+	return memory.ReadOnly
 }

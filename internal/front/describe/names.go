@@ -1,4 +1,4 @@
-package program
+package describe
 
 import (
 	"strings"
@@ -13,7 +13,7 @@ import (
 const kernelBodyPrefix = "__clang_ocl_kern_imp_"
 
 // FunctionName returns a function's name as the source spells it, without its parameters.
-func (p *Program) FunctionName(f *ir.Function) string {
+func FunctionName(f *ir.Function) string {
 	name := demangled(withoutSerial(f.Name))
 	if f.Scope != nil && f.Scope.Function != "" && !strings.ContainsAny(name, ":<") {
 		name = f.Scope.Function
