@@ -72,8 +72,8 @@ func (r Result) String() string {
 }
 
 func (r Result) report() report.Report {
-	collector := report.Collector{Skipped: r.skipped}
-	collector.AddLaunch(r.launch, r.outcome)
+	collector := report.Collector{Skipped: r.skipped.String()}
+	collector.AddLaunch(r.launch.Kernel, r.launch.Range, report.Result(r.outcome))
 	return collector.Report()
 }
 

@@ -156,7 +156,7 @@ func (j *Job) Execute(ctx context.Context, options device.Options, found *report
 		}
 		result, err := l.Program.Launch(ctx, l.Launch, options)
 		if err == nil || ctx.Err() != nil || errors.Is(err, device.ErrQuit) {
-			found.AddLaunch(l.Launch, result)
+			found.AddLaunch(l.Kernel, l.Range, report.Result(result))
 		}
 		if err != nil {
 			return false, err

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/oclsim/oclsim/internal/device"
-	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/program"
+	"github.com/oclsim/oclsim/workitem"
 )
 
 // Report is the outcome of a run. Its JSON form is the file that --report writes.
@@ -18,11 +18,19 @@ type Report struct {
 	Summary  Summary           `json:"summary"`
 }
 
+// Result is what one launch found. The engine's result has the same fields, and converts to it.
+type Result struct {
+	Findings          []plugins.Finding
+	GroupsRun, Groups uint64
+	Stopped           []plugins.Location // where the work-items of a cancelled launch were
+	Unreached         []program.Place    // the accesses that no work-item made
+}
+
 // Collector merges the findings of any number of launches. Goroutines may share it.
 type Collector struct {
 	MaxErrors    int // how many findings to keep; 0 for all
 	Suppressions []Suppression
-	Skipped      device.Checks // the checks that the launches leave out
+	Skipped      string // the checks that the launches leave out, as --checks lists them: "race,uninit" or "none"
 
 	mu      sync.Mutex
 	report  Report
@@ -35,16 +43,17 @@ const (
 )
 
 // AddLaunch records a launch and what it found. It returns the findings that are new.
-func (c *Collector) AddLaunch(launch interp.Launch, result device.Result) []plugins.Finding {
+func (c *Collector) AddLaunch(kernel *program.Kernel, space workitem.Range, result Result) []plugins.Finding {
 	c.mu.Lock()
 	summary := &c.report.Summary
 	if summary.Launches == 0 {
-		summary.Dialect, summary.firstRange = launch.Kernel.Program.Target.Dialect, launch.Range
+		summary.Dialect = kernel.Program.Target.Dialect
+		summary.firstRange = space
 	}
 	summary.add(Summary{
-		Launches: 1, Kernels: []string{launch.Kernel.Name},
+		Launches: 1, Kernels: []string{kernel.Name},
 		GroupsRun: result.GroupsRun, Groups: result.Groups, StoppedAt: result.Stopped,
-		Unreached: unreachedIn(launch.Kernel, result.Unreached),
+		Unreached: unreachedIn(kernel, result.Unreached),
 	})
 	c.mu.Unlock()
 	return c.Add(result.Findings...)
@@ -89,8 +98,8 @@ func (c *Collector) Report() Report {
 	defer c.mu.Unlock()
 	r := Report{Findings: append([]plugins.Finding{}, c.report.Findings...), Summary: c.report.Summary}
 	r.Summary.Unreached = slices.Clone(r.Summary.Unreached)
-	if c.Skipped != 0 {
-		r.Summary.Skipped = strings.Split(c.Skipped.String(), ",")
+	if c.Skipped != "" && c.Skipped != "none" {
+		r.Summary.Skipped = strings.Split(c.Skipped, ",")
 	}
 	r.Summary.Complete = r.Summary.Stopped == "" && r.Summary.GroupsRun == r.Summary.Groups
 	return r

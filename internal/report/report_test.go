@@ -9,8 +9,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/oclsim/oclsim/internal/device"
-	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
 	"github.com/oclsim/oclsim/workitem"
@@ -51,16 +49,15 @@ func awkward() plugins.Finding {
 	}
 }
 
-func launchOf(dialect program.Dialect, name string) interp.Launch {
-	return interp.Launch{
-		Kernel: &program.Kernel{Name: name, Program: &program.Program{Target: program.Target{Dialect: dialect}}},
-		Range:  workitem.Range{Dims: 3, Global: workitem.ID{1024, 1, 1}, Local: workitem.ID{64, 1, 1}},
-	}
+var space = workitem.Range{Dims: 3, Global: workitem.ID{1024, 1, 1}, Local: workitem.ID{64, 1, 1}}
+
+func kernelOf(dialect program.Dialect, name string) *program.Kernel {
+	return &program.Kernel{Name: name, Program: &program.Program{Target: program.Target{Dialect: dialect}}}
 }
 
 func TestGolden(t *testing.T) {
 	var c Collector
-	c.AddLaunch(launchOf(program.OpenCL, "reverse"), device.Result{Findings: []plugins.Finding{race(), awkward()}, Groups: 16, GroupsRun: 16})
+	c.AddLaunch(kernelOf(program.OpenCL, "reverse"), space, Result{Findings: []plugins.Finding{race(), awkward()}, Groups: 16, GroupsRun: 16})
 	r := c.Report()
 	outputs := map[string]string{"report.txt": Text{}.Report(r), "color.txt": Text{Color: true}.Finding(race())}
 	for _, name := range []string{"report.json", "report.sarif"} {
@@ -89,27 +86,27 @@ func TestGolden(t *testing.T) {
 }
 
 func TestSummary(t *testing.T) {
-	whole, opencl := device.Result{Groups: 16, GroupsRun: 16}, launchOf(program.OpenCL, "k")
+	whole, opencl := Result{Groups: 16, GroupsRun: 16}, kernelOf(program.OpenCL, "k")
 	for want, collect := range map[string]func(*Collector){
-		"no errors in kernel k (global size 1024, local size 64)": func(c *Collector) { c.AddLaunch(opencl, whole) },
+		"no errors in kernel k (global size 1024, local size 64)": func(c *Collector) { c.AddLaunch(opencl, space, whole) },
 		"no errors in kernel k (grid 16, block 64); checks left out: race, uninit": func(c *Collector) {
-			c.Skipped = device.CheckRace | device.CheckUninit
-			c.AddLaunch(launchOf(program.HIP, "k"), whole)
+			c.Skipped = "race,uninit"
+			c.AddLaunch(kernelOf(program.HIP, "k"), space, whole)
 		},
 		"partial run: nothing found so far in kernel k (global size 1024, local size 64); 2 of 16 groups finished": func(c *Collector) {
-			c.AddLaunch(opencl, device.Result{Groups: 16, GroupsRun: 2})
+			c.AddLaunch(opencl, space, Result{Groups: 16, GroupsRun: 2})
 		},
 		"partial run: nothing found so far in 2 launches of kernel k; interrupted": func(c *Collector) {
-			c.AddLaunch(opencl, whole)
-			c.AddLaunch(opencl, whole)
+			c.AddLaunch(opencl, space, whole)
+			c.AddLaunch(opencl, space, whole)
 			c.Stop("interrupted")
 		},
 		"2 errors in 2 launches of 2 kernels; 1 not shown (--max-errors)": func(c *Collector) {
 			var other Collector
-			other.AddLaunch(launchOf(program.OpenCL, "other"), whole)
+			other.AddLaunch(kernelOf(program.OpenCL, "other"), space, whole)
 			other.Add(race(), awkward())
 			c.MaxErrors = 1
-			c.AddLaunch(opencl, whole)
+			c.AddLaunch(opencl, space, whole)
 			c.Merge(other.Report())
 		},
 	} {

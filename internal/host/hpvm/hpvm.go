@@ -191,7 +191,7 @@ func (r *run) launch(l interp.Launch, reword func(*plugins.Finding), watching ..
 	for i := range result.Findings {
 		reword(&result.Findings[i])
 	}
-	r.found.AddLaunch(l, result)
+	r.found.AddLaunch(l.Kernel, l.Range, report.Result(result))
 	if result.Hung() {
 		return r.stop("a hang")
 	}

@@ -99,7 +99,7 @@ func (r *Recorder) ForkMarker() string {
 // Launch records a launch, and reports whether it had a finding that is new.
 func (r *Recorder) Launch(launch interp.Launch, result device.Result) bool {
 	r.noteMeasurements()
-	fresh := r.collector.AddLaunch(launch, result)
+	fresh := r.collector.AddLaunch(launch.Kernel, launch.Range, report.Result(result))
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	first := !r.kernels[launch.Kernel.Name]

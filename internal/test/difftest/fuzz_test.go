@@ -117,7 +117,7 @@ func launchAnything(t *testing.T, p *device.Program, k *program.Kernel) (started
 		t.Error(err)
 	}
 	var found report.Collector
-	found.AddLaunch(launch, result)
+	found.AddLaunch(launch.Kernel, launch.Range, report.Result(result))
 	found.Report()
 	return result.Groups > 0
 }
