@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oclsim/oclsim/internal/front/flatten"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/program"
 )
@@ -24,9 +25,9 @@ const (
 
 func classOfSource(t *program.Type) class {
 	switch t.Kind {
-	case ir.SourceFloat:
+	case program.FloatType:
 		return floating
-	case ir.SourceSigned, ir.SourceUnsigned, ir.SourceBool, ir.SourcePointer:
+	case program.SignedType, program.UnsignedType, program.BoolType, program.PointerType:
 		return integer
 	}
 	return unknown
@@ -43,18 +44,26 @@ func (m member) String() string {
 	return strings.TrimSpace(m.typeName + " " + strings.TrimPrefix(m.path, "."))
 }
 
+// fits reports whether a number of Go's may stand for one of the kernel's. Go has no half, so any
+// two bytes do for that.
+func (m member) fits(kernels member) bool {
+	isHalf := kernels.class == floating && kernels.size == 2
+	return m.size == kernels.size && (m.class == kernels.class || isHalf)
+}
+
 // checkPlain returns an error unless t holds nothing but numbers.
 func checkPlain(t reflect.Type) error {
-	switch kind := t.Kind(); {
-	case kind == reflect.Array:
+	switch t.Kind() {
+	case reflect.Array:
 		return checkPlain(t.Elem())
-	case kind == reflect.Struct:
+	case reflect.Struct:
 		for field := range t.Fields() {
 			if err := checkPlain(field.Type); err != nil {
 				return fmt.Errorf("field %s of %v: %w", field.Name, t, err)
 			}
 		}
-	case kind > reflect.Complex128:
+	case reflect.Chan, reflect.Func, reflect.Interface, reflect.Map, reflect.Pointer, reflect.Slice,
+		reflect.String, reflect.UnsafePointer:
 		return fmt.Errorf("a kernel cannot take Go's %v: only numbers, and arrays and structs of them", t)
 	}
 	return nil
@@ -65,46 +74,94 @@ func checkLayout(k *program.Kernel, p *program.Param, given reflect.Type) error 
 	if err := checkPlain(given); err != nil {
 		return err
 	}
-	want, size := p.Type, int64(given.Size())
-	isValue, isGuess := p.Kind == program.ValueParam, false
-	if arg := ir.Of(k).Params[p.Index]; !isValue && arg.Var == nil && arg.Typ.Elem == nil && want.Kind != ir.SourceStruct {
-		// The type may be only that of the first member that the kernel accesses.
-		isGuess = given.Kind() == reflect.Struct || arg.Info.TypeName == "" && !strings.HasPrefix(k.Symbol, "_Z")
+	var err error
+	switch {
+	case p.Kind == program.ValueParam:
+		err = compareValue(p.Type, given)
+	case p.Type.Size == 0 || given.Kind() == reflect.Uint8:
+		// A void pointer takes any type, and bytes fit any pointer.
+	case !pointeeIsGuessed(k, p, given):
+		err = comparePointee(p.Type, given)
 	}
-	if !isValue && (isGuess || want.Size == 0 || given.Kind() == reflect.Uint8) {
-		return nil
+	if err != nil {
+		return fmt.Errorf("the layout of Go's %v does not match %v: %w", given, p.Type, err)
 	}
-	misfit := func(format string, args ...any) error {
-		return fmt.Errorf("the layout of Go's %v does not match %v: %s", given, want, fmt.Sprintf(format, args...))
-	}
+	return nil
+}
 
-	// In a buffer, several of one type may make up one of the other.
-	members, span := sourceMembers(nil, want, "", 0), want.Size
-	repeated := !isValue && size > 0 && size < span && span%size == 0 && given.Kind() != reflect.Struct && !hasPadding(want)
-	if !isValue && size > span && size%span == 0 && want.Kind != ir.SourceStruct {
-		members = sourceMembers(nil, &program.Type{Kind: ir.SourceArray, Elem: want, Len: size / span}, "", 0)
-		span = size
+// pointeeIsGuessed reports whether the IR says too little of what p points to for a comparison. The
+// type may then be only that of the first member that the kernel accesses.
+func pointeeIsGuessed(k *program.Kernel, p *program.Param, given reflect.Type) bool {
+	arg := ir.Of(k).Params[p.Index]
+	if arg.Var != nil || arg.Typ.Elem != nil || p.Type.Kind == program.StructType {
+		return false
 	}
+	isNamed := arg.Info.TypeName != "" || strings.HasPrefix(k.Symbol, "_Z")
+	return !isNamed || given.Kind() == reflect.Struct
+}
+
+// compareValue lets Go's type leave out the padding at the end.
+func compareValue(want *program.Type, given reflect.Type) error {
+	members := sourceMembers(want)
+	if err := compareMembers(members, given, false); err != nil {
+		return err
+	}
+	size := int64(given.Size())
+	if size > want.Size || size < want.Size && len(members) == 0 {
+		return sizeMismatch(size, want.Size)
+	}
+	return nil
+}
+
+// comparePointee lets several of one type make up one of the other, unless the former is a struct.
+func comparePointee(want *program.Type, given reflect.Type) error {
+	size := int64(given.Size())
+	kernelsRepeats := size > want.Size && size%want.Size == 0 && want.Kind != program.StructType
+	if kernelsRepeats {
+		row := &program.Type{Kind: program.ArrayType, Elem: want, Len: size / want.Size, Size: size}
+		return compareMembers(sourceMembers(row), given, false)
+	}
+	divides := size > 0 && size < want.Size && want.Size%size == 0
+	goRepeats := divides && given.Kind() != reflect.Struct && !hasPadding(want)
+	if err := compareMembers(sourceMembers(want), given, goRepeats); err != nil {
+		return err
+	}
+	if size != want.Size && !goRepeats {
+		return sizeMismatch(size, want.Size)
+	}
+	return nil
+}
+
+func sizeMismatch(given, want int64) error {
+	return fmt.Errorf("Go's takes %d bytes and the kernel's %d; padding counts, and a 3-vector has room for 4", given, want)
+}
+
+// compareMembers finds each of the kernel's members in Go's type or, if it repeats, in a row of it.
+func compareMembers(members []member, given reflect.Type, repeats bool) error {
+	size := int64(given.Size())
 	for _, m := range members {
 		offset := m.offset
-		if repeated {
+		if repeats {
 			offset %= size
 		}
 		found, ok := goMemberAt(given, offset)
-		named := slices.IndexFunc(members, func(other member) bool { return sameName(other.path, found.path) })
 		switch {
 		case !ok && offset >= size:
-			return misfit("Go's ends after %d bytes, before %v at offset %d", size, m, m.offset)
+			return fmt.Errorf("Go's ends after %d bytes, before %v at offset %d", size, m, m.offset)
 		case !ok:
-			return misfit("Go's has padding at offset %d, where the kernel's has %v", m.offset, m)
-		case found.offset != offset || found.size != m.size || found.class != m.class && (m.size != 2 || m.class != floating):
-			return misfit("Go's has %v at offset %d, where the kernel's has %v at offset %d", found, found.offset, m, m.offset)
-		case named >= 0 && !sameName(m.path, found.path) && strings.Contains(found.path, "."):
-			return misfit("Go's has %v at offset %d, and the kernel's at offset %d", found, found.offset, members[named].offset)
+			return fmt.Errorf("Go's has padding at offset %d, where the kernel's has %v", m.offset, m)
+		case found.offset != offset || !found.fits(m):
+			return fmt.Errorf("Go's has %v at offset %d, where the kernel's has %v at offset %d", found, found.offset, m, m.offset)
 		}
-	}
-	if size != span && !repeated && (!isValue || size > span || len(members) == 0) {
-		return misfit("Go's takes %d bytes and the kernel's %d; padding counts, and a 3-vector has room for 4", size, span)
+		// A field that has the name of another of the kernel's members is out of order.
+		isField := strings.Contains(found.path, ".")
+		if !isField || sameName(m.path, found.path) {
+			continue
+		}
+		namesake := slices.IndexFunc(members, func(other member) bool { return sameName(other.path, found.path) })
+		if namesake >= 0 {
+			return fmt.Errorf("Go's has %v at offset %d, and the kernel's at offset %d", found, found.offset, members[namesake].offset)
+		}
 	}
 	return nil
 }
@@ -125,27 +182,11 @@ func hasPadding(t *program.Type) bool {
 	return false
 }
 
-// sourceMembers leaves out unions and bit-fields, which Go has no way to spell.
-func sourceMembers(members []member, t *program.Type, path string, offset int64) []member {
-	switch t.Kind {
-	case ir.SourceArray, ir.SourceVector:
-		for i := int64(0); i < t.Len; i++ {
-			if i == maxCompared {
-				i = t.Len - 1
-			}
-			members = sourceMembers(members, t.Elem, fmt.Sprintf("%s[%d]", path, i), offset+i*t.Elem.Size)
-		}
-	case ir.SourceStruct:
-		for _, field := range t.Fields {
-			// Without debug information, clang's explicit padding looks like an array of char.
-			maybePadding := strings.HasPrefix(field.Name, "field") && field.Type.Kind == ir.SourceArray && field.Type.Elem.Size == 1
-			if field.Bits == 0 && !maybePadding {
-				members = sourceMembers(members, field.Type, strings.TrimSuffix(path+"."+field.Name, "."), offset+field.Offset)
-			}
-		}
-	default:
-		if class := classOfSource(t); class != unknown {
-			members = append(members, member{path, t.String(), offset, t.Size, class})
+// sourceMembers leaves out unions and bit-fields, which Go cannot express.
+func sourceMembers(t *program.Type) (members []member) {
+	for _, s := range flatten.Sample(t, maxCompared) {
+		if !s.InUnion && !s.MaybePadding {
+			members = append(members, member{s.Path, s.Type.String(), s.Offset, s.Type.Size, classOfSource(s.Type)})
 		}
 	}
 	return members
@@ -159,7 +200,8 @@ func goMemberAt(t reflect.Type, offset int64) (m member, ok bool) {
 	}
 	inside := func(inner reflect.Type, start int64, step string) (member, bool) {
 		m, ok := goMemberAt(inner, offset-start)
-		m.path, m.offset = step+m.path, m.offset+start
+		m.path = step + m.path
+		m.offset += start
 		return m, ok
 	}
 	switch t.Kind() {
@@ -174,7 +216,8 @@ func goMemberAt(t reflect.Type, offset int64) (m member, ok bool) {
 		}
 		return member{}, false
 	case reflect.Complex64, reflect.Complex128:
-		return member{typeName: "half of a " + t.String(), offset: offset &^ (size/2 - 1), size: size / 2, class: floating}, true
+		half := size / 2
+		return member{typeName: "half of a " + t.String(), offset: offset / half * half, size: half, class: floating}, true
 	case reflect.Float32, reflect.Float64:
 		return member{typeName: t.String(), size: size, class: floating}, true
 	}

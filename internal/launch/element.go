@@ -2,12 +2,12 @@ package launch
 
 import (
 	"fmt"
-	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/base/usertext"
+	"github.com/oclsim/oclsim/internal/front/flatten"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/program"
 )
@@ -19,7 +19,7 @@ type element struct {
 	// number is the type that the bytes have when read straight through: uchar, if they are mixed.
 	number  number
 	mixed   bool
-	untyped bool // void, or nothing that numbers can spell
+	untyped bool // void, or a type whose value is no list of numbers
 	// members is nil when the element is nothing but such numbers, with no gap and no names.
 	members []member
 }
@@ -30,9 +30,6 @@ type member struct {
 	path   string // ".pos.x"
 }
 
-// maxMembers bounds the numbers in a struct. A larger one is handled as bytes.
-const maxMembers = 1 << 16
-
 const typeNames = "char, uchar, short, ushort, int, uint, long, ulong, half, float, double"
 
 // elementNamed reads the name of an OpenCL C scalar or vector type.
@@ -41,11 +38,14 @@ func elementNamed(name string) (element, error) {
 	scalar := strings.TrimRight(name, "0123456789")
 	n, ok := numberNamed(scalar)
 	lanes, _ := strconv.Atoi(name[len(scalar):])
-	if !ok || scalar != name && !slices.Contains([]int{2, 3, 4, 8, 16}, lanes) {
+	isScalar := scalar == name
+	isVector := slices.Contains([]int{2, 3, 4, 8, 16}, lanes)
+	if !ok || !isScalar && !isVector {
 		return element{}, fmt.Errorf("%s is not a type; choose from %s, or a vector such as float4", usertext.Quote(name), typeNames)
 	}
-	e := element{name: name, size: n.size << bits.Len(uint(max(lanes, 1)-1)), number: n}
+	e := element{name: name, size: n.size * int64(max(lanes, 1)), number: n}
 	if lanes == 3 {
+		e.size = 4 * n.size
 		e.members = []member{{n, 0, ".x"}, {n, n.size, ".y"}, {n, 2 * n.size, ".z"}}
 	}
 	return e, nil
@@ -55,74 +55,65 @@ func elementNamed(name string) (element, error) {
 func elementOf(k *program.Kernel, param *program.Param) element {
 	t := param.Type
 	arg := ir.Of(k).Params[param.Index]
-	w := memberWalk{signKnown: arg.Var != nil || arg.Info.TypeName != ""}
-	plain := *t
-	plain.Const, plain.Volatile = false, false
-	e := element{name: plain.String(), size: max(t.Size, 1), number: uchar}
+	signKnown := arg.Var != nil || arg.Info.TypeName != ""
+	unqualified := *t
+	unqualified.Const, unqualified.Volatile = false, false
+	e := element{name: unqualified.String(), size: max(t.Size, 1), number: uchar}
+
+	// An array of any length has the numbers of its innermost element.
 	inner := t
-	for inner.Kind == ir.SourceArray && inner.Elem != nil {
+	for inner.Kind == program.ArrayType && inner.Elem != nil {
 		inner = inner.Elem
 	}
-	if !w.walk(inner, 0) || len(w.members) == 0 {
+	members := membersOf(inner, signKnown)
+	if members == nil {
 		e.untyped = true
 		return e
 	}
-	first := w.members[0].number
-	if e.mixed = slices.ContainsFunc(w.members, func(m member) bool { return m.number != first }); !e.mixed {
+	first := members[0].number
+	e.mixed = slices.ContainsFunc(members, func(m member) bool { return m.number != first })
+	if !e.mixed {
 		e.number = first
 	}
-	if inner.Kind != ir.SourceStruct && int64(len(w.members))*first.size == inner.Size {
-		return e
-	}
-	if w.members = nil; w.walk(t, 0) {
-		for _, m := range w.members {
-			e.members = append(e.members, member{m.number, m.offset, t.Path(m.offset, m.size)})
+	hasGaps := int64(len(members))*first.size != inner.Size
+	if inner.Kind == program.StructType || hasGaps {
+		e.members = membersOf(t, signKnown)
+		for i, m := range e.members {
+			e.members[i].path = t.Path(m.offset, m.size)
 		}
 	}
 	return e
 }
 
-type memberWalk struct {
-	signKnown bool
-	members   []member
-	visits    int
+// membersOf lists the numbers in a type, without their paths. It returns nil unless they hold its
+// whole value.
+func membersOf(t *program.Type, signKnown bool) (members []member) {
+	scalars, complete := flatten.Scalars(t)
+	if !complete {
+		return nil
+	}
+	for _, s := range scalars {
+		n, ok := numberOf(s.Type, signKnown)
+		if !ok {
+			return nil
+		}
+		members = append(members, member{number: n, offset: s.Offset})
+	}
+	return members
 }
 
-// walk lists the numbers in a type. It reports false if they cannot spell its value.
-func (w *memberWalk) walk(t *program.Type, offset int64) bool {
-	if w.visits++; t == nil || w.visits > 4*maxMembers {
-		return false
-	}
-	n := number{unsigned, t.Size}
-	switch t.Kind {
-	case ir.SourceArray, ir.SourceVector:
-		for i := range t.Len {
-			if t.Elem == nil || !w.walk(t.Elem, offset+i*t.Elem.Size) {
-				return false
-			}
-		}
-		return t.Len == 0 || t.Len*t.Elem.Size <= t.Size
-	case ir.SourceStruct, ir.SourceUnion:
-		for _, f := range t.Fields {
-			if f.Bits > 0 || f.Type == nil || f.Offset < 0 || f.Offset+f.Type.Size > t.Size || !w.walk(f.Type, offset+f.Offset) {
-				return false
-			}
-			if t.Kind == ir.SourceUnion {
-				return f.Type.Size == t.Size
-			}
-		}
-		return true
-	case ir.SourceVoid, ir.SourceOpaque:
-		return false
-	case ir.SourceFloat:
+// numberOf reports false for a scalar that has no number type, such as a 128-bit integer.
+func numberOf(t *program.Type, signKnown bool) (n number, ok bool) {
+	n = number{unsigned, t.Size}
+	switch {
+	case t.Kind == program.FloatType:
 		n.kind = floating
-	case ir.SourceSigned:
-		if n.kind = eitherSign; w.signKnown {
-			n.kind = signed
-		}
+	case t.Kind == program.SignedType && signKnown:
+		n.kind = signed
+	case t.Kind == program.SignedType:
+		n.kind = eitherSign
 	}
-	w.members = append(w.members, member{number: n, offset: offset})
-	return len(w.members) <= maxMembers && slices.Contains([]int64{1, 2, 4, 8}, n.size) && n != number{floating, 1}
+	return n, slices.Contains([]int64{1, 2, 4, 8}, n.size) && n != number{floating, 1}
 }
 
 // flat drops the members where all have one type, so that padding takes numbers too.
@@ -133,7 +124,7 @@ func (e element) flat() element {
 	return e
 }
 
-// width returns how many numbers spell one element.
+// width returns how many numbers make up one element.
 func (e element) width() int64 {
 	if e.members != nil {
 		return int64(len(e.members))
@@ -160,11 +151,15 @@ func (e *element) at(i int64) (number, int64) {
 
 // appendLabel appends what follows a buffer's name to give its i-th number: "[3].mass".
 func (e *element) appendLabel(out []byte, i int64) []byte {
-	path := ""
+	index, path := i, ""
 	if e.members != nil {
-		i, path = i/e.width(), e.members[i%e.width()].path
+		index = i / e.width()
+		path = e.members[i%e.width()].path
 	}
-	return append(append(strconv.AppendInt(append(out, '['), i, 10), ']'), path...)
+	out = append(out, '[')
+	out = strconv.AppendInt(out, index, 10)
+	out = append(out, ']')
+	return append(out, path...)
 }
 
 func rawBytes() element { return element{name: "uchar", size: 1, number: uchar, untyped: true} }
