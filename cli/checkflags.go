@@ -1,58 +1,63 @@
 package cli
 
 import (
-	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/oclsim/oclsim/internal/device"
-	"github.com/oclsim/oclsim/interp"
-	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/internal/launch"
 )
 
 // checkFlags say how kernels are run and checked.
 type checkFlags struct {
-	checks                   string
-	dataRaces, uninitialized bool
-	strict, uniformWrites    bool
-	quick                    bool
-	threads, subGroupSize    uint16
+	launch.OptionFlags
+	// Oclgrind's flags can only add to what the others say, in whatever order they come.
+	dataRaces, uninitialized, uniformWrites bool
 }
 
 func (f *checkFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.checks, "checks", "all", "the checks to run: a `LIST` of memory, race, divergence, uninit, arith; or all or none")
-	flags.BoolVar(&f.strict, "strict", false, "also report racing writes of the same value, and the first read of a compare-and-swap loop")
-	flags.BoolVarP(&f.quick, "quick", "q", false, "run only the first and the last work-group")
-	flags.Uint16Var(&f.threads, "num-threads", 0, "run on `N` threads (default one for each core)")
-	flags.Uint16Var(&f.subGroupSize, "sub-group-size", 0, "put `N` work-items in a sub-group or warp (default the target's own)")
+	f.Register(flags)
+	flags.BoolVarP(&f.Quick, "quick", "q", false, "run only the first and the last work-group")
+	flags.Var((*threadsFlag)(&f.Threads), "num-threads", "run on `N` threads (default one for each core)")
 	flags.BoolVar(&f.dataRaces, "data-races", false, "add race to --checks")
 	flags.BoolVar(&f.uninitialized, "uninitialized", false, "add uninit to --checks")
 	flags.BoolVar(&f.uniformWrites, "uniform-writes", false, "the same as --strict")
 	hide(cmd, "data-races", "uninitialized", "uniform-writes")
-	complete(cmd, "checks", cobra.FixedCompletions([]string{"all", "none", "memory", "race", "divergence", "uninit", "arith"}, cobra.ShellCompDirectiveNoFileComp))
+	lists := append([]string{"all", "none"}, strings.Split(device.AllChecks.String(), ",")...)
+	complete(cmd, "checks", cobra.FixedCompletions(lists, cobra.ShellCompDirectiveNoFileComp))
 }
 
-func (f *checkFlags) options(extra []plugins.Plugin) (device.Options, error) {
-	const maxSubGroupSize = 64
-	checks, err := device.ParseChecks(f.checks)
-	if err != nil {
-		return device.Options{}, fmt.Errorf("--checks: %w", err)
+// options checks the flags, and returns what they say.
+func (f *checkFlags) options() (device.Options, error) {
+	if err := f.Resolve(); err != nil {
+		return device.Options{}, err
 	}
 	if f.dataRaces {
-		checks |= device.CheckRace
+		f.Skip &^= device.CheckRace
 	}
 	if f.uninitialized {
-		checks |= device.CheckUninit
+		f.Skip &^= device.CheckUninit
 	}
-	if n := f.subGroupSize; n > maxSubGroupSize || n&(n-1) != 0 {
-		return device.Options{}, fmt.Errorf("--sub-group-size is a power of two up to %d, not %d", maxSubGroupSize, n)
+	if f.uniformWrites {
+		f.Strict = true
 	}
-	return device.Options{
-		Skip: device.AllChecks &^ checks, Strict: f.strict || f.uniformWrites,
-		Options: interp.Options{Quick: f.quick, Threads: int(f.threads), SubGroupSize: int(f.subGroupSize), Plugins: extra},
-	}, nil
+	return f.Options, nil
 }
+
+// threadsFlag is a number of threads, up to 65,535.
+type threadsFlag int
+
+func (f *threadsFlag) Set(text string) error {
+	n, err := strconv.ParseUint(text, 0, 16)
+	*f = threadsFlag(n)
+	return err
+}
+
+func (f *threadsFlag) String() string { return strconv.Itoa(int(*f)) }
+func (f *threadsFlag) Type() string   { return "threads" }
 
 // hide keeps flags out of the help. They are Oclgrind's names, which the manual lists.
 func hide(cmd *cobra.Command, names ...string) {

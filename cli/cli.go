@@ -49,19 +49,24 @@ type app struct {
 }
 
 func (a *app) main(args []string) int {
-	if len(args) > 0 && strings.ContainsAny(args[0], "./") && !strings.HasPrefix(args[0], "-") { // as Oclgrind is called
+	if len(args) > 0 && looksLikePath(args[0]) { // as Oclgrind is called
 		a.say("oclsim: %s is not a command; write oclsim run FILE for kernels, or oclsim exec -- PROGRAM for an OpenCL program", args[0])
 		return int(exitCouldNotRun)
 	}
 	return a.status(a.rootCommand(), args)
 }
 
+func looksLikePath(arg string) bool {
+	return strings.ContainsAny(arg, "./") && !strings.HasPrefix(arg, "-")
+}
+
 // status runs a command, and returns its exit status.
 func (a *app) status(root *cobra.Command, args []string) (status int) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			a.say("oclsim: internal error: %v\nThis is a fault in oclsim, not in your kernel. Please report it with the command, its files and this text.\n\noclsim %s\n%s",
-				fault, version(), debug.Stack())
+			a.say("oclsim: internal error: %v", fault)
+			a.say("This is a fault in oclsim, not in your kernel. Please report it with the command, its files and this text.\n\n"+
+				"oclsim %s\n%s", version(), debug.Stack())
 			status = int(exitCouldNotRun)
 		}
 	}()

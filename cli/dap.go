@@ -31,14 +31,17 @@ func (a *app) debuggee(session *debugger.Session) *cobra.Command {
 	var f runFlags
 	cmd := &cobra.Command{
 		Use: "oclsim run", Args: needFiles, SilenceErrors: true, SilenceUsage: true,
-		RunE: func(cmd *cobra.Command, files []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			if f.timeout != 0 {
 				return errors.New("--timeout does not apply in an editor, which can pause the run")
 			}
-			return a.debug(cmd.Context(), &f, files, session, func() func() { return func() {} })
+			return a.debug(cmd.Context(), &f, operandsOf(cmd, args), session, ignoreInterrupts)
 		},
 	}
 	cmd.SetOut(a.stderr)
 	f.register(cmd)
 	return cmd
 }
+
+// ignoreInterrupts is for an editor, which pauses the run by a request.
+func ignoreInterrupts() (stop func()) { return func() {} }

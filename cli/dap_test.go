@@ -49,7 +49,8 @@ func newEditor(t *testing.T) *editor {
 		}
 		_ = from.Close()
 	})
-	if capabilities := ask[*dap.InitializeResponse](e, "initialize", `{"adapterID": "oclsim"}`).Body; !capabilities.SupportsStepBack || !capabilities.SupportsDataBreakpoints {
+	capabilities := ask[*dap.InitializeResponse](e, "initialize", `{"adapterID": "oclsim"}`).Body
+	if !capabilities.SupportsStepBack || !capabilities.SupportsDataBreakpoints {
 		t.Errorf("the capabilities are %+v", capabilities)
 	}
 	await[*dap.InitializedEvent](e)
@@ -232,7 +233,7 @@ func TestEditorPauses(t *testing.T) {
 
 func TestEditorIsToldWhatIsWrong(t *testing.T) {
 	e := newEditor(t)
-	for _, c := range [][3]string{
+	for _, c := range []struct{ command, arguments, refusal string }{
 		{"stackTrace", `{"threadId": 1}`, "no kernel is running"},
 		{"launch", `{}`, `needs a "program"`},
 		{"launch", `{"program": "missing.sim"}`, "missing.sim"},
@@ -246,10 +247,10 @@ func TestEditorIsToldWhatIsWrong(t *testing.T) {
 		{"source", `{"sourceReference": 4}`, "not known"},
 		{"attach", `{}`, "not supported"},
 	} {
-		if c[2] == "" {
-			ask[*dap.LaunchResponse](e, c[0], "%s", c[1])
-		} else if got := ask[*dap.ErrorResponse](e, c[0], "%s", c[1]).Message; !strings.Contains(got, c[2]) {
-			t.Errorf("%s %s gives %q, want %q", c[0], c[1], got, c[2])
+		if c.refusal == "" {
+			ask[*dap.LaunchResponse](e, c.command, "%s", c.arguments)
+		} else if got := ask[*dap.ErrorResponse](e, c.command, "%s", c.arguments).Message; !strings.Contains(got, c.refusal) {
+			t.Errorf("%s %s gives %q, want %q", c.command, c.arguments, got, c.refusal)
 		}
 	}
 	var stderr bytes.Buffer

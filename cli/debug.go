@@ -25,9 +25,9 @@ Its commands follow gdb's; write help at the prompt. They may also come from a p
 		Example: `  oclsim debug saxpy.sim
   printf 'break 12 if i == 40\ncontinue\ninfo locals\n' | oclsim debug saxpy.sim`,
 		Args: needFiles,
-		RunE: func(cmd *cobra.Command, files []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			f.interactive = true
-			return a.runOrDebug(cmd, &f, files)
+			return a.runOrDebug(cmd, &f, args)
 		},
 	}
 	f.register(cmd)
@@ -36,22 +36,26 @@ Its commands follow gdb's; write help at the prompt. They may also come from a p
 	return cmd
 }
 
-func (a *app) debugInTerminal(ctx context.Context, f *runFlags, files []string) error {
+func (a *app) debugInTerminal(ctx context.Context, f *runFlags, given operands) error {
 	terminal := repl.New(repl.Options{Input: a.stdin, Output: a.stdout, Echo: f.echo, Timeout: time.Duration(f.timeout)})
-	return a.debug(ctx, f, files, terminal.Session, terminal.Listen)
+	return a.debug(ctx, f, given, terminal.Session, terminal.Listen)
 }
 
-// debug is run under a debugger. While kernels run, listen has the frontend see to Ctrl-C.
-func (a *app) debug(ctx context.Context, f *runFlags, files []string, session *debugger.Session, listen func() (stop func())) error {
-	return a.runWith(ctx, f, files, func(ctx context.Context, job workload, options device.Options, found *report.Collector) (bool, error) {
-		session.Launches, session.Wanted = job.Count(), report.Novelty(found.Suppressions)
-		options.Debugger, options.Stdout = session, a.stdout
-		defer listen()()
+// debug is run under a debugger. While kernels run, handleInterrupts gives Ctrl-C to the front end.
+func (a *app) debug(ctx context.Context, f *runFlags, given operands, session *debugger.Session, handleInterrupts func() (stop func())) error {
+	execute := func(ctx context.Context, job workload, options device.Options, found *report.Collector) (bool, error) {
+		session.Launches = job.Count()
+		session.Wanted = report.Novelty(found.Suppressions)
+		options.Debugger = session
+		options.Stdout = a.stdout
+		stop := handleInterrupts()
+		defer stop()
 		finished, err := job.Execute(ctx, options, found)
 		if errors.Is(err, device.ErrQuit) {
 			found.Stop(err.Error())
 			return false, nil
 		}
 		return finished, err
-	})
+	}
+	return a.runWith(ctx, f, given, execute)
 }

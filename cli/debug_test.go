@@ -91,7 +91,8 @@ func TestDebugTimeoutInterrupts(t *testing.T) {
 func TestOclgrindsFlagEntersTheDebugger(t *testing.T) {
 	var output bytes.Buffer
 	a := app{stdin: strings.NewReader("print %sync + 1\n"), stdout: &output, stderr: io.Discard}
-	if a.main([]string{"run", "-i", "testdata/debug/bare.sim"}); !strings.HasSuffix(output.String(), "%sync + 1 = 2\n") {
+	a.main([]string{"run", "-i", "testdata/debug/bare.sim"})
+	if !strings.HasSuffix(output.String(), "%sync + 1 = 2\n") {
 		t.Error(output.String())
 	}
 }
@@ -101,11 +102,15 @@ func TestOclgrindsFlagEntersTheDebugger(t *testing.T) {
 func BenchmarkDebugCommand(b *testing.B) {
 	clangtest.Need(b)
 	const reach = "break 13 if row == 207 && col == 207 && t == 192 && k == 15\ncontinue\n"
-	for _, c := range [][3]string{{"run", "run", ""}, {"reach", "debug", reach}, {"reach-and-reverse", "debug", reach + "reverse-step\n"}} {
-		b.Run(c[0], func(b *testing.B) {
+	for _, c := range []struct{ name, command, input string }{
+		{"run", "run", ""},
+		{"reach", "debug", reach},
+		{"reach-and-reverse", "debug", reach + "reverse-step\n"},
+	} {
+		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {
-				a := app{stdin: strings.NewReader(c[2]), stdout: io.Discard, stderr: io.Discard}
-				if status := a.main([]string{c[1], "--num-threads", "1", "../testdata/bench/matmul.sim"}); status != 0 {
+				a := app{stdin: strings.NewReader(c.input), stdout: io.Discard, stderr: io.Discard}
+				if status := a.main([]string{c.command, "--num-threads", "1", "../testdata/bench/matmul.sim"}); status != 0 {
 					b.Fatalf("exit status %d", status)
 				}
 			}

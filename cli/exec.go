@@ -63,7 +63,8 @@ findings, 2 if a kernel could not be run.`,
 	flags.StringVar(&f.capture, "capture", "", "save each launch that has a finding in `DIR`, to replay with oclsim run")
 	f.report.register(cmd)
 	f.report.profile.register(cmd)
-	flags.StringVar(&f.deviceType, "device-type", "", "be only this `TYPE` of device: gpu, cpu or accelerator (default a GPU that also passes for a CPU)")
+	flags.StringVar(&f.deviceType, "device-type", "",
+		"be only this `TYPE` of device: gpu, cpu or accelerator (default a GPU that also passes for a CPU)")
 	f.device.register(cmd)
 	flags.Lookup("compute-units").Hidden = false
 	complete(cmd, "device-type", cobra.FixedCompletions(deviceTypes(), cobra.ShellCompDirectiveNoFileComp))
@@ -71,23 +72,24 @@ findings, 2 if a kernel could not be run.`,
 }
 
 // settings checks the flags, and returns what the driver needs of them.
-func (f *execFlags) settings() (relay.Settings, error) {
-	options, err := f.check.options(nil)
-	if err = cmp.Or(err, f.device.check()); err != nil {
-		return relay.Settings{}, err
+func (f *execFlags) settings() (s relay.Settings, err error) {
+	options, err := f.check.options()
+	if err != nil {
+		return s, err
 	}
-	usual := relay.DefaultLimits()
-	s := relay.Settings{
-		Version: version(), DeviceType: strings.ToLower(f.deviceType), BuildOptions: f.buildOptions,
-		Options:  options,
-		CheckAPI: f.checkAPI, AlwaysTrack: f.alwaysTrack, Interactive: f.interactive, Measure: f.report.profile.wanted(),
-		Limits: relay.Limits{
-			GlobalMemory:   cmp.Or(f.device.globalMem, usual.GlobalMemory),
-			ConstantMemory: cmp.Or(f.device.constantMem, usual.ConstantMemory),
-			LocalMemory:    cmp.Or(f.device.localMem, usual.LocalMemory),
-			GroupSize:      cmp.Or(f.device.maxGroupSize, usual.GroupSize),
-			ComputeUnits:   cmp.Or(f.device.computeUnits, usual.ComputeUnits),
-		},
+	if err := f.device.check(); err != nil {
+		return s, err
+	}
+	s = relay.Settings{
+		Options:      options,
+		Version:      version(),
+		DeviceType:   strings.ToLower(f.deviceType),
+		Limits:       f.device.limits(),
+		BuildOptions: f.buildOptions,
+		CheckAPI:     f.checkAPI,
+		AlwaysTrack:  f.alwaysTrack,
+		Interactive:  f.interactive,
+		Measure:      f.report.profile.wanted(),
 	}
 	if s.DeviceType != "" && !slices.Contains(deviceTypes(), s.DeviceType) {
 		return s, fmt.Errorf("--device-type is one of %s, not %q", strings.Join(deviceTypes(), ", "), f.deviceType)
@@ -95,25 +97,41 @@ func (f *execFlags) settings() (relay.Settings, error) {
 	if s.Limits.GroupSize > workitem.MaxGroupSize {
 		return s, fmt.Errorf("--max-wgsize is at most %d, not %d", workitem.MaxGroupSize, s.Limits.GroupSize)
 	}
-	if f.device.dumpSPIR {
-		if s.DumpIR, err = os.MkdirTemp("", "oclsim_"); err != nil {
-			return s, err
-		}
-	}
-	for _, path := range f.report.suppressions {
-		if path, err = filepath.Abs(path); err != nil {
-			return s, err
-		}
-		s.Suppressions = append(s.Suppressions, path)
-	}
-	if f.capture != "" {
-		err = f.prepareCapture(&s)
-	}
+	err = f.preparePaths(&s)
 	return s, err
 }
 
-// prepareCapture passes on an absolute path, since the command may change its folder.
-func (f *execFlags) prepareCapture(s *relay.Settings) (err error) {
+// limits returns those that the driver reports: the flags' own, or else the usual ones.
+func (f *deviceFlags) limits() relay.Limits {
+	usual := relay.DefaultLimits()
+	return relay.Limits{
+		GlobalMemory:   cmp.Or(f.globalMem, usual.GlobalMemory),
+		ConstantMemory: cmp.Or(f.constantMem, usual.ConstantMemory),
+		LocalMemory:    cmp.Or(f.localMem, usual.LocalMemory),
+		GroupSize:      cmp.Or(f.maxGroupSize, usual.GroupSize),
+		ComputeUnits:   cmp.Or(f.computeUnits, usual.ComputeUnits),
+	}
+}
+
+// preparePaths makes the folders that the driver writes to. It passes on absolute paths, since the
+// command may change its folder.
+func (f *execFlags) preparePaths(s *relay.Settings) (err error) {
+	if f.device.dumpSPIR {
+		s.DumpIR, err = os.MkdirTemp("", "oclsim_")
+		if err != nil {
+			return err
+		}
+	}
+	for _, path := range f.report.suppressions {
+		absolute, err := filepath.Abs(path)
+		if err != nil {
+			return err
+		}
+		s.Suppressions = append(s.Suppressions, absolute)
+	}
+	if f.capture == "" {
+		return nil
+	}
 	if err := os.MkdirAll(f.capture, 0o777); err != nil {
 		return fmt.Errorf("--capture: %w", err)
 	}
@@ -134,36 +152,43 @@ func (a *app) exec(f *execFlags, command []string) error {
 	if err != nil {
 		return err
 	}
-	end, remarks, err := a.runWithDriver(command, driver, settings, found, &f.report.profile)
+	settings.Folder, err = os.MkdirTemp("", "oclsim-exec-")
+	if err != nil {
+		return err
+	}
+	end, err := a.runWithDriver(command, driver, settings)
+	var remarks relay.Remarks
+	if err == nil {
+		remarks = f.gather(settings.Folder, found)
+	}
+	_ = os.RemoveAll(settings.Folder) // not deferred: a closed pipe may end the process during the report
 	if err != nil {
 		return err
 	}
 	for _, plugin := range a.plugins {
-		remarks.Gaps = append(remarks.Gaps, fmt.Sprintf("plugin %s did not run: kernels run in the driver, which does not have it", plugin.Name()))
+		gap := fmt.Sprintf("plugin %s did not run: kernels run in the driver, which does not have it", plugin.Name())
+		remarks.Gaps = append(remarks.Gaps, gap)
 	}
 	return a.concludeExec(&f.report, found, remarks, end)
 }
 
-// runWithDriver runs a command, and gathers what the driver found in it and its children.
-func (a *app) runWithDriver(command []string, driver string, settings relay.Settings, found *report.Collector, profile *profileFlags) (end ending, remarks relay.Remarks, err error) {
-	if settings.Folder, err = os.MkdirTemp("", "oclsim-exec-"); err != nil {
-		return end, remarks, err
-	}
-	defer os.RemoveAll(settings.Folder) //nolint:errcheck // nothing depends on it
+func (a *app) runWithDriver(command []string, driver string, settings relay.Settings) (ending, error) {
 	environment, err := driverEnvironment(driver, settings)
-	if err == nil {
-		end, err = a.runChild(command, environment)
-	}
 	if err != nil {
-		return end, remarks, err
+		return ending{}, err
 	}
-	measured, damage := relay.GatherMeasurements(settings.Folder)
-	profile.data = func() profiling.Data { return measured }
-	remarks, err = relay.Gather(settings.Folder, found)
-	if err = cmp.Or(err, damage); err != nil {
+	return a.runChild(command, environment)
+}
+
+// gather reads what the driver found and measured in the command and its children.
+func (f *execFlags) gather(folder string, found *report.Collector) relay.Remarks {
+	measured, measureErr := relay.GatherMeasurements(folder)
+	f.report.profile.data = func() profiling.Data { return measured }
+	remarks, reportErr := relay.Gather(folder, found)
+	if err := cmp.Or(reportErr, measureErr); err != nil {
 		remarks.Failures = append(remarks.Failures, err.Error())
 	}
-	return end, remarks, nil
+	return remarks
 }
 
 // concludeExec reports on a command that has ended, and returns the result of exec.
@@ -172,18 +197,19 @@ func (a *app) concludeExec(f *reportFlags, found *report.Collector, remarks rela
 	if text := remarks.String(); text != "" {
 		a.say("%s", strings.TrimSuffix(text, "\n"))
 	}
-	sofar := found.Report()
+	soFar := found.Report()
 	switch {
 	case len(remarks.Failures) > 0:
 		found.Stop("some of the command's work could not be run")
 	case end.signal != "":
 		found.Stop("the command was ended by " + end.signal)
-	case sofar.Summary.Launches == 0:
+	case soFar.Summary.Launches == 0:
 		found.Stop(noKernel)
 	case len(remarks.Gaps) > 0:
 		found.Stop("some checks were incomplete")
 	}
-	result, stderr := found.Report(), a.stderr
+	result := found.Report()
+	stderr := a.stderr
 	if result.Summary.Stopped == noKernel && result.Errors() == 0 {
 		a.say("oclsim: " + noKernel)
 		stderr = io.Discard

@@ -36,13 +36,15 @@ func findDriver() (string, error) {
 			return path, nil
 		}
 	}
-	return "", fmt.Errorf("the OpenCL driver is missing; in oclsim's source, run: go build -tags opencl -buildmode=c-shared -o %q ./cmd/liboclsim", beside)
+	return "", fmt.Errorf("the OpenCL driver is missing; in oclsim's source, run: "+
+		"go build -tags opencl -buildmode=c-shared -o %q ./cmd/liboclsim", beside)
 }
 
 // driverEnvironment returns an environment in which OpenCL loaders find only the given driver.
 // It uses the settings' folder for the list of vendors.
 func driverEnvironment(driver string, settings relay.Settings) (environment []string, err error) {
-	if settings.Folder, err = filepath.Abs(settings.Folder); err != nil {
+	settings.Folder, err = filepath.Abs(settings.Folder)
+	if err != nil {
 		return nil, err
 	}
 	if err := os.WriteFile(filepath.Join(settings.Folder, "oclsim.icd"), []byte(driver+"\n"), 0o666); err != nil {
@@ -65,7 +67,9 @@ func (a *app) runChild(command, environment []string) (ending, error) {
 	if errors.Is(child.Err, exec.ErrDot) { // the user's own PATH has the working folder
 		child.Err = nil
 	}
-	child.Env, child.Stdin, child.Stdout, child.Stderr = environment, a.stdin, a.stdout, a.stderr
+	child.Env = environment
+	child.Stdin = a.stdin
+	child.Stdout, child.Stderr = a.stdout, a.stderr
 	signals := make(chan os.Signal, 8)
 	for _, s := range forwardedSignals() {
 		if !signal.Ignored(s) { // as under nohup: the command inherits that
@@ -91,10 +95,15 @@ func (a *app) runChild(command, environment []string) (ending, error) {
 			if child.ProcessState == nil {
 				return ending{}, err
 			}
-			if status, ok := child.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-				return ending{128 + int(status.Signal()), fmt.Sprintf("signal %d (%[1]v)", status.Signal())}, nil
-			}
-			return ending{status: child.ProcessState.ExitCode()}, nil
+			return endingOf(child.ProcessState), nil
 		}
 	}
+}
+
+func endingOf(state *os.ProcessState) ending {
+	const shellSignalBase = 128
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return ending{shellSignalBase + int(status.Signal()), fmt.Sprintf("signal %d (%[1]v)", status.Signal())}
+	}
+	return ending{status: state.ExitCode()}
 }

@@ -28,31 +28,49 @@ type hostProgram struct {
 }
 
 // loadHost returns the host program that the command names, or nil if it names kernels to launch.
-func (a *app) loadHost(ctx context.Context, f *runFlags, files []string) (*hostProgram, error) {
-	host, l := &hostProgram{app: a, name: files[0]}, &f.launch
-	if dash := f.dash(); dash > 0 {
-		files, host.args = files[:dash], files[dash:]
-	}
-	mayBeHost := l.kernel == "" && l.args == nil && l.global == nil && l.grid == nil && !slices.ContainsFunc(files, func(file string) bool {
-		return !slices.Contains([]load.Language{load.C, load.IR, load.Bitcode}, load.LanguageOf(file))
-	})
-	if mayBeHost {
-		var err error
-		if host.program, err = load.Files(ctx, files, load.Options{BuildOptions: strings.Join(l.buildOptions, " ")}); err != nil {
+func (a *app) loadHost(ctx context.Context, f *runFlags, given operands) (*hostProgram, error) {
+	var p *program.Program
+	if f.launch.mayBeForHost(given.files) {
+		loaded, err := load.Files(ctx, given.files, f.launch.loadOptions())
+		if err != nil {
 			return nil, err
 		}
+		p = loaded
 	}
-	switch isHost := mayBeHost && hpvm.HasMain(host.program); {
-	case !isHost && len(host.args) > 0:
-		return nil, errors.New("the arguments after -- are for a C program's main, but this run has none; a kernel takes --arg")
-	case !isHost:
+	if p == nil || !hpvm.HasMain(p) {
+		if len(given.args) > 0 {
+			return nil, errors.New("the arguments after -- are for a C program's main, but this run has none; a kernel takes --arg")
+		}
 		return nil, nil
-	case slices.Concat(l.prints, l.saves, l.expects) != nil || slices.Concat(l.local, l.block, l.offset) != nil || l.sharedMem != 0 || f.globalMem:
+	}
+	host := &hostProgram{app: a, program: p, name: given.files[0], args: given.args}
+	if f.launch.refinesLaunch() || f.globalMem {
 		return nil, fmt.Errorf("%s has a main, which launches its own work, so flags for a launch's sizes and buffers do not apply", host.name)
-	case f.device.dumpSPIR:
-		return host, a.dumpIR(host.program)
+	}
+	if f.device.dumpSPIR {
+		return host, a.dumpIR(p)
 	}
 	return host, nil
+}
+
+// mayBeForHost reports whether the files could hold a main, and no flag asks for a kernel.
+func (f *launchFlags) mayBeForHost(files []string) bool {
+	if f.kernel != "" || f.args != nil || f.global != nil || f.grid != nil {
+		return false
+	}
+	for _, file := range files {
+		if !slices.Contains([]load.Language{load.C, load.IR, load.Bitcode}, load.LanguageOf(file)) {
+			return false
+		}
+	}
+	return true
+}
+
+// refinesLaunch reports whether any flag is given that only adds to a kernel's launch.
+func (f *launchFlags) refinesLaunch() bool {
+	hasOutputs := slices.Concat(f.prints, f.saves, f.expects) != nil
+	hasSizes := slices.Concat(f.local, f.block, f.offset) != nil
+	return hasOutputs || hasSizes || f.sharedMem != 0
 }
 
 // Count returns the number of launches that no other starts: that of main.
@@ -63,7 +81,8 @@ func (h *hostProgram) Execute(ctx context.Context, options device.Options, found
 	run := hpvm.Options{Options: options, Name: h.name, Args: h.args, Stderr: h.stderr}
 	if buffered, ok := options.Stdout.(*bufio.Writer); ok {
 		shared := &sharedOutput{buffered: buffered}
-		run.Stdout, run.Stderr = shared, afterFlush{shared, h.stderr}
+		run.Stdout = shared
+		run.Stderr = afterFlush{shared, h.stderr}
 	}
 	if options.Debugger == nil { // which has the input to itself
 		run.Stdin = h.stdin
@@ -78,7 +97,8 @@ func (h *hostProgram) outcome(verdict error) error {
 	if status == 0 {
 		return verdict
 	}
-	if h.say("oclsim: the program exited with status %d", status); verdict != nil {
+	h.say("oclsim: the program exited with status %d", status)
+	if verdict != nil {
 		return verdict
 	}
 	return exitStatus(status)

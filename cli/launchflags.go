@@ -66,8 +66,12 @@ func (f *launchFlags) registerProgram(cmd *cobra.Command) {
 	}
 }
 
+func (f *launchFlags) loadOptions() load.Options {
+	return load.Options{BuildOptions: strings.Join(f.buildOptions, " ")}
+}
+
 func (f *launchFlags) completeKernel(cmd *cobra.Command, files []string, _ string) (names []string, _ cobra.ShellCompDirective) {
-	if p, err := load.Files(cmd.Context(), files, load.Options{BuildOptions: strings.Join(f.buildOptions, " ")}); err == nil {
+	if p, err := load.Files(cmd.Context(), files, f.loadOptions()); err == nil {
 		for _, k := range p.Kernels {
 			names = append(names, k.Name)
 		}
@@ -85,7 +89,8 @@ func (f *launchFlags) describe(files []string) (*launch.Run, error) {
 	for _, step := range steps {
 		step.SharedMem = cmp.Or(int64(f.sharedMem), step.SharedMem)
 	}
-	if f.kernel != "" || f.args != nil || slices.Concat(f.global, f.local, f.offset, f.grid, f.block) != nil {
+	hasSizes := slices.Concat(f.global, f.local, f.offset, f.grid, f.block) != nil
+	if f.kernel != "" || f.args != nil || hasSizes {
 		if len(steps) > 1 {
 			return nil, errors.New("the pipeline has several launches, so flags cannot set their kernel, sizes or arguments")
 		}
@@ -102,7 +107,8 @@ func (f *launchFlags) describe(files []string) (*launch.Run, error) {
 func (f *launchFlags) readFiles(files []string) (run *launch.Run, err error) {
 	var sources []string
 	for _, file := range files {
-		switch described, err := launch.Read(file); {
+		described, err := launch.Read(file)
+		switch {
 		case err != nil:
 			return nil, err
 		case described == nil:
@@ -135,7 +141,8 @@ func (f *launchFlags) amend(step *launch.Step) error {
 		if err != nil {
 			return err
 		}
-		if arg.Replaces = described; described && arg.Name == "" {
+		arg.Replaces = described
+		if described && arg.Name == "" {
 			return fmt.Errorf("--arg %s: the launch file has arguments, so name the one to replace: NAME=VALUE", text)
 		}
 		step.Args = append(step.Args, arg)
@@ -156,14 +163,15 @@ func (f *launchFlags) outputs() (list []launch.Output, err error) {
 	}
 	for _, text := range f.expects {
 		name, value, _ := strings.Cut(text, "=")
-		o := launch.Output{Where: launch.Where{File: "--expect " + text}, Buffer: name, Within: f.within}
-		if o.Expect, err = launch.ParseData(o.Where, value); err != nil {
+		where := launch.Where{File: "--expect " + text}
+		expected, err := launch.ParseData(where, value)
+		if err != nil {
 			return nil, err
 		}
-		list = append(list, o)
+		list = append(list, launch.Output{Where: where, Buffer: name, Expect: expected, Within: f.within})
 	}
 	switch {
-	case !(f.within.Absolute >= 0 && f.within.Relative >= 0):
+	case !(f.within.Absolute >= 0 && f.within.Relative >= 0): // NaN too
 		return nil, errors.New("a tolerance is a number from 0 up")
 	case f.within != launch.Tolerance{} && f.expects == nil:
 		return nil, errors.New("--atol, --rtol and --ulp apply to --expect, which is not given")

@@ -26,7 +26,8 @@ uniform-writes uninitialized`
 func readOclgrindVariables(cmd *cobra.Command) error {
 	for name := range strings.FieldsSeq(mirroredFlags) {
 		variable := "OCLGRIND_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
-		flag, value := cmd.Flags().Lookup(name), os.Getenv(variable)
+		flag := cmd.Flags().Lookup(name)
+		value := os.Getenv(variable)
 		if flag == nil || flag.Changed || value == "" {
 			continue
 		}
@@ -60,7 +61,8 @@ func (f *deviceFlags) register(cmd *cobra.Command) {
 
 func (f *deviceFlags) check() error {
 	if f.plugins != "" {
-		return errors.New("--plugins: Oclgrind's plugins are C++ libraries, which oclsim cannot load; write the plugin in Go and pass it to cli.Main")
+		return errors.New("--plugins: Oclgrind's plugins are C++ libraries, which oclsim cannot load; " +
+			"write the plugin in Go and pass it to cli.Main")
 	}
 	return nil
 }
@@ -71,26 +73,26 @@ func (f *deviceFlags) enforce(job *launch.Job) error {
 	for _, object := range job.Objects() {
 		global += object.Size()
 	}
-	failures := []error{within(global, "bytes of buffers", f.globalMem, "global-mem-size")}
+	failures := []error{checkLimit(global, "bytes of buffers", f.globalMem, "global-mem-size")}
 	for _, l := range job.DistinctLaunches() {
 		of := " in kernel " + l.Kernel.Name
-		failures = append(failures, within(int64(l.Range.Local.Volume()), "work-items in a group"+of, f.maxGroupSize, "max-wgsize"))
+		failures = append(failures, checkLimit(int64(l.Range.Local.Volume()), "work-items in a group"+of, f.maxGroupSize, "max-wgsize"))
 		local := l.SharedMem
 		for i, arg := range l.Args {
 			local += arg.LocalSize
 			if param := l.Kernel.Params[i]; param.Space == memory.Constant && arg.Object != nil {
-				failures = append(failures, within(arg.Object.Size(), "bytes of "+param.Name+of, f.constantMem, "constant-mem-size"))
+				failures = append(failures, checkLimit(arg.Object.Size(), "bytes of "+param.Name+of, f.constantMem, "constant-mem-size"))
 			}
 		}
 		if f.localMem != 0 {
 			declared, err := l.Program.LocalMemory(l.Kernel)
-			failures = append(failures, err, within(local+declared, "bytes of local memory"+of, f.localMem, "local-mem-size"))
+			failures = append(failures, err, checkLimit(local+declared, "bytes of local memory"+of, f.localMem, "local-mem-size"))
 		}
 	}
 	return errors.Join(failures...)
 }
 
-func within(amount int64, what string, limit uint64, flag string) error {
+func checkLimit(amount int64, what string, limit uint64, flag string) error {
 	if limit != 0 && uint64(amount) > limit {
 		return fmt.Errorf("%d %s are past --%s %d", amount, what, flag, limit)
 	}

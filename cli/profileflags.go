@@ -42,17 +42,14 @@ func (f *profileFlags) claim(arg string) bool {
 	return true
 }
 
-// claimAmongFiles returns run's arguments less those claimed, and how many came before "--".
-func (f *profileFlags) claimAmongFiles(args []string, dash int) (rest []string, newDash int) {
-	newDash = dash
-	for i, arg := range args {
-		if dash >= 0 && i >= dash || !f.claim(arg) {
-			rest = append(rest, arg)
-		} else if dash >= 0 {
-			newDash--
+// claimAmong returns run's files less those claimed.
+func (f *profileFlags) claimAmong(files []string) (rest []string) {
+	for _, file := range files {
+		if !f.claim(file) {
+			rest = append(rest, file)
 		}
 	}
-	return rest, newDash
+	return rest
 }
 
 // claimBeforeCommand goes on parsing exec's flags, which a profile's name has ended too soon.

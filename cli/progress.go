@@ -37,7 +37,8 @@ func (p *progressBar) updateAt(now time.Time, done, total uint64) {
 	if now.Before(p.next) || p.midLine || total == 0 {
 		return
 	}
-	p.next, p.shown = now.Add(progressInterval), true
+	p.next = now.Add(progressInterval)
+	p.shown = true
 	filled := int(min(done, total) * progressWidth / total)
 	_, _ = fmt.Fprintf(p.terminal, "%s[%-*s] %d of %d groups, %v", eraseLine, progressWidth, strings.Repeat("=", filled),
 		done, total, now.Sub(p.start).Truncate(time.Second)) // a bar that cannot be drawn is no loss

@@ -55,14 +55,15 @@ func (f *reportFlags) collector(skipped device.Checks) (*report.Collector, error
 func (f *reportFlags) write(r report.Report, stderr io.Writer) error {
 	failures := []error{f.profile.write(r.Findings, stderr)}
 	style := report.TextFor(stderr)
-	text := style.Report
+	render := style.Report
 	if f.log != "" {
 		err := atomicfile.WriteBytes(f.log, []byte(report.Text{}.Report(r)))
-		if failures = append(failures, err); err == nil {
-			text = style.Summary
+		failures = append(failures, err)
+		if err == nil {
+			render = style.Summary
 		}
 	}
-	_, _ = io.WriteString(stderr, text(r)) // the exit status still tells
+	_, _ = io.WriteString(stderr, render(r)) // the exit status still tells
 	for _, path := range f.files {
 		failures = append(failures, r.WriteFile(path, version()))
 	}

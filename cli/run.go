@@ -25,8 +25,20 @@ type runFlags struct {
 	globalMem bool
 	// interactive and echo are for the debugger.
 	interactive, echo bool
-	// dash returns how many arguments came before "--", or -1.
-	dash func() int
+}
+
+// operands are the words of a command line that are not flags.
+type operands struct {
+	files []string
+	args  []string // after "--", for a C program's main
+}
+
+func operandsOf(cmd *cobra.Command, words []string) operands {
+	dash := cmd.ArgsLenAtDash()
+	if dash < 0 {
+		return operands{files: words}
+	}
+	return operands{files: words[:dash], args: words[dash:]}
 }
 
 const argumentHelp = `An argument is given by name, --arg n=1000, or in order, --arg 1000. Its type is the parameter's.
@@ -55,7 +67,7 @@ A C program with a main, such as an HPVM program, needs no such flags, and takes
   oclsim run blur.yaml --report findings.sarif
   oclsim run stencil.c support.c -- -i in.bin -o out.bin`,
 		Args: needFiles,
-		RunE: func(cmd *cobra.Command, files []string) error { return a.runOrDebug(cmd, &f, files) },
+		RunE: func(cmd *cobra.Command, args []string) error { return a.runOrDebug(cmd, &f, args) },
 	}
 	f.register(cmd)
 	f.report.profile.register(cmd)
@@ -63,7 +75,7 @@ A C program with a main, such as an HPVM program, needs no such flags, and takes
 }
 
 func (f *runFlags) register(cmd *cobra.Command) {
-	cmd.Flags().SortFlags, f.dash = false, cmd.ArgsLenAtDash
+	cmd.Flags().SortFlags = false
 	f.launch.register(cmd)
 	f.check.register(cmd)
 	cmd.Flags().Var(&f.timeout, "timeout", "stop after `TIME`, such as 30s, and say where the work-items are")
@@ -75,24 +87,21 @@ func (f *runFlags) register(cmd *cobra.Command) {
 	hide(cmd, "interactive")
 }
 
-func (a *app) runOrDebug(cmd *cobra.Command, f *runFlags, files []string) error {
+func (a *app) runOrDebug(cmd *cobra.Command, f *runFlags, args []string) error {
 	if err := readOclgrindVariables(cmd); err != nil {
 		return err
 	}
-	files, dash := f.report.profile.claimAmongFiles(files, f.dash())
-	if f.dash = func() int { return dash }; len(files) == 0 {
+	given := operandsOf(cmd, args)
+	given.files = f.report.profile.claimAmong(given.files)
+	if len(given.files)+len(given.args) == 0 {
 		return needFiles(cmd, nil)
 	}
 	if f.interactive {
-		return a.debugInTerminal(cmd.Context(), f, files)
+		return a.debugInTerminal(cmd.Context(), f, given)
 	}
-	return a.run(cmd.Context(), f, files)
-}
-
-func (a *app) run(ctx context.Context, f *runFlags, files []string) error {
-	ctx, cancel := stoppable(ctx, f.timeout)
+	ctx, cancel := stoppable(cmd.Context(), f.timeout)
 	defer cancel()
-	return a.runWith(ctx, f, files, a.execute)
+	return a.runWith(ctx, f, given, a.execute)
 }
 
 // A workload is a job's launches, or a host program.
@@ -104,48 +113,73 @@ type workload interface {
 // An executor runs a workload, and reports whether the buffers are final.
 type executor func(context.Context, workload, device.Options, *report.Collector) (finished bool, err error)
 
-func (a *app) runWith(ctx context.Context, f *runFlags, files []string, execute executor) error {
-	options, err := f.check.options(slices.Concat(a.plugins, f.report.profile.start()))
-	if err = cmp.Or(err, f.device.check()); err != nil {
+func (a *app) runWith(ctx context.Context, f *runFlags, given operands, execute executor) error {
+	if len(given.files) == 0 { // "--" came first, and only ended the flags
+		given = operands{files: given.args}
+	}
+	options, err := f.check.options()
+	if err != nil {
 		return err
 	}
+	if err := f.device.check(); err != nil {
+		return err
+	}
+	options.Plugins = slices.Concat(a.plugins, f.report.profile.start())
 	found, err := f.report.collector(options.Skip)
 	if err != nil {
 		return err
 	}
-	switch host, err := a.loadHost(ctx, f, files); {
-	case err != nil:
+	host, err := a.loadHost(ctx, f, given)
+	if err != nil {
 		return cmp.Or(context.Cause(ctx), err)
-	case host != nil:
+	}
+	if host != nil {
 		_, err = execute(ctx, host, options, found)
 		return host.outcome(a.conclude(ctx, &f.report, found, err))
 	}
-	run, err := f.launch.describe(files)
+	job, err := a.prepareJob(ctx, f, given.files)
 	if err != nil {
 		return err
-	}
-	// The job is never released: the process ends sooner without.
-	job, err := launch.Prepare(ctx, run)
-	if err != nil {
-		return cmp.Or(context.Cause(ctx), err)
-	}
-	if err := f.device.enforce(job); err != nil {
-		return err
-	}
-	for _, p := range job.Programs {
-		if f.device.dumpSPIR {
-			if err := a.dumpIR(p.Program); err != nil {
-				return err
-			}
-		}
 	}
 	finished, err := execute(ctx, job, options, found)
 	if finished && err == nil {
-		if err = job.Finish(a.stdout, found); err == nil && f.globalMem {
-			err = job.PrintMemory(a.stdout)
-		}
+		err = a.finishJob(f, job, found)
 	}
 	return a.conclude(ctx, &f.report, found, err)
+}
+
+// prepareJob returns a job that is never released: the process ends sooner without.
+func (a *app) prepareJob(ctx context.Context, f *runFlags, files []string) (*launch.Job, error) {
+	run, err := f.launch.describe(files)
+	if err != nil {
+		return nil, err
+	}
+	job, err := launch.Prepare(ctx, run)
+	if err != nil {
+		return nil, cmp.Or(context.Cause(ctx), err)
+	}
+	if err := f.device.enforce(job); err != nil {
+		return nil, err
+	}
+	if f.device.dumpSPIR {
+		for _, p := range job.Programs {
+			if err := a.dumpIR(p.Program); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return job, nil
+}
+
+// finishJob prints, saves and compares the buffers.
+func (a *app) finishJob(f *runFlags, job *launch.Job, found *report.Collector) error {
+	if err := job.Finish(a.stdout, found); err != nil {
+		return err
+	}
+	if f.globalMem {
+		return job.PrintMemory(a.stdout)
+	}
+	return nil
 }
 
 // execute runs a job with its output buffered or, on a terminal, beside a progress bar.
@@ -155,7 +189,8 @@ func (a *app) execute(ctx context.Context, job workload, options device.Options,
 	if report.IsTerminal(a.stderr) {
 		bar := newProgressBar(a.stderr, a.stdout, time.Now())
 		defer bar.close()
-		options.Stdout, options.Progress = bar, bar.update
+		options.Stdout = bar
+		options.Progress = bar.update
 	}
 	finished, err = job.Execute(ctx, options, found)
 	if flushErr := buffered.Flush(); err == nil && flushErr != nil {

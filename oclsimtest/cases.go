@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -72,26 +71,41 @@ func findCases(folder string) (sources []string, err error) {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		if filepath.Ext(path) == ".sim" {
-			i := slices.IndexFunc(load.Extensions(), func(extension string) bool { return exists(withExtension(path, extension)) })
-			if i < 0 {
-				return fmt.Errorf("%s has no source file of the same name", path)
-			}
-			sources = append(sources, withExtension(path, load.Extensions()[i]))
-		} else if load.LanguageOf(path) != load.Unknown && !exists(withExtension(path, ".sim")) {
-			label, err := readLabel(path)
-			if wants := err == nil && len(label.wants) > 0; load.LanguageOf(path) == load.C && (wants || exists(withExtension(path, ".out"))) {
-				sources = append(sources, path)
-			} else if wants {
-				return fmt.Errorf("%s wants a finding, but has no .sim file to run it", path)
-			}
+		source, err := sourceOfCase(path)
+		if source != "" {
+			sources = append(sources, source)
 		}
-		return nil
+		return err
 	})
 	if err == nil && len(sources) == 0 {
 		err = fmt.Errorf("there is no .sim file under %s", folder)
 	}
 	return sources, err
+}
+
+// sourceOfCase returns "" unless the file is a launch file, or a C program that is a case by itself.
+func sourceOfCase(path string) (string, error) {
+	if filepath.Ext(path) == ".sim" {
+		for _, extension := range load.Extensions() {
+			if source := withExtension(path, extension); exists(source) {
+				return source, nil
+			}
+		}
+		return "", fmt.Errorf("%s has no source file of the same name", path)
+	}
+	language := load.LanguageOf(path)
+	if language == load.Unknown || exists(withExtension(path, ".sim")) {
+		return "", nil
+	}
+	label, err := readLabel(path)
+	wantsFinding := err == nil && len(label.wants) > 0
+	switch {
+	case language == load.C && (wantsFinding || exists(withExtension(path, ".out"))):
+		return path, nil
+	case wantsFinding:
+		return "", fmt.Errorf("%s wants a finding, but has no .sim file to run it", path)
+	}
+	return "", nil
 }
 
 func exists(path string) bool {
@@ -110,26 +124,28 @@ func (c Cases) check(ctx context.Context, source string) error {
 	if err != nil {
 		return err
 	}
-	label.options.Plugins = c.Plugins
+	label.flags.Plugins = c.Plugins
 	counts := c.Threads
 	if len(counts) == 0 {
 		counts = []int{0}
 	}
 	var first outcome
 	for i, threads := range counts {
-		label.options.Threads = threads
+		label.flags.Threads = threads
 		got, err := label.run(ctx)
 		if err == nil {
 			err = label.judge(got)
 		}
-		if got = label.repeatable(got); i == 0 {
+		got = label.repeatable(got)
+		if i == 0 {
 			first = got
 		} else if diff := cmp.Diff(first, got); diff != "" && err == nil {
 			err = fmt.Errorf("the run differs from that with Threads %d:\n%s", counts[0], diff)
 		}
 		if err != nil && threads > 0 {
 			return fmt.Errorf("with Threads %d: %w", threads, err)
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -144,7 +160,7 @@ func (l *label) run(ctx context.Context) (outcome, error) {
 	defer cancel()
 	var output strings.Builder
 	var found report.Collector
-	options := l.options
+	options := l.flags.Options
 	options.Stdout = &output
 	execute := l.runLaunchFile
 	if !exists(withExtension(l.source, ".sim")) {
@@ -174,7 +190,8 @@ func (l *label) runLaunchFile(ctx context.Context, options device.Options, found
 	if err != nil {
 		return err
 	}
-	run.Programs[0].BuildOptions, run.Steps[0].SharedMem = l.buildOptions, l.sharedMem
+	run.Programs[0].BuildOptions = l.buildOptions
+	run.Steps[0].SharedMem = l.sharedMem
 	job, err := launch.Prepare(ctx, run)
 	if err != nil {
 		return err

@@ -13,7 +13,8 @@ import (
 // Floats must be equal exactly, unless an option such as [ULP] or cmpopts.EquateApprox says otherwise.
 func Equal[V any](t T, got, want V, options ...cmp.Option) {
 	t.Helper()
-	if diff := cmp.Diff(want, got, cmp.Exporter(func(reflect.Type) bool { return true }), cmp.Options(options)); diff != "" {
+	allFields := cmp.Exporter(func(reflect.Type) bool { return true })
+	if diff := cmp.Diff(want, got, allFields, cmp.Options(options)); diff != "" {
 		t.Errorf("the result differs (-want +got):\n%s", diff)
 	}
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/google/shlex"
 
 	"github.com/oclsim/oclsim/internal/base/usertext"
-	"github.com/oclsim/oclsim/internal/device"
+	"github.com/oclsim/oclsim/internal/launch"
 	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/plugins"
 )
@@ -28,11 +28,12 @@ type label struct {
 	wants        map[int]plugins.Kind // by line
 	buildOptions string
 	sharedMem    int64
-	options      device.Options
+	flags        launch.OptionFlags
 }
 
 const maxCaseSize = 256 << 20
 
+// directive matches "want: KIND" anywhere on a line, or a line of "options: TEXT" or "flags: TEXT".
 var directive = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?://|;)\s*want:\s*([\w-]+)|^(?://|;)\s*(options|flags):(.*)`)
 })
@@ -44,19 +45,29 @@ func readLabel(source string) (*label, error) {
 	}
 	l := &label{source: source, wants: map[int]plugins.Kind{}}
 	for i, line := range strings.Split(text, "\n") {
-		switch match := directive().FindStringSubmatch(line); {
-		case match == nil:
-		case match[1] != "":
-			l.wants[i+1] = plugins.Kind(strings.ToLower(match[1]))
-		case match[2] == "options":
-			l.buildOptions = strings.TrimSpace(l.buildOptions + " " + strings.TrimSpace(match[3]))
-		default:
-			if err := l.setFlags(match[3]); err != nil {
-				return nil, fmt.Errorf("%s:%d: %w", source, i+1, err)
-			}
+		if err := l.readLine(i+1, line); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", source, i+1, err)
 		}
 	}
 	return l, nil
+}
+
+func (l *label) readLine(number int, line string) error {
+	match := directive().FindStringSubmatch(line)
+	if match == nil {
+		return nil
+	}
+	kind := match[1]
+	keyword, text := match[2], match[3]
+	switch keyword {
+	case "options":
+		l.buildOptions = strings.TrimSpace(l.buildOptions + " " + strings.TrimSpace(text))
+	case "flags":
+		return l.setFlags(text)
+	default:
+		l.wants[number] = plugins.Kind(strings.ToLower(kind))
+	}
+	return nil
 }
 
 func (l *label) setFlags(text string) error {
@@ -66,18 +77,15 @@ func (l *label) setFlags(text string) error {
 	}
 	flags := flag.NewFlagSet("", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	flags.BoolVar(&l.options.Strict, "strict", l.options.Strict, "")
+	l.flags.Register(flags)
 	flags.Int64Var(&l.sharedMem, "shared-mem", l.sharedMem, "")
-	flags.IntVar(&l.options.SubGroupSize, "sub-group-size", l.options.SubGroupSize, "")
-	flags.Func("checks", "", func(list string) error {
-		checks, err := device.ParseChecks(list)
-		l.options.Skip = device.AllChecks &^ checks
+	if err := flags.Parse(words); err != nil {
 		return err
-	})
-	if err = flags.Parse(words); err == nil && flags.NArg() > 0 {
-		err = fmt.Errorf("%s is not a flag", usertext.Quote(flags.Arg(0)))
 	}
-	return err
+	if flags.NArg() > 0 {
+		return fmt.Errorf("%s is not a flag", usertext.Quote(flags.Arg(0)))
+	}
+	return l.flags.Resolve()
 }
 
 func (l *label) kinds() []plugins.Kind { return slices.Compact(slices.Sorted(maps.Values(l.wants))) }
@@ -142,7 +150,8 @@ func (l *label) repeatable(got outcome) outcome {
 	for _, f := range withoutConsequences(got.Findings, l.kinds()) {
 		var places []string
 		for _, at := range f.Locations {
-			if at.Role == plugins.Primary || at.Role == plugins.Other && f.Kind == plugins.DataRace {
+			isSecondAccess := f.Kind == plugins.DataRace && at.Role == plugins.Other
+			if at.Role == plugins.Primary || isSecondAccess {
 				places = append(places, at.String())
 			}
 		}

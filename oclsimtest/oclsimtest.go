@@ -59,7 +59,8 @@ type Want struct {
 }
 
 func (w Want) matches(f oclsim.Finding) bool {
-	return f.Kind == w.Kind && (w.Line == 0 || slices.ContainsFunc(f.Locations, func(l plugins.Location) bool { return l.Line == w.Line }))
+	onLine := func(l plugins.Location) bool { return l.Line == w.Line }
+	return f.Kind == w.Kind && (w.Line == 0 || slices.ContainsFunc(f.Locations, onLine))
 }
 
 // Expect launches a kernel that has a bug, and returns the first finding that is as wanted. It fails

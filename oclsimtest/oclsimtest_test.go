@@ -24,7 +24,8 @@ func (r *recorder) Errorf(format string, args ...any) { r.failures += fmt.Sprint
 
 func TestFailures(t *testing.T) {
 	const path = "../examples/race/reverse.ll"
-	racy, fixed := oclsim.Launch{Kernel: "reverse", Global: oclsim.Size{64}}, oclsim.Launch{Kernel: "reverse_fixed", Global: oclsim.Size{64}}
+	racy := oclsim.Launch{Kernel: "reverse", Global: oclsim.Size{64}}
+	fixed := oclsim.Launch{Kernel: "reverse_fixed", Global: oclsim.Size{64}}
 	in, out := oclsim.In(make([]float32, 64)), oclsim.Out(make([]float32, 64))
 	for want, provoke := range map[string]func(T){
 		"\n" + filepath.FromSlash("../examples/race/reverse.cl") + ":8:14: error: data race": func(t T) { Run(t, path, racy, in, out) },
@@ -35,7 +36,8 @@ func TestFailures(t *testing.T) {
 		"(-want +got)":                     func(t T) { Equal(t, []struct{ x float32 }{{1}}, []struct{ x float32 }{{1.001}}, ULP(4)) },
 	} {
 		r := &recorder{T: t}
-		if provoke(r); !strings.Contains(r.failures, want) {
+		provoke(r)
+		if !strings.Contains(r.failures, want) {
 			t.Errorf("want %q in %q", want, r.failures)
 		}
 	}
@@ -78,6 +80,8 @@ define spir_kernel void @k(ptr addrspace(1) %%p) {
 		{items: 2, store: race, wrong: "is not marked"},
 		{items: 2, wrong: "is not marked"},
 		{items: 2, head: "; flags: --checks memory"},
+		{items: 2, head: "; flags: --checks memory\n; flags: --strict"},
+		{items: 1, head: "; flags: --sub-group-size 3", wrong: "k.ll:1: --sub-group-size is a power of two"},
 		{items: 2, head: "; flags: --fast", wrong: "k.ll:1: flag provided but not defined"},
 	} {
 		dir := t.TempDir()

@@ -1,0 +1,48 @@
+package launch
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/oclsim/oclsim/internal/device"
+)
+
+// FlagSet is what the standard library's flag sets and pflag's have in common.
+type FlagSet interface {
+	BoolVar(p *bool, name string, value bool, usage string)
+	IntVar(p *int, name string, value int, usage string)
+	StringVar(p *string, name string, value string, usage string)
+}
+
+// OptionFlags are the flags that say what a run checks. The commands take them, and so do the
+// comments of a test case.
+type OptionFlags struct {
+	// Options is filled as the flags are parsed, but for Skip, which Resolve sets.
+	device.Options
+
+	checks string
+}
+
+// Register adds the flags to a set. Those that are not given keep the values that they have.
+func (f *OptionFlags) Register(flags FlagSet) {
+	flags.StringVar(&f.checks, "checks", cmp.Or(f.checks, "all"),
+		"the checks to run: a `LIST` of memory, race, divergence, uninit, arith; or all or none")
+	flags.BoolVar(&f.Strict, "strict", f.Strict,
+		"also report racing writes of the same value, and the first read of a compare-and-swap loop")
+	flags.IntVar(&f.SubGroupSize, "sub-group-size", f.SubGroupSize,
+		"put `N` work-items in a sub-group or warp (default the target's own)")
+}
+
+// Resolve checks the parsed flags, and completes Options.
+func (f *OptionFlags) Resolve() error {
+	const maxSubGroupSize = 64
+	checks, err := device.ParseChecks(f.checks)
+	if err != nil {
+		return fmt.Errorf("--checks: %w", err)
+	}
+	f.Skip = device.AllChecks &^ checks
+	if n := f.SubGroupSize; n < 0 || n > maxSubGroupSize || n&(n-1) != 0 {
+		return fmt.Errorf("--sub-group-size is a power of two up to %d, not %d", maxSubGroupSize, n)
+	}
+	return nil
+}
