@@ -7,7 +7,6 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/program"
 )
@@ -19,14 +18,20 @@ type Arg interface {
 }
 
 // In passes a slice that the kernel only reads. A write to it is a finding.
-func In[T any](data []T) Arg { return newSlice(data, true, false) }
+func In[T any](data []T) Arg {
+	return &slice{bytes: bytesOf(data), element: reflect.TypeFor[T](), read: true}
+}
 
 // Out passes a slice for the kernel to fill. Its elements count as uninitialised until written.
-func Out[T any](data []T) Arg { return newSlice(data, false, true) }
+func Out[T any](data []T) Arg {
+	return &slice{bytes: bytesOf(data), element: reflect.TypeFor[T](), written: true}
+}
 
 // InOut passes a slice that the kernel reads and writes. Slices that overlap in Go also overlap in
 // the kernel.
-func InOut[T any](data []T) Arg { return newSlice(data, true, true) }
+func InOut[T any](data []T) Arg {
+	return &slice{bytes: bytesOf(data), element: reflect.TypeFor[T](), read: true, written: true}
+}
 
 // A slice is copied to an object before the launch and, if the kernel writes it, back after.
 type slice struct {
@@ -35,11 +40,9 @@ type slice struct {
 	read, written bool
 }
 
-func newSlice[T any](data []T, read, written bool) *slice {
-	return &slice{bytesOf(data), reflect.TypeFor[T](), read, written}
-}
-
 func (s *slice) start() uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(s.bytes))) }
+
+func (s *slice) end() uintptr { return s.start() + uintptr(len(s.bytes)) }
 
 func (s *slice) bind(to *binding, p *program.Param) error {
 	to.slices = append(to.slices, boundSlice{s, &to.args[p.Index]})
@@ -50,16 +53,19 @@ func (s *slice) bind(to *binding, p *program.Param) error {
 // constants, is converted to the parameter's type if it fits.
 func Value[T any](v T) Arg { return &value[T]{[1]T{v}} }
 
+// A value keeps its one element in an array, to be seen as bytes.
 type value[T any] struct{ v [1]T }
 
-func (v *value[T]) bind(to *binding, p *program.Param) (err error) {
-	arg, t := &to.args[p.Index], reflect.TypeFor[T]()
-	if p.Kind == program.ValueParam && (t == reflect.TypeFor[int]() || t == reflect.TypeFor[float64]()) {
-		if arg.Bytes, err = convertNumber(reflect.ValueOf(&v.v[0]).Elem(), p.Type); arg.Bytes != nil || err != nil {
+func (v *value[T]) bind(to *binding, p *program.Param) error {
+	arg := &to.args[p.Index]
+	if p.Kind == program.ValueParam {
+		converted, err := v.convert(p.Type)
+		if converted != nil || err != nil {
+			arg.Bytes = converted
 			return err
 		}
 	}
-	if err := to.takes(p, program.ValueParam, t); err != nil {
+	if err := to.takes(p, program.ValueParam, reflect.TypeFor[T]()); err != nil {
 		return err
 	}
 	arg.Bytes = make([]byte, p.Type.Size)
@@ -67,25 +73,47 @@ func (v *value[T]) bind(to *binding, p *program.Param) (err error) {
 	return nil
 }
 
-// convertNumber returns nil, and no error, for a type that numbers like v are not converted to.
-func convertNumber(v reflect.Value, t *program.Type) ([]byte, error) {
-	var bits uint64
-	switch class := classOfSource(t); {
-	case class == floating && t.Size >= 4:
-		x := v.Convert(reflect.TypeFor[float64]()).Float()
-		if bits = math.Float64bits(x); t.Size == 4 {
-			bits = uint64(math.Float32bits(float32(x)))
-			if math.IsInf(float64(float32(x)), 0) && !math.IsInf(x, 0) {
-				return nil, fmt.Errorf("%v does not fit in %v", x, t)
-			}
+// convert returns the bytes of an int or float64 as a number of type t. It returns nil, and no
+// error, if there is no such conversion.
+func (v *value[T]) convert(t *program.Type) ([]byte, error) {
+	class := classOfSource(t)
+	takesFloat := class == floating && (t.Size == 4 || t.Size == 8)
+	takesInt := class == integer && t.Size <= 8
+	switch x := any(&v.v[0]).(type) {
+	case *float64:
+		if takesFloat {
+			return floatBytes(*x, t)
 		}
-	case class == integer && v.CanInt() && t.Size <= 8:
-		x, spare := v.Int(), 64-8*t.Size
-		if bits = uint64(x); x<<spare>>spare != x && bits<<spare>>spare != bits || x < 0 && t.Kind == ir.SourceUnsigned {
-			return nil, fmt.Errorf("%d does not fit in %v", x, t)
+	case *int:
+		if takesFloat {
+			return floatBytes(float64(*x), t)
 		}
-	default:
-		return nil, nil
+		if takesInt {
+			return intBytes(int64(*x), t)
+		}
+	}
+	return nil, nil
+}
+
+func floatBytes(x float64, t *program.Type) ([]byte, error) {
+	if t.Size == 8 {
+		return binary.LittleEndian.AppendUint64(nil, math.Float64bits(x)), nil
+	}
+	narrow := float32(x)
+	if math.IsInf(float64(narrow), 0) && !math.IsInf(x, 0) {
+		return nil, fmt.Errorf("%v does not fit in %v", x, t)
+	}
+	return binary.LittleEndian.AppendUint32(nil, math.Float32bits(narrow)), nil
+}
+
+// intBytes lets a signed type take an unsigned number of its width, since IR may not know the sign.
+func intBytes(x int64, t *program.Type) ([]byte, error) {
+	bits := uint64(x)
+	spare := 64 - 8*t.Size
+	fitsSigned := x<<spare>>spare == x
+	fitsUnsigned := bits<<spare>>spare == bits
+	if !fitsSigned && !fitsUnsigned || x < 0 && t.Kind == program.UnsignedType {
+		return nil, fmt.Errorf("%d does not fit in %v", x, t)
 	}
 	return binary.LittleEndian.AppendUint64(nil, bits)[:t.Size], nil
 }
@@ -95,10 +123,12 @@ func Local[T any](n int) Arg { return local[T](n) }
 
 type local[T any] int
 
-func (n local[T]) bind(to *binding, p *program.Param) (err error) {
-	if to.args[p.Index].LocalSize, err = sizeOf[T](int(n)); err != nil {
+func (n local[T]) bind(to *binding, p *program.Param) error {
+	size, err := sizeOf[T](int(n))
+	if err != nil {
 		return err
 	}
+	to.args[p.Index].LocalSize = size
 	return to.takes(p, program.LocalParam, reflect.TypeFor[T]())
 }
 

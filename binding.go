@@ -19,7 +19,7 @@ type binding struct {
 	kernel  *program.Kernel
 	args    []interp.Arg
 	slices  []boundSlice
-	entered []*lifetime
+	entered []*lifetime // of the buffers
 }
 
 type boundSlice struct {
@@ -47,14 +47,20 @@ func (b *binding) bind(args []Arg) error {
 	return b.copyIn()
 }
 
+// argsByKind says what each kind of parameter takes.
+var argsByKind = [...]string{
+	program.ValueParam:   "a Value",
+	program.BufferParam:  "a Buffer, or a slice through In, Out or InOut",
+	program.LocalParam:   "a size through Local",
+	program.ImageParam:   "a Buffer from NewImage",
+	program.SamplerParam: "a Sampler",
+}
+
 func checkKind(p *program.Param, given program.ParamKind) error {
 	if p.Kind == given {
 		return nil
 	}
-	return errors.New("it takes " + [...]string{
-		program.ValueParam: "a Value", program.BufferParam: "a Buffer, or a slice through In, Out or InOut",
-		program.LocalParam: "a size through Local", program.ImageParam: "a Buffer from NewImage", program.SamplerParam: "a Sampler",
-	}[p.Kind])
+	return errors.New("it takes " + argsByKind[p.Kind])
 }
 
 type layoutKey struct {
@@ -80,9 +86,9 @@ func (b *binding) takes(p *program.Param, kind program.ParamKind, t reflect.Type
 func (b *binding) copyIn() error {
 	slices.SortFunc(b.slices, func(x, y boundSlice) int { return cmp.Compare(x.start(), y.start()) })
 	for rest := b.slices; len(rest) > 0; {
-		n, end := 1, rest[0].start()+uintptr(len(rest[0].bytes))
+		n, end := 1, rest[0].end()
 		for ; n < len(rest) && rest[n].start() < end; n++ {
-			end = max(end, rest[n].start()+uintptr(len(rest[n].bytes)))
+			end = max(end, rest[n].end())
 		}
 		if err := copyOverlapping(rest[:n], int64(end-rest[0].start())); err != nil {
 			return err
@@ -92,6 +98,7 @@ func (b *binding) copyIn() error {
 	return nil
 }
 
+// copyOverlapping makes each slice a part of one object. Bytes are initialised if any slice reads them.
 func copyOverlapping(run []boundSlice, size int64) error {
 	whole, err := memory.New(size)
 	if err != nil {
@@ -103,7 +110,8 @@ func copyOverlapping(run []boundSlice, size int64) error {
 			object = whole.Part(int64(s.start()-run[0].start()), int64(len(s.bytes)))
 		}
 		s.arg.Object = object
-		if copy(object.Bytes(), s.bytes); !s.written {
+		copy(object.Bytes(), s.bytes)
+		if !s.written {
 			object.Mode = memory.ReadOnly
 		}
 		if !s.read {

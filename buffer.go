@@ -82,7 +82,8 @@ func sizeOf[T any](n int) (int64, error) {
 }
 
 func bytesOf[T any](data []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), len(data)*int(unsafe.Sizeof(*new(T))))
+	first := unsafe.SliceData(data)
+	return unsafe.Slice((*byte)(unsafe.Pointer(first)), len(data)*int(unsafe.Sizeof(*first)))
 }
 
 // Len returns the number of elements.
@@ -109,7 +110,8 @@ func (b *Buffer[T]) Write(first int, data []T) error {
 		return fmt.Errorf("%d elements from index %d do not fit a buffer of %d", len(data), first, b.length)
 	}
 	offset := int64(first) * int64(unsafe.Sizeof(*new(T)))
-	b.object.Define(offset, int64(copy(b.object.Bytes()[offset:], bytesOf(data))))
+	copied := copy(b.object.Bytes()[offset:], bytesOf(data))
+	b.object.Define(offset, int64(copied))
 	return nil
 }
 
@@ -136,7 +138,8 @@ func (b *Buffer[T]) bind(to *binding, p *program.Param) error {
 	if err := b.enter(); err != nil {
 		return err
 	}
-	to.entered, to.args[p.Index].Object = append(to.entered, b.life), b.object
+	to.entered = append(to.entered, b.life)
+	to.args[p.Index].Object = b.object
 	if p.Kind == program.ImageParam {
 		return nil // the engine checks that it is the right kind of image
 	}

@@ -37,7 +37,8 @@ func TestCUDACasesAsHIP(t *testing.T) {
 		case extension == "sim":
 			text = strings.Replace(text, stem+".cu", stem+".hip", 1)
 		case extension == "cu":
-			name, text = stem+".hip", clangtest.Hipify(text)
+			name = stem + ".hip"
+			text = clangtest.Hipify(text)
 			if slices.Contains(narrow, stem) {
 				text += "// options: --offload-arch=gfx1030\n"
 			}

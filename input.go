@@ -15,6 +15,7 @@ import (
 // Input is a part of a program: code, options for compiling it, or a function written in Go.
 type Input struct{ addTo func(*recipe) error }
 
+// A recipe is all that the inputs of a program say.
 type recipe struct {
 	sources   []load.Source
 	built     []int // the sources that are modules built in memory
@@ -102,25 +103,6 @@ func forgetText(m *ir.Module) {
 func BuildOptions(options string) Input {
 	return Input{func(r *recipe) error {
 		r.options.BuildOptions += " " + options
-		return nil
-	}}
-}
-
-// Call is one work-item's call of a function written in Go.
-type Call = interp.Call
-
-// Func gives a body in Go to a function that the program only declares. Calls from different
-// work-groups may run at once. Its accesses through pointers are checked as the kernel's are.
-func Func(name string, do func(*Call)) Input { return external(interp.External{Name: name, Do: do}) }
-
-// ReadOnlyFunc is Func for a function that writes no memory, which makes the race check quicker.
-func ReadOnlyFunc(name string, do func(*Call)) Input {
-	return external(interp.External{Name: name, Do: do, ReadOnly: true})
-}
-
-func external(e interp.External) Input {
-	return Input{func(r *recipe) error {
-		r.functions = append(r.functions, e)
 		return nil
 	}}
 }

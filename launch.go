@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"slices"
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/device"
@@ -25,25 +27,28 @@ type Launch struct {
 	Offset    Size   // the global id of the first work-item
 	SharedMem int    // bytes of CUDA's dynamic shared memory
 
-	Skip         Checks
-	Strict       bool // also report racing writes of one value, and the first read of a compare-and-swap loop
-	SubGroupSize int  // 0 for the kernel's or the target's own
-	Threads      int  // 0 for one on each core
+	Skip         Checks // the checks to leave out
+	Strict       bool   // also report racing writes of one value, and the first read of a compare-and-swap loop
+	SubGroupSize int    // 0 for the kernel's or the target's own
+	Threads      int    // 0 for one on each core
 	Plugins      []plugins.Plugin
 }
 
 // Checks is a set of the built-in checks. Traps and hangs are always reported.
-type Checks = device.Checks
+type Checks uint8
 
 // The checks.
 const (
-	CheckMemory     = device.CheckMemory
-	CheckRace       = device.CheckRace
-	CheckDivergence = device.CheckDivergence
-	CheckUninit     = device.CheckUninit
-	CheckArith      = device.CheckArith
-	AllChecks       = device.AllChecks
+	CheckMemory     = Checks(device.CheckMemory)
+	CheckRace       = Checks(device.CheckRace)
+	CheckDivergence = Checks(device.CheckDivergence)
+	CheckUninit     = Checks(device.CheckUninit)
+	CheckArith      = Checks(device.CheckArith)
+	AllChecks       = Checks(device.AllChecks)
 )
+
+// String lists the checks as the flag --checks takes them.
+func (c Checks) String() string { return device.Checks(c).String() }
 
 // Finding is one bug, however often it was seen. Package plugins names its kinds.
 type Finding = plugins.Finding
@@ -58,14 +63,16 @@ type Result struct {
 	// Unreached holds the accesses to memory that no work-item made, and that so were not checked.
 	Unreached []program.Place
 
-	launch  interp.Launch
+	// What the report is made of.
+	kernel  *program.Kernel
+	space   workitem.Range
 	outcome device.Result
 	skipped Checks
 }
 
 // String returns the report that the oclsim command would print.
 func (r Result) String() string {
-	if r.launch.Kernel == nil {
+	if r.kernel == nil {
 		return "oclsim: nothing was run\n"
 	}
 	return report.Text{}.Report(r.report())
@@ -73,7 +80,7 @@ func (r Result) String() string {
 
 func (r Result) report() report.Report {
 	collector := report.Collector{Skipped: r.skipped.String()}
-	collector.AddLaunch(r.launch.Kernel, r.launch.Range, report.Result(r.outcome))
+	collector.AddLaunch(r.kernel, r.space, report.Result(r.outcome))
 	return collector.Report()
 }
 
@@ -99,16 +106,20 @@ func (p *Program) Run(ctx context.Context, l Launch, args ...Arg) (Result, error
 	}
 
 	var output strings.Builder
-	outcome, err := p.device.Launch(ctx,
-		interp.Launch{Kernel: kernel, Range: space, Args: bound.args, SharedMem: int64(l.SharedMem)},
-		device.Options{Skip: l.Skip, Strict: l.Strict, Options: interp.Options{Threads: l.Threads, SubGroupSize: l.SubGroupSize, Plugins: l.Plugins, Stdout: &output}})
+	launch := interp.Launch{Kernel: kernel, Range: space, Args: bound.args, SharedMem: int64(l.SharedMem)}
+	outcome, err := p.device.Launch(ctx, launch, l.options(&output))
 	if outcome.Groups == 0 {
 		return Result{}, err
 	}
 	bound.copyOut()
 	result := Result{
-		Output: output.String(), Complete: err == nil && outcome.GroupsRun == outcome.Groups, Unreached: outcome.Unreached,
-		launch: interp.Launch{Kernel: kernel, Range: space}, outcome: outcome, skipped: l.Skip,
+		Output:    output.String(),
+		Complete:  err == nil && outcome.GroupsRun == outcome.Groups,
+		Unreached: outcome.Unreached,
+		kernel:    kernel,
+		space:     space,
+		outcome:   outcome,
+		skipped:   l.Skip,
 	}
 	if len(outcome.Findings) > 0 {
 		result.Findings = result.report().Findings
@@ -116,20 +127,36 @@ func (p *Program) Run(ctx context.Context, l Launch, args ...Arg) (Result, error
 	return result, err
 }
 
+func (l *Launch) options(stdout io.Writer) device.Options {
+	return device.Options{
+		Skip:   device.Checks(l.Skip),
+		Strict: l.Strict,
+		Options: interp.Options{
+			Plugins:      l.Plugins,
+			Threads:      l.Threads,
+			SubGroupSize: l.SubGroupSize,
+			Stdout:       stdout,
+		},
+	}
+}
+
 func (l *Launch) indexSpace() (workitem.Range, error) {
 	if l.Global == (Size{}) {
 		return workitem.Range{}, errors.New("the launch has no Global size")
 	}
-	var extents [3]workitem.ID
-	var dims [3]int
-	for i, size := range [...]Size{l.Global, l.Local, l.Offset} {
-		for d, n := range size {
-			if extents[i][d] = uint64(n); n < 0 {
-				return workitem.Range{}, fmt.Errorf("the size %v is negative", size)
-			} else if n > 0 {
-				dims[i] = d + 1
-			}
+	for _, size := range [...]Size{l.Global, l.Local, l.Offset} {
+		if slices.Min(size[:]) < 0 {
+			return workitem.Range{}, fmt.Errorf("the size %v is negative", size)
 		}
 	}
-	return workitem.NewRange(extents[0][:dims[0]], extents[1][:dims[1]], extents[2][:dims[2]])
+	return workitem.NewRange(l.Global.extents(), l.Local.extents(), l.Offset.extents())
+}
+
+// extents returns the size without the zeros at its end.
+func (s Size) extents() []uint64 {
+	extents := []uint64{uint64(s[0]), uint64(s[1]), uint64(s[2])}
+	for len(extents) > 0 && extents[len(extents)-1] == 0 {
+		extents = extents[:len(extents)-1]
+	}
+	return extents
 }

@@ -35,17 +35,17 @@ func (l *lifetime) leave() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.users--
-	l.settle()
+	l.releaseIfUnused()
 }
 
 func (l *lifetime) close() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.closed = true
-	l.settle()
+	l.releaseIfUnused()
 }
 
-func (l *lifetime) settle() {
+func (l *lifetime) releaseIfUnused() {
 	if l.closed && l.users == 0 && l.release != nil {
 		l.release()
 		l.release = nil

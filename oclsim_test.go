@@ -49,7 +49,11 @@ func must[V any](v V, err error) V {
 
 func wantError(t *testing.T, err error, want string) {
 	t.Helper()
-	if want == "" && err != nil || want != "" && (err == nil || !strings.Contains(err.Error(), want)) {
+	asWanted := err == nil
+	if want != "" {
+		asWanted = err != nil && strings.Contains(err.Error(), want)
+	}
+	if !asWanted {
 		t.Errorf("got the error %v, want %q", err, want)
 	}
 }
@@ -210,16 +214,28 @@ func TestGoroutinesShareAProgram(t *testing.T) {
 	group.Wait()
 }
 
+// A bufferLog is a plugin that notes the buffer of each access.
+type bufferLog struct{ buffers []*memory.Object }
+
+func (*bufferLog) Name() string { return "buffers" }
+
+func (l *bufferLog) Attach(*plugins.Launch) plugins.Subscription {
+	return plugins.Subscribe(plugins.Events{Access: func(a *plugins.Access) {
+		l.buffers = append(l.buffers, a.Object.Buffer)
+	}})
+}
+
 func TestDroppedMemoryIsGivenBack(t *testing.T) {
-	var objects []*memory.Object
-	note := oclsim.Func("note", func(c *oclsim.Call) { objects = append(objects, c.Object(c.Arg(0).Pointer()).Buffer) })
-	p := must(oclsim.Load(t.Context(), note, kernelIR("ptr addrspace(1) %p",
-		"call void @note(ptr addrspace(1) %p)\ncall void @note(ptr addrspace(1) @v)\nret void",
-		"declare void @note(ptr addrspace(1))\n@v = addrspace(1) global i32 0")))
-	oclsimtest.Run(t, p, items(1), must(oclsim.NewOutput[int32](1)))
-	for tries := 0; !objects[0].Released() || !objects[1].Released(); tries++ {
+	p := must(oclsim.Load(t.Context(), kernelIR("ptr addrspace(1) %p",
+		"store i32 1, ptr addrspace(1) %p\nstore i32 1, ptr addrspace(1) @v\nret void",
+		"@v = addrspace(1) global i32 0")))
+	log := new(bufferLog)
+	launch := oclsim.Launch{Global: oclsim.Size{1}, Plugins: []plugins.Plugin{log}}
+	oclsimtest.Run(t, p, launch, must(oclsim.NewOutput[int32](1)))
+	buffer, variable := log.buffers[0], log.buffers[1]
+	for tries := 0; !buffer.Released() || !variable.Released(); tries++ {
 		if tries == 1000 {
-			t.Fatalf("released: the buffer %v, the variable %v", objects[0].Released(), objects[1].Released())
+			t.Fatalf("released: the buffer %v, the variable %v", buffer.Released(), variable.Released())
 		}
 		runtime.GC()
 		time.Sleep(time.Millisecond)

@@ -3,13 +3,11 @@ package oclsim
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/front/load"
-	"github.com/oclsim/oclsim/program"
 )
 
 // Program is linked code, ready to launch. Each kernel is lowered once, at its first launch, and
@@ -47,9 +45,6 @@ func Load(ctx context.Context, inputs ...Input) (*Program, error) {
 	p.life = newLifetime(p, p.device.Release)
 	return p, nil
 }
-
-// Kernels describes the program's kernels and their parameters.
-func (p *Program) Kernels() []*program.Kernel { return slices.Clone(p.device.Kernels) }
 
 // Close gives the program's memory back once its running launches end. Dropping the program does
 // the same, later. The error is always nil.

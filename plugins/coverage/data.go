@@ -17,11 +17,14 @@ type Data struct {
 
 // File is the coverage of one source file.
 type File struct {
-	sourcefile.File
+	Name      string
+	Text      string        // empty if it cannot be found; programs that are built from strings may share a name
 	Lines     map[int]int64 // of those that have code
 	Functions []Function    // in the order of the source, as are Branches
 	Branches  []Branch
 }
+
+func (f *File) source() sourcefile.File { return sourcefile.File{Name: f.Name, Text: f.Text} }
 
 // Function says how often a function was entered.
 type Function struct {
@@ -42,7 +45,7 @@ func (d *Data) file(source sourcefile.File) *File {
 		if d.bySource == nil {
 			d.bySource = map[sourcefile.File]*File{}
 		}
-		d.bySource[source] = &File{File: source, Lines: map[int]int64{}}
+		d.bySource[source] = &File{Name: source.Name, Text: source.Text, Lines: map[int]int64{}}
 		d.Files = append(d.Files, d.bySource[source])
 	}
 	return d.bySource[source]
@@ -51,7 +54,7 @@ func (d *Data) file(source sourcefile.File) *File {
 // Merge adds other coverage to d, which must have started as the zero Data.
 func (d *Data) Merge(other *Data) {
 	for _, from := range other.Files {
-		into := d.file(from.File)
+		into := d.file(from.source())
 		for line, count := range from.Lines {
 			into.Lines[line] += count
 		}

@@ -21,7 +21,7 @@ func (d *Data) WriteLCOV(path string) error {
 	saved := sourcefile.Names{}
 	for _, f := range d.Files {
 		name := f.Name
-		if f.Text != "" && !f.IsOnDisk() {
+		if f.Text != "" && !f.source().IsOnDisk() {
 			folder := path + ".sources"
 			name = filepath.Join(folder, saved.Take(usertext.Escape(filepath.Base(name))))
 			if err := os.MkdirAll(folder, 0o777); err != nil {

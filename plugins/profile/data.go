@@ -70,12 +70,20 @@ func (c *Counts) Cost() int64 {
 // Data is a profile. It can be stored as JSON.
 type Data struct {
 	Launches int
-	Files    []sourcefile.File
+	Files    []File
 	Samples  []Sample
 
-	files   map[sourcefile.File]int
+	files   map[File]int
 	samples map[string]int // by stack
 }
+
+// File is a source file with its text, since programs that are built from strings may share a name.
+type File struct {
+	Name string
+	Text string // empty if it cannot be found
+}
+
+func (f File) lines() []string { return sourcefile.File(f).Lines() }
 
 // Sample is the counts of one line on one call path. They are all zero if it never ran.
 type Sample struct {
@@ -135,15 +143,18 @@ func (d *Data) Merge(other *Data) {
 	}
 }
 
-func (d *Data) file(f sourcefile.File) int {
-	i, known := d.files[f]
-	if !known {
-		if i = len(d.Files); d.files == nil {
-			d.files, d.samples = map[sourcefile.File]int{}, map[string]int{}
-		}
-		d.files[f], d.Files = i, append(d.Files, f)
+// file returns the index of a file, which it adds if it is new.
+func (d *Data) file(f File) int {
+	if i, known := d.files[f]; known {
+		return i
 	}
-	return i
+	if d.files == nil {
+		d.files = map[File]int{}
+		d.samples = map[string]int{}
+	}
+	d.files[f] = len(d.Files)
+	d.Files = append(d.Files, f)
+	return d.files[f]
 }
 
 func (d *Data) add(stack []Frame, counts *Counts, patterns ...Pattern) {

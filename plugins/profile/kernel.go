@@ -142,7 +142,7 @@ func (k *kernel) describe() *Data {
 				}
 			}
 			if _, known := files[place.File]; !known {
-				files[place.File] = d.file(sourcefile.Of(k.Program, place.File))
+				files[place.File] = d.file(File(sourcefile.Of(k.Program, place.File)))
 			}
 			stack = append(stack, Frame{files[place.File], place.Line, place.Function})
 		}

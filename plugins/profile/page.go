@@ -86,7 +86,7 @@ func (p *page) listFindings(findings []plugins.Finding) {
 	p.print("<h2>%s</h2>\n", usertext.Count(len(findings), "finding"))
 	sources := make([][]string, len(p.data.Files))
 	for i, file := range p.data.Files {
-		sources[i] = file.Lines()
+		sources[i] = file.lines()
 	}
 	for _, f := range findings {
 		for _, at := range f.Locations {
@@ -133,7 +133,7 @@ func columns(c *Counts) [numColumns]column {
 }
 
 func (p *page) listing(file int) {
-	source := p.data.Files[file].Lines()
+	source := p.data.Files[file].lines()
 	for frame := range p.lines {
 		if frame.File == file && len(source) < min(frame.Line, maxBlankLines) { // the text was not found
 			source = append(source, make([]string, min(frame.Line, maxBlankLines)-len(source))...)

@@ -15,6 +15,7 @@ import (
 	pprof "github.com/google/pprof/profile"
 
 	"github.com/oclsim/oclsim"
+	"github.com/oclsim/oclsim/internal/report/profiling"
 	"github.com/oclsim/oclsim/internal/test/clangtest"
 	"github.com/oclsim/oclsim/internal/test/testenv"
 	"github.com/oclsim/oclsim/oclsimtest"
@@ -61,7 +62,9 @@ func TestTransposes(t *testing.T) {
 		row   = 4  // 32 floats end to end fill 4 sectors
 		down  = 32 // and 256 bytes apart they have a sector each
 	)
-	naive, tiled, padded := transpose(t, "naive"), transpose(t, "tiled"), transpose(t, "padded")
+	naive := transpose(t, "naive")
+	tiled := transpose(t, "tiled")
+	padded := transpose(t, "padded")
 	expect(t, "naive read", lineOf(naive, 5).Counts, map[Metric]int64{Sectors: warps * row, ExcessSectors: 0, GlobalRead: bytes})
 	expect(t, "naive write", lineOf(naive, 6).Counts, map[Metric]int64{Sectors: warps * down, ExcessSectors: warps * (down - row), GlobalWritten: bytes})
 	// A column of the tile is 32 words in one bank: 32 passes, of which 31 are conflicts. With a
@@ -153,8 +156,8 @@ func TestMergingStoredData(t *testing.T) {
 	oclsimtest.Equal(t, []int64{int64(len(sum.Samples)), sum.Total()[Sectors]}, []int64{int64(len(d.Samples)), 2 * d.Total()[Sectors]})
 }
 
-func TestHistogram(t *testing.T) {
-	launch := oclsim.Launch{Global: oclsim.Size{2}, Plugins: []plugins.Plugin{Histogram{}}}
+func TestInstCounts(t *testing.T) {
+	launch := oclsim.Launch{Global: oclsim.Size{2}, Plugins: profiling.Wanted{InstCounts: true}.Start().Plugins}
 	output := oclsimtest.Run(t, oclsimtest.Load(t, oclsim.String("k.ll", recursive)), launch, oclsim.InOut(make([]int32, 4))).Output
 	for _, want := range []string{
 		"Instructions executed for kernel 'k':\n               5 - ret\n               4 - br\n               3 - call f()\n",

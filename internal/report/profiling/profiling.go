@@ -39,7 +39,7 @@ func (w Wanted) Start() *Session {
 		s.Plugins = append(s.Plugins, &s.recorder)
 	}
 	if w.InstCounts {
-		s.Plugins = append(s.Plugins, profile.Histogram{})
+		s.Plugins = append(s.Plugins, instCounts{})
 	}
 	return s
 }
@@ -50,6 +50,7 @@ func (s *Session) KeepFindings() { s.Plugins = append(s.Plugins, &s.keeper) }
 // Findings returns what KeepFindings has kept.
 func (s *Session) Findings() []plugins.Finding { return s.keeper.Report().Findings }
 
+// A keeper is a plugin that merges the findings of all launches.
 type keeper struct{ report.Collector }
 
 func (*keeper) Name() string { return "findings" }
@@ -91,7 +92,8 @@ func IsCoverage(path string) bool { return endsIn(path, ".info", ".lcov") }
 func isPage(path string) bool { return endsIn(path, ".html", ".htm") }
 
 func endsIn(path string, endings ...string) bool {
-	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(strings.ToLower(path), ending) })
+	path = strings.ToLower(path)
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(path, ending) })
 }
 
 // Wanted returns what must be measured.

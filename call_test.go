@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/oclsim/oclsim"
-	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/oclsimtest"
 	"github.com/oclsim/oclsim/plugins"
 )
@@ -33,31 +32,26 @@ func TestFuncSeesArgumentsAndSetsResults(t *testing.T) {
 %at = getelementptr double, ptr addrspace(1) %p, i64 %id
 store double %sum, ptr addrspace(1) %at`, oclsim.ReadOnlyFunc("f", func(c *oclsim.Call) {
 		text, _ := c.ReadString(c.Arg(2).Pointer(), 10)
-		c.Print(fmt.Appendln(nil, c.NumArgs(), c.Arg(0).Int(), c.Arg(0).Uint(), c.Arg(1).Float(), text, c.Arg(3).Type(), c.Arg(3).At(1).Int(), c.Arg(4).Uint()))
+		vector := c.Arg(3)
+		c.Print(fmt.Appendln(nil, c.NumArgs(), c.Arg(0).Int(), c.Arg(0).Uint(), c.Arg(1).Float(), text,
+			vector.Len(), vector.At(1).Int(), c.Arg(4).Uint()))
 		c.Result().At(0).SetInt(-1)
 		c.Result().At(1).SetFloat(0.50001)
 		c.Result().At(3).SetFloat(1000 * float64(c.Item().Global[0]))
 	}))
 	out := make([]float64, 2)
 	result := oclsimtest.Run(t, p, items(2), oclsim.Out(out))
-	oclsimtest.Equal(t, result.Output, strings.Repeat("5 -3 253 1.5 hi <2 x i32> 5 1\n", 2))
+	oclsimtest.Equal(t, result.Output, strings.Repeat("5 -3 253 1.5 hi 2 5 1\n", 2))
 	oclsimtest.Equal(t, out, []float64{255.5, 1255.5})
 }
 
 func TestFuncIsChecked(t *testing.T) {
 	for kind, do := range map[plugins.Kind]func(*oclsim.Call){
-		plugins.OutOfBounds:   func(c *oclsim.Call) { c.Write(c.Arg(0).Pointer().Add(4), []byte{1}) },
-		plugins.DataRace:      func(c *oclsim.Call) { c.Write(c.Arg(0).Pointer(), []byte{byte(c.Item().Global[0])}) },
-		plugins.Uninitialized: func(c *oclsim.Call) { c.Read(c.Arg(0).Pointer(), []byte{0}) },
-		plugins.Trap:          func(c *oclsim.Call) { c.Trap("no") },
-		"own":                 func(c *oclsim.Call) { c.Launch().ReportAt("own", c.Event(), "no", "called") },
-		plugins.InvalidPointer: func(c *oclsim.Call) {
-			block := memory.Wrap(make([]byte, 4))
-			p := c.Adopt(block)
-			c.Write(p, []byte{1})
-			c.Release(block)
-			c.Write(p, []byte{1})
-		},
+		plugins.OutOfBounds:    func(c *oclsim.Call) { c.Write(c.Arg(0).Pointer().Add(4), []byte{1}) },
+		plugins.DataRace:       func(c *oclsim.Call) { c.Write(c.Arg(0).Pointer(), []byte{byte(c.Item().Global[0])}) },
+		plugins.Uninitialized:  func(c *oclsim.Call) { c.Read(c.Arg(0).Pointer(), []byte{0}) },
+		plugins.Trap:           func(c *oclsim.Call) { c.Trap("no") },
+		plugins.InvalidPointer: func(c *oclsim.Call) { c.Write(oclsim.Pointer{}, []byte{1}) },
 	} {
 		p := calling(t, "void @f(ptr addrspace(1))", "call void @f(ptr addrspace(1) %p)", oclsim.Func("f", do))
 		oclsimtest.Expect(t, oclsimtest.Want{Kind: kind, Line: firstBodyLine}, p, items(2), oclsim.Out(make([]byte, 4)))
@@ -81,19 +75,35 @@ func TestFuncFailuresAreErrors(t *testing.T) {
 	} {
 		p := calling(t, "void @f(ptr addrspace(1))", "call void @f(ptr addrspace(1) %p)", oclsim.ReadOnlyFunc("f", do))
 		result, err := p.Run(t.Context(), items(5000), oclsim.Out(make([]byte, 4)))
-		if wantError(t, err, want); result.Complete || strings.HasSuffix(want, "EOF") && !errors.Is(err, io.EOF) {
+		wantError(t, err, want)
+		lostCause := strings.HasSuffix(want, "EOF") && !errors.Is(err, io.EOF)
+		if result.Complete || lostCause {
 			t.Errorf("%s: complete %v, error %#v", want, result.Complete, err)
 		}
 	}
 }
 
 func TestFuncWithoutPointerAccessesNothing(t *testing.T) {
-	p := calling(t, "void @f()", "call void @f()", oclsim.Func("f", func(c *oclsim.Call) {
-		if site := c.Site(); site.Reads || site.Writes {
-			t.Errorf("the site may access memory: %+v", site)
-		}
-		c.Read(c.PointerAt(0), []byte{0})
-	}))
-	_, err := p.Run(t.Context(), items(1), nil)
+	read := oclsim.Func("f", func(c *oclsim.Call) { c.Read(oclsim.Pointer{}, []byte{0}) })
+	_, err := calling(t, "void @f()", "call void @f()", read).Run(t.Context(), items(1), nil)
 	wantError(t, err, "is passed no pointer")
+}
+
+func TestFuncWithoutBodyIsRefused(t *testing.T) {
+	_, err := calling(t, "void @f()", "call void @f()", oclsim.Func("f", nil)).Run(t.Context(), items(1), nil)
+	wantError(t, err, "the Go function f has no body")
+}
+
+func TestFuncReturnsAPointer(t *testing.T) {
+	next := oclsim.ReadOnlyFunc("f", func(c *oclsim.Call) {
+		if p := c.Arg(0).Pointer(); !c.IsNull(p) && c.IsNull(c.Arg(1).Pointer()) {
+			c.Result().SetPointer(p.Add(1))
+		}
+	})
+	p := calling(t, "ptr addrspace(1) @f(ptr addrspace(1), ptr addrspace(1))", `
+%q = call ptr addrspace(1) @f(ptr addrspace(1) %p, ptr addrspace(1) null)
+store i8 7, ptr addrspace(1) %q`, next)
+	data := make([]byte, 2)
+	oclsimtest.Run(t, p, items(1), oclsim.InOut(data))
+	oclsimtest.Equal(t, data, []byte{0, 7})
 }

@@ -1,4 +1,4 @@
-package profile
+package profiling
 
 import (
 	"cmp"
@@ -13,18 +13,18 @@ import (
 	"github.com/oclsim/oclsim/program"
 )
 
-// Histogram is a plugin that adds to each launch's output how often each kind of instruction ran.
+// instCounts is a plugin that adds to each launch's output how often each kind of instruction ran.
 // The format is that of Oclgrind's --inst-counts.
-type Histogram struct{}
+type instCounts struct{}
 
 // Name returns "inst-counts".
-func (Histogram) Name() string { return "inst-counts" }
+func (instCounts) Name() string { return "inst-counts" }
 
 // WatchesBlocks returns true.
-func (Histogram) WatchesBlocks() bool { return true }
+func (instCounts) WatchesBlocks() bool { return true }
 
 // Attach counts the lanes that enter each block.
-func (Histogram) Attach(l *plugins.Launch) plugins.Subscription {
+func (instCounts) Attach(l *plugins.Launch) plugins.Subscription {
 	return plugins.CountBlocks(l, func(entered []int64) {
 		if l.Stdout != nil {
 			_, _ = l.Stdout.Write(histogram(l, entered)) // its owner learns of a failure when it flushes
@@ -45,8 +45,10 @@ func histogram(l *plugins.Launch, entered []int64) []byte {
 		}
 	}
 	text := fmt.Appendf(nil, "Instructions executed for kernel '%s':\n", usertext.Escape(l.Kernel.Name))
-	for _, name := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) }) {
-		if text = fmt.Appendf(text, "%16d - %s", counts[name], usertext.Escape(name)); bytes[name] > 0 {
+	mostFirst := func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) }
+	for _, name := range slices.SortedFunc(maps.Keys(counts), mostFirst) {
+		text = fmt.Appendf(text, "%16d - %s", counts[name], usertext.Escape(name))
+		if bytes[name] > 0 {
 			text = fmt.Appendf(text, " (%d bytes)", bytes[name])
 		}
 		text = append(text, '\n')
@@ -54,11 +56,17 @@ func histogram(l *plugins.Launch, entered []int64) []byte {
 	return append(text, '\n')
 }
 
+// classify returns an instruction's row in the histogram, and the bytes that it loads or stores.
 func classify(p *program.Program, in *ir.Instr) (name string, bytes int64) {
+	access := func(pointer ir.Value, t *ir.Type) (string, int64) {
+		return fmt.Sprint(in.Op, " ", describe.Space(p, pointer.Type().AddrSpace)), ir.Of(p).Layout.StoreSize(t)
+	}
 	switch in.Op {
-	case ir.Load, ir.Store:
-		t := transfers(p, in)[0]
-		return fmt.Sprint(in.Op, " ", describe.Space(p, t.pointer.Type().AddrSpace)), t.size
+	case ir.Load:
+		return access(in.Args[0], in.Typ)
+	case ir.Store:
+		value, pointer := in.Args[0], in.Args[1]
+		return access(pointer, value.Type())
 	case ir.Call:
 		if callee, ok := in.Args[0].(*ir.Function); ok {
 			return "call " + callee.Name + "()", 0
