@@ -32,23 +32,62 @@ type breakpoint struct {
 	problem error
 }
 
+// swap numbers a set and puts it in the place of another, which it returns.
+func (bs *breakpoints) swap(key setKey, set []*breakpoint) (old []*breakpoint) {
+	if bs.sets == nil {
+		bs.sets = map[setKey][]*breakpoint{}
+	}
+	for _, b := range set {
+		bs.lastID++
+		b.id = bs.lastID
+	}
+	old = bs.sets[key]
+	bs.sets[key] = set
+	return old
+}
+
+func (bs *breakpoints) all() []*breakpoint {
+	all := slices.Concat(slices.Collect(maps.Values(bs.sets))...)
+	slices.SortFunc(all, func(a, b *breakpoint) int { return a.id - b.id })
+	return all
+}
+
+func (bs *breakpoints) idsOf(hit *debugger.Breakpoint) (ids []int) {
+	for _, b := range bs.all() {
+		if &b.Breakpoint == hit {
+			ids = append(ids, b.id)
+		}
+	}
+	return ids
+}
+
+// addTarget returns the data id by which the editor may ask to watch a target.
+func (bs *breakpoints) addTarget(target *debugger.Target) string {
+	bs.targets = append(bs.targets, target)
+	return strconv.Itoa(len(bs.targets) - 1)
+}
+
+func (bs *breakpoints) target(dataID string) (*debugger.Target, error) {
+	i, err := strconv.Atoi(dataID)
+	if err != nil || i < 0 || i >= len(bs.targets) {
+		return nil, errors.New("the data is not of this run")
+	}
+	return bs.targets[i], nil
+}
+
 var errNotYet = errors.New("the program has not been launched yet")
 
 // replace swaps one set for another, and describes the new one.
 func (s *server) replace(key setKey, set []*breakpoint) []dap.Breakpoint {
-	for _, old := range s.sets[key] {
+	for _, old := range s.breakpoints.swap(key, set) {
 		if s.run != nil {
 			s.run.Delete(&old.Breakpoint)
 		}
 	}
-	if s.sets == nil {
-		s.sets = map[setKey][]*breakpoint{}
-	}
-	s.sets[key] = set
 	described := []dap.Breakpoint{}
 	for _, b := range set {
-		s.lastID++
-		if b.id, b.problem = s.lastID, errNotYet; s.run != nil {
+		b.problem = errNotYet
+		if s.run != nil {
 			b.problem = b.install(&b.Breakpoint)
 		}
 		described = append(described, s.describe(b))
@@ -56,15 +95,9 @@ func (s *server) replace(key setKey, set []*breakpoint) []dap.Breakpoint {
 	return described
 }
 
-func (s *server) all() []*breakpoint {
-	all := slices.Concat(slices.Collect(maps.Values(s.sets))...)
-	slices.SortFunc(all, func(a, b *breakpoint) int { return a.id - b.id })
-	return all
-}
-
 // installWaiting adds the breakpoints that were set before the launch.
 func (s *server) installWaiting() {
-	for _, b := range s.all() {
+	for _, b := range s.breakpoints.all() {
 		b.problem = b.install(&b.Breakpoint)
 		s.notify("breakpoint", &dap.BreakpointEvent{Body: dap.BreakpointEventBody{Reason: "changed", Breakpoint: s.describe(b)}})
 	}
@@ -75,33 +108,26 @@ func (s *server) describe(b *breakpoint) dap.Breakpoint {
 	if b.problem != nil {
 		described.Message = b.problem.Error()
 	} else if b.Place.Line > 0 {
-		described.Source, described.Line = s.source(b.Place.File), b.Place.Line-1+s.firstLine
+		described.Source = s.sources.describe(s.run, b.Place.File)
+		described.Line = b.Place.Line - 1 + s.firstLine
 	}
 	return described
-}
-
-func (s *server) idsOf(hit *debugger.Breakpoint) (ids []int) {
-	for _, b := range s.all() {
-		if &b.Breakpoint == hit {
-			ids = append(ids, b.id)
-		}
-	}
-	return ids
 }
 
 func (s *server) setLineBreakpoints(request *dap.SetBreakpointsRequest) error {
 	source := request.Arguments.Source
 	install := func(b *debugger.Breakpoint) error {
-		b.File = s.programFile(source)
+		b.File = s.sources.programFile(s.run, source)
 		return s.run.Break(b)
 	}
 	var set []*breakpoint
 	for _, wanted := range request.Arguments.Breakpoints {
 		b := &breakpoint{install: install}
-		b.Line, b.Condition = wanted.Line+1-s.firstLine, wanted.Condition
+		b.Line = wanted.Line + 1 - s.firstLine
+		b.Condition = wanted.Condition
 		set = append(set, b)
 	}
-	described := s.replace(setKey{request.Command, source.Path, source.SourceReference}, set)
+	described := s.replace(setKey{command: request.Command, path: source.Path, reference: source.SourceReference}, set)
 	return s.respond(request, &dap.SetBreakpointsResponse{Body: dap.SetBreakpointsResponseBody{Breakpoints: described}})
 }
 
@@ -109,16 +135,23 @@ func (s *server) setFunctionBreakpoints(request *dap.SetFunctionBreakpointsReque
 	var set []*breakpoint
 	for _, wanted := range request.Arguments.Breakpoints {
 		b := &breakpoint{install: func(b *debugger.Breakpoint) error { return s.run.Break(b) }}
-		b.Function, b.Condition = wanted.Name, wanted.Condition
+		b.Function = wanted.Name
+		b.Condition = wanted.Condition
 		set = append(set, b)
 	}
 	described := s.replace(setKey{command: request.Command}, set)
 	return s.respond(request, &dap.SetFunctionBreakpointsResponse{Body: dap.SetFunctionBreakpointsResponseBody{Breakpoints: described}})
 }
 
-// accessTypes is in the order of debugger.WatchKind.
-func accessTypes() []dap.DataBreakpointAccessType {
-	return []dap.DataBreakpointAccessType{"write", "read", "readWrite"}
+// watchKind reads an access type, which is "write" if it is left out.
+func watchKind(access dap.DataBreakpointAccessType) debugger.WatchKind {
+	switch access {
+	case "read":
+		return debugger.WatchReads
+	case "readWrite":
+		return debugger.WatchAccesses
+	}
+	return debugger.WatchChanges
 }
 
 func (s *server) dataBreakpointInfo(request *dap.DataBreakpointInfoRequest) error {
@@ -130,8 +163,9 @@ func (s *server) dataBreakpointInfo(request *dap.DataBreakpointInfoRequest) erro
 	if target, err := value.Target(); err != nil {
 		body.Description = err.Error()
 	} else {
-		body.DataId, body.Description, body.AccessTypes = strconv.Itoa(len(s.targets)), target.Name, accessTypes()
-		s.targets = append(s.targets, target)
+		body.DataId = s.breakpoints.addTarget(target)
+		body.Description = target.Name
+		body.AccessTypes = []dap.DataBreakpointAccessType{"write", "read", "readWrite"}
 	}
 	return s.respond(request, &dap.DataBreakpointInfoResponse{Body: body})
 }
@@ -140,11 +174,11 @@ func (s *server) setDataBreakpoints(request *dap.SetDataBreakpointsRequest) erro
 	var set []*breakpoint
 	for _, wanted := range request.Arguments.Breakpoints {
 		b := &breakpoint{install: func(b *debugger.Breakpoint) error {
-			i, err := strconv.Atoi(wanted.DataId)
-			if err != nil || i < 0 || i >= len(s.targets) {
-				return errors.New("the data is not of this run")
+			target, err := s.breakpoints.target(wanted.DataId)
+			if err != nil {
+				return err
 			}
-			return s.run.Watch(b, s.targets[i], debugger.WatchKind(max(slices.Index(accessTypes(), wanted.AccessType), 0)))
+			return s.run.Watch(b, target, watchKind(wanted.AccessType))
 		}}
 		b.Condition = wanted.Condition
 		set = append(set, b)

@@ -38,7 +38,8 @@ type driver struct {
 }
 
 func (d *driver) Stopped(run *debugger.Run, stop debugger.Stop) debugger.Motion {
-	if d.run = run; !d.yield(stop) {
+	d.run = run
+	if !d.yield(stop) {
 		return debugger.Motion{Kind: debugger.Quit}
 	}
 	return d.motion
@@ -59,7 +60,8 @@ func drive(t testing.TB, count int, launches func(*driver, device.Options) error
 		d.err = launches(d, device.Options{Debugger: d.session, Options: interp.Options{Stdout: &d.output}})
 	})
 	t.Cleanup(d.close)
-	if d.do(debugger.Motion{}); d.over {
+	d.do(debugger.Motion{})
+	if d.over {
 		t.Fatalf("there was no first stop: %v", d.err)
 	}
 	return d

@@ -8,15 +8,13 @@ import (
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/base/usertext"
-	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/program"
-	"github.com/oclsim/oclsim/workitem"
 )
 
 // Evaluate returns the value of an expression in C, with gdb's @ and the %registers of the IR.
 func (f *Frame) Evaluate(text string) *Value {
-	n, err := parseOne(text, f.run.source.isType)
+	n, err := parseOne(text, f.debuggee.source.isType)
 	if err != nil {
 		return f.failure(voidType, err)
 	}
@@ -25,9 +23,9 @@ func (f *Frame) Evaluate(text string) *Value {
 
 // EvaluateAll returns the values of expressions that commas or spaces part, each named by its text.
 func (f *Frame) EvaluateAll(text string) (all []Variable, err error) {
-	list, err := parse(text, f.run.source.isType)
+	list, err := parse(text, f.debuggee.source.isType)
 	for _, e := range list {
-		all = append(all, Variable{e.source, f.evaluate(e.node)})
+		all = append(all, Variable{Name: e.source, Value: f.evaluate(e.node)})
 	}
 	return all, err
 }
@@ -55,23 +53,20 @@ func (f *Frame) evaluate(n *node) *Value {
 	case opIndex:
 		return f.index(arg(0), arg(1))
 	case opCast, opSizeOfType:
-		t := f.run.source.typeNamed(n.text)
+		t := f.typeOf(n)
 		if t == nil {
 			return f.errorf("no type is named %s", usertext.Quote(n.text))
 		}
-		for range n.stars {
-			t = f.pointerTo(t, 0)
-		}
 		if n.op == opSizeOfType {
-			return f.scalar(f.run.source.sizeType(), uint64(t.Size))
+			return f.sizeOf(t)
 		}
 		return arg(0).convert(t)
 	case opSizeOf:
-		if v := arg(0); v.Type == voidType && v.err != nil {
+		v := arg(0)
+		if v.Type == voidType && v.err != nil {
 			return v
-		} else {
-			return f.scalar(f.run.source.sizeType(), uint64(v.Type.Size))
 		}
+		return f.sizeOf(v.Type)
 	case opChoose, "&&", "||":
 		return f.choose(n)
 	case "@":
@@ -81,6 +76,22 @@ func (f *Frame) evaluate(n *node) *Value {
 		return f.binary(n.op, arg(0), arg(1))
 	}
 	return f.unary(n.op, arg(0))
+}
+
+// typeOf returns the type that a cast or sizeof names, or nil.
+func (f *Frame) typeOf(n *node) *program.Type {
+	t := f.debuggee.source.typeNamed(n.text)
+	if t == nil {
+		return nil
+	}
+	for range n.stars {
+		t = f.pointerTo(t, 0)
+	}
+	return t
+}
+
+func (f *Frame) sizeOf(t *program.Type) *Value {
+	return f.scalar(f.debuggee.source.sizeType(), uint64(t.Size))
 }
 
 func (f *Frame) named(n *node) *Value {
@@ -98,7 +109,7 @@ func (f *Frame) named(n *node) *Value {
 			return v
 		}
 	default:
-		if i := slices.IndexFunc(ir.Of(f.run.source.Program).Globals, func(g *ir.Global) bool { return g.Name == n.text }); i >= 0 {
+		if i := slices.IndexFunc(ir.Of(f.debuggee.source.Program).Globals, func(g *ir.Global) bool { return g.Name == n.text }); i >= 0 {
 			return f.global(i)
 		}
 		return f.errorf("the program has no variable @%s", n.text)
@@ -107,18 +118,31 @@ func (f *Frame) named(n *node) *Value {
 }
 
 func (f *Frame) number(text string) *Value {
-	hex := strings.HasPrefix(text, "0x")
-	if hex && strings.Contains(text, "p") || !hex && strings.ContainsAny(text, ".ef") {
-		digits, single := strings.CutSuffix(text, "f")
-		t := doubleType
-		if single {
-			t = floatType
-		}
-		if x, err := strconv.ParseFloat(digits, 8*int(t.Size)); err == nil {
-			return f.float(t, x)
-		}
+	floatMarks := ".ef"
+	if strings.HasPrefix(text, "0x") {
+		floatMarks = "p"
+	}
+	if strings.ContainsAny(text, floatMarks) {
+		return f.floatLiteral(text)
+	}
+	return f.integerLiteral(text)
+}
+
+func (f *Frame) floatLiteral(text string) *Value {
+	digits, single := strings.CutSuffix(text, "f")
+	t := doubleType
+	if single {
+		t = floatType
+	}
+	x, err := strconv.ParseFloat(digits, 8*int(t.Size))
+	if err != nil {
 		return f.errorf("%s is not a number", usertext.Quote(text))
 	}
+	return f.float(t, x)
+}
+
+// integerLiteral gives a number the first type that holds it, of those that C allows for its suffix and base.
+func (f *Frame) integerLiteral(text string) *Value {
 	digits := strings.TrimRight(text, "ul")
 	suffix := text[len(digits):]
 	n, err := strconv.ParseUint(digits, 0, 64)
@@ -142,7 +166,8 @@ func (f *Frame) choose(n *node) *Value {
 	first := f.evaluate(n.args[0]).truth()
 	if first.err != nil {
 		return first
-	} else if first.Type.Kind == ir.SourceVector {
+	}
+	if first.Type.Kind == program.VectorType {
 		return f.errorf("a vector cannot be a condition")
 	}
 	var result *Value
@@ -156,24 +181,26 @@ func (f *Frame) choose(n *node) *Value {
 	default:
 		result = f.evaluate(n.args[1]).truth()
 	}
-	if first.doubtful() && result.err == nil {
-		unsure := f.uninitialised(result.Type)
-		copy(unsure.data, result.loaded().data)
-		return unsure
+	if first.hasUndefinedBits() && result.err == nil {
+		undefined := f.uninitialised(result.Type)
+		copy(undefined.data, result.loaded().data)
+		return undefined
 	}
 	return result
 }
 
 func (f *Frame) index(base, subscript *Value) *Value {
 	i, err := subscript.Count()
-	switch kind := base.Type.Kind; {
+	kind := base.Type.Kind
+	bounded := kind == program.VectorType || kind == program.ArrayType && base.Type.Len > 0
+	switch {
 	case base.err != nil || err != nil:
 		return f.failure(voidType, cmp.Or(base.err, err))
-	case (kind == ir.SourceVector || kind == ir.SourceArray && base.Type.Len > 0) && (i < 0 || i >= base.Type.Len):
+	case bounded && (i < 0 || i >= base.Type.Len):
 		return f.errorf("index %d is out of bounds of %v", i, base.Type)
-	case kind == ir.SourceVector || kind == ir.SourceArray:
+	case kind == program.VectorType || kind == program.ArrayType:
 		return base.element(i)
-	case kind != ir.SourcePointer:
+	case kind != program.PointerType:
 		return f.errorf("%v has no elements", base.Type)
 	case i == 0:
 		return base.dereference()
@@ -193,82 +220,4 @@ func (f *Frame) repeat(first, count *Value) *Value {
 		return f.errorf("%d is no count of elements", n)
 	}
 	return f.inMemory(*first.at, arrayOf(first.Type, n))
-}
-
-// An extent is what one of the work-item functions gives for each dimension.
-type extent func(workitem.Range, workitem.Item) workitem.ID
-
-// extentNamed finds an extent by OpenCL's name for it or CUDA's. Its second result is what a
-// dimension past the third gives.
-func extentNamed(name string) (extent, uint64) {
-	switch name {
-	case "get_global_id":
-		return func(_ workitem.Range, i workitem.Item) workitem.ID { return i.Global }, 0
-	case "get_local_id", "threadIdx":
-		return func(_ workitem.Range, i workitem.Item) workitem.ID { return i.Local }, 0
-	case "get_group_id", "blockIdx":
-		return func(_ workitem.Range, i workitem.Item) workitem.ID { return i.Group }, 0
-	case "get_global_offset":
-		return func(r workitem.Range, _ workitem.Item) workitem.ID { return r.Offset }, 0
-	case "get_global_size":
-		return func(r workitem.Range, _ workitem.Item) workitem.ID { return r.Global }, 1
-	case "get_local_size", "blockDim":
-		return func(r workitem.Range, i workitem.Item) workitem.ID { return r.GroupSize(i.Group) }, 1
-	case "get_num_groups", "gridDim":
-		return func(r workitem.Range, _ workitem.Item) workitem.ID { return r.Groups() }, 1
-	}
-	return nil, 0
-}
-
-func isFunction(name string) bool { return strings.HasPrefix(name, "get_") }
-
-// builtinVariable returns a function that gives the value of one of CUDA's variables, or nil.
-func (s scope) builtinVariable(name string) func(*Frame) *Value {
-	if name == "warpSize" {
-		return func(f *Frame) *Value { return f.scalar(intType, uint64(s.run.launch.SubGroupSize)) }
-	}
-	of, _ := extentNamed(name)
-	if of == nil || isFunction(name) {
-		return nil
-	}
-	return func(f *Frame) *Value {
-		id := of(s.run.launch.Range, f.Item)
-		return f.vector(uintType, 3, func(d int64) *Value { return f.scalar(uintType, id[d]) })
-	}
-}
-
-func (f *Frame) callBuiltin(n *node) *Value {
-	l, size := f.run.launch, f.run.source.sizeType()
-	if of, beyond := extentNamed(n.text); of != nil && isFunction(n.text) && len(n.args) == 1 {
-		d, err := f.evaluate(n.args[0]).Count()
-		if err != nil {
-			return f.failure(voidType, err)
-		} else if d < 0 || d > 2 {
-			return f.scalar(size, beyond)
-		}
-		return f.scalar(size, of(l.Range, f.Item)[d])
-	}
-	if t := describe.BuiltinType(strings.TrimPrefix(n.text, "as_")); t != nil && strings.HasPrefix(n.text, "as_") && len(n.args) == 1 {
-		return f.evaluate(n.args[0]).reinterpret(t)
-	}
-	if local := uint64(f.run.seatOf(f.Item).local); len(n.args) == 0 {
-		switch n.text {
-		case "get_work_dim":
-			return f.scalar(uintType, uint64(l.Range.Dims))
-		case "get_local_linear_id":
-			return f.scalar(size, local)
-		case "get_sub_group_id":
-			return f.scalar(uintType, local/uint64(l.SubGroupSize))
-		case "get_sub_group_local_id":
-			return f.scalar(uintType, local%uint64(l.SubGroupSize))
-		}
-	}
-	return f.errorf("%s cannot be called like that: only get_global_id(d), its like, and as_TYPE(x) can", usertext.Quote(n.text))
-}
-
-func (v *Value) reinterpret(t *program.Type) *Value {
-	if v.err == nil && v.Type.Size != t.Size {
-		return v.frame.errorf("%v and %v differ in size", v.Type, t)
-	}
-	return v.part(0, t)
 }

@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/oclsim/oclsim/internal/front/describe"
-	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/program"
 )
 
@@ -14,25 +13,27 @@ import (
 // convert is a cast.
 func (v *Value) convert(t *program.Type) *Value {
 	f := v.frame
-	if v = v.decay().loaded(); v.err != nil {
+	v = v.decay().loaded()
+	if v.err != nil {
 		return v
 	}
 	from := v.Type
+	pointerToInteger := from.Kind == program.PointerType && isInteger(t)
 	var result *Value
 	switch {
-	case t.Kind == ir.SourceVector && from.Kind == ir.SourceVector && t.Len == from.Len:
+	case t.Kind == program.VectorType && from.Kind == program.VectorType && t.Len == from.Len:
 		return f.vector(t.Elem, t.Len, func(i int64) *Value { return v.element(i).convert(t.Elem) })
-	case t.Kind == ir.SourceVector && isNumber(from):
+	case t.Kind == program.VectorType && isNumber(from):
 		return f.vector(t.Elem, t.Len, func(int64) *Value { return v.convert(t.Elem) })
-	case t.Kind == ir.SourcePointer && (from.Kind == ir.SourcePointer || isInteger(from)):
+	case t.Kind == program.PointerType && (from.Kind == program.PointerType || isInteger(from)):
 		result = f.scalar(t, v.integer())
-		result.points, result.pointee = v.points, v.pointee
-	case !isNumber(t) || !isNumber(from) && (from.Kind != ir.SourcePointer || isFloat(t)):
+		result.provenance, result.pointee = v.provenance, v.pointee
+	case !pointerToInteger && (!isNumber(t) || !isNumber(from)):
 		return f.errorf("%v cannot be converted to %v", from, t)
 	case v.pointee != nil:
 		_, err := v.target()
 		return f.failure(t, err)
-	case t.Kind == ir.SourceBool:
+	case t.Kind == program.BoolType:
 		result = f.scalar(t, bit(v.real() != 0))
 	case isFloat(t):
 		result = f.float(t, v.real())
@@ -43,7 +44,7 @@ func (v *Value) convert(t *program.Type) *Value {
 	default:
 		result = f.scalar(t, v.integer())
 	}
-	return result.spoiled(v.doubtful())
+	return result.undefinedIf(v.hasUndefinedBits())
 }
 
 func bit(b bool) uint64 {
@@ -61,6 +62,7 @@ func (f *Frame) unary(op string, x *Value) *Value {
 		return x.address()
 	case "!":
 		return f.binary("==", x, f.scalar(intType, 0))
+		// The int with all bits set is -1, which any wider type extends.
 	case "~":
 		return f.binary("^", x, f.scalar(intType, math.MaxUint32))
 	case "-":
@@ -94,9 +96,9 @@ func (f *Frame) binary(op string, x, y *Value) *Value {
 	switch a, b := x.Type, y.Type; {
 	case x.err != nil || y.err != nil:
 		return f.failure(voidType, cmp.Or(x.err, y.err))
-	case a.Kind == ir.SourceVector || b.Kind == ir.SourceVector:
+	case a.Kind == program.VectorType || b.Kind == program.VectorType:
 		return f.elementwise(op, x, y)
-	case a.Kind == ir.SourcePointer || b.Kind == ir.SourcePointer:
+	case a.Kind == program.PointerType || b.Kind == program.PointerType:
 		return f.pointerArithmetic(op, x, y)
 	case !isNumber(a) || !isNumber(b):
 		return f.errorf("%s does not apply to %v and %v", op, a, b)
@@ -105,14 +107,15 @@ func (f *Frame) binary(op string, x, y *Value) *Value {
 	if op == "<<" || op == ">>" {
 		t = promoted(x.Type)
 	}
-	doubtful := x.doubtful() || y.doubtful()
-	if x, y = x.convert(t), y.convert(t); isFloat(t) {
-		return f.floatArithmetic(op, t, x.real(), y.real()).spoiled(doubtful)
+	undefined := x.hasUndefinedBits() || y.hasUndefinedBits()
+	x, y = x.convert(t), y.convert(t)
+	if isFloat(t) {
+		return f.floatArithmetic(op, t, x.real(), y.real()).undefinedIf(undefined)
 	}
-	if doubtful && y.integer() == 0 && (op == "/" || op == "%") {
+	if undefined && y.integer() == 0 && (op == "/" || op == "%") {
 		return f.uninitialised(t)
 	}
-	return f.integerArithmetic(op, t, x.integer(), y.integer()).spoiled(doubtful)
+	return f.integerArithmetic(op, t, x.integer(), y.integer()).undefinedIf(undefined)
 }
 
 func (f *Frame) floatArithmetic(op string, t *program.Type, x, y float64) *Value {
@@ -133,7 +136,8 @@ func (f *Frame) floatArithmetic(op string, t *program.Type, x, y float64) *Value
 }
 
 func (f *Frame) integerArithmetic(op string, t *program.Type, x, y uint64) *Value {
-	signed, shift := t.Kind == ir.SourceSigned, y&uint64(8*t.Size-1)
+	signed := t.Kind == program.SignedType
+	shift := y & uint64(8*t.Size-1)
 	var result uint64
 	switch {
 	case isComparison(op) && signed:
@@ -143,7 +147,8 @@ func (f *Frame) integerArithmetic(op string, t *program.Type, x, y uint64) *Valu
 	case (op == "/" || op == "%") && y == 0:
 		return f.errorf("division by zero")
 	case op == "/" || op == "%":
-		if result = x / y; signed {
+		result = x / y
+		if signed {
 			result = uint64(int64(x) / int64(y))
 		}
 		if op == "%" {
@@ -171,18 +176,22 @@ func (f *Frame) integerArithmetic(op string, t *program.Type, x, y uint64) *Valu
 	return f.scalar(t, result)
 }
 
+// signedNames names the signed integer of each size.
+var signedNames = map[int64]string{1: "char", 2: "short", 4: "int", 8: "long"}
+
 // elementwise applies an operator to vectors. A scalar is widened, and a comparison gives -1 for true.
 func (f *Frame) elementwise(op string, x, y *Value) *Value {
 	t := x.Type
-	if t.Kind != ir.SourceVector {
+	if t.Kind != program.VectorType {
 		t = y.Type
 	}
-	if x, y = x.convert(t), y.convert(t); x.err != nil || y.err != nil {
+	x, y = x.convert(t), y.convert(t)
+	if x.err != nil || y.err != nil {
 		return f.failure(voidType, cmp.Or(x.err, y.err))
 	}
 	element := t.Elem
 	if isComparison(op) {
-		element = describe.BuiltinType([...]string{1: "char", 2: "short", 4: "int", 8: "long"}[min(element.Size, 8)])
+		element = describe.BuiltinType(signedNames[min(element.Size, 8)])
 	}
 	if element == nil {
 		return f.errorf("%s does not apply to %v", op, t)

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/program"
 )
@@ -17,7 +16,7 @@ func (v *Value) address() *Value {
 	case v.at != nil:
 		return v.frame.pointer(*v.at, v.Type)
 	case v.kept != nil:
-		p := v.frame.blank(v.frame.pointerTo(v.Type, 0))
+		p := v.frame.zeroed(v.frame.pointerTo(v.Type, 0))
 		p.pointee = v
 		return p
 	}
@@ -26,7 +25,7 @@ func (v *Value) address() *Value {
 
 // decay turns an array in memory into a pointer to its first element.
 func (v *Value) decay() *Value {
-	if v.err == nil && v.Type.Kind == ir.SourceArray && v.at != nil {
+	if v.err == nil && v.Type.Kind == program.ArrayType && v.at != nil {
 		return v.frame.pointer(*v.at, v.Type.Elem)
 	}
 	return v
@@ -34,25 +33,28 @@ func (v *Value) decay() *Value {
 
 // target returns where a pointer, or an integer as an address, leads.
 func (v *Value) target() (interp.Reference, error) {
-	switch v = v.loaded(); {
+	v = v.loaded()
+	switch {
 	case v.err != nil:
 		return interp.Reference{}, v.err
 	case v.pointee != nil:
 		return interp.Reference{}, fmt.Errorf("%s is kept in a register, and has no address", v.pointee.name)
-	case v.Type.Kind != ir.SourcePointer && !isInteger(v.Type):
+	case v.Type.Kind != program.PointerType && !isInteger(v.Type):
 		return interp.Reference{}, fmt.Errorf("expected a pointer, not %v", v.Type)
-	case v.doubtful():
+	case v.hasUndefinedBits():
 		return interp.Reference{}, errors.New("the pointer is uninitialised")
-	case v.points != nil:
-		return *v.points, nil
+	case v.provenance != nil:
+		return *v.provenance, nil
 	}
-	return v.frame.run.machine.Find(v.integer()), nil
+	return v.frame.debuggee.machine.Find(v.integer()), nil
 }
 
 // pointeeType returns what a pointer points to or, if its type does not say, what its object holds.
 func (v *Value) pointeeType() *program.Type {
-	if t := v.Type.Elem; v.Type.Kind == ir.SourcePointer && t != nil && t.Kind != ir.SourceVoid && t.Kind != ir.SourceOpaque {
-		return t
+	if t := v.Type.Elem; v.Type.Kind == program.PointerType && t != nil {
+		if t.Kind != program.VoidType && t.Kind != program.OpaqueType {
+			return t
+		}
 	}
 	at, err := v.target()
 	o := v.frame.view.Object(at.Object)
@@ -60,7 +62,7 @@ func (v *Value) pointeeType() *program.Type {
 		return voidType
 	}
 	t := o.Type
-	for t.Kind == ir.SourceArray {
+	for t.Kind == program.ArrayType {
 		t = t.Elem
 	}
 	return t
@@ -68,7 +70,8 @@ func (v *Value) pointeeType() *program.Type {
 
 // dereference is the unary operator *.
 func (v *Value) dereference() *Value {
-	if v = v.decay(); v.pointee != nil {
+	v = v.decay()
+	if v.pointee != nil {
 		same := *v.pointee
 		if t := v.Type.Elem; t != nil && t.Size == same.Type.Size {
 			same.Type = t
@@ -80,11 +83,14 @@ func (v *Value) dereference() *Value {
 		return v.frame.failure(voidType, err)
 	}
 	t := v.pointeeType()
-	if o := v.frame.view.Object(at.Object); o.Null && v.Type.Kind == ir.SourcePointer && at.Offset == 0 {
+	o := v.frame.view.Object(at.Object)
+	if o.Null && v.Type.Kind == program.PointerType && at.Offset == 0 {
 		return v.frame.errorf("the pointer is null")
-	} else if t == voidType {
+	}
+	if t == voidType {
 		return v.frame.errorf("the type of what it points to is not known; cast it, as in *(int *)p")
-	} else if t.Kind == ir.SourceArray && t.Len == 0 && t.Elem.Size > 0 && o.Elements { // its length is known only at run time
+	}
+	if unsized := t.Kind == program.ArrayType && t.Len == 0; unsized && t.Elem.Size > 0 && o.Elements {
 		t = arrayOf(t.Elem, (o.Size-at.Offset)/t.Elem.Size)
 	}
 	return v.frame.inMemory(at, t)
@@ -101,7 +107,7 @@ func (v *Value) advance(count int64) *Value {
 }
 
 func (f *Frame) pointerArithmetic(op string, x, y *Value) *Value {
-	if op == "+" && y.Type.Kind == ir.SourcePointer {
+	if op == "+" && y.Type.Kind == program.PointerType {
 		x, y = y, x
 	}
 	both := x.Type.Kind == y.Type.Kind
@@ -111,13 +117,14 @@ func (f *Frame) pointerArithmetic(op string, x, y *Value) *Value {
 	case op == "-" && both:
 		bytes := f.binary("-", x.convert(longType), y.convert(longType))
 		return f.binary("/", bytes, f.scalar(longType, uint64(max(x.pointeeType().Size, 1))))
-	case op != "+" && op != "-" || x.Type.Kind != ir.SourcePointer:
+	case op != "+" && op != "-" || x.Type.Kind != program.PointerType:
 		return f.errorf("%s does not apply to %v and %v", op, x.Type, y.Type)
 	}
 	count, err := y.Count()
 	if err != nil {
 		return f.failure(voidType, err)
-	} else if op == "-" {
+	}
+	if op == "-" {
 		count = -count
 	}
 	return x.advance(count)

@@ -23,7 +23,7 @@ import (
 	"github.com/oclsim/oclsim/workitem"
 )
 
-// snapshot spells all that can be seen of some work-items, and of memory.
+// snapshot describes all that can be seen of some work-items, and of memory.
 func (d *driver) snapshot() string {
 	var text strings.Builder
 	r := d.run.Launch().Range
@@ -80,7 +80,8 @@ func checkReplay(t *testing.T, prepare func() *launch.Job) {
 		if stop := d.runFor(polls); stop.Reason == debugger.Interrupted && d.run.Status(stop.Item) == interp.Running {
 			now, before := d.run.Time(), d.snapshot()
 			if d.reverse(debugger.StepInstruction).Reason == debugger.Stepped {
-				if d.move(debugger.StepInstruction); d.run.Time() == now && d.snapshot() != before {
+				d.move(debugger.StepInstruction)
+				if d.run.Time() == now && d.snapshot() != before {
 					t.Errorf("a step back and forth at %d changes %s", now, cmp.Diff(before, d.snapshot()))
 				}
 			}
@@ -90,7 +91,8 @@ func checkReplay(t *testing.T, prepare func() *launch.Job) {
 	compared := 0
 	for polls := 2; d.stop.Reason != debugger.Ended; polls += polls / 2 {
 		if before, known := seen[d.run.Time()]; known {
-			if compared++; d.snapshot() != before {
+			compared++
+			if d.snapshot() != before {
 				t.Errorf("the replay differs at %d: %s", d.run.Time(), cmp.Diff(before, d.snapshot()))
 			}
 		}
@@ -100,7 +102,8 @@ func checkReplay(t *testing.T, prepare func() *launch.Job) {
 		t.Errorf("only %d of %d stops came again", compared, len(seen))
 	}
 	d.move(debugger.Restart)
-	if d.move(debugger.Quit); !d.over || d.err != nil {
+	d.move(debugger.Quit)
+	if !d.over || d.err != nil {
 		t.Fatalf("the run is not over: %v", d.err)
 	}
 	if diff := cmp.Diff(outcome(t, plain, &output, &found), outcome(t, job, &d.output, &d.found)); diff != "" {
@@ -181,11 +184,13 @@ func TestFindingsOfTheCases(t *testing.T) {
 				if got := d.move(debugger.OtherAccess); got.Reason != debugger.Accessed || d.frame().Place != other.Place || got.Item != *other.Item {
 					t.Errorf("the other access is %+v, want %+v", got, other)
 				}
-				if d.move(debugger.OtherAccess); d.run.Time() != now {
+				d.move(debugger.OtherAccess)
+				if d.run.Time() != now {
 					t.Errorf("came back to %d, not %d", d.run.Time(), now)
 				}
 			}
-			if d.move(debugger.Continue); stops != len(d.found.Report().Findings) {
+			d.move(debugger.Continue)
+			if stops != len(d.found.Report().Findings) {
 				t.Errorf("%d stops for %d findings", stops, len(d.found.Report().Findings))
 			}
 		})
@@ -199,12 +204,16 @@ func TestRacesStopAtOnce(t *testing.T) {
 		"same group":       "out[id] = tile[63 - lid];",
 		"same batch":       "barrier(CLK_GLOBAL_MEM_FENCE); if (id == 0) out[64] = 1;",
 		"earlier batch":    "if (id == 4095) out[0] = 1;",
-		"later turn":       "for (int i = 0; i < 5; i++)\n if (i == 3 || lid == 0 && i == 0) tile[lid + (lid == 1) * -1] = i + lid;",
+		"later iteration":  "for (int i = 0; i < 5; i++)\n if (i == 3 || lid == 0 && i == 0) tile[lid + (lid == 1) * -1] = i + lid;",
 	} {
 		source := "kernel void k(global int *out) { local int tile[64];\n int id = get_global_id(0), lid = get_local_id(0);\n tile[lid] = out[id] = id + 7;\n" + second + "\n lid = 0;\n}"
 		d := start(t, prepareSource(t, "k.cl", source, 4096, 64, "zeros:4096"))
-		d.breakAt(5+strings.Count(second, "\n"), map[bool]string{true: "id == 4095"}[name == "earlier batch"])
-		if stop := d.move(debugger.Continue); stop.Reason != debugger.Found || name == "later turn" && d.show("i") != "3" {
+		condition := ""
+		if name == "earlier batch" {
+			condition = "id == 4095"
+		}
+		d.breakAt(5+strings.Count(second, "\n"), condition)
+		if stop := d.move(debugger.Continue); stop.Reason != debugger.Found || name == "later iteration" && d.show("i") != "3" {
 			t.Errorf("%s: stopped at %+v", name, stop)
 		}
 	}
@@ -226,7 +235,8 @@ func TestHistoryStaysSmall(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if d.do(debugger.Motion{Kind: debugger.LastWrite, Target: target}); d.show("i") != want {
+		d.do(debugger.Motion{Kind: debugger.LastWrite, Target: target})
+		if d.show("i") != want {
 			t.Errorf("the last write is at i = %s, want %s", d.show("i"), want)
 		}
 	}
@@ -298,7 +308,8 @@ func TestNestedLaunches(t *testing.T) {
 	if got, want := strings.Join(visited, " "), "10=5 3=5 6=6 5=5 11=6 5=6"; got != want {
 		t.Errorf("visited %s, want %s", got, want)
 	}
-	if d.move(debugger.Quit); !d.over || !errors.Is(d.err, device.ErrQuit) {
+	d.move(debugger.Quit)
+	if !d.over || !errors.Is(d.err, device.ErrQuit) {
 		t.Errorf("quitting gives %v", d.err)
 	}
 }

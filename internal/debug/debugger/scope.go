@@ -5,30 +5,36 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oclsim/oclsim/internal/base/spell"
+	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 )
 
 // A scope says what names mean at an instruction, in one of the functions that it was inlined from.
 type scope struct {
-	run   *Run
-	instr *ir.Instr // nil outside the kernel
-	loc   *ir.Loc   // nil without debug information
+	debuggee *debuggee
+	instr    *ir.Instr // nil outside the kernel
+	loc      *ir.Loc   // nil without debug information
 }
 
-func (r *Run) scopeAt(in *ir.Instr) scope { return scope{r, in, describe.NearestLoc(in)} }
+func (d *debuggee) scopeAt(in *ir.Instr) scope {
+	return scope{debuggee: d, instr: in, loc: describe.NearestLoc(in)}
+}
 
-func (s scope) facts() *function { return s.run.source.function(s.instr.Block.Func) }
+func (s scope) facts() *function { return s.debuggee.source.function(s.instr.Block.Func) }
 
 // distance returns how many blocks out from here a block is, or -1 if this is not inside it.
 func (s scope) distance(block *ir.Scope) int {
 	if s.loc == nil {
 		return -1
 	}
-	for n, at := 0, s.loc.Scope; at != nil; n, at = n+1, at.Parent {
+	distance := 0
+	for at := s.loc.Scope; at != nil; at = at.Parent {
 		if at == block {
-			return n
+			return distance
 		}
+		distance++
 	}
 	return -1
 }
@@ -55,7 +61,7 @@ func (s scope) visible() (all []*variable) {
 
 // statics returns the indices of the program's variables that are declared in an enclosing block.
 func (s scope) statics() (indices []int) {
-	for index, v := range s.run.source.Variables {
+	for index, v := range s.debuggee.source.Variables {
 		if d := ir.Of(v).Var; d != nil && d.Name != "" && s.distance(d.Scope) >= 0 {
 			indices = append(indices, index)
 		}
@@ -72,11 +78,19 @@ func (s scope) local(name string) (best *variable) {
 		if v.Name != name || !s.sees(v) {
 			continue
 		}
-		if best == nil || s.declared(v.Variable) && (!s.declared(best.Variable) || s.distance(v.Scope) < s.distance(best.Scope)) {
+		if best == nil || s.hides(v, best) {
 			best = v
 		}
 	}
 	return best
+}
+
+// hides reports whether a name means v here, and not another variable in scope that also has it.
+func (s scope) hides(v, other *variable) bool {
+	if !s.declared(v.Variable) {
+		return false
+	}
+	return !s.declared(other.Variable) || s.distance(v.Scope) < s.distance(other.Scope)
 }
 
 // lookup returns a function that gives a name's value in a frame with this scope, or nil.
@@ -87,7 +101,7 @@ func (s scope) lookup(name string) func(*Frame) *Value {
 	if this := s.local("this"); this != nil && this.Type != nil && findField(this.Type.Elem, name) != nil {
 		return func(f *Frame) *Value { return f.variable(this).dereference().member(name) }
 	}
-	variables := s.run.source.Variables
+	variables := s.debuggee.source.Variables
 	for _, index := range s.statics() {
 		if variables[index].Name == name {
 			return func(f *Frame) *Value { return f.global(index) }
@@ -101,21 +115,27 @@ func (s scope) lookup(name string) func(*Frame) *Value {
 			return func(f *Frame) *Value { return f.register(register) }
 		}
 	}
-	for _, p := range s.run.launch.Kernel.Params {
+	for _, p := range s.debuggee.launch.Kernel.Params {
 		if p.Name == name {
 			return func(f *Frame) *Value { return f.kernelArgument(p) }
 		}
 	}
+	if index := s.programVariable(name); index >= 0 {
+		return func(f *Frame) *Value { return f.global(index) }
+	}
+	return s.debuggee.source.constant(name)
+}
+
+// programVariable returns the index of a variable with a name, or -1. It prefers one that the
+// kernel uses, since each kernel may have its own.
+func (s scope) programVariable(name string) int {
 	best := -1
-	for index, v := range variables { // one that the kernel uses, since each kernel may have its own
-		if _, used := s.run.machine.Global(index); v.Name == name && (used || best < 0) {
+	for index, v := range s.debuggee.source.Variables {
+		if _, used := s.debuggee.machine.Global(index); v.Name == name && (used || best < 0) {
 			best = index
 		}
 	}
-	if best >= 0 {
-		return func(f *Frame) *Value { return f.global(best) }
-	}
-	return s.run.source.constant(name)
+	return best
 }
 
 // findRegister returns the register that a name starts with, and the members that follow.
@@ -129,8 +149,8 @@ func (s scope) findRegister(name string) (ir.Value, []string) {
 	return nil, nil
 }
 
-// checkNames returns an error for the first name in an expression that means nothing in a scope.
-func (r *Run) checkNames(n *node, s scope) error {
+// checkNames returns an error for the first name in an expression that means nothing here.
+func (s scope) checkNames(n *node) error {
 	known := true
 	switch n.op {
 	case opName:
@@ -143,7 +163,7 @@ func (r *Run) checkNames(n *node, s scope) error {
 		return s.unknown(n)
 	}
 	for _, arg := range n.args {
-		if err := r.checkNames(arg, s); err != nil {
+		if err := s.checkNames(arg); err != nil {
 			return err
 		}
 	}
@@ -160,8 +180,12 @@ func (s scope) unknown(n *node) error {
 			names = append(names, v.Name)
 		}
 	}
-	for _, p := range s.run.launch.Kernel.Params {
+	for _, p := range s.debuggee.launch.Kernel.Params {
 		names = append(names, p.Name)
 	}
 	return unknown("variable in scope", n.text, names)
+}
+
+func unknown(kind, name string, candidates []string) error {
+	return fmt.Errorf("no %s is named %s%s", kind, usertext.Quote(name), spell.Hint(name, candidates))
 }

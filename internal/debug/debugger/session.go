@@ -4,18 +4,19 @@
 // interp.Machine. Whenever a run stops it calls the Frontend, which looks around, changes
 // breakpoints, and answers with the next Motion.
 //
+// A Run is built on a debuggee, which shows the present as Frames, and expressions are evaluated in
+// those to Values. The engine pauses at points, one before each instruction of the IR, and time
+// counts the points that it has passed.
+//
 // Every motion is a scan: it arms some of the machine's points and accesses, and collects the Stops
 // that they give. Going forwards takes the first. Going backwards replays from one checkpoint after
 // another, latest first, and takes the last.
 package debugger
 
 import (
-	"cmp"
-
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/plugins"
-	"github.com/oclsim/oclsim/program"
 	"github.com/oclsim/oclsim/workitem"
 )
 
@@ -37,13 +38,9 @@ type Session struct {
 	// Wanted, if set, says whether to stop for a finding.
 	Wanted func(plugins.Finding) bool
 
-	frontend    Frontend
-	breakpoints []*Breakpoint
-	lastID      int
-	revision    int // of the breakpoints
-
-	programs map[*program.Program]*source
-	points   map[*plugins.Site][]point // by the first
+	frontend Frontend
+	breakpointTable
+	sources sourceCache
 
 	running  *Run // the innermost
 	launched int
@@ -55,7 +52,7 @@ type Session struct {
 
 // NewSession returns a session that stops before the first line of its first launch.
 func NewSession(frontend Frontend) *Session {
-	return &Session{frontend: frontend, stepping: true, programs: map[*program.Program]*source{}, points: map[*plugins.Site][]point{}}
+	return &Session{frontend: frontend, stepping: true, sources: newSourceCache()}
 }
 
 // Attached reports whether the user still wants to debug.
@@ -64,18 +61,12 @@ func (s *Session) Attached() bool { return s.motion.Kind != Detach }
 // Run is one launch under a session.
 type Run struct {
 	*Session
-	machine *interp.Machine
-	launch  *plugins.Launch
-	source  *source
-	points  []point
-	entry   int // the point where each work-item starts
-	outer   *Run
-	last    bool
+	*debuggee
+	outer *Run
+	last  bool // no launch follows it
 
 	focus    workitem.Item
-	findings []*finding // by time
-	fresh    []plugins.Finding
-	latest   *finding // that the user stopped at
+	findings findingLog
 	// shown holds the stops that the user has had at the time shownAt.
 	shown   []Stop
 	shownAt interp.Time
@@ -83,23 +74,22 @@ type Run struct {
 
 // Debug runs a launch at the user's command.
 func (s *Session) Debug(m *interp.Machine) (device.Result, error) {
-	r := &Run{Session: s, machine: m, launch: m.Launch(), outer: s.running, entry: m.At()}
+	r := &Run{Session: s, debuggee: s.sources.debuggeeOn(m), outer: s.running}
 	if r.outer == nil {
 		s.launched++
 		r.last = s.launched == s.Launches
 	} else {
 		r.outer.machine.Forget()
 	}
-	r.source, r.focus = s.sourceOf(r.launch.Kernel.Program), r.launch.Range.Item(0, 0)
-	r.points = s.pointsOf(m, r.source)
+	r.focus = r.launch.Range.Item(0, 0)
 	r.launch.OnFinding = func(f plugins.Finding) {
-		r.fresh = append(r.fresh, f)
+		r.findings.unplaced = append(r.findings.unplaced, f)
 		m.Pause()
 	}
 	s.running = r
-	r.converse()
+	r.interact()
 	s.running = r.outer
-	s.dropWatches(r)
+	s.dropWatches(r.debuggee)
 	result, err := m.Finish()
 	if s.motion.Kind == Quit && !r.Over() {
 		return result, device.ErrQuit
@@ -107,44 +97,48 @@ func (s *Session) Debug(m *interp.Machine) (device.Result, error) {
 	return result, err
 }
 
-// converse moves and stops until the user leaves the launch.
-func (r *Run) converse() {
+// interact moves and stops until the user leaves the launch.
+func (r *Run) interact() {
 	var stop Stop
 	switch {
 	case r.motion.Kind == Quit:
 		return
 	case r.stepping || r.CatchLaunch:
-		if stop = r.forward(r.arrival(r.focus), true); stop.Reason == Stepped {
+		stop = r.toNextStatement()
+		if stop.Reason == Stepped {
 			stop.Reason = Entered
 		}
 	default:
 		stop = r.forward(nil, true)
 	}
-	for stop.Reason != left {
+	for stop.Reason != leftLaunch {
 		r.machine.Flush()
-		r.motion = r.frontend.Stopped(r, r.arrive(stop))
+		r.noteStop(stop)
+		r.motion = r.frontend.Stopped(r, stop)
 		r.motions++
 		r.stepping = r.motion.Kind == Step || r.motion.Kind == StepInstruction
 		stop = r.perform(r.motion)
 	}
 }
 
-// arrive notes a stop that the user is about to be shown.
-func (r *Run) arrive(stop Stop) Stop {
+// noteStop notes a stop that the user is about to be shown.
+func (r *Run) noteStop(stop Stop) {
 	if now := r.machine.Now(); now != r.shownAt {
-		r.shown, r.shownAt = nil, now
+		r.shown = nil
+		r.shownAt = now
 	}
-	r.focus, r.shown, r.latest = stop.Item, append(r.shown, stop), cmp.Or(stop.finding, r.latest)
+	r.shown = append(r.shown, stop)
+	r.focus = stop.Item
+	if stop.finding != nil {
+		r.findings.latest = stop.finding
+	}
 	if b := stop.Breakpoint; b != nil {
-		if b.Hits++; b.Temporary {
+		b.Hits++
+		if b.Temporary {
 			r.Delete(b)
 		}
 	}
-	return stop
 }
-
-// Launch describes the launch.
-func (r *Run) Launch() *plugins.Launch { return r.launch }
 
 // Focus returns the chosen work-item, which motions follow.
 func (r *Run) Focus() workitem.Item { return r.focus }
@@ -155,82 +149,5 @@ func (r *Run) Choose(item workitem.Item) { r.focus = item }
 // Over reports whether the present is the end of the last launch, so that going on would end the session.
 func (r *Run) Over() bool { return r.last && r.machine.Ended() }
 
-// Time returns how many instructions have been started, each for all the work-items that ran it together.
-func (r *Run) Time() int64 { return int64(r.machine.Now()) }
-
-// History returns how many checkpoints are kept, and about how many bytes they hold.
-func (r *Run) History() (checkpoints, bytes int) { return r.machine.HistorySize() }
-
 // Outer returns the launch that started this one, or nil.
 func (r *Run) Outer() *Run { return r.outer }
-
-// Reason says why a run stopped.
-type Reason uint8
-
-// The reasons.
-const (
-	Entered Reason = iota // before the first line of a launch
-	Stepped
-	Returned
-	Switched // to another work-item
-	HitBreakpoint
-	HitWatchpoint
-	Found
-	Accessed // at the access that LastWrite or OtherAccess looked for
-	ItemFinished
-	Ended
-	AtStart // there is no earlier time to go to
-	Interrupted
-	Refused // the motion could not be made; Stop.Err says why
-
-	left // the launch is over, and needs no stop
-)
-
-// A Stop is where a motion ended, and why.
-type Stop struct {
-	Reason     Reason
-	Item       workitem.Item
-	Breakpoint *Breakpoint
-	// Company is how many other work-items reached the breakpoint with Item, and get no stop of their own.
-	Company int
-	Finding *plugins.Finding
-	// Access is what a watchpoint or a search saw.
-	Access *Access
-	// Result is what the function that Finish left returned, if anything.
-	Result *Variable
-	// Err is why a motion was refused, a condition could not be evaluated, or the launch failed.
-	Err error
-
-	time    interp.Time
-	finding *finding
-}
-
-// MotionKind is a way of moving.
-type MotionKind uint8
-
-// The motions. Those up to Finish may go in reverse.
-const (
-	Continue MotionKind = iota
-	Step
-	Next
-	StepInstruction
-	Finish
-	Switch      // to Motion.Item: forwards to its first line if it has not started, back to its last if it has finished
-	LastWrite   // back to the last write of Motion.Target
-	OtherAccess // to the other place of the latest finding, and on a second time back again
-	Restart
-	Detach
-	Quit
-)
-
-// A Motion is what the user wants to happen next.
-type Motion struct {
-	Kind    MotionKind
-	Reverse bool
-	// Afresh lets Continue stop at a breakpoint on the chosen work-item's present line.
-	Afresh bool
-	// Item, if set, becomes the chosen work-item first.
-	Item   *workitem.Item
-	Frame  int // that Next and Finish start from
-	Target *Target
-}

@@ -1,14 +1,13 @@
 package debugger
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp"
+	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
 )
 
@@ -19,6 +18,7 @@ type source struct {
 	types     map[string]*program.Type // by name
 }
 
+// A function is what has been worked out about a function of the IR.
 type function struct {
 	*ir.Flow
 	// wrapper marks a kernel that only calls its own body, which is in no source.
@@ -35,11 +35,28 @@ type variable struct {
 	bindings  []ir.Binding
 }
 
-func (s *Session) sourceOf(p *program.Program) *source {
-	if s.programs[p] == nil {
-		s.programs[p] = &source{Program: p, functions: map[*ir.Function]*function{}}
+// A sourceCache keeps what has been worked out about code from one launch to the next.
+type sourceCache struct {
+	programs map[*program.Program]*source
+	points   map[*plugins.Site][]point // of each kernel, by its first point's site
+}
+
+func newSourceCache() sourceCache {
+	return sourceCache{programs: map[*program.Program]*source{}, points: map[*plugins.Site][]point{}}
+}
+
+// debuggeeOn returns the debuggee of a machine that has not started.
+func (c *sourceCache) debuggeeOn(m *interp.Machine) *debuggee {
+	p := m.Launch().Kernel.Program
+	if c.programs[p] == nil {
+		c.programs[p] = &source{Program: p, functions: map[*ir.Function]*function{}}
 	}
-	return s.programs[p]
+	s := c.programs[p]
+	key := m.Point(0).Site()
+	if c.points[key] == nil {
+		c.points[key] = s.pointsOf(m)
+	}
+	return &debuggee{machine: m, launch: m.Launch(), source: s, points: c.points[key], entry: m.At()}
 }
 
 func (s *source) function(f *ir.Function) *function {
@@ -69,7 +86,8 @@ func (f *function) bind(b ir.Binding) {
 	}
 	i := slices.IndexFunc(f.variables, func(v *variable) bool { return v.boundBy(b) })
 	if i < 0 {
-		i, f.variables = len(f.variables), append(f.variables, &variable{Variable: b.Var, inlinedAt: inlinedAt(b.Loc)})
+		i = len(f.variables)
+		f.variables = append(f.variables, &variable{Variable: b.Var, inlinedAt: inlinedAt(b.Loc)})
 	}
 	f.variables[i].bindings = append(f.variables[i].bindings, b)
 	if alloca := allocaOf(b.Value); alloca != nil {
@@ -122,69 +140,37 @@ func (s *source) isStatement(in *ir.Instr) bool {
 		return false
 	}
 	place := describe.PlaceOf(s.Program, in.Loc)
-	if alloca := allocaOf(accessed(in)); program.IsEmbedded(place.File) || alloca != nil && !facts.named[alloca] && isBookkeeping(in) {
+	if program.IsEmbedded(place.File) || facts.isBookkeeping(in) {
 		return false
 	}
 	if in.Op == ir.Br && len(in.Args) == 0 {
-		line := s.SourceLine(place)
-		text := line[min(max(place.Column-1, 0), len(line)):]
-		return line == "" || slices.ContainsFunc([]string{"break", "continue", "return", "goto"}, func(word string) bool { return strings.HasPrefix(text, word) })
+		return s.isJumpStatement(place)
 	}
 	return !in.IsLifetimeMarker()
 }
 
-// isBookkeeping reports whether an access to an unnamed variable is clang's note of where to go
-// after a scope's cleanup, which has the line of the scope's start.
-func isBookkeeping(in *ir.Instr) bool {
-	_, constant := in.Args[0].(*ir.Const)
-	return in.Op == ir.Store && constant
+// isJumpStatement reports whether an unconditional branch is written in the source, or may be.
+func (s *source) isJumpStatement(place program.Place) bool {
+	line := s.SourceLine(place)
+	text := line[min(max(place.Column-1, 0), len(line)):]
+	starts := func(keyword string) bool { return strings.HasPrefix(text, keyword) }
+	return line == "" || starts("break") || starts("continue") || starts("return") || starts("goto")
+}
+
+// isBookkeeping reports whether an instruction is clang's note, in an unnamed variable, of where to
+// go after a scope's cleanup. That has the line of the scope's start.
+func (f *function) isBookkeeping(in *ir.Instr) bool {
+	if in.Op != ir.Store {
+		return false
+	}
+	_, storesConstant := in.Args[0].(*ir.Const)
+	alloca := allocaOf(accessed(in))
+	return storesConstant && alloca != nil && !f.named[alloca]
 }
 
 // lineOf returns the line that an instruction is on.
 func (s *source) lineOf(in *ir.Instr) program.Place {
 	return describe.Stack(s.Program, in)[0].WholeLine()
-}
-
-// entries returns where a work-item comes into a set of statements: those that no other precedes.
-func (s *source) entries(belongs func(*ir.Instr) bool) map[*ir.Instr]bool {
-	found := map[*ir.Instr]bool{}
-	for _, f := range ir.Of(s.Program).Functions {
-		var first []*ir.Instr
-		for in := range f.Instrs() {
-			if !belongs(in) || !s.isStatement(in) {
-				continue
-			}
-			precedes := func(a, b *ir.Instr) bool { return inlinedAt(a.Loc) == inlinedAt(b.Loc) && s.function(f).Precedes(a, b) }
-			if !slices.ContainsFunc(first, func(other *ir.Instr) bool { return precedes(other, in) }) {
-				first = append(slices.DeleteFunc(first, func(other *ir.Instr) bool { return precedes(in, other) }), in)
-			}
-		}
-		for _, in := range first {
-			found[in] = true
-		}
-	}
-	return found
-}
-
-// sameFile reports whether two paths may name one file: whether one is the end of the other.
-func sameFile(a, b string) bool {
-	a, b = "/"+filepath.ToSlash(filepath.Clean(a)), "/"+filepath.ToSlash(filepath.Clean(b))
-	return strings.HasSuffix(a, b) || strings.HasSuffix(b, a)
-}
-
-// namesFunction reports whether a name is that of the function that an instruction is written in.
-// Namespaces and template arguments may be left out.
-func (s *source) namesFunction(name string, in *ir.Instr) bool {
-	f := in.Block.Func
-	if inlinedAt(in.Loc) != nil {
-		return abbreviates(name, in.Loc.Scope.Function)
-	}
-	return f.Name == name || f.Scope != nil && abbreviates(name, f.Scope.Function) || abbreviates(name, describe.FunctionName(f))
-}
-
-func abbreviates(name, full string) bool {
-	plain, _, _ := strings.Cut(full, "<")
-	return name == full || name == plain || strings.HasSuffix(plain, "::"+name)
 }
 
 // A point is what stepping needs to know of an interp.Point.
@@ -195,40 +181,15 @@ type point struct {
 	calls     int // that the user can see, and that were inlined
 }
 
-func (s *Session) pointsOf(m *interp.Machine, text *source) []point {
-	key := m.Point(0).Site()
-	if s.points[key] == nil {
-		points := make([]point, m.Points())
-		for i := range points {
-			site := m.Point(i).Site()
-			stack := site.Stack(text.Program)
-			points[i] = point{instr: ir.Of(site), statement: text.isStatement(ir.Of(site)), calls: len(stack)}
-			if len(stack) > 0 {
-				points[i].line = stack[0].WholeLine()
-			}
-		}
-		s.points[key] = points
-	}
-	return s.points[key]
-}
-
-// Lines returns the lines of a file that the program names, or false if its text cannot be had.
-func (r *Run) Lines(file string) ([]string, bool) {
-	text, found := r.source.Source(file)
-	return usertext.Lines(text), found
-}
-
-// Names returns the names of the functions and the files that breakpoints can be set in.
-func (r *Run) Names() (functions, files []string) {
-	for _, f := range ir.Of(r.source.Program).Functions {
-		if f.IsDeclaration() {
-			continue
-		}
-		if place := r.source.lineOf(f.Blocks[len(f.Blocks)-1].Instrs[0]); !program.IsEmbedded(place.File) {
-			functions, files = append(functions, place.Function), append(files, place.File)
+func (s *source) pointsOf(m *interp.Machine) []point {
+	points := make([]point, m.Points())
+	for i := range points {
+		site := m.Point(i).Site()
+		stack := site.Stack(s.Program)
+		points[i] = point{instr: ir.Of(site), statement: s.isStatement(ir.Of(site)), calls: len(stack)}
+		if len(stack) > 0 {
+			points[i].line = stack[0].WholeLine()
 		}
 	}
-	slices.Sort(functions)
-	slices.Sort(files)
-	return slices.Compact(functions), slices.Compact(files)
+	return points
 }

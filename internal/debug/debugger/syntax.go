@@ -3,8 +3,8 @@ package debugger
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/oclsim/oclsim/internal/base/usertext"
 )
@@ -15,7 +15,7 @@ const (
 	maxNesting    = 200
 )
 
-// A node is part of an expression. Its op is one of those below, or an operator as C spells it.
+// A node is part of an expression. Its op is one of those below, or an operator as C writes it.
 type node struct {
 	op    string
 	text  string // a name, a literal, or the words of a type
@@ -70,7 +70,8 @@ func parse(text string, isType func(string) bool) (list []expression, err error)
 	for len(list) == 0 || p.accept(",") || p.rest() != "" {
 		p.rest()
 		start := p.at
-		list = append(list, expression{p.conditional(), strings.TrimSpace(text[start:p.at])})
+		tree := p.conditional()
+		list = append(list, expression{node: tree, source: strings.TrimSpace(text[start:p.at])})
 	}
 	return list, nil
 }
@@ -79,7 +80,8 @@ func parseOne(text string, isType func(string) bool) (*node, error) {
 	list, err := parse(text, isType)
 	if len(list) > 1 {
 		return nil, fmt.Errorf("expected an operator before %s", usertext.Quote(list[1].source))
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	return list[0].node, nil
@@ -120,13 +122,15 @@ func (p *parser) expect(token string) {
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
 func isLetter(c byte) bool {
-	return c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_' || c == '$' || c >= 0x80
+	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c == '_' || c == '$' || c >= utf8.RuneSelf
 }
+
+func isWordChar(c byte) bool { return isLetter(c) || isDigit(c) }
 
 // word reads letters, digits and any of the further characters.
 func (p *parser) word(further string) string {
 	start := p.at
-	for p.at < len(p.text) && (isLetter(p.text[p.at]) || isDigit(p.text[p.at]) || strings.IndexByte(further, p.text[p.at]) >= 0) {
+	for p.at < len(p.text) && (isWordChar(p.text[p.at]) || strings.IndexByte(further, p.text[p.at]) >= 0) {
 		p.at++
 	}
 	return p.text[start:p.at]
@@ -140,7 +144,8 @@ func (p *parser) identifier() string {
 }
 
 func (p *parser) nest() func() {
-	if p.depth++; p.depth > maxNesting {
+	p.depth++
+	if p.depth > maxNesting {
 		panic(syntaxError{fmt.Errorf("the expression nests deeper than the limit of %d", maxNesting)})
 	}
 	return func() { p.depth-- }
@@ -157,11 +162,13 @@ func (p *parser) conditional() *node {
 	return n
 }
 
-// operator returns the binary operator that text starts with, and how tightly it binds. As in gdb,
-// @ comes between the shifts and the sums.
-func operator(text string) (string, int) {
-	best, binding := "", 0
-	for i, level := range [...]string{"||", "&&", "|", "^", "&", "== !=", "<= >= < >", "<< >>", "@", "+ -", "* / %"} {
+// precedence lists the binary operators, from those that bind most loosely. As in gdb, @ comes
+// between the shifts and the sums.
+var precedence = [...]string{"||", "&&", "|", "^", "&", "== !=", "<= >= < >", "<< >>", "@", "+ -", "* / %"}
+
+// operator returns the binary operator that text starts with, and how tightly it binds.
+func operator(text string) (best string, binding int) {
+	for i, level := range precedence {
 		for op := range strings.FieldsSeq(level) {
 			if len(op) > len(best) && strings.HasPrefix(text, op) {
 				best, binding = op, i+1
@@ -185,8 +192,12 @@ func (p *parser) binary(looser int) *node {
 
 // startsRegister reports whether a % is that of "%a %b", which is two registers and no remainder.
 func (p *parser) startsRegister() bool {
-	rest, before := p.rest(), strings.Fields(p.text[:p.at])
-	return len(rest) > 1 && rest[0] == '%' && (isLetter(rest[1]) || isDigit(rest[1])) && p.text[p.at-1] == ' ' && strings.HasPrefix(before[len(before)-1], "%")
+	rest := p.rest()
+	if len(rest) < 2 || rest[0] != '%' || !isWordChar(rest[1]) {
+		return false
+	}
+	before := strings.Fields(p.text[:p.at])
+	return p.text[p.at-1] == ' ' && strings.HasPrefix(before[len(before)-1], "%")
 }
 
 func (p *parser) unary() *node {
@@ -213,29 +224,42 @@ func (p *parser) unary() *node {
 }
 
 func isQualifier(word string) bool {
-	return slices.Contains([]string{"const", "volatile", "restrict", "global", "local", "private", "constant", "generic", "struct", "union", "enum"}, strings.TrimPrefix(word, "__"))
+	switch strings.TrimPrefix(word, "__") {
+	case "const", "volatile", "restrict", "global", "local", "private", "constant", "generic", "struct", "union", "enum":
+		return true
+	}
+	return false
 }
 
 // typeName reads a type in brackets, or else reads nothing and returns nil.
 func (p *parser) typeName() *node {
-	start, n := p.at, &node{op: opCast}
-	var words []string
-	for opened := p.accept("("); opened; {
-		if word := p.identifier(); word == "" && len(words) > 0 && p.accept("*") {
-			n.stars++
-		} else if word == "" {
-			break
-		} else if n.stars > 0 && !isQualifier(word) { // a product
-			words, opened = nil, false
-		} else if !isQualifier(word) {
-			words = append(words, word)
+	start := p.at
+	if p.accept("(") {
+		name, stars := p.typeWords()
+		if name != "" && p.accept(")") && (stars > 0 || p.isType(name)) {
+			return &node{op: opCast, text: name, stars: stars}
 		}
-	}
-	if n.text = strings.Join(words, " "); n.text != "" && p.accept(")") && (n.stars > 0 || p.isType(n.text)) {
-		return n
 	}
 	p.at = start
 	return nil
+}
+
+// typeWords reads what may be a type: words, less qualifiers, and then stars. A product has no name.
+func (p *parser) typeWords() (name string, stars int) {
+	var words []string
+	for {
+		switch word := p.identifier(); {
+		case word == "" && len(words) > 0 && p.accept("*"):
+			stars++
+		case word == "":
+			return strings.Join(words, " "), stars
+		case isQualifier(word):
+		case stars > 0:
+			return "", 0
+		default:
+			words = append(words, word)
+		}
+	}
 }
 
 func (p *parser) primary() *node {
@@ -246,15 +270,7 @@ func (p *parser) primary() *node {
 		p.expect(")")
 		return n
 	case rest[0] == '%' || rest[0] == '@':
-		p.at++
-		n := &node{op: opRegister, text: p.word(".")}
-		if rest[0] == '@' {
-			n.op = opGlobal
-		}
-		if name, _, closed := strings.Cut(rest[min(2, len(rest)):], `"`); closed && rest[1] == '"' {
-			n.text, p.at = name, p.at+len(name)+2
-		}
-		if n.text != "" {
+		if n := p.irName(); n.text != "" {
 			return n
 		}
 	case rest[0] == '\'' && len(rest) > 2 && rest[2] == '\'':
@@ -267,6 +283,24 @@ func (p *parser) primary() *node {
 	}
 	p.fail("a value")
 	return nil
+}
+
+// irName reads %register or @global, whose name may be in quotes.
+func (p *parser) irName() *node {
+	n := &node{op: opRegister}
+	if p.text[p.at] == '@' {
+		n.op = opGlobal
+	}
+	p.at++
+	if quoted, opened := strings.CutPrefix(p.text[p.at:], `"`); opened {
+		if name, _, closed := strings.Cut(quoted, `"`); closed {
+			n.text = name
+			p.at += len(name) + len(`""`)
+		}
+		return n
+	}
+	n.text = p.word(".")
+	return n
 }
 
 func (p *parser) number() *node {
@@ -290,11 +324,13 @@ func (p *parser) postfix(n *node) *node {
 			n = &node{op: opIndex, args: []*node{n, p.conditional()}}
 			p.expect("]")
 		case p.accept(".") || p.accept("->"):
-			if n = (&node{op: opMember, text: p.identifier(), args: []*node{n}}); n.text == "" {
+			n = &node{op: opMember, text: p.identifier(), args: []*node{n}}
+			if n.text == "" {
 				p.fail("a member's name")
 			}
 		case n.op == opName && p.accept("("):
-			for n.op = opCall; !p.accept(")"); {
+			n.op = opCall
+			for !p.accept(")") {
 				if len(n.args) > 0 {
 					p.expect(",")
 				}

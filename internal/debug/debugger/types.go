@@ -11,30 +11,31 @@ import (
 
 var (
 	voidType   = &program.Type{Name: "void"}
-	boolType   = &program.Type{Kind: ir.SourceBool, Name: "bool", Size: 1}
-	byteType   = &program.Type{Kind: ir.SourceUnsigned, Name: "uchar", Size: 1}
-	intType    = &program.Type{Kind: ir.SourceSigned, Name: "int", Size: 4}
-	uintType   = &program.Type{Kind: ir.SourceUnsigned, Name: "uint", Size: 4}
-	longType   = &program.Type{Kind: ir.SourceSigned, Name: "long", Size: 8}
-	ulongType  = &program.Type{Kind: ir.SourceUnsigned, Name: "ulong", Size: 8}
-	floatType  = &program.Type{Kind: ir.SourceFloat, Name: "float", Size: 4}
-	doubleType = &program.Type{Kind: ir.SourceFloat, Name: "double", Size: 8}
+	boolType   = &program.Type{Kind: program.BoolType, Name: "bool", Size: 1}
+	byteType   = &program.Type{Kind: program.UnsignedType, Name: "uchar", Size: 1}
+	intType    = &program.Type{Kind: program.SignedType, Name: "int", Size: 4}
+	uintType   = &program.Type{Kind: program.UnsignedType, Name: "uint", Size: 4}
+	longType   = &program.Type{Kind: program.SignedType, Name: "long", Size: 8}
+	ulongType  = &program.Type{Kind: program.UnsignedType, Name: "ulong", Size: 8}
+	floatType  = &program.Type{Kind: program.FloatType, Name: "float", Size: 4}
+	doubleType = &program.Type{Kind: program.FloatType, Name: "double", Size: 8}
 )
 
 func arrayOf(element *program.Type, length int64) *program.Type {
-	return &program.Type{Kind: ir.SourceArray, Elem: element, Len: length, Size: length * element.Size}
+	return &program.Type{Kind: program.ArrayType, Elem: element, Len: length, Size: length * element.Size}
 }
 
 func vectorOf(element *program.Type, length int64) *program.Type {
-	return &program.Type{Kind: ir.SourceVector, Elem: element, Len: length, Size: length * element.Size}
+	return &program.Type{Kind: program.VectorType, Elem: element, Len: length, Size: length * element.Size}
 }
 
 func isInteger(t *program.Type) bool {
-	return (t.Kind == ir.SourceBool || t.Kind == ir.SourceSigned || t.Kind == ir.SourceUnsigned) && t.Size > 0 && t.Size <= 8
+	integral := t.Kind == program.BoolType || t.Kind == program.SignedType || t.Kind == program.UnsignedType
+	return integral && t.Size > 0 && t.Size <= 8
 }
 
 func isFloat(t *program.Type) bool {
-	return t.Kind == ir.SourceFloat && (t.Size == 2 || t.Size == 4 || t.Size == 8)
+	return t.Kind == program.FloatType && (t.Size == 2 || t.Size == 4 || t.Size == 8)
 }
 
 func isNumber(t *program.Type) bool { return isInteger(t) || isFloat(t) }
@@ -42,15 +43,15 @@ func isNumber(t *program.Type) bool { return isInteger(t) || isFloat(t) }
 // promoted returns the type that C does arithmetic on a number in.
 func promoted(t *program.Type) *program.Type {
 	switch {
-	case t.Kind == ir.SourceFloat && t.Size == 8:
+	case t.Kind == program.FloatType && t.Size == 8:
 		return doubleType
-	case t.Kind == ir.SourceFloat:
+	case t.Kind == program.FloatType:
 		return floatType
-	case t.Size > 4 && t.Kind == ir.SourceSigned:
+	case t.Size > 4 && t.Kind == program.SignedType:
 		return longType
 	case t.Size > 4:
 		return ulongType
-	case t.Size == 4 && t.Kind == ir.SourceUnsigned:
+	case t.Size == 4 && t.Kind == program.UnsignedType:
 		return uintType
 	}
 	return intType
@@ -71,7 +72,7 @@ func (s *source) sizeType() *program.Type {
 
 func (s *source) isType(words string) bool { return s.typeNamed(words) != nil }
 
-// typeNamed returns the type that some words spell, or nil.
+// typeNamed returns the type that some words name, or nil.
 func (s *source) typeNamed(words string) *program.Type {
 	switch words {
 	case "void":
@@ -96,41 +97,56 @@ func (s *source) namedTypes() map[string]*program.Type {
 		return s.types
 	}
 	s.types = map[string]*program.Type{}
-	var queue []*program.Type
+	seen := map[*program.Type]bool{nil: true}
+	for queue := s.declaredTypes(); len(queue) > 0; queue = queue[1:] {
+		t := queue[0]
+		if seen[t] {
+			continue
+		}
+		seen[t] = true
+		s.addNamedType(t)
+		queue = append(queue, t.Elem)
+		for _, field := range t.Fields {
+			queue = append(queue, field.Type)
+		}
+	}
+	return s.types
+}
+
+// declaredTypes returns the types of all variables and parameters.
+func (s *source) declaredTypes() (types []*program.Type) {
 	for _, v := range s.Variables {
-		queue = append(queue, v.Type)
+		types = append(types, v.Type)
 	}
 	for _, k := range s.Kernels {
 		for _, p := range k.Params {
-			queue = append(queue, p.Type)
+			types = append(types, p.Type)
 		}
 	}
 	for _, f := range ir.Of(s.Program).Functions {
 		for in := range f.Instrs() {
 			for _, b := range in.Bindings {
 				if b.Var != nil {
-					queue = append(queue, b.Var.Type)
+					types = append(types, b.Var.Type)
 				}
 			}
 		}
 	}
-	for seen := map[*program.Type]bool{nil: true}; len(queue) > 0; queue = queue[1:] {
-		t := queue[0]
-		if seen[t] {
-			continue
-		}
-		seen[t], queue = true, append(queue, t.Elem)
-		for _, field := range t.Fields {
-			queue = append(queue, field.Type)
-		}
-		if words := strings.Fields(t.Name); t.Kind != ir.SourceOpaque && len(words) > 0 {
-			if name := strings.Join(slices.DeleteFunc(words, isQualifier), " "); s.types[name] == nil {
-				plain := *t
-				plain.Const, plain.Volatile, s.types[name] = false, false, &plain
-			}
-		}
+	return types
+}
+
+// addNamedType notes a type without its qualifiers, unless another has its name.
+func (s *source) addNamedType(t *program.Type) {
+	words := strings.Fields(t.Name)
+	if t.Kind == program.OpaqueType || len(words) == 0 {
+		return
 	}
-	return s.types
+	name := strings.Join(slices.DeleteFunc(words, isQualifier), " ")
+	if s.types[name] == nil {
+		plain := *t
+		plain.Const, plain.Volatile = false, false
+		s.types[name] = &plain
+	}
 }
 
 // constant returns a function that gives the value of an enumerator or of one of C's own constants, or nil.

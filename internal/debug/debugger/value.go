@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/oclsim/oclsim/internal/base/scalar"
-	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
@@ -28,15 +27,15 @@ type Value struct {
 	err   error
 	// data is nil until a value in memory is loaded. A bit is set in undefined for each that is not initialised.
 	data, undefined []byte
-	// absent says that the undefined bits are parts that the optimiser left out.
-	absent bool
+	// optimisedOut says that the undefined bits are parts that the optimiser left out.
+	optimisedOut bool
 
 	at   *interp.Reference // where it is, if in memory
 	kept *keptVariable     // where it is, if it is a variable in registers
 	// A pointer may know its object, which its address alone need not tell, or the variable in
 	// registers that it stands for.
-	points  *interp.Reference
-	pointee *Value
+	provenance *interp.Reference
+	pointee    *Value
 }
 
 // Err returns why there is no value, or nil.
@@ -60,8 +59,9 @@ func placeName(o *plugins.Object, offset, size int64) string {
 // Bytes returns up to most of the value's bytes, their shadow in which a set bit is not initialised,
 // and its address, which is 0 if it has none.
 func (v *Value) Bytes(most int64) (data, undefined []byte, address uint64, err error) {
-	if v = v.part(0, arrayOf(byteType, min(most, v.Type.Size))).loaded(); v.at != nil {
-		address = v.frame.run.machine.Address(*v.at)
+	v = v.part(0, arrayOf(byteType, min(most, v.Type.Size))).loaded()
+	if v.at != nil {
+		address = v.frame.debuggee.machine.Address(*v.at)
 	}
 	return v.data, v.undefined, address, v.err
 }
@@ -74,7 +74,7 @@ func (f *Frame) errorf(format string, args ...any) *Value {
 	return f.failure(voidType, fmt.Errorf(format, args...))
 }
 
-func (f *Frame) blank(t *program.Type) *Value {
+func (f *Frame) zeroed(t *program.Type) *Value {
 	if t.Size < 0 || t.Size > maxLoaded {
 		return f.errorf("a value of %d bytes is past the limit of %d MiB", t.Size, maxLoaded>>20)
 	}
@@ -82,24 +82,24 @@ func (f *Frame) blank(t *program.Type) *Value {
 	return &Value{Type: t, frame: f, data: both[:t.Size:t.Size], undefined: both[t.Size:]}
 }
 
-func (f *Frame) uninitialised(t *program.Type) *Value { return f.blank(t).spoiled(true) }
+func (f *Frame) uninitialised(t *program.Type) *Value { return f.zeroed(t).undefinedIf(true) }
 
-// spoiled marks all of a new value as not initialised, if any of what it came from is not.
-func (v *Value) spoiled(spoil bool) *Value {
-	for i := range v.undefined {
-		if spoil {
+// undefinedIf marks every bit of a new value as undefined, if a condition holds.
+func (v *Value) undefinedIf(condition bool) *Value {
+	if condition {
+		for i := range v.undefined {
 			v.undefined[i] = 0xff
 		}
 	}
 	return v
 }
 
-func (v *Value) doubtful() bool {
+func (v *Value) hasUndefinedBits() bool {
 	return slices.ContainsFunc(v.undefined, func(b byte) bool { return b != 0 })
 }
 
 func (f *Frame) scalar(t *program.Type, bits uint64) *Value {
-	v := f.blank(t)
+	v := f.zeroed(t)
 	putBits(v.data, bits)
 	return v
 }
@@ -109,10 +109,10 @@ func (f *Frame) float(t *program.Type, x float64) *Value {
 }
 
 func (f *Frame) fromHeld(held interp.Held, t *program.Type) *Value {
-	v := f.blank(t)
+	v := f.zeroed(t)
 	copy(v.data, held.Data)
 	copy(v.undefined, held.Undefined)
-	v.points = held.Target
+	v.provenance = held.Target
 	return v
 }
 
@@ -121,12 +121,12 @@ func (f *Frame) inMemory(at interp.Reference, t *program.Type) *Value {
 }
 
 func (f *Frame) pointerTo(t *program.Type, size int64) *program.Type {
-	return &program.Type{Kind: ir.SourcePointer, Elem: t, Size: cmp.Or(size, f.run.source.sizeType().Size)}
+	return &program.Type{Kind: program.PointerType, Elem: t, Size: cmp.Or(size, f.debuggee.source.sizeType().Size)}
 }
 
 func (f *Frame) pointer(at interp.Reference, pointee *program.Type) *Value {
-	v := f.scalar(f.pointerTo(pointee, 0), f.run.machine.Address(at))
-	v.points = &at
+	v := f.scalar(f.pointerTo(pointee, 0), f.debuggee.machine.Address(at))
+	v.provenance = &at
 	return v
 }
 
@@ -145,8 +145,9 @@ func (v *Value) loaded() *Value {
 	if v.err != nil || v.data != nil {
 		return v
 	}
-	whole := v.frame.blank(v.Type)
-	if whole.at = v.at; whole.err == nil {
+	whole := v.frame.zeroed(v.Type)
+	whole.at = v.at
+	if whole.err == nil {
 		whole.err = v.frame.view.Read(*v.at, whole.data, whole.undefined)
 	}
 	return whole
@@ -155,7 +156,7 @@ func (v *Value) loaded() *Value {
 // integer returns a loaded integer or pointer, extended as its type asks.
 func (v *Value) integer() uint64 {
 	bits := getBits(v.data)
-	if v.Type.Kind == ir.SourceSigned {
+	if v.Type.Kind == program.SignedType {
 		return uint64(scalar.Int(bits, 8*min(len(v.data), 8)))
 	}
 	return bits
@@ -164,9 +165,9 @@ func (v *Value) integer() uint64 {
 // real returns a loaded number.
 func (v *Value) real() float64 {
 	switch bits := v.integer(); {
-	case v.Type.Kind == ir.SourceSigned:
+	case v.Type.Kind == program.SignedType:
 		return float64(int64(bits))
-	case v.Type.Kind != ir.SourceFloat:
+	case v.Type.Kind != program.FloatType:
 		return float64(bits)
 	default:
 		return scalar.Float(bits, 8*int(v.Type.Size))
@@ -175,12 +176,13 @@ func (v *Value) real() float64 {
 
 // Count returns a value that counts something: an initialised integer.
 func (v *Value) Count() (int64, error) {
-	switch v = v.loaded(); {
+	v = v.loaded()
+	switch {
 	case v.err != nil:
 		return 0, v.err
 	case !isInteger(v.Type):
 		return 0, fmt.Errorf("expected an integer, not %v", v.Type)
-	case v.doubtful():
+	case v.hasUndefinedBits():
 		return 0, errors.New("the index or count is uninitialised")
 	}
 	return int64(v.integer()), nil
@@ -194,11 +196,12 @@ func (v *Value) part(offset int64, t *program.Type) *Value {
 	if v.err != nil {
 		return v.frame.failure(t, v.err)
 	}
-	p := &Value{Type: t, frame: v.frame, absent: v.absent}
+	p := &Value{Type: t, frame: v.frame, optimisedOut: v.optimisedOut}
 	if v.at != nil {
 		p.at = &interp.Reference{Object: v.at.Object, Offset: v.at.Offset + offset}
 	}
-	if v.data != nil && offset >= 0 && t.Size >= 0 && offset <= int64(len(v.data))-t.Size {
+	inside := offset >= 0 && t.Size >= 0 && offset <= int64(len(v.data))-t.Size
+	if v.data != nil && inside {
 		p.data, p.undefined = v.data[offset:][:t.Size], v.undefined[offset:][:t.Size]
 	} else if p.at == nil {
 		p.err = fmt.Errorf("that is outside the %v", v.Type)
@@ -218,7 +221,7 @@ func (v *Value) referent() *Value {
 
 // vector builds a vector from its elements.
 func (f *Frame) vector(element *program.Type, length int64, at func(int64) *Value) *Value {
-	v := f.blank(vectorOf(element, length))
+	v := f.zeroed(vectorOf(element, length))
 	for i := int64(0); i < length && v.err == nil; i++ {
 		x := at(i).loaded()
 		if x.err != nil {

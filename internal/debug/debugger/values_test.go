@@ -145,7 +145,7 @@ func pauseInTypes(t testing.TB) *driver {
 	return d
 }
 
-var expressions = [][2]string{
+var expressions = []struct{ text, want string }{
 	{"i + 2 * u", "9"}, {"-7 / 2", "-3"}, {"-7 % 4", "-3"}, {"-1 < u", "0"}, {"-1 < i", "1"}, {"u - 4", "4294967295"}, {"1 << 4 | 1", "17"},
 	{"-16 >> 2", "-4"}, {"~u", "4294967292"}, {"!i", "0"}, {"i > 2 && u == 3 ? 10 : 1 / 0", "10"}, {"0 && out[999]", "0"}, {"0x10 + 010 + 'a'", "121"},
 	{"wide", "-3298534883328"}, {"1e3f / 8", "125"}, {"1 / 3.0f", "0.33333334"}, {"-f * 0", "-0"}, {"1 / 0.0", "inf"}, {"2147483647 + 1", "-2147483648"},
@@ -167,8 +167,8 @@ var expressions = [][2]string{
 func TestExpressions(t *testing.T) {
 	d := pauseInTypes(t)
 	for _, c := range expressions {
-		if got := d.show(c[0]); got != c[1] {
-			t.Errorf("%s is %s, want %s", c[0], got, c[1])
+		if got := d.show(c.text); got != c.want {
+			t.Errorf("%s is %s, want %s", c.text, got, c.want)
 		}
 	}
 	if got := d.show(strings.Repeat("(", 2000)); !strings.Contains(got, "nests deeper than the limit") {
@@ -178,7 +178,7 @@ func TestExpressions(t *testing.T) {
 
 func FuzzExpressions(f *testing.F) {
 	for _, c := range expressions {
-		f.Add(c[0])
+		f.Add(c.text)
 	}
 	f.Add("*%i + %call @table")
 	d := pauseInTypes(f)
@@ -226,14 +226,16 @@ func TestConditionsAgreeWithEvaluation(t *testing.T) {
 		for id := range uint64(64) {
 			d.switchTo(id)
 			shown := d.show("(" + condition + ") != 0")
-			if valid = valid && shown[0] != '<'; shown == "1" {
+			valid = valid && shown[0] != '<'
+			if shown == "1" {
 				want = append(want, id)
 			}
 		}
 		d.move(debugger.Restart)
 		b := d.breakAt(typesLine, condition)
 		for stop := d.move(debugger.Continue); stop.Reason == debugger.HitBreakpoint; stop = d.move(debugger.Continue) {
-			if got = append(got, stop.Item.Global[0]); stop.Company == 63 {
+			got = append(got, stop.Item.Global[0])
+			if stop.Others == 63 {
 				got = want[:min(len(want)/64*64, 64)]
 			}
 		}

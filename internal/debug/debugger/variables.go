@@ -11,6 +11,10 @@ import (
 	"github.com/oclsim/oclsim/program"
 )
 
+// Debug information binds a variable to values of the IR. In unoptimised code it has one binding,
+// to its address. In optimised code each fragment of it has many, to values or addresses, and the
+// one that counts is the last on every path to here.
+
 var errOptimisedOut = errors.New("optimised out")
 
 // A keptVariable is an alloca that has no memory, in one call.
@@ -27,7 +31,7 @@ func (f *Frame) variable(v *variable) *Value {
 		t = voidType
 	}
 	value := f.bound(v, t)
-	if value.err == nil && !f.declared(v.Variable) { // it may hold the last turn's value
+	if value.err == nil && !f.declared(v.Variable) { // it may hold the last iteration's value
 		value = value.loaded()
 		value.undefined = slices.Repeat([]byte{0xff}, len(value.data))
 	}
@@ -42,8 +46,13 @@ func (f *Frame) bound(v *variable, t *program.Type) *Value {
 		}
 		return f.through(b.Value, t)
 	}
+	return f.assemble(v, t)
+}
+
+// assemble puts a variable together from the bindings of its fragments that reach here.
+func (f *Frame) assemble(v *variable, t *program.Type) *Value {
 	whole := f.uninitialised(t)
-	whole.absent = true
+	whole.optimisedOut = true
 	found := false
 	for i, b := range v.bindings {
 		sameFragment := func(other ir.Binding) bool {
@@ -59,14 +68,17 @@ func (f *Frame) bound(v *variable, t *program.Type) *Value {
 		piece := f.operand(latest.Value)
 		if latest.Address && b.FragmentBits == 0 {
 			return f.through(latest.Value, t)
-		} else if latest.Address {
+		}
+		if latest.Address {
 			piece = f.through(latest.Value, arrayOf(byteType, int64(b.FragmentBits/8))).loaded()
 		}
 		if piece.err != nil || b.FragmentOffset%8 != 0 || b.FragmentOffset/8 >= len(whole.data) {
 			continue
 		}
-		if found = true; b.FragmentBits == 0 {
-			whole.points, whole.absent = piece.points, false
+		found = true
+		if b.FragmentBits == 0 {
+			whole.provenance = piece.provenance
+			whole.optimisedOut = false
 			clear(whole.undefined)
 		}
 		copy(whole.data[b.FragmentOffset/8:], piece.data)
@@ -90,7 +102,8 @@ func (f *Frame) reaching(matches func(ir.Binding) bool) (agreed *ir.Binding) {
 		}
 		return nil
 	}
-	here, preds := f.instr.Block, f.facts().Predecessors
+	here := f.instr.Block
+	preds := f.facts().Predecessors
 	if b := lastIn(here.Instrs[:slices.Index(here.Instrs, f.instr)+1]); b != nil {
 		return b
 	}
@@ -129,47 +142,52 @@ func (f *Frame) through(pointer ir.Value, t *program.Type) *Value {
 }
 
 func (f *Frame) operand(v ir.Value) *Value {
-	t := describe.Type(f.run.source.Program, v.Type())
+	t := describe.Type(f.debuggee.source.Program, v.Type())
 	switch v := v.(type) {
 	case *ir.Param, *ir.Instr:
 		return f.register(v)
 	case *ir.Global:
-		return f.global(slices.Index(ir.Of(f.run.source.Program).Globals, v)).address()
+		return f.global(slices.Index(ir.Of(f.debuggee.source.Program).Globals, v)).address()
 	case *ir.Const:
-		value := f.blank(t)
-		switch v.Kind {
-		case ir.ConstZero:
-		case ir.ConstScalar:
-			putBits(value.data, v.Lo)
-		case ir.ConstAggregate:
-			for i, element := range v.Elems {
-				if t.Elem == nil {
-					return f.failure(t, errOptimisedOut)
-				}
-				copy(value.data[int64(i)*t.Elem.Size:], f.operand(element).data)
-			}
-		default:
-			return f.failure(t, errOptimisedOut)
-		}
-		return value
+		return f.constant(v, t)
 	}
 	return f.failure(t, errOptimisedOut)
+}
+
+func (f *Frame) constant(c *ir.Const, t *program.Type) *Value {
+	value := f.zeroed(t)
+	switch c.Kind {
+	case ir.ConstZero:
+	case ir.ConstScalar:
+		putBits(value.data, c.Lo)
+	case ir.ConstAggregate:
+		for i, element := range c.Elems {
+			if t.Elem == nil {
+				return f.failure(t, errOptimisedOut)
+			}
+			copy(value.data[int64(i)*t.Elem.Size:], f.operand(element).data)
+		}
+	default:
+		return f.failure(t, errOptimisedOut)
+	}
+	return value
 }
 
 // register returns the value of a parameter or instruction of the frame's function.
 func (f *Frame) register(v ir.Value) *Value {
 	t := f.registerType(v)
-	in, _ := v.(*ir.Instr)
 	var id int
-	if in == nil {
-		id = v.(*ir.Param).ID
-	} else if id = in.ID; !f.facts().Precedes(in, f.instr) {
-		return f.failure(t, fmt.Errorf("%%%s has no value here", in.Result))
-	} else if alloca := allocaOf(in); alloca != nil && f.call.Call.KeepsContents(alloca.ID) {
-		held, _ := f.call.Value(alloca.ID)
-		contents := f.fromHeld(held, describe.Type(f.run.source.Program, alloca.Elem))
-		contents.kept, contents.name = &keptVariable{alloca, f.call.Call, f.call.Depth}, "*%"+alloca.Result
-		return contents.address()
+	switch v := v.(type) {
+	case *ir.Param:
+		id = v.ID
+	case *ir.Instr:
+		if !f.facts().Precedes(v, f.instr) {
+			return f.failure(t, fmt.Errorf("%%%s has no value here", v.Result))
+		}
+		if alloca := allocaOf(v); alloca != nil && f.call.Call.KeepsContents(alloca.ID) {
+			return f.keptContents(alloca).address()
+		}
+		id = v.ID
 	}
 	held, kept := f.call.Value(id)
 	if !kept {
@@ -178,37 +196,60 @@ func (f *Frame) register(v ir.Value) *Value {
 	return f.fromHeld(held, t)
 }
 
+// keptContents returns what an alloca that has no memory holds.
+func (f *Frame) keptContents(alloca *ir.Instr) *Value {
+	held, _ := f.call.Value(alloca.ID)
+	contents := f.fromHeld(held, describe.Type(f.debuggee.source.Program, alloca.Elem))
+	contents.kept = &keptVariable{alloca: alloca, call: f.call.Call, depth: f.call.Depth}
+	contents.name = "*%" + alloca.Result
+	return contents
+}
+
 // registerType is the type of a value of the IR, with a pointee if anything says what that is.
 func (f *Frame) registerType(v ir.Value) *program.Type {
-	s, t := f.run.source, v.Type()
-	if t.Kind != ir.Pointer {
-		return describe.Type(s.Program, t)
+	p := f.debuggee.source.Program
+	t := describe.Type(p, v.Type())
+	if v.Type().Kind != ir.Pointer {
+		return t
 	}
-	pointee := t.Elem
+	pointee := v.Type().Elem
 	switch v := v.(type) {
 	case *ir.Param:
-		if k := f.run.launch.Kernel; v.ID < len(k.Params) && abbreviates(k.Name, describe.FunctionName(f.instr.Block.Func)) && k.Params[v.ID].Type.Size > 0 {
-			return f.pointerTo(k.Params[v.ID].Type, describe.Type(s.Program, t).Size)
+		if declared := f.kernelParam(v.ID); declared != nil && declared.Type.Size > 0 {
+			return f.pointerTo(declared.Type, t.Size)
 		}
 	case *ir.Instr:
-		if v.Op == ir.Alloca {
+		switch v.Op {
+		case ir.Alloca:
 			pointee = v.Elem
-		} else if v.Op == ir.GetElementPtr && (len(v.Args) > 2 || ir.Of(s.Program).Layout.Size(v.Elem) > 1) { // a byte offset says nothing
-			pointee, _ = ir.IndexedType(v.Elem, v.Args[1:])
+		case ir.GetElementPtr:
+			indices := v.Args[1:]
+			if len(indices) > 1 || ir.Of(p).Layout.Size(v.Elem) > 1 { // a byte offset says nothing
+				pointee, _ = ir.IndexedType(v.Elem, indices)
+			}
 		}
 	}
-	return f.pointerTo(describe.Type(s.Program, pointee), describe.Type(s.Program, t).Size)
+	return f.pointerTo(describe.Type(p, pointee), t.Size)
+}
+
+// kernelParam returns a parameter of the kernel, or nil if the frame is in another function.
+func (f *Frame) kernelParam(index int) *program.Param {
+	k := f.debuggee.launch.Kernel
+	if index >= len(k.Params) || !abbreviates(k.Name, describe.FunctionName(f.instr.Block.Func)) {
+		return nil
+	}
+	return k.Params[index]
 }
 
 // global returns the value of one of the program's variables.
 func (f *Frame) global(index int) *Value {
-	v := f.run.source.Variables[index]
-	id, used := f.run.machine.Global(index)
+	v := f.debuggee.source.Variables[index]
+	id, used := f.debuggee.machine.Global(index)
 	if !used {
-		return f.failure(v.Type, fmt.Errorf("kernel %s does not use %s", f.run.launch.Kernel.Name, v.Name))
+		return f.failure(v.Type, fmt.Errorf("kernel %s does not use %s", f.debuggee.launch.Kernel.Name, v.Name))
 	}
 	t := v.Type
-	if size := f.view.Object(id).Size; t.Kind == ir.SourceArray && t.Size == 0 && t.Elem.Size > 0 {
+	if size := f.view.Object(id).Size; t.Kind == program.ArrayType && t.Size == 0 && t.Elem.Size > 0 {
 		t = arrayOf(t.Elem, size/t.Elem.Size) // dynamic shared memory
 	}
 	return f.inMemory(interp.Reference{Object: id}, t)
@@ -216,12 +257,12 @@ func (f *Frame) global(index int) *Value {
 
 // kernelArgument returns what the launch passed for a parameter.
 func (f *Frame) kernelArgument(p *program.Param) *Value {
-	for _, o := range f.run.launch.Objects {
+	for _, o := range f.debuggee.launch.Objects {
 		if o.Param == p {
 			return f.pointer(interp.Reference{Object: o.ID, Offset: o.Origin}, p.Type)
 		}
 	}
-	v := f.blank(p.Type)
-	copy(v.data, f.run.machine.Argument(p.Index))
+	v := f.zeroed(p.Type)
+	copy(v.data, f.debuggee.machine.Argument(p.Index))
 	return v
 }

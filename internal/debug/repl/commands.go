@@ -1,114 +1,178 @@
 package repl
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/oclsim/oclsim/internal/base/spell"
-	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/internal/debug/debugger"
 	"github.com/oclsim/oclsim/memory"
 )
 
-// A command is one row of the table that drives dispatch, help, completion and the manual's reference.
-type command struct {
-	name, usage string
-	aliases     string // parted by spaces
-	summary     string
-	details     string
-	run         func(r *REPL, arguments string) error
-	complete    func(r *REPL, word string) []string
-	repeats     bool // on an empty line, without its arguments
-}
-
-type section struct {
-	title    string
-	commands []command
-}
-
-// errUsage makes the REPL show how the command is written.
-var errUsage = errors.New("wrong arguments")
+// The table of commands. After a change, go test -update rewrites the manual's reference from it.
 
 const (
 	breakUsage   = "[LOCATION] [workitem X Y Z] [if CONDITION]"
 	watchUsage   = "EXPRESSION [workitem X Y Z] [if CONDITION]"
 	memoryUsage  = "[ADDRESS [BYTES]]"
-	memoryDetail = "ADDRESS is a hexadecimal number or a pointer, such as &out[4]. Without one, the start of every object is shown. An uninitialised byte is ??."
+	memoryDetail = "ADDRESS is a hexadecimal number or a pointer, such as &out[4]. " +
+		"Without one, the start of every object is shown. An uninitialised byte is ??."
 )
 
 func allSections() []section {
 	return []section{
-		{"Running", runningCommands()}, {"Going backwards", reverseCommands()}, {"Breakpoints", breakpointCommands()},
-		{"Work-items and frames", placeCommands()}, {"Values and code", valueCommands()},
-		{"The session", []command{
-			{name: "info", usage: "[TOPIC]", aliases: "i", summary: "Describe the launch, or one of: " + strings.Join(topicNames(nil, ""), ", "), run: (*REPL).info, complete: topicNames},
-			{name: "help", usage: "[COMMAND]", aliases: "h", summary: "List the commands, or describe one", run: (*REPL).help, complete: commandNames},
-			{name: "detach", summary: "Run to the end without the debugger", run: move(debugger.Detach, false)},
-			{name: "quit", aliases: "q exit", summary: "Stop here, and report what has been found", run: move(debugger.Quit, false)},
-		}},
+		{title: "Running", commands: runningCommands()},
+		{title: "Going backwards", commands: reverseCommands()},
+		{title: "Breakpoints", commands: breakpointCommands()},
+		{title: "Work-items and frames", commands: placeCommands()},
+		{title: "Values and code", commands: valueCommands()},
+		{title: "The session", commands: sessionCommands()},
 	}
 }
 
 func runningCommands() []command {
 	return []command{
 		{
-			name: "continue", usage: "[N]", aliases: "c run r", summary: "Run to a breakpoint, a watchpoint, a finding or the end", repeats: true,
-			details: "With N, it stops only at the Nth breakpoint. Ctrl-C comes back to the prompt.", run: move(debugger.Continue, false),
+			name: "continue", usage: "[N]", aliases: "c run r",
+			summary: "Run to a breakpoint, a watchpoint, a finding or the end",
+			repeats: true,
+			details: "With N, it stops only at the Nth breakpoint. Ctrl-C comes back to the prompt.",
+			run:     move(debugger.Continue),
 		},
 		{
-			name: "step", usage: "[N]", aliases: "s", summary: "Run the chosen work-item to its next line, going into calls", repeats: true,
-			details: "The other work-items move as far as they must. Their breakpoints do not stop a step, but their findings and watchpoints do.",
-			run:     move(debugger.Step, false),
+			name: "step", usage: "[N]", aliases: "s",
+			summary: "Run the chosen work-item to its next line, going into calls",
+			repeats: true,
+			details: "The other work-items move as far as they must. " +
+				"Their breakpoints do not stop a step, but their findings and watchpoints do.",
+			run: move(debugger.Step),
 		},
-		{name: "next", usage: "[N]", aliases: "n", summary: "Step, going over calls", repeats: true, run: move(debugger.Next, false)},
-		{name: "stepi", usage: "[N]", aliases: "si", summary: "Run one instruction of the IR", repeats: true, run: move(debugger.StepInstruction, false)},
-		{name: "finish", aliases: "fin", summary: "Run until the selected frame returns", repeats: true, run: move(debugger.Finish, false)},
+		{
+			name: "next", usage: "[N]", aliases: "n",
+			summary: "Step, going over calls",
+			repeats: true,
+			run:     move(debugger.Next),
+		},
+		{
+			name: "stepi", usage: "[N]", aliases: "si",
+			summary: "Run one instruction of the IR",
+			repeats: true,
+			run:     move(debugger.StepInstruction),
+		},
+		{
+			name: "finish", aliases: "fin",
+			summary: "Run until the selected frame returns",
+			repeats: true,
+			run:     move(debugger.Finish),
+		},
 	}
 }
 
 func reverseCommands() []command {
 	return []command{
-		{name: "reverse-continue", usage: "[N]", aliases: "rc", summary: "Go back to the last breakpoint, watchpoint or finding", repeats: true, run: move(debugger.Continue, true)},
-		{name: "reverse-step", usage: "[N]", aliases: "rs", summary: "Go back a line, into calls", repeats: true, run: move(debugger.Step, true)},
-		{name: "reverse-next", usage: "[N]", aliases: "rn", summary: "Go back a line, over calls", repeats: true, run: move(debugger.Next, true)},
-		{name: "reverse-stepi", usage: "[N]", aliases: "rsi", summary: "Go back one instruction", repeats: true, run: move(debugger.StepInstruction, true)},
-		{name: "reverse-finish", aliases: "rfin", summary: "Go back to the call of the selected frame", repeats: true, run: move(debugger.Finish, true)},
 		{
-			name: "last-write", usage: "EXPRESSION", aliases: "who", summary: "Go back to the last write of a place, and choose the work-item that made it",
-			details: "The place is a variable, an element, or an address: *0x1000400000010. The run stops just before the write.",
-			run:     (*REPL).lastWrite, complete: variableNames,
+			name: "reverse-continue", usage: "[N]", aliases: "rc",
+			summary: "Go back to the last breakpoint, watchpoint or finding",
+			repeats: true,
+			run:     moveBack(debugger.Continue),
 		},
 		{
-			name: "other", summary: "Go to the other access of the latest race; a second time, come back",
-			details: "After a barrier's divergence, it chooses a work-item that is elsewhere.", run: move(debugger.OtherAccess, false),
+			name: "reverse-step", usage: "[N]", aliases: "rs",
+			summary: "Go back a line, into calls",
+			repeats: true,
+			run:     moveBack(debugger.Step),
 		},
-		{name: "restart", summary: "Go back to the start of the launch", run: move(debugger.Restart, false)},
+		{
+			name: "reverse-next", usage: "[N]", aliases: "rn",
+			summary: "Go back a line, over calls",
+			repeats: true,
+			run:     moveBack(debugger.Next),
+		},
+		{
+			name: "reverse-stepi", usage: "[N]", aliases: "rsi",
+			summary: "Go back one instruction",
+			repeats: true,
+			run:     moveBack(debugger.StepInstruction),
+		},
+		{
+			name: "reverse-finish", aliases: "rfin",
+			summary: "Go back to the call of the selected frame",
+			repeats: true,
+			run:     moveBack(debugger.Finish),
+		},
+		{
+			name: "last-write", usage: "EXPRESSION", aliases: "who",
+			summary:  "Go back to the last write of a place, and choose the work-item that made it",
+			details:  "The place is a variable, an element, or an address: *0x1000400000010. The run stops just before the write.",
+			run:      (*REPL).lastWrite,
+			complete: variableNames,
+		},
+		{
+			name:    "other",
+			summary: "Go to the other access of the latest race; a second time, come back",
+			details: "After a barrier's divergence, it chooses a work-item that is elsewhere.",
+			run:     move(debugger.OtherAccess),
+		},
+		{
+			name:    "restart",
+			summary: "Go back to the start of the launch",
+			run:     move(debugger.Restart),
+		},
 	}
 }
 
 func breakpointCommands() []command {
 	return []command{
 		{
-			name: "break", usage: breakUsage, aliases: "b", summary: "Stop at LINE, FILE:LINE or FUNCTION; without one, at this line",
-			details: "Work-items that arrive together share one stop. If CONDITION holds for only some of them, each of those has its own.",
-			run:     setBreakpoint(false), complete: locationNames,
+			name: "break", usage: breakUsage, aliases: "b",
+			summary: "Stop at LINE, FILE:LINE or FUNCTION; without one, at this line",
+			details: "Work-items that arrive together share one stop. " +
+				"If CONDITION holds for only some of them, each of those has its own.",
+			run:      (*REPL).breakAt,
+			complete: locationNames,
 		},
-		{name: "tbreak", usage: breakUsage, summary: "Set a breakpoint that stops once", run: setBreakpoint(true), complete: locationNames},
 		{
-			name: "watch", usage: watchUsage, summary: "Stop when any work-item changes a variable or a place in memory",
-			details: "The place is worked out once, for the chosen work-item: watch out[i] goes on watching the same element.",
-			run:     setWatchpoint(debugger.WatchChanges), complete: variableNames,
+			name: "tbreak", usage: breakUsage,
+			summary:  "Set a breakpoint that stops once",
+			run:      (*REPL).breakOnce,
+			complete: locationNames,
 		},
-		{name: "rwatch", usage: watchUsage, summary: "Stop when it is read", run: setWatchpoint(debugger.WatchReads), complete: variableNames},
-		{name: "awatch", usage: watchUsage, summary: "Stop when it is read or written", run: setWatchpoint(debugger.WatchAccesses), complete: variableNames},
-		{name: "delete", usage: "[N...]", aliases: "d", summary: "Delete breakpoints and watchpoints; without numbers, all", run: forBreakpoints((*debugger.Session).Delete)},
-		{name: "disable", usage: "[N...]", summary: "Turn them off", run: forBreakpoints(func(s *debugger.Session, b *debugger.Breakpoint) { s.Enable(b, false) })},
-		{name: "enable", usage: "[N...]", summary: "Turn them on again", run: forBreakpoints(func(s *debugger.Session, b *debugger.Breakpoint) { s.Enable(b, true) })},
 		{
-			name: "catch", usage: "launch [off]", summary: "Stop before the first line of every launch", run: (*REPL).catch,
+			name: "watch", usage: watchUsage,
+			summary:  "Stop when any work-item changes a variable or a place in memory",
+			details:  "The place is worked out once, for the chosen work-item: watch out[i] goes on watching the same element.",
+			run:      setWatchpoint(debugger.WatchChanges),
+			complete: variableNames,
+		},
+		{
+			name: "rwatch", usage: watchUsage,
+			summary:  "Stop when it is read",
+			run:      setWatchpoint(debugger.WatchReads),
+			complete: variableNames,
+		},
+		{
+			name: "awatch", usage: watchUsage,
+			summary:  "Stop when it is read or written",
+			run:      setWatchpoint(debugger.WatchAccesses),
+			complete: variableNames,
+		},
+		{
+			name: "delete", usage: "[N...]", aliases: "d",
+			summary: "Delete breakpoints and watchpoints; without numbers, all",
+			run:     forBreakpoints((*debugger.Session).Delete),
+		},
+		{
+			name: "disable", usage: "[N...]",
+			summary: "Turn them off",
+			run:     enable(false),
+		},
+		{
+			name: "enable", usage: "[N...]",
+			summary: "Turn them on again",
+			run:     enable(true),
+		},
+		{
+			name: "catch", usage: "launch [off]",
+			summary:  "Stop before the first line of every launch",
+			run:      (*REPL).catch,
 			complete: func(*REPL, string) []string { return []string{"launch", "off"} },
 		},
 	}
@@ -117,105 +181,125 @@ func breakpointCommands() []command {
 func placeCommands() []command {
 	return []command{
 		{
-			name: "workitem", usage: "[X Y Z [group X Y Z]]", aliases: "wi thread", summary: "Choose a work-item by its global id, or by its local id and its group or block",
-			details: "Y and Z may be left out. If it has not started, the run goes on to its first line. If it has finished, the run goes back to its last.", run: (*REPL).workitem,
+			name: "workitem", usage: "[X Y Z [group X Y Z]]", aliases: "wi thread",
+			summary: "Choose a work-item by its global id, or by its local id and its group or block",
+			details: "Y and Z may be left out. If it has not started, the run goes on to its first line. " +
+				"If it has finished, the run goes back to its last.",
+			run: (*REPL).workitem,
 		},
-		{name: "workitems", aliases: "threads", summary: "Show where each work-item of the group stands", run: (*REPL).workitems},
-		{name: "backtrace", aliases: "bt where", summary: "Show the chosen work-item's calls", run: (*REPL).backtrace},
-		{name: "frame", usage: "[N]", aliases: "f", summary: "Select a frame, or show the selected one", run: selectFrame(0)},
-		{name: "up", usage: "[N]", summary: "Select the caller's frame", repeats: true, run: selectFrame(1)},
-		{name: "down", usage: "[N]", summary: "Select the frame that it called", repeats: true, run: selectFrame(-1)},
+		{
+			name: "workitems", aliases: "threads",
+			summary: "Show where each work-item of the group stands",
+			run:     (*REPL).workitems,
+		},
+		{
+			name: "backtrace", aliases: "bt where",
+			summary: "Show the chosen work-item's calls",
+			run:     (*REPL).backtrace,
+		},
+		{
+			name: "frame", usage: "[N]", aliases: "f",
+			summary: "Select a frame, or show the selected one",
+			run:     (*REPL).selectFrame,
+		},
+		{
+			name: "up", usage: "[N]",
+			summary: "Select the caller's frame",
+			repeats: true,
+			run:     moveFrame(+1),
+		},
+		{
+			name: "down", usage: "[N]",
+			summary: "Select the frame that it called",
+			repeats: true,
+			run:     moveFrame(-1),
+		},
 	}
 }
 
 func valueCommands() []command {
 	return []command{
 		{
-			name: "print", usage: "[/FORMAT] EXPRESSION...", aliases: "p", summary: "Show the values of C expressions",
-			details: "They may have members, subscripts, pointers, swizzles, arithmetic, casts, a[0]@8, %registers, get_global_id(0) and threadIdx.x. " +
+			name: "print", usage: "[/FORMAT] EXPRESSION...", aliases: "p",
+			summary: "Show the values of C expressions",
+			details: "They may have members, subscripts, pointers, swizzles, arithmetic, casts, " +
+				"a[0]@8, %registers, get_global_id(0) and threadIdx.x. " +
 				"FORMAT is x, d, u, o, t (binary) or c.",
-			run: (*REPL).print, complete: variableNames,
+			run:      (*REPL).print,
+			complete: variableNames,
 		},
-		{name: "table", usage: "[/FORMAT] EXPRESSION...", aliases: "t", summary: "Show them for every work-item of the group", run: (*REPL).table, complete: variableNames},
-		{name: "whatis", usage: "EXPRESSION", aliases: "ptype", summary: "Show an expression's type", run: (*REPL).whatis, complete: variableNames},
-		{name: "gmem", usage: memoryUsage, aliases: "gm", summary: "Show bytes of global and constant memory", details: memoryDetail, run: showMemory(memory.Global), complete: variableNames},
-		{name: "lmem", usage: memoryUsage, aliases: "lm", summary: "Show bytes of the group's local (CUDA's shared) memory", details: "It is written like gmem.", run: showMemory(memory.Local), complete: variableNames},
-		{name: "pmem", usage: memoryUsage, aliases: "pm", summary: "Show bytes of the work-item's private memory", details: "It is written like gmem.", run: showMemory(memory.Private), complete: variableNames},
 		{
-			name: "list", usage: "[LOCATION | FIRST,LAST | -]", aliases: "l", summary: "Show ten lines of source; again, the next ten; with -, the ten before",
-			repeats: true, run: (*REPL).list, complete: locationNames,
+			name: "table", usage: "[/FORMAT] EXPRESSION...", aliases: "t",
+			summary:  "Show them for every work-item of the group",
+			run:      (*REPL).table,
+			complete: variableNames,
 		},
-		{name: "disassemble", usage: "[FUNCTION]", aliases: "disas", summary: "Show the IR of this line, or of a whole function", run: (*REPL).disassemble, complete: locationNames},
+		{
+			name: "whatis", usage: "EXPRESSION", aliases: "ptype",
+			summary:  "Show an expression's type",
+			run:      (*REPL).whatis,
+			complete: variableNames,
+		},
+		{
+			name: "gmem", usage: memoryUsage, aliases: "gm",
+			summary:  "Show bytes of global and constant memory",
+			details:  memoryDetail,
+			run:      showMemory(memory.Global),
+			complete: variableNames,
+		},
+		{
+			name: "lmem", usage: memoryUsage, aliases: "lm",
+			summary:  "Show bytes of the group's local (CUDA's shared) memory",
+			details:  "It is written like gmem.",
+			run:      showMemory(memory.Local),
+			complete: variableNames,
+		},
+		{
+			name: "pmem", usage: memoryUsage, aliases: "pm",
+			summary:  "Show bytes of the work-item's private memory",
+			details:  "It is written like gmem.",
+			run:      showMemory(memory.Private),
+			complete: variableNames,
+		},
+		{
+			name: "list", usage: "[LOCATION | FIRST,LAST | -]", aliases: "l",
+			summary:  "Show ten lines of source; again, the next ten; with -, the ten before",
+			repeats:  true,
+			run:      (*REPL).list,
+			complete: locationNames,
+		},
+		{
+			name: "disassemble", usage: "[FUNCTION]", aliases: "disas",
+			summary:  "Show the IR of this line, or of a whole function",
+			run:      (*REPL).disassemble,
+			complete: locationNames,
+		},
 	}
 }
 
-func allCommands() (all []command) {
-	for _, s := range allSections() {
-		all = append(all, s.commands...)
+func sessionCommands() []command {
+	return []command{
+		{
+			name: "info", usage: "[TOPIC]", aliases: "i",
+			summary:  "Describe the launch, or one of: " + strings.Join(topicNames(nil, ""), ", "),
+			run:      (*REPL).info,
+			complete: topicNames,
+		},
+		{
+			name: "help", usage: "[COMMAND]", aliases: "h",
+			summary:  "List the commands, or describe one",
+			run:      (*REPL).help,
+			complete: commandNames,
+		},
+		{
+			name:    "detach",
+			summary: "Run to the end without the debugger",
+			run:     move(debugger.Detach),
+		},
+		{
+			name: "quit", aliases: "q exit",
+			summary: "Stop here, and report what has been found",
+			run:     move(debugger.Quit),
+		},
 	}
-	return all
-}
-
-func commandNames(*REPL, string) (names []string) {
-	for _, c := range allCommands() {
-		names = append(names, c.name)
-	}
-	return names
-}
-
-// findCommand finds a command by its name, an alias, or the start of its name.
-func findCommand(name string) (command, error) {
-	all := allCommands()
-	if i := slices.IndexFunc(all, func(c command) bool { return slices.Contains(strings.Fields(c.aliases), name) }); i >= 0 {
-		return all[i], nil
-	}
-	i, err := choose("command", name, commandNames(nil, ""))
-	if err != nil {
-		return command{}, err
-	}
-	return all[i], nil
-}
-
-// choose returns the index of the name that a word is or, failing that, of the only one that it starts.
-func choose(kind, word string, names []string) (int, error) {
-	if i := slices.Index(names, word); i >= 0 {
-		return i, nil
-	}
-	switch started := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return word == "" || !strings.HasPrefix(name, word) }); len(started) {
-	case 1:
-		return slices.Index(names, started[0]), nil
-	case 0:
-		return 0, fmt.Errorf("no %s is named %s%s", kind, usertext.Quote(word), cmp.Or(spell.Hint(word, names), "; see help"))
-	default:
-		return 0, fmt.Errorf("%s may be %s", usertext.Quote(word), strings.Join(started, ", "))
-	}
-}
-
-func (c command) synopsis() string { return strings.TrimSpace(c.name + " " + c.usage) }
-
-func (c command) description() string { return strings.TrimSpace(c.summary + ". " + c.details) }
-
-func (r *REPL) help(name string) error {
-	if name != "" {
-		c, err := findCommand(name)
-		if err != nil {
-			return err
-		}
-		if r.say("%s\n%s", c.synopsis(), c.description()); c.aliases != "" {
-			r.say("Also: %s", strings.Join(strings.Fields(c.aliases), ", "))
-		}
-		return nil
-	}
-	for _, s := range allSections() {
-		r.say("%s:", s.title)
-		for _, c := range s.commands {
-			name := c.name
-			if alias, _, _ := strings.Cut(c.aliases, " "); alias != "" {
-				name += ", " + alias
-			}
-			r.say("  %-22s%s", name, c.summary)
-		}
-	}
-	r.say("Write help COMMAND for more. In a terminal, an empty line repeats a step.")
-	return nil
 }

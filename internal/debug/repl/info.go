@@ -2,19 +2,15 @@ package repl
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/internal/debug/debugger"
-	"github.com/oclsim/oclsim/internal/front/describe"
-	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/memory"
-	"github.com/oclsim/oclsim/program"
 )
 
-// The commands that show code and the state of the session.
+// The commands that show the state of the session.
 
 type topic struct {
 	name string
@@ -35,9 +31,14 @@ func topics() []topic {
 		}
 	}
 	return []topic{
-		{"args", variables((*debugger.Frame).Arguments)}, {"locals", variables((*debugger.Frame).Locals)},
-		{"globals", variables((*debugger.Frame).Globals)}, {"registers", variables((*debugger.Frame).Registers)},
-		{"breakpoints", (*REPL).breakpoints}, {"workitems", (*REPL).workitems}, {"findings", (*REPL).findings}, {"history", (*REPL).history},
+		{name: "args", show: variables((*debugger.Frame).Arguments)},
+		{name: "locals", show: variables((*debugger.Frame).Locals)},
+		{name: "globals", show: variables((*debugger.Frame).Globals)},
+		{name: "registers", show: variables((*debugger.Frame).Registers)},
+		{name: "breakpoints", show: (*REPL).breakpoints},
+		{name: "workitems", show: (*REPL).workitems},
+		{name: "findings", show: (*REPL).findings},
+		{name: "history", show: (*REPL).history},
 	}
 }
 
@@ -49,8 +50,9 @@ func topicNames(*REPL, string) (names []string) {
 }
 
 func (r *REPL) info(name string) error {
-	switch l := r.run.Launch(); name {
+	switch name {
 	case "":
+		l := r.run.Launch()
 		r.say("Kernel %s at %v: %s, offset %v", l.Kernel.Name, l.Kernel.Place.WholeLine(), r.extent(), l.Range.Offset)
 		for outer := r.run.Outer(); outer != nil; outer = outer.Outer() {
 			r.say("  launched from %s", outer.Launch().Kernel.Name)
@@ -104,146 +106,51 @@ func (r *REPL) history(string) error {
 
 // workitems gives a row to each place, with the linear local ids of those that are there.
 func (r *REPL) workitems(string) error {
-	var places []string
-	members := map[string][]int{}
-	chosen := ""
+	type standing struct{ status, place string }
+	var standings []standing
+	var chosen standing
+	members := map[standing][]int{}
 	for local, item := range r.run.Group(r.run.Focus()) {
-		place := r.run.Status(item).String()
+		s := standing{status: r.run.Status(item).String()}
 		if f := r.run.Frames(item)[0]; f.Live() {
-			place += fmt.Sprintf("\t%v in %s", f.Place.WholeLine(), f.Place.Function)
+			s.place = fmt.Sprintf("%v in %s", f.Place.WholeLine(), f.Place.Function)
 		}
-		if members[place] == nil {
-			places = append(places, place)
+		if members[s] == nil {
+			standings = append(standings, s)
 		}
-		if members[place] = append(members[place], local); item == r.run.Focus() {
-			chosen = place
+		members[s] = append(members[s], local)
+		if item == r.run.Focus() {
+			chosen = s
 		}
 	}
 	r.say("%s %v, by linear local id:", capital(r.noun(memory.ScopeGroup)), r.run.Focus().Group)
 	var rows [][]string
-	for _, place := range places {
+	for _, s := range standings {
 		mark := "  "
-		if place == chosen {
+		if s == chosen {
 			mark = "* "
 		}
-		status, where, _ := strings.Cut(place, "\t")
-		rows = append(rows, []string{mark + usertext.Count(len(members[place]), r.noun(memory.ScopeItem)), status, where, spans(members[place])})
+		count := usertext.Count(len(members[s]), r.noun(memory.ScopeItem))
+		rows = append(rows, []string{mark + count, s.status, s.place, spans(members[s])})
 	}
 	r.showRows(rows)
 	return nil
 }
 
-// spans spells rising numbers: "0-3, 8, 10".
+// spans writes rising numbers as "0-3, 8, 10".
 func spans(numbers []int) string {
 	var parts []string
-	for start, end := 0, 1; start < len(numbers); start, end = end, end+1 {
-		for end < len(numbers) && numbers[end] == numbers[end-1]+1 {
-			end++
+	for len(numbers) > 0 {
+		length := 1
+		for length < len(numbers) && numbers[length] == numbers[0]+length {
+			length++
 		}
-		if parts = append(parts, strconv.Itoa(numbers[start])); end > start+1 {
-			parts[len(parts)-1] += "-" + strconv.Itoa(numbers[end-1])
+		part := strconv.Itoa(numbers[0])
+		if length > 1 {
+			part += "-" + strconv.Itoa(numbers[length-1])
 		}
+		parts = append(parts, part)
+		numbers = numbers[length:]
 	}
 	return strings.Join(parts, ", ")
-}
-
-// listing is the lines that list showed last.
-type listing struct {
-	file        string
-	first, last int
-}
-
-const listSize = 10
-
-func around(file string, line int) listing {
-	first := max(line-listSize/2, 1)
-	return listing{file, first, first + listSize - 1}
-}
-
-func (r *REPL) nextListing(arguments string) (listing, error) {
-	shown, here := r.listing, r.selected().Place
-	from, to, ranged := strings.Cut(arguments, ",")
-	switch {
-	case arguments == "" && shown.file == "":
-		return around(here.File, here.Line), nil
-	case arguments == "":
-		return listing{shown.file, shown.last + 1, shown.last + listSize}, nil
-	case arguments == "-":
-		if shown.file == "" {
-			shown = around(here.File, here.Line)
-		}
-		return listing{shown.file, max(shown.first-listSize, 1), max(shown.first-1, 1)}, nil
-	}
-	l, err := r.parseLocation(strings.TrimSpace(from))
-	if err != nil {
-		return shown, err
-	}
-	place, err := r.run.Locate(debugger.Location{File: l.File, Function: l.Function})
-	if l.Function != "" {
-		l.Line = place.Line
-	}
-	if err != nil || !ranged {
-		return around(place.File, l.Line), err
-	}
-	last, err := count(strings.TrimSpace(to))
-	return listing{place.File, l.Line, max(last, l.Line)}, err
-}
-
-func (r *REPL) list(arguments string) error {
-	next, err := r.nextListing(arguments)
-	if err != nil {
-		return err
-	}
-	lines, found := r.run.Lines(next.file)
-	if !found {
-		return fmt.Errorf("cannot read %s", usertext.Quote(next.file))
-	} else if next.first > len(lines) {
-		return fmt.Errorf("%s has %s", next.file, usertext.Count(len(lines), "line"))
-	}
-	r.listing = next
-	f := r.selected()
-	for n := next.first; n <= min(next.last, len(lines)); n++ {
-		mark := ""
-		if f.Live() && f.Place.File == next.file && f.Place.Line == n {
-			mark = " >"
-		}
-		r.say("%d%s\t%s", n, mark, lines[n-1])
-	}
-	return nil
-}
-
-func (r *REPL) disassemble(name string) error {
-	p, current := r.run.Launch().Kernel.Program, r.selected().Instruction()
-	var function *ir.Function
-	switch {
-	case name != "":
-		var err error
-		if function, err = r.run.Function(strings.TrimPrefix(name, "@")); err != nil {
-			return err
-		}
-	case current == nil:
-		return fmt.Errorf("%s; name a function", r.idle())
-	default:
-		function = current.Block.Func
-	}
-	var line program.Place
-	for _, block := range function.Blocks {
-		labelled := false
-		for _, in := range block.Instrs {
-			place := describe.Stack(p, in)[0].WholeLine()
-			// Without debug information a line is one instruction, so the whole block is shown.
-			if name == "" && place != describe.Stack(p, current)[0].WholeLine() && (function.Scope != nil || !slices.Contains(block.Instrs, current)) {
-				continue
-			}
-			if !labelled {
-				r.say("%s:", block.Name)
-			}
-			if labelled = true; place != line && in.Loc != nil {
-				line = place
-				r.say("    ; %d: %s", place.Line, strings.TrimSpace(p.SourceLine(place)))
-			}
-			r.showInstruction(in, in == current)
-		}
-	}
-	return nil
 }

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
 	"strings"
 	"time"
 
@@ -36,9 +34,7 @@ type REPL struct {
 	input   input
 	style   report.Text
 
-	interrupts chan os.Signal
-	listeners  int
-	deadline   time.Time
+	interrupter interrupter
 
 	run      *debugger.Run
 	frame    int
@@ -51,22 +47,13 @@ type REPL struct {
 
 // New returns a REPL, which stops before the first line of the first launch that it is given.
 func New(options Options) *REPL {
-	r := &REPL{options: options, style: report.TextFor(options.Output), interrupts: make(chan os.Signal, 1)}
+	r := &REPL{options: options, style: report.TextFor(options.Output), interrupter: newInterrupter(options.Timeout)}
 	r.Session = debugger.NewSession(r)
 	return r
 }
 
 // Listen makes Ctrl-C interrupt the kernel and not end the process, until stop is called.
-func (r *REPL) Listen() (stop func()) {
-	if r.listeners++; r.listeners == 1 {
-		signal.Notify(r.interrupts, os.Interrupt)
-	}
-	return func() {
-		if r.listeners--; r.listeners == 0 {
-			signal.Stop(r.interrupts)
-		}
-	}
-}
+func (r *REPL) Listen() (stop func()) { return r.interrupter.listen() }
 
 // Debug runs a launch at the user's command.
 func (r *REPL) Debug(m *interp.Machine) (device.Result, error) {
@@ -76,29 +63,48 @@ func (r *REPL) Debug(m *interp.Machine) (device.Result, error) {
 
 // Interrupted is for debugger.Frontend.
 func (r *REPL) Interrupted(*debugger.Run) bool {
-	select {
-	case <-r.interrupts:
-		if r.input != nil && r.input.interactive() {
-			r.write("\n") // after the terminal's ^C
-		}
-		return true
-	default:
-		return !r.deadline.IsZero() && time.Now().After(r.deadline)
+	if !r.interrupter.signalled() {
+		return r.interrupter.timedOut()
 	}
+	if r.input != nil && r.input.interactive() {
+		r.write("\n") // after the terminal's ^C
+	}
+	return true
 }
 
 // Stopped is for debugger.Frontend. The end of the input is quit.
 func (r *REPL) Stopped(run *debugger.Run, stop debugger.Stop) debugger.Motion {
-	r.run, r.frame = run, 0
-	if r.repeats > 0 && (stop.Reason == debugger.Stepped || stop.Reason == debugger.HitBreakpoint && r.motion.Kind == debugger.Continue) {
+	r.run = run
+	r.frame = 0
+	if r.repeatsAfter(stop) {
 		r.repeats--
 		return *r.motion
 	}
 	r.showStop(stop)
+	r.readUntilMotion()
+	if r.motion.Kind == debugger.Detach { // there is no prompt to come back to
+		r.interrupter.stopListening()
+	}
+	r.interrupter.startMotion()
+	return *r.motion
+}
+
+// repeatsAfter reports whether a motion with a count, as in next 3, goes on after a stop.
+func (r *REPL) repeatsAfter(stop debugger.Stop) bool {
+	if r.repeats == 0 {
+		return false
+	}
+	return stop.Reason == debugger.Stepped || stop.Reason == debugger.HitBreakpoint && r.motion.Kind == debugger.Continue
+}
+
+// readUntilMotion executes commands until one asks for a motion.
+func (r *REPL) readUntilMotion() {
 	if r.input == nil {
 		r.input = r.newInput()
 	}
-	for r.motion, r.repeats = nil, 0; r.motion == nil; {
+	r.motion = nil
+	r.repeats = 0
+	for r.motion == nil {
 		line, err := r.input.read()
 		if err != nil {
 			if !errors.Is(err, io.EOF) {
@@ -110,16 +116,6 @@ func (r *REPL) Stopped(run *debugger.Run, stop debugger.Stop) debugger.Motion {
 			r.say("error: %v", err)
 		}
 	}
-	if r.motion.Kind == debugger.Detach { // there is no prompt to come back to
-		signal.Stop(r.interrupts)
-	}
-	for len(r.interrupts) > 0 { // those were meant for the prompt
-		<-r.interrupts
-	}
-	if r.deadline = (time.Time{}); r.options.Timeout > 0 {
-		r.deadline = time.Now().Add(r.options.Timeout)
-	}
-	return *r.motion
 }
 
 // Command runs one command for another frontend, in a frame of the chosen work-item. It returns what
@@ -137,39 +133,6 @@ func Describe(run *debugger.Run, stop debugger.Stop) string {
 	r := &REPL{options: Options{Output: &output}, run: run, where: whereabouts{run: run}}
 	r.showStop(stop)
 	return output.String()
-}
-
-func (r *REPL) execute(line string) error {
-	if line = strings.TrimSpace(line); line == "" && r.input.interactive() {
-		line = r.previous
-	}
-	if line == "" || line[0] == '#' {
-		return nil
-	}
-	name, arguments := splitCommand(line)
-	c, err := findCommand(name)
-	if r.previous = ""; err != nil {
-		return err
-	}
-	if c.repeats {
-		r.previous = c.name
-	}
-	if c.usage == "" && arguments != "" {
-		return fmt.Errorf("%s takes no arguments", c.name)
-	}
-	if err = c.run(r, arguments); errors.Is(err, errUsage) {
-		return fmt.Errorf("write %s %s", c.name, c.usage)
-	}
-	return err
-}
-
-// splitCommand parts a command's name from what follows, which may need no space: print/x.
-func splitCommand(line string) (name, arguments string) {
-	end := strings.IndexAny(line, " \t/")
-	if end < 0 {
-		return line, ""
-	}
-	return line[:end], strings.TrimSpace(line[end:])
 }
 
 // say writes lines. They may quote users' files, so they are escaped.

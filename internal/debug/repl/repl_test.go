@@ -128,7 +128,8 @@ func TestAnEmptyLineRepeatsAStep(t *testing.T) {
 		}
 	}
 	r.input = &script{typed("next"), typed(""), typed("print lid"), typed(""), typed("quit")}
-	if debugTour(t, r); fmt.Sprint(lines) != "[12 13 16 16 16]" {
+	debugTour(t, r)
+	if fmt.Sprint(lines) != "[12 13 16 16 16]" {
 		t.Errorf("the prompts were at lines %v", lines)
 	}
 }

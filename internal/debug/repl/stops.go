@@ -35,7 +35,8 @@ func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
 func (r *REPL) showStop(stop debugger.Stop) {
 	l := r.run.Launch()
-	if r.listing = (listing{}); stop.Reason == debugger.Refused {
+	r.listing = (listing{})
+	if stop.Reason == debugger.Refused {
 		r.say("error: %v", stop.Err)
 		return
 	}
@@ -47,8 +48,8 @@ func (r *REPL) showStop(stop debugger.Stop) {
 		r.showPlace("", false)
 	case debugger.HitBreakpoint:
 		lead := title(stop.Breakpoint)
-		if stop.Company > 0 {
-			lead += fmt.Sprintf(", with %s", usertext.Count(stop.Company, "other "+r.noun(memory.ScopeItem)))
+		if stop.Others > 0 {
+			lead += fmt.Sprintf(", with %s", usertext.Count(stop.Others, "other "+r.noun(memory.ScopeItem)))
 		}
 		r.showPlace(lead, true)
 	case debugger.HitWatchpoint:
@@ -74,7 +75,8 @@ func (r *REPL) showStop(stop debugger.Stop) {
 	default:
 		r.showPlace("", true)
 	}
-	if r.where.run = r.run; stop.Result != nil {
+	r.where.run = r.run
+	if stop.Result != nil {
 		r.say("Returned %s", stop.Result.Format(debugger.Style{}))
 	}
 	if stop.Breakpoint != nil && stop.Err != nil {
@@ -99,11 +101,12 @@ func describeAccess(a *debugger.Access) string {
 	if a.Old != nil {
 		text += "\n  old: " + a.Old.Format(debugger.Style{})
 	}
-	if label := "\n  new: "; a.New != nil {
-		if !a.Write {
-			label = "\n  value: "
-		}
-		text += label + a.New.Format(debugger.Style{})
+	switch {
+	case a.New == nil:
+	case a.Write:
+		text += "\n  new: " + a.New.Format(debugger.Style{})
+	default:
+		text += "\n  value: " + a.New.Format(debugger.Style{})
 	}
 	return text
 }
@@ -117,7 +120,7 @@ func (r *REPL) idle() string {
 func (r *REPL) showPlace(lead string, always bool) {
 	frames := r.run.Frames(r.run.Focus())
 	f := frames[0]
-	now := whereabouts{r.run, f.Item, f.Place.Function, len(frames)}
+	now := whereabouts{run: r.run, item: f.Item, function: f.Place.Function, depth: len(frames)}
 	text := fmt.Sprintf("%s, in %s at %v", r.who(), f.Place.Function, f.Place.WholeLine())
 	if !f.Live() {
 		text = r.idle()
@@ -130,11 +133,13 @@ func (r *REPL) showPlace(lead string, always bool) {
 	if always || now != r.where {
 		r.say("%s", capital(text))
 	}
-	if r.where = now; !f.Live() {
+	r.where = now
+	if !f.Live() {
 		return
 	}
 	r.showLine(f.Place)
-	if in := f.Instruction(); r.motion != nil && r.motion.Kind == debugger.StepInstruction && in.Block.Func.Scope != nil {
+	byInstruction := r.motion != nil && r.motion.Kind == debugger.StepInstruction
+	if in := f.Instruction(); byInstruction && in.Block.Func.Scope != nil {
 		r.showInstruction(in, true)
 	}
 }
