@@ -41,8 +41,11 @@ func (a *app) debugInTerminal(ctx context.Context, f *runFlags, given operands) 
 	return a.debug(ctx, f, given, terminal.Session, terminal.Listen)
 }
 
+// A handler takes over a signal until stop is called.
+type handler func() (stop func())
+
 // debug is run under a debugger. While kernels run, handleInterrupts gives Ctrl-C to the front end.
-func (a *app) debug(ctx context.Context, f *runFlags, given operands, session *debugger.Session, handleInterrupts func() (stop func())) error {
+func (a *app) debug(ctx context.Context, f *runFlags, given operands, session *debugger.Session, handleInterrupts handler) error {
 	execute := func(ctx context.Context, job workload, options device.Options, found *report.Collector) (bool, error) {
 		session.Launches = job.Count()
 		session.Wanted = report.Novelty(found.Suppressions)

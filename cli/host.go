@@ -45,7 +45,8 @@ func (a *app) loadHost(ctx context.Context, f *runFlags, given operands) (*hostP
 	}
 	host := &hostProgram{app: a, program: p, name: given.files[0], args: given.args}
 	if f.launch.refinesLaunch() || f.globalMem {
-		return nil, fmt.Errorf("%s has a main, which launches its own work, so flags for a launch's sizes and buffers do not apply", host.name)
+		return nil, fmt.Errorf("%s has a main, which launches its own work, "+
+			"so flags for a launch's sizes and buffers do not apply", host.name)
 	}
 	if f.device.dumpSPIR {
 		return host, a.dumpIR(p)

@@ -92,60 +92,98 @@ func (j *Job) bindArgs(step *Step, l *Launch) error {
 	if err != nil {
 		return err
 	}
-	l.Args, l.buffers = make([]interp.Arg, len(args)), make([]*buffer, len(args))
+	l.Args = make([]interp.Arg, len(args))
+	l.buffers = make([]*buffer, len(args))
 	for i, param := range k.Params {
 		arg := *args[i]
 		if arg.Alias != "" {
-			other, err := findParam(k, arg.Alias)
-			if err == nil && (args[other.Index].Data == nil || other.Kind != param.Kind || param.Kind != program.BufferParam && param.Kind != program.ImageParam) {
-				err = fmt.Errorf("%s has no buffer of its own that %s could share", other.Name, param.Name)
-			}
+			arg.Data, err = aliasedData(k, param, args)
 			if err != nil {
 				return arg.Where.wrap(err)
 			}
-			arg.Data = args[other.Index].Data
 		}
-		if l.Args[i], l.buffers[i], err = j.bindArg(k, param, arg); err != nil {
-			purpose := fmt.Sprintf("argument %d (%s)", i, param)
-			if _, inValues := errors.AsType[lineError](err); inValues {
-				return arg.Data.errorIn(purpose, err)
-			}
-			if arg.Data != nil && arg.Data.Name != "" {
-				purpose += ", buffer " + arg.Data.Name
-			}
-			return arg.Where.errorf("%s: %w", purpose, err)
+		l.Args[i], l.buffers[i], err = j.bindArg(k, param, arg)
+		if err != nil {
+			return arg.errorFor(param, err)
 		}
 	}
 	return nil
 }
 
+func takesObject(p *program.Param) bool {
+	return p.Kind == program.BufferParam || p.Kind == program.ImageParam
+}
+
+// aliasedData returns the data of the other parameter that param's argument names.
+func aliasedData(k *program.Kernel, param *program.Param, args []*Arg) (*Data, error) {
+	other, err := findParam(k, args[param.Index].Alias)
+	if err != nil {
+		return nil, err
+	}
+	data := args[other.Index].Data
+	if data == nil || other.Kind != param.Kind || !takesObject(param) {
+		return nil, fmt.Errorf("%s has no buffer of its own that %s could share", other.Name, param.Name)
+	}
+	return data, nil
+}
+
+// errorFor places an error from binding the argument to a parameter.
+func (a *Arg) errorFor(param *program.Param, err error) error {
+	purpose := fmt.Sprintf("argument %d (%s)", param.Index, param)
+	if _, inValues := errors.AsType[lineError](err); inValues {
+		return a.Data.errorIn(purpose, err)
+	}
+	if a.Data != nil && a.Data.Name != "" {
+		purpose += ", buffer " + a.Data.Name
+	}
+	return a.Where.errorf("%s: %w", purpose, err)
+}
+
 func (j *Job) bindArg(k *program.Kernel, param *program.Param, arg Arg) (bound interp.Arg, b *buffer, err error) {
-	d, natural := arg.Data, elementOf(k, param)
-	isObject := param.Kind == program.BufferParam || param.Kind == program.ImageParam
+	d := arg.Data
+	natural := elementOf(k, param)
 	switch {
 	case d == nil && param.Kind != program.BufferParam:
 		err = errors.New("only a pointer to global or constant memory can be null")
 	case d == nil:
-	case !isObject && (d.Name != "" || d.ModeSet || d.Format != "" || d.Source == Uninitialized && param.Kind != program.LocalParam):
+	case takesObject(param):
+		return j.bindObject(param, arg, natural)
+	case d.suitsOnlyObjects(param):
 		err = errors.New("it does not take a buffer")
 	case param.Kind == program.LocalParam:
 		bound.LocalSize, err = localSize(d, natural)
 	case param.Kind == program.SamplerParam:
 		bound.Bytes, err = samplerBytes(d)
-	case param.Kind == program.ValueParam:
-		bound.Bytes, err = valueBytes(d, natural, param.Type)
 	default:
-		if b, err = j.buffer(d, natural, param); err != nil {
-			break
-		}
-		bound.Object, bound.Offset = b.object, arg.Offset
-		if image := b.object.Image; (image != nil) != (param.Kind == program.ImageParam) || image != nil && image.Kind != param.Image {
-			err = errors.New("an earlier parameter took it as another kind of object")
-		} else if arg.Offset > b.object.Size() {
-			err = fmt.Errorf("the offset %d is past the buffer's %d bytes", arg.Offset, b.object.Size())
-		}
+		bound.Bytes, err = valueBytes(d, natural, param.Type)
 	}
-	return bound, b, err
+	return bound, nil, err
+}
+
+// suitsOnlyObjects reports whether, as param's argument, d can only mean a buffer or an image.
+func (d *Data) suitsOnlyObjects(param *program.Param) bool {
+	if d.Source == Uninitialized && param.Kind != program.LocalParam {
+		return true
+	}
+	return d.Name != "" || d.ModeSet || d.Format != ""
+}
+
+func (j *Job) bindObject(param *program.Param, arg Arg, natural element) (interp.Arg, *buffer, error) {
+	b, err := j.buffer(arg.Data, natural, param)
+	if err != nil {
+		return interp.Arg{}, nil, err
+	}
+	sameKind := param.Kind == program.BufferParam
+	if image := b.object.Image; image != nil {
+		sameKind = param.Kind == program.ImageParam && image.Kind == param.Image
+	}
+	switch {
+	case !sameKind:
+		err = errors.New("an earlier parameter took it as another kind of object")
+	case arg.Offset > b.object.Size():
+		err = fmt.Errorf("the offset %d is past the buffer's %d bytes", arg.Offset, b.object.Size())
+	}
+	return interp.Arg{Object: b.object, Offset: arg.Offset}, b, err
 }
 
 func localSize(d *Data, natural element) (int64, error) {
@@ -153,7 +191,8 @@ func localSize(d *Data, natural element) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	if d.Shape == nil || d.Source != Unspecified && d.Source != Uninitialized && countWords(d.Text) > 0 || d.Source == Zeros {
+	hasContents := d.Source == Zeros || countWords(d.Text) > 0
+	if d.Shape == nil || hasContents {
 		return 0, errors.New("local memory takes a size and no contents: local:COUNT as a flag, or <size=BYTES> in a .sim file")
 	}
 	return b.statedSize()
@@ -212,10 +251,7 @@ func (j *Job) buffer(d *Data, natural element, param *program.Param) (*buffer, e
 	case d.Format != "" || d.RowPitch != 0 || d.SlicePitch != 0:
 		err = errors.New("it describes an image, but no image parameter takes it")
 	default:
-		var size int64
-		if size, err = b.statedSize(); err == nil {
-			err = j.allocate(b, size)
-		}
+		err = j.buildBuffer(b)
 	}
 	if err != nil {
 		return nil, err
@@ -228,6 +264,14 @@ func (j *Job) buffer(d *Data, natural element, param *program.Param) (*buffer, e
 		err = b.applyMask()
 	}
 	return b, err
+}
+
+func (j *Job) buildBuffer(b *buffer) error {
+	size, err := b.statedSize()
+	if err != nil {
+		return err
+	}
+	return j.allocate(b, size)
 }
 
 // allocate gives a buffer bytes of its own, or a part of its parent's.

@@ -83,7 +83,8 @@ func (b *buffer) build(size int64) (err error) {
 			return err
 		}
 	}
-	if b.object, err = memory.New(size); err != nil {
+	b.object, err = memory.New(size)
+	if err != nil {
 		return err
 	}
 	switch b.Source {
@@ -98,9 +99,11 @@ func (b *buffer) build(size int64) (err error) {
 }
 
 func (b *buffer) checkWhole(size int64) error {
-	unit, name := b.element.number.size, b.element.number.String()
+	unit := b.element.number.size
+	name := b.element.number.String()
 	if b.element.members != nil {
-		unit, name = b.element.size, b.element.name
+		unit = b.element.size
+		name = b.element.name
 	}
 	if size%unit != 0 {
 		return fmt.Errorf("%s is not a whole number of %s, which takes %d", usertext.Count(size, "byte"), name, unit)
@@ -109,7 +112,8 @@ func (b *buffer) checkWhole(size int64) error {
 }
 
 func (b *buffer) parseValues(size int64) (err error) {
-	e, count := b.element, countWords(b.Text)
+	e := b.element
+	count := countWords(b.Text)
 	if size < 0 {
 		if count%e.width() != 0 {
 			return fmt.Errorf("each %s takes %d values, and there are %d", e.name, e.width(), count)
@@ -126,7 +130,8 @@ func (b *buffer) parseValues(size int64) (err error) {
 		}
 		return fmt.Errorf("%s of %s takes %s, not %d", usertext.Count(size, "byte"), name, usertext.Count(want, "value"), count)
 	}
-	if b.object, err = memory.New(size); err != nil {
+	b.object, err = memory.New(size)
+	if err != nil {
 		return err
 	}
 	return b.storeWords(b.object.Bytes(), b.Text)
@@ -146,7 +151,9 @@ func (b *buffer) storeWords(data []byte, text string) error {
 }
 
 func (b *buffer) fill() error {
-	e, text, size := b.element, b.Text, b.element.size
+	e := b.element
+	text := b.Text
+	size := e.size
 	switch count := countWords(text); {
 	case count == 1 && e.members == nil:
 		size = e.number.size
@@ -164,7 +171,8 @@ func (b *buffer) fill() error {
 }
 
 func (b *buffer) fillRamp() error {
-	e, data := b.element, b.object.Bytes()
+	e := b.element
+	data := b.object.Bytes()
 	if e.mixed {
 		return fmt.Errorf("a range needs numbers of one type, and %s has several", e.name)
 	}

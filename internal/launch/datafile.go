@@ -19,9 +19,10 @@ func extension(path string) string { return strings.ToLower(filepath.Ext(path)) 
 // readFile fills the buffer from a .npy file, or from any other as raw bytes.
 func (b *buffer) readFile(size int64) error {
 	path := b.Text
-	if ext := extension(path); ext == ".png" {
+	switch extension(path) {
+	case ".png":
 		return fmt.Errorf("%s is a picture, which only an image parameter takes", path)
-	} else if slices.Contains([]string{".txt", ".csv", ".tsv", ".json", ".npz"}, ext) {
+	case ".txt", ".csv", ".tsv", ".json", ".npz":
 		return fmt.Errorf("%s would be read as raw bytes; save the numbers as .npy, or name raw bytes .bin", path)
 	}
 	file, fileSize, err := openData(path)
@@ -78,7 +79,8 @@ func (b *buffer) readArray(file io.Reader, fileSize, size int64) error {
 
 // adoptType checks an array's numbers against the buffer's type, or gives it one if it has none.
 func (b *buffer) adoptType(header npy.Header) error {
-	e, held := b.element, number{unsigned, header.Size}
+	e := b.element
+	held := number{unsigned, header.Size}
 	switch header.Kind {
 	case 'i':
 		held.kind = signed
@@ -126,7 +128,8 @@ func (b *buffer) save(path string) error {
 
 // arrayHeader keeps the shape that the buffer was given, with a last extent for vectors and structs.
 func (b *buffer) arrayHeader() npy.Header {
-	e, size := b.element, b.object.Size()
+	e := b.element
+	size := b.object.Size()
 	shape := b.Shape
 	if b.InBytes || shape == nil {
 		shape = []int64{size / e.size}
@@ -137,8 +140,10 @@ func (b *buffer) arrayHeader() npy.Header {
 	if b.object.Image != nil {
 		shape = b.imageShape()
 	}
-	for _, header := range []npy.Header{arrayHeader(e.number, b.shape), arrayHeader(e.number, shape), arrayHeader(e.number, []int64{size / e.number.size})} {
-		if header.DataSize() == size && header.Shape != nil {
+	flat := []int64{size / e.number.size}
+	for _, candidate := range [][]int64{b.shape, shape, flat} {
+		header := arrayHeader(e.number, candidate)
+		if candidate != nil && header.DataSize() == size {
 			return header
 		}
 	}

@@ -22,7 +22,8 @@ type Tolerance struct {
 
 func (o *output) loadExpected() (err error) {
 	got := o.buffer
-	natural, size := got.element, got.object.Size()
+	natural := got.element
+	size := got.object.Size()
 	if o.Expect.Source == File && extension(o.Expect.Text) == ".png" {
 		o.expected = &buffer{Data: o.Expect, element: natural}
 		return o.expected.readPNGLike(got.object)
@@ -30,9 +31,11 @@ func (o *output) loadExpected() (err error) {
 	// A reference is often computed in a wider type, so an array keeps its own.
 	isArray := o.Expect.Source == File && extension(o.Expect.Text) == ".npy"
 	if isArray && natural.members == nil {
-		natural, size = rawBytes(), -1
+		natural = rawBytes()
+		size = -1
 	}
-	if o.expected, err = newBuffer(o.Expect, natural); err != nil {
+	o.expected, err = newBuffer(o.Expect, natural)
+	if err != nil {
 		return err
 	}
 	if err := o.expected.build(size); err != nil {
@@ -62,16 +65,18 @@ func (t typed) String() string { return string(t.format(nil, t.bits, shortest)) 
 // compare returns a finding if any of the buffer's numbers is not as expected.
 func (o *output) compare() []plugins.Finding {
 	var count, first, last, worst int64
-	var worstError float64
+	var worstDistance float64
 	for i := range o.buffer.numbers() {
 		ok, distance := o.Within.accepts(o.buffer.number(i), o.expected.number(i))
 		if ok {
 			continue
 		}
-		if count++; count == 1 {
-			first, worst, worstError = i, i, distance
-		} else if distance > worstError {
-			worst, worstError = i, distance
+		count++
+		if count == 1 {
+			first = i
+		}
+		if count == 1 || distance > worstDistance {
+			worst, worstDistance = i, distance
 		}
 		last = i
 	}
@@ -107,18 +112,20 @@ func (t Tolerance) accepts(got, want typed) (bool, float64) {
 	switch {
 	case got.kind == floating:
 		rounded := got.fromFloat(b)
-		if b := got.toFloat(rounded); math.IsNaN(a-b) || math.IsInf(a, 0) || math.IsInf(b, 0) {
-			return a == b || math.IsNaN(a) && math.IsNaN(b), math.Inf(1)
+		if nearest := got.toFloat(rounded); !isFinite(a) || !isFinite(nearest) {
+			return a == nearest || math.IsNaN(a) && math.IsNaN(nearest), math.Inf(1)
 		}
 		steps = scalar.ULPs(got.bits, rounded, got.bitWidth())
 	case want.kind != floating && distance < 1<<62: // a float64 cannot tell large integers apart
 		difference := int64(got.extend(got.bits) - want.extend(want.bits))
 		steps = uint64(max(difference, -difference))
 		distance = float64(steps)
-	case math.IsNaN(b) || math.IsInf(b, 0):
+	case !isFinite(b):
 		return false, math.Inf(1)
 	default:
 		steps = uint64(min(math.Ceil(distance), 1<<63))
 	}
 	return steps <= t.ULP || distance <= t.Absolute+t.Relative*math.Abs(b), distance
 }
+
+func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

@@ -19,7 +19,8 @@ func inParallel(data []byte, unit int, work func(part []byte, offset int)) {
 	offset := 0
 	var group sync.WaitGroup
 	if parts > 1 {
-		size := max(len(data)/parts/parallelChunk*parallelChunk/unit, 1) * unit
+		wholeChunks := len(data) / parts / parallelChunk * parallelChunk
+		size := max(wholeChunks/unit, 1) * unit
 		for ; parts > 1 && offset+size < len(data); parts-- {
 			start := offset
 			group.Go(func() { work(data[start:start+size], start) })
@@ -49,16 +50,20 @@ type ramp struct {
 // parseRamp reads "START STEP" or "START STEP LAST", for count numbers.
 func parseRamp(text string, n number, count int64, hex bool) (r ramp, err error) {
 	w := words{rest: text}
-	start, step, last := w.next(""), w.next(""), w.next("")
+	start := w.next("")
+	step := w.next("")
+	last := w.next("")
 	r.number = n
-	if r.start, err = n.parse(start, hex); err != nil {
+	r.start, err = n.parse(start, hex)
+	if err != nil {
 		return r, err
 	}
 	stepType := n
 	if n.kind != floating {
 		stepType = number{eitherSign, 8}
 	}
-	if r.step, err = stepType.parse(step, hex); err != nil || last == "" {
+	r.step, err = stepType.parse(step, hex)
+	if err != nil || last == "" {
 		return r, err
 	}
 	end, err := n.parse(last, hex)
@@ -66,25 +71,30 @@ func parseRamp(text string, n number, count int64, hex bool) (r ramp, err error)
 		return r, err
 	}
 	if length := r.lengthTo(end); length != float64(count) {
-		if length >= 1 && length == math.Trunc(length) && !math.IsInf(length, 0) {
-			return r, fmt.Errorf("the range %s:%s:%s has %.0f values, but the size holds %d of type %v", start, step, last, length, count, n)
+		if length >= 1 && isWhole(length) && isFinite(length) {
+			return r, fmt.Errorf("the range %s:%s:%s has %.0f values, but the size holds %d of type %v",
+				start, step, last, length, count, n)
 		}
 		return r, fmt.Errorf("steps of %s do not lead from %s to %s", step, start, last)
 	}
 	first, increment := n.toFloat(r.start), n.toFloat(r.step)
-	r.summed = n.kind == floating && (first != math.Trunc(first) || increment != math.Trunc(increment))
+	r.summed = n.kind == floating && (!isWhole(first) || !isWhole(increment))
 	return r, nil
 }
+
+func isWhole(x float64) bool { return x == math.Trunc(x) }
 
 // lengthTo returns how many numbers lead to end. It is not a whole number if the steps miss end.
 func (r ramp) lengthTo(end uint64) float64 {
 	if r.kind != floating {
 		return float64(int64(r.extend(end)-r.extend(r.start)))/float64(int64(r.step)) + 1
 	}
-	first, step, last := r.toFloat(r.start), r.toFloat(r.step), r.toFloat(end)
+	first, last := r.toFloat(r.start), r.toFloat(end)
+	step := r.toFloat(r.step)
 	steps := (last - first) / step
 	epsilon := r.toFloat(r.fromFloat(1)+1) - 1
-	if slack := 2 * epsilon * (math.Abs(first) + math.Abs(last)) / math.Abs(step); math.Abs(steps-math.Round(steps)) <= slack {
+	slack := 2 * epsilon * (math.Abs(first) + math.Abs(last)) / math.Abs(step)
+	if math.Abs(steps-math.Round(steps)) <= slack {
 		steps = math.Round(steps)
 	}
 	return steps + 1
@@ -143,17 +153,26 @@ func viewAs[T uint16 | uint32 | uint64 | float32 | float64](data []byte) []T {
 // isExactFloat32 reports whether count numbers, and their differences, are integers that a float holds.
 func (r ramp) isExactFloat32(count int) bool {
 	start, step := r.toFloat(r.start), r.toFloat(r.step)
-	return start == math.Trunc(start) && step == math.Trunc(step) && math.Abs(start)+float64(count)*math.Abs(step) <= 1<<24
+	return isWhole(start) && isWhole(step) && math.Abs(start)+float64(count)*math.Abs(step) <= 1<<24
 }
 
 // rampExact takes one addition a number, and is for ramps in which none rounds.
 func rampExact[T uint8 | uint16 | uint32 | uint64 | float32](out []T, value, step T) {
-	step2, step3, step4 := 2*step, 3*step, 4*step
+	step2 := 2 * step
+	step3 := 3 * step
+	step4 := 4 * step
 	i := 0
 	for ; i+8 <= len(out); i += 8 {
-		o, middle := (*[8]T)(out[i:]), value+step4
-		o[0], o[1], o[2], o[3] = value, value+step, value+step2, value+step3
-		o[4], o[5], o[6], o[7] = middle, middle+step, middle+step2, middle+step3
+		o := (*[8]T)(out[i:])
+		middle := value + step4
+		o[0] = value
+		o[1] = value + step
+		o[2] = value + step2
+		o[3] = value + step3
+		o[4] = middle
+		o[5] = middle + step
+		o[6] = middle + step2
+		o[7] = middle + step3
 		value += 2 * step4
 	}
 	for ; i < len(out); i++ {

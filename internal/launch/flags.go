@@ -18,7 +18,8 @@ import (
 func ParseArg(text string) (Arg, error) {
 	arg := Arg{Where: Where{File: "--arg " + strings.Trim(usertext.Quote(text), `"`)}}
 	if name, rest, found := strings.Cut(text, "="); found && isName(strings.TrimSpace(name)) {
-		arg.Name, text = strings.TrimSpace(name), rest
+		arg.Name = strings.TrimSpace(name)
+		text = rest
 	}
 	text = strings.TrimSpace(text)
 	if strings.EqualFold(text, "null") {
@@ -46,7 +47,8 @@ func ParseData(where Where, text string) (*Data, error) {
 		word, rest, found := strings.Cut(text, ":")
 		word = strings.ToLower(word)
 		var err error
-		switch _, typeErr := elementNamed(word); {
+		_, typeErr := elementNamed(word)
+		switch {
 		case found && word == "ro":
 			err = d.setMode(memory.ReadOnly)
 		case found && word == "wo":
@@ -58,9 +60,10 @@ func ParseData(where Where, text string) (*Data, error) {
 		default:
 			return d, where.wrap(d.parseContents(text))
 		}
-		if text = rest; err != nil {
+		if err != nil {
 			return nil, where.wrap(err)
 		}
+		text = rest
 	}
 }
 
@@ -69,14 +72,16 @@ func (d *Data) parseContents(text string) (err error) {
 	extents, operands, _ := strings.Cut(rest, ":")
 	word = strings.ToLower(word)
 	forms := []string{"zeros", "uninit", "local", "fill", "range", "bytes", "same"}
-	switch form := slices.Index(forms, word); {
-	case strings.HasPrefix(text, "@"), form < 0 && slices.Contains([]string{".npy", ".png", ".bin", ".raw"}, extension(text)):
+	isForm := slices.Contains(forms, word)
+	endsAsFile := slices.Contains([]string{".npy", ".png", ".bin", ".raw"}, extension(text))
+	switch {
+	case strings.HasPrefix(text, "@"), endsAsFile && !isForm:
 		return d.setSource(File, strings.TrimPrefix(text, "@"))
 	case countWords(text) == 0:
 		return errors.New("the value is missing")
-	case form < 0 && hasColon:
+	case !isForm && hasColon:
 		return unknownWord("form", word, append(forms, "ro", "wo"))
-	case form < 0:
+	case !isForm:
 		return d.setSource(Values, strings.Trim(text, "[]{}()"))
 	case word == "bytes":
 		return d.setSource(Bytes, rest)
@@ -85,7 +90,8 @@ func (d *Data) parseContents(text string) (err error) {
 	case extents == "":
 		return fmt.Errorf("%s needs a number of elements, as in %s:1024", word, word)
 	}
-	if d.Shape, err = parseShape(extents); err != nil {
+	d.Shape, err = parseShape(extents)
+	if err != nil {
 		return err
 	}
 	switch word {
@@ -163,10 +169,11 @@ func (s *Step) SetSizes(global, grid, local, block []uint64) error {
 	s.Global = slices.Repeat([]uint64{1}, max(len(grid), len(s.Local)))
 	copy(s.Global, grid)
 	for d, threads := range s.Local {
-		var overflow uint64
-		if overflow, s.Global[d] = bits.Mul64(s.Global[d], threads); overflow != 0 {
+		overflow, product := bits.Mul64(s.Global[d], threads)
+		if overflow != 0 {
 			return errors.New("the grid has more threads than 64 bits can count")
 		}
+		s.Global[d] = product
 	}
 	return nil
 }

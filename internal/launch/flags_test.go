@@ -137,7 +137,8 @@ func TestLargeFillsAreRightAcrossThreads(t *testing.T) {
 		}
 	}
 	pattern := []byte{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}
-	if repeat(data, pattern); !bytes.Equal(data, bytes.Repeat(pattern, len(data)/len(pattern))) {
+	repeat(data, pattern)
+	if !bytes.Equal(data, bytes.Repeat(pattern, len(data)/len(pattern))) {
 		t.Error("the pattern is broken")
 	}
 }

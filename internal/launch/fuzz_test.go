@@ -17,7 +17,8 @@ func isContained(run *Run) bool {
 		}
 	}
 	for _, o := range run.Outputs {
-		if all = append(all, o.Expect); o.Save != "" {
+		all = append(all, o.Expect)
+		if o.Save != "" {
 			return false
 		}
 	}

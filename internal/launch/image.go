@@ -45,16 +45,19 @@ func extentsOf(i *memory.Image) []*int {
 // buildImage makes an image. Whatever Data leaves out of its format and extents comes from its file.
 func (j *Job) buildImage(b *buffer, param *program.Param) error {
 	if b.Type != "" || b.InBytes {
-		return errors.New("an image has a format and extents, not a type or a size in bytes: give it as a flag, such as -a NAME=rgba/float:zeros:64x64")
+		return errors.New("an image has a format and extents, not a type or a size in bytes: " +
+			"give it as a flag, such as -a NAME=rgba/float:zeros:64x64")
 	}
 	image := &memory.Image{Kind: param.Image, RowPitch: b.RowPitch, SlicePitch: b.SlicePitch}
 	extents := extentsOf(image)
-	format, shape := memory.Format{Order: memory.OrderRGBA, Type: memory.Float}, b.Shape
+	format := memory.Format{Order: memory.OrderRGBA, Type: memory.Float}
+	shape := b.Shape
 	var source *picture
 	var err error
 	switch {
 	case b.Source == File && extension(b.Text) == ".png":
-		if source, err = readPicture(b.Text); err == nil {
+		source, err = readPicture(b.Text)
+		if err == nil {
 			format, shape = source.natural(len(extents), shape)
 		}
 	case b.Source == File && extension(b.Text) == ".npy" && (shape == nil || b.Format == ""):
@@ -73,7 +76,8 @@ func (j *Job) buildImage(b *buffer, param *program.Param) error {
 	for i, extent := range extents {
 		*extent = int(shape[i])
 	}
-	if image, err = memory.NewImage(*image); err != nil {
+	image, err = memory.NewImage(*image)
+	if err != nil {
 		return err
 	}
 	b.element = texelElement(format)
@@ -95,8 +99,9 @@ func sampleExtents(kind memory.ImageKind) string {
 func texelElement(format memory.Format) element {
 	layout := format.Layout()
 	e := element{name: format.String() + " texel", size: int64(layout.Size)}
-	bits := max(layout.Components[0].Bits, layout.Components[3].Bits)
-	if e.number.size = int64(bits / 8); bits%8 != 0 {
+	bits := max(layout.Components[red].Bits, layout.Components[alpha].Bits)
+	e.number.size = int64(bits / 8)
+	if bits%8 != 0 {
 		e.number.size = e.size
 	}
 	if layout.Encoding.IsSigned() {
@@ -129,7 +134,8 @@ func imageOfArray(path string, extents int) (format memory.Format, shape []int64
 	if err != nil {
 		return format, nil, fmt.Errorf("%s: %w", path, err)
 	}
-	shape, channels := header.Shape, int64(1)
+	shape = header.Shape
+	channels := int64(1)
 	if len(shape) == extents+1 {
 		shape, channels = shape[:extents], shape[extents]
 	}

@@ -83,9 +83,11 @@ func (j *Job) bind() error {
 
 func (j *Job) prepareLaunch(step *Step) (err error) {
 	l := &Launch{Program: j.Programs[slices.Index(j.run.Programs, step.Program)]}
-	j.launches[step], l.SharedMem = l, step.SharedMem
+	j.launches[step] = l
+	l.SharedMem = step.SharedMem
 	byFlags := step.Where.File == ""
-	if l.Kernel, err = l.Program.Kernel(step.Kernel); err != nil {
+	l.Kernel, err = l.Program.Kernel(step.Kernel)
+	if err != nil {
 		if byFlags && step.Kernel == "" && len(l.Program.Kernels) > 1 {
 			return fmt.Errorf("%w with --kernel", err)
 		}
@@ -96,16 +98,18 @@ func (j *Job) prepareLaunch(step *Step) (err error) {
 		if byFlags {
 			keys = "--global or --grid"
 		}
-		return withSignature(l.Kernel, step.Where.errorf("the launch needs a size (%s) and arguments; oclsim inspect shows a launch to start from", keys))
+		err := step.Where.errorf("the launch needs a size (%s) and arguments; oclsim inspect shows a launch to start from", keys)
+		return withSignature(l.Kernel, err)
 	}
-	if l.Range, err = workitem.NewRange(step.Global, step.Local, step.Offset); err != nil {
+	l.Range, err = workitem.NewRange(step.Global, step.Local, step.Offset)
+	if err != nil {
 		return step.Where.wrap(err)
 	}
 	if err := j.bindArgs(step, l); err != nil {
 		return withSignature(l.Kernel, err)
 	}
 	if len(j.run.Steps) == 1 && j.run.Steps[0] == step {
-		return nil // launching it will say as much, as soon
+		return nil // the one launch lowers its kernel first, and reports the same errors
 	}
 	return l.Program.Prepare(l.Kernel)
 }
@@ -118,6 +122,7 @@ func (j *Job) Launches() iter.Seq[*Launch] {
 // Count returns how many launches there are, repeats included.
 func (j *Job) Count() int { return int(min(countLaunches(j.run.Steps), 1<<53)) }
 
+// countLaunches counts in floats, since nested repeats may overflow an integer.
 func countLaunches(steps []*Step) (count float64) {
 	for _, step := range steps {
 		if step.Steps == nil {
@@ -139,7 +144,10 @@ func (j *Job) DistinctLaunches() (list []*Launch) {
 func (j *Job) walk(steps []*Step, yield func(*Launch) bool) bool {
 	for _, step := range steps {
 		for range step.Repeat {
-			if step.Steps == nil && !yield(j.launches[step]) || !j.walk(step.Steps, yield) {
+			if step.Steps == nil && !yield(j.launches[step]) {
+				return false
+			}
+			if !j.walk(step.Steps, yield) {
 				return false
 			}
 		}

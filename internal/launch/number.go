@@ -102,11 +102,13 @@ func (n number) fromFloat(f float64) uint64 { return scalar.FloatBits(f, n.bitWi
 // parse reads a number. A leading zero does not make it octal, and a negative one may wrap into
 // an unsigned type, as in C.
 func (n number) parse(word string, hex bool) (uint64, error) {
-	parse := n.parseInteger
+	var value uint64
+	var err error
 	if n.kind == floating {
-		parse = n.parseFloat
+		value, err = n.parseFloat(strings.ToLower(word))
+	} else {
+		value, err = n.parseInteger(strings.ToLower(word), hex)
 	}
-	value, err := parse(strings.ToLower(word), hex)
 	switch {
 	case errors.Is(err, strconv.ErrRange):
 		return 0, fmt.Errorf("%s does not fit in %s", usertext.Quote(word), n.withArticle())
@@ -143,15 +145,17 @@ func (n number) parseInteger(word string, hex bool) (uint64, error) {
 	switch {
 	case err != nil:
 		return 0, err
-	case negative && value > signBit, !negative && value >= signBit && n.kind == signed && base == 10:
+	case negative && value > signBit:
 		return 0, strconv.ErrRange
 	case negative:
 		return -value, nil
+	case value >= signBit && n.kind == signed && base == 10: // hexadecimal may set the sign bit
+		return 0, strconv.ErrRange
 	}
 	return value, nil
 }
 
-func (n number) parseFloat(word string, _ bool) (uint64, error) {
+func (n number) parseFloat(word string) (uint64, error) {
 	switch strings.TrimLeft(word, "+-") {
 	case "nan", ".nan":
 		quiet := math.Float64frombits(0x7ff8 << 48)
@@ -188,7 +192,8 @@ func (n number) format(out []byte, value uint64, precision int) []byte {
 		return strconv.AppendInt(out, int64(n.extend(value)), 10)
 	}
 	if signBit := uint64(1) << (8*n.size - 1); value&signBit != 0 {
-		out, value = append(out, '-'), value&^signBit
+		out = append(out, '-')
+		value &^= signBit
 	}
 	switch f := n.toFloat(value); {
 	case f < 1e6 && f == math.Trunc(f):

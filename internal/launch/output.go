@@ -23,11 +23,13 @@ type output struct {
 func (j *Job) prepareOutput(o Output) (err error) {
 	out := &output{Output: o}
 	j.outputs = append(j.outputs, out)
-	if out.name, out.buffer, err = j.findBuffer(o.Buffer); err != nil {
+	out.name, out.buffer, err = j.findBuffer(o.Buffer)
+	if err != nil {
 		return o.Where.wrap(err)
 	}
 	if o.Save != "" {
-		if err = atomicfile.Check(o.Save); err == nil && extension(o.Save) == ".png" {
+		err := atomicfile.Check(o.Save)
+		if err == nil && extension(o.Save) == ".png" {
 			err = checkPicture(out.buffer.object)
 		}
 		if err != nil {
@@ -91,17 +93,23 @@ func (j *Job) Finish(stdout io.Writer, found *report.Collector) error {
 // print writes the buffer in Oclgrind's format.
 func (b *buffer) print(w io.Writer, name string) error {
 	const precision, flushAt = 6, 60 << 10
-	e, data := &b.element, b.object.Bytes()
+	e := &b.element
+	data := b.object.Bytes()
 	out := fmt.Appendf(nil, "\nArgument '%s': %d bytes\n", name, len(data))
 	for i := range e.numbersIn(int64(len(data))) {
-		out = append(e.appendLabel(append(append(out, "  "...), name...), i), " = "...)
+		out = append(out, "  "...)
+		out = append(out, name...)
+		out = e.appendLabel(out, i)
+		out = append(out, " = "...)
 		n, offset := e.at(i)
-		if value := n.load(data[offset:]); b.Hex {
+		value := n.load(data[offset:])
+		if b.Hex {
 			out = appendHex(out, n, value, precision)
 		} else {
 			out = n.format(out, value, precision)
 		}
-		if out = append(out, '\n'); len(out) >= flushAt {
+		out = append(out, '\n')
+		if len(out) >= flushAt {
 			if _, err := w.Write(out); err != nil {
 				return err
 			}
@@ -124,7 +132,10 @@ func appendHex(out []byte, n number, value uint64, precision int) []byte {
 	default:
 		digits = strconv.AppendUint(scratch[:0], value, 16)
 	}
-	out = append(out, "0x0000000000000000"[:2+max(2*int(n.size)-len(digits), 0)]...)
+	out = append(out, "0x"...)
+	for range 2*int(n.size) - len(digits) {
+		out = append(out, '0')
+	}
 	return append(out, digits...)
 }
 
@@ -137,7 +148,8 @@ func (j *Job) Objects() (objects []*memory.Object) {
 				continue
 			}
 			if root, _ := b.object.Root(); !seen[root] {
-				seen[root], objects = true, append(objects, root)
+				seen[root] = true
+				objects = append(objects, root)
 			}
 		}
 	}

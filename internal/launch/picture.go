@@ -14,6 +14,14 @@ import (
 	"github.com/oclsim/oclsim/memory"
 )
 
+// The channels of a texel.
+const (
+	red = iota
+	green
+	blue
+	alpha
+)
+
 // A picture holds an image's rows from top to bottom, with its planes or layers one under another.
 // Samples map to the range 0 to 1 for normalised and float channels, and to themselves for integer
 // ones. Nothing is converted between colour spaces.
@@ -101,7 +109,8 @@ func (p *picture) fill(b *buffer, i *memory.Image) (err error) {
 	if size != image.Pt(i.Width, rowsOf(i)) {
 		return fmt.Errorf("%s is %dx%d, and the image takes %dx%d", p.path, size.X, size.Y, i.Width, rowsOf(i))
 	}
-	if b.object, err = memory.New(i.Size()); err != nil {
+	b.object, err = memory.New(i.Size())
+	if err != nil {
 		return err
 	}
 	b.object.Image = i
@@ -138,27 +147,29 @@ func writePNG(w io.Writer, object *memory.Object) error {
 	i := object.Image
 	layout := storedLayout(i)
 	isFloat := layout.Encoding == memory.EncodingHalf || layout.Encoding == memory.EncodingFloat
-	p := picture{deep: !isFloat && max(layout.Components[0].Bits, layout.Components[3].Bits) > 8}
+	p := picture{deep: !isFloat && max(layout.Components[red].Bits, layout.Components[alpha].Bits) > 8}
 	bounds := image.Rect(0, 0, i.Width, rowsOf(i))
 	var pixels []byte
 	if p.deep {
 		out := image.NewNRGBA64(bounds)
-		p.Image, pixels = out, out.Pix[:0]
+		p.Image = out
+		pixels = out.Pix[:0]
 	} else {
 		out := image.NewNRGBA(bounds)
-		p.Image, pixels = out, out.Pix[:0]
+		p.Image = out
+		pixels = out.Pix[:0]
 	}
-	grey := layout.Components[1].Bits == 0 && layout.Components[2].Bits == 0
+	grey := layout.Components[green].Bits == 0 && layout.Components[blue].Bits == 0
 	for y := range bounds.Dy() {
 		row := object.Bytes()[i.Offset(0, y%i.Height, y/i.Height):]
 		for x := range i.Width {
 			texel := layout.Decode(row[x*layout.Size:])
 			if grey {
-				texel[1], texel[2] = texel[0], texel[0]
+				texel[green], texel[blue] = texel[red], texel[red]
 			}
 			for c, channel := range texel {
 				sample := toSample(channel, layout.Encoding, p.largest())
-				if c == 3 && layout.Components[3].Bits == 0 {
+				if c == alpha && layout.Components[alpha].Bits == 0 {
 					sample = uint16(p.largest())
 				}
 				if p.deep {

@@ -46,32 +46,46 @@ type pipelineReader struct {
 func parsePipeline(file, text string) (*Run, error) {
 	var document, extra yaml.Node
 	decoder := yaml.NewDecoder(strings.NewReader(text))
-	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+	err := decoder.Decode(&document)
+	if errors.Is(err, io.EOF) {
 		return nil, Where{File: file}.errorf("the file is empty; a pipeline starts with version: %d", pipelineVersion)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, syntaxError(file, text, err)
 	}
-	if err := decoder.Decode(&extra); err == nil && !isNull(extra.Content[0]) {
+	err = decoder.Decode(&extra)
+	if err == nil && !isNull(extra.Content[0]) {
 		return nil, Where{file, extra.Line}.errorf("a second document starts here, and a pipeline has only one")
-	} else if err != nil && !errors.Is(err, io.EOF) {
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, syntaxError(file, text, err)
 	}
 	r := pipelineReader{yamlReader: yamlReader{file: file}, buffers: map[string]*Data{}}
-	if r.pipeline(document.Content[0]); r.err != nil {
+	r.pipeline(document.Content[0])
+	if r.err != nil {
 		return nil, r.err
 	}
 	return &r.run, nil
 }
 
+// commonSlips are what pasted text often holds, and YAML's own messages do not point at.
+var commonSlips = [...]struct{ text, name string }{
+	{"\n\t", "a tab in its indentation"},
+	{"\u00a0", "a no-break space"},
+	{"```", "a Markdown fence"},
+}
+
 // syntaxError rewrites "yaml: line 3: problem" in the form of our other errors.
 func syntaxError(file, text string, err error) error {
-	where, message := Where{File: file}, strings.TrimPrefix(err.Error(), "yaml: ")
+	where := Where{File: file}
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
 	if position, problem, found := strings.Cut(message, ": "); found {
 		if line, err := strconv.Atoi(strings.TrimPrefix(position, "line ")); err == nil {
-			where.Line, message = line, problem
+			where.Line = line
+			message = problem
 		}
 	}
-	for _, slip := range [...]struct{ text, name string }{{"\n\t", "a tab in its indentation"}, {"\u00a0", "a no-break space"}, {"```", "a Markdown fence"}} {
+	for _, slip := range commonSlips {
 		if at := strings.Index(text, slip.text); at >= 0 {
 			message += fmt.Sprintf("; line %d has %s", 1+strings.Count(text[:at+1], "\n"), slip.name)
 		}
@@ -80,13 +94,7 @@ func syntaxError(file, text string, err error) error {
 }
 
 func (r *pipelineReader) pipeline(root *yaml.Node) {
-	// The version comes first: another one may have other keys.
-	entries := r.entries(root, "a pipeline")
-	if i := slices.IndexFunc(entries, func(e entry) bool { return strings.EqualFold(e.key.Value, "version") }); i < 0 {
-		r.fail(root, "a pipeline starts with version: %d", pipelineVersion)
-	} else if version := r.text(entries[i].value); strings.TrimSuffix(version, ".0") != strconv.Itoa(pipelineVersion) {
-		r.fail(entries[i].key, "the file has version %s, and this oclsim reads version %d", usertext.Quote(version), pipelineVersion)
-	}
+	r.checkVersion(root) // first, since another version may have other keys
 	f := r.fields(root, "a pipeline", "version program programs build-options buffers launches")
 	options := r.text(f["build-options"])
 	if f["program"] != nil {
@@ -104,14 +112,29 @@ func (r *pipelineReader) pipeline(root *yaml.Node) {
 	r.run.Steps = r.sequence(root, f["launches"], 0)
 }
 
+func (r *pipelineReader) checkVersion(root *yaml.Node) {
+	entries := r.entries(root, "a pipeline")
+	i := slices.IndexFunc(entries, func(e entry) bool { return strings.EqualFold(e.key.Value, "version") })
+	if i < 0 {
+		r.fail(root, "a pipeline starts with version: %d", pipelineVersion)
+		return
+	}
+	version := r.text(entries[i].value)
+	if strings.TrimSuffix(version, ".0") != strconv.Itoa(pipelineVersion) {
+		r.fail(entries[i].key, "the file has version %s, and this oclsim reads version %d", usertext.Quote(version), pipelineVersion)
+	}
+}
+
 func (r *pipelineReader) program(name string, n *yaml.Node, options string) {
 	if n == nil {
 		return
 	}
-	p, files := &Program{Name: name, BuildOptions: options}, n
+	p := &Program{Name: name, BuildOptions: options}
+	files := n
 	if n.Kind == yaml.MappingNode {
 		f := r.fields(n, "a program", "files build-options")
-		files, p.BuildOptions = f["files"], strings.TrimSpace(options+" "+r.text(f["build-options"]))
+		files = f["files"]
+		p.BuildOptions = strings.TrimSpace(options + " " + r.text(f["build-options"]))
 	}
 	for _, file := range r.items(files) {
 		p.Files = append(p.Files, r.path(file))
@@ -127,7 +150,8 @@ func (r *pipelineReader) sequence(parent, n *yaml.Node, depth int) (steps []*Ste
 		r.fail(parent, "launches are nested past the limit of %d", maxNesting)
 	}
 	for _, item := range r.items(n) {
-		if r.steps++; r.steps > maxSteps {
+		r.steps++
+		if r.steps > maxSteps {
 			r.fail(item, "the pipeline is past the limit of %d launches; use repeat", maxSteps)
 		}
 		if r.err != nil {
@@ -145,19 +169,23 @@ func (r *pipelineReader) step(n *yaml.Node, depth int) *Step {
 	f := r.fields(n, "a launch", "kernel program global local offset grid block shared-mem args repeat launches")
 	s := &Step{Where: r.where(n), Repeat: 1}
 	if repeat := f["repeat"]; repeat != nil {
-		if s.Repeat = int(r.integer(repeat)); s.Repeat < 1 {
+		s.Repeat = int(r.integer(repeat))
+		if s.Repeat < 1 {
 			r.fail(repeat, "repeat is at least 1")
 		}
 	}
 	if inner := f["launches"]; inner != nil {
-		if delete(f, "repeat"); len(f) > 1 {
+		delete(f, "repeat")
+		if len(f) > 1 {
 			r.fail(n, "a group of launches takes only repeat and launches")
 		}
 		s.Steps = r.sequence(n, inner, depth+1)
 		return s
 	}
-	s.Program, s.Kernel = r.programOf(n, f["program"]), r.text(f["kernel"])
-	s.Offset, s.SharedMem = r.sizes(f["offset"]), r.integer(f["shared-mem"])
+	s.Program = r.programOf(n, f["program"])
+	s.Kernel = r.text(f["kernel"])
+	s.Offset = r.sizes(f["offset"])
+	s.SharedMem = r.integer(f["shared-mem"])
 	r.check(n, s.SetSizes(r.sizes(f["global"]), r.sizes(f["grid"]), r.sizes(f["local"]), r.sizes(f["block"])))
 	if args := f["args"]; args != nil && args.Kind == yaml.MappingNode {
 		for _, e := range r.entries(args, "args") {
@@ -190,7 +218,8 @@ func (r *pipelineReader) programOf(launch, n *yaml.Node) *Program {
 
 func (r *pipelineReader) argument(name string, n *yaml.Node) Arg {
 	arg := Arg{Where: r.where(n), Name: name}
-	switch n = r.follow(n); {
+	n = r.follow(n)
+	switch {
 	case n != nil && isNull(n) && n.Value == "":
 		r.fail(n, "the argument is empty; write null for a null pointer")
 	case isNull(n):
@@ -198,8 +227,10 @@ func (r *pipelineReader) argument(name string, n *yaml.Node) Arg {
 		f := r.fields(n, "an argument", dataKeys+" buffer offset local sampler")
 		switch {
 		case f["buffer"] != nil:
-			arg.Data, arg.Offset = r.buffer(f["buffer"]), r.integer(f["offset"])
-			if delete(f, "offset"); len(f) > 1 {
+			arg.Data = r.buffer(f["buffer"])
+			arg.Offset = r.integer(f["offset"])
+			delete(f, "offset")
+			if len(f) > 1 {
 				r.fail(n, "buffer goes with offset only; describe the buffer under buffers")
 			}
 		case f["offset"] != nil:

@@ -19,7 +19,8 @@ const (
 )
 
 func (r *pipelineReader) namedBuffer(e entry) {
-	name, n := e.key.Value, r.follow(e.value)
+	name := e.key.Value
+	n := r.follow(e.value)
 	if n == nil {
 		return
 	}
@@ -36,7 +37,8 @@ func (r *pipelineReader) namedBuffer(e entry) {
 		d = r.shortData(n)
 	}
 	d.Name = name
-	r.buffers[name], r.run.Buffers = d, append(r.run.Buffers, d)
+	r.buffers[name] = d
+	r.run.Buffers = append(r.run.Buffers, d)
 }
 
 // shortData reads a list of values, or text in the form that --arg takes.
@@ -56,8 +58,14 @@ func (r *pipelineReader) shortData(n *yaml.Node) *Data {
 }
 
 func (r *pipelineReader) data(at *yaml.Node, f map[string]*yaml.Node) *Data {
-	d := &Data{Where: r.where(at), Type: r.text(f["type"]), Format: strings.ToLower(r.text(f["format"])), Mask: r.path(f["uninit-mask"])}
-	d.RowPitch, d.SlicePitch = int(r.integer(f["row-pitch"])), int(r.integer(f["slice-pitch"]))
+	d := &Data{
+		Where:      r.where(at),
+		Type:       r.text(f["type"]),
+		Format:     strings.ToLower(r.text(f["format"])),
+		Mask:       r.path(f["uninit-mask"]),
+		RowPitch:   int(r.integer(f["row-pitch"])),
+		SlicePitch: int(r.integer(f["slice-pitch"])),
+	}
 	if d.Type != "" {
 		_, err := elementNamed(d.Type)
 		r.check(f["type"], err)
@@ -70,7 +78,8 @@ func (r *pipelineReader) data(at *yaml.Node, f map[string]*yaml.Node) *Data {
 		d.Shape, err = parseShape(r.sizeText(count))
 		r.check(count, err)
 	case size != nil:
-		d.Shape, d.InBytes = []int64{r.integer(size)}, true
+		d.Shape = []int64{r.integer(size)}
+		d.InBytes = true
 	}
 	if n := f["access"]; n != nil {
 		mode := slices.Index(accessNames[:], strings.ReplaceAll(strings.ToLower(r.text(n)), "_", "-"))
@@ -118,7 +127,8 @@ func (r *pipelineReader) part(d *Data, f map[string]*yaml.Node) {
 	case n != nil && d.Source != Unspecified:
 		r.fail(n, "a part has the contents of its buffer, and none of its own")
 	case n != nil:
-		d.Parent, d.Offset = r.buffer(n), r.integer(f["offset"])
+		d.Parent = r.buffer(n)
+		d.Offset = r.integer(f["offset"])
 	}
 }
 
@@ -154,14 +164,15 @@ func (r *pipelineReader) namesBuffer(word string) bool {
 	if r.buffers[word] != nil {
 		return true
 	}
-	_, notSampler := memory.ParseSampler(word)
-	return canNameBuffer(word) && !strings.Contains(word, ".") && notSampler != nil
+	_, samplerErr := memory.ParseSampler(word)
+	return canNameBuffer(word) && !strings.Contains(word, ".") && samplerErr != nil
 }
 
 // canNameBuffer reports whether a word could not be taken for a value.
 func canNameBuffer(word string) bool {
-	_, notFloat := number{floating, 8}.parse(word, false)
-	_, notInteger := number{unsigned, 8}.parse(word, false)
-	return isName(strings.ReplaceAll(word, "-", "_")) && !strings.ContainsAny(word[:1], "-0123456789") &&
-		notFloat != nil && notInteger != nil && !strings.EqualFold(word, "null")
+	_, floatErr := number{floating, 8}.parse(word, false)
+	_, integerErr := number{unsigned, 8}.parse(word, false)
+	isWord := isName(strings.ReplaceAll(word, "-", "_")) && !strings.ContainsAny(word[:1], "-0123456789")
+	isValue := floatErr == nil || integerErr == nil || strings.EqualFold(word, "null")
+	return isWord && !isValue
 }

@@ -56,23 +56,19 @@ type simParser struct {
 
 func (p *simParser) where() Where { return Where{p.file, p.line} }
 
+// since returns the text that has been read from an earlier position on.
+func (p *simParser) since(start words) string { return start.rest[:len(start.rest)-len(p.rest)] }
+
 func parseSim(file, text string) (*Run, error) {
 	p := simParser{words{text, 1}, file}
 	program := &Program{Files: []string{p.programPath()}}
 	step := &Step{Repeat: 1, Program: program, Kernel: p.kernelName()}
-	if step.Where = p.where(); step.Kernel == "" {
+	step.Where = p.where()
+	if step.Kernel == "" {
 		return nil, p.where().errorf("a .sim file starts with a program's file name and a kernel's name")
 	}
-	var sizes [6]uint64
-	for i := range sizes {
-		word := p.next("<")
-		var err error
-		if sizes[i], err = strconv.ParseUint(word, 10, 64); err != nil {
-			return nil, p.where().errorf("expected three global and three local sizes, such as 64 1 1 and 16 1 1; size %d is %s", i+1, describeWord(word))
-		}
-	}
-	if step.Global = sizes[:3]; sizes[3]|sizes[4]|sizes[5] != 0 {
-		step.Local = sizes[3:]
+	if err := p.sizes(step); err != nil {
+		return nil, err
 	}
 	run := &Run{Programs: []*Program{program}, Steps: []*Step{step}}
 	for p.skip() {
@@ -87,6 +83,25 @@ func parseSim(file, text string) (*Run, error) {
 		step.Args = append(step.Args, arg)
 	}
 	return run, nil
+}
+
+// sizes reads the global and the local size. A local size of all zeros leaves the choice to oclsim.
+func (p *simParser) sizes(step *Step) error {
+	sizes := make([]uint64, 6)
+	for i := range sizes {
+		word := p.next("<")
+		size, err := strconv.ParseUint(word, 10, 64)
+		if err != nil {
+			return p.where().errorf("expected three global and three local sizes, such as 64 1 1 and 16 1 1; size %d is %s",
+				i+1, describeWord(word))
+		}
+		sizes[i] = size
+	}
+	step.Global = sizes[:3]
+	if local := sizes[3:]; slices.Max(local) != 0 {
+		step.Local = local
+	}
+	return nil
 }
 
 func describeWord(word string) string {
@@ -108,21 +123,23 @@ func (p *simParser) programPath() string {
 			return p.next("")
 		}
 		if load.LanguageOf(word) != load.Unknown {
-			return strings.Trim(start.rest[:len(start.rest)-len(p.rest)], `"`)
+			return strings.Trim(p.since(start), `"`)
 		}
 	}
 }
 
 // kernelName reads a word, and the rest of its template arguments.
 func (p *simParser) kernelName() string {
-	if p.skip(); strings.HasPrefix(p.rest, "<") {
+	p.skip()
+	if strings.HasPrefix(p.rest, "<") {
 		return ""
 	}
 	start := p.words
 	depth := 0
 	for word := p.next(""); word != "" && p.line == start.line; word = p.next("") {
-		if depth += strings.Count(word, "<") - strings.Count(word, ">"); depth <= 0 {
-			return start.rest[:len(start.rest)-len(p.rest)]
+		depth += strings.Count(word, "<") - strings.Count(word, ">")
+		if depth <= 0 {
+			return p.since(start)
 		}
 	}
 	p.words = start
@@ -144,7 +161,8 @@ func (p *simParser) argument() (arg Arg, dump bool, err error) {
 		return arg, false, errors.New("the header lacks its closing >")
 	}
 	p.take(1)
-	attributes := strings.Fields(strings.NewReplacer(" = ", "=", " =", "=", "= ", "=").Replace(strings.ToLower(text.String())))
+	joinValues := strings.NewReplacer(" = ", "=", " =", "=", "= ", "=")
+	attributes := strings.Fields(joinValues.Replace(strings.ToLower(text.String())))
 	for _, attribute := range attributes {
 		if err := header.set(attribute); err != nil {
 			return arg, false, err
@@ -166,7 +184,7 @@ func (p *simParser) argument() (arg Arg, dump bool, err error) {
 	case hasValues && header.Source != Unspecified:
 		return arg, false, errors.New("values follow a header that already has fill, range or noinit")
 	case hasValues || header.Source == Unspecified && header.Shape[0] == 0:
-		header.Source, header.Text = Values, start.rest[:len(start.rest)-len(p.rest)]
+		header.Source, header.Text = Values, p.since(start)
 	}
 	arg.Data = &header.Data
 	return arg, header.dump, nil
@@ -179,9 +197,11 @@ type simHeader struct {
 
 func (h *simHeader) set(attribute string) error {
 	key, value, hasValue := strings.Cut(attribute, "=")
-	if takesValue := key == "size" || key == "fill" || key == "range"; takesValue && value == "" {
+	takesValue := key == "size" || key == "fill" || key == "range"
+	if takesValue && value == "" {
 		return fmt.Errorf("%s needs = and a value", key)
-	} else if !takesValue && hasValue {
+	}
+	if !takesValue && hasValue {
 		key = attribute
 	}
 	switch key {

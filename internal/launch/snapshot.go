@@ -137,42 +137,55 @@ func (s *Snapshot) object(hint string, o *memory.Object) string {
 	if name, saved := s.names[o]; saved {
 		return name
 	}
-	b, size := new(savedBuffer), o.Size()
+	b := new(savedBuffer)
+	size := o.Size()
 	root, offset := o.Root()
 	if root != o {
-		b.PartOf, b.Offset = s.object(hint+"_whole", root), offset
+		b.PartOf = s.object(hint+"_whole", root)
+		b.Offset = offset
 	}
 	name := s.newName(hint)
-	s.names[o], s.buffers[name], s.order = name, b, append(s.order, name)
+	s.names[o] = name
+	s.buffers[name] = b
+	s.order = append(s.order, name)
 	if o.Mode != memory.ReadWrite || root.Mode != memory.ReadWrite {
 		b.Access = accessNames[o.Mode]
 	}
 	if image := o.Image; image != nil {
 		b.Format = strings.ToLower(image.Order.String() + "/" + image.Type.String())
-		b.RowPitch, b.SlicePitch, size = image.RowPitch, image.SlicePitch, image.Size()
+		b.RowPitch, b.SlicePitch = image.RowPitch, image.SlicePitch
+		size = image.Size()
 		for _, extent := range extentsOf(image) {
 			b.Count = append(b.Count, *extent)
 		}
 	} else {
 		b.Size = &size
 	}
-	if root != o {
-		return name
-	}
-	// An image's last row may lack its padding.
-	resized := func(data []byte) []byte {
-		return append(slices.Clone(data), make([]byte, max(size-o.Size(), 0))...)[:size]
-	}
-	undefined := o.Undefined()
-	if b.Uninit = undefined != nil && bytes.Count(undefined, []byte{0xff}) == len(undefined); !b.Uninit {
-		b.File = name + ".bin"
-		s.files[b.File] = resized(o.Bytes())
-		if arena.FirstSet(undefined) < len(undefined) {
-			b.Mask = name + ".mask"
-			s.files[b.Mask] = resized(undefined)
-		}
+	if root == o {
+		s.saveContents(name, o, size)
 	}
 	return name
+}
+
+// saveContents keeps size bytes of an object, and which of their bits are undefined.
+func (s *Snapshot) saveContents(name string, o *memory.Object, size int64) {
+	b := s.buffers[name]
+	undefined := o.Undefined()
+	b.Uninit = undefined != nil && bytes.Count(undefined, []byte{0xff}) == len(undefined)
+	if b.Uninit {
+		return
+	}
+	resized := func(data []byte) []byte { // an image's last row may lack its padding
+		saved := make([]byte, size)
+		copy(saved, data)
+		return saved
+	}
+	b.File = name + ".bin"
+	s.files[b.File] = resized(o.Bytes())
+	if arena.FirstSet(undefined) < len(undefined) {
+		b.Mask = name + ".mask"
+		s.files[b.Mask] = resized(undefined)
+	}
 }
 
 // newName returns a name that suits a buffer, and a file on a system that ignores letter case.
@@ -219,7 +232,8 @@ func (s *Snapshot) Write(folder string, sources []SourceFile, buildOptions strin
 		if err := node.Encode(s.buffers[name]); err != nil {
 			return "", err
 		}
-		node.Style, pipeline.Buffers.Kind = yaml.FlowStyle, yaml.MappingNode
+		node.Style = yaml.FlowStyle
+		pipeline.Buffers.Kind = yaml.MappingNode
 		pipeline.Buffers.Content = append(pipeline.Buffers.Content, scalarNode(name), &node)
 	}
 	path := filepath.Join(folder, "launch.yaml")

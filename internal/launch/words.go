@@ -31,10 +31,14 @@ func (w *words) skip() bool {
 func (w *words) next(stops string) string {
 	w.skip()
 	n := 0
-	for n < len(w.rest) && !isSeparator(w.rest[n]) && w.rest[n] != '#' && (stops == "" || strings.IndexByte(stops, w.rest[n]) < 0) {
+	for n < len(w.rest) && !endsWord(w.rest[n], stops) {
 		n++
 	}
 	return w.take(n)
+}
+
+func endsWord(c byte, stops string) bool {
+	return isSeparator(c) || c == '#' || stops != "" && strings.IndexByte(stops, c) >= 0
 }
 
 func (w *words) take(n int) string {

@@ -39,7 +39,8 @@ func (r *yamlReader) follow(n *yaml.Node) *yaml.Node {
 	if n.Kind == yaml.AliasNode {
 		n = n.Alias
 	}
-	if r.visits += 1 + len(n.Value)/16; r.visits > maxVisits {
+	r.visits += 1 + len(n.Value)/16
+	if r.visits > maxVisits {
 		r.fail(n, "the file is past the limit of %d values, counting what aliases stand for", maxVisits)
 		return nil
 	}
@@ -53,8 +54,11 @@ type entry struct{ key, value *yaml.Node }
 // entries returns a mapping's keys and values in order, with those that "<<" merges in last.
 func (r *yamlReader) entries(n *yaml.Node, what string) (list []entry) {
 	seen := map[string]bool{}
-	for pending, merged := []*yaml.Node{n}, false; len(pending) > 0; pending, merged = pending[1:], true {
-		if n = r.follow(pending[0]); isNull(n) {
+	mappings := []*yaml.Node{n} // it grows by those that are merged in
+	for i := 0; i < len(mappings); i++ {
+		n := r.follow(mappings[i])
+		isMerged := i > 0
+		if isNull(n) {
 			continue
 		}
 		if n.Kind != yaml.MappingNode {
@@ -62,14 +66,16 @@ func (r *yamlReader) entries(n *yaml.Node, what string) (list []entry) {
 			return nil
 		}
 		for pair := range slices.Chunk(n.Content, 2) {
-			switch key := r.follow(pair[0]); {
+			key, value := r.follow(pair[0]), pair[1]
+			switch {
 			case key == nil:
 				return nil
 			case key.Tag == "!!merge":
-				pending = append(pending, r.items(pair[1])...)
+				mappings = append(mappings, r.items(value)...)
 			case !seen[key.Value]:
-				seen[key.Value], list = true, append(list, entry{key, pair[1]})
-			case !merged:
+				seen[key.Value] = true
+				list = append(list, entry{key, value})
+			case !isMerged:
 				r.fail(key, "%s is given twice", usertext.Quote(key.Value))
 			}
 		}
@@ -79,7 +85,8 @@ func (r *yamlReader) entries(n *yaml.Node, what string) (list []entry) {
 
 // fields returns a mapping's values by key. It allows only the known keys, parted by spaces.
 func (r *yamlReader) fields(n *yaml.Node, what, known string) map[string]*yaml.Node {
-	fields, keys := map[string]*yaml.Node{}, strings.Fields(known)
+	fields := map[string]*yaml.Node{}
+	keys := strings.Fields(known)
 	for _, e := range r.entries(n, what) {
 		key := strings.ReplaceAll(strings.ToLower(e.key.Value), "_", "-")
 		if !slices.Contains(keys, key) {
@@ -94,7 +101,8 @@ func (r *yamlReader) fields(n *yaml.Node, what, known string) map[string]*yaml.N
 
 // items returns a sequence's items, or a single node as the only item.
 func (r *yamlReader) items(n *yaml.Node) []*yaml.Node {
-	switch n = r.follow(n); {
+	n = r.follow(n)
+	switch {
 	case isNull(n):
 		return nil
 	case n.Kind == yaml.SequenceNode:
@@ -104,7 +112,8 @@ func (r *yamlReader) items(n *yaml.Node) []*yaml.Node {
 }
 
 func (r *yamlReader) text(n *yaml.Node) string {
-	if n = r.follow(n); isNull(n) {
+	n = r.follow(n)
+	if isNull(n) {
 		return ""
 	}
 	if n.Kind != yaml.ScalarNode {
@@ -118,13 +127,18 @@ func (r *yamlReader) text(n *yaml.Node) string {
 func (r *yamlReader) numbers(n *yaml.Node, start int) string {
 	var out strings.Builder
 	for pending := []*yaml.Node{n}; len(pending) > 0 && r.err == nil; {
-		n, pending = r.follow(pending[len(pending)-1]), pending[:len(pending)-1]
-		if n != nil && n.Kind == yaml.SequenceNode {
+		last := len(pending) - 1
+		n := r.follow(pending[last])
+		pending = pending[:last]
+		if n == nil {
+			continue
+		}
+		if n.Kind == yaml.SequenceNode {
 			r.visits += len(n.Content)
 			for _, item := range slices.Backward(n.Content) {
 				pending = append(pending, item)
 			}
-		} else if n != nil {
+		} else {
 			for ; start < n.Line; start++ {
 				out.WriteByte('\n')
 				r.visits++
@@ -167,7 +181,8 @@ func (r *yamlReader) boolean(n *yaml.Node) bool {
 
 // sizeText turns 512, 512x256 or [512, 256] into the form that flags have.
 func (r *yamlReader) sizeText(n *yaml.Node) string {
-	return strings.Join(strings.Fields(strings.NewReplacer(",", " ", "_", "").Replace(r.numbers(n, n.Line))), ",")
+	text := strings.NewReplacer(",", " ", "_", "").Replace(r.numbers(n, n.Line))
+	return strings.Join(strings.Fields(text), ",")
 }
 
 func (r *yamlReader) sizes(n *yaml.Node) []uint64 {

@@ -111,7 +111,8 @@ func (c *Collector) add(f plugins.Finding) (fresh bool) {
 		f.Locations = []plugins.Location{} // so that the JSON has a list
 	}
 	key := identity(f)
-	silenced := silencedByComment(f) || slices.ContainsFunc(c.Suppressions, func(s Suppression) bool { return s.matches(f) })
+	suppressed := slices.ContainsFunc(c.Suppressions, func(s Suppression) bool { return s.matches(f) })
+	silenced := suppressed || silencedByComment(f)
 	if silenced {
 		key += " silenced" // another kernel may reach the same place, and not be silenced
 	}

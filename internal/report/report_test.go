@@ -22,9 +22,11 @@ func at(role plugins.Role, file string, line, column int, source string) plugins
 
 func race() plugins.Finding {
 	read := at(plugins.Primary, "src/reverse.cl", 8, 14, "  out[gid] = tile[63 - lid];")
-	read.Label, read.Item = "read by work-item (63,0,0), local (63,0,0) of group (0,0,0)", &workitem.Item{Global: workitem.ID{63}, Local: workitem.ID{63}}
+	read.Label = "read by work-item (63,0,0), local (63,0,0) of group (0,0,0)"
+	read.Item = &workitem.Item{Global: workitem.ID{63}, Local: workitem.ID{63}}
 	write := at(plugins.Other, "src/reverse.cl", 7, 13, "  tile[lid] = in[gid];")
-	write.Message, write.Label = "the write, with no barrier between it and the read", "written by work-item (0,0,0), local (0,0,0) of group (0,0,0)"
+	write.Message = "the write, with no barrier between it and the read"
+	write.Label = "written by work-item (0,0,0), local (0,0,0) of group (0,0,0)"
 	return plugins.Finding{
 		Kind: plugins.DataRace, Message: "data race on tile[0]: read and write by different work-items", Kernel: "reverse<int, 2>",
 		Locations: []plugins.Location{read, write, at(plugins.Declaration, "src/reverse.cl", 4, 15, "  local float tile[64];")},
@@ -86,7 +88,8 @@ func TestGolden(t *testing.T) {
 }
 
 func TestSummary(t *testing.T) {
-	whole, opencl := Result{Groups: 16, GroupsRun: 16}, kernelOf(program.OpenCL, "k")
+	whole := Result{Groups: 16, GroupsRun: 16}
+	opencl := kernelOf(program.OpenCL, "k")
 	for want, collect := range map[string]func(*Collector){
 		"no errors in kernel k (global size 1024, local size 64)": func(c *Collector) { c.AddLaunch(opencl, space, whole) },
 		"no errors in kernel k (grid 16, block 64); checks left out: race, uninit": func(c *Collector) {
@@ -168,7 +171,8 @@ func TestSuppressions(t *testing.T) {
 			t.Fatal(err)
 		}
 		list, err := ReadSuppressions(path)
-		c, got := Collector{Suppressions: list}, "silenced"
+		c := Collector{Suppressions: list}
+		got := "silenced"
 		if err != nil {
 			got = err.Error()
 		} else if c.Add(race()) != nil {

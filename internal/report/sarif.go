@@ -102,7 +102,12 @@ func newSARIFResult(f plugins.Finding) sarifResult {
 	for _, d := range details(f) {
 		lines = append(lines, d.name+": "+d.text)
 	}
-	result := sarifResult{RuleID: string(f.Kind), Level: "error", Message: sarifMessage(strings.Join(lines, "\n")), OccurrenceCount: f.Count}
+	result := sarifResult{
+		RuleID:          string(f.Kind),
+		Level:           "error",
+		Message:         sarifMessage(strings.Join(lines, "\n")),
+		OccurrenceCount: f.Count,
+	}
 	for i, l := range f.Locations {
 		if i == 0 {
 			result.Locations = []sarifLocation{newSARIFLocation(l, 0, l.Label)}
@@ -131,7 +136,8 @@ func newSARIFLocation(l plugins.Location, id int, message string) sarifLocation 
 		if column > 0 && column <= len(l.Source) {
 			column = utf8.RuneCountInString(l.Source[:column-1]) + 1
 		}
-		location.Physical.Region.StartLine, location.Physical.Region.StartColumn = l.Line, column
+		location.Physical.Region.StartLine = l.Line
+		location.Physical.Region.StartColumn = column
 	}
 	return location
 }
@@ -151,7 +157,8 @@ func fileURI(file string) string {
 	}
 	uri := url.URL{Path: filepath.ToSlash(filepath.Clean(file))}
 	if filepath.IsAbs(file) {
-		uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")
+		uri.Scheme = "file"
+		uri.Path = "/" + strings.TrimPrefix(uri.Path, "/")
 	}
 	return uri.String()
 }

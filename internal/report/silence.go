@@ -93,20 +93,31 @@ func parseSuppression(words []string) (Suppression, error) {
 		if from < 1 || to < from {
 			return s, fmt.Errorf("%s is not a line or a span of lines, such as 12 or 12-20", usertext.Quote(lines))
 		}
-		s.file, s.firstLine, s.endLine = s.file[:colon], from, to+1
+		s.file = s.file[:colon]
+		s.firstLine, s.endLine = from, to+1
 	}
 	return s, nil
 }
 
 func (s Suppression) matches(f plugins.Finding) bool {
-	untemplated, _, _ := strings.Cut(f.Kernel, "<")
-	if !glob(s.kind, string(f.Kind)) || !glob(s.kernel, strings.ReplaceAll(f.Kernel, " ", "")) && !glob(s.kernel, untemplated) {
+	if !glob(s.kind, string(f.Kind)) || !s.matchesKernel(f.Kernel) {
 		return false
 	}
-	return s.file == "*" && s.endLine == 0 || slices.ContainsFunc(f.Locations, func(l plugins.Location) bool {
-		file := filepath.ToSlash(l.File)
-		return (glob(s.file, file) || glob("*/"+s.file, file)) && (s.endLine == 0 || l.Line >= s.firstLine && l.Line < s.endLine)
-	})
+	anywhere := s.file == "*" && s.endLine == 0
+	return anywhere || slices.ContainsFunc(f.Locations, s.matchesLocation)
+}
+
+// matchesKernel takes a template's instance with or without its arguments.
+func (s Suppression) matchesKernel(name string) bool {
+	template, _, _ := strings.Cut(name, "<")
+	return glob(s.kernel, strings.ReplaceAll(name, " ", "")) || glob(s.kernel, template)
+}
+
+func (s Suppression) matchesLocation(l plugins.Location) bool {
+	file := filepath.ToSlash(l.File)
+	inFile := glob(s.file, file) || glob("*/"+s.file, file)
+	inLines := s.endLine == 0 || l.Line >= s.firstLine && l.Line < s.endLine
+	return inFile && inLines
 }
 
 // glob differs from path.Match in that * crosses slashes, and nothing else is special.
@@ -117,7 +128,8 @@ func glob(pattern, text string) bool {
 		return ok && rest == ""
 	}
 	for _, part := range parts[1 : len(parts)-1] {
-		if _, rest, ok = strings.Cut(rest, part); !ok {
+		_, rest, ok = strings.Cut(rest, part)
+		if !ok {
 			return false
 		}
 	}

@@ -58,7 +58,8 @@ func (r Report) verdict() string {
 	var seen int64
 	var bound string
 	for _, f := range r.Findings {
-		if seen += f.Count; f.AtLeast {
+		seen += f.Count
+		if f.AtLeast {
 			bound = "at least "
 		}
 	}

@@ -69,7 +69,8 @@ func (t Text) Summary(r Report) string {
 	} else if !r.Summary.Complete {
 		color = yellow
 	}
-	return fmt.Sprintf("oclsim: %s %s\n", t.paint(color, r.verdict()), usertext.Escape(r.Summary.scope()+r.Summary.caveats()+r.unreachedCaveat()))
+	rest := r.Summary.scope() + r.Summary.caveats() + r.unreachedCaveat()
+	return fmt.Sprintf("oclsim: %s %s\n", t.paint(color, r.verdict()), usertext.Escape(rest))
 }
 
 // Finding returns the lines that describe one finding.
@@ -103,14 +104,15 @@ func (t Text) Finding(f plugins.Finding) string {
 	return out.String()
 }
 
-// Position spells a place as "file:line:column", leaving out what is not known.
+// Position formats a place as "file:line:column", leaving out what is not known.
 func Position(p program.Place) string {
 	p.Instruction = "" // the excerpt shows it
 	return cmp.Or(p.String(), "oclsim")
 }
 
 func (t Text) note(out *strings.Builder, l plugins.Location, fallback string) {
-	fmt.Fprintf(out, "%s %s %s\n", t.paint(bold, Position(l.Place)+":"), t.paint(cyan, "note:"), usertext.Escape(cmp.Or(l.Message, fallback)))
+	message := usertext.Escape(cmp.Or(l.Message, fallback))
+	fmt.Fprintf(out, "%s %s %s\n", t.paint(bold, Position(l.Place)+":"), t.paint(cyan, "note:"), message)
 	t.excerpt(out, l, cyan)
 }
 

@@ -35,7 +35,9 @@ func (s *Summary) addUnreached(other Summary) {
 	for _, u := range other.Unreached {
 		theirs[u] = true
 	}
-	s.Unreached = slices.DeleteFunc(s.Unreached, func(u Unreached) bool { return !theirs[u] && slices.Contains(other.Kernels, u.Kernel) })
+	s.Unreached = slices.DeleteFunc(s.Unreached, func(u Unreached) bool {
+		return slices.Contains(other.Kernels, u.Kernel) && !theirs[u]
+	})
 	for _, u := range other.Unreached {
 		if !slices.Contains(s.Kernels, u.Kernel) {
 			s.Unreached = append(s.Unreached, u)
@@ -50,7 +52,9 @@ func (r Report) unreachedCaveat() string {
 	if len(list) == 0 || r.Errors() > 0 || !r.Summary.Complete {
 		return ""
 	}
-	slices.SortStableFunc(list, func(a, b Unreached) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
+	slices.SortStableFunc(list, func(a, b Unreached) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
 	var lines []string
 	for _, u := range list {
 		lines = append(lines, Position(program.Place{File: u.File, Line: u.Line, Function: u.Function}))

@@ -80,7 +80,8 @@ func (r *Recorder) Data() *Data {
 }
 
 func (r *record) describe() *Data {
-	d, files := new(Data), map[string]*File{}
+	d := new(Data)
+	files := map[string]*File{}
 	fileOf := func(place program.Place) *File {
 		if files[place.File] == nil {
 			files[place.File] = d.file(sourcefile.Of(r.Program, place.File))
@@ -97,7 +98,8 @@ func (r *record) describe() *Data {
 
 // describeFunction counts a line as often as the most entered of its blocks.
 func (r *record) describeFunction(f *ir.Function, fileOf func(program.Place) *File) {
-	lines, branches := map[program.Place]int64{}, map[program.Place]int{}
+	lines := map[program.Place]int64{}
+	branches := map[program.Place]int{}
 	if start := describe.Kernel(r.Program, f).Place; isUsers(start) {
 		calls := r.entered[edge{to: f.Blocks[0]}]
 		fileOf(start).addFunction(Function{start.Function, start.Line, calls})
@@ -132,7 +134,11 @@ func (r *record) placeOf(in *ir.Instr) (program.Place, bool) {
 	}
 	stack := describe.Stack(r.Program, in)
 	i := slices.IndexFunc(stack, isUsers)
-	return stack[max(i, 0)], i == 0 || i > 0 && !in.IsTerminator()
+	if i < 0 {
+		return program.Place{}, false
+	}
+	// Code from oclsim's own headers counts at the user's call, but its branches are not the user's.
+	return stack[i], i == 0 || !in.IsTerminator()
 }
 
 // isBookkeeping reports whether an instruction would only make a closing brace count as a line.
@@ -145,7 +151,8 @@ func (r *record) waysOut(in *ir.Instr) (taken []int64) {
 	seen := map[*ir.Block]bool{}
 	for _, target := range in.Blocks {
 		if in.IsTerminator() && !seen[target] {
-			seen[target], taken = true, append(taken, r.entered[edge{in.Block, target}])
+			seen[target] = true
+			taken = append(taken, r.entered[edge{in.Block, target}])
 		}
 	}
 	return taken

@@ -80,7 +80,12 @@ func (f *File) addFunction(function Function) {
 
 func (f *File) addBranch(branch Branch) {
 	i, known := slices.BinarySearchFunc(f.Branches, branch, func(a, b Branch) int {
-		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column), cmp.Compare(a.Serial, b.Serial), cmp.Compare(len(a.Taken), len(b.Taken)))
+		return cmp.Or(
+			cmp.Compare(a.Line, b.Line),
+			cmp.Compare(a.Column, b.Column),
+			cmp.Compare(a.Serial, b.Serial),
+			cmp.Compare(len(a.Taken), len(b.Taken)),
+		)
 	})
 	if !known {
 		f.Branches = slices.Insert(f.Branches, i, Branch{branch.Line, branch.Column, branch.Serial, make([]int64, len(branch.Taken))})
@@ -94,7 +99,8 @@ func (f *File) addBranch(branch Branch) {
 type share struct{ reached, all int }
 
 func (s *share) add(count int64) {
-	if s.all++; count > 0 {
+	s.all++
+	if count > 0 {
 		s.reached++
 	}
 }

@@ -49,9 +49,11 @@ func (f *File) appendRecord(text []byte) []byte {
 		functions.add(function.Calls)
 	}
 	text = fmt.Appendf(text, "FNF:%d\nFNH:%d\n", functions.all, functions.reached)
-	block := 0
+	block := 0 // lcov's number for a branch among those of its line
 	for i, branch := range f.Branches {
-		if block++; i == 0 || f.Branches[i-1].Line != branch.Line {
+		if i > 0 && f.Branches[i-1].Line == branch.Line {
+			block++
+		} else {
 			block = 0
 		}
 		for way, count := range branch.Taken {

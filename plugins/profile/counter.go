@@ -24,10 +24,26 @@ type path struct {
 // entries counts who entered a block.
 type entries struct{ lanes, warps, idle int64 }
 
+func (e *entries) add(other entries, times int64) {
+	e.lanes += other.lanes * times
+	e.warps += other.warps * times
+	e.idle += other.idle * times
+}
+
 // traffic counts what a site did.
 type traffic struct {
 	counts Counts
 	worst  *Pattern
+}
+
+func (t *traffic) add(other *traffic) {
+	t.counts.add(&other.counts)
+	if other.worst == nil {
+		return
+	}
+	if t.worst == nil || other.worst.compare(t.worst) < 0 {
+		t.worst = other.worst
+	}
 }
 
 // A table is dense for the path with no calls, which usually has everything.
@@ -77,9 +93,13 @@ func (t *table[T]) all() iter.Seq2[int, *T] {
 }
 
 func newRoot(l *plugins.Launch) *path {
-	return &path{blocks: table[entries]{dense: make([]entries, len(l.Blocks))}, sites: table[traffic]{dense: make([]traffic, len(l.Sites))}}
+	return &path{
+		blocks: table[entries]{dense: make([]entries, len(l.Blocks))},
+		sites:  table[traffic]{dense: make([]traffic, len(l.Sites))},
+	}
 }
 
+// through returns the path after one more call. That is an earlier path if the call is recursive.
 func (p *path) through(call *plugins.Site) *path {
 	child := p.children[call]
 	if child != nil {
@@ -114,20 +134,17 @@ func compareCalls(a, b *plugins.Site) int {
 
 // add adds the counts of another root, and of all that is under it.
 func (p *path) add(other *path) {
-	twins := map[*path]*path{other: p}
+	counterparts := map[*path]*path{other: p}
 	other.walk(func(from *path) {
 		if from != other {
-			twins[from] = twins[from.parent].through(from.call)
+			counterparts[from] = counterparts[from.parent].through(from.call)
 		}
+		into := counterparts[from]
 		for id, e := range from.blocks.all() {
-			into := twins[from].blocks.at(id)
-			into.lanes, into.warps, into.idle = into.lanes+e.lanes, into.warps+e.warps, into.idle+e.idle
+			into.blocks.at(id).add(*e, 1)
 		}
 		for id, t := range from.sites.all() {
-			into := twins[from].sites.at(id)
-			if into.counts.add(&t.counts); t.worst != nil && (into.worst == nil || t.worst.before(into.worst) < 0) {
-				into.worst = t.worst
-			}
+			into.sites.at(id).add(t)
 		}
 	})
 }
@@ -156,7 +173,8 @@ func (c *counter) pathOf(calls []*plugins.Site) *path {
 	for same < min(len(calls), len(c.calls)) && calls[same] == c.calls[same] {
 		same++
 	}
-	c.calls, c.paths = append(c.calls[:same], calls[same:]...), c.paths[:same]
+	c.calls = append(c.calls[:same], calls[same:]...)
+	c.paths = c.paths[:same]
 	p := c.root
 	if same > 0 {
 		p = c.paths[same-1]
@@ -170,8 +188,7 @@ func (c *counter) pathOf(calls []*plugins.Site) *path {
 
 func (c *counter) block(b *plugins.Block) {
 	if b.Block.From == nil {
-		e, now := c.pathOf(b.Calls).blocks.at(b.Block.ID), c.warps.count(b.Lanes)
-		e.lanes, e.warps, e.idle = e.lanes+now.lanes*b.Times, e.warps+now.warps*b.Times, e.idle+now.idle*b.Times
+		c.pathOf(b.Calls).blocks.at(b.Block.ID).add(c.warps.count(b.Lanes), b.Times)
 	}
 }
 
@@ -180,10 +197,13 @@ func (c *counter) barrier(b *plugins.Barrier) {
 }
 
 func (c *counter) access(a *plugins.Access) {
-	t, present, space := c.pathOf(a.Calls).sites.at(a.Site.ID), c.warps.count(a.Lanes), a.Object.Space
+	t := c.pathOf(a.Calls).sites.at(a.Site.ID)
+	present := c.warps.count(a.Lanes)
+	space := a.Object.Space
 	t.counts.addBytes(space, a.Read, a.Write, a.Size*present.lanes)
-	if buffer := a.Object.Buffer; a.Size == 0 || !memory.Shared.Has(space) || buffer != nil && buffer.Image != nil {
-		return // a texture's layout is the device's own affair
+	isImage := a.Object.Buffer != nil && a.Object.Buffer.Image != nil // its layout is the device's own affair
+	if a.Size == 0 || !memory.Shared.Has(space) || isImage {
+		return
 	}
 	cost := c.meter.measure(a)
 	t.counts.addRequests(space, present.warps, cost.sectors)
@@ -198,13 +218,20 @@ func (c *counter) access(a *plugins.Access) {
 	}
 }
 
+// byteMetrics says where the bytes of each space are counted. Constant memory is never written.
+var byteMetrics = [...]struct{ read, written Metric }{
+	memory.Private:  {PrivateRead, PrivateWritten},
+	memory.Global:   {GlobalRead, GlobalWritten},
+	memory.Constant: {read: ConstantRead},
+	memory.Local:    {LocalRead, LocalWritten},
+}
+
 func (c *Counts) addBytes(space memory.Space, read, written bool, bytes int64) {
-	reads := [...]Metric{memory.Private: PrivateRead, memory.Global: GlobalRead, memory.Constant: ConstantRead, memory.Local: LocalRead}[space]
 	if read {
-		c[reads] += bytes
+		c[byteMetrics[space].read] += bytes
 	}
 	if written && space != memory.Constant {
-		c[reads+1] += bytes
+		c[byteMetrics[space].written] += bytes
 	}
 }
 

@@ -35,16 +35,30 @@ const (
 	numMetrics
 )
 
-// String returns the metric's name in a pprof profile.
-func (m Metric) String() string {
-	return [numMetrics]string{
-		"instructions", "warp_instructions", "idle_lanes", "global_read", "global_written", "constant_read",
-		"local_read", "local_written", "private_read", "private_written", "global_requests", "sectors", "excess_sectors",
-		"local_requests", "bank_conflicts", "atomics", "atomic_conflicts", "barriers",
-	}[m]
+// metrics has each metric's name and unit in a pprof profile.
+var metrics = [numMetrics]struct{ name, unit string }{
+	Instructions:     {"instructions", "count"},
+	WarpInstructions: {"warp_instructions", "count"},
+	IdleLanes:        {"idle_lanes", "count"},
+	GlobalRead:       {"global_read", "bytes"},
+	GlobalWritten:    {"global_written", "bytes"},
+	ConstantRead:     {"constant_read", "bytes"},
+	LocalRead:        {"local_read", "bytes"},
+	LocalWritten:     {"local_written", "bytes"},
+	PrivateRead:      {"private_read", "bytes"},
+	PrivateWritten:   {"private_written", "bytes"},
+	GlobalRequests:   {"global_requests", "count"},
+	Sectors:          {"sectors", "count"},
+	ExcessSectors:    {"excess_sectors", "count"},
+	LocalRequests:    {"local_requests", "count"},
+	BankConflicts:    {"bank_conflicts", "count"},
+	Atomics:          {"atomics", "count"},
+	AtomicConflicts:  {"atomic_conflicts", "count"},
+	Barriers:         {"barriers", "count"},
 }
 
-func (m Metric) inBytes() bool { return m >= GlobalRead && m <= PrivateWritten }
+// String returns the metric's name in a pprof profile.
+func (m Metric) String() string { return metrics[m].name }
 
 // Counts holds a count for each Metric.
 type Counts [numMetrics]int64
@@ -110,17 +124,18 @@ type Pattern struct {
 	Group   uint64  // linear index
 }
 
-// before orders patterns worst first, and then so that the choice does not depend on timing.
-func (p *Pattern) before(q *Pattern) int {
+// compare orders patterns worst first, and then so that the choice does not depend on timing.
+func (p *Pattern) compare(q *Pattern) int {
 	return cmp.Or(cmp.Compare(q.Waste, p.Waste), cmp.Compare(p.Group, q.Group))
 }
 
 func mergePatterns(into []Pattern, from ...Pattern) []Pattern {
 	for _, p := range from {
-		switch i := slices.IndexFunc(into, func(q Pattern) bool { return q.Object == p.Object && q.Verb == p.Verb }); {
+		i := slices.IndexFunc(into, func(q Pattern) bool { return q.Object == p.Object && q.Verb == p.Verb })
+		switch {
 		case i < 0:
 			into = append(into, p)
-		case p.before(&into[i]) < 0:
+		case p.compare(&into[i]) < 0:
 			into[i] = p
 		}
 	}
@@ -161,7 +176,8 @@ func (d *Data) add(stack []Frame, counts *Counts, patterns ...Pattern) {
 	key := fmt.Sprint(stack)
 	i, known := d.samples[key]
 	if !known {
-		i, d.Samples = len(d.Samples), append(d.Samples, Sample{Stack: stack})
+		i = len(d.Samples)
+		d.Samples = append(d.Samples, Sample{Stack: stack})
 		d.samples[key] = i
 	}
 	s := &d.Samples[i]
@@ -195,17 +211,23 @@ func (d *Data) Lines() []Line {
 		}
 		i, known := indices[key]
 		if !known {
-			i, lines = len(lines), append(lines, Line{Frame: s.Stack[0]})
+			i = len(lines)
+			lines = append(lines, Line{Frame: s.Stack[0]})
 			indices[key] = i
 		}
 		lines[i].Counts.add(&s.Counts)
 		lines[i].Patterns = mergePatterns(lines[i].Patterns, s.Patterns...)
 	}
 	for _, line := range lines {
-		slices.SortStableFunc(line.Patterns, func(p, q Pattern) int { return p.before(&q) })
+		slices.SortStableFunc(line.Patterns, func(p, q Pattern) int { return p.compare(&q) })
 	}
 	slices.SortFunc(lines, func(a, b Line) int {
-		return cmp.Or(cmp.Compare(b.Counts.Cost(), a.Counts.Cost()), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Function, b.Function))
+		return cmp.Or(
+			cmp.Compare(b.Counts.Cost(), a.Counts.Cost()),
+			cmp.Compare(a.File, b.File),
+			cmp.Compare(a.Line, b.Line),
+			cmp.Compare(a.Function, b.Function),
+		)
 	})
 	return lines
 }

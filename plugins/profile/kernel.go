@@ -66,7 +66,8 @@ func newKernel(l *plugins.Launch) *kernel {
 			}
 			k.sharing[pointerUse{t.pointer, s.Caller}] = true
 			space := memory.Space(bits.TrailingZeros8(uint8(spaces)))
-			if t.scalar && !s.Atomic && spaces == space.Set() && int64(ir.Of(s).Align) >= t.size && t.size <= 8 {
+			inOneSector := t.scalar && t.size <= 8 && int64(ir.Of(s).Align) >= t.size
+			if inOneSector && !s.Atomic && spaces == space.Set() {
 				described.lone = &loneAccess{blockIDs[blockUse{ir.Of(s).Block, s.Caller}], space, t.size}
 			}
 		}
@@ -75,7 +76,7 @@ func newKernel(l *plugins.Launch) *kernel {
 	return k
 }
 
-// A transfer is a read or write that an instruction spells out.
+// A transfer is a read or write whose pointer and size an instruction states.
 type transfer struct {
 	pointer        ir.Value
 	size           int64
@@ -84,27 +85,41 @@ type transfer struct {
 
 // transfers returns those of a load, a store, or a copy or fill of constant size.
 func transfers(p *program.Program, in *ir.Instr) []transfer {
+	layout := ir.Of(p).Layout
 	switch in.Op {
-	case ir.Load, ir.Store:
-		t := in.Typ
-		if in.Op == ir.Store {
-			t = in.Args[0].Type()
-		}
-		scalar := t.Kind == ir.Pointer || t.IsFloat() || t.Kind == ir.Int && bits.OnesCount(uint(t.Bits)) == 1
-		return []transfer{{in.Args[len(in.Args)-1], ir.Of(p).Layout.StoreSize(t), in.Op == ir.Store, scalar}}
+	case ir.Load:
+		return []transfer{{pointer: in.Args[0], size: layout.StoreSize(in.Typ), scalar: isScalar(in.Typ)}}
+	case ir.Store:
+		value, pointer := in.Args[0], in.Args[1]
+		return []transfer{{pointer: pointer, size: layout.StoreSize(value.Type()), writes: true, scalar: isScalar(value.Type())}}
 	case ir.Call:
-		callee, _ := in.Args[0].(*ir.Function)
-		if callee == nil || !strings.HasPrefix(callee.Name, "llvm.mem") || len(in.Args) < 4 {
-			break
-		}
-		if size, known := in.Args[3].(*ir.Const); known {
-			both := []transfer{{pointer: in.Args[1], size: int64(size.Lo), writes: true}, {pointer: in.Args[2], size: int64(size.Lo)}}
-			return slices.DeleteFunc(both, func(t transfer) bool { return t.pointer.Type().Kind != ir.Pointer })
-		}
+		return intrinsicTransfers(in)
 	}
 	return nil
 }
 
+// isScalar leaves out integers whose width is no power of two.
+func isScalar(t *ir.Type) bool {
+	return t.Kind == ir.Pointer || t.IsFloat() || t.Kind == ir.Int && bits.OnesCount(uint(t.Bits)) == 1
+}
+
+// intrinsicTransfers is transfers for a call of llvm.memcpy, llvm.memmove or llvm.memset.
+func intrinsicTransfers(call *ir.Instr) []transfer {
+	callee, _ := call.Args[0].(*ir.Function)
+	if callee == nil || !strings.HasPrefix(callee.Name, "llvm.mem") || len(call.Args) < 4 {
+		return nil
+	}
+	to, from := call.Args[1], call.Args[2]
+	length, known := call.Args[3].(*ir.Const)
+	if !known {
+		return nil
+	}
+	size := int64(length.Lo)
+	both := []transfer{{pointer: to, size: size, writes: true}, {pointer: from, size: size}}
+	return slices.DeleteFunc(both, func(t transfer) bool { return t.pointer.Type().Kind != ir.Pointer }) // a fill's byte
+}
+
+// inferAccesses counts the lone accesses, which had no events, from their blocks.
 func (k *kernel) inferAccesses(root *path) {
 	root.walk(func(p *path) {
 		for _, s := range k.sites {
@@ -125,22 +140,7 @@ func (k *kernel) describe() *Data {
 	d := &Data{Launches: k.launches}
 	files := map[string]int{}
 	stackOf := func(at *plugins.Site, p *path) (stack []Frame) {
-		places := at.Stack(k.Program)
-		for ; p.call != nil; p = p.parent {
-			if !describe.CallsOwnBody(ir.Of(p.call)) {
-				places = append(places, p.call.Stack(k.Program)...)
-			}
-		}
-		if len(places) == 0 {
-			places = append(places, k.Place)
-		}
-		for i := 0; i < len(places); i++ {
-			place := places[i]
-			for j := i + 1; i > 0 && j < len(places); j++ {
-				if places[j] == place { // recursion, of which the first round may have been inlined
-					i = j
-				}
-			}
+		for _, place := range k.placesOf(at, p) {
 			if _, known := files[place.File]; !known {
 				files[place.File] = d.file(File(sourcefile.Of(k.Program, place.File)))
 			}
@@ -170,6 +170,31 @@ func (k *kernel) describe() *Data {
 	return d
 }
 
+// placesOf returns the place of a site on a path, and then those of its callers.
+func (k *kernel) placesOf(at *plugins.Site, p *path) []program.Place {
+	places := at.Stack(k.Program)
+	for ; p.call != nil; p = p.parent {
+		if !describe.CallsOwnBody(ir.Of(p.call)) {
+			places = append(places, p.call.Stack(k.Program)...)
+		}
+	}
+	if len(places) == 0 {
+		return []program.Place{k.Place}
+	}
+	// A caller that comes again is recursion, whose first level may have been inlined. It is kept
+	// once, without the callers in between.
+	kept := []program.Place{places[0]}
+	for i := 1; i < len(places); i++ {
+		kept = append(kept, places[i])
+		for j := i + 1; j < len(places); j++ {
+			if places[j] == places[i] {
+				i = j
+			}
+		}
+	}
+	return kept
+}
+
 // countsOf gives an instruction its share of its block. Private variables mostly live in the
 // engine's registers and have no events, so their bytes are counted here.
 func (k *kernel) countsOf(in *ir.Instr, caller *plugins.Site, e *entries) Counts {
@@ -178,7 +203,9 @@ func (k *kernel) countsOf(in *ir.Instr, caller *plugins.Site, e *entries) Counts
 		_, isConstant := t.pointer.(*ir.Const)
 		_, isVariable := t.pointer.(*ir.Global)
 		space := describe.Space(k.Program, t.pointer.Type().AddrSpace)
-		if (space == memory.Private || space == memory.Generic) && !isConstant && !isVariable && !k.sharing[pointerUse{t.pointer, caller}] {
+		mayBePrivate := space == memory.Private || space == memory.Generic
+		mayLeadElsewhere := isConstant || isVariable || k.sharing[pointerUse{t.pointer, caller}]
+		if mayBePrivate && !mayLeadElsewhere {
 			counts.addBytes(memory.Private, !t.writes, t.writes, e.lanes*t.size)
 		}
 	}

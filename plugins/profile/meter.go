@@ -41,11 +41,11 @@ const maxShapes = 4096
 
 // A meter works out costs.
 type meter struct {
-	warps   *warps
-	known   map[shape]cost
-	spelled [workitem.MaxLanes]int32
-	packed  [maxWarp]int32
-	units   set
+	warps  *warps
+	known  map[shape]cost
+	column [workitem.MaxLanes]int32 // the offsets that strides stand for
+	packed [maxWarp]int32
+	units  set
 	// stamps marks with stamp the words of local memory that the current request has touched.
 	stamps [1 << 14]uint8
 	stamp  uint8
@@ -60,23 +60,27 @@ func originOf(o *plugins.Object) (origin int64) {
 }
 
 func (m *meter) measure(a *plugins.Access) cost {
-	base, global := a.Base+originOf(a.Object), a.Object.Space == memory.Global
+	base := a.Base + originOf(a.Object)
+	global := a.Object.Space == memory.Global
 	if a.Column != nil {
 		return m.measureColumn(a, base, a.Column, global)
 	}
-	key := shape{*a.Lanes, a.Strides, a.Batch.Size, a.Size, base & (wordSize - 1), global, a.Atomic}
+	key := shape{
+		lanes: *a.Lanes, strides: a.Strides, group: a.Batch.Size,
+		size: a.Size, base: base & (wordSize - 1), global: global, atomic: a.Atomic,
+	}
 	if global {
 		key.base = base & (sectorSize - 1)
 	}
 	c, known := m.known[key]
 	if !known {
 		for lane := range a.Lanes.All() {
-			m.spelled[lane] = int32(a.Strides.At(a.Batch.Coordinates[lane]))
+			m.column[lane] = int32(a.Strides.At(a.Batch.Coordinates[lane]))
 		}
 		if m.known == nil || len(m.known) == maxShapes {
 			m.known = map[shape]cost{}
 		}
-		c = m.measureColumn(a, base, m.spelled[:], global)
+		c = m.measureColumn(a, base, m.column[:], global)
 		m.known[key] = c
 	}
 	return c
@@ -92,22 +96,26 @@ type request struct {
 
 // choose makes the request that of the lanes whose bits are set, counted from the start of column.
 func (m *meter) choose(r *request, column []int32, lanes uint64) {
-	if first, count := bits.TrailingZeros64(lanes), bits.OnesCount64(lanes); bits.Len64(lanes) == first+count {
+	first, count := bits.TrailingZeros64(lanes), bits.OnesCount64(lanes)
+	if bits.Len64(lanes) == first+count { // they are contiguous
 		r.offsets = column[first : first+count]
 		return
 	}
 	n := 0
-	for ; lanes != 0; lanes, n = lanes&(lanes-1), n+1 {
+	for ; lanes != 0; lanes &= lanes - 1 {
 		m.packed[n%maxWarp] = column[bits.TrailingZeros64(lanes)]
+		n++
 	}
 	r.offsets = m.packed[:n]
 }
 
 func (m *meter) measureColumn(a *plugins.Access, base int64, column []int32, global bool) cost {
 	total := cost{worstWaste: -1}
-	r := request{base: base, size: a.Size, aligned: (a.Size-1)&(a.Size|a.Align|(base-a.Base)) == 0}
+	origin := base - a.Base
+	r := request{base: base, size: a.Size, aligned: (a.Size-1)&(a.Size|a.Align|origin) == 0}
 	together := max(banks*wordSize/max(r.size, wordSize), 1) // the lanes that local memory serves at once
-	for i, starts := 1, m.warps.starts; i < len(starts); i++ {
+	starts := m.warps.starts
+	for i := 1; i < len(starts); i++ {
 		low := int(starts[i-1])
 		present := members(a.Lanes, low, int(starts[i]))
 		if present == 0 {
@@ -118,25 +126,36 @@ func (m *meter) measureColumn(a *plugins.Access, base int64, column []int32, glo
 		if global {
 			m.choose(&r, column[low:], present)
 			sectors = m.sectors(&r)
-			excess = max(sectors-(lanes*r.size+sectorSize-1)>>sectorShift, 0)
-		}
-		for rest, phase := present, uint64(1)<<together-1; !global && rest != 0; rest, phase = rest&^phase, phase<<together {
-			if rest&phase != 0 {
+			fewest := (lanes*r.size + sectorSize - 1) >> sectorShift
+			excess = max(sectors-fewest, 0)
+		} else {
+			phase := uint64(1)<<together - 1
+			for rest := present; rest != 0; phase <<= together {
+				if rest&phase == 0 {
+					continue
+				}
 				m.choose(&r, column[low:], rest&phase)
 				var passes int64
 				passes, words = m.passes(&r, a.High)
 				bankConflicts += passes - (words+banks-1)/banks
+				rest &^= phase
 			}
 		}
-		if a.Atomic && !global && r.aligned && r.size == wordSize && present>>banks == 0 {
-			atomicConflicts = lanes - words
-		} else if a.Atomic {
-			m.choose(&r, column[low:], present)
-			atomicConflicts = lanes - m.distinct(&r, 0)
+		if a.Atomic {
+			// If one phase served whole words, it has counted the different addresses.
+			addresses := words
+			if global || !r.aligned || r.size != wordSize || present>>banks != 0 {
+				m.choose(&r, column[low:], present)
+				addresses = m.distinct(&r, 0)
+			}
+			atomicConflicts = lanes - addresses
 		}
-		total.sectors, total.excess = total.sectors+sectors, total.excess+excess
-		total.bankConflicts, total.atomicConflicts = total.bankConflicts+bankConflicts, total.atomicConflicts+atomicConflicts
-		if waste := sectorCost*excess + bankConflictCost*bankConflicts + atomicConflictCost*atomicConflicts; waste > total.worstWaste {
+		total.sectors += sectors
+		total.excess += excess
+		total.bankConflicts += bankConflicts
+		total.atomicConflicts += atomicConflicts
+		waste := sectorCost*excess + bankConflictCost*bankConflicts + atomicConflictCost*atomicConflicts
+		if waste > total.worstWaste {
 			total.worstWaste, total.worstLane = waste, low
 		}
 	}
@@ -161,13 +180,14 @@ func (m *meter) distinct(r *request, shift uint) int64 {
 		if unit < previous {
 			return m.units.count(r.offsets, base, shift)
 		}
-		count, previous = count-(previous-unit)>>63, unit
+		count -= (previous - unit) >> 63 // one more if the unit is new, without a branch
+		previous = unit
 	}
 	return count
 }
 
 // passes returns the most words that any bank must serve, and the words of all banks. An aligned
-// access may count as its first word, since its others meet in their banks just as that does.
+// access may count as its first word, since its others conflict in their banks just as that does.
 func (m *meter) passes(r *request, end int64) (passes, words int64) {
 	if !r.aligned || r.size > banks*wordSize || end > int64(len(m.stamps))*wordSize {
 		var load [banks]int64
@@ -180,14 +200,18 @@ func (m *meter) passes(r *request, end int64) (passes, words int64) {
 		})
 		return passes, words
 	}
-	if m.stamp++; m.stamp == 0 {
-		m.stamps, m.stamp = [len(m.stamps)]uint8{}, 1
+	m.stamp++
+	if m.stamp == 0 {
+		clear(m.stamps[:])
+		m.stamp = 1
 	}
 	var load [banks]uint8
-	base, stamp, stamps := int32(r.base), m.stamp, &m.stamps
+	base := int32(r.base)
+	stamp := m.stamp
+	stamps := &m.stamps
 	for _, offset := range r.offsets {
 		word := uint32(base+offset) >> wordShift % uint32(len(stamps))
-		load[word%banks] += uint8((uint32(stamps[word]^stamp) + 0xff) >> 8)
+		load[word%banks] += uint8((uint32(stamps[word]^stamp) + 0xff) >> 8) // one more if the word is new, without a branch
 		stamps[word] = stamp
 	}
 	return greatestAndSum(&load)
@@ -196,7 +220,11 @@ func (m *meter) passes(r *request, end int64) (passes, words int64) {
 // greatestAndSum takes eight loads at a time. They add up to no more than 127.
 func greatestAndSum(load *[banks]uint8) (greatest, sum int64) {
 	const ones, tops = 0x0101010101010101, 0x8080808080808080
-	a, b, c, d := binary.LittleEndian.Uint64(load[0:]), binary.LittleEndian.Uint64(load[8:]), binary.LittleEndian.Uint64(load[16:]), binary.LittleEndian.Uint64(load[24:])
+	a := binary.LittleEndian.Uint64(load[0:])
+	b := binary.LittleEndian.Uint64(load[8:])
+	c := binary.LittleEndian.Uint64(load[16:])
+	d := binary.LittleEndian.Uint64(load[24:])
+	// Adding 128-n to a byte sets its top bit if the byte is at least n.
 	for rise := uint64(tops - ones); ((a+rise)|(b+rise)|(c+rise)|(d+rise))&tops != 0; rise -= ones {
 		greatest++
 	}
@@ -232,7 +260,8 @@ const (
 // count returns how many different numbers (base + offset) >> shift are.
 func (s *set) count(offsets []int32, base int64, shift uint) (count int64) {
 	const spread = 0x9e3779b97f4a7c15
-	if s.generation += 1 << unitBits; s.generation == 0 {
+	s.generation += 1 << unitBits
+	if s.generation == 0 {
 		*s = set{generation: 1 << unitBits}
 	}
 	generation := s.generation
@@ -245,7 +274,7 @@ func (s *set) count(offsets []int32, base int64, shift uint) (count int64) {
 			difference = s.slots[i] ^ entry
 		}
 		s.slots[i] = entry
-		count += int64((difference | -difference) >> 63)
+		count += int64((difference | -difference) >> 63) // one more unless the slot held it already
 	}
 	return count
 }

@@ -13,11 +13,14 @@ import (
 func plainCost(a *plugins.Access, warpSize int) (c cost, present entries) {
 	for low := 0; low < a.Batch.Lanes; {
 		_, high := a.Batch.Team(low, warpSize)
-		sectors, addresses, phases := map[int64]bool{}, map[int64]bool{}, map[int64]map[int64]bool{}
+		sectors := map[int64]bool{}
+		addresses := map[int64]bool{}
+		phases := map[int64]map[int64]bool{}
 		lanes := int64(a.Lanes.CountSpan(low, high))
 		for lane := a.Lanes.Next(low); lane >= 0 && lane < high; lane = a.Lanes.Next(lane + 1) {
 			phase := int64(lane-low) / max(128/max(a.Size, 4), 1)
-			if addresses[a.Offset(lane)] = true; phases[phase] == nil {
+			addresses[a.Offset(lane)] = true
+			if phases[phase] == nil {
 				phases[phase] = map[int64]bool{}
 			}
 			for at := a.Offset(lane); at < a.Offset(lane)+a.Size; at++ {
@@ -30,13 +33,15 @@ func plainCost(a *plugins.Access, warpSize int) (c cost, present entries) {
 		if a.Atomic {
 			c.atomicConflicts += lanes - int64(len(addresses))
 		}
-		if low = high; a.Object.Space == memory.Global {
+		low = high
+		if a.Object.Space == memory.Global {
 			c.sectors += int64(len(sectors))
 			c.excess += max(int64(len(sectors))-(lanes*a.Size+31)/32, 0)
 			continue
 		}
 		for _, words := range phases {
-			load, passes := [32]int64{}, int64(0)
+			load := [32]int64{}
+			passes := int64(0)
 			for word := range words {
 				load[word%32]++
 				passes = max(passes, load[word%32])
@@ -52,12 +57,14 @@ func TestMeterFollowsTheModel(t *testing.T) {
 	pick := func(choices ...int64) int64 { return choices[random.IntN(len(choices))] }
 	for range 60 {
 		var batch workitem.Batch
-		groups, w := int(pick(1, 2, 3)), &warps{size: int(pick(1, 8, 32, 32, 64))}
+		groups := int(pick(1, 2, 3))
+		w := &warps{size: int(pick(1, 8, 32, 32, 64))}
 		batch.Reshape(workitem.ID{uint64(pick(1, 7, 16, 48, 64)), uint64(pick(1, 2, 5)), 1}, groups, groups)
 		w.reshape(&batch)
 		m := &meter{warps: w}
 		for range 40 {
-			lanes, size := batch.All, pick(1, 2, 4, 4, 4, 8, 12, 16, 64, 200)
+			lanes := batch.All
+			size := pick(1, 2, 4, 4, 4, 8, 12, 16, 64, 200)
 			for range pick(0, 0, 3, 2*int64(batch.Lanes)) {
 				lanes.Remove(random.IntN(batch.Lanes))
 			}

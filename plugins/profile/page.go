@@ -43,7 +43,14 @@ func (p *page) print(format string, args ...any) {
 // WriteHTML writes one page that needs no other file: the findings, the costliest lines, and the
 // source with each line's counts and access patterns.
 func (d *Data) WriteHTML(w io.Writer, findings []plugins.Finding) error {
-	p := &page{out: bufio.NewWriter(w), data: d, total: d.Total(), names: d.fileNames(), lines: map[Frame]*Line{}, findings: map[Frame][]string{}}
+	p := &page{
+		out:      bufio.NewWriter(w),
+		data:     d,
+		total:    d.Total(),
+		names:    d.fileNames(),
+		lines:    map[Frame]*Line{},
+		findings: map[Frame][]string{},
+	}
 	lines := d.Lines()
 	for i, line := range lines {
 		p.lines[Frame{File: line.File, Line: line.Line}] = &lines[i]
@@ -63,7 +70,8 @@ func (d *Data) WriteHTML(w io.Writer, findings []plugins.Finding) error {
 	for file := range d.Files {
 		p.listing(file)
 	}
-	p.print(`<p class="note">Counts are exact for a model with warps of the sub-group size, %d-byte sectors, %d banks of %d bytes and no caches.
+	p.print(`<p class="note">Counts are exact for a model with warps of the sub-group size, `+
+		`%d-byte sectors, %d banks of %d bytes and no caches.
 Cost is a warp's instructions, plus %d for a sector, %d for a bank conflict and %d for an atomic conflict.</p>
 </body></html>
 `, sectorSize, banks, wordSize, sectorCost, bankConflictCost, atomicConflictCost)
@@ -90,9 +98,11 @@ func (p *page) listFindings(findings []plugins.Finding) {
 	}
 	for _, f := range findings {
 		for _, at := range f.Locations {
+			if at.Role != plugins.Primary && at.Role != plugins.Other {
+				continue
+			}
 			for i, file := range p.data.Files {
-				if (at.Role == plugins.Primary || at.Role == plugins.Other) && file.Name == at.File &&
-					at.Line > 0 && at.Line <= len(sources[i]) && sources[i][at.Line-1] == strings.ToValidUTF8(at.Source, "\uFFFD") {
+				if file.Name == at.File && hasLineOf(sources[i], at) {
 					frame := Frame{File: i, Line: at.Line}
 					p.findings[frame] = slices.Compact(append(p.findings[frame], f.Message))
 					p.print(`<a href="#f%d-%d">%s</a> `, i, at.Line, frame.position(p.names))
@@ -101,6 +111,14 @@ func (p *page) listFindings(findings []plugins.Finding) {
 		}
 		p.print("<pre>%s</pre>\n", report.Text{}.Finding(f))
 	}
+}
+
+// hasLineOf tells apart files of one name by the text of a location's line.
+func hasLineOf(source []string, at plugins.Location) bool {
+	if at.Line < 1 || at.Line > len(source) {
+		return false
+	}
+	return source[at.Line-1] == strings.ToValidUTF8(at.Source, "\uFFFD")
 }
 
 func (p *page) listWorst(lines []Line) {
@@ -120,15 +138,23 @@ type column struct {
 }
 
 const (
-	costColumn, idleColumn = 0, 2
-	numColumns             = 6
+	costColumn = iota
+	instructionsColumn
+	idleColumn
+	sectorsColumn
+	bankConflictsColumn
+	atomicConflictsColumn
+	numColumns
 )
 
 func columns(c *Counts) [numColumns]column {
 	return [...]column{
-		{"cost", c.Cost(), false}, {"instructions", c[Instructions], false}, {"idle lanes", c[IdleLanes], true},
-		{"sectors", c[Sectors], 2*c[ExcessSectors] >= c[Sectors]},
-		{"bank conflicts", c[BankConflicts], true}, {"atomic conflicts", c[AtomicConflicts], true},
+		costColumn:            {"cost", c.Cost(), false},
+		instructionsColumn:    {"instructions", c[Instructions], false},
+		idleColumn:            {"idle lanes", c[IdleLanes], true},
+		sectorsColumn:         {"sectors", c[Sectors], 2*c[ExcessSectors] >= c[Sectors]},
+		bankConflictsColumn:   {"bank conflicts", c[BankConflicts], true},
+		atomicConflictsColumn: {"atomic conflicts", c[AtomicConflicts], true},
 	}
 }
 
@@ -142,7 +168,8 @@ func (p *page) listing(file int) {
 	if len(source) == 0 {
 		return
 	}
-	p.print(`<h2>%s</h2><p class="note">Choose a line to see all its counts and its access patterns.</p><section><div class="row head">`, p.names[file])
+	p.print(`<h2>%s</h2><p class="note">Choose a line to see all its counts and its access patterns.</p>`, p.names[file])
+	p.print(`<section><div class="row head">`)
 	for _, c := range columns(new(Counts)) {
 		p.print("<span>%s</span>", c.name)
 	}
@@ -157,7 +184,8 @@ func (p *page) listing(file int) {
 const maxBlankLines = 100_000
 
 func (p *page) row(at Frame, text string) {
-	line, class := p.lines[at], "row"
+	line := p.lines[at]
+	class := "row"
 	if p.findings[at] != nil {
 		class += " finding"
 	}
@@ -186,7 +214,9 @@ func (p *page) row(at Frame, text string) {
 }
 
 func (p *page) cell(i int, c column, counts *Counts) {
-	class, text, share := "bar", grouped(c.value), percent(c.value, p.most[i])
+	class := "bar"
+	text := grouped(c.value)
+	share := percent(c.value, p.most[i])
 	switch {
 	case c.value == 0:
 		p.print("<span></span>")
@@ -194,7 +224,8 @@ func (p *page) cell(i int, c column, counts *Counts) {
 	case i == costColumn:
 		text = percent(c.value, p.total.Cost())
 	case i == idleColumn:
-		text, share = idleShare(counts), idleShare(counts)
+		text = idleShare(counts)
+		share = text
 	case c.value >= 1e9:
 		text = strconv.FormatFloat(float64(c.value), 'e', 2, 64)
 	}

@@ -16,6 +16,7 @@ const (
 	labelWidth = 56
 	cellWidth  = 26
 	cellHeight = 18
+	baseline   = 13 // of a cell's text, below its top
 	targetsTop = 74
 	// maxDrawn is how many bytes of each lane's access are shown.
 	maxDrawn = 64
@@ -23,51 +24,68 @@ const (
 
 // A target is a sector or a bank.
 type target struct {
-	label   int64
-	units   map[int64]bool // the bytes that are used in a sector, or the words in a bank
-	crowded bool
+	label    int64
+	units    map[int64]bool // the bytes that are used in a sector, or the words in a bank
+	wasteful bool           // a bank with several words, or a sector that is not filled
 }
 
 func (p *page) draw(pattern *Pattern) {
 	targets, targetOf, caption := pattern.targets()
-	lanes := len(pattern.Offsets)
+	size := usertext.Count(pattern.Size, "byte")
+	stride := cmp.Or(pattern.stride(), "with no common stride")
 	p.print(`<figure><figcaption>The worst warp, in group %d, %s <code>%s</code>: %s for each lane, %s, %s.</figcaption>`,
-		pattern.Group, pattern.Verb, pattern.Object, usertext.Count(pattern.Size, "byte"), cmp.Or(pattern.stride(), "with no common stride"), caption)
-	span := max(lanes, len(targets)) * cellWidth
-	p.print(`<svg role="img" width="%d" viewBox="0 0 %[1]d %d"><text class="label" y="13">lane</text>`, labelWidth+span+1, targetsTop+2*cellHeight)
-	width := span / len(targets)
-	for lane, offset := range pattern.Offsets {
+		pattern.Group, pattern.Verb, pattern.Object, size, stride, caption)
+	span := max(len(pattern.Offsets), len(targets)) * cellWidth
+	targetWidth := span / len(targets)
+	p.print(`<svg role="img" width="%d" viewBox="0 0 %[1]d %d">`, labelWidth+span+1, targetsTop+2*cellHeight)
+	p.drawLanes(pattern.Offsets, targetOf, targetWidth)
+	p.drawTargets(targets, pattern.Space, targetWidth)
+	p.print("</svg></figure>")
+}
+
+func (p *page) drawLanes(offsets []int64, targetOf func(offset int64) int, targetWidth int) {
+	p.print(`<text class="label" y="%d">lane</text>`, baseline)
+	for lane, offset := range offsets {
 		x := labelWidth + lane*cellWidth
 		if offset < 0 {
 			p.print(`<rect x="%d" y="1" width="%d" height="%d"/>`, x, cellWidth, cellHeight)
 			continue
 		}
-		p.print(`<g><title>lane %d: byte %d</title><rect class="used" x="%d" y="1" width="%d" height="%d"/><text x="%d" y="14">%[1]d</text>`,
-			lane, offset, x, cellWidth, cellHeight, x+cellWidth/2)
-		p.print(`<line x1="%d" y1="%d" x2="%d" y2="%d"/></g>`, x+cellWidth/2, cellHeight+1, labelWidth+targetOf(offset)*width+width/2, targetsTop)
+		middle := x + cellWidth/2
+		targetMiddle := labelWidth + targetOf(offset)*targetWidth + targetWidth/2
+		p.print(`<g><title>lane %d: byte %d</title>`, lane, offset)
+		p.print(`<rect class="used" x="%d" y="1" width="%d" height="%d"/>`, x, cellWidth, cellHeight)
+		p.print(`<text x="%d" y="%d">%d</text>`, middle, 1+baseline, lane)
+		p.print(`<line x1="%d" y1="%d" x2="%d" y2="%d"/></g>`, middle, cellHeight+1, targetMiddle, targetsTop)
 	}
+}
+
+func (p *page) drawTargets(targets []target, space memory.Space, width int) {
+	const labelsY, amountsY = targetsTop + baseline, targetsTop + cellHeight + baseline
 	kind, amount := "sector", "bytes"
-	if pattern.Space == memory.Local {
+	if space == memory.Local {
 		kind, amount = "bank", "words"
 	}
-	p.print(`<text class="label" y="%d">%s</text><text class="label" y="%d">%s</text>`, targetsTop+13, kind, targetsTop+cellHeight+13, amount)
+	p.print(`<text class="label" y="%d">%s</text>`, labelsY, kind)
+	p.print(`<text class="label" y="%d">%s</text>`, amountsY, amount)
 	for i, t := range targets {
-		x, class := labelWidth+i*width, ""
-		if t.crowded {
+		x := labelWidth + i*width
+		class := ""
+		if t.wasteful {
 			class = "clash"
 		} else if len(t.units) > 0 {
 			class = "used"
 		}
-		p.print(`<g><title>%s %d</title><rect class="%s" x="%d" y="%d" width="%d" height="%d"/>`, kind, t.label, class, x, targetsTop, width, cellHeight)
-		if t.label < 1000 || width > 2*cellWidth {
-			p.print(`<text x="%d" y="%d">%d</text>`, x+width/2, targetsTop+13, t.label)
+		p.print(`<g><title>%s %d</title>`, kind, t.label)
+		p.print(`<rect class="%s" x="%d" y="%d" width="%d" height="%d"/>`, class, x, targetsTop, width, cellHeight)
+		if t.label < 1000 || width > 2*cellWidth { // it fits
+			p.print(`<text x="%d" y="%d">%d</text>`, x+width/2, labelsY, t.label)
 		}
 		if len(t.units) > 0 {
-			p.print(`<text x="%d" y="%d">%d</text>`, x+width/2, targetsTop+cellHeight+13, len(t.units))
+			p.print(`<text x="%d" y="%d">%d</text>`, x+width/2, amountsY, len(t.units))
 		}
 		p.print("</g>")
 	}
-	p.print("</svg></figure>")
 }
 
 // targets returns all the banks, or the sectors that are touched, and which of them an offset is in.
@@ -92,11 +110,16 @@ func (p *Pattern) targets() (targets []target, targetOf func(offset int64) int, 
 			units[label][unit] = true
 		}
 	}
-	labels, most := slices.Sorted(maps.Keys(units)), 0
+	labels := slices.Sorted(maps.Keys(units))
+	most := 0
 	for _, label := range labels {
 		used := len(units[label])
 		most = max(most, used)
-		targets = append(targets, target{label, units[label], p.Waste > 0 && (local && used > 1 || !local && used < sectorSize)})
+		wasteful := used < sectorSize
+		if local {
+			wasteful = used > 1
+		}
+		targets = append(targets, target{label, units[label], wasteful && p.Waste > 0})
 	}
 	switch {
 	case p.Size > maxDrawn:

@@ -13,28 +13,45 @@ import (
 
 // The numbers of the fields that are used.
 const (
-	profileSampleType, profileSample, profileMapping, profileLocation = 1, 2, 3, 4
-	profileFunction, profileStrings, profileDefaultType               = 5, 6, 14
+	profileSampleType  = 1
+	profileSample      = 2
+	profileMapping     = 3
+	profileLocation    = 4
+	profileFunction    = 5
+	profileStrings     = 6
+	profileDefaultType = 14
 
-	valueType, valueUnit           = 1, 2
-	sampleLocations, sampleValues  = 1, 2
-	idField                        = 1
-	mappingFile, mappingFunctions  = 5, 7
-	locationMapping, locationLine  = 2, 4
-	lineFunction, lineNumber       = 1, 2
-	functionName, functionFileName = 2, 4
+	valueType = 1
+	valueUnit = 2
+
+	sampleLocations = 1
+	sampleValues    = 2
+
+	idField          = 1 // of a mapping, location or function
+	mappingFile      = 5
+	mappingFunctions = 7
+	locationMapping  = 2
+	locationLine     = 4
+	functionName     = 2
+	functionFileName = 4
+
+	lineFunction = 1
+	lineNumber   = 2
 )
 
 // A message is an encoded protocol buffer.
 type message []byte
 
 func (m message) number(field int, value int64) message {
-	return binary.AppendUvarint(binary.AppendUvarint(m, uint64(field)<<3), uint64(value))
+	m = binary.AppendUvarint(m, uint64(field)<<3)
+	return binary.AppendUvarint(m, uint64(value))
 }
 
 func (m message) nested(field int, content message) message {
 	const lengthDelimited = 2
-	return append(binary.AppendUvarint(binary.AppendUvarint(m, uint64(field)<<3|lengthDelimited), uint64(len(content))), content...)
+	m = binary.AppendUvarint(m, uint64(field)<<3|lengthDelimited)
+	m = binary.AppendUvarint(m, uint64(len(content)))
+	return append(m, content...)
 }
 
 type pprofWriter struct {
@@ -46,11 +63,16 @@ type pprofWriter struct {
 
 // WritePprof writes a profile for go tool pprof, with a sample type for the cost and for each metric.
 func (d *Data) WritePprof(w io.Writer) error {
-	p := &pprofWriter{fileNames: d.fileNames(), strings: map[string]int64{}, functions: map[Frame]int64{}, locations: map[Frame]int64{}}
+	p := &pprofWriter{
+		fileNames: d.fileNames(),
+		strings:   map[string]int64{},
+		functions: map[Frame]int64{},
+		locations: map[Frame]int64{},
+	}
 	p.text("")
-	p.sampleType("cost", false)
-	for m := range numMetrics {
-		p.sampleType(m.String(), m.inBytes())
+	p.sampleType("cost", "count")
+	for _, m := range metrics {
+		p.sampleType(m.name, m.unit)
 	}
 	cost := p.text("cost")
 	p.out = p.out.number(profileDefaultType, cost)
@@ -84,11 +106,7 @@ func (p *pprofWriter) text(s string) int64 {
 	return p.strings[s]
 }
 
-func (p *pprofWriter) sampleType(name string, inBytes bool) {
-	unit := "count"
-	if inBytes {
-		unit = "bytes"
-	}
+func (p *pprofWriter) sampleType(name, unit string) {
 	p.add(profileSampleType, message{}.number(valueType, p.text(name)).number(valueUnit, p.text(unit)))
 }
 

@@ -5,7 +5,7 @@
 // are there; lanes that part at a branch rejoin as early as they can. A warp's access to global
 // memory costs the 32-byte sectors that it touches. Local memory has 32 banks of 4-byte words, and
 // serves 128 bytes' worth of lanes at a time, each bank one word a pass. Atomic operations of one
-// warp on one address take turns. There are no caches.
+// warp on one address are serialised. There are no caches.
 //
 // Instructions, and the bytes of private memory, are the lanes that enter a basic block times what
 // the block holds, so they are those of the program as it was given, whatever the engine makes of it.
@@ -37,7 +37,10 @@ func (p *Profiler) Attach(l *plugins.Launch) plugins.Subscription {
 	solitary := l.Range.Local.Volume() == 1
 	var counters []*counter
 	return plugins.Subscription{
-		Wants: func(s *plugins.Site) bool { return k.sites[s.ID].shared && (!solitary || k.sites[s.ID].lone == nil) },
+		Wants: func(s *plugins.Site) bool {
+			isInferred := solitary && k.sites[s.ID].lone != nil
+			return k.sites[s.ID].shared && !isInferred
+		},
 		Events: func(plugins.Runner) plugins.Events {
 			c := newCounter(l)
 			p.mu.Lock()
@@ -54,7 +57,8 @@ func (p *Profiler) Attach(l *plugins.Launch) plugins.Subscription {
 				}
 				k.root.add(c.root)
 			}
-			k.launches, k.data = k.launches+1, nil
+			k.launches++
+			k.data = nil
 		},
 	}
 }
@@ -64,10 +68,12 @@ func (p *Profiler) kernelOf(l *plugins.Launch) *kernel {
 	defer p.mu.Unlock()
 	k := p.byCode[l.Blocks[0]]
 	if k == nil {
-		if k = newKernel(l); p.byCode == nil {
+		k = newKernel(l)
+		if p.byCode == nil {
 			p.byCode = map[*plugins.BasicBlock]*kernel{}
 		}
-		p.byCode[l.Blocks[0]], p.kernels = k, append(p.kernels, k)
+		p.byCode[l.Blocks[0]] = k
+		p.kernels = append(p.kernels, k)
 	}
 	return k
 }

@@ -20,7 +20,8 @@ const longestLine = 160
 
 // String returns the totals, and the costliest lines with a hint for each.
 func (d *Data) String() string {
-	total, names := d.Total(), d.fileNames()
+	total := d.Total()
+	names := d.fileNames()
 	var out strings.Builder
 	fmt.Fprintf(&out, "profile of %s\n", usertext.Count(d.Launches, "launch"))
 	for _, fact := range facts(&total) {
@@ -41,7 +42,9 @@ func (d *Data) String() string {
 func worst(lines []Line, total *Counts) (chosen []Line) {
 	for i, line := range lines {
 		cost := line.Counts.Cost()
-		if cost > 0 && len(chosen) < worstLines && (i < 3 || 10*cost >= total.Cost() || 100*cost >= total.Cost() && line.Counts.waste() != noWaste) {
+		isCostly := i < 3 || 10*cost >= total.Cost()
+		isWasteful := 100*cost >= total.Cost() && line.Counts.waste() != noWaste
+		if cost > 0 && len(chosen) < worstLines && (isCostly || isWasteful) {
 			chosen = append(chosen, line)
 		}
 	}
@@ -57,7 +60,7 @@ func (f Frame) position(fileNames []string) string {
 
 type fact struct{ name, text string }
 
-// facts spells out all counts that are not zero.
+// facts describes all counts that are not zero.
 func facts(c *Counts) []fact {
 	list := []fact{{"instructions", fmt.Sprintf("%s, issued as %s for whole warps; %s of their lanes idle",
 		grouped(c[Instructions]), grouped(c[WarpInstructions]), idleShare(c))}}
@@ -69,10 +72,12 @@ func facts(c *Counts) []fact {
 	traffic("global", c[GlobalRead], c[GlobalWritten], fmt.Sprintf("; %s sectors in %s requests, %s of them in excess",
 		grouped(c[Sectors]), grouped(c[GlobalRequests]), grouped(c[ExcessSectors])))
 	traffic("constant", c[ConstantRead], 0, "")
-	traffic("local", c[LocalRead], c[LocalWritten], fmt.Sprintf("; %s bank conflicts in %s requests", grouped(c[BankConflicts]), grouped(c[LocalRequests])))
+	traffic("local", c[LocalRead], c[LocalWritten], fmt.Sprintf("; %s bank conflicts in %s requests",
+		grouped(c[BankConflicts]), grouped(c[LocalRequests])))
 	traffic("private", c[PrivateRead], c[PrivateWritten], "")
 	if c[Atomics] > 0 {
-		list = append(list, fact{"atomics", fmt.Sprintf("%s, of which %s wait for another in their warp", grouped(c[Atomics]), grouped(c[AtomicConflicts]))})
+		text := fmt.Sprintf("%s, of which %s wait for another in their warp", grouped(c[Atomics]), grouped(c[AtomicConflicts]))
+		list = append(list, fact{"atomics", text})
 	}
 	if c[Barriers] > 0 {
 		list = append(list, fact{"barriers", grouped(c[Barriers]) + " passed by work-items"})
@@ -99,7 +104,7 @@ func percent(part, whole int64) string { return fmt.Sprintf("%.0f%%", 100*ratio(
 
 func ratio(part, whole int64) float64 { return float64(part) / float64(max(whole, 1)) }
 
-// grouped spells a count with commas: 1,048,576.
+// grouped formats a count with commas: 1,048,576.
 func grouped(n int64) string {
 	digits := strconv.FormatInt(n, 10)
 	for at := len(digits) - 3; at > 0; at -= 3 {
@@ -113,8 +118,9 @@ const noWaste = numMetrics
 // waste returns the metric that wastes most, if that is at least a tenth of the cost.
 func (c *Counts) waste() Metric {
 	wasted := Counts{
-		IdleLanes:     int64(ratio(c[IdleLanes], c[IdleLanes]+c[Instructions]) * float64(c[WarpInstructions])),
-		ExcessSectors: sectorCost * c[ExcessSectors], BankConflicts: bankConflictCost * c[BankConflicts],
+		IdleLanes:       int64(ratio(c[IdleLanes], c[IdleLanes]+c[Instructions]) * float64(c[WarpInstructions])),
+		ExcessSectors:   sectorCost * c[ExcessSectors],
+		BankConflicts:   bankConflictCost * c[BankConflicts],
 		AtomicConflicts: atomicConflictCost * c[AtomicConflicts],
 	}
 	if most := slices.Max(wasted[:]); most > 0 && 10*most >= c.Cost() {
@@ -128,15 +134,19 @@ func (l *Line) Hint() string {
 	c := &l.Counts
 	switch c.waste() {
 	case ExcessSectors:
-		return fmt.Sprintf("a warp touches %.1f sectors where %.1f would do%s; let neighbouring work-items access neighbouring elements, or go through local memory",
+		return fmt.Sprintf("a warp touches %.1f sectors where %.1f would do%s; "+
+			"let neighbouring work-items access neighbouring elements, or go through local memory",
 			ratio(c[Sectors], c[GlobalRequests]), ratio(c[Sectors]-c[ExcessSectors], c[GlobalRequests]), l.spacing(memory.Global))
 	case BankConflicts:
-		return fmt.Sprintf("bank conflicts add %.1f passes to each access%s; pad the array's rows, or reorder its elements, so that a warp's words fall in different banks",
+		return fmt.Sprintf("bank conflicts add %.1f passes to each access%s; "+
+			"pad the array's rows, or reorder its elements, so that a warp's words fall in different banks",
 			ratio(c[BankConflicts], c[LocalRequests]), l.spacing(memory.Local))
 	case AtomicConflicts:
-		return percent(c[AtomicConflicts], c[Atomics]) + " of the atomic operations wait for another of their warp on the same address; combine the values within the sub-group or work-group first"
+		return percent(c[AtomicConflicts], c[Atomics]) + " of the atomic operations wait for another of their warp on the same address; " +
+			"combine the values within the sub-group or work-group first"
 	case IdleLanes:
-		return idleShare(c) + " of the lanes are idle, since their warps diverge; give neighbouring work-items the same branches and loop counts"
+		return idleShare(c) + " of the lanes are idle, since their warps diverge; " +
+			"give neighbouring work-items the same branches and loop counts"
 	}
 	return l.hintWithoutWaste()
 }
@@ -165,7 +175,9 @@ func (l *Line) spacing(space memory.Space) string {
 
 // stride describes the step between most neighbouring lanes, or returns "" if there is none.
 func (p *Pattern) stride() string {
-	steps, all, previous := map[int64]int{}, 0, int64(-1)
+	steps := map[int64]int{}
+	all := 0
+	previous := int64(-1)
 	for _, offset := range p.Offsets {
 		if offset < 0 {
 			continue

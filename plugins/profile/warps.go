@@ -28,11 +28,13 @@ func (w *warps) reshape(b *workitem.Batch) {
 	*w = warps{size: w.size, groupLanes: b.GroupLanes, lanes: b.Lanes, words: (b.Lanes + 63) / 64, starts: w.starts[:0]}
 	for lane := 0; lane < b.Lanes; {
 		low, high := b.Team(lane, w.size)
-		if w.last.Add(high - 1); high-low < w.size {
+		w.last.Add(high - 1)
+		if high-low < w.size {
 			w.short.Add(high - 1)
 			w.missing = int64(w.size - (high - low))
 		}
-		w.starts, lane = append(w.starts, int32(low)), high
+		w.starts = append(w.starts, int32(low))
+		lane = high
 	}
 	w.starts = append(w.starts, int32(b.Lanes))
 }
@@ -49,9 +51,13 @@ func (w *warps) count(set *workitem.Lanes) entries {
 		others := ^w.last[i]
 		sum, carry = bits.Add64(word&others, others, carry)
 		present := (sum | word) & w.last[i]
-		lanes, warps, short = lanes+bits.OnesCount64(word), warps+bits.OnesCount64(present), short+bits.OnesCount64(present&w.short[i])
+		lanes += bits.OnesCount64(word)
+		warps += bits.OnesCount64(present)
+		short += bits.OnesCount64(present & w.short[i])
 	}
-	w.recent, w.recentCount = *set, entries{int64(lanes), int64(warps), int64(warps*w.size-lanes) - int64(short)*w.missing}
+	idle := int64(warps*w.size-lanes) - int64(short)*w.missing
+	w.recent = *set
+	w.recentCount = entries{int64(lanes), int64(warps), idle}
 	return w.recentCount
 }
 

@@ -67,7 +67,7 @@ func packDeb(work, root, version string) (string, error) {
 	return name, err
 }
 
-// debianVersion spells a semantic version so that dpkg, too, sorts a pre-release before its release.
+// debianVersion rewrites a semantic version so that dpkg, too, sorts a pre-release before its release.
 func debianVersion(version string) string {
 	return strings.ReplaceAll(strings.TrimPrefix(version, "v"), "-", "~")
 }

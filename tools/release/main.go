@@ -47,7 +47,8 @@ func release(version, folder string) error {
 
 	root := filepath.Join(work, "root")
 	tree := prefix(filepath.Join(root, "usr"))
-	if version, err = tree.install(version); err != nil {
+	version, err = tree.install(version)
+	if err != nil {
 		return err
 	}
 	tarball, err := packTarball(work, tree, version)

@@ -69,7 +69,8 @@ func (p prefix) buildProgram(version string) (string, error) {
 }
 
 func (p prefix) buildDriver() error {
-	if err := goBuild("1", "-tags", "opencl", "-buildmode=c-shared", "-ldflags", "-s", "-o", p.path(driverPath), "./cmd/liboclsim"); err != nil {
+	err := goBuild("1", "-tags", "opencl", "-buildmode=c-shared", "-ldflags", "-s", "-o", p.path(driverPath), "./cmd/liboclsim")
+	if err != nil {
 		return err
 	}
 	return os.RemoveAll(p.path(strings.TrimSuffix(driverPath, ".so") + ".h"))
@@ -115,21 +116,21 @@ func (p prefix) copyDocs() error {
 
 // writeNotices gathers the licences of the code that is linked in, which ask to go with it.
 func (p prefix) writeNotices() error {
-	list, err := output(exec.Command("go", "list", "-deps", "-tags", "opencl", "-f",
-		"{{if .Standard}}Go {{.Root}}{{else if not .Module.Main}}{{.Module.Path}} {{.Module.Dir}}{{end}}", "./cmd/oclsim", "./cmd/liboclsim"))
+	const moduleAndFolder = "{{if .Standard}}Go {{.Root}}{{else if not .Module.Main}}{{.Module.Path}} {{.Module.Dir}}{{end}}"
+	list, err := output(exec.Command("go", "list", "-deps", "-tags", "opencl", "-f", moduleAndFolder, "./cmd/oclsim", "./cmd/liboclsim"))
 	if err != nil {
 		return err
 	}
 	var notices bytes.Buffer
 	for _, line := range slices.Compact(slices.Sorted(slices.Values(strings.Split(list, "\n")))) {
 		module, folder, _ := strings.Cut(line, " ")
-		found := notices.Len()
+		sizeBefore := notices.Len()
 		for _, name := range []string{"LICENSE", "LICENSE.txt", "LICENSE.md", "COPYING", "NOTICE"} {
 			if text, err := os.ReadFile(filepath.Join(folder, name)); err == nil {
 				fmt.Fprintf(&notices, "==== %s: %s\n\n%s\n", module, name, text)
 			}
 		}
-		if notices.Len() == found {
+		if notices.Len() == sizeBefore {
 			return fmt.Errorf("found no licence of %s in %s", module, folder)
 		}
 	}

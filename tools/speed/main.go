@@ -15,6 +15,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -47,11 +48,13 @@ func run(args []string, stdout, stderr io.Writer) (err error) {
 	}
 	suites := make([][]workload, len(paths))
 	for i, path := range paths {
-		if suites[i], err = findWorkloads(path); err != nil {
+		suites[i], err = findWorkloads(path)
+		if err != nil {
 			return err
 		}
 	}
-	if s.scratch, err = os.MkdirTemp("", "oclsim-speed"); err != nil {
+	s.scratch, err = os.MkdirTemp("", "oclsim-speed")
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(s.scratch)) }()
@@ -85,14 +88,16 @@ func parseFlags(args []string, stderr io.Writer) (s settings, paths []string, er
 	flags.StringVar(&s.oclgrind, "oclgrind", "oclgrind-kernel", "Oclgrind's `command`; empty to leave it out")
 	flags.StringVar(&s.assembler, "llvm-as", "llvm-as-14", "the assembler `command` of Oclgrind's LLVM version, for workloads in IR")
 	flags.StringVar(&s.python, "python", "/usr/bin/python3", "a Python `command` with pyopencl; empty to leave PoCL out")
-	flags.IntSliceVar(&s.threads, "threads", []int{1}, "thread `counts`: every tool gets the first, and oclsim is timed again with the others")
-	flags.IntSliceVar(&s.scales, "scale", nil, "also time oclsim at these `multiples` of the size, on workloads with \""+scaleMark+"\" lines")
+	flags.IntSliceVar(&s.threads, "threads", []int{1},
+		"thread `counts`: every tool gets the first, and oclsim is timed again with the others")
+	flags.IntSliceVar(&s.scales, "scale", nil,
+		"also time oclsim at these `multiples` of the size, on workloads with \""+scaleMark+"\" lines")
 	flags.IntVar(&s.runs, "runs", 5, "the `number` of runs whose median is oclsim's or PoCL's time")
 	flags.DurationVar(&s.patience, "patience", 90*time.Second, "how long Oclgrind may take with every check; it never finishes some locks")
 	if err := flags.Parse(args); err != nil {
 		return s, nil, err
 	}
-	for _, n := range append(append([]int{s.runs}, s.threads...), s.scales...) {
+	for _, n := range slices.Concat([]int{s.runs}, s.threads, s.scales) {
 		if n < 1 {
 			return s, nil, errors.New("--runs, --threads and --scale take positive numbers")
 		}
@@ -109,7 +114,8 @@ func parseFlags(args []string, stderr io.Writer) (s settings, paths []string, er
 // findOclsim builds oclsim unless one was named, and makes its path absolute.
 func (s *settings) findOclsim() (err error) {
 	if s.oclsim != "" {
-		if s.oclsim, err = exec.LookPath(s.oclsim); err == nil {
+		s.oclsim, err = exec.LookPath(s.oclsim)
+		if err == nil {
 			s.oclsim, err = filepath.Abs(s.oclsim)
 		}
 		return err

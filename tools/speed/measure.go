@@ -42,37 +42,28 @@ func (s *settings) measure(w workload) (r result, err error) {
 		return r, err
 	}
 	if s.oclgrind != "" {
-		var theirs string
-		peer, err := s.forOclgrind(w)
-		if err == nil {
-			theirs, err = s.oclgrindDump(peer)
-		}
-		if err != nil {
-			r.notes = append(r.notes, "Oclgrind cannot run it: "+firstLine(err.Error()))
-		} else if err := w.compareDumps(ours, theirs); err != nil {
+		if err := s.measureOclgrind(w, ours, &r); err != nil {
 			return r, fmt.Errorf("compared with Oclgrind: %w", err)
-		} else if r.oclgrind, err = s.timeOclgrind(peer); err != nil {
-			r.notes = append(r.notes, "Oclgrind cannot run it with every check: "+firstLine(err.Error()))
 		}
 	}
 	if s.python != "" {
-		var theirs string
-		if theirs, r.native, err = s.runNative(w); err != nil {
-			r.notes = append(r.notes, "PoCL cannot run it: "+firstLine(err.Error()))
-		} else if err := w.compareDumps(ours, theirs); err != nil {
+		if err := s.measureNative(w, ours, &r); err != nil {
 			return r, fmt.Errorf("compared with PoCL: %w", err)
 		}
 	}
 
-	if r.oclsim.all, err = s.timeOclsim(w, "all", s.threads[0], 1); err != nil {
+	r.oclsim.all, err = s.timeOclsim(w, "all", s.threads[0], 1)
+	if err != nil {
 		return r, err
 	}
-	if r.oclsim.memory, err = s.timeOclsim(w, "memory", s.threads[0], 1); err != nil {
+	r.oclsim.memory, err = s.timeOclsim(w, "memory", s.threads[0], 1)
+	if err != nil {
 		return r, err
 	}
 	r.threaded = make([]cost, len(s.threads)-1)
 	for i, threads := range s.threads[1:] {
-		if r.threaded[i], err = s.timeOclsim(w, "all", threads, 1); err != nil {
+		r.threaded[i], err = s.timeOclsim(w, "all", threads, 1)
+		if err != nil {
 			return r, err
 		}
 	}
@@ -80,11 +71,48 @@ func (s *settings) measure(w workload) (r result, err error) {
 		r.scaled = make([]cost, len(s.scales))
 	}
 	for i := range r.scaled {
-		if r.scaled[i], err = s.timeOclsim(w, "all", s.threads[0], s.scales[i]); err != nil {
+		r.scaled[i], err = s.timeOclsim(w, "all", s.threads[0], s.scales[i])
+		if err != nil {
 			return r, err
 		}
 	}
 	return r, nil
+}
+
+func (r *result) note(what string, err error) {
+	r.notes = append(r.notes, what+": "+firstLine(err.Error()))
+}
+
+// measureOclgrind fails only if its dump differs from ours.
+func (s *settings) measureOclgrind(w workload, ours string, r *result) error {
+	var theirs string
+	peer, err := s.forOclgrind(w)
+	if err == nil {
+		theirs, err = s.oclgrindDump(peer)
+	}
+	if err != nil {
+		r.note("Oclgrind cannot run it", err)
+		return nil
+	}
+	if err := w.compareDumps(ours, theirs); err != nil {
+		return err
+	}
+	r.oclgrind, err = s.timeOclgrind(peer)
+	if err != nil {
+		r.note("Oclgrind cannot run it with every check", err)
+	}
+	return nil
+}
+
+// measureNative fails only if PoCL's dump differs from ours.
+func (s *settings) measureNative(w workload, ours string, r *result) error {
+	theirs, seconds, err := s.runNative(w)
+	r.native = seconds
+	if err != nil {
+		r.note("PoCL cannot run it", err)
+		return nil
+	}
+	return w.compareDumps(ours, theirs)
 }
 
 func (s *settings) timeOclsim(w workload, checks string, threads, scale int) (cost, error) {
@@ -134,7 +162,8 @@ func (s *settings) executeForPeak(w workload, command ...string) (c cost, err er
 	}
 	start := time.Now()
 	_, _, err = w.execute(command...)
-	if c.seconds = time.Since(start).Seconds(); err != nil || !hasTime {
+	c.seconds = time.Since(start).Seconds()
+	if err != nil || !hasTime {
 		return c, err
 	}
 	text, err := os.ReadFile(report)
@@ -150,7 +179,8 @@ func (s *settings) executeForPeak(w workload, command ...string) (c cost, err er
 func (w workload) execute(command ...string) (stdout, stderr string, err error) {
 	var out, messages bytes.Buffer
 	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = filepath.Dir(w.path), &out, &messages
+	cmd.Dir = filepath.Dir(w.path)
+	cmd.Stdout, cmd.Stderr = &out, &messages
 	if err = cmd.Run(); err != nil && messages.Len() > 0 {
 		err = fmt.Errorf("%w: %s", err, bytes.TrimSpace(messages.Bytes()))
 	}

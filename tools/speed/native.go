@@ -88,7 +88,8 @@ func (s *settings) askNativeHost(request nativeLaunch) (answer nativeResult, err
 	}
 	var messages strings.Builder
 	host := exec.Command(s.python, "-c", nativeHost)
-	host.Stdin, host.Stderr = bytes.NewReader(input), &messages
+	host.Stdin = bytes.NewReader(input)
+	host.Stderr = &messages
 	// PoCL renamed the variable in version 4.
 	host.Env = append(os.Environ(), fmt.Sprint("POCL_MAX_PTHREAD_COUNT=", s.threads[0]), fmt.Sprint("POCL_CPU_MAX_CU_COUNT=", s.threads[0]))
 	output, err := host.Output()

@@ -50,7 +50,8 @@ func (s *settings) timeOclgrind(w workload) (p pair, err error) {
 		return p, err
 	}
 	command := []string{s.oclgrind, "--num-threads", strconv.Itoa(s.threads[0]), file}
-	if p.memory, err = s.executeForPeak(w, command...); err != nil {
+	p.memory, err = s.executeForPeak(w, command...)
+	if err != nil {
 		return p, err
 	}
 	// Oclgrind sees races in correct locks and flags; printing them all is not what is being timed.
@@ -58,7 +59,8 @@ func (s *settings) timeOclgrind(w workload) (p pair, err error) {
 	if _, missing := exec.LookPath("timeout"); missing == nil {
 		command = append([]string{"timeout", fmt.Sprint(s.patience.Seconds())}, command...)
 	}
-	if p.all, err = s.executeForPeak(w, command...); err != nil {
+	p.all, err = s.executeForPeak(w, command...)
+	if err != nil {
 		if p.all.seconds >= s.patience.Seconds() {
 			err = fmt.Errorf("it does not finish in %v", s.patience)
 		}

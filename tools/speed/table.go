@@ -99,7 +99,8 @@ func table(results []result, columns []column) string {
 			cell := "-"
 			if v := c.value(r); v > 0 {
 				cell = fmt.Sprintf(c.format, v)
-				logs, count = logs+math.Log(v), count+1
+				logs += math.Log(v)
+				count++
 			}
 			rows[2+i] += " " + cell + " |"
 		}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"math/big"
 	"os"
 	"path/filepath"
@@ -70,10 +71,11 @@ func (w workload) timedText(scale int) (string, error) {
 	lines := strings.Split(dumpWord.ReplaceAllString(w.text, "$1"), "\n")
 	for i, line := range lines {
 		if line, marked := strings.CutSuffix(strings.TrimSpace(line), scaleMark); marked {
-			var ok bool
-			if lines[i], ok = scaleLine(line, big.NewInt(int64(scale))); !ok {
+			scaled, ok := scaleLine(line, big.NewInt(int64(scale)))
+			if !ok {
 				return "", fmt.Errorf("line %d is no global size, buffer or integer, so it cannot scale", i+1)
 			}
+			lines[i] = scaled
 		}
 	}
 	return strings.Join(lines, "\n"), nil
@@ -101,7 +103,10 @@ func scaleLine(line string, scale *big.Int) (string, bool) {
 		return multiply(m, 1), true
 	}
 	if m := bufferRange.FindStringSubmatchIndex(line); m != nil {
-		first, step, last := group(m, 1), group(m, 2), group(m, 3)
+		first := group(m, 1)
+		step := group(m, 2)
+		last := group(m, 3)
+		// last = first + (last - first + step)*scale - step
 		last.Sub(last, first).Add(last, step).Mul(last, scale).Sub(last, step).Add(last, first)
 		line = replace(m, 3, last)
 	}
@@ -117,21 +122,24 @@ var dumpLine = regexp.MustCompile(`(?m)^  (\w*\[\d+\]) = (\S+)$`)
 // compareDumps wants integers to be equal and floats close, since built-ins and fused products
 // round differently from one implementation to the next.
 func (w workload) compareDumps(ours, theirs string) error {
-	const tolerance = 1e-3
 	a, b := dumpLine.FindAllStringSubmatch(ours, -1), dumpLine.FindAllStringSubmatch(theirs, -1)
 	if len(a) != len(b) {
 		return fmt.Errorf("it dumps %d numbers, and oclsim %d", len(b), len(a))
 	}
 	floats := floatDump.MatchString(w.text)
 	for i := range a {
-		if a[i][2] == b[i][2] {
-			continue
-		}
-		x, errX := strconv.ParseFloat(a[i][2], 64)
-		y, errY := strconv.ParseFloat(b[i][2], 64)
-		if near := max(x-y, y-x) <= tolerance*max(1, x, -x); !floats || errX != nil || errY != nil || !near {
-			return fmt.Errorf("its %s is %s, and oclsim's %s", a[i][1], b[i][2], a[i][2])
+		element := a[i][1]
+		our, their := a[i][2], b[i][2]
+		if our != their && (!floats || !areClose(our, their)) {
+			return fmt.Errorf("its %s is %s, and oclsim's %s", element, their, our)
 		}
 	}
 	return nil
+}
+
+func areClose(ours, theirs string) bool {
+	const tolerance = 1e-3
+	x, errX := strconv.ParseFloat(ours, 64)
+	y, errY := strconv.ParseFloat(theirs, 64)
+	return errX == nil && errY == nil && math.Abs(x-y) <= tolerance*max(1, math.Abs(x))
 }

@@ -64,11 +64,16 @@ func ReadHeader(r io.Reader) (Header, error) {
 		}
 		return Header{}, errors.New("it does not start as a .npy file does")
 	}
-	if start[6] < 1 || start[6] > 3 {
-		return Header{}, fmt.Errorf("it has format version %d.%d, and only 1.0 to 3.0 are known", start[6], start[7])
+	major, minor := start[6], start[7]
+	if major < 1 || major > 3 {
+		return Header{}, fmt.Errorf("it has format version %d.%d, and only 1.0 to 3.0 are known", major, minor)
 	}
 	var length [4]byte
-	_, err := io.ReadFull(r, length[:2*min(start[6], 2)])
+	lengthSize := len(length)
+	if major == 1 {
+		lengthSize = 2
+	}
+	_, err := io.ReadFull(r, length[:lengthSize])
 	size := binary.LittleEndian.Uint32(length[:])
 	if size > maxHeaderSize {
 		return Header{}, fmt.Errorf("its header of %d bytes is past the limit of %d", size, maxHeaderSize)
@@ -91,14 +96,17 @@ func parseHeader(text string) (h Header, err error) {
 	descr, hasType := between(text, "'descr':'", "'")
 	shape, hasShape := between(text, "'shape':(", ")")
 	h.fortran = strings.Contains(text, "'fortran_order':True")
-	if !hasType || !hasShape || !h.fortran && !strings.Contains(text, "'fortran_order':False") {
+	hasOrder := h.fortran || strings.Contains(text, "'fortran_order':False")
+	if !hasType || !hasShape || !hasOrder {
 		return h, errors.New("its header lacks descr, fortran_order or shape")
 	}
 	code := strings.TrimLeft(descr, "<>|=")
 	if !slices.Contains(strings.Fields("b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16"), code) {
 		return h, fmt.Errorf("its type %q is not a boolean, or an integer, float or complex of up to 64 bits", descr)
 	}
-	h.bigEndian, h.Kind, h.complex = descr[0] == '>', code[0], code[0] == 'c'
+	h.bigEndian = descr[0] == '>'
+	h.Kind = code[0]
+	h.complex = code[0] == 'c'
 	h.Size, _ = strconv.ParseInt(code[1:], 10, 64)
 	size := h.Size
 	for word := range strings.FieldsFuncSeq(shape, func(r rune) bool { return r == ',' }) {
@@ -110,7 +118,9 @@ func parseHeader(text string) (h Header, err error) {
 		h.Shape = append(h.Shape, extent)
 	}
 	if h.complex {
-		h.Kind, h.Size, h.Shape = 'f', h.Size/2, append(h.Shape, 2)
+		h.Kind = 'f'
+		h.Size /= 2
+		h.Shape = append(h.Shape, 2)
 	}
 	return h, nil
 }
@@ -145,7 +155,8 @@ func (h Header) ReadData(r io.Reader, data []byte) error {
 func (h Header) transpose(to, from []byte) {
 	shape, size := h.Shape, h.Size
 	if h.complex {
-		shape, size = shape[:len(shape)-1], 2*size
+		shape = shape[:len(shape)-1]
+		size *= 2
 	}
 	shape = slices.DeleteFunc(slices.Clone(shape), func(extent int64) bool { return extent == 1 })
 	strides, index := make([]int64, len(shape)), make([]int64, len(shape))
@@ -159,7 +170,8 @@ func (h Header) transpose(to, from []byte) {
 		copy(number, from[at:])
 		for d := len(shape) - 1; d >= 0; d-- {
 			at += strides[d]
-			if index[d]++; index[d] < shape[d] {
+			index[d]++
+			if index[d] < shape[d] {
 				break
 			}
 			at -= strides[d] * shape[d]
@@ -170,19 +182,22 @@ func (h Header) transpose(to, from []byte) {
 
 // Write writes a little-endian array that has its last index fastest.
 func Write(w io.Writer, h Header, data []byte) error {
-	order, shape := '<', ""
+	order := '<'
+	shape := ""
 	if h.Size == 1 {
 		order = '|'
 	}
 	for _, extent := range h.Shape {
 		shape += fmt.Sprintf("%d, ", extent)
 	}
-	if shape = strings.TrimSuffix(shape, " "); len(h.Shape) > 1 {
+	shape = strings.TrimSuffix(shape, " ")
+	if len(h.Shape) > 1 {
 		shape = strings.TrimSuffix(shape, ",")
 	}
 	text := fmt.Sprintf("{'descr': '%c%c%d', 'fortran_order': False, 'shape': (%s), }", order, h.Kind, h.Size, shape)
 	const prefix, alignment = len(magic) + 4, 64
-	text += strings.Repeat(" ", -(prefix+len(text)+1)&(alignment-1)) + "\n"
+	unpadded := prefix + len(text) + len("\n")
+	text += strings.Repeat(" ", (alignment-unpadded%alignment)%alignment) + "\n"
 	header := binary.LittleEndian.AppendUint16([]byte(magic+"\x01\x00"), uint16(len(text)))
 	if _, err := w.Write(append(header, text...)); err != nil {
 		return err

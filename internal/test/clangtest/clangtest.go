@@ -38,7 +38,7 @@ func Each(t *testing.T, test func(t *testing.T)) {
 	}
 }
 
-// Hipify renames what HIP spells otherwise than CUDA.
+// Hipify renames what has another name in HIP than in CUDA.
 func Hipify(source string) string {
 	return strings.NewReplacer("<cuda_", "<hip/hip_", "<cooperative_groups.h>", "<hip/hip_cooperative_groups.h>",
 		"<cooperative_groups/reduce.h>", "<hip/hip_cooperative_groups.h>", "cudaDeviceProp", "hipDeviceProp_t",

@@ -35,7 +35,8 @@ type sample struct {
 func TestKernelsAgree(t *testing.T) {
 	clangtest.Need(t)
 	t.Setenv("OCLSIM_CACHE", "off")
-	compilers, folder := []string{"clang-14", "clang-19", "clang-22"}, *keep
+	compilers := []string{"clang-14", "clang-19", "clang-22"}
+	folder := *keep
 	if folder == "" {
 		folder = t.TempDir()
 	}
@@ -60,7 +61,8 @@ func newSample(t *testing.T, folder string, first, end int) *sample {
 	source := preamble
 	for seed := first; seed < end; seed++ {
 		k := generate(seed)
-		s.kernels, source = append(s.kernels, k), source+k.source
+		s.kernels = append(s.kernels, k)
+		source += k.source
 	}
 	must(t, os.WriteFile(s.path, []byte(source), 0o666))
 	return s
@@ -81,7 +83,9 @@ func (s *sample) simulate(t *testing.T, path string) (results [][]byte) {
 	input := make([]uint64, inputSize/8)
 	must(t, binary.Read(bytes.NewReader(s.input), binary.LittleEndian, input))
 	for _, k := range s.kernels {
-		scratch, out, counters := make([]byte, k.items()*cellSize), make([]uint64, k.items()), make([]uint32, countersSize/4)
+		scratch := make([]byte, k.items()*cellSize)
+		out := make([]uint64, k.items())
+		counters := make([]uint32, countersSize/4)
 		launch := oclsim.Launch{Kernel: k.name, Global: oclsim.Size{k.global[0], k.global[1]}, Local: oclsim.Size{k.local[0], k.local[1]}}
 		result, err := p.Run(t.Context(), launch, oclsim.In(input), oclsim.Out(scratch), oclsim.Out(out), oclsim.InOut(counters))
 		if err != nil || len(result.Findings) > 0 {
@@ -128,7 +132,8 @@ func (s *sample) runOnPoCL(t *testing.T, host string) (results [][]byte) {
 		for _, k := range rest {
 			cmd.Args = append(cmd.Args, fmt.Sprint(k.name, " ", k.global[0], k.global[1], k.local[0], k.local[1]))
 		}
-		cmd.Stdin, cmd.Env = bytes.NewReader(s.input), env
+		cmd.Stdin = bytes.NewReader(s.input)
+		cmd.Env = env
 		out, err := cmd.Output()
 		if err != nil && cmd.ProcessState.ExitCode() >= 0 {
 			t.Fatalf("PoCL: %v", err)
@@ -140,7 +145,8 @@ func (s *sample) runOnPoCL(t *testing.T, host string) (results [][]byte) {
 				break
 			}
 			size := 8*k.items() + countersSize
-			results, out = append(results, out[:size]), out[size:]
+			results = append(results, out[:size])
+			out = out[size:]
 		}
 	}
 	return results

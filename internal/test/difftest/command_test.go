@@ -42,7 +42,8 @@ func newCommand(t *testing.T, folder string, args ...string) *command {
 	self, err := os.Executable()
 	must(t, err)
 	c := &command{Cmd: exec.CommandContext(t.Context(), self, args...)}
-	c.Dir, c.Stdout, c.Stderr = folder, &c.stdout, &c.stderr
+	c.Dir = folder
+	c.Stdout, c.Stderr = &c.stdout, &c.stderr
 	c.Env = append(os.Environ(), asCommand+"=1", "OCLSIM_CACHE="+filepath.Join(folder, "cache"))
 	return c
 }
@@ -54,7 +55,9 @@ func (c *command) expect(t *testing.T, status int, message string) {
 		must(t, c.Start())
 	}
 	err := c.Wait()
-	if said := c.stderr.String(); c.ProcessState.ExitCode() != status || !strings.Contains(said, message) || strings.Contains(said, "internal error") {
+	said := c.stderr.String()
+	saidIt := strings.Contains(said, message) && !strings.Contains(said, "internal error")
+	if c.ProcessState.ExitCode() != status || !saidIt {
 		t.Errorf("got %v, with %.600q; want status %d, with %q", err, said, status, message)
 	}
 }

@@ -159,7 +159,8 @@ func (g *generator) vectorLiteral(t *ctype, depth int) string {
 	var parts []string
 	for left := t.length; left > 0; {
 		if n := pick(g, 1, 1, 2, 3, 4, 8); n <= left && n < t.length {
-			parts, left = append(parts, g.expression(t.lanes(n), depth-1)), left-n
+			parts = append(parts, g.expression(t.lanes(n), depth-1))
+			left -= n
 		}
 	}
 	return fmt.Sprintf("((%v)(%s))", t, strings.Join(parts, ", "))

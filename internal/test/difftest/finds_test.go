@@ -28,7 +28,7 @@ define spir_kernel void @k(ptr addrspace(1) %data) {
 	}
 }
 
-// Writing out an affine operand lane by lane once overwrote a uniform one.
+// Materialising an affine operand must not overwrite a uniform one.
 func TestUniformOperandBesideAffineOne(t *testing.T) {
 	for base := range uint64(32) {
 		data, want := make([]uint64, 8), make([]uint64, 8)
@@ -47,7 +47,7 @@ store i64 %%sum, ptr addrspace(1) %%slot`, base), 8, data)
 }
 
 // Without debug information, clang's padding looks like a member.
-func TestSpelledOutPaddingMayBeUndefined(t *testing.T) {
+func TestExplicitPaddingMayBeUndefined(t *testing.T) {
 	for members, findings := range map[string]int{"<4 x i32>, i32, [12 x i8]": 0, "<4 x i32>, i32, [3 x i32]": 1} {
 		p, err := oclsim.Load(t.Context(), oclsim.String("find.ll", "%struct.S = type {"+members+`}
 define spir_kernel void @k(%struct.S addrspace(1)* %out) {
@@ -60,7 +60,8 @@ ret void
 }`))
 		must(t, err)
 		result, err := p.Run(t.Context(), oclsim.Launch{Global: oclsim.Size{1}}, oclsim.Out(make([]byte, 32)))
-		if must(t, err); len(result.Findings) != findings {
+		must(t, err)
+		if len(result.Findings) != findings {
 			t.Errorf("{%s}: %v", members, result)
 		}
 	}

@@ -58,7 +58,8 @@ func FuzzRun(f *testing.F) {
 
 // TestMutantsRun is FuzzRun without the fuzzer, whose changes to bytes seldom leave IR valid.
 func TestMutantsRun(t *testing.T) {
-	texts, launched := seeds(t), 0
+	texts := seeds(t)
+	launched := 0
 	for seed := *firstSeed; seed < *firstSeed+*mutants; seed++ {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
 		text := mutate(texts[random.IntN(len(texts))], random, 1+random.IntN(24))
@@ -70,7 +71,8 @@ func TestMutantsRun(t *testing.T) {
 			must(t, os.Rename(filepath.Join(*keep, "latest.ll"), filepath.Join(*keep, fmt.Sprintf("mutant%d.ll", seed))))
 		}
 	}
-	if t.Logf("%d mutants gave %d launches", *mutants, launched); launched < *mutants/4 {
+	t.Logf("%d mutants gave %d launches", *mutants, launched)
+	if launched < *mutants/4 {
 		t.Error("too few mutants could run")
 	}
 }

@@ -81,7 +81,8 @@ func (g *generator) defineHelper() {
 		f.params = append(f.params, pick(g, place{t: g.anyType()}, place{t: g.anyType()},
 			place{t: g.anyType(), space: "private"}, place{t: g.tile, space: "local"}, place{t: g.cell, space: "global"}))
 	}
-	g.scope, g.budget = []place{{text: "h", t: ulongType, fixed: true}}, 3
+	g.scope = []place{{text: "h", t: ulongType, fixed: true}}
+	g.budget = 3
 	params, guard := "global const ulong *in, global uint *counters", "0"
 	var pointees []place
 	for _, p := range f.params {
@@ -90,7 +91,8 @@ func (g *generator) defineHelper() {
 			params += fmt.Sprintf(", %v %s", p.t, name)
 			g.scope = append(g.scope, place{text: name, t: p.t, space: "private"})
 		} else {
-			params, guard = params+fmt.Sprintf(", %s %v *%s", p.space, p.t, name), guard+" || !"+name
+			params += fmt.Sprintf(", %s %v *%s", p.space, p.t, name)
+			guard += " || !" + name
 			pointees = append(pointees, place{text: "(*" + name + ")", t: p.t, space: p.space})
 		}
 	}
@@ -103,7 +105,9 @@ func (g *generator) defineHelper() {
 }
 
 func (g *generator) defineKernel() {
-	g.scope, g.budget, g.hasBarriers = []place{{text: "h", t: ulongType, fixed: true}}, 12, g.chance(40)
+	g.scope = []place{{text: "h", t: ulongType, fixed: true}}
+	g.budget = 12
+	g.hasBarriers = g.chance(40)
 	g.linef("kernel void %s(global const ulong *in, global %v *cells, global ulong *out, global uint *counters) {", g.name, g.cell)
 	g.linef("local %v tile[%d];\nlocal uint tally;\nulong h = 0;", g.tile, g.local[0]*g.local[1])
 	for _, p := range []place{{text: "tile[LID]", t: g.tile, space: "local"}, {text: "cells[GID]", t: g.cell, space: "global"}} {

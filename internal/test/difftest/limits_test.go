@@ -25,7 +25,9 @@ func pipelineFile(launches string) files {
 }
 
 func pngHeader(width, height uint32) string {
-	chunk := append(binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32([]byte("IHDR"), width), height), 8, 6, 0, 0, 0)
+	chunk := binary.BigEndian.AppendUint32([]byte("IHDR"), width)
+	chunk = binary.BigEndian.AppendUint32(chunk, height)
+	chunk = append(chunk, 8, 6, 0, 0, 0) // 8 bits a sample, RGBA
 	return "\x89PNG\r\n\x1a\n\x00\x00\x00\x0d" + string(binary.BigEndian.AppendUint32(bytes.Clone(chunk), crc32.ChecksumIEEE(chunk)))
 }
 

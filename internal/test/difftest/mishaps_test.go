@@ -59,7 +59,8 @@ func TestCacheThatFails(t *testing.T) {
 	run := func() *command { return newCommand(t, folder, strings.Fields("run k.cl -p out "+oneItem)...) }
 	check := func(c *command) {
 		t.Helper()
-		if c.expect(t, 0, "no errors"); !strings.Contains(c.stdout.String(), "= 7") {
+		c.expect(t, 0, "no errors")
+		if !strings.Contains(c.stdout.String(), "= 7") {
 			t.Errorf("the output is %q", &c.stdout)
 		}
 	}
@@ -76,7 +77,8 @@ func TestCacheThatFails(t *testing.T) {
 		must(t, err)
 		must(t, os.WriteFile(entry, []byte(strings.ReplaceAll(string(data), "i32 7", "i32 8")), 0o666))
 	}
-	if check(run()); len(entries) == 0 {
+	check(run())
+	if len(entries) == 0 {
 		t.Error("nothing was cached")
 	}
 }

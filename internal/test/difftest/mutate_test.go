@@ -58,23 +58,26 @@ func edit(lines []string, random *rand.Rand) []string {
 	spans := token.FindAllStringIndex(lines[at], -1)
 	for try := 0; try < 8 && len(spans) > 0; try++ {
 		span := spans[random.IntN(len(spans))]
-		old := lines[at][span[0]:span[1]]
+		start, end := span[0], span[1]
+		old := lines[at][start:end]
 		choices := substitutes(old, lines[near], random)
 		if len(choices) == 0 {
 			continue
 		}
 		choice := choices[random.IntN(len(choices))]
 		if old[0] == '%' || random.IntN(2) == 0 {
-			lines[at] = lines[at][:span[0]] + choice + lines[at][span[1]:]
+			lines[at] = lines[at][:start] + choice + lines[at][end:]
 			break
 		}
 		// A type or a length must change everywhere at once.
-		after := lines[at][span[1]:min(span[1]+2, len(lines[at]))]
+		after := lines[at][end:min(end+2, len(lines[at]))]
 		if !strings.ContainsAny(old[:1], "0123456789") {
 			after = ""
 		}
-		return strings.Split(regexp.MustCompile(`\b`+regexp.QuoteMeta(strings.TrimPrefix(old, "@")+strings.ToValidUTF8(after, ""))+`\b`).
-			ReplaceAllLiteralString(strings.Join(lines, "\n"), strings.TrimPrefix(choice, "@")+after), "\n")
+		word := strings.TrimPrefix(old, "@") + strings.ToValidUTF8(after, "")
+		pattern := regexp.MustCompile(`\b` + regexp.QuoteMeta(word) + `\b`)
+		replaced := pattern.ReplaceAllLiteralString(strings.Join(lines, "\n"), strings.TrimPrefix(choice, "@")+after)
+		return strings.Split(replaced, "\n")
 	}
 	return lines
 }

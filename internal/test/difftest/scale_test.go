@@ -161,7 +161,9 @@ func TestMemoryGrowsWithTheKernel(t *testing.T) {
 	const small, large = 200, 1000
 	for _, shape := range shapes {
 		t.Run(shape.name, func(t *testing.T) {
-			if less, more := runShape(t, shape.text(small), small), runShape(t, shape.text(large), large); more > 2*less*large/small {
+			less := runShape(t, shape.text(small), small)
+			more := runShape(t, shape.text(large), large)
+			if more > 2*less*large/small {
 				t.Errorf("size %d takes %d bytes, but size %d takes %d", small, less, large, more)
 			}
 		})

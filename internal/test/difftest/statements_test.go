@@ -78,7 +78,8 @@ func (g *generator) repoint() {
 	pointer, all := g.scope[i], g.scope
 	g.scope = all[:i]
 	target, ok := g.find(1, func(p place) bool { return isAddressable(p) && p.space == pointer.space && p.t.is(pointer.t) })
-	if g.scope = all; !ok || !strings.HasPrefix(pointer.text, "(*") {
+	g.scope = all
+	if !ok || !strings.HasPrefix(pointer.text, "(*") {
 		g.assign()
 		return
 	}
@@ -176,10 +177,12 @@ func (g *generator) absorb(text string, t *ctype) {
 
 // control writes a statement in which work-items may part.
 func (g *generator) control(s surroundings) {
-	n, inLoop := g.fresh("n"), s.apart("break;", "continue;")
+	n := g.fresh("n")
+	inLoop := s.apart("break;", "continue;")
 	switch roll := g.IntN(100); {
 	case roll < 30:
-		if g.block(s.apart(), "if (%s) ", g.condition(2)); g.chance(50) {
+		g.block(s.apart(), "if (%s) ", g.condition(2))
+		if g.chance(50) {
 			g.block(s.apart(), "else ")
 		}
 	case roll < 50:
@@ -194,7 +197,8 @@ func (g *generator) control(s surroundings) {
 	case roll < 77:
 		g.linef("switch (%s) {", g.below(9, 3))
 		for _, label := range g.Perm(9)[:1+g.IntN(4)] {
-			if g.block(s.apart("break;"), "%scase %d: ", pick(g, "", fmt.Sprintf("case %d: ", 9+label)), label); g.chance(70) {
+			g.block(s.apart("break;"), "%scase %d: ", pick(g, "", fmt.Sprintf("case %d: ", 9+label)), label)
+			if g.chance(70) {
 				g.linef("break;")
 			}
 		}
@@ -222,9 +226,11 @@ func (g *generator) groupStatement(s surroundings) {
 		g.block(inner, "if (%s & 1) ", uniform)
 	default:
 		other := pick(g, fmt.Sprintf("(LID + %d) %% SIZE", g.IntN(9)), "SIZE - 1 - LID", g.below(g.local[0]*g.local[1], 2))
-		fence, cell, t := "CLK_LOCAL_MEM_FENCE", "tile["+other+"]", g.tile
+		fence := "CLK_LOCAL_MEM_FENCE"
+		cell, t := "tile["+other+"]", g.tile
 		if g.chance(30) {
-			fence, cell, t = "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE", "cells[GID - LID + "+other+"]", g.cell
+			fence += " | CLK_GLOBAL_MEM_FENCE"
+			cell, t = "cells[GID - LID + "+other+"]", g.cell
 		}
 		g.linef("barrier(%s);\n{ %v r = %s; h += tally;", fence, t, cell)
 		g.absorb("r", t)

@@ -84,11 +84,13 @@ func (g *generator) arrayOf(elem *ctype, length int) *ctype {
 
 // defineAggregate adds a struct or a union. A union's members all fill it, so any may be read.
 func (g *generator) defineAggregate() {
-	t, keyword := &ctype{name: g.fresh("S"), union: g.chance(25)}, "struct"
+	t := &ctype{name: g.fresh("S"), union: g.chance(25)}
+	keyword := "struct"
 	for range 2 + g.IntN(3) {
 		field := g.anyType()
 		if t.union {
-			keyword, field = "union", g.scalarType()
+			keyword = "union"
+			field = g.scalarType()
 			if g.chance(50) {
 				field = field.lanes(128 / field.bits)
 			} else {
@@ -155,6 +157,7 @@ func (g *generator) swizzle(p place, n int) place {
 	for i := range n {
 		p.text += fmt.Sprintf("%x", order[i%len(order)])
 	}
-	p.t, p.space = p.t.lanes(n), ""
+	p.t = p.t.lanes(n)
+	p.space = ""
 	return p
 }

@@ -83,7 +83,8 @@ func (p page) furnish(t *testing.T, folder string) {
 
 func (c command) run(t *testing.T, folder string) {
 	shell := exec.CommandContext(t.Context(), "sh", "-c", goRun.ReplaceAllString(c.text, ""))
-	shell.Dir, shell.Stdin = filepath.Join(folder, c.folder), strings.NewReader(c.input)
+	shell.Dir = filepath.Join(folder, c.folder)
+	shell.Stdin = strings.NewReader(c.input)
 	out, err := shell.CombinedOutput()
 	printed := string(out)
 	if status := shell.ProcessState.ExitCode(); status != 0 && status != 1 {

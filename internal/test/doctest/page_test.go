@@ -86,7 +86,8 @@ func (c command) runsOclsim() bool {
 // commands returns those that the test runs.
 func (p page) commands() (all []command) {
 	for _, at := range fence.FindAllStringSubmatchIndex(p.text, -1) {
-		language, body := p.text[at[2]:at[3]], strings.ReplaceAll(p.text[at[4]:at[5]], "\\\n", "")
+		language := p.text[at[2]:at[3]]
+		body := strings.ReplaceAll(p.text[at[4]:at[5]], "\\\n", "")
 		place := fmt.Sprintf("%s:%d", p.path, strings.Count(p.text[:at[0]], "\n")+1)
 		var sessions []string
 		switch language {
@@ -121,7 +122,8 @@ func parseSession(session string) command {
 		}
 	}
 	if c.input != "" { // the report follows the end of the input
-		c.text, c.shown = c.text+" --echo", shown+"..."
+		c.text += " --echo"
+		c.shown = shown + "..."
 	}
 	return c
 }

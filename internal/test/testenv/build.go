@@ -34,6 +34,7 @@ func Driver(t testing.TB, folder string) string {
 		Skip(t, "the OpenCL headers and loader (ocl-icd-opencl-dev)")
 	}
 	path := filepath.Join(folder, "liboclsim.so")
-	Run(t, "env", "CGO_ENABLED=1", "go", "build", "-buildvcs=false", "-ldflags=-w", "-tags", "opencl", "-buildmode=c-shared", "-o", path, module+"cmd/liboclsim")
+	Run(t, "env", "CGO_ENABLED=1", "go", "build", "-buildvcs=false", "-ldflags=-w",
+		"-tags", "opencl", "-buildmode=c-shared", "-o", path, module+"cmd/liboclsim")
 	return path
 }
