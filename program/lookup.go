@@ -3,7 +3,6 @@ package program
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -22,21 +21,11 @@ func (p *Program) Kernel(nameOrIndex string) (*Kernel, error) {
 		}
 		return p.Kernels[0], nil
 	}
-	wanted := withoutSpaces(nameOrIndex)
-	for _, matches := range []func(*Kernel) bool{
-		func(k *Kernel) bool { return k.Symbol == nameOrIndex },
-		func(k *Kernel) bool { return withoutSpaces(k.Name) == wanted },
-		func(k *Kernel) bool { return withoutTemplate(k.Name) == wanted },
-		func(k *Kernel) bool { return strings.HasSuffix(withoutSpaces(k.Name), "::"+wanted) },
-		func(k *Kernel) bool { return strings.HasSuffix(withoutTemplate(k.Name), "::"+wanted) },
-	} {
-		found := slices.DeleteFunc(slices.Clone(p.Kernels), func(k *Kernel) bool { return !matches(k) })
-		if len(found) == 1 {
-			return found[0], nil
-		}
-		if len(found) > 1 {
-			return nil, fmt.Errorf("kernel %q is ambiguous; name one of %s", nameOrIndex, listKernels(found))
-		}
+	switch found := p.kernelsNamed(nameOrIndex); {
+	case len(found) == 1:
+		return found[0], nil
+	case len(found) > 1:
+		return nil, fmt.Errorf("kernel %q is ambiguous; name one of %s", nameOrIndex, listKernels(found))
 	}
 	if i, err := strconv.Atoi(nameOrIndex); err == nil {
 		if i < 0 || i >= len(p.Kernels) {
@@ -51,6 +40,29 @@ func (p *Program) Kernel(nameOrIndex string) (*Kernel, error) {
 	}
 	hint := spell.Hint(nameOrIndex, names)
 	return nil, fmt.Errorf("no kernel named %q%s; the program has %s", nameOrIndex, hint, listKernels(p.Kernels))
+}
+
+// kernelsNamed returns the kernels that match a name by the strictest rule under which any does.
+func (p *Program) kernelsNamed(name string) (found []*Kernel) {
+	wanted := withoutSpaces(name)
+	rules := []func(*Kernel) bool{
+		func(k *Kernel) bool { return k.Symbol == name },
+		func(k *Kernel) bool { return withoutSpaces(k.Name) == wanted },
+		func(k *Kernel) bool { return withoutTemplate(k.Name) == wanted },
+		func(k *Kernel) bool { return strings.HasSuffix(withoutSpaces(k.Name), "::"+wanted) },
+		func(k *Kernel) bool { return strings.HasSuffix(withoutTemplate(k.Name), "::"+wanted) },
+	}
+	for _, matches := range rules {
+		for _, k := range p.Kernels {
+			if matches(k) {
+				found = append(found, k)
+			}
+		}
+		if len(found) > 0 {
+			break
+		}
+	}
+	return found
 }
 
 // listKernels names kernels, with the symbols of overloads, which nothing else tells apart.

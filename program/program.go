@@ -3,8 +3,6 @@
 package program
 
 import (
-	"sync"
-
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/memory"
 )
@@ -16,13 +14,13 @@ type Program struct {
 	Variables []*Variable // in the order of the IR
 
 	moduleRef
-	sources sync.Map // a file's name to its *source
+	sources sourceCache
 }
 
 // Kernel is an entry point.
 type Kernel struct {
-	Name    string // as the source spells it: "scan<int, 64>"
-	Symbol  string // as the IR spells it
+	Name    string // in the source: "scan<int, 64>"
+	Symbol  string // in the IR
 	Params  []*Param
 	Place   Place
 	Program *Program
@@ -32,7 +30,7 @@ type Kernel struct {
 
 // Variable is a variable outside the stack: at program scope, or local to a work-group.
 type Variable struct {
-	Name  string // as the source spells it
+	Name  string // in the source
 	Space memory.Space
 	Type  *Type
 	Size  int64

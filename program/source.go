@@ -9,6 +9,12 @@ import (
 	"github.com/oclsim/oclsim/internal/front/ir"
 )
 
+// A sourceCache holds the files that have been asked for, by name.
+type sourceCache struct {
+	mutex sync.Mutex
+	files map[string]*source
+}
+
 type source struct {
 	text  string
 	found bool
@@ -32,21 +38,29 @@ func (p *Program) SourceLine(place Place) string {
 }
 
 func (p *Program) source(file string) *source {
-	if s, ok := p.sources.Load(file); ok {
-		return s.(*source)
+	cache := &p.sources
+	cache.mutex.Lock()
+	defer cache.mutex.Unlock()
+	if cache.files[file] == nil {
+		if cache.files == nil {
+			cache.files = map[string]*source{}
+		}
+		cache.files[file] = p.readSource(file)
 	}
-	s := &source{}
-	if s.text, s.found = p.embeddedText(file); !s.found && ir.IsSourceFile(file) {
+	return cache.files[file]
+}
+
+func (p *Program) readSource(file string) *source {
+	text, found := p.embeddedText(file)
+	if !found && ir.IsSourceFile(file) {
 		data, err := os.ReadFile(file)
-		s.text, s.found = string(data), err == nil
+		text, found = string(data), err == nil
 	}
-	s.text = strings.TrimPrefix(s.text, "\uFEFF")
-	if !strings.Contains(s.text, "\n") {
-		s.text = strings.ReplaceAll(s.text, "\r", "\n")
+	text = strings.TrimPrefix(text, "\uFEFF")
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
 	}
-	s.lines = sync.OnceValue(func() []string { return usertext.Lines(s.text) })
-	p.sources.Store(file, s)
-	return s
+	return &source{text: text, found: found, lines: sync.OnceValue(func() []string { return usertext.Lines(text) })}
 }
 
 func (p *Program) embeddedText(file string) (string, bool) {

@@ -17,14 +17,17 @@ const (
 	C
 )
 
-func (d Dialect) String() string { return [...]string{"OpenCL", "CUDA", "HIP", "C"}[d] }
+func (d Dialect) String() string { return dialectNames[d] }
+
+var dialectNames = [...]string{OpenCL: "OpenCL", CUDA: "CUDA", HIP: "HIP", C: "C"}
 
 // LikeCUDA reports whether the dialect thinks in threads, warps, blocks and grids.
 func (d Dialect) LikeCUDA() bool { return d == CUDA || d == HIP }
 
 // Sizes describes a range in the dialect's words: "grid 4, block 256".
 func (d Dialect) Sizes(r workitem.Range) string {
-	if r = r.Trimmed(); d.LikeCUDA() {
+	r = r.Trimmed()
+	if d.LikeCUDA() {
 		return fmt.Sprintf("grid %s, block %s", r.Format(r.Groups()), r.Format(r.Local))
 	}
 	return r.String()

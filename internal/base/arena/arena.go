@@ -9,6 +9,7 @@ package arena
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 	"sync"
 )
 
@@ -16,6 +17,7 @@ import (
 const Alignment = 128
 
 const (
+	smallPage = 4 << 10
 	hugePage  = 2 << 20
 	maxPooled = 1 << 20
 	// slack lets vector code read a whole register at a block's last element.
@@ -88,23 +90,32 @@ func allocatePooled(need int) (Block, error) {
 }
 
 func allocateLarge(need int) (Block, error) {
-	size := (need + 4095) &^ 4095
+	size := roundUp(need, smallPage)
 	if need%hugePage > hugePage/16 {
-		size = (need + hugePage - 1) &^ (hugePage - 1)
+		size = roundUp(need, hugePage)
 	}
-	pool.Lock()
-	for i, block := range pool.idle {
-		if cap(block.Bytes) == size {
-			pool.idle = append(pool.idle[:i], pool.idle[i+1:]...)
-			pool.idleBytes -= size
-			pool.Unlock()
-			clear(block.Bytes[:need])
-			return block, nil
-		}
+	if block, ok := takeIdle(size); ok {
+		clear(block.Bytes[:need])
+		return block, nil
 	}
-	pool.Unlock()
 	data, mapping, err := mapPages(size)
 	return Block{Bytes: data, mapping: mapping}, err
+}
+
+func roundUp(size, page int) int { return (size + page - 1) &^ (page - 1) }
+
+// takeIdle returns a freed large block of exactly a size, if one is kept.
+func takeIdle(size int) (Block, bool) {
+	pool.Lock()
+	defer pool.Unlock()
+	for i, block := range pool.idle {
+		if cap(block.Bytes) == size {
+			pool.idle = slices.Delete(pool.idle, i, i+1)
+			pool.idleBytes -= size
+			return block, true
+		}
+	}
+	return Block{}, false
 }
 
 // Free gives the block back and empties it. Freeing an empty block does nothing.
@@ -126,7 +137,7 @@ func (b *Block) Free() {
 	pool.idleBytes += size
 	for pool.idleBytes > maxIdle {
 		oldest := pool.idle[0]
-		pool.idle = append(pool.idle[:0], pool.idle[1:]...)
+		pool.idle = slices.Delete(pool.idle, 0, 1)
 		pool.idleBytes -= cap(oldest.Bytes)
 		unmapPages(oldest.mapping)
 	}

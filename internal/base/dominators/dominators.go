@@ -11,20 +11,26 @@ type Graph[B any] struct {
 
 // Immediate returns the number of each block's nearest dominator. The entry's is its own.
 func (g Graph[B]) Immediate() []int32 {
-	idom, f := make([]int32, len(g.Parents)), make(forest, len(g.Parents))
+	idom := make([]int32, len(g.Parents))
+	f := make(forest, len(g.Parents))
 	for w := range int32(len(f)) {
 		f[w] = vertex{semi: w, best: w, ancestor: none}
 	}
 	for w := int32(len(f) - 1); w > 0; w-- {
-		at, parent := &f[w], g.Parents[w]
+		at := &f[w]
+		parent := g.Parents[w]
 		for _, pred := range g.Preds(w) {
 			if v := g.Number(pred); v >= 0 {
 				at.semi = min(at.semi, f[f.eval(v)].semi)
 			}
 		}
-		at.ancestor, at.next, f[at.semi].bucket = parent, f[at.semi].bucket, w
+		at.ancestor = parent
+		at.next = f[at.semi].bucket
+		f[at.semi].bucket = w
+		// Each vertex in the parent's bucket gets its dominator, or a vertex that has the same one.
 		for v := f[parent].bucket; v != 0; v = f[v].next {
-			if idom[v] = f.eval(v); f[idom[v]].semi == f[v].semi {
+			idom[v] = f.eval(v)
+			if f[idom[v]].semi == f[v].semi {
 				idom[v] = parent
 			}
 		}

@@ -79,7 +79,8 @@ func appendDecimalDigits(to []byte, n uint64, least int) []byte {
 	}
 	to, digits := extend(to, max(count, least))
 	for i := len(digits) - 1; i >= 0; i-- {
-		digits[i], n = '0'+byte(n%10), n/10
+		digits[i] = '0' + byte(n%10)
+		n /= 10
 	}
 	return to
 }
@@ -88,7 +89,8 @@ func appendDecimalDigits(to []byte, n uint64, least int) []byte {
 func appendBitGroups(to []byte, n uint64, width, least int) []byte {
 	to, digits := extend(to, max((bits.Len64(n|1)+width-1)/width, least))
 	for i := len(digits) - 1; i >= 0; i-- {
-		digits[i], n = "0123456789abcdef"[n&(1<<width-1)], n>>width
+		digits[i] = "0123456789abcdef"[n&(1<<width-1)]
+		n >>= width
 	}
 	return to
 }
@@ -103,12 +105,13 @@ func extend(text []byte, count int) (whole, added []byte) {
 func appendFixed(to []byte, x float64, precision int) []byte {
 	raw := math.Float64bits(x)
 	shift := exponentBias + fractionBits - int(raw>>fractionBits)
-	if precision == 0 || precision >= len(powersOfTen) || shift < 1 || shift > 63 || x*float64(powersOfTen[precision]) > 1e18 {
+	everyday := precision > 0 && precision < len(powersOfTen) && shift >= 1 && shift <= 63
+	if !everyday || x*float64(powersOfTen[precision]) > 1e18 {
 		return strconv.AppendFloat(to, x, 'f', precision, 64)
 	}
 	high, low := bits.Mul64(raw&(1<<fractionBits-1)|1<<fractionBits, powersOfTen[precision])
 	scaled := high<<(64-shift) | low>>shift
-	if lost := low << (64 - shift); lost|scaled&1 > 1<<63 {
+	if lost := low << (64 - shift); lost|scaled&1 > 1<<63 { // to nearest, and a tie to even
 		scaled++
 	}
 	to = append(appendDecimalDigits(to, scaled/powersOfTen[precision], 1), '.')
@@ -116,10 +119,12 @@ func appendFixed(to []byte, x float64, precision int) []byte {
 }
 
 func (f *field) appendInteger(to []byte, verb byte, raw uint64, width int) []byte {
-	start, magnitude := len(to), raw<<(64-width)>>(64-width)
+	start := len(to)
+	magnitude := raw << (64 - width) >> (64 - width)
 	if verb == 'd' || verb == 'i' {
 		n := scalar.Int(raw, width)
-		to, magnitude = f.appendSign(to, n < 0), uint64(max(n, -n))
+		to = f.appendSign(to, n < 0)
+		magnitude = uint64(max(n, -n))
 	}
 	digits := len(to)
 	switch {
@@ -130,7 +135,8 @@ func (f *field) appendInteger(to []byte, verb byte, raw uint64, width int) []byt
 		to = appendBitGroups(to, magnitude, 3, f.precision)
 	case verb == 'x' || verb == 'X':
 		if f.alternate && magnitude != 0 {
-			to, digits = append(to, "0x"...), digits+len("0x")
+			to = append(to, "0x"...)
+			digits = len(to)
 		}
 		to = appendBitGroups(to, magnitude, 4, f.precision)
 		matchCase(to[start:], verb)
@@ -152,16 +158,22 @@ func (f *field) appendFloat(to []byte, verb byte, x float64) []byte {
 	case math.IsInf(x, 0):
 		to = append(to, "inf"...)
 	case style == 'a':
-		to = f.padZeros(f.appendHexadecimal(append(to, "0x"...), x), start, len(to)+len("0x"))
+		to = append(to, "0x"...)
+		digits := len(to)
+		to = f.appendHexadecimal(to, x)
+		to = f.padZeros(to, start, digits)
 	default:
-		to = f.padZeros(f.appendDecimal(to, style, math.Abs(x)), start, len(to))
+		digits := len(to)
+		to = f.appendDecimal(to, style, math.Abs(x))
+		to = f.padZeros(to, start, digits)
 	}
 	matchCase(to[start:], verb)
 	return to
 }
 
 func (f *field) appendDecimal(to []byte, style byte, x float64) []byte {
-	start, precision := len(to), f.precision
+	start := len(to)
+	precision := f.precision
 	if precision == absent {
 		precision = 6
 	}
@@ -215,13 +227,18 @@ func (f *field) appendHexadecimal(to []byte, x float64) []byte {
 			mantissa /= 16
 		}
 	} else if drop := 4 * (digits - f.precision); drop > 0 {
-		mantissa, digits = (mantissa+1<<(drop-1)-1+mantissa>>drop&1)>>drop, f.precision
+		odd := mantissa >> drop & 1 // so that a tie goes to even
+		mantissa = (mantissa + 1<<(drop-1) - 1 + odd) >> drop
+		digits = f.precision
 	}
 	start := len(to)
-	if to = appendBitGroups(to, mantissa, 4, digits+1); digits > 0 || f.alternate {
+	to = appendBitGroups(to, mantissa, 4, digits+1)
+	if digits > 0 || f.alternate {
 		to = insert(to, start+1, '.', 1)
 	}
-	if to = append(insert(to, len(to), '0', f.precision-digits), 'p'); exponent >= 0 {
+	to = insert(to, len(to), '0', f.precision-digits)
+	to = append(to, 'p')
+	if exponent >= 0 {
 		to = append(to, '+')
 	}
 	return strconv.AppendInt(to, int64(exponent), 10)

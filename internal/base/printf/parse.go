@@ -60,7 +60,8 @@ func Parse(format string) (*Format, error) {
 		}
 		s := scanner{rest}
 		c, err := s.conversion()
-		c.text, format = format[len(before):len(format)-len(s.rest)], s.rest
+		c.text = format[len(before) : len(format)-len(s.rest)]
+		format = s.rest
 		switch {
 		case err != nil:
 			return nil, c.blame(err)
@@ -102,8 +103,10 @@ func (s *scanner) field() (f field) {
 	s.rest = strings.TrimLeft(s.rest, "-+ #0'") // ' groups digits, which the C locale does not
 	has := func(flag string) bool { return strings.Contains(start[:len(start)-len(s.rest)], flag) }
 	f = field{left: has("-"), plus: has("+"), space: has(" "), alternate: has("#"), zero: has("0"), precision: absent}
-	if f.width = s.number(); s.take(".") {
-		if f.precision = s.number(); f.precision == absent {
+	f.width = s.number()
+	if s.take(".") {
+		f.precision = s.number()
+		if f.precision == absent {
 			f.precision = 0
 		}
 	}
@@ -126,7 +129,8 @@ func (s *scanner) length() int {
 }
 
 func (s *scanner) conversion() (c conversion, err error) {
-	c.field, c.want.Count = s.field(), 1
+	c.field = s.field()
+	c.want.Count = 1
 	vector := s.take("v")
 	if vector {
 		c.want.Count = s.number()

@@ -27,7 +27,7 @@ type Type struct {
 }
 
 func (t Type) String() string {
-	name := [...]string{"integer", "float", "pointer", "value of another type"}[t.Kind]
+	name := [...]string{Integer: "integer", Float: "float", Pointer: "pointer", Other: "value of another type"}[t.Kind]
 	switch {
 	case t.Count > 1 && t.Kind != Other:
 		return fmt.Sprintf("a vector of %d %ss", t.Count, name)
@@ -71,7 +71,8 @@ func (f *Format) Append(to []byte, args Arguments) ([]byte, error) {
 		}
 		to = longer
 	}
-	if to = append(to, f.tail...); len(to)-start > MaxOutput {
+	to = append(to, f.tail...)
+	if len(to)-start > MaxOutput {
 		return to[:start], fmt.Errorf("the text is %w of %d MiB for one call", ErrLimit, MaxOutput>>20)
 	}
 	return to, nil
@@ -90,9 +91,13 @@ func next(args Arguments, want Type) (Type, []uint64, error) {
 
 func mismatch(want, got Type) error { return fmt.Errorf("takes %v, but is given %v", want, got) }
 
+func tooWide(want, got Type, bits uint64) error {
+	return fmt.Errorf("takes %d bits, too few for its %d-bit argument %d", want.Bits, got.Bits, scalar.Int(bits, got.Bits))
+}
+
 // star returns the argument that stands for a width or precision.
 func star(args Arguments) (int, error) {
-	got, values, err := next(args, Type{Integer, 32, 1})
+	got, values, err := next(args, Type{Kind: Integer, Bits: 32, Count: 1})
 	if err != nil {
 		return 0, err
 	}
@@ -101,16 +106,20 @@ func star(args Arguments) (int, error) {
 
 // resolve returns the conversion's field with each * replaced.
 func (c *conversion) resolve(args Arguments) (f field, err error) {
-	if f = c.field; c.width == starred {
-		if f.width, err = star(args); err != nil {
+	f = c.field
+	if c.width == starred {
+		f.width, err = star(args)
+		if err != nil {
 			return f, err
 		}
 		if f.width < 0 {
-			f.left, f.width = true, -f.width
+			f.left = true
+			f.width = -f.width
 		}
 	}
 	if c.precision == starred {
-		if f.precision, err = star(args); err != nil {
+		f.precision, err = star(args)
+		if err != nil {
 			return f, err
 		}
 		f.precision = max(f.precision, absent)
@@ -122,9 +131,10 @@ func (c *conversion) append(to []byte, args Arguments) (_ []byte, err error) {
 	f := &c.field
 	if c.width == starred || c.precision == starred {
 		resolved, err := c.resolve(args)
-		if f = &resolved; err != nil {
+		if err != nil {
 			return nil, err
 		}
+		f = &resolved
 	}
 	got, values, err := next(args, c.want)
 	if err != nil {
@@ -153,9 +163,10 @@ func (c *conversion) append(to []byte, args Arguments) (_ []byte, err error) {
 		default:
 			width := got.Bits
 			if c.bits != 0 && c.bits < width {
-				if width = c.bits; !fits(bits, got.Bits, c.want.Bits) {
-					return nil, fmt.Errorf("takes %d bits, too few for its %d-bit argument %d", c.want.Bits, got.Bits, scalar.Int(bits, got.Bits))
+				if !fits(bits, got.Bits, c.want.Bits) {
+					return nil, tooWide(c.want, got, bits)
 				}
+				width = c.bits
 			}
 			to = f.appendInteger(to, c.verb, bits, width)
 		}

@@ -10,14 +10,16 @@ import (
 // case, or "" if none is close enough to be a likely slip.
 func Nearest(word string, candidates []string) string {
 	typed := []rune(strings.ToLower(word))
-	best, limit := "", min((len(typed)+1)/2, 2+len(typed)/4)
+	best := ""
+	limit := min((len(typed)+1)/2, 2+len(typed)/4)
 	for _, candidate := range candidates {
 		other := []rune(strings.ToLower(candidate))
 		if max(len(other)-len(typed), len(typed)-len(other)) > limit {
 			continue
 		}
 		if d := distance(typed, other); d <= limit && d < max(len(typed), len(other)) {
-			best, limit = candidate, d-1
+			best = candidate
+			limit = d - 1
 		}
 	}
 	return best
@@ -33,7 +35,10 @@ func Hint(word string, candidates []string) string {
 
 // distance counts the insertions, deletions, replacements and swaps of neighbours from a to b.
 func distance(a, b []rune) int {
-	older, last, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	// The table's last three rows: row[j] is the distance from a[:i+1] to b[:j].
+	older := make([]int, len(b)+1)
+	last := make([]int, len(b)+1)
+	row := make([]int, len(b)+1)
 	for j := range last {
 		last[j] = j
 	}
@@ -49,7 +54,8 @@ func distance(a, b []rune) int {
 				row[j+1] = min(row[j+1], older[j-1]+1)
 			}
 		}
-		older, last, row = last, row, older
+		older, last = last, older
+		last, row = row, last
 	}
 	return last[len(b)]
 }

@@ -66,7 +66,7 @@ func readLimited(path string, limit int64) ([]byte, error) {
 	return nil, fmt.Errorf("it is past the limit of %d MiB", limit>>20)
 }
 
-// Escape spells out what would steer a terminal or reorder a line: control characters other than
+// Escape writes as escape sequences what would steer a terminal or reorder a line: control characters other than
 // tab, bidirectional overrides, and bytes that are not UTF-8.
 func Escape(text string) string {
 	var out strings.Builder
@@ -111,7 +111,7 @@ func Shorten(text string, longest int) string {
 	return text
 }
 
-// Count spells a number of things: "1 error", "2 errors".
+// Count writes a number of things: "1 error", "2 errors".
 func Count[N int | int64 | uint64](n N, noun string) string {
 	switch {
 	case n == 1:

@@ -64,6 +64,7 @@ func floatInterval(t *program.Type, low, high int64) interval {
 	return between(min(a, b), max(a, b))
 }
 
+// comparison returns an operator on intervals, which gives bounds on its truth value.
 func comparison(op string) func(a, b interval) interval {
 	truth := func(always, never bool) interval { return between(float64(bit(always)), float64(bit(!never))) }
 	same := func(a, b interval) bool { return a.low == a.high && a == b }
@@ -83,6 +84,7 @@ func comparison(op string) func(a, b interval) interval {
 	return func(a, b interval) interval { return truth(a.low >= b.high, a.high < b.low) }
 }
 
+// arithmetic returns an operator on intervals of integers, or nil if it is not modelled.
 func arithmetic(op string) func(a, b interval) interval {
 	switch op {
 	case "+":

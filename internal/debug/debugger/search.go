@@ -9,6 +9,9 @@ import (
 
 // The two loops that move the machine under a scan: advance goes forwards, and search backwards.
 
+// pollInterval is how many points may pass before the frontend is asked about an interrupt.
+const pollInterval = 2048
+
 // addTraps is the goal of the watchpoints, and of any work-item's breakpoints.
 func (r *Run) addTraps(s *scan) {
 	r.addWatches(s)
@@ -148,6 +151,3 @@ func (r *Run) liveItem() workitem.Item {
 	batch, active, _ := r.machine.Running()
 	return r.launch.Range.Item(batch.Locate(active.First()))
 }
-
-// pollInterval is how many points may pass before the frontend is asked about an interrupt.
-const pollInterval = 2048

@@ -94,7 +94,10 @@ func lookUp(k key) (Output, bool) {
 func store(k key, stamps []stamp, out Output) {
 	path := k.path()
 	data := encodeEntry(k, stamps, out)
-	if path == "" || len(data) > 4*folderLimit || os.MkdirAll(filepath.Dir(path), 0o700) != nil {
+	if path == "" || len(data) > 4*folderLimit {
+		return
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return
 	}
 	trim(filepath.Dir(path), folderLimit-int64(len(data)))
@@ -113,7 +116,8 @@ func trim(dir string, limit int64) {
 	}
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for _, file := range files {
-		if limit -= max(file.Size(), blockSize); limit < 0 {
+		limit -= max(file.Size(), blockSize)
+		if limit < 0 {
 			_ = os.Remove(filepath.Join(dir, file.Name()))
 		}
 	}
@@ -127,7 +131,9 @@ func encodeEntry(k key, stamps []stamp, out Output) []byte {
 	}
 	data := make([]byte, crc32.Size, len(out.IR)+1024)
 	for _, field := range fields {
-		data = append(append(strconv.AppendInt(data, int64(len(field)), 10), ':'), field...)
+		data = strconv.AppendInt(data, int64(len(field)), 10)
+		data = append(data, ':')
+		data = append(data, field...)
 	}
 	binary.LittleEndian.PutUint32(data, crc32.ChecksumIEEE(data[crc32.Size:]))
 	return data
@@ -145,13 +151,15 @@ func decodeEntry(k key, data []byte) (stamps []stamp, out Output, ok bool) {
 		if err != nil || size < 0 || size > len(rest) {
 			return nil, out, false
 		}
-		fields, text = append(fields, rest[:size]), rest[size:]
+		fields = append(fields, rest[:size])
+		text = rest[size:]
 	}
-	if len(fields)%4 != 3 || fields[0] != string(k) {
+	const headFields, stampFields = 3, 4
+	if len(fields)%stampFields != headFields || fields[0] != string(k) {
 		return nil, out, false
 	}
-	for f := range slices.Chunk(fields[3:], 4) {
-		stamps = append(stamps, stamp{stampKind(f[0]), f[1], f[2], f[3]})
+	for f := range slices.Chunk(fields[headFields:], stampFields) {
+		stamps = append(stamps, stamp{kind: stampKind(f[0]), path: f[1], time: f[2], value: f[3]})
 	}
 	return stamps, Output{IR: fields[1], Log: fields[2]}, true
 }

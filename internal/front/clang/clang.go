@@ -8,11 +8,9 @@ package clang
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -85,12 +83,13 @@ func Compile(ctx context.Context, u Unit) (Output, error) {
 	if err != nil {
 		return Output{}, fmt.Errorf("cannot compile %s: %w", u.Name, err)
 	}
-	started := time.Now()
-	text, log, err := compiler.run(ctx, u.Name, append(flags, files...), strings.NewReplacer(
+	paths := strings.NewReplacer(
 		filepath.Join(scratch, sourceDir)+string(filepath.Separator), "",
-		filepath.Join(scratch, headerDir), program.EmbeddedDir))
+		filepath.Join(scratch, headerDir), program.EmbeddedDir)
+	started := time.Now()
+	text, log, err := compiler.run(ctx, u.Name, append(flags, files...), paths)
 	if reason, ok := optionFault(log); ok && err != nil {
-		err = &OptionError{reason}
+		err = &OptionError{Reason: reason}
 	}
 	if err != nil {
 		return Output{Log: log}, err
@@ -179,44 +178,4 @@ func writeUnder(dir, name string, text []byte) error {
 		return err
 	}
 	return os.WriteFile(path, text, 0o600)
-}
-
-// optionFault finds a complaint about the command line, which unlike one about source has no place.
-func optionFault(log string) (string, bool) {
-	for line := range strings.Lines(log) {
-		before, reason, _ := strings.Cut(strings.TrimSpace(line), "error: ")
-		if strings.Count(before, ":") > 1 {
-			continue
-		}
-		for _, start := range []string{"unknown argument", "unsupported option", "invalid value", "invalid argument", "unsupported CUDA gpu", "invalid target ID"} {
-			if strings.HasPrefix(reason, start) {
-				return reason, true
-			}
-		}
-	}
-	return "", false
-}
-
-// run runs the tool on behalf of the input called name, and returns its output and its diagnostics,
-// in which paths replaces those of scratch files.
-func (t tool) run(ctx context.Context, name string, args []string, paths *strings.Replacer) (string, string, error) {
-	var stdout, stderr strings.Builder
-	cmd := exec.CommandContext(ctx, t.path, args...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	cmd.WaitDelay = time.Second // a wrapper script's children may outlive it
-	err := cmd.Run()
-	log := paths.Replace(stderr.String())
-	var exit *exec.ExitError
-	switch {
-	case ctx.Err() != nil:
-		err = ctx.Err()
-	case err == nil && stdout.Len() > 0:
-	case err == nil:
-		err = fmt.Errorf("cannot compile %s: %s produced nothing", name, t.path)
-	case errors.As(err, &exit) && exit.Exited() && log != "":
-		err = &CompileError{name, log}
-	default:
-		err = fmt.Errorf("cannot compile %s: %s did not finish: %w", name, t.path, err)
-	}
-	return stdout.String(), log, err
 }

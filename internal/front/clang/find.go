@@ -11,12 +11,6 @@ import (
 	"strings"
 )
 
-// tool is an external program.
-type tool struct {
-	path     string
-	identity string // resolved path, size and time: asking for a version would take 20 ms
-}
-
 // Path returns the compiler in use: the one that OCLSIM_CLANG names, else the newest installed.
 func Path() (string, error) {
 	compiler, err := findClang()
@@ -67,7 +61,7 @@ func identify(path string) (tool, error) {
 	if err != nil {
 		return tool{}, err
 	}
-	return tool{path, resolved + " " + sizeAndTime(resolved)}, nil
+	return tool{path: path, identity: resolved + " " + sizeAndTime(resolved)}, nil
 }
 
 // searchDirs returns the path, and the folders where Homebrew and LLVM's installer hide clang from it.

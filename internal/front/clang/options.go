@@ -27,15 +27,16 @@ func parseOptions(text string) (options, error) {
 	o := options{standard: "CL1.2"}
 	words, err := shlex.Split(text)
 	if err != nil {
-		return o, &OptionError{fmt.Sprintf("%q has an unclosed quote or ends in a backslash", text)}
+		return o, &OptionError{Reason: fmt.Sprintf("%q has an unclosed quote or ends in a backslash", text)}
 	}
 	for i := 0; i < len(words); i++ {
 		word := words[i]
 		name, value, _ := strings.Cut(word, "=")
 		switch {
 		case takesValue(word):
-			if i++; i == len(words) {
-				return o, &OptionError{word + " needs a value"}
+			i++
+			if i == len(words) {
+				return o, &OptionError{Reason: word + " needs a value"}
 			}
 			o.add(word, words[i])
 		case word == "" || ignored(word):
@@ -47,9 +48,9 @@ func parseOptions(text string) (options, error) {
 		case slices.Contains([]string{"-arch", "--gpu-architecture", "--cuda-gpu-arch", "--offload-arch"}, name):
 			o.add("-arch", value)
 		case !strings.HasPrefix(word, "-"):
-			return o, &OptionError{fmt.Sprintf("%q is not an option", word)}
+			return o, &OptionError{Reason: fmt.Sprintf("%q is not an option", word)}
 		case changesOutput(word):
-			return o, &OptionError{word + " would change what clang produces, which oclsim decides"}
+			return o, &OptionError{Reason: word + " would change what clang produces, which oclsim decides"}
 		default:
 			o.add(splitJoined(word))
 		}
@@ -111,4 +112,24 @@ func changesOutput(word string) bool {
 		}
 	}
 	return slices.Contains([]string{"-", "--", "-E", "-fsyntax-only", "-###", "--help", "--version"}, word)
+}
+
+var optionComplaints = [...]string{
+	"unknown argument", "unsupported option", "invalid value", "invalid argument", "unsupported CUDA gpu", "invalid target ID",
+}
+
+// optionFault finds a complaint about the command line, which unlike one about source has no place.
+func optionFault(log string) (string, bool) {
+	for line := range strings.Lines(log) {
+		before, reason, _ := strings.Cut(strings.TrimSpace(line), "error: ")
+		if strings.Count(before, ":") > 1 {
+			continue
+		}
+		for _, start := range optionComplaints {
+			if strings.HasPrefix(reason, start) {
+				return reason, true
+			}
+		}
+	}
+	return "", false
 }

@@ -4,7 +4,6 @@ package describe
 
 import (
 	"cmp"
-	"sync"
 
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/memory"
@@ -13,16 +12,16 @@ import (
 
 // Program describes a linked module.
 func Program(m *ir.Module) (*program.Program, error) {
-	p := &program.Program{}
-	ir.Tie(p, m)
-	marked := m.HasKernels()
-	if err := findTarget(p, marked); err != nil {
+	target, err := targetOf(m)
+	if err != nil {
 		return nil, err
 	}
+	p := &program.Program{Target: target}
+	ir.Tie(p, m)
 	// A compiler of a GPU language marks every kernel, so what it leaves unmarked is a library.
-	guess := !marked && (!m.Compiled || p.Target.Dialect == program.C)
+	guess := !m.HasKernels() && (!m.Compiled || target.Dialect == program.C)
 	for _, f := range m.Functions {
-		if !f.IsDeclaration() && (f.Kernel || guess && f.Linkage != ir.Internal && f.Sig.Elem.Kind == ir.Void) {
+		if !f.IsDeclaration() && (f.Kernel || guess && looksLikeKernel(f)) {
 			p.Kernels = append(p.Kernels, Kernel(p, f))
 		}
 	}
@@ -30,6 +29,10 @@ func Program(m *ir.Module) (*program.Program, error) {
 		p.Variables = append(p.Variables, newVariable(p, g))
 	}
 	return p, nil
+}
+
+func looksLikeKernel(f *ir.Function) bool {
+	return f.Linkage != ir.Internal && f.Sig.Elem.Kind == ir.Void
 }
 
 // Kernel describes any function of the program as an entry point.
@@ -40,35 +43,18 @@ func Kernel(p *program.Program, f *ir.Function) *program.Kernel {
 	if s := f.Scope; s != nil && s.File != nil && s.Line > 0 {
 		k.Place = program.Place{File: ir.Of(p).FileName(s.File), Line: s.Line, Function: k.Name}
 	}
-	pointees := sync.OnceValue(func() []*ir.Type { return accessedTypes(f) })
-	mangled := sync.OnceValue(func() []ir.ArgInfo { return mangledArgs(f) })
-	for i, param := range f.Params {
-		arg := *param
-		if arg.Var == nil && arg.Info.TypeName == "" && mangled() != nil {
-			arg.Info.TypeName, arg.Info.TypeQualifiers = mangled()[i].TypeName, mangled()[i].TypeQualifiers
-		}
-		k.Params = append(k.Params, newParam(p, k, &arg, i, pointees))
-	}
+	k.Params = params(k)
 	return k
 }
 
 func newVariable(p *program.Program, g *ir.Global) *program.Variable {
 	v := &program.Variable{
-		Name: variableName(g.Name), Space: Space(p, g.Typ.AddrSpace), Size: ir.Of(p).Layout.Size(g.ValueType),
+		Name:  variableName(g.Name),
+		Space: variableSpace(p, g),
+		Size:  ir.Of(p).Layout.Size(g.ValueType),
 		Place: textPlace(g.Pos, ""),
 	}
 	ir.Tie(v, g)
-	if v.Space == memory.Generic || v.Space == memory.Private {
-		init, _ := g.Init.(*ir.Const)
-		switch {
-		case g.Constant:
-			v.Space = memory.Constant
-		case ir.FamilyOf(ir.Of(p).Triple) == ir.Host && p.Target.Dialect == program.OpenCL && init != nil && init.Kind == ir.ConstUndef:
-			v.Space = memory.Local // all that tells a local variable on a host target
-		default:
-			v.Space = memory.Global
-		}
-	}
 	if d := g.Var; d != nil {
 		v.Name = cmp.Or(d.Name, v.Name)
 		v.Place = variablePlace(p, d, v.Place)
@@ -81,4 +67,20 @@ func newVariable(p *program.Program, g *ir.Global) *program.Variable {
 		v.Type = Type(p, g.ValueType)
 	}
 	return v
+}
+
+// variableSpace returns where a variable lives, also on a target that does not say.
+func variableSpace(p *program.Program, g *ir.Global) memory.Space {
+	if space := Space(p, g.Typ.AddrSpace); space != memory.Generic && space != memory.Private {
+		return space
+	}
+	if g.Constant {
+		return memory.Constant
+	}
+	// On a host target, all that tells a local variable of OpenCL is that it has no initial value.
+	onHost := ir.FamilyOf(ir.Of(p).Triple) == ir.Host && p.Target.Dialect == program.OpenCL
+	if initial, ok := g.Init.(*ir.Const); ok && onHost && initial.Kind == ir.ConstUndef {
+		return memory.Local
+	}
+	return memory.Global
 }

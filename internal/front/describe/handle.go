@@ -8,10 +8,10 @@ import (
 	"github.com/oclsim/oclsim/program"
 )
 
-// describeHandle fills in a parameter if it is an image or a sampler, in any of their spellings.
-func describeHandle(p *program.Program, param *program.Param, arg *ir.Param, declared *program.Type) bool {
+// describeHandle fills in a parameter if its IR type, its metadata or its debug information names an image or a sampler.
+func describeHandle(p *program.Program, param *program.Param, arg *ir.Param) bool {
 	names := []string{handleName(arg.Typ), arg.Info.BaseTypeName, arg.Info.TypeName}
-	if declared != nil && declared.Kind == ir.SourceOpaque {
+	if declared := declaredType(arg); declared != nil && declared.Kind == program.OpaqueType {
 		names = append(names, declared.Name)
 	}
 	for _, name := range names {
@@ -20,25 +20,46 @@ func describeHandle(p *program.Program, param *program.Param, arg *ir.Param, dec
 			continue
 		}
 		if name == "sampler" {
-			param.Kind, param.Type = program.SamplerParam, &program.Type{Kind: ir.SourceOpaque, Name: "sampler_t", Size: 4}
+			param.Kind = program.SamplerParam
+			param.Type = &program.Type{Kind: program.OpaqueType, Name: "sampler_t", Size: 4}
 			return true
 		}
-		mode := accessMode(arg.Info.Access)
-		for m, suffix := range [...]string{memory.ReadWrite: "_rw", memory.ReadOnly: "_ro", memory.WriteOnly: "_wo"} {
-			if stem, ok := strings.CutSuffix(name, suffix); ok {
-				name, mode = stem, memory.Mode(m)
-			}
-		}
-		for kind := range memory.Image3D + 1 {
-			if kind.String() != strings.TrimSuffix(name, "_depth") {
-				continue
-			}
-			param.Kind, param.Space, param.Image, param.Mode = program.ImageParam, memory.Global, kind, mode
-			param.Type = &program.Type{Kind: ir.SourceOpaque, Name: name + "_t", Size: ir.Of(p).Layout.Size(arg.Typ)}
+		name, mode := cutAccess(name, accessMode(arg.Info.Access))
+		if kind, ok := imageKind(name); ok {
+			param.Kind = program.ImageParam
+			param.Space = memory.Global
+			param.Image = kind
+			param.Mode = mode
+			param.Type = &program.Type{Kind: program.OpaqueType, Name: name + "_t", Size: ir.Of(p).Layout.Size(arg.Typ)}
 			return true
 		}
 	}
 	return false
+}
+
+var accessSuffixes = map[string]memory.Mode{"_ro": memory.ReadOnly, "_wo": memory.WriteOnly, "_rw": memory.ReadWrite}
+
+// cutAccess parts a name such as "image2d_ro" from the mode that it ends in, if any.
+func cutAccess(name string, otherwise memory.Mode) (string, memory.Mode) {
+	for suffix, mode := range accessSuffixes {
+		if stem, ok := strings.CutSuffix(name, suffix); ok {
+			return stem, mode
+		}
+	}
+	return name, otherwise
+}
+
+var imageKinds = [...]memory.ImageKind{
+	memory.Image1D, memory.Image1DBuffer, memory.Image1DArray, memory.Image2D, memory.Image2DArray, memory.Image3D,
+}
+
+func imageKind(name string) (memory.ImageKind, bool) {
+	for _, kind := range imageKinds {
+		if kind.String() == strings.TrimSuffix(name, "_depth") {
+			return kind, true
+		}
+	}
+	return 0, false
 }
 
 // handleName returns clang's name for an image or sampler type, such as "image2d_ro_t".
@@ -59,21 +80,38 @@ func handleName(t *ir.Type) string {
 			}
 		}
 	}
-	if name == "spirv.Sampler" {
+	switch name {
+	case "spirv.Sampler":
 		return "sampler_t"
+	case "spirv.Image":
+		return spirvImageName(operands)
 	}
-	// The operands of OpTypeImage: Dim, Depth, Arrayed, MS, Sampled, Format and the access qualifier.
-	if name != "spirv.Image" || len(operands) < 7 || operands[0] > 5 || operands[6] > 2 {
+	return ""
+}
+
+// SPIR-V's numbers for the dimensions of an image and for its access qualifier.
+var (
+	spirvDims     = map[int]string{0: "image1d", 1: "image2d", 2: "image3d", 5: "image1d_buffer"}
+	spirvAccesses = map[int]string{0: "_ro_t", 1: "_wo_t", 2: "_rw_t"}
+)
+
+// spirvImageName returns clang's name for the operands of an OpTypeImage, or "".
+func spirvImageName(operands []int) string {
+	const dim, depth, arrayed, access = 0, 1, 2, 6 // MS, Sampled and Format lie between
+	if len(operands) <= access {
 		return ""
 	}
-	name = [...]string{0: "image1d", 1: "image2d", 2: "image3d", 5: "image1d_buffer"}[operands[0]]
-	if operands[2] != 0 {
+	name, suffix := spirvDims[operands[dim]], spirvAccesses[operands[access]]
+	if name == "" || suffix == "" {
+		return ""
+	}
+	if operands[arrayed] != 0 {
 		name += "_array"
 	}
-	if operands[1] == 1 {
+	if operands[depth] == 1 {
 		name += "_depth"
 	}
-	return name + [...]string{"_ro_t", "_wo_t", "_rw_t"}[operands[6]]
+	return name + suffix
 }
 
 // accessMode reads an image's access qualifier, without which it is read-only.

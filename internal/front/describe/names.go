@@ -12,7 +12,7 @@ import (
 // kernel itself only calls it.
 const kernelBodyPrefix = "__clang_ocl_kern_imp_"
 
-// FunctionName returns a function's name as the source spells it, without its parameters.
+// FunctionName returns a function's name in the source, without its parameters.
 func FunctionName(f *ir.Function) string {
 	name := demangled(withoutSerial(f.Name))
 	if f.Scope != nil && f.Scope.Function != "" && !strings.ContainsAny(name, ":<") {
@@ -51,7 +51,8 @@ func mangledArgs(f *ir.Function) []ir.ArgInfo {
 			arg = pointer.Base
 		}
 		if qualified, ok := arg.(*demangle.TypeWithQualifiers); ok {
-			arg, info.TypeQualifiers = qualified.Base, demangle.ASTToString(qualified.Qualifiers)
+			arg = qualified.Base
+			info.TypeQualifiers = demangle.ASTToString(qualified.Qualifiers)
 		}
 		// The name of any other type does not give its layout: CUDA's float3 is not OpenCL's.
 		if builtin, ok := arg.(*demangle.BuiltinType); ok {
@@ -94,5 +95,9 @@ func CallsOwnBody(in *ir.Instr) bool {
 		return false
 	}
 	callee, ok := in.Args[0].(*ir.Function)
-	return ok && strings.HasPrefix(callee.Name, kernelBodyPrefix) && callee.Name[len(kernelBodyPrefix):] == in.Block.Func.Name
+	if !ok {
+		return false
+	}
+	kernel, isBody := strings.CutPrefix(callee.Name, kernelBodyPrefix)
+	return isBody && kernel == in.Block.Func.Name
 }

@@ -5,64 +5,106 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/program"
 )
 
-// newParam believes debug information first, then kernel_arg metadata or a mangled name, then the IR's types.
-func newParam(p *program.Program, k *program.Kernel, arg *ir.Param, index int, accessed func() []*ir.Type) *program.Param {
-	param := &program.Param{Name: paramName(arg, index), Index: index, Place: variablePlace(p, arg.Var, k.Place)}
-	var declared *program.Type
-	if arg.Var != nil {
-		declared = arg.Var.Type
-	}
-	if describeHandle(p, param, arg, declared) {
-		return param
-	}
-	value := cmp.Or(arg.ByVal, arg.ByRef, arg.Typ)
-	// HIP passes a struct of one pointer as that pointer, which is then best given a buffer.
-	if arg.ByVal != nil || arg.ByRef != nil || value.Kind != ir.Pointer {
-		param.Type = declared
-		if declared == nil || declared.Size != ir.Of(p).Layout.Size(value) {
-			param.Type = namedType(p, arg.Info, value)
-			if param.Type.Size != ir.Of(p).Layout.Size(value) {
-				param.Type = Type(p, value)
-			}
+// params describes a kernel's parameters. It believes debug information first, then kernel_arg
+// metadata or a mangled name, then the IR's types.
+func params(k *program.Kernel) (all []*program.Param) {
+	f := ir.Of(k)
+	accessed := sync.OnceValue(func() []*ir.Type { return accessedTypes(f) })
+	mangled := sync.OnceValue(func() []ir.ArgInfo { return mangledArgs(f) })
+	for i, param := range f.Params {
+		arg := *param
+		if arg.Var == nil && arg.Info.TypeName == "" && mangled() != nil {
+			arg.Info.TypeName = mangled()[i].TypeName
+			arg.Info.TypeQualifiers = mangled()[i].TypeQualifiers
 		}
-		return param
+		all = append(all, newParam(k, &arg, i, func() *ir.Type { return accessed()[i] }))
 	}
+	return all
+}
 
-	param.Kind, param.Space = program.BufferParam, Space(p, arg.Typ.AddrSpace)
-	param.Unqualified = p.Target.Dialect != program.OpenCL
-	if arg.Info.AddrSpace != 0 {
-		param.Space = spaceOf(ir.SPIR, arg.Info.AddrSpace)
+// newParam calls accessed, for the type that the body uses the pointee as, only if nothing else tells.
+func newParam(k *program.Kernel, arg *ir.Param, index int, accessed func() *ir.Type) *program.Param {
+	p := k.Program
+	param := &program.Param{Name: paramName(arg, index), Index: index, Place: variablePlace(p, arg.Var, k.Place)}
+	if describeHandle(p, param, arg) {
+		return param
 	}
-	switch param.Space {
-	case memory.Local:
+	// HIP passes a struct of one pointer as that pointer, which is then best given a buffer.
+	if arg.ByVal != nil || arg.ByRef != nil || arg.Typ.Kind != ir.Pointer {
+		param.Type = valueType(p, arg)
+		return param
+	}
+	param.Space = pointeeSpace(p, arg)
+	param.Kind = program.BufferParam
+	if param.Space == memory.Local {
 		param.Kind = program.LocalParam
-	case memory.Private, memory.Generic:
-		param.Space = memory.Global
 	}
-	for declared != nil && declared.Kind == ir.SourceStruct && len(declared.Fields) == 1 {
-		declared = declared.Fields[0].Type
-	}
-	var pointee program.Type
-	if declared != nil && declared.Kind == ir.SourcePointer && declared.Elem != nil {
-		pointee = *declared.Elem
-	} else {
-		elem := cmp.Or(arg.Typ.Elem, arg.SRet, arg.Info.Record)
-		if elem == nil && BuiltinType(baseTypeName(arg.Info)) == nil {
-			elem = accessed()[index]
-		}
-		pointee = *namedType(p, arg.Info, elem)
-	}
+	param.Unqualified = p.Target.Dialect != program.OpenCL
+
+	pointee := *pointeeType(p, arg, accessed)
 	qualifiers := strings.Fields(arg.Info.TypeQualifiers)
-	pointee.Const = pointee.Const || slices.Contains(qualifiers, "const") && param.Space != memory.Constant
-	pointee.Volatile = pointee.Volatile || slices.Contains(qualifiers, "volatile")
+	if slices.Contains(qualifiers, "const") && param.Space != memory.Constant {
+		pointee.Const = true
+	}
+	if slices.Contains(qualifiers, "volatile") {
+		pointee.Volatile = true
+	}
 	param.Type = &pointee
 	return param
+}
+
+// declaredType returns a parameter's type in the debug information, or nil.
+func declaredType(arg *ir.Param) *program.Type {
+	if arg.Var == nil {
+		return nil
+	}
+	return arg.Var.Type
+}
+
+// valueType returns the best type for a value parameter that has the size of what is passed.
+func valueType(p *program.Program, arg *ir.Param) *program.Type {
+	passed := cmp.Or(arg.ByVal, arg.ByRef, arg.Typ)
+	size := ir.Of(p).Layout.Size(passed)
+	if declared := declaredType(arg); declared != nil && declared.Size == size {
+		return declared
+	}
+	if named := namedType(p, arg.Info, passed); named.Size == size {
+		return named
+	}
+	return Type(p, passed)
+}
+
+func pointeeSpace(p *program.Program, arg *ir.Param) memory.Space {
+	space := Space(p, arg.Typ.AddrSpace)
+	if arg.Info.AddrSpace != 0 { // metadata has SPIR's numbers on every target
+		space = spaceOf(ir.SPIR, arg.Info.AddrSpace)
+	}
+	if space == memory.Private || space == memory.Generic {
+		return memory.Global
+	}
+	return space
+}
+
+func pointeeType(p *program.Program, arg *ir.Param, accessed func() *ir.Type) *program.Type {
+	declared := declaredType(arg)
+	for declared != nil && declared.Kind == program.StructType && len(declared.Fields) == 1 {
+		declared = declared.Fields[0].Type
+	}
+	if declared != nil && declared.Kind == program.PointerType && declared.Elem != nil {
+		return declared.Elem
+	}
+	elem := cmp.Or(arg.Typ.Elem, arg.SRet, arg.Info.Record)
+	if elem == nil && BuiltinType(baseTypeName(arg.Info)) == nil {
+		elem = accessed()
+	}
+	return namedType(p, arg.Info, elem)
 }
 
 func paramName(arg *ir.Param, index int) string {

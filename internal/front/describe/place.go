@@ -14,7 +14,8 @@ func Stack(p *program.Program, in *ir.Instr) []program.Place {
 	var callee *ir.Scope
 	for loc := NearestLoc(in); loc != nil; loc = loc.InlinedAt {
 		// A kernel's call of its own body is in no source.
-		if callee == nil || !strings.HasPrefix(callee.Symbol, kernelBodyPrefix) || callee.Function != loc.Scope.Function {
+		ownBody := callee != nil && strings.HasPrefix(callee.Symbol, kernelBodyPrefix) && callee.Function == loc.Scope.Function
+		if !ownBody {
 			stack = append(stack, PlaceOf(p, loc))
 		}
 		callee = loc.Scope
@@ -55,7 +56,8 @@ func NearestLoc(in *ir.Instr) *ir.Loc {
 		return nil
 	}
 	if in.Op == ir.Load || in.Op == ir.Store {
-		if address, ok := in.Args[len(in.Args)-1].(*ir.Instr); ok && address.Op == ir.GetElementPtr && hasLine(address.Loc) {
+		address, ok := in.Args[len(in.Args)-1].(*ir.Instr)
+		if ok && address.Op == ir.GetElementPtr && hasLine(address.Loc) {
 			return address.Loc
 		}
 	}

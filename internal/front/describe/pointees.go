@@ -14,56 +14,82 @@ func findAccesses(f *ir.Function, known map[*ir.Function][]*ir.Type) []*ir.Type 
 	}
 	types := make([]*ir.Type, len(f.Params))
 	known[f] = types
-	type origin struct {
-		param int
-		slot  bool // the value is the address of a copy of the parameter
-	}
-	origins := map[ir.Value]origin{}
+	t := pointerTracer{types: types, origins: map[ir.Value]origin{}, known: known}
 	for i, param := range f.Params {
-		origins[param] = origin{param: i}
-	}
-	access := func(pointer ir.Value, t *ir.Type) {
-		if o, ok := origins[pointer]; ok && !o.slot && types[o.param] == nil {
-			types[o.param] = t
-		}
+		t.origins[param] = origin{param: i}
 	}
 	for in := range f.Instrs() {
-		if len(in.Args) == 0 {
-			continue
+		t.visit(in)
+	}
+	return types
+}
+
+// An origin is the parameter that a pointer derives from.
+type origin struct {
+	param int
+	slot  bool // the pointer is the address of a copy of the parameter
+}
+
+// A pointerTracer follows one function's parameters through its instructions, in their order.
+type pointerTracer struct {
+	types   []*ir.Type // by parameter
+	origins map[ir.Value]origin
+	known   map[*ir.Function][]*ir.Type
+}
+
+func (t *pointerTracer) visit(in *ir.Instr) {
+	switch in.Op {
+	case ir.GetElementPtr:
+		pointer := in.Args[0]
+		if !stepsInBytes(in) {
+			t.access(pointer, in.Elem)
 		}
-		o, derived := origins[in.Args[0]]
-		switch in.Op {
-		case ir.GetElementPtr:
-			elem := in.Elem
-			if elem.Kind == ir.Array && elem.Elem.Kind == ir.Int && elem.Elem.Bits == 8 && len(in.Args) == 2 {
-				elem = elem.Elem
-			}
-			if elem.Kind != ir.Int || elem.Bits != 8 { // the optimiser steps in bytes over any type
-				access(in.Args[0], elem)
-			}
-			fallthrough
-		case ir.BitCast, ir.AddrSpaceCast, ir.Phi:
-			if derived {
-				origins[in] = o
-			}
-		case ir.Load:
-			if access(in.Args[0], in.Typ); o.slot {
-				origins[in] = origin{param: o.param}
-			}
-		case ir.Store:
-			if _, ok := origins[in.Args[1]]; !ok && derived && !o.slot {
-				origins[in.Args[1]] = origin{param: o.param, slot: true}
-			}
-			access(in.Args[1], in.Args[0].Type())
-		case ir.AtomicRMW, ir.CmpXchg:
-			access(in.Args[0], in.Args[1].Type())
-		case ir.Call:
-			if callee, ok := in.Args[0].(*ir.Function); ok && !callee.IsDeclaration() && len(callee.Params) < len(in.Args) {
-				for i, t := range findAccesses(callee, known) {
-					access(in.Args[i+1], t)
-				}
+		t.derive(in, pointer)
+	case ir.BitCast, ir.AddrSpaceCast, ir.Phi:
+		if len(in.Args) > 0 {
+			t.derive(in, in.Args[0])
+		}
+	case ir.Load:
+		pointer := in.Args[0]
+		t.access(pointer, in.Typ)
+		if o := t.origins[pointer]; o.slot {
+			t.origins[in] = origin{param: o.param}
+		}
+	case ir.Store:
+		value, pointer := in.Args[0], in.Args[1]
+		o, derived := t.origins[value]
+		if _, traced := t.origins[pointer]; !traced && derived && !o.slot {
+			t.origins[pointer] = origin{param: o.param, slot: true}
+		}
+		t.access(pointer, value.Type())
+	case ir.AtomicRMW, ir.CmpXchg:
+		pointer, value := in.Args[0], in.Args[1]
+		t.access(pointer, value.Type())
+	case ir.Call:
+		callee, direct := in.Args[0].(*ir.Function)
+		args := in.Args[1:]
+		if direct && !callee.IsDeclaration() && len(callee.Params) <= len(args) {
+			for i, accessed := range findAccesses(callee, t.known) {
+				t.access(args[i], accessed)
 			}
 		}
 	}
-	return types
+}
+
+func (t *pointerTracer) derive(result, from ir.Value) {
+	if o, ok := t.origins[from]; ok {
+		t.origins[result] = o
+	}
+}
+
+func (t *pointerTracer) access(pointer ir.Value, as *ir.Type) {
+	if o, ok := t.origins[pointer]; ok && !o.slot && t.types[o.param] == nil {
+		t.types[o.param] = as
+	}
+}
+
+// stepsInBytes reports whether a getelementptr is a plain offset, as the optimiser makes over any type.
+func stepsInBytes(in *ir.Instr) bool {
+	indices := in.Args[1:]
+	return isByte(in.Elem) || isByteArray(in.Elem) && len(indices) == 1
 }

@@ -9,24 +9,24 @@ import (
 	"github.com/oclsim/oclsim/program"
 )
 
-func findTarget(p *program.Program, hasKernels bool) error {
-	m := ir.Of(p)
-	p.Target = program.Target{Dialect: program.OpenCL, PointerBits: m.Layout.PointerBits(1), SubGroupSize: 32}
+func targetOf(m *ir.Module) (program.Target, error) {
+	target := program.Target{Dialect: program.OpenCL, PointerBits: m.Layout.PointerBits(1), SubGroupSize: 32}
 	switch family := ir.FamilyOf(m.Triple); {
 	case family == ir.NVPTX:
-		p.Target.Dialect = program.CUDA
+		target.Dialect = program.CUDA
 	case family == ir.AMDGCN:
-		p.Target.Dialect, p.Target.SubGroupSize = program.HIP, wavefrontSize(m)
-	case family == ir.Host && !hasKernels:
-		p.Target.Dialect = program.C
+		target.Dialect = program.HIP
+		target.SubGroupSize = wavefrontSize(m)
+	case family == ir.Host && !m.HasKernels():
+		target.Dialect = program.C
 	}
 	if m.OpenCL {
-		p.Target.Dialect = program.OpenCL
+		target.Dialect = program.OpenCL
 	}
-	if bits := p.Target.PointerBits; bits != 32 && bits != 64 {
-		return fmt.Errorf("target %q has %d-bit pointers; only 32 and 64 bits are supported", m.Triple, bits)
+	if bits := target.PointerBits; bits != 32 && bits != 64 {
+		return target, fmt.Errorf("target %q has %d-bit pointers; only 32 and 64 bits are supported", m.Triple, bits)
 	}
-	return nil
+	return target, nil
 }
 
 func wavefrontSize(m *ir.Module) int {

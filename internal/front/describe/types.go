@@ -21,36 +21,34 @@ func Type(p *program.Program, t *ir.Type) *program.Type {
 
 func deriveType(p *program.Program, t *ir.Type) *program.Type {
 	layout := ir.Of(p).Layout
-	s := &program.Type{Kind: ir.SourceOpaque, Size: layout.Size(t)}
+	s := &program.Type{Kind: program.OpaqueType, Size: layout.Size(t)}
 	switch t.Kind {
 	case ir.Void, ir.Func:
-		s.Kind, s.Name = ir.SourceVoid, "void"
+		s.Kind = program.VoidType
+		s.Name = "void"
 	case ir.Int:
-		if s.Kind, s.Name = ir.SourceSigned, t.ScalarName(); t.Bits == 1 {
-			s.Kind = ir.SourceBool
+		s.Kind = program.SignedType
+		if t.Bits == 1 {
+			s.Kind = program.BoolType
 		}
+		s.Name = t.ScalarName()
 	case ir.Half, ir.Float, ir.Double:
-		s.Kind, s.Name = ir.SourceFloat, t.String()
+		s.Kind = program.FloatType
+		s.Name = t.String()
 	case ir.Pointer:
-		s.Kind, s.Elem = ir.SourcePointer, pointeeOf(p, t.Elem)
+		s.Kind = program.PointerType
+		s.Elem = pointeeOf(p, t.Elem)
 	case ir.Vector:
-		s.Kind, s.Len, s.Elem = ir.SourceVector, t.Len, Type(p, t.Elem)
+		s.Kind = program.VectorType
+		s.Len, s.Elem = t.Len, Type(p, t.Elem)
 		s.Name = s.String()
 	case ir.Array:
-		s.Kind, s.Len, s.Elem = ir.SourceArray, t.Len, Type(p, t.Elem)
+		s.Kind = program.ArrayType
+		s.Len, s.Elem = t.Len, Type(p, t.Elem)
 	case ir.Struct:
 		s.Name = structName(t)
-		if t.Opaque {
-			break
-		}
-		s.Kind = ir.SourceStruct
-		for i, field := range t.Fields {
-			s.Fields = append(s.Fields, ir.Field{Name: "field" + strconv.Itoa(i), Type: Type(p, field), Offset: layout.FieldOffset(t, i), Filler: isFiller(layout, t, i)})
-		}
-		if strings.HasPrefix(t.Name, "union.") {
-			// IR keeps one member of a union, whose gaps the others may cover.
-			bytes := &program.Type{Kind: ir.SourceArray, Size: s.Size, Len: s.Size, Elem: BuiltinType("uchar")}
-			s.Kind, s.Fields = ir.SourceUnion, append(s.Fields[:min(len(s.Fields), 1)], ir.Field{Name: "bytes", Type: bytes})
+		if !t.Opaque {
+			addFields(p, s, t)
 		}
 	default:
 		s.Name = t.String()
@@ -58,23 +56,48 @@ func deriveType(p *program.Program, t *ir.Type) *program.Type {
 	return s
 }
 
+// addFields makes s the struct or union that t is.
+func addFields(p *program.Program, s *program.Type, t *ir.Type) {
+	layout := ir.Of(p).Layout
+	s.Kind = program.StructType
+	for i, field := range t.Fields {
+		s.Fields = append(s.Fields, program.Field{
+			Name:   "field" + strconv.Itoa(i),
+			Type:   Type(p, field),
+			Offset: layout.FieldOffset(t, i),
+			Filler: isFiller(layout, t, i),
+		})
+	}
+	if strings.HasPrefix(t.Name, "union.") {
+		// IR keeps one member of a union, whose gaps the others may cover.
+		bytes := &program.Type{Kind: program.ArrayType, Size: s.Size, Len: s.Size, Elem: BuiltinType("uchar")}
+		s.Kind = program.UnionType
+		s.Fields = append(s.Fields[:min(len(s.Fields), 1)], program.Field{Name: "bytes", Type: bytes})
+	}
+}
+
+func isByte(t *ir.Type) bool { return t.Kind == ir.Int && t.Bits == 8 }
+
+func isByteArray(t *ir.Type) bool { return t.Kind == ir.Array && isByte(t.Elem) }
+
 // isFiller reports whether a member looks like the bytes with which clang aligns what follows.
 func isFiller(layout *ir.Layout, t *ir.Type, i int) bool {
 	field := t.Fields[i]
-	if i == 0 || field.Kind != ir.Array || field.Elem.Kind != ir.Int || field.Elem.Bits != 8 {
+	if i == 0 || !isByteArray(field) {
 		return false
 	}
 	end := layout.FieldOffset(t, i) + field.Len
-	return end&-end > max(field.Len, 8)
+	alignment := end & -end
+	return alignment > max(field.Len, 8)
 }
 
 // pointeeOf only names a struct behind a pointer, since the struct may hold that pointer.
 func pointeeOf(p *program.Program, t *ir.Type) *program.Type {
 	switch {
 	case t != nil && t.Kind == ir.Struct:
-		return &program.Type{Kind: ir.SourceOpaque, Name: structName(t), Size: ir.Of(p).Layout.Size(t)}
+		return &program.Type{Kind: program.OpaqueType, Name: structName(t), Size: ir.Of(p).Layout.Size(t)}
 	case t != nil && t.Kind == ir.Array:
-		return &program.Type{Kind: ir.SourceArray, Len: t.Len, Elem: pointeeOf(p, t.Elem), Size: ir.Of(p).Layout.Size(t)}
+		return &program.Type{Kind: program.ArrayType, Len: t.Len, Elem: pointeeOf(p, t.Elem), Size: ir.Of(p).Layout.Size(t)}
 	}
 	return Type(p, t)
 }
@@ -90,7 +113,22 @@ func structName(t *ir.Type) string {
 	return name
 }
 
-// BuiltinType returns the OpenCL C scalar or vector type that kernel_arg metadata spells, or nil.
+// builtinScalars holds OpenCL C's scalar types, less their names.
+var builtinScalars = map[string]program.Type{
+	"char":   {Kind: program.SignedType, Size: 1},
+	"uchar":  {Kind: program.UnsignedType, Size: 1},
+	"short":  {Kind: program.SignedType, Size: 2},
+	"ushort": {Kind: program.UnsignedType, Size: 2},
+	"int":    {Kind: program.SignedType, Size: 4},
+	"uint":   {Kind: program.UnsignedType, Size: 4},
+	"long":   {Kind: program.SignedType, Size: 8},
+	"ulong":  {Kind: program.UnsignedType, Size: 8},
+	"half":   {Kind: program.FloatType, Size: 2},
+	"float":  {Kind: program.FloatType, Size: 4},
+	"double": {Kind: program.FloatType, Size: 8},
+}
+
+// BuiltinType returns the OpenCL C scalar or vector type that kernel_arg metadata names, or nil.
 func BuiltinType(name string) *program.Type {
 	scalar := strings.TrimRight(name, "0123456789")
 	lanes := name[len(scalar):]
@@ -98,26 +136,18 @@ func BuiltinType(name string) *program.Type {
 		scalar, lanes = before, strings.TrimRight(after, ")")
 	}
 	scalar = strings.TrimPrefix(strings.Replace(scalar, "unsigned ", "u", 1), "signed ")
-	var t *program.Type
-	for i, integer := range [...]string{"char", "short", "int", "long"} {
-		switch scalar {
-		case integer:
-			t = &program.Type{Kind: ir.SourceSigned, Name: scalar, Size: 1 << i}
-		case "u" + integer:
-			t = &program.Type{Kind: ir.SourceUnsigned, Name: scalar, Size: 1 << i}
-		}
+	t, known := builtinScalars[scalar]
+	if !known {
+		return nil
 	}
-	for i, float := range [...]string{"half", "float", "double"} {
-		if scalar == float {
-			t = &program.Type{Kind: ir.SourceFloat, Name: scalar, Size: 2 << i}
-		}
-	}
-	if t == nil || lanes == "" {
-		return t
+	t.Name = scalar
+	if lanes == "" {
+		return &t
 	}
 	n, err := strconv.ParseUint(lanes, 10, 8)
 	if err != nil || n < 2 {
 		return nil
 	}
-	return &program.Type{Kind: ir.SourceVector, Name: fmt.Sprintf("%s%d", scalar, n), Len: int64(n), Elem: t, Size: t.Size << bits.Len64(n-1)}
+	size := t.Size << bits.Len64(n-1) // the length is rounded up to a power of two
+	return &program.Type{Kind: program.VectorType, Name: fmt.Sprintf("%s%d", scalar, n), Len: int64(n), Elem: &t, Size: size}
 }

@@ -47,10 +47,11 @@ type Unit struct {
 func Files(ctx context.Context, paths []string, o Options) (*program.Program, error) {
 	sources := make([]Source, len(paths))
 	for i, path := range paths {
-		var err error
-		if sources[i], err = Read(path); err != nil {
+		source, err := Read(path)
+		if err != nil {
 			return nil, err
 		}
+		sources[i] = source
 	}
 	return Sources(ctx, sources, o)
 }
@@ -87,35 +88,47 @@ func Link(modules ...*ir.Module) (*program.Program, error) {
 
 // Modules loads inputs that are to be linked, so that C among them gets the others' target.
 func Modules(ctx context.Context, sources []Source, o Options) ([]Unit, error) {
-	units := make([]Unit, len(sources))
-	for _, followers := range []bool{false, true} {
-		errs := make([]error, len(sources)) // so that the error does not depend on timing
-		var group errgroup.Group
-		group.SetLimit(runtime.GOMAXPROCS(0))
-		for i, source := range sources {
-			load := func() error {
-				units[i], errs[i] = Module(ctx, source, o)
-				return nil
-			}
-			switch {
-			case (source.language() == C) != followers:
-			case len(sources) == 1:
-				_ = load()
-			default:
-				group.Go(load)
-			}
-		}
-		_ = group.Wait()
-		if err := errors.Join(errs...); err != nil {
-			return nil, err
-		}
-		for _, unit := range units {
-			if o.Triple == "" && unit.Module != nil {
-				o.Triple = targetOf(unit.Module)
-			}
+	var kernels, libraries []int
+	for i, source := range sources {
+		if source.language() == C {
+			libraries = append(libraries, i)
+		} else {
+			kernels = append(kernels, i)
 		}
 	}
+	units := make([]Unit, len(sources))
+	load := func(i int) (err error) {
+		units[i], err = Module(ctx, sources[i], o)
+		return err
+	}
+	if err := inParallel(kernels, load); err != nil {
+		return nil, err
+	}
+	if o.Triple == "" && len(kernels) > 0 {
+		o.Triple = targetOf(units[kernels[0]].Module)
+	}
+	if err := inParallel(libraries, load); err != nil {
+		return nil, err
+	}
 	return units, nil
+}
+
+// inParallel does a job for each index. It joins all their errors, so that the result does not depend on timing.
+func inParallel(indices []int, job func(int) error) error {
+	if len(indices) == 1 {
+		return job(indices[0])
+	}
+	errs := make([]error, len(indices))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for n, i := range indices {
+		group.Go(func() error {
+			errs[n] = job(i)
+			return nil
+		})
+	}
+	_ = group.Wait()
+	return errors.Join(errs...)
 }
 
 func targetOf(m *ir.Module) string {
@@ -141,7 +154,8 @@ func Module(ctx context.Context, s Source, o Options) (Unit, error) {
 	if language != IR {
 		name += " (as IR)" // lines of this text are not lines of the file
 	}
-	if unit.Module, err = parse.Module(name, unit.IR); err != nil {
+	unit.Module, err = parse.Module(name, unit.IR)
+	if err != nil {
 		return unit, err
 	}
 	_, compiled := language.source()
@@ -165,8 +179,13 @@ func relaxCUDAAtomics(m *ir.Module) {
 	}
 	for _, f := range m.Functions {
 		for in := range f.Instrs() {
-			if (in.Op == ir.AtomicRMW || in.Op == ir.CmpXchg) && in.Ordering == ir.SeqCst && in.SyncScope == "" {
-				in.Ordering, in.FailOrdering = ir.Monotonic, min(in.FailOrdering, ir.Monotonic)
+			readModifyWrite := in.Op == ir.AtomicRMW || in.Op == ir.CmpXchg
+			if !readModifyWrite || in.Ordering != ir.SeqCst || in.SyncScope != "" {
+				continue
+			}
+			in.Ordering = ir.Monotonic
+			if in.Op == ir.CmpXchg {
+				in.FailOrdering = ir.Monotonic
 			}
 		}
 	}

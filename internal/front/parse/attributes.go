@@ -79,7 +79,8 @@ func (p *parser) paramAttributes(param *ir.Param) {
 			param.SignExt = true
 		case p.acceptWord("align"):
 			parenthesised := p.accept('(')
-			if param.Align = p.alignment(); parenthesised {
+			param.Align = p.alignment()
+			if parenthesised {
 				p.expect(')')
 			}
 		default:

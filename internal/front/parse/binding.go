@@ -54,14 +54,22 @@ func (p *parser) debugOperands(args []field) []field {
 	return args
 }
 
+// noteBinding takes the operands of a record: a value, a variable and an expression, and for an
+// assignment also its id, an address and that one's expression.
 func (p *parser) noteBinding(name string, args []field, loc ref) {
-	if len(args) < 3 || !args[1].ref.exists() || name != "value" && name != "declare" && name != "addr" && name != "assign" {
+	declares := name == "declare" || name == "addr"
+	binds := declares || name == "value" || name == "assign"
+	if !binds || len(args) < 3 {
 		return
 	}
-	n := bindingNote{value: args[0].value, variable: args[1].ref, expr: args[2].ref, loc: loc, declares: name == "declare" || name == "addr"}
+	n := bindingNote{value: args[0].value, variable: args[1].ref, expr: args[2].ref, loc: loc, declares: declares}
+	if !n.variable.exists() {
+		return
+	}
 	if name == "assign" && len(args) == 6 {
-		if in, ok := args[4].value.(*ir.Instr); ok && in.Op == ir.Alloca {
-			n.storage, n.storageExpr = in, args[5].ref
+		address, addressExpr := args[4].value, args[5].ref
+		if in, ok := address.(*ir.Instr); ok && in.Op == ir.Alloca {
+			n.storage, n.storageExpr = in, addressExpr
 		}
 	}
 	p.bindingNotes = append(p.bindingNotes, n)
@@ -79,7 +87,7 @@ func (p *parser) takeBindings() []ir.Binding {
 		notes[i].binding = &out[i]
 		if c, ok := notes[i].value.(*ir.Const); !ok || c.Kind != ir.ConstUndef {
 			out[i].Value = notes[i].value
-			p.watch(&out[i].Value)
+			p.resolveLater(&out[i].Value)
 		}
 	}
 	return out
@@ -115,8 +123,10 @@ func (p *parser) expression(r ref) (e expression) {
 }
 
 func (d *debugReader) completeBinding(n *bindingNote) {
-	b, e := n.binding, d.expression(n.expr)
-	b.Var, b.Loc = d.variable(n.variable), d.location(n.loc)
+	b := n.binding
+	e := d.expression(n.expr)
+	b.Var = d.variable(n.variable)
+	b.Loc = d.location(n.loc)
 	b.FragmentOffset, b.FragmentBits = e.fragmentOffset, e.fragmentBits
 	if n.declares {
 		e.derefs++

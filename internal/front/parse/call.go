@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,12 +24,13 @@ func (p *parser) call(in *ir.Instr) (isDebug bool) {
 	if in.ArgAttrs != nil {
 		in.ArgAttrs = append(in.ArgAttrs, make([]ir.ArgAttr, len(args)-len(in.ArgAttrs))...)
 	}
-	if in.Elem = t; t.Kind != ir.Func {
+	in.Elem = t
+	if t.Kind != ir.Func {
 		in.Elem = signature(callee, t, args)
 	}
 	in.Typ = in.Elem.Elem
 	if f, ok := callee.(*forward); ok && f.name.kind == tokGlobal && strings.HasPrefix(f.name.text, "llvm.") {
-		p.earlyIntrinsics = append(p.earlyIntrinsics, intrinsicUse{f.name.text, in})
+		p.earlyIntrinsics = append(p.earlyIntrinsics, intrinsicUse{name: f.name.text, call: in})
 	}
 	p.skipCallAttributes()
 	return false
@@ -51,7 +53,8 @@ func (p *parser) declareIntrinsics() {
 		for i, t := range sig.Fields {
 			f.Params = append(f.Params, &ir.Param{ID: i, Name: strconv.Itoa(i), Typ: t})
 		}
-		p.globals[f.Name], p.module.Functions = f, append(p.module.Functions, f)
+		p.globals[f.Name] = f
+		p.module.Functions = append(p.module.Functions, f)
 	}
 }
 
@@ -90,12 +93,9 @@ func (p *parser) argument(in *ir.Instr, base int) {
 
 // signature returns the function type of a call that states only its result.
 func signature(callee ir.Value, result *ir.Type, args []ir.Value) *ir.Type {
-	if f, ok := callee.(*ir.Function); ok && f.Sig.Elem == result && len(f.Params) == len(args) && !f.Sig.Variadic {
-		same := true
-		for i, arg := range args {
-			same = same && arg.Type() == f.Sig.Fields[i]
-		}
-		if same {
+	if f, ok := callee.(*ir.Function); ok && f.Sig.Elem == result && !f.Sig.Variadic {
+		hasType := func(arg ir.Value, t *ir.Type) bool { return arg.Type() == t }
+		if slices.EqualFunc(args, f.Sig.Fields, hasType) {
 			return f.Sig
 		}
 	}
@@ -108,13 +108,25 @@ func signature(callee ir.Value, result *ir.Type, args []ir.Value) *ir.Type {
 
 // skipCallAttributes skips a call's function attributes and operand bundles.
 func (p *parser) skipCallAttributes() {
-	for p.tok.kind == tokHash && isDigit(p.tok.text[0]) ||
-		!p.startsLine() && (p.tok.kind == tokString || p.tok.kind == tokWord && !p.isWord("to") && !p.atOpcode()) {
+	for p.atCallAttribute() {
 		p.skipAttribute()
 	}
 	if p.tok.kind == '[' {
 		p.skipGroup()
 	}
+}
+
+// atCallAttribute tells an attribute from a debug record, from the next instruction, and from the rest of an invoke.
+func (p *parser) atCallAttribute() bool {
+	switch p.tok.kind {
+	case tokHash:
+		return isDigit(p.tok.text[0])
+	case tokString:
+		return !p.startsLine()
+	case tokWord:
+		return !p.startsLine() && !p.isWord("to") && !p.atOpcode()
+	}
+	return false
 }
 
 // unsupported reads an instruction that never runs, keeping its type and the blocks that it leads to.

@@ -26,7 +26,8 @@ func eachCompiled(t *testing.T, compiler string, options []string, visit func(t 
 		}
 		for _, target := range targets {
 			for _, option := range options {
-				if n++; n%71 != 0 && os.Getenv("OCLSIM_ALL_KERNELS") == "" {
+				n++
+				if n%71 != 0 && os.Getenv("OCLSIM_ALL_KERNELS") == "" {
 					continue
 				}
 				t.Run(fmt.Sprint(filepath.Base(path), " ", target, " ", option), func(t *testing.T) {

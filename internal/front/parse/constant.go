@@ -55,7 +55,7 @@ func (p *parser) aggregate(t *ir.Type, fits bool, closer kind) *ir.Const {
 	p.list(closer, func() { p.operand() })
 	c := p.newConst(ir.ConstAggregate, t)
 	c.Elems = p.keep(base)
-	p.depth--
+	p.ascend()
 	return c
 }
 
@@ -79,7 +79,8 @@ func (p *parser) wordConstant(t *ir.Type) ir.Value {
 	switch word := p.tok.text; word {
 	case "true", "false":
 		p.require(t == i1Type, t)
-		if c.Kind = ir.ConstScalar; word == "true" {
+		c.Kind = ir.ConstScalar
+		if word == "true" {
 			c.Lo = 1
 		}
 	case "null":
@@ -95,7 +96,8 @@ func (p *parser) wordConstant(t *ir.Type) ir.Value {
 	case "c":
 		p.require(t.Kind == ir.Array, t)
 		p.next()
-		c.Kind, c.Bytes = ir.ConstBytes, []byte(p.stringLiteral())
+		c.Kind = ir.ConstBytes
+		c.Bytes = []byte(p.stringLiteral())
 		return c
 	case "splat":
 		return p.splat(t)
@@ -104,7 +106,8 @@ func (p *parser) wordConstant(t *ir.Type) ir.Value {
 		p.require(p.tok.kind == tokGlobal, t)
 		return p.reference(t)
 	case "blockaddress", "ptrauth":
-		c.Kind, c.Expr = ir.ConstExpr, &ir.Instr{Op: ir.Unsupported, Name: word, Typ: t, Pos: p.here()}
+		c.Kind = ir.ConstExpr
+		c.Expr = &ir.Instr{Op: ir.Unsupported, Name: word, Typ: t, Pos: p.here()}
 		p.skipAttribute()
 		return c
 	default:
@@ -113,7 +116,8 @@ func (p *parser) wordConstant(t *ir.Type) ir.Value {
 		}
 		p.require(p.atOpcode(), t)
 		at := p.tok.at
-		if c = p.constantExpr(); !c.Typ.Equal(t) {
+		c = p.constantExpr()
+		if !c.Typ.Equal(t) {
 			p.failAt(at, "this expression has type %s, but is used as %s", c.Typ, t)
 		}
 		return c
@@ -138,18 +142,19 @@ func (p *parser) splat(t *ir.Type) *ir.Const {
 	}
 	c := p.newConst(ir.ConstAggregate, t)
 	c.Elems = p.keep(base)
-	p.depth--
+	p.ascend()
 	return c
 }
 
 func (p *parser) constantExpr() *ir.Const {
 	op, ok := opcodes()[p.tok.text]
-	if !ok || op < ir.FNeg || op == ir.Phi || op > ir.InsertValue && op != ir.GetElementPtr {
+	if !ok || !mayBeConstant(op) {
 		p.unexpected("a constant")
 	}
 	p.descend()
 	in := p.instrSlab.one()
-	in.Op, in.Pos = op, p.here()
+	in.Op = op
+	in.Pos = p.here()
 	p.next()
 	p.operationFlags(in)
 	p.expect('(')
@@ -159,6 +164,6 @@ func (p *parser) constantExpr() *ir.Const {
 	p.expect(')')
 	c := p.newConst(ir.ConstExpr, in.Typ)
 	c.Expr = in
-	p.depth--
+	p.ascend()
 	return c
 }

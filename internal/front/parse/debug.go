@@ -53,7 +53,8 @@ func (p *parser) readDebugInfo() {
 
 // open decodes a node that others may be reached through. The caller closes it.
 func (d *debugReader) open(r ref) node {
-	if d.level++; d.level > maxDebugDepth {
+	d.level++
+	if d.level > maxDebugDepth {
 		d.failAt(r.at, "debug information is circular, or deeper than the limit of %d levels", maxDebugDepth)
 	}
 	return d.node(r)
@@ -85,7 +86,8 @@ func (d *debugReader) location(r ref) *ir.Loc {
 	decode := func(n node) *ir.Loc {
 		loc := d.locSlab.one()
 		loc.Line, loc.Col = int(n.count("line")), int(n.count("column"))
-		if loc.Scope = d.scope(n.ref("scope")); loc.Scope == nil || n.kind != "DILocation" {
+		loc.Scope = d.scope(n.ref("scope"))
+		if loc.Scope == nil || n.kind != "DILocation" {
 			d.failAt(r.at, "expected a !DILocation whose scope is in a function")
 		}
 		loc.InlinedAt = d.location(n.ref("inlinedAt"))
@@ -122,10 +124,13 @@ func (d *debugReader) scope(r ref) *ir.Scope {
 			s.Function = cmp.Or(n.text("name"), s.Symbol)
 			return s
 		}
-		if s.Parent = d.scope(n.ref("scope")); s.Parent == nil {
+		s.Parent = d.scope(n.ref("scope"))
+		if s.Parent == nil {
 			return nil
 		}
-		if s.Function, s.Symbol = s.Parent.Function, s.Parent.Symbol; s.File == nil {
+		s.Function = s.Parent.Function
+		s.Symbol = s.Parent.Symbol
+		if s.File == nil {
 			s.File = s.Parent.File
 		}
 		if n.kind == "DILexicalBlockFile" && s.File == s.Parent.File { // it only holds a discriminator

@@ -61,7 +61,9 @@ func (d *debugReader) derivedType(t *ir.SourceType, n node) {
 		if isHandle && pointee.hasFlag("DIFlagFwdDecl") { // an image, sampler or event
 			t.Name = handle
 		} else {
-			t.Kind, t.Name, t.Reference = ir.SourcePointer, "", tag != "DW_TAG_pointer_type"
+			t.Kind = ir.SourcePointer
+			t.Name = ""
+			t.Reference = tag != "DW_TAG_pointer_type"
 			d.pointLater(t, base)
 		}
 		d.release(pointee)
@@ -70,7 +72,8 @@ func (d *debugReader) derivedType(t *ir.SourceType, n node) {
 		t.Name = "pointer to member"
 		return
 	}
-	name, under := t.Name, d.sourceType(base)
+	name := t.Name
+	under := d.sourceType(base)
 	*t = *under
 	if t.Kind == ir.SourcePointer {
 		d.pointLater(t, d.pointees[under])
@@ -93,7 +96,8 @@ func (d *debugReader) fillPointees() {
 		t.Elem = d.sourceType(d.pointees[t])
 		levels := 0
 		for elem := t; elem != nil; elem = elem.Elem {
-			if levels++; levels > ir.MaxNesting {
+			levels++
+			if levels > ir.MaxNesting {
 				d.failAt(d.pointees[t].at, "a pointer's type is circular, or deeper than the limit of %d levels", ir.MaxNesting)
 			}
 		}
@@ -106,26 +110,32 @@ func (d *debugReader) compositeType(t *ir.SourceType, n node) {
 	case tag == "DW_TAG_array_type":
 		d.arrayType(t, n)
 	case tag == "DW_TAG_enumeration_type":
-		t.Kind, t.Enumerators = ir.SourceSigned, map[int64]string{}
-		if d.sourceType(n.ref("baseType")).Kind == ir.SourceUnsigned {
-			t.Kind = ir.SourceUnsigned
-		}
-		d.eachElement(n, func(e node) {
-			value, err := strconv.ParseInt(e.text("value"), 10, 64)
-			if err != nil {
-				unsigned, _ := strconv.ParseUint(e.text("value"), 10, 64)
-				value = int64(unsigned)
-			}
-			if _, taken := t.Enumerators[value]; !taken {
-				t.Enumerators[value] = e.text("name")
-			}
-		})
+		d.enumerationType(t, n)
 	default:
-		if t.Kind = ir.SourceStruct; tag == "DW_TAG_union_type" {
+		t.Kind = ir.SourceStruct
+		if tag == "DW_TAG_union_type" {
 			t.Kind = ir.SourceUnion
 		}
 		d.eachElement(n, func(member node) { d.addMember(t, member) })
 	}
+}
+
+func (d *debugReader) enumerationType(t *ir.SourceType, n node) {
+	t.Kind = ir.SourceSigned
+	if d.sourceType(n.ref("baseType")).Kind == ir.SourceUnsigned {
+		t.Kind = ir.SourceUnsigned
+	}
+	t.Enumerators = map[int64]string{}
+	d.eachElement(n, func(e node) {
+		value, err := strconv.ParseInt(e.text("value"), 10, 64)
+		if err != nil {
+			unsigned, _ := strconv.ParseUint(e.text("value"), 10, 64)
+			value = int64(unsigned)
+		}
+		if _, taken := t.Enumerators[value]; !taken {
+			t.Enumerators[value] = e.text("name")
+		}
+	})
 }
 
 func (d *debugReader) eachElement(n node, visit func(node)) {
@@ -139,7 +149,9 @@ func (d *debugReader) eachElement(n node, visit func(node)) {
 }
 
 func (d *debugReader) addMember(t *ir.SourceType, n node) {
-	if tag := n.text("tag"); tag != "DW_TAG_member" && tag != "DW_TAG_inheritance" ||
+	tag := n.text("tag")
+	isMember := tag == "DW_TAG_member" || tag == "DW_TAG_inheritance"
+	if !isMember ||
 		n.hasFlag("DIFlagStaticMember") || n.hasFlag("DIFlagVirtual") {
 		return
 	}
@@ -158,15 +170,18 @@ func (d *debugReader) arrayType(t *ir.SourceType, n node) {
 	if len(lengths) == 0 {
 		lengths = []int64{0}
 	}
-	size, elem := t.Size, d.sourceType(n.ref("baseType"))
+	size := t.Size
+	elem := d.sourceType(n.ref("baseType"))
 	for _, length := range slices.Backward(lengths) {
 		if elem.Size > 0 && length > ir.MaxTypeSize/elem.Size {
 			length = 0
 		}
 		elem = &ir.SourceType{Kind: ir.SourceArray, Len: length, Elem: elem, Size: length * elem.Size}
 	}
-	if *t = *elem; n.hasFlag("DIFlagVector") {
-		t.Kind, t.Size = ir.SourceVector, max(size, t.Size)
+	*t = *elem
+	if n.hasFlag("DIFlagVector") {
+		t.Kind = ir.SourceVector
+		t.Size = max(size, t.Size)
 		if t.Size > size { // a vector of bool has a bit for each element
 			*t = ir.SourceType{Kind: ir.SourceOpaque, Size: size}
 		}

@@ -27,7 +27,8 @@ func (p *parser) function() {
 	f := &ir.Function{Pos: p.here()}
 	notes := functionNotes{fn: f}
 	defines := p.isWord("define")
-	for p.next(); p.tok.kind == tokMetaName; {
+	p.next()
+	for p.tok.kind == tokMetaName {
 		p.attachment()
 	}
 	for p.tok.kind == tokString || p.atFlag() {
@@ -61,7 +62,8 @@ func (p *parser) atKernelConvention() bool {
 	case "cc":
 		p.peek()
 		n := number(p.src[p.pos:p.nameEnd(p.pos)])
-		return n == 76 || n == 71 || n == 91
+		const spirKernel, ptxKernel, amdgpuKernel = 76, 71, 91
+		return n == spirKernel || n == ptxKernel || n == amdgpuKernel
 	}
 	return false
 }
@@ -72,13 +74,15 @@ func (p *parser) parameter(f *ir.Function) {
 	}
 	param := &ir.Param{ID: len(f.Params), Typ: p.typ()}
 	p.paramAttributes(param)
-	at, name := p.tok.at, ""
+	at := p.tok.at
+	name := ""
 	if p.tok.kind == tokLocal {
 		name = p.take(tokLocal, "")
 	}
 	if param.Typ != metadataType {
 		param.Name = p.defineLocal(name, at, param)
-		f.Params, f.Sig.Fields = append(f.Params, param), append(f.Sig.Fields, param.Typ)
+		f.Params = append(f.Params, param)
+		f.Sig.Fields = append(f.Sig.Fields, param.Typ)
 	}
 }
 
@@ -113,7 +117,8 @@ func (p *parser) functionTrailer(notes *functionNotes, defines bool) (space int)
 func (p *parser) functionBody(f *ir.Function) {
 	p.expect('{')
 	p.fn = f
-	for p.block(); !p.accept('}'); {
+	p.block()
+	for !p.accept('}') {
 		if p.isWord("uselistorder") {
 			p.skipLine()
 		} else {
@@ -125,7 +130,8 @@ func (p *parser) functionBody(f *ir.Function) {
 			p.failAt(use.at, "label %%%s is not defined", use.text)
 		}
 	}
-	p.fn, p.labelUses = nil, p.labelUses[:0]
+	p.fn = nil
+	p.labelUses = p.labelUses[:0]
 }
 
 func (p *parser) block() {
@@ -141,7 +147,8 @@ func (p *parser) block() {
 	}
 	b.Func, b.Index = p.fn, len(p.fn.Blocks)
 	p.fn.Blocks = append(p.fn.Blocks, b)
-	for p.instrs = p.instrs[:0]; len(p.instrs) == 0 || !p.instrs[len(p.instrs)-1].IsTerminator(); {
+	p.instrs = p.instrs[:0]
+	for len(p.instrs) == 0 || !p.instrs[len(p.instrs)-1].IsTerminator() {
 		switch p.tok.kind {
 		case tokHash:
 			p.debugRecord()

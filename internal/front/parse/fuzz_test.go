@@ -25,7 +25,8 @@ func FuzzModule(f *testing.F) {
 			}
 			return
 		}
-		if m, err = ir.Link(m, empty); err == nil {
+		m, err = ir.Link(m, empty)
+		if err == nil {
 			err = ir.Verify(m)
 		}
 		if err != nil {

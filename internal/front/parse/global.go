@@ -47,7 +47,7 @@ func (p *parser) global() {
 	p.globals[g.Name] = g
 	if !declared {
 		g.Init = p.value(g.ValueType)
-		p.watch(&g.Init)
+		p.resolveLater(&g.Init)
 	}
 	p.globalTrailer(g)
 	switch g.Name {
@@ -62,7 +62,7 @@ func (p *parser) globalTrailer(g *ir.Global) {
 		switch {
 		case p.tok.kind == tokMetaName:
 			if a := p.attachment(); a.name == "dbg" {
-				p.globalNotes = append(p.globalNotes, note[ir.Global]{g, a.ref})
+				p.globalNotes = append(p.globalNotes, note[ir.Global]{on: g, ref: a.ref})
 			}
 		case p.acceptWord("align"):
 			g.Align = p.alignment()
@@ -88,7 +88,7 @@ func (p *parser) alias(g *ir.Global) {
 	} else {
 		alias.Target = p.typedValue()
 	}
-	p.watch(&alias.Target)
+	p.resolveLater(&alias.Target)
 	p.globalTrailer(g)
 	if p.aliases == nil {
 		p.aliases = map[string]*ir.Alias{}

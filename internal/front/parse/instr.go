@@ -2,36 +2,17 @@ package parse
 
 import (
 	"math"
-	"sync"
 
 	"github.com/oclsim/oclsim/internal/front/ir"
 )
 
-var opcodes = sync.OnceValue(func() map[string]ir.Opcode {
-	ops := make(map[string]ir.Opcode, 80)
-	for op := range ir.Unsupported {
-		ops[op.String()] = op
-	}
-	ops["ptrtoaddr"] = ir.PtrToInt
-	for _, name := range [...]string{"tail", "musttail", "notail"} {
-		ops[name] = ir.Call
-	}
-	for _, name := range [...]string{"invoke", "callbr", "resume", "indirectbr", "landingpad",
-		"catchswitch", "catchret", "catchpad", "cleanupret", "cleanuppad"} {
-		ops[name] = ir.Unsupported
-	}
-	return ops
-})
-
-func (p *parser) atOpcode() bool {
-	_, ok := opcodes()[p.tok.text]
-	return ok && p.tok.kind == tokWord
-}
-
 func (p *parser) instruction(b *ir.Block) {
 	in := p.instrSlab.one()
-	in.Pos, in.Block, in.Typ = p.here(), b, voidType
-	at, name := p.tok.at, ""
+	in.Pos = p.here()
+	in.Block = b
+	in.Typ = voidType
+	at := p.tok.at
+	name := ""
 	if p.tok.kind == tokLocal {
 		name = p.take(tokLocal, "")
 		p.expect('=')
@@ -42,10 +23,11 @@ func (p *parser) instruction(b *ir.Block) {
 		p.unexpected("an instruction")
 	}
 	p.next()
-	in.Op, p.targets = op, p.targets[:0]
+	in.Op = op
+	p.targets = p.targets[:0]
 	base := len(p.operands)
-	switch {
-	case op <= ir.Unreachable:
+	switch form := syntaxOf(op); {
+	case form == terminatorSyntax:
 		p.terminator(in)
 	case op == ir.Call:
 		if word != "call" {
@@ -58,17 +40,19 @@ func (p *parser) instruction(b *ir.Block) {
 	case op == ir.Unsupported:
 		in.Name = word
 		p.unsupported(in)
-	case op >= ir.Alloca && op != ir.GetElementPtr:
+	case form == memorySyntax:
 		p.memoryOperation(in)
 	default:
 		p.operationFlags(in)
 		p.operation(in)
 	}
-	in.Args, in.Blocks, in.Bindings = p.keep(base), p.targetSlab.clone(p.targets...), p.takeBindings()
+	in.Args = p.keep(base)
+	in.Blocks = p.targetSlab.clone(p.targets...)
+	in.Bindings = p.takeBindings()
 	if loc := p.trailer(in); loc.exists() {
-		p.instrNotes = append(p.instrNotes, note[ir.Instr]{in, loc})
+		p.instrNotes = append(p.instrNotes, note[ir.Instr]{on: in, ref: loc})
 	}
-	if in.Align == 0 && op >= ir.Alloca && op <= ir.AtomicRMW && op != ir.GetElementPtr && op != ir.Fence {
+	if in.Align == 0 && hasAlignment(op) {
 		p.unaligned = append(p.unaligned, in)
 	}
 	if in.Typ.Kind != ir.Void {
@@ -89,7 +73,7 @@ func (p *parser) trailer(in *ir.Instr) (loc ref) {
 			if a := p.attachment(); a.name == "dbg" {
 				loc = a.ref
 			}
-		case in.Op >= ir.Alloca && in.Op <= ir.AtomicRMW && p.acceptWord("align"):
+		case hasAlignment(in.Op) && p.acceptWord("align"):
 			in.Align = p.alignment()
 		case in.Op == ir.Alloca && p.isWord("addrspace"):
 			in.Typ = p.addressOf(in.Elem, p.addrSpace())
@@ -134,7 +118,8 @@ func (p *parser) terminator(in *ir.Instr) {
 		p.operand()
 		p.expect(',')
 		p.label()
-		for p.expect('['); !p.accept(']'); {
+		p.expect('[')
+		for !p.accept(']') {
 			p.operand()
 			p.expect(',')
 			p.label()
@@ -144,36 +129,44 @@ func (p *parser) terminator(in *ir.Instr) {
 
 // operationFlags reads what stands between the opcode and the operands of a pure operation.
 func (p *parser) operationFlags(in *ir.Instr) {
-	if in.Op != ir.ICmp && in.Op != ir.FCmp {
-		if in.Block != nil {
-			p.skipFlags()
-			return
+	switch {
+	case in.Op == ir.ICmp:
+		in.Pred = p.predicate(in.Op, ir.IntEQ, ir.IntSLE)
+	case in.Op == ir.FCmp:
+		in.Pred = p.predicate(in.Op, ir.FalsePred, ir.TruePred)
+	case in.Block != nil:
+		p.skipFlags()
+	default:
+		p.skipConstantFlags()
+	}
+}
+
+// skipConstantFlags differs from skipFlags since a constant's operands are in parentheses, which
+// are no argument of its last flag.
+func (p *parser) skipConstantFlags() {
+	for p.tok.kind == tokWord {
+		if p.isWord("inrange") {
+			p.skipAttribute()
+		} else {
+			p.next()
 		}
-		// A constant's operands are in parentheses, which are no argument of its last flag.
-		for p.tok.kind == tokWord {
-			if p.isWord("inrange") {
-				p.skipAttribute()
-			} else {
-				p.next()
+	}
+}
+
+// predicate skips flags, and reads one of a range of predicates.
+func (p *parser) predicate(op ir.Opcode, first, last ir.Predicate) ir.Predicate {
+	at := p.tok.at
+	for p.atFlag() {
+		for pred := first; pred <= last; pred++ {
+			if p.acceptWord(pred.String()) {
+				return pred
 			}
 		}
-		return
+		p.next()
 	}
-	first, last := ir.FalsePred, ir.TruePred
-	if in.Op == ir.ICmp {
-		first, last = ir.IntEQ, ir.IntSLE
-	}
-	for at := p.tok.at; ; p.next() {
-		if !p.atFlag() {
-			p.seek(at)
-			p.unexpected("a predicate of " + in.Op.String())
-		}
-		for in.Pred = first; in.Pred <= last; in.Pred++ {
-			if p.acceptWord(in.Pred.String()) {
-				return
-			}
-		}
-	}
+	p.seek(at)
+	p.unexpected("a predicate of " + op.String())
+	return first
 }
 
 // operation reads the operands of a pure instruction or a constant expression, and works out its type.
@@ -189,9 +182,11 @@ func (p *parser) operation(in *ir.Instr) {
 	at := p.tok.at
 	t := p.operand()
 	in.Typ = t
-	switch op := in.Op; {
-	case op >= ir.Add && op <= ir.FRem, op == ir.ICmp, op == ir.FCmp:
-		if p.expect(','); in.Block == nil {
+	op := in.Op
+	switch form := syntaxOf(op); {
+	case form == binarySyntax:
+		p.expect(',')
+		if in.Block == nil { // a constant states the type again
 			p.operand()
 		} else {
 			p.push(p.value(t))
@@ -199,7 +194,7 @@ func (p *parser) operation(in *ir.Instr) {
 		if op == ir.ICmp || op == ir.FCmp {
 			in.Typ = p.shaped(i1Type, t)
 		}
-	case op >= ir.Trunc && op <= ir.AddrSpaceCast:
+	case form == castSyntax:
 		p.expectWord("to")
 		in.Typ = p.typ()
 	case op == ir.Select:
@@ -221,10 +216,11 @@ func (p *parser) operation(in *ir.Instr) {
 		in.Indices = p.memberIndices()
 	case op == ir.ExtractValue:
 		in.Indices = p.memberIndices()
-		var err error
-		if in.Typ, err = ir.MemberType(t, in.Indices); err != nil {
+		member, err := ir.MemberType(t, in.Indices)
+		if err != nil {
 			p.failAt(at, "%v", err)
 		}
+		in.Typ = member
 	}
 }
 
@@ -251,8 +247,10 @@ func (p *parser) shuffleMask() []int {
 	const problem = "a shuffle's mask must be a vector of i32 constants"
 	at := p.tok.at
 	mask, ok := p.typedValue().(*ir.Const)
-	if !ok || mask.Typ.Kind != ir.Vector || mask.Typ.Elem != i32Type ||
-		mask.Kind == ir.ConstAggregate && int64(len(mask.Elems)) != mask.Typ.Len {
+	if !ok || mask.Typ.Kind != ir.Vector || mask.Typ.Elem != i32Type {
+		p.failAt(at, problem)
+	}
+	if mask.Kind == ir.ConstAggregate && int64(len(mask.Elems)) != mask.Typ.Len {
 		p.failAt(at, problem)
 	}
 	indices := make([]int, mask.Typ.Len)
@@ -327,21 +325,26 @@ func (p *parser) memoryOperation(in *ir.Instr) {
 		p.expect(',')
 		in.Typ = p.typ()
 	}
-	if !atomic {
-		return
+	if atomic {
+		p.synchronisation(in)
 	}
+}
+
+// synchronisation reads the scope and the memory orders of an atomic instruction.
+func (p *parser) synchronisation(in *ir.Instr) {
 	if p.acceptWord("syncscope") {
 		p.expect('(')
 		in.SyncScope = p.stringLiteral()
 		p.expect(')')
 	}
-	if in.Ordering = p.ordering(); in.Op == ir.CmpXchg {
+	in.Ordering = p.ordering()
+	if in.Op == ir.CmpXchg {
 		in.FailOrdering = p.ordering()
 	}
 }
 
 func (p *parser) ordering() ir.Ordering {
-	for o := ir.Monotonic; o <= ir.SeqCst; o++ {
+	for _, o := range [...]ir.Ordering{ir.Monotonic, ir.Acquire, ir.Release, ir.AcqRel, ir.SeqCst} {
 		if p.acceptWord(o.String()) {
 			return o
 		}

@@ -25,13 +25,18 @@ func (p *parser) readKernelInfo() {
 			}
 		}
 	}
+	p.readNamedMetadata()
+}
+
+func (p *parser) readNamedMetadata() {
 	statesVersion := false
 	for _, named := range p.namedNodes {
 		switch named.name {
 		case "llvm.ident", "llvm.dbg.cu":
 			p.module.Compiled = true
 		case "opencl.ocl.version":
-			p.module.Compiled, statesVersion = true, true
+			p.module.Compiled = true
+			statesVersion = true
 		case "spirv.Generator":
 			p.module.SPIRV = true
 		case "opencl.kernels":
@@ -120,7 +125,8 @@ func (p *parser) setArgInfo(info *ir.ArgInfo, name string, value *field) {
 	case "kernel_arg_type":
 		info.TypeName = text
 	case "kernel_arg_base_type":
-		info.BaseTypeName, info.Record = text, p.recordBehind(text)
+		info.BaseTypeName = text
+		info.Record = p.recordBehind(text)
 	case "kernel_arg_type_qual":
 		info.TypeQualifiers = text
 	case "kernel_arg_name":
@@ -131,8 +137,11 @@ func (p *parser) setArgInfo(info *ir.ArgInfo, name string, value *field) {
 // recordBehind returns the type that "struct Cell*" or "Cell*" points to, or nil.
 func (p *parser) recordBehind(pointer string) *ir.Type {
 	name, isPointer := strings.CutSuffix(pointer, "*")
+	if !isPointer {
+		return nil
+	}
 	for _, tag := range [...]string{"struct", "union"} {
-		if entry := p.named[tag+"."+strings.TrimPrefix(name, tag+" ")]; isPointer && entry != nil && !entry.typ.Opaque {
+		if entry := p.named[tag+"."+strings.TrimPrefix(name, tag+" ")]; entry != nil && !entry.typ.Opaque {
 			return entry.typ
 		}
 	}

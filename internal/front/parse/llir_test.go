@@ -31,7 +31,8 @@ func TestAgreesWithLLIR(t *testing.T) {
 				compared++
 			}
 		})
-		if t.Logf("compared %d modules", compared); compared == 0 {
+		t.Logf("compared %d modules", compared)
+		if compared == 0 {
 			t.Error("llir parsed no module")
 		}
 	})
@@ -57,7 +58,8 @@ func list(m *ir.Module) (lines []string) {
 		return canonical(v.Type().String() + " " + ir.Operand(v))
 	}
 	for _, g := range m.Globals {
-		if lines = append(lines, operand(g)); g.Init != nil {
+		lines = append(lines, operand(g))
+		if g.Init != nil {
 			lines = append(lines, operand(g.Init))
 		}
 	}
@@ -65,7 +67,8 @@ func list(m *ir.Module) (lines []string) {
 		lines = append(lines, operand(f))
 		for _, b := range f.Blocks {
 			for _, in := range b.Instrs {
-				if lines = append(lines, in.Op.String()); in.Result != "" {
+				lines = append(lines, in.Op.String())
+				if in.Result != "" {
 					lines = append(lines, operand(in))
 				}
 				for _, arg := range in.Args {
@@ -96,7 +99,8 @@ func listLLIR(m *llir.Module) (lines []string) {
 		if named {
 			words = words[2:]
 		}
-		if lines = append(lines, words[0]); named {
+		lines = append(lines, words[0])
+		if named {
 			lines = append(lines, operand(in.(value.Value)))
 		}
 		operands := in.Operands()
@@ -117,7 +121,8 @@ func listLLIR(m *llir.Module) (lines []string) {
 		lines = append(lines, targets...)
 	}
 	for _, g := range m.Globals {
-		if lines = append(lines, operand(g)); g.Init != nil {
+		lines = append(lines, operand(g))
+		if g.Init != nil {
 			lines = append(lines, operand(g.Init))
 		}
 	}

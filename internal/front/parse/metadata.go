@@ -64,14 +64,16 @@ func (p *parser) noteNode() {
 	if p.nodeStarts.get(id) != 0 {
 		p.fail("!%d is defined twice", id)
 	}
-	if p.next(); p.tok.kind != '=' {
+	p.next()
+	if p.tok.kind != '=' {
 		p.unexpected("'='")
 	}
 	p.nodeStarts.set(id, int32(p.pos))
 	// LLVM writes one node a line, so there is seldom a need to scan it.
 	end := p.lineEnd(p.pos)
 	line := strings.TrimSuffix(p.src[p.pos:end], "\r")
-	if p.charAt(end+1) == '!' && (strings.HasSuffix(line, ")") || strings.HasSuffix(line, "}")) && strings.IndexByte(line, '=') < 0 {
+	closed := strings.HasSuffix(line, ")") || strings.HasSuffix(line, "}")
+	if closed && p.charAt(end+1) == '!' && strings.IndexByte(line, '=') < 0 {
 		p.seek(int32(end))
 		return
 	}
@@ -82,12 +84,12 @@ func (p *parser) noteNode() {
 func (p *parser) namedMetadata() {
 	name := p.take(tokMetaName, "")
 	p.expect('=')
-	p.namedNodes = append(p.namedNodes, attachment{name, p.nodeRef()})
+	p.namedNodes = append(p.namedNodes, attachment{name: name, ref: p.nodeRef()})
 }
 
 func (p *parser) attachment() attachment {
 	name := p.take(tokMetaName, "")
-	return attachment{name, p.nodeRef()}
+	return attachment{name: name, ref: p.nodeRef()}
 }
 
 // nodeRef reads a reference to a node, or skips a node in place.
@@ -99,7 +101,9 @@ func (p *parser) nodeRef() ref {
 		return r
 	}
 	p.acceptWord("distinct")
-	if opens := p.accept('!') && p.tok.kind == '{' || p.accept(tokMetaName) && p.tok.kind == '('; !opens {
+	opensTuple := p.accept('!') && p.tok.kind == '{'
+	opens := opensTuple || p.accept(tokMetaName) && p.tok.kind == '('
+	if !opens {
 		p.unexpected("a metadata node")
 	}
 	p.skipGroup()

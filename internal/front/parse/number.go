@@ -81,13 +81,13 @@ type floatFormat struct{ exponent, fraction int }
 func formatOf(t *ir.Type) floatFormat {
 	switch t.Kind {
 	case ir.Half:
-		return floatFormat{5, 10}
+		return floatFormat{exponent: 5, fraction: 10}
 	case ir.BFloat:
-		return floatFormat{8, 7}
+		return floatFormat{exponent: 8, fraction: 7}
 	case ir.Float:
-		return floatFormat{8, 23}
+		return floatFormat{exponent: 8, fraction: 23}
 	}
-	return floatFormat{11, 52}
+	return floatFormat{exponent: 11, fraction: 52}
 }
 
 func (f floatFormat) infinity() uint64 { return (1<<f.exponent - 1) << f.fraction }
@@ -100,7 +100,8 @@ func (f floatFormat) narrow(double uint64) uint64 {
 	if f.fraction == 52 {
 		return double
 	}
-	sign, x := double>>63*f.signBit(), math.Abs(math.Float64frombits(double))
+	sign := double >> 63 * f.signBit()
+	x := math.Abs(math.Float64frombits(double))
 	switch {
 	case math.IsNaN(x):
 		payload := double & (1<<52 - 1) >> (52 - f.fraction)
@@ -122,34 +123,17 @@ func (f floatFormat) narrow(double uint64) uint64 {
 
 // floatLiteral returns the bits of the current literal, and leaves its last token current.
 func (p *parser) floatLiteral(t *ir.Type) uint64 {
-	text, format := p.tok.text, formatOf(t)
-	hex := func(digits string, width int) uint64 {
-		bits, err := strconv.ParseUint(digits, 16, width)
-		p.require(err == nil, t)
-		return bits
-	}
+	text := p.tok.text
+	format := formatOf(t)
 	switch {
-	case strings.HasPrefix(text, "0xH") && t.Kind == ir.Half, strings.HasPrefix(text, "0xR") && t.Kind == ir.BFloat,
-		strings.HasPrefix(text, "f0x"):
-		return hex(text[3:], t.Bits)
-	case strings.HasPrefix(text, "0x") && !strings.ContainsAny(text, "pP"):
-		return format.narrow(hex(text[2:], 64))
+	case strings.HasPrefix(text, "0xH") && t.Kind == ir.Half,
+		strings.HasPrefix(text, "0xR") && t.Kind == ir.BFloat,
+		strings.HasPrefix(text, "f0x"): // the bits of the type itself
+		return p.hexBits(text[3:], t.Bits, t)
+	case strings.HasPrefix(text, "0x") && !strings.ContainsAny(text, "pP"): // the bits of a double
+		return format.narrow(p.hexBits(text[2:], 64, t))
 	case text[1:] == "qnan", text[1:] == "nan", text[1:] == "snan":
-		bits := format.infinity()
-		if text[0] == '-' {
-			bits |= format.signBit()
-		}
-		if text[1] != 's' {
-			bits |= format.quietBit()
-		}
-		if text[1] != 'q' {
-			p.next()
-			p.expect('(')
-			bits |= hex(strings.TrimPrefix(p.tok.text, "0x"), format.fraction)
-			p.next()
-			p.require(p.tok.kind == ')', t)
-		}
-		return bits
+		return p.nanLiteral(t)
 	}
 	// Rounding a decimal to double and then to float could round it the wrong way.
 	precision := 64
@@ -159,4 +143,32 @@ func (p *parser) floatLiteral(t *ir.Type) uint64 {
 	x, err := strconv.ParseFloat(text, precision)
 	p.require(err == nil, t)
 	return format.narrow(math.Float64bits(x))
+}
+
+// nanLiteral reads a sign and then qnan, nan(payload) or snan(payload).
+func (p *parser) nanLiteral(t *ir.Type) uint64 {
+	sign, name := p.tok.text[0], p.tok.text[1:]
+	format := formatOf(t)
+	bits := format.infinity()
+	if sign == '-' {
+		bits |= format.signBit()
+	}
+	if name != "snan" {
+		bits |= format.quietBit()
+	}
+	if name != "qnan" {
+		p.next()
+		p.expect('(')
+		bits |= p.hexBits(strings.TrimPrefix(p.tok.text, "0x"), format.fraction, t)
+		p.next()
+		p.require(p.tok.kind == ')', t)
+	}
+	return bits
+}
+
+// hexBits reads the digits of a literal of type t, which must fit a width.
+func (p *parser) hexBits(digits string, width int, t *ir.Type) uint64 {
+	bits, err := strconv.ParseUint(digits, 16, width)
+	p.require(err == nil, t)
+	return bits
 }

@@ -9,7 +9,9 @@ func (p *parser) markOptimized() {
 	for _, notes := range p.functions {
 		f := notes.fn
 		params, spilled := countSpills(f)
-		f.Optimized = f.Optimized || p.sawPasses || 2*spilled < params || params == 0 && !p.module.Compiled
+		fewSpills := 2*spilled < params
+		noEvidence := params == 0 && !p.module.Compiled
+		f.Optimized = f.Optimized || p.sawPasses || fewSpills || noEvidence
 	}
 }
 
@@ -21,8 +23,9 @@ func countSpills(f *ir.Function) (params, spilled int) {
 		if in.Op != ir.Store {
 			continue
 		}
-		param, isParam := origin(in.Args[0]).(*ir.Param)
-		if slot, ok := origin(in.Args[1]).(*ir.Instr); isParam && ok && slot.Op == ir.Alloca {
+		value, pointer := in.Args[0], in.Args[1]
+		param, isParam := origin(value).(*ir.Param)
+		if slot, ok := origin(pointer).(*ir.Instr); isParam && ok && slot.Op == ir.Alloca {
 			stored[param.ID] = true
 		}
 	}
@@ -30,7 +33,8 @@ func countSpills(f *ir.Function) (params, spilled int) {
 		if param.ByVal != nil || param.ByRef != nil || param.SRet != nil {
 			continue
 		}
-		if params++; stored[i] {
+		params++
+		if stored[i] {
 			spilled++
 		}
 	}
@@ -41,7 +45,7 @@ func countSpills(f *ir.Function) (params, spilled int) {
 func origin(v ir.Value) ir.Value {
 	for range 4 {
 		in, ok := v.(*ir.Instr)
-		if !ok || (in.Op < ir.Trunc || in.Op > ir.AddrSpaceCast) && in.Op != ir.GetElementPtr && in.Op != ir.ExtractValue {
+		if !ok || syntaxOf(in.Op) != castSyntax && in.Op != ir.GetElementPtr && in.Op != ir.ExtractValue {
 			break
 		}
 		v = in.Args[0]

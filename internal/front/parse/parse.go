@@ -17,6 +17,8 @@ import (
 // MaxFileSize is the size in bytes of the largest text that Module reads.
 const MaxFileSize = 256 << 20
 
+// A parser's state is grouped by what it is about: the text, types, names, the present function's
+// body, metadata, and the slabs that the IR is allocated from.
 type parser struct {
 	scanner
 	module *ir.Module
@@ -26,18 +28,12 @@ type parser struct {
 	symbols
 	body
 	metadata
+	slabs
 
 	functions  []functionNotes
 	attrGroups map[string][]stringAttr
 	sawPasses  bool // a function has a mark that only the optimiser's module passes leave
 
-	instrSlab   slab[ir.Instr]
-	constSlab   slab[ir.Const]
-	valueSlab   slab[ir.Value]
-	blockSlab   slab[ir.Block]
-	targetSlab  slab[*ir.Block]
-	listSlab    slab[*ir.Instr]
-	bindingSlab slab[ir.Binding]
 }
 
 // Module parses and verifies the text of a module. The name is its file's, for messages.
@@ -67,7 +63,12 @@ func Module(name, text string) (m *ir.Module, err error) {
 		symbols:    symbols{globals: map[string]ir.Value{}},
 		attrGroups: map[string][]stringAttr{},
 	}
-	for p.next(); p.tok.kind != tokEOF; {
+	return p.parseModule()
+}
+
+func (p *parser) parseModule() (*ir.Module, error) {
+	p.next()
+	for p.tok.kind != tokEOF {
 		p.topLevel()
 	}
 	if p.module.Layout == nil {
@@ -158,9 +159,12 @@ func (p *parser) setLayout(spec string, at int32) {
 	p.module.Layout = layout
 }
 
-// descend counts one more level of nesting, which the caller takes back from depth.
+func (p *parser) ascend() { p.depth-- }
+
+// descend counts one more level of nesting, until ascend.
 func (p *parser) descend() {
-	if p.depth++; p.depth > ir.MaxNesting {
+	p.depth++
+	if p.depth > ir.MaxNesting {
 		p.tooDeep()
 	}
 }
@@ -193,7 +197,7 @@ func (p *parser) fillAlignments() {
 			in.Align = int(layout.Align(in.Args[0].Type()))
 		default: // an atomic operation is aligned to its size
 			size := layout.Size(in.Args[1].Type())
-			in.Align = int(size & -size)
+			in.Align = int(size & -size) // the largest power of two that divides it
 		}
 	}
 }

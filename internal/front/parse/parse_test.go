@@ -90,7 +90,7 @@ func TestRefusesOtherFilesAndDeepNesting(t *testing.T) {
 	for i := range 1000 {
 		fmt.Fprintf(&chain, "%%t%d = type { %%t%d }\n", i, i+1)
 	}
-	for i, c := range [][2]string{
+	for i, c := range []struct{ text, want string }{
 		{"BC\xc0\xde\x35\x14", "bitcode"},
 		{"\xff\xfed\x00e\x00", "UTF-16"},
 		{"define void @f() {\n", "found the end of the file"},
@@ -101,8 +101,8 @@ func TestRefusesOtherFilesAndDeepNesting(t *testing.T) {
 		{"@x = global i8 " + strings.Repeat("9", n), "longer than the limit"},
 		{chain.String() + "%t1000 = type {}\n@x = global %t0 undef", "deeper than the limit"},
 	} {
-		if _, err := parse.Module("test.ll", c[0]); err == nil || !strings.Contains(err.Error(), c[1]) || len(err.Error()) > 600 {
-			t.Errorf("case %d: got %v, want %q", i, err, c[1])
+		if _, err := parse.Module("test.ll", c.text); err == nil || !strings.Contains(err.Error(), c.want) || len(err.Error()) > 600 {
+			t.Errorf("case %d: got %v, want %q", i, err, c.want)
 		}
 	}
 }
@@ -196,7 +196,9 @@ func TestDebugInformation(t *testing.T) {
 	for _, b := range add.Bindings {
 		got = append(got, fmt.Sprint(b.Var.Name, " ", ir.Operand(b.Value), " ", b.Address, b.FragmentOffset, b.FragmentBits, b.Loc.Col))
 	}
-	list, loc, tile := f.Params[0].Var.Type, add.Loc, m.Globals[0].Var
+	list := f.Params[0].Var.Type
+	loc := add.Loc
+	tile := m.Globals[0].Var
 	mode := list.Elem.Fields[1]
 	got = append(got,
 		fmt.Sprintln(loc.Line, loc.Col, loc.Scope.Function, loc.Scope.Parent == f.Scope, loc.InlinedAt.Line, loc.Scope.File.Source),
@@ -267,12 +269,12 @@ func BenchmarkModule(b *testing.B) {
 	for i := range 500 {
 		large.WriteString(strings.Replace(kernel, "@all", fmt.Sprint("@all", i), 1))
 	}
-	for _, c := range [][2]string{{"small", small}, {"debug", readFile(b, "testdata/debug.ll")}, {"large", large.String()}} {
-		b.Run(c[0], func(b *testing.B) {
-			b.SetBytes(int64(len(c[1])))
+	for _, c := range []struct{ name, text string }{{"small", small}, {"debug", readFile(b, "testdata/debug.ll")}, {"large", large.String()}} {
+		b.Run(c.name, func(b *testing.B) {
+			b.SetBytes(int64(len(c.text)))
 			b.ReportAllocs()
 			for b.Loop() {
-				mustParse(b, c[1])
+				mustParse(b, c.text)
 			}
 		})
 	}

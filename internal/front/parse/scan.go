@@ -1,7 +1,6 @@
 package parse
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -93,7 +92,8 @@ func (s *scanner) peek() byte {
 			s.pos++
 		case c == '\n':
 			s.pos++
-			s.line, s.lineStart = s.line+1, int32(s.pos)
+			s.line++
+			s.lineStart = int32(s.pos)
 		case c == ';':
 			s.pos = s.lineEnd(s.pos)
 		case c == '/' && s.charAt(s.pos+1) == '*':
@@ -122,7 +122,9 @@ func (s *scanner) passTo(from int, mark, what string) int {
 func (s *scanner) next() {
 	c := s.peek()
 	start := s.pos
-	s.prevLine, s.tokLine, s.tokCol = s.tokLine, s.line, int32(start)-s.lineStart+1
+	s.prevLine = s.tokLine
+	s.tokLine = s.line
+	s.tokCol = int32(start) - s.lineStart + 1
 	s.tok.at = int32(start)
 	switch c {
 	case ',', '(', ')', '=', '*', '[', ']', '<', '>', '{', '}', '|', '^':
@@ -147,7 +149,9 @@ func (s *scanner) next() {
 }
 
 func (s *scanner) emit(k kind, start, end int) {
-	s.tok.kind, s.tok.text, s.pos = k, s.src[start:end], end
+	s.tok.kind = k
+	s.tok.text = s.src[start:end]
+	s.pos = end
 }
 
 func (s *scanner) quoted(k kind, quote int) {
@@ -200,7 +204,8 @@ func (s *scanner) bareToken(c byte) {
 		s.emit(tokLabel, start, end)
 		s.pos++
 	case isDigit(c) || c == '-' || c == '+':
-		if last := s.src[end-1] | 0x20; s.charAt(end) == '+' && (last == 'e' || last == 'p') {
+		last := s.src[end-1] | 0x20 // in lower case
+		if s.charAt(end) == '+' && (last == 'e' || last == 'p') {
 			end = s.nameEnd(end + 1)
 		} else if last == 'x' && end > start+1 { // the length in [4x i32]
 			end--
@@ -231,88 +236,6 @@ func (s *scanner) startsLine() bool { return s.tokLine != s.prevLine }
 
 func (s *scanner) here() ir.Pos { return ir.Pos{Text: s.text, Line: s.tokLine, Col: s.tokCol} }
 
-func (s *scanner) isWord(word string) bool { return s.tok.kind == tokWord && s.tok.text == word }
-
-func (s *scanner) accept(k kind) bool {
-	if s.tok.kind != k {
-		return false
-	}
-	s.next()
-	return true
-}
-
-func (s *scanner) acceptWord(word string) bool { return s.isWord(word) && s.accept(tokWord) }
-
-// expect consumes a punctuation mark.
-func (s *scanner) expect(k kind) {
-	if !s.accept(k) {
-		s.unexpected(strconv.QuoteRune(rune(k)))
-	}
-}
-
-func (s *scanner) expectWord(word string) {
-	if !s.acceptWord(word) {
-		s.unexpected("'" + word + "'")
-	}
-}
-
-// take consumes a token of a kind, which what describes, and returns its text.
-func (s *scanner) take(k kind, what string) string {
-	text := s.tok.text
-	if !s.accept(k) {
-		s.unexpected(what)
-	}
-	return text
-}
-
-func (s *scanner) stringLiteral() string { return unescape(s.take(tokString, "a string")) }
-
-// count consumes a number from 0 to limit.
-func (s *scanner) count(what string, limit int64) int64 {
-	if s.tok.kind != tokNumber {
-		s.unexpected(what)
-	}
-	n, err := strconv.ParseInt(s.tok.text, 10, 64)
-	if err != nil || n < 0 || n > limit {
-		s.fail("%s must be from 0 to %d", what, limit)
-	}
-	s.next()
-	return n
-}
-
-// list reads items with commas between them, and then the closing mark.
-func (s *scanner) list(closer kind, item func()) {
-	if s.accept(closer) {
-		return
-	}
-	for item(); s.accept(','); {
-		item()
-	}
-	if !s.accept(closer) {
-		s.unexpected(fmt.Sprintf("',' or %q", rune(closer)))
-	}
-}
-
-// skipGroup skips from an opening bracket to just after its match.
-func (s *scanner) skipGroup() {
-	open := s.tok
-	for depth := 0; ; {
-		switch s.tok.kind {
-		case '(', '[', '{':
-			if depth++; depth > ir.MaxNesting {
-				s.tooDeep()
-			}
-		case ')', ']', '}':
-			depth--
-		case tokEOF:
-			s.failAt(open.at, "this '%s' is never closed", open.text)
-		}
-		if s.next(); depth <= 0 {
-			return
-		}
-	}
-}
-
 // number returns the value of a name that is all digits, or -1.
 func number(name string) int {
 	if len(name) > 9 || name == "" {
@@ -341,31 +264,21 @@ func unescape(s string) string {
 		if !found {
 			return b.String()
 		}
-		c := byte('\\')
-		if s = strings.TrimPrefix(after, `\`); len(s) == len(after) && len(s) >= 2 {
-			if code, err := strconv.ParseUint(s[:2], 16, 8); err == nil {
-				c, s = byte(code), s[2:]
-			}
-		}
+		c, length := escaped(after)
 		b.WriteByte(c)
+		s = after[length:]
 	}
 }
 
-func (s *scanner) unexpected(wanted string) {
-	if s.tok.kind == tokEOF {
-		s.failAt(int32(len(strings.TrimRight(s.src, " \t\r\n"))), "expected %s, found the end of the file", wanted)
+// escaped returns the byte that a backslash stands for, and how much of what follows belongs to it.
+func escaped(after string) (c byte, length int) {
+	if strings.HasPrefix(after, `\`) {
+		return '\\', 1
 	}
-	found, _, _ := strings.Cut(s.src[s.tok.at:s.pos], "\n")
-	s.fail("expected %s, found '%.40s'", wanted, strings.TrimSpace(found))
-}
-
-func (s *scanner) tooDeep() { s.fail("nesting is deeper than the limit of %d levels", ir.MaxNesting) }
-
-func (s *scanner) fail(format string, args ...any) { s.failAt(s.tok.at, format, args...) }
-
-// failAt ends the parse with a panic that Module recovers.
-func (s *scanner) failAt(at int32, format string, args ...any) {
-	before := s.src[:at]
-	pos := ir.Pos{Text: s.text, Line: int32(strings.Count(before, "\n") + 1), Col: at - int32(strings.LastIndexByte(before, '\n'))}
-	panic(&ir.Error{Pos: pos, Message: fmt.Sprintf(format, args...)})
+	if len(after) >= 2 {
+		if code, err := strconv.ParseUint(after[:2], 16, 8); err == nil {
+			return byte(code), 2
+		}
+	}
+	return '\\', 0
 }

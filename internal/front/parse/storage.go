@@ -1,5 +1,18 @@
 package parse
 
+import "github.com/oclsim/oclsim/internal/front/ir"
+
+// slabs holds a slab for each thing that a module has many of.
+type slabs struct {
+	instrSlab   slab[ir.Instr]
+	constSlab   slab[ir.Const]
+	valueSlab   slab[ir.Value]
+	blockSlab   slab[ir.Block]
+	targetSlab  slab[*ir.Block]
+	listSlab    slab[*ir.Instr]
+	bindingSlab slab[ir.Binding]
+}
+
 // A slab hands out values from chunks, which start small so that a small file stays cheap.
 type slab[T any] struct {
 	free  []T

@@ -33,8 +33,8 @@ type symbols struct {
 	earlyIntrinsics []intrinsicUse
 }
 
-// watch has a slot filled in later if it holds a forward.
-func (p *parser) watch(slot *ir.Value) {
+// resolveLater has a slot filled in later if it holds a forward.
+func (p *parser) resolveLater(slot *ir.Value) {
 	f, ok := (*slot).(*forward)
 	switch {
 	case !ok:
@@ -56,7 +56,7 @@ func (p *parser) keep(base int) []ir.Value {
 	values := p.valueSlab.clone(p.operands[base:]...)
 	p.operands = p.operands[:base]
 	for i := range values {
-		p.watch(&values[i])
+		p.resolveLater(&values[i])
 	}
 	return values
 }
@@ -74,7 +74,7 @@ func (p *parser) reference(t *ir.Type) ir.Value {
 		v = p.lookup(name.text).value
 	}
 	if v == nil {
-		return &forward{name, t}
+		return &forward{name: name, typ: t}
 	}
 	p.checkUse(name, v, t)
 	return v
@@ -82,11 +82,11 @@ func (p *parser) reference(t *ir.Type) ir.Value {
 
 func (p *parser) checkUse(name token, v ir.Value, t *ir.Type) {
 	if t != nil && !t.Equal(v.Type()) {
-		p.failAt(name.at, "%s has type %s, but is used as %s", spelling(name), v.Type(), t)
+		p.failAt(name.at, "%s has type %s, but is used as %s", withSigil(name), v.Type(), t)
 	}
 }
 
-func spelling(name token) string {
+func withSigil(name token) string {
 	if name.kind == tokGlobal {
 		return "@" + name.text
 	}
@@ -132,18 +132,21 @@ func (p *parser) defineLocal(name string, at int32, v ir.Value) string {
 func (p *parser) resolveLocals() {
 	for _, slot := range p.localSlots {
 		f := (*slot).(*forward)
-		if *slot = p.lookup(f.name.text).value; *slot == nil {
-			p.failAt(f.name.at, "%s is not defined", spelling(f.name))
+		*slot = p.lookup(f.name.text).value
+		if *slot == nil {
+			p.failAt(f.name.at, "%s is not defined", withSigil(f.name))
 		}
 		p.checkUse(f.name, *slot, f.typ)
 	}
-	p.localSlots, p.locals, p.nextNumber = p.localSlots[:0], nil, 0
+	p.localSlots = p.localSlots[:0]
+	p.locals = nil
+	p.nextNumber = 0
 	p.numbered.reset()
 }
 
 func (p *parser) checkNewGlobal(name token) {
 	if p.globals[name.text] != nil || p.aliases[name.text] != nil {
-		p.failAt(name.at, "%s is defined twice", spelling(name))
+		p.failAt(name.at, "%s is defined twice", withSigil(name))
 	}
 }
 
@@ -165,8 +168,11 @@ func (p *parser) resolveGlobal(v ir.Value) ir.Value {
 	}
 	if alias := p.aliases[f.name.text]; alias != nil {
 		v = p.resolveGlobal(alias.Target)
-	} else if v = p.globals[f.name.text]; v == nil {
-		p.failAt(f.name.at, "%s is not declared", spelling(f.name))
+	} else {
+		v = p.globals[f.name.text]
+	}
+	if v == nil {
+		p.failAt(f.name.at, "%s is not declared", withSigil(f.name))
 	}
 	p.checkUse(f.name, v, f.typ)
 	return v

@@ -40,8 +40,9 @@ type namedType struct {
 	defined  bool
 }
 
+// derive returns the one integer, pointer, vector or array type with a width, address space or length.
 func (p *parser) derive(kind ir.TypeKind, n int64, elem *ir.Type) *ir.Type {
-	key := typeKey{elem, n<<8 | int64(kind)}
+	key := typeKey{elem: elem, n: n<<8 | int64(kind)}
 	t := p.derived[key]
 	if t == nil {
 		t = &ir.Type{Kind: kind, Elem: elem}
@@ -138,7 +139,8 @@ func (p *parser) typ() *ir.Type {
 		switch {
 		case p.tok.kind == '*', p.isWord("addrspace"):
 			space := p.addrSpace()
-			if t.Kind == ir.Void || t.Kind >= ir.Label {
+			switch t.Kind {
+			case ir.Void, ir.Label, ir.Metadata, ir.Token:
 				p.fail("there is no pointer to %s; use ptr or i8*", t)
 			}
 			p.expect('*')
@@ -179,7 +181,8 @@ func (p *parser) baseType() *ir.Type {
 	case '{':
 		return p.structType(false)
 	case '<':
-		if p.next(); p.tok.kind == '{' {
+		p.next()
+		if p.tok.kind == '{' {
 			return p.structType(true)
 		}
 		if p.isWord("vscale") {
@@ -254,23 +257,29 @@ func (p *parser) addrSpace() int {
 	if p.tok.kind != tokString {
 		space = int(p.count("an address space", 1<<24-1))
 	} else {
-		layout := p.module.Layout
-		if layout == nil {
-			layout = &ir.Layout{}
-		}
-		switch p.tok.text {
-		case "A":
-			space = layout.AllocaSpace
-		case "G":
-			space = layout.GlobalSpace
-		case "P":
-			space = layout.ProgramSpace
-		default:
-			p.unexpected(`a number, "A", "G" or "P"`)
-		}
-		p.next()
+		space = p.namedSpace()
 	}
 	p.expect(')')
+	return space
+}
+
+// namedSpace reads the letter by which the data layout names an address space.
+func (p *parser) namedSpace() (space int) {
+	layout := p.module.Layout
+	if layout == nil {
+		layout = &ir.Layout{}
+	}
+	switch p.tok.text {
+	case "A":
+		space = layout.AllocaSpace
+	case "G":
+		space = layout.GlobalSpace
+	case "P":
+		space = layout.ProgramSpace
+	default:
+		p.unexpected(`a number, "A", "G" or "P"`)
+	}
+	p.next()
 	return space
 }
 
@@ -285,7 +294,7 @@ func (p *parser) namedType() *namedType {
 }
 
 func (p *parser) typeDefinition() {
-	const maxAliasLength = 1024 // aliases of aliases could otherwise spell a type of any size
+	const maxAliasLength = 1024 // aliases of aliases could otherwise make a type of any size
 	name := p.tok
 	entry := p.namedType()
 	if entry.defined {
@@ -297,7 +306,9 @@ func (p *parser) typeDefinition() {
 	if !p.acceptWord("opaque") {
 		switch body := p.typ(); {
 		case body.Kind == ir.Struct && body.Name == "":
-			entry.typ.Fields, entry.typ.Packed, entry.typ.Opaque = body.Fields, body.Packed, false
+			entry.typ.Fields = body.Fields
+			entry.typ.Packed = body.Packed
+			entry.typ.Opaque = false
 		case entry.firstUse != name.at || mentions(body, entry.typ):
 			p.failAt(name.at, "type %%%s is not a struct, so it must be defined before its use", name.text)
 		case len(body.String()) > maxAliasLength:
@@ -309,7 +320,7 @@ func (p *parser) typeDefinition() {
 	entry.defined = true
 }
 
-// mentions reports whether the spelling of t has the named struct in it.
+// mentions reports whether the text of t has the named struct in it.
 func mentions(t, named *ir.Type) bool {
 	if t == nil || t.Kind == ir.Struct && t.Name != "" {
 		return t == named

@@ -20,7 +20,7 @@ type File struct {
 // Of returns the file that a program's places call name.
 func Of(p *program.Program, name string) File {
 	text, _ := p.Source(name)
-	return File{name, strings.ToValidUTF8(text, "\uFFFD")} // as it would be after a trip through JSON
+	return File{Name: name, Text: strings.ToValidUTF8(text, "\uFFFD")} // as it would be after a trip through JSON
 }
 
 // IsOnDisk reports whether the file's name leads to its text.

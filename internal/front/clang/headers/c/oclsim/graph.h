@@ -1,4 +1,4 @@
-// HPVM's calls, in the spelling that __OCLSIM_CALL and __OCLSIM_MEMORY give them.
+// HPVM's calls, under the names that __OCLSIM_CALL and __OCLSIM_MEMORY give them.
 #include <oclsim/base.h>
 
 #ifndef DEVICE

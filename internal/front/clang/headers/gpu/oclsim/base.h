@@ -18,7 +18,7 @@
 #define __align__(n) __attribute__((aligned(n)))
 #define __builtin_align__(n) __align__(n)
 #if __clang_major__ < 15
-// Later versions have a keyword. The C++ library also spells an attribute so, hence nothing.
+// Later versions have a keyword. The C++ library also has an attribute of that name, hence nothing.
 #define __noinline__
 #endif
 
