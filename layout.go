@@ -132,8 +132,13 @@ func comparePointee(want *program.Type, given reflect.Type) error {
 	return nil
 }
 
+// misfit says what is wrong with Go's type.
+func misfit(format string, args ...any) error {
+	return fmt.Errorf("Go's "+format, args...)
+}
+
 func sizeMismatch(given, want int64) error {
-	return fmt.Errorf("Go's takes %d bytes and the kernel's %d; padding counts, and a 3-vector has room for 4", given, want)
+	return misfit("takes %d bytes and the kernel's %d; padding counts, and a 3-vector has room for 4", given, want)
 }
 
 // compareMembers finds each of the kernel's members in Go's type or, if it repeats, in a row of it.
@@ -147,11 +152,11 @@ func compareMembers(members []member, given reflect.Type, repeats bool) error {
 		found, ok := goMemberAt(given, offset)
 		switch {
 		case !ok && offset >= size:
-			return fmt.Errorf("Go's ends after %d bytes, before %v at offset %d", size, m, m.offset)
+			return misfit("ends after %d bytes, before %v at offset %d", size, m, m.offset)
 		case !ok:
-			return fmt.Errorf("Go's has padding at offset %d, where the kernel's has %v", m.offset, m)
+			return misfit("has padding at offset %d, where the kernel's has %v", m.offset, m)
 		case found.offset != offset || !found.fits(m):
-			return fmt.Errorf("Go's has %v at offset %d, where the kernel's has %v at offset %d", found, found.offset, m, m.offset)
+			return misfit("has %v at offset %d, where the kernel's has %v at offset %d", found, found.offset, m, m.offset)
 		}
 		// A field that has the name of another of the kernel's members is out of order.
 		isField := strings.Contains(found.path, ".")
@@ -160,7 +165,7 @@ func compareMembers(members []member, given reflect.Type, repeats bool) error {
 		}
 		namesake := slices.IndexFunc(members, func(other member) bool { return sameName(other.path, found.path) })
 		if namesake >= 0 {
-			return fmt.Errorf("Go's has %v at offset %d, and the kernel's at offset %d", found, found.offset, members[namesake].offset)
+			return misfit("has %v at offset %d, and the kernel's at offset %d", found, found.offset, members[namesake].offset)
 		}
 	}
 	return nil
