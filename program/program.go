@@ -13,8 +13,8 @@ type Program struct {
 	Kernels   []*Kernel
 	Variables []*Variable // in the order of the IR
 
-	moduleRef
-	sources sourceCache
+	moduleRef //nolint:unused // ir.Of reads it
+	sources   sourceCache
 }
 
 // Kernel is an entry point.
@@ -25,7 +25,7 @@ type Kernel struct {
 	Place   Place
 	Program *Program
 
-	functionRef
+	functionRef //nolint:unused // ir.Of reads it
 }
 
 // Variable is a variable outside the stack: at program scope, or local to a work-group.
@@ -36,9 +36,12 @@ type Variable struct {
 	Size  int64
 	Place Place
 
-	globalRef
+	globalRef //nolint:unused // ir.Of reads it
 }
 
+// These tie the types above to their IR, under names that users cannot reach.
+//
+//nolint:unused // the linter does not follow ir.Of
 type (
 	moduleRef   = ir.Ref[ir.Module]
 	functionRef = ir.Ref[ir.Function]

@@ -253,7 +253,7 @@ func (p *parser) addrSpace() int {
 		return 0
 	}
 	p.expect('(')
-	space := 0
+	var space int
 	if p.tok.kind != tokString {
 		space = int(p.count("an address space", 1<<24-1))
 	} else {
