@@ -38,7 +38,8 @@ func (c *copier) compound(v *Const) Value {
 	out.Elems = c.values(v.Elems)
 	if v.Expr != nil {
 		expr := *v.Expr
-		expr.Args, out.Expr = c.values(expr.Args), &expr
+		expr.Args = c.values(expr.Args)
+		out.Expr = &expr
 	}
 	c.copies[v] = &out
 	return &out
@@ -60,14 +61,18 @@ func (c *copier) body(f *Function) {
 		c.locals[param.ID] = param
 	}
 	for _, b := range f.Blocks {
-		b.Func, b.Instrs = f, cloneEach(b.Instrs)
+		b.Func = f
+		b.Instrs = cloneEach(b.Instrs)
 		for _, in := range b.Instrs {
-			in.Block, c.locals[in.ID] = b, in
+			in.Block = b
+			c.locals[in.ID] = in
 		}
 	}
 	for _, b := range f.Blocks {
 		for _, in := range b.Instrs {
-			in.Args, in.Blocks, in.Bindings = c.values(in.Args), slices.Clone(in.Blocks), slices.Clone(in.Bindings)
+			in.Args = c.values(in.Args)
+			in.Blocks = slices.Clone(in.Blocks)
+			in.Bindings = slices.Clone(in.Bindings)
 			for i, target := range in.Blocks {
 				in.Blocks[i] = f.Blocks[target.Index]
 			}
@@ -99,27 +104,13 @@ func (in *Instr) Original() *Instr {
 }
 
 // Original is Instr.Original for a block, whose terminator a clone must keep.
-func (b *Block) Original() *Block { return b.Instrs[len(b.Instrs)-1].Original().Block }
-
-// Renumber restores the IDs of a function whose parameters or instructions have been edited.
-func (f *Function) Renumber() {
-	f.NumValues = 0
-	for _, param := range f.Params {
-		param.ID = f.NumValues
-		f.NumValues++
-	}
-	for _, b := range f.Blocks {
-		for _, in := range b.Instrs {
-			in.ID, in.Block = f.NumValues, b
-			f.NumValues++
-		}
-	}
-}
+func (b *Block) Original() *Block { return b.Terminator().Original().Block }
 
 func cloneEach[T any](items []*T) []*T {
 	out, storage := slices.Clone(items), make([]T, len(items))
 	for i, item := range items {
-		storage[i], out[i] = *item, &storage[i]
+		storage[i] = *item
+		out[i] = &storage[i]
 	}
 	return out
 }

@@ -18,7 +18,8 @@ func newDominance(f *Function, preds [][]*Block) dominance {
 	d := make(dominance, len(f.Blocks))
 	for w := len(preorder) - 1; w >= 0; w-- {
 		own := &d[preorder[w].Index]
-		if own.size++; w > 0 {
+		own.size++
+		if w > 0 {
 			d[preorder[idom[w]].Index].size += own.size
 		}
 	}
@@ -26,7 +27,8 @@ func newDominance(f *Function, preds [][]*Block) dominance {
 	free[0] = 1
 	for w := 1; w < len(preorder); w++ {
 		own := &d[preorder[w].Index]
-		own.first, free[w] = free[idom[w]], free[idom[w]]+1
+		own.first = free[idom[w]]
+		free[w] = own.first + 1
 		free[idom[w]] += own.size
 	}
 	return d
@@ -41,12 +43,15 @@ func search(f *Function) (preorder []*Block, parents, numbers []int32) {
 	numbers = make([]int32, len(f.Blocks))
 	for stack := []edge{{0, f.Blocks[0]}}; len(stack) > 0; {
 		e := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; numbers[e.to.Index] != 0 {
+		stack = stack[:len(stack)-1]
+		if numbers[e.to.Index] != 0 {
 			continue
 		}
 		n := int32(len(preorder))
-		preorder, parents, numbers[e.to.Index] = append(preorder, e.to), append(parents, e.from), n+1
-		for _, next := range e.to.Instrs[len(e.to.Instrs)-1].Blocks {
+		preorder = append(preorder, e.to)
+		parents = append(parents, e.from)
+		numbers[e.to.Index] = n + 1
+		for _, next := range e.to.Terminator().Blocks {
 			stack = append(stack, edge{n, next})
 		}
 	}

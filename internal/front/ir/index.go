@@ -48,7 +48,7 @@ func FieldIndex(index Value) (int, bool) {
 		return 0, false
 	}
 	if c.Kind != ConstAggregate || len(c.Elems) == 0 {
-		return int(c.Lo), c.Kind == ConstScalar || c.Kind == ConstZero
+		return int(c.Lo), c.IsBits()
 	}
 	first, ok := FieldIndex(c.Elems[0])
 	for _, elem := range c.Elems[1:] {

@@ -57,11 +57,21 @@ const (
 	GetElementPtr  // pointer, indices...; Elem
 	Fence          //
 	CmpXchg        // pointer, expected, new
-	AtomicRMW      // pointer, value; Name is the operation as spelled: "add", "umax", "uinc_wrap"
+	AtomicRMW      // pointer, value; Name is the operation by name: "add", "umax", "uinc_wrap"
 	Call           // callee, arguments...; Elem is the Func type; metadata arguments are left out
 	VAArg          // list
-	Unsupported    // parsed but never run, such as invoke; Name is its spelling
+	Unsupported    // parsed but never run, such as invoke; Name is its opcode
 )
+
+// IsBinary reports whether an opcode is arithmetic on two operands of the result's type.
+func (op Opcode) IsBinary() bool { return op >= Add && op <= FRem }
+
+// IsCast reports whether an opcode is a conversion.
+func (op Opcode) IsCast() bool { return op >= Trunc && op <= AddrSpaceCast }
+
+func (op Opcode) isTerminator() bool {
+	return op == Ret || op == Br || op == Switch || op == Unreachable
+}
 
 // Predicate is the comparison of an ICmp or FCmp.
 type Predicate uint8
@@ -147,5 +157,5 @@ func (in *Instr) IsTerminator() bool {
 	if in.Op == Unsupported {
 		return in.Name != "landingpad" && in.Name != "catchpad" && in.Name != "cleanuppad"
 	}
-	return in.Op <= Unreachable
+	return in.Op.isTerminator()
 }

@@ -64,6 +64,7 @@ func ParseLayout(spec string) (*Layout, error) {
 	return l, nil
 }
 
+// apply reads one part of a datalayout string: a letter, then numbers that colons separate.
 func (l *Layout) apply(part string) error {
 	kind, rest := part[0], part[1:]
 	if kind == 'E' {
@@ -75,40 +76,55 @@ func (l *Layout) apply(part string) error {
 	if kind == 'p' {
 		rest = strings.TrimLeft(rest, "ue")
 	}
-	var n [3]int
-	count := 0
-	for field := range strings.SplitSeq(rest, ":") {
-		if count < len(n) && field != "" {
-			v, err := strconv.ParseUint(field, 10, 24)
-			if err != nil {
-				return fmt.Errorf("%q is not a number below 2^24", field)
-			}
-			n[count] = int(v)
-		}
-		count++
+	numbers, err := leadingNumbers(rest)
+	if err != nil {
+		return err
 	}
-	align := n[1]
-	switch kind {
+	switch key := numbers[0]; kind {
 	case 'A':
-		l.AllocaSpace = n[0]
-		return nil
+		l.AllocaSpace = key
 	case 'P':
-		l.ProgramSpace = n[0]
-		return nil
+		l.ProgramSpace = key
 	case 'G':
-		l.GlobalSpace = n[0]
-		return nil
-	case 'a':
-		align = max(align, 8)
+		l.GlobalSpace = key
 	case 'p':
-		if align = n[2]; n[1] == 0 || n[1]%8 != 0 {
+		size, align := numbers[1], numbers[2]
+		if size == 0 || size%8 != 0 {
 			return errors.New("a pointer's size must be a whole number of bytes")
 		}
+		return l.setRule(kind, alignRule{key: key, bits: size}, align)
+	default:
+		align := numbers[1]
+		return l.setRule(kind, alignRule{key: key}, align)
 	}
-	if align < 8 || align&(align-1) != 0 {
+	return nil
+}
+
+// leadingNumbers reads the first three fields of a part. One that is empty or missing is 0.
+func leadingNumbers(text string) (numbers [3]int, err error) {
+	for i := range numbers {
+		field, rest, _ := strings.Cut(text, ":")
+		text = rest
+		if field == "" {
+			continue
+		}
+		n, err := strconv.ParseUint(field, 10, 24)
+		if err != nil {
+			return numbers, fmt.Errorf("%q is not a number below 2^24", field)
+		}
+		numbers[i] = int(n)
+	}
+	return numbers, nil
+}
+
+func (l *Layout) setRule(kind byte, rule alignRule, alignBits int) error {
+	if kind == 'a' {
+		alignBits = max(alignBits, 8)
+	}
+	if alignBits < 8 || alignBits&(alignBits-1) != 0 {
 		return errors.New("an alignment must be a power of two of at least 8 bits")
 	}
-	rule := alignRule{key: n[0], align: int64(align / 8)}
+	rule.align = int64(alignBits / 8)
 	switch kind {
 	case 'a':
 		l.aggregateAlign = rule.align
@@ -119,7 +135,6 @@ func (l *Layout) apply(part string) error {
 	case 'v':
 		l.vectors = withRule(l.vectors, rule)
 	case 'p':
-		rule.bits = n[1]
 		l.pointers = withRule(l.pointers, rule)
 	}
 	return nil
@@ -209,7 +224,7 @@ func (l *Layout) Align(t *Type) int64 {
 			return rule.align
 		}
 	}
-	return 1 << bits.Len64(uint64(max(width-1, 0)/8))
+	return 1 << bits.Len64(uint64(max(width-1, 0)/8)) // its size, rounded up to a power of two
 }
 
 // FieldOffset returns the offset in bytes of field i of a struct.
@@ -223,7 +238,8 @@ func (l *Layout) structLayout(t *Type) *structLayout {
 	for i, field := range t.Fields {
 		if !t.Packed {
 			align := l.Align(field)
-			s.size, s.align = RoundUp(s.size, align), max(s.align, align)
+			s.size = RoundUp(s.size, align)
+			s.align = max(s.align, align)
 		}
 		s.offsets[i] = s.size
 		s.size = min(s.size+l.Size(field), sizeCeiling)

@@ -3,25 +3,24 @@ package ir
 import "testing"
 
 func TestLayout(t *testing.T) {
-	integer := func(bits int) *Type { return &Type{Kind: Int, Bits: bits} }
 	float := &Type{Kind: Float, Bits: 32}
 	float3 := &Type{Kind: Vector, Len: 3, Elem: float}
-	mixed := []*Type{integer(8), integer(64), integer(16)}
+	mixed := []*Type{IntType(8), IntType(64), IntType(16)}
 	spir, amdgcn := DefaultLayout(""), DefaultLayout("amdgcn-amd-amdhsa")
 	for _, c := range []struct {
 		spec               string
 		t                  *Type
 		store, size, align int64
 	}{
-		{"", integer(64), 8, 8, 4},
-		{spir, integer(64), 8, 8, 8},
-		{spir, integer(1), 1, 1, 1},
-		{spir, integer(24), 3, 4, 4},
-		{spir, integer(128), 16, 16, 8},
-		{"e-i64:64-i128:128", integer(65), 9, 16, 16},
+		{"", IntType(64), 8, 8, 4},
+		{spir, IntType(64), 8, 8, 8},
+		{spir, IntType(1), 1, 1, 1},
+		{spir, IntType(24), 3, 4, 4},
+		{spir, IntType(128), 16, 16, 8},
+		{"e-i64:64-i128:128", IntType(65), 9, 16, 16},
 		{spir, float3, 12, 16, 16},
 		{"e-v96:32", float3, 12, 12, 4},
-		{spir, &Type{Kind: Vector, Len: 12, Elem: integer(1)}, 2, 2, 2},
+		{spir, &Type{Kind: Vector, Len: 12, Elem: IntType(1)}, 2, 2, 2},
 		{spir, &Type{Kind: Array, Len: 5, Elem: float3}, 80, 80, 16},
 		{spir, &Type{Kind: Struct, Fields: mixed}, 24, 24, 8},
 		{"", &Type{Kind: Struct, Fields: mixed}, 16, 16, 4},

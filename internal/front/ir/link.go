@@ -47,13 +47,13 @@ func (s *symbol) shape() *Type {
 func symbolsOf(m *Module) []*symbol {
 	var symbols []*symbol
 	for _, g := range m.Globals {
-		symbols = append(symbols, &symbol{g.Name, g, g.Linkage, g.Init != nil, false, g.Pos})
+		symbols = append(symbols, &symbol{name: g.Name, value: g, linkage: g.Linkage, defined: g.Init != nil, pos: g.Pos})
 	}
 	for _, f := range m.Functions {
-		symbols = append(symbols, &symbol{f.Name, f, f.Linkage, !f.IsDeclaration(), false, f.Pos})
+		symbols = append(symbols, &symbol{name: f.Name, value: f, linkage: f.Linkage, defined: !f.IsDeclaration(), pos: f.Pos})
 	}
 	for _, a := range m.Aliases {
-		symbols = append(symbols, &symbol{a.Name, a.Target, a.Linkage, true, true, a.Pos})
+		symbols = append(symbols, &symbol{name: a.Name, value: a.Target, linkage: a.Linkage, defined: true, isAlias: true, pos: a.Pos})
 	}
 	return symbols
 }
@@ -146,7 +146,10 @@ func (l *linker) fits(s, winner *symbol) bool {
 		return true
 	case want.Kind == Func && got.Kind == Func:
 		unprototyped := !s.defined && want.Variadic && len(want.Fields) == 0
-		return unprototyped && want.Elem.Equal(got.Elem) || want.Equal(got) && l.samePassing(s.value.(*Function), winner.value.(*Function))
+		if unprototyped && want.Elem.Equal(got.Elem) {
+			return true
+		}
+		return want.Equal(got) && l.samePassing(s.value.(*Function), winner.value.(*Function))
 	case want.Kind == Func || got.Kind == Func:
 		return false
 	}
@@ -167,7 +170,11 @@ func (l *linker) samePassing(f, g *Function) bool {
 // checkAliases refuses aliases that linking has made lead back to themselves.
 func (l *linker) checkAliases(symbols []*symbol) error {
 	for _, s := range symbols {
-		for v, steps := s.value, 0; s.isAlias && v != nil; steps++ {
+		if !s.isAlias {
+			continue
+		}
+		v := s.value
+		for steps := 0; v != nil; steps++ {
 			if steps > 2*MaxNesting {
 				return fmt.Errorf("%s: alias @%s leads back to itself", s.pos, s.name)
 			}
@@ -229,11 +236,13 @@ func (l *linker) emit(symbols []*symbol) {
 		switch v := s.value.(type) {
 		case *Global:
 			g := *v
-			g.Name, l.copies[v] = name, &g
+			g.Name = name
+			l.copies[v] = &g
 			l.out.Globals = append(l.out.Globals, &g)
 		case *Function:
 			f := *v
-			f.Name, l.copies[v] = name, &f
+			f.Name = name
+			l.copies[v] = &f
 			l.out.Functions = append(l.out.Functions, &f)
 		}
 	}

@@ -1,5 +1,6 @@
 // Package ir holds an LLVM module as plain data: the parts that decide what a kernel does and
-// where it came from. A module is read-only once it is linked, so goroutines may share it.
+// where it came from. Package parse reads one from text, and a Builder adds code to it. Nothing
+// edits a module while it runs, so goroutines may share it.
 package ir
 
 import (
@@ -77,7 +78,8 @@ func (p Pos) String() string {
 // Line returns line n of text, counted from 1, or "" if there is none.
 func Line(text string, n int) string {
 	for line := range strings.Lines(text) {
-		if n--; n == 0 {
+		n--
+		if n == 0 {
 			return strings.TrimRight(line, "\r\n")
 		}
 	}
@@ -175,7 +177,7 @@ const (
 	ConstScalar    ConstKind = iota // an integer, or a float as the bits of its own type: Lo and Hi
 	ConstZero                       // zeroinitializer, null, none
 	ConstUndef                      // undef and poison
-	ConstAggregate                  // a vector, array or struct: Elems; a splat is spelled out
+	ConstAggregate                  // a vector, array or struct: Elems; a splat has them all
 	ConstBytes                      // c"...": Bytes
 	ConstExpr                       // Expr, whose ID is unused and whose Block is nil
 )
@@ -189,6 +191,9 @@ type Const struct {
 	Bytes  []byte // also all of an integer wider than 128 bits, low byte first; nil if that is zero
 	Expr   *Instr
 }
+
+// IsBits reports whether Lo and Hi are all there is to a constant: it is a scalar, or all zeros.
+func (c *Const) IsBits() bool { return c.Kind == ConstScalar || c.Kind == ConstZero }
 
 // InlineAsm is the callee of a call to inline assembly.
 type InlineAsm struct {

@@ -9,29 +9,35 @@ import (
 )
 
 var opcodeNames = [...]string{
-	"ret", "br", "switch", "unreachable", "fneg", "add", "sub", "mul", "udiv", "sdiv", "urem", "srem",
-	"shl", "lshr", "ashr", "and", "or", "xor", "fadd", "fsub", "fmul", "fdiv", "frem",
-	"trunc", "zext", "sext", "fptrunc", "fpext", "fptoui", "fptosi", "uitofp", "sitofp",
-	"ptrtoint", "inttoptr", "bitcast", "addrspacecast", "icmp", "fcmp", "select", "phi", "freeze",
-	"extractelement", "insertelement", "shufflevector", "extractvalue", "insertvalue",
-	"alloca", "load", "store", "getelementptr", "fence", "cmpxchg", "atomicrmw", "call", "va_arg",
-	"unsupported",
+	Ret: "ret", Br: "br", Switch: "switch", Unreachable: "unreachable", FNeg: "fneg", Add: "add",
+	Sub: "sub", Mul: "mul", UDiv: "udiv", SDiv: "sdiv", URem: "urem", SRem: "srem", Shl: "shl",
+	LShr: "lshr", AShr: "ashr", And: "and", Or: "or", Xor: "xor", FAdd: "fadd", FSub: "fsub", FMul: "fmul",
+	FDiv: "fdiv", FRem: "frem", Trunc: "trunc", ZExt: "zext", SExt: "sext", FPTrunc: "fptrunc",
+	FPExt: "fpext", FPToUI: "fptoui", FPToSI: "fptosi", UIToFP: "uitofp", SIToFP: "sitofp",
+	PtrToInt: "ptrtoint", IntToPtr: "inttoptr", BitCast: "bitcast", AddrSpaceCast: "addrspacecast",
+	ICmp: "icmp", FCmp: "fcmp", Select: "select", Phi: "phi", Freeze: "freeze",
+	ExtractElement: "extractelement", InsertElement: "insertelement", ShuffleVector: "shufflevector",
+	ExtractValue: "extractvalue", InsertValue: "insertvalue", Alloca: "alloca", Load: "load",
+	Store: "store", GetElementPtr: "getelementptr", Fence: "fence", CmpXchg: "cmpxchg",
+	AtomicRMW: "atomicrmw", Call: "call", VAArg: "va_arg", Unsupported: "unsupported",
 }
 
 func (op Opcode) String() string { return opcodeNames[op] }
 
 var predicateNames = [...]string{
-	"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une", "true",
-	"eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle",
+	FalsePred: "false", OEQ: "oeq", OGT: "ogt", OGE: "oge", OLT: "olt", OLE: "ole", ONE: "one", ORD: "ord",
+	UNO: "uno", UEQ: "ueq", UGT: "ugt", UGE: "uge", ULT: "ult", ULE: "ule", UNE: "une", TruePred: "true",
+	IntEQ: "eq", IntNE: "ne", IntUGT: "ugt", IntUGE: "uge", IntULT: "ult", IntULE: "ule", IntSGT: "sgt",
+	IntSGE: "sge", IntSLT: "slt", IntSLE: "sle",
 }
 
 func (p Predicate) String() string { return predicateNames[p] }
 
 func (o Ordering) String() string {
-	return [...]string{"", "monotonic", "acquire", "release", "acq_rel", "seq_cst"}[o]
+	return [...]string{Monotonic: "monotonic", Acquire: "acquire", Release: "release", AcqRel: "acq_rel", SeqCst: "seq_cst"}[o]
 }
 
-// String returns the instruction as LLVM spells it, less its flags, attributes and metadata.
+// String returns the instruction as LLVM writes it, less its flags, attributes and metadata.
 func (in *Instr) String() string {
 	words := []string{in.Op.String(), in.modifiers(), in.operands()}
 	if in.Op == Unsupported {
@@ -81,9 +87,9 @@ func (in *Instr) operands() string {
 			fmt.Fprintf(&cases, " %s, %s", parts[i], labels[i])
 		}
 		return fmt.Sprintf("%s, %s [%s ]", parts[0], labels[0], &cases)
-	case (op >= Add && op <= FRem || op == ICmp || op == FCmp) && in.Block != nil:
+	case (op.IsBinary() || op == ICmp || op == FCmp) && in.Block != nil:
 		parts[1] = Operand(in.Args[1])
-	case op >= Trunc && op <= AddrSpaceCast:
+	case op.IsCast():
 		return parts[0] + " to " + in.Typ.String()
 	case op == Phi:
 		for i, v := range in.Args {
@@ -118,7 +124,7 @@ func (in *Instr) operands() string {
 
 func typedOperand(v Value) string { return v.Type().String() + " " + Operand(v) }
 
-// Operand returns a value as LLVM spells it after its type: "%x", "@f", "42".
+// Operand returns a value as LLVM writes it after its type: "%x", "@f", "42".
 func Operand(v Value) string {
 	switch v := v.(type) {
 	case *Param:
@@ -170,10 +176,7 @@ func (c *Const) scalar() string {
 	case BFloat:
 		return fmt.Sprintf("0xR%04X", c.Lo)
 	case Float:
-		if c.Lo>>23&0xff == 0xff { // a conversion would quieten a signalling NaN
-			return doubleLiteral(c.Lo>>31<<63 | 0x7ff<<52 | c.Lo&(1<<23-1)<<29)
-		}
-		return doubleLiteral(math.Float64bits(float64(math.Float32frombits(uint32(c.Lo)))))
+		return doubleLiteral(widenFloat(uint32(c.Lo)))
 	case Double:
 		return doubleLiteral(c.Lo)
 	case ExoticFloat:
@@ -195,6 +198,17 @@ func (c *Const) Int() int64 {
 	return int64(c.Lo) << spare >> spare
 }
 
+// widenFloat returns a float's bits as a double's, which is how LLVM writes it.
+func widenFloat(bits uint32) uint64 {
+	const exponentMask = 0xff << 23
+	if bits&exponentMask != exponentMask {
+		return math.Float64bits(float64(math.Float32frombits(bits)))
+	}
+	// A conversion would quieten a signalling NaN.
+	sign, fraction := uint64(bits>>31), uint64(bits&(1<<23-1))
+	return sign<<63 | 0x7ff<<52 | fraction<<(52-23)
+}
+
 func doubleLiteral(bits uint64) string {
 	x := math.Float64frombits(bits)
 	short := strconv.FormatFloat(x, 'e', 6, 64)
@@ -213,12 +227,15 @@ func braces(items []string, packed bool) string {
 }
 
 func quoteName(name string) string {
-	if strings.ContainsFunc(name, func(r rune) bool {
-		return (r|0x20 < 'a' || r|0x20 > 'z') && !strings.ContainsRune("0123456789-$._", r)
-	}) {
+	if strings.ContainsFunc(name, needsQuotes) {
 		return quote(name)
 	}
 	return name
+}
+
+func needsQuotes(r rune) bool {
+	isLetter := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
+	return !isLetter && !strings.ContainsRune("0123456789-$._", r)
 }
 
 func quote(s string) string {

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// String returns the type as C spells it: "const float *".
+// String returns the type as C writes it: "const float *".
 func (t *SourceType) String() string { return t.Declare("") }
 
 // Declare returns the C declaration of name with this type: "float tile[4][4]".
@@ -110,6 +110,13 @@ func (f *Field) span() (start, end int64) {
 	return f.Offset, f.Offset + f.Type.Size
 }
 
+// bitsIn returns the bits that a bit-field takes of a byte in its span.
+func (f *Field) bitsIn(offset int64) byte {
+	first := int64(f.BitOffset) - 8*(offset-f.Offset) // negative if it starts in an earlier byte
+	end := min(first+int64(f.Bits), 8)
+	return byte(uint(1)<<end - 1<<max(first, 0))
+}
+
 // IsPadding reports whether the byte at offset belongs to no member or element: a struct's gaps
 // and tail, what no member of a union covers, and the fourth lane of a 3-vector.
 func (t *SourceType) IsPadding(offset int64) bool { return t.PaddingBits(offset) == 0xff }
@@ -130,8 +137,8 @@ func (t *SourceType) PaddingBits(offset int64) byte {
 			if start, end := f.span(); offset < start || offset >= end || f.Filler {
 				continue
 			}
-			if first := int64(f.BitOffset) - 8*(offset-f.Offset); f.Bits > 0 {
-				padding &^= byte(uint(1)<<min(first+int64(f.Bits), 8) - 1<<max(first, 0))
+			if f.Bits > 0 {
+				padding &^= f.bitsIn(offset)
 			} else {
 				padding &= f.Type.PaddingBits(offset - f.Offset)
 			}

@@ -45,7 +45,8 @@ func Arch(triple string) string {
 func commonTarget(modules []*Module) (*Module, error) {
 	lead := modules[0]
 	for _, m := range modules {
-		if lead.Triple == "" && m.Triple != "" || FamilyOf(lead.Triple) == Host && FamilyOf(m.Triple) != Host && m.Triple != "" {
+		gpuOverHost := FamilyOf(lead.Triple) == Host && FamilyOf(m.Triple) != Host
+		if m.Triple != "" && (lead.Triple == "" || gpuOverHost) {
 			lead = m
 		}
 	}
@@ -55,18 +56,22 @@ func commonTarget(modules []*Module) (*Module, error) {
 		if problem := conflict(m, lead); problem != "" {
 			return nil, fmt.Errorf("cannot link %s with %s: %s", m.describe(), lead.describe(), problem)
 		}
-		out.Texts, out.Files = append(out.Texts, m.Texts...), append(out.Files, m.Files...)
-		out.Compiled, out.SPIRV = out.Compiled && m.Compiled, out.SPIRV || m.SPIRV
+		out.Texts = append(out.Texts, m.Texts...)
+		out.Files = append(out.Files, m.Files...)
+		out.Compiled = out.Compiled && m.Compiled
+		out.SPIRV = out.SPIRV || m.SPIRV
 		if !anyKernels || m.HasKernels() { // a library has no say in the dialect
 			out.OpenCL = out.OpenCL || m.OpenCL
-			out.Processor, out.Wavefront = cmp.Or(out.Processor, m.Processor), cmp.Or(out.Wavefront, m.Wavefront)
+			out.Processor = cmp.Or(out.Processor, m.Processor)
+			out.Wavefront = cmp.Or(out.Wavefront, m.Wavefront)
 		}
 	}
 	return out, nil
 }
 
+// conflict says why a module cannot run on another's target, or returns "".
 func conflict(m, lead *Module) string {
-	spaces := 6
+	spaces := 6 // those that the GPU targets use
 	switch f := FamilyOf(m.Triple); {
 	case m.Triple == "":
 		return ""
@@ -80,7 +85,7 @@ func conflict(m, lead *Module) string {
 			return fmt.Sprintf("their pointers into address space %d have %d and %d bits", space, a, b)
 		}
 	}
-	if long := (&Type{Kind: Int, Bits: 64}); m.Layout.Align(long) != lead.Layout.Align(long) {
+	if long := IntType(64); m.Layout.Align(long) != lead.Layout.Align(long) {
 		return "they align 64-bit integers differently"
 	}
 	return ""

@@ -58,14 +58,16 @@ func (t *Type) Scalar() *Type {
 
 // ScalarName returns OpenCL C's name for a scalar type, taken as signed, or else LLVM's.
 func (t *Type) ScalarName() string {
-	if i := slices.Index([]int{1, 8, 16, 32, 64}, t.Bits); i >= 0 && t.Kind == Int {
-		return [...]string{"bool", "char", "short", "int", "long"}[i]
+	if name, ok := integerNames[t.Bits]; ok && t.Kind == Int {
+		return name
 	}
 	return t.String()
 }
 
+var integerNames = map[int]string{1: "bool", 8: "char", 16: "short", 32: "int", 64: "long"}
+
 // Equal reports whether two types have the same structure. The names of structs and the pointees
-// of typed pointers do not count, since linked modules may spell those differently.
+// of typed pointers do not count, since linked modules may write those differently.
 func (t *Type) Equal(u *Type) bool {
 	return t == u || new(comparison).equal(t, u)
 }
@@ -76,6 +78,9 @@ type comparison struct {
 	structs, depth int
 	same           map[[2]*Type]bool
 }
+
+// structsBeforeMemo spares the comparison of small types a map.
+const structsBeforeMemo = 16
 
 func (c *comparison) equal(t, u *Type) bool {
 	if t == u {
@@ -111,11 +116,13 @@ func (c *comparison) equalStructs(t, u *Type) bool {
 		return true
 	}
 	// The bound on depth ends the walk of a struct that contains itself, which Verify then refuses.
-	if c.depth++; c.depth > MaxNesting || t.Packed != u.Packed || !slices.EqualFunc(t.Fields, u.Fields, c.equal) {
+	c.depth++
+	if c.depth > MaxNesting || t.Packed != u.Packed || !slices.EqualFunc(t.Fields, u.Fields, c.equal) {
 		return false
 	}
 	c.depth--
-	if c.structs++; c.structs > 16 {
+	c.structs++
+	if c.structs > structsBeforeMemo {
 		if c.same == nil {
 			c.same = map[[2]*Type]bool{}
 		}
@@ -124,7 +131,7 @@ func (c *comparison) equalStructs(t, u *Type) bool {
 	return true
 }
 
-// String returns the type as LLVM spells it.
+// String returns the type as LLVM writes it.
 func (t *Type) String() string {
 	if t == nil {
 		return "void"

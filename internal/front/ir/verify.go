@@ -51,7 +51,8 @@ func Verify(m *Module) (err error) {
 		v.constant(a.Target)
 	}
 	for _, g := range m.Globals {
-		if v.pos = g.Pos; g.Init != nil {
+		v.pos = g.Pos
+		if g.Init != nil {
 			v.constant(g.Init)
 			v.same("the initialiser", g.Init.Type(), g.ValueType)
 		}
@@ -92,7 +93,7 @@ func (v *verifier) measure(t *Type, depth int) typeFacts {
 	case Void, Func, Label, Metadata, Token:
 		v.fail("type %s has no size", t)
 	case Vector:
-		if e := t.Elem; t.Len < 1 || t.Len > MaxVectorLen || e.Kind != Int && e.Kind != Pointer && !e.IsFloat() {
+		if t.Len < 1 || t.Len > MaxVectorLen || classOf(t.Elem) == 0 {
 			v.fail("%s is not a vector of 1 to %d numbers or pointers", t, MaxVectorLen)
 		}
 		return typeFacts{scalars: t.Len}
@@ -124,7 +125,8 @@ func (v *verifier) measureAggregate(t *Type, depth int) (facts typeFacts) {
 	}
 	for _, part := range parts {
 		inner := v.measure(part, depth+1)
-		facts = typeFacts{facts.scalars + copies*inner.scalars, max(facts.height, inner.height+1)}
+		facts.scalars += copies * inner.scalars
+		facts.height = max(facts.height, inner.height+1)
 	}
 	if v.layout.Size(t) > MaxTypeSize {
 		v.fail("type %s is larger than the limit of %d GiB", t, MaxTypeSize>>30)
@@ -135,7 +137,7 @@ func (v *verifier) measureAggregate(t *Type, depth int) (facts typeFacts) {
 
 // firstClass checks that t can be the type of an operand.
 func (v *verifier) firstClass(t *Type) {
-	if t.Kind >= Int && t.Kind <= Pointer || t.Kind == Token {
+	if classOf(t) != 0 || t.Kind == Token {
 		return
 	}
 	if v.sized(t).scalars > maxValueScalars {
@@ -159,7 +161,8 @@ func (v *verifier) passedInMemory(t, pointee *Type) {
 	if pointee == nil {
 		return
 	}
-	if v.sized(pointee); t.Kind != Pointer {
+	v.sized(pointee)
+	if t.Kind != Pointer {
 		v.fail("byval, byref and sret apply to a pointer, not to %s", t)
 	}
 }
@@ -171,7 +174,8 @@ func (v *verifier) constant(value Value) {
 		if c.Kind == ConstScalar {
 			return
 		}
-		if v.depth++; v.depth > 2*MaxNesting { // an alias may add its own levels
+		v.depth++
+		if v.depth > 2*MaxNesting { // an alias may add its own levels
 			v.fail("constants nest deeper than the limit of %d levels", MaxNesting)
 		}
 		v.compound(c)
@@ -215,8 +219,8 @@ func (v *verifier) compound(c *Const) {
 	}
 }
 
-// A flow is what checking a body needs to know of its control flow.
-type flow struct {
+// A bodyState is what checking a body needs to know of its control flow.
+type bodyState struct {
 	dominance
 	preds   [][]*Block // each once
 	defined []bool     // by ID: the instructions passed so far
@@ -229,40 +233,40 @@ type phiEntry struct {
 }
 
 func (v *verifier) body(f *Function) {
-	fl := &flow{preds: v.predecessors(f), defined: make([]bool, f.NumValues), entries: make([]phiEntry, len(f.Blocks))}
-	fl.dominance = newDominance(f, fl.preds)
+	body := &bodyState{preds: v.predecessors(f), defined: make([]bool, f.NumValues), entries: make([]phiEntry, len(f.Blocks))}
+	body.dominance = newDominance(f, body.preds)
 	for _, b := range f.Blocks {
 		for i, in := range b.Instrs {
 			v.pos = in.Pos
 			for j, arg := range in.Args {
-				v.operand(fl, in, j, arg)
+				v.operand(body, in, j, arg)
 			}
 			v.operation(in)
 			if in.Op == Phi {
 				if i > 0 && b.Instrs[i-1].Op != Phi {
 					v.fail("a phi must come before the other instructions of its block")
 				}
-				v.phi(fl, in)
+				v.phi(body, in)
 			}
 			for j := range in.Bindings {
-				v.binding(fl, &in.Bindings[j], b)
+				v.binding(body, &in.Bindings[j], b)
 			}
-			fl.defined[in.ID] = true
+			body.defined[in.ID] = true
 		}
 	}
 }
 
 func (v *verifier) predecessors(f *Function) [][]*Block {
 	preds := make([][]*Block, len(f.Blocks))
-	room := make([]*Block, 2*len(f.Blocks))
+	room := make([]*Block, 2*len(f.Blocks)) // one allocation serves the blocks with up to two
 	for i := range preds {
 		preds[i] = room[2*i : 2*i : 2*i+2]
 	}
 	for _, b := range f.Blocks {
-		if len(b.Instrs) == 0 || !b.Instrs[len(b.Instrs)-1].IsTerminator() {
+		if len(b.Instrs) == 0 || !b.Terminator().IsTerminator() {
 			v.fail("block %%%s does not end with a terminator", b.Name)
 		}
-		last := b.Instrs[len(b.Instrs)-1]
+		last := b.Terminator()
 		for _, next := range last.Blocks {
 			if next.Index == 0 {
 				v.pos = last.Pos
@@ -276,20 +280,29 @@ func (v *verifier) predecessors(f *Function) [][]*Block {
 	return preds
 }
 
-func (fl *flow) available(def *Instr, in *Block) bool {
+func (body *bodyState) available(def *Instr, in *Block) bool {
 	if def.Block == in {
-		return fl.defined[def.ID] || !fl.reaches(in)
+		return body.defined[def.ID] || !body.reaches(in)
 	}
-	return fl.dominates(def.Block, in)
+	return body.dominates(def.Block, in)
 }
 
-func (v *verifier) operand(fl *flow, in *Instr, i int, arg Value) {
+// reachesOperand reports whether a definition is available as operand i of a use. A phi uses its
+// operands at the ends of their blocks.
+func (body *bodyState) reachesOperand(def, use *Instr, i int) bool {
+	if use.Op == Phi {
+		return body.dominates(def.Block, use.Blocks[i])
+	}
+	return body.available(def, use.Block)
+}
+
+func (v *verifier) operand(body *bodyState, in *Instr, i int, arg Value) {
 	switch arg := arg.(type) {
 	case *Instr:
-		if in.Op == Phi && !fl.dominates(arg.Block, in.Blocks[i]) || in.Op != Phi && !fl.available(arg, in.Block) {
+		if !body.reachesOperand(arg, in, i) {
 			v.fail("%s is not defined on every path to this use", Operand(arg))
 		}
-		if !fl.defined[arg.ID] {
+		if !body.defined[arg.ID] {
 			v.firstClass(arg.Typ)
 		}
 	case *Const:
@@ -298,10 +311,10 @@ func (v *verifier) operand(fl *flow, in *Instr, i int, arg Value) {
 	}
 }
 
-func (v *verifier) binding(fl *flow, b *Binding, in *Block) {
+func (v *verifier) binding(body *bodyState, b *Binding, in *Block) {
 	switch value := b.Value.(type) {
 	case *Instr:
-		if !fl.available(value, in) {
+		if !body.available(value, in) {
 			b.Value = nil
 		}
 	case *Const:
@@ -313,16 +326,16 @@ func (v *verifier) binding(fl *flow, b *Binding, in *Block) {
 	}
 }
 
-func (v *verifier) phi(fl *flow, in *Instr) {
-	preds := fl.preds[in.Block.Index]
+func (v *verifier) phi(body *bodyState, in *Instr) {
+	preds := body.preds[in.Block.Index]
 	if in.Block.Index == 0 {
 		v.fail("the entry block cannot have a phi")
 	}
 	for _, pred := range preds {
-		fl.entries[pred.Index] = phiEntry{phi: in}
+		body.entries[pred.Index] = phiEntry{phi: in}
 	}
 	for i, from := range in.Blocks {
-		entry, value := &fl.entries[from.Index], in.Args[i]
+		entry, value := &body.entries[from.Index], in.Args[i]
 		if entry.phi != in {
 			v.fail("%%%s is not a predecessor of block %%%s", from.Name, in.Block.Name)
 		}
@@ -332,7 +345,7 @@ func (v *verifier) phi(fl *flow, in *Instr) {
 		entry.value = value
 	}
 	for _, pred := range preds {
-		if fl.entries[pred.Index].value == nil {
+		if body.entries[pred.Index].value == nil {
 			v.fail("the phi has no value for predecessor %%%s", pred.Name)
 		}
 	}

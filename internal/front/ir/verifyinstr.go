@@ -40,7 +40,7 @@ func (v *verifier) scalar(in *Instr, t *Type, c class) {
 	}
 }
 
-func lanes(t *Type) int64 {
+func vectorLen(t *Type) int64 {
 	if t.Kind == Vector {
 		return t.Len
 	}
@@ -62,7 +62,7 @@ func arity(in *Instr) (least, most int) {
 		return len(in.Blocks), len(in.Blocks)
 	case op == Unreachable, op == Fence:
 		return 0, 0
-	case op == FNeg, op >= Trunc && op <= AddrSpaceCast, op == Freeze, op == ExtractValue, op == Load, op == VAArg:
+	case op == FNeg, op.IsCast(), op == Freeze, op == ExtractValue, op == Load, op == VAArg:
 		return 1, 1
 	case op == Select, op == InsertElement, op == CmpXchg:
 		return 3, 3
@@ -74,25 +74,39 @@ func arity(in *Instr) (least, most int) {
 	return 2, 2
 }
 
+// mustYield reports whether an instruction always has a result.
+func mustYield(op Opcode) bool {
+	switch op {
+	case Store, Fence, Call, Unsupported:
+		return false
+	}
+	return !op.isTerminator()
+}
+
+// arithmeticClass returns what FNeg or a binary operation works on.
+func arithmeticClass(op Opcode) class {
+	switch op {
+	case FNeg, FAdd, FSub, FMul, FDiv, FRem:
+		return floats
+	}
+	return integers
+}
+
 // operation checks the types of an instruction or constant expression.
 func (v *verifier) operation(in *Instr) {
 	if least, most := arity(in); len(in.Args) < least || len(in.Args) > most {
 		v.fail("%s cannot have %d operands", in.Op, len(in.Args))
 	}
-	if op := in.Op; in.Typ.Kind != Void || op > Unreachable && op != Store && op != Fence && op != Call && op != Unsupported {
+	if in.Typ.Kind != Void || mustYield(in.Op) {
 		v.firstClass(in.Typ)
 	}
 	switch op := in.Op; {
-	case op <= Unreachable:
+	case op.isTerminator():
 		v.terminator(in)
-	case op <= FRem:
-		c := integers
-		if op == FNeg || op >= FAdd {
-			c = floats
-		}
-		v.scalar(in, in.Typ.Scalar(), c)
+	case op == FNeg, op.IsBinary():
+		v.scalar(in, in.Typ.Scalar(), arithmeticClass(op))
 		v.allOfResultType(in, in.Args)
-	case op <= AddrSpaceCast:
+	case op.IsCast():
 		if from := in.Args[0].Type(); !v.castable(op, from, in.Typ) {
 			v.fail("cannot %s %s to %s", op, from, in.Typ)
 		}
@@ -103,15 +117,15 @@ func (v *verifier) operation(in *Instr) {
 		v.scalar(in, in.Args[0].Type().Scalar(), floats)
 		v.same("the second operand", in.Args[1].Type(), in.Args[0].Type())
 	case op == Select:
-		if c := in.Args[0].Type(); !isBool(c.Scalar()) || c.Kind == Vector && c.Len != lanes(in.Typ) {
+		if c := in.Args[0].Type(); !isBool(c.Scalar()) || c.Kind == Vector && c.Len != vectorLen(in.Typ) {
 			v.fail("%s cannot select between values of type %s", c, in.Typ)
 		}
 		v.allOfResultType(in, in.Args[1:])
 	case op == Phi, op == Freeze:
 		v.allOfResultType(in, in.Args)
-	case op <= ShuffleVector:
+	case op == ExtractElement, op == InsertElement, op == ShuffleVector:
 		v.vectorOperation(in)
-	case op <= InsertValue:
+	case op == ExtractValue, op == InsertValue:
 		member, err := MemberType(in.Args[0].Type(), in.Indices)
 		if err != nil {
 			v.fail("%v", err)
@@ -171,7 +185,7 @@ func (v *verifier) terminator(in *Instr) {
 
 func (v *verifier) castable(op Opcode, from, to *Type) bool {
 	a, b := from.Scalar(), to.Scalar()
-	between := func(x, y class) bool { return classOf(a) == x && classOf(b) == y && lanes(from) == lanes(to) }
+	between := func(x, y class) bool { return classOf(a) == x && classOf(b) == y && vectorLen(from) == vectorLen(to) }
 	switch op {
 	case Trunc:
 		return between(integers, integers) && a.Bits > b.Bits
@@ -193,9 +207,13 @@ func (v *verifier) castable(op Opcode, from, to *Type) bool {
 		return between(pointers, pointers)
 	}
 	const numbers = integers | floats
-	return classOf(a)&numbers != 0 && classOf(b)&numbers != 0 && v.layout.Bits(from) == v.layout.Bits(to) ||
-		a.Kind == Pointer && a.Equal(b) && max(lanes(from), 1) == max(lanes(to), 1) ||
-		from.Kind == TargetExt && from.Equal(to)
+	switch {
+	case classOf(a)&numbers != 0:
+		return classOf(b)&numbers != 0 && v.layout.Bits(from) == v.layout.Bits(to)
+	case a.Kind == Pointer:
+		return a.Equal(b) && max(vectorLen(from), 1) == max(vectorLen(to), 1)
+	}
+	return from.Kind == TargetExt && from.Equal(to)
 }
 
 func (v *verifier) vectorOperation(in *Instr) {
@@ -227,7 +245,7 @@ func (v *verifier) elementAddress(in *Instr) {
 	c := pointers
 	for _, arg := range in.Args {
 		v.scalar(in, arg.Type().Scalar(), c)
-		if n := lanes(arg.Type()); n != 0 && n != lanes(in.Typ) {
+		if n := vectorLen(arg.Type()); n != 0 && n != vectorLen(in.Typ) {
 			v.fail("the vectors of a getelementptr differ in length")
 		}
 		c = integers
@@ -236,7 +254,7 @@ func (v *verifier) elementAddress(in *Instr) {
 
 func (v *verifier) call(in *Instr) {
 	v.scalar(in, in.Args[0].Type(), pointers)
-	args, params := in.Args[1:], in.Elem.Fields
+	args, params := in.Arguments(), in.Elem.Fields
 	if len(args) < len(params) || len(args) > len(params) && !in.Elem.Variadic {
 		v.fail("the call has %d arguments, but its type is %s", len(args), in.Elem)
 	}
@@ -253,19 +271,21 @@ func (v *verifier) call(in *Instr) {
 func (v *verifier) memoryOperation(in *Instr) {
 	switch in.Op {
 	case Alloca:
-		if v.sized(in.Elem); len(in.Args) > 0 {
+		v.sized(in.Elem)
+		if len(in.Args) > 0 {
 			v.scalar(in, in.Args[0].Type(), integers)
 		}
 	case Load, VAArg:
 		v.access(in, in.Args[0], in.Typ)
 	case Store:
-		v.access(in, in.Args[1], in.Args[0].Type())
+		v.access(in, in.Address(), in.Stored().Type())
 	case CmpXchg:
-		v.access(in, in.Args[0], in.Args[1].Type())
-		v.scalar(in, in.Args[1].Type(), integers|pointers)
-		v.same("the new value", in.Args[2].Type(), in.Args[1].Type())
+		expected, replacement := in.Args[1], in.Args[2]
+		v.access(in, in.Address(), expected.Type())
+		v.scalar(in, expected.Type(), integers|pointers)
+		v.same("the new value", replacement.Type(), expected.Type())
 	case AtomicRMW:
-		v.access(in, in.Args[0], in.Typ)
+		v.access(in, in.Address(), in.Typ)
 		switch {
 		case in.Name == "":
 			v.fail("atomicrmw needs an operation such as add or xchg")

@@ -52,6 +52,26 @@ func (in *Instr) Callee() *Function {
 	return f
 }
 
+// Arguments returns the operands of a call that follow its callee.
+func (in *Instr) Arguments() []Value { return in.Args[1:] }
+
+// Address returns the pointer that a load, a store or an atomic instruction goes through, or nil.
+func (in *Instr) Address() Value {
+	switch in.Op {
+	case Load, CmpXchg, AtomicRMW:
+		return in.Args[0]
+	case Store:
+		return in.Args[1]
+	}
+	return nil
+}
+
+// Stored returns the value that a store writes.
+func (in *Instr) Stored() Value { return in.Args[0] }
+
+// Terminator returns the last instruction of a block.
+func (b *Block) Terminator() *Instr { return b.Instrs[len(b.Instrs)-1] }
+
 // IsLifetimeMarker reports whether an instruction calls llvm.lifetime.start or end.
 func (in *Instr) IsLifetimeMarker() bool {
 	callee := in.Callee()
