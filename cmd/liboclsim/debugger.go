@@ -20,13 +20,9 @@ func newDebugger(settings relay.Settings) device.Debugger {
 	if !settings.Interactive {
 		return nil
 	}
-	var silenced []report.Suppression
-	for _, path := range settings.Suppressions {
-		list, _ := report.ReadSuppressions(path) // oclsim exec has read them already
-		silenced = append(silenced, list...)
-	}
 	d := hostDebugger{repl.New(repl.ForHost())}
-	d.CatchLaunch, d.Wanted = true, report.Novelty(silenced)
+	d.CatchLaunch = true
+	d.Wanted = report.Novelty(settings.Silenced())
 	return d
 }
 
@@ -37,7 +33,7 @@ func (d hostDebugger) Debug(m *interp.Machine) (device.Result, error) {
 
 // quit ends the host, whose exit status is then no failure of its own.
 func quit(recorder *relay.Recorder) {
-	recorder.Remark(relay.Remarks{Gaps: []string{"the command was " + device.ErrQuit.Error()}})
+	recorder.Gap("the command was " + device.ErrQuit.Error())
 	recorder.Flush()
 	os.Exit(0)
 }

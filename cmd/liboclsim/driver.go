@@ -13,6 +13,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/oclsim/oclsim/internal/host/command"
 	"github.com/oclsim/oclsim/internal/host/opencl"
 	"github.com/oclsim/oclsim/internal/host/relay"
 )
@@ -33,21 +34,20 @@ var theDriver = sync.OnceValue(func() driver {
 	settings, err := relay.Inherited()
 	recorder := relay.NewRecorder(settings, os.Stderr)
 	if err != nil {
-		recorder.Remark(relay.Remarks{Failures: []string{err.Error()}})
+		recorder.Failure(err.Error())
 	}
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}
-	C.oclsim_watch_process(C.CString(recorder.ForkMarker()))
+	C.oclsim_handle_fork_and_exit(C.CString(recorder.ForkMarker()))
 	settings.Stdout = hostStdout{}
 	settings.Debugger = newDebugger(settings)
-	return driver{opencl.New(opencl.Config{
-		Settings: settings,
+	runtime := opencl.New(opencl.Config{
+		Config:   command.Config{Settings: settings, Recorder: recorder, Quit: func() { quit(recorder) }},
 		Dispatch: opencl.Address(C.oclsim_dispatch_table()),
 		Invoke:   invoke,
-		Recorder: recorder,
-		Quit:     func() { quit(recorder) },
-	}), recorder}
+	})
+	return driver{runtime, recorder}
 })
 
 // call makes an API call that returns its status.

@@ -38,7 +38,7 @@ static void at_exit(void) {
   if (!forked && !in_signal_handler) oclsimAtExit();
 }
 
-void oclsim_watch_process(const char *marker) {
+void oclsim_handle_fork_and_exit(const char *marker) {
   fork_marker = marker;
   pthread_atfork(NULL, NULL, after_fork);
   atexit(at_exit);

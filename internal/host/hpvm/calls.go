@@ -34,23 +34,40 @@ type marker struct {
 	do func(*run, *interp.Call)
 }
 
+func onHost(do func(*host, *interp.Call)) func(*run, *interp.Call) {
+	return func(r *run, c *interp.Call) { do(r.host, c) }
+}
+
+func onTracker(do func(*tracker, *interp.Call)) func(*run, *interp.Call) {
+	return func(r *run, c *interp.Call) { do(r.tracker, c) }
+}
+
+func onGraph(do func(*graph, *interp.Call)) func(*run, *interp.Call) {
+	return func(r *run, c *interp.Call) {
+		g := r.recording
+		g.call = c
+		do(g, c)
+		g.call = nil
+	}
+}
+
 func markers() []marker {
 	all := []marker{
-		{"init", inHost, "v", (*run).initialize},
-		{"cleanup", inHost, "v", (*run).cleanup},
-		{"launch", inHost, "pnpp", (*run).launchGraph},
-		{"wait", inHost, "vp", (*run).wait},
-		{"push", inHost, "vpp", (*run).push},
-		{"pop", inHost, "pp", (*run).pop},
-		{"trackMemory", inHost, "vpn", (*run).track},
-		{"requestMemory", inHost, "vpn", (*run).request},
-		{"untrackMemory", inHost, "vp", (*run).untrack},
+		{"init", inHost, "v", onHost((*host).initialize)},
+		{"cleanup", inHost, "v", onHost((*host).cleanup)},
+		{"launch", inHost, "pnpp", onHost((*host).launchGraph)},
+		{"wait", inHost, "vp", onHost((*host).wait)},
+		{"push", inHost, "vpp", onHost((*host).push)},
+		{"pop", inHost, "pp", onHost((*host).pop)},
+		{"trackMemory", inHost, "vpn", onTracker((*tracker).track)},
+		{"requestMemory", inHost, "vpn", onTracker((*tracker).request)},
+		{"untrackMemory", inHost, "vp", onTracker((*tracker).untrack)},
 		{"hint", inInternal | inLeaf, "vn", func(*run, *interp.Call) {}},
 		{"attributes", inInternal | inLeaf, "vn*", (*run).checkAttributeCounts},
-		{"createNodeND", inInternal, "pnp*", (*run).createNode},
-		{"bindIn", inInternal, "vpnnn", (*run).bindIn},
-		{"bindOut", inInternal, "vpnnn", (*run).bindOut},
-		{"edge", inInternal, "pppnnnn", (*run).edge},
+		{"createNodeND", inInternal, "pnp*", onGraph((*graph).createNode)},
+		{"bindIn", inInternal, "vpnnn", onGraph((*graph).bindIn)},
+		{"bindOut", inInternal, "vpnnn", onGraph((*graph).bindOut)},
+		{"edge", inInternal, "pppnnnn", onGraph((*graph).edge)},
 		{"malloc", inLeaf, "pn", (*run).allocateBlock},
 		{"getNode", inLeaf, "p", nil},
 		{"getParentNode", inLeaf, "pp", nil},
@@ -70,8 +87,8 @@ func markers() []marker {
 	return all
 }
 
-// spellings returns the marker's symbols.
-func (m marker) spellings() (symbols []string) {
+// symbols returns the names by which programs call the marker.
+func (m marker) symbols() (symbols []string) {
 	for _, project := range [...]string{"hpvm", "visc"} {
 		symbols = append(symbols, "__"+project+"__"+m.name)
 		if verb, ok := strings.CutSuffix(m.name, "Memory"); ok {
@@ -93,7 +110,8 @@ func (m marker) misfit(call *ir.Instr) string {
 		return t.Kind == ir.Int && (t.Bits == 32 || letter == 'n' && t.Bits <= 64)
 	}
 	letters, open := strings.CutSuffix(m.signature[1:], "*")
-	symbol, operands := call.Callee().Name, call.Args[1:]
+	symbol := call.Callee().Name
+	operands := call.Arguments()
 	if len(operands) < len(letters) || len(operands) > len(letters) && !open {
 		return fmt.Sprintf("%s takes %s, not %d", symbol, usertext.Count(len(letters), "operand"), len(operands))
 	}
@@ -126,10 +144,18 @@ const (
 	badQuerySymbol = "oclsim.badQuery"
 )
 
+// goFunction declares one of those, or another function that takes any arguments.
+func goFunction(symbol string, result *ir.Type) *ir.Function {
+	signature := ir.FuncType(result)
+	signature.Variadic = true
+	return ir.NewFunction(symbol, signature)
+}
+
 func (r *run) externals() []interp.External {
 	all := []interp.External{
 		{Name: reserveSymbol, Do: r.reserveVariable},
-		{Name: releaseSymbol, Do: r.releaseVariable}, {Name: finishSymbol, Do: r.finish},
+		{Name: releaseSymbol, Do: r.releaseVariable},
+		{Name: finishSymbol, Do: r.host.finish},
 		{Name: badQuerySymbol, Do: r.reportQuery},
 	}
 	for f, m := range r.code.markers {
@@ -151,7 +177,8 @@ func (r *run) role() role {
 // call checks a marker's call, and makes it.
 func (r *run) call(m marker, c *interp.Call) {
 	symbol := c.Site().Builtin
-	switch problem := m.misfit(ir.Of(c.Site())); {
+	problem := m.misfit(ir.Of(c.Site()))
+	switch {
 	case m.roles&r.role() == 0:
 		misuse(c, "%s is called in %v, but belongs in %v", symbol, r.role(), m.roles)
 	case problem != "":
@@ -161,14 +188,10 @@ func (r *run) call(m marker, c *interp.Call) {
 		c.Abort(fmt.Errorf("%s is reached through a function pointer, which is not supported", symbol))
 	case m.roles == inHost:
 		if m.name != "init" {
-			r.checkInitialized(c)
+			r.host.checkInitialized(c)
 		}
 		m.do(r, c)
-		r.rewatch(c)
-	case m.roles == inInternal:
-		r.recording.call = c
-		m.do(r, c)
-		r.recording.call = nil
+		r.hostChecker.resubscribe(c)
 	default:
 		m.do(r, c)
 	}

@@ -15,6 +15,7 @@ import (
 // code is what is known of a program before it runs.
 type code struct {
 	*program.Program
+	layout  *ir.Layout
 	main    *ir.Function
 	markers map[*ir.Function]marker // by declaration
 	// originals holds functions as they were before their variables moved to the heap.
@@ -29,21 +30,27 @@ type code struct {
 // prepare edits a host program's module, and describes the result.
 func prepare(p *program.Program) (*code, error) {
 	c := &code{
-		Program: p, main: findMain(p), markers: map[*ir.Function]marker{}, originals: map[*ir.Function]*ir.Function{},
-		variables: map[*ir.Instr]stackVariable{}, slots: map[*ir.Function]slots{},
-		kernels: map[*ir.Function]*program.Kernel{}, leaves: map[*ir.Function]*leaf{},
+		Program:   p,
+		layout:    ir.Of(p).Layout,
+		main:      findMain(p),
+		markers:   map[*ir.Function]marker{},
+		originals: map[*ir.Function]*ir.Function{},
+		variables: map[*ir.Instr]stackVariable{},
+		slots:     map[*ir.Function]slots{},
+		kernels:   map[*ir.Function]*program.Kernel{},
+		leaves:    map[*ir.Function]*leaf{},
 	}
 	switch {
 	case c.main == nil:
 		return nil, errors.New("the program has no main")
-	case ir.Of(p).Layout.PointerBits(0) != 64:
+	case c.layout.PointerBits(0) != 64:
 		return nil, fmt.Errorf("a host program needs 64-bit pointers, which target %s lacks", ir.Of(p).Triple)
 	case slices.ContainsFunc(ir.Of(p).Globals, hasConstructors):
 		return nil, errors.New("the program has constructors or destructors that run outside main, which is not supported")
 	}
 	bySymbol := map[string]marker{}
 	for _, m := range markers() {
-		for _, symbol := range m.spellings() {
+		for _, symbol := range m.symbols() {
 			bySymbol[symbol] = m
 		}
 	}
@@ -56,7 +63,8 @@ func prepare(p *program.Program) (*code, error) {
 	if len(c.markers) > 0 {
 		c.shareVariables()
 	}
-	beforeReturns(c.main, func(ret *ir.Instr) []*ir.Instr { return []*ir.Instr{newCall(ret, finishSymbol, ret.Args...)} })
+	finish := goFunction(finishSymbol, ir.VoidType())
+	c.beforeReturns(c.main, func(b *ir.Builder, ret *ir.Instr) { b.Call(finish, ret.Args...) })
 	return c, nil
 }
 
@@ -81,11 +89,13 @@ func (c *code) placeOf(in *ir.Instr) program.Place { return describe.Stack(c.Pro
 
 // reached returns a function and the defined ones that it calls, directly or not.
 func (c *code) reached(f *ir.Function) []*ir.Function {
-	all, seen := []*ir.Function{f}, map[*ir.Function]bool{f: true}
+	all := []*ir.Function{f}
+	seen := map[*ir.Function]bool{f: true}
 	for i := 0; i < len(all); i++ {
 		for in := range c.original(all[i]).Instrs() {
 			if callee := in.Callee(); callee != nil && !callee.IsDeclaration() && !seen[callee] {
-				all, seen[callee] = append(all, callee), true
+				all = append(all, callee)
+				seen[callee] = true
 			}
 		}
 	}
@@ -104,102 +114,21 @@ func (c *code) roots() (launches []*ir.Instr) {
 	return launches
 }
 
-// slots holds the stores to each variable of a function that is only ever loaded and stored.
-// Unoptimised code keeps every parameter and handle in one.
-type slots map[ir.Value][]*ir.Instr
-
-func (c *code) slotsOf(f *ir.Function) slots {
-	if known := c.slots[f]; known != nil {
-		return known
-	}
-	s := slots{}
-	for in := range f.Instrs() {
-		if in.Op == ir.Alloca {
-			s[in] = nil
-		}
-	}
-	for in := range f.Instrs() {
-		for i, arg := range in.Args {
-			arg = ir.WithoutCasts(arg)
-			switch _, isSlot := s[arg]; {
-			case !isSlot || in.Op == ir.Load || in.Op == ir.BitCast || in.IsLifetimeMarker():
-			case in.Op == ir.Store && i == 1:
-				s[arg] = append(s[arg], in)
-			default:
-				delete(s, arg)
-			}
-		}
-	}
-	c.slots[f] = s
-	return s
-}
-
-// origin returns the value that v is evidently a copy of.
-func (c *code) origin(v ir.Value) ir.Value {
-	const mostCopies = 64 // a variable may be assigned to itself
-	for range mostCopies {
-		v = ir.WithoutCasts(v)
-		load, ok := v.(*ir.Instr)
-		if !ok || load.Op != ir.Load {
-			break
-		}
-		var source *ir.Instr
-		stores := c.slotsOf(load.Block.Func)[ir.WithoutCasts(load.Args[0])]
-		for _, store := range stores {
-			if len(stores) == 1 || store.Block == load.Block && store.ID < load.ID {
-				source = store
-			}
-		}
-		if source == nil || !source.Args[0].Type().Equal(load.Typ) {
-			break
-		}
-		v = source.Args[0]
-	}
-	return v
-}
-
-// constant returns the integer that v evidently is.
-func (c *code) constant(v ir.Value) (n uint64, ok bool) {
-	if k, ok := c.origin(v).(*ir.Const); ok && k.Kind <= ir.ConstZero && k.Typ.Kind == ir.Int {
-		return k.Lo, true
-	}
-	return 0, false
-}
-
-// newCall returns a call, at another instruction's place, of a Go function with no result.
-func newCall(at *ir.Instr, symbol string, args ...ir.Value) *ir.Instr {
-	void := &ir.Type{Kind: ir.Void}
-	signature := &ir.Type{Kind: ir.Func, Elem: void, Variadic: true}
-	callee := &ir.Function{Name: symbol, Typ: &ir.Type{Kind: ir.Pointer}, Sig: signature}
-	return &ir.Instr{Op: ir.Call, Typ: void, Elem: signature, Args: append([]ir.Value{callee}, args...), Loc: at.Loc, Pos: at.Pos}
-}
-
 // beforeReturns puts instructions before each return of a function.
-func beforeReturns(f *ir.Function, build func(ret *ir.Instr) []*ir.Instr) {
-	for _, b := range f.Blocks {
-		if last := len(b.Instrs) - 1; b.Instrs[last].Op == ir.Ret {
-			b.Instrs = slices.Insert(slices.Clip(b.Instrs), last, build(b.Instrs[last])...)
+func (c *code) beforeReturns(f *ir.Function, build func(b *ir.Builder, ret *ir.Instr)) {
+	b := ir.NewBuilder(c.layout)
+	for _, block := range f.Blocks {
+		if last := block.Terminator(); last.Op == ir.Ret {
+			b.Before(last)
+			build(b, last)
 		}
 	}
 	f.Renumber()
 }
 
-// replaceUses makes a function's instructions, and its debug records, use another value.
-func replaceUses(f *ir.Function, old, replacement ir.Value) {
-	for in := range f.Instrs() {
-		for i, arg := range in.Args {
-			if arg == old {
-				in.Args[i] = replacement
-			}
-		}
-		for i := range in.Bindings {
-			if in.Bindings[i].Value == old {
-				in.Bindings[i].Value = replacement
-			}
-		}
-	}
-}
-
-func prepend(f *ir.Function, instrs ...*ir.Instr) {
-	f.Blocks[0].Instrs = slices.Concat(instrs, f.Blocks[0].Instrs)
+// atEntry returns a builder that inserts before all of a function's instructions.
+func (c *code) atEntry(f *ir.Function) *ir.Builder {
+	b := ir.NewBuilder(c.layout)
+	b.Before(f.Blocks[0].Instrs[0])
+	return b
 }

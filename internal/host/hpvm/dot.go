@@ -27,9 +27,13 @@ func Draw(ctx context.Context, p *program.Program) (string, error) {
 	d := drawing{run: r}
 	var drawn []*ir.Function
 	for _, launch := range r.code.roots() {
-		root, _ := r.code.origin(launch.Args[min(2, len(launch.Args)-1)]).(*ir.Function)
+		var root *ir.Function
+		if args := launch.Arguments(); len(args) > 0 { // a malformed call may lack the second
+			root, _ = r.code.origin(args[min(1, len(args)-1)]).(*ir.Function)
+		}
 		if root == nil || root.IsDeclaration() {
-			return "", fmt.Errorf("%v: the root that is launched here is not a function that the program defines and names", r.code.placeOf(launch))
+			return "", fmt.Errorf("%v: the root that is launched here is not a function that the program defines and names",
+				r.code.placeOf(launch))
 		}
 		if !slices.Contains(drawn, root) {
 			drawn = append(drawn, root)
@@ -63,10 +67,13 @@ func quote(text string) string {
 
 // node draws a leaf as a box, and an internal node as a cluster with a point each for its inputs and outputs.
 func (d *drawing) node(n *node, parent *program.Kernel, outer []*ir.Function) (ends, error) {
-	if d.nodes++; d.nodes > maxDrawn {
+	d.nodes++
+	if d.nodes > maxDrawn {
 		return ends{}, fmt.Errorf("the graphs have more than the limit of %d nodes", maxDrawn)
 	}
-	id, depth, label := fmt.Sprint("n", d.nodes), len(outer), n.Name+d.extents(n, parent)
+	id := fmt.Sprint("n", d.nodes)
+	depth := len(outer)
+	label := n.Name + d.extents(n, parent)
 	if l := d.code.leafOf(ir.Of(n.Kernel)); l != nil || slices.Contains(outer, ir.Of(n.Kernel)) {
 		if l == nil {
 			label += "\n(contains itself)"
@@ -95,7 +102,8 @@ func (d *drawing) node(n *node, parent *program.Kernel, outer []*ir.Function) (e
 	children := map[*node]ends{nil: {own.out, own.in}}
 	links := slices.Clone(g.outputs)
 	for _, child := range g.children {
-		if children[child], err = d.node(child, n.Kernel, append(outer, ir.Of(n.Kernel))); err != nil {
+		children[child], err = d.node(child, n.Kernel, append(outer, ir.Of(n.Kernel)))
+		if err != nil {
 			return ends{}, err
 		}
 		links = append(links, child.inputs...)
@@ -105,13 +113,13 @@ func (d *drawing) node(n *node, parent *program.Kernel, outer []*ir.Function) (e
 	return own, nil
 }
 
-// extents spells a node's grid as its creator does: " [16, n]".
+// extents writes a node's grid as its creator does: " [16, n]".
 func (d *drawing) extents(n *node, parent *program.Kernel) string {
 	if n.dims == 0 {
 		return ""
 	}
 	var names []string
-	for _, operand := range n.call.Args[3:] {
+	for _, operand := range n.call.Arguments()[firstExtent:] {
 		p, _ := d.code.origin(operand).(*ir.Param)
 		if i := slices.Index(ir.Of(parent).Params, p); i >= 0 {
 			names = append(names, parent.Params[i].Name)
@@ -140,7 +148,8 @@ func (d *drawing) links(depth int, links []*link, at map[*node]ends) {
 		ports[arrow] = append(ports[arrow], fmt.Sprintf("%d: %s", l.out, name))
 	}
 	for _, arrow := range arrows {
-		style, lines := "solid", ports[arrow]
+		style := "solid"
+		lines := ports[arrow]
 		switch {
 		case arrow.from == nil || arrow.to == nil:
 			style = "dashed"

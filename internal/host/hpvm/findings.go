@@ -1,9 +1,14 @@
 package hpvm
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/oclsim/oclsim/internal/device"
+	"github.com/oclsim/oclsim/internal/host/hazard"
+	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
@@ -33,12 +38,33 @@ func note(at program.Place, format string, args ...any) plugins.Location {
 	return plugins.Location{Place: at, Role: plugins.Related, Message: fmt.Sprintf(format, args...)}
 }
 
-func (r *run) report(f plugins.Finding, notes ...plugins.Location) {
-	f.Locations = append(f.Locations[:len(f.Locations):len(f.Locations)], notes...)
+// A reporter collects the findings that are made outside any launch.
+type reporter struct {
+	found   *report.Collector
+	program *program.Program
+	skip    device.Checks
+}
+
+func (r *reporter) checks(check device.Checks) bool { return r.skip&check == 0 }
+
+func (r *reporter) report(f plugins.Finding, notes ...plugins.Location) {
+	f.Locations = append(slices.Clip(f.Locations), notes...)
 	for i, l := range f.Locations {
-		f.Locations[i].Source = r.code.SourceLine(l.Place)
+		f.Locations[i].Source = r.program.SourceLine(l.Place)
 	}
 	r.found.Add(f)
+}
+
+// errStopped ends a run at a finding that leaves nothing sensible to do.
+var errStopped = errors.New("stopped at a finding")
+
+func (r *reporter) stop(at string) error {
+	r.found.Stop("stopped at " + at)
+	return errStopped
+}
+
+func (r *reporter) placeOfSite(site *plugins.Site) program.Place {
+	return hazard.PlaceOf(site, r.program, program.Place{})
 }
 
 // doneBy returns the rewording for a launch of one work-item.
@@ -51,8 +77,12 @@ func doneBy(who string) func(*plugins.Finding) {
 
 func (c *leafCall) reword(f *plugins.Finding) {
 	reword(f, func(item workitem.Item) string { return c.at.who(c.at.replicaOf(item)) })
+	if f.Kind != plugins.Uninitialized {
+		return
+	}
 	for i := range c.pointers {
-		if name := c.leaf.Params[i].Name; c.pointers[i].hidden && f.Kind == plugins.Uninitialized && strings.HasSuffix(f.Hint, " of "+name) {
+		name := c.leaf.Params[i].Name
+		if c.pointers[i].hidden && strings.HasSuffix(f.Hint, " of "+name) {
 			f.Hint = "the attributes list " + name + " only as written, so the leaf does not receive its old contents"
 		}
 	}

@@ -11,6 +11,9 @@
 // The engine finds the races among one leaf's replicas. The order in which nodes happened to run
 // proves nothing, so races between nodes, and with the host, are judged by the order that edges
 // and waits promise (races.go, replicas.go).
+//
+// A run executes graphs (execute.go). Its host keeps the protocol of launches, waits and streams
+// (host.go), and its tracker knows which buffers are on a device (tracking.go).
 package hpvm
 
 import (
@@ -25,7 +28,6 @@ import (
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/host/libc"
-	"github.com/oclsim/oclsim/internal/host/order"
 	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
@@ -46,30 +48,26 @@ type Options struct {
 
 // A run is one program from its start to its end. Only one launch of it advances at a time.
 type run struct {
-	Options
+	*reporter
+	options   Options
 	ctx       context.Context
-	found     *report.Collector
 	code      *code
 	device    *device.Program
-	addresses memory.Map
+	addresses addressSpace
 	libc      *libc.Library
-	status    int
 
-	host
-	tasks   order.Graph
-	buffers map[*memory.Object]*buffer
+	host        *host
+	tracker     *tracker
+	races       *raceChecker
+	hostChecker *hostChecker
 
 	recording  *graph     // while an internal node runs
 	placed     *placement // while a leaf runs
 	nextHandle uint64     // counts child nodes
-	footprints []*footprint
 
-	mu     sync.Mutex
+	mu     sync.Mutex       // for a leaf's replicas, which may allocate and free at the same time
 	blocks []*memory.Object // that leaves have allocated, and that still live
 }
-
-// errStopped ends a run at a finding that leaves nothing sensible to do.
-var errStopped = errors.New("stopped at a finding")
 
 // HasMain reports whether a program is a host program.
 func HasMain(p *program.Program) bool { return findMain(p) != nil }
@@ -99,13 +97,15 @@ func Run(ctx context.Context, p *program.Program, options Options, found *report
 	if err != nil {
 		return 0, err
 	}
-	var watching []plugins.Plugin
+	var extra []plugins.Plugin
 	if len(r.code.roots()) > 0 {
-		watching = append(watching, hostWatcher{r})
+		extra = append(extra, r.hostChecker)
 	}
-	err = r.launch(interp.Launch{Kernel: main, Range: oneItem(), Args: args}, doneBy("the host"), watching...)
+	err = r.launch(interp.Launch{Kernel: main, Range: oneItem(), Args: args}, doneBy("the host"), extra...)
 	if exit, ok := errors.AsType[libc.Exit](err); ok {
-		r.status, r.returned, err = int(exit), exit == 0, nil
+		r.host.status = int(exit)
+		r.host.returned = exit == 0
+		err = nil
 	}
 	switch cause := context.Cause(ctx); { // these need no place
 	case errors.Is(err, errStopped):
@@ -115,13 +115,13 @@ func Run(ctx context.Context, p *program.Program, options Options, found *report
 	case cause != nil && errors.Is(err, cause):
 		return 0, cause
 	}
-	if r.returned {
-		r.checkAllWaitedFor()
+	if r.host.returned {
+		r.host.checkAllWaitedFor()
 	}
-	if r.tasks.Incomplete() {
+	if r.races.Incomplete() {
 		found.Stop("too much was in flight to check every pair of nodes for races")
 	}
-	return r.status, err
+	return r.host.status, err
 }
 
 func newRun(ctx context.Context, p *program.Program, options Options, found *report.Collector) (*run, error) {
@@ -129,13 +129,16 @@ func newRun(ctx context.Context, p *program.Program, options Options, found *rep
 	if err != nil {
 		return nil, err
 	}
-	r := &run{Options: options, ctx: ctx, found: found, code: code, buffers: map[*memory.Object]*buffer{}}
+	r := &run{options: options, ctx: ctx, code: code}
+	r.reporter = &reporter{found: found, program: code.Program, skip: options.Skip}
+	r.host = &host{run: r}
+	r.tracker = newTracker(r.reporter, code)
+	r.races = newRaceChecker(r.reporter, r.tracker)
+	r.hostChecker = &hostChecker{host: r.host, tracker: r.tracker, races: r.races}
 	r.libc = libc.New(libc.Config{
 		Args: options.Args, Dir: options.Dir, Stdin: options.Stdin, Stderr: options.Stderr, Skip: options.Skip, BeforeFree: r.beforeFree,
 	})
-	r.device = device.Load(code.Program, &r.addresses, slices.Concat(r.libc.Externals(), r.externals())...)
-	r.task = r.tasks.Start()
-	r.task.Settle()
+	r.device = device.Load(code.Program, &r.addresses.Map, slices.Concat(r.libc.Externals(), r.externals())...)
 	return r, nil
 }
 
@@ -150,14 +153,14 @@ func oneItem() workitem.Range {
 
 // mainArguments returns argc, argv and an empty environment, as far as main takes them.
 func (r *run) mainArguments(main *program.Kernel) ([]interp.Arg, error) {
-	words := append([]string{r.Name}, r.Args...)
+	words := append([]string{r.options.Name}, r.options.Args...)
 	var argv []byte
-	for i, word := range words {
-		text := memory.Wrap(append([]byte(word), 0))
+	for i, arg := range words {
+		text := memory.Wrap(append([]byte(arg), 0))
 		text.Name = fmt.Sprintf("argv[%d]", i)
-		argv = binary.LittleEndian.AppendUint64(argv, r.addressOf(text, 0))
+		argv = binary.LittleEndian.AppendUint64(argv, r.addresses.addressOf(text, 0))
 	}
-	null := make([]byte, 8)
+	null := make([]byte, wordSize)
 	args := []interp.Arg{
 		{Bytes: binary.LittleEndian.AppendUint32(nil, uint32(len(words)))},
 		{Object: memory.Wrap(append(argv, null...))}, {Object: memory.Wrap(null)},
@@ -170,19 +173,22 @@ func (r *run) mainArguments(main *program.Kernel) ([]interp.Arg, error) {
 	return args[:len(main.Params)], nil
 }
 
-// launch runs a kernel and collects its findings once they are reworded.
-func (r *run) launch(l interp.Launch, reword func(*plugins.Finding), watching ...plugins.Plugin) error {
-	options := r.Options.Options
-	options.Plugins = slices.Concat(options.Plugins, watching)
-	if r.placed == nil { // only leaves are work for a device
+// launch runs a kernel with some extra plugins, and collects its findings once they are reworded.
+func (r *run) launch(l interp.Launch, reword func(*plugins.Finding), extra ...plugins.Plugin) error {
+	isLeaf := r.role() == inLeaf
+	options := r.options.Options
+	options.Plugins = slices.Concat(options.Plugins, extra)
+	if !isLeaf { // only leaves are work for a device
 		options.Progress = nil
 		options.Plugins = slices.DeleteFunc(options.Plugins, func(p plugins.Plugin) bool { return p.Name() == "profile" })
 	}
 	result, err := r.device.Launch(r.ctx, l, options)
-	if _, exited := errors.AsType[libc.Exit](err); exited && r.placed == nil || errors.Is(err, errStopped) {
+	_, exited := errors.AsType[libc.Exit](err)
+	endedOnPurpose := exited && !isLeaf || errors.Is(err, errStopped)
+	if endedOnPurpose {
 		result.GroupsRun = result.Groups
 	}
-	if r.placed == nil { // its code includes that of every node it names
+	if !isLeaf { // its code includes that of every node it names
 		result.Unreached = nil
 	}
 	if err != nil && r.ctx.Err() == nil {
@@ -196,26 +202,4 @@ func (r *run) launch(l interp.Launch, reword func(*plugins.Finding), watching ..
 		return r.stop("a hang")
 	}
 	return err
-}
-
-func (r *run) stop(at string) error {
-	r.found.Stop("stopped at " + at)
-	return errStopped
-}
-
-func (r *run) checks(check device.Checks) bool { return r.Skip&check == 0 }
-
-func (r *run) addressOf(o *memory.Object, offset int64) uint64 {
-	base, _ := r.addresses.Place(o, 64) // only 32-bit addresses run out
-	return base + uint64(offset)
-}
-
-// locate returns the allocation that an address leads to, or nil, and the offset in it.
-func (r *run) locate(address uint64) (*memory.Object, int64) {
-	o, base := r.addresses.Find(address)
-	if o == nil {
-		return nil, 0
-	}
-	root, start := o.Root()
-	return root, start + int64(address-base)
 }

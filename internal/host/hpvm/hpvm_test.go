@@ -59,9 +59,11 @@ func source(t *testing.T, text string) *program.Program {
 func run(t *testing.T, p *program.Program, options hpvm.Options) (r result) {
 	var stdout, stderr strings.Builder
 	var found report.Collector
-	options.Name, options.Stdout, options.Stderr = "program", &stdout, &stderr
+	options.Name = "program"
+	options.Stdout, options.Stderr = &stdout, &stderr
 	r.status, r.err = hpvm.Run(t.Context(), p, options, &found)
-	r.stdout, r.stderr, r.report = stdout.String(), stderr.String(), found.Report()
+	r.stdout, r.stderr = stdout.String(), stderr.String()
+	r.report = found.Report()
 	return r
 }
 
@@ -139,7 +141,10 @@ func TestStencilReadsAndWritesFiles(t *testing.T) {
 	for range steps {
 		from := slices.Clone(grid)
 		for i := range grid {
-			if x, y, z := i%nx, i/nx%ny, i/nx/ny; x%(nx-1) != 0 && y%(ny-1) != 0 && z%(nz-1) != 0 {
+			x := i % nx
+			y := i / nx % ny
+			z := i / nx / ny
+			if x%(nx-1) != 0 && y%(ny-1) != 0 && z%(nz-1) != 0 {
 				grid[i] = from[i]/4 + (from[i-1]+from[i+1]+from[i-nx]+from[i+nx]+from[i-nx*ny]+from[i+nx*ny])/8
 			}
 		}

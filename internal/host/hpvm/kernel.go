@@ -6,7 +6,6 @@ import (
 
 	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
-	"github.com/oclsim/oclsim/internal/front/parse"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/program"
 )
@@ -24,10 +23,13 @@ type kernel struct {
 	unread []bool
 }
 
+// rowWords returns the length of a row of outputs.
+func rowWords(outputs []output) int { return 1 + len(outputs) }
+
 // maxKernels is how many kernels of one leaf are kept for reuse.
 const maxKernels = 256
 
-func (c *code) kernelFor(l *leaf, at *placement, inputs []value) (*kernel, error) {
+func (c *code) kernelFor(l *leaf, at *placement, inputs []value) *kernel {
 	key := fmt.Append(nil, at.pinned, at.first)
 	for _, n := range at.path {
 		key = fmt.Append(key, n.grid)
@@ -36,94 +38,84 @@ func (c *code) kernelFor(l *leaf, at *placement, inputs []value) (*kernel, error
 		key = fmt.Append(key, len(input.bits), input.isLocal, ";")
 	}
 	if k := l.kernels[string(key)]; k != nil {
-		return k, nil
+		return k
 	}
 	if len(l.kernels) == maxKernels {
 		clear(l.kernels)
 	}
-	b := kernelBuilder{code: c, leaf: l, stubs: stubs{at: at}, copies: map[*ir.Function]*ir.Function{}}
-	k, err := b.build(inputs)
+	b := kernelBuilder{code: c, leaf: l, stubs: newStubBuilder(c.layout, at), copies: map[*ir.Function]*ir.Function{}}
+	k := b.build(inputs)
 	l.kernels[string(key)] = k
-	return k, err
+	return k
 }
 
 type kernelBuilder struct {
-	*code
+	code   *code
 	leaf   *leaf
-	stubs  stubs
+	stubs  *stubBuilder
 	copies map[*ir.Function]*ir.Function
-	calls  []*ir.Instr // of the stubs, in their order
 }
 
-func (b *kernelBuilder) build(inputs []value) (*kernel, error) {
+func (b *kernelBuilder) build(inputs []value) *kernel {
 	described := *b.leaf.Kernel
-	k, entry := &kernel{Kernel: &described}, b.leaf.source.Clone()
+	described.Params = slices.Clone(described.Params)
+	k := &kernel{Kernel: &described}
+	entry := b.leaf.source.Clone()
 	ir.Tie(k.Kernel, entry)
-	k.Params = slices.Clone(k.Params)
-	addBuffer := func(name string) *ir.Param {
-		param := &ir.Param{Name: name, Typ: &ir.Type{Kind: ir.Pointer}}
-		entry.Params = append(entry.Params, param)
-		k.Params = append(k.Params, &program.Param{
-			Name: name, Index: len(k.Params), Kind: program.BufferParam, Space: memory.Global, Type: describe.Type(b.code.Program, nil),
-		})
-		return param
-	}
 	for i, input := range inputs {
 		if input.isLocal {
 			local := *k.Params[i]
-			local.Kind, local.Space, k.Params[i] = program.LocalParam, memory.Local, &local
-		} else if param := entry.Params[i]; len(input.bits) > 1 {
-			fetch := newCall(entry.Blocks[0].Instrs[0], "", addBuffer("the values of "+k.Params[i].Name))
-			fetch.Typ, fetch.Result = param.Typ, param.Name
-			replaceUses(entry, param, fetch)
-			prepend(entry, fetch)
-			b.stubs.input(fetch, uint64(len(input.bits)))
-			b.calls = append(b.calls, fetch)
+			local.Kind, local.Space = program.LocalParam, memory.Local
+			k.Params[i] = &local
+		} else if input.varies() {
+			table := k.addBuffer("the values of " + k.Params[i].Name)
+			b.fetchParam(entry, entry.Params[i], table, uint64(len(input.bits)))
 		}
 	}
+	k.storesOutputs = slices.ContainsFunc(b.leaf.outputs, func(o output) bool { return o.copyOf == nil })
 	var outputs ir.Value
-	if k.storesOutputs = slices.ContainsFunc(b.leaf.outputs, func(o output) bool { return o.copyOf == nil }); k.storesOutputs {
-		outputs = addBuffer("the outputs")
+	if k.storesOutputs {
+		outputs = k.addBuffer("the outputs")
 	}
 	b.rewrite(entry, outputs)
 	entry.Renumber()
+	return k
+}
 
-	generated, err := parse.Module(program.EmbeddedDir+"/hpvm.ll", b.stubs.module())
-	if err != nil {
-		return nil, fmt.Errorf("%v: cannot make a kernel of leaf %s: %w", k.Place, k.Name, err)
-	}
-	defined := slices.DeleteFunc(generated.Functions, (*ir.Function).IsDeclaration)
-	for i, call := range b.calls {
-		call.Args[0], call.Elem, call.ArgAttrs = defined[i], defined[i].Sig, nil
-	}
-	return k, nil
+// addBuffer gives a kernel one more parameter.
+func (k *kernel) addBuffer(name string) *ir.Param {
+	k.Params = append(k.Params, &program.Param{
+		Name: name, Index: len(k.Params), Kind: program.BufferParam, Space: memory.Global, Type: describe.Type(k.Program, nil),
+	})
+	return ir.Of(k.Kernel).AddParam(name, ptr)
+}
+
+// fetchParam makes each replica take a parameter's value from a table with the given number of them.
+func (b *kernelBuilder) fetchParam(f *ir.Function, param, table *ir.Param, values uint64) {
+	fetch := b.code.atEntry(f).Call(b.stubs.input(param.Typ, table, values), table)
+	fetch.Result = param.Name
+	f.ReplaceUses(param, fetch)
 }
 
 // rewrite redirects the calls in a copy of a function. Outputs is nil if a return stores nothing.
 func (b *kernelBuilder) rewrite(f *ir.Function, outputs ir.Value) {
 	for in := range f.Instrs() {
-		switch m, callee := b.markerOf(in), in.Callee(); {
+		switch m := b.code.markerOf(in); {
 		case m.name == "return" && outputs != nil:
-			in.Args[1] = outputs
-			b.stubs.output(in, b.leaf.outputs)
+			b.stubs.output(in, outputs, b.leaf.outputs)
 		case m.name == "return" || m.name == "hint" || m.name == "attributes":
-			in.Args = in.Args[:1]
-			b.stubs.define(in, func() string { return "" })
+			b.stubs.ignore(in)
 		case m.name != "" && m.do == nil:
-			b.stubs.marker(in, m.name)
-		default:
-			if b.leaf.rewritten[callee] {
-				in.Args[0] = b.copyOf(callee)
-			}
-			continue
+			b.stubs.implement(in, m.name)
+		case b.leaf.rewritten[in.Callee()]:
+			in.Args[0] = b.copyOf(in.Callee()) // the call keeps its own type and attributes
 		}
-		b.calls = append(b.calls, in)
 	}
 }
 
 func (b *kernelBuilder) copyOf(f *ir.Function) *ir.Function {
 	if b.copies[f] == nil {
-		b.copies[f] = b.original(f).Clone()
+		b.copies[f] = b.code.original(f).Clone()
 		b.rewrite(b.copies[f], nil)
 	}
 	return b.copies[f]

@@ -40,6 +40,7 @@ type output struct {
 	copyOf ir.Value
 }
 
+// gpuTarget is the operand of hint that puts a leaf on a GPU.
 const gpuTarget = 2
 
 // leafOf describes a node function, or returns nil if it is an internal node.
@@ -52,9 +53,11 @@ func (c *code) leafOf(f *ir.Function) *leaf {
 	reached := c.reached(f)
 	for _, g := range reached {
 		for in := range c.original(g).Instrs() {
-			if m := c.markerOf(in); m.roles == inInternal {
+			m := c.markerOf(in)
+			if m.roles == inInternal {
 				return nil
-			} else if m.roles&inLeaf != 0 {
+			}
+			if m.roles&inLeaf != 0 {
 				calls = append(calls, in)
 			}
 		}
@@ -63,7 +66,8 @@ func (c *code) leafOf(f *ir.Function) *leaf {
 		Kernel: c.kernelOf(f), source: c.original(f), rewritten: c.toRewrite(reached), kernels: map[string]*kernel{},
 		in: make([]bool, len(f.Params)), out: make([]bool, len(f.Params)),
 	}
-	c.leaves[f], l.attributes = l, l.Place
+	c.leaves[f] = l
+	l.attributes = l.Place
 	var firstReturn *ir.Instr
 	for _, call := range calls {
 		switch m := c.markerOf(call); {
@@ -72,7 +76,7 @@ func (c *code) leafOf(f *ir.Function) *leaf {
 		case m.name == "barrier":
 			l.barrier = call
 		case m.name == "hint":
-			target, _ := c.constant(call.Args[1])
+			target, _ := c.constant(call.Arguments()[0])
 			l.onGPU = target == gpuTarget
 		case m.name == "attributes":
 			c.readAttributes(l, call)
@@ -110,19 +114,21 @@ func (c *code) toRewrite(reached []*ir.Function) map[*ir.Function]bool {
 	rewritten := map[*ir.Function]bool{}
 	for i := 0; i < len(pending); i++ {
 		if f := pending[i]; !rewritten[f] {
-			rewritten[f], pending = true, append(pending, callers[f]...)
+			rewritten[f] = true
+			pending = append(pending, callers[f]...)
 		}
 	}
 	return rewritten
 }
 
 func (l *leaf) fault(at program.Place, format string, args ...any) {
-	l.findings, l.malformed = append(l.findings, finding(plugins.APIError, at, format, args...)), true
+	l.findings = append(l.findings, finding(plugins.APIError, at, format, args...))
+	l.malformed = true
 }
 
 // attributeLists splits the operands of attributes, and reports whether their counts agree with them.
 func (c *code) attributeLists(call *ir.Instr) (in, out []ir.Value, ok bool) {
-	rest := call.Args[1:]
+	rest := call.Arguments()
 	for _, list := range [...]*[]ir.Value{&in, &out} {
 		if len(rest) == 0 {
 			return nil, nil, false
@@ -136,7 +142,8 @@ func (c *code) attributeLists(call *ir.Instr) (in, out []ir.Value, ok bool) {
 	return in, out, len(rest) == 0
 }
 
-const attributeCountsMessage = "the counts of %s disagree with its operands: it takes a count and the pointers read, then a count and those written"
+const attributeCountsMessage = "the counts of %s disagree with its operands: " +
+	"it takes a count and the pointers read, then a count and those written"
 
 // checkAttributeCounts is attributes in an internal node, whose lists mean nothing.
 func (r *run) checkAttributeCounts(c *interp.Call) {
@@ -165,8 +172,13 @@ func (c *code) readAttributes(l *leaf, call *ir.Instr) {
 	}
 }
 
+// returnedValues returns the operands of return(count, values...) that follow the count.
+func returnedValues(call *ir.Instr) []ir.Value { return call.Arguments()[1:] }
+
 func (c *code) readReturn(l *leaf, call, earlier *ir.Instr) {
-	at, symbol, values := c.placeOf(call), call.Callee().Name, call.Args[2:]
+	at := c.placeOf(call)
+	symbol := call.Callee().Name
+	values := returnedValues(call)
 	outputs := make([]output, len(values))
 	for i, v := range values {
 		outputs[i].typ = v.Type()
@@ -174,20 +186,22 @@ func (c *code) readReturn(l *leaf, call, earlier *ir.Instr) {
 		case *ir.Param:
 			outputs[i].copyOf = origin
 		case *ir.Const:
-			if origin.Kind <= ir.ConstZero {
+			if origin.IsBits() {
 				outputs[i].copyOf = origin
 			}
 		}
 	}
-	switch n, known := c.constant(call.Args[1]); {
+	count, known := c.constant(call.Arguments()[0])
+	switch {
 	case call.Block.Func != l.source:
 		l.fault(at, "%s is called outside the function of leaf %s", symbol, l.Name)
-	case !known || n != uint64(len(values)):
+	case !known || count != uint64(len(values)):
 		l.fault(at, "the count of %s disagrees with its %s", symbol, usertext.Count(len(values), "value"))
 	case earlier == nil:
 		l.outputs = outputs
 	case !slices.EqualFunc(outputs, l.outputs, func(a, b output) bool { return a.typ.Equal(b.typ) }):
-		l.fault(at, "leaf %s returns (%s) here, but (%s) on line %d", l.Name, typeList(outputs), typeList(l.outputs), c.placeOf(earlier).Line)
+		l.fault(at, "leaf %s returns (%s) here, but (%s) on line %d",
+			l.Name, typeList(outputs), typeList(l.outputs), c.placeOf(earlier).Line)
 	default:
 		for i := range outputs {
 			if outputs[i].copyOf != l.outputs[i].copyOf {
@@ -214,43 +228,63 @@ func (c *code) onlyAllocates(l *leaf) bool {
 		return false
 	}
 	for in := range l.source.Instrs() {
-		switch name := c.markerOf(in).name; {
-		case in.Op == ir.Load || in.Op == ir.Store:
-			if _, isSlot := c.slotsOf(l.source)[ir.WithoutCasts(in.Args[len(in.Args)-1])]; !isSlot {
-				return false
-			}
-		case name == "return":
-			returned := map[ir.Value]bool{}
-			for _, v := range in.Args[2:] {
-				block, _ := c.origin(v).(*ir.Instr)
-				if v.Type().Kind == ir.Pointer && (block == nil || c.markerOf(block).name != "malloc" || returned[block]) {
-					return false
-				}
-				returned[block] = true
-			}
-		case in.Op == ir.AtomicRMW || in.Op == ir.CmpXchg:
-			return false
-		case in.Op == ir.Call && !in.IsLifetimeMarker() && !strings.HasPrefix(name, "getNumNodeInstances_") &&
-			!slices.Contains([]string{"hint", "attributes", "malloc", "getNode", "getParentNode"}, name):
+		if !c.suitsAllocator(in) {
 			return false
 		}
 	}
 	return true
 }
 
+// suitsAllocator reports whether an instruction may be in a leaf that only allocates.
+func (c *code) suitsAllocator(in *ir.Instr) bool {
+	switch in.Op {
+	case ir.Load, ir.Store:
+		return c.accessesSlot(in)
+	case ir.AtomicRMW, ir.CmpXchg:
+		return false
+	case ir.Call:
+		switch name := c.markerOf(in).name; name {
+		case "return":
+			return c.returnsFreshBlocks(in)
+		case "hint", "attributes", "malloc", "getNode", "getParentNode":
+			return true
+		default:
+			return in.IsLifetimeMarker() || strings.HasPrefix(name, "getNumNodeInstances_")
+		}
+	}
+	return true
+}
+
+// returnsFreshBlocks reports whether each pointer that a call returns comes from its own malloc.
+func (c *code) returnsFreshBlocks(call *ir.Instr) bool {
+	returned := map[*ir.Instr]bool{}
+	for _, v := range returnedValues(call) {
+		if v.Type().Kind != ir.Pointer {
+			continue
+		}
+		block, _ := c.origin(v).(*ir.Instr)
+		if block == nil || c.markerOf(block).name != "malloc" || returned[block] {
+			return false
+		}
+		returned[block] = true
+	}
+	return true
+}
+
 // checkPorts refuses a node whose inputs or outputs do not each fit in 64 bits.
 func (c *code) checkPorts(f *ir.Function) error {
+	const limit = "only pointers and values of up to 8 bytes are supported"
 	k := c.kernelOf(f)
 	fits := func(t *ir.Type) bool {
-		return t.Kind != ir.Struct && t.Kind != ir.Array && ir.Of(c.Program).Layout.Size(t) <= 8
+		return t.Kind != ir.Struct && t.Kind != ir.Array && c.layout.Size(t) <= wordSize
 	}
 	for i, p := range f.Params {
 		if p.ByVal != nil || !fits(p.Typ) {
-			return fmt.Errorf("%v: node %s takes %v, but only pointers and values of up to 8 bytes are supported", k.Place, k.Name, k.Params[i])
+			return fmt.Errorf("%v: node %s takes %v, but %s", k.Place, k.Name, k.Params[i], limit)
 		}
 	}
 	if l := c.leafOf(f); l != nil && slices.ContainsFunc(l.outputs, func(o output) bool { return !fits(o.typ) }) {
-		return fmt.Errorf("%v: node %s returns (%s), but only pointers and values of up to 8 bytes are supported", k.Place, k.Name, typeList(l.outputs))
+		return fmt.Errorf("%v: node %s returns (%s), but %s", k.Place, k.Name, typeList(l.outputs), limit)
 	}
 	return nil
 }

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/oclsim/oclsim/internal/device"
-	"github.com/oclsim/oclsim/internal/host/order"
+	"github.com/oclsim/oclsim/internal/host/hazard"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
@@ -20,7 +20,7 @@ type leafCall struct {
 	leaf   *leaf
 	kernel *kernel
 	at     *placement
-	task   *order.Task
+	task   *hazard.Task
 
 	pointers []pointerArg // by parameter
 	tables   []*memory.Object
@@ -40,14 +40,18 @@ type pointerArg struct {
 // noteWrite keeps the first site in the code, so that no report depends on the threads' timing.
 func (p *pointerArg) noteWrite(site *plugins.Site) {
 	for {
-		if old := p.written.Load(); old != nil && old.ID <= site.ID || p.written.CompareAndSwap(old, site) {
+		old := p.written.Load()
+		if old != nil && old.ID <= site.ID {
+			return
+		}
+		if p.written.CompareAndSwap(old, site) {
 			return
 		}
 	}
 }
 
 func valueArg(p *program.Param, bits uint64) interp.Arg {
-	return interp.Arg{Bytes: binary.LittleEndian.AppendUint64(nil, bits)[:min(p.Type.Size, 8)]}
+	return interp.Arg{Bytes: binary.LittleEndian.AppendUint64(nil, bits)[:min(p.Type.Size, wordSize)]}
 }
 
 // bind returns the kernel's arguments, for a launch with the given number of replicas.
@@ -61,18 +65,20 @@ func (c *leafCall) bind(inputs []value, replicas uint64) ([]interp.Arg, error) {
 		} else {
 			args[i] = c.bindPointer(i, inputs)
 		}
-		if len(input.bits) > 1 {
+		if input.varies() {
 			table, _ := binary.Append(nil, binary.LittleEndian, input.bits) // integers have a fixed size
 			c.tables = append(c.tables, memory.Wrap(table))
 			args = append(args, interp.Arg{Object: c.tables[len(c.tables)-1]})
 		}
 	}
 	if c.kernel.storesOutputs {
-		var err error
-		if c.rows, err = memory.New(int64(replicas) * 8 * int64(1+len(c.leaf.outputs))); err != nil {
+		rows, err := memory.New(int64(replicas) * wordSize * int64(rowWords(c.leaf.outputs)))
+		if err != nil {
 			return nil, fmt.Errorf("%v: the outputs of leaf %s: %w", c.at.node().place, c.leaf.Name, err)
 		}
-		c.tables, args = append(c.tables, c.rows), append(args, interp.Arg{Object: c.rows})
+		c.rows = rows
+		c.tables = append(c.tables, rows)
+		args = append(args, interp.Arg{Object: rows})
 	}
 	return args, c.hideOldContents()
 }
@@ -89,28 +95,29 @@ func (c *leafCall) bindPointer(i int, inputs []value) interp.Arg {
 	if input.isLocal {
 		return interp.Arg{LocalSize: c.statedSize(i, inputs, "its block", int64(input.bits[0]))}
 	}
-	if len(input.bits) > 1 || input.bits[0] == 0 {
+	if input.varies() || input.bits[0] == 0 {
 		return interp.Arg{}
 	}
-	root, offset := c.locate(input.bits[0])
+	root, offset := c.addresses.locate(input.bits[0])
 	if root == nil || root.Released() { // the engine reports any access
 		return interp.Arg{Object: root, Offset: offset}
 	}
 	arg := &c.pointers[i]
-	arg.object, arg.tracking = root, c.checkTracked(i, root, offset)
+	arg.object = root
+	arg.tracking = c.checkTracked(i, root, offset)
 	room := root.Size() - offset
 	if offset < 0 || room < 0 {
 		return interp.Arg{Object: root, Offset: offset}
 	}
 	if size := c.statedSize(i, inputs, root.Name, room); size < root.Size() {
-		arg.object = c.bufferOf(root).part(root, offset, size)
+		arg.object = c.tracker.bufferOf(root).part(root, offset, size)
 	}
 	return interp.Arg{Object: arg.object}
 }
 
 // statedSize returns the size that follows a pointer, or room if there is none or it is larger.
 func (c *leafCall) statedSize(i int, inputs []value, name string, room int64) int64 {
-	if i+1 == len(inputs) || len(inputs[i+1].bits) > 1 || !inputs[i+1].typ.Equal(integer(0).Typ) {
+	if i+1 == len(inputs) || inputs[i+1].varies() || !inputs[i+1].typ.Equal(i64) {
 		return room
 	}
 	size := inputs[i+1].bits[0]
@@ -124,19 +131,24 @@ func (c *leafCall) statedSize(i int, inputs []value, name string, room int64) in
 // reportArgument reports a bad input at the host's call, and where the leaf is fed it.
 func (c *leafCall) reportArgument(kind plugins.Kind, i int, format string, args ...any) {
 	p := c.leaf.Params[i]
-	c.report(finding(kind, c.started, format, args...),
+	c.report(finding(kind, c.host.started, format, args...),
 		note(c.at.node().inputs[i].place, "%s is fed here", p.Name), note(p.Place, "%s is declared here", p.Name))
 }
 
 // hideOldContents makes each out-only buffer count as unwritten, as it is on a GPU.
 func (c *leafCall) hideOldContents() error {
+	if !c.checks(device.CheckUninit) {
+		return nil
+	}
 	for i := range c.pointers {
 		arg := &c.pointers[i]
-		if arg.object == nil || c.leaf.in[i] || !c.leaf.out[i] || !c.checks(device.CheckUninit) ||
-			c.kernel.unread != nil && c.kernel.unread[i] || c.isAliased(i) {
+		outOnly := c.leaf.out[i] && !c.leaf.in[i]
+		neverRead := c.kernel.unread != nil && c.kernel.unread[i]
+		if arg.object == nil || !outOnly || neverRead || c.isAliased(i) {
 			continue
 		}
-		arg.hidden, arg.shadow = true, slices.Clone(arg.object.Undefined())
+		arg.hidden = true
+		arg.shadow = slices.Clone(arg.object.Undefined())
 		if err := arg.object.Undefine(); err != nil {
 			return err
 		}
@@ -159,10 +171,10 @@ func (c *leafCall) isAliased(i int) bool {
 // conclude uncovers what the launch left of out-only buffers, and notes where each buffer now is.
 func (c *leafCall) conclude() {
 	for i := range c.pointers {
-		if t := c.pointers[i].tracking; t != nil {
-			c.noteUse(t, c.pointers[i].written.Load())
-		}
 		arg := &c.pointers[i]
+		if arg.tracking != nil {
+			c.noteUse(arg.tracking, arg.written.Load())
+		}
 		if !arg.hidden || arg.object.Released() {
 			continue
 		}
@@ -178,50 +190,74 @@ func (c *leafCall) conclude() {
 
 func (*leafCall) Name() string { return "hpvm" }
 
-// Attach watches the writes that matter: through an in-only pointer, and to a device's copy.
+// Attach subscribes to the writes that matter: through an in-only pointer, and to a device's copy.
 func (c *leafCall) Attach(l *plugins.Launch) plugins.Subscription {
-	parameterOf := func(o *plugins.Object) (index int, ok bool) {
-		if o.Param == nil || o.Param.Index >= len(c.pointers) {
-			return 0, false
-		}
-		return o.Param.Index, true
-	}
-	mayAccess := func(site *plugins.Site, test func(parameter int) bool) bool {
-		return slices.ContainsFunc(l.Objects, func(o *plugins.Object) bool {
-			i, ok := parameterOf(o)
-			return ok && (site.Targets == nil || slices.Contains(site.Targets, o.ID)) && test(i)
-		})
-	}
 	if c.kernel.unread == nil {
-		for i := range c.pointers {
-			c.kernel.unread = append(c.kernel.unread, !slices.ContainsFunc(l.Sites, func(site *plugins.Site) bool {
-				return site.Reads && mayAccess(site, func(parameter int) bool { return parameter == i })
-			}))
-		}
+		c.kernel.unread = c.unreadParams(l)
 	}
-	inOnly := func(i int) bool { return c.leaf.in[i] && !c.leaf.out[i] && c.checks(device.CheckMemory) }
 	s := plugins.Subscribe(plugins.Events{Access: func(a *plugins.Access) {
-		switch i, ok := parameterOf(a.Object); {
-		case !ok || !a.Write:
-		case inOnly(i):
+		i, isParam := c.paramOf(a.Object)
+		switch {
+		case !isParam || !a.Write:
+		case c.forbidsWrites(i):
 			c.reportInOnly(l, a)
 		default:
 			c.pointers[i].noteWrite(a.Site)
 		}
 	}})
-	s.Wants = func(site *plugins.Site) bool {
-		return site.Writes && mayAccess(site, func(i int) bool { return inOnly(i) || c.pointers[i].tracking != nil && c.leavesHost() })
+	writeMatters := func(i int) bool {
+		onDevice := c.pointers[i].tracking != nil && c.leavesHost()
+		return onDevice || c.forbidsWrites(i)
 	}
+	s.Wants = func(site *plugins.Site) bool { return site.Writes && c.mayAccess(l, site, writeMatters) }
 	return s
 }
 
+func (c *leafCall) forbidsWrites(param int) bool {
+	return c.leaf.in[param] && !c.leaf.out[param] && c.checks(device.CheckMemory)
+}
+
+// paramOf returns which of the leaf's own parameters an object is.
+func (c *leafCall) paramOf(o *plugins.Object) (index int, ok bool) {
+	if o.Param == nil || o.Param.Index >= len(c.pointers) {
+		return 0, false
+	}
+	return o.Param.Index, true
+}
+
+// mayAccess reports whether a site may go through one of the chosen parameters.
+func (c *leafCall) mayAccess(l *plugins.Launch, site *plugins.Site, chosen func(param int) bool) bool {
+	for _, o := range l.Objects {
+		i, isParam := c.paramOf(o)
+		if isParam && chosen(i) && (site.Targets == nil || slices.Contains(site.Targets, o.ID)) {
+			return true
+		}
+	}
+	return false
+}
+
+// unreadParams returns, for each parameter, whether no site can read through it.
+func (c *leafCall) unreadParams(l *plugins.Launch) []bool {
+	unread := make([]bool, len(c.pointers))
+	for i := range unread {
+		isThis := func(param int) bool { return param == i }
+		unread[i] = !slices.ContainsFunc(l.Sites, func(site *plugins.Site) bool { return site.Reads && c.mayAccess(l, site, isThis) })
+	}
+	return unread
+}
+
 func (c *leafCall) reportInOnly(l *plugins.Launch, a *plugins.Access) {
-	sighting := plugins.Sighting{Kind: plugins.AccessMode, Event: &a.Event, Object: a.Object, Low: a.Low, High: a.High - a.Size, Size: a.Size}
+	sighting := plugins.Sighting{
+		Kind: plugins.AccessMode, Event: &a.Event, Object: a.Object,
+		Low: a.Low, High: a.High - a.Size, Size: a.Size,
+	}
 	l.Report(sighting, func() (plugins.Finding, func(plugins.Summary) string) {
+		element := a.Object.Element(a.Offset(a.Lanes.First()), a.Size)
 		return plugins.Finding{
-			Message:   fmt.Sprintf("write to %s, which the attributes of leaf %s list only as read", a.Object.Element(a.Offset(a.Lanes.First()), a.Size), c.leaf.Name),
+			Message:   fmt.Sprintf("write to %s, which the attributes of leaf %s list only as read", element, c.leaf.Name),
 			Locations: append(l.Trace(&a.Event, "written"), note(c.leaf.attributes, "the attributes")),
-			Object:    l.Describe(a.Object), Hint: "add " + a.Object.Name + " to the second list, or a device's copy of it is never brought back",
+			Object:    l.Describe(a.Object),
+			Hint:      "add " + a.Object.Name + " to the second list, or a device's copy of it is never brought back",
 		}, nil
 	})
 }

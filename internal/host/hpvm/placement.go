@@ -29,9 +29,9 @@ type grid struct {
 	extent workitem.ID
 }
 
-func (g grid) String() string { return g.spell(g.extent) }
+func (g grid) String() string { return g.format(g.extent) }
 
-func (g grid) spell(id workitem.ID) string {
+func (g grid) format(id workitem.ID) string {
 	parts := make([]string, g.dims)
 	for d := range parts {
 		parts[d] = fmt.Sprint(id[d])
@@ -46,9 +46,8 @@ type placement struct {
 	// ids in the first pinned nodes of the path.
 	first, replicas, total uint64
 	pinned                 int
-	// watched says that a task may be unordered with the node, and byReplica that one may be ordered
-	// with only some of its replicas.
-	watched, byReplica bool
+	mayRace                bool // a task may be unordered with the node
+	partlyOrdered          bool // a task may be ordered with only some of its replicas
 }
 
 func (p *placement) node() *node { return p.path[len(p.path)-1] }
@@ -61,7 +60,9 @@ func (p *placement) inside(n *node) (*placement, error) {
 		if extent > maxReplicas/inner.total {
 			return nil, fmt.Errorf("%v: node %s has more than the limit of %d replicas in all", n.place, n.Name, uint64(maxReplicas))
 		}
-		inner.first, inner.replicas, inner.total = inner.first*extent, inner.replicas*extent, inner.total*extent
+		inner.first *= extent
+		inner.replicas *= extent
+		inner.total *= extent
 	}
 	return &inner, nil
 }
@@ -69,7 +70,10 @@ func (p *placement) inside(n *node) (*placement, error) {
 // pin returns the placement of one replica alone.
 func (p *placement) pin(replica uint64) *placement {
 	one := *p
-	one.first, one.replicas, one.pinned, one.watched = p.first+replica, 1, len(p.path), true
+	one.first += replica
+	one.replicas = 1
+	one.pinned = len(p.path)
+	one.mayRace = true
 	return &one
 }
 
@@ -110,9 +114,10 @@ func (p *placement) launchRange() (workitem.Range, error) {
 	r := workitem.Range{Dims: 3, Local: own}
 	if !p.fitsGroup() {
 		cut, err := workitem.NewRange(own[:], nil, nil)
-		if r.Local = cut.Local; err != nil {
+		if err != nil {
 			return r, err
 		}
+		r.Local = cut.Local
 	}
 	for d, copies := range p.copies() {
 		r.Global[d] = own[d] * copies
@@ -125,7 +130,8 @@ func (p *placement) replicaOf(item workitem.Item) uint64 {
 	own, copies := p.node().extent, p.copies()
 	var inner, outer uint64
 	for d := 2; d >= 0; d-- {
-		inner, outer = inner*own[d]+item.Global[d]%own[d], outer*copies[d]+item.Global[d]/own[d]
+		inner = inner*own[d] + item.Global[d]%own[d]
+		outer = outer*copies[d] + item.Global[d]/own[d]
 	}
 	return outer*own.Volume() + inner
 }
@@ -135,7 +141,7 @@ func (p *placement) who(replica uint64) string {
 	var names []string
 	for level, n := range slices.Backward(p.path) {
 		if n.dims > 0 {
-			names = append(names, n.Name+" "+n.spell(p.idAt(level, replica)))
+			names = append(names, n.Name+" "+n.format(p.idAt(level, replica)))
 		} else if names == nil {
 			names = append(names, n.Name)
 		}
@@ -143,19 +149,26 @@ func (p *placement) who(replica uint64) string {
 	return strings.Join(names, " of ")
 }
 
-// In a leaf, the handle of a node is 1 for the leaf itself, 2 for its parent, and so on.
+// handleAt returns the handle by which a leaf knows the node at a level of its path: 1 for the leaf
+// itself, 2 for its parent, and so on.
+func (p *placement) handleAt(level int) uint64 { return uint64(len(p.path) - level) }
 
 // parentQuery stands for getParentNode where a query's dimension is expected.
 const parentQuery = 3
 
 // reportQuery is called with a handle and a dimension for a query that has no answer.
 func (r *run) reportQuery(c *interp.Call) {
-	handle, dimension, path := c.Arg(0).Uint(), c.Arg(1).Uint(), r.placed.path
+	handle, dimension := c.Arg(0).Uint(), c.Arg(1).Uint()
+	path := r.placed.path
 	if handle == 0 || handle > uint64(len(path)) {
 		misuse(c, "the node that is asked about is neither the running leaf nor one that encloses it")
-	} else if n := path[uint64(len(path))-handle]; dimension == parentQuery {
-		misuse(c, "node %s is asked for its parent, but is the root", n.Name)
-	} else {
-		misuse(c, "node %s is asked about its dimension %c, but has %s", n.Name, "xyz"[dimension], [...]string{"none", "only x", "only x and y"}[n.dims])
+		return
 	}
+	n := path[uint64(len(path))-handle]
+	if dimension == parentQuery {
+		misuse(c, "node %s is asked for its parent, but is the root", n.Name)
+		return
+	}
+	has := [...]string{"none", "only x", "only x and y"}[n.dims]
+	misuse(c, "node %s is asked about its dimension %c, but has %s", n.Name, "xyz"[dimension], has)
 }

@@ -5,148 +5,124 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/oclsim/oclsim/internal/device"
-	"github.com/oclsim/oclsim/internal/host/order"
-	"github.com/oclsim/oclsim/interp"
+	"github.com/oclsim/oclsim/internal/host/hazard"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
 )
 
-// Each launch of a leaf is a task of package order. It follows the tasks at the far ends of its
+// Each launch of a leaf is a task of package hazard. It follows the tasks at the far ends of its
 // ancestors' edges and, in a stream, its stage's last item. A graph runs inside the call that
 // starts it, so the host's accesses so far precede every task to come, and the host is one task
 // that is always settled. wait and pop settle the tasks that they cover.
 //
 // Recording a leaf's bytes has a price, so it is done only where some task may be unordered with it.
 
-// An actor is an access, as a race names it.
+// A raceChecker finds the races between nodes, and between them and the host.
+type raceChecker struct {
+	hazard.Checker[*actor]
+	*reporter
+	tracker  *tracker
+	hostTask *hazard.Task
+	// footprints holds those of the leaves that have run for the current launch or item.
+	footprints []*replicaFootprint
+}
+
+func newRaceChecker(reporter *reporter, tracker *tracker) *raceChecker {
+	rc := &raceChecker{reporter: reporter, tracker: tracker}
+	rc.hostTask = rc.Start()
+	rc.hostTask.Settle()
+	return rc
+}
+
+// An actor is what made an access, as a race names it.
 type actor struct {
 	who    string
 	place  program.Place
 	object *plugins.Object
-	mode   order.Mode
 	launch *graphLaunch // nil for the host
 	item   int          // of a stream
 }
 
-func (r *run) placeOfSite(site *plugins.Site) program.Place {
-	return append(site.Stack(r.code.Program), program.Place{})[0]
+// Who implements hazard.Actor.
+func (a *actor) Who() string { return a.who }
+
+// Where implements hazard.Actor. The reporter adds the source.
+func (a *actor) Where() (program.Place, string) { return a.place, "" }
+
+type (
+	access = hazard.Access[*actor]
+	race   = hazard.Race[*actor]
+)
+
+// An explanation says why nothing orders the earlier access of a race, and what would.
+type explanation struct{ reason, hint string }
+
+// checkLeaf checks what a leaf touched, leaving out the tables that only its kernel knows of.
+func (rc *raceChecker) checkLeaf(c *leafCall, g *graphLaunch, footprint *hazard.Footprint) {
+	for _, use := range footprint.Uses() {
+		if slices.Contains(c.tables, use.Root) || use.Object.Mode == memory.ReadOnly || use.Root.Released() {
+			continue
+		}
+		by := &actor{who: "leaf " + c.leaf.Name, place: rc.placeOfSite(use.Site), object: use.Object, launch: g, item: g.pushed}
+		rc.touch(use.Root, access{Task: c.task, Mode: use.Mode, By: by}, use.Bytes)
+	}
 }
 
-// watchLeaf returns the plugins that a leaf's launch needs, and what checks their records after it.
-func (r *run) watchLeaf(c *leafCall) (watching []plugins.Plugin, check func()) {
-	if !r.checks(device.CheckRace) || c.leaf.onlyAllocates {
-		return nil, func() {}
-	}
-	whole, byReplica := &order.Watcher{BySite: true}, &footprint{at: c.at}
-	if c.at.watched {
-		watching = append(watching, whole)
-	}
-	if c.at.byReplica {
-		watching = append(watching, byReplica)
-	}
-	return watching, func() {
-		for _, use := range whole.Uses() {
-			if !slices.Contains(c.tables, use.Root) && use.Object.Mode != memory.ReadOnly && !use.Root.Released() {
-				by := &actor{"leaf " + c.leaf.Name, r.placeOfSite(use.Site), use.Object, use.Mode, r.current, r.current.pushed}
-				r.touch(use.Root, c.task, by, use.Bytes)
-			}
-		}
-		if c.at.byReplica {
-			r.compareReplicas(byReplica)
-		}
-	}
+// touchByHost records an access of the host's, and reports its races.
+func (rc *raceChecker) touchByHost(root *memory.Object, by *actor, mode hazard.Mode, bytes hazard.Range) {
+	rc.touch(root, access{Task: rc.hostTask, Mode: mode, By: by}, hazard.Ranges{bytes})
 }
 
 // touch records a task's access, and reports its races.
-func (r *run) touch(root *memory.Object, task *order.Task, by *actor, bytes order.Ranges) {
-	b := r.bufferOf(root)
-	b.unsettled = b.unsettled || by.launch != nil
-	for _, conflict := range b.history.Touch(order.Access[*actor]{Task: task, Mode: by.mode, By: by}, bytes) {
-		other := conflict.By
-		reason, hint := "in a node that no path of edges orders before it", "join the two nodes with an edge, which may carry just the buffer's size"
-		switch {
-		case by.launch == nil && other.launch.stream:
-			reason, hint = "for an item that has not been popped", "pop that item, or wait for the graph, first"
-		case by.launch == nil:
-			reason, hint = "in a graph that has not been waited for", "wait for the graph first"
-		case by.launch != other.launch:
-			reason, hint = "in another graph, which has not been waited for", "wait for that graph before starting this one"
-		case by.item != other.item:
-			reason, hint = "for an earlier item of the stream", "stages overlap on different items: give each item its own buffer, or pop one before pushing the next"
-		}
-		r.reportRace(by, other, conflict.Bytes[0].Start, reason, hint)
+func (rc *raceChecker) touch(root *memory.Object, a access, bytes hazard.Ranges) {
+	if a.By.launch != nil {
+		rc.tracker.bufferOf(root).unsettled = true
+	}
+	for _, found := range rc.Touch(root, a, bytes) {
+		rc.reportRace(found, explain(found.Later.By, found.Earlier.By))
 	}
 }
 
-// reportRace reports two accesses that first meet at an offset in their allocation.
-func (r *run) reportRace(later, earlier *actor, offset int64, reason, hint string) {
-	words := func(a *actor) (noun, label string) {
-		if a.mode.Writes() {
-			return "write", "written by " + a.who
+func explain(later, earlier *actor) explanation {
+	switch {
+	case later.launch == nil && earlier.launch.stream:
+		return explanation{"for an item that has not been popped", "pop that item, or wait for the graph, first"}
+	case later.launch == nil:
+		return explanation{"in a graph that has not been waited for", "wait for the graph first"}
+	case later.launch != earlier.launch:
+		return explanation{"in another graph, which has not been waited for", "wait for that graph before starting this one"}
+	case later.item != earlier.item:
+		return explanation{
+			"for an earlier item of the stream",
+			"stages overlap on different items: give each item its own buffer, or pop one before pushing the next",
 		}
-		return "read", "read by " + a.who
 	}
-	noun, label := words(later)
-	otherNoun, otherLabel := words(earlier)
-	o := later.object
-	_, start := o.Buffer.Root()
-	size := min(o.ElementSize()&-o.ElementSize(), 8)
-	if !o.Indexed() {
-		size = 1
+	return explanation{
+		"in a node that no path of edges orders before it",
+		"join the two nodes with an edge, which may carry just the buffer's size",
 	}
-	f := finding(plugins.DataRace, later.place, "data race on %s: %s by %s and %s by %s", o.Element((offset-start)/size*size, size), noun, later.who, otherNoun, earlier.who)
-	f.Locations[0].Label, f.Hint = label, hint
+}
+
+func (rc *raceChecker) reportRace(found race, why explanation) {
+	later, earlier := found.Later, found.Earlier
+	o := later.By.object
+	f := finding(plugins.DataRace, later.By.place, "data race on %s: %s by %s and %s by %s",
+		elementAt(o, found.Bytes[0].Start), later.Mode.Noun(), later.By.who, earlier.Mode.Noun(), earlier.By.who)
+	f.Locations = found.Locations(fmt.Sprintf("the %s, %s", earlier.Mode.Noun(), why.reason))
 	f.Object = fmt.Sprintf("%s, %d bytes", cmp.Or(o.Buffer.Name, o.Name), o.Size)
-	r.report(f, plugins.Location{Place: earlier.place, Role: plugins.Other, Label: otherLabel, Message: fmt.Sprintf("the %s, %s", otherNoun, reason)})
+	f.Hint = why.hint
+	rc.report(f)
 }
 
-// hostWatcher checks the host's accesses against graphs in flight and buffers on a device.
-type hostWatcher struct{ *run }
-
-func (hostWatcher) Name() string { return "hpvm" }
-
-func (w hostWatcher) Attach(l *plugins.Launch) plugins.Subscription {
-	s := plugins.Subscribe(plugins.Events{Access: func(a *plugins.Access) {
-		if a.Object.Buffer == nil {
-			return
-		}
-		root, start := a.Object.Buffer.Root()
-		if b := w.buffers[root]; b != nil {
-			bytes := order.Range{Start: start + a.Low, End: start + a.High}
-			w.checkRequested(l, a, b, bytes)
-			if b.unsettled = b.unsettled && w.inFlight > 0; b.unsettled {
-				w.touch(root, w.task, &actor{who: "the host", place: l.Place(a.Site), object: a.Object, mode: order.ModeOf(a)}, order.Ranges{bytes})
-			}
-		}
-	}})
-	s.Wants = func(site *plugins.Site) bool {
-		return (site.Reads && w.watching.reads || site.Writes && w.watching.writes) &&
-			(site.Targets == nil || slices.ContainsFunc(site.Targets, func(id int) bool { return l.Objects[id].Space == memory.Global }))
+// elementAt names the part of an object that holds a byte of its root: a scalar of the largest
+// size, up to a word, that divides the size of an element.
+func elementAt(o *plugins.Object, offsetInRoot int64) string {
+	size := int64(1)
+	if o.Indexed() {
+		size = min(o.ElementSize()&-o.ElementSize(), wordSize)
 	}
-	return s
-}
-
-// hostAccesses chooses among the host's accesses.
-type hostAccesses struct{ reads, writes bool }
-
-// rewatch has the host watched only while an access of its could be wrong, since that is slower.
-func (r *run) rewatch(c *interp.Call) {
-	reads := r.inFlight > 0 && r.checks(device.CheckRace) || r.writtenOnDevice > 0
-	if wanted := (hostAccesses{reads, reads || r.usedOnDevice > 0}); wanted != r.watching {
-		r.watching = wanted
-		c.AskWants()
-	}
-}
-
-// beforeFree counts the host's release of a block as a write of all of it.
-func (r *run) beforeFree(c *interp.Call, p interp.Pointer) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	o := c.Object(p)
-	if b := r.buffers[o.Buffer]; b != nil && b.unsettled && r.role() == inHost {
-		r.touch(o.Buffer, r.task, &actor{who: "the host's release", place: placeOfCall(c), object: o, mode: order.Write}, order.Ranges{{End: o.Size}})
-	}
-	r.forget(o.Buffer)
+	_, start := o.Buffer.Root()
+	offset := offsetInRoot - start
+	return o.Element(offset-offset%size, size)
 }

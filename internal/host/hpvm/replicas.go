@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/oclsim/oclsim/internal/host/order"
+	"github.com/oclsim/oclsim/internal/host/hazard"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/workitem"
@@ -16,8 +16,8 @@ import (
 // enough to know the lowest and the highest replica that touched each byte: two leaves race there
 // unless all four are in one group.
 
-// A footprint is a plugin that records which replicas of a leaf touch which bytes.
-type footprint struct {
+// A replicaFootprint is a plugin that records which replicas of a leaf touch which bytes.
+type replicaFootprint struct {
 	at    *placement
 	sites []*plugins.Site
 
@@ -27,9 +27,13 @@ type footprint struct {
 	roots  []*memory.Object
 }
 
+func newReplicaFootprint(at *placement) *replicaFootprint {
+	return &replicaFootprint{at: at, layers: map[layerKey]*layer{}, byRoot: map[*memory.Object][]*layer{}}
+}
+
 type layerKey struct {
 	object *plugins.Object
-	mode   order.Mode
+	mode   hazard.Mode
 	grain  int64 // bytes in a cell
 }
 
@@ -44,26 +48,38 @@ const pageCells = 256
 type page [pageCells]cell
 
 // A cell holds the lowest and the highest replica's access.
-type cell [2]witness
+type cell struct{ lowest, highest witness }
+
+func (c *cell) touched() bool { return c.lowest.replica != 0 }
+
+func (c *cell) add(w witness) {
+	if !c.touched() || w.replica < c.lowest.replica {
+		c.lowest = w
+	}
+	if w.replica > c.highest.replica {
+		c.highest = w
+	}
+}
 
 type witness struct {
 	replica uint32 // from 1; 0 if there was no access
 	site    int32
 }
 
-func (*footprint) Name() string { return "hpvm" }
+func (*replicaFootprint) Name() string { return "hpvm" }
 
-func (f *footprint) Attach(l *plugins.Launch) plugins.Subscription {
-	f.sites, f.layers, f.byRoot = l.Sites, map[layerKey]*layer{}, map[*memory.Object][]*layer{}
+func (f *replicaFootprint) Attach(l *plugins.Launch) plugins.Subscription {
+	f.sites = l.Sites
 	return plugins.Subscription{
-		Wants: func(s *plugins.Site) bool { return s.Space != memory.Private && s.Space != memory.Local },
+		Wants: hazard.MayBeShared,
 		Events: func(plugins.Runner) plugins.Events {
 			var replicas []uint32 // by lane, from 1
 			return plugins.Events{
 				Start: func(b *workitem.Batch) {
 					replicas = replicas[:0]
 					for lane := range b.Lanes {
-						replicas = append(replicas, uint32(f.at.replicaOf(l.Range.Item(b.Locate(lane))))+1)
+						item := l.Range.Item(b.Locate(lane))
+						replicas = append(replicas, uint32(f.at.replicaOf(item))+1)
 					}
 				},
 				Access: func(a *plugins.Access) {
@@ -76,108 +92,163 @@ func (f *footprint) Attach(l *plugins.Launch) plugins.Subscription {
 	}
 }
 
-func (f *footprint) add(a *plugins.Access, replicas []uint32) {
+func (f *replicaFootprint) add(a *plugins.Access, replicas []uint32) {
 	root, start := a.Object.Buffer.Root()
-	key := layerKey{a.Object, order.ModeOf(a), 1}
+	key := layerKey{a.Object, hazard.ModeOf(a), 1}
 	if (a.Align|a.Size|start)%4 == 0 {
 		key.grain = 4
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	l := f.layerFor(key, root)
+	var current *page
+	currentIndex := int64(-1)
+	for lane := range a.Lanes.All() {
+		w := witness{replicas[lane], int32(a.Site.ID)}
+		first := (start + a.Offset(lane)) / key.grain
+		for i := first; i < first+a.Size/key.grain; i++ {
+			if i/pageCells != currentIndex {
+				currentIndex = i / pageCells
+				current = l.pageAt(currentIndex)
+			}
+			current[i%pageCells].add(w)
+		}
+	}
+}
+
+func (f *replicaFootprint) layerFor(key layerKey, root *memory.Object) *layer {
 	l := f.layers[key]
 	if l == nil {
 		if f.byRoot[root] == nil {
 			f.roots = append(f.roots, root)
 		}
 		l = &layer{key, map[int64]*page{}}
-		f.layers[key], f.byRoot[root] = l, append(f.byRoot[root], l)
+		f.layers[key] = l
+		f.byRoot[root] = append(f.byRoot[root], l)
 	}
-	var current *page
-	currentIndex := int64(-1)
-	for lane := range a.Lanes.All() {
-		w, first := witness{replicas[lane], int32(a.Site.ID)}, (start+a.Offset(lane))/key.grain
-		for i := first; i < first+a.Size/key.grain; i++ {
-			if i/pageCells != currentIndex {
-				currentIndex = i / pageCells
-				if current = l.pages[currentIndex]; current == nil {
-					current = new(page)
-					l.pages[currentIndex] = current
-				}
-			}
-			c := &current[i%pageCells]
-			if c[0].replica == 0 || w.replica < c[0].replica {
-				c[0] = w
-			}
-			if w.replica > c[1].replica {
-				c[1] = w
-			}
-		}
+	return l
+}
+
+func (l *layer) pageAt(index int64) *page {
+	p := l.pages[index]
+	if p == nil {
+		p = new(page)
+		l.pages[index] = p
 	}
+	return p
 }
 
 // compareReplicas checks a leaf against those that ran before it for the same launch or item.
-func (r *run) compareReplicas(later *footprint) {
-	for _, earlier := range r.footprints {
-		a, b := earlier.at.path, later.at.path
-		level, parents := 0, uint64(1)
-		for ; level < len(a) && a[level] == b[level]; level++ {
-			parents *= a[level].extent.Volume()
+func (rc *raceChecker) compareReplicas(later *replicaFootprint) {
+	for _, earlier := range rc.footprints {
+		if c := rc.newComparison(earlier, later); c != nil {
+			c.run()
 		}
-		if level == len(a) || a[level].graph != b[level].graph {
-			continue // they are under replicas that ran alone, as tasks that nothing orders
-		}
-		pair := footprintPair{earlier: earlier, later: later, groups: orderedGroups(a[level], b[level], parents), seen: map[[2]int32]bool{}}
-		if pair.groups <= 1 {
-			continue
-		}
-		pair.reason, pair.hint = "under another replica of "+b[max(level-1, 0)].Name+", which no edge orders", "give each replica its own elements, or join the two nodes one level up"
-		if pair.groups > parents {
-			pair.reason, pair.hint = "by a replica that a one-to-one edge does not order before it", "make the edge all-to-all"
-		}
-		for _, root := range later.roots {
-			for _, x := range earlier.byRoot[root] {
-				for _, y := range later.byRoot[root] {
-					if x.mode.Conflicts(y.mode) {
-						r.compareLayers(&pair, x, y)
-					}
+	}
+	rc.footprints = append(rc.footprints, later)
+}
+
+// A comparison looks for the races between two leaves that are ordered only within groups of replicas.
+type comparison struct {
+	races          *raceChecker
+	earlier, later *replicaFootprint
+	groups         uint64
+	why            explanation
+	reported       map[sitePair]bool
+}
+
+type sitePair struct{ earlier, later int32 }
+
+// newComparison returns nil for leaves that are wholly ordered, or not at all, which their tasks tell.
+func (rc *raceChecker) newComparison(earlier, later *replicaFootprint) *comparison {
+	a, b := earlier.at.path, later.at.path
+	level := 0 // at which their paths part
+	parents := uint64(1)
+	for level < len(a) && a[level] == b[level] {
+		parents *= a[level].extent.Volume()
+		level++
+	}
+	if level == len(a) || a[level].graph != b[level].graph {
+		return nil // they are under replicas that ran alone
+	}
+	groups := orderedGroups(a[level], b[level], parents)
+	if groups <= 1 {
+		return nil
+	}
+	why := explanation{
+		"under another replica of " + b[max(level-1, 0)].Name + ", which no edge orders",
+		"give each replica its own elements, or join the two nodes one level up",
+	}
+	if groups > parents {
+		why = explanation{"by a replica that a one-to-one edge does not order before it", "make the edge all-to-all"}
+	}
+	return &comparison{races: rc, earlier: earlier, later: later, groups: groups, why: why, reported: map[sitePair]bool{}}
+}
+
+func (c *comparison) run() {
+	for _, root := range c.later.roots {
+		for _, earlier := range c.earlier.byRoot[root] {
+			for _, later := range c.later.byRoot[root] {
+				if earlier.mode.Conflicts(later.mode) {
+					c.compareLayers(earlier, later)
 				}
 			}
 		}
 	}
-	r.footprints = append(r.footprints, later)
 }
 
-type footprintPair struct {
-	earlier, later *footprint
-	groups         uint64
-	reason, hint   string
-	seen           map[[2]int32]bool // pairs of sites
-}
-
-func (r *run) compareLayers(p *footprintPair, x, y *layer) {
-	step := min(x.grain, y.grain)
-	groupOf := func(at *placement, w witness) uint64 { return (at.first + uint64(w.replica-1)) / (at.total / p.groups) }
-	for _, index := range slices.Sorted(maps.Keys(y.pages)) {
-		own, other, otherIndex := y.pages[index], (*page)(nil), int64(-1)
-		for offset := index * pageCells * y.grain; offset < (index+1)*pageCells*y.grain; offset += step {
-			if i := offset / x.grain / pageCells; i != otherIndex {
-				other, otherIndex = x.pages[i], i
+func (c *comparison) compareLayers(earlier, later *layer) {
+	step := min(earlier.grain, later.grain)
+	pageBytes := pageCells * later.grain
+	for _, index := range slices.Sorted(maps.Keys(later.pages)) {
+		laterPage := later.pages[index]
+		var earlierPage *page
+		earlierIndex := int64(-1)
+		for offset := index * pageBytes; offset < (index+1)*pageBytes; offset += step {
+			if i := offset / earlier.grain / pageCells; i != earlierIndex {
+				earlierPage, earlierIndex = earlier.pages[i], i
 			}
-			if other == nil {
+			if earlierPage == nil {
 				continue
 			}
-			a, b := other[offset/x.grain%pageCells], own[offset/y.grain%pageCells]
-			for end := 0; end < 2 && a[0].replica != 0 && b[0].replica != 0; end++ {
-				v, w := a[end], b[1-end]
-				if sites := [2]int32{v.site, w.site}; groupOf(p.earlier.at, v) != groupOf(p.later.at, w) && !p.seen[sites] {
-					p.seen[sites] = true
-					r.reportRace(r.actorOf(p.later, y, w), r.actorOf(p.earlier, x, v), offset, p.reason, p.hint)
-				}
+			a := &earlierPage[offset/earlier.grain%pageCells]
+			b := &laterPage[offset/later.grain%pageCells]
+			if !a.touched() || !b.touched() {
+				continue
+			}
+			if !c.sameGroup(a.lowest, b.highest) {
+				c.report(earlier, later, a.lowest, b.highest, offset)
+			}
+			if !c.sameGroup(a.highest, b.lowest) {
+				c.report(earlier, later, a.highest, b.lowest, offset)
 			}
 		}
 	}
 }
 
-func (r *run) actorOf(f *footprint, l *layer, w witness) *actor {
-	return &actor{who: f.at.who(uint64(w.replica - 1)), place: r.placeOfSite(f.sites[w.site]), object: l.object, mode: l.mode}
+func (c *comparison) sameGroup(earlier, later witness) bool {
+	return c.groupOf(c.earlier.at, earlier) == c.groupOf(c.later.at, later)
+}
+
+func (c *comparison) groupOf(at *placement, w witness) uint64 {
+	return (at.first + uint64(w.replica-1)) / (at.total / c.groups)
+}
+
+// report reports the race between a witness in each layer, once for each pair of sites.
+func (c *comparison) report(earlier, later *layer, first, second witness, offset int64) {
+	sites := sitePair{first.site, second.site}
+	if c.reported[sites] {
+		return
+	}
+	c.reported[sites] = true
+	c.races.reportRace(race{
+		Later:   c.accessOf(c.later, later, second),
+		Earlier: c.accessOf(c.earlier, earlier, first),
+		Bytes:   hazard.Ranges{{Start: offset, End: offset + 1}},
+	}, c.why)
+}
+
+func (c *comparison) accessOf(f *replicaFootprint, l *layer, w witness) access {
+	by := &actor{who: f.at.who(uint64(w.replica - 1)), place: c.races.placeOfSite(f.sites[w.site]), object: l.object}
+	return access{Mode: l.mode, By: by}
 }

@@ -34,7 +34,8 @@ func (r *run) graphsOf(at *placement, inputs []value) ([]*graph, error) {
 		if err != nil {
 			return nil, err
 		}
-		if r.complete(g, at); g.malformed {
+		g.complete(at)
+		if g.malformed {
 			return nil, r.stop("a malformed graph")
 		}
 		if variant > 0 && g.equals(graphs[0]) {
@@ -52,45 +53,50 @@ func (r *run) graphsOf(at *placement, inputs []value) ([]*graph, error) {
 	return each, nil
 }
 
+// equals reports whether two runs of one internal node described the same graph.
 func (g *graph) equals(other *graph) bool {
-	sameLink := func(a, b *link) bool {
-		return a.place == b.place && a.out == b.out && a.oneToOne == b.oneToOne && (a.from == nil || b.from != nil && a.from.index == b.from.index)
-	}
-	return slices.EqualFunc(g.outputs, other.outputs, sameLink) && slices.EqualFunc(g.children, other.children, func(a, b *node) bool {
-		return a.Kernel == b.Kernel && a.grid == b.grid && slices.EqualFunc(a.inputs, b.inputs, sameLink)
-	})
+	return slices.EqualFunc(g.outputs, other.outputs, sameLink) && slices.EqualFunc(g.children, other.children, sameNode)
+}
+
+func sameNode(a, b *node) bool {
+	return a.Kernel == b.Kernel && a.grid == b.grid && slices.EqualFunc(a.inputs, b.inputs, sameLink)
+}
+
+func sameLink(a, b *link) bool {
+	sameSource := a.from == nil || b.from != nil && a.from.index == b.from.index
+	return sameSource && a.place == b.place && a.out == b.out && a.oneToOne == b.oneToOne
 }
 
 // complete checks what only a whole graph shows, and sorts it.
-func (r *run) complete(g *graph, at *placement) {
+func (g *graph) complete(at *placement) {
 	if g.malformed {
 		return
 	}
 	for _, n := range g.children {
 		if slices.ContainsFunc(at.path, func(outer *node) bool { return ir.Of(outer.Kernel) == ir.Of(n.Kernel) }) {
-			r.reject(g, finding(plugins.MalformedGraph, n.place, "node %s contains itself", n.Name))
+			g.reject(malformation(n.place, "node %s contains itself", n.Name))
 		} else if port := slices.Index(n.inputs, nil); port >= 0 {
-			r.reject(g, finding(plugins.MalformedGraph, n.place, "%s is fed by no binding or edge", n.input(port)))
+			g.reject(malformation(n.place, "%s is fed by no binding or edge", n.input(port)))
 		}
 	}
 	if gap := slices.Index(g.outputs, nil); gap >= 0 {
 		last := g.outputs[len(g.outputs)-1]
-		r.reject(g, finding(plugins.MalformedGraph, last.place, "node %s binds its output %d, but not its output %d", g.owner.Name, last.in, gap))
+		g.reject(malformation(last.place, "node %s binds its output %d, but not its output %d", g.owner.Name, last.in, gap))
 	}
 	for _, n := range g.children {
 		if !g.malformed {
-			r.sort(g, n, nil)
+			g.sort(n, nil)
 		}
 	}
 }
 
 // sort adds a node to g.sorted after all that it waits for. Trail is the edges that led back to it.
-func (r *run) sort(g *graph, n *node, trail []*link) {
+func (g *graph) sort(n *node, trail []*link) {
 	if n.after != nil {
 		return
 	}
 	if start := slices.IndexFunc(trail, func(l *link) bool { return l.to == n }); start >= 0 {
-		r.rejectCycle(g, trail[start:])
+		g.rejectCycle(trail[start:])
 		return
 	}
 	after := make([]ordering, len(g.children))
@@ -98,7 +104,8 @@ func (r *run) sort(g *graph, n *node, trail []*link) {
 		if l.from == nil {
 			continue
 		}
-		if r.sort(g, l.from, append(trail, l)); g.malformed {
+		g.sort(l.from, append(trail, l))
+		if g.malformed {
 			return
 		}
 		direct := allToAll
@@ -112,16 +119,19 @@ func (r *run) sort(g *graph, n *node, trail []*link) {
 			}
 		}
 	}
-	n.after, g.sorted = after, append(g.sorted, n)
+	n.after = after
+	g.sorted = append(g.sorted, n)
 }
 
-func (r *run) rejectCycle(g *graph, cycle []*link) {
+func (g *graph) rejectCycle(cycle []*link) {
 	names := []string{cycle[0].to.Name}
 	var notes []plugins.Location
 	for _, l := range slices.Backward(cycle) {
-		names, notes = append(names, l.to.Name), append(notes, note(l.place, "the edge from %s to %s", l.from.Name, l.to.Name))
+		names = append(names, l.to.Name)
+		notes = append(notes, note(l.place, "the edge from %s to %s", l.from.Name, l.to.Name))
 	}
-	r.reject(g, finding(plugins.MalformedGraph, notes[0].Place, "the edges of node %s form a cycle: %s", g.owner.Name, strings.Join(names, " -> ")), notes[1:]...)
+	f := malformation(notes[0].Place, "the edges of node %s form a cycle: %s", g.owner.Name, strings.Join(names, " -> "))
+	g.reject(f, notes[1:]...)
 }
 
 // orderedGroups returns into how many groups the order of two siblings falls, under a parent with

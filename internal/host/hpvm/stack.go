@@ -21,53 +21,74 @@ type stackVariable struct {
 
 // escaping returns the values that a graph may come to see.
 func (c *code) escaping() map[ir.Value]bool {
-	var pending []ir.Value
-	sources := map[ir.Value][]ir.Value{} // a function stands for its result
+	flow := pointerFlow{code: c, sources: map[ir.Value][]ir.Value{}}
 	for _, f := range ir.Of(c.Program).Functions {
 		for in := range f.Instrs() {
-			switch callee := in.Callee(); in.Op {
-			case ir.Store:
-				if _, isSlot := c.slotsOf(f)[ir.WithoutCasts(in.Args[1])]; !isSlot {
-					pending = append(pending, in.Args[0])
-				}
-			case ir.Load:
-				for _, store := range c.slotsOf(f)[ir.WithoutCasts(in.Args[0])] {
-					sources[in] = append(sources[in], store.Args[0])
-				}
-			case ir.Ret:
-				sources[f] = append(sources[f], in.Args...)
-			case ir.Call:
-				switch {
-				case callee == nil || c.markers[callee].roles == inHost:
-					pending = append(pending, in.Args[1:]...)
-				case callee.IsDeclaration(): // as strcpy does, it may return an argument
-					if in.Typ.Kind == ir.Pointer {
-						sources[in] = in.Args[1:]
-					}
-				default:
-					sources[in] = []ir.Value{callee}
-					for i, arg := range in.Args[1:] {
-						if i >= len(callee.Params) {
-							pending = append(pending, arg)
-						} else if p := callee.Params[i]; p.ByVal == nil {
-							sources[p] = append(sources[p], arg)
-						}
-					}
-				}
-			case ir.Alloca, ir.ICmp, ir.Sub: // a difference of pointers leads nowhere
-			default:
-				sources[in] = in.Args
-			}
+			flow.add(in)
 		}
 	}
 	escapes := map[ir.Value]bool{}
+	pending := flow.exposed
 	for len(pending) > 0 {
 		v := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; !escapes[v] {
-			escapes[v], pending = true, append(pending, sources[v]...)
+		pending = pending[:len(pending)-1]
+		if !escapes[v] {
+			escapes[v] = true
+			pending = append(pending, flow.sources[v]...)
 		}
 	}
 	return escapes
+}
+
+// A pointerFlow says what each value of a program may be derived from.
+type pointerFlow struct {
+	code    *code
+	sources map[ir.Value][]ir.Value // a function stands for its result
+	exposed []ir.Value              // which go where they can no longer be followed
+}
+
+func (p *pointerFlow) derive(v ir.Value, from ...ir.Value) {
+	p.sources[v] = append(p.sources[v], from...)
+}
+
+func (p *pointerFlow) add(in *ir.Instr) {
+	switch in.Op {
+	case ir.Store:
+		if !p.code.accessesSlot(in) {
+			p.exposed = append(p.exposed, in.Stored())
+		}
+	case ir.Load:
+		for _, store := range p.code.storesFor(in) {
+			p.derive(in, store.Stored())
+		}
+	case ir.Ret:
+		p.derive(in.Block.Func, in.Args...)
+	case ir.Call:
+		p.addCall(in)
+	case ir.Alloca, ir.ICmp, ir.Sub: // a difference of pointers leads nowhere
+	default:
+		p.derive(in, in.Args...)
+	}
+}
+
+func (p *pointerFlow) addCall(call *ir.Instr) {
+	switch callee := call.Callee(); {
+	case callee == nil || p.code.markers[callee].roles == inHost:
+		p.exposed = append(p.exposed, call.Arguments()...)
+	case callee.IsDeclaration(): // as strcpy does, it may return an argument
+		if call.Typ.Kind == ir.Pointer {
+			p.derive(call, call.Arguments()...)
+		}
+	default:
+		p.derive(call, callee)
+		for i, arg := range call.Arguments() {
+			if i >= len(callee.Params) {
+				p.exposed = append(p.exposed, arg)
+			} else if param := callee.Params[i]; param.ByVal == nil {
+				p.derive(param, arg)
+			}
+		}
+	}
 }
 
 func (c *code) shareVariables() {
@@ -98,14 +119,13 @@ func (c *code) shareVariables() {
 
 // copyParameter makes a function use a variable in place of a struct that is passed by value.
 func (c *code) copyParameter(f *ir.Function, p *ir.Param) *ir.Instr {
-	first := f.Blocks[0].Instrs[0]
-	variable := &ir.Instr{Op: ir.Alloca, Result: p.Name, Typ: p.Typ, Elem: p.ByVal, Block: f.Blocks[0], Pos: first.Pos}
-	replaceUses(f, p, variable)
-	prepend(f, variable, newCall(first, "llvm.memcpy", variable, p, integer(uint64(ir.Of(c.Program).Layout.Size(p.ByVal)))))
+	b := c.atEntry(f)
+	variable := b.Alloca(p.ByVal)
+	variable.Result = p.Name
+	f.ReplaceUses(p, variable)
+	b.Call(goFunction("llvm.memcpy", ir.VoidType()), variable, p, word(uint64(c.layout.Size(p.ByVal))))
 	return variable
 }
-
-func integer(n uint64) *ir.Const { return &ir.Const{Typ: &ir.Type{Kind: ir.Int, Bits: 64}, Lo: n} }
 
 func (c *code) moveToHeap(f *ir.Function, allocas []*ir.Instr) {
 	declared := map[ir.Value]*ir.Variable{}
@@ -118,23 +138,24 @@ func (c *code) moveToHeap(f *ir.Function, allocas []*ir.Instr) {
 	}
 	for _, in := range allocas {
 		c.variables[in] = c.describe(in, declared[in])
-		call := newCall(in, reserveSymbol, in.Args...)
-		in.Op, in.Elem, in.Args = ir.Call, call.Elem, call.Args
+		in.SetCall(goFunction(reserveSymbol, in.Typ), in.Args...)
 	}
-	beforeReturns(f, func(ret *ir.Instr) (calls []*ir.Instr) {
+	release := goFunction(releaseSymbol, ir.VoidType())
+	c.beforeReturns(f, func(b *ir.Builder, _ *ir.Instr) {
 		for _, in := range allocas {
 			if in.Block == f.Blocks[0] && f != c.main { // only those dominate every return
-				calls = append(calls, newCall(ret, releaseSymbol, in))
+				b.Call(release, in)
 			}
 		}
-		return calls
 	})
 }
 
 func (c *code) describe(alloca *ir.Instr, declared *ir.Variable) stackVariable {
-	v := stackVariable{size: uint64(ir.Of(c.Program).Layout.Size(alloca.Elem))}
+	v := stackVariable{size: uint64(c.layout.Size(alloca.Elem))}
 	v.OnStack = true
-	v.Name, v.Type, v.Elements = "%"+alloca.Result, describe.Type(c.Program, alloca.Elem), len(alloca.Args) > 0
+	v.Name = "%" + alloca.Result
+	v.Type = describe.Type(c.Program, alloca.Elem)
+	v.Elements = len(alloca.Args) > 0
 	if declared != nil && declared.Name != "" {
 		v.Name, v.Place = declared.Name, describe.VariablePlace(c.Program, declared)
 		if declared.Type != nil && declared.Type.Size == int64(v.size) && !v.Elements {
@@ -147,10 +168,11 @@ func (c *code) describe(alloca *ir.Instr, declared *ir.Variable) stackVariable {
 func (r *run) reserveVariable(c *interp.Call) {
 	v := r.code.variables[ir.Of(c.Site())]
 	if c.NumArgs() > 0 {
-		var overflow uint64
-		if overflow, v.size = bits.Mul64(v.size, c.Arg(0).Uint()); overflow != 0 {
-			v.size = math.MaxInt64
+		overflow, size := bits.Mul64(v.size, c.Arg(0).Uint())
+		if overflow != 0 {
+			size = math.MaxInt64
 		}
+		v.size = size
 	}
 	c.Result().SetPointer(r.libc.Reserve(c, v.size, &v.Variable))
 }

@@ -1,147 +1,181 @@
 package hpvm
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/front/ir"
+	"github.com/oclsim/oclsim/program"
 )
 
-// stubs writes the IR of the functions that stand for a leaf's calls: one for each call, of the
-// call's own type, with parameters %p0, %p1 and so on. Lowering inlines them and folds the handles,
-// so a query costs what get_local_id does.
-type stubs struct {
-	at     *placement
-	text   strings.Builder
-	serial int
+var (
+	i32 = ir.IntType(32)
+	i64 = ir.IntType(64)
+	ptr = ir.PointerType(0)
+)
+
+func word(n uint64) *ir.Const { return ir.IntConst(i64, n) }
+
+// stubPlace is where all stubs are. It is one of oclsim's own files, so findings name their callers.
+var stubPlace = ir.Pos{Text: &ir.Text{Name: program.EmbeddedDir + "/hpvm.ll"}, Line: 1, Col: 1}
+
+// A stubBuilder makes the functions that stand for a leaf's calls: one for each call, of the call's
+// own type. Lowering inlines them and folds the handles, so a query costs what get_local_id does.
+type stubBuilder struct {
+	*ir.Builder
+	at       *placement
+	stub     *ir.Function // that is being built
+	count    int
+	builtins map[string]*ir.Function
 }
 
-func (s *stubs) module() string {
-	return s.text.String() + `declare i64 @get_local_id(i32)
-declare i64 @get_group_id(i32)
-declare i64 @get_global_id(i32)
-declare void @barrier(i32)
-declare float @floor(float)
-declare float @sqrt(float)
-declare float @rsqrt(float)
-declare float @sin(float)
-declare float @cos(float)
-declare void @` + badQuerySymbol + "(i64, i32)\n"
+func newStubBuilder(layout *ir.Layout, at *placement) *stubBuilder {
+	s := &stubBuilder{Builder: ir.NewBuilder(layout), at: at, builtins: map[string]*ir.Function{}}
+	s.Pos = stubPlace
+	return s
 }
 
-func spellType(t *ir.Type) string {
-	if t.Kind == ir.Pointer {
-		return "ptr"
+func signatureFor(result *ir.Type, args []ir.Value) *ir.Type {
+	params := make([]*ir.Type, len(args))
+	for i, arg := range args {
+		params[i] = arg.Type()
 	}
-	return t.String()
+	return ir.FuncType(result, params...)
 }
 
-func (s *stubs) line(format string, args ...any) { fmt.Fprintf(&s.text, format+"\n", args...) }
-
-// value writes an instruction, and returns the name of its result.
-func (s *stubs) value(format string, args ...any) string {
-	s.serial++
-	s.line("%%v%d = %s", s.serial, fmt.Sprintf(format, args...))
-	return fmt.Sprintf("%%v%d", s.serial)
+// begin starts a stub that takes the given arguments, and returns its parameters.
+func (s *stubBuilder) begin(result *ir.Type, args []ir.Value) []*ir.Param {
+	s.count++
+	s.stub = ir.NewFunction(fmt.Sprint("stub", s.count), signatureFor(result, args))
+	s.stub.Pos = stubPlace
+	s.stub.Optimized = true // it keeps no variables in memory
+	s.AtEnd(s.stub.AddBlock("entry"))
+	return s.stub.Params
 }
 
-// define writes the stub for a call. Body returns its result, or "" if it has none.
-func (s *stubs) define(call *ir.Instr, body func() string) {
-	var params []string
-	for i, arg := range call.Args[1:] {
-		params = append(params, fmt.Sprintf("%s %%p%d", spellType(arg.Type()), i))
-	}
-	s.serial++
-	s.line("define %s @stub%d(%s) {\nentry:", spellType(call.Typ), s.serial, strings.Join(params, ", "))
-	s.ret(call, body())
-	s.line("}")
-}
-
-func (s *stubs) ret(call *ir.Instr, result string) {
-	if call.Typ.Kind == ir.Void {
-		s.line("ret void")
-	} else {
-		s.line("ret %s %s", spellType(call.Typ), cmp.Or(result, "zeroinitializer"))
+// ret ends a block of the stub. A program may declare a marker with a result that it lacks, which
+// is then zero, or with a narrower one.
+func (s *stubBuilder) ret(result ir.Value) {
+	switch t := s.stub.Sig.Elem; {
+	case t.Kind == ir.Void:
+		s.Ret(nil)
+	case result == nil:
+		s.Ret(ir.ZeroConst(t))
+	case t.Kind == ir.Int && t.Bits < result.Type().Bits:
+		s.Ret(s.Cast(ir.Trunc, result, t))
+	default:
+		s.Ret(result)
 	}
 }
 
-func (s *stubs) marker(call *ir.Instr, name string) {
-	family, member, _ := strings.Cut(name, "_")
-	s.define(call, func() string {
-		switch family {
-		case "getNode":
-			return s.value("inttoptr i64 1 to ptr")
-		case "getParentNode":
-			return s.query(call, parentQuery, "null", func(level int) string {
-				return s.value("inttoptr i64 %d to ptr", len(s.at.path)-level+1)
-			})
-		case "getNodeInstanceID":
-			d := int(member[0] - 'x')
-			return s.query(call, d, "0", func(level int) string { return s.id(level, d) })
-		case "getNumNodeInstances":
-			d := int(member[0] - 'x')
-			return s.query(call, d, "1", func(level int) string { return fmt.Sprint(s.at.path[level].extent[d]) })
-		case "barrier":
-			s.line("call void @barrier(i32 3)") // local and global memory
-			return ""
-		case "atomic":
-			return s.atomic(member)
-		}
-		return s.value("call float @%s(float %%p0)", name)
-	})
+// callBuiltin calls one of the engine's built-ins, or one of the run's Go functions.
+func (s *stubBuilder) callBuiltin(name string, result *ir.Type, args ...ir.Value) ir.Value {
+	if s.builtins[name] == nil {
+		s.builtins[name] = ir.NewFunction(name, signatureFor(result, args))
+	}
+	return s.Call(s.builtins[name], args...)
 }
 
-func (s *stubs) atomic(operation string) string {
+// ignore makes a call do nothing.
+func (s *stubBuilder) ignore(call *ir.Instr) {
+	s.begin(call.Typ, nil)
+	s.ret(nil)
+	call.SetCall(s.stub)
+}
+
+// implement redirects the call of a marker to a stub that does its work.
+func (s *stubBuilder) implement(call *ir.Instr, marker string) {
+	params := s.begin(call.Typ, call.Arguments())
+	s.ret(s.markerBody(marker, params))
+	call.SetCall(s.stub, call.Arguments()...)
+}
+
+// markerBody returns the marker's result, or nil if it has none.
+func (s *stubBuilder) markerBody(marker string, params []*ir.Param) ir.Value {
+	family, member, _ := strings.Cut(marker, "_")
+	d := strings.Index("xyz", member) // of a query
+	switch family {
+	case "getNode":
+		return s.handle(len(s.at.path) - 1)
+	case "getParentNode":
+		s.query(params[0], parentQuery, func(level int) ir.Value { return s.handle(level - 1) })
+		return nil
+	case "getNodeInstanceID":
+		s.query(params[0], d, func(level int) ir.Value { return s.id(level, d) })
+		return word(0)
+	case "getNumNodeInstances":
+		s.query(params[0], d, func(level int) ir.Value { return word(s.at.path[level].extent[d]) })
+		return word(1)
+	case "barrier":
+		const localAndGlobalFence = 3
+		s.callBuiltin("barrier", ir.VoidType(), ir.IntConst(i32, localAndGlobalFence))
+		return nil
+	case "atomic":
+		return s.atomic(member, params[0], params[1:])
+	}
+	return s.callBuiltin(marker, params[0].Typ, params[0]) // a math function
+}
+
+func (s *stubBuilder) atomic(operation string, address ir.Value, operands []*ir.Param) ir.Value {
+	one := ir.IntConst(i32, 1)
 	switch operation {
 	case "inc":
-		return s.value("atomicrmw add ptr %%p0, i32 1 monotonic")
+		return s.AtomicRMW("add", address, one, ir.Monotonic)
 	case "dec":
-		return s.value("atomicrmw sub ptr %%p0, i32 1 monotonic")
+		return s.AtomicRMW("sub", address, one, ir.Monotonic)
 	case "cmpxchg":
-		return s.value("extractvalue { i32, i1 } %s, 0", s.value("cmpxchg ptr %%p0, i32 %%p1, i32 %%p2 monotonic monotonic"))
+		expected, replacement := operands[0], operands[1]
+		return s.ExtractField(s.CmpXchg(address, expected, replacement, ir.Monotonic, ir.Monotonic), 0)
 	}
-	return s.value("atomicrmw %s ptr %%p0, i32 %%p1 monotonic", operation)
+	return s.AtomicRMW(operation, address, operands[0], ir.Monotonic)
 }
 
-// query returns the answer for the level of the path that a handle names. Where there is none, it
-// reports that and goes on with otherwise.
-func (s *stubs) query(call *ir.Instr, dimension int, otherwise string, answer func(level int) string) string {
-	handle := s.value("ptrtoint ptr %%p0 to i64")
+// handle returns the handle of the node at a level of the path.
+func (s *stubBuilder) handle(level int) ir.Value {
+	return s.Cast(ir.IntToPtr, word(s.at.handleAt(level)), ptr)
+}
+
+// query has the stub return the answer for the level of the path that a handle names. Where there
+// is none, the stub reports that and goes on.
+func (s *stubBuilder) query(node ir.Value, dimension int, answer func(level int) ir.Value) {
+	handle := s.Cast(ir.PtrToInt, node, i64)
 	for level, n := range s.at.path {
-		if dimension < n.dims || dimension == parentQuery && level > 0 {
-			s.line("br i1 %s, label %%is%d, label %%not%[2]d\nis%[2]d:", s.value("icmp eq i64 %s, %d", handle, len(s.at.path)-level), level)
-			result := answer(level)
-			if call.Typ.Kind == ir.Int && call.Typ.Bits < 64 {
-				result = s.value("trunc i64 %s to %v", result, call.Typ)
-			}
-			s.ret(call, result)
-			s.line("not%d:", level)
+		hasAnswer := dimension < n.dims || dimension == parentQuery && level > 0
+		if !hasAnswer {
+			continue
 		}
+		match := s.stub.AddBlock(fmt.Sprint("is", level))
+		next := s.stub.AddBlock(fmt.Sprint("not", level))
+		s.CondBr(s.ICmp(ir.IntEQ, handle, word(s.at.handleAt(level))), match, next)
+		s.AtEnd(match)
+		s.ret(answer(level))
+		s.AtEnd(next)
 	}
-	s.line("call void @%s(i64 %s, i32 %d)", badQuerySymbol, handle, dimension)
-	return otherwise
+	s.callBuiltin(badQuerySymbol, ir.VoidType(), handle, ir.IntConst(i32, uint64(dimension)))
 }
 
 // coordinates returns where a work-item is in the leaf's grid, and which copy of the grid that is.
-func (s *stubs) coordinates(d int) (own, copy string) {
+func (s *stubBuilder) coordinates(d int) (own, copy ir.Value) {
+	get := func(name string) ir.Value { return s.callBuiltin(name, i64, ir.IntConst(i32, uint64(d))) }
 	if s.at.fitsGroup() {
-		return s.value("call i64 @get_local_id(i32 %d)", d), s.value("call i64 @get_group_id(i32 %d)", d)
+		return get("get_local_id"), get("get_group_id")
 	}
-	id, extent := s.value("call i64 @get_global_id(i32 %d)", d), s.at.node().extent[d]
+	id := get("get_global_id")
 	if s.at.copies()[d] == 1 {
-		return id, "0"
+		return id, word(0)
 	}
-	return s.value("urem i64 %s, %d", id, extent), s.value("udiv i64 %s, %d", id, extent)
+	extent := word(s.at.node().extent[d])
+	return s.Binary(ir.URem, id, extent), s.Binary(ir.UDiv, id, extent)
 }
 
-func (s *stubs) id(level, d int) string {
+// id is placement.idAt in IR, for one dimension.
+func (s *stubBuilder) id(level, d int) ir.Value {
 	path, nearest := s.at.path, s.at.nearest()
 	extent := path[level].extent
 	own, copy := s.coordinates(d)
 	switch {
 	case extent[d] == 1 || level < s.at.pinned:
-		return fmt.Sprint(s.at.idAt(level, 0)[d])
+		return word(s.at.idAt(level, 0)[d])
 	case level == len(path)-1:
 		return own
 	case level == nearest && s.at.copies()[d] == extent[d]:
@@ -158,41 +192,44 @@ func (s *stubs) id(level, d int) string {
 			stride *= faster
 		}
 	}
-	return s.value("urem i64 %s, %d", s.value("udiv i64 %s, %d", copy, stride), extent[d])
+	return s.Binary(ir.URem, s.Binary(ir.UDiv, copy, word(stride)), word(extent[d]))
 }
 
 // replica is placement.replicaOf in IR.
-func (s *stubs) replica() string {
+func (s *stubBuilder) replica() ir.Value {
 	extent, copies := s.at.node().extent, s.at.copies()
-	mulAdd := func(x string, factor uint64, y string) string {
-		return s.value("add i64 %s, %s", s.value("mul i64 %s, %d", x, factor), y)
+	mulAdd := func(x ir.Value, factor uint64, y ir.Value) ir.Value {
+		return s.Binary(ir.Add, s.Binary(ir.Mul, x, word(factor)), y)
 	}
-	inner, outer := "0", "0"
+	var inner, outer ir.Value = word(0), word(0)
 	for d := 2; d >= 0; d-- {
 		own, copy := s.coordinates(d)
-		inner, outer = mulAdd(inner, extent[d], own), mulAdd(outer, copies[d], copy)
+		inner = mulAdd(inner, extent[d], own)
+		outer = mulAdd(outer, copies[d], copy)
 	}
 	return mulAdd(outer, extent.Volume(), inner)
 }
 
-// input writes a stub that loads the replica's value from a table with the given number of them.
-func (s *stubs) input(call *ir.Instr, values uint64) {
-	s.define(call, func() string {
-		index := s.value("udiv i64 %s, %d", s.replica(), s.at.replicas/values)
-		return s.value("load %s, ptr %s", spellType(call.Typ), s.value("getelementptr i64, ptr %%p0, i64 %s", index))
-	})
+// input returns a stub that loads the replica's value from a table with the given number of them.
+func (s *stubBuilder) input(t *ir.Type, table ir.Value, values uint64) *ir.Function {
+	params := s.begin(t, []ir.Value{table})
+	index := s.Binary(ir.UDiv, s.replica(), word(s.at.replicas/values))
+	s.ret(s.Load(t, s.GetElementPtr(i64, params[0], index)))
+	return s.stub
 }
 
-// output writes a stub that fills the replica's row of the outputs.
-func (s *stubs) output(call *ir.Instr, outputs []output) {
-	s.define(call, func() string {
-		row := s.value("getelementptr [%d x i64], ptr %%p0, i64 %s", 1+len(outputs), s.replica())
-		s.line("store i64 1, ptr %s", row)
-		for i, o := range outputs {
-			if o.copyOf == nil {
-				s.line("store %s %%p%d, ptr %s", spellType(o.typ), i+1, s.value("getelementptr i64, ptr %s, i64 %d", row, i+1))
-			}
+// output redirects a call of return to a stub that fills the replica's row of a table.
+func (s *stubBuilder) output(call *ir.Instr, table ir.Value, outputs []output) {
+	args := append([]ir.Value{table}, returnedValues(call)...)
+	params := s.begin(call.Typ, args)
+	rows, values := params[0], params[1:]
+	row := s.GetElementPtr(ir.ArrayType(int64(rowWords(outputs)), i64), rows, s.replica())
+	s.Store(word(1), row)
+	for port, o := range outputs {
+		if o.copyOf == nil {
+			s.Store(values[port], s.GetElementPtr(i64, row, word(uint64(1+port))))
 		}
-		return ""
-	})
+	}
+	s.ret(nil)
+	call.SetCall(s.stub, args...)
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/front/ir"
-	"github.com/oclsim/oclsim/internal/host/order"
+	"github.com/oclsim/oclsim/internal/host/hazard"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
@@ -17,21 +17,33 @@ import (
 // request or for a leaf on the CPU. Here there is one copy, so a program that forgets a request
 // still gets the right values, and a finding.
 
+// A tracker knows which buffers the host has registered, and which of them are on a device.
+type tracker struct {
+	*reporter
+	code    *code
+	buffers map[*memory.Object]*buffer // by root
+
+	usedOnDevice, writtenOnDevice int // counts of trackings
+}
+
+func newTracker(reporter *reporter, code *code) *tracker {
+	return &tracker{reporter: reporter, code: code, buffers: map[*memory.Object]*buffer{}}
+}
+
 // A buffer is what is known of one allocation.
 type buffer struct {
 	isBlock bool // a leaf allocated it, so it needs no tracking
 	// missed says that a leaf was given it untracked, which explains a later request or untrack.
 	missed    bool
 	trackings []*tracking
-	parts     map[order.Range]*memory.Object
-	history   order.History[*actor]
-	// unsettled says that history may hold work that the host has not waited for.
+	parts     map[hazard.Range]*memory.Object
+	// unsettled says that work which the host has not waited for may have touched it.
 	unsettled bool
 }
 
 // A tracking is a range that the host has registered.
 type tracking struct {
-	order.Range
+	hazard.Range
 	dropped bool // by untrackMemory
 	// used and wrote are the last leaves to have done so to a device's copy that is still there.
 	used, wrote *deviceUse
@@ -39,34 +51,34 @@ type tracking struct {
 
 type deviceUse struct {
 	leaf  *leaf
-	task  *order.Task
+	task  *hazard.Task
 	place program.Place
 }
 
-func (r *run) setUses(t *tracking, used, wrote *deviceUse) {
+func (tr *tracker) setUses(t *tracking, used, wrote *deviceUse) {
 	count := func(use *deviceUse) int {
 		if use == nil {
 			return 0
 		}
 		return 1
 	}
-	r.usedOnDevice += count(used) - count(t.used)
-	r.writtenOnDevice += count(wrote) - count(t.wrote)
+	tr.usedOnDevice += count(used) - count(t.used)
+	tr.writtenOnDevice += count(wrote) - count(t.wrote)
 	t.used, t.wrote = used, wrote
 }
 
-func (r *run) bufferOf(root *memory.Object) *buffer {
-	if r.buffers[root] == nil {
-		r.buffers[root] = &buffer{}
+func (tr *tracker) bufferOf(root *memory.Object) *buffer {
+	if tr.buffers[root] == nil {
+		tr.buffers[root] = &buffer{}
 	}
-	return r.buffers[root]
+	return tr.buffers[root]
 }
 
 // part returns an object for some of the buffer's bytes, which keeps its address while the buffer lives.
 func (b *buffer) part(root *memory.Object, offset, size int64) *memory.Object {
-	key := order.Range{Start: offset, End: offset + size}
+	key := hazard.Range{Start: offset, End: offset + size}
 	if b.parts == nil {
-		b.parts = map[order.Range]*memory.Object{}
+		b.parts = map[hazard.Range]*memory.Object{}
 	}
 	if b.parts[key] == nil {
 		b.parts[key] = root.Part(offset, size)
@@ -76,15 +88,15 @@ func (b *buffer) part(root *memory.Object, offset, size int64) *memory.Object {
 }
 
 // forget drops what is known of an allocation that is about to be released.
-func (r *run) forget(root *memory.Object) {
-	if b := r.buffers[root]; b != nil {
+func (tr *tracker) forget(root *memory.Object) {
+	if b := tr.buffers[root]; b != nil {
 		for _, t := range b.trackings {
-			r.setUses(t, nil, nil)
+			tr.setUses(t, nil, nil)
 		}
 		for _, part := range b.parts {
 			part.Release()
 		}
-		delete(r.buffers, root)
+		delete(tr.buffers, root)
 	}
 }
 
@@ -105,53 +117,60 @@ func (b *buffer) untracked(name string, offset int64) string {
 	return name + ", which is not tracked"
 }
 
-func (r *run) track(c *interp.Call) {
+func (tr *tracker) track(c *interp.Call) {
 	p, size := c.Arg(0).Pointer(), c.Arg(1).Uint()
 	o := c.Object(p)
 	if o.Buffer == nil || o.Buffer.Released() {
-		if !c.IsNull(p) && r.checks(device.CheckMemory) {
+		if !c.IsNull(p) && tr.checks(device.CheckMemory) {
 			reportCall(c, plugins.InvalidPointer, "%s of a pointer that is to no live buffer", c.Site().Builtin)
 		}
 		return
 	}
 	root, start := o.Buffer.Root()
 	room := max(o.Size-p.Offset(), 0)
-	if (p.Offset() < 0 || size > uint64(room)) && r.checks(device.CheckMemory) {
+	if (p.Offset() < 0 || size > uint64(room)) && tr.checks(device.CheckMemory) {
 		reportCall(c, plugins.OutOfBounds, "%d bytes are tracked from byte %d of %s, which has %d", size, p.Offset(), o.Name, o.Size)
 	}
-	if b, start := r.bufferOf(root), start+p.Offset(); b.trackingAt(start) == nil {
-		if i := slices.IndexFunc(b.trackings, func(t *tracking) bool { return t.Start == start }); i >= 0 {
-			r.setUses(b.trackings[i], nil, nil)
-			b.trackings = slices.Delete(b.trackings, i, i+1)
-		}
-		b.trackings = append(b.trackings, &tracking{Range: order.Range{Start: start, End: start + int64(min(size, uint64(room)))}})
+	b := tr.bufferOf(root)
+	start += p.Offset()
+	if b.trackingAt(start) != nil {
+		return
 	}
+	if dropped := slices.IndexFunc(b.trackings, func(t *tracking) bool { return t.Start == start }); dropped >= 0 {
+		tr.setUses(b.trackings[dropped], nil, nil)
+		b.trackings = slices.Delete(b.trackings, dropped, dropped+1)
+	}
+	end := start + int64(min(size, uint64(room)))
+	b.trackings = append(b.trackings, &tracking{Range: hazard.Range{Start: start, End: end}})
 }
 
 // tracked returns the tracking that a call's first argument names, or reports that there is none.
 // HPVM knows a buffer only by its address, so one that has been freed may still be untracked.
-func (r *run) tracked(c *interp.Call) *tracking {
+func (tr *tracker) tracked(c *interp.Call) *tracking {
 	p := c.Arg(0).Pointer()
-	o, what := c.Object(p), "a pointer that is to no buffer"
-	if c.IsNull(p) || o.Buffer != nil && o.Buffer.Released() && r.code.markerOf(ir.Of(c.Site())).name == "untrackMemory" {
+	o := c.Object(p)
+	freed := o.Buffer != nil && o.Buffer.Released()
+	untracks := tr.code.markerOf(ir.Of(c.Site())).name == "untrackMemory"
+	if c.IsNull(p) || freed && untracks {
 		return nil
 	}
+	what := "a pointer that is to no buffer"
 	if o.Buffer != nil {
 		root, start := o.Buffer.Root()
-		b := r.bufferOf(root)
+		b := tr.bufferOf(root)
 		if t := b.trackingAt(start + p.Offset()); t != nil || b.missed {
 			return t
 		}
 		what = b.untracked(o.Name, start+p.Offset())
 	}
-	if r.checks(device.CheckMemory) {
+	if tr.checks(device.CheckMemory) {
 		reportCall(c, plugins.MemoryTracking, "%s of %s", c.Site().Builtin, what)
 	}
 	return nil
 }
 
 // request brings back what the host has waited for. Work in flight may still change the device's copy.
-func (r *run) request(c *interp.Call) {
+func (tr *tracker) request(c *interp.Call) {
 	setPointer(c, c.Arg(0).Pointer())
 	inFlight := func(use *deviceUse) *deviceUse {
 		if use != nil && use.task.Settled() {
@@ -159,21 +178,21 @@ func (r *run) request(c *interp.Call) {
 		}
 		return use
 	}
-	if t := r.tracked(c); t != nil {
-		r.setUses(t, inFlight(t.used), inFlight(t.wrote))
+	if t := tr.tracked(c); t != nil {
+		tr.setUses(t, inFlight(t.used), inFlight(t.wrote))
 	}
 }
 
-func (r *run) untrack(c *interp.Call) {
-	if t := r.tracked(c); t != nil {
+func (tr *tracker) untrack(c *interp.Call) {
+	if t := tr.tracked(c); t != nil {
 		t.dropped = true
-		r.setUses(t, nil, t.wrote)
+		tr.setUses(t, nil, t.wrote)
 	}
 }
 
 // checkTracked returns the tracking of a pointer that a leaf is given, or reports that it has none.
 func (c *leafCall) checkTracked(i int, root *memory.Object, offset int64) *tracking {
-	b := c.bufferOf(root)
+	b := c.tracker.bufferOf(root)
 	t := b.trackingAt(offset)
 	if t == nil && !b.isBlock && c.checks(device.CheckMemory) {
 		b.missed = true
@@ -185,47 +204,59 @@ func (c *leafCall) checkTracked(i int, root *memory.Object, offset int64) *track
 // leavesHost reports whether the leaf works on copies of its buffers. Under --strict every leaf
 // counts as doing so, since its hint may change.
 func (c *leafCall) leavesHost() bool {
-	return (c.leaf.onGPU || c.Strict) && c.checks(device.CheckMemory)
+	return (c.leaf.onGPU || c.options.Strict) && c.checks(device.CheckMemory)
 }
 
 func (c *leafCall) noteUse(t *tracking, write *plugins.Site) {
-	switch used := (&deviceUse{c.leaf, c.task, c.leaf.Place}); {
+	used := &deviceUse{c.leaf, c.task, c.leaf.Place}
+	switch {
 	case !c.leavesHost():
-		c.setUses(t, nil, nil)
+		c.tracker.setUses(t, nil, nil)
 	case write == nil:
-		c.setUses(t, used, t.wrote)
+		c.tracker.setUses(t, used, t.wrote)
 	default:
-		c.setUses(t, used, &deviceUse{c.leaf, c.task, c.placeOfSite(write)})
+		c.tracker.setUses(t, used, &deviceUse{c.leaf, c.task, c.placeOfSite(write)})
 	}
 }
 
 // checkRequested reports a host access to bytes whose current copy is on a device.
-func (r *run) checkRequested(l *plugins.Launch, a *plugins.Access, b *buffer, bytes order.Range) {
+func (tr *tracker) checkRequested(l *plugins.Launch, a *plugins.Access, b *buffer, bytes hazard.Range) {
 	for _, t := range b.trackings {
-		use, does, label, did := t.wrote, "reads", "read", "wrote"
-		if a.Write {
-			use, does, label, did = t.used, "writes", "written", "used"
-		}
 		if bytes.End <= t.Start || t.End <= bytes.Start {
 			continue
 		}
+		use := t.wrote
+		if a.Write {
+			use = t.used
+		}
 		if a.Write && t.dropped {
-			r.setUses(t, nil, nil)
+			tr.setUses(t, nil, nil)
 		}
 		if use == nil || !use.task.Settled() { // before the wait it is a race, if anything
 			continue
 		}
-		r.setUses(t, nil, nil)
+		tr.setUses(t, nil, nil)
 		l.Report(plugins.Sighting{Kind: plugins.MemoryTracking, Event: &a.Event}, func() (plugins.Finding, func(plugins.Summary) string) {
-			f := plugins.Finding{
-				Message:   fmt.Sprintf("the host %s %s without requesting it since leaf %s %s it", does, a.Object.Element(a.Low, a.Size), use.leaf.Name, did),
-				Locations: append(l.Trace(&a.Event, label), note(use.place, "the leaf %s it here", did)),
-				Object:    l.Describe(a.Object), Hint: "call llvm_hpvm_request_mem after the wait and before this; untracking copies nothing back",
-			}
-			if !use.leaf.onGPU {
-				f.Hint += "; it matters only if the leaf is moved to a GPU"
-			}
-			return f, nil
+			return unrequested(l, a, use), nil
 		})
 	}
+}
+
+func unrequested(l *plugins.Launch, a *plugins.Access, use *deviceUse) plugins.Finding {
+	mode := hazard.ModeOf(a)
+	did := "wrote"
+	if a.Write {
+		did = "used"
+	}
+	element := a.Object.Element(a.Low, a.Size)
+	f := plugins.Finding{
+		Message:   fmt.Sprintf("the host %s %s without requesting it since leaf %s %s it", mode.Verb(), element, use.leaf.Name, did),
+		Locations: append(l.Trace(&a.Event, mode.Participle()), note(use.place, "the leaf %s it here", did)),
+		Object:    l.Describe(a.Object),
+		Hint:      "call llvm_hpvm_request_mem after the wait and before this; untracking copies nothing back",
+	}
+	if !use.leaf.onGPU {
+		f.Hint += "; it matters only if the leaf is moved to a GPU"
+	}
+	return f
 }

@@ -27,44 +27,50 @@ const (
 	maxHandle = 1 << 20
 )
 
+// files is the streams of a program.
 type files struct {
+	*Config
 	streams   []*stream // nil once closed
 	lastError error     // for perror
 }
 
 // DefineStreams gives a module's declarations of stdin, stdout and stderr their values.
 func DefineStreams(m *ir.Module) {
+	handles := map[string]uint64{"stdin": stdinHandle, "stdout": stdoutHandle, "stderr": stderrHandle}
 	for _, g := range m.Globals {
-		if i := slices.Index([]string{"stdin", "stdout", "stderr"}, g.Name); i >= 0 && g.Init == nil && g.ValueType.Kind == ir.Pointer {
-			handle := &ir.Const{Typ: &ir.Type{Kind: ir.Int, Bits: 64}, Lo: uint64(stdinHandle + i)}
-			g.Init = &ir.Const{Kind: ir.ConstExpr, Typ: g.ValueType, Expr: &ir.Instr{Op: ir.IntToPtr, Typ: g.ValueType, Args: []ir.Value{handle}}}
+		handle, isStream := handles[g.Name]
+		if isStream && g.Init == nil && g.ValueType.Kind == ir.Pointer {
+			g.Init = ir.CastConst(ir.IntToPtr, ir.IntConst(ir.IntType(64), handle), g.ValueType)
 		}
 	}
 }
 
-func (l *Library) openStandardStreams() {
-	l.streams = []*stream{
-		stdinHandle:  {reader: bufio.NewReader(cmp.Or(l.Stdin, io.Reader(strings.NewReader(""))))},
+// newFiles opens the three standard streams.
+func newFiles(config *Config) *files {
+	standard := []*stream{
+		stdinHandle:  {reader: bufio.NewReader(cmp.Or(config.Stdin, io.Reader(strings.NewReader(""))))},
 		stdoutHandle: {isOutput: true},
-		stderrHandle: {writer: bufio.NewWriter(cmp.Or(l.Stderr, io.Discard)), unbuffered: true},
+		stderrHandle: {writer: bufio.NewWriter(cmp.Or(config.Stderr, io.Discard)), unbuffered: true},
 	}
+	return &files{Config: config, streams: standard}
 }
 
 // onStream returns a function that finds the stream in an argument, and then calls do.
-func (l *Library) onStream(arg int, do func(*interp.Call, *stream)) func(*interp.Call) {
+func (f *files) onStream(arg int, do func(*interp.Call, *stream)) func(*interp.Call) {
 	return func(c *interp.Call) {
 		p := c.Arg(arg).Pointer()
 		switch handle := p.Offset(); {
 		case c.IsNull(p):
-			l.reportPointer(c, "a null stream")
-		case !c.Object(p).Null || uint64(handle) >= uint64(len(l.streams)):
-			l.reportPointer(c, "a pointer that is not a stream")
-		case l.streams[handle] == nil:
-			l.reportPointer(c, "a stream that has been closed")
+			f.reportPointer(c, "a null stream")
+		case !c.Object(p).Null || uint64(handle) >= uint64(len(f.streams)):
+			f.reportPointer(c, "a pointer that is not a stream")
+		case f.streams[handle] == nil:
+			f.reportPointer(c, "a stream that has been closed")
 		default:
-			s := l.streams[handle]
+			s := f.streams[handle]
 			do(c, s)
-			l.lastError, s.err = cmp.Or(s.err, l.lastError), nil
+			f.lastError = cmp.Or(s.err, f.lastError)
+			s.err = nil
 			return
 		}
 		if name := c.Site().Builtin; name == "fgetc" || name == "getc" || name == "feof" {
@@ -92,20 +98,22 @@ func openFlags(mode string) (flags int, ok bool) {
 	return flags, true
 }
 
-func (l *Library) fopen(c *interp.Call) {
+func (f *files) fopen(c *interp.Call) {
 	path, readPath := text(c, 0)
 	mode, readMode := text(c, 1)
 	flags, valid := openFlags(mode)
 	if !readPath || !readMode || !valid || path == "" {
-		l.lastError = syscall.EINVAL
+		f.lastError = syscall.EINVAL
 		return
 	}
-	file, err := l.open(path, flags)
+	file, err := f.open(path, flags)
 	if errno, ok := errors.AsType[syscall.Errno](err); ok {
-		l.lastError = errno
+		f.lastError = errno
 		return
-	} else if err != nil { // os.Root has no other sign of a path that leaves it
-		c.Abort(fmt.Errorf("the program may not open %s: it is neither under the working directory nor named in the arguments", usertext.Quote(path)))
+	}
+	if err != nil { // os.Root has no other sign of a path that leaves it
+		const why = "it is neither under the working directory nor named in the arguments"
+		c.Abort(fmt.Errorf("the program may not open %s: %s", usertext.Quote(path), why))
 	}
 	s := &stream{file: file}
 	if flags&os.O_WRONLY == 0 {
@@ -117,17 +125,18 @@ func (l *Library) fopen(c *interp.Call) {
 	if flags&os.O_APPEND != 0 && s.reader == nil {
 		_, _ = file.Seek(0, io.SeekEnd) // only for ftell: a pipe has no end
 	}
-	if l.streams = append(l.streams, s); len(l.streams) > maxHandle {
+	f.streams = append(f.streams, s)
+	if len(f.streams) > maxHandle {
 		c.Abort(fmt.Errorf("the program has opened more than the limit of %d files", maxHandle))
 	}
-	c.Result().SetPointer(c.PointerAt(uint64(len(l.streams) - 1)))
+	c.Result().SetPointer(c.PointerAt(uint64(len(f.streams) - 1)))
 }
 
 // open opens a file that the arguments name, or else one that is under the working directory when
 // all its links are followed.
-func (l *Library) open(path string, flags int) (*os.File, error) {
+func (f *files) open(path string, flags int) (*os.File, error) {
 	const permissions = 0o666
-	dir, err := filepath.Abs(l.Dir)
+	dir, err := filepath.Abs(f.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -137,7 +146,7 @@ func (l *Library) open(path string, flags int) (*os.File, error) {
 		}
 		return filepath.Join(dir, path)
 	}
-	for _, arg := range l.Args {
+	for _, arg := range f.Args {
 		_, value, _ := strings.Cut(arg, "=")
 		for _, named := range slices.Concat([]string{arg, value}, strings.Split(arg, ","), strings.Split(value, ",")) {
 			if named != "" && absolute(named) == absolute(path) {
@@ -145,7 +154,8 @@ func (l *Library) open(path string, flags int) (*os.File, error) {
 			}
 		}
 	}
-	if path, err = filepath.Rel(dir, absolute(path)); err != nil {
+	relative, err := filepath.Rel(dir, absolute(path))
+	if err != nil {
 		return nil, fs.ErrPermission
 	}
 	root, err := os.OpenRoot(dir)
@@ -153,42 +163,43 @@ func (l *Library) open(path string, flags int) (*os.File, error) {
 		return nil, err
 	}
 	defer root.Close() //nolint:errcheck // it is only read
-	return root.OpenFile(path, flags, permissions)
+	return root.OpenFile(relative, flags, permissions)
 }
 
-func (l *Library) fclose(c *interp.Call, s *stream) {
-	l.streams[c.Arg(0).Pointer().Offset()] = nil
+func (f *files) fclose(c *interp.Call, s *stream) {
+	f.streams[c.Arg(0).Pointer().Offset()] = nil
 	s.conclude(c, s.close())
 }
 
-func (l *Library) fflush(c *interp.Call) {
+func (f *files) fflush(c *interp.Call) {
 	flush := func(c *interp.Call, s *stream) { s.conclude(c, s.flush()) }
 	if !c.IsNull(c.Arg(0).Pointer()) {
-		l.onStream(0, flush)(c)
+		f.onStream(0, flush)(c)
 		return
 	}
-	for _, s := range l.streams {
+	for _, s := range f.streams {
 		if s != nil {
 			flush(c, s)
 		}
 	}
 }
 
-func (l *Library) closeAll() (err error) {
-	for i, s := range l.streams {
-		if l.streams[i] = nil; s != nil {
+func (f *files) closeAll() (err error) {
+	for i, s := range f.streams {
+		f.streams[i] = nil
+		if s != nil {
 			err = errors.Join(err, s.close())
 		}
 	}
 	return err
 }
 
-func (l *Library) perror(c *interp.Call) {
+func (f *files) perror(c *interp.Call) {
 	message := "success"
-	if errno, ok := errors.AsType[syscall.Errno](l.lastError); ok {
+	if errno, ok := errors.AsType[syscall.Errno](f.lastError); ok {
 		message = errno.Error()
-	} else if l.lastError != nil {
-		message = l.lastError.Error()
+	} else if f.lastError != nil {
+		message = f.lastError.Error()
 	}
 	message = strings.ToUpper(message[:1]) + message[1:]
 	if !c.IsNull(c.Arg(0).Pointer()) {
@@ -196,7 +207,7 @@ func (l *Library) perror(c *interp.Call) {
 			message = prefix + ": " + message
 		}
 	}
-	if s := l.streams[stderrHandle]; s != nil {
+	if s := f.streams[stderrHandle]; s != nil {
 		s.write(c, []byte(message+"\n"))
 	}
 }

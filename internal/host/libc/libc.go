@@ -11,9 +11,7 @@ import (
 	"time"
 
 	"github.com/oclsim/oclsim/internal/device"
-	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp"
-	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 )
 
@@ -30,23 +28,20 @@ type Config struct {
 
 // Library is the state of one program's C library.
 type Library struct {
-	Config
-	mu sync.Mutex // leaves of a graph may call from several goroutines
-	heap
-	files
+	mu    sync.Mutex // leaves of a graph may call from several goroutines
+	heap  *heap
+	files *files
 }
 
 // New returns a library with an empty heap and the three standard streams.
 func New(config Config) *Library {
-	l := &Library{Config: config, heap: heap{blocks: map[*memory.Object]bool{}, names: map[*ir.Instr]Variable{}}}
-	l.openStandardStreams()
-	return l
+	return &Library{heap: newHeap(&config), files: newFiles(&config)}
 }
 
 // Close ends the program: it writes what is buffered, and gives back the heap.
 func (l *Library) Close() error {
-	l.releaseAll()
-	return l.closeAll()
+	l.heap.releaseAll()
+	return l.files.closeAll()
 }
 
 // Exit is the error with which a launch ends when the program calls exit.
@@ -67,11 +62,11 @@ func (l *Library) Externals() []interp.External {
 			}})
 		}
 	}
-	add(l.malloc, "malloc")
-	add(l.calloc, "calloc")
-	add(l.realloc, "realloc")
-	add(l.free, "free")
-	add(l.strdup, "strdup")
+	add(l.heap.malloc, "malloc")
+	add(l.heap.calloc, "calloc")
+	add(l.heap.realloc, "realloc")
+	add(l.heap.free, "free")
+	add(l.heap.strdup, "strdup")
 	add(strlen, "strlen")
 	add(strcmp, "strcmp", "strncmp")
 	add(memcmp, "memcmp", "bcmp")
@@ -80,22 +75,22 @@ func (l *Library) Externals() []interp.External {
 	add(strtol, "strtol", "__isoc23_strtol")
 	add(sprintf, "sprintf")
 	add(snprintf, "snprintf")
-	add(l.fopen, "fopen", "fopen64")
-	add(l.onStream(0, l.fclose), "fclose")
-	add(l.fflush, "fflush")
-	add(l.onStream(0, fprintf), "fprintf")
-	add(l.onStream(1, fputs), "fputs")
-	add(l.onStream(1, fputc), "fputc", "putc")
-	add(l.onStream(3, fwrite), "fwrite")
-	add(l.onStream(3, fread), "fread")
-	add(l.onStream(0, fgetc), "fgetc", "getc")
-	add(l.onStream(2, fgets), "fgets")
-	add(l.onStream(0, fseek), "fseek")
-	add(l.onStream(0, ftell), "ftell")
-	add(l.onStream(0, rewind), "rewind")
-	add(l.onStream(0, func(c *interp.Call, s *stream) { setBool(c, s.atEnd) }), "feof")
-	add(l.onStream(0, func(c *interp.Call, s *stream) { setBool(c, s.failed) }), "ferror")
-	add(l.perror, "perror")
+	add(l.files.fopen, "fopen", "fopen64")
+	add(l.files.onStream(0, l.files.fclose), "fclose")
+	add(l.files.fflush, "fflush")
+	add(l.files.onStream(0, fprintf), "fprintf")
+	add(l.files.onStream(1, fputs), "fputs")
+	add(l.files.onStream(1, fputc), "fputc", "putc")
+	add(l.files.onStream(3, fwrite), "fwrite")
+	add(l.files.onStream(3, fread), "fread")
+	add(l.files.onStream(0, fgetc), "fgetc", "getc")
+	add(l.files.onStream(2, fgets), "fgets")
+	add(l.files.onStream(0, fseek), "fseek")
+	add(l.files.onStream(0, ftell), "ftell")
+	add(l.files.onStream(0, rewind), "rewind")
+	add(l.files.onStream(0, func(c *interp.Call, s *stream) { setBool(c, s.atEnd) }), "feof")
+	add(l.files.onStream(0, func(c *interp.Call, s *stream) { setBool(c, s.failed) }), "ferror")
+	add(l.files.perror, "perror")
 	add(clockGettime, "clock_gettime")
 	add(func(c *interp.Call) { c.Abort(Exit(c.Arg(0).Int())) }, "exit")
 	add(func(c *interp.Call) { c.Trap("the program called abort") }, "abort")
@@ -110,8 +105,8 @@ func setBool(c *interp.Call, truth bool) {
 }
 
 // reportPointer reports a pointer that a function cannot take.
-func (l *Library) reportPointer(c *interp.Call, format string, args ...any) {
-	if l.Skip&device.CheckMemory == 0 {
+func (config *Config) reportPointer(c *interp.Call, format string, args ...any) {
+	if config.Skip&device.CheckMemory == 0 {
 		c.Launch().ReportAt(plugins.InvalidPointer, c.Event(), c.Site().Builtin+" of "+fmt.Sprintf(format, args...), "called")
 	}
 }

@@ -68,7 +68,8 @@ func (s *stream) seek(offset int64, whence int) (position int64, err error) {
 	if s.reader != nil && whence == io.SeekCurrent {
 		offset -= int64(s.reader.Buffered())
 	}
-	if position, err = s.file.Seek(offset, whence); err == nil && s.reader != nil {
+	position, err = s.file.Seek(offset, whence)
+	if err == nil && s.reader != nil {
 		s.reader.Reset(s.file)
 	}
 	return position, err
@@ -87,7 +88,10 @@ func (s *stream) write(c *interp.Call, data []byte) bool {
 		}
 	}
 	_, err := s.writer.Write(data)
-	return s.check(err) && (!s.unbuffered || s.check(s.flush()))
+	if err == nil && s.unbuffered {
+		err = s.flush()
+	}
+	return s.check(err)
 }
 
 func (s *stream) readable() bool {
@@ -115,14 +119,16 @@ func fprintf(c *interp.Call, s *stream) {
 
 func fputs(c *interp.Call, s *stream) {
 	line, _ := text(c, 0)
-	if c.Result().SetInt(1); !s.write(c, []byte(line)) {
+	c.Result().SetInt(1)
+	if !s.write(c, []byte(line)) {
 		c.Result().SetInt(eof)
 	}
 }
 
 func fputc(c *interp.Call, s *stream) {
 	b := byte(c.Arg(0).Uint())
-	if c.Result().SetInt(int64(b)); !s.write(c, []byte{b}) {
+	c.Result().SetInt(int64(b))
+	if !s.write(c, []byte{b}) {
 		c.Result().SetInt(eof)
 	}
 }
@@ -190,8 +196,9 @@ func fseek(c *interp.Call, s *stream) {
 }
 
 func ftell(c *interp.Call, s *stream) {
-	var position int64
-	if position, s.err = s.seek(0, io.SeekCurrent); s.err != nil {
+	position, err := s.seek(0, io.SeekCurrent)
+	if err != nil {
+		s.err = err
 		position = -1
 	}
 	c.Result().SetInt(position)

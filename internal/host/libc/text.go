@@ -59,7 +59,8 @@ func memcmp(c *interp.Call) {
 func strcpy(c *interp.Call) {
 	to := c.Arg(0).Pointer()
 	s, _ := text(c, 1)
-	if writeText(c, to, s); c.Site().Builtin == "stpcpy" {
+	writeText(c, to, s)
+	if c.Site().Builtin == "stpcpy" {
 		to = to.Add(int64(len(s)))
 	}
 	c.Result().SetPointer(to)
@@ -75,7 +76,8 @@ func strtol(c *interp.Call) {
 	s, _ := text(c, 0)
 	value, length := parseInteger(s, int(c.Arg(2).Int()))
 	if end := c.Arg(1).Pointer(); !c.IsNull(end) {
-		c.Write(end, binary.LittleEndian.AppendUint64(nil, c.Address(c.Arg(0).Pointer().Add(int64(length)))))
+		rest := c.Arg(0).Pointer().Add(int64(length))
+		c.Write(end, binary.LittleEndian.AppendUint64(nil, c.Address(rest)))
 	}
 	c.Result().SetInt(value)
 }
@@ -93,7 +95,8 @@ func parseInteger(s string, base int) (value int64, length int) {
 	span := func(s string, base int) string {
 		return s[:len(s)-len(strings.TrimLeft(s, digits[:base]+strings.ToUpper(digits[:base])))]
 	}
-	switch hex := len(rest) > 2 && strings.EqualFold(rest[:2], "0x") && span(rest[2:], 16) != ""; {
+	hex := len(rest) > 2 && strings.EqualFold(rest[:2], "0x") && span(rest[2:], 16) != ""
+	switch {
 	case hex && (base == 0 || base == 16):
 		rest, base = rest[2:], 16
 	case base == 0 && strings.HasPrefix(rest, "0"):
@@ -164,7 +167,9 @@ func sprintf(c *interp.Call) {
 }
 
 func snprintf(c *interp.Call) {
-	if out, ok := formatted(c, 2); ok && c.Arg(1).Uint() > 0 {
-		c.Write(c.Arg(0).Pointer(), append(out[:min(uint64(len(out)), c.Arg(1).Uint()-1)], 0))
+	out, ok := formatted(c, 2)
+	if room := c.Arg(1).Uint(); ok && room > 0 {
+		out = out[:min(uint64(len(out)), room-1)]
+		c.Write(c.Arg(0).Pointer(), append(out, 0))
 	}
 }

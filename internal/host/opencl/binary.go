@@ -40,7 +40,8 @@ func decodeBinary(data []byte) (binaryType uint32, units []load.Source) {
 		return value
 	}
 	for len(rest) > 0 {
-		units = append(units, load.Source{Name: string(field()), Text: field()})
+		name := string(field())
+		units = append(units, load.Source{Name: name, Text: field()})
 	}
 	return uint32(data[len(binaryMagic)]), units
 }

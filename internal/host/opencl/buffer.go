@@ -22,12 +22,11 @@ type memObject struct {
 	flags      uint64
 	properties []uint64
 	data       *memory.Object
-	storage    *storage
 	parent     *memObject // of a sub-buffer, or of an image made from another object
 	origin     uint64     // in parent
 	host       Address    // with cl.MEM_USE_HOST_PTR
 	inSVM      bool       // host points into an SVM allocation
-	mappings   []*mapping // those that no unmap has been enqueued for
+	mappings   []mapping  // those that no unmap has been enqueued for
 }
 
 func (*memObject) class() (string, cl.Status) { return "memory object", cl.INVALID_MEM_OBJECT }
@@ -35,13 +34,13 @@ func (*memObject) class() (string, cl.Status) { return "memory object", cl.INVAL
 func (m *memObject) size() uint64 { return uint64(m.data.Size()) }
 
 // memIn returns a memory object that a command on q may use.
-func (a *API) memIn(q *queue, h Handle) *memObject {
+func (a *API) memIn(q *commandQueue, h Handle) *memObject {
 	m := lookup[*memObject](a, h)
 	requireContext(m, q.context)
 	return m
 }
 
-func (a *API) bufferIn(q *queue, h Handle) *memObject {
+func (a *API) bufferIn(q *commandQueue, h Handle) *memObject {
 	m := a.memIn(q, h)
 	require(m.kind == cl.MEM_OBJECT_BUFFER, cl.INVALID_MEM_OBJECT, "an image was given as the buffer")
 	return m
@@ -93,7 +92,7 @@ func (a *API) checkAllocationSize(size uint64, invalid cl.Status) {
 func (a *API) allocate(c *context, m *memObject, size uint64, host Address, copyIn func()) {
 	if m.flags&cl.MEM_USE_HOST_PTR != 0 {
 		m.host = host
-		if svm, offset := c.findSVM(host); svm != nil {
+		if svm, offset := c.svm.find(host); svm != nil {
 			require(size <= svm.size()-offset, cl.INVALID_BUFFER_SIZE, "the size runs past the end of the SVM allocation")
 			m.share(svm, offset, size)
 			m.inSVM = true
@@ -119,13 +118,12 @@ func (a *API) allocate(c *context, m *memObject, size uint64, host Address, copy
 			panic(failure)
 		}
 	}
-	m.storage = &storage{owner: m}
-	c.storages[m.data] = m.storage
+	c.commands.Add(m.data, m)
 }
 
 // share makes m a view of some of another object's bytes.
 func (m *memObject) share(other *memObject, offset, size uint64) {
-	m.data, m.storage = other.data.Part(int64(offset), int64(size)), other.storage
+	m.data = other.data.Part(int64(offset), int64(size))
 	m.hold(other)
 }
 
@@ -140,9 +138,9 @@ func (a *API) registerMem(c *context, m *memObject, noun string) Handle {
 	}
 	m.destroy = func() {
 		for _, mapped := range m.mappings {
-			m.storage.unmap(mapped)
+			c.commands.Unmap(mapped.Mapping)
 		}
-		delete(c.storages, m.data)
+		c.commands.Remove(m.data)
 		m.data.Release()
 	}
 	return a.rt.registerAs(noun, m, c)
@@ -168,7 +166,8 @@ func (a *API) CreateSubBuffer(h Handle, flags uint64, createType uint32, region 
 // derive makes m a sub-buffer of parent, or an image over it.
 func (m *memObject) derive(parent *memObject, origin, size uint64) {
 	m.share(parent, origin, size)
-	m.parent, m.origin, m.inSVM = parent, origin, parent.inSVM
+	m.parent, m.origin = parent, origin
+	m.inSVM = parent.inSVM
 	if parent.host != 0 {
 		m.host = parent.host + Address(origin)
 	}
@@ -184,7 +183,8 @@ func (m *memObject) inheritFlags(flags uint64) uint64 {
 		kernel = asked
 	}
 	if asked := flags & hostAccessFlags; asked != 0 {
-		require(host == 0 || asked == host || asked == cl.MEM_HOST_NO_ACCESS, cl.INVALID_VALUE, "the flags allow the host more than the parent's do")
+		narrower := host == 0 || asked == host || asked == cl.MEM_HOST_NO_ACCESS
+		require(narrower, cl.INVALID_VALUE, "the flags allow the host more than the parent's do")
 		host = asked
 	}
 	return kernel | host | m.flags&hostPointerFlags
@@ -256,14 +256,15 @@ func (m *memObject) parentHandle() Handle {
 
 // EnqueueMigrateMemObjects is clEnqueueMigrateMemObjects. There is one memory, so nothing moves.
 func (a *API) EnqueueMigrateMemObjects(queueHandle Handle, objects List[Handle], flags uint64, events Events) {
-	q := lookup[*queue](a, queueHandle)
+	q := lookup[*commandQueue](a, queueHandle)
 	for _, h := range objects.nonEmpty("memory objects") {
 		a.memIn(q, h)
 	}
 	checkMigrationFlags(flags)
-	a.enqueue(q, events, command{kind: cl.COMMAND_MIGRATE_MEM_OBJECTS})
+	a.enqueue(q, events, request{kind: cl.COMMAND_MIGRATE_MEM_OBJECTS})
 }
 
 func checkMigrationFlags(flags uint64) {
-	require(flags&^(cl.MIGRATE_MEM_OBJECT_HOST|cl.MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) == 0, cl.INVALID_VALUE, "the flags have unknown bits")
+	const known = cl.MIGRATE_MEM_OBJECT_HOST | cl.MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED
+	require(flags&^known == 0, cl.INVALID_VALUE, "the flags have unknown bits")
 }

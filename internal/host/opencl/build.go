@@ -15,7 +15,6 @@ import (
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/front/load"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
-	"github.com/oclsim/oclsim/internal/host/relay"
 )
 
 // A build is what compiling and linking have made of a program.
@@ -50,7 +49,10 @@ func (a *API) BuildProgram(h Handle, devices List[Handle], options Address, noti
 		inputs = []load.Source{p.input}
 	}
 	require(len(inputs) > 0, cl.INVALID_OPERATION, "the program has no source and no binary")
-	a.runJob(p, notify, job{inputs, options.text(), cl.PROGRAM_BINARY_TYPE_EXECUTABLE, cl.BUILD_PROGRAM_FAILURE, cl.INVALID_BUILD_OPTIONS})
+	a.runJob(p, notify, job{
+		inputs: inputs, options: options.text(), binaryType: cl.PROGRAM_BINARY_TYPE_EXECUTABLE,
+		failed: cl.BUILD_PROGRAM_FAILURE, badOptions: cl.INVALID_BUILD_OPTIONS,
+	})
 }
 
 // CompileProgram is clCompileProgram.
@@ -61,11 +63,13 @@ func (a *API) CompileProgram(h Handle, devices List[Handle], options Address, he
 	input := p.input
 	input.Headers = map[string][]byte{}
 	for i, header := range slices.Backward(headers.slice("headers", cl.INVALID_VALUE)) { // the first of a name wins
-		input.Headers[unsafe.Slice(names, headers.Count)[i].text()] = lookup[*programObject](a, header).input.Text
+		name := unsafe.Slice(names, headers.Count)[i].text()
+		input.Headers[name] = lookup[*programObject](a, header).input.Text
 	}
 	require(input.Text != nil, cl.INVALID_OPERATION, "the program has no source and no IL")
 	a.runJob(p, notify, job{
-		[]load.Source{input}, options.text(), cl.PROGRAM_BINARY_TYPE_COMPILED_OBJECT, cl.COMPILE_PROGRAM_FAILURE, cl.INVALID_COMPILER_OPTIONS,
+		inputs: []load.Source{input}, options: options.text(), binaryType: cl.PROGRAM_BINARY_TYPE_COMPILED_OBJECT,
+		failed: cl.COMPILE_PROGRAM_FAILURE, badOptions: cl.INVALID_COMPILER_OPTIONS,
 	})
 }
 
@@ -73,7 +77,10 @@ func (a *API) CompileProgram(h Handle, devices List[Handle], options Address, he
 func (a *API) LinkProgram(context Handle, devices List[Handle], options Address, programs List[Handle], notify Callback) Handle {
 	c := a.useContext(context)
 	a.checkBuildArguments(devices, notify)
-	j := job{nil, options.text(), cl.PROGRAM_BINARY_TYPE_EXECUTABLE, cl.LINK_PROGRAM_FAILURE, cl.INVALID_LINKER_OPTIONS}
+	j := job{
+		options: options.text(), binaryType: cl.PROGRAM_BINARY_TYPE_EXECUTABLE,
+		failed: cl.LINK_PROGRAM_FAILURE, badOptions: cl.INVALID_LINKER_OPTIONS,
+	}
 	if createsLibrary(j.options) {
 		j.binaryType = cl.PROGRAM_BINARY_TYPE_LIBRARY
 	}
@@ -116,12 +123,15 @@ func (a *API) runJob(p *programObject, notify Callback, j job) {
 	require(p.status != cl.BUILD_IN_PROGRESS, cl.INVALID_OPERATION, "the program is being built")
 	require(p.kernels == 0, cl.INVALID_OPERATION, "the program still has kernels")
 	p.unload()
-	p.status, p.options = cl.BUILD_IN_PROGRESS, j.options
-	p.argInfo = p.argInfo && p.input.Text == nil || strings.Contains(j.options+a.rt.config.BuildOptions, "-cl-kernel-arg-info")
+	p.status = cl.BUILD_IN_PROGRESS
+	p.options = j.options
+	p.allOptions = j.options + " " + a.rt.config.BuildOptions
+	inheritsArgInfo := p.argInfo && p.input.Text == nil // from the objects that were linked
+	p.argInfo = inheritsArgInfo || strings.Contains(p.allOptions, "-cl-kernel-arg-info")
 	p.holds++
 	var result build
 	var failure *refusal
-	a.rt.unlocked(func() { failure = attempt(func() { j.run(&result, p.context, a.rt.config) }) })
+	a.rt.commands.Unlocked(func() { failure = attempt(func() { j.run(&result, p.context, a.rt.config) }) })
 	if failure == nil || p.input.Text != nil {
 		p.build = result
 	}
@@ -129,8 +139,8 @@ func (a *API) runJob(p *programObject, notify Callback, j job) {
 	if failure != nil {
 		p.status = cl.BUILD_ERROR
 	}
-	a.rt.later(notify, uintptr(p.handle))
-	a.rt.letGo([]resource{p})
+	a.rt.later(notify, p.handle)
+	a.rt.dropHolds([]resource{p})
 	if failure != nil {
 		panic(failure)
 	}
@@ -206,7 +216,7 @@ func dumpIR(unit load.Source, config Config) {
 	if err := atomicfile.WriteBytes(path, unit.Text); err != nil {
 		note = err.Error()
 	}
-	config.Recorder.Remark(relay.Remarks{Notes: []string{note}})
+	config.Recorder.Note(note)
 }
 
 // undefinedFunctions names the user's functions that no unit defines. The names of built-in

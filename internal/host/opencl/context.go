@@ -1,27 +1,31 @@
 package opencl
 
 import (
+	"github.com/oclsim/oclsim/internal/host/command"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
-	"github.com/oclsim/oclsim/internal/host/order"
 	"github.com/oclsim/oclsim/memory"
 )
+
+// findingWords are OpenCL's, for findings about commands.
+var findingWords = command.Words{
+	Queue:     "queue",
+	OrderHint: "put the event of one in the wait list of the other, or wait for it first",
+	UnmapHint: "unmap it first, and order the unmap before this command",
+}
 
 type context struct {
 	object
 	properties []uint64
 	notify     Callback
 
+	commands  *command.Context
 	addresses memory.Map
-	storages  map[*memory.Object]*storage // by root object
-	svm       []*memObject                // by address
-	poisoned  map[*storage]bool           // see svmPoison; true once it has been looked at
-	mappedSVM int                         // how many mappings of SVM are in force
+	svm       svmTable
+	poisoned  poisonedSet
 
-	graph order.Graph
 	// lastQueue is the queue that was made last. Commands can be unordered, which makes the context
 	// concurrent, once a queue is out-of-order or is made while the last one is not done with.
-	lastQueue  *queue
-	concurrent bool
+	lastQueue *commandQueue
 }
 
 func (*context) class() (string, cl.Status) { return "context", cl.INVALID_CONTEXT }
@@ -52,7 +56,9 @@ func (a *API) newContext(properties Properties, notify Callback) *context {
 			refuse(cl.INVALID_PROPERTY, "%#x is not a property of a context", name)
 		}
 	})
-	return &context{properties: list, notify: notify, storages: map[*memory.Object]*storage{}, poisoned: map[*storage]bool{}}
+	c := &context{properties: list, notify: notify, commands: a.rt.commands.NewContext(findingWords), poisoned: poisonedSet{}}
+	c.commands.BeforeCheck = c.poisoned.scan
+	return c
 }
 
 // useContext returns the context that a call works in.

@@ -1,102 +1,83 @@
 package opencl
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
-	"github.com/oclsim/oclsim/internal/host/order"
+	"github.com/oclsim/oclsim/internal/host/queue"
 )
 
-// An event is a command or a user event. A command has a handle only if the host asked for one.
+// An event is a command that the host has a handle for, or a user event.
 type event struct {
 	object
-	command
-	queue    *queue // nil for a user event
-	call     string // the function that enqueued it
-	position int    // in its queue, from 1
-	status   int32
-	task     *order.Task // from when it starts; nil for a user event
-	times    [4]uint64   // from cl.PROFILING_COMMAND_QUEUED on
-
-	after     []*event // its wait list, then what its queue makes it wait for
-	listed    int      // the length of its wait list
-	pending   int      // how many of after are not done
-	waiters   []*event
-	listeners []listener
-}
-
-type listener struct {
-	status   int32
-	callback Callback
+	*queue.Event
+	kind  uint32        // cl.COMMAND_...
+	owner *commandQueue // nil for a user event
 }
 
 func (*event) class() (string, cl.Status) { return "event", cl.INVALID_EVENT }
 
-func (e *event) done() bool { return e.status <= cl.COMPLETE }
+// executionStatuses gives the status of an event that has not failed.
+var executionStatuses = [...]int32{
+	queue.Queued:    cl.QUEUED,
+	queue.Submitted: cl.SUBMITTED,
+	queue.Running:   cl.RUNNING,
+	queue.Ended:     cl.COMPLETE,
+}
 
-// observed notes that the host has seen the event's status.
-func (e *event) observed() {
-	if e.done() && e.task != nil {
-		e.task.Settle()
+func executionStatus(state queue.State, err error) int32 {
+	if err != nil {
+		return int32(statusOf(err))
 	}
+	return executionStatuses[state]
 }
 
-func (e *event) profiled() bool {
-	return e.queue != nil && e.queue.flags&cl.QUEUE_PROFILING_ENABLE != 0
-}
+// An eventError is the negative status of an event that failed.
+type eventError cl.Status
 
-func (r *Runtime) stamp(e *event, moment uint32) {
-	if e.profiled() {
-		e.times[moment-cl.PROFILING_COMMAND_QUEUED] = r.now()
+func (e eventError) Error() string { return cl.Status(e).String() }
+
+// statusOf returns the status for an event's error.
+func statusOf(err error) cl.Status {
+	if status, ok := errors.AsType[eventError](err); ok {
+		return cl.Status(status)
 	}
-}
-
-// setStatus changes an event's status, and arranges the callbacks that are then due.
-func (r *Runtime) setStatus(e *event, status int32) {
-	e.status = status
-	e.listeners = slices.DeleteFunc(e.listeners, func(l listener) bool {
-		if status > l.status {
-			return false
-		}
-		reached := l.status
-		if status < 0 {
-			reached = status
-		}
-		if l.status == cl.COMPLETE {
-			e.observed()
-		}
-		r.later(l.callback, uintptr(e.handle), uintptr(reached))
-		r.callbacks = append(r.callbacks, func() {
-			r.mu.Lock()
-			defer r.mu.Unlock()
-			r.letGo([]resource{e})
-		})
-		return true
-	})
+	return cl.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST
 }
 
 // SetEventCallback is clSetEventCallback.
 func (a *API) SetEventCallback(h Handle, status int32, callback Callback) {
 	e := lookup[*event](a, h)
 	require(callback.Function != 0, cl.INVALID_VALUE, "the callback is NULL")
-	require(status >= cl.COMPLETE && status <= cl.SUBMITTED, cl.INVALID_VALUE, "the status is not CL_SUBMITTED, CL_RUNNING or CL_COMPLETE")
+	state := slices.Index(executionStatuses[:], status)
+	require(state >= 0 && status != cl.QUEUED, cl.INVALID_VALUE, "the status is not CL_SUBMITTED, CL_RUNNING or CL_COMPLETE")
 	e.holds++ // until the callback has returned
-	e.listeners = append(e.listeners, listener{status, callback})
-	a.rt.setStatus(e, e.status)
+	r := a.rt
+	e.Notify(queue.State(state), func(err error) {
+		r.invoke(callback, uintptr(e.handle), uintptr(executionStatus(queue.State(state), err)))
+		r.commands.Lock()
+		defer r.commands.Unlock()
+		r.dropHolds([]resource{e})
+	})
 }
 
 // CreateUserEvent is clCreateUserEvent.
 func (a *API) CreateUserEvent(context Handle) Handle {
-	return a.rt.register(&event{command: command{kind: cl.COMMAND_USER}, status: cl.SUBMITTED}, a.useContext(context))
+	return a.rt.register(&event{Event: a.rt.commands.NewHostEvent(), kind: cl.COMMAND_USER}, a.useContext(context))
 }
 
 // SetUserEventStatus is clSetUserEventStatus.
 func (a *API) SetUserEventStatus(h Handle, status int32) {
 	e := lookup[*event](a, h)
-	require(e.queue == nil, cl.INVALID_EVENT, "the event is not a user event")
+	require(e.owner == nil, cl.INVALID_EVENT, "the event is not a user event")
 	require(status <= cl.COMPLETE, cl.INVALID_VALUE, "the status is neither CL_COMPLETE nor negative")
-	require(!e.done(), cl.INVALID_OPERATION, "the event's status has been set already")
-	a.rt.complete(e, status)
+	require(!e.Done(), cl.INVALID_OPERATION, "the event's status has been set already")
+	if status == cl.COMPLETE {
+		e.End(nil)
+	} else {
+		e.End(eventError(status))
+	}
 }
 
 // WaitForEvents is clWaitForEvents.
@@ -108,9 +89,9 @@ func (a *API) WaitForEvents(list List[Handle]) {
 		events = append(events, e)
 	}
 	for _, e := range events {
-		a.rt.await(e)
+		a.rt.commands.Await(e.Event)
 	}
-	failed := slices.ContainsFunc(events, func(e *event) bool { return e.status < 0 })
+	failed := slices.ContainsFunc(events, func(e *event) bool { return e.Err() != nil })
 	require(!failed, cl.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "one of the events has failed")
 }
 
@@ -125,18 +106,18 @@ func (a *API) GetEventInfo(h Handle, q Query) {
 	e := lookup[*event](a, h)
 	switch q.Name {
 	case cl.EVENT_COMMAND_QUEUE:
-		var queue Handle
-		if e.queue != nil {
-			queue = e.queue.handle
+		var owner Handle
+		if e.owner != nil {
+			owner = e.owner.handle
 		}
-		put(q, queue)
+		put(q, owner)
 	case cl.EVENT_CONTEXT:
 		put(q, e.context.handle)
 	case cl.EVENT_COMMAND_TYPE:
 		q.uint32(e.kind)
 	case cl.EVENT_COMMAND_EXECUTION_STATUS:
-		e.observed()
-		put(q, e.status)
+		e.Observe()
+		put(q, executionStatus(e.State(), e.Err()))
 	case cl.EVENT_REFERENCE_COUNT:
 		q.uint32(e.refs)
 	default:
@@ -147,11 +128,22 @@ func (a *API) GetEventInfo(h Handle, q Query) {
 // GetEventProfilingInfo is clGetEventProfilingInfo.
 func (a *API) GetEventProfilingInfo(h Handle, q Query) {
 	e := lookup[*event](a, h)
-	if q.Name < cl.PROFILING_COMMAND_QUEUED || q.Name > cl.PROFILING_COMMAND_COMPLETE {
+	var time uint64
+	switch q.Name {
+	case cl.PROFILING_COMMAND_QUEUED:
+		time = e.Times.Queued
+	case cl.PROFILING_COMMAND_SUBMIT:
+		time = e.Times.Submitted
+	case cl.PROFILING_COMMAND_START:
+		time = e.Times.Started
+	case cl.PROFILING_COMMAND_END, cl.PROFILING_COMMAND_COMPLETE:
+		time = e.Times.Ended
+	default:
 		q.unknown()
 	}
-	require(e.profiled(), cl.PROFILING_INFO_NOT_AVAILABLE, "the event is not from a queue with CL_QUEUE_PROFILING_ENABLE")
-	require(e.status == cl.COMPLETE, cl.PROFILING_INFO_NOT_AVAILABLE, "the command is not complete")
-	e.observed()
-	q.uint64(e.times[min(q.Name, cl.PROFILING_COMMAND_END)-cl.PROFILING_COMMAND_QUEUED])
+	timed := e.owner != nil && e.owner.Timed
+	require(timed, cl.PROFILING_INFO_NOT_AVAILABLE, "the event is not from a queue with CL_QUEUE_PROFILING_ENABLE")
+	require(e.Done() && e.Err() == nil, cl.PROFILING_INFO_NOT_AVAILABLE, "the command is not complete")
+	e.Observe()
+	q.uint64(time)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/oclsim/oclsim/internal/base/arena"
+	"github.com/oclsim/oclsim/internal/host/command"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
 	"github.com/oclsim/oclsim/internal/host/relay"
 	"github.com/oclsim/oclsim/internal/report"
@@ -39,7 +40,8 @@ func newHost(t testing.TB, adjust ...func(*relay.Settings)) *host {
 	recorder := relay.NewRecorder(settings, io.Discard)
 	t.Cleanup(recorder.Flush)
 	settings.Stdout = &h.stdout
-	h.rt = New(Config{Settings: settings, Recorder: recorder, Invoke: func(function Address, args [4]uintptr) {
+	shared := command.Config{Settings: settings, Recorder: recorder}
+	h.rt = New(Config{Config: shared, Invoke: func(function Address, args [4]uintptr) {
 		h.mu.Lock()
 		f := h.functions[function-1]
 		h.mu.Unlock()

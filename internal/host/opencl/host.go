@@ -2,8 +2,6 @@ package opencl
 
 import (
 	"bytes"
-	"math"
-	"math/bits"
 	"runtime"
 	"unsafe"
 
@@ -12,9 +10,11 @@ import (
 	"github.com/oclsim/oclsim/memory"
 )
 
-// Address is a host pointer. It is an integer to Go, whose runtime would abort on meeting some of
+// Address is a host pointer. It is an integer to Go, whose runtime would abort on seeing some of
 // the values that C programs pass as pointers.
 type Address uintptr
+
+const pointerSize = unsafe.Sizeof(Address(0))
 
 func (p Address) pointer() unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&p)) }
 
@@ -124,9 +124,11 @@ func (q Query) requireRoom(size uint64) {
 func (q Query) unknown() { refuse(cl.INVALID_VALUE, "%#x is not a query of this call", q.Name) }
 
 // put answers a query with values as they lie in memory.
-func put[T any](q Query, values ...T) {
+func put[T any](q Query, values ...T) { q.answer(bytesOf(values)) }
+
+func bytesOf[T any](values []T) []byte {
 	var one T
-	q.answer(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(one))))
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(one)))
 }
 
 func (q Query) uint32(value uint32) { put(q, value) }
@@ -159,26 +161,17 @@ func (p Properties) read(duplicate cl.Status, visit func(name, value uint64)) []
 	if p == 0 {
 		return nil
 	}
+	word := func(i int) uint64 { return *(*uint64)((Address(p) + Address(8*i)).pointer()) }
 	var list []uint64
-	for at := Address(p); *(*uint64)(at.pointer()) != 0; at += 16 {
-		pair := *(*[2]uint64)(at.pointer())
-		for i := 0; i < len(list); i += 2 {
-			if list[i] == pair[0] {
-				refuse(duplicate, "property %#x is given twice", pair[0])
+	for at := 0; word(at) != 0; at += 2 {
+		name, value := word(at), word(at+1)
+		for earlier := 0; earlier < at; earlier += 2 {
+			if list[earlier] == name {
+				refuse(duplicate, "property %#x is given twice", name)
 			}
 		}
-		visit(pair[0], pair[1])
-		list = append(list, pair[:]...)
+		visit(name, value)
+		list = append(list, name, value)
 	}
 	return append(list, 0)
-}
-
-// mulAdd returns a*b+c, or the largest value if that overflows, which then fails any bounds check.
-func mulAdd(a, b, c uint64) uint64 {
-	high, low := bits.Mul64(a, b)
-	sum, carry := bits.Add64(low, c, 0)
-	if high != 0 || carry != 0 {
-		return math.MaxUint64
-	}
-	return sum
 }

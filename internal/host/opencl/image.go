@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
+	"github.com/oclsim/oclsim/internal/host/region"
 	"github.com/oclsim/oclsim/memory"
 )
 
@@ -56,7 +57,9 @@ func (a *API) CreateImage2D(context Handle, flags uint64, format *memory.Format,
 }
 
 // CreateImage3D is clCreateImage3D.
-func (a *API) CreateImage3D(context Handle, flags uint64, format *memory.Format, width, height, depth, rowPitch, slicePitch uint64, host Address) Handle {
+func (a *API) CreateImage3D(
+	context Handle, flags uint64, format *memory.Format, width, height, depth, rowPitch, slicePitch uint64, host Address,
+) Handle {
 	desc := ImageDesc{Type: cl.MEM_OBJECT_IMAGE3D, Width: width, Height: height, Depth: depth, RowPitch: rowPitch, SlicePitch: slicePitch}
 	return a.newImage(context, 0, flags, format, &desc, host, cl.INVALID_IMAGE_SIZE)
 }
@@ -67,12 +70,16 @@ func (a *API) CreateImage(context Handle, flags uint64, format *memory.Format, d
 }
 
 // CreateImageWithProperties is clCreateImageWithProperties.
-func (a *API) CreateImageWithProperties(context Handle, properties Properties, flags uint64, format *memory.Format, desc *ImageDesc, host Address) Handle {
+func (a *API) CreateImageWithProperties(
+	context Handle, properties Properties, flags uint64, format *memory.Format, desc *ImageDesc, host Address,
+) Handle {
 	return a.newImage(context, properties, flags, format, desc, host, cl.INVALID_IMAGE_DESCRIPTOR)
 }
 
 // newImage makes an image. The older calls have their own error for a bad descriptor.
-func (a *API) newImage(context Handle, properties Properties, flags uint64, format *memory.Format, desc *ImageDesc, host Address, badDesc cl.Status) Handle {
+func (a *API) newImage(
+	context Handle, properties Properties, flags uint64, format *memory.Format, desc *ImageDesc, host Address, badDesc cl.Status,
+) Handle {
 	c := a.useContext(context)
 	m := &memObject{flags: flags, properties: readMemProperties(properties)}
 	checkMemFlags(flags)
@@ -80,27 +87,35 @@ func (a *API) newImage(context Handle, properties Properties, flags uint64, form
 	require(desc != nil, badDesc, "the descriptor is NULL")
 	image := desc.shape(badDesc)
 	require(supports(image.Kind, *format), cl.IMAGE_FORMAT_NOT_SUPPORTED, "the device lacks the format for this type of image")
-	m.kind, image.Order, image.Type = desc.Type, format.Order, format.Type
+	m.kind = desc.Type
+	image.Order, image.Type = format.Order, format.Type
 	if desc.Parent != 0 {
 		a.deriveImage(c, m, image, desc)
 	} else {
-		checkHostPointer(flags, host)
-		require(host != 0 || desc.RowPitch == 0 && desc.SlicePitch == 0, badDesc, "there is a pitch but no host pointer")
-		given := desc.layout(image, badDesc)
-		own := pitched(given.extent, 0, 0)
-		if flags&cl.MEM_USE_HOST_PTR != 0 {
-			own = given
-		}
-		size := mulAdd(own.slicePitch, own.extent[2], 0)
-		a.checkAllocationSize(size, cl.MEM_OBJECT_ALLOCATION_FAILURE)
-		if flags&cl.MEM_USE_HOST_PTR != 0 {
-			size = own.span() // the host need not have padded its last row
-		}
-		image.RowPitch, image.SlicePitch = int(own.rowPitch), int(own.slicePitch)
-		a.allocate(c, m, size, host, func() { own.in(m).copyFrom(given.at(host)) })
+		a.allocateImage(c, m, image, desc, host, badDesc)
 	}
 	m.data.Image = image
 	return a.registerMem(c, m, "image")
+}
+
+// allocateImage gives an image bytes of its own, or the host's, and sets its pitches.
+func (a *API) allocateImage(c *context, m *memObject, image *memory.Image, desc *ImageDesc, host Address, badDesc cl.Status) {
+	checkHostPointer(m.flags, host)
+	hasPitch := desc.RowPitch != 0 || desc.SlicePitch != 0
+	require(host != 0 || !hasPitch, badDesc, "there is a pitch but no host pointer")
+	usesHost := m.flags&cl.MEM_USE_HOST_PTR != 0
+	given := desc.layout(image, badDesc)
+	own := region.Packed(given.Extent)
+	if usesHost {
+		own = given
+	}
+	size := region.MulAdd(own.SlicePitch, own.Depth, 0)
+	a.checkAllocationSize(size, cl.MEM_OBJECT_ALLOCATION_FAILURE)
+	if usesHost {
+		size = own.Span() // the host need not have padded its last row
+	}
+	image.RowPitch, image.SlicePitch = int(own.RowPitch), int(own.SlicePitch)
+	a.allocate(c, m, size, host, func() { m.place(own).copyFrom(host.place(given)) })
 }
 
 // shape returns an image with the descriptor's kind and extents.
@@ -132,18 +147,19 @@ func (d *ImageDesc) shape(invalid cl.Status) *memory.Image {
 }
 
 // layout returns the whole image as it lies in memory with the descriptor's pitches.
-func (d *ImageDesc) layout(image *memory.Image, invalid cl.Status) (r region) {
+func (d *ImageDesc) layout(image *memory.Image, invalid cl.Status) region.Region {
 	texel := uint64(image.TexelSize())
-	size := extent{uint64(image.Width) * texel, uint64(image.Height), uint64(image.Depth * image.Layers)}
+	size := region.Extent{Width: uint64(image.Width) * texel, Height: uint64(image.Height), Depth: uint64(image.Depth * image.Layers)}
 	slicePitch := d.SlicePitch
 	if !hasSlices(image.Kind) {
 		slicePitch = 0
 	}
-	if failure := attempt(func() { r = pitched(size, d.RowPitch, slicePitch) }); failure != nil {
-		refuse(invalid, "%s", failure.reason)
+	r, err := region.Pitched(size, d.RowPitch, slicePitch)
+	if err != nil {
+		refuse(invalid, "%v", err)
 	}
-	require(r.rowPitch%texel == 0, invalid, "the row pitch is not a multiple of the texel's size")
-	require(r.slicePitch%r.rowPitch == 0, invalid, "the slice pitch is not a multiple of the row pitch")
+	require(r.RowPitch%texel == 0, invalid, "the row pitch is not a multiple of the texel's size")
+	require(r.SlicePitch%r.RowPitch == 0, invalid, "the slice pitch is not a multiple of the row pitch")
 	return r
 }
 
@@ -156,15 +172,16 @@ func (a *API) deriveImage(c *context, m *memObject, image *memory.Image, desc *I
 	layout := desc.layout(image, invalid)
 	if other := parent.data.Image; other != nil {
 		same := *other
-		same.Order, same.RowPitch, same.SlicePitch = image.Order, 0, 0
+		same.Order = image.Order
+		same.RowPitch, same.SlicePitch = 0, 0
 		require(image.Kind == memory.Image2D && same == *image && image.TexelSize() == other.TexelSize(), invalid,
 			"an image made from another is 2D, and differs only in the order of its channels")
-		layout = pitched(layout.extent, uint64(other.RowPitch), 0)
+		layout = pitched(layout.Extent, uint64(other.RowPitch), 0)
 	}
 	require(image.Kind == memory.Image1DBuffer || image.Kind == memory.Image2D, invalid, "this type of image cannot be made from a buffer")
-	require(layout.span() <= parent.size(), invalid, "the image is larger than its buffer")
-	image.RowPitch, image.SlicePitch = int(layout.rowPitch), int(layout.slicePitch)
-	m.derive(parent, 0, min(layout.slicePitch, parent.size()))
+	require(layout.Span() <= parent.size(), invalid, "the image is larger than its buffer")
+	image.RowPitch, image.SlicePitch = int(layout.RowPitch), int(layout.SlicePitch)
+	m.derive(parent, 0, min(layout.SlicePitch, parent.size()))
 }
 
 // GetImageInfo is clGetImageInfo.
@@ -177,7 +194,8 @@ func (a *API) GetImageInfo(h Handle, q Query) {
 		}
 		q.uint64(uint64(value))
 	}
-	switch kind := image.Kind; q.Name {
+	kind := image.Kind
+	switch q.Name {
 	case cl.IMAGE_FORMAT:
 		put(q, image.Format())
 	case cl.IMAGE_ELEMENT_SIZE:

@@ -111,7 +111,7 @@ func (a *API) SetKernelArg(h Handle, index uint32, size uint64, value Address) {
 	k := lookup[*kernel](a, h)
 	p := k.param(index)
 	handle := func() Handle {
-		return Handle(binary.LittleEndian.Uint64(k.argBytes(p, uint64(unsafe.Sizeof(h)), size, value)))
+		return Handle(binary.LittleEndian.Uint64(k.argBytes(p, uint64(pointerSize), size, value)))
 	}
 	arg := argument{isSet: true}
 	switch p.Kind {
@@ -141,7 +141,8 @@ func (k *kernel) checkMemArg(p *program.Param, m *memObject) {
 		return
 	}
 	k.requireArg(p, image != nil && image.Kind == p.Image, cl.INVALID_MEM_OBJECT, "is not given an image of that kind")
-	k.requireArg(p, m.data.Mode == memory.ReadWrite || m.data.Mode == p.Mode, cl.INVALID_ARG_VALUE, "is given an image whose flags forbid that access")
+	allowed := m.data.Mode == memory.ReadWrite || m.data.Mode == p.Mode
+	k.requireArg(p, allowed, cl.INVALID_ARG_VALUE, "is given an image whose flags forbid that access")
 }
 
 // SetKernelArgSVMPointer is clSetKernelArgSVMPointer.
@@ -151,9 +152,10 @@ func (a *API) SetKernelArgSVMPointer(h Handle, index uint32, pointer Address) {
 	k.requireArg(p, p.Kind == program.BufferParam, cl.INVALID_ARG_VALUE, "is not a pointer to global or constant memory")
 	arg := argument{isSet: true}
 	if pointer != 0 {
-		m, offset := k.context.findSVM(pointer)
+		m, offset := k.context.svm.find(pointer)
 		k.requireArg(p, m != nil, cl.INVALID_ARG_VALUE, "is not given a pointer into a live SVM allocation")
-		arg.mem, arg.Object, arg.Offset = m, m.data, int64(offset)
+		arg.mem = m
+		arg.Arg = interp.Arg{Object: m.data, Offset: int64(offset)}
 	}
 	k.args[index] = arg
 }
@@ -166,7 +168,7 @@ func (a *API) SetKernelExecInfo(h Handle, name uint32, size uint64, value Addres
 	case cl.KERNEL_EXEC_INFO_SVM_PTRS:
 		require(size%8 == 0, cl.INVALID_VALUE, "the size is not that of a list of pointers")
 		for pointer := range slices.Chunk(value.bytes(size), 8) {
-			k.context.requireSVM(Address(binary.LittleEndian.Uint64(pointer)))
+			k.context.svm.require(Address(binary.LittleEndian.Uint64(pointer)))
 		}
 	case cl.KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
 		require(size == 4, cl.INVALID_VALUE, "the size is not that of a cl_bool")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
+	"github.com/oclsim/oclsim/internal/host/region"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/program"
 	"github.com/oclsim/oclsim/workitem"
@@ -50,6 +51,13 @@ func (k *kernel) attributes() string {
 	return strings.Join(list, " ")
 }
 
+var typeQualifiers = map[string]uint64{
+	"const":    cl.KERNEL_ARG_TYPE_CONST,
+	"restrict": cl.KERNEL_ARG_TYPE_RESTRICT,
+	"volatile": cl.KERNEL_ARG_TYPE_VOLATILE,
+	"pipe":     cl.KERNEL_ARG_TYPE_PIPE,
+}
+
 // GetKernelArgInfo is clGetKernelArgInfo.
 func (a *API) GetKernelArgInfo(h Handle, index uint32, q Query) {
 	k := lookup[*kernel](a, h)
@@ -66,9 +74,9 @@ func (a *API) GetKernelArgInfo(h Handle, index uint32, q Query) {
 		q.text(info.TypeName)
 	case cl.KERNEL_ARG_TYPE_QUALIFIER:
 		var qualifiers uint64
-		for bit, name := range [...]string{"const", "restrict", "volatile", "pipe"} {
+		for name, bit := range typeQualifiers {
 			if strings.Contains(info.TypeQualifiers, name) {
-				qualifiers |= 1 << bit
+				qualifiers |= bit
 			}
 		}
 		q.uint64(qualifiers)
@@ -133,7 +141,8 @@ func (k *kernel) localMemory() uint64 {
 // GetKernelWorkGroupInfo is clGetKernelWorkGroupInfo.
 func (a *API) GetKernelWorkGroupInfo(h, device Handle, q Query) {
 	k := a.kernelOn(h, device)
-	switch limit := a.rt.config.Limits.GroupSize; q.Name {
+	limit := a.rt.config.Limits.GroupSize
+	switch q.Name {
 	case cl.KERNEL_WORK_GROUP_SIZE:
 		q.uint64(limit)
 	case cl.KERNEL_COMPILE_WORK_GROUP_SIZE:
@@ -154,15 +163,19 @@ func (a *API) subGroupSize(k *kernel) uint64 {
 }
 
 // GetKernelSubGroupInfo is clGetKernelSubGroupInfo.
-func (a *API) GetKernelSubGroupInfo(h, device Handle, name uint32, inputSize uint64, input *uint64, room uint64, value Address, needed *uint64) {
+func (a *API) GetKernelSubGroupInfo(
+	h, device Handle, name uint32, inputSize uint64, input *uint64, room uint64, value Address, needed *uint64,
+) {
 	k := a.kernelOn(h, device)
 	q := Query{name, room, value, needed}
 	size, limit := a.subGroupSize(k), a.rt.config.Limits.GroupSize
 	inputProduct := func(most uint64) uint64 {
-		require(input != nil && inputSize%8 == 0 && inputSize/8 >= 1 && inputSize/8 <= most, cl.INVALID_VALUE, "the input is NULL or of the wrong size")
+		count := inputSize / 8
+		rightSize := inputSize%8 == 0 && count >= 1 && count <= most
+		require(input != nil && rightSize, cl.INVALID_VALUE, "the input is NULL or of the wrong size")
 		product := uint64(1)
-		for _, extent := range unsafe.Slice(input, inputSize/8) {
-			product = mulAdd(product, extent, 0)
+		for _, extent := range unsafe.Slice(input, count) {
+			product = region.MulAdd(product, extent, 0)
 		}
 		return product
 	}
@@ -172,7 +185,7 @@ func (a *API) GetKernelSubGroupInfo(h, device Handle, name uint32, inputSize uin
 	case cl.KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
 		q.uint64(divideUp(inputProduct(3), size))
 	case cl.KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT:
-		local := []uint64{mulAdd(inputProduct(1), size, 0), 1, 1}
+		local := []uint64{region.MulAdd(inputProduct(1), size, 0), 1, 1}
 		if local[0] > limit {
 			clear(local)
 		}

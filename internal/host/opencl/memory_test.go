@@ -97,7 +97,9 @@ func TestKernelUsesReleasedBuffer(t *testing.T) {
 
 func TestSVMPointersMeanTheSameToKernels(t *testing.T) {
 	h := newHost(t)
-	out, table, data := h.svm(2), h.svm(2), h.svm(4)
+	out := h.svm(2)
+	table := h.svm(2)
+	data := h.svm(4)
 	view[Address](table, 1)[0] = data + 8 // with no mapping, as many programs do
 	k := h.kernel("follow", svmArg(out+4), svmArg(table))
 	h.do(func(a *API) { a.EnqueueSVMMemcpy(h.queue, cl.TRUE, data+8, place[int32](h, 42), 4, Events{}) })
@@ -117,7 +119,9 @@ func TestSVMPointersMeanTheSameToKernels(t *testing.T) {
 
 func TestHostWritesToSVMWithoutMapping(t *testing.T) {
 	h := newHost(t)
-	early, late, untouched := h.svm(1), h.svm(1), h.svm(1)
+	early := h.svm(1)
+	late := h.svm(1)
+	untouched := h.svm(1)
 	view[int32](early, 1)[0] = 0
 	h.run(h.queue, h.kernel("next", svmArg(early), svmArg(early)), 0, 1)
 	view[int32](late, 1)[0] = 0

@@ -6,7 +6,10 @@ import (
 	"unsafe"
 
 	"github.com/oclsim/oclsim/internal/front/ir"
+	"github.com/oclsim/oclsim/internal/host/command"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
+	"github.com/oclsim/oclsim/internal/host/queue"
+	"github.com/oclsim/oclsim/internal/host/region"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/workitem"
@@ -23,7 +26,7 @@ func (a *API) EnqueueNDRangeKernel(h, kernel Handle, dimensions uint32, offset, 
 		return unsafe.Slice(first, dimensions)
 	}
 	if global == nil || slices.Contains(sizes(global), 0) { // since OpenCL 2.1, this does nothing
-		a.enqueue(q, events, command{kind: cl.COMMAND_NDRANGE_KERNEL})
+		a.enqueue(q, events, request{kind: cl.COMMAND_NDRANGE_KERNEL})
 		return
 	}
 	a.enqueueKernel(q, cl.COMMAND_NDRANGE_KERNEL, k, a.newRange(k, sizes(global), sizes(local), sizes(offset)), events)
@@ -35,8 +38,8 @@ func (a *API) EnqueueTask(h, kernel Handle, events Events) {
 	a.enqueueKernel(q, cl.COMMAND_TASK, k, a.newRange(k, []uint64{1}, []uint64{1}, nil), events)
 }
 
-func (a *API) kernelIn(queueHandle, h Handle) (*queue, *kernel) {
-	q, k := lookup[*queue](a, queueHandle), lookup[*kernel](a, h)
+func (a *API) kernelIn(queueHandle, h Handle) (*commandQueue, *kernel) {
+	q, k := lookup[*commandQueue](a, queueHandle), lookup[*kernel](a, h)
 	requireContext(k, q.context)
 	for i, arg := range k.args {
 		k.requireArg(k.Params[i], arg.isSet, cl.INVALID_KERNEL_ARGS, "has not been set")
@@ -54,7 +57,7 @@ func (a *API) newRange(k *kernel, global, local, offset []uint64) workitem.Range
 	}
 	items := uint64(1)
 	for _, extent := range local {
-		items = mulAdd(items, extent, 0)
+		items = region.MulAdd(items, extent, 0)
 		if extent > limit {
 			refuse(cl.INVALID_WORK_ITEM_SIZE, "a local size of %d is past the limit of %d (see --max-wgsize)", extent, limit)
 		}
@@ -66,11 +69,7 @@ func (a *API) newRange(k *kernel, global, local, offset []uint64) workitem.Range
 	if err != nil {
 		refuse(cl.INVALID_GLOBAL_WORK_SIZE, "%v", err)
 	}
-	for d := 2; r.Local.Volume() > limit; d-- { // only a size that was chosen for the host can be too large
-		for r.Local[d] > 1 && (r.Local.Volume() > limit || r.Global[d]%r.Local[d] != 0) {
-			r.Local[d]--
-		}
-	}
+	shrinkGroups(&r, limit) // only a size that was chosen for the host can be too large
 	if required[0] != 0 && r.Local != required {
 		refuse(cl.INVALID_WORK_GROUP_SIZE, "kernel %s requires a local size of %v, not %v", k.Name, required, r.Local)
 	}
@@ -80,23 +79,40 @@ func (a *API) newRange(k *kernel, global, local, offset []uint64) workitem.Range
 	return r
 }
 
-func (a *API) enqueueKernel(q *queue, kind uint32, k *kernel, r workitem.Range, events Events) {
+// shrinkGroups makes work-groups no larger than a limit, from the last dimension down, to sizes
+// that divide the global size.
+func shrinkGroups(r *workitem.Range, limit uint64) {
+	for d := 2; r.Local.Volume() > limit; d-- {
+		for r.Local[d] > 1 && (r.Local.Volume() > limit || r.Global[d]%r.Local[d] != 0) {
+			r.Local[d]--
+		}
+	}
+}
+
+func (a *API) enqueueKernel(q *commandQueue, kind uint32, k *kernel, r workitem.Range, events Events) {
 	limits := a.rt.config.Limits
 	must(k.owner.loaded.Prepare(k.Kernel), cl.INVALID_PROGRAM_EXECUTABLE)
 	if size := k.localMemory(); size > limits.LocalMemory {
-		refuse(cl.OUT_OF_RESOURCES, "kernel %s needs %d bytes of local memory, and there are %d (see --local-mem-size)", k.Name, size, limits.LocalMemory)
+		refuse(cl.OUT_OF_RESOURCES, "kernel %s needs %d bytes of local memory, and there are %d (see --local-mem-size)",
+			k.Name, size, limits.LocalMemory)
 	}
 	launch := interp.Launch{Kernel: k.Kernel, Range: r, Args: make([]interp.Arg, len(k.args))}
-	c := command{kind: kind, needs: append(make([]resource, 0, len(k.args)+3), k)}
+	needs := make([]resource, 0, len(k.args)+3) // with room for the kernel, the event and the queue
+	needs = append(needs, k)
 	for i, arg := range k.args {
 		launch.Args[i] = arg.Arg
 		if arg.mem == nil || arg.Object.Released() {
 			continue
 		}
 		fits := k.Params[i].Space != memory.Constant || arg.mem.size() <= limits.ConstantMemory
-		k.requireArg(k.Params[i], fits, cl.OUT_OF_RESOURCES, "is given a buffer that is too large for constant memory (see --constant-mem-size)")
-		c.needs = append(c.needs, arg.mem)
+		k.requireArg(k.Params[i], fits, cl.OUT_OF_RESOURCES,
+			"is given a buffer that is too large for constant memory (see --constant-mem-size)")
+		needs = append(needs, arg.mem)
 	}
-	c.run = func(e *event) { a.rt.launch(e, k.owner, launch) }
-	a.enqueue(q, events, c)
+	run := func(e *queue.Event) {
+		q.context.poisoned.scanFor(launch.Args)
+		err := q.context.commands.Launch(e, command.Launch{Launch: launch, Program: k.owner.loaded, Source: k.owner})
+		must(err, cl.OUT_OF_RESOURCES)
+	}
+	a.enqueue(q, events, request{kind: kind, needs: needs, run: run})
 }

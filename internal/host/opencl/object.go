@@ -24,33 +24,37 @@ type handleTable struct {
 	live     map[Handle]resource
 	blocks   []arena.Block
 	fresh    []Address
-	retired  []Handle
+	released []Handle
 }
 
-func (t *handleTable) issue(r resource) Handle {
-	if t.live == nil {
-		t.live = map[Handle]resource{}
-	}
+func (t *handleTable) acquire(r resource) Handle {
 	var h Handle
-	if len(t.retired) > quarantine {
-		h, t.retired = t.retired[0], t.retired[1:]
+	if len(t.released) > quarantine {
+		h = t.released[0]
+		t.released = t.released[1:]
 	} else {
-		if len(t.fresh) == 0 {
-			block, err := arena.Allocate(slotsPerBlock * int64(unsafe.Sizeof(h)))
-			must(err, cl.OUT_OF_HOST_MEMORY)
-			t.blocks = append(t.blocks, block)
-			t.fresh = unsafe.Slice((*Address)(unsafe.Pointer(&block.Bytes[0])), slotsPerBlock)
-		}
-		t.fresh[0] = t.dispatch
-		h, t.fresh = Handle(unsafe.Pointer(&t.fresh[0])), t.fresh[1:]
+		h = t.newSlot()
 	}
 	t.live[h] = r
 	return h
 }
 
-func (t *handleTable) retire(h Handle) {
+func (t *handleTable) newSlot() Handle {
+	if len(t.fresh) == 0 {
+		block, err := arena.Allocate(slotsPerBlock * int64(pointerSize))
+		must(err, cl.OUT_OF_HOST_MEMORY)
+		t.blocks = append(t.blocks, block)
+		t.fresh = unsafe.Slice((*Address)(unsafe.Pointer(&block.Bytes[0])), slotsPerBlock)
+	}
+	slot := &t.fresh[0]
+	t.fresh = t.fresh[1:]
+	*slot = t.dispatch
+	return Handle(unsafe.Pointer(slot))
+}
+
+func (t *handleTable) release(h Handle) {
 	delete(t.live, h)
-	t.retired = append(t.retired, h)
+	t.released = append(t.released, h)
 }
 
 // A resource is anything that a handle can name.
@@ -77,6 +81,7 @@ func (o *object) base() *object { return o }
 
 func (o *object) String() string { return fmt.Sprintf("%s %d", o.noun, o.number) }
 
+// hold keeps another resource alive as long as o is.
 func (o *object) hold(other resource) {
 	other.base().holds++
 	o.held = append(o.held, other)
@@ -91,35 +96,38 @@ func (r *Runtime) register(res resource, c *context) Handle {
 
 func (r *Runtime) registerAs(noun string, res resource, c *context) Handle {
 	o := res.base()
-	o.handle = r.handles.issue(res)
+	o.handle = r.handles.acquire(res)
 	r.counts[noun]++
-	o.noun, o.number, o.refs, o.context = noun, r.counts[noun], 1, c
+	o.noun, o.number = noun, r.counts[noun]
+	o.refs = 1
+	o.context = c
 	if c != nil {
 		o.hold(c)
 	}
 	return o.handle
 }
 
-// letGo ends the holds on some resources.
-func (r *Runtime) letGo(held []resource) {
+// dropHolds ends the holds on some resources.
+func (r *Runtime) dropHolds(held []resource) {
 	for _, res := range slices.Backward(held) {
 		res.base().holds--
 		r.collect(res.base())
 	}
 }
 
+// collect destroys an object if nothing keeps it alive.
 func (r *Runtime) collect(o *object) {
 	if o.refs > 0 || o.holds > 0 {
 		return
 	}
-	r.handles.retire(o.handle)
+	r.handles.release(o.handle)
 	if o.destroy != nil {
 		o.destroy()
 	}
 	for _, callback := range slices.Backward(o.destructors) {
-		r.later(callback, uintptr(o.handle))
+		r.later(callback, o.handle)
 	}
-	r.letGo(o.held)
+	r.dropHolds(o.held)
 	o.held = nil
 }
 

@@ -123,8 +123,9 @@ func (r *Runtime) deviceType() (own, answers uint64) {
 }
 
 func (a *API) deviceOfType(wanted uint64) Handle {
-	const known = cl.DEVICE_TYPE_CUSTOM<<1 - 1
-	require(uint32(wanted) == cl.DEVICE_TYPE_ALL || wanted != 0 && wanted&^known == 0, cl.INVALID_DEVICE_TYPE, "the device type is unknown")
+	const known = cl.DEVICE_TYPE_DEFAULT | cl.DEVICE_TYPE_CPU | cl.DEVICE_TYPE_GPU | cl.DEVICE_TYPE_ACCELERATOR | cl.DEVICE_TYPE_CUSTOM
+	onlyKnown := wanted != 0 && wanted&^known == 0
+	require(onlyKnown || uint32(wanted) == cl.DEVICE_TYPE_ALL, cl.INVALID_DEVICE_TYPE, "the device type is unknown")
 	_, answers := a.rt.deviceType()
 	require(wanted&answers != 0, cl.DEVICE_NOT_FOUND, "the device is not of that type (see --device-type)")
 	return a.rt.device.handle
@@ -149,7 +150,7 @@ func (a *API) GetHostTimer(h Handle, host *uint64) { a.GetDeviceAndHostTimer(h, 
 func (a *API) GetDeviceAndHostTimer(h Handle, device, host *uint64) {
 	lookup[*rootDevice](a, h)
 	require(device != nil && host != nil, cl.INVALID_VALUE, "there is nowhere to put a time")
-	now := a.rt.now()
+	now := a.rt.commands.Now()
 	store(device, now)
 	store(host, now)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/oclsim/oclsim/internal/front/clang"
 	"github.com/oclsim/oclsim/internal/front/load"
 	"github.com/oclsim/oclsim/internal/front/spirv"
+	"github.com/oclsim/oclsim/internal/host/capture"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
 	"github.com/oclsim/oclsim/memory"
 )
@@ -20,10 +21,12 @@ type programObject struct {
 	input load.Source // what a build compiles; it has no text in a program made by linking or from our binary
 	il    []byte      // as the host gave it
 	build
-	status  int32 // cl.BUILD_...
-	options string
-	argInfo bool // it was compiled with -cl-kernel-arg-info
-	kernels int  // that are alive
+	status  int32  // cl.BUILD_...
+	options string // as the host gave them
+	// allOptions also has those that oclsim's user adds to every build.
+	allOptions string
+	argInfo    bool // it was compiled with -cl-kernel-arg-info
+	kernels    int  // that are alive
 }
 
 func (*programObject) class() (string, cl.Status) { return "program", cl.INVALID_PROGRAM }
@@ -61,14 +64,18 @@ func foreignInput(data []byte) (load.Source, bool) {
 }
 
 // CreateProgramWithSource is clCreateProgramWithSource.
-func (a *API) CreateProgramWithSource(context Handle, strings List[Address], lengths *uint64) Handle {
+func (a *API) CreateProgramWithSource(context Handle, parts List[Address], lengths *uint64) Handle {
 	c := a.useContext(context)
 	text := []byte{}
-	for i, part := range strings.nonEmpty("strings") {
+	for i, part := range parts.nonEmpty("strings") {
 		require(part != 0, cl.INVALID_VALUE, "one of the strings is NULL")
-		if lengths != nil && unsafe.Slice(lengths, strings.Count)[i] > 0 {
+		var length uint64
+		if lengths != nil {
+			length = unsafe.Slice(lengths, parts.Count)[i]
+		}
+		if length > 0 {
 			// Many programs count the terminator, or a buffer's whole size.
-			counted, _, _ := bytes.Cut(part.bytes(unsafe.Slice(lengths, strings.Count)[i]), []byte{0})
+			counted, _, _ := bytes.Cut(part.bytes(length), []byte{0})
 			text = append(text, counted...)
 		} else {
 			text = append(text, part.text()...)
@@ -88,7 +95,9 @@ func (a *API) CreateProgramWithIL(context Handle, il Address, size uint64) Handl
 }
 
 // CreateProgramWithBinary is clCreateProgramWithBinary.
-func (a *API) CreateProgramWithBinary(context Handle, devices List[Handle], lengths *uint64, binaries *Address, statuses *cl.Status) Handle {
+func (a *API) CreateProgramWithBinary(
+	context Handle, devices List[Handle], lengths *uint64, binaries *Address, statuses *cl.Status,
+) Handle {
 	c := a.useContext(context)
 	a.checkDevices(devices.nonEmpty("devices"))
 	require(lengths != nil && binaries != nil, cl.INVALID_VALUE, "the list of lengths or of binaries is NULL")
@@ -180,10 +189,11 @@ func (p *programObject) binary() []byte {
 
 // answerBinaries answers the one query whose value is an array of places to write to.
 func (p *programObject) answerBinaries(q Query) {
-	const arraySize = uint64(unsafe.Sizeof(Address(0)))
+	const arraySize = uint64(pointerSize)
 	if q.Value != 0 {
 		q.requireRoom(arraySize)
-		if target, data := *(*Address)(q.Value.pointer()), p.binary(); target != 0 {
+		if target := *(*Address)(q.Value.pointer()); target != 0 {
+			data := p.binary()
 			copy(target.bytes(uint64(len(data))), data)
 		}
 	}
@@ -220,4 +230,19 @@ func (p *programObject) globalVariablesSize() (size uint64) {
 		}
 	}
 	return size
+}
+
+// Files implements capture.Source. It returns the program as source, which can be edited, if that
+// needs no other file, and otherwise as IR.
+func (p *programObject) Files() (files []capture.File, options string) {
+	options = strings.TrimSpace(p.allOptions)
+	optionsInclude := strings.Contains(options, "-include") || strings.Contains(options, "-imacros")
+	textIncludes := bytes.Contains(p.input.Text, []byte("include"))
+	if p.fromSource() && !optionsInclude && !textIncludes {
+		return []capture.File{{Name: p.input.Name, Text: p.input.Text}}, options
+	}
+	for _, unit := range p.units {
+		files = append(files, capture.File{Name: unit.Name, Text: unit.Text})
+	}
+	return files, ""
 }

@@ -1,57 +1,67 @@
 package opencl
 
-import "github.com/oclsim/oclsim/internal/host/opencl/cl"
+import (
+	"github.com/oclsim/oclsim/internal/host/opencl/cl"
+	"github.com/oclsim/oclsim/internal/host/queue"
+)
 
 const queueFlags = cl.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | cl.QUEUE_PROFILING_ENABLE
 
-type queue struct {
+type commandQueue struct {
 	object
+	*queue.Queue
 	flags      uint64
 	properties []uint64
-	enqueued   int
-	// barrier is the last command that all later ones wait for: in an in-order queue, the last one.
-	barrier *event
-	// open is the commands that a marker with no wait list would wait for.
-	open []*event
 }
 
-func (*queue) class() (string, cl.Status) { return "queue", cl.INVALID_COMMAND_QUEUE }
+func (*commandQueue) class() (string, cl.Status) { return "queue", cl.INVALID_COMMAND_QUEUE }
 
-func (q *queue) inOrder() bool { return q.flags&cl.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0 }
+func (q *commandQueue) setFlags(flags uint64) {
+	q.flags = flags
+	q.OutOfOrder = flags&cl.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0
+	q.Timed = flags&cl.QUEUE_PROFILING_ENABLE != 0
+	if q.OutOfOrder {
+		q.context.commands.Concurrent = true
+	}
+}
 
 // doneWith reports whether an in-order queue is gone, and the host has waited for all of its work.
-func (q *queue) doneWith() bool {
-	return q.refs == 0 && (q.barrier == nil || q.barrier.done() && q.barrier.task.Settled())
-}
+func (q *commandQueue) doneWith() bool { return q.refs == 0 && q.Drained() }
 
 // CreateCommandQueue is clCreateCommandQueue.
 func (a *API) CreateCommandQueue(context, device Handle, flags uint64) Handle {
-	return a.newQueue(context, device, &queue{flags: flags})
+	return a.newQueue(context, device, flags, nil)
 }
 
 // CreateCommandQueueWithProperties is clCreateCommandQueueWithProperties.
 func (a *API) CreateCommandQueueWithProperties(context, device Handle, properties Properties) Handle {
-	q := &queue{}
-	q.properties = properties.read(cl.INVALID_VALUE, func(name, value uint64) {
+	var flags uint64
+	list := properties.read(cl.INVALID_VALUE, func(name, value uint64) {
 		switch name {
 		case cl.QUEUE_PROPERTIES:
-			q.flags = value
+			flags = value
 		case cl.QUEUE_SIZE:
 			refuse(cl.INVALID_QUEUE_PROPERTIES, "only a queue on the device has a size, and the device has none")
 		default:
 			refuse(cl.INVALID_VALUE, "%#x is not a property of a queue", name)
 		}
 	})
-	return a.newQueue(context, device, q)
+	return a.newQueue(context, device, flags, list)
 }
 
-func (a *API) newQueue(context, device Handle, q *queue) Handle {
+func (a *API) newQueue(context, device Handle, flags uint64, properties []uint64) Handle {
 	c := a.useContext(context)
 	lookup[*rootDevice](a, device)
-	checkQueueFlags(q.flags)
-	c.concurrent = c.concurrent || !q.inOrder() || c.lastQueue != nil && !c.lastQueue.doneWith()
+	checkQueueFlags(flags)
+	q := &commandQueue{Queue: c.commands.NewQueue(), properties: properties}
+	a.rt.register(q, c)
+	q.Number = q.number
+	q.setFlags(flags)
+	if c.lastQueue != nil && !c.lastQueue.doneWith() {
+		c.commands.Concurrent = true
+	}
 	c.lastQueue = q
-	return a.rt.register(q, c)
+	return q.handle
 }
 
 func checkQueueFlags(flags uint64) {
@@ -62,38 +72,39 @@ func checkQueueFlags(flags uint64) {
 
 // SetCommandQueueProperty is OpenCL 1.0's clSetCommandQueueProperty.
 func (a *API) SetCommandQueueProperty(h Handle, flags uint64, enable uint32, old *uint64) {
-	q := lookup[*queue](a, h)
+	q := lookup[*commandQueue](a, h)
 	checkQueueFlags(flags)
 	store(old, q.flags)
 	if flags&cl.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0 {
 		a.Finish(h)
 	}
-	if q.flags &^= flags; enable != cl.FALSE {
-		q.flags |= flags
+	if enable == cl.FALSE {
+		q.setFlags(q.flags &^ flags)
+	} else {
+		q.setFlags(q.flags | flags)
 	}
-	q.context.concurrent = q.context.concurrent || !q.inOrder()
 }
 
 // RetainCommandQueue is clRetainCommandQueue.
-func (a *API) RetainCommandQueue(h Handle) { retain[*queue](a, h) }
+func (a *API) RetainCommandQueue(h Handle) { retain[*commandQueue](a, h) }
 
 // ReleaseCommandQueue is clReleaseCommandQueue.
-func (a *API) ReleaseCommandQueue(h Handle) { release[*queue](a, h) }
+func (a *API) ReleaseCommandQueue(h Handle) { release[*commandQueue](a, h) }
 
 // GetCommandQueueInfo is clGetCommandQueueInfo.
 func (a *API) GetCommandQueueInfo(h Handle, q Query) {
-	queue := lookup[*queue](a, h)
+	asked := lookup[*commandQueue](a, h)
 	switch q.Name {
 	case cl.QUEUE_CONTEXT:
-		put(q, queue.context.handle)
+		put(q, asked.context.handle)
 	case cl.QUEUE_DEVICE:
 		put(q, a.rt.device.handle)
 	case cl.QUEUE_REFERENCE_COUNT:
-		q.uint32(queue.refs)
+		q.uint32(asked.refs)
 	case cl.QUEUE_PROPERTIES:
-		q.uint64(queue.flags)
+		q.uint64(asked.flags)
 	case cl.QUEUE_PROPERTIES_ARRAY:
-		q.uint64(queue.properties...)
+		q.uint64(asked.properties...)
 	case cl.QUEUE_DEVICE_DEFAULT:
 		put(q, Handle(0))
 	case cl.QUEUE_SIZE:
@@ -104,29 +115,24 @@ func (a *API) GetCommandQueueInfo(h Handle, q Query) {
 }
 
 // Flush is clFlush. Commands run as soon as they can, so there is nothing to do.
-func (a *API) Flush(h Handle) { lookup[*queue](a, h) }
+func (a *API) Flush(h Handle) { lookup[*commandQueue](a, h) }
 
 // Finish is clFinish.
-func (a *API) Finish(h Handle) {
-	q := lookup[*queue](a, h)
-	for _, e := range append([]*event(nil), q.open...) {
-		a.rt.await(e)
-	}
-}
+func (a *API) Finish(h Handle) { lookup[*commandQueue](a, h).Finish() }
 
 // EnqueueMarkerWithWaitList is clEnqueueMarkerWithWaitList.
 func (a *API) EnqueueMarkerWithWaitList(h Handle, events Events) {
-	a.enqueue(lookup[*queue](a, h), events, command{kind: cl.COMMAND_MARKER})
+	a.enqueue(lookup[*commandQueue](a, h), events, request{kind: cl.COMMAND_MARKER})
 }
 
 // EnqueueBarrierWithWaitList is clEnqueueBarrierWithWaitList.
 func (a *API) EnqueueBarrierWithWaitList(h Handle, events Events) {
-	a.enqueue(lookup[*queue](a, h), events, command{kind: cl.COMMAND_BARRIER})
+	a.enqueue(lookup[*commandQueue](a, h), events, request{kind: cl.COMMAND_BARRIER})
 }
 
 // EnqueueMarker is clEnqueueMarker.
 func (a *API) EnqueueMarker(h Handle, result *Handle) {
-	lookup[*queue](a, h)
+	lookup[*commandQueue](a, h)
 	require(result != nil, cl.INVALID_VALUE, "there is nowhere to put the event")
 	a.EnqueueMarkerWithWaitList(h, Events{Result: result})
 }
@@ -136,7 +142,7 @@ func (a *API) EnqueueBarrier(h Handle) { a.EnqueueBarrierWithWaitList(h, Events{
 
 // EnqueueWaitForEvents is clEnqueueWaitForEvents.
 func (a *API) EnqueueWaitForEvents(h Handle, events List[Handle]) {
-	lookup[*queue](a, h)
+	lookup[*commandQueue](a, h)
 	for _, e := range events.nonEmpty("events") {
 		lookup[*event](a, e)
 	}

@@ -23,7 +23,11 @@ func TestDeviceTypeAndLimits(t *testing.T) {
 	h.fails(cl.DEVICE_NOT_FOUND, find(cl.DEVICE_TYPE_ACCELERATOR))
 	h.fails(cl.INVALID_DEVICE_TYPE, find(1<<20))
 
-	h = newHost(t, func(s *relay.Settings) { s.DeviceType, s.Limits.GroupSize, s.Limits.GlobalMemory = "gpu", 6, 1000 })
+	h = newHost(t, func(s *relay.Settings) {
+		s.DeviceType = "gpu"
+		s.Limits.GroupSize = 6
+		s.Limits.GlobalMemory = 1000
+	})
 	h.fails(cl.DEVICE_NOT_FOUND, find(cl.DEVICE_TYPE_CPU))
 	equal(t, []uint64{6, 6, 6}, ask[uint64](h, cl.DEVICE_MAX_WORK_ITEM_SIZES, func(a *API, q Query) { a.GetDeviceInfo(h.device, q) }))
 	h.fails(cl.INVALID_BUFFER_SIZE, func(a *API) { a.CreateBuffer(h.context, 0, 1001, 0) })
@@ -117,7 +121,7 @@ func TestArbitraryArguments(t *testing.T) {
 	succeeded := 0
 	for method := range reflect.TypeFor[*API]().Methods() {
 		if strings.HasPrefix(method.Name, "Release") || strings.Contains(method.Name, "WithIL") || method.Name == "GetSupportedImageFormats" {
-			continue // the first would spoil the handles, and the others trust the host's sizes
+			continue // the first would invalidate the handles, and the others trust the host's sizes
 		}
 		for range 1000 {
 			status := h.rt.Call(method.Name, func(a *API) {

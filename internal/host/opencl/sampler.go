@@ -13,14 +13,34 @@ type sampler struct {
 
 func (*sampler) class() (string, cl.Status) { return "sampler", cl.INVALID_SAMPLER }
 
-// value returns the sampler as OpenCL C encodes it, with the modes in the API's order.
+// These give the API's modes as OpenCL C encodes them.
+var (
+	addressingModes = map[uint64]memory.Sampler{
+		cl.ADDRESS_NONE:            memory.AddressNone,
+		cl.ADDRESS_CLAMP_TO_EDGE:   memory.AddressClampToEdge,
+		cl.ADDRESS_CLAMP:           memory.AddressClamp,
+		cl.ADDRESS_REPEAT:          memory.AddressRepeat,
+		cl.ADDRESS_MIRRORED_REPEAT: memory.AddressMirroredRepeat,
+	}
+	filterModes = map[uint64]memory.Sampler{
+		cl.FILTER_NEAREST: memory.FilterNearest,
+		cl.FILTER_LINEAR:  memory.FilterLinear,
+	}
+)
+
+// value returns the sampler as a kernel is given it.
 func (s *sampler) value() memory.Sampler {
-	return memory.Sampler(s.normalized|(s.addressing-cl.ADDRESS_NONE)<<1) | memory.FilterNearest<<(s.filter-cl.FILTER_NEAREST)
+	value := addressingModes[s.addressing] | filterModes[s.filter]
+	if s.normalized == cl.TRUE {
+		value |= memory.NormalizedCoords
+	}
+	return value
 }
 
 // CreateSampler is clCreateSampler.
 func (a *API) CreateSampler(context Handle, normalized, addressing, filter uint32) Handle {
-	return a.newSampler(a.useContext(context), &sampler{normalized: uint64(normalized), addressing: uint64(addressing), filter: uint64(filter)})
+	s := &sampler{normalized: uint64(normalized), addressing: uint64(addressing), filter: uint64(filter)}
+	return a.newSampler(a.useContext(context), s)
 }
 
 // CreateSamplerWithProperties is clCreateSamplerWithProperties.
@@ -44,8 +64,10 @@ func (a *API) CreateSamplerWithProperties(context Handle, properties Properties)
 
 func (a *API) newSampler(c *context, s *sampler) Handle {
 	require(s.normalized <= cl.TRUE, cl.INVALID_VALUE, "whether coordinates are normalised is neither true nor false")
-	require(s.addressing >= cl.ADDRESS_NONE && s.addressing <= cl.ADDRESS_MIRRORED_REPEAT, cl.INVALID_VALUE, "the addressing mode is unknown")
-	require(s.filter == cl.FILTER_NEAREST || s.filter == cl.FILTER_LINEAR, cl.INVALID_VALUE, "the filter mode is unknown")
+	_, known := addressingModes[s.addressing]
+	require(known, cl.INVALID_VALUE, "the addressing mode is unknown")
+	_, known = filterModes[s.filter]
+	require(known, cl.INVALID_VALUE, "the filter mode is unknown")
 	return a.rt.register(s, c)
 }
 

@@ -16,6 +16,7 @@ const (
 	opSpecConstant      = 50
 	opDecorate          = 71
 	decorationSpecID    = 1
+	literalOffset       = 12 // in an OpSpecConstant, in bytes
 )
 
 // SetProgramSpecializationConstant is clSetProgramSpecializationConstant. It changes the
@@ -30,21 +31,35 @@ func (a *API) SetProgramSpecializationConstant(h Handle, id uint32, size uint64,
 		return value.bytes(size)
 	}
 	for in := range spirv.Instructions(module) {
-		switch op := in.Opcode(); {
-		case op == opDecorate && in.Operand(1) == decorationSpecID && in.Operand(2) == id:
-			targets[in.Operand(0)] = true
-		case op == opTypeInt, op == opTypeFloat:
-			typeSizes[in.Operand(0)] = uint64(in.Operand(1) / 8)
-		case op == opSpecConstant && targets[in.Operand(1)]:
-			literal := read(typeSizes[in.Operand(0)])
-			clear(in[12:])
-			copy(in[12:], literal)
-		case (op == opSpecConstantTrue || op == opSpecConstantFalse) && targets[in.Operand(1)]:
-			if in[0] = opSpecConstantTrue; read(1)[0] == 0 {
-				in[0] = opSpecConstantFalse
+		switch in.Opcode() {
+		case opDecorate:
+			target, decoration := in.Operand(0), in.Operand(1)
+			if decoration == decorationSpecID && in.Operand(2) == id {
+				targets[target] = true
+			}
+		case opTypeInt, opTypeFloat:
+			result, width := in.Operand(0), in.Operand(1)
+			typeSizes[result] = uint64(width / 8)
+		case opSpecConstant:
+			resultType, result := in.Operand(0), in.Operand(1)
+			if targets[result] {
+				literal := read(typeSizes[resultType])
+				clear(in[literalOffset:])
+				copy(in[literalOffset:], literal)
+			}
+		case opSpecConstantTrue, opSpecConstantFalse:
+			if result := in.Operand(1); targets[result] {
+				in[0] = booleanOpcode(read(1)[0] != 0) // the two differ only in the opcode's low byte
 			}
 		}
 	}
 	require(len(targets) > 0, cl.INVALID_SPEC_ID, "the module has no specialization constant with that id")
 	p.input.Text = module
+}
+
+func booleanOpcode(value bool) byte {
+	if value {
+		return opSpecConstantTrue
+	}
+	return opSpecConstantFalse
 }

@@ -32,7 +32,7 @@ func (a *API) GetPipeInfo(pipe Handle, _ Query) {
 
 // EnqueueNativeKernel is clEnqueueNativeKernel.
 func (a *API) EnqueueNativeKernel(h Handle, _, _ Address, _ uint64, _ List[Handle], _ Address, _ Events) {
-	lookup[*queue](a, h)
+	lookup[*commandQueue](a, h)
 	refuse(cl.INVALID_OPERATION, "the device cannot run native kernels")
 }
 

@@ -12,8 +12,6 @@ import (
 	"github.com/oclsim/oclsim/plugins"
 )
 
-const measuredSuffix = ".measured"
-
 // measurements keeps a process's profile and coverage in a file of their own. They hold all its
 // source, so they are saved at exit and otherwise just often enough to outlast a crash.
 type measurements struct {
@@ -60,9 +58,11 @@ func (r *Recorder) saveMeasurements() {
 	m.timer.Stop()
 	start := time.Now()
 	if err := writeJSON(m.path, m.Data()); err != nil {
-		r.Remark(Remarks{Failures: []string{fmt.Sprintf("cannot pass on the profile: %v", err)}})
+		r.Failure(fmt.Sprintf("cannot pass on the profile: %v", err))
 	}
-	m.timer, m.saved, m.took = nil, true, time.Since(start)
+	m.timer = nil
+	m.saved = true
+	m.took = time.Since(start)
 }
 
 // GatherMeasurements merges the profiles and coverage that processes left in a folder.
@@ -84,16 +84,4 @@ func GatherMeasurements(folder string) (profiling.Data, error) {
 		all.Merge(one)
 	}
 	return all, err
-}
-
-// writeJSON replaces a file in one step, so that a crash leaves the last whole one.
-func writeJSON[T outcome | profiling.Data](path string, content T) error {
-	text, err := json.Marshal(content)
-	if err == nil {
-		err = os.WriteFile(path+".part", text, 0o666)
-	}
-	if err == nil {
-		err = os.Rename(path+".part", path)
-	}
-	return err
 }

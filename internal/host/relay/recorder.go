@@ -1,12 +1,10 @@
 package relay
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 	"time"
 
@@ -17,41 +15,13 @@ import (
 )
 
 const (
-	// maxFindings and maxRemarks bound what one process keeps.
+	// maxFindings bounds what one process keeps.
 	maxFindings = 10_000
-	maxRemarks  = 100
 	// News is saved at once, so that a crash cannot lose it, until there is this much of it.
 	maxEagerSaves = 200
 	// saveDelay is how long mere counts may go unsaved.
 	saveDelay = 100 * time.Millisecond
 )
-
-// Remarks are what there is to say besides findings.
-type Remarks struct {
-	Failures []string // what oclsim could not run
-	Gaps     []string // what it ran but did not check
-	Notes    []string
-}
-
-func (r *Remarks) add(other Remarks) (fresh Remarks) {
-	merge := func(into *[]string, from []string) (added []string) {
-		for _, text := range from {
-			if len(*into) < maxRemarks && !slices.Contains(*into, text) {
-				*into, added = append(*into, text), append(added, text)
-			}
-		}
-		return added
-	}
-	return Remarks{merge(&r.Failures, other.Failures), merge(&r.Gaps, other.Gaps), merge(&r.Notes, other.Notes)}
-}
-
-// String returns a line for each remark.
-func (r Remarks) String() (text string) {
-	for _, remark := range slices.Concat(r.Notes, r.Gaps, r.Failures) {
-		text += "oclsim: " + remark + "\n"
-	}
-	return text
-}
 
 // outcome is the content of a process's file.
 type outcome struct {
@@ -79,9 +49,10 @@ type Recorder struct {
 func NewRecorder(s Settings, stderr io.Writer) *Recorder {
 	r := &Recorder{stderr: stderr, collector: report.Collector{MaxErrors: maxFindings}, kernels: map[string]bool{}}
 	if s.Folder != "" { // names sort by when the processes started
-		r.path = filepath.Join(s.Folder, fmt.Sprintf("%020d-%d.json", time.Now().UnixNano(), os.Getpid()))
+		r.path = filepath.Join(s.Folder, fmt.Sprintf("%020d-%d", time.Now().UnixNano(), os.Getpid())+outcomeSuffix)
 	}
-	if r.measured.Session = s.Measure.Start(); r.path != "" && (s.Measure.Profile || s.Measure.Coverage) {
+	r.measured.Session = s.Measure.Start()
+	if r.path != "" && (s.Measure.Profile || s.Measure.Coverage) {
 		r.measured.path = r.path + measuredSuffix
 	}
 	return r
@@ -93,7 +64,7 @@ func (r *Recorder) ForkMarker() string {
 	if r.path == "" {
 		return ""
 	}
-	return r.path + ".forked"
+	return r.path + forkedSuffix
 }
 
 // Launch records a launch, and reports whether it had a finding that is new.
@@ -104,8 +75,9 @@ func (r *Recorder) Launch(launch interp.Launch, result device.Result) bool {
 	defer r.mu.Unlock()
 	first := !r.kernels[launch.Kernel.Name]
 	r.kernels[launch.Kernel.Name] = true
-	stale := r.running != nil && r.running.saved
-	if r.running = nil; stale && r.path != "" && fresh == nil {
+	savedAsRunning := r.running != nil && r.running.saved
+	r.running = nil
+	if savedAsRunning && r.path != "" && fresh == nil {
 		r.save()
 	} else {
 		r.changed(fresh, first || result.GroupsRun < result.Groups)
@@ -125,7 +97,8 @@ func (r *Recorder) Finding(f plugins.Finding) {
 func (r *Recorder) Remark(remarks Remarks) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	switch text := r.remarks.add(remarks).String(); {
+	text := r.remarks.add(remarks).String()
+	switch {
 	case text == "":
 	case r.path == "":
 		r.print(text)
@@ -133,6 +106,15 @@ func (r *Recorder) Remark(remarks Remarks) {
 		r.save()
 	}
 }
+
+// Failure records something that oclsim could not run.
+func (r *Recorder) Failure(text string) { r.Remark(Remarks{Failures: []string{text}}) }
+
+// Gap records something that oclsim ran but did not check.
+func (r *Recorder) Gap(text string) { r.Remark(Remarks{Gaps: []string{text}}) }
+
+// Note records something else that the user should know.
+func (r *Recorder) Note(text string) { r.Remark(Remarks{Notes: []string{text}}) }
 
 // Flush saves what is unsaved. The process should call it as it exits.
 func (r *Recorder) Flush() {
@@ -148,6 +130,7 @@ func (r *Recorder) flushOutcome() {
 	}
 }
 
+// changed passes on a change: at once if it is urgent or has fresh findings, and otherwise soon.
 func (r *Recorder) changed(fresh []plugins.Finding, urgent bool) {
 	switch {
 	case r.path == "":
@@ -178,37 +161,5 @@ func (r *Recorder) save() {
 	}
 }
 
-func (r *Recorder) print(text string) { _, _ = io.WriteString(r.stderr, text) } // there is nowhere left to complain
-
-// Gather merges the files that processes left in a folder into a collector.
-func Gather(folder string, into *report.Collector) (remarks Remarks, err error) {
-	entries, err := os.ReadDir(folder)
-	if err != nil {
-		return remarks, err
-	}
-	for _, entry := range entries {
-		switch filepath.Ext(entry.Name()) {
-		case ".forked":
-			remarks.add(Remarks{Failures: []string{"a process was forked after its parent had used OpenCL, and its own calls were refused; " +
-				"fork before the first OpenCL call, or start the child with exec"}})
-		case ".part":
-			remarks.add(Remarks{Gaps: []string{"a process could not finish saving its report"}})
-		case ".json":
-			text, err := os.ReadFile(filepath.Join(folder, entry.Name()))
-			if err != nil {
-				return remarks, err
-			}
-			var o outcome
-			if err := json.Unmarshal(text, &o); err != nil {
-				return remarks, fmt.Errorf("the report of a process is damaged: %w", err)
-			}
-			into.Merge(o.Report)
-			remarks.add(o.Remarks)
-			if o.Running != nil {
-				into.Merge(report.Report{Findings: o.Running.Findings, Summary: report.Summary{Launches: 1, Kernels: []string{o.Running.Kernel}}})
-				remarks.add(Remarks{Gaps: []string{fmt.Sprintf("a launch of kernel %s did not finish", o.Running.Kernel)}})
-			}
-		}
-	}
-	return remarks, nil
-}
+// print ignores errors, since there is nowhere left to complain.
+func (r *Recorder) print(text string) { _, _ = io.WriteString(r.stderr, text) }

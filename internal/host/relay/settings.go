@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/oclsim/oclsim/internal/device"
+	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/internal/report/profiling"
 )
 
@@ -60,4 +61,15 @@ func Inherited() (Settings, error) {
 		}
 	}
 	return s, nil
+}
+
+// Silenced returns the entries of the files in Suppressions. `oclsim exec` has checked them, so one
+// that can no longer be read merely silences nothing.
+func (s Settings) Silenced() []report.Suppression {
+	var all []report.Suppression
+	for _, path := range s.Suppressions {
+		entries, _ := report.ReadSuppressions(path)
+		all = append(all, entries...)
+	}
+	return all
 }

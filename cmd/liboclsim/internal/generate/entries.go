@@ -73,6 +73,7 @@ import (
 `)
 	for method := range reflect.TypeFor[*opencl.API]().Methods() {
 		e := entry{creates: method.Type.NumOut() > 0}
+		e.hasStatus = e.creates && method.Name != "SVMAlloc"
 		e.writeGo(&goOut, method)
 		for _, name := range append([]string{method.Name}, aliases[method.Name]...) {
 			e.writeC(&cOut, name, method.Name)
@@ -87,16 +88,18 @@ func (e *entry) writeGo(out *bytes.Buffer, method reflect.Method) {
 		args = append(args, e.argument(method.Type.In(i)))
 	}
 	call := fmt.Sprintf("a.%s(%s)", method.Name, strings.Join(args, ", "))
-	result, body := "int32", fmt.Sprintf("call(\"cl%s\", func(a *opencl.API) {\n%s\n})", method.Name, call)
+	result := "int32"
+	body := fmt.Sprintf("call(\"cl%s\", func(a *opencl.API) {\n%s\n})", method.Name, call)
 	if e.creates {
 		status := "nil"
-		if e.hasStatus = method.Name != "SVMAlloc"; e.hasStatus {
+		if e.hasStatus {
 			status = e.argument(reflect.TypeFor[*int32]())
 		}
 		result = "uintptr"
 		body = fmt.Sprintf("create(\"cl%s\", %s, func(a *opencl.API) uintptr {\nreturn uintptr(%s)\n})", method.Name, status, call)
 	}
-	fmt.Fprintf(out, "\n//export oclsim%s\nfunc oclsim%[1]s(%s) %s {\nreturn %s\n}\n", method.Name, strings.Join(e.params, ", "), result, body)
+	params := strings.Join(e.params, ", ")
+	fmt.Fprintf(out, "\n//export oclsim%s\nfunc oclsim%[1]s(%s) %s {\nreturn %s\n}\n", method.Name, params, result, body)
 }
 
 func (e *entry) writeC(out *bytes.Buffer, name, method string) {

@@ -1,64 +1,9 @@
-package order
+package hazard
 
 import (
 	"slices"
 	"sort"
 )
-
-// Range is the bytes from Start up to End.
-type Range struct{ Start, End int64 }
-
-// Ranges is a set of bytes, as ranges that ascend and do not overlap.
-type Ranges []Range
-
-// Append adds a range that starts no earlier than the last one does.
-func (rs Ranges) Append(r Range) Ranges {
-	if n := len(rs); n > 0 && r.Start <= rs[n-1].End {
-		rs[n-1].End = max(rs[n-1].End, r.End)
-		return rs
-	}
-	return append(rs, r)
-}
-
-// Intersect returns the bytes that are in both sets.
-func (rs Ranges) Intersect(other Ranges) Ranges {
-	var both Ranges
-	for len(rs) > 0 && len(other) > 0 {
-		if r := (Range{max(rs[0].Start, other[0].Start), min(rs[0].End, other[0].End)}); r.Start < r.End {
-			both = both.Append(r)
-		}
-		if rs[0].End < other[0].End {
-			rs = rs[1:]
-		} else {
-			other = other[1:]
-		}
-	}
-	return both
-}
-
-// Size returns the number of bytes in the set.
-func (rs Ranges) Size() (size int64) {
-	for _, r := range rs {
-		size += r.End - r.Start
-	}
-	return size
-}
-
-// Mode is how bytes are accessed.
-type Mode uint8
-
-// The modes. Atomic combines with either of the others.
-const (
-	Read Mode = iota
-	Write
-	Atomic
-)
-
-// Writes reports whether the mode changes bytes.
-func (m Mode) Writes() bool { return m&Write != 0 }
-
-// Conflicts reports whether accesses in the two modes race unless they are ordered.
-func (m Mode) Conflicts(other Mode) bool { return (m | other).Writes() && m&other&Atomic == 0 }
 
 // Access is one task's use of an object in one mode. By is whatever the caller needs to name it.
 type Access[T any] struct {
@@ -67,14 +12,14 @@ type Access[T any] struct {
 	By   T
 }
 
-// Conflict is an earlier access that nothing orders before a new one, with the bytes they share.
-type Conflict[T any] struct {
+// A conflict is an earlier access that nothing orders before a new one, with the bytes they share.
+type conflict[T any] struct {
 	Access[T]
-	Bytes Ranges
+	bytes Ranges
 }
 
-// History remembers who touched the bytes of one object. The zero History is empty.
-type History[T any] struct {
+// A history remembers who touched the bytes of one object. The zero history is empty.
+type history[T any] struct {
 	trails []trail[T]
 }
 
@@ -91,19 +36,22 @@ type span[T any] struct {
 	access *Access[T]
 }
 
-// Touch records an access by the task that started last, and returns its conflicts.
-func (h *History[T]) Touch(access Access[T], bytes Ranges) []Conflict[T] {
+// touch records an access by the task that started last, and returns its conflicts.
+func (h *history[T]) touch(access Access[T], bytes Ranges) []conflict[T] {
 	if len(bytes) == 0 {
 		return nil
 	}
 	h.trails = slices.DeleteFunc(h.trails, func(t trail[T]) bool { return t.last.isSettled() })
-	var conflicts []Conflict[T]
+	var conflicts []conflict[T]
 	own := -1
 	for i := range h.trails {
 		t := &h.trails[i]
 		if t.last.chain == access.Task.chain && t.mode == access.Mode {
 			own = i
-		} else if horizon := access.Task.horizon(t.last.chain); horizon < t.last.position && t.mode.Conflicts(access.Mode) {
+			continue
+		}
+		horizon := access.Task.horizon(t.last.chain)
+		if horizon < t.last.position && t.mode.Conflicts(access.Mode) {
 			conflicts = t.appendConflicts(conflicts, bytes, horizon)
 		}
 	}
@@ -122,7 +70,8 @@ func (t *trail[T]) overlapping(r Range) (from, to int) {
 	return from, to
 }
 
-func (t *trail[T]) appendConflicts(conflicts []Conflict[T], bytes Ranges, horizon uint64) []Conflict[T] {
+// appendConflicts adds the trail's accesses to some bytes, by tasks past a position in its chain.
+func (t *trail[T]) appendConflicts(conflicts []conflict[T], bytes Ranges, horizon uint64) []conflict[T] {
 	index := map[*Access[T]]int{}
 	for _, r := range bytes {
 		from, to := t.overlapping(r)
@@ -134,14 +83,15 @@ func (t *trail[T]) appendConflicts(conflicts []Conflict[T], bytes Ranges, horizo
 			if !seen {
 				i = len(conflicts)
 				index[s.access] = i
-				conflicts = append(conflicts, Conflict[T]{Access: *s.access})
+				conflicts = append(conflicts, conflict[T]{Access: *s.access})
 			}
-			conflicts[i].Bytes = conflicts[i].Bytes.Append(Range{max(r.Start, s.Start), min(r.End, s.End)})
+			conflicts[i].bytes = conflicts[i].bytes.Append(r.Intersect(s.Range))
 		}
 	}
 	return conflicts
 }
 
+// record makes an access the last one to some bytes, cutting the spans that it covers.
 func (t *trail[T]) record(access *Access[T], bytes Ranges) {
 	t.last = access.Task.stamp
 	from, to := t.overlapping(Range{bytes[0].Start, bytes[len(bytes)-1].End})

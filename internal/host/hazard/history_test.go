@@ -1,4 +1,4 @@
-package order
+package hazard
 
 import (
 	"math/rand/v2"
@@ -10,16 +10,16 @@ import (
 const objectSize = 96
 
 func randomBytes(random *rand.Rand) (ranges Ranges, set [objectSize]bool) {
-	marks := newFootprint(objectSize)
+	marks := newByteSet(objectSize)
 	for range 1 + random.IntN(3) {
 		start := random.Int64N(objectSize)
 		end := min(start+1+random.Int64N(70)/(1+random.Int64N(8)), objectSize)
-		marks.Add(Range{start, end})
+		marks.add(Range{start, end})
 		for i := start; i < end; i++ {
 			set[i] = true
 		}
 	}
-	return marks.Ranges(0), set
+	return marks.ranges(0), set
 }
 
 // The model keeps every task's ancestors and every byte that it touched.
@@ -33,7 +33,7 @@ func TestAgreesWithExhaustiveModel(t *testing.T) {
 	for seed := range uint64(300) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		var graph Graph
-		var history History[int]
+		var past history[int]
 		var tasks []modelTask
 		settled := map[int]bool{}
 		include := func(set map[int]bool, id int) {
@@ -62,14 +62,18 @@ func TestAgreesWithExhaustiveModel(t *testing.T) {
 				if task.Follows(earlier.Task) != task.ancestors[p] {
 					t.Fatalf("seed %d: task %d follows %d: want %v", seed, id, p, task.ancestors[p])
 				}
+				mayRace := !task.ancestors[p] && task.mode.Conflicts(earlier.mode)
 				for i := range want {
-					want[i] = want[i] || !task.ancestors[p] && task.mode.Conflicts(earlier.mode) && task.bytes[i] && earlier.bytes[i]
+					if mayRace && task.bytes[i] && earlier.bytes[i] {
+						want[i] = true
+					}
 				}
 			}
-			for _, c := range history.Touch(Access[int]{task.Task, task.mode, id}, ranges) {
-				for _, r := range c.Bytes {
+			for _, c := range past.touch(Access[int]{task.Task, task.mode, id}, ranges) {
+				for _, r := range c.bytes {
 					for i := r.Start; i < r.End; i++ {
-						if got[i] = true; task.ancestors[c.By] || !tasks[c.By].bytes[i] {
+						got[i] = true
+						if task.ancestors[c.By] || !tasks[c.By].bytes[i] {
 							t.Fatalf("seed %d: task %d blames task %d for byte %d", seed, id, c.By, i)
 						}
 					}
@@ -90,14 +94,14 @@ func TestAgreesWithExhaustiveModel(t *testing.T) {
 
 func TestMemoryStaysBounded(t *testing.T) {
 	var graph Graph
-	var history History[int]
+	var past history[int]
 	var last *Task
 	for i := range 3 * maxChains {
 		last = graph.Start(last)
-		history.Touch(Access[int]{last, Write, i}, Ranges{{0, 8}})
+		past.touch(Access[int]{last, Write, i}, Ranges{{0, 8}})
 	}
-	if len(graph.chains) != 1 || len(history.trails) != 1 || len(history.trails[0].spans) != 1 {
-		t.Errorf("one sequence of tasks left %d chains and %d trails", len(graph.chains), len(history.trails))
+	if len(graph.chains) != 1 || len(past.trails) != 1 || len(past.trails[0].spans) != 1 {
+		t.Errorf("one sequence of tasks left %d chains and %d trails", len(graph.chains), len(past.trails))
 	}
 	for range 3 * maxChains {
 		graph.Start().Settle()
@@ -113,12 +117,12 @@ func TestMemoryStaysBounded(t *testing.T) {
 	}
 }
 
-func TestFootprintSpansPagesAndClips(t *testing.T) {
-	f := newFootprint(2*pageBytes + 10)
-	f.Add(Range{-4, 3})
-	f.Add(Range{pageBytes - 1, 3 * pageBytes})
+func TestByteSetSpansPagesAndClips(t *testing.T) {
+	f := newByteSet(2*pageBytes + 10)
+	f.add(Range{-4, 3})
+	f.add(Range{pageBytes - 1, 3 * pageBytes})
 	want := Ranges{{100, 103}, {100 + pageBytes - 1, 100 + 2*pageBytes + 10}}
-	if diff := cmp.Diff(want, f.Ranges(100)); diff != "" {
+	if diff := cmp.Diff(want, f.ranges(100)); diff != "" {
 		t.Error(diff)
 	}
 	if got := want.Intersect(Ranges{{0, 101}, {102, 100 + pageBytes}}); got.Size() != 3 {

@@ -1,24 +1,20 @@
-// Package order tracks which tasks are ordered before which, and finds the bytes on which
-// unordered tasks conflict. A task is anything that runs as a whole, such as a command in a queue.
-//
-// Tasks start in some order that respects their dependencies. Each joins a chain, a sequence in
-// which every task depends on the one before, and carries a vector clock over the other chains. A
-// task is settled once it is known to precede all that start later, as when the host has waited for
-// it. Settled tasks drop out of clocks and histories, so memory follows the work in flight and not
-// the length of the run. Past the limits below, the oldest work is forgotten: conflicts may then be
-// missed, but none is invented, and Graph.Incomplete says so.
-//
-// Only a Watcher may be shared by goroutines.
-package order
+package hazard
 
 import (
 	"cmp"
 	"slices"
 )
 
+// Tasks start in some order that respects their dependencies. Each joins a chain, a sequence in
+// which every task depends on the one before, and carries a vector clock over the other chains. A
+// task is settled once it is known to precede all that start later, as when the host has waited for
+// it. Settled tasks drop out of clocks and histories, so memory follows the work in flight and not
+// the length of the run. Past the limits below, the oldest work is forgotten: conflicts may then be
+// missed, but none is invented, and Graph.Incomplete says so.
+
 const (
 	maxChains = 4096    // with unsettled tasks, in a Graph
-	maxSpans  = 1 << 20 // for one chain and mode, in a History
+	maxSpans  = 1 << 20 // for one chain and mode, in a history
 )
 
 // Graph is a partial order of tasks. The zero Graph is empty.
@@ -60,7 +56,8 @@ func (g *Graph) Start(after ...*Task) *Task {
 		case t.chain == nil && p.position == p.chain.length:
 			t.chain, t.clock = p.chain, p.clock
 		case !p.isSettled():
-			others = append(append(others, p.stamp), p.clock...)
+			others = append(others, p.stamp)
+			others = append(others, p.clock...)
 		}
 	}
 	if t.chain == nil {
@@ -104,10 +101,10 @@ func (g *Graph) list(c *chain) {
 }
 
 func (g *Graph) dropSettled() {
-	g.chains = slices.DeleteFunc(g.chains, func(c *chain) bool {
+	for _, c := range g.chains {
 		c.listed = c.settled < c.length
-		return !c.listed
-	})
+	}
+	g.chains = slices.DeleteFunc(g.chains, func(c *chain) bool { return !c.listed })
 }
 
 // Incomplete reports whether so much was in flight that some of it was forgotten.

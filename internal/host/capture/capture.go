@@ -1,0 +1,130 @@
+// Package capture saves a host program's launches that had a finding, as pipelines that replay them.
+package capture
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/oclsim/oclsim/internal/host/relay"
+	"github.com/oclsim/oclsim/internal/launch"
+	"github.com/oclsim/oclsim/internal/report"
+	"github.com/oclsim/oclsim/interp"
+	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/program"
+)
+
+// maxRepeats bounds the launches that a process saves although their findings are not new.
+const maxRepeats = 20
+
+// File is a file of a program.
+type File = launch.SourceFile
+
+// Source is a program that can be saved.
+type Source interface {
+	// Files returns the files and the build options that give the program again.
+	Files() (files []File, options string)
+}
+
+// Capturer saves the launches of one process. It is for one goroutine at a time.
+type Capturer struct {
+	folder   string
+	silenced []report.Suppression
+	recorder *relay.Recorder
+	repeats  int
+}
+
+// New returns a capturer that tells the recorder what it saves, or nil if the settings want none.
+func New(settings relay.Settings, recorder *relay.Recorder) *Capturer {
+	if settings.Capture == "" {
+		return nil
+	}
+	return &Capturer{folder: settings.Capture, silenced: settings.Silenced(), recorder: recorder}
+}
+
+// Snapshot is a launch as it was before it ran.
+type Snapshot struct {
+	state  *launch.Snapshot
+	kernel *program.Kernel
+	source Source
+}
+
+// Take copies a launch that is about to run. A released buffer is saved as a null pointer.
+func Take(l interp.Launch, source Source) Snapshot {
+	l.Args = slices.Clone(l.Args)
+	for i, arg := range l.Args {
+		if arg.Object != nil && arg.Object.Released() {
+			l.Args[i] = interp.Arg{}
+		}
+	}
+	return Snapshot{state: launch.NewSnapshot(l), kernel: l.Kernel, source: source}
+}
+
+// Save writes a snapshot if its launch had a finding that is not silenced. Novel says that one of
+// the findings is new to this process.
+func (c *Capturer) Save(s Snapshot, findings []plugins.Finding, novel bool) {
+	filter := report.Collector{Suppressions: c.silenced}
+	if len(filter.Add(findings...)) == 0 {
+		return
+	}
+	if !novel {
+		c.repeats++
+		if c.repeats > maxRepeats {
+			c.recorder.Note("further launches that only repeat a finding were not saved")
+			return
+		}
+	}
+	path, err := c.write(s)
+	if err != nil {
+		c.recorder.Failure(fmt.Sprintf("cannot save a launch of kernel %s: %v", s.kernel.Name, err))
+		return
+	}
+	note := fmt.Sprintf("saved a launch of kernel %s in %s", s.kernel.Name, path)
+	if hasGlobalVariables(s.kernel.Program) {
+		note += "; its program-scope variables start afresh there"
+	}
+	c.recorder.Note(note)
+}
+
+func (c *Capturer) write(s Snapshot) (path string, err error) {
+	folder, err := newFolder(c.folder, s.kernel.Symbol)
+	if err != nil {
+		return "", err
+	}
+	files, options := s.source.Files()
+	return s.state.Write(folder, files, options)
+}
+
+func hasGlobalVariables(p *program.Program) bool {
+	for _, v := range p.Variables {
+		if v.Space == memory.Global && v.Size > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// newFolder makes a numbered folder that no other process or earlier run has used.
+func newFolder(parent, name string) (string, error) {
+	const maxName = 100
+	name = strings.Map(safeInFileName, name[:min(len(name), maxName)])
+	for serial := 1; ; serial++ {
+		path := filepath.Join(parent, fmt.Sprintf("%s-%d", name, serial))
+		err := os.Mkdir(path, 0o777)
+		if !errors.Is(err, fs.ErrExist) {
+			return path, err
+		}
+	}
+}
+
+func safeInFileName(r rune) rune {
+	if r == '/' || r == '\\' || r < ' ' {
+		return '_'
+	}
+	return r
+}

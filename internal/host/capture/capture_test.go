@@ -1,0 +1,74 @@
+package capture
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/oclsim/oclsim/internal/host/relay"
+	"github.com/oclsim/oclsim/interp"
+	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/program"
+)
+
+type oneFile struct{}
+
+func (oneFile) Files() ([]File, string) {
+	return []File{{Name: "k.cl", Text: []byte("the source")}}, "-DN=1"
+}
+
+var overrun = []plugins.Finding{{Kind: plugins.OutOfBounds, Message: "too far", Count: 1}}
+
+func newCapturer(folder string, remarks io.Writer) *Capturer {
+	settings := relay.Settings{Capture: folder}
+	return New(settings, relay.NewRecorder(settings, remarks))
+}
+
+func snapshotOf(symbol string) Snapshot {
+	kernel := &program.Kernel{Name: symbol, Symbol: symbol, Program: &program.Program{}}
+	return Take(interp.Launch{Kernel: kernel}, oneFile{})
+}
+
+func TestSavesOnlyLaunchesWithFindings(t *testing.T) {
+	folder := t.TempDir()
+	var remarks strings.Builder
+	c := newCapturer(folder, &remarks)
+	c.Save(snapshotOf("clean"), nil, false)
+	c.Save(snapshotOf("a/b"), overrun, true)
+
+	path := filepath.Join(folder, "a_b-1", "launch.yaml")
+	if want := "oclsim: saved a launch of kernel a/b in " + path + "\n"; remarks.String() != want {
+		t.Errorf("got %q, want %q", &remarks, want)
+	}
+	pipeline, err := os.ReadFile(path)
+	if err != nil || !strings.Contains(string(pipeline), "-DN=1") {
+		t.Errorf("the pipeline is %q: %v", pipeline, err)
+	}
+	source, err := os.ReadFile(filepath.Join(folder, "a_b-1", "k.cl"))
+	if err != nil || string(source) != "the source" {
+		t.Errorf("the source is %q: %v", source, err)
+	}
+}
+
+func TestOnlyRepeatsAreLimited(t *testing.T) {
+	folder := t.TempDir()
+	c := newCapturer(folder, io.Discard)
+	for range maxRepeats + 3 {
+		c.Save(snapshotOf("k"), overrun, false)
+	}
+	c.Save(snapshotOf("k"), overrun, true)
+	saved, err := os.ReadDir(folder)
+	if err != nil || len(saved) != maxRepeats+1 {
+		t.Errorf("%d launches were saved: %v", len(saved), err)
+	}
+}
+
+func TestFailureToSaveIsReported(t *testing.T) {
+	var remarks strings.Builder
+	newCapturer(filepath.Join(t.TempDir(), "absent"), &remarks).Save(snapshotOf("k"), overrun, true)
+	if !strings.Contains(remarks.String(), "cannot save a launch of kernel k") {
+		t.Errorf("got %q", &remarks)
+	}
+}

@@ -1,0 +1,44 @@
+// Package command runs kernels as the commands of a queue, and checks the memory that commands of
+// any kind touch. A host API turns its calls into commands, and leaves the rest to this package.
+//
+// Two commands are ordered by an in-order queue, a barrier, a wait list, or the host having seen
+// the first end before the second could start. Where they are not, and one writes a byte that the
+// other touches, that is a finding. So is touching memory that the host has mapped.
+//
+// A kernel is judged by the bytes that it really touched. Recording those has a price, so it is
+// done only when a finding is possible: the context is concurrent, or something is mapped. If a
+// kernel from before then shares memory with a command that it does not precede, the run is called
+// partial.
+//
+// Every method is called with the scheduler's lock held.
+package command
+
+import (
+	"github.com/oclsim/oclsim/internal/device"
+	"github.com/oclsim/oclsim/internal/host/capture"
+	"github.com/oclsim/oclsim/internal/host/queue"
+	"github.com/oclsim/oclsim/internal/host/relay"
+)
+
+// Config connects a Runner to its host program.
+type Config struct {
+	relay.Settings
+	// Recorder takes all that the user should learn.
+	Recorder *relay.Recorder
+	// Quit ends the host when the user of the debugger wants no more.
+	Quit func()
+}
+
+// Runner is what all the commands of a process share.
+type Runner struct {
+	*queue.Scheduler
+	config   Config
+	capturer *capture.Capturer // nil if nothing is captured
+}
+
+// NewRunner returns a runner with a scheduler of its own.
+func NewRunner(config Config) *Runner {
+	return &Runner{Scheduler: queue.NewScheduler(), config: config, capturer: capture.New(config.Settings, config.Recorder)}
+}
+
+func (r *Runner) checksRaces() bool { return r.config.Skip&device.CheckRace == 0 }

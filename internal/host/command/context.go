@@ -1,0 +1,116 @@
+package command
+
+import (
+	"fmt"
+
+	"github.com/oclsim/oclsim/internal/host/hazard"
+	"github.com/oclsim/oclsim/internal/host/queue"
+	"github.com/oclsim/oclsim/internal/host/region"
+	"github.com/oclsim/oclsim/memory"
+)
+
+// Context is some queues and the memory that they share.
+type Context struct {
+	// Concurrent must be set once two of its commands can be unordered.
+	Concurrent bool
+	// BeforeCheck, if set, is told of each root that a command touches.
+	BeforeCheck func(root *memory.Object)
+
+	runner      *Runner
+	words       Words
+	races       hazard.Checker[*actor]
+	allocations map[*memory.Object]*allocation // by root
+	// reachableMappings counts the mappings of memory that a stored pointer may lead to.
+	reachableMappings int
+}
+
+// An allocation is the bytes that an object and all its views share.
+type allocation struct {
+	name     fmt.Stringer // nil for a program-scope variable
+	mappings []*Mapping   // that are in force
+}
+
+// NewContext returns an empty context, whose findings use an API's words.
+func (r *Runner) NewContext(words Words) *Context {
+	return &Context{runner: r, words: words, allocations: map[*memory.Object]*allocation{}}
+}
+
+// NewQueue returns an in-order queue.
+func (c *Context) NewQueue() *queue.Queue { return c.runner.NewQueue(&c.races.Graph) }
+
+// Add tells the context of an object that owns its bytes, and what findings call it.
+func (c *Context) Add(root *memory.Object, name fmt.Stringer) {
+	c.allocations[root] = &allocation{name: name}
+}
+
+// Remove forgets an object that is about to be released.
+func (c *Context) Remove(root *memory.Object) {
+	delete(c.allocations, root)
+	c.races.Forget(root)
+}
+
+// allocationOf returns a root's allocation. One that was never added is a program-scope variable,
+// whose release nobody reports, so those that are gone are dropped whenever another comes.
+func (c *Context) allocationOf(root *memory.Object) *allocation {
+	if c.allocations[root] == nil {
+		for other := range c.allocations {
+			if other.Released() {
+				c.Remove(other)
+			}
+		}
+		c.Add(root, nil)
+	}
+	return c.allocations[root]
+}
+
+// Touch is a command's access to one allocation.
+type Touch struct {
+	root      *memory.Object
+	mode      hazard.Mode
+	bytes     hazard.Ranges
+	isMapping bool // the command maps or unmaps the bytes
+}
+
+// TouchOf returns the access of a copy or a fill to a region.
+func TouchOf(r region.Region, mode hazard.Mode) Touch {
+	return Touch{root: r.Root(), mode: mode, bytes: r.Ranges()}
+}
+
+// Check reports what is wrong with the touches of the command that is running.
+func (c *Context) Check(e *queue.Event, touches ...Touch) {
+	for _, t := range touches {
+		c.check(t, hazard.Access[*actor]{Task: e.Task, Mode: t.mode, By: actorOf(e, &c.words)})
+	}
+	c.checkComplete()
+}
+
+func (c *Context) checkComplete() {
+	if c.races.Incomplete() {
+		c.runner.config.Recorder.Gap("so many commands were in flight at once that the order of the oldest was not checked")
+	}
+}
+
+func (c *Context) check(t Touch, access hazard.Access[*actor]) {
+	recorder := c.runner.config.Recorder
+	if c.BeforeCheck != nil {
+		c.BeforeCheck(t.root)
+	}
+	a := c.allocationOf(t.root)
+	for _, m := range a.mappings {
+		if shared := m.conflict(t); shared != nil {
+			recorder.Finding(c.words.whileMapped(a, access, m, shared))
+		}
+	}
+	if !c.runner.checksRaces() {
+		return
+	}
+	for _, race := range c.races.Touch(t.root, access, t.bytes) {
+		reportedAsMapped := !t.isMapping && a.isMappedBy(race.Earlier.By)
+		if !reportedAsMapped {
+			recorder.Finding(c.words.unordered(a, race))
+		}
+	}
+	if c.races.MayRace(t.root, access) {
+		recorder.Gap(c.words.unrecorded(access.By))
+	}
+}

@@ -1,0 +1,77 @@
+package relay
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/oclsim/oclsim/internal/report"
+	"github.com/oclsim/oclsim/internal/report/profiling"
+)
+
+// The files that a process may leave in the folder.
+const (
+	outcomeSuffix  = ".json"
+	measuredSuffix = ".measured" // its profile and coverage
+	forkedSuffix   = ".forked"   // see Recorder.ForkMarker
+	partialSuffix  = ".part"     // one of the others, while it is being written
+)
+
+// writeJSON replaces a file in one step, so that a crash leaves the last whole one.
+func writeJSON[T outcome | profiling.Data](path string, content T) error {
+	text, err := json.Marshal(content)
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(path+partialSuffix, text, 0o666); err != nil {
+		return err
+	}
+	return os.Rename(path+partialSuffix, path)
+}
+
+// Gather merges the files that processes left in a folder into a collector.
+func Gather(folder string, into *report.Collector) (remarks Remarks, err error) {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return remarks, err
+	}
+	for _, entry := range entries {
+		switch filepath.Ext(entry.Name()) {
+		case forkedSuffix:
+			const failure = "a process was forked after its parent had used OpenCL, and its own calls were refused; " +
+				"fork before the first OpenCL call, or start the child with exec"
+			remarks.add(Remarks{Failures: []string{failure}})
+		case partialSuffix:
+			remarks.add(Remarks{Gaps: []string{"a process could not finish saving its report"}})
+		case outcomeSuffix:
+			o, err := readOutcome(filepath.Join(folder, entry.Name()))
+			if err != nil {
+				return remarks, err
+			}
+			o.mergeInto(into, &remarks)
+		}
+	}
+	return remarks, nil
+}
+
+func readOutcome(path string) (o outcome, err error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return o, err
+	}
+	if err := json.Unmarshal(text, &o); err != nil {
+		return o, fmt.Errorf("the report of a process is damaged: %w", err)
+	}
+	return o, nil
+}
+
+func (o outcome) mergeInto(found *report.Collector, remarks *Remarks) {
+	found.Merge(o.Report)
+	remarks.add(o.Remarks)
+	if unfinished := o.Running; unfinished != nil {
+		summary := report.Summary{Launches: 1, Kernels: []string{unfinished.Kernel}}
+		found.Merge(report.Report{Findings: unfinished.Findings, Summary: summary})
+		remarks.add(Remarks{Gaps: []string{fmt.Sprintf("a launch of kernel %s did not finish", unfinished.Kernel)}})
+	}
+}
