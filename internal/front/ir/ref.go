@@ -9,7 +9,7 @@ type piece interface {
 // unexported name, so that only code which can import this package reaches the IR.
 type Ref[T piece] struct{ target *T }
 
-func (r *Ref[T]) ref() *Ref[T] { return r }
+func (r *Ref[T]) ref() *Ref[T] { return r } //nolint:unused // it is called through Referrer
 
 // A Referrer embeds a Ref.
 type Referrer[T piece] interface{ ref() *Ref[T] }
