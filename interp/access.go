@@ -1,219 +1,288 @@
 package interp
 
 import (
-	"math"
 	"unsafe"
 
+	"github.com/oclsim/oclsim/interp/internal/alu"
 	"github.com/oclsim/oclsim/interp/internal/code"
-	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/interp/internal/lanes"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/workitem"
 )
 
 // An access is first tried for all lanes at once: one object, one check of the range of offsets.
-// Only if that fails are the lanes sorted, one by one, into those with each kind of fault and
-// those that go on.
+// Only if that fails does the checker look at each lane. Either way the lanes that go on have a
+// reach, and a route carries their values.
 
-// access runs a Load, Store or Atomic.
-func (r *runner) access(in *code.Instr) {
-	d, regs, set := in.Detail, r.frame.regs, &r.active
-	r.visit(d.Site)
-	object := &regs[in.A]
-	all := object.flags
-	for i := range d.Terms {
-		all |= regs[d.Terms[i].Reg].flags & undefined
+// accessUnit runs loads, stores and atomics.
+type accessUnit struct {
+	launch   *launch
+	alu      *alu.Unit
+	bindings *bindings
+	events   *notifier
+	turn     plugins.Runner
+
+	reach    reach
+	route    route
+	checks   checker
+	activity activity
+
+	// The access being carried out:
+	regs    []alu.Register
+	binding *binding
+	set     *alu.LaneSet
+
+	part               alu.LaneSet
+	failed             workitem.Lanes // of a compare-and-swap
+	loaded, shadowBits []alu.Register // by class
+}
+
+func (m *accessUnit) init(unit *alu.Unit, bindings *bindings, events *notifier, turn plugins.Runner) {
+	*m = accessUnit{
+		alu: unit, bindings: bindings, events: events, turn: turn,
+		reach:      reach{alu: unit},
+		route:      route{alu: unit, reach: &m.reach},
+		checks:     checker{alu: unit, events: events},
+		loaded:     alu.NewRegisters(lanes.Bool, lanes.W32, lanes.W64),
+		shadowBits: alu.NewRegisters(lanes.Bool, lanes.W32, lanes.W64),
 	}
-	r.activity.polled = r.activity.polled || d.Site.Volatile
-	id := object.bits
-	if all == varying {
-		var same workitem.Lanes
-		if id, same = r.common(object, &set.Lanes); same == set.Lanes {
-			if all = 0; len(r.frame.parked) == 0 { // lanes that wait further on may point elsewhere
-				object.setUniform(id)
-			}
-		}
-	}
-	if all == 0 {
-		b := r.binding(id)
-		if r.permits(b, d.Site, &set.Lanes) && r.locate(d, set, b.size, r.watched(d.Site)) {
-			r.perform(in, b, set, true)
+}
+
+func (m *accessUnit) access(f *frame, in *code.Instr, d *code.AccessDetail) {
+	m.regs = f.regs
+	m.events.visit(d.Site)
+	m.activity.polled = m.activity.polled || d.Site.Volatile
+	if id, isOne := m.oneObject(f, d); isOne {
+		b, active := m.bindings.get(id), &m.alu.Active
+		if permits(b, d.Site, &active.Lanes) && m.reach.locate(f.regs, d, active, b.size, m.events.wants(d.Site)) {
+			m.perform(in, d, b, active)
 			return
 		}
 	}
-	r.accessByParts(in)
+	m.accessByParts(in, d)
 }
 
-func (r *runner) permits(b *binding, site *plugins.Site, lanes *workitem.Lanes) bool {
-	o := b.object
-	refused := site.Writes && o.Mode == memory.ReadOnly || site.Reads && o.Mode == memory.WriteOnly ||
-		b.anyDead && b.dead.Meets(lanes) || o.Buffer != nil && o.Buffer.Released()
-	return !refused
-}
-
-// perform makes the runner's reach take effect. If whole is set, no other lanes have results to keep.
-func (r *runner) perform(in *code.Instr, b *binding, set *laneSet, whole bool) {
-	switch in.Op {
-	case code.Load:
-		r.load(in.Detail, b, set, whole)
-	case code.Store:
-		r.store(in.Detail, b, set)
-	default:
-		r.atomic(in.Detail, b, set, whole)
+// oneObject returns the object of an access, if that is the same in all lanes and no address is undefined.
+func (m *accessUnit) oneObject(f *frame, d *code.AccessDetail) (id uint64, ok bool) {
+	object := &f.regs[d.Object]
+	all := object.Flags
+	for i := range d.Terms {
+		all |= f.regs[d.Terms[i].Reg].Flags & alu.Undefined
 	}
+	if all != alu.Varying {
+		return object.Bits, all == 0
+	}
+	id, same := m.alu.Common(object, &m.alu.Active.Lanes)
+	if same != m.alu.Active.Lanes {
+		return 0, false
+	}
+	if len(f.parked) == 0 { // lanes that wait further on may point elsewhere
+		object.SetUniform(id)
+	}
+	return id, true
 }
 
-// accessByParts takes each object in turn, and leaves zero in the results of lanes that fail.
-func (r *runner) accessByParts(in *code.Instr) {
-	d, regs := in.Detail, r.frame.regs
-	for _, result := range d.Results {
-		if result != code.NoReg {
-			regs[result].setUniform(0)
-		}
-	}
-	address := []*register{&regs[in.A]}
+// accessByParts takes the objects one by one, and leaves zero in the results of lanes that fail.
+func (m *accessUnit) accessByParts(in *code.Instr, d *code.AccessDetail) {
+	regs, active := m.regs, &m.alu.Active.Lanes
+	clearResults(regs, d.Results)
+	object := &regs[d.Object]
+	address := []*alu.Register{object}
 	for _, t := range d.Terms {
 		address = append(address, &regs[t.Reg])
 	}
-	excused := r.use(plugins.UseAddress, d.Site, &r.active.Lanes, address...)
-	set := &r.part
-	for rest := r.active.Lanes; !rest.Empty(); {
-		id, lanes := r.common(address[0], &rest)
+	excused := m.events.use(plugins.UseAddress, d.Site, active, address...)
+	set := &m.part
+	for rest := *active; !rest.Empty(); {
+		id, lanes := m.alu.Common(object, &rest)
 		rest.Drop(&lanes)
-		b := r.binding(id)
-		if set.set(&lanes); r.permits(b, d.Site, &lanes) && r.locate(d, set, b.size, true) {
-			r.perform(in, b, set, false)
+		b := m.bindings.get(id)
+		set.Set(&lanes)
+		if permits(b, d.Site, &lanes) && m.reach.locate(regs, d, set, b.size, true) {
+			m.perform(in, d, b, set)
 			continue
 		}
-		for good := r.sort(d, b, lanes, &excused); !good.Empty(); good.Drop(&set.Lanes) {
-			r.window(&good, set)
-			r.perform(in, b, set, false)
+		for good := m.checks.sort(regs, d, b, lanes, excused); !good.Empty(); good.Drop(&set.Lanes) {
+			m.reach.gather(m.checks.offsets(), &good, set)
+			m.perform(in, d, b, set)
 		}
 	}
 }
 
-// sort works out each lane's offset, announces the faults, and returns the lanes that go on.
-func (r *runner) sort(d *code.Detail, b *binding, lanes workitem.Lanes, excused *workitem.Lanes) workitem.Lanes {
-	offsets, regs := r.laneOffsets(), r.frame.regs
-	var badSubscript workitem.Lanes
-	for lane := range lanes.All() {
-		offsets[lane] = d.Displacement
+func clearResults(regs []alu.Register, results []code.Reg) {
+	for _, result := range results {
+		if result != code.NoReg {
+			regs[result].SetUniform(0)
+		}
 	}
-	for i := range d.Terms {
-		t, index := &d.Terms[i], &regs[d.Terms[i].Reg]
-		for lane := range lanes.All() {
-			value := extend(t, index.class, r.lane(index, lane))
-			if offsets[lane] += value * t.Scale; t.Bound != 0 && uint64(value) >= uint64(t.Bound) {
-				badSubscript.Add(lane)
+}
+
+// perform makes the reach take effect.
+func (m *accessUnit) perform(in *code.Instr, d *code.AccessDetail, b *binding, set *alu.LaneSet) {
+	m.binding, m.set = b, set
+	switch in.Op {
+	case code.Load:
+		m.load(d)
+	case code.Store:
+		m.store(d)
+	default:
+		m.atomic(in.Detail.(*code.AtomicDetail))
+	}
+}
+
+// isPartial reports whether other lanes have results that the access must leave alone.
+func (m *accessUnit) isPartial() bool { return m.set == &m.part }
+
+// describe returns the event for some lanes of the access.
+func (m *accessUnit) describe(d *code.AccessDetail, lanes *workitem.Lanes) *plugins.Access {
+	event := m.events.newAccess(d.Site, lanes, m.binding.object)
+	event.Read, event.Write = d.Site.Reads, d.Site.Writes
+	m.reach.describe(event, d.Size)
+	return event
+}
+
+func (m *accessUnit) load(d *code.AccessDetail) {
+	b, set := m.binding, m.set
+	if m.events.wants(d.Site) {
+		m.events.access(m.describe(d, &set.Lanes))
+	}
+	m.route.plan(d, b, set)
+	mayBeUndefined := m.alu.Tracking && !b.defined()
+	for i, result := range d.Results {
+		if result == code.NoReg {
+			continue
+		}
+		part, final := &d.Parts[i], &m.regs[result]
+		dst := final
+		if m.isPartial() {
+			dst = &m.loaded[final.Class]
+		}
+		m.route.fetch(dst, b.data, part)
+		if mayBeUndefined {
+			m.loadShadow(dst, part)
+		}
+		if m.isPartial() {
+			m.alu.Blend(final, dst, set)
+		}
+	}
+	if m.route.way == oneAddress && b.load == 0 {
+		m.bindings.review(b)
+	}
+}
+
+func (m *accessUnit) loadShadow(dst *alu.Register, part *code.Part) {
+	u, b := m.alu, m.binding
+	bits := &m.shadowBits[dst.Class]
+	m.route.fetch(bits, b.shadow, part)
+	least, most := int64(bits.Bits), int64(bits.Bits)
+	if !bits.IsUniform() {
+		least, most = m.set.Extremes(bits.Class, u.Materialise(bits))
+	}
+	if least|most == 0 {
+		return
+	}
+	u.BeginShadow()
+	if least == most && len(b.origins) == 0 {
+		u.AddAllUndefined(&m.set.Lanes, alu.UndefinedBits{Bits: uint64(least) & bits.Class.Mask(), Origin: b.originAt(0)})
+	} else {
+		for lane := range m.set.All() {
+			if undefined := u.Lane(bits, lane); undefined != 0 {
+				u.AddUndefined(lane, b.withOrigin(lane, m.reach.offset(lane)+part.Offset, undefined))
 			}
 		}
 	}
-	attempt := attempt{site: d.Site, binding: b, size: d.Size, align: d.Align, reads: d.Site.Reads, writes: d.Site.Writes, excused: *excused}
-	good := r.admit(&attempt, lanes)
-	badSubscript.Keep(&good)
-	good.Drop(&badSubscript)
-	if badSubscript.Drop(excused); !badSubscript.Empty() {
-		fault := attempt.fault(plugins.FaultSubscript)
-		for i := range d.Terms {
-			t, index := &d.Terms[i], &regs[d.Terms[i].Reg]
-			if value := extend(t, index.class, r.lane(index, badSubscript.First())); t.Bound != 0 && uint64(value) >= uint64(t.Bound) && fault.Bound == 0 {
-				fault.Index, fault.Bound = value, t.Bound
+	u.AttachShadow(dst)
+}
+
+func (m *accessUnit) store(d *code.AccessDetail) {
+	b, set := m.binding, m.set
+	if m.events.wants(d.Site) {
+		event := m.describe(d, &set.Lanes)
+		for i, part := range d.Parts {
+			event.Values = append(event.Values, m.describeValue(&m.regs[d.Stored[i]], part))
+		}
+		m.events.access(event)
+	}
+	if journal := &m.bindings.journal; journal.isOn() {
+		journal.beforeStore(b, &m.reach, d.Size, set)
+	}
+	if len(d.Parts) > 1 { // now, since materialising many would push the route's offsets out of the patterns
+		for _, value := range d.Stored {
+			if x := &m.regs[value]; x.Flags&alu.Affine != 0 {
+				m.alu.Materialise(x)
 			}
 		}
-		r.announceFault(d.Site, badSubscript, fault)
 	}
-	return good
-}
-
-// An attempt is an access at the runner's laneOffsets that has yet to be checked.
-type attempt struct {
-	site          *plugins.Site
-	binding       *binding
-	size, align   int64
-	reads, writes bool
-	// excused is the lanes whose address is undefined: they have had their finding.
-	excused workitem.Lanes
-}
-
-func (a *attempt) fault(kind plugins.FaultKind) plugins.Fault {
-	return plugins.Fault{Kind: kind, Object: a.binding.object, Write: a.writes, Size: a.size, Align: a.align}
-}
-
-// admit announces the faults of an attempt, and returns the lanes for which it is carried out.
-func (r *runner) admit(a *attempt, lanes workitem.Lanes) workitem.Lanes {
-	b, o, offsets := a.binding, a.binding.object, r.laneOffsets()
-	announce := func(kind plugins.FaultKind, guilty workitem.Lanes) {
-		guilty.Keep(&lanes)
-		if guilty.Drop(&a.excused); !guilty.Empty() {
-			r.announceFault(a.site, guilty, a.fault(kind))
+	m.route.plan(d, b, set)
+	for i := range d.Parts {
+		part, src := &d.Parts[i], &m.regs[d.Stored[i]]
+		m.route.deposit(src, b.data, part)
+		if b.mayBeUndefined() {
+			zero := &m.shadowBits[src.Class]
+			zero.SetUniform(0)
+			m.route.deposit(zero, b.shadow, part)
+		}
+		if src.HasShadow() {
+			m.storeShadow(d.Site, src, part)
 		}
 	}
-	refuse := func(kind plugins.FaultKind, guilty workitem.Lanes) {
-		announce(kind, guilty)
-		lanes.Drop(&guilty)
+	if m.route.way == oneAddress && b.store == 0 {
+		m.bindings.review(b)
 	}
-	switch {
-	case o.Null:
-		refuse(plugins.FaultNull, lanes)
-	case o.Buffer != nil && o.Buffer.Released():
-		refuse(plugins.FaultReleased, lanes)
-	case b.anyDead:
-		refuse(plugins.FaultDead, b.dead)
+}
+
+// describeValue describes a stored register to plugins.
+func (m *accessUnit) describeValue(x *alu.Register, part code.Part) plugins.Part {
+	if x.IsUniform() {
+		return plugins.Part{Offset: part.Offset, Size: part.Size, Data: alu.Bytes(unsafe.Pointer(&x.Bits), 0, 8)}
 	}
-	var outside, misaligned workitem.Lanes
-	for lane := range lanes.All() {
-		if offset := offsets[lane]; offset < 0 || a.size < 0 || offset > b.size-a.size {
-			outside.Add(lane)
-		} else if offset&(a.align-1) != 0 {
-			misaligned.Add(lane)
+	step := int(x.Class.ChunkBytes()) / lanes.Chunk
+	return plugins.Part{Offset: part.Offset, Size: part.Size, Data: alu.Bytes(m.alu.Materialise(x), 0, step*m.alu.Batch.Lanes), Step: step}
+}
+
+// storeShadow records the undefined bits of a stored value or, in global memory, announces them.
+func (m *accessUnit) storeShadow(site *plugins.Site, src *alu.Register, part *code.Part) {
+	b := m.binding
+	concerned, some := alu.UndefinedLanes(&m.set.Lanes, src)
+	if !some {
+		return
+	}
+	if !b.keepsUndefined() {
+		m.excuse(src, part, &concerned)
+		if first := concerned.First(); first >= 0 {
+			m.events.undefinedStore(site, concerned, src.Undefined(first).Origin, b, m.reach.offset(first)+part.Offset, part.Size)
+		}
+		return
+	}
+	for lane := range concerned.All() {
+		if undefined := src.Undefined(lane); undefined.Bits&scalarMask(part.Size) != 0 {
+			b.writeUndefined(lane, m.reach.offset(lane)+part.Offset, part.Size, undefined)
 		}
 	}
-	refuse(plugins.FaultBounds, outside)
-	if a.writes && o.Mode == memory.ReadOnly {
-		refuse(plugins.FaultReadOnly, lanes)
-	} else if a.reads && o.Mode == memory.WriteOnly {
-		refuse(plugins.FaultWriteOnly, lanes)
-	}
-	announce(plugins.FaultMisaligned, misaligned)
-	return lanes
 }
 
-// window makes the runner's reach from the laneOffsets that lie near the first lane's, and puts
-// those lanes in set.
-func (r *runner) window(among *workitem.Lanes, set *laneSet) {
-	offsets := r.laneOffsets()
-	x := &r.reach
-	*x = reach{base: offsets[among.First()], column: r.work(workOffsets), low: math.MaxInt64}
-	set.Lanes = workitem.Lanes{}
-	all := int64(maxSpan)
-	for lane := range among.All() {
-		if offset := offsets[lane]; offset-x.base > -maxSpan/2 && offset-x.base < maxSpan/2 {
-			*at32(x.column, lane) = uint32(offset - x.base)
-			x.low, x.high, all = min(x.low, offset), max(x.high, offset), all|offset
-			set.Add(lane)
+// excuse takes out of the lanes that store undefined bits to global memory those whose bits are
+// only padding, or only a bit-field's neighbours put back as they were.
+func (m *accessUnit) excuse(src *alu.Register, part *code.Part, concerned *workitem.Lanes) {
+	b := m.binding
+	t := b.object.Type
+	if part.Kept == 0 && (t == nil || t.Elem == nil && t.Fields == nil) {
+		return
+	}
+	inside, padding := int64(-1), uint64(0)
+	for lane := range concerned.All() {
+		offset, undefined := m.reach.offset(lane)+part.Offset, src.Undefined(lane).Bits
+		if kept := undefined & part.Kept; kept != 0 && b.shadow != nil {
+			b.writeLane(b.shadow, lane, offset, part.Size, kept)
+		}
+		if at := offset % b.object.ElementSize(); at != inside {
+			inside, padding = at, 0
+			for i := range part.Size {
+				padding |= uint64(b.object.PaddingBits(offset+i)) << (8 * i)
+			}
+		}
+		if undefined&^padding&^part.Kept&scalarMask(part.Size) == 0 {
+			concerned.Remove(lane)
 		}
 	}
-	x.alignment = all & -all
-	set.refresh()
-}
-
-// describe returns the event for the runner's reach.
-func (r *runner) describe(d *code.Detail, b *binding, lanes *workitem.Lanes) *plugins.Access {
-	x, a := &r.reach, &r.scratch.access
-	a.Batch, a.Lanes, a.Site, a.Calls, a.Object = &r.batch, lanes, d.Site, r.calls, b.object
-	a.Read, a.Write, a.Size, a.Base, a.Strides = d.Site.Reads, d.Site.Writes, d.Size, x.base, x.strides
-	a.Low, a.High, a.Align = x.low, x.high+d.Size, x.alignment
-	a.Column, a.Values, a.Atomic, a.Order, a.Scope, a.Failed, a.Copy = nil, a.Values[:0], false, 0, 0, nil, 0
-	if x.column != nil {
-		a.Column = unsafe.Slice((*int32)(x.column), r.batch.Lanes)
-	}
-	return a
-}
-
-// offset returns one lane's offset in the runner's reach.
-func (r *runner) offset(lane int) int64 {
-	x := &r.reach
-	if x.column != nil {
-		return x.base + int64(int32(*at32(x.column, lane)))
-	}
-	return x.base + x.strides.At(r.batch.Coordinates[lane])
 }

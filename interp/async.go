@@ -3,8 +3,8 @@ package interp
 import (
 	"slices"
 
+	"github.com/oclsim/oclsim/interp/internal/alu"
 	"github.com/oclsim/oclsim/interp/internal/code"
-	"github.com/oclsim/oclsim/interp/internal/lanes"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/workitem"
@@ -13,111 +13,129 @@ import (
 // An asynchronous copy is made at once, by its group's first active lane. It is the race check that
 // treats it as going on until the wait.
 
+// asyncCopies runs a batch's AsyncCopy and AsyncWait instructions.
+type asyncCopies struct {
+	alu      *alu.Unit
+	spans    *spanUnit
+	barriers *barriers
+	events   *notifier
+	copyState
+}
+
+type copyState struct {
+	recent    []asyncCopy // pending, or just awaited
+	count     int
+	lastEvent []uint64 // by group
+}
+
 type asyncCopy struct {
 	id, lane int
 	event    uint64
 	site     *plugins.Site
-	// awaitedAt is the runner's count of meetings at the wait, or 0 while the copy is pending.
+	// awaitedAt is how many barriers had been passed at the wait, or 0 while the copy is pending.
 	awaitedAt uint64
 }
 
-// copies is a batch's asynchronous copies.
-type copies struct {
-	recent []asyncCopy // pending, or just awaited
-	count  int
-	events []uint64 // how many each group has made
+func (a *asyncCopies) start() {
+	a.copyState = copyState{recent: a.recent[:0], lastEvent: a.lastEvent[:0]}
 }
 
-func (r *runner) startCopies(in *code.Instr) {
-	d, regs := in.Detail, r.frame.regs
-	r.visit(d.Site)
-	r.visit(d.FromSite)
-	good := r.definedOperands(d.Site, d.Args...)
-	result := &r.loaded[lanes.W64]
-	if in.Dst != code.NoReg {
-		result = &regs[in.Dst]
+func (s copyState) clone() copyState {
+	return copyState{recent: slices.Clone(s.recent), count: s.count, lastEvent: slices.Clone(s.lastEvent)}
+}
+
+// begin makes each group's copy.
+func (a *asyncCopies) begin(regs []alu.Register, d *code.AsyncCopyDetail) {
+	u := a.alu
+	a.events.visit(d.To.Site)
+	a.events.visit(d.From.Site)
+	good := a.spans.definedLanes(d.To.Site, &regs[d.To.Object], &regs[d.To.Offset], &regs[d.From.Object], &regs[d.From.Offset],
+		&regs[d.Count], &regs[d.ToStride], &regs[d.FromStride], &regs[d.Event])
+	var result *alu.Register
+	if d.Results[0] != code.NoReg {
+		result = &regs[d.Results[0]]
+		u.Overwrite(result)
 	}
-	r.overwrite(result)
-	c := &r.copies
-	c.events = append(c.events, make([]uint64, r.batch.Groups-len(c.events))...)
-	c.recent = slices.DeleteFunc(c.recent, func(old asyncCopy) bool { return old.awaitedAt != 0 })
-	r.eachTeam(memory.ScopeGroup, &r.active.Lanes, func(low, high int) {
-		lane := r.active.Next(low)
-		arg := func(i int) int64 { return int64(r.lane(&regs[d.Args[i]], lane)) }
-		c.count++
-		started := asyncCopy{id: c.count, lane: lane, event: uint64(arg(7)), site: d.Site}
-		if started.event == 0 {
-			c.events[r.batch.GroupOf(lane)]++
-			started.event = c.events[r.batch.GroupOf(lane)]
+	a.lastEvent = append(a.lastEvent, make([]uint64, u.Batch.Groups-len(a.lastEvent))...)
+	a.recent = slices.DeleteFunc(a.recent, func(old asyncCopy) bool { return old.awaitedAt != 0 })
+	u.Batch.EachTeam(&u.Active.Lanes, workitem.MaxGroupSize, func(low, high int) {
+		lane := u.Active.Next(low)
+		started := a.add(d.To.Site, lane, u.Lane(&regs[d.Event], lane))
+		for member := low; result != nil && member < high; member++ {
+			result.SetLane(member, started.event)
 		}
-		c.recent = append(c.recent, started)
-		for member := low; member < high; member++ {
-			result.setLane(member, started.event)
-		}
-		r.announceCopy(plugins.CopyStarted, d.Site, started)
+		a.events.copy(plugins.CopyStarted, started.site, started)
 		if good.Has(lane) {
-			to := span{d.Site, lane, r.pointer(d.Args[0], d.Args[1], lane), d.Size, d.Align, started.id}
-			from := span{d.FromSite, lane, r.pointer(d.Args[2], d.Args[3], lane), d.Size, d.FromAlign, started.id}
-			r.copyElements(to, from, arg(4), arg(5), arg(6))
+			a.copyElements(regs, d, started)
 		}
 	})
-	r.settle(result)
+	if result != nil {
+		u.Settle(result)
+	}
 }
 
-func (r *runner) copyElements(to, from span, count, toStride, fromStride int64) {
-	size := to.size
+// add notes a copy, with a new event unless it is given one.
+func (a *asyncCopies) add(site *plugins.Site, lane int, event uint64) asyncCopy {
+	if event == 0 {
+		group := a.alu.Batch.GroupOf(lane)
+		a.lastEvent[group]++
+		event = a.lastEvent[group]
+	}
+	a.count++
+	started := asyncCopy{id: a.count, lane: lane, event: event, site: site}
+	a.recent = append(a.recent, started)
+	return started
+}
+
+func (a *asyncCopies) copyElements(regs []alu.Register, d *code.AsyncCopyDetail, c asyncCopy) {
+	operand := func(r code.Reg) int64 { return int64(a.alu.Lane(&regs[r], c.lane)) }
+	count, size := operand(d.Count), d.ElementSize
+	toStride, fromStride := operand(d.ToStride), operand(d.FromStride)
+	to, from := a.spans.spanAt(regs, &d.To, c.lane, size), a.spans.spanAt(regs, &d.From, c.lane, size)
+	to.copy, from.copy = c.id, c.id
 	if count < 0 || count > memory.MaxObjectSize || toStride == 1 && fromStride == 1 {
 		to.size = min(max(count, -1), memory.MaxObjectSize+1) * size
 		from.size = to.size
-		r.copySpan(&to, &from)
+		a.spans.copySpan(&to, &from)
 		return
 	}
-	for range min(count, max(r.binding(uint64(to.at.Object)).size, r.binding(uint64(from.at.Object)).size)/size+1) {
-		r.copySpan(&to, &from)
+	larger := max(a.spans.bindingOf(&to).size, a.spans.bindingOf(&from).size)
+	for range min(count, larger/size+1) {
+		a.spans.copySpan(&to, &from)
 		to.at.Offset += toStride * size
 		from.at.Offset += fromStride * size
 	}
 }
 
-func (r *runner) awaitCopies(d *code.Detail) {
-	good := r.definedOperands(d.Site, d.Args...)
-	r.eachTeam(memory.ScopeGroup, &good, func(low, high int) {
+// await ends each group's copies that have the given event.
+func (a *asyncCopies) await(site *plugins.Site, events *alu.Register) {
+	good := a.spans.definedLanes(site, events)
+	now := a.barriers.passed
+	a.alu.Batch.EachTeam(&good, workitem.MaxGroupSize, func(low, high int) {
 		lane := good.Next(low)
-		event, known := r.lane(&r.frame.regs[d.Args[0]], lane), false
-		for i := range r.copies.recent {
-			c := &r.copies.recent[i]
+		event, known := a.alu.Lane(events, lane), false
+		for i := range a.recent {
+			c := &a.recent[i]
 			if c.lane < low || c.lane >= high || c.event != event {
 				continue
 			}
 			if c.awaitedAt == 0 {
-				c.awaitedAt = r.meetings
-				r.announceCopy(plugins.CopyAwaited, d.Site, *c)
+				c.awaitedAt = now
+				a.events.copy(plugins.CopyAwaited, site, *c)
 			}
-			known = known || c.awaitedAt == r.meetings // one list may name an event twice
+			known = known || c.awaitedAt == now // one list may name an event twice
 		}
-		if !known && !r.diverged.Has(lane) {
-			r.announceCopy(plugins.CopyUnknown, d.Site, asyncCopy{lane: lane, event: event})
+		if !known && !a.barriers.diverged.Has(lane) {
+			a.events.copy(plugins.CopyUnknown, site, asyncCopy{lane: lane, event: event})
 		}
 	})
 }
 
-// abandonCopies announces the copies that a finished batch never waited for.
-func (r *runner) abandonCopies() {
-	for _, c := range r.copies.recent {
-		if c.awaitedAt == 0 && !r.diverged.Has(c.lane) && !r.trapped.Has(c.lane) {
-			r.announceCopy(plugins.CopyAbandoned, c.site, c)
-		}
-	}
-}
-
-func (r *runner) announceCopy(stage plugins.CopyStage, site *plugins.Site, c asyncCopy) {
-	one, event := &r.scratch.one, &r.scratch.copy
-	*one = workitem.Lanes{}
-	one.Add(c.lane)
-	*event = plugins.Copy{Event: r.event(site, one), Stage: stage, ID: c.id, Value: c.event}
-	for i := range r.events {
-		if handler := r.events[i].Copy; handler != nil {
-			handler(event)
+// abandon announces the copies that a finished batch never waited for.
+func (a *asyncCopies) abandon(trapped *workitem.Lanes) {
+	for _, c := range a.recent {
+		if c.awaitedAt == 0 && !a.barriers.diverged.Has(c.lane) && !trapped.Has(c.lane) {
+			a.events.copy(plugins.CopyAbandoned, c.site, c)
 		}
 	}
 }

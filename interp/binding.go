@@ -1,12 +1,13 @@
 package interp
 
 import (
-	"fmt"
+	"encoding/binary"
+	"math/bits"
 	"unsafe"
 
 	"github.com/oclsim/oclsim/internal/base/arena"
+	"github.com/oclsim/oclsim/interp/internal/alu"
 	"github.com/oclsim/oclsim/interp/internal/code"
-	"github.com/oclsim/oclsim/interp/internal/lower"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/workitem"
@@ -16,13 +17,10 @@ import (
 // local object has one copy for each group, end to end. A private one has a copy for each lane,
 // interleaved a granule at a time, so that all lanes' copies of one element form a column.
 type binding struct {
-	// quickLoad and quickStore are the size of the object while a uniform access that is inside it
-	// needs no further thought, and otherwise 0.
-	quickLoad, quickStore int64
-	base                  unsafe.Pointer // of data
-	batch                 uint64         // the runner's count of batches when this was set up
-	// shadowedLoad and shadowedStore are the same for a buffer whose shadow must be seen to as well.
-	shadowedLoad, shadowedStore int64
+	fastPath
+	base       unsafe.Pointer // of data
+	generation uint64         // of the bindings, when this was set up
+	batch      *workitem.Batch
 
 	object  *plugins.Object
 	static  *code.Object // nil for an object that turned up during the run
@@ -39,87 +37,14 @@ type binding struct {
 
 	begun, dead workitem.Lanes // of a private object
 	anyDead     bool
-	listed      bool // in the runner's reviewed
+	listed      bool // among those that may have a fast path
 }
 
-func (r *runner) binding(id uint64) *binding {
-	if id < uint64(len(r.bindings)) {
-		if b := r.bindings[id]; b != nil && b.batch == r.batches {
-			return b
-		}
-	}
-	return r.bind(id)
-}
-
-func (r *runner) bind(id uint64) *binding {
-	entry, known := r.launch.objects.entry(id)
-	if !known { // only a lane that is idle or has an undefined pointer can ask
-		return r.binding(0)
-	}
-	for uint64(len(r.bindings)) <= id {
-		r.bindings = append(r.bindings, nil)
-	}
-	if r.bindings[id] == nil {
-		r.bindings[id] = &binding{}
-	}
-	b, o := r.bindings[id], entry.object
-	b.object, b.static, b.address, b.size, b.batch = o, entry.static, entry.address, o.Size, r.batches
-	b.granule, b.stride, b.begun, b.dead, b.anyDead = 0, 0, workitem.Lanes{}, workitem.Lanes{}, false
-	switch {
-	case o.Buffer != nil:
-		b.data, b.shadow, b.definedUntil = o.Buffer.Bytes(), entry.shadow, 0
-	case o.Null || o.Space == memory.Constant:
-		b.data, b.shadow, b.size = nil, nil, 0
-	case o.Space == memory.Local:
-		if r.batch.Groups > 1 {
-			b.stride = b.size
-		}
-		r.reserve(b, b.size*int64(r.batch.Groups))
-		r.wipe(b)
-	default:
-		r.layOutPrivate(b)
-	}
-	b.base = unsafe.Pointer(unsafe.SliceData(b.data))
-	r.review(b)
-	return b
-}
-
-func (r *runner) layOutPrivate(b *binding) {
-	granule := b.static.Granule
-	if r.batch.Lanes > 1 {
-		b.granule = granule
-	}
-	r.reserve(b, (b.size+granule-1)/granule*granule*int64(r.batch.Lanes))
-}
-
-// reserve gives a local or private object its bytes, whatever they hold.
-func (r *runner) reserve(b *binding, size int64) {
-	if size > maxBatchMemory {
-		panic(stop{fmt.Errorf("%v: %s needs %d bytes for one work-group, past the limit of %d MiB", b.object.Place, b.object.Name, size, maxBatchMemory>>20)})
-	}
-	if int64(cap(b.data)) < size || b.data == nil {
-		b.data, b.shadow = make([]byte, size, size+8), nil
-	}
-	if b.data = b.data[:size]; r.tracking {
-		if b.shadow == nil {
-			b.shadow = make([]byte, cap(b.data))
-		}
-		b.shadow = b.shadow[:size]
-	}
-	b.definedUntil, b.origins = 0, b.origins[:0]
-}
-
-// wipe makes all copies of an object undefined. They read as zero, so that runs repeat.
-func (r *runner) wipe(b *binding) {
-	if r.journaling() {
-		r.beforeWrite(b, 0, int64(len(b.data)))
-	}
-	clear(b.data)
-	arena.Fill(b.shadow, 0xff)
-	b.definedUntil, b.origins = 0, b.origins[:0]
-	if buffer := b.object.Buffer; buffer != nil {
-		buffer.Reconsider(0)
-	}
+// A fastPath gives the size of an object while a uniform access that is inside it needs no further
+// thought, and otherwise 0. The shadowed ones are for a buffer whose shadow must be seen to as well.
+type fastPath struct {
+	load, store                 int64
+	shadowedLoad, shadowedStore int64
 }
 
 // defined reports whether the object is known to have no undefined bit.
@@ -127,56 +52,83 @@ func (b *binding) defined() bool {
 	if b.definedUntil < len(b.shadow) && b.shadow[b.definedUntil] == 0 && b.object.Buffer == nil {
 		b.definedUntil += arena.FirstSet(b.shadow[b.definedUntil:])
 	}
-	return b.definedUntil >= len(b.shadow)
+	return !b.mayBeUndefined()
 }
 
-// review decides whether uniform accesses may take the quick way.
-func (r *runner) review(b *binding) {
-	b.quickLoad, b.quickStore, b.shadowedLoad, b.shadowedStore = 0, 0, 0, 0
-	if buffer := b.object.Buffer; b.granule != 0 || b.stride != 0 || b.anyDead || buffer == nil && !b.defined() || buffer != nil && buffer.Released() {
-		return
-	}
-	load, store := &b.quickLoad, &b.quickStore
-	if !b.defined() {
-		load, store = &b.shadowedLoad, &b.shadowedStore
-	}
-	if !b.listed {
-		b.listed, r.reviewed = true, append(r.reviewed, b)
-	}
-	if b.object.Mode != memory.WriteOnly {
-		*load = b.size
-	}
-	if b.object.Mode != memory.ReadOnly && !r.journaling() {
-		*store = b.size
-	}
-}
+// mayBeUndefined is the opposite of defined, without the search.
+func (b *binding) mayBeUndefined() bool { return b.definedUntil < len(b.shadow) }
 
-// forgetQuickWays makes the next uniform access to each object review it.
-func (r *runner) forgetQuickWays() {
-	for _, b := range r.reviewed {
-		b.quickLoad, b.quickStore, b.shadowedLoad, b.shadowedStore, b.listed = 0, 0, 0, 0, false
-	}
-	r.reviewed = r.reviewed[:0]
-}
+func (b *binding) released() bool { return b.object.Buffer != nil && b.object.Buffer.Released() }
+
+// holds reports whether an address is in the object or just past it.
+func (b *binding) holds(address uint64) bool { return address-b.address <= uint64(b.size) }
 
 // physical returns where a lane's byte at an offset lies in data, and how many follow it there.
-func (r *runner) physical(b *binding, lane int, offset int64) (at, run int64) {
+func (b *binding) physical(lane int, offset int64) (at, run int64) {
 	if g := b.granule; g != 0 {
 		inside := offset & (g - 1)
-		return (offset-inside)*int64(r.batch.Lanes) + int64(lane)*g + inside, g - inside
+		return (offset-inside)*int64(b.batch.Lanes) + int64(lane)*g + inside, g - inside
 	}
-	return offset + b.stride*int64(r.batch.GroupOf(lane)), b.size - offset
+	return offset + b.stride*int64(b.batch.GroupOf(lane)), b.size - offset
 }
 
 // eachRun calls visit with each piece of a lane's bytes: where it lies, and its span in those bytes.
-func (r *runner) eachRun(b *binding, lane int, offset, size int64, visit func(at, from, to int64)) {
+func (b *binding) eachRun(lane int, offset, size int64, visit func(at, from, to int64)) {
 	for done := int64(0); done < size; {
-		at, run := r.physical(b, lane, offset+done)
+		at, run := b.physical(lane, offset+done)
 		run = min(run, size-done)
 		visit(at, done, done+run)
 		done += run
 	}
 }
+
+// readLane and writeLane move a scalar to and from one lane's copy in the object's data or shadow.
+func (b *binding) readLane(from []byte, lane int, offset, size int64) uint64 {
+	if at, run := b.physical(lane, offset); run >= size {
+		return readScalar(unsafe.Pointer(&from[at]), size)
+	}
+	var bytes [8]byte
+	b.eachRun(lane, offset, size, func(at, start, end int64) { copy(bytes[start:end], from[at:]) })
+	return binary.LittleEndian.Uint64(bytes[:])
+}
+
+func (b *binding) writeLane(to []byte, lane int, offset, size int64, value uint64) {
+	if at, run := b.physical(lane, offset); run >= size {
+		writeScalar(unsafe.Pointer(&to[at]), size, value)
+		return
+	}
+	var bytes [8]byte
+	binary.LittleEndian.PutUint64(bytes[:], value)
+	b.eachRun(lane, offset, size, func(at, start, end int64) { copy(to[at:], bytes[start:end]) })
+}
+
+func readScalar(at unsafe.Pointer, size int64) uint64 {
+	switch size {
+	case 4:
+		return uint64(*(*uint32)(at))
+	case 8:
+		return *(*uint64)(at)
+	case 1:
+		return uint64(*(*uint8)(at))
+	}
+	return uint64(*(*uint16)(at))
+}
+
+func writeScalar(at unsafe.Pointer, size int64, value uint64) {
+	switch size {
+	case 4:
+		*(*uint32)(at) = uint32(value)
+	case 8:
+		*(*uint64)(at) = value
+	case 1:
+		*(*uint8)(at) = uint8(value)
+	default:
+		*(*uint16)(at) = uint16(value)
+	}
+}
+
+// scalarMask returns the bits of a scalar of the given size.
+func scalarMask(size int64) uint64 { return 1<<(8*size) - 1 }
 
 // originAt returns where the undefined bits at a place in data came from.
 func (b *binding) originAt(at int64) code.Origin {
@@ -186,13 +138,25 @@ func (b *binding) originAt(at int64) code.Origin {
 	return code.Origin(b.object.ID)
 }
 
+// withOrigin adds their origin to the undefined bits of a scalar in memory.
+func (b *binding) withOrigin(lane int, offset int64, undefined uint64) alu.UndefinedBits {
+	at, _ := b.physical(lane, offset+int64(bits.TrailingZeros64(undefined)/8))
+	return alu.UndefinedBits{Bits: undefined, Origin: b.originAt(at)}
+}
+
 // keepsUndefined reports whether undefined bits may be copied into the object.
 func (b *binding) keepsUndefined() bool {
 	return b.object.Buffer == nil || b.object.Space == memory.Private && b.shadow != nil
 }
 
-// taint notes that undefined bits are stored at a place in the data of a local or private object.
-func (b *binding) taint(at, size int64, origin code.Origin) {
+// writeUndefined stores the undefined bits of one lane's scalar.
+func (b *binding) writeUndefined(lane int, offset, size int64, undefined alu.UndefinedBits) {
+	b.writeLane(b.shadow, lane, offset, size, undefined.Bits)
+	b.eachRun(lane, offset, size, func(at, from, to int64) { b.noteUndefined(at, to-from, undefined.Origin) })
+}
+
+// noteUndefined must follow the setting of bits at a place in the shadow.
+func (b *binding) noteUndefined(at, size int64, origin code.Origin) {
 	if len(b.origins) == 0 {
 		b.origins = append(b.origins, make([]code.Origin, len(b.data)/4+1)...)
 	}
@@ -202,61 +166,6 @@ func (b *binding) taint(at, size int64, origin code.Origin) {
 	if buffer := b.object.Buffer; buffer != nil {
 		buffer.Reconsider(at)
 	}
-	b.definedUntil, b.quickLoad, b.quickStore = min(b.definedUntil, int(at)), 0, 0
-}
-
-// lifetime begins or ends the life of a private variable in the active lanes.
-func (r *runner) lifetime(object *register, begins bool) {
-	for rest := r.active.Lanes; !rest.Empty(); {
-		id, lanes := r.common(object, &rest)
-		rest.Drop(&lanes)
-		b := r.binding(id)
-		if b.object.Space != memory.Private {
-			continue
-		}
-		if begins {
-			r.revive(b, &lanes)
-		} else {
-			b.dead.Join(&lanes)
-			b.begun.Drop(&lanes)
-		}
-		b.anyDead = !b.dead.Empty()
-		r.review(b)
-	}
-}
-
-func (r *runner) revive(b *binding, lanes *workitem.Lanes) {
-	if b.begun.Within(lanes) {
-		r.wipe(b)
-	} else {
-		for lane := range lanes.All() {
-			r.eachRun(b, lane, 0, b.size, func(at, from, to int64) {
-				if clear(b.data[at : at+to-from]); r.tracking {
-					arena.Fill(b.shadow[at:at+to-from], 0xff)
-					b.taint(at, to-from, 0)
-				}
-			})
-		}
-	}
-	b.begun.Join(lanes)
-	b.dead.Drop(lanes)
-}
-
-// resize gives a variable-length array its size, which must be the same in all lanes that have it.
-func (r *runner) resize(d *code.Detail, object, size *register) {
-	b := r.binding(r.lane(object, r.active.first))
-	bytes, same := r.common(size, &r.active.Lanes)
-	r.use(plugins.UseAddress, d.Site, &r.active.Lanes, size)
-	switch {
-	case bytes > lower.MaxVariableSize:
-		r.abort(d.Site, fmt.Errorf("%s has %d bytes, past the limit of %d MiB", b.object.Name, bytes, lower.MaxVariableSize>>20))
-	case same != r.active.Lanes || int64(bytes) != b.size && !b.begun.Within(&same):
-		r.abort(d.Site, fmt.Errorf("%s has a different size in different work-items, which is not supported", b.object.Name))
-	case int64(bytes) != b.size:
-		sized := *b.object
-		sized.Size = int64(bytes)
-		b.object, b.size = &sized, sized.Size
-		r.layOutPrivate(b)
-		b.base = unsafe.Pointer(unsafe.SliceData(b.data))
-	}
+	b.definedUntil = min(b.definedUntil, int(at))
+	b.load, b.store = 0, 0
 }

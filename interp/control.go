@@ -1,193 +1,169 @@
 package interp
 
 import (
-	"fmt"
-	"slices"
-
+	"github.com/oclsim/oclsim/interp/internal/alu"
 	"github.com/oclsim/oclsim/interp/internal/code"
-	"github.com/oclsim/oclsim/interp/internal/lanes"
-	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/workitem"
 )
 
-// maxCallDepth is how deep calls that are not inlined may nest.
-const maxCallDepth = 10_000
+// Within a strand, the lanes at the lowest instruction are the active ones. The others are parked
+// where they will go on, and the active lanes take them along on arriving there.
 
 // move makes an edge's moves for lanes that are the first to take it.
-func (r *runner) move(moves []code.Move, set *laneSet) {
-	regs := r.frame.regs
+func (c *controlFlow) move(moves []code.Move, set *alu.LaneSet) {
+	regs := c.frame.regs
 	for _, m := range moves {
 		dst, src := &regs[m.Dst], &regs[m.Src]
 		switch {
-		case src.flags == 0:
-			dst.setUniform(src.bits)
-		case m.Take && src.flags == varying && set.count > 1:
-			dst.flags, dst.column, src.flags, src.column = varying, src.column, 0, dst.column
+		case src.Flags == 0:
+			dst.SetUniform(src.Bits)
+		case m.Take && src.Flags == alu.Varying && set.Count > 1:
+			dst.TakeColumn(src)
 		default:
-			r.assign(dst, src, set)
+			c.alu.Assign(dst, src, set)
 		}
 	}
 }
 
 // send parks lanes at the far end of an edge.
-func (r *runner) send(edge *code.Edge, lanes *workitem.Lanes) {
-	joined := r.frame.park(edge.Target, lanes)
+func (c *controlFlow) send(edge *code.Edge, lanes *workitem.Lanes) {
+	joined := c.frame.park(edge.Target, lanes)
 	if len(edge.Moves) == 0 {
 		return
 	}
-	if r.moving.set(lanes); !joined {
-		r.move(edge.Moves, &r.moving)
+	c.moving.Set(lanes)
+	if !joined {
+		c.move(edge.Moves, &c.moving)
 		return
 	}
-	regs := r.frame.regs
+	regs := c.frame.regs
 	for _, m := range edge.Moves {
-		r.blend(&regs[m.Dst], &regs[m.Src], &r.moving)
+		c.alu.Blend(&regs[m.Dst], &regs[m.Src], &c.moving)
 	}
 }
 
 // follow takes all active lanes along a forward edge.
-func (r *runner) follow(edge *code.Edge) {
-	if f := r.frame; edge.Target < f.nextParked {
-		r.move(edge.Moves, &r.active)
+func (c *controlFlow) follow(edge *code.Edge) {
+	if f := c.frame; edge.Target < f.nextParked {
+		c.move(edge.Moves, &c.alu.Active)
 		f.pc = edge.Target
 		return
 	}
-	r.send(edge, &r.active.Lanes)
-	r.resume()
+	c.send(edge, &c.alu.Active.Lanes)
+	c.resume()
 }
 
-func (r *runner) branch(in *code.Instr) {
-	f := r.frame
-	condition, near, far := &f.regs[in.A], &f.code.Edges[in.Imm], &f.code.Edges[in.Imm+1]
-	if condition.flags&undefined != 0 {
-		r.use(plugins.UseBranch, in.Detail.Site, &r.active.Lanes, condition)
-	}
-	if condition.isUniform() {
-		if condition.bits == 0 {
-			near = far
+// repeat takes the active lanes, which are all that are in a loop, along its back edge.
+func (c *controlFlow) repeat(edge *code.Edge) {
+	c.move(edge.Moves, &c.alu.Active)
+	c.frame.pc = edge.Target
+}
+
+func (c *controlFlow) branch(condition *alu.Register, ifTrue, ifFalse *code.Edge) {
+	near, far := ifTrue, ifFalse
+	if condition.IsUniform() {
+		if condition.Bits == 0 {
+			near = ifFalse
 		}
-		r.follow(near)
+		c.follow(near)
 		return
 	}
-	var flip, going, staying uint64
+	var flip uint64 // turns the condition into that of the near edge
 	if far.Target < near.Target {
-		near, far, flip = far, near, ^uint64(0)
+		near, far = far, near
+		flip = ^uint64(0)
 	}
-	leaving, truths := &r.mask, condition.truths()
-	for i, word := range &r.active.Lanes {
+	var anyLeave, anyStay uint64
+	leaving, truths := &c.leaving, condition.Truths()
+	for i, word := range &c.alu.Active.Lanes {
 		leaving[i] = word &^ (truths[i] ^ flip)
-		going, staying = going|leaving[i], staying|word&^leaving[i]
+		anyLeave |= leaving[i]
+		anyStay |= word &^ leaving[i]
 	}
-	if staying == 0 {
+	if anyStay == 0 {
 		near = far
-	} else if going != 0 {
-		r.send(far, leaving)
-		r.leave(leaving)
+	} else if anyLeave != 0 {
+		c.send(far, leaving)
+		c.leave(leaving)
 	}
-	r.follow(near)
+	c.follow(near)
 }
 
-// loop takes the active lanes, which are all that are in the loop, round it again.
-func (r *runner) loop(in *code.Instr) {
-	f := r.frame
-	edge := &f.code.Edges[in.Imm]
-	r.move(edge.Moves, &r.active)
-	latch := f.pc
-	f.pc = edge.Target
-	if r.fuel--; r.fuel <= 0 && r.poll(in, latch) {
-		return
-	}
-	if edge.Spins {
-		r.spin()
+// postponeAllBut has the other active lanes come back to the current instruction.
+func (c *controlFlow) postponeAllBut(going *workitem.Lanes) {
+	if rest := c.alu.Active.Lanes; rest != *going {
+		rest.Drop(going)
+		c.frame.park(c.frame.pc-1, &rest)
+		c.alu.Active.Set(going)
 	}
 }
 
-func (s *strand) callSites(sites []*plugins.Site) []*plugins.Site {
-	for _, f := range s.frames[1:] {
-		sites = append(sites, f.call.Detail.Site)
-	}
-	return sites
-}
-
-func (r *runner) call(in *code.Instr) {
-	caller, d := r.frame, in.Detail
-	callee := d.Callee
-	if callee == nil {
-		if callee = r.chooseCallee(in); callee == nil {
-			return
-		}
-	}
-	if len(r.strand.frames) > maxCallDepth {
-		r.abort(d.Site, fmt.Errorf("calls nest more than %d deep", maxCallDepth))
-	}
-	r.checkStop()
-	f := r.newFrame(callee)
-	f.call, f.returnPC = in, caller.pc
+func (c *controlFlow) call(d *code.CallDetail, callee *code.Function) {
+	caller, f := c.frame, c.frames.acquire(callee)
+	f.call, f.returnPC = d, caller.pc
 	for i, param := range callee.Params {
-		r.assign(&f.regs[param], &caller.regs[d.Args[i+1]], &r.active)
+		c.alu.Assign(&f.regs[param], &caller.regs[d.Args[i]], &c.alu.Active)
 	}
-	r.strand.frames, r.frame, r.calls = append(r.strand.frames, f), f, append(r.calls, d.Site)
+	c.strand.frames = append(c.strand.frames, f)
+	c.frame = f
+	c.calls = append(c.calls, d.Site)
 }
 
-// chooseCallee keeps active the lanes that call the same function as the first, and has the rest
-// come back to the call. Lanes whose pointer leads to no fitting function end there.
-func (r *runner) chooseCallee(in *code.Instr) *code.Function {
-	f, d := r.frame, in.Detail
-	pointer := &f.regs[in.A]
-	id, same := r.common(pointer, &r.active.Lanes)
-	if rest := r.active.Lanes; same != rest {
-		rest.Drop(&same)
-		f.park(f.pc-1, &rest)
-		r.active.set(&same)
-	}
-	r.use(plugins.UseAddress, d.Site, &same, pointer)
-	b := r.binding(id)
-	if static := b.static; static != nil && static.Kind == code.FunctionObject {
-		callee := static.Function
-		if callee == nil {
-			r.abort(d.Site, fmt.Errorf("%s is called through a pointer, but is not defined in the program", static.Name))
-		}
-		takes := slices.EqualFunc(callee.Params, d.Args[1:], func(param, arg code.Reg) bool { return callee.Classes[param] == f.regs[arg].class })
-		gives := len(d.Results) == 0 || slices.EqualFunc(callee.Results, d.Results, func(class lanes.Class, result code.Reg) bool {
-			return result == code.NoReg || class == f.regs[result].class
-		})
-		if takes && gives {
-			return callee
-		}
-	}
-	r.announceFault(d.Site, same, plugins.Fault{Kind: plugins.FaultCall, Object: b.object})
-	r.finish(same)
-	return nil
-}
-
-func (r *runner) ret(d *code.Detail) {
-	f := r.frame
+func (c *controlFlow) ret(d *code.ReturnDetail) {
+	f, active := c.frame, &c.alu.Active
 	if f.call == nil {
-		r.finish(r.active.Lanes)
+		c.finish(active.Lanes)
 		return
 	}
-	caller := r.strand.frames[len(r.strand.frames)-2]
-	joined := caller.park(f.returnPC, &r.active.Lanes)
-	for i, result := range f.call.Detail.Results {
+	caller := c.strand.frames[len(c.strand.frames)-2]
+	joined := caller.park(f.returnPC, &active.Lanes)
+	for i, result := range f.call.Results {
 		switch {
 		case result == code.NoReg:
 		case joined:
-			r.blend(&caller.regs[result], &f.regs[d.Args[i]], &r.active)
+			c.alu.Blend(&caller.regs[result], &f.regs[d.Values[i]], active)
 		default:
-			r.assign(&caller.regs[result], &f.regs[d.Args[i]], &r.active)
+			c.alu.Assign(&caller.regs[result], &f.regs[d.Values[i]], active)
 		}
 	}
-	r.resume()
+	c.resume()
 }
 
 // finish ends the work-items in some of the active lanes.
-func (r *runner) finish(lanes workitem.Lanes) {
-	r.finished.Join(&lanes)
-	r.leave(&lanes)
+func (c *controlFlow) finish(lanes workitem.Lanes) {
+	c.finished.Join(&lanes)
+	c.leave(&lanes)
 }
 
-func (r *runner) trap(site *plugins.Site, lanes workitem.Lanes, message string) {
-	r.announceFailure(site, lanes, plugins.FailedTrap, message)
-	r.trapped.Join(&lanes)
-	r.finish(lanes)
+// trap is finish for work-items that have had a finding for it.
+func (c *controlFlow) trap(lanes workitem.Lanes) {
+	c.trapped.Join(&lanes)
+	c.finish(lanes)
+}
+
+// leave takes lanes out of the active set, and goes on with whatever is left of the strand.
+func (c *controlFlow) leave(lanes *workitem.Lanes) {
+	active := &c.alu.Active
+	active.Drop(lanes)
+	active.Refresh()
+	if active.Count == 0 {
+		c.resume()
+	}
+}
+
+// resume makes the nearest parked lanes the active ones, leaving any calls that have none. The
+// strand ends if there are none at all.
+func (c *controlFlow) resume() {
+	s := c.strand
+	for len(c.frame.parked) == 0 {
+		c.frames.release(c.frame)
+		s.frames = s.frames[:len(s.frames)-1]
+		if len(s.frames) == 0 {
+			c.strand, c.frame = nil, nil
+			return
+		}
+		c.frame = s.top()
+		c.calls = c.calls[:len(s.frames)-1]
+	}
+	c.frame.unpark(&c.alu.Active)
 }

@@ -1,110 +1,176 @@
 package interp
 
 import (
+	"fmt"
+	"slices"
+
+	"github.com/oclsim/oclsim/interp/internal/alu"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
 	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/workitem"
 )
 
-// runStrand runs the current strand until it ends, waits or yields.
-func (r *runner) runStrand() {
-	for r.strand != nil && !r.paused {
-		f := r.frame
-		if f.pc = r.runUniform(f); r.entered.count > 0 {
-			r.announceBlocks()
-		}
-		in := &f.code.Instrs[f.pc]
-		f.pc++
-		if in.Op < lanes.NumOps {
-			regs := f.regs
-			r.laneOp(in.Op, &regs[in.Dst], &regs[in.A], &regs[in.B], &regs[in.C])
-		} else {
-			r.execute(f, in)
-		}
-	}
-}
+// maxCallDepth is how deep calls that are not inlined may nest.
+const maxCallDepth = 10_000
 
 // execute runs an instruction that is not a lane operation. The frame's pc is already past it.
 func (r *runner) execute(f *frame, in *code.Instr) {
-	regs, d := f.regs, in.Detail
+	regs, zero := f.regs, &r.alu.Zero
+	a, b := &regs[in.A], &regs[in.B]
 	switch in.Op {
-	case code.Load, code.Store, code.Atomic:
-		r.access(in)
+	case code.Load, code.Store:
+		r.memory.access(f, in, in.Detail.(*code.AccessDetail))
+	case code.Atomic:
+		r.memory.access(f, in, &in.Detail.(*code.AtomicDetail).AccessDetail)
 	case code.Jump:
-		r.follow(&f.code.Edges[in.Imm])
+		r.flow.follow(&f.code.Edges[in.Imm])
 	case code.Branch:
-		r.branch(in)
+		if a.HasShadow() {
+			r.events.use(plugins.UseBranch, in.Site(), &r.alu.Active.Lanes, a)
+		}
+		r.flow.branch(a, &f.code.Edges[in.Imm], &f.code.Edges[in.Imm+1])
 	case code.Loop:
-		r.loop(in)
+		latch := f.pc
+		r.flow.repeat(&f.code.Edges[in.Imm])
+		r.progress.afterIteration(in, latch)
 	case code.Converge:
-		r.converge(d)
+		r.converge(in.Detail.(*code.BarrierDetail))
 	case code.Query:
-		r.query(&regs[in.Dst], code.Question(in.Imm))
+		r.query(&regs[in.Dst], in)
 	case code.Apply:
-		r.mapLanes(&regs[in.Dst], &regs[in.A], &regs[in.B], &regs[in.C], d.Func.Do)
+		r.alu.Map(&regs[in.Dst], a, b, &regs[in.C], in.Detail.(*code.ApplyDetail).Func.Do)
 	case code.Address:
-		r.address(&regs[in.Dst], &regs[in.A], &regs[in.B])
-	case code.FindObject, code.FindOffset:
-		r.findPointers(&regs[in.Dst], &regs[in.A], in.Op == code.FindOffset)
+		r.bindings.addresses(&regs[in.Dst], a, b)
+	case code.FindObject:
+		r.bindings.findObjects(&regs[in.Dst], a)
+	case code.FindOffset:
+		r.bindings.findOffsets(&regs[in.Dst], a)
 	case code.Inspect:
-		r.mapLanes(&regs[in.Dst], &regs[in.A], &r.nothing, &r.nothing, func(id, _, _ uint64) uint64 { return r.inspect(id, code.Property(in.Imm)) })
+		r.alu.Map(&regs[in.Dst], a, zero, zero, func(id, _, _ uint64) uint64 {
+			return inspect(r.bindings.get(id).object, code.Property(in.Imm))
+		})
 	case code.Freeze:
-		r.assign(&regs[in.Dst], &regs[in.A], &r.active)
-		regs[in.Dst].flags &^= undefined
+		r.alu.Freeze(&regs[in.Dst], a)
 	case code.Frame:
-		regs[in.Dst].setUniform(r.frameObject(in.Imm, len(r.strand.frames)))
-	case code.Require:
-		r.require(d, &regs[in.A])
+		regs[in.Dst].SetUniform(r.bindings.frameObject(in.Imm, len(r.flow.strand.frames)))
+	case code.RequireDivisor:
+		if failed, some := r.failing(a); some {
+			r.events.failure(in.Site(), failed, plugins.FailedDivision, "")
+		}
+	case code.RequireAlive:
+		if failed, some := r.failing(a); some {
+			r.memory.checks.reportDead(in.Detail.(*code.AliveDetail), failed)
+		}
 	case code.Use:
-		r.use(d.Use, d.Site, &r.active.Lanes, &regs[in.A])
-	case code.Lifetime:
-		r.lifetime(&regs[in.A], d.Begins)
+		r.events.use(plugins.Use(in.Imm), in.Site(), &r.alu.Active.Lanes, a)
+	case code.BeginLife, code.EndLife:
+		r.bindings.lifetime(a, in.Op == code.BeginLife)
 	case code.Resize:
-		r.resize(d, &regs[in.A], &regs[in.B])
-	case code.Copy, code.Fill:
-		r.copyOrFill(in)
+		r.events.use(plugins.UseAddress, in.Site(), &r.alu.Active.Lanes, b)
+		r.bindings.resize(in.Site(), a, b)
+	case code.Copy:
+		r.spans.copy(regs, in.Detail.(*code.CopyDetail))
+	case code.Fill:
+		r.spans.fill(regs, in.Detail.(*code.FillDetail))
 	case code.Fence:
-		r.fence(d)
+		r.events.fence(regs, in.Detail.(*code.FenceDetail))
 	case code.Shuffle:
-		r.shuffle(in)
+		if d := in.Detail.(*code.ShuffleDetail); in.Dst != code.NoReg {
+			r.alu.Shuffle(r.launch.teamSize(d.Scope), &regs[in.Dst], a, b)
+		}
 	case code.Scan:
-		r.scan(in)
+		if d := in.Detail.(*code.ScanDetail); in.Dst != code.NoReg {
+			r.alu.Scan(d, r.launch.teamSize(d.Scope), &regs[in.Dst], a, b)
+		}
 	case code.AsyncCopy:
-		r.startCopies(in)
+		r.copies.begin(regs, in.Detail.(*code.AsyncCopyDetail))
 	case code.AsyncWait:
-		r.awaitCopies(d)
+		r.copies.await(in.Site(), a)
 	case code.Native:
-		r.native(d)
+		r.callNative(in.Detail.(*code.NativeDetail))
 	case code.Call:
-		r.call(in)
+		r.call(in.Detail.(*code.CallDetail))
 	case code.Return:
-		r.ret(d)
+		r.flow.ret(in.Detail.(*code.ReturnDetail))
 	case code.Trap:
-		r.trap(d.Site, r.active.Lanes, d.Message)
+		r.events.failure(in.Site(), r.alu.Active.Lanes, plugins.FailedTrap, in.Detail.(*code.TrapDetail).Message)
+		r.flow.trap(r.alu.Active.Lanes)
 	case code.Step, code.Keep:
-		r.observe(f)
+		r.paused = r.worker.machine.observe(r, f)
 	}
 }
 
-func (r *runner) require(d *code.Detail, condition *register) {
-	failed := r.active.Lanes
-	if !condition.isUniform() {
-		failed.Drop(condition.truths())
-	} else if condition.bits != 0 {
+func (r *runner) converge(d *code.BarrierDetail) {
+	if waiting, some := r.barriers.mustWait(d); some {
+		r.progress.endProbe()
+		if !r.barriers.wait(d, &waiting) {
+			return
+		}
+	}
+	r.barriers.pass(d)
+}
+
+// failing returns the active lanes in which a condition is false and defined.
+func (r *runner) failing(condition *alu.Register) (failed workitem.Lanes, some bool) {
+	if condition.IsUniform() && condition.Bits != 0 {
+		return failed, false
+	}
+	failed = r.alu.Active.Lanes
+	if !condition.IsUniform() {
+		failed.Drop(condition.Truths())
+	}
+	if condition.HasShadow() {
+		undefined, _ := alu.UndefinedLanes(&failed, condition)
+		failed.Drop(&undefined)
+	}
+	return failed, !failed.Empty()
+}
+
+func (r *runner) call(d *code.CallDetail) {
+	callee := d.Callee
+	if callee == nil {
+		callee = r.chooseCallee(d)
+	}
+	if callee == nil {
 		return
 	}
-	if condition.flags&undefined != 0 {
-		failed.Drop(&condition.shadow.lanes)
+	if len(r.flow.strand.frames) > maxCallDepth {
+		r.launch.abort(d.Site, fmt.Errorf("calls nest more than %d deep", maxCallDepth))
 	}
-	switch {
-	case failed.Empty():
-	case d.Requirement == code.NonZeroDivisor:
-		r.announceFailure(d.Site, failed, plugins.FailedDivision, "")
-	default:
-		offsets := r.laneOffsets()
-		for lane := range failed.All() {
-			offsets[lane] = d.Displacement
+	r.launch.checkStop()
+	r.flow.call(d, callee)
+}
+
+// chooseCallee keeps active the lanes that call the same function as the first, and has the rest
+// come back to the call. Lanes whose pointer leads to no fitting function end there.
+func (r *runner) chooseCallee(d *code.CallDetail) *code.Function {
+	f := r.flow.frame
+	pointer := &f.regs[d.Pointer]
+	id, same := r.alu.Common(pointer, &r.alu.Active.Lanes)
+	r.flow.postponeAllBut(&same)
+	r.events.use(plugins.UseAddress, d.Site, &same, pointer)
+	b := r.bindings.get(id)
+	if static := b.static; static != nil && static.Kind == code.FunctionObject {
+		if static.Function == nil {
+			r.launch.abort(d.Site, fmt.Errorf("%s is called through a pointer, but is not defined in the program", static.Name))
 		}
-		r.announceFault(d.Site, failed, plugins.Fault{Kind: plugins.FaultDead, Object: d.Object, Write: d.Site.Writes, Size: d.Size})
+		if fitsCall(static.Function, f.code, d) {
+			return static.Function
+		}
 	}
+	r.memory.checks.report(d.Site, same, plugins.Fault{Kind: plugins.FaultCall, Object: b.object})
+	r.flow.finish(same)
+	return nil
+}
+
+// fitsCall reports whether a function takes and gives the classes that a call has.
+func fitsCall(callee, caller *code.Function, d *code.CallDetail) bool {
+	takes := slices.EqualFunc(callee.Params, d.Args, func(param, arg code.Reg) bool {
+		return callee.Classes[param] == caller.Classes[arg]
+	})
+	gives := slices.EqualFunc(callee.Results, d.Results, func(class lanes.Class, result code.Reg) bool {
+		return result == code.NoReg || class == caller.Classes[result]
+	})
+	return takes && (gives || len(d.Results) == 0)
 }

@@ -23,7 +23,7 @@ type External struct {
 	// If it panics, the launch ends with an error that names the function.
 	Do func(*Call)
 	// ReadOnly promises that the function neither writes nor releases memory, which spares the race
-	// check from watching every buffer. A call that passes no pointer can access no memory at all.
+	// check from following every buffer. A call that passes no pointer can access no memory at all.
 	ReadOnly bool
 }
 
@@ -64,7 +64,7 @@ func (c *Call) Site() *plugins.Site { return c.site }
 // Event returns who calls and from where, as Launch.Report wants it.
 func (c *Call) Event() *plugins.Event {
 	lanes := workitem.Span(c.lane, c.lane+1)
-	event := c.ctx.(*nativeCall).r.event(c.site, &lanes)
+	event := c.ctx.(*nativeCall).r.events.event(c.site, &lanes)
 	return &event
 }
 
@@ -111,7 +111,7 @@ func (c *Call) Object(p Pointer) *plugins.Object { return c.ctx.Object(p.at.Obje
 
 // Function returns the function that p points to, or nil.
 func (c *Call) Function(p Pointer) *ir.Function {
-	static := c.ctx.(*nativeCall).r.binding(uint64(p.at.Object)).static
+	static := c.ctx.(*nativeCall).r.bindings.get(uint64(p.at.Object)).static
 	if static == nil || static.Kind != code.FunctionObject || p.at.Offset != 0 {
 		return nil
 	}
@@ -130,12 +130,12 @@ func (c *Call) Release(buffer *memory.Object) {
 	buffer.Release()
 }
 
-// AskWants asks the plugins again which sites they want, so that one may watch for just a part of
+// AskWants asks the plugins again which sites they want, so that one may subscribe for just a part of
 // the run. The launch must have only one work-item.
 func (c *Call) AskWants() {
 	l := c.ctx.(*nativeCall).r.launch
 	if !l.alone {
-		c.misuse("changes what plugins watch in a launch of several work-items")
+		c.misuse("changes what plugins want in a launch of several work-items")
 	}
 	l.askWants()
 }

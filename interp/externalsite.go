@@ -57,10 +57,12 @@ func (e External) expand(c *builtin.Call) []emit.Value {
 		c.Use(plugins.UseArgument, arg...)
 		scalars := e.describe(nil, c.Instr.Args[i+1].Type(), &next)
 		for j, x := range arg {
-			if x = c.Freeze(x); x.Type.IsFloat() { // frozen, so that the result does not report it again
+			x = c.Freeze(x) // so that the result does not report it again
+			if x.Type.IsFloat() {
 				x = c.FloatCast(x, emit.F64)
 			}
-			operands, takesPointer = append(operands, x), takesPointer || scalars[j].kind == emit.Pointer
+			operands = append(operands, x)
+			takesPointer = takesPointer || scalars[j].kind == emit.Pointer
 		}
 		site.args = append(site.args, scalars)
 	}
@@ -97,7 +99,8 @@ func (e External) describe(scalars []externalScalar, t *ir.Type, next *int) []ex
 		return scalars
 	case t.Kind == ir.Vector || t.Kind == ir.Array:
 		for i := int64(0); i < t.Len; i++ {
-			if scalars = e.describe(scalars, t.Elem, next); *next == s.index {
+			scalars = e.describe(scalars, t.Elem, next)
+			if *next == s.index {
 				break // its elements are empty
 			}
 		}

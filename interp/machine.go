@@ -5,6 +5,7 @@ import (
 
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/lower"
+	"github.com/oclsim/oclsim/interp/internal/sched"
 	"github.com/oclsim/oclsim/plugins"
 )
 
@@ -14,7 +15,7 @@ import (
 // points it has come to. Going back restores a checkpoint and replays from there, which gives the
 // same result because the engine is deterministic.
 //
-// Plugins cannot be rewound, so they never are. The batches that they watch stay at the frontier,
+// Plugins cannot be rewound, so they never are. The batches that they hear of stay at the frontier,
 // the latest time reached, and the past is replayed by other runners that no plugin hears. When a
 // replay arrives at the frontier, global memory is again as it was, and the first runners go on.
 type Machine struct {
@@ -26,13 +27,13 @@ type Machine struct {
 	launch   *launch
 	args     []Arg
 	*course          // the one that is running
-	frontier *course // the one that the plugins watch
+	frontier *course // the one that the plugins hear of
 	history
 
-	armed          []bool
-	reads, writes  bool
-	replayWatchers []uint32
-	due            Time
+	armed             []bool
+	reads, writes     bool
+	replaySubscribers []uint32
+	due               Time
 
 	result Result
 	err    error
@@ -48,7 +49,7 @@ const Never = Time(math.MaxInt64)
 type course struct {
 	position
 	worker worker
-	aside  []setAside // while the course is not the one running
+	aside  sched.Queue[*runner] // while the course is not the one running
 }
 
 // position is where a course has got to, apart from its batches.
@@ -56,10 +57,6 @@ type position struct {
 	time     Time
 	point    int32
 	ended    bool
-	started  uint64 // batches
-	retrying bool   // the running batch is having the extra run that follows a yield
-	still    int    // batches in a row that got nowhere, once all have started
-	draining bool
 	natives  uint64 // calls of Go code
 	sawStuck bool
 }
@@ -67,15 +64,28 @@ type position struct {
 // Start returns a machine that is paused at a launch's first point. Its owner must call Finish.
 func (p *Program) Start(request Launch, options Options) (*Machine, error) {
 	m := &Machine{args: request.Args}
-	options.Threads, options.Plugins = 1, append([]plugins.Plugin{accessTap{m}}, options.Plugins...)
+	options.Threads = 1
+	options.Plugins = append([]plugins.Plugin{accessTap{m}}, options.Plugins...)
 	l, err := p.newLaunch(request, options, lower.Options{Debug: true})
 	if err != nil {
 		return nil, err
 	}
-	m.launch, m.course = l, &course{worker: worker{launch: l}}
-	m.frontier, m.armed, m.replayWatchers = m.course, make([]bool, len(l.kernel.Steps)), make([]uint32, len(l.Sites))
+	m.launch = l
+	m.course = m.newCourse(position{}, sched.Policy{End: l.batches, Drains: true})
+	m.frontier = m.course
+	m.armed = make([]bool, len(l.kernel.Steps))
+	m.replaySubscribers = make([]uint32, len(l.Sites))
 	m.Run(1)
 	return m, nil
+}
+
+// newCourse returns the frontier or, once there is one, a replay.
+func (m *Machine) newCourse(at position, policy sched.Policy) *course {
+	c := &course{position: at, worker: m.launch.newWorker()}
+	c.worker.policy = policy
+	c.worker.machine = m
+	c.worker.replays = m.frontier != nil
+	return c
 }
 
 // accessTap is the first plugin, and the only one that hears a replay.
@@ -116,11 +126,11 @@ func (m *Machine) Arm(points []bool, reads, writes bool) {
 	}
 	m.reads, m.writes = reads, writes
 	for id, site := range m.launch.Sites {
-		m.replayWatchers[id] = 0
+		m.replaySubscribers[id] = 0
 		if reads && site.Reads || writes && site.Writes {
-			m.replayWatchers[id] = 1
+			m.replaySubscribers[id] = 1
 		}
-		m.launch.watchers[id] = m.launch.watchers[id]&^1 | m.replayWatchers[id]
+		m.launch.subscribers[id] = m.launch.subscribers[id]&^1 | m.replaySubscribers[id]
 	}
 }
 
@@ -132,11 +142,12 @@ func (m *Machine) Run(until Time) {
 	if m.ended {
 		return
 	}
-	if m.due = min(until, m.nextCheckpoint); m.course != m.frontier {
+	m.due = min(until, m.nextCheckpoint)
+	if m.course != m.frontier {
 		m.due = min(m.due, m.frontier.time)
 	}
-	delete(m.saved, m.worker.runner)
-	if m.proceed(); m.course != m.frontier && m.time >= m.frontier.time {
+	m.proceed()
+	if m.course != m.frontier && m.time >= m.frontier.time {
 		m.follow(m.frontier)
 	}
 	if m.time >= m.nextCheckpoint && !m.ended {
@@ -146,92 +157,32 @@ func (m *Machine) Run(until Time) {
 
 // proceed runs batches until one pauses or the launch ends.
 func (m *Machine) proceed() {
-	w := &m.worker
 	defer func() {
 		if cause := recover(); cause != nil {
-			w.guard(func() { panic(cause) })
+			m.worker.cutShort(cause)
 			m.end()
 		}
 	}()
-	for more := m.started > 0 || m.choose(finished); more; {
-		result := w.runner.run()
-		if result == paused {
-			return
-		}
-		w.settle(result)
-		m.launch.write(w.text)
-		w.text = w.text[:0]
-		more = m.choose(result)
+	if paused := m.worker.run(); !paused {
+		m.end()
 	}
-	m.end()
-}
-
-// choose gives the worker the batch that follows an outcome, and reports whether there is one.
-// It is worker.work and worker.drain, with their place kept in plain data.
-func (m *Machine) choose(last outcome) bool {
-	l, w := m.launch, &m.worker
-	retry := -1
-	if last == yielded && !m.retrying && !m.draining {
-		retry = l.oldestYielded()
-	}
-	if m.still++; last != stillStuck || !m.draining {
-		m.still = 0
-	}
-	switch m.retrying = retry >= 0; {
-	case l.stopping.Load():
-		return false
-	case m.retrying:
-		w.takeUp(retry)
-	case m.started < l.batches:
-		if w.runner == nil {
-			m.hire()
-		}
-		w.runner.start(l.batchIndex(m.started))
-		m.started++
-	case m.still < len(l.aside):
-		m.draining = true
-		w.takeUp(0)
-	default:
-		return false
-	}
-	delete(m.saved, w.runner)
-	return true
-}
-
-// hire gives the worker a runner, which in a replay has no plugin but the tap.
-func (m *Machine) hire() *runner {
-	l, w := m.launch, &m.worker
-	if m.course == m.frontier {
-		w.runner = l.hire(w)
-	} else {
-		all := l.subscriptions
-		l.subscriptions = all[:1]
-		w.runner = l.hire(w)
-		l.subscriptions, w.runner.watchers = all, m.replayWatchers
-	}
-	w.runner.machine = m
-	return w.runner
 }
 
 // end takes the course to the end of the launch, which the first time tells the plugins.
 func (m *Machine) end() {
-	m.time, m.ended = m.time+1, true
+	m.time++
+	m.ended = true
 	if m.course == m.frontier {
-		l := m.launch
-		l.hung = len(l.aside) > 0 && !l.stopping.Load()
-		m.conclude()
+		m.conclude(m.launch.hangs())
 	}
-	m.launch.stopped, m.launch.completed = nil, nil
+	m.launch.stopped = nil
 	m.launch.stopping.Store(false) // so that the past can still be replayed
 }
 
-func (m *Machine) conclude() {
+func (m *Machine) conclude(hung bool) {
 	l := m.launch
-	l.groupsRun = m.worker.groups
-	for _, c := range l.completed {
-		l.write(c.text)
-	}
-	m.result = l.conclude()
+	m.worker.countGroups()
+	m.result = l.conclude(hung)
 	if failure := l.failure.Load(); failure != nil {
 		m.err = *failure
 	}
@@ -243,34 +194,30 @@ func (m *Machine) follow(next *course) {
 	last.aside, last.sawStuck = l.aside, l.sawStuck.Load()
 	if last != m.frontier {
 		m.dismiss(last.worker.runner)
-		for _, a := range last.aside {
-			m.dismiss(a.runner)
+		for _, suspended := range last.aside {
+			m.dismiss(suspended.Batch)
 		}
 	}
 	m.course, l.aside = next, next.aside
 	l.sawStuck.Store(next.sawStuck)
 }
 
-// dismiss retires a runner that may be part way through a batch.
+// dismiss releases a runner that may be part way through a batch.
 func (m *Machine) dismiss(r *runner) {
 	if r == nil {
 		return
 	}
-	r.endWatch()
-	for _, s := range r.allStrands() {
-		for _, f := range s.frames {
-			r.dropFrame(f)
-		}
-	}
-	r.strand, r.frame, r.strands, r.paused, r.machine = nil, nil, nil, false, nil
-	delete(m.saved, r)
-	m.launch.retire(r)
+	r.progress.endProbe()
+	r.flow.discard()
+	r.paused = false
+	r.saved = nil
+	m.launch.release(r)
 }
 
 // Flush writes what the running batch has printed so far.
 func (m *Machine) Flush() {
-	if r := m.worker.runner; r != nil && m.course == m.frontier && !m.ended {
-		r.flushOutput()
+	if m.worker.runner != nil && m.course == m.frontier && !m.ended {
+		m.worker.flushOutput()
 	}
 }
 
@@ -279,12 +226,13 @@ func (m *Machine) Flush() {
 func (m *Machine) Finish() (Result, error) {
 	l := m.launch
 	m.Arm(nil, false, false)
-	for l.OnFinding = nil; m.course != m.frontier; {
+	l.OnFinding = nil
+	for m.course != m.frontier {
 		m.Run(Never)
 	}
 	if !m.ended {
 		l.stopped = append(l.stopped, m.worker.runner)
-		m.conclude()
+		m.conclude(false)
 	}
 	if m.err == nil {
 		m.dismiss(m.worker.runner)
@@ -294,7 +242,7 @@ func (m *Machine) Finish() (Result, error) {
 }
 
 // A Point is where a machine may pause: before an instruction, on one path of inlined calls.
-type Point struct{ detail *code.Detail }
+type Point struct{ detail *code.StepDetail }
 
 // Site gives the instruction and the calls that it was inlined into.
 func (p Point) Site() *plugins.Site { return p.detail.Site }

@@ -2,97 +2,93 @@ package interp
 
 import (
 	"slices"
-	"unsafe"
 
-	"github.com/oclsim/oclsim/workitem"
+	"github.com/oclsim/oclsim/interp/internal/alu"
 )
 
-// A savedBatch is a copy of a batch, which nothing changes.
+// A savedBatch is a copy of a batch, which nothing changes. It has all of its state but its output.
 type savedBatch struct {
-	state
+	index    uint64
+	active   alu.LaneSet
+	flow     flowState
+	barriers barrierState
+	copies   copyState
+	progress progressState
+	activity activity
 	bindings []binding // of the local and private objects that it has touched
 	bytes    int
 }
 
-func (r *runner) allStrands() []*strand {
-	if r.strand == nil {
-		return r.strands
+// save copies a runner's batch. No probe may be on.
+func save(r *runner) *savedBatch {
+	saved := &savedBatch{
+		index: r.alu.Batch.Index, active: r.alu.Active, flow: r.flow.clone(&r.flow.frames), barriers: r.barriers.barrierState,
+		copies: r.copies.clone(), progress: r.progress.progressState, activity: r.memory.activity,
 	}
-	return append([]*strand{r.strand}, r.strands...)
-}
-
-func (r *runner) save() *savedBatch {
-	saved := &savedBatch{state: r.cloneState(&r.state)}
-	for _, s := range r.allStrands() {
+	for _, s := range r.flow.all() {
 		for _, f := range s.frames {
 			for i := range f.regs {
-				saved.bytes += r.sizeOf(&f.regs[i])
+				saved.bytes += r.alu.SizeOf(&f.regs[i])
 			}
 		}
 	}
-	for _, b := range r.bindings {
-		if b != nil && b.batch == r.batches && b.object.Buffer == nil && b.data != nil {
+	for id := range r.bindings.byID {
+		if b := r.bindings.touched(uint64(id)); b != nil && b.object.Buffer == nil && b.data != nil {
 			own := *b
-			own.data, own.shadow, own.origins = slices.Clone(b.data), slices.Clone(b.shadow), slices.Clone(b.origins)
-			saved.bindings, saved.bytes = append(saved.bindings, own), saved.bytes+len(b.data)+len(b.shadow)+4*len(b.origins)
+			own.data, own.shadow = slices.Clone(b.data), slices.Clone(b.shadow)
+			own.origins = slices.Clone(b.origins)
+			saved.bindings = append(saved.bindings, own)
+			saved.bytes += len(b.data) + len(b.shadow) + 4*len(b.origins)
 		}
 	}
 	return saved
 }
 
-// restore gives an idle runner a saved batch.
-func (r *runner) restore(saved *savedBatch) {
-	r.start(saved.batch.Index)
-	r.dropFrame(r.frame)
-	r.state = r.cloneState(&saved.state)
+// restore gives an idle runner the batch.
+func (saved *savedBatch) restore(r *runner) {
+	r.start(saved.index)
+	r.flow.discard()
+	r.alu.Active = saved.active
+	r.flow.flowState = saved.flow.clone(&r.flow.frames)
+	r.barriers.barrierState = saved.barriers
+	r.copies.copyState = saved.copies.clone()
+	r.progress.progressState = saved.progress
+	r.memory.activity = saved.activity
+	r.saved = saved
 	for i := range saved.bindings {
 		from := &saved.bindings[i]
-		b := r.binding(uint64(from.object.ID))
-		own := *b
-		*b = *from
-		b.data, b.shadow, b.origins, b.batch, b.listed = own.data, own.shadow, own.origins, own.batch, own.listed
-		r.reserve(b, int64(len(from.data)))
+		b := r.bindings.get(uint64(from.object.ID))
+		b.object, b.size = from.object, from.size
+		r.bindings.reserve(b, int64(len(from.data)))
 		copy(b.data, from.data)
 		copy(b.shadow, from.shadow)
-		b.origins, b.definedUntil, b.base = append(b.origins, from.origins...), from.definedUntil, unsafe.Pointer(unsafe.SliceData(b.data))
-		r.review(b)
+		b.origins = append(b.origins, from.origins...)
+		b.definedUntil = from.definedUntil
+		b.begun, b.dead = from.begun, from.dead
+		b.anyDead = from.anyDead
+		r.bindings.review(b)
 	}
 }
 
-// cloneState copies all of a batch's state but its output. No watch may be on.
-func (r *runner) cloneState(from *state) state {
-	to := *from
-	to.calls, to.strands, to.output = slices.Clone(from.calls), nil, output{}
-	to.copies.recent, to.copies.events = slices.Clone(from.copies.recent), slices.Clone(from.copies.events)
-	for _, s := range from.strands {
-		to.strands = append(to.strands, r.cloneStrand(s))
+// clone copies the strands, with frames from a pool.
+func (c *flowState) clone(pool *framePool) flowState {
+	clone := flowState{calls: slices.Clone(c.calls), finished: c.finished, trapped: c.trapped}
+	for _, s := range c.strands {
+		clone.strands = append(clone.strands, s.clone(pool))
 	}
-	if from.strand != nil {
-		to.strand = r.cloneStrand(from.strand)
-		to.frame = to.strand.top()
+	if c.strand != nil {
+		clone.strand = c.strand.clone(pool)
+		clone.frame = clone.strand.top()
 	}
-	return to
+	return clone
 }
 
-func (r *runner) cloneStrand(from *strand) *strand {
-	to := *from
-	to.frames = make([]*frame, len(from.frames))
-	for depth, f := range from.frames {
-		clone := r.cloneFrame(f, &r.whole)
-		clone.parked, clone.nextParked = append(clone.parked, f.parked...), f.nextParked
-		to.frames[depth] = clone
+func (s *strand) clone(pool *framePool) *strand {
+	clone := *s
+	clone.frames = pool.clone(s.frames, &pool.alu.All)
+	for depth, f := range clone.frames {
+		f.parked = append(f.parked, s.frames[depth].parked...)
+		f.nextParked = s.frames[depth].nextParked
 	}
-	return &to
-}
-
-// sizeOf returns about how many bytes a copy of a register takes.
-func (r *runner) sizeOf(x *register) int {
-	size := int(unsafe.Sizeof(*x))
-	if x.flags&varying != 0 {
-		size += r.chunks * int(x.class.ChunkBytes())
-	}
-	if x.flags&undefined != 0 {
-		size += int(unsafe.Sizeof(workitem.Lanes{})) + len(x.shadow.each)*int(unsafe.Sizeof(doubt{}))
-	}
-	return size
+	return &clone
 }

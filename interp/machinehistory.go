@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/oclsim/oclsim/internal/base/arena"
+	"github.com/oclsim/oclsim/interp/internal/alu"
 	"github.com/oclsim/oclsim/interp/internal/code"
+	"github.com/oclsim/oclsim/interp/internal/sched"
 	"github.com/oclsim/oclsim/workitem"
 )
 
@@ -30,9 +32,7 @@ const (
 type history struct {
 	checkpoints    []*checkpoint
 	nextCheckpoint Time
-	// saved holds the copies of batches that have not run since, for later checkpoints to share.
-	saved    map[*runner]*savedBatch
-	lastPage pageKey
+	lastPage       pageKey
 
 	// results holds what calls of Go code returned, by number, since a replay cannot make them again.
 	results     map[uint64]*nativeResult
@@ -41,17 +41,13 @@ type history struct {
 
 type checkpoint struct {
 	position
+	policy  sched.Policy
 	running *savedBatch
-	aside   []savedAside
+	aside   sched.Queue[*savedBatch]
 	// pages may overlap, where buffers do, so they are put back last first.
 	pages                 []page
 	known                 map[pageKey]struct{}
 	batchBytes, pageBytes int
-}
-
-type savedAside struct {
-	*savedBatch
-	outcome
 }
 
 type pageKey struct {
@@ -92,7 +88,8 @@ func (h *history) keepPages(b *binding, at, size int64) {
 		if key == h.lastPage {
 			continue
 		}
-		if h.lastPage = key; latest.keep(b.data[start:end]) && b.shadow != nil {
+		h.lastPage = key
+		if latest.keep(b.data[start:end]) && b.shadow != nil {
 			latest.keep(b.shadow[start:end])
 		}
 	}
@@ -117,7 +114,8 @@ func (c *checkpoint) has(place []byte) bool {
 
 func (c *checkpoint) add(p page) {
 	c.known[pageKey{&p.place[0], len(p.place)}] = struct{}{}
-	c.pages, c.pageBytes = append(c.pages, p), c.pageBytes+len(p.old)+pageOverhead
+	c.pages = append(c.pages, p)
+	c.pageBytes += len(p.old) + pageOverhead
 }
 
 func (c *checkpoint) undo() {
@@ -132,46 +130,48 @@ func (c *checkpoint) undo() {
 	c.pages, c.pageBytes = nil, 0
 }
 
-// checkpoint saves the present, unless a strand is being watched for a hang, which cannot be copied.
+// checkpoint saves the present, unless a strand is being probed for a hang, which cannot be copied.
 func (m *Machine) checkpoint() {
 	r := m.worker.runner
-	if r.watch != nil {
+	if r.progress.probe != nil {
 		m.nextCheckpoint = m.time + retryInterval
 		return
 	}
-	c := &checkpoint{position: m.position, running: r.save(), known: map[pageKey]struct{}{}}
-	c.sawStuck, c.batchBytes = m.launch.sawStuck.Load(), c.running.bytes
-	for _, a := range m.launch.aside {
-		if m.saved == nil {
-			m.saved = map[*runner]*savedBatch{}
+	c := &checkpoint{position: m.position, policy: m.worker.policy, running: save(r), known: map[pageKey]struct{}{}}
+	c.sawStuck = m.launch.sawStuck.Load()
+	c.batchBytes = c.running.bytes
+	for _, suspended := range m.launch.aside {
+		other := suspended.Batch
+		if other.saved == nil {
+			other.saved = save(other)
+			c.batchBytes += other.saved.bytes
 		}
-		if m.saved[a.runner] == nil {
-			m.saved[a.runner] = a.runner.save()
-			c.batchBytes += m.saved[a.runner].bytes
-		}
-		c.aside = append(c.aside, savedAside{m.saved[a.runner], a.outcome})
+		c.aside = append(c.aside, sched.Suspended[*savedBatch]{Batch: other.saved, Outcome: suspended.Outcome})
 	}
 	cost := c.batchBytes
 	if n := len(m.checkpoints); n > 0 {
 		cost += m.checkpoints[n-1].pageBytes
 	}
-	m.checkpoints, m.lastPage = append(m.checkpoints, c), pageKey{}
+	m.checkpoints = append(m.checkpoints, c)
+	m.lastPage = pageKey{}
 	m.plan(cost)
 	m.thin()
 }
 
 // plan sets the time of the next checkpoint, so that they take a small share of the run.
 func (m *Machine) plan(cost int) {
-	m.nextCheckpoint = m.time + Time(max(minInterval, cost/bytesPerPoint/(m.worker.runner.batch.Lanes/64+1)))
+	m.nextCheckpoint = m.time + Time(max(minInterval, cost/bytesPerPoint/(m.worker.runner.alu.Batch.Lanes/64+1)))
 }
 
 // thin drops each checkpoint whose loss leaves a gap that is small for its age, and then more
 // until the rest fit the budget.
 func (m *Machine) thin() {
 	for len(m.checkpoints) > 2 {
-		total, best, least := 0, 0, 0.0
+		var total, best int
+		var least float64
 		for i, c := range m.checkpoints {
-			if total += c.batchBytes + c.pageBytes; i == 0 || i == len(m.checkpoints)-1 {
+			total += c.batchBytes + c.pageBytes
+			if i == 0 || i == len(m.checkpoints)-1 {
 				continue
 			}
 			before, after := m.checkpoints[i-1].time, m.checkpoints[i+1].time
@@ -209,18 +209,16 @@ func (m *Machine) Rewind(t Time) {
 	}
 	c := m.checkpoints[i]
 	c.undo()
-	m.checkpoints, m.lastPage = slices.Delete(m.checkpoints, i+1, len(m.checkpoints)), pageKey{}
-	l := m.launch
-	m.follow(&course{position: c.position, worker: worker{launch: l}})
-	if m.saved == nil {
-		m.saved = map[*runner]*savedBatch{}
+	m.checkpoints = slices.Delete(m.checkpoints, i+1, len(m.checkpoints))
+	m.lastPage = pageKey{}
+	m.follow(m.newCourse(c.position, c.policy))
+	for _, suspended := range c.aside {
+		r := m.worker.acquireRunner()
+		suspended.Batch.restore(r)
+		m.launch.aside = append(m.launch.aside, sched.Suspended[*runner]{Batch: r, Outcome: suspended.Outcome})
 	}
-	for _, a := range c.aside {
-		r := m.hire()
-		r.restore(a.savedBatch)
-		l.aside, m.saved[r] = append(l.aside, setAside{r, a.outcome}), a.savedBatch
-	}
-	m.hire().restore(c.running)
+	m.worker.runner = m.worker.acquireRunner()
+	c.running.restore(m.worker.runner)
 	m.worker.runner.paused = true
 	m.plan(c.batchBytes)
 }
@@ -228,27 +226,26 @@ func (m *Machine) Rewind(t Time) {
 // Forget puts the past out of reach, because something has happened that a replay would not repeat.
 // It may be called only at the frontier, and makes Run return at the next point.
 func (m *Machine) Forget() {
-	m.history = history{saved: m.saved}
+	m.history = history{}
 	m.Pause()
 }
 
 // A nativeResult is what one call of Go code did to its batch.
 type nativeResult struct {
-	values  []register
+	values  []alu.Register
 	trapped workitem.Lanes
 }
 
 // callNative calls Go code at the frontier, and in a replay repeats what that call did.
 func (m *Machine) callNative(c *nativeCall) {
-	r, d := c.r, c.detail
-	regs := r.frame.regs
+	u, d := &c.r.alu, c.detail
 	results := slices.DeleteFunc(slices.Clone(d.Results), func(reg code.Reg) bool { return reg == code.NoReg })
 	m.natives++
 	if m.course != m.frontier {
 		if done := m.results[m.natives]; done != nil {
 			c.trapped = done.trapped
 			for i, reg := range results {
-				r.assign(&regs[reg], &done.values[i], &r.active)
+				u.Assign(&c.regs[reg], &done.values[i], &u.Active)
 			}
 		}
 		return
@@ -256,20 +253,22 @@ func (m *Machine) callNative(c *nativeCall) {
 	if d.Site.Writes { // it may release memory, which cannot be undone
 		m.Forget()
 	}
-	d.Native(c)
+	d.Run(c)
 	if len(m.checkpoints) == 0 || len(results) == 0 && c.trapped.Empty() {
 		return
 	}
-	done := &nativeResult{values: make([]register, len(results)), trapped: c.trapped}
+	done := &nativeResult{values: make([]alu.Register, len(results)), trapped: c.trapped}
 	for i, reg := range results {
-		done.values[i].class = regs[reg].class
-		r.assign(&done.values[i], &regs[reg], &r.active)
-		m.resultBytes += r.sizeOf(&done.values[i])
+		done.values[i].Class = c.regs[reg].Class
+		u.Assign(&done.values[i], &c.regs[reg], &u.Active)
+		m.resultBytes += u.SizeOf(&done.values[i])
 	}
 	if m.results == nil {
 		m.results = map[uint64]*nativeResult{}
 	}
-	if m.results[m.natives], m.resultBytes = done, m.resultBytes+2*pageOverhead; m.resultBytes > resultsBudget {
+	m.results[m.natives] = done
+	m.resultBytes += 2 * pageOverhead
+	if m.resultBytes > resultsBudget {
 		m.Forget()
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/oclsim/oclsim/internal/base/arena"
 	"github.com/oclsim/oclsim/internal/front/ir"
+	"github.com/oclsim/oclsim/interp/internal/alu"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
 	"github.com/oclsim/oclsim/memory"
@@ -48,32 +49,32 @@ type View struct {
 // many calls that were not inlined they are in. The machine must not have ended.
 func (m *Machine) Running() (batch *workitem.Batch, active *workitem.Lanes, depth int) {
 	r := m.worker.runner
-	return &r.batch, &r.active.Lanes, len(r.calls)
+	return &r.alu.Batch, &r.alu.Active.Lanes, len(r.flow.calls)
 }
 
 // Lane returns the view of one of the lanes that are Running.
 func (m *Machine) Lane(lane int) View {
 	r := m.worker.runner
-	return View{Status: Running, machine: m, runner: r, lane: lane, frames: r.strand.frames, pc: r.frame.pc - 1}
+	return View{Status: Running, machine: m, runner: r, lane: lane, frames: r.flow.strand.frames, pc: r.flow.frame.pc - 1}
 }
 
 // View returns the view of a work-item, given its linear group and local indices.
 func (m *Machine) View(group uint64, local int) View {
 	l := m.launch
-	holds := func(r *runner) bool { return group-r.batch.FirstGroup < uint64(r.batch.Groups) }
+	holds := func(r *runner) bool { return group-r.alu.Batch.FirstGroup < uint64(r.alu.Batch.Groups) }
 	if r := m.worker.runner; !m.ended && holds(r) {
 		return m.find(r, group, local)
 	}
 	for _, a := range l.aside {
-		if holds(a.runner) {
-			return m.find(a.runner, group, local)
+		if holds(a.Batch) {
+			return m.find(a.Batch, group, local)
 		}
 	}
 	v := View{Status: Finished, machine: m}
-	if l.batches < l.partition.count && group != 0 && group != l.partition.groups.Volume()-1 {
+	if l.batches < l.partition.Count && group != 0 && group != l.partition.Groups.Volume()-1 {
 		v.Status = Skipped
-	} else if m.started < l.batches {
-		if next, _ := l.partition.batch(l.batchIndex(m.started)); group >= next {
+	} else if m.worker.policy.Next < l.batches {
+		if next, _ := l.partition.Batch(l.batchIndex(m.worker.policy.Next)); group >= next {
 			v.Status = Unstarted
 		}
 	}
@@ -81,20 +82,21 @@ func (m *Machine) View(group uint64, local int) View {
 }
 
 func (m *Machine) find(r *runner, group uint64, local int) View {
-	lane := int(group-r.batch.FirstGroup)*r.batch.GroupLanes + local
-	if r.strand != nil && r.active.Has(lane) {
+	lane := int(group-r.alu.Batch.FirstGroup)*r.alu.Batch.GroupLanes + local
+	if r.flow.strand != nil && r.alu.Active.Has(lane) {
 		return m.Lane(lane)
 	}
 	v := View{Status: Finished, machine: m, runner: r, lane: lane}
 	standAt := func(frames []*frame, pc int32) View {
-		v.frames, v.pc, v.Status = frames, pc, Ready
+		v.frames, v.pc = frames, pc
+		v.Status = Ready
 		if _, ahead := nextStep(frames[len(frames)-1].code, pc); !ahead {
 			v.Status = Waiting
 		}
 		return v
 	}
-	for _, s := range r.allStrands() {
-		if s != r.strand && s.lanes.Has(lane) {
+	for _, s := range r.flow.all() {
+		if s != r.flow.strand && s.lanes.Has(lane) {
 			return standAt(s.frames, s.top().pc)
 		}
 		for depth, f := range s.frames {
@@ -116,7 +118,7 @@ func nextStep(f *code.Function, pc int32) (*code.Instr, bool) {
 			return in, true
 		case in.Op == code.Jump || in.Op == code.Loop:
 			pc = f.Edges[in.Imm].Target
-		case in.Op <= code.Frame || in.Op == code.Keep || in.Op == code.Iterate || in.Op == code.Enter:
+		case code.IsSilent(in.Op):
 			pc++
 		default:
 			return nil, false
@@ -156,7 +158,8 @@ func (v *View) Frames() (frames []CallFrame) {
 		if !ahead {
 			step = lastStep(f.code, pc)
 		}
-		for in, a := ir.Of(step.Detail.Site), step.Detail.Activation; a != nil; in, a = a.Call, a.Caller {
+		d := step.Detail.(*code.StepDetail)
+		for in, a := ir.Of(d.Site), d.Activation; a != nil; in, a = a.Call, a.Caller {
 			frames = append(frames, CallFrame{Instr: in, Call: Inlining{a}, Depth: depth, view: v, frame: f, pc: pc})
 		}
 		pc = f.returnPC - 1
@@ -184,7 +187,8 @@ type Held struct {
 // has run. It reports false if the code never computes it.
 func (c *CallFrame) Value(id int) (Held, bool) {
 	home, kept := c.Call.activation.Homes[id]
-	homes, r, lane := c.frame.code.Homes, c.view.runner, c.view.lane
+	homes := c.frame.code.Homes
+	r, lane := c.view.runner, c.view.lane
 	if !kept || home.First >= len(homes) || homes[home.First] == 0 {
 		return Held{}, false
 	}
@@ -195,17 +199,20 @@ func (c *CallFrame) Value(id int) (Held, bool) {
 	index := home.First
 	for _, part := range home.Parts {
 		x := c.register(homes[index])
-		bits, undefined := r.lane(x, lane), x.doubt(lane).bits
-		if index++; part.Pointer {
+		bits, undefined := r.alu.Lane(x, lane), x.Undefined(lane).Bits
+		index++
+		if part.Pointer {
 			offset := c.register(homes[index])
-			target := Reference{int(bits), int64(r.lane(offset, lane))}
-			if bits = c.view.machine.Address(target); undefined|offset.doubt(lane).bits != 0 {
+			target := Reference{int(bits), int64(r.alu.Lane(offset, lane))}
+			bits = c.view.machine.Address(target)
+			if undefined|offset.Undefined(lane).Bits != 0 {
 				undefined = ^uint64(0)
 			}
-			if index++; len(home.Parts) == 1 {
+			index++
+			if len(home.Parts) == 1 {
 				held.Target = &target
 			}
-		} else if x.class == lanes.Bool {
+		} else if x.Class == lanes.Bool {
 			undefined = -undefined
 		}
 		binary.LittleEndian.PutUint64(both[part.Offset:], bits) // parts rise, so the next covers any excess
@@ -215,7 +222,7 @@ func (c *CallFrame) Value(id int) (Held, bool) {
 }
 
 // register returns a home or, if the work-item has yet to copy a phi or a result there, its source.
-func (c *CallFrame) register(home code.Reg) *register {
+func (c *CallFrame) register(home code.Reg) *alu.Register {
 	for _, in := range c.frame.code.Instrs[c.pc:] {
 		if in.Op != code.Keep {
 			break
@@ -235,25 +242,26 @@ func (m *Machine) Bounds(p Point, id int) func(*workitem.Lanes) (low, high int64
 	if !kept || len(home.Parts) != 1 || home.Parts[0].Pointer {
 		return nil
 	}
+	var set alu.LaneSet
 	return func(among *workitem.Lanes) (low, high int64) {
 		r := m.worker.runner
-		x := &r.frame.regs[r.frame.code.Homes[home.First]]
+		x := &r.flow.frame.regs[r.flow.frame.code.Homes[home.First]]
 		switch {
-		case x.class == lanes.Bool && x.isUniform():
-			return int64(x.bits), int64(x.bits)
-		case x.class == lanes.Bool:
+		case x.Class == lanes.Bool && x.IsUniform():
+			return int64(x.Bits), int64(x.Bits)
+		case x.Class == lanes.Bool:
 			return 0, 1
-		case x.isUniform() && x.class == lanes.W32:
-			return int64(int32(x.bits)), int64(int32(x.bits))
+		case x.IsUniform() && x.Class == lanes.W32:
+			return int64(int32(x.Bits)), int64(int32(x.Bits))
 		case among != nil:
-			r.part.set(among)
-			return extremes(x.class, r.spell(x), &r.part)
-		case x.flags&varying == 0:
-			if v, exact := r.interval(x, true); exact {
-				return v.low, v.high
+			set.Set(among)
+			return set.Extremes(x.Class, r.alu.Materialise(x))
+		case x.Flags&alu.Varying == 0:
+			if v, exact := r.alu.Interval(x, true); exact {
+				return v.Low, v.High
 			}
 		}
-		return extremes(x.class, r.spell(x), &r.active)
+		return r.alu.Active.Extremes(x.Class, r.alu.Materialise(x))
 	}
 }
 
@@ -297,10 +305,10 @@ func (m *Machine) Global(index int) (int, bool) {
 
 // bound returns the binding of an object that the work-item's batch has touched, or nil.
 func (v *View) bound(id int) *binding {
-	if r := v.runner; r != nil && id < len(r.bindings) && r.bindings[id] != nil && r.bindings[id].batch == r.batches {
-		return r.bindings[id]
+	if v.runner == nil {
+		return nil
 	}
-	return nil
+	return v.runner.bindings.touched(uint64(id))
 }
 
 // Object describes an object as the work-item sees it. An unknown ID gives the null object.
@@ -341,12 +349,14 @@ func (v *View) Read(at Reference, data, undefined []byte) error {
 			copy(undefined, e.shadow[at.Offset:])
 		}
 	case b == nil || o.Space == memory.Private && !b.begun.Has(v.lane):
-		if clear(data); v.runner.tracking {
+		clear(data)
+		if v.runner.alu.Tracking {
 			arena.Fill(undefined, 0xff)
 		}
 	default:
-		v.runner.eachRun(b, v.lane, at.Offset, size, func(place, from, to int64) {
-			if copy(data[from:to], b.data[place:]); b.shadow != nil {
+		b.eachRun(v.lane, at.Offset, size, func(place, from, to int64) {
+			copy(data[from:to], b.data[place:])
+			if b.shadow != nil {
 				copy(undefined[from:to], b.shadow[place:])
 			}
 		})

@@ -1,6 +1,9 @@
 package interp
 
 import (
+	"fmt"
+
+	"github.com/oclsim/oclsim/interp/internal/alu"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
@@ -10,56 +13,54 @@ import (
 // nativeCall is the code.Context of one Native instruction.
 type nativeCall struct {
 	r       *runner
-	detail  *code.Detail
+	detail  *code.NativeDetail
+	regs    []alu.Register
 	trapped workitem.Lanes
 }
 
-func (r *runner) native(d *code.Detail) {
-	r.endWatch() // Go code has state of its own
-	r.visit(d.Site)
-	regs := r.frame.regs
-	for _, result := range d.Results {
-		if result != code.NoReg {
-			regs[result].setUniform(0)
-		}
-	}
-	c := &r.scratch.native
-	*c = nativeCall{r: r, detail: d}
-	if r.machine != nil {
-		r.machine.callNative(c)
+func (r *runner) callNative(d *code.NativeDetail) {
+	r.progress.endProbe() // Go code has state of its own
+	r.events.visit(d.Site)
+	c := &r.nativeCall
+	*c = nativeCall{r: r, detail: d, regs: r.flow.frame.regs}
+	clearResults(c.regs, d.Results)
+	if m := r.worker.machine; m != nil {
+		m.callNative(c)
 	} else {
-		d.Native(c)
+		d.Run(c)
 	}
 	if d.Site.Writes { // it may have released buffers
-		r.forgetQuickWays()
+		r.bindings.forgetFastPaths()
 	}
-
-	var doubted []*register
-	for _, arg := range d.Args {
-		if regs[arg].flags&undefined != 0 {
-			doubted = append(doubted, &regs[arg])
-		}
-	}
-	for _, result := range d.Results {
-		if result != code.NoReg && r.spoil(regs[result].class.Mask(), doubted...) {
-			r.attachShadow(&regs[result])
-		}
-	}
+	c.propagateUndefined()
 	if r.launch.alone {
-		r.flushOutput()
+		r.worker.flushOutput()
 	}
 	if !c.trapped.Empty() {
-		r.trapped.Join(&c.trapped)
-		r.finish(c.trapped)
+		r.flow.trap(c.trapped)
 	}
 }
 
-func (c *nativeCall) Batch() *workitem.Batch  { return &c.r.batch }
-func (c *nativeCall) Lanes() *workitem.Lanes  { return &c.r.active.Lanes }
+func (c *nativeCall) propagateUndefined() {
+	var undefined []*alu.Register
+	for _, arg := range c.detail.Args {
+		if c.regs[arg].HasShadow() {
+			undefined = append(undefined, &c.regs[arg])
+		}
+	}
+	for _, result := range c.detail.Results {
+		if result != code.NoReg && c.r.alu.Propagate(c.regs[result].Class, undefined...) {
+			c.r.alu.AttachShadow(&c.regs[result])
+		}
+	}
+}
+
+func (c *nativeCall) Batch() *workitem.Batch  { return &c.r.alu.Batch }
+func (c *nativeCall) Lanes() *workitem.Lanes  { return &c.r.alu.Active.Lanes }
 func (c *nativeCall) Launch() *plugins.Launch { return &c.r.launch.Launch }
 
 func (c *nativeCall) Arg(index, lane int) uint64 {
-	return c.r.lane(&c.r.frame.regs[c.detail.Args[index]], lane)
+	return c.r.alu.Lane(&c.regs[c.detail.Args[index]], lane)
 }
 
 func (c *nativeCall) SetResult(index, lane int, value uint64) {
@@ -67,34 +68,39 @@ func (c *nativeCall) SetResult(index, lane int, value uint64) {
 	if result == code.NoReg {
 		return
 	}
-	x := &c.r.frame.regs[result]
-	if value &= x.class.Mask(); c.r.active.count == 1 {
-		x.setUniform(value)
-	} else if x.flags != 0 || x.bits != value {
-		c.r.vary(x)
-		x.setLane(lane, value)
+	x := &c.regs[result]
+	value &= x.Class.Mask()
+	if c.r.alu.Active.Count == 1 {
+		x.SetUniform(value)
+	} else if x.Flags != 0 || x.Bits != value {
+		c.r.alu.Vary(x)
+		x.SetLane(lane, value)
 	}
 }
 
-func (c *nativeCall) Object(id uint32) *plugins.Object { return c.r.binding(uint64(id)).object }
+func (c *nativeCall) Object(id uint32) *plugins.Object { return c.r.bindings.get(uint64(id)).object }
+
+func (c *nativeCall) span(lane int, at code.Pointer, data []byte) *span {
+	return &span{site: c.detail.Site, lane: lane, at: at, size: int64(len(data)), align: 1}
+}
 
 func (c *nativeCall) Read(lane int, at code.Pointer, data []byte, use plugins.Use) bool {
-	r, p := c.r, payload{data: data}
-	done := len(data) == 0 || r.readSpan(&span{site: c.detail.Site, lane: lane, at: at, size: int64(len(data)), align: 1}, &p)
+	p := payload{data: data}
+	done := len(data) == 0 || c.r.spans.read(c.span(lane, at, data), &p)
 	if len(p.shadow) > 0 {
-		r.announceUse(&plugins.UndefinedUse{Event: r.event(c.detail.Site, &r.scratch.one), Use: use, Origin: r.originObject(p.origin)})
+		c.r.events.undefined(c.detail.Site, workitem.Span(lane, lane+1), p.origin, plugins.UndefinedUse{Use: use})
 	}
 	return done
 }
 
 func (c *nativeCall) Write(lane int, at code.Pointer, data []byte) bool {
-	return len(data) == 0 || c.r.writeSpan(&span{site: c.detail.Site, lane: lane, at: at, size: int64(len(data)), align: 1}, &payload{data: data})
+	return len(data) == 0 || c.r.spans.write(c.span(lane, at, data), &payload{data: data})
 }
 
-func (c *nativeCall) Find(address uint64) code.Pointer { return c.r.find(address) }
+func (c *nativeCall) Find(address uint64) code.Pointer { return c.r.bindings.find(address) }
 
 func (c *nativeCall) Address(p code.Pointer) uint64 {
-	return c.r.addressOf(c.r.binding(uint64(p.Object)), p.Offset)
+	return c.r.bindings.addressOf(c.r.bindings.get(uint64(p.Object)), p.Offset)
 }
 
 func (c *nativeCall) Adopt(buffer *memory.Object) code.Pointer {
@@ -105,13 +111,24 @@ func (c *nativeCall) Adopt(buffer *memory.Object) code.Pointer {
 	return code.Pointer{Object: id}
 }
 
-func (c *nativeCall) Print(lane int, text []byte) { c.r.print(c.detail.Site, lane, text) }
+func (c *nativeCall) Print(lane int, text []byte) {
+	r := c.r
+	output, printed := &r.output, &r.launch.printed
+	output.add(c.Batch().GroupOf(lane), text)
+	if printed.Load()+output.uncounted > maxOutput {
+		c.Abort(fmt.Errorf("the launch has printed more than the limit of %d MiB", maxOutput>>20))
+	}
+	if output.uncounted > countStep {
+		output.count(printed)
+		if c.Batch().Groups == 1 && output.size > flushSize && r.worker.seat.HasTurn() {
+			r.worker.flushOutput()
+		}
+	}
+}
 
 func (c *nativeCall) Trap(lane int, message string) {
-	var one workitem.Lanes
-	one.Add(lane)
-	c.r.announceFailure(c.detail.Site, one, plugins.FailedTrap, message)
+	c.r.events.failure(c.detail.Site, workitem.Span(lane, lane+1), plugins.FailedTrap, message)
 	c.trapped.Add(lane)
 }
 
-func (c *nativeCall) Abort(err error) { c.r.abort(c.detail.Site, err) }
+func (c *nativeCall) Abort(err error) { c.r.launch.abort(c.detail.Site, err) }

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 	"sync"
 
 	"github.com/oclsim/oclsim/interp/internal/code"
-	"github.com/oclsim/oclsim/interp/internal/lanes"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
@@ -32,6 +32,7 @@ type objectTable struct {
 	named       []entry
 	addresses   *memory.Map
 	pointerBits int
+	placed      bool // objects have addresses
 
 	mu         sync.Mutex
 	later      []entry
@@ -60,7 +61,8 @@ func (t *objectTable) entry(id uint64) (entry, bool) {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if id -= uint64(len(t.named)); id < uint64(len(t.later)) {
+	id -= uint64(len(t.named))
+	if id < uint64(len(t.later)) {
 		return t.later[id], true
 	}
 	return entry{}, false
@@ -81,7 +83,9 @@ func bindArgument(o plugins.Object, arg Arg) *plugins.Object {
 	case arg.Object == nil:
 		o.Null = true
 	default:
-		o.Buffer, o.Size, o.Origin, o.Mode = arg.Object, arg.Object.Size(), arg.Offset, arg.Object.Mode
+		o.Buffer, o.Size = arg.Object, arg.Object.Size()
+		o.Origin = arg.Offset
+		o.Mode = arg.Object.Mode
 		if p.Space == memory.Constant {
 			o.Mode = memory.ReadOnly
 		} else if p.Kind == program.ImageParam {
@@ -93,7 +97,9 @@ func bindArgument(o plugins.Object, arg Arg) *plugins.Object {
 
 // place gives the named objects their addresses.
 func (t *objectTable) place() (err error) {
-	t.byBuffer, t.nextLow = map[*memory.Object]uint32{}, firstVariableAddress
+	t.placed = true
+	t.byBuffer = map[*memory.Object]uint32{}
+	t.nextLow = firstVariableAddress
 	for id := len(t.named) - 1; id > 0; id-- { // so that of two names for a buffer the first is kept
 		if buffer := t.named[id].object.Buffer; buffer != nil {
 			t.byBuffer[buffer] = uint32(id)
@@ -121,14 +127,16 @@ func (t *objectTable) placeLow(id uint32) error {
 	if t.nextLow > memory.FirstGlobalAddress/2 || e.static.Kind == code.FrameObject {
 		margin = memory.Alignment
 	}
-	if e.room = uint64(e.object.Size); e.room == 0 && e.object.Space == memory.Private { // its length is not known yet
+	e.room = uint64(e.object.Size)
+	if e.room == 0 && e.object.Space == memory.Private { // its length is not known yet
 		e.room = minVariableRoom
 		if t.nextLow < memory.FirstGlobalAddress/4 {
 			e.room = maxVariableRoom
 		}
 	}
 	e.address = t.nextLow + margin
-	t.low, t.nextLow = append(t.low, id), (e.address+e.room+2*margin-1)/margin*margin
+	t.low = append(t.low, id)
+	t.nextLow = (e.address + e.room + 2*margin - 1) / margin * margin
 	if t.nextLow > memory.FirstGlobalAddress {
 		return errors.New("the kernel's private and local variables do not fit in 1 GiB of addresses")
 	}
@@ -164,35 +172,6 @@ func (t *objectTable) adoptLocked(buffer *memory.Object) (uint32, error) {
 	return t.byBuffer[buffer], nil
 }
 
-// frameObject returns the ID of a called function's variable at one depth of calls.
-func (r *runner) frameObject(id int32, depth int) uint64 {
-	key := frameVariable{id, int32(depth)}
-	if known, ok := r.frameObjects[key]; ok {
-		return uint64(known)
-	}
-	t := &r.launch.objects
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if _, known := t.byCall[key]; !known {
-		if t.byCall == nil {
-			t.byCall = map[frameVariable]uint32{}
-		}
-		object := *t.named[id].object
-		if t.frameBytes += object.Size * int64(r.launch.partition.most) * int64(r.launch.Range.Local.Volume()); t.frameBytes > maxBatchMemory {
-			panic(stop{fmt.Errorf("%v: with %s at a depth of %d calls, the variables of called functions are past the limit of %d MiB",
-				object.Place, object.Name, depth, maxBatchMemory>>20)})
-		}
-		t.byCall[key] = t.add(entry{object: &object, static: t.named[id].static})
-		if r.kernel.UsesAddresses {
-			if err := t.placeLow(t.byCall[key]); err != nil {
-				panic(stop{err})
-			}
-		}
-	}
-	r.frameObjects[key] = t.byCall[key]
-	return uint64(t.byCall[key])
-}
-
 // nearest returns the object whose addresses or margins hold an address, or null.
 func (t *objectTable) nearest(address uint64) uint32 {
 	switch {
@@ -201,7 +180,7 @@ func (t *objectTable) nearest(address uint64) uint32 {
 		id := slices.IndexFunc(t.named, func(e entry) bool { return e.address == address })
 		return uint32(max(id, 0))
 	case address < t.nextLow:
-		i, _ := slices.BinarySearchFunc(t.low, address+1, func(id uint32, address uint64) int { return cmp.Compare(t.at(id).address, address) })
+		i := sort.Search(len(t.low), func(i int) bool { return t.at(t.low[i]).address > address })
 		if i == 0 {
 			return t.low[0]
 		}
@@ -218,66 +197,50 @@ func (t *objectTable) nearest(address uint64) uint32 {
 	return 0
 }
 
-func (b *binding) holds(address uint64) bool { return address-b.address <= uint64(b.size) }
-
-// addressOf returns a pointer's integer value, and makes sure that it can be turned back.
-func (r *runner) addressOf(b *binding, offset int64) uint64 {
-	address := b.address + uint64(offset)
-	if !b.holds(address) && !b.object.Null {
-		t := &r.launch.objects
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		if t.nearest(address) != uint32(b.object.ID) && len(t.strays) < maxStrays {
-			if t.strays == nil {
-				t.strays = map[uint64]uint32{}
-			}
-			t.strays[address] = uint32(b.object.ID)
-		}
+// frameObject returns the ID of a called function's variable, of which a batch has some copies.
+func (t *objectTable) frameObject(key frameVariable, copies int) (uint32, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if id, known := t.byCall[key]; known {
+		return id, nil
 	}
-	return address
+	declared := t.named[key.id]
+	object := *declared.object
+	t.frameBytes += object.Size * int64(copies)
+	if t.frameBytes > maxBatchMemory {
+		return 0, fmt.Errorf("%v: with %s at a depth of %d calls, the variables of called functions are past the limit of %d MiB",
+			object.Place, object.Name, key.depth, maxBatchMemory>>20)
+	}
+	if t.byCall == nil {
+		t.byCall = map[frameVariable]uint32{}
+	}
+	id := t.add(entry{object: &object, static: declared.static})
+	t.byCall[key] = id
+	if t.placed {
+		return id, t.placeLow(id)
+	}
+	return id, nil
+}
+
+// noteStray remembers the object of an address that may lead elsewhere.
+func (t *objectTable) noteStray(address uint64, id uint32) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.nearest(address) != id && len(t.strays) < maxStrays {
+		if t.strays == nil {
+			t.strays = map[uint64]uint32{}
+		}
+		t.strays[address] = id
+	}
 }
 
 // find returns the pointer that an address stands for.
-func (r *runner) find(address uint64) code.Pointer {
-	if address < firstFunctionAddress {
-		return code.Pointer{Offset: int64(address)}
-	}
-	for _, id := range r.recentlyFound {
-		if b := r.binding(uint64(id)); id != 0 && b.holds(address) && (b.object.Buffer == nil || !b.object.Buffer.Released()) {
-			return code.Pointer{Object: id, Offset: int64(address - b.address)}
-		}
-	}
-	t := &r.launch.objects
+func (t *objectTable) find(address uint64) code.Pointer {
 	t.mu.Lock()
+	defer t.mu.Unlock()
 	id := t.nearest(address)
 	if e := t.at(id); address-e.address > max(uint64(e.object.Size), e.room) || id == 0 {
 		id = cmp.Or(t.strays[address], id)
 	}
-	offset := int64(address - t.at(id).address)
-	t.mu.Unlock()
-	copy(r.recentlyFound[1:], r.recentlyFound[:])
-	r.recentlyFound[0] = id
-	return code.Pointer{Object: id, Offset: offset}
-}
-
-// findPointers turns addresses into the objects or the offsets of pointers.
-func (r *runner) findPointers(d, address *register, wantOffset bool) {
-	if address.flags == varying || address.flags&^spelled == affine { // usually all are in one object
-		low, high := extremes(lanes.W64, r.spell(address), &r.active)
-		p := r.find(uint64(low))
-		if b := r.binding(uint64(p.Object)); p.Object != 0 && b.holds(uint64(low)) && b.holds(uint64(high)) {
-			if d.setUniform(uint64(p.Object)); wantOffset {
-				r.temporary.setUniform(b.address)
-				r.laneOp(lanes.Sub64, d, address, &r.temporary, &r.nothing)
-			}
-			return
-		}
-	}
-	r.mapLanes(d, address, &r.nothing, &r.nothing, func(address, _, _ uint64) uint64 {
-		p := r.find(address)
-		if wantOffset {
-			return uint64(p.Offset)
-		}
-		return uint64(p.Object)
-	})
+	return code.Pointer{Object: id, Offset: int64(address - t.at(id).address)}
 }

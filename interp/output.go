@@ -2,67 +2,56 @@ package interp
 
 import (
 	"fmt"
-
-	"github.com/oclsim/oclsim/plugins"
+	"sync/atomic"
 )
 
-// maxOutput is how many bytes one launch may print.
-const maxOutput = 1 << 28
+const (
+	// maxOutput is how many bytes one launch may print.
+	maxOutput = 1 << 28
+	// A batch tells the launch how much it has printed after each countStep bytes, and then writes it
+	// if it may and holds more than flushSize.
+	countStep = 1 << 16
+	flushSize = 1 << 20
+)
 
-// output is what a batch has printed, by group, so that it can be written in the order of groups.
-type output struct {
+// outputBuffer is what a batch has printed, by group, so that it can be written in the order of groups.
+type outputBuffer struct {
 	groups [][]byte
 	size   int64
-	// counted is how much of size the launch has been told of.
-	counted int64
+	// uncounted is how much of size the launch has not been told of.
+	uncounted int64
 }
 
-func (r *runner) print(site *plugins.Site, lane int, text []byte) {
-	o, group := &r.output, r.batch.GroupOf(lane)
+func (o *outputBuffer) add(group int, text []byte) {
 	for len(o.groups) <= group {
 		o.groups = append(o.groups, nil)
 	}
 	o.groups[group] = append(o.groups[group], text...)
-	if o.size += int64(len(text)); r.launch.printed.Load()+o.size-o.counted > maxOutput {
-		r.abort(site, fmt.Errorf("the launch has printed more than the limit of %d MiB", maxOutput>>20))
-	}
-	if o.size-o.counted > 1<<16 {
-		r.countOutput()
-		if r.batch.Groups == 1 && o.size > 1<<20 && r.worker.hasTurn() {
-			r.flushOutput()
-		}
-	}
+	o.size += int64(len(text))
+	o.uncounted += int64(len(text))
 }
 
-func (r *runner) countOutput() {
-	o := &r.output
-	fresh := o.size - o.counted
-	o.counted = o.size
-	r.launch.printed.Add(fresh)
+func (o *outputBuffer) count(total *atomic.Int64) {
+	total.Add(o.uncounted)
+	o.uncounted = 0
 }
 
-// takeOutput moves what the batch has printed to the end of text.
-func (r *runner) takeOutput(text []byte) []byte {
-	o := &r.output
+// take moves what the batch has printed to the end of text.
+func (o *outputBuffer) take(text []byte, total *atomic.Int64) []byte {
 	if o.size == 0 {
 		return text
 	}
-	r.countOutput()
+	o.count(total)
 	for i, printed := range o.groups {
-		text, o.groups[i] = append(text, printed...), printed[:0]
+		text = append(text, printed...)
+		o.groups[i] = printed[:0]
 	}
-	o.size, o.counted = 0, 0
+	o.size = 0
 	return text
 }
 
-// flushOutput writes what the batch has printed. Its worker must have the turn.
-func (r *runner) flushOutput() {
-	w := r.worker
-	r.launch.write(r.takeOutput(w.text))
-	w.text = w.text[:0]
-}
-
-func (l *launch) write(text []byte) {
+// Print implements sched.Output.
+func (l *launch) Print(text []byte) {
 	if len(text) > 0 && l.Stdout != nil {
 		if _, err := l.Stdout.Write(text); err != nil {
 			l.fail(fmt.Errorf("writing the kernel's output: %w", err))

@@ -38,7 +38,8 @@ type compiled struct {
 	privateSize, localSize int64
 	accesses               []usersAccess
 	groupAccesses          sync.Once
-	runners                [2]sync.Pool // without and with definedness
+	// Idle runners, without and with definedness.
+	runners, trackingRunners sync.Pool
 }
 
 // Load readies a program. Programs that pass each other pointers through memory must share
@@ -60,6 +61,15 @@ func (p *Program) Prepare(k *program.Kernel) (localSize int64, err error) {
 	return c.localSize, c.err
 }
 
+// Lowered returns the flat code of a kernel, as text.
+func (p *Program) Lowered(k *program.Kernel) (string, error) {
+	c := p.compile(form{kernel: k})
+	if c.err != nil {
+		return "", c.err
+	}
+	return code.Print(c.Kernel, k.Program), nil
+}
+
 // Release gives back the memory of the program-scope variables. No launch may follow.
 func (p *Program) Release() {
 	p.mu.Lock()
@@ -75,7 +85,8 @@ func (p *Program) compile(f form) *compiled {
 	c := p.kernels[f]
 	if c == nil {
 		c = &compiled{}
-		if c.Kernel, c.err = lower.Kernel(f.kernel, p.externals, f.Options); c.err == nil {
+		c.Kernel, c.err = lower.Kernel(f.kernel, p.externals, f.Options)
+		if c.err == nil {
 			c.err = p.allocate(c)
 		}
 		p.kernels[f] = c
@@ -101,7 +112,8 @@ func (p *Program) allocate(c *compiled) (err error) {
 					return fmt.Errorf("%v: %s: %w", o.Place, o.Name, err)
 				}
 				buffer.Mode, buffer.Name = o.Mode, o.Name
-				p.variables[static.Index], fresh = buffer, append(fresh, static)
+				p.variables[static.Index] = buffer
+				fresh = append(fresh, static)
 			}
 			o.Buffer = p.variables[static.Index]
 		}

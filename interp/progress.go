@@ -3,43 +3,68 @@ package interp
 import (
 	"slices"
 
+	"github.com/oclsim/oclsim/interp/internal/alu"
 	"github.com/oclsim/oclsim/interp/internal/code"
+	"github.com/oclsim/oclsim/interp/internal/sched"
 	"github.com/oclsim/oclsim/workitem"
 )
 
 // Loops are where a run can fail to get anywhere, in two ways.
 //
 // A loop that polls memory may be waiting for lanes that are parked after it, for another strand or
-// for another batch. So after some turns it yields.
+// for another batch. So after some iterations it yields.
 //
-// Any loop may be stuck. Now and then, at growing intervals, the strand is watched for a while: if
+// Any loop may be stuck. Now and then, at growing intervals, the strand is probed for a while: if
 // it comes round to the same place with the same registers, and then does so again leaving memory as
 // it found it, it will go on so for ever unless someone else changes memory. It yields as a suspect,
-// and is watched from the start of each later run. When a whole round of all that is left of a
+// and is probed from the start of each later run. When a whole round of all that is left of a
 // launch ends that way, the launch hangs.
 
 const (
-	pollInterval = 1024 // turns between checks for a stop
-	minWindow    = 16   // turns that a watch lasts at least
-	watchShare   = 64   // a watch lasts for one in this many of the turns so far
-	maxJournal   = 1 << 18
+	pollInterval = 1024 // iterations between checks for a stop
+	minWindow    = 16   // iterations that a probe lasts at least
+	probeShare   = 64   // a probe lasts for one in this many of the iterations so far
 
-	idleTurns  = 8    // that change nothing, before other lanes get to run
-	busyTurns  = 256  // likewise, that do change something
-	firstQuota = 4096 // idle turns before other batches get to run; it doubles each time
-	maxQuota   = 1 << 20
-	graceTurns = 256
+	idleIterations  = 8    // that change nothing, before other lanes get to run
+	busyIterations  = 256  // likewise, that do change something
+	firstQuota      = 4096 // idle iterations before other batches get to run; it doubles each time
+	maxQuota        = 1 << 20
+	graceIterations = 256
 )
+
+// progress decides when a strand or its whole batch lets others run.
+type progress struct {
+	launch   *launch
+	alu      *alu.Unit
+	flow     *controlFlow
+	bindings *bindings
+	activity *activity
+	probe    *probe
+	progressState
+}
+
+type progressState struct {
+	fuel       int // iterations until the next poll
+	iterations int
+	nextProbe  int // in iterations
+	// waited counts busy iterations as 1, and idle ones as busyIterations. quota is in idle ones.
+	waited, quota int
+	// stoodStill says that the last strand to run was a suspect, and got nowhere.
+	stoodStill bool
+	// moved says that this run got somewhere, and still counts the strands since then that did not.
+	moved bool
+	still int
+}
 
 // spinner is what a strand knows of its own progress.
 type spinner struct {
-	idle, turns int
-	// stuckIn is the loop that the strand was last found to repeat in, over window turns at most.
+	idle, iterations int
+	// stuckIn is the loop that the strand was last found to repeat in, over window iterations at most.
 	stuckIn *code.Instr
 	window  int
 }
 
-// activity is what the current strand has done to shared memory in this turn of a loop.
+// activity is what the current strand has done to shared memory in this iteration of a loop.
 type activity struct {
 	polled, changed bool
 	// asked says that an atomic's result was used, if only by being stored.
@@ -48,67 +73,122 @@ type activity struct {
 	contended bool
 }
 
-// spin is called on each turn of a loop that may be waiting.
-func (r *runner) spin() {
-	s, did := r.strand, r.activity
-	r.activity = activity{}
-	if !did.polled || r.watch != nil {
+func (p *progress) start() {
+	p.progressState = progressState{fuel: pollInterval, quota: firstQuota}
+	*p.activity = activity{}
+	if p.launch.sawStuck.Load() {
+		p.fuel = minWindow
+	}
+}
+
+func (p *progress) beginRun() {
+	p.moved = p.flow.strand != nil
+	p.still = 0
+	p.stoodStill = false
+}
+
+func (p *progress) beginStrand(s *strand) {
+	*p.activity = activity{}
+	if s.stuckIn != nil {
+		s.stuckIn = nil
+		p.startProbe(s.window, true)
+	}
+}
+
+// afterStrand reports whether the batch should let others run, and why.
+func (p *progress) afterStrand() (sched.Outcome, bool) {
+	p.endProbe()
+	p.still++
+	if !p.stoodStill {
+		p.moved = true
+		p.still = 0
+	}
+	p.stoodStill = false
+	switch {
+	case p.waited > p.quota*busyIterations:
+		p.waited = 0
+		p.quota = min(2*p.quota, maxQuota)
+		return sched.Yielded, true
+	case p.still == 0 || p.still < p.flow.ready():
+		return sched.Finished, false
+	case p.moved:
+		return sched.Stuck, true
+	}
+	return sched.StillStuck, true
+}
+
+// afterIteration is called just after a back edge. latch is the instruction after the loop's own.
+func (p *progress) afterIteration(loop *code.Instr, latch int32) {
+	spins := p.flow.frame.code.Edges[loop.Imm].Spins
+	p.fuel--
+	if p.fuel <= 0 && p.poll(loop, latch, spins) {
 		return
 	}
-	if did.contended {
-		r.scatter()
+	if spins {
+		p.spin()
+	}
+}
+
+// spin is called on each iteration of a loop that may be waiting.
+func (p *progress) spin() {
+	s, did := p.flow.strand, *p.activity
+	*p.activity = activity{}
+	if !did.polled || p.probe != nil {
 		return
 	}
-	if s.turns++; did.changed {
-		s.idle, r.waited = 0, r.waited+1
+	if did.contended { // or all would go round once for each lane that wins
+		p.flow.scatter()
+		return
+	}
+	s.iterations++
+	if did.changed {
+		s.idle = 0
+		p.waited++
 	} else {
-		s.idle, r.waited = s.idle+1, r.waited+busyTurns
+		s.idle++
+		p.waited += busyIterations
 	}
 	// It is best to yield just after a change, which may have given a lock back.
-	overdue := r.waited > r.quota*busyTurns && (did.changed || r.waited > (r.quota+graceTurns)*busyTurns)
-	if overdue || (s.idle >= idleTurns || s.turns >= busyTurns) && (len(r.strands) > 0 || !r.alone()) {
-		s.idle, s.turns = 0, 0
-		r.yield()
+	overdue := p.waited > p.quota*busyIterations && (did.changed || p.waited > (p.quota+graceIterations)*busyIterations)
+	hadItsShare := s.idle >= idleIterations || s.iterations >= busyIterations
+	if overdue || hadItsShare && (len(p.flow.strands) > 0 || !p.flow.alone()) {
+		s.idle, s.iterations = 0, 0
+		p.flow.yield()
 	}
+}
+
+// poll is called when the fuel runs out. It reports whether the lanes yielded.
+func (p *progress) poll(loop *code.Instr, latch int32, spins bool) bool {
+	p.launch.checkStop()
+	if p.probe != nil {
+		return p.advanceProbe(loop, latch)
+	}
+	p.fuel = pollInterval
+	p.iterations += pollInterval
+	if p.iterations >= p.nextProbe {
+		p.nextProbe = 4 * p.iterations
+		p.startProbe(max(minWindow, p.iterations/probeShare), false)
+	} else if !spins && p.waitsThroughMemory() {
+		p.flow.yield()
+		return true
+	}
+	return false
 }
 
 // waitsThroughMemory is spin, once in a pollInterval, for a loop whose tests may see an atomic's
 // result only after it was stored. It reports whether the lanes should yield.
-func (r *runner) waitsThroughMemory() bool {
-	did := r.activity
-	if r.activity.asked, r.activity.changed = false, false; !did.asked || did.changed {
+func (p *progress) waitsThroughMemory() bool {
+	did := *p.activity
+	p.activity.asked, p.activity.changed = false, false
+	if !did.asked || did.changed {
 		return false
 	}
-	r.waited += pollInterval * busyTurns
+	p.waited += pollInterval * busyIterations
 	return true
 }
 
-// yield puts the active lanes at the end of the queue, and returns their strand.
-func (r *runner) yield() *strand {
-	s := r.strand
-	if r.alone() {
-		r.suspend()
-		return s
-	}
-	spinners := r.active.Lanes
-	forked := r.fork(s, &spinners)
-	r.leave(&spinners)
-	return forked
-}
-
-// scatter gives each active lane a strand of its own. Lanes that fight over one word would
-// otherwise all go round once for each that wins.
-func (r *runner) scatter() {
-	all := r.active.Lanes
-	for lane := range all.All() {
-		var one workitem.Lanes
-		one.Add(lane)
-		r.fork(r.strand, &one)
-	}
-	r.leave(&all)
-}
-
-type watch struct {
+// A probe finds out whether a strand is stuck. While there is one, every iteration polls.
+type probe struct {
 	strand    *strand
 	frames    []*frame // as they were
 	lanes     workitem.Lanes
@@ -116,141 +196,109 @@ type watch struct {
 	left      int
 	fromStart bool // of the strand's run
 	// outermost is the outermost loop gone round since the frames were copied.
-	outermost    *code.Instr
-	depth, latch int
-	// restartAt is a loop to watch from instead. Lanes that yielded in one inside it might be
+	outermost *code.Instr
+	depth     int
+	latch     int32
+	// restartAt is a loop to probe from instead. Lanes that yielded in one inside it might be
 	// holding a lock each time.
 	restartAt *code.Instr
-	// journal holds the first value of each byte written, once the registers have repeated.
-	journal map[*byte]byte
 }
 
-func (r *runner) startWatch(window int, fromStart bool) {
-	w := &watch{strand: r.strand, lanes: r.active.Lanes, window: window, left: window, fromStart: fromStart}
-	for _, f := range r.strand.frames {
-		w.frames = append(w.frames, r.cloneFrame(f, &r.active))
+func (p *progress) startProbe(window int, fromStart bool) {
+	s, active := p.flow.strand, &p.alu.Active
+	p.probe = &probe{
+		strand: s, frames: p.flow.frames.clone(s.frames, active), lanes: active.Lanes,
+		window: window, left: window, fromStart: fromStart,
 	}
-	if r.watch, r.fuel = w, 0; fromStart {
-		r.startJournal()
-	}
-}
-
-func (r *runner) startJournal() {
-	r.watch.journal, r.watch.outermost = map[*byte]byte{}, nil
-	r.forgetQuickWays()
-}
-
-func (r *runner) endWatch() {
-	if r.watch != nil {
-		for _, f := range r.watch.frames {
-			r.dropFrame(f)
-		}
-		r.watch, r.fuel = nil, pollInterval
+	p.fuel = 0
+	if fromStart {
+		p.bindings.logWrites()
 	}
 }
 
-// journaling reports whether writes must go through beforeWrite.
-func (r *runner) journaling() bool {
-	return r.machine != nil || r.watch != nil && r.watch.journal != nil
-}
-
-func (r *runner) beforeWrite(b *binding, at, size int64) {
-	if r.machine != nil && b.object.Buffer != nil {
-		r.machine.keepPages(b, at, size)
-	}
-	w := r.watch
-	if w == nil || w.journal == nil {
-		return
-	}
-	if int64(len(w.journal))+size > maxJournal {
-		r.endWatch()
-		return
-	}
-	for i := at; i < at+size; i++ {
-		if _, known := w.journal[&b.data[i]]; !known {
-			w.journal[&b.data[i]] = b.data[i]
-		}
+func (p *progress) endProbe() {
+	if p.probe != nil {
+		p.flow.frames.release(p.probe.frames...)
+		p.bindings.journal.stopLog()
+		p.probe = nil
+		p.fuel = pollInterval
 	}
 }
 
-// poll is called when the fuel runs out, just after a back edge. It reports whether the lanes yielded.
-func (r *runner) poll(loop *code.Instr, latch int32) bool {
-	r.checkStop()
-	w := r.watch
-	if w == nil {
-		r.fuel = pollInterval
-		if r.turns += pollInterval; r.turns >= r.nextWatch {
-			r.nextWatch = 4 * r.turns
-			r.startWatch(max(minWindow, r.turns/watchShare), false)
-		} else if !r.frame.code.Edges[loop.Imm].Spins && r.waitsThroughMemory() {
-			r.yield()
-			return true
-		}
+// advanceProbe takes in one more iteration, and reports whether the lanes yielded as a suspect.
+func (p *progress) advanceProbe(loop *code.Instr, latch int32) bool {
+	probe, journal := p.probe, &p.bindings.journal
+	if journal.overflowed {
+		p.endProbe()
 		return false
 	}
-	if loop == w.restartAt {
-		r.endWatch()
-		r.startWatch(w.window, false)
+	if loop == probe.restartAt {
+		p.endProbe()
+		p.startProbe(probe.window, false)
 		return false
 	}
-	if depth := len(r.strand.frames); w.outermost == nil || depth < w.depth || depth == w.depth && int(latch) > w.latch {
-		w.outermost, w.depth, w.latch = loop, depth, int(latch)
+	depth := len(p.flow.strand.frames)
+	if probe.outermost == nil || depth < probe.depth || depth == probe.depth && latch > probe.latch {
+		probe.outermost = loop
+		probe.depth, probe.latch = depth, latch
 	}
-	if w.left--; w.restartAt == nil && r.repeats(w) {
-		if loop != w.outermost {
-			w.left, w.restartAt = w.window, w.outermost
-			return false
-		}
-		if w.journal == nil {
-			w.left = w.window
-			r.startJournal()
-			return false
-		}
-		if unchanged(w.journal) {
-			r.endWatch()
-			r.stoodStill = w.fromStart
-			s := r.yield()
-			s.stuckIn, s.window = w.outermost, w.window
-			r.nextWatch, r.fuel = 0, minWindow // what runs next is likely to be stuck too
-			r.launch.sawStuck.Store(true)
-			return true
-		}
+	probe.left--
+	switch {
+	case probe.restartAt != nil || !p.repeats():
+	case loop != probe.outermost:
+		probe.left = probe.window
+		probe.restartAt = probe.outermost
+	case !journal.isLogging():
+		probe.left = probe.window
+		probe.outermost = nil
+		p.bindings.logWrites()
+	case journal.unchanged():
+		p.yieldAsSuspect()
+		return true
 	}
-	if w.left <= 0 {
-		r.endWatch()
+	if probe.left <= 0 {
+		p.endProbe()
 	}
 	return false
 }
 
-func unchanged(journal map[*byte]byte) bool {
-	for at, value := range journal {
-		if *at != value {
-			return false
+func (p *progress) yieldAsSuspect() {
+	probe := p.probe
+	p.endProbe()
+	p.stoodStill = probe.fromStart
+	s := p.flow.yield()
+	s.stuckIn, s.window = probe.outermost, probe.window
+	p.nextProbe, p.fuel = 0, minWindow // what runs next is likely to be stuck too
+	p.launch.sawStuck.Store(true)
+}
+
+// repeats reports whether the active lanes are where they were, with the same registers.
+func (p *progress) repeats() bool {
+	samePlace := func(f, g *frame) bool { return f.code == g.code && f.pc == g.pc }
+	s, probe := p.flow.strand, p.probe
+	if probe.strand != s || probe.lanes != p.alu.Active.Lanes || !slices.EqualFunc(s.frames, probe.frames, samePlace) {
+		return false
+	}
+	for _, uniform := range [...]bool{true, false} { // the cheap ones first
+		for depth, f := range s.frames {
+			for i := range f.regs {
+				x, y := &f.regs[i], &probe.frames[depth].regs[i]
+				if uniform == (x.IsUniform() && y.IsUniform()) && !p.agree(x, y) && !slices.Contains(f.code.Counters, code.Reg(i)) {
+					return false
+				}
+			}
 		}
 	}
 	return true
 }
 
-// repeats reports whether the active lanes are where they were, with the same registers.
-func (r *runner) repeats(w *watch) bool {
-	frames := r.strand.frames
-	if w.strand != r.strand || w.lanes != r.active.Lanes ||
-		!slices.EqualFunc(frames, w.frames, func(f, g *frame) bool { return f.code == g.code && f.pc == g.pc }) {
-		return false
+func (p *progress) agree(x, y *alu.Register) bool {
+	if x.IsUniform() && y.IsUniform() {
+		return x.Bits == y.Bits
 	}
-	for _, columns := range [...]bool{false, true} { // the cheap ones first
-		for depth, f := range frames {
-			for i := range f.regs {
-				x, y := &f.regs[i], &w.frames[depth].regs[i]
-				if columns == (x.isUniform() && y.isUniform()) || !columns && x.bits == y.bits || slices.Contains(f.code.Counters, code.Reg(i)) {
-					continue
-				}
-				for lane := range r.active.All() {
-					if r.lane(x, lane) != r.lane(y, lane) {
-						return false
-					}
-				}
-			}
+	for lane := range p.alu.Active.All() {
+		if p.alu.Lane(x, lane) != p.alu.Lane(y, lane) {
+			return false
 		}
 	}
 	return true

@@ -1,145 +1,185 @@
 package interp
 
 import (
+	"math"
 	"unsafe"
 
+	"github.com/oclsim/oclsim/interp/internal/alu"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
+	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/workitem"
 )
 
 // A reach is the offsets at which some lanes access an object: base, plus a column of int32 or, if
 // there is none, strides.
 type reach struct {
+	alu *alu.Unit
+
 	base      int64
 	strides   workitem.Strides
 	column    unsafe.Pointer
 	low, high int64 // no lane's offset is outside these
 	// alignment is a power of two that divides every offset.
 	alignment int64
+
+	sum, narrowed alu.Scratch
 }
 
-func (x *reach) uniform() bool { return x.column == nil && x.strides.Zero() }
-
-// Terms and spans past these are left to the slow way, which works lane by lane in 64 bits.
+// Terms and spans past these are left to the checker, which works lane by lane in 64 bits.
 const (
 	maxIndex = 1 << 31
 	maxScale = 1 << 28
 	maxSpan  = 1 << 30
 )
 
-func extend(t *code.Term, class lanes.Class, bits uint64) int64 {
-	if class == lanes.W32 && !t.Unsigned {
-		return int64(int32(bits))
+var noStrides workitem.Strides
+
+func (x *reach) reset(base int64) {
+	x.base = base
+	x.strides = workitem.Strides{}
+	x.column = nil
+}
+
+func (x *reach) uniform() bool { return x.column == nil && x.strides.Zero() }
+
+// offset returns one lane's offset.
+func (x *reach) offset(lane int) int64 {
+	if x.column != nil {
+		return x.base + int64(int32(*alu.At32(x.column, lane)))
 	}
-	return int64(bits)
+	return x.base + x.strides.At(x.alu.Batch.Coordinates[lane])
+}
+
+// offsets returns the reach as a column, relative to its base.
+func (x *reach) offsets() unsafe.Pointer {
+	if x.column != nil {
+		return x.column
+	}
+	return x.alu.Pattern(&x.strides)
+}
+
+// columnShare is what is known of the terms that have been added to a reach's column.
+type columnShare struct {
+	terms     int
+	low, high int64
+	scales    int64 // all, or-ed together
 }
 
 // locate adds up an access's terms for all lanes at once. It reports whether every lane is aligned
 // and inside both its subscripts' bounds and an object of the given size. If exact is set, low and
 // high are as tight as can be.
-func (r *runner) locate(d *code.Detail, set *laneSet, size int64, exact bool) bool {
-	x, regs := &r.reach, r.frame.regs
-	*x = reach{base: d.Displacement}
-	var low, high, scales int64 // of the columns' share
-	columns := 0
+func (x *reach) locate(regs []alu.Register, d *code.AccessDetail, set *alu.LaneSet, size int64, exact bool) bool {
+	u := x.alu
+	x.reset(d.Displacement)
+	var share columnShare
 	for i := range d.Terms {
 		t := &d.Terms[i]
 		index := &regs[t.Reg]
-		if index.isUniform() || set.count == 1 {
-			value := extend(t, index.class, r.lane(index, set.first))
-			if t.Bound != 0 && uint64(value) >= uint64(t.Bound) {
+		if index.IsUniform() || set.Count == 1 {
+			value := t.Extend(index.Class, u.Lane(index, set.First))
+			if t.Exceeds(value) {
 				return false
 			}
 			x.base += value * t.Scale
-			continue
-		}
-		if t.Scale > maxScale || t.Scale < -maxScale {
+		} else if !x.addTerm(t, index, set, &share) {
 			return false
 		}
-		if index.flags&affine != 0 {
-			v, ok := r.interval(index, !t.Unsigned)
-			if ok && v.high-v.low < maxIndex {
-				if t.Bound != 0 && (v.low < 0 || v.high >= t.Bound) {
-					if least, most := extremes(lanes.W32, r.pattern(&index.strides), set); v.base+least < 0 || v.base+most >= t.Bound {
-						return false
-					}
-				}
-				x.base, x.strides = x.base+v.base*t.Scale, combine(&x.strides, 1, &index.strides, t.Scale)
-				continue
-			}
-		}
-		least, most := extremes(index.class, r.spell(index), set)
-		if least < -maxIndex || most >= maxIndex || least < 0 && t.Unsigned || t.Bound != 0 && (least < 0 || most >= t.Bound) {
-			return false
-		}
-		if least == most || t.Scale == 0 {
-			x.base += least * t.Scale
-			continue
-		}
-		r.addColumn(index, t.Scale, set)
-		low, high = low+min(least*t.Scale, most*t.Scale), high+max(least*t.Scale, most*t.Scale)
-		scales |= t.Scale
-		columns++
 	}
-	least, most := r.batch.Extremes(&x.strides)
-	if high-low+most-least >= maxSpan {
+	least, most := u.Batch.Extremes(&x.strides)
+	if share.high-share.low+most-least >= maxSpan {
 		return false
 	}
-	scales |= x.strides[0] | x.strides[1] | x.strides[2] | x.strides[3]
+	scales := share.scales | x.strides[0] | x.strides[1] | x.strides[2] | x.strides[3]
 	if x.column != nil {
-		if least != most {
-			r.apply(lanes.Add32, set, x.column, column32(x.column), column32(r.pattern(&x.strides)), source{})
-			x.strides, columns = noStrides, columns+1
-		}
-		if low < -maxSpan/2 || high > maxSpan/2 {
-			r.apply(lanes.Sub32, set, x.column, column32(x.column), r.repeated(1, lanes.W32, uint64(low)), source{})
-			x.base, low, high = x.base+low, 0, high-low
-		}
+		x.foldIntoColumn(set, &share)
 	}
-	x.low, x.high = x.base+low+least, x.base+high+most
-	loose := columns > 1 || x.column == nil && least != most && set.count < r.batch.Lanes
+	x.low, x.high = x.base+share.low+least, x.base+share.high+most
+	loose := share.terms > 1 || x.column == nil && least != most && set.Count < u.Batch.Lanes
 	if loose && (exact || x.low < 0 || x.high > size-d.Size) {
-		least, most = extremes(lanes.W32, r.offsets(x), set)
+		least, most = set.Extremes(lanes.W32, x.offsets())
 		x.low, x.high = x.base+least, x.base+most
 	}
 	scales |= x.base | maxSpan
 	x.alignment = scales & -scales
-	return x.low >= 0 && x.low <= x.high && x.high <= size-d.Size && (x.alignment >= d.Align || r.aligned(x, d.Align, set))
+	inside := x.low >= 0 && x.low <= x.high && x.high <= size-d.Size
+	return inside && (x.alignment >= d.Align || x.aligned(d.Align, set))
 }
 
-// addColumn adds a multiple of a register to the runner's reach, modulo 2³².
-func (r *runner) addColumn(index *register, scale int64, set *laneSet) {
-	x, values := &r.reach, index.column
-	if index.class == lanes.W64 {
-		values = r.work(workNarrowed)
-		r.apply(lanes.Low, set, values, r.source(0, index), source{}, source{})
+// addTerm adds a term that differs between lanes, and reports whether it is in bounds and small enough.
+func (x *reach) addTerm(t *code.Term, index *alu.Register, set *alu.LaneSet, share *columnShare) bool {
+	u := x.alu
+	if t.Scale > maxScale || t.Scale < -maxScale {
+		return false
 	}
-	factor := r.repeated(1, lanes.W32, uint64(scale))
+	if index.Flags&alu.Affine != 0 {
+		if v, exact := u.Interval(index, !t.Unsigned); exact && v.High-v.Low < maxIndex {
+			x.base += v.Base * t.Scale
+			x.strides.AddScaled(&index.Strides, t.Scale)
+			if !t.Exceeds(v.Low) && !t.Exceeds(v.High) {
+				return true
+			}
+			least, most := set.Extremes(lanes.W32, u.Pattern(&index.Strides)) // idle lanes do not count
+			return !t.Exceeds(v.Base+least) && !t.Exceeds(v.Base+most)
+		}
+	}
+	least, most := set.Extremes(index.Class, u.Materialise(index))
+	if least < -maxIndex || most >= maxIndex || least < 0 && t.Unsigned || t.Exceeds(least) || t.Exceeds(most) {
+		return false
+	}
+	if least == most || t.Scale == 0 {
+		x.base += least * t.Scale
+		return true
+	}
+	x.addColumn(index, t.Scale, set)
+	share.terms++
+	share.low += min(least*t.Scale, most*t.Scale)
+	share.high += max(least*t.Scale, most*t.Scale)
+	share.scales |= t.Scale
+	return true
+}
+
+// addColumn adds a multiple of a register that has a column, modulo 2³².
+func (x *reach) addColumn(index *alu.Register, scale int64, set *alu.LaneSet) {
+	u := x.alu
+	values := u.Source(index)
+	if index.Class == lanes.W64 {
+		narrowed := u.Column(&x.narrowed)
+		u.Apply(lanes.Low, set, narrowed, values, alu.Source{}, alu.Source{})
+		values = alu.Words(narrowed)
+	}
 	if x.column != nil {
-		r.apply(lanes.MulAdd32, set, x.column, column32(values), factor, column32(x.column))
+		u.Apply(lanes.MulAdd32, set, x.column, values, u.Constant(scale), alu.Words(x.column))
 		return
 	}
-	x.column = r.work(workOffsets)
-	r.apply(lanes.Mul32, set, x.column, column32(values), factor, source{})
+	x.column = u.Column(&x.sum)
+	u.Apply(lanes.Mul32, set, x.column, values, u.Constant(scale), alu.Source{})
 }
 
-// offsets returns a reach as a column, relative to its base.
-func (r *runner) offsets(x *reach) unsafe.Pointer {
-	if x.column != nil {
-		return x.column
+// foldIntoColumn moves the strides into the column, and keeps its values well inside an int32.
+func (x *reach) foldIntoColumn(set *alu.LaneSet, share *columnShare) {
+	u := x.alu
+	if !x.strides.Zero() {
+		u.Apply(lanes.Add32, set, x.column, alu.Words(x.column), alu.Words(u.Pattern(&x.strides)), alu.Source{})
+		x.strides = noStrides
+		share.terms++
 	}
-	return r.pattern(&x.strides)
+	if share.low < -maxSpan/2 || share.high > maxSpan/2 {
+		u.Apply(lanes.Sub32, set, x.column, alu.Words(x.column), u.Constant(share.low), alu.Source{})
+		x.base += share.low
+		share.low, share.high = 0, share.high-share.low
+	}
 }
 
 // aligned checks each lane of a reach whose form does not settle it.
-func (r *runner) aligned(x *reach, align int64, set *laneSet) bool {
+func (x *reach) aligned(align int64, set *alu.LaneSet) bool {
 	if x.uniform() {
 		return false
 	}
-	rest := r.work(workNarrowed)
-	r.apply(lanes.And32, set, rest, column32(r.offsets(x)), r.repeated(1, lanes.W32, uint64(align-1)), source{})
-	least, most := extremes(lanes.W32, rest, set)
+	u := x.alu
+	rest := u.Column(&x.narrowed)
+	u.Apply(lanes.And32, set, rest, alu.Words(x.offsets()), u.Constant(align-1), alu.Source{})
+	least, most := set.Extremes(lanes.W32, rest)
 	if least != most || (x.base+least)%align != 0 {
 		return false
 	}
@@ -147,23 +187,33 @@ func (r *runner) aligned(x *reach, align int64, set *laneSet) bool {
 	return true
 }
 
-// The runner's working columns, each wide enough for any class.
-const (
-	workOffsets = iota
-	workNarrowed
-	workPhysical
-	workLaneOffsets
-	workColumns
-)
-
-func (r *runner) work(which int) unsafe.Pointer {
-	if r.working[which] == nil {
-		r.working[which] = r.newColumn(lanes.W64)
+// gather makes the reach from those of some lanes' offsets that lie near the first's, and puts those
+// lanes in set.
+func (x *reach) gather(offsets []int64, among *workitem.Lanes, set *alu.LaneSet) {
+	x.reset(offsets[among.First()])
+	x.column = x.alu.Column(&x.sum)
+	x.low, x.high = math.MaxInt64, 0
+	set.Lanes = workitem.Lanes{}
+	all := int64(maxSpan)
+	for lane := range among.All() {
+		if offset := offsets[lane]; offset-x.base > -maxSpan/2 && offset-x.base < maxSpan/2 {
+			*alu.At32(x.column, lane) = uint32(offset - x.base)
+			x.low, x.high = min(x.low, offset), max(x.high, offset)
+			all |= offset
+			set.Add(lane)
+		}
 	}
-	return r.working[which]
+	x.alignment = all & -all
+	set.Refresh()
 }
 
-// laneOffsets returns room for each lane's offset in full.
-func (r *runner) laneOffsets() []int64 {
-	return unsafe.Slice((*int64)(r.work(workLaneOffsets)), r.batch.Lanes)
+// describe fills in where an event's accesses are.
+func (x *reach) describe(a *plugins.Access, size int64) {
+	a.Size = size
+	a.Base, a.Strides = x.base, x.strides
+	a.Low, a.High = x.low, x.high+size
+	a.Align = x.alignment
+	if x.column != nil {
+		a.Column = unsafe.Slice((*int32)(x.column), x.alu.Batch.Lanes)
+	}
 }

@@ -1,10 +1,11 @@
 package interp
 
 import (
-	"math"
 	"slices"
 
+	"github.com/oclsim/oclsim/interp/internal/alu"
 	"github.com/oclsim/oclsim/interp/internal/code"
+	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/workitem"
 )
 
@@ -17,91 +18,84 @@ type strand struct {
 	lanes  workitem.Lanes // the active ones, while the strand is not the current one
 	// waiting says that the top frame's next instruction is a Converge that could not be passed.
 	waiting bool
-	// released is lanes that are to pass that Converge all the same.
+	// released says that its lanes are to pass that Converge all the same.
 	released bool
 	spinner
 }
 
-// A frame is a call in progress.
-type frame struct {
-	code *code.Function
-	regs []register
-	pc   int32
-	// parked holds the lanes that wait further on, farthest first, and nextParked the nearest place.
-	parked     []parking
-	nextParked int32
-	call       *code.Instr // in the frame below, whose pc is just past it
-	returnPC   int32
+func (s *strand) top() *frame { return s.frames[len(s.frames)-1] }
+
+// callSites appends the sites of the calls in progress, outermost first.
+func (s *strand) callSites(sites []*plugins.Site) []*plugins.Site {
+	for _, f := range s.frames[1:] {
+		sites = append(sites, f.call.Site)
+	}
+	return sites
 }
 
-type parking struct {
-	pc    int32
-	lanes workitem.Lanes
+// controlFlow knows where each lane of a batch is, and sets the ALU's active lanes. This file moves
+// lanes between strands, and control.go moves them within one.
+type controlFlow struct {
+	alu    *alu.Unit
+	frames framePool
+	flowState
+
+	first   strand // so that a batch starts without allocating
+	moving  alu.LaneSet
+	leaving workitem.Lanes
 }
 
-const nowhere = math.MaxInt32
+type flowState struct {
+	strand  *strand // the current one, which is not among strands
+	frame   *frame  // its top
+	calls   []*plugins.Site
+	strands []*strand // the others, in the order in which they will run
+	// finished holds the lanes that have ended, and trapped those of them that did so with a finding.
+	finished, trapped workitem.Lanes
+}
 
-// newFrame returns a frame that has only its constants set.
-func (r *runner) newFrame(function *code.Function) *frame {
-	if idle := r.idleFrames[function]; len(idle) > 0 {
-		f := idle[len(idle)-1]
-		r.idleFrames[function] = idle[:len(idle)-1]
-		f.pc, f.parked, f.nextParked, f.call = 0, f.parked[:0], nowhere, nil
-		return f
-	}
-	f := &frame{code: function, regs: make([]register, len(function.Classes)), nextParked: nowhere}
-	for i, class := range function.Classes {
-		f.regs[i].class = class
-	}
-	for _, constant := range function.Constants {
-		x := &f.regs[constant.Reg]
-		if x.bits = constant.Bits; constant.Undefined && r.tracking {
-			x.flags, x.shadow = undefined, &shadow{lanes: r.capacity.Lanes, all: doubt{x.class.Mask(), constant.Origin}}
-		}
-	}
+func (c *controlFlow) init(unit *alu.Unit) {
+	c.alu = unit
+	c.frames = framePool{alu: unit, idle: map[*code.Function][]*frame{}}
+}
+
+// start makes all lanes one strand, at the beginning of a function, and returns its frame.
+func (c *controlFlow) start(entry *code.Function) *frame {
+	f := c.frames.acquire(entry)
+	c.first = strand{frames: append(c.first.frames[:0], f)}
+	c.flowState = flowState{strand: &c.first, frame: f, calls: c.calls[:0], strands: c.strands[:0]}
 	return f
 }
 
-func (r *runner) dropFrame(f *frame) { r.idleFrames[f.code] = append(r.idleFrames[f.code], f) }
-
-// cloneFrame copies a frame's place and, for some lanes, its registers.
-func (r *runner) cloneFrame(f *frame, set *laneSet) *frame {
-	clone := r.newFrame(f.code)
-	clone.pc, clone.call, clone.returnPC = f.pc, f.call, f.returnPC
-	for i := range f.regs {
-		r.assign(&clone.regs[i], &f.regs[i], set)
+// discard drops all strands, wherever they are.
+func (c *controlFlow) discard() {
+	for _, s := range c.all() {
+		c.frames.release(s.frames...)
 	}
-	return clone
+	c.flowState = flowState{}
 }
 
-// fork returns a new strand for some of a strand's active lanes, at the same place.
-func (r *runner) fork(s *strand, lanes *workitem.Lanes) *strand {
-	r.moving.set(lanes)
-	forked := &strand{lanes: *lanes}
-	for _, f := range s.frames {
-		forked.frames = append(forked.frames, r.cloneFrame(f, &r.moving))
+// all returns every strand, the current one first.
+func (c *flowState) all() []*strand {
+	if c.strand == nil {
+		return c.strands
 	}
-	r.strands = append(r.strands, forked)
-	return forked
+	return append([]*strand{c.strand}, c.strands...)
 }
 
-// absorb moves lanes into a strand from another that is at the same place.
-func (r *runner) absorb(into, from *strand, lanes *workitem.Lanes) {
-	r.moving.set(lanes)
-	for depth, f := range into.frames {
-		theirs := from.frames[depth].regs
-		for i := range f.regs {
-			if !slices.Contains(f.code.Counters, code.Reg(i)) {
-				r.blend(&f.regs[i], &theirs[i], &r.moving)
-			}
+// ready returns how many of the other strands could run.
+func (c *controlFlow) ready() (count int) {
+	for _, s := range c.strands {
+		if !s.waiting {
+			count++
 		}
 	}
-	into.lanes.Join(lanes)
+	return count
 }
 
 // alone reports whether the current strand has no lanes but the active ones.
-func (r *runner) alone() bool {
-	for _, f := range r.strand.frames {
+func (c *controlFlow) alone() bool {
+	for _, f := range c.strand.frames {
 		if len(f.parked) > 0 {
 			return false
 		}
@@ -109,61 +103,96 @@ func (r *runner) alone() bool {
 	return true
 }
 
-// park makes lanes wait at an instruction, and reports whether others already do.
-func (f *frame) park(pc int32, lanes *workitem.Lanes) (joined bool) {
-	i := len(f.parked)
-	for i > 0 && f.parked[i-1].pc < pc {
-		i--
-	}
-	if i > 0 && f.parked[i-1].pc == pc {
-		f.parked[i-1].lanes.Join(lanes)
-		return true
-	}
-	f.parked = append(f.parked, parking{})
-	copy(f.parked[i+1:], f.parked[i:])
-	f.parked[i].pc, f.parked[i].lanes = pc, *lanes
-	f.nextParked = min(f.nextParked, pc)
-	return false
+// fork returns a new strand for some of the active lanes, at the same place. They must then leave.
+func (c *controlFlow) fork(lanes *workitem.Lanes) *strand {
+	c.moving.Set(lanes)
+	forked := &strand{lanes: *lanes, frames: c.frames.clone(c.strand.frames, &c.moving)}
+	c.strands = append(c.strands, forked)
+	return forked
 }
 
-// resume makes the nearest parked lanes the active ones, leaving any calls that have none. The
-// strand ends if there are none at all.
-func (r *runner) resume() {
-	s := r.strand
-	for len(r.frame.parked) == 0 {
-		r.dropFrame(r.frame)
-		if s.frames = s.frames[:len(s.frames)-1]; len(s.frames) == 0 {
-			r.strand, r.frame = nil, nil
-			return
+// join adds some of the active lanes to a strand that is at the same place. They must then leave.
+func (c *controlFlow) join(into *strand, lanes *workitem.Lanes) {
+	c.moving.Set(lanes)
+	for depth, f := range into.frames {
+		theirs := c.strand.frames[depth].regs
+		for i := range f.regs {
+			if !slices.Contains(f.code.Counters, code.Reg(i)) {
+				c.alu.Blend(&f.regs[i], &theirs[i], &c.moving)
+			}
 		}
-		r.frame, r.calls = s.frames[len(s.frames)-1], r.calls[:len(s.frames)-1]
 	}
-	f := r.frame
-	last := len(f.parked) - 1
-	f.pc, f.nextParked = f.parked[last].pc, nowhere
-	r.active.set(&f.parked[last].lanes)
-	if f.parked = f.parked[:last]; last > 0 {
-		f.nextParked = f.parked[last-1].pc
-	}
+	into.lanes.Join(lanes)
 }
 
-// leave takes lanes out of the active set, and goes on with whatever is left of the strand.
-func (r *runner) leave(lanes *workitem.Lanes) {
-	r.active.Drop(lanes)
-	if r.active.refresh(); r.active.count == 0 {
-		r.resume()
-	}
-}
-
-// enter makes a strand the current one.
-func (r *runner) enter(s *strand) {
-	r.strand, r.frame, r.calls = s, s.frames[len(s.frames)-1], s.callSites(r.calls[:0])
-	r.active.set(&s.lanes)
+// enterFirstReady makes the first strand that does not wait the current one, and returns it.
+func (c *controlFlow) enterFirstReady() *strand {
+	i := slices.IndexFunc(c.strands, func(s *strand) bool { return !s.waiting })
+	s := c.strands[i]
+	c.strands = slices.Delete(c.strands, i, i+1)
+	c.strand, c.frame = s, s.top()
+	c.calls = s.callSites(c.calls[:0])
+	c.alu.Active.Set(&s.lanes)
+	return s
 }
 
 // suspend puts the current strand at the end of the queue.
-func (r *runner) suspend() {
-	r.strand.lanes = r.active.Lanes
-	r.strands = append(r.strands, r.strand)
-	r.strand, r.frame = nil, nil
+func (c *controlFlow) suspend() {
+	c.strand.lanes = c.alu.Active.Lanes
+	c.strands = append(c.strands, c.strand)
+	c.strand, c.frame = nil, nil
+}
+
+// yield puts the active lanes at the end of the queue, and returns their strand.
+func (c *controlFlow) yield() *strand {
+	if s := c.strand; c.alone() {
+		c.suspend()
+		return s
+	}
+	spinners := c.alu.Active.Lanes
+	forked := c.fork(&spinners)
+	c.leave(&spinners)
+	return forked
+}
+
+// scatter gives each active lane a strand of its own.
+func (c *controlFlow) scatter() {
+	all := c.alu.Active.Lanes
+	for lane := range all.All() {
+		one := workitem.Span(lane, lane+1)
+		c.fork(&one)
+	}
+	c.leave(&all)
+}
+
+// whereabouts returns where the lanes that have not finished are.
+func (c *controlFlow) whereabouts() (places []plugins.Event) {
+	if c.strand != nil {
+		c.strand.lanes = c.alu.Active.Lanes
+	}
+	for _, s := range c.all() {
+		calls := s.callSites(nil)
+		add := func(depth int, pc int32, lanes *workitem.Lanes) {
+			if site := siteNear(s.frames[depth].code, pc); site != nil && !lanes.Empty() {
+				places = append(places, plugins.Event{Batch: &c.alu.Batch, Lanes: lanes, Site: site, Calls: calls[:depth]})
+			}
+		}
+		add(len(s.frames)-1, s.top().pc, &s.lanes)
+		for depth, f := range s.frames {
+			for i := range f.parked {
+				add(depth, f.parked[i].pc, &f.parked[i].lanes)
+			}
+		}
+	}
+	return places
+}
+
+// siteNear returns the first site at or after an instruction.
+func siteNear(f *code.Function, pc int32) *plugins.Site {
+	for _, in := range f.Instrs[min(int(pc), len(f.Instrs)-1):] {
+		if site := in.Site(); site != nil {
+			return site
+		}
+	}
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"unsafe"
 
+	"github.com/oclsim/oclsim/interp/internal/alu"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
 )
@@ -19,7 +20,7 @@ func (r *runner) runUniform(f *frame) int32 {
 	in := (*code.Instr)(unsafe.Add(first, uintptr(f.pc)*size))
 	for {
 		a, b := registerAt(regs, in.A), registerAt(regs, in.B)
-		if a.flags|b.flags != 0 {
+		if a.Flags|b.Flags != 0 {
 			break
 		}
 		var v uint64
@@ -27,258 +28,259 @@ func (r *runner) runUniform(f *frame) int32 {
 		var edge int32
 		switch in.Op {
 		case lanes.Add32:
-			v = uint64(lanes.DoAdd32(uint32(a.bits), uint32(b.bits)))
+			v = uint64(lanes.DoAdd32(uint32(a.Bits), uint32(b.Bits)))
 		case lanes.Add64:
-			v = lanes.DoAdd64(a.bits, b.bits)
+			v = lanes.DoAdd64(a.Bits, b.Bits)
 		case lanes.Sub32:
-			v = uint64(lanes.DoSub32(uint32(a.bits), uint32(b.bits)))
+			v = uint64(lanes.DoSub32(uint32(a.Bits), uint32(b.Bits)))
 		case lanes.Sub64:
-			v = lanes.DoSub64(a.bits, b.bits)
+			v = lanes.DoSub64(a.Bits, b.Bits)
 		case lanes.Mul32:
-			v = uint64(lanes.DoMul32(uint32(a.bits), uint32(b.bits)))
+			v = uint64(lanes.DoMul32(uint32(a.Bits), uint32(b.Bits)))
 		case lanes.Mul64:
-			v = lanes.DoMul64(a.bits, b.bits)
+			v = lanes.DoMul64(a.Bits, b.Bits)
 		case lanes.MulAdd32:
 			c := registerAt(regs, in.C)
-			if c.flags != 0 {
+			if c.Flags != 0 {
 				goto done
 			}
-			v = uint64(lanes.DoMulAdd32(uint32(a.bits), uint32(b.bits), uint32(c.bits)))
+			v = uint64(lanes.DoMulAdd32(uint32(a.Bits), uint32(b.Bits), uint32(c.Bits)))
 		case lanes.MulAdd64:
 			c := registerAt(regs, in.C)
-			if c.flags != 0 {
+			if c.Flags != 0 {
 				goto done
 			}
-			v = lanes.DoMulAdd64(a.bits, b.bits, c.bits)
+			v = lanes.DoMulAdd64(a.Bits, b.Bits, c.Bits)
 		case lanes.UMulHi32:
-			v = uint64(lanes.DoUMulHi32(uint32(a.bits), uint32(b.bits)))
+			v = uint64(lanes.DoUMulHi32(uint32(a.Bits), uint32(b.Bits)))
 		case lanes.UMulHi64:
-			v = lanes.DoUMulHi64(a.bits, b.bits)
+			v = lanes.DoUMulHi64(a.Bits, b.Bits)
 		case lanes.SMulHi32:
-			v = uint64(uint32(lanes.DoSMulHi32(int32(a.bits), int32(b.bits))))
+			v = uint64(uint32(lanes.DoSMulHi32(int32(a.Bits), int32(b.Bits))))
 		case lanes.SMulHi64:
-			v = uint64(lanes.DoSMulHi64(int64(a.bits), int64(b.bits)))
+			v = uint64(lanes.DoSMulHi64(int64(a.Bits), int64(b.Bits)))
 		case lanes.UDiv32:
-			v = uint64(lanes.DoUDiv32(uint32(a.bits), uint32(b.bits)))
+			v = uint64(lanes.DoUDiv32(uint32(a.Bits), uint32(b.Bits)))
 		case lanes.UDiv64:
-			v = lanes.DoUDiv64(a.bits, b.bits)
+			v = lanes.DoUDiv64(a.Bits, b.Bits)
 		case lanes.SDiv32:
-			v = uint64(uint32(lanes.DoSDiv32(int32(a.bits), int32(b.bits))))
+			v = uint64(uint32(lanes.DoSDiv32(int32(a.Bits), int32(b.Bits))))
 		case lanes.SDiv64:
-			v = uint64(lanes.DoSDiv64(int64(a.bits), int64(b.bits)))
+			v = uint64(lanes.DoSDiv64(int64(a.Bits), int64(b.Bits)))
 		case lanes.URem32:
-			v = uint64(lanes.DoURem32(uint32(a.bits), uint32(b.bits)))
+			v = uint64(lanes.DoURem32(uint32(a.Bits), uint32(b.Bits)))
 		case lanes.URem64:
-			v = lanes.DoURem64(a.bits, b.bits)
+			v = lanes.DoURem64(a.Bits, b.Bits)
 		case lanes.SRem32:
-			v = uint64(uint32(lanes.DoSRem32(int32(a.bits), int32(b.bits))))
+			v = uint64(uint32(lanes.DoSRem32(int32(a.Bits), int32(b.Bits))))
 		case lanes.SRem64:
-			v = uint64(lanes.DoSRem64(int64(a.bits), int64(b.bits)))
+			v = uint64(lanes.DoSRem64(int64(a.Bits), int64(b.Bits)))
 		case lanes.And32:
-			v = uint64(lanes.DoAnd32(uint32(a.bits), uint32(b.bits)))
+			v = uint64(lanes.DoAnd32(uint32(a.Bits), uint32(b.Bits)))
 		case lanes.And64:
-			v = lanes.DoAnd64(a.bits, b.bits)
+			v = lanes.DoAnd64(a.Bits, b.Bits)
 		case lanes.Or32:
-			v = uint64(lanes.DoOr32(uint32(a.bits), uint32(b.bits)))
+			v = uint64(lanes.DoOr32(uint32(a.Bits), uint32(b.Bits)))
 		case lanes.Or64:
-			v = lanes.DoOr64(a.bits, b.bits)
+			v = lanes.DoOr64(a.Bits, b.Bits)
 		case lanes.Xor32:
-			v = uint64(lanes.DoXor32(uint32(a.bits), uint32(b.bits)))
+			v = uint64(lanes.DoXor32(uint32(a.Bits), uint32(b.Bits)))
 		case lanes.Xor64:
-			v = lanes.DoXor64(a.bits, b.bits)
+			v = lanes.DoXor64(a.Bits, b.Bits)
 		case lanes.Shl32:
-			v = uint64(lanes.DoShl32(uint32(a.bits), uint32(b.bits)))
+			v = uint64(lanes.DoShl32(uint32(a.Bits), uint32(b.Bits)))
 		case lanes.Shl64:
-			v = lanes.DoShl64(a.bits, b.bits)
+			v = lanes.DoShl64(a.Bits, b.Bits)
 		case lanes.LShr32:
-			v = uint64(lanes.DoLShr32(uint32(a.bits), uint32(b.bits)))
+			v = uint64(lanes.DoLShr32(uint32(a.Bits), uint32(b.Bits)))
 		case lanes.LShr64:
-			v = lanes.DoLShr64(a.bits, b.bits)
+			v = lanes.DoLShr64(a.Bits, b.Bits)
 		case lanes.AShr32:
-			v = uint64(uint32(lanes.DoAShr32(int32(a.bits), uint32(b.bits))))
+			v = uint64(uint32(lanes.DoAShr32(int32(a.Bits), uint32(b.Bits))))
 		case lanes.AShr64:
-			v = uint64(lanes.DoAShr64(int64(a.bits), b.bits))
+			v = uint64(lanes.DoAShr64(int64(a.Bits), b.Bits))
 		case lanes.RotL32:
-			v = uint64(lanes.DoRotL32(uint32(a.bits), uint32(b.bits)))
+			v = uint64(lanes.DoRotL32(uint32(a.Bits), uint32(b.Bits)))
 		case lanes.RotL64:
-			v = lanes.DoRotL64(a.bits, b.bits)
+			v = lanes.DoRotL64(a.Bits, b.Bits)
 		case lanes.UMin32:
-			v = uint64(lanes.DoUMin32(uint32(a.bits), uint32(b.bits)))
+			v = uint64(lanes.DoUMin32(uint32(a.Bits), uint32(b.Bits)))
 		case lanes.UMin64:
-			v = lanes.DoUMin64(a.bits, b.bits)
+			v = lanes.DoUMin64(a.Bits, b.Bits)
 		case lanes.UMax32:
-			v = uint64(lanes.DoUMax32(uint32(a.bits), uint32(b.bits)))
+			v = uint64(lanes.DoUMax32(uint32(a.Bits), uint32(b.Bits)))
 		case lanes.UMax64:
-			v = lanes.DoUMax64(a.bits, b.bits)
+			v = lanes.DoUMax64(a.Bits, b.Bits)
 		case lanes.SMin32:
-			v = uint64(uint32(lanes.DoSMin32(int32(a.bits), int32(b.bits))))
+			v = uint64(uint32(lanes.DoSMin32(int32(a.Bits), int32(b.Bits))))
 		case lanes.SMin64:
-			v = uint64(lanes.DoSMin64(int64(a.bits), int64(b.bits)))
+			v = uint64(lanes.DoSMin64(int64(a.Bits), int64(b.Bits)))
 		case lanes.SMax32:
-			v = uint64(uint32(lanes.DoSMax32(int32(a.bits), int32(b.bits))))
+			v = uint64(uint32(lanes.DoSMax32(int32(a.Bits), int32(b.Bits))))
 		case lanes.SMax64:
-			v = uint64(lanes.DoSMax64(int64(a.bits), int64(b.bits)))
+			v = uint64(lanes.DoSMax64(int64(a.Bits), int64(b.Bits)))
 		case lanes.Clz32:
-			v = uint64(lanes.DoClz32(uint32(a.bits)))
+			v = uint64(lanes.DoClz32(uint32(a.Bits)))
 		case lanes.Clz64:
-			v = lanes.DoClz64(a.bits)
+			v = lanes.DoClz64(a.Bits)
 		case lanes.Ctz32:
-			v = uint64(lanes.DoCtz32(uint32(a.bits)))
+			v = uint64(lanes.DoCtz32(uint32(a.Bits)))
 		case lanes.Ctz64:
-			v = lanes.DoCtz64(a.bits)
+			v = lanes.DoCtz64(a.Bits)
 		case lanes.BitReverse32:
-			v = uint64(lanes.DoBitReverse32(uint32(a.bits)))
+			v = uint64(lanes.DoBitReverse32(uint32(a.Bits)))
 		case lanes.BitReverse64:
-			v = lanes.DoBitReverse64(a.bits)
+			v = lanes.DoBitReverse64(a.Bits)
 		case lanes.Eq32:
-			v = uint64(lanes.Bit(lanes.DoEq32(uint32(a.bits), uint32(b.bits))))
+			v = uint64(lanes.Bit(lanes.DoEq32(uint32(a.Bits), uint32(b.Bits))))
 			goto compared
 		case lanes.Eq64:
-			v = uint64(lanes.Bit(lanes.DoEq64(a.bits, b.bits)))
+			v = uint64(lanes.Bit(lanes.DoEq64(a.Bits, b.Bits)))
 			goto compared
 		case lanes.Ne32:
-			v = uint64(lanes.Bit(lanes.DoNe32(uint32(a.bits), uint32(b.bits))))
+			v = uint64(lanes.Bit(lanes.DoNe32(uint32(a.Bits), uint32(b.Bits))))
 			goto compared
 		case lanes.Ne64:
-			v = uint64(lanes.Bit(lanes.DoNe64(a.bits, b.bits)))
+			v = uint64(lanes.Bit(lanes.DoNe64(a.Bits, b.Bits)))
 			goto compared
 		case lanes.ULt32:
-			v = uint64(lanes.Bit(lanes.DoULt32(uint32(a.bits), uint32(b.bits))))
+			v = uint64(lanes.Bit(lanes.DoULt32(uint32(a.Bits), uint32(b.Bits))))
 			goto compared
 		case lanes.ULt64:
-			v = uint64(lanes.Bit(lanes.DoULt64(a.bits, b.bits)))
+			v = uint64(lanes.Bit(lanes.DoULt64(a.Bits, b.Bits)))
 			goto compared
 		case lanes.ULe32:
-			v = uint64(lanes.Bit(lanes.DoULe32(uint32(a.bits), uint32(b.bits))))
+			v = uint64(lanes.Bit(lanes.DoULe32(uint32(a.Bits), uint32(b.Bits))))
 			goto compared
 		case lanes.ULe64:
-			v = uint64(lanes.Bit(lanes.DoULe64(a.bits, b.bits)))
+			v = uint64(lanes.Bit(lanes.DoULe64(a.Bits, b.Bits)))
 			goto compared
 		case lanes.SLt32:
-			v = uint64(lanes.Bit(lanes.DoSLt32(int32(a.bits), int32(b.bits))))
+			v = uint64(lanes.Bit(lanes.DoSLt32(int32(a.Bits), int32(b.Bits))))
 			goto compared
 		case lanes.SLt64:
-			v = uint64(lanes.Bit(lanes.DoSLt64(int64(a.bits), int64(b.bits))))
+			v = uint64(lanes.Bit(lanes.DoSLt64(int64(a.Bits), int64(b.Bits))))
 			goto compared
 		case lanes.SLe32:
-			v = uint64(lanes.Bit(lanes.DoSLe32(int32(a.bits), int32(b.bits))))
+			v = uint64(lanes.Bit(lanes.DoSLe32(int32(a.Bits), int32(b.Bits))))
 			goto compared
 		case lanes.SLe64:
-			v = uint64(lanes.Bit(lanes.DoSLe64(int64(a.bits), int64(b.bits))))
+			v = uint64(lanes.Bit(lanes.DoSLe64(int64(a.Bits), int64(b.Bits))))
 			goto compared
 		case lanes.Select32:
 			c := registerAt(regs, in.C)
-			if c.flags != 0 {
+			if c.Flags != 0 {
 				goto done
 			}
-			v = uint64(lanes.DoSelect32(a.bits != 0, uint32(b.bits), uint32(c.bits)))
+			v = uint64(lanes.DoSelect32(a.Bits != 0, uint32(b.Bits), uint32(c.Bits)))
 		case lanes.Select64:
 			c := registerAt(regs, in.C)
-			if c.flags != 0 {
+			if c.Flags != 0 {
 				goto done
 			}
-			v = lanes.DoSelect64(a.bits != 0, b.bits, c.bits)
+			v = lanes.DoSelect64(a.Bits != 0, b.Bits, c.Bits)
 		case lanes.FAdd32:
-			v = uint64(lanes.DoFAdd32(math.Float32frombits(uint32(a.bits)), math.Float32frombits(uint32(b.bits))))
+			v = uint64(lanes.DoFAdd32(math.Float32frombits(uint32(a.Bits)), math.Float32frombits(uint32(b.Bits))))
 		case lanes.FAdd64:
-			v = lanes.DoFAdd64(math.Float64frombits(a.bits), math.Float64frombits(b.bits))
+			v = lanes.DoFAdd64(math.Float64frombits(a.Bits), math.Float64frombits(b.Bits))
 		case lanes.FSub32:
-			v = uint64(lanes.DoFSub32(math.Float32frombits(uint32(a.bits)), math.Float32frombits(uint32(b.bits))))
+			v = uint64(lanes.DoFSub32(math.Float32frombits(uint32(a.Bits)), math.Float32frombits(uint32(b.Bits))))
 		case lanes.FSub64:
-			v = lanes.DoFSub64(math.Float64frombits(a.bits), math.Float64frombits(b.bits))
+			v = lanes.DoFSub64(math.Float64frombits(a.Bits), math.Float64frombits(b.Bits))
 		case lanes.FMul32:
-			v = uint64(lanes.DoFMul32(math.Float32frombits(uint32(a.bits)), math.Float32frombits(uint32(b.bits))))
+			v = uint64(lanes.DoFMul32(math.Float32frombits(uint32(a.Bits)), math.Float32frombits(uint32(b.Bits))))
 		case lanes.FMul64:
-			v = lanes.DoFMul64(math.Float64frombits(a.bits), math.Float64frombits(b.bits))
+			v = lanes.DoFMul64(math.Float64frombits(a.Bits), math.Float64frombits(b.Bits))
 		case lanes.FDiv32:
-			v = uint64(lanes.DoFDiv32(math.Float32frombits(uint32(a.bits)), math.Float32frombits(uint32(b.bits))))
+			v = uint64(lanes.DoFDiv32(math.Float32frombits(uint32(a.Bits)), math.Float32frombits(uint32(b.Bits))))
 		case lanes.FDiv64:
-			v = lanes.DoFDiv64(math.Float64frombits(a.bits), math.Float64frombits(b.bits))
+			v = lanes.DoFDiv64(math.Float64frombits(a.Bits), math.Float64frombits(b.Bits))
 		case lanes.FMulAdd32:
 			c := registerAt(regs, in.C)
-			if c.flags != 0 {
+			if c.Flags != 0 {
 				goto done
 			}
-			v = uint64(lanes.DoFMulAdd32(math.Float32frombits(uint32(a.bits)), math.Float32frombits(uint32(b.bits)), math.Float32frombits(uint32(c.bits))))
+			v = uint64(lanes.DoFMulAdd32(math.Float32frombits(uint32(a.Bits)), math.Float32frombits(uint32(b.Bits)), math.Float32frombits(uint32(c.Bits))))
 		case lanes.FMulAdd64:
 			c := registerAt(regs, in.C)
-			if c.flags != 0 {
+			if c.Flags != 0 {
 				goto done
 			}
-			v = lanes.DoFMulAdd64(math.Float64frombits(a.bits), math.Float64frombits(b.bits), math.Float64frombits(c.bits))
+			v = lanes.DoFMulAdd64(math.Float64frombits(a.Bits), math.Float64frombits(b.Bits), math.Float64frombits(c.Bits))
 		case lanes.FSqrt32:
-			v = uint64(lanes.DoFSqrt32(math.Float32frombits(uint32(a.bits))))
+			v = uint64(lanes.DoFSqrt32(math.Float32frombits(uint32(a.Bits))))
 		case lanes.FSqrt64:
-			v = lanes.DoFSqrt64(math.Float64frombits(a.bits))
+			v = lanes.DoFSqrt64(math.Float64frombits(a.Bits))
 		case lanes.FEq32:
-			v = uint64(lanes.Bit(lanes.DoFEq32(math.Float32frombits(uint32(a.bits)), math.Float32frombits(uint32(b.bits)))))
+			v = uint64(lanes.Bit(lanes.DoFEq32(math.Float32frombits(uint32(a.Bits)), math.Float32frombits(uint32(b.Bits)))))
 			goto compared
 		case lanes.FEq64:
-			v = uint64(lanes.Bit(lanes.DoFEq64(math.Float64frombits(a.bits), math.Float64frombits(b.bits))))
+			v = uint64(lanes.Bit(lanes.DoFEq64(math.Float64frombits(a.Bits), math.Float64frombits(b.Bits))))
 			goto compared
 		case lanes.FLt32:
-			v = uint64(lanes.Bit(lanes.DoFLt32(math.Float32frombits(uint32(a.bits)), math.Float32frombits(uint32(b.bits)))))
+			v = uint64(lanes.Bit(lanes.DoFLt32(math.Float32frombits(uint32(a.Bits)), math.Float32frombits(uint32(b.Bits)))))
 			goto compared
 		case lanes.FLt64:
-			v = uint64(lanes.Bit(lanes.DoFLt64(math.Float64frombits(a.bits), math.Float64frombits(b.bits))))
+			v = uint64(lanes.Bit(lanes.DoFLt64(math.Float64frombits(a.Bits), math.Float64frombits(b.Bits))))
 			goto compared
 		case lanes.FLe32:
-			v = uint64(lanes.Bit(lanes.DoFLe32(math.Float32frombits(uint32(a.bits)), math.Float32frombits(uint32(b.bits)))))
+			v = uint64(lanes.Bit(lanes.DoFLe32(math.Float32frombits(uint32(a.Bits)), math.Float32frombits(uint32(b.Bits)))))
 			goto compared
 		case lanes.FLe64:
-			v = uint64(lanes.Bit(lanes.DoFLe64(math.Float64frombits(a.bits), math.Float64frombits(b.bits))))
+			v = uint64(lanes.Bit(lanes.DoFLe64(math.Float64frombits(a.Bits), math.Float64frombits(b.Bits))))
 			goto compared
 		case lanes.S32ToF32:
-			v = uint64(lanes.DoS32ToF32(int32(a.bits)))
+			v = uint64(lanes.DoS32ToF32(int32(a.Bits)))
 		case lanes.S32ToF64:
-			v = lanes.DoS32ToF64(int32(a.bits))
+			v = lanes.DoS32ToF64(int32(a.Bits))
 		case lanes.U32ToF32:
-			v = uint64(lanes.DoU32ToF32(uint32(a.bits)))
+			v = uint64(lanes.DoU32ToF32(uint32(a.Bits)))
 		case lanes.U32ToF64:
-			v = lanes.DoU32ToF64(uint32(a.bits))
+			v = lanes.DoU32ToF64(uint32(a.Bits))
 		case lanes.F32ToF64:
-			v = lanes.DoF32ToF64(math.Float32frombits(uint32(a.bits)))
+			v = lanes.DoF32ToF64(math.Float32frombits(uint32(a.Bits)))
 		case lanes.F64ToF32:
-			v = uint64(lanes.DoF64ToF32(math.Float64frombits(a.bits)))
+			v = uint64(lanes.DoF64ToF32(math.Float64frombits(a.Bits)))
 		case lanes.ZExt:
-			v = lanes.DoZExt(uint32(a.bits))
+			v = lanes.DoZExt(uint32(a.Bits))
 		case lanes.SExt:
-			v = uint64(lanes.DoSExt(int32(a.bits)))
+			v = uint64(lanes.DoSExt(int32(a.Bits)))
 		case lanes.Low:
-			v = uint64(lanes.DoLow(a.bits))
+			v = uint64(lanes.DoLow(a.Bits))
 		case lanes.High:
-			v = uint64(lanes.DoHigh(a.bits))
+			v = uint64(lanes.DoHigh(a.Bits))
 		case lanes.Pack:
-			v = lanes.DoPack(uint32(a.bits), uint32(b.bits))
+			v = lanes.DoPack(uint32(a.Bits), uint32(b.Bits))
 		case lanes.AndBool:
-			v = uint64(lanes.DoAndBool(uint32(a.bits), uint32(b.bits)))
+			v = uint64(lanes.DoAndBool(uint32(a.Bits), uint32(b.Bits)))
 		case lanes.OrBool:
-			v = uint64(lanes.DoOrBool(uint32(a.bits), uint32(b.bits)))
+			v = uint64(lanes.DoOrBool(uint32(a.Bits), uint32(b.Bits)))
 		case lanes.XorBool:
-			v = uint64(lanes.DoXorBool(uint32(a.bits), uint32(b.bits)))
+			v = uint64(lanes.DoXorBool(uint32(a.Bits), uint32(b.Bits)))
 		case lanes.SelectBool:
 			c := registerAt(regs, in.C)
-			if c.flags != 0 {
+			if c.Flags != 0 {
 				goto done
 			}
-			v = uint64(lanes.DoSelectBool(uint32(a.bits), uint32(b.bits), uint32(c.bits)))
+			v = uint64(lanes.DoSelectBool(uint32(a.Bits), uint32(b.Bits), uint32(c.Bits)))
 		case code.Load, code.Store:
-			d := in.Detail
-			if in.Form&code.Simple == 0 || a.bits >= uint64(len(r.bindings)) || r.watchers[in.Imm] != 0 {
+			d, ok := in.Detail.(*code.AccessDetail)
+			if !ok || in.Form&code.Simple == 0 || a.Bits >= uint64(len(r.bindings.byID)) || r.events.subscribers[in.Imm] != 0 {
 				goto done
 			}
-			object := r.bindings[a.bits]
-			offset := int64(b.bits)
+			object := r.bindings.byID[a.Bits]
+			offset := int64(b.Bits)
 			if d.Signed {
 				offset = int64(int32(offset))
 			}
-			if offset = offset*d.Scale + d.Displacement; in.Form&code.Summed != 0 {
+			offset = offset*d.Scale + d.Displacement
+			if in.Form&code.Summed != 0 {
 				offset = d.Displacement
 				for i := range d.Terms {
 					t := &d.Terms[i]
 					index := registerAt(regs, t.Reg)
-					value := extend(t, index.class, index.bits)
-					if index.flags != 0 || t.Bound != 0 && uint64(value) >= uint64(t.Bound) {
+					value := t.Extend(index.Class, index.Bits)
+					if index.Flags != 0 || t.Exceeds(value) {
 						goto done
 					}
 					offset += value * t.Scale
@@ -289,59 +291,63 @@ func (r *runner) runUniform(f *frame) int32 {
 			}
 			if in.Op == code.Store {
 				value := registerAt(regs, in.C)
-				if offset > object.quickStore-d.Size || value.flags != 0 {
-					if offset > object.shadowedStore-d.Size || value.flags != 0 {
+				if offset > object.store-d.Size || value.Flags != 0 {
+					if offset > object.shadowedStore-d.Size || value.Flags != 0 {
 						goto done
 					}
-					writeScalar(unsafe.Add(unsafe.Pointer(unsafe.SliceData(object.shadow)), offset), d.Size, 0)
+					writeScalar(object.shadowAt(offset), d.Size, 0)
 				}
-				writeScalar(unsafe.Add(object.base, offset), d.Size, value.bits)
-				in = (*code.Instr)(unsafe.Add(unsafe.Pointer(in), size))
+				writeScalar(unsafe.Add(object.base, offset), d.Size, value.Bits)
+				in = next(in)
 				continue
 			}
-			if offset > object.quickLoad-d.Size {
-				if offset > object.shadowedLoad-d.Size || readScalar(unsafe.Add(unsafe.Pointer(unsafe.SliceData(object.shadow)), offset), d.Size) != 0 {
+			if offset > object.load-d.Size {
+				if offset > object.shadowedLoad-d.Size || readScalar(object.shadowAt(offset), d.Size) != 0 {
 					goto done
 				}
 			}
 			v = readScalar(unsafe.Add(object.base, offset), d.Size)
 		case code.Branch:
-			v = a.bits
+			v = a.Bits
 			goto branch
 		case code.Loop:
-			if in.Form&code.Simple == 0 || r.fuel <= 1 {
+			if in.Form&code.Simple == 0 || r.progress.fuel <= 1 {
 				goto done
 			}
-			r.fuel--
+			r.progress.fuel--
 			v = 1
 			goto branch
 		case code.Jump:
 			v = 1
 			goto branch
 		case code.Enter:
-			r.entered.note(in.Imm)
-			in = (*code.Instr)(unsafe.Add(unsafe.Pointer(in), size))
+			r.events.entered.note(in.Imm)
+			in = next(in)
 			continue
-		case code.Iterate:
-			v = uint64(in.Imm) * (registerAt(regs, in.Dst).bits + 1)
+		case code.StartCount:
+			v = 0
+		case code.Count:
+			v = registerAt(regs, in.Dst).Bits + 1
 		default:
 			goto done
 		}
-		registerAt(regs, in.Dst).setUniform(v)
-		in = (*code.Instr)(unsafe.Add(unsafe.Pointer(in), size))
+		registerAt(regs, in.Dst).SetUniform(v)
+		in = next(in)
 		continue
 
 	compared:
-		registerAt(regs, in.Dst).setUniform(v)
-		if in = (*code.Instr)(unsafe.Add(unsafe.Pointer(in), size)); in.Form&code.Follows == 0 {
+		registerAt(regs, in.Dst).SetUniform(v)
+		in = next(in)
+		if in.Form&code.Follows == 0 {
 			continue
 		}
 
 	branch:
 		target, edge = in.Dst, in.Imm
 		if v == 0 {
-			// The store keeps this a branch, so that what follows need not wait for the condition.
-			target, edge, r.nothing.bits = in.C, edge+1, 0
+			target, edge = in.C, edge+1
+			// A store keeps this a branch, so that what follows need not wait for the condition.
+			r.alu.Zero.Bits = 0
 		}
 		if int32(target) >= f.nextParked {
 			break
@@ -349,12 +355,12 @@ func (r *runner) runUniform(f *frame) int32 {
 		if in.Form&code.Moving != 0 {
 			moves := f.code.Edges[edge].Moves
 			for _, move := range moves {
-				if registerAt(regs, move.Src).flags != 0 {
+				if registerAt(regs, move.Src).Flags != 0 {
 					goto done
 				}
 			}
 			for _, move := range moves {
-				registerAt(regs, move.Dst).setUniform(registerAt(regs, move.Src).bits)
+				registerAt(regs, move.Dst).SetUniform(registerAt(regs, move.Src).Bits)
 			}
 		}
 		in = (*code.Instr)(unsafe.Add(first, uintptr(target)*size))
@@ -363,6 +369,14 @@ done:
 	return int32((uintptr(unsafe.Pointer(in)) - uintptr(first)) / size)
 }
 
-func registerAt(regs unsafe.Pointer, reg code.Reg) *register {
-	return (*register)(unsafe.Add(regs, uintptr(uint32(reg))*unsafe.Sizeof(register{})))
+func next(in *code.Instr) *code.Instr {
+	return (*code.Instr)(unsafe.Add(unsafe.Pointer(in), unsafe.Sizeof(*in)))
+}
+
+func (b *binding) shadowAt(offset int64) unsafe.Pointer {
+	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(b.shadow)), offset)
+}
+
+func registerAt(regs unsafe.Pointer, reg code.Reg) *alu.Register {
+	return (*alu.Register)(unsafe.Add(regs, uintptr(uint32(reg))*unsafe.Sizeof(alu.Register{})))
 }

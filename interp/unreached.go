@@ -10,32 +10,32 @@ import (
 )
 
 // An access that no work-item reaches is not checked, and a clean run should say so. To learn that
-// for nothing, the engine is itself a watcher of every site until the site first runs: the quick
-// ways already leave watched sites to the general one, which notes the visit and stops watching.
+// for nothing, the engine itself subscribes to every site until the site first runs: the fast path
+// already leaves such sites to the general one, which notes the visit and unsubscribes.
 
-// notYetReached is the bit of launch.watchers after those of the plugins.
+// notYetReached is the bit of launch.subscribers after those of the plugins.
 const notYetReached = 1 << maxPlugins
 
-func (l *launch) watchForVisits() {
+func (l *launch) subscribeToVisits() {
 	l.reached = make([]atomic.Bool, len(l.Sites))
-	for id := range l.watchers {
-		l.watchers[id] |= notYetReached
+	for id := range l.subscribers {
+		l.subscribers[id] |= notYetReached
 	}
 }
 
-// watchersFor gives a runner a copy of its own to change, unless it is alone on the launch's thread.
-func (l *launch) watchersFor() []uint32 {
+// subscribersForRunner gives a runner a copy of its own to change, unless it is alone on the launch's thread.
+func (l *launch) subscribersForRunner() []uint32 {
 	if l.threads == 1 || l.Stepped {
-		return l.watchers
+		return l.subscribers
 	}
-	return slices.Clone(l.watchers)
+	return slices.Clone(l.subscribers)
 }
 
 // visit must be called before anything else is done for a site that accesses memory.
-func (r *runner) visit(site *plugins.Site) {
-	if r.watchers[site.ID]&notYetReached != 0 {
-		r.watchers[site.ID] &^= notYetReached
-		r.launch.reached[site.ID].Store(true)
+func (n *notifier) visit(site *plugins.Site) {
+	if n.subscribers[site.ID]&notYetReached != 0 {
+		n.subscribers[site.ID] &^= notYetReached
+		n.launch.reached[site.ID].Store(true)
 	}
 }
 
@@ -71,7 +71,8 @@ func (l *launch) usersAccesses() (accesses []usersAccess) {
 		}
 		place := l.Place(site)
 		if _, known := indices[place]; !known {
-			indices[place], accesses = len(accesses), append(accesses, usersAccess{place: place})
+			indices[place] = len(accesses)
+			accesses = append(accesses, usersAccess{place: place})
 		}
 		accesses[indices[place]].sites = append(accesses[indices[place]].sites, id)
 	}

@@ -17,7 +17,8 @@ type Batch struct {
 // Reshape makes the batch hold the given number of groups of the given size. Coordinates are worked
 // out for at least most groups, and it reports whether they had to be.
 func (b *Batch) Reshape(size ID, groups, most int) (renewed bool) {
-	if renewed = b.Size != size || len(b.Coordinates) < most*b.GroupLanes; renewed {
+	renewed = b.Size != size || len(b.Coordinates) < most*b.GroupLanes
+	if renewed {
 		b.Size, b.GroupLanes = size, int(size.Volume())
 		b.Coordinates = make([][4]uint16, 0, most*b.GroupLanes) // anew, since copies of the batch share it
 		for g := range uint16(most) {
@@ -30,7 +31,8 @@ func (b *Batch) Reshape(size ID, groups, most int) (renewed bool) {
 			}
 		}
 	}
-	if b.Groups = groups; b.Lanes != groups*b.GroupLanes {
+	b.Groups = groups
+	if b.Lanes != groups*b.GroupLanes {
 		b.Lanes = groups * b.GroupLanes
 		b.All = Span(0, b.Lanes)
 	}
@@ -50,7 +52,8 @@ func (b *Batch) Linear(step int64) (strides Strides) {
 
 // Extremes returns the least and greatest change that strides give any lane of the batch.
 func (b *Batch) Extremes(s *Strides) (low, high int64) {
-	x, y, z, g := s[0]*int64(b.Size[0]-1), s[1]*int64(b.Size[1]-1), s[2]*int64(b.Size[2]-1), s[3]*int64(b.Groups-1)
+	x, y := s[0]*int64(b.Size[0]-1), s[1]*int64(b.Size[1]-1)
+	z, g := s[2]*int64(b.Size[2]-1), s[GroupAxis]*int64(b.Groups-1)
 	low = min(x, 0) + min(y, 0) + min(z, 0) + min(g, 0)
 	return low, x + y + z + g - low
 }
@@ -61,7 +64,7 @@ func (b *Batch) extents() [4]int64 {
 }
 
 // GroupOf returns a lane's group, counted from FirstGroup.
-func (b *Batch) GroupOf(lane int) int { return int(b.Coordinates[lane][3]) }
+func (b *Batch) GroupOf(lane int) int { return int(b.Coordinates[lane][GroupAxis]) }
 
 // Locate returns a lane's linear group index and linear local index.
 func (b *Batch) Locate(lane int) (group uint64, local int) {
@@ -91,6 +94,17 @@ func (b *Batch) EachTeam(lanes *Lanes, size int, visit func(low, high int)) {
 
 // Strides says how a value changes with local x, y and z, and from one group of a batch to the next.
 type Strides [4]int64
+
+// GroupAxis is the index of the group, after x, y and z, in Strides and in a lane's coordinates.
+const GroupAxis = 3
+
+// AddScaled adds a multiple of other strides.
+func (s *Strides) AddScaled(t *Strides, scale int64) {
+	s[0] += t[0] * scale
+	s[1] += t[1] * scale
+	s[2] += t[2] * scale
+	s[3] += t[3] * scale
+}
 
 // At returns the change from lane 0 to the lane with the given coordinates.
 func (s *Strides) At(c [4]uint16) int64 {

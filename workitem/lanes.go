@@ -36,6 +36,15 @@ func (s *Lanes) CountSpan(low, high int) (count int) {
 	return count
 }
 
+// Bits returns a bit for each of the lanes from low up to high, which are at most 64.
+func (s *Lanes) Bits(low, high int) uint64 {
+	word := s[low/64] >> (low % 64)
+	if (high-1)/64 > low/64 {
+		word |= s[low/64+1] << (64 - low%64)
+	}
+	return word & (1<<(high-low) - 1)
+}
+
 // Has reports whether lane is in the set.
 func (s *Lanes) Has(lane int) bool { return s[uint(lane)/64]>>(uint(lane)%64)&1 != 0 }
 

@@ -77,7 +77,8 @@ func exceeds(extent ID, limit uint64) bool {
 	product := uint64(1)
 	for _, n := range extent {
 		var high uint64
-		if high, product = bits.Mul64(product, n); high != 0 || product > limit {
+		high, product = bits.Mul64(product, n)
+		if high != 0 || product > limit {
 			return true
 		}
 	}
@@ -144,7 +145,7 @@ func (r Range) Trimmed() Range {
 	return r
 }
 
-// Format spells an extent in the range's dimensions: "512x256".
+// Format writes an extent in the range's dimensions: "512x256".
 func (r Range) Format(extent ID) string {
 	parts := make([]string, min(max(r.Dims, 1), 3))
 	for d := range parts {

@@ -13,13 +13,21 @@ type Reg int32
 const NoReg Reg = -1
 
 // Instr is one instruction: Dst = Op(A, B, C). Operands that it lacks are register 0, a constant.
+// One whose Detail names its operands has the first three here as well.
 type Instr struct {
 	Op           Op
 	Form         Form
 	Dst, A, B, C Reg
-	// Imm is an edge, a Query's question, an Inspect's property, or the object that a Frame asks for.
-	Imm    int32
-	Detail *Detail
+	Imm          int32  // see each Op
+	Detail       Detail // nil for most pure instructions
+}
+
+// Site returns where an instruction comes from, or nil.
+func (in *Instr) Site() *plugins.Site {
+	if in.Detail == nil {
+		return nil
+	}
+	return in.Detail.Common().Site
 }
 
 // Form holds hints for running an instruction quickly when all lanes agree. For the same purpose a
@@ -55,6 +63,8 @@ type Move struct {
 type Constant struct {
 	Reg  Reg
 	Bits uint64
+	// IsObject says that Bits is the ID of an object.
+	IsObject bool
 	// Undefined constants come from Origin.
 	Undefined bool
 	Origin    Origin
@@ -73,10 +83,20 @@ type Function struct {
 	Constants []Constant
 	Params    []Reg
 	Results   []lanes.Class
-	// Counters holds the registers that only count the turns of loops, and are no part of the state.
+	// Counters holds the registers that only count the iterations of loops, and are no part of the state.
 	Counters []Reg
-	Homes    []Reg
-	Source   *ir.Function
+	// Homes holds the registers in which values are kept for a debugger; 0 for one that is never made.
+	Homes  []Reg
+	Source *ir.Function
+}
+
+// ParamClasses returns the class of each parameter.
+func (f *Function) ParamClasses() []lanes.Class {
+	classes := make([]lanes.Class, len(f.Params))
+	for i, param := range f.Params {
+		classes[i] = f.Classes[param]
+	}
+	return classes
 }
 
 // Activation is a function as it was inlined at one call, in code for a debugger.
@@ -96,63 +116,24 @@ type Home struct {
 	Contents bool
 }
 
-// NullAddresses is where the addresses that count as offsets from null end.
-const NullAddresses = 1 << 24
-
-// ObjectKind says how an Object comes to be.
-type ObjectKind uint8
-
-// The kinds of object.
-const (
-	NullObject     ObjectKind = iota
-	ArgumentObject            // Index is the parameter
-	VariableObject            // at program scope; Index is in program.Program.Variables
-	LocalObject
-	SharedObject // CUDA's dynamic shared memory
-	PrivateObject
-	FrameObject // private, in a function that is really called
-	FunctionObject
-)
-
-// Object is something that the code can point to.
-type Object struct {
-	plugins.Object
-	Kind  ObjectKind
-	Index int
-	// Granule is the width at which the lanes' copies of a private object are interleaved: 4 or 8.
-	Granule  int64
-	Function *Function
-	Source   *ir.Function
-	// Initialize stores a program-scope variable's first value in zeroed bytes, given the
-	// address of each object by ID.
-	Initialize func(data []byte, address func(id int32) uint64)
+// eachOperand visits the registers that an instruction reads. Those in A, B and C have no name.
+func (in *Instr) eachOperand(visit OperandVisitor) {
+	own := [...]*Reg{&in.A, &in.B, &in.C}
+	for _, reg := range own[:len(infoOf(in.Op).operands)] {
+		visit("", reg)
+	}
+	if in.Detail != nil {
+		in.Detail.Operands(visit)
+	}
 }
 
-// Kernel is all the code that one kernel reaches.
-type Kernel struct {
-	Entry     *Function
-	Functions []*Function
-	Objects   []*Object // by ID; 0 is null
-	Promoted  []*plugins.Object
-	Sites     []*plugins.Site
-	Blocks    []*plugins.BasicBlock
-	Steps     []*Detail // by the Imm of each Step
-	// Inputs says where each of Entry.Params comes from.
-	Inputs []Input
-	// UsesAddresses says that pointers become integers, or integers pointers.
-	UsesAddresses bool
-	// TakesTurns says that the order of groups can show, at a global atomic or volatile access.
-	TakesTurns bool
-	// OneGroup says that such an order holds only if each batch is a single group.
-	OneGroup bool
-	// AtomicTargets holds the IDs of the objects that global atomics name. Both of the above hold
-	// as well when two of those share memory.
-	AtomicTargets []int
-}
-
-// Input is a scalar from a kernel's argument: Size bytes at Offset in a value or, if Size is 0, the
-// offset of a pointer.
-type Input struct {
-	Param        int
-	Offset, Size int64
+// written returns the registers that an instruction writes, among which may be NoReg.
+func (in *Instr) written() []Reg {
+	switch {
+	case infoOf(in.Op).writes:
+		return []Reg{in.Dst}
+	case in.Detail != nil:
+		return in.Detail.Common().Results
+	}
+	return nil
 }

@@ -16,57 +16,139 @@ import "github.com/oclsim/oclsim/interp/internal/lanes"
 // Op is an instruction. Those below lanes.NumOps are the lane operations.
 type Op = lanes.Op
 
-// The further instructions, with their operands. A pointer operand is an object, then an offset.
+// The further instructions, with their operands or the Detail that names them. A pointer operand is
+// an object, then an offset.
 const (
 	// Pure: they may be shared, moved and dropped.
-	Query      Op = lanes.NumOps + iota // an id or size; see Question
-	Apply                               // up to three operands; Detail.Func
+	Query      Op = lanes.NumOps + iota // an id or size; Imm is a QueryImm
+	Apply                               // up to three operands; ApplyDetail
 	Address                             // pointer
 	FindObject                          // address
 	FindOffset                          // address
-	Inspect                             // object; see Property
+	Inspect                             // object; Imm is a Property
 	Freeze                              // a value, whose undefined bits become defined
-	Frame                               // the object that holds a variable of the running call
+	Frame                               // the running call's copy of the object Imm
 
 	// With effects.
-	Load      // pointer
-	Store     // pointer, a value for each part
-	Atomic    // pointer, order, scope, operand, expected, order on failure; yields the old value
-	Copy      // to pointer, from pointer, size
-	Fill      // pointer, byte, size
-	Lifetime  // object; Detail.Begins
-	Resize    // object, size: gives a variable-length array its size
-	Fence     // spaces, order, scope
-	Converge  // spaces, mask, values that must be uniform; see Meeting
-	Shuffle   // value, source lane within the team
-	Scan      // value, key; see Combination
-	AsyncCopy // to pointer, from pointer, count, to stride, from stride, event; yields an event
-	AsyncWait // event
-	Require   // a condition that must hold; Detail.Requirement
-	Use       // a value that must be defined; Detail.Use
-	Native    // any operands; Detail.Native
-	Call      // function pointer's object, arguments
-	Iterate   // adds one to a count of a loop's turns or, if Imm is 0, clears it
-	Enter     // announces Kernel.Blocks[Imm]
-	Step      // a debugger may stop here
-	Keep      // copies a value to a register of its own, for a debugger; Imm is in Function.Homes
+	Load           // AccessDetail
+	Store          // AccessDetail
+	Atomic         // AtomicDetail
+	Copy           // CopyDetail
+	Fill           // FillDetail
+	BeginLife      // object
+	EndLife        // object
+	Resize         // object, size: gives a variable-length array its size
+	Fence          // FenceDetail
+	Converge       // BarrierDetail
+	Shuffle        // value, source lane within the team; ShuffleDetail
+	Scan           // value, key; ScanDetail
+	AsyncCopy      // AsyncCopyDetail
+	AsyncWait      // event
+	RequireDivisor // whether the divisor is not zero
+	RequireAlive   // whether a variable that is kept in registers is alive; AliveDetail
+	Use            // a value that must be defined; Imm is a plugins.Use
+	Native         // NativeDetail
+	Call           // CallDetail
+	StartCount     // clears Dst, which counts a loop's iterations
+	Count          // adds one to it
+	Enter          // announces Kernel.Blocks[Imm]
+	Step           // a debugger may stop here; Imm is in Kernel.Steps; StepDetail
+	Keep           // copies a value to a register of its own, for a debugger; Imm is in Function.Homes
 
 	// Terminators.
 	Jump   // along edge Imm
 	Loop   // along edge Imm, a back edge
 	Branch // along edge Imm if the operand is true, and otherwise along the next
-	Return // results
-	Trap   // ends the work-items; Detail.Message
+	Return // ReturnDetail
+	Trap   // ends the work-items; TrapDetail
 
 	NumOps
 )
 
-// Question is what a Query asks. The first eight take a dimension: add 0, 1 or 2.
+// opInfo describes an instruction that is not a lane operation.
+type opInfo struct {
+	name string
+	role role
+	// operands gives the classes of A, B and C, where the Detail does not name the operands.
+	operands []lanes.Class
+	writes   bool // Dst, though it has no Results
+	edges    int
+}
+
+type role uint8
+
+const (
+	effect role = iota
+	pure
+	// bookkeeping has effects that no kernel can see.
+	bookkeeping
+	terminator
+)
+
+// anyClass stands for an operand of any class.
+const anyClass = lanes.W64 + 1
+
+var opInfos = [NumOps]opInfo{
+	Query:          {name: "query", role: pure, writes: true},
+	Apply:          {name: "apply", role: pure, writes: true, operands: []lanes.Class{anyClass, anyClass, anyClass}},
+	Address:        {name: "address", role: pure, writes: true, operands: []lanes.Class{lanes.W32, lanes.W64}},
+	FindObject:     {name: "find_object", role: pure, writes: true, operands: []lanes.Class{lanes.W64}},
+	FindOffset:     {name: "find_offset", role: pure, writes: true, operands: []lanes.Class{lanes.W64}},
+	Inspect:        {name: "inspect", role: pure, writes: true, operands: []lanes.Class{lanes.W32}},
+	Freeze:         {name: "freeze", role: pure, writes: true, operands: []lanes.Class{anyClass}},
+	Frame:          {name: "frame", role: pure, writes: true},
+	Load:           {name: "load"},
+	Store:          {name: "store"},
+	Atomic:         {name: "atomic"},
+	Copy:           {name: "copy"},
+	Fill:           {name: "fill"},
+	BeginLife:      {name: "begin_life", operands: []lanes.Class{lanes.W32}},
+	EndLife:        {name: "end_life", operands: []lanes.Class{lanes.W32}},
+	Resize:         {name: "resize", operands: []lanes.Class{lanes.W32, lanes.W64}},
+	Fence:          {name: "fence"},
+	Converge:       {name: "converge"},
+	Shuffle:        {name: "shuffle", operands: []lanes.Class{anyClass, lanes.W32}},
+	Scan:           {name: "scan", operands: []lanes.Class{anyClass, anyClass}},
+	AsyncCopy:      {name: "async_copy"},
+	AsyncWait:      {name: "async_wait", operands: []lanes.Class{lanes.W64}},
+	RequireDivisor: {name: "require_divisor", operands: []lanes.Class{lanes.Bool}},
+	RequireAlive:   {name: "require_alive", operands: []lanes.Class{lanes.Bool}},
+	Use:            {name: "use", operands: []lanes.Class{anyClass}},
+	Native:         {name: "native"},
+	Call:           {name: "call"},
+	StartCount:     {name: "start_count", role: bookkeeping, writes: true},
+	Count:          {name: "count", role: bookkeeping, writes: true},
+	Enter:          {name: "enter", role: bookkeeping},
+	Step:           {name: "step", role: bookkeeping},
+	Keep:           {name: "keep", role: bookkeeping, writes: true, operands: []lanes.Class{anyClass}},
+	Jump:           {name: "jump", role: terminator, edges: 1},
+	Loop:           {name: "loop", role: terminator, edges: 1},
+	Branch:         {name: "branch", role: terminator, edges: 2, operands: []lanes.Class{lanes.Bool}},
+	Return:         {name: "return", role: terminator},
+	Trap:           {name: "trap", role: terminator},
+}
+
+// infoOf describes any instruction.
+func infoOf(op Op) opInfo {
+	if op < lanes.NumOps {
+		info := &lanes.Infos[op]
+		return opInfo{name: info.Name, role: pure, writes: true, operands: info.Operands[:info.Arity]}
+	}
+	return opInfos[op]
+}
+
+// IsPure reports whether op is an instruction that only computes a value.
+func IsPure(op Op) bool { return op < lanes.NumOps || op < NumOps && opInfos[op].role == pure }
+
+// IsSilent reports whether an instruction goes on to the next and does nothing that a kernel can see.
+func IsSilent(op Op) bool { return IsPure(op) || opInfos[op].role == bookkeeping }
+
+// Question is what a Query asks.
 type Question uint8
 
-// The questions.
+// The questions. The first eight take a dimension.
 const (
-	LocalID Question = iota * 3
+	LocalID Question = iota
 	GroupID
 	GlobalID
 	LocalSize // of this group
@@ -78,6 +160,12 @@ const (
 	SubGroupSize // of a full sub-group
 	SharedMemSize
 )
+
+// QueryImm returns the Imm of the Query that asks a question of a dimension, 0 to 2.
+func QueryImm(q Question, dimension int) int32 { return int32(q)*3 + int32(dimension) }
+
+// Question is the inverse of QueryImm.
+func (in *Instr) Question() (q Question, dimension int) { return Question(in.Imm / 3), int(in.Imm % 3) }
 
 // Property is what an Inspect asks of an object.
 type Property uint8

@@ -18,23 +18,24 @@ func (b *Builder) Ordering(order memory.Order, scope memory.Scope) Ordering {
 
 // Fence orders accesses to an I32 set of memory.Spaces.
 func (b *Builder) Fence(spaces Value, o Ordering) {
-	b.Effect(code.Fence, spaces.a, o.Order.a, o.Scope.a)
+	b.EffectWith(code.Fence, &code.FenceDetail{}, spaces.a, o.Order.a, o.Scope.a)
 }
 
 // AtomicLoad reads a value of 1, 2, 4 or 8 bytes, the sizes that every atomic operation takes.
 func (b *Builder) AtomicLoad(p Value, t Type, o Ordering) Value {
 	zero := b.Bits(t, 0)
-	return b.atomic(&code.Update{Kind: code.AtomicLoad}, p, zero, zero, o, o.Order)
+	return b.atomic(code.Update{Kind: code.AtomicLoad}, p, zero, zero, o, o.Order)
 }
 
 // AtomicStore writes a value.
 func (b *Builder) AtomicStore(p, value Value, o Ordering) {
-	b.atomic(&code.Update{Kind: code.AtomicStore, Apply: replace, Replaces: true}, p, value, value, o, o.Order)
+	b.atomic(code.Update{Kind: code.AtomicStore, Apply: replace, Replaces: true}, p, value, value, o, o.Order)
 }
 
 // CompareExchange stores value if memory holds the bits of expected, and returns what it held.
 func (b *Builder) CompareExchange(p, expected, value Value, o Ordering, failedOrder Value) Value {
-	return b.atomic(&code.Update{Kind: code.AtomicCompareExchange, Apply: replace, Replaces: true}, p, value, expected, o, failedOrder)
+	update := code.Update{Kind: code.AtomicCompareExchange, Apply: replace, Replaces: true}
+	return b.atomic(update, p, value, expected, o, failedOrder)
 }
 
 // AtomicUpdate applies an operation, named as LLVM's atomicrmw names it, and returns the old value.
@@ -47,49 +48,44 @@ func (b *Builder) AtomicUpdate(name string, p, operand Value, o Ordering) Value 
 
 // AtomicApply replaces a value by apply of it and operand, and returns the old value.
 func (b *Builder) AtomicApply(apply func(old, operand uint64) uint64, p, operand Value, o Ordering) Value {
-	return b.atomic(&code.Update{Kind: code.AtomicOrdered, Apply: apply}, p, operand, operand, o, o.Order)
+	return b.atomic(code.Update{Kind: code.AtomicOrdered, Apply: apply}, p, operand, operand, o, o.Order)
 }
 
-func (b *Builder) atomic(update *code.Update, p, operand, expected Value, o Ordering, failedOrder Value) Value {
+func (b *Builder) atomic(update code.Update, p, operand, expected Value, o Ordering, failedOrder Value) Value {
 	t := operand.Type
 	if size := t.Size(); size > 8 || size&(size-1) != 0 || t.Bits%8 != 0 {
 		Refuse("an atomic operation on %d bits", t.Bits)
 	}
 	raw := IntType(t.Bits)
-	n := b.Effect(code.Atomic, Nodes(nil, p, o.Order, o.Scope, b.Bitcast(operand, raw), b.Bitcast(expected, raw), failedOrder)...)
-	d := n.Detail
-	d.Update, d.Size, d.Align, d.Parts = update, t.Size(), t.Size(), []code.Part{{Size: t.Size()}}
-	d.Site.Atomic, d.Site.Space = true, p.Type.Space
-	d.Site.Reads, d.Site.Writes = update.Kind != code.AtomicStore, update.Kind != code.AtomicLoad
+	d := &code.AtomicDetail{
+		AccessDetail: code.AccessDetail{Terms: wholeOffset(), Size: t.Size(), Align: t.Size(), Parts: []code.Part{{Size: t.Size()}}},
+		Update:       update,
+	}
+	operands := Nodes(nil, p.Object(), o.Order, o.Scope, b.Bitcast(operand, raw), b.Bitcast(expected, raw), failedOrder, p.Offset())
+	n := b.EffectWith(code.Atomic, d, operands...)
+	d.Site.Atomic = true
+	d.Site.Space = p.Type.Space
+	d.Site.Reads = update.Kind != code.AtomicStore
+	d.Site.Writes = update.Kind != code.AtomicLoad
 	return b.Bitcast(b.Results(n, raw)[0], t)
 }
 
 func replace(_, operand uint64) uint64 { return operand }
 
-func namedUpdate(name string, t Type) *code.Update {
+var commutingUpdates = map[string]code.UpdateKind{
+	"add": code.AtomicSum, "and": code.AtomicAnd, "or": code.AtomicOr, "xor": code.AtomicXor,
+	"min": code.AtomicSMin, "max": code.AtomicSMax, "umin": code.AtomicUMin, "umax": code.AtomicUMax,
+}
+
+func namedUpdate(name string, t Type) code.Update {
 	if name == "xchg" {
-		return &code.Update{Kind: code.AtomicOrdered, Apply: replace, Replaces: true}
+		return code.Update{Kind: code.AtomicOrdered, Apply: replace, Replaces: true}
 	}
-	kind := code.AtomicOrdered
-	switch name {
-	case "add":
-		kind = code.AtomicSum
-	case "and":
-		kind = code.AtomicAnd
-	case "or":
-		kind = code.AtomicOr
-	case "xor":
-		kind = code.AtomicXor
-	case "min":
-		kind = code.AtomicSMin
-	case "max":
-		kind = code.AtomicSMax
-	case "umin":
-		kind = code.AtomicUMin
-	case "umax":
-		kind = code.AtomicUMax
+	kind, commutes := commutingUpdates[name]
+	if !commutes {
+		kind = code.AtomicOrdered
 	}
-	return &code.Update{Kind: kind, Apply: Compile(t, func(b *Builder, old, x Value) Value { return b.update(name, old, x) })}
+	return code.Update{Kind: kind, Apply: Compile(t, func(b *Builder, old, x Value) Value { return b.update(name, old, x) })}
 }
 
 func (b *Builder) update(name string, old, x Value) Value {
@@ -126,8 +122,11 @@ func (b *Builder) update(name string, old, x Value) Value {
 	return Value{}
 }
 
+// Binary builds an operation on two values.
+type Binary = func(b *Builder, x, y Value) Value
+
 // Compile turns pure arithmetic on two values of at most 64 bits into a Go function of their bits.
-func Compile(t Type, build func(b *Builder, x, y Value) Value) func(x, y uint64) uint64 {
+func Compile(t Type, build Binary) func(x, y uint64) uint64 {
 	b := NewBuilder()
 	x, y := b.Graph.NewParam(t.class()), b.Graph.NewParam(t.class())
 	root := build(b, Make(t, x), Make(t, y)).a

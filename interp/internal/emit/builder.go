@@ -96,12 +96,22 @@ func Make(t Type, nodes ...*flow.Node) Value {
 // Nodes appends the nodes that hold the values.
 func Nodes(nodes []*flow.Node, values ...Value) []*flow.Node {
 	for _, v := range values {
-		if nodes = append(nodes, v.a); v.b != nil {
+		nodes = append(nodes, v.a)
+		if v.b != nil {
 			nodes = append(nodes, v.b)
 		}
 	}
 	return nodes
 }
+
+// Node returns the node of a value that has only one.
+func (v Value) Node() *flow.Node { return v.a }
+
+// Object returns the ID of a pointer's object, as an I32.
+func (v Value) Object() Value { return Value{Type: I32, a: v.a} }
+
+// Offset returns how far into its object a pointer points, as an I64.
+func (v Value) Offset() Value { return Value{Type: I64, a: v.b} }
 
 // Valid reports whether v is a value, and not the zero Value.
 func (v Value) Valid() bool { return v.a != nil }
@@ -194,7 +204,8 @@ func (b *Builder) Apply(f *code.Func, t Type, args ...Value) Value {
 }
 
 func (b *Builder) each(x Value, f func(*flow.Node) *flow.Node) Value {
-	if x.a = f(x.a); x.b != nil {
+	x.a = f(x.a)
+	if x.b != nil {
 		x.b = f(x.b)
 	}
 	return x

@@ -8,19 +8,29 @@ import (
 	"github.com/oclsim/oclsim/plugins"
 )
 
-// Effect appends a node that has effects, with a site of its own.
+// Effect appends a node that has effects, with a site of its own and nothing more to say of it.
 func (b *Builder) Effect(op code.Op, args ...*flow.Node) *flow.Node {
-	return b.Block.Add(b.located(op, args...))
+	return b.EffectWith(op, &code.Effect{}, args...)
 }
 
-func (b *Builder) located(op code.Op, args ...*flow.Node) *flow.Node {
-	both := &struct {
-		detail code.Detail
-		site   plugins.Site
-	}{site: b.Here}
-	both.site.ID, both.detail.Site = -1, &both.site
+// EffectWith is Effect for an instruction that has a detail. The arguments go in the order in which
+// that visits its operands.
+func (b *Builder) EffectWith(op code.Op, detail code.Detail, args ...*flow.Node) *flow.Node {
+	return b.Block.Add(b.located(op, detail, args...))
+}
+
+// NewSite returns a site, not yet listed, for the code being built.
+func (b *Builder) NewSite() *plugins.Site {
+	site := b.Here
+	site.ID = -1
+	return &site
+}
+
+func (b *Builder) located(op code.Op, detail code.Detail, args ...*flow.Node) *flow.Node {
+	detail.Common().Site = b.NewSite()
 	n := b.Graph.Node(op, lanes.W32, args...)
-	n.Detail, n.Block = &both.detail, b.Block
+	n.Detail = detail
+	n.Block = b.Block
 	return n
 }
 
@@ -77,7 +87,8 @@ func (b *Builder) Get(v Var) Value {
 
 // Set gives a variable a value of its type.
 func (b *Builder) Set(v Var, value Value) {
-	if b.Graph.Set(b.Block, v.a, value.a); value.b != nil {
+	b.Graph.Set(b.Block, v.a, value.a)
+	if value.b != nil {
 		b.Graph.Set(b.Block, v.b, value.b)
 	}
 }
@@ -87,48 +98,54 @@ func (b *Builder) Jump(to *flow.Block) { b.Block.Link(to) }
 
 // Branch ends the current block with a branch on an I1. An undefined one is reported.
 func (b *Builder) Branch(condition Value, then, otherwise *flow.Block) {
-	b.Block.End = b.located(code.Branch, condition.a)
+	b.Block.End = b.located(code.Branch, &code.Effect{}, condition.a)
 	b.Block.Link(then)
 	b.Block.Link(otherwise)
 }
 
 // Return ends the current block, and the function.
 func (b *Builder) Return(values ...Value) {
-	b.Block.End = b.located(code.Return, Nodes(nil, values...)...)
+	nodes := Nodes(nil, values...)
+	b.Block.End = b.located(code.Return, &code.ReturnDetail{Values: make([]code.Reg, len(nodes))}, nodes...)
 }
 
 // Trap ends the work-item with a finding. What is built after it is never reached.
 func (b *Builder) Trap(message string) {
-	b.Block.End = b.located(code.Trap)
-	b.Block.End.Detail.Message = message
+	b.Block.End = b.located(code.Trap, &code.TrapDetail{Message: message})
 	b.Block = b.Graph.NewBlock()
 }
 
 // If builds then for the lanes where an I1 is true, and otherwise, which may be nil, for the rest.
 // Values made inside must leave through a Var. It costs little when all lanes agree.
 func (b *Builder) If(condition Value, then, otherwise func()) {
-	arms := [2]func(){otherwise, then}
-	if known, ok := condition.Constant(); ok {
-		if arms[known] != nil {
-			arms[known]()
+	if bits, known := condition.Constant(); known {
+		if bits == 0 {
+			then = otherwise
+		}
+		if then != nil {
+			then()
 		}
 		return
 	}
-	blocks := [2]*flow.Block{b.Graph.NewBlock(), b.Graph.NewBlock()}
+	ifTrue, ifFalse := b.Graph.NewBlock(), b.Graph.NewBlock()
 	after := b.Graph.NewBlock()
-	b.Branch(condition, blocks[1], blocks[0])
-	for i := 1; i >= 0; i-- {
-		if b.Block = blocks[i]; arms[i] != nil {
-			arms[i]()
+	arm := func(block *flow.Block, build func()) {
+		b.Block = block
+		if build != nil {
+			build()
 		}
 		b.Jump(after)
 	}
+	b.Branch(condition, ifTrue, ifFalse)
+	arm(ifTrue, then)
+	arm(ifFalse, otherwise)
 	b.Block = after
 }
 
 // While builds a loop.
 func (b *Builder) While(condition func() Value, body func()) {
-	head, inside, after := b.Graph.NewBlock(), b.Graph.NewBlock(), b.Graph.NewBlock()
+	head := b.Graph.NewBlock()
+	inside, after := b.Graph.NewBlock(), b.Graph.NewBlock()
 	b.Jump(head)
 	b.Block = head
 	b.Branch(condition(), inside, after)
@@ -142,7 +159,7 @@ func (b *Builder) While(condition func() Value, body func()) {
 func (b *Builder) Use(use plugins.Use, values ...Value) {
 	for _, n := range Nodes(nil, values...) {
 		if n.Op != flow.Const {
-			b.Effect(code.Use, n).Detail.Use = use
+			b.Effect(code.Use, n).Imm = uint64(use)
 		}
 	}
 }
@@ -151,15 +168,17 @@ func (b *Builder) Use(use plugins.Use, values ...Value) {
 // results, object then offset, and an integer of more than 64 bits as two, low then high.
 // Its results must fit their types. Use NativeAccess if it reads or writes memory.
 func (b *Builder) Native(f func(code.Context), results []Type, args ...Value) []Value {
-	n := b.Effect(code.Native, Nodes(nil, args...)...)
-	n.Detail.Native, n.Detail.Site.Native = f, true
+	nodes := Nodes(nil, args...)
+	n := b.EffectWith(code.Native, &code.NativeDetail{Run: f, Args: make([]code.Reg, len(nodes))}, nodes...)
+	n.Site().Native = true
 	return b.Results(n, results...)
 }
 
 // NativeAccess is Native for a function that reads memory and, if writes is set, writes it.
 func (b *Builder) NativeAccess(f func(code.Context), writes bool, results []Type, args ...Value) []Value {
 	values := b.Native(f, results, args...)
-	site := b.Block.Nodes[len(b.Block.Nodes)-1].Detail.Site
-	site.Reads, site.Writes, site.Space = true, writes, memory.Generic
+	site := b.Block.Nodes[len(b.Block.Nodes)-1].Site()
+	site.Reads, site.Writes = true, writes
+	site.Space = memory.Generic
 	return values
 }

@@ -107,7 +107,8 @@ func (b *Builder) ToFloat(x Value, t Type, signed bool) Value {
 // ToInt converts a float, rounding towards zero. Values out of range saturate, and NaN gives 0.
 func (b *Builder) ToInt(x Value, t Type, signed bool) Value {
 	full := Value{Type: registerType(t)}
-	switch x = b.computable(x); full.Type {
+	x = b.computable(x)
+	switch full.Type {
 	case I32:
 		full.a = b.op(pick(signed, lanes.F32ToU32, lanes.F32ToS32), x.a)
 	case I64:
@@ -117,7 +118,8 @@ func (b *Builder) ToInt(x Value, t Type, signed bool) Value {
 	}
 	if t != full.Type {
 		top := int64(lowBits(t.Bits - int(lanes.Bit(signed))))
-		if full = b.Min(full, b.Int(full.Type, top), signed); signed {
+		full = b.Min(full, b.Int(full.Type, top), signed)
+		if signed {
 			full = b.Max(full, b.Int(full.Type, ^top), true)
 		}
 	}

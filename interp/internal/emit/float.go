@@ -66,32 +66,6 @@ func (b *Builder) CopySign(x, y Value) Value { return b.Or(b.Abs(x), b.And(y, b.
 // IsNaN reports whether a float is not a number.
 func (b *Builder) IsNaN(x Value) Value { return b.Compare(ir.UNE, x, x) }
 
-func (b *Builder) compareFloats(p ir.Predicate, x, y Value) Value {
-	if p >= ir.UNO {
-		return b.Not(b.compareFloats(ir.TruePred-p, x, y))
-	}
-	test := func(op lanes.Op, x, y Value) Value {
-		return Value{Type: I1, a: b.op(op, b.computable(x).a, b.computable(y).a)}
-	}
-	switch p {
-	case ir.OEQ:
-		return test(lanes.FEq32, x, y)
-	case ir.OGT:
-		return test(lanes.FLt32, y, x)
-	case ir.OGE:
-		return test(lanes.FLe32, y, x)
-	case ir.OLT:
-		return test(lanes.FLt32, x, y)
-	case ir.OLE:
-		return test(lanes.FLe32, x, y)
-	case ir.ONE:
-		return b.Or(test(lanes.FLt32, x, y), test(lanes.FLt32, y, x))
-	case ir.ORD:
-		return b.And(test(lanes.FEq32, x, x), test(lanes.FEq32, y, y))
-	}
-	return b.Bool(false)
-}
-
 // fmaToOdd takes operands whose product is exact, and makes the sum's last bit odd if the sum is not.
 var fmaToOdd = &code.Func{Name: "fma to odd", Do: func(x, y, z uint64) uint64 {
 	product, addend := float64(math.Float64frombits(x)*math.Float64frombits(y)), math.Float64frombits(z)

@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/flow"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
@@ -62,7 +61,10 @@ func (b *Builder) filled(x Value, signed bool) *flow.Node {
 }
 
 func (b *Builder) signExtend(n *flow.Node, bits int) *flow.Node {
-	spare := uint64(32*int(n.Class) - bits)
+	spare := uint64(32 - bits)
+	if n.Class == lanes.W64 {
+		spare += 32
+	}
 	return b.with(lanes.AShr32, b.with(lanes.Shl32, n, spare), spare)
 }
 
@@ -93,7 +95,7 @@ func (b *Builder) Rem(x, y Value, signed bool) Value {
 // RequireDivisor reports a division by zero in the lanes where y is 0.
 func (b *Builder) RequireDivisor(y Value) {
 	if ok := b.NonZero(y); !ok.a.Is(1) {
-		b.Effect(code.Require, ok.a).Detail.Requirement = code.NonZeroDivisor
+		b.Effect(code.RequireDivisor, ok.a)
 	}
 }
 
@@ -144,7 +146,8 @@ func (b *Builder) logic(op, boolOp lanes.Op, x, y Value) Value {
 	if x.Type.Bits == 1 {
 		return Value{Type: I1, a: b.Graph.Op(boolOp, x.a, y.a)}
 	}
-	if x.a = b.op(op, x.a, y.a); x.b != nil {
+	x.a = b.op(op, x.a, y.a)
+	if x.b != nil {
 		x.b = b.op(op, x.b, y.b)
 	}
 	return x
@@ -234,49 +237,6 @@ func (b *Builder) unary(op lanes.Op, x Value, ofHalves func(low, high Value) Val
 	return b.Resize(Value{Type: full.Type, a: b.op(op, full.a)}, x.Type, false)
 }
 
-// NonZero reports whether an integer or pointer is not zero.
-func (b *Builder) NonZero(x Value) Value { return b.Compare(ir.IntNE, x, b.Bits(x.Type, 0)) }
-
-// Equal compares integers or pointers.
-func (b *Builder) Equal(x, y Value) Value { return b.Compare(ir.IntEQ, x, y) }
-
-// Less reports whether x < y, for integers and floats.
-func (b *Builder) Less(x, y Value, signed bool) Value {
-	switch {
-	case x.Type.IsFloat():
-		return b.Compare(ir.OLT, x, y)
-	case signed:
-		return b.Compare(ir.IntSLT, x, y)
-	}
-	return b.Compare(ir.IntULT, x, y)
-}
-
-// Compare applies one of LLVM's predicates to integers, pointers or floats, and returns an I1.
-func (b *Builder) Compare(p ir.Predicate, x, y Value) Value {
-	if p <= ir.TruePred {
-		return b.compareFloats(p, x, y)
-	}
-	if x.Type.Kind == Pointer {
-		return b.comparePointers(p, x, y)
-	}
-	if p == ir.IntUGT || p == ir.IntUGE || p == ir.IntSGT || p == ir.IntSGE {
-		p, x, y = p+ir.IntULT-ir.IntUGT, y, x
-	}
-	signed := p >= ir.IntSGT
-	if x.Type.Bits == 1 && p == ir.IntNE {
-		return b.Xor(x, y)
-	}
-	x, y = b.Resize(x, registerType(x.Type), signed), b.Resize(y, registerType(x.Type), signed)
-	if x.b != nil {
-		return b.compareWide(p, x, y)
-	}
-	op := [...]lanes.Op{
-		ir.IntEQ: lanes.Eq32, ir.IntNE: lanes.Ne32, ir.IntULT: lanes.ULt32, ir.IntULE: lanes.ULe32,
-		ir.IntSLT: lanes.SLt32, ir.IntSLE: lanes.SLe32,
-	}[p]
-	return Value{Type: I1, a: b.op(op, x.a, y.a)}
-}
-
 // Select returns x in the lanes where an I1 is true, and y in the others. It takes any type. What
 // it does not choose may be undefined.
 func (b *Builder) Select(condition, x, y Value) Value {
@@ -286,7 +246,8 @@ func (b *Builder) Select(condition, x, y Value) Value {
 		}
 		return b.op(lanes.Select32, condition.a, x, y)
 	}
-	if x.a = choose(x.a, y.a); x.b != nil {
+	x.a = choose(x.a, y.a)
+	if x.b != nil {
 		x.b = choose(x.b, y.b)
 	}
 	return x

@@ -3,7 +3,6 @@ package emit
 import (
 	"math/bits"
 
-	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/flow"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
@@ -32,13 +31,6 @@ func (b *Builder) address(p Value) Value {
 
 func (b *Builder) pointerAt(address Value, t Type) Value {
 	return Value{t, b.Graph.Pure(code.FindObject, lanes.W32, 0, address.a), b.Graph.Pure(code.FindOffset, lanes.W64, 0, address.a)}
-}
-
-func (b *Builder) comparePointers(p ir.Predicate, x, y Value) Value {
-	if (p == ir.IntEQ || p == ir.IntNE) && x.a == y.a {
-		return b.Compare(p, Value{Type: I64, a: x.b}, Value{Type: I64, a: y.b})
-	}
-	return b.Compare(p, b.address(x), b.address(y))
 }
 
 // Field is a scalar at an offset from a pointer.
@@ -86,7 +78,7 @@ func (b *Builder) LoadFields(p Value, fields []Field, how Access) []Value {
 	values := make([]Value, 0, len(fields))
 	for _, run := range runs(fields) {
 		n := b.access(code.Load, p, run, nil, how)
-		parts := n.Detail.Parts
+		parts := code.AccessOf(n.Detail).Parts
 		for _, field := range run {
 			var pieces []Value
 			for left := field.Type.Size(); left > 0; left, parts = left-parts[0].Size, parts[1:] {
@@ -110,56 +102,75 @@ func runs(fields []Field) (runs [][]Field) {
 	start := 0
 	for i, field := range fields {
 		if i+1 == len(fields) || fields[i+1].Offset != field.Offset+field.Type.Size() {
-			runs, start = append(runs, fields[start:i+1]), i+1
+			runs = append(runs, fields[start:i+1])
+			start = i + 1
 		}
 	}
 	return runs
 }
 
+// wholeOffset returns the terms that an access starts with: see flow.Access.
+func wholeOffset() []code.Term { return []code.Term{{Scale: 1}} }
+
+// access builds the Load or, given values, the Store of one run of fields.
 func (b *Builder) access(op code.Op, p Value, run []Field, values []Value, how Access) *flow.Node {
 	start := run[0].Offset
-	n := b.Effect(op, Nodes(nil, b.Advance(p, start))...)
-	d := n.Detail
+	p = b.Advance(p, start)
+	either := max(how.Align, 1) | start
+	d := &code.AccessDetail{Terms: wholeOffset(), Align: either & -either}
+	operands := Nodes(make([]*flow.Node, 0, 4), p.Object())
 	for i, field := range run {
 		for done := int64(0); done < field.Type.Size(); {
 			size := int64(1) << (bits.Len64(uint64(min(field.Type.Size()-done, 8))) - 1)
-			d.Parts = append(d.Parts, code.Part{Offset: d.Size, Size: size, Kept: how.Kept >> (8 * d.Size), Pointer: field.Type.Kind == Pointer})
+			part := code.Part{Offset: d.Size, Size: size, Kept: how.Kept >> (8 * d.Size), Pointer: field.Type.Kind == Pointer}
+			d.Parts = append(d.Parts, part)
 			if values != nil {
 				piece := b.Extract(values[i:i+1], 8*int(done), IntType(8*int(size)))
 				if field.Padding {
 					piece = b.Freeze(piece)
 				}
-				n.Args = append(n.Args, piece.a)
+				operands = Nodes(operands, piece)
 			}
-			done, d.Size = done+size, d.Size+size
+			done += size
+			d.Size += size
 		}
 	}
-	for _, s := range how.Subscripts {
-		n.Args, d.Bounds = append(n.Args, b.Resize(s.Index, I64, true).a), append(d.Bounds, s.Bound)
+	if values != nil {
+		d.Stored = make([]code.Reg, len(d.Parts))
 	}
-	either := max(how.Align, 1) | start
-	d.Align = either & -either
+	operands = Nodes(operands, p.Offset())
+	for _, s := range how.Subscripts {
+		operands = Nodes(operands, b.Resize(s.Index, I64, true))
+		d.Terms = append(d.Terms, code.Term{Bound: s.Bound})
+	}
+	n := b.EffectWith(op, d, operands...)
 	d.Site.Reads, d.Site.Writes = op == code.Load, op == code.Store
-	d.Site.Volatile, d.Site.Space = how.Volatile, p.Type.Space
+	d.Site.Volatile = how.Volatile
+	d.Site.Space = p.Type.Space
 	return n
 }
 
 // Copy moves size bytes, with their definedness, as memmove does. It runs lane by lane.
 func (b *Builder) Copy(to, from, size Value, toAlign, fromAlign int64) {
-	d := b.Effect(code.Copy, Nodes(nil, to, from, b.Resize(size, I64, false))...).Detail
-	d.Align, d.FromAlign = max(toAlign, 1), max(fromAlign, 1)
-	copySites(d, to, from)
+	d := &code.CopyDetail{To: b.target(to, toAlign), From: b.source(from, fromAlign)}
+	b.EffectWith(code.Copy, d, Nodes(nil, to, from, b.Resize(size, I64, false))...)
 }
 
-// copySites gives a copy one site for its writes and another for its reads.
-func copySites(d *code.Detail, to, from Value) {
-	reading := *d.Site
-	d.Site.Writes, d.Site.Space = true, to.Type.Space
-	d.FromSite, reading.Reads, reading.Space = &reading, true, from.Type.Space
+func (b *Builder) target(p Value, align int64) code.End {
+	site := b.NewSite()
+	site.Writes = true
+	site.Space = p.Type.Space
+	return code.End{Site: site, Align: max(align, 1)}
+}
+
+func (b *Builder) source(p Value, align int64) code.End {
+	site := b.NewSite()
+	site.Reads = true
+	site.Space = p.Type.Space
+	return code.End{Site: site, Align: max(align, 1)}
 }
 
 // Fill sets size bytes to an I8. It runs lane by lane.
 func (b *Builder) Fill(to, value, size Value, align int64) {
-	d := b.Effect(code.Fill, Nodes(nil, to, value, b.Resize(size, I64, false))...).Detail
-	d.Align, d.Site.Writes, d.Site.Space = max(align, 1), true, to.Type.Space
+	b.EffectWith(code.Fill, &code.FillDetail{To: b.target(to, align)}, Nodes(nil, to, value, b.Resize(size, I64, false))...)
 }

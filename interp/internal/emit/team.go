@@ -9,7 +9,7 @@ import (
 
 // Query returns an id or a size, as an I64. The dimension, 0 to 2, is 0 for questions that have none.
 func (b *Builder) Query(q code.Question, dimension int) Value {
-	return Value{Type: I64, a: b.Graph.Pure(code.Query, lanes.W64, uint64(q)+uint64(dimension))}
+	return Value{Type: I64, a: b.Graph.Pure(code.Query, lanes.W64, uint64(code.QueryImm(q, dimension)))}
 }
 
 // LocalLinearID returns a work-item's index in its group, as an I64. Sub-groups are cut from it.
@@ -33,16 +33,16 @@ type Barrier struct {
 	Uniform      []Uniform
 }
 
-// Uniform is an argument that must be the same for all who meet. Name is for reports.
+// Uniform is an argument that must be the same for the whole team. Name is for reports.
 type Uniform struct {
 	Name  string
 	Value Value
 }
 
-// Converge waits until each lane's whole team has arrived, by the same calls and on the same turn
+// Converge waits until each lane's whole team has arrived, by the same calls and on the same iteration
 // of every loop, and reports a divergence if it cannot. Afterwards the team is active together.
 func (b *Builder) Converge(m Barrier) {
-	meeting := &code.Barrier{Scope: m.Scope, Masked: m.Mask.Valid(), ExcuseExited: m.ExcuseExited}
+	d := &code.BarrierDetail{Scope: m.Scope, Masked: m.Mask.Valid(), ExcuseExited: m.ExcuseExited}
 	if !m.Fences.Valid() {
 		m.Fences = b.Int(I32, 0)
 	}
@@ -52,10 +52,11 @@ func (b *Builder) Converge(m Barrier) {
 	args := []*flow.Node{m.Fences.a, b.Resize(m.Mask, I64, false).a}
 	for _, u := range m.Uniform {
 		for _, n := range Nodes(nil, u.Value) {
-			args, meeting.Uniform = append(args, n), append(meeting.Uniform, u.Name)
+			args = append(args, n)
+			d.Uniform = append(d.Uniform, code.Uniform{Name: u.Name})
 		}
 	}
-	b.Effect(code.Converge, args...).Detail.Barrier = meeting
+	b.EffectWith(code.Converge, d, args...)
 }
 
 // Shuffle returns the value that another lane of the group or sub-group holds, with its definedness.
@@ -64,8 +65,7 @@ func (b *Builder) Converge(m Barrier) {
 func (b *Builder) Shuffle(scope memory.Scope, x, source Value) Value {
 	source = b.Resize(b.Min(source, b.Int(source.Type, 1<<min(source.Type.Bits, 31)-1), false), I32, false)
 	x = b.each(x, func(value *flow.Node) *flow.Node {
-		n := b.Effect(code.Shuffle, value, source.a)
-		n.Detail.Combination = &code.Combination{Scope: scope}
+		n := b.EffectWith(code.Shuffle, &code.ShuffleDetail{Scope: scope}, value, source.a)
 		return b.Graph.AddResult(n, value.Class)
 	})
 	if x.Type.Kind == Pointer {
@@ -77,13 +77,13 @@ func (b *Builder) Shuffle(scope memory.Scope, x, source Value) Value {
 // Scan combines x, of at most 64 bits, over the active lanes of each group or sub-group, in rising
 // order of lane. If key is given, only lanes with equal keys combine: a ballot is a Reduce of
 // 1<<lane with Or, and a match is the same with the matched value as its key. The identity is a
-// constant. One undefined input spoils all that it reaches. Like Shuffle, it does not wait.
-func (b *Builder) Scan(scope memory.Scope, kind code.ScanKind, combine func(b *Builder, x, y Value) Value, x, identity, key Value) Value {
+// constant. All that an undefined input reaches is undefined. Like Shuffle, it does not wait.
+func (b *Builder) Scan(scope memory.Scope, kind code.ScanKind, combine Binary, x, identity, key Value) Value {
 	if !key.Valid() {
 		key = b.Int(I32, 0)
 	}
-	n := b.Effect(code.Scan, x.a, key.a)
-	n.Detail.Combination = &code.Combination{Scope: scope, Kind: kind, Combine: Compile(x.Type, combine), Identity: identity.a.Imm}
+	d := &code.ScanDetail{Scope: scope, Kind: kind, Combine: Compile(x.Type, combine), Identity: identity.a.Imm}
+	n := b.EffectWith(code.Scan, d, x.a, key.a)
 	return b.trim(b.Results(n, x.Type)[0])
 }
 
@@ -95,12 +95,10 @@ func (b *Builder) AsyncCopy(to, from, count, toStride, fromStride, event Value, 
 	for _, v := range []Value{count, toStride, fromStride, event} {
 		args = Nodes(args, b.Resize(v, I64, false))
 	}
-	n := b.Effect(code.AsyncCopy, args...)
-	d := n.Detail
-	d.Size, d.Align, d.FromAlign = size, size&-size, size&-size
-	d.Site.Async = true
-	copySites(d, to, from)
-	return b.Results(n, I64)[0]
+	align := size & -size
+	d := &code.AsyncCopyDetail{To: b.target(to, align), From: b.source(from, align), ElementSize: size}
+	d.To.Site.Async, d.From.Site.Async = true, true
+	return b.Results(b.EffectWith(code.AsyncCopy, d, args...), I64)[0]
 }
 
 // AsyncWait waits for the copies of an event. The group must Converge first.

@@ -61,33 +61,25 @@ func (b *Builder) wideShift(op lanes.Op, x, count Value) Value {
 	return b.Select(far, join(moved, fill), join(b.Or(b.Shr(low, count, false), spilled), moved))
 }
 
-func (b *Builder) compareWide(p ir.Predicate, x, y Value) Value {
-	xl, xh := halves(x)
-	yl, yh := halves(y)
-	if p == ir.IntEQ || p == ir.IntNE {
-		return b.Compare(p, b.Or(b.Xor(xl, yl), b.Xor(xh, yh)), b.Int(I64, 0))
-	}
-	onLow := p
-	if p >= ir.IntSGT {
-		onLow -= ir.IntSGT - ir.IntUGT
-	}
-	return b.Select(b.Equal(xh, yh), b.Compare(onLow, xl, yl), b.Compare(p, xh, yh))
-}
-
 // divideWide is unsigned long division, a bit at a time.
 func divideWide(c code.Context) {
 	for lane := range c.Lanes().All() {
-		low, high, byLow, byHigh := c.Arg(0, lane), c.Arg(1, lane), c.Arg(2, lane), c.Arg(3, lane)
+		low, high := c.Arg(0, lane), c.Arg(1, lane)
+		byLow, byHigh := c.Arg(2, lane), c.Arg(3, lane)
 		if byLow|byHigh == 0 {
 			continue
 		}
 		var restLow, restHigh uint64
 		for range 128 {
 			overflow := restHigh >> 63
-			restHigh, restLow, high, low = restHigh<<1|restLow>>63, restLow<<1|high>>63, high<<1|low>>63, low<<1
+			restHigh = restHigh<<1 | restLow>>63
+			restLow = restLow<<1 | high>>63
+			high = high<<1 | low>>63
+			low <<= 1
 			lessLow, borrow := bits.Sub64(restLow, byLow, 0)
 			if lessHigh, borrow := bits.Sub64(restHigh, byHigh, borrow); borrow <= overflow {
-				restLow, restHigh, low = lessLow, lessHigh, low|1
+				restLow, restHigh = lessLow, lessHigh
+				low |= 1
 			}
 		}
 		c.SetResult(0, lane, low)

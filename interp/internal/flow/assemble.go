@@ -3,6 +3,7 @@ package flow
 import (
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
+	"github.com/oclsim/oclsim/plugins"
 )
 
 // Assemble turns a simplified graph into flat code. objectID gives the number by which an Object or
@@ -14,8 +15,8 @@ func (g *Graph) Assemble(f *code.Function, objectID func(index uint64) int32, wa
 	g.numberEdges()
 	for _, b := range g.Blocks {
 		for _, n := range b.Nodes {
-			if n.Op == code.Load || n.Op == code.Store || n.Op == code.Atomic {
-				foldOffset(n)
+			if access, ok := n.AsAccess(); ok {
+				foldOffset(access)
 			}
 		}
 	}
@@ -25,7 +26,7 @@ func (g *Graph) Assemble(f *code.Function, objectID func(index uint64) int32, wa
 
 	a := &assembler{allocator: allocator{g: g, f: f}, objectID: objectID}
 	f.Constants = []code.Constant{{Reg: a.newReg(lanes.W32)}}
-	g.countTurns(a)
+	g.countIterations(a)
 	var count int32
 	for _, b := range g.Blocks {
 		b.first = count
@@ -46,16 +47,15 @@ func (g *Graph) Assemble(f *code.Function, objectID func(index uint64) int32, wa
 	}
 }
 
-// countTurns gives each loop that holds a meeting a counter, so that lanes which arrive apart can
-// be told to be on the same turn or not.
-func (g *Graph) countTurns(a *assembler) {
+// countIterations gives each loop that holds a barrier a counter, so that lanes which arrive apart
+// can be told to be on the same iteration or not.
+func (g *Graph) countIterations(a *assembler) {
 	for _, l := range g.loops {
-		if l.meets && !l.header.Uncounted {
+		if l.hasBarrier && !l.header.Uncounted {
 			l.counter = a.newReg(lanes.W64)
 			a.f.Counters = append(a.f.Counters, l.counter)
-			for keep, b := range [...]*Block{l.header.idom, l.latch} {
-				b.Add(g.Node(code.Iterate, lanes.W64)).Imm = uint64(l.counter)<<1 | uint64(keep)
-			}
+			l.header.idom.Add(g.Node(code.StartCount, lanes.W64)).Imm = uint64(l.counter)
+			l.latch.Add(g.Node(code.Count, lanes.W64)).Imm = uint64(l.counter)
 		}
 	}
 }
@@ -74,6 +74,7 @@ func (a *assembler) reg(n *Node) code.Reg {
 		case Undef:
 			constant = code.Constant{Reg: life.reg, Undefined: true, Origin: code.Origin(n.Imm)}
 		case Object:
+			constant.IsObject = true
 			constant.Bits = uint64(a.objectID(n.Imm))
 		}
 		a.f.Constants = append(a.f.Constants, constant)
@@ -81,6 +82,7 @@ func (a *assembler) reg(n *Node) code.Reg {
 	return life.reg
 }
 
+// operands starts a node's instruction, and gives the operands in its Detail their registers.
 func (a *assembler) operands(n *Node) code.Instr {
 	in := code.Instr{Op: n.Op, Imm: int32(n.Imm), Detail: n.Detail}
 	for i, operand := range [...]*code.Reg{&in.A, &in.B, &in.C} {
@@ -88,15 +90,12 @@ func (a *assembler) operands(n *Node) code.Instr {
 			*operand = a.reg(n.Args[i])
 		}
 	}
-	if d := n.Detail; d != nil && !n.IsPure() {
-		plain := len(n.Args) - len(d.Terms)
-		for i, arg := range n.Args {
-			if i < plain {
-				d.Args = append(d.Args, a.reg(arg))
-			} else {
-				d.Terms[i-plain].Reg = a.reg(arg)
-			}
-		}
+	if n.Detail != nil {
+		args := n.Args
+		n.Detail.Operands(func(_ string, reg *code.Reg) {
+			*reg = a.reg(args[0])
+			args = args[1:]
+		})
 	}
 	return in
 }
@@ -110,50 +109,63 @@ func (a *assembler) instruction(n *Node) {
 		a.release(at)
 		in.Dst = a.take(n)
 	case n.IsPure():
-		if in.Dst = a.take(n); n.Op == code.Frame {
-			in.Imm = a.objectID(n.Imm)
-		}
-	case n.Op == code.Iterate:
-		in.Dst, in.Imm = code.Reg(n.Imm>>1), int32(n.Imm&1)
-	case n.Op == code.Keep:
-		for len(a.f.Homes) <= int(n.Imm) {
-			a.f.Homes = append(a.f.Homes, 0)
-		}
-		if a.f.Homes[n.Imm] == 0 {
-			a.f.Homes[n.Imm] = a.newReg(n.Class)
-		}
-		in.Dst = a.f.Homes[n.Imm]
-	case n.Op == code.Converge:
-		for l := n.Block.loop; l != nil; l = l.parent {
-			n.Detail.Barrier.Iterations = append(n.Detail.Barrier.Iterations, l.counter)
-		}
+		in.Dst = a.take(n)
+	}
+	switch n.Op {
+	case code.Frame:
+		in.Imm = a.objectID(n.Imm)
+	case code.StartCount, code.Count:
+		in.Dst = code.Reg(n.Imm)
+	case code.Keep:
+		in.Dst = a.home(n)
 	}
 	for _, result := range n.Results {
-		if in.Dst = code.NoReg; a.lives[result.id].used {
+		in.Dst = code.NoReg
+		if a.lives[result.id].used {
 			in.Dst = a.take(result)
 		}
-		n.Detail.Results = append(n.Detail.Results, in.Dst)
+		effect := n.Detail.Common()
+		effect.Results = append(effect.Results, in.Dst)
 	}
-	if n.Op == code.Load || n.Op == code.Store {
-		a.markSimple(&in)
+	switch d := n.Detail.(type) {
+	case *code.AccessDetail:
+		a.markSimple(&in, d)
+	case *code.BarrierDetail:
+		for l := n.Block.loop; l != nil; l = l.parent {
+			d.Iterations = append(d.Iterations, l.counter)
+		}
 	}
 	a.release(at)
 	a.f.Instrs = append(a.f.Instrs, in)
 }
 
-func (a *assembler) markSimple(in *code.Instr) {
-	d := in.Detail
+// home returns the register that a Keep writes.
+func (a *assembler) home(keep *Node) code.Reg {
+	for len(a.f.Homes) <= int(keep.Imm) {
+		a.f.Homes = append(a.f.Homes, 0)
+	}
+	if a.f.Homes[keep.Imm] == 0 {
+		a.f.Homes[keep.Imm] = a.newReg(keep.Class)
+	}
+	return a.f.Homes[keep.Imm]
+}
+
+func (a *assembler) markSimple(in *code.Instr, d *code.AccessDetail) {
 	if len(d.Parts) > 1 || in.Dst == code.NoReg || d.Site.Volatile {
 		return
 	}
-	if in.B, in.C = 0, 0; in.Op == code.Store {
-		in.C = d.Args[1]
+	in.Form = code.Simple
+	in.Imm = int32(d.Site.ID)
+	in.B, in.C = 0, 0
+	if in.Op == code.Store {
+		in.C = d.Stored[0]
 	}
-	in.Form, in.Imm = code.Simple, int32(d.Site.ID)
 	for _, t := range d.Terms {
-		in.B, d.Scale, d.Signed = t.Reg, t.Scale, a.f.Classes[t.Reg] == lanes.W32 && !t.Unsigned
+		in.B = t.Reg
+		d.Scale = t.Scale
+		d.Signed = a.f.Classes[t.Reg] == lanes.W32 && !t.Unsigned
 		if t.Bound != 0 || len(d.Terms) > 1 {
-			in.Form = code.Simple | code.Summed
+			in.Form |= code.Summed
 		}
 	}
 }
@@ -168,28 +180,33 @@ func (a *assembler) terminator(b *Block) {
 		}
 	}
 	in.Imm = int32(len(a.f.Edges))
+	targetHints := [...]*code.Reg{&in.Dst, &in.C}
 	for i, to := range b.Succs {
 		edge := code.Edge{Target: to.first, Moves: a.moves(b, to, a.reg)}
 		if l := b.loop; l != nil && l.latch == b {
-			if in.Op, in.Detail, edge.Spins = code.Loop, a.loopDetail(l), l.spins; !l.spins {
+			in.Op = code.Loop
+			in.Detail = &code.Effect{Site: a.loopSite(l)}
+			edge.Spins = l.spins
+			if !l.spins {
 				in.Form = code.Simple
 			}
 		}
 		if len(edge.Moves) > 0 {
 			in.Form |= code.Moving
 		}
-		*[...]*code.Reg{&in.Dst, &in.C}[i], a.f.Edges = code.Reg(edge.Target), append(a.f.Edges, edge)
+		*targetHints[i] = code.Reg(edge.Target)
+		a.f.Edges = append(a.f.Edges, edge)
 	}
 	a.release(b.last)
 	a.f.Instrs = append(a.f.Instrs, in)
 }
 
-// loopDetail places a loop at its first test or, if it has none, at the jump that closes it.
-func (a *assembler) loopDetail(l *loop) *code.Detail {
+// loopSite places a loop at its first test or, if it has none, at the jump that closes it.
+func (a *assembler) loopSite(l *loop) *plugins.Site {
 	for _, b := range a.g.Blocks[l.header.index : l.latch.index+1] {
-		if b.End != nil && b.End.Detail.Site != nil && (!l.contains(b.Succs[0]) || !l.contains(b.Succs[1])) {
-			return &code.Detail{Site: b.End.Detail.Site}
+		if b.End != nil && b.End.Site() != nil && (!l.contains(b.Succs[0]) || !l.contains(b.Succs[1])) {
+			return b.End.Site()
 		}
 	}
-	return &code.Detail{Site: l.header.Site}
+	return l.header.Site
 }

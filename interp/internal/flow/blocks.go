@@ -12,17 +12,22 @@ func (g *Graph) order() {
 	entry := g.Blocks[0]
 	entry.visited, entry.enter = g.epoch, 0
 	stack := []visit{{entry, len(entry.Succs)}}
-	reached, preorder := make([]*Block, 0, len(g.Blocks)), append(make([]*Block, 0, len(g.Blocks)), entry)
+	reached := make([]*Block, 0, len(g.Blocks))
+	preorder := append(make([]*Block, 0, len(g.Blocks)), entry)
 	for len(stack) > 0 {
 		top := &stack[len(stack)-1]
 		if top.next == 0 {
-			reached, stack = append(reached, top.block), stack[:len(stack)-1]
+			reached = append(reached, top.block)
+			stack = stack[:len(stack)-1]
 			continue
 		}
 		top.next--
 		if succ := top.block.Succs[top.next]; succ.visited != g.epoch {
-			succ.visited, succ.enter, succ.idom = g.epoch, len(preorder), top.block
-			stack, preorder = append(stack, visit{succ, len(succ.Succs)}), append(preorder, succ)
+			succ.visited = g.epoch
+			succ.enter = len(preorder)
+			succ.idom = top.block
+			stack = append(stack, visit{succ, len(succ.Succs)})
+			preorder = append(preorder, succ)
 		}
 	}
 	slices.Reverse(reached)
@@ -105,7 +110,9 @@ func (g *Graph) mergeBlocks() {
 			for _, n := range next.Nodes {
 				b.Add(n)
 			}
-			if b.End, b.Succs, b.edges = next.End, next.Succs, next.edges; b.End != nil {
+			b.End = next.End
+			b.Succs, b.edges = next.Succs, next.edges
+			if b.End != nil {
 				b.End.Block = b
 			}
 			for i, succ := range b.Succs {
@@ -130,7 +137,8 @@ func (g *Graph) skipEmptyBlocks() {
 		}
 		edge, way := b.edges[0], slices.Index(pred.Succs, b)
 		if !slices.ContainsFunc(succ.Phis, func(phi *Node) bool { return phi.Args[edge].IsPure() }) {
-			pred.Succs[way], pred.edges[way], succ.Preds[edge] = succ, edge, pred
+			pred.Succs[way], pred.edges[way] = succ, edge
+			succ.Preds[edge] = pred
 			b.Succs = nil
 		}
 	}

@@ -28,7 +28,8 @@ func (g *Graph) findDominators(preorder []*Block) {
 
 // adopt hangs b in the dominator tree. The skips form a skew-binary list, after Myers.
 func (b *Block) adopt(idom *Block) {
-	b.idom, b.skip, b.depth = idom, idom, idom.depth+1
+	b.idom, b.skip = idom, idom
+	b.depth = idom.depth + 1
 	if far := idom.skip; idom.depth-far.depth == far.depth-far.skip.depth {
 		b.skip = far.skip
 	}

@@ -20,7 +20,8 @@ func (g *Graph) Op(op lanes.Op, args ...*Node) *Node {
 		if arg.Class != info.Operands[i] {
 			panic(Mismatch("an operand of the wrong class for " + info.Name))
 		}
-		n[i], v[i], constant = arg, arg.Imm, constant && arg.Op == Const
+		n[i], v[i] = arg, arg.Imm
+		constant = constant && arg.Op == Const
 	}
 	if constant {
 		return g.Const(info.Result, lanes.Scalar(op, v[0], v[1], v[2]))
@@ -29,8 +30,8 @@ func (g *Graph) Op(op lanes.Op, args ...*Node) *Node {
 		n[0], n[1] = n[1], n[0]
 	}
 	folded := g.foldMove(op, n[0], n[1], n[2])
-	if folded == nil && op < lanes.FAdd32 && info.Arity == 2 {
-		folded = g.foldInteger(op&^1, n[0], n[1])
+	if folded == nil && op.IsInteger() && info.Arity == 2 {
+		folded = g.foldInteger(op.Narrow(), n[0], n[1])
 	}
 	if folded != nil {
 		return folded
@@ -47,21 +48,37 @@ func (g *Graph) Pure(op code.Op, class lanes.Class, imm uint64, args ...*Node) *
 		return args[0]
 	case op == code.Address && args[0].Is(0):
 		return args[1]
-	case op == code.Address && args[0].Op == code.FindObject && args[1].Op == code.FindOffset && args[0].Args[0] == args[1].Args[0]:
+	case op == code.Address && isFoundPointer(args[0], args[1]):
 		return args[0].Args[0]
-	case op == code.FindObject || op == code.FindOffset:
-		address := args[0]
-		if address.Op == Const && address.Imm < code.NullAddresses {
-			return g.Const(class, address.Imm*uint64(op-code.FindObject))
+	case op == code.FindObject:
+		if object, _ := g.pointerAt(args[0]); object != nil {
+			return object
 		}
-		if address.Op == lanes.ZExt && address.Args[0].Op == lanes.Low { // a 32-bit pointer
-			address = address.Args[0].Args[0]
-		}
-		if address.Op == code.Address {
-			return address.Args[op-code.FindObject]
+	case op == code.FindOffset:
+		if _, offset := g.pointerAt(args[0]); offset != nil {
+			return offset
 		}
 	}
 	return g.Intern(op, class, imm, args...)
+}
+
+// isFoundPointer reports whether a pointer is just what was found at one address.
+func isFoundPointer(object, offset *Node) bool {
+	return object.Op == code.FindObject && offset.Op == code.FindOffset && object.Args[0] == offset.Args[0]
+}
+
+// pointerAt returns the pointer that an address stands for, or nil if that is not known before the run.
+func (g *Graph) pointerAt(address *Node) (object, offset *Node) {
+	if address.Op == Const && address.Imm < code.NullAddresses {
+		return g.Const(lanes.W32, 0), address
+	}
+	if address.Op == lanes.ZExt && address.Args[0].Op == lanes.Low { // a 32-bit pointer
+		address = address.Args[0].Args[0]
+	}
+	if address.Op == code.Address {
+		return address.Args[0], address.Args[1]
+	}
+	return nil, nil
 }
 
 // Apply returns the node for a call of a pure Go function.
@@ -69,7 +86,8 @@ func (g *Graph) Apply(f *code.Func, class lanes.Class, args ...*Node) *Node {
 	var v [3]uint64
 	constant := true
 	for i, arg := range args {
-		v[i], constant = arg.Imm, constant && arg.Op == Const
+		v[i] = arg.Imm
+		constant = constant && arg.Op == Const
 	}
 	if constant {
 		return g.Const(class, f.Do(v[0], v[1], v[2]))
@@ -82,10 +100,13 @@ func (g *Graph) Apply(f *code.Func, class lanes.Class, args ...*Node) *Node {
 	}
 	n := g.Intern(code.Apply, class, g.funcs[f], args...)
 	if n.Detail == nil {
-		n.Detail = &code.Detail{Func: f}
+		n.Detail = &code.ApplyDetail{Func: f}
 	}
 	return n
 }
+
+// function returns what an Apply calls.
+func (n *Node) function() *code.Func { return n.Detail.(*code.ApplyDetail).Func }
 
 // Not returns the negation of a Bool.
 func (g *Graph) Not(x *Node) *Node { return g.Op(lanes.XorBool, x, g.Const(lanes.Bool, 1)) }
@@ -153,7 +174,7 @@ func (g *Graph) foldLow(a *Node) *Node {
 	case lanes.Add64, lanes.Sub64, lanes.Mul64, lanes.And64, lanes.Or64, lanes.Xor64:
 		// Half as wide is twice as fast, where an operand was narrow to begin with.
 		if isExtension(a.Args[0]) || isExtension(a.Args[1]) {
-			return g.Op(a.Op-1, g.Op(lanes.Low, a.Args[0]), g.Op(lanes.Low, a.Args[1]))
+			return g.Op(a.Op.Narrow(), g.Op(lanes.Low, a.Args[0]), g.Op(lanes.Low, a.Args[1]))
 		}
 	}
 	return nil
@@ -183,7 +204,7 @@ func possibleBits(n *Node) uint64 {
 		return possibleBits(n.Args[0])
 	case Result:
 		if load := n.Args[0]; load.Op == code.Load && len(load.Results) == 1 {
-			return 1<<(8*load.Detail.Size) - 1
+			return 1<<(8*code.AccessOf(load.Detail).Size) - 1
 		}
 	}
 	return all
@@ -238,9 +259,11 @@ func (g *Graph) foldInteger(op lanes.Op, a, b *Node) *Node {
 			return with(lanes.Shl32, a, uint64(bits.TrailingZeros64(k)))
 		}
 	case lanes.And32:
-		if possible := possibleBits(a); possible&k == 0 {
+		possible := possibleBits(a)
+		if possible&k == 0 {
 			return g.Const(class, 0)
-		} else if possible&^k == 0 {
+		}
+		if possible&^k == 0 {
 			return a
 		}
 	case lanes.UDiv32, lanes.URem32:
@@ -252,7 +275,7 @@ func (g *Graph) foldInteger(op lanes.Op, a, b *Node) *Node {
 		}
 	case lanes.SDiv32, lanes.SRem32:
 		if k == 1 || k <= all>>1 && isSmall(a) {
-			return with(op-lanes.SDiv32+lanes.UDiv32, a, k)
+			return with(unsigned(op), a, k)
 		}
 	}
 	return nil
@@ -284,10 +307,25 @@ func (g *Graph) foldComparison(op lanes.Op, a, b *Node) *Node {
 	if x == nil || y == nil {
 		return nil
 	}
-	if extension == lanes.ZExt && op >= lanes.SLt32 {
-		op -= lanes.SLt32 - lanes.ULt32
+	if extension == lanes.ZExt {
+		op = unsigned(op)
 	}
 	return g.Op(op, x, y)
+}
+
+// unsigned returns the form of a 32-bit division or comparison for operands that are not negative.
+func unsigned(op lanes.Op) lanes.Op {
+	switch op {
+	case lanes.SDiv32:
+		return lanes.UDiv32
+	case lanes.SRem32:
+		return lanes.URem32
+	case lanes.SLt32:
+		return lanes.ULt32
+	case lanes.SLe32:
+		return lanes.ULe32
+	}
+	return op
 }
 
 // Evaluate computes a pure node for one lane. It asks other for whatever is not arithmetic.
@@ -303,7 +341,7 @@ func Evaluate(n *Node, other func(*Node) uint64) uint64 {
 		v[i] = Evaluate(arg, other)
 	}
 	if n.Op == code.Apply {
-		return n.Detail.Func.Do(v[0], v[1], v[2])
+		return n.function().Do(v[0], v[1], v[2])
 	}
 	return lanes.Scalar(n.Op, v[0], v[1], v[2])
 }

@@ -31,7 +31,7 @@ type Node struct {
 	Class   lanes.Class
 	Args    []*Node
 	Imm     uint64
-	Detail  *code.Detail
+	Detail  code.Detail
 	Results []*Node
 	Block   *Block // of a pure node, only once it is scheduled
 
@@ -51,7 +51,7 @@ type Block struct {
 	Preds []*Block
 	// Site is where the block starts, for a loop that has no other place.
 	Site *plugins.Site
-	// Uncounted marks the header of a loop whose turns are not those of a loop in the source, so
+	// Uncounted marks the header of a loop whose iterations are not those of a loop in the source, so
 	// that lanes may rightly reach a barrier on different ones.
 	Uncounted bool
 
@@ -128,7 +128,7 @@ func (g *Graph) Node(op code.Op, class lanes.Class, args ...*Node) *Node {
 	n := &g.slab[0]
 	g.slab = g.slab[1:]
 	g.nodes++
-	n.Op, n.Class, n.id = op, class, g.nodes
+	*n = Node{Op: op, Class: class, id: g.nodes}
 	n.Args = append(n.small[:0], args...)
 	return n
 }
@@ -179,10 +179,12 @@ func (g *Graph) Set(b *Block, v Var, value *Node) {
 func (n *Node) Replace(with *Node) { n.forward = with }
 
 // IsPure reports whether the node floats.
-func (n *Node) IsPure() bool { return n.Op < code.Load }
+func (n *Node) IsPure() bool { return code.IsPure(n.Op) }
 
 // IsLeaf reports whether the node's value is there before the function starts.
-func (n *Node) IsLeaf() bool { return n.Op >= Const && n.Op <= Param }
+func (n *Node) IsLeaf() bool {
+	return n.Op == Const || n.Op == Undef || n.Op == Object || n.Op == Param
+}
 
 // Is reports whether n is the given constant.
 func (n *Node) Is(value uint64) bool { return n.Op == Const && n.Imm == value&n.Class.Mask() }

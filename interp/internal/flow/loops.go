@@ -19,7 +19,7 @@ type loop struct {
 	height        int      // of the nest in it
 	members       []*Block // its own blocks, and the headers of the loops directly inside it
 	spins         bool     // it reads something that another work-item may change
-	meets         bool     // it holds a Converge
+	hasBarrier    bool
 	counter       code.Reg
 }
 
@@ -124,7 +124,7 @@ func (g *Graph) dispatch(entries []*Block) {
 		}
 		middle := (first + end) / 2
 		test.End = g.Node(code.Branch, lanes.W32, g.Op(lanes.ULt32, g.Get(test, which), g.Const(lanes.W32, uint64(middle))))
-		test.End.Block, test.End.Detail = test, &code.Detail{}
+		test.End.Block, test.End.Detail = test, &code.Effect{}
 		test.Link(g.NewBlock())
 		test.Link(g.NewBlock())
 		search(test.Succs[0], first, middle)
@@ -159,7 +159,8 @@ func cyclesAmong(blocks []*Block) (cycles [][]*Block) {
 			for _, member := range component {
 				low[member] = finished
 			}
-			if stack = stack[:position-1]; len(component) > 1 {
+			stack = stack[:position-1]
+			if len(component) > 1 {
 				cycles = append(cycles, slices.Clone(component))
 			}
 		}
@@ -203,7 +204,8 @@ func (g *Graph) layOut() {
 	var place func([]*Block)
 	place = func(blocks []*Block) {
 		for _, b := range blocks {
-			b.index, g.Blocks = len(g.Blocks), append(g.Blocks, b)
+			b.index = len(g.Blocks)
+			g.Blocks = append(g.Blocks, b)
 			if b.loop != nil && b.loop.header == b {
 				place(b.loop.members)
 			}
@@ -220,9 +222,11 @@ func (g *Graph) collect(l *loop) {
 		b := work[len(work)-1]
 		work = work[:len(work)-1]
 		if b.loop == nil {
-			b.loop, work = l, append(work, b.Preds...)
+			b.loop = l
+			work = append(work, b.Preds...)
 		} else if inner := b.loop.outermost(); inner != l {
-			inner.parent, inner.above, l.height = l, l, max(l.height, inner.height+1)
+			inner.parent, inner.above = l, l
+			l.height = max(l.height, inner.height+1)
 			work = append(work, inner.header.idom)
 		}
 	}

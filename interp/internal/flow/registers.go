@@ -54,8 +54,9 @@ func (a *allocator) measure(instructions int32) {
 			use(phi, 0)
 			start := b.first
 			for _, pred := range b.Preds {
-				if start = min(start, pred.last); pred.outermostWithout(b) != nil {
-					start = min(start, pred.outermostWithout(b).header.first)
+				start = min(start, pred.last)
+				if left := pred.outermostWithout(b); left != nil {
+					start = min(start, left.header.first)
 				}
 			}
 			a.lives[phi.id].start = start
@@ -86,8 +87,9 @@ func (a *allocator) coalesce(l *loop) {
 	for _, phi := range l.header.Phis {
 		next, life := phi.Args[back], &a.lives[phi.id]
 		nextLife := &a.lives[next.id]
-		after := next.Op < lanes.NumOps && nextLife.start >= life.end || next.Op == Phi && next.Block != l.header && nextLife.start > life.end
-		if after && next.Block.loop == l && nextLife.shares == nil {
+		computedAfter := next.Op < lanes.NumOps && nextLife.start >= life.end
+		joinedAfter := next.Op == Phi && next.Block != l.header && nextLife.start > life.end
+		if (computedAfter || joinedAfter) && next.Block.loop == l && nextLife.shares == nil {
 			nextLife.shares = phi
 		}
 		life.end = l.latch.last + 1
@@ -103,7 +105,9 @@ func (a *allocator) take(n *Node) code.Reg {
 		life.reg = a.lives[life.shares.id].reg
 		return life.reg
 	case len(*free) > 0:
-		life.reg, *free = (*free)[len(*free)-1], (*free)[:len(*free)-1]
+		last := len(*free) - 1
+		life.reg = (*free)[last]
+		*free = (*free)[:last]
 	default:
 		life.reg = a.newReg(n.Class)
 	}
@@ -139,7 +143,8 @@ func (a *allocator) moves(from, to *Block, reg func(*Node) code.Reg) (ordered []
 		if move := (code.Move{Dst: reg(phi), Src: reg(arg)}); move.Dst != move.Src {
 			life := &a.lives[arg.id]
 			move.Take = len(from.Succs) == 1 && !arg.IsLeaf() && life.end == from.last && life.shares == nil
-			unwritten[move.Dst], pending = len(pending), append(pending, move)
+			unwritten[move.Dst] = len(pending)
+			pending = append(pending, move)
 			readers[move.Src]++
 		}
 	}
@@ -150,7 +155,8 @@ func (a *allocator) moves(from, to *Block, reg func(*Node) code.Reg) (ordered []
 			delete(unwritten, dst)
 			readers[move.Src]--
 			move.Take = move.Take && readers[move.Src] == 0
-			ordered, dst = append(ordered, move), move.Src
+			ordered = append(ordered, move)
+			dst = move.Src
 		}
 	}
 	for _, move := range pending {
@@ -159,7 +165,8 @@ func (a *allocator) moves(from, to *Block, reg func(*Node) code.Reg) (ordered []
 	for i, move := range pending {
 		if _, inCycle := unwritten[move.Dst]; inCycle { // which only a back edge can have
 			spare := a.newReg(a.f.Classes[move.Src])
-			ordered, pending[i].Src = append(ordered, code.Move{Dst: spare, Src: move.Src}), spare
+			ordered = append(ordered, code.Move{Dst: spare, Src: move.Src})
+			pending[i].Src = spare
 			readers[move.Src]--
 			write(move.Src)
 		}

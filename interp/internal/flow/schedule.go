@@ -54,9 +54,25 @@ func (g *Graph) schedule() {
 	g.sequence(g.fuse(all))
 }
 
+// multiplyAdd returns the product that a sum can take in, and the operation that then does both.
+func multiplyAdd(sum lanes.Op) (product, fused lanes.Op, ok bool) {
+	switch sum {
+	case lanes.Add32:
+		return lanes.Mul32, lanes.MulAdd32, true
+	case lanes.Add64:
+		return lanes.Mul64, lanes.MulAdd64, true
+	case lanes.FAdd32:
+		return lanes.FMul32, lanes.FMulAdd32, true
+	case lanes.FAdd64:
+		return lanes.FMul64, lanes.FMulAdd64, true
+	}
+	return 0, 0, false
+}
+
 // fuse makes one instruction of a product and the sum that is its only use, and returns the nodes
 // that are left.
 func (g *Graph) fuse(all []*Node) []*Node {
+	const absorbed = -1
 	uses := make([]int32, g.nodes+1)
 	for _, n := range all {
 		for _, arg := range n.Args {
@@ -64,21 +80,21 @@ func (g *Graph) fuse(all []*Node) []*Node {
 		}
 	}
 	for _, n := range all {
-		multiply, fused := lanes.Mul32, lanes.MulAdd32
-		if n.Op&^1 == lanes.FAdd32 {
-			multiply, fused = lanes.FMul32, lanes.FMulAdd32
-		} else if n.Op&^1 != lanes.Add32 {
+		multiply, fused, isSum := multiplyAdd(n.Op)
+		if !isSum {
 			continue
 		}
 		for i, product := range n.Args {
-			if product.Op&^1 == multiply && uses[product.id] == 1 && product.Block == n.Block {
-				n.Op, n.Args = fused.Wide(n.Class), append(n.small[:0], product.Args[0], product.Args[1], n.Args[1-i])
-				uses[product.id] = -1
+			if product.Op == multiply && uses[product.id] == 1 && product.Block == n.Block {
+				addend := n.Args[1-i]
+				n.Op = fused
+				n.Args = append(n.small[:0], product.Args[0], product.Args[1], addend)
+				uses[product.id] = absorbed
 				break
 			}
 		}
 	}
-	return slices.DeleteFunc(all, func(n *Node) bool { return uses[n.id] < 0 })
+	return slices.DeleteFunc(all, func(n *Node) bool { return uses[n.id] == absorbed })
 }
 
 // useBlock returns the block in which a node uses its ith argument.
@@ -107,11 +123,14 @@ func (g *Graph) sequence(all []*Node) {
 		} else if n.IsPure() {
 			var last *Node
 			for _, arg := range n.Args {
-				if effect := follows[arg.id]; effect != nil && effect.Block == n.Block && (last == nil || position[effect.id] > position[last.id]) {
+				effect := follows[arg.id]
+				isInBlock := effect != nil && effect.Block == n.Block
+				if isInBlock && (last == nil || position[effect.id] > position[last.id]) {
 					last = effect
 				}
 			}
-			if follows[n.id] = last; last != nil {
+			follows[n.id] = last
+			if last != nil {
 				followers[last] = append(followers[last], n)
 			} else {
 				rest[n.Block.index] = append(rest[n.Block.index], n)
@@ -188,7 +207,7 @@ func (g *Graph) closeLoops() {
 	}
 }
 
-// markLoops notes which loops may wait for another work-item, and which hold a meeting.
+// markLoops notes which loops may wait for another work-item, and which hold a barrier.
 func (g *Graph) markLoops(waits func(*Node) bool) {
 	g.epoch++ // marks what a branch in a loop depends on
 	var work []*Node
@@ -199,15 +218,19 @@ func (g *Graph) markLoops(waits func(*Node) bool) {
 	}
 	for len(work) > 0 {
 		n := work[len(work)-1]
-		if work = work[:len(work)-1]; n.mark != g.epoch {
-			n.mark, work = g.epoch, append(work, n.Args...)
+		work = work[:len(work)-1]
+		if n.mark != g.epoch {
+			n.mark = g.epoch
+			work = append(work, n.Args...)
 		}
 	}
 	for _, b := range g.Blocks {
 		for _, n := range b.Nodes {
-			spins, meets := n.mark == g.epoch && !n.IsPure() && waits(n), n.Op == code.Converge
-			for l := b.loop; l != nil && (spins || meets); l = l.parent {
-				l.spins, l.meets = l.spins || spins, l.meets || meets
+			spins := n.mark == g.epoch && !n.IsPure() && waits(n)
+			isBarrier := n.Op == code.Converge
+			for l := b.loop; l != nil && (spins || isBarrier); l = l.parent {
+				l.spins = l.spins || spins
+				l.hasBarrier = l.hasBarrier || isBarrier
 			}
 		}
 	}

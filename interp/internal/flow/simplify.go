@@ -19,7 +19,9 @@ func (g *Graph) Simplify() {
 		if round == maxSimplifyRounds {
 			break
 		}
-		if folded := g.foldBranches(); !g.dropTrivialPhis() && !folded {
+		folded := g.foldBranches()
+		dropped := g.dropTrivialPhis()
+		if !folded && !dropped {
 			break
 		}
 	}
@@ -47,26 +49,37 @@ func (n *Node) current() *Node {
 	return last
 }
 
+// dropTrivialPhis replaces each phi that has only one value to choose, and reports whether there was any.
 func (g *Graph) dropTrivialPhis() (dropped bool) {
-	for again := true; again; dropped = dropped || again {
+	for again := true; again; {
 		again = false
 		for _, b := range g.Blocks {
 			b.Phis = slices.DeleteFunc(b.Phis, func(phi *Node) bool {
-				var only *Node
-				for _, arg := range phi.Args {
-					if arg = arg.current(); arg != phi && arg != only {
-						if only != nil {
-							return false
-						}
-						only = arg
-					}
+				only, isTrivial := phi.onlyArgument()
+				if isTrivial {
+					phi.forward = only
+					again, dropped = true, true
 				}
-				phi.forward, again = only, true
-				return true
+				return isTrivial
 			})
 		}
 	}
 	return dropped
+}
+
+// onlyArgument returns a phi's argument, if all that are not the phi itself are the same.
+func (n *Node) onlyArgument() (only *Node, ok bool) {
+	for _, arg := range n.Args {
+		arg = arg.current()
+		if arg == n || arg == only {
+			continue
+		}
+		if only != nil {
+			return nil, false
+		}
+		only = arg
+	}
+	return only, true
 }
 
 func (g *Graph) resolveAll() {
@@ -82,7 +95,7 @@ func (g *Graph) resolveAll() {
 		}
 		b.Nodes = slices.DeleteFunc(b.Nodes, func(n *Node) bool {
 			resolveArgs(n)
-			return n.Op == code.Require && n.Args[0].Is(1) || n.Op == code.Use && n.Args[0].Op == Const
+			return n.alwaysPasses()
 		})
 		if b.End != nil {
 			resolveArgs(b.End)
@@ -90,9 +103,21 @@ func (g *Graph) resolveAll() {
 	}
 }
 
+// alwaysPasses reports whether a node is a check that constants have settled.
+func (n *Node) alwaysPasses() bool {
+	switch n.Op {
+	case code.RequireDivisor, code.RequireAlive:
+		return n.Args[0].Is(1)
+	case code.Use:
+		return n.Args[0].Op == Const
+	}
+	return false
+}
+
 // resolve returns what n has become, building a pure node anew if its arguments have changed.
 func (g *Graph) resolve(n *Node) *Node {
-	if n = n.current(); !n.IsPure() || n.mark == g.epoch {
+	n = n.current()
+	if !n.IsPure() || n.mark == g.epoch {
 		return n
 	}
 	n.mark = g.epoch
@@ -105,7 +130,7 @@ func (g *Graph) resolve(n *Node) *Node {
 		return n
 	}
 	if n.Op == code.Apply {
-		n.forward = g.Apply(n.Detail.Func, n.Class, args...)
+		n.forward = g.Apply(n.function(), n.Class, args...)
 	} else {
 		n.forward = g.Pure(n.Op, n.Class, n.Imm, args...)
 	}
@@ -115,8 +140,13 @@ func (g *Graph) resolve(n *Node) *Node {
 func (g *Graph) foldBranches() (folded bool) {
 	for _, b := range g.Blocks {
 		if len(b.Succs) == 2 && b.End.Args[0].Op == Const {
-			untaken := int(b.End.Args[0].Imm)
-			b.Succs, b.End, folded = slices.Delete(b.Succs, untaken, untaken+1), nil, true
+			taken := b.Succs[0]
+			if b.End.Args[0].Is(0) {
+				taken = b.Succs[1]
+			}
+			b.Succs = append(b.Succs[:0], taken)
+			b.End = nil
+			folded = true
 		}
 	}
 	if folded {
@@ -135,7 +165,8 @@ func (g *Graph) Walk(visit func(*Node)) {
 		if n.mark == g.epoch {
 			return
 		}
-		if n.mark = g.epoch; n.Op == Phi {
+		n.mark = g.epoch
+		if n.Op == Phi {
 			phis = append(phis, n)
 		} else {
 			for _, arg := range n.Args {

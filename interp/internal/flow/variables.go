@@ -31,12 +31,14 @@ func (g *Graph) placePhis() {
 			continue
 		}
 		live.find(work, readIn[v])
-		for g.epoch++; len(work) > 0; {
+		g.epoch++
+		for len(work) > 0 {
 			b := work[len(work)-1]
 			work = work[:len(work)-1]
 			for _, join := range frontiers[b.index] {
 				if join.visited != g.epoch && live.mayEnter(join) {
-					join.visited, work = g.epoch, append(work, join)
+					join.visited = g.epoch
+					work = append(work, join)
 					g.newPhi(join, g.vars[v].initial).Imm = uint64(v)
 				}
 			}
@@ -63,24 +65,29 @@ func (l *liveness) find(setIn, readIn []*Block) {
 	l.variable++
 	first, last := readIn[0].enter, readIn[0].enter
 	for _, b := range readIn {
-		first, last, l.marks[b.index].live = min(first, b.enter), max(last, b.enter), l.variable
+		first, last = min(first, b.enter), max(last, b.enter)
+		l.marks[b.index].live = l.variable
 	}
 	l.scope = nil
 	for _, b := range setIn { // dominators come first
-		if l.marks[b.index].set = l.variable; b.enter < first && last < b.leave {
+		l.marks[b.index].set = l.variable
+		if b.enter < first && last < b.leave {
 			l.scope = b
 		}
 	}
 	effort := 16 + 4*(len(setIn)+len(readIn))
-	for l.work = append(l.work[:0], readIn...); len(l.work) > 0; {
+	l.work = append(l.work[:0], readIn...)
+	for len(l.work) > 0 {
 		b := l.work[len(l.work)-1]
-		if effort -= len(b.Preds); effort < 0 {
+		effort -= len(b.Preds)
+		if effort < 0 {
 			break
 		}
 		l.work = l.work[:len(l.work)-1]
 		for _, pred := range b.Preds {
 			if mark := &l.marks[pred.index]; mark.set != l.variable && mark.live != l.variable {
-				mark.live, l.work = l.variable, append(l.work, pred)
+				mark.live = l.variable
+				l.work = append(l.work, pred)
 			}
 		}
 	}
@@ -100,7 +107,8 @@ func (g *Graph) newPhi(b *Block, initial *Node) *Node {
 	for range b.Preds {
 		phi.Args = append(phi.Args, initial)
 	}
-	phi.Block, b.Phis = b, append(b.Phis, phi)
+	phi.Block = b
+	b.Phis = append(b.Phis, phi)
 	return phi
 }
 
@@ -139,7 +147,8 @@ func (g *Graph) rename(oldPhis []int) {
 			current[log[len(log)-1].v] = log[len(log)-1].value
 		}
 		set := func(v uint64, value *Node) {
-			log, current[v] = append(log, undo{v, current[v], b.leave}), value
+			log = append(log, undo{v, current[v], b.leave})
+			current[v] = value
 		}
 		for _, phi := range b.Phis[oldPhis[b.index]:] {
 			set(phi.Imm, phi)

@@ -43,7 +43,7 @@ func (f *frame) callInstruction(in *ir.Instr) []emit.Value {
 		}
 		return f.realCall(in, f.Graph.Const(lanes.W32, 0), f.callee(callee), callee.Sig)
 	}
-	return f.realCall(in, emit.Nodes(nil, f.scalar(in.Args[0]))[0], nil, in.Elem)
+	return f.realCall(in, f.scalar(in.Args[0]).Object().Node(), nil, in.Elem)
 }
 
 // fits reports whether a call passes and expects the scalars that its callee has.
@@ -88,7 +88,7 @@ func (f *frame) arguments(args []ir.Value) [][]emit.Value {
 }
 
 func (f *frame) inline(in *ir.Instr, callee *ir.Function) []emit.Value {
-	args, call := f.arguments(in.Args[1:]), f.site()
+	args, call := f.arguments(in.Args[1:]), f.NewSite()
 	inner := f.newFrame(callee, f, call)
 	defer func() { f.Here = *call }()
 	inner.checkSize()
@@ -98,7 +98,8 @@ func (f *frame) inline(in *ir.Instr, callee *ir.Function) []emit.Value {
 	}
 	inner.exit, inner.returned = f.Graph.NewBlock(), f.declare(in.Typ)
 	inner.body()
-	if f.Block = inner.exit; inner.result != nil {
+	f.Block = inner.exit
+	if inner.result != nil {
 		return inner.result
 	}
 	return f.getAll(inner.returned)
@@ -127,15 +128,15 @@ func (f *frame) parameterCopy(param *ir.Param, t *ir.Type) emit.Value {
 
 func (f *frame) realCall(in *ir.Instr, function *flow.Node, callee *code.Function, signature *ir.Type) []emit.Value {
 	args := f.arguments(in.Args[1:])
-	nodes := []*flow.Node{function}
+	var nodes []*flow.Node
 	for _, arg := range args[:len(signature.Fields)] {
 		nodes = emit.Nodes(nodes, arg...)
 	}
 	if signature.Variadic {
 		nodes = emit.Nodes(nodes, f.packVarargs(in, len(signature.Fields)))
 	}
-	n := f.Effect(code.Call, nodes...)
-	n.Detail.Callee = callee
+	d := &code.CallDetail{Callee: callee, Args: make([]code.Reg, len(nodes))}
+	n := f.EffectWith(code.Call, d, slices.Insert(nodes, 0, function)...)
 	return f.Results(n, f.typesOf(in.Typ)...)
 }
 

@@ -79,7 +79,8 @@ func (f *frame) chunks(t *ir.Type, size, align int64) (chunks []emit.Field) {
 			for at%n != 0 || at+n > end {
 				n /= 2
 			}
-			chunks, at = append(chunks, emit.Field{Type: emit.IntType(8 * int(n)), Offset: at, Padding: padding}), at+n
+			chunks = append(chunks, emit.Field{Type: emit.IntType(8 * int(n)), Offset: at, Padding: padding})
+			at += n
 		}
 	}
 	if t == nil {
@@ -93,8 +94,10 @@ func (f *frame) chunks(t *ir.Type, size, align int64) (chunks []emit.Field) {
 			cover(end, 4, false)
 			cover(field.Offset, 4, true)
 		}
-		if end = field.Offset + field.Type.Size(); whole {
-			chunks, at = append(chunks, field), end
+		end = field.Offset + field.Type.Size()
+		if whole {
+			chunks = append(chunks, field)
+			at = end
 		}
 	}
 	cover(end, 4, false)

@@ -38,7 +38,9 @@ func (l *lowerer) factsOf(f *ir.Function) *facts {
 	if known := l.facts[f]; known != nil {
 		return known
 	}
-	facts := &facts{order: reversePostorder(f), allocas: make([]*alloca, f.NumValues), incoming: map[*ir.Instr]map[*ir.Block]ir.Value{}}
+	facts := &facts{
+		order: reversePostorder(f), allocas: make([]*alloca, f.NumValues), incoming: map[*ir.Instr]map[*ir.Block]ir.Value{},
+	}
 	l.facts[f] = facts
 	for _, block := range facts.order {
 		facts.size += len(block.Instrs)
@@ -66,8 +68,9 @@ const (
 
 func (l *lowerer) operationsIn(in *ir.Instr) int {
 	count := l.countScalars(in.Typ)
+	passesOn := in.Op == ir.Phi || in.Op == ir.Store || in.Op == ir.Call || in.Op == ir.Ret
 	for _, arg := range in.Args {
-		if _, isConstant := arg.(*ir.Const); isConstant || in.Op == ir.Phi || in.Op == ir.Store || in.Op == ir.Call || in.Op == ir.Ret {
+		if _, isConstant := arg.(*ir.Const); isConstant || passesOn {
 			count += l.countScalars(arg.Type()) - 1
 		}
 	}
@@ -82,7 +85,8 @@ func (l *lowerer) countScalars(t *ir.Type) (count int) {
 	case ir.Vector, ir.Array:
 		return max(int(t.Len)*l.countScalars(t.Elem), 1)
 	case ir.Struct:
-		if count = l.scalarCounts[t]; count == 0 {
+		count = l.scalarCounts[t]
+		if count == 0 {
 			for _, member := range t.Fields {
 				count += l.countScalars(member)
 			}
@@ -149,8 +153,9 @@ func (f *facts) note(in *ir.Instr) {
 	case in.Op == ir.Alloca:
 		kind := in.Elem.Kind
 		count, known := constantInt(in.Args, 0)
-		f.allocas[in.ID] = &alloca{instr: in, plain: kind != ir.Vector && kind != ir.Array && kind != ir.Struct && !hasLimbs(in.Elem) &&
-			(len(in.Args) == 0 || known && count == 1)}
+		isScalar := kind != ir.Vector && kind != ir.Array && kind != ir.Struct && !hasLimbs(in.Elem)
+		isSingle := len(in.Args) == 0 || known && count == 1
+		f.allocas[in.ID] = &alloca{instr: in, plain: isScalar && isSingle}
 	case in.IsPointerCast():
 		f.allocas[in.ID] = f.allocaOf(in.Args[0])
 	}
@@ -189,7 +194,7 @@ func (f *facts) noteUses(in *ir.Instr) {
 // constantInt returns the ith value, sign-extended, if there is one and it is an integer constant.
 func constantInt(values []ir.Value, i int) (int64, bool) {
 	if i >= 0 && i < len(values) {
-		if c, ok := values[i].(*ir.Const); ok && c.Typ.Kind == ir.Int && c.Kind <= ir.ConstZero {
+		if c, ok := values[i].(*ir.Const); ok && c.Typ.Kind == ir.Int && (c.Kind == ir.ConstScalar || c.Kind == ir.ConstZero) {
 			return c.Int(), true
 		}
 	}

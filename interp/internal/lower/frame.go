@@ -46,7 +46,8 @@ func (u *unit) newFrame(source *ir.Function, caller *frame, call *plugins.Site) 
 		f.activation = &code.Activation{Func: source, Homes: map[int]code.Home{}}
 	}
 	if caller != nil {
-		if f.depth = caller.depth + 1; u.Debug {
+		f.depth = caller.depth + 1
+		if u.Debug {
 			f.activation.Caller, f.activation.Call = caller.activation, ir.Of(call)
 		}
 	}
@@ -75,7 +76,7 @@ func (f *frame) body() {
 	for _, block := range f.facts.order {
 		f.Block = f.blocks[block.Index]
 		f.Here = siteOf(block.Instrs[len(block.Instrs)-1], f.call)
-		f.Block.Site = f.site()
+		f.Block.Site = f.NewSite()
 		f.enter(block, nil)
 		for rest := block.Instrs; len(rest) > 0; { // going on after each instruction that is refused
 			f.attempt(f.here, func() {
@@ -110,10 +111,10 @@ func (f *frame) declare(t *ir.Type) []emit.Var {
 	return vars
 }
 
-func (f *frame) getAll(vars []emit.Var) []emit.Value {
+func (u *unit) getAll(vars []emit.Var) []emit.Value {
 	values := make([]emit.Value, len(vars))
 	for i, v := range vars {
-		values[i] = f.Get(v)
+		values[i] = u.Get(v)
 	}
 	return values
 }
@@ -181,7 +182,7 @@ func (f *frame) ret(in *ir.Instr) {
 	f.Jump(f.exit)
 }
 
-// switchOn searches the cases by halves, and tries the last few in turn.
+// switchOn searches the cases by halves, and tries the last few one by one.
 func (f *frame) switchOn(in *ir.Instr) {
 	type arm struct {
 		value  *ir.Const

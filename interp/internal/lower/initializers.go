@@ -42,7 +42,7 @@ func (l *lowerer) initializer(g *ir.Global) func([]byte, func(int32) uint64) {
 			if value.Type.Bits > 64 {
 				emit.Refuse("the initialiser of %s is not supported", g.Name)
 			}
-			bits := emit.Nodes(nil, f.Bitcast(value, emit.IntType(value.Type.Bits)))[0]
+			bits := f.Bitcast(value, emit.IntType(value.Type.Bits)).Node()
 			patches = append(patches, patch{offset + l.fieldsOf(v.Type())[i].Offset, value.Type.Size(), bits})
 		}
 	})
@@ -65,7 +65,8 @@ func (l *lowerer) initializer(g *ir.Global) func([]byte, func(int32) uint64) {
 			if l.candidates[index].Space == memory.Local {
 				emit.Refuse("the initialiser of %s points to local memory", g.Name)
 			}
-			ids[index], l.kernel.UsesAddresses = l.objectID(index), true
+			ids[index] = l.objectID(index)
+			l.kernel.UsesAddresses = true
 			return 0
 		})
 	}

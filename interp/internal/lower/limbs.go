@@ -57,7 +57,8 @@ func (f *frame) onLimbs(in *ir.Instr, x, y []emit.Value) (results []emit.Value) 
 		if !known {
 			refuseLimbs(in.Typ)
 		}
-		if start = int(min(uint64(count), ir.MaxIntBits)); in.Op == ir.Shl {
+		start = int(min(uint64(count), ir.MaxIntBits))
+		if in.Op == ir.Shl {
 			start = -start
 		}
 	case ir.BitCast, ir.Trunc, ir.ZExt, ir.SExt:
@@ -73,7 +74,8 @@ func (f *frame) onLimbs(in *ir.Instr, x, y []emit.Value) (results []emit.Value) 
 		x = slices.Concat(x, slices.Repeat([]emit.Value{sign}, len(f.fieldsOf(in.Typ))))
 	}
 	for _, field := range f.fieldsOf(in.Typ) {
-		results, start = append(results, f.Extract(x, start, field.Type)), start+field.Type.Bits
+		results = append(results, f.Extract(x, start, field.Type))
+		start += field.Type.Bits
 	}
 	return results
 }

@@ -8,6 +8,7 @@ package lower
 
 import (
 	"fmt"
+	"runtime/debug"
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/front/describe"
@@ -16,7 +17,6 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 	"github.com/oclsim/oclsim/interp/internal/flow"
-	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
 )
 
@@ -47,7 +47,7 @@ type lowerer struct {
 	functions    map[*ir.Function]*code.Function
 	queue        []*code.Function
 	objects
-	atomics     []sharedAtomic
+	atomics     []globalAtomic
 	problems    []problem
 	refused     map[emit.Refusal]bool
 	operations  int // in the functions reached so far
@@ -60,7 +60,12 @@ type problem struct {
 }
 
 // Kernel lowers a kernel and all that it reaches. Its error lists everything that cannot be run.
-func Kernel(k *program.Kernel, externals Externals, options Options) (*code.Kernel, error) {
+func Kernel(k *program.Kernel, externals Externals, options Options) (_ *code.Kernel, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = ourFault(k, fmt.Sprintf("%v\n%s", fault, debug.Stack()))
+		}
+	}()
 	l := &lowerer{
 		Options: options, program: k.Program, layout: ir.Of(k.Program).Layout, externals: externals,
 		kernel: &code.Kernel{}, facts: map[*ir.Function]*facts{}, fields: map[*ir.Type][]emit.Field{},
@@ -70,17 +75,27 @@ func Kernel(k *program.Kernel, externals Externals, options Options) (*code.Kern
 	l.startObjects(k)
 	l.kernel.Entry = &code.Function{Name: k.Name, Source: ir.Of(k)}
 	l.function(l.kernel.Entry, k)
-	for l.initialize(); len(l.queue) > 0; l.initialize() {
+	l.initialize()
+	for len(l.queue) > 0 {
 		f := l.queue[0]
 		l.queue = l.queue[1:]
 		l.function(f, nil)
+		l.initialize()
 	}
 	if len(l.problems) > 0 {
 		return nil, l.refusal(k)
 	}
 	l.settleOrder()
+	l.settlePhases()
 	l.agreeWithPlainCode(k)
+	if err := code.Verify(l.kernel); err != nil {
+		return nil, ourFault(k, err.Error())
+	}
 	return l.kernel, nil
+}
+
+func ourFault(k *program.Kernel, cause string) error {
+	return fmt.Errorf("internal error, a fault of oclsim and not of kernel %s: %s", k.Name, cause)
 }
 
 // function lowers the entry of a kernel or, if that is nil, a function that is really called.
@@ -88,10 +103,12 @@ func (l *lowerer) function(f *code.Function, kernel *program.Kernel) {
 	u := &unit{lowerer: l, Builder: emit.NewBuilder(), code: f, isKernel: kernel != nil}
 	l.kernel.Functions = append(l.kernel.Functions, f)
 	root := u.newFrame(f.Source, nil, nil)
-	if !l.attempt(func() program.Place { return l.placeOf(f.Source) }, func() {
+	place := func() program.Place { return l.placeOf(f.Source) }
+	entered := l.attempt(place, func() {
 		root.checkSize()
 		root.takeArguments(kernel)
-	}) {
+	})
+	if !entered {
 		return
 	}
 	root.body()
@@ -100,7 +117,8 @@ func (l *lowerer) function(f *code.Function, kernel *program.Kernel) {
 		return
 	}
 	if !u.Graph.Shape() {
-		l.problems = append(l.problems, problem{fmt.Sprintf("loops nest deeper than the limit of %d", flow.MaxLoopDepth), l.placeOf(f.Source)})
+		text := fmt.Sprintf("loops nest deeper than the limit of %d", flow.MaxLoopDepth)
+		l.problems = append(l.problems, problem{text, place()})
 		return
 	}
 	u.Graph.Simplify()
@@ -117,7 +135,8 @@ func (l *lowerer) callee(source *ir.Function) *code.Function {
 	f := l.functions[source]
 	if f == nil {
 		f = &code.Function{Name: describe.FunctionName(source), Source: source}
-		l.functions[source], l.queue = f, append(l.queue, f)
+		l.functions[source] = f
+		l.queue = append(l.queue, f)
 	}
 	return f
 }
@@ -136,7 +155,8 @@ func (l *lowerer) attempt(place func() program.Place, build func()) (ok bool) {
 		case nil, consequence:
 		case emit.Refusal:
 			if !l.refused[refusal] {
-				l.refused[refusal], l.problems = true, append(l.problems, problem{string(refusal), place()})
+				l.refused[refusal] = true
+				l.problems = append(l.problems, problem{string(refusal), place()})
 			}
 		default:
 			panic(refusal)
@@ -180,10 +200,4 @@ func (u *unit) here() program.Place {
 		return stack[0]
 	}
 	return describe.Stack(u.program, ir.Of(&site))[0]
-}
-
-func (u *unit) site() *plugins.Site {
-	site := u.Here
-	site.ID = -1
-	return &site
 }

@@ -43,7 +43,7 @@ func (f *frame) alloca(in *ir.Instr) []emit.Value {
 	p := f.pointerTo(f.privateObject(a, f.describeAlloca(a, count), in.Elem), in.Typ)
 	if !known {
 		size := f.Mul(f.Resize(f.scalar(in.Args[0]), emit.I64, false), f.Int(emit.I64, f.layout.Size(in.Elem)))
-		f.Effect(code.Resize, emit.Nodes(nil, p)[0], emit.Nodes(nil, size)[0])
+		f.Effect(code.Resize, p.Object().Node(), size.Node())
 	}
 	if !a.marked {
 		f.lifetime(p, true)
@@ -55,7 +55,11 @@ func (f *frame) alloca(in *ir.Instr) []emit.Value {
 }
 
 func (f *frame) lifetime(p emit.Value, begins bool) {
-	f.Effect(code.Lifetime, emit.Nodes(nil, p)[0]).Detail.Begins = begins
+	op := code.EndLife
+	if begins {
+		op = code.BeginLife
+	}
+	f.Effect(op, p.Object().Node())
 }
 
 // marker translates llvm.lifetime.start and end. An optimiser may move a load past the end, so in
@@ -73,7 +77,10 @@ func (f *frame) marker(pointer ir.Value, begins bool) {
 func (f *frame) elementPointer(in *ir.Instr) []emit.Value {
 	results := make([]emit.Value, len(f.fieldsOf(in.Typ)))
 	for lane := range results {
-		pick := func(v ir.Value) emit.Value { values := f.value(v); return values[min(lane, len(values)-1)] }
+		pick := func(v ir.Value) emit.Value {
+			values := f.value(v)
+			return values[min(lane, len(values)-1)]
+		}
 		p, t := pick(in.Args[0]), in.Elem
 		for i, index := range in.Args[1:] {
 			if i > 0 && t.Kind == ir.Struct {
@@ -116,7 +123,8 @@ func (f *frame) subscripts(pointer ir.Value) (subscripts []emit.Subscript) {
 				t = t.Fields[field]
 				continue
 			}
-			if coversObject := i == 0 && atStart && f.isWholeVariable(in.Args[0], t); t.Len > 0 && !coversObject {
+			coversObject := i == 0 && atStart && f.isWholeVariable(in.Args[0], t)
+			if t.Len > 0 && !coversObject {
 				if at, known := constantInt(in.Args, i+2); !known || at < 0 || at >= t.Len {
 					subscripts = append(subscripts, emit.Subscript{Index: f.scalar(index), Bound: t.Len})
 				}
@@ -264,7 +272,7 @@ func (f *frame) builtinVariable(in *ir.Instr) []emit.Value {
 		return nil
 	}
 	whole := entry(&builtin.Call{Builder: f.Builder, Program: f.program, Instr: in, Symbol: global.Name, Result: f.typesOf(global.ValueType)})
-	offset := f.Resize(emit.Make(emit.I64, emit.Nodes(nil, f.scalar(in.Args[0]))[1]), emit.I64, false)
+	offset := f.scalar(in.Args[0]).Offset()
 	values := f.filled(in.Typ, f.zero)
 	for i, field := range f.fieldsOf(in.Typ) {
 		index := f.Div(f.Add(offset, f.Int(emit.I64, field.Offset)), f.Int(emit.I64, whole[0].Type.Size()), false)

@@ -7,8 +7,8 @@ import (
 )
 
 // markNests finds the loops that may have been two, one inside the other, until an optimiser gave
-// them one header. Their back edges do not share the code that ends a turn: there are several, or
-// they meet in a block that only jumps.
+// them one header. Their back edges do not share the code that ends an iteration: there are several, or
+// they join in a block that only jumps.
 func (f *frame) markNests() {
 	if !f.source.Optimized {
 		return
@@ -21,13 +21,18 @@ func (f *frame) markNests() {
 	for _, block := range f.facts.order {
 		own, ways := &counts[block.Index], 1
 		works := slices.ContainsFunc(block.Instrs, func(in *ir.Instr) bool { return in.Op != ir.Phi && !in.IsTerminator() })
-		if own.passed = true; !works && len(successors(block)) == 1 {
+		own.passed = true
+		if !works && len(successors(block)) == 1 {
 			ways = own.preds
 		}
 		for _, succ := range successors(block) {
-			if theirs := &counts[succ.Index]; !theirs.passed {
+			theirs := &counts[succ.Index]
+			if !theirs.passed {
 				theirs.preds++
-			} else if theirs.backEdges += ways; theirs.backEdges > 1 {
+				continue
+			}
+			theirs.backEdges += ways
+			if theirs.backEdges > 1 {
 				f.blocks[succ.Index].Uncounted = true
 			}
 		}

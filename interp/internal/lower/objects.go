@@ -76,7 +76,8 @@ func (l *lowerer) objectID(index uint64) int32 {
 	if id, ok := l.settled[key]; isCopy && ok {
 		return id
 	}
-	o.ID, l.kernel.Objects = len(l.kernel.Objects), append(l.kernel.Objects, o)
+	o.ID = len(l.kernel.Objects)
+	l.kernel.Objects = append(l.kernel.Objects, o)
 	if isCopy {
 		l.settled[key] = int32(o.ID)
 	}
@@ -222,7 +223,9 @@ func (l *lowerer) global(g *ir.Global) int {
 	o.Object = plugins.Object{Name: v.Name, Space: v.Space, Size: v.Size, Type: v.Type, Place: v.Place}
 	switch {
 	case v.Space == memory.Local && g.Init == nil && v.Size == 0:
-		if o.Kind, o.Elements = code.SharedObject, true; v.Type.Elem != nil {
+		o.Kind = code.SharedObject
+		o.Elements = true
+		if v.Type.Elem != nil {
 			o.Type = v.Type.Elem
 		}
 		if l.shared == 0 { // every such declaration names the same memory

@@ -57,9 +57,9 @@ func (f *frame) edge(in *ir.Instr, i int) *flow.Block {
 
 func (f *frame) step() {
 	if f.Debug {
-		n := f.Effect(code.Step)
-		n.Detail.Activation, n.Imm = f.activation, uint64(len(f.kernel.Steps))
-		f.kernel.Steps = append(f.kernel.Steps, n.Detail)
+		d := &code.StepDetail{Activation: f.activation}
+		f.EffectWith(code.Step, d).Imm = uint64(len(f.kernel.Steps))
+		f.kernel.Steps = append(f.kernel.Steps, d)
 		f.kernel.UsesAddresses = true // a debugger shows them
 	}
 }
@@ -101,7 +101,8 @@ func (f *frame) keep(id int, t *ir.Type, values []emit.Value, contents bool) {
 			}
 			home.Parts = append(home.Parts, part)
 		}
-		f.activation.Homes[id], f.homes = home, f.homes+len(nodes)
+		f.activation.Homes[id] = home
+		f.homes += len(nodes)
 	}
 	for i, n := range nodes {
 		f.Block.Add(f.Graph.Node(code.Keep, n.Class, n)).Imm = uint64(home.First + i)

@@ -43,7 +43,8 @@ func (u *unit) promote() bool {
 	changed := false
 	for _, block := range u.Graph.Blocks {
 		nodes := block.Nodes
-		u.Block, block.Nodes = block, nil
+		block.Nodes = nil
+		u.Block = block
 		for _, n := range nodes {
 			var p *promotion
 			if len(n.Args) > 0 {
@@ -62,21 +63,17 @@ func (u *unit) promote() bool {
 
 // note takes in that the variable is the ith argument of a node.
 func (p *promotion) note(n *flow.Node, i int, size int64) {
-	if i == 0 && n.Op == code.Lifetime {
+	if n.Op == code.BeginLife || n.Op == code.EndLife {
 		return
 	}
-	if i != 0 || n.Op != code.Load && n.Op != code.Store || n.Args[1].Op != flow.Const {
+	access, isAccess := n.AsAccess()
+	isItsObject := isAccess && i == 0
+	if !isItsObject || n.Op == code.Atomic || !alwaysValid(access, size) {
 		p.escapes = true
 		return
 	}
-	d, offset := n.Detail, int64(n.Args[1].Imm)
-	if offset < 0 || offset > size-d.Size || offset%d.Align != 0 {
-		p.escapes = true
-	}
-	for k, subscript := range n.Args[len(n.Args)-len(d.Bounds):] {
-		p.escapes = p.escapes || subscript.Op != flow.Const || subscript.Imm >= uint64(d.Bounds[k])
-	}
-	for _, part := range d.Parts {
+	offset := int64(access.Offset().Imm)
+	for _, part := range access.Parts {
 		p.cuts = append(p.cuts, offset+part.Offset, offset+part.Offset+part.Size)
 		if part.Pointer {
 			if p.pointers == nil {
@@ -87,11 +84,23 @@ func (p *promotion) note(n *flow.Node, i int, size int64) {
 	}
 }
 
+// alwaysValid reports whether an access is at a constant place, in bounds and aligned.
+func alwaysValid(access flow.Access, objectSize int64) bool {
+	for subscript, bound := range access.Subscripts() {
+		if subscript.Op != flow.Const || subscript.Imm >= uint64(bound) {
+			return false
+		}
+	}
+	offset := int64(access.Offset().Imm)
+	return access.Offset().Op == flow.Const && offset >= 0 && offset <= objectSize-access.Size && offset%access.Align == 0
+}
+
 func (u *unit) cut(p *promotion, o *code.Object) {
 	slices.Sort(p.cuts)
 	p.cuts = slices.Compact(p.cuts)
 	described := o.Object
-	p.origin, p.alive = u.newOrigin(&described), u.Declare(u.Bool(true))
+	p.origin = u.newOrigin(&described)
+	p.alive = u.Declare(u.Bool(true))
 	for i := 1; i < len(p.cuts); i++ {
 		size := min(p.cuts[i]-p.cuts[i-1], 8) // a wider one is a gap that nothing touches
 		t := emit.IntType(8 * int(size))
@@ -102,36 +111,45 @@ func (u *unit) cut(p *promotion, o *code.Object) {
 	}
 }
 
+// rewrite replaces one use of a variable in memory by uses of its pieces.
 func (u *unit) rewrite(n *flow.Node, p *promotion) {
 	if p.origin == 0 {
 		u.cut(p, u.candidates[n.Args[0].Imm])
 	}
-	d := n.Detail
-	if n.Op == code.Lifetime {
-		if u.Set(p.alive, u.Bool(d.Begins)); d.Begins {
-			for _, piece := range p.pieces {
-				u.Set(piece, u.Undefined(piece.Type, p.origin))
-			}
+	switch n.Op {
+	case code.BeginLife:
+		u.Set(p.alive, u.Bool(true))
+		for _, piece := range p.pieces {
+			u.Set(piece, u.Undefined(piece.Type, p.origin))
 		}
-		return
+	case code.EndLife:
+		u.Set(p.alive, u.Bool(false))
+	default:
+		access, _ := n.AsAccess()
+		u.rewriteAccess(access, p)
 	}
+}
+
+func (u *unit) rewriteAccess(access flow.Access, p *promotion) {
+	offset := int64(access.Offset().Imm)
 	alive := u.Get(p.alive)
-	check := u.Block.Add(u.Graph.Node(code.Require, lanes.Bool, emit.Nodes(nil, alive)...))
-	check.Detail = &code.Detail{Site: d.Site, Requirement: code.Alive, Object: u.kernel.Promoted[-p.origin-1], Size: d.Size, Displacement: int64(n.Args[1].Imm)}
-	for i, part := range d.Parts {
-		start, t := int64(n.Args[1].Imm)+part.Offset, emit.IntType(8*int(part.Size))
+	check := u.Block.Add(u.Graph.Node(code.RequireAlive, lanes.Bool, alive.Node()))
+	check.Detail = &code.AliveDetail{
+		Effect: code.Effect{Site: access.Site}, Variable: u.kernel.PromotedVariable(p.origin), Offset: offset, Size: access.Size,
+	}
+	for i, part := range access.Parts {
+		start := offset + part.Offset
+		t := emit.IntType(8 * int(part.Size))
 		first, _ := slices.BinarySearch(p.cuts, start)
-		last, _ := slices.BinarySearch(p.cuts, start+part.Size)
-		var pieces []emit.Value
-		for k := first; k < last; k++ {
-			if n.Op == code.Load {
-				pieces = append(pieces, u.Get(p.pieces[k]))
-			} else {
-				u.Set(p.pieces[k], u.Extract([]emit.Value{emit.Make(t, n.Args[2+i])}, 8*int(p.cuts[k]-start), p.pieces[k].Type))
-			}
+		end, _ := slices.BinarySearch(p.cuts, start+part.Size)
+		if access.Node.Op == code.Load {
+			value := u.Extract(u.getAll(p.pieces[first:end]), 0, t)
+			access.Node.Results[i].Replace(u.Select(alive, value, u.zero(t)).Node())
+			continue
 		}
-		if n.Op == code.Load {
-			n.Results[i].Replace(emit.Nodes(nil, u.Select(alive, u.Extract(pieces, 0, t), u.zero(t)))[0])
+		stored := []emit.Value{emit.Make(t, access.Values()[i])}
+		for k := first; k < end; k++ {
+			u.Set(p.pieces[k], u.Extract(stored, 8*int(p.cuts[k]-start), p.pieces[k].Type))
 		}
 	}
 }

@@ -10,17 +10,10 @@ import (
 	"github.com/oclsim/oclsim/plugins"
 )
 
-// What can be known of a kernel's accesses before it runs: which objects each may touch, between
-// which barriers, and whether the order of work-groups can show.
+// What can be known of a kernel's accesses before it runs: which objects each may touch, and
+// between which barriers.
 
-// sharedAtomic is an atomic operation or a polling read that may touch global memory.
-type sharedAtomic struct {
-	node    *flow.Node
-	kind    code.UpdateKind
-	repeats bool
-	offset  *flow.Node
-}
-
+// describeSites lists the unit's sites in the order of the code, and fills in what is known of each.
 func (u *unit) describeSites() {
 	used := map[*flow.Node]bool{}
 	u.Graph.Walk(func(n *flow.Node) {
@@ -35,24 +28,31 @@ func (u *unit) describeSites() {
 	for _, block := range u.Graph.Blocks {
 		phase := phases[block]
 		for _, n := range block.Nodes {
-			d := n.Detail
-			switch n.Op {
-			case code.Copy, code.AsyncCopy:
-				u.list(d.FromSite, n.Args[2], phase)
-				u.list(d.Site, n.Args[0], phase)
-			case code.Load, code.Store, code.Fill:
-				u.list(d.Site, n.Args[0], phase)
-			case code.Atomic:
-				u.list(d.Site, n.Args[0], phase)
-				u.describeAtomic(n, used[n])
-			case code.Fence:
+			listEnd := func(end *code.End) { u.list(end.Site, n.Operand(&end.Object), phase) }
+			switch d := n.Detail.(type) {
+			case *code.AccessDetail:
+				u.list(d.Site, n.Operand(&d.Object), phase)
+			case *code.AtomicDetail:
+				u.list(d.Site, n.Operand(&d.Object), phase)
+				u.describeAtomic(n, d, used[n])
+			case *code.CopyDetail:
+				listEnd(&d.From)
+				listEnd(&d.To)
+			case *code.AsyncCopyDetail:
+				listEnd(&d.From)
+				listEnd(&d.To)
+			case *code.FillDetail:
+				listEnd(&d.To)
+			case *code.FenceDetail:
 				u.list(d.Site, nil, phase)
-				d.Site.Orders, d.Site.Scope = true, narrowest(n.Args[2])
-			case code.Native:
+				d.Site.Orders = true
+				d.Site.Scope = narrowest(n.Operand(&d.Scope))
+			case *code.NativeDetail:
 				u.list(d.Site, nil, phase)
-			case code.Converge:
+			case *code.BarrierDetail:
 				u.list(d.Site, nil, phase)
-				d.Site.Barrier, d.Site.Scope = !n.Args[0].Is(0), d.Barrier.Scope
+				d.Site.Barrier = !n.Operand(&d.Fences).Is(0)
+				d.Site.Scope = d.Scope
 				phase = phaseAfter(n, phase)
 			}
 		}
@@ -77,7 +77,8 @@ func origins(n *flow.Node, through func(*flow.Node) bool) (found []*flow.Node) {
 		if n.Op == lanes.Select32 || n.Op == lanes.Select64 {
 			args = args[1:]
 		} else if n.Op != flow.Phi && !through(n) {
-			found, args = append(found, n), nil
+			found = append(found, n)
+			continue
 		}
 		for _, arg := range args {
 			if !slices.Contains(seen, arg) {
@@ -139,25 +140,22 @@ func (u *unit) phases() map[*flow.Block]uint64 {
 	return phases
 }
 
-func phaseAfter(meeting *flow.Node, before uint64) uint64 {
-	fences := meeting.Args[0]
-	if meeting.Detail.Barrier.Scope == memory.ScopeGroup && fences.Op == flow.Const && memory.Spaces(fences.Imm).Has(memory.Local) {
-		return 1 << (meeting.Imm % 64)
+// phaseAfter takes a Converge whose Imm is its number.
+func phaseAfter(barrier *flow.Node, before uint64) uint64 {
+	d := barrier.Detail.(*code.BarrierDetail)
+	fences := barrier.Operand(&d.Fences)
+	if d.Scope == memory.ScopeGroup && fences.Op == flow.Const && memory.Spaces(fences.Imm).Has(memory.Local) {
+		return 1 << (barrier.Imm % 64)
 	}
 	return before
 }
 
-func (u *unit) describeAtomic(n *flow.Node, resultUsed bool) {
-	site, kind := n.Detail.Site, n.Detail.Update.Kind
-	site.Orders, site.Scope = !n.Args[2].Is(uint64(memory.Relaxed)), narrowest(n.Args[3])
-	if kind == code.AtomicCompareExchange {
-		markFirstGuess(n)
-	}
-	if resultUsed {
-		kind = code.AtomicLoad
-	}
-	if u.mayTouch(site, memory.Global) {
-		u.atomics = append(u.atomics, sharedAtomic{node: n, kind: kind, offset: n.Args[1]})
+// settlePhases forgets the phases where calls or asynchronous copies may cross barriers unseen.
+func (l *lowerer) settlePhases() {
+	for _, site := range l.kernel.Sites {
+		if len(l.kernel.Functions) > 1 || site.Async {
+			site.Phases = ^uint64(0)
+		}
 	}
 }
 
@@ -169,79 +167,11 @@ func narrowest(scope *flow.Node) memory.Scope {
 	return memory.ScopeItem
 }
 
-// markFirstGuess finds the plain loads of the same place that a compare-and-swap's expected value
-// comes from.
-func markFirstGuess(swap *flow.Node) {
-	for _, n := range origins(swap.Args[5], (*flow.Node).IsPure) {
-		if n.Op != flow.Result || n.Args[0].Op != code.Load {
-			continue
-		}
-		if load := n.Args[0]; load.Args[0] == swap.Args[0] && load.Args[1] == swap.Args[1] ||
-			load.Args[0].Op != flow.Object && load.Detail.Site.Space != memory.Private && load.Detail.Size == swap.Detail.Size {
-			load.Detail.Site.FirstGuess = true
-		}
-	}
-}
-
 // waits reports whether a loop that holds the node may be waiting for another work-item.
 func (u *unit) waits(n *flow.Node) bool {
 	return n.Op == code.Atomic || n.Op == code.Call || u.polls(n, memory.Global) || u.polls(n, memory.Local)
 }
 
 func (u *unit) polls(n *flow.Node, space memory.Space) bool {
-	return n.Op == code.Load && n.Detail.Site.Volatile && u.mayTouch(n.Detail.Site, space)
-}
-
-// noteLoops finishes the unit's analysis, now that its loops are known.
-func (u *unit) noteLoops() {
-	for i := range u.atomics {
-		a := &u.atomics[i]
-		a.repeats = a.repeats || a.node.Block.InLoop() || !u.isKernel
-	}
-}
-
-// mayMeet reports whether two atomic operations may touch the same bytes, if no buffer is passed twice.
-func (a *sharedAtomic) mayMeet(b *sharedAtomic) bool {
-	x, y := a.node.Detail, b.node.Detail
-	if x.Site.Targets == nil || y.Site.Targets == nil {
-		return true
-	}
-	apart := a.offset.Op == flow.Const && b.offset.Op == flow.Const &&
-		min(a.offset.Imm-b.offset.Imm, b.offset.Imm-a.offset.Imm) >= uint64(max(x.Size, y.Size))
-	return !apart && slices.ContainsFunc(x.Site.Targets, func(id int) bool { return slices.Contains(y.Site.Targets, id) })
-}
-
-// manyAtomics is how many atomic operations are not worth comparing in pairs.
-const manyAtomics = 256
-
-// settleOrder decides whether groups must take turns: when a global atomic's result is used, or
-// its order matters in another way. Lanes run in the order of their groups, so several groups may
-// still share a batch unless one place sees two instructions, or one of them twice.
-func (l *lowerer) settleOrder() {
-	k := l.kernel
-	orders := slices.ContainsFunc(k.Sites, func(s *plugins.Site) bool { return s.Orders })
-	interleaves := orders && len(l.atomics) > 1
-	for i := range l.atomics {
-		a := &l.atomics[i]
-		ordered := orders || a.kind < code.AtomicSum
-		k.TakesTurns, interleaves = k.TakesTurns || ordered, interleaves || ordered && a.repeats
-		for j := range l.atomics[:min(i, manyAtomics)] {
-			if b := &l.atomics[j]; (ordered || a.kind != b.kind) && (i >= manyAtomics || a.mayMeet(b)) {
-				k.TakesTurns, interleaves = true, true
-			}
-		}
-		k.AtomicTargets = append(k.AtomicTargets, a.node.Detail.Site.Targets...)
-	}
-	slices.Sort(k.AtomicTargets)
-	k.AtomicTargets = slices.Compact(k.AtomicTargets)
-	hasAtomics := slices.ContainsFunc(k.Sites, func(s *plugins.Site) bool { return s.Atomic })
-	spins := slices.ContainsFunc(k.Functions, func(f *code.Function) bool {
-		return slices.ContainsFunc(f.Edges, func(e code.Edge) bool { return e.Spins })
-	})
-	k.OneGroup = hasAtomics && spins || interleaves
-	for _, site := range k.Sites {
-		if len(k.Functions) > 1 || site.Async {
-			site.Phases = ^uint64(0)
-		}
-	}
+	return n.Op == code.Load && n.Site().Volatile && u.mayTouch(n.Site(), space)
 }

@@ -58,7 +58,8 @@ func findVectorLanes(blocks []*ir.Block) vectorLanes {
 				skipped[in] = ^wanted
 			case in.Op == ir.Store && narrowable(in.Args[0].Type()):
 				unchanged := unchangedElements(in, block.Instrs[:at])
-				if need(in.Args[0], ^unchanged); unchanged != 0 {
+				need(in.Args[0], ^unchanged)
+				if unchanged != 0 {
 					skipped[in] = unchanged
 				}
 			case in.Op == ir.ExtractElement && known:
@@ -89,18 +90,24 @@ func findVectorLanes(blocks []*ir.Block) vectorLanes {
 func subscripted(in *ir.Instr, before []*ir.Instr) *ir.Instr {
 	picking := in
 	if in.Op == ir.Store {
-		if picking = ir.AsInstr(in.Args[0]); picking == nil || picking.Op != ir.InsertElement {
+		picking = ir.AsInstr(in.Args[0])
+		if picking == nil || picking.Op != ir.InsertElement {
 			return nil
 		}
 	} else if in.Op != ir.ExtractElement {
 		return nil
 	}
 	load := ir.AsInstr(picking.Args[0])
-	if _, known := constantInt(picking.Args, len(picking.Args)-1); known || in.Block.Func.Optimized ||
-		load == nil || load.Op != ir.Load || !narrowable(load.Typ) || load.Typ.Elem.Bits%8 != 0 || in.Op == ir.Store && in.Args[1] != load.Args[0] {
+	if _, known := constantInt(picking.Args, len(picking.Args)-1); known || in.Block.Func.Optimized {
 		return nil
 	}
-	if variable := ir.AsInstr(ir.WithoutCasts(load.Args[0])); variable != nil && variable.Op == ir.Alloca || !follows(load, before) {
+	if load == nil || load.Op != ir.Load || !narrowable(load.Typ) || load.Typ.Elem.Bits%8 != 0 {
+		return nil
+	}
+	variable := ir.AsInstr(ir.WithoutCasts(load.Args[0]))
+	isPrivate := variable != nil && variable.Op == ir.Alloca
+	storesElsewhere := in.Op == ir.Store && in.Args[1] != load.Args[0]
+	if isPrivate || storesElsewhere || !follows(load, before) {
 		return nil
 	}
 	return load
@@ -118,7 +125,8 @@ func (f *frame) element(in *ir.Instr, index ir.Value) (p emit.Value, field []emi
 	}
 	field, how = f.fieldsOf(load.Typ.Elem), f.access(load, load.Args[0])
 	size := f.layout.Size(load.Typ.Elem)
-	how.Align, how.Subscripts = min(how.Align, size), append(how.Subscripts, emit.Subscript{Index: f.scalar(index), Bound: load.Typ.Len})
+	how.Align = min(how.Align, size)
+	how.Subscripts = append(how.Subscripts, emit.Subscript{Index: f.scalar(index), Bound: load.Typ.Len})
 	return f.Offset(f.scalar(load.Args[0]), f.scalar(index), size), field, how, true
 }
 

@@ -66,7 +66,8 @@ func (l *lowerer) appendFields(fields []emit.Field, t *ir.Type, offset int64) []
 			fields = l.appendFields(fields, t.Elem, offset+i*size)
 		}
 	default:
-		if fields = append(fields, emit.Field{Type: l.scalarType(t), Offset: offset}); len(fields) > maxScalars {
+		fields = append(fields, emit.Field{Type: l.scalarType(t), Offset: offset})
+		if len(fields) > maxScalars {
 			emit.Refuse("a value of more than %d scalars is past the limit", maxScalars)
 		}
 	}
@@ -149,11 +150,11 @@ func (f *frame) constant(c *ir.Const) (values []emit.Value) {
 		if hasLimbs(c.Typ) {
 			return f.constantLimbs(c)
 		}
-		if t := f.scalarType(c.Typ); t.Bits > 64 {
+		t := f.scalarType(c.Typ)
+		if t.Bits > 64 {
 			return []emit.Value{f.Wide(t, c.Lo, c.Hi)}
-		} else {
-			return []emit.Value{f.Bits(t, c.Lo)}
 		}
+		return []emit.Value{f.Bits(t, c.Lo)}
 	case ir.ConstZero:
 		return f.filled(c.Typ, f.zero)
 	case ir.ConstUndef:

@@ -21,9 +21,9 @@ func uniformSource(template string, ops []op) *source {
 		}
 		fmt.Fprintf(&cases, "case lanes.%s:\n", o.name)
 		if len(o.operands()) == 3 {
-			cases.WriteString("c := registerAt(regs, in.C)\nif c.flags != 0 {\ngoto done\n}\n")
+			cases.WriteString("c := registerAt(regs, in.C)\nif c.Flags != 0 {\ngoto done\n}\n")
 		}
-		fmt.Fprintf(&cases, "v = %s\n", scalarCall(o, "lanes.", [3]string{"a.bits", "b.bits", "c.bits"}))
+		fmt.Fprintf(&cases, "v = %s\n", scalarCall(o, "lanes.", [3]string{"a.Bits", "b.Bits", "c.Bits"}))
 		if o.result() == "bool" {
 			cases.WriteString("goto compared\n")
 		}

@@ -9,8 +9,8 @@ import (
 	"github.com/oclsim/oclsim/workitem"
 )
 
-// check returns an error if a launch does not fit its kernel.
-func (l Launch) check(options Options) error {
+// validate returns an error if a launch does not fit its kernel.
+func (l Launch) validate(options Options) error {
 	k := l.Kernel
 	if err := l.Range.Check(); err != nil {
 		return err

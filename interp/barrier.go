@@ -1,0 +1,272 @@
+package interp
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+	"unsafe"
+
+	"github.com/oclsim/oclsim/interp/internal/alu"
+	"github.com/oclsim/oclsim/interp/internal/code"
+	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/workitem"
+)
+
+// Lanes that run their lowest instruction first reach a barrier together, so passing one is
+// usually a count. Those whose team is not all there wait in a strand of their own while the rest
+// runs on. If then nothing can run, the team has diverged.
+
+// barriers runs Converge instructions.
+type barriers struct {
+	launch *launch
+	alu    *alu.Unit
+	flow   *controlFlow
+	events *notifier
+	barrierState
+}
+
+type barrierState struct {
+	passed uint64 // how many times any lanes have passed one
+	// diverged holds the teams that have had their finding.
+	diverged workitem.Lanes
+}
+
+func (b *barriers) start() { b.barrierState = barrierState{} }
+
+// eachTeam calls visit with the span of each group or sub-group that has one of the lanes.
+func (b *barriers) eachTeam(d *code.BarrierDetail, lanes *workitem.Lanes, visit func(low, high int)) {
+	b.alu.Batch.EachTeam(lanes, b.launch.teamSize(d.Scope), visit)
+}
+
+// mustWait returns the active lanes that cannot pass a barrier yet.
+func (b *barriers) mustWait(d *code.BarrierDetail) (waiting workitem.Lanes, some bool) {
+	if b.alu.Active.Count == b.alu.Batch.Lanes || b.flow.strand.released {
+		return waiting, false
+	}
+	waiting = b.incomplete(d, b.flow.frame.regs, &b.alu.Active.Lanes)
+	return waiting, !waiting.Empty()
+}
+
+// incomplete returns those of the lanes present at a barrier that must wait for others.
+func (b *barriers) incomplete(d *code.BarrierDetail, regs []alu.Register, present *workitem.Lanes) (waiting workitem.Lanes) {
+	accounted := *present
+	accounted.Join(&b.flow.trapped) // they have had their finding
+	if d.ExcuseExited {
+		accounted.Join(&b.flow.finished)
+	}
+	if accounted == b.alu.Batch.All {
+		return waiting
+	}
+	b.eachTeam(d, present, func(low, high int) {
+		if accounted.CountSpan(low, high) == high-low {
+			return
+		}
+		if !d.Masked {
+			waiting.AddSpan(low, high)
+			return
+		}
+		missing := ^accounted.Bits(low, high) & (1<<(high-low) - 1)
+		for lane := low; lane < high; lane++ {
+			if b.alu.Lane(&regs[d.Mask], lane)&missing != 0 {
+				waiting.Add(lane)
+			}
+		}
+	})
+	waiting.Keep(present)
+	return waiting
+}
+
+// pass takes the active lanes past a barrier.
+func (b *barriers) pass(d *code.BarrierDetail) {
+	b.flow.strand.released = false
+	b.passed++
+	regs := b.flow.frame.regs
+	b.checkUniform(d, regs)
+	fences, mask := &regs[d.Fences], &regs[d.Mask]
+	if fences.IsUniform() && fences.Bits == 0 {
+		return
+	}
+	var masks []uint64
+	if d.Masked && !b.namesAll(mask) {
+		masks = unsafe.Slice((*uint64)(b.alu.Materialise(mask)), b.alu.Batch.Lanes)
+	}
+	b.alu.EachCommon(b.alu.Active.Lanes, func(lanes *workitem.Lanes) {
+		if spaces := memory.Spaces(b.alu.Lane(fences, lanes.First())); spaces != 0 {
+			b.events.barrier(d, lanes, spaces, masks)
+		}
+	}, fences)
+}
+
+// namesAll reports whether a mask is the whole sub-group in every lane.
+func (b *barriers) namesAll(mask *alu.Register) bool {
+	return mask.IsUniform() && bits.TrailingZeros64(^mask.Bits) >= b.launch.SubGroupSize
+}
+
+// wait makes some active lanes wait at the current barrier, and reports whether others go on past it.
+func (b *barriers) wait(d *code.BarrierDetail, waiting *workitem.Lanes) bool {
+	flow := b.flow
+	s, f := flow.strand, flow.frame
+	everyone := *waiting == b.alu.Active.Lanes
+	f.pc--
+	earlier := slices.IndexFunc(flow.strands, func(other *strand) bool { return other.waiting && atSameBarrier(d, s, other) })
+	switch {
+	case earlier >= 0:
+		flow.join(flow.strands[earlier], waiting)
+	case everyone && flow.alone():
+		s.waiting = true
+		flow.suspend()
+		return false
+	default:
+		flow.fork(waiting).waiting = true
+	}
+	f.pc++
+	flow.leave(waiting)
+	return !everyone
+}
+
+// atSameBarrier reports whether two strands came by the same calls, on the same iterations of its loops.
+func atSameBarrier(d *code.BarrierDetail, a, b *strand) bool {
+	if !slices.EqualFunc(a.frames, b.frames, func(f, g *frame) bool { return f.code == g.code && f.call == g.call }) {
+		return false
+	}
+	f, g := a.top(), b.top()
+	differs := func(counter code.Reg) bool { return f.regs[counter].Bits != g.regs[counter].Bits }
+	return f.pc == g.pc && !slices.ContainsFunc(d.Iterations, differs)
+}
+
+// barrier returns the one that a waiting strand is at.
+func (s *strand) barrier() *code.BarrierDetail {
+	return s.top().code.Instrs[s.top().pc].Detail.(*code.BarrierDetail)
+}
+
+// wake lets each waiting strand try again if any of its teams is now whole. If then every strand
+// waits, it reports the one that is least far on, and lets that pass.
+func (b *barriers) wake() {
+	anyReady := false
+	for _, s := range b.flow.strands {
+		if s.waiting && b.incomplete(s.barrier(), s.top().regs, &s.lanes) != s.lanes {
+			s.waiting = false
+		}
+		anyReady = anyReady || !s.waiting
+	}
+	if !anyReady {
+		s := slices.MinFunc(b.flow.strands, compareProgress)
+		s.waiting, s.released = false, true
+		b.reportAbsent(s)
+	}
+}
+
+// compareProgress orders waiting strands by the iterations of the loops that both are in, then by place.
+func compareProgress(a, b *strand) int {
+	depth := min(len(a.frames), len(b.frames)) - 1
+	for i := 1; i <= depth; i++ {
+		if order := cmp.Compare(a.frames[i].returnPC, b.frames[i].returnPC); order != 0 {
+			return order
+		}
+	}
+	f, g := a.frames[depth], b.frames[depth]
+	if len(a.frames) == len(b.frames) && f.code == g.code {
+		for _, counter := range slices.Backward(a.barrier().Iterations) {
+			order := cmp.Compare(f.regs[counter].Bits, g.regs[counter].Bits)
+			if order != 0 && slices.Contains(b.barrier().Iterations, counter) {
+				return order
+			}
+		}
+	}
+	return cmp.Compare(f.pc, g.pc)
+}
+
+// reportAbsent reports a strand that waits in vain, with where the rest of its first team is.
+func (b *barriers) reportAbsent(s *strand) {
+	d, lanes := s.barrier(), s.lanes
+	lanes.Drop(&b.diverged)
+	if lanes.Empty() {
+		return
+	}
+	batch := &b.alu.Batch
+	absent := b.partners(d, s.top().regs, lanes.First())
+	event := &plugins.Diverged{Event: plugins.Event{Batch: batch, Lanes: &lanes, Site: d.Site, Calls: s.callSites(nil)}}
+	for _, other := range b.flow.strands {
+		if there := other.lanes; other != s && there.Meets(&absent) {
+			there.Keep(&absent)
+			event.Absent = append(event.Absent, plugins.Event{Batch: batch, Lanes: &there, Site: other.barrier().Site, Calls: other.callSites(nil)})
+		}
+	}
+	absent.Keep(&b.flow.finished)
+	if !absent.Empty() && !d.ExcuseExited {
+		event.Absent = append(event.Absent, plugins.Event{Batch: batch, Lanes: &absent})
+	}
+	b.diverge(d, event)
+}
+
+// partners returns the lanes that one waits for.
+func (b *barriers) partners(d *code.BarrierDetail, regs []alu.Register, lane int) workitem.Lanes {
+	low, high := b.alu.Batch.Team(lane, b.launch.teamSize(d.Scope))
+	team := workitem.Span(low, high)
+	if d.Masked {
+		mask := b.alu.Lane(&regs[d.Mask], lane)
+		for other := low; other < high; other++ {
+			if mask>>(other-low)&1 == 0 {
+				team.Remove(other)
+			}
+		}
+	}
+	return team
+}
+
+// diverge announces a divergence. Its teams get no further one, since those would follow from it.
+func (b *barriers) diverge(d *code.BarrierDetail, event *plugins.Diverged) {
+	var teams workitem.Lanes
+	b.eachTeam(d, event.Lanes, teams.AddSpan)
+	b.diverged.Join(&teams)
+	event.Scope, event.Teams = d.Scope, &teams
+	b.events.divergence(event)
+}
+
+// checkUniform reports the teams whose members disagree on an argument that they must share.
+func (b *barriers) checkUniform(d *code.BarrierDetail, regs []alu.Register) {
+	u, mask := b.alu, &regs[d.Mask]
+	for _, argument := range d.Uniform {
+		x := &regs[argument.Value]
+		variesOnlyByGroup := x.Flags&alu.Affine != 0 && x.Strides[0]|x.Strides[1]|x.Strides[2] == 0
+		if x.HasShadow() {
+			b.events.use(plugins.UseArgument, d.Site, &u.Active.Lanes, x)
+		} else if !x.IsUniform() && !variesOnlyByGroup {
+			b.compareWithin(d, mask, argument.Name, func(lane, leader, _ int) bool { return u.Lane(x, lane) == u.Lane(x, leader) })
+		}
+	}
+	if d.Masked && !b.namesAll(mask) {
+		b.compareWithin(d, mask, "mask", func(lane, leader, low int) bool {
+			own := u.Lane(mask, lane)
+			return own>>(lane-low)&1 != 0 && own == u.Lane(mask, leader)
+		})
+	}
+}
+
+// compareWithin reports the active lanes that do not agree with the first active lane of their team.
+func (b *barriers) compareWithin(d *code.BarrierDetail, mask *alu.Register, name string, agrees func(lane, leader, low int) bool) {
+	var odd workitem.Lanes
+	active := &b.alu.Active
+	b.eachTeam(d, &active.Lanes, func(low, high int) {
+		first := active.Next(low)
+		var present uint64
+		if d.Masked {
+			present = active.Bits(low, high)
+		}
+		for lane := first; lane < high; lane++ {
+			leader := first
+			if d.Masked {
+				leader = min(low+bits.TrailingZeros64(b.alu.Lane(mask, lane)&present), lane)
+			}
+			if active.Has(lane) && !agrees(lane, leader, low) {
+				odd.Add(lane)
+			}
+		}
+	})
+	odd.Drop(&b.diverged)
+	if !odd.Empty() {
+		reported := odd // so that odd itself is not allocated
+		b.diverge(d, &plugins.Diverged{Event: b.events.event(d.Site, &reported), Differs: name})
+	}
+}

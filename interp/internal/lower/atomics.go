@@ -1,0 +1,103 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/oclsim/oclsim/interp/internal/code"
+	"github.com/oclsim/oclsim/interp/internal/flow"
+	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/plugins"
+)
+
+// Groups run side by side unless their order can show. This file finds out whether it can, from the
+// kernel's atomic operations on global memory.
+
+// A globalAtomic is an atomic operation that may touch global memory.
+type globalAtomic struct {
+	node   *flow.Node
+	detail *code.AtomicDetail
+	offset *flow.Node
+	// ordered says that its order among others of its kind shows: its result is used, or it does not commute.
+	ordered bool
+	repeats bool // one work-item may run it more than once
+}
+
+func (u *unit) describeAtomic(n *flow.Node, d *code.AtomicDetail, resultUsed bool) {
+	access, _ := n.AsAccess()
+	d.Site.Orders = !n.Operand(&d.Order).Is(uint64(memory.Relaxed))
+	d.Site.Scope = narrowest(n.Operand(&d.Scope))
+	if d.Kind == code.AtomicCompareExchange {
+		markFirstGuess(access, n.Operand(&d.Expected))
+	}
+	if u.mayTouch(d.Site, memory.Global) {
+		u.atomics = append(u.atomics, globalAtomic{node: n, detail: d, offset: access.Offset(), ordered: resultUsed || !d.Kind.Commutes()})
+	}
+}
+
+// markFirstGuess finds the plain loads of the same place that a compare-and-swap's expected value
+// comes from.
+func markFirstGuess(swap flow.Access, expected *flow.Node) {
+	for _, n := range origins(expected, (*flow.Node).IsPure) {
+		if n.Op != flow.Result || n.Args[0].Op != code.Load {
+			continue
+		}
+		load, _ := n.Args[0].AsAccess()
+		samePlace := load.Object() == swap.Object() && load.Offset() == swap.Offset()
+		mayBeSame := load.Object().Op != flow.Object && load.Site.Space != memory.Private && load.Size == swap.Size
+		if samePlace || mayBeSame {
+			load.Site.FirstGuess = true
+		}
+	}
+}
+
+// noteLoops finishes the unit's analysis, now that its loops are known.
+func (u *unit) noteLoops() {
+	for i := range u.atomics {
+		a := &u.atomics[i]
+		a.repeats = a.repeats || a.node.Block.InLoop() || !u.isKernel
+	}
+}
+
+// mayAlias reports whether two atomic operations may touch the same bytes, if no buffer is passed twice.
+func (a *globalAtomic) mayAlias(b *globalAtomic) bool {
+	x, y := a.detail, b.detail
+	if x.Site.Targets == nil || y.Site.Targets == nil {
+		return true
+	}
+	apart := a.offset.Op == flow.Const && b.offset.Op == flow.Const &&
+		min(a.offset.Imm-b.offset.Imm, b.offset.Imm-a.offset.Imm) >= uint64(max(x.Size, y.Size))
+	return !apart && slices.ContainsFunc(x.Site.Targets, func(id int) bool { return slices.Contains(y.Site.Targets, id) })
+}
+
+// manyAtomics is how many atomic operations are not worth comparing in pairs.
+const manyAtomics = 256
+
+// settleOrder decides whether groups must take turns: when a global atomic's result is used, or
+// its order matters in another way. Lanes run in the order of their groups, so several groups may
+// still share a batch unless one place sees two instructions, or one of them twice.
+func (l *lowerer) settleOrder() {
+	k := l.kernel
+	synchronises := slices.ContainsFunc(k.Sites, func(s *plugins.Site) bool { return s.Orders })
+	interleaves := synchronises && len(l.atomics) > 1
+	for i := range l.atomics {
+		a := &l.atomics[i]
+		ordered := synchronises || a.ordered
+		k.TakesTurns = k.TakesTurns || ordered
+		interleaves = interleaves || ordered && a.repeats
+		for j := range l.atomics[:min(i, manyAtomics)] {
+			b := &l.atomics[j]
+			commute := !ordered && !b.ordered && a.detail.Kind == b.detail.Kind
+			if !commute && (i >= manyAtomics || a.mayAlias(b)) {
+				k.TakesTurns, interleaves = true, true
+			}
+		}
+		k.AtomicTargets = append(k.AtomicTargets, a.detail.Site.Targets...)
+	}
+	slices.Sort(k.AtomicTargets)
+	k.AtomicTargets = slices.Compact(k.AtomicTargets)
+	hasAtomics := slices.ContainsFunc(k.Sites, func(s *plugins.Site) bool { return s.Atomic })
+	spins := slices.ContainsFunc(k.Functions, func(f *code.Function) bool {
+		return slices.ContainsFunc(f.Edges, func(e code.Edge) bool { return e.Spins })
+	})
+	k.OneGroup = hasAtomics && spins || interleaves
+}

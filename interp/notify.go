@@ -1,0 +1,210 @@
+package interp
+
+import (
+	"cmp"
+	"math/bits"
+
+	"github.com/oclsim/oclsim/interp/internal/alu"
+	"github.com/oclsim/oclsim/interp/internal/code"
+	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/workitem"
+)
+
+// A notifier tells the plugins of a batch's events.
+type notifier struct {
+	launch   *launch
+	kernel   *code.Kernel
+	alu      *alu.Unit
+	bindings *bindings
+	flow     *controlFlow
+
+	handlers []plugins.Events // by plugin
+	// subscribers has, for each site, a bit for each plugin that wants its accesses.
+	subscribers []uint32
+	entered     enteredBlocks
+
+	// Events are built here, so that none is allocated.
+	scratch struct {
+		access  plugins.Access
+		barrier plugins.Barrier
+		fence   plugins.Fence
+		copy    plugins.Copy
+		block   plugins.Block
+		lanes   workitem.Lanes
+	}
+}
+
+func (n *notifier) init(kernel *code.Kernel, unit *alu.Unit, bindings *bindings, flow *controlFlow) {
+	*n = notifier{kernel: kernel, alu: unit, bindings: bindings, flow: flow}
+	n.entered = enteredBlocks{times: make([]int64, len(kernel.Blocks)), order: make([]int32, len(kernel.Blocks))}
+}
+
+// subscribe takes each plugin's handlers for a runner.
+func (n *notifier) subscribe(subscriptions []plugins.Subscription, subscribers []uint32, r plugins.Runner) {
+	n.subscribers = subscribers
+	n.handlers = n.handlers[:0]
+	for _, s := range subscriptions {
+		var handlers plugins.Events
+		if s.Events != nil {
+			handlers = s.Events(r)
+		}
+		n.handlers = append(n.handlers, handlers)
+	}
+}
+
+// unsubscribe drops all that would keep a launch's plugins and objects alive.
+func (n *notifier) unsubscribe() {
+	clear(n.handlers)
+	n.scratch.access = plugins.Access{Values: n.scratch.access.Values}
+}
+
+// broadcast calls the handler that pick chooses from each plugin's.
+func broadcast[E any](n *notifier, event *E, pick func(*plugins.Events) func(*E)) {
+	for i := range n.handlers {
+		if handler := pick(&n.handlers[i]); handler != nil {
+			handler(event)
+		}
+	}
+}
+
+func (n *notifier) event(site *plugins.Site, lanes *workitem.Lanes) plugins.Event {
+	return plugins.Event{Batch: &n.alu.Batch, Lanes: lanes, Site: site, Calls: n.flow.calls}
+}
+
+// only returns the set of one lane, which is valid until the next event.
+func (n *notifier) only(lane int) *workitem.Lanes {
+	n.scratch.lanes = workitem.Lanes{}
+	n.scratch.lanes.Add(lane)
+	return &n.scratch.lanes
+}
+
+func (n *notifier) start() {
+	broadcast(n, &n.alu.Batch, func(e *plugins.Events) func(*workitem.Batch) { return e.Start })
+}
+
+func (n *notifier) yield() {
+	broadcast(n, &n.alu.Batch, func(e *plugins.Events) func(*workitem.Batch) { return e.Yield })
+}
+
+func (n *notifier) finish() {
+	broadcast(n, &n.alu.Batch, func(e *plugins.Events) func(*workitem.Batch) { return e.Finish })
+}
+
+// wants reports whether any plugin wants a site's accesses.
+func (n *notifier) wants(site *plugins.Site) bool { return n.subscribers[site.ID] != 0 }
+
+// newAccess returns the event for a plain access, for the caller to complete and pass to access.
+func (n *notifier) newAccess(site *plugins.Site, lanes *workitem.Lanes, object *plugins.Object) *plugins.Access {
+	a := &n.scratch.access
+	values := a.Values[:0]
+	*a = plugins.Access{}
+	a.Event = n.event(site, lanes)
+	a.Object = object
+	a.Values = values
+	return a
+}
+
+func (n *notifier) access(event *plugins.Access) {
+	for wanting := n.subscribers[event.Site.ID]; wanting != 0; wanting &= wanting - 1 {
+		if handler := n.handlers[bits.TrailingZeros32(wanting)].Access; handler != nil {
+			handler(event)
+		}
+	}
+}
+
+func (n *notifier) fault(event *plugins.Fault) {
+	broadcast(n, event, func(e *plugins.Events) func(*plugins.Fault) { return e.Fault })
+}
+
+func (n *notifier) failure(site *plugins.Site, lanes workitem.Lanes, kind plugins.FailureKind, message string) {
+	event := &plugins.Failure{Event: n.event(site, &lanes), Kind: kind, Message: message}
+	broadcast(n, event, func(e *plugins.Events) func(*plugins.Failure) { return e.Failure })
+}
+
+// use announces the undefined bits that some lanes of the registers have, and returns those lanes.
+func (n *notifier) use(how plugins.Use, site *plugins.Site, among *workitem.Lanes, registers ...*alu.Register) workitem.Lanes {
+	concerned, some := alu.UndefinedLanes(among, registers...)
+	if some {
+		var origin code.Origin
+		for _, x := range registers {
+			origin = cmp.Or(origin, x.Undefined(concerned.First()).Origin)
+		}
+		n.undefined(site, concerned, origin, plugins.UndefinedUse{Use: how})
+	}
+	return concerned
+}
+
+// undefinedStore announces undefined bits stored to global memory, given the first lane's.
+func (n *notifier) undefinedStore(site *plugins.Site, lanes workitem.Lanes, origin code.Origin, b *binding, offset, size int64) {
+	n.undefined(site, lanes, origin, plugins.UndefinedUse{Use: plugins.UseStore, Object: b.object, Offset: offset, Size: size})
+}
+
+func (n *notifier) undefined(site *plugins.Site, lanes workitem.Lanes, origin code.Origin, event plugins.UndefinedUse) {
+	event.Event = n.event(site, &lanes)
+	if origin > 0 {
+		event.Origin = n.bindings.get(uint64(origin)).object
+	} else if origin < 0 {
+		event.Origin = n.kernel.PromotedVariable(origin)
+	}
+	broadcast(n, &event, func(e *plugins.Events) func(*plugins.UndefinedUse) { return e.Undefined })
+}
+
+func (n *notifier) barrier(d *code.BarrierDetail, lanes *workitem.Lanes, fences memory.Spaces, masks []uint64) {
+	event := &n.scratch.barrier
+	*event = plugins.Barrier{Event: n.event(d.Site, lanes), Scope: d.Scope, Fences: fences, Masks: masks}
+	broadcast(n, event, func(e *plugins.Events) func(*plugins.Barrier) { return e.Barrier })
+}
+
+func (n *notifier) divergence(event *plugins.Diverged) {
+	broadcast(n, event, func(e *plugins.Events) func(*plugins.Diverged) { return e.Divergence })
+}
+
+// fence runs a Fence, which concerns only the plugins.
+func (n *notifier) fence(regs []alu.Register, d *code.FenceDetail) {
+	spaces := &regs[d.Spaces]
+	order, scope := &regs[d.Order], &regs[d.Scope]
+	n.alu.EachCommon(n.alu.Active.Lanes, func(lanes *workitem.Lanes) {
+		event, first := &n.scratch.fence, lanes.First()
+		*event = plugins.Fence{
+			Event:  n.event(d.Site, lanes),
+			Spaces: memory.Spaces(n.alu.Lane(spaces, first)),
+			Order:  memory.Order(n.alu.Lane(order, first)),
+			Scope:  memory.Scope(n.alu.Lane(scope, first)),
+		}
+		broadcast(n, event, func(e *plugins.Events) func(*plugins.Fence) { return e.Fence })
+	}, spaces, order, scope)
+}
+
+func (n *notifier) copy(stage plugins.CopyStage, site *plugins.Site, c asyncCopy) {
+	event := &n.scratch.copy
+	*event = plugins.Copy{Event: n.event(site, n.only(c.lane)), Stage: stage, ID: c.id, Value: c.event}
+	broadcast(n, event, func(e *plugins.Events) func(*plugins.Copy) { return e.Copy })
+}
+
+// enteredBlocks counts the blocks that runUniform passes, during which the active lanes stay the same.
+type enteredBlocks struct {
+	times []int64 // by ID
+	order []int32 // the first count of these have been entered
+	count int
+}
+
+func (e *enteredBlocks) note(id int32) {
+	e.times[id]++
+	if e.times[id] == 1 {
+		e.order[e.count] = id
+		e.count++
+	}
+}
+
+// blocks announces the blocks that have been entered.
+func (n *notifier) blocks() {
+	event, entered := &n.scratch.block, &n.entered
+	event.Event = n.event(nil, &n.alu.Active.Lanes)
+	for _, id := range entered.order[:entered.count] {
+		event.Block, event.Times = n.kernel.Blocks[id], entered.times[id]
+		entered.times[id] = 0
+		broadcast(n, event, func(e *plugins.Events) func(*plugins.Block) { return e.Block })
+	}
+	entered.count = 0
+}

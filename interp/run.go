@@ -1,0 +1,86 @@
+// Package interp runs kernels. It decodes an instruction once and runs it over a batch of lanes: a
+// whole work-group, or several small ones side by side. It guards every access and carries
+// definedness, and leaves to plugins what to make of that.
+//
+// It is the engine under package oclsim, which is the one to use. Its own API may change.
+package interp
+
+import (
+	"context"
+	"io"
+	"slices"
+
+	"github.com/oclsim/oclsim/interp/internal/lower"
+	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/program"
+	"github.com/oclsim/oclsim/workitem"
+)
+
+// Launch is one run of a kernel.
+type Launch struct {
+	Kernel    *program.Kernel
+	Range     workitem.Range
+	Args      []Arg // one for each of Kernel.Params
+	SharedMem int64 // bytes of CUDA's dynamic shared memory
+}
+
+// Arg is a kernel's argument. The parameter's kind says which fields apply.
+type Arg struct {
+	Bytes     []byte         // a value or sampler, as it lies in memory
+	Object    *memory.Object // a buffer or image; nil is a null pointer
+	Offset    int64          // where in Object the pointer points
+	LocalSize int64          // bytes of local memory
+}
+
+// Options says how to run a launch.
+type Options struct {
+	Plugins      []plugins.Plugin `json:"-"`
+	Threads      int              // 0 for one on each core
+	SubGroupSize int              // 0 for the kernel's or the target's own
+	Quick        bool             // run only the first and the last work-group
+	Stdout       io.Writer        `json:"-"` // takes printf's output; nil drops it
+	// Progress, if set, is called now and then, from any goroutine, with counts of work-groups.
+	Progress func(done, total uint64) `json:"-"`
+	// BatchLanes, if not 0, is how many lanes to aim for in a batch. No result depends on it.
+	BatchLanes int
+}
+
+// Result is what a launch found.
+type Result struct {
+	Findings []plugins.Finding
+	// GroupsRun is less than Groups after a quick, hung or cancelled run, which is not a clean one.
+	GroupsRun, Groups uint64
+	// Stopped says where the work-items of a cancelled run were.
+	Stopped []plugins.Location
+	// Unreached holds the accesses to global, constant and local memory that no work-item made.
+	Unreached []program.Place
+}
+
+// Hung reports whether the launch ended at a hang.
+func (r *Result) Hung() bool {
+	return slices.ContainsFunc(r.Findings, func(f plugins.Finding) bool { return f.Kind == plugins.Hang })
+}
+
+// Run runs a launch. If ctx ends first, it returns the findings so far with ctx's cause.
+func (p *Program) Run(ctx context.Context, request Launch, options Options) (Result, error) {
+	l, err := p.newLaunch(request, options, lower.Options{})
+	if err != nil {
+		return Result{}, err
+	}
+	if ctx.Done() != nil {
+		defer context.AfterFunc(ctx, func() { l.stopping.Store(true) })()
+		if ctx.Err() != nil {
+			l.stopping.Store(true)
+		}
+	}
+	l.runAll()
+	result := l.conclude(l.hangs())
+	if failure := l.failure.Load(); failure != nil {
+		return result, *failure
+	}
+	if l.stopping.Load() && result.GroupsRun < result.Groups {
+		return result, context.Cause(ctx)
+	}
+	return result, nil
+}
