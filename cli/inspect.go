@@ -4,11 +4,13 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/oclsim/oclsim/internal/base/usertext"
+	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/front/load"
 	"github.com/oclsim/oclsim/internal/host/hpvm"
 	"github.com/oclsim/oclsim/internal/launch"
@@ -18,6 +20,7 @@ import (
 
 func (a *app) inspectCommand() *cobra.Command {
 	var f launchFlags
+	var lowered bool
 	cmd := &cobra.Command{
 		Use:   "inspect FILE...",
 		Short: "List a program's kernels and variables, with a launch to start from; or draw its HPVM graphs",
@@ -26,14 +29,62 @@ func (a *app) inspectCommand() *cobra.Command {
 			if err := readOclgrindVariables(cmd); err != nil {
 				return err
 			}
+			if lowered {
+				return a.inspectLowered(cmd.Context(), &f, files)
+			}
 			return a.inspect(cmd.Context(), &f, files)
 		},
 	}
 	f.registerProgram(cmd)
+	cmd.Flags().BoolVar(&lowered, "lowered", false, "print the flat code that each kernel runs as")
 	return cmd
 }
 
 func (a *app) inspect(ctx context.Context, f *launchFlags, files []string) error {
+	return a.describeEach(ctx, f, files, func(out *strings.Builder, source *launch.Program, p *program.Program) error {
+		if hpvm.HasMain(p) && f.kernel == "" {
+			return describeHost(ctx, out, source, p)
+		}
+		kernels, err := chosenKernels(p, f.kernel)
+		if err != nil {
+			return err
+		}
+		describeProgram(out, source, p)
+		for _, k := range kernels {
+			fmt.Fprintf(out, "\nkernel %d: %s, at %s\n", slices.Index(p.Kernels, k), k.Name, report.Position(k.Place))
+			fmt.Fprintf(out, "%s\n%s\n", launch.Signature(k), sampleCommand(source, k))
+		}
+		return nil
+	})
+}
+
+func (a *app) inspectLowered(ctx context.Context, f *launchFlags, files []string) error {
+	return a.describeEach(ctx, f, files, func(out *strings.Builder, _ *launch.Program, p *program.Program) error {
+		kernels, err := chosenKernels(p, f.kernel)
+		if err != nil {
+			return err
+		}
+		loaded := device.Load(p, nil)
+		defer loaded.Release()
+		for _, k := range kernels {
+			text, err := loaded.Lowered(k)
+			if err != nil {
+				return err
+			}
+			if out.Len() > 0 {
+				out.WriteString("\n")
+			}
+			out.WriteString(text)
+		}
+		return nil
+	})
+}
+
+// A describer writes what it has to say of one program.
+type describer func(*strings.Builder, *launch.Program, *program.Program) error
+
+// describeEach loads each program that the files name, and prints nothing unless all can be described.
+func (a *app) describeEach(ctx context.Context, f *launchFlags, files []string, describe describer) error {
 	run, err := f.readFiles(files)
 	if err != nil {
 		return err
@@ -44,27 +95,21 @@ func (a *app) inspect(ctx context.Context, f *launchFlags, files []string) error
 		if err != nil {
 			return err
 		}
-		if hpvm.HasMain(p) && f.kernel == "" {
-			if err := describeHost(ctx, &out, source, p); err != nil {
-				return err
-			}
-			continue
-		}
-		var chosen *program.Kernel
-		if f.kernel != "" {
-			if chosen, err = p.Kernel(f.kernel); err != nil {
-				return err
-			}
-		}
-		describeProgram(&out, source, p)
-		for i, k := range p.Kernels {
-			if chosen == nil || k == chosen {
-				fmt.Fprintf(&out, "\nkernel %d: %s, at %s\n%s\n%s\n", i, k.Name, report.Position(k.Place), launch.Signature(k), sampleCommand(source, k))
-			}
+		if err := describe(&out, source, p); err != nil {
+			return err
 		}
 	}
 	_, err = io.WriteString(a.stdout, usertext.EscapeLines(out.String()))
 	return err
+}
+
+// chosenKernels returns the kernel that has a name or, given none, all of them.
+func chosenKernels(p *program.Program, name string) ([]*program.Kernel, error) {
+	if name == "" {
+		return p.Kernels, nil
+	}
+	k, err := p.Kernel(name)
+	return []*program.Kernel{k}, err
 }
 
 func describeProgram(out *strings.Builder, source *launch.Program, p *program.Program) {

@@ -190,7 +190,8 @@ func (b *barriers) reportAbsent(s *strand) {
 	for _, other := range b.flow.strands {
 		if there := other.lanes; other != s && there.Meets(&absent) {
 			there.Keep(&absent)
-			event.Absent = append(event.Absent, plugins.Event{Batch: batch, Lanes: &there, Site: other.barrier().Site, Calls: other.callSites(nil)})
+			waiting := plugins.Event{Batch: batch, Lanes: &there, Site: other.barrier().Site, Calls: other.callSites(nil)}
+			event.Absent = append(event.Absent, waiting)
 		}
 	}
 	absent.Keep(&b.flow.finished)

@@ -117,7 +117,8 @@ func (t *bindings) layOutPrivate(b *binding) {
 // reserve gives a local or private object its bytes, whatever they hold.
 func (t *bindings) reserve(b *binding, size int64) {
 	if o := b.object; size > maxBatchMemory {
-		panic(stop{fmt.Errorf("%v: %s needs %d bytes for one work-group, past the limit of %d MiB", o.Place, o.Name, size, maxBatchMemory>>20)})
+		panic(stop{fmt.Errorf("%v: %s needs %d bytes for one work-group, past the limit of %d MiB",
+			o.Place, o.Name, size, maxBatchMemory>>20)})
 	}
 	if int64(cap(b.data)) < size || b.data == nil {
 		b.data, b.shadow = make([]byte, size, size+8), nil

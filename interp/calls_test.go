@@ -154,7 +154,8 @@ func TestVariablesKeepTheirValuesBetweenLaunches(t *testing.T) {
 	defer k.Release()
 	for _, want := range [][]uint64{{40, 41}, {42, 43}} {
 		got := make([]uint64, 2)
-		if wantClean(t, k.MustLaunch(t, irtest.Line(2, 1), interp.Options{Plugins: allChecks}, got).Findings); !slices.Equal(got, want) {
+		wantClean(t, k.MustLaunch(t, irtest.Line(2, 1), interp.Options{Plugins: allChecks}, got).Findings)
+		if !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	}

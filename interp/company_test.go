@@ -120,7 +120,8 @@ func (g *mischief) define() {
 	}
 	g.line("call void @llvm.lifetime.start.p0(i64 64, ptr %%array1)")
 	for v := range variables {
-		if g.line("%%v%d = alloca i64", v); v < 4 || g.pick(2) == 0 {
+		g.line("%%v%d = alloca i64", v)
+		if v < 4 || g.pick(2) == 0 {
 			g.line("store i64 %s, ptr %%v%d", []string{"%x", "%y"}[v%2], v)
 		}
 	}

@@ -107,7 +107,8 @@ func (g *generator) expression(bits, depth int) expression {
 		from := g.width()
 		return g.resize(g.expression(from, depth-1), from, bits, g.pick(2) == 0)
 	case choice == 4:
-		c, x, y := g.condition(depth-1), g.expression(bits, depth-1), g.expression(bits, depth-1)
+		c := g.condition(depth - 1)
+		x, y := g.expression(bits, depth-1), g.expression(bits, depth-1)
 		return expression{g.emit("select i1 %s, i%d %s, i%[2]d %[4]s", c.name, bits, x.name, y.name), func(w *item) *big.Int {
 			return []expression{y, x}[c.eval(w).Int64()].eval(w)
 		}}
@@ -138,7 +139,8 @@ func (g *generator) binary(op string, x, y expression, bits int) expression {
 		format = "call i%[2]d @llvm.%[1]s.i%[2]d(i%[2]d %[3]s, i%[2]d %[4]s)"
 	}
 	return expression{g.emit(format, op, bits, x.name, y.name), func(w *item) *big.Int {
-		a, b, r := x.eval(w), y.eval(w), new(big.Int)
+		a, b := x.eval(w), y.eval(w)
+		r := new(big.Int)
 		if op[0] == 's' && op != "sub" && op != "shl" || op == "ashr" {
 			a, b = signed(a, bits), signed(b, bits)
 		}

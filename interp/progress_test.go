@@ -107,7 +107,8 @@ done:
 
 func TestEarlierWorkItemsMayWaitForLaterOnes(t *testing.T) {
 	got, findings := everyWay(t, kernel(strings.Replace(chain, "LAST", "59", 1)), 60, 6, 61)
-	if wantClean(t, findings); got[0] != 60 {
+	wantClean(t, findings)
+	if got[0] != 60 {
 		t.Errorf("the chain counted %d", got[0])
 	}
 }
@@ -144,7 +145,8 @@ loop:
   br i1 %more, label %loop, label %done
 done:
   ret void`), 4, 2, 4)
-	if wantClean(t, findings); got[3] != 1<<15+1 {
+	wantClean(t, findings)
+	if got[3] != 1<<15+1 {
 		t.Errorf("it counted to %d", got[3])
 	}
 }
@@ -223,7 +225,8 @@ reply:
 done:
   ret void`)
 	got, findings := everyWay(t, text, 2, 1, 2)
-	if wantClean(t, findings); got[1] != 7 {
+	wantClean(t, findings)
+	if got[1] != 7 {
 		t.Errorf("got %v", got)
 	}
 }
@@ -251,7 +254,8 @@ signal:
   store atomic i64 1, ptr addrspace(1) %m monotonic, align 8
   ret void`)
 	got, findings := everyWay(t, text, 2, 1, 2)
-	if wantClean(t, findings); got[1] != 7 {
+	wantClean(t, findings)
+	if got[1] != 7 {
 		t.Errorf("got %v", got)
 	}
 }

@@ -129,7 +129,8 @@ func (m *Map) retire(o *Object) {
 		m.forget(o) // 32-bit addresses are too few to keep
 		return
 	}
-	if m.retired = append(m.retired, o); len(m.retired) > maxRetired {
+	m.retired = append(m.retired, o)
+	if len(m.retired) > maxRetired {
 		m.forget(m.retired[0])
 		m.retired = m.retired[1:]
 	}
@@ -149,6 +150,7 @@ func (m *Map) forget(o *Object) {
 		}
 	}
 	if m.vacant > len(m.plots)/2 { // in bulk, or freeing a large heap would take quadratic time
-		m.plots, m.vacant = slices.DeleteFunc(m.plots, func(p plot) bool { return p.object == nil }), 0
+		m.plots = slices.DeleteFunc(m.plots, func(p plot) bool { return p.object == nil })
+		m.vacant = 0
 	}
 }

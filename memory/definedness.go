@@ -27,7 +27,8 @@ func (o *Object) Undefined() []byte {
 	if root.shadow.Bytes == nil {
 		return nil
 	}
-	if root.definedUntil += arena.FirstSet(root.shadow.Bytes[root.definedUntil:]); root.definedUntil == len(root.data) {
+	root.definedUntil += arena.FirstSet(root.shadow.Bytes[root.definedUntil:])
+	if root.definedUntil == len(root.data) {
 		return nil
 	}
 	return root.shadow.Bytes[o.offset:][:len(o.data)]

@@ -73,7 +73,8 @@ func NewImage(i Image) (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	if size, err = fitPitch("slice", &i.SlicePitch, size, i.Height); err != nil {
+	size, err = fitPitch("slice", &i.SlicePitch, size, i.Height)
+	if err != nil {
 		return nil, err
 	}
 	if size > MaxObjectSize/int64(i.Depth*i.Layers) {

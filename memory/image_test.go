@@ -41,7 +41,8 @@ func TestTexels(t *testing.T) {
 	} {
 		layout := c.format.Layout()
 		texel := make([]byte, layout.Size)
-		if layout.Encode(texel, c.written); !bytes.Equal(texel, c.texel) {
+		layout.Encode(texel, c.written)
+		if !bytes.Equal(texel, c.texel) {
 			t.Errorf("%v: wrote %x, want %x", c.format, texel, c.texel)
 		}
 		if got := layout.Decode(c.texel); got != c.read {
@@ -58,7 +59,8 @@ func TestWritingWhatWasReadKeepsTheColor(t *testing.T) {
 		for range 500 {
 			_, _ = random.Read(texel)
 			color := layout.Decode(texel)
-			if layout.Encode(texel, color); layout.Decode(texel) != color {
+			layout.Encode(texel, color)
+			if layout.Decode(texel) != color {
 				t.Fatalf("%v: %x came back as %x", f, color, layout.Decode(texel))
 			}
 		}
@@ -91,14 +93,18 @@ func TestNewImage(t *testing.T) {
 	}
 	const most = maxImageExtent
 	for want, change := range map[string]func(*Image){
-		"goes with":         func(i *Image) { i.Order = OrderBGRA },
-		"not a channel":     func(i *Image) { i.Order = 7 },
-		"has no depth":      func(i *Image) { i.Depth = 2 },
-		"the height":        func(i *Image) { i.Height = 0 },
-		"row pitch":         func(i *Image) { i.RowPitch = 16 },
-		"a multiple of 8":   func(i *Image) { i.RowPitch = 25 },
-		"slice pitch":       func(i *Image) { i.SlicePitch = -64 },
-		"past the limit":    func(i *Image) { i.Width, i.Height, i.Layers, i.RowPitch = most, most, most, 0 },
+		"goes with":       func(i *Image) { i.Order = OrderBGRA },
+		"not a channel":   func(i *Image) { i.Order = 7 },
+		"has no depth":    func(i *Image) { i.Depth = 2 },
+		"the height":      func(i *Image) { i.Height = 0 },
+		"row pitch":       func(i *Image) { i.RowPitch = 16 },
+		"a multiple of 8": func(i *Image) { i.RowPitch = 25 },
+		"slice pitch":     func(i *Image) { i.SlicePitch = -64 },
+		"past the limit": func(i *Image) {
+			i.Width, i.Height = most, most
+			i.Layers = most
+			i.RowPitch = 0
+		},
 		"past the limit of": func(i *Image) { i.Layers = most },
 	} {
 		bad := *got

@@ -87,7 +87,7 @@ type Fault struct {
 	Index, Bound int64
 }
 
-// Barrier says that Lanes have met, and are about to go on. Every lane of Lanes has met the others
+// Barrier says that Lanes have all arrived, and are about to go on. Each has waited for the others
 // of its group or sub-group that are in Lanes and, if Masks is set, in its mask.
 type Barrier struct {
 	Event
@@ -177,7 +177,7 @@ type Failure struct {
 }
 
 // Block says that Lanes have entered a basic block. Site is nil. While the same lanes go round a
-// loop in which all have the same values, one event stands for many turns.
+// loop in which all have the same values, one event stands for many iterations.
 type Block struct {
 	Event
 	Block *BasicBlock

@@ -107,7 +107,8 @@ func (l *Launch) Describe(o *Object) string {
 
 // PaddingBits returns the bits of one of the object's bytes that belong to no member of its type.
 func (o *Object) PaddingBits(offset int64) byte {
-	if offset -= o.Origin; o.Type == nil || o.Type.Size == 0 {
+	offset -= o.Origin
+	if o.Type == nil || o.Type.Size == 0 {
 		return 0
 	}
 	return o.Type.PaddingBits(offset % o.Type.Size)

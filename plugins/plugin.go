@@ -1,4 +1,4 @@
-// Package plugins is the interface between the engine and whatever watches it run. A plugin
+// Package plugins is the interface between the engine and whatever observes it. A plugin
 // subscribes to the events that it needs and gets each for many lanes at once. An event that
 // nobody wants costs nothing. The built-in checks use this interface and no other.
 package plugins
@@ -10,7 +10,7 @@ import (
 	"github.com/oclsim/oclsim/workitem"
 )
 
-// Plugin watches launches. Several may run at once, so it keeps a launch's state in the closures
+// Plugin observes launches. Several may run at once, so it keeps a launch's state in the closures
 // of its Subscription.
 type Plugin interface {
 	// Name is a short lower-case word.

@@ -42,7 +42,8 @@ func (l *Launch) Report(s Sighting, describe func() (finding Finding, hint func(
 		e.finding, e.hint = describe()
 		e.firstGroup, e.size = first, s.Size
 		if e.object != s.Object {
-			e.object, e.Low, e.High = s.Object, s.Low, s.High
+			e.object = s.Object
+			e.Low, e.High = s.Low, s.High
 		}
 	}
 	if s.Object == e.object {
@@ -111,16 +112,18 @@ func (t *tally) entryFor(l *Launch, s *Sighting) (e *entry, isNew bool) {
 	}
 	places := placeKey{kind: s.Kind, place: l.stack(s.Event.Site, s.Event.Calls)[0]}
 	if s.Other != nil {
-		if places.other = l.Place(s.Other); comparePlaces(places.place, places.other) > 0 {
+		places.other = l.Place(s.Other)
+		if comparePlaces(places.place, places.other) > 0 {
 			places.place, places.other = places.other, places.place
 		}
 	}
-	if e, isNew = t.byPlaces[places], t.byPlaces[places] == nil; isNew {
+	e, known := t.byPlaces[places]
+	if !known {
 		e = &entry{key: places, groups: map[uint64]uint64{}}
 		t.byPlaces[places] = e
 	}
 	t.bySites[sites] = e
-	return e, isNew
+	return e, !known
 }
 
 func comparePlaces(a, b program.Place) int {
@@ -154,11 +157,14 @@ func (l *Launch) complete(e *entry) Finding {
 	for _, word := range e.groups {
 		summary.Groups += int64(bits.OnesCount64(word))
 	}
-	f.Kind, f.Kernel, f.Dialect = e.key.kind, l.Kernel.Name, l.Kernel.Program.Target.Dialect
-	f.Count, f.Groups, f.OfGroups = summary.Count, summary.Groups, int64(l.Range.Groups().Volume())
+	f.Kind = e.key.kind
+	f.Kernel, f.Dialect = l.Kernel.Name, l.Kernel.Program.Target.Dialect
+	f.Count = summary.Count
+	f.Groups, f.OfGroups = summary.Groups, int64(l.Range.Groups().Volume())
 	f.AtLeast = e.atLeast
 	if o := e.object; o != nil {
-		if f.Elements = o.Element(summary.Low, e.size); summary.High != summary.Low {
+		f.Elements = o.Element(summary.Low, e.size)
+		if summary.High != summary.Low {
 			f.Elements += " to " + o.Element(summary.High, e.size)
 		}
 	}

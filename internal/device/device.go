@@ -48,6 +48,9 @@ func (p *Program) Prepare(k *program.Kernel) error {
 	return err
 }
 
+// Lowered returns the flat code of a kernel, as text.
+func (p *Program) Lowered(k *program.Kernel) (string, error) { return p.engine.Lowered(k) }
+
 // LocalMemory returns the bytes of local memory that a kernel declares.
 func (p *Program) LocalMemory(k *program.Kernel) (int64, error) { return p.engine.Prepare(k) }
 

@@ -40,7 +40,8 @@ func (Plugin) Attach(l *plugins.Launch) plugins.Subscription {
 }
 
 func describe(l *plugins.Launch, d *plugins.Diverged) plugins.Finding {
-	name, item, team := cmp.Or(d.Site.Builtin, "a barrier"), l.Noun(memory.ScopeItem), l.Noun(d.Scope)
+	name := cmp.Or(d.Site.Builtin, "a barrier")
+	item, team := l.Noun(memory.ScopeItem), l.Noun(d.Scope)
 	place, callers := l.Locations(d.Site, d.Calls, plugins.Primary, "reached", l.First(&d.Event))
 	f := plugins.Finding{Locations: []plugins.Location{place}}
 	if d.Differs != "" {
@@ -57,18 +58,22 @@ func describe(l *plugins.Launch, d *plugins.Diverged) plugins.Finding {
 	for i := range d.Absent {
 		absent := &d.Absent[i]
 		who := usertext.Count(absent.Lanes.Count(), item)
-		if total += absent.Lanes.Count(); absent.Site == nil {
+		total += absent.Lanes.Count()
+		if absent.Site == nil {
 			finished = fmt.Sprintf("%s finished without reaching it, first %s", who, l.Who(l.First(absent)))
 			continue
 		}
 		there, theirCallers := l.Locations(absent.Site, absent.Calls, plugins.Other, "reached", l.First(absent))
-		switch there.Message = "waiting here instead: " + who; {
+		switch {
 		case absent.Site == d.Site && slices.Equal(absent.Calls, d.Calls):
 			there.Message = "here on another turn of the loop: " + who
 		case there.Place == place.Place:
 			there.Message = "here through another call: " + who
+		default:
+			there.Message = "waiting here instead: " + who
 		}
-		f.Locations, callers = append(f.Locations, there), append(callers, theirCallers...)
+		f.Locations = append(f.Locations, there)
+		callers = append(callers, theirCallers...)
 	}
 	f.Locations = append(f.Locations, callers...)
 	f.Message = fmt.Sprintf("%s is reached by only %d of the %s that it waits for in a %s", name, present, usertext.Count(total, item), team)

@@ -74,7 +74,8 @@ type conflict struct {
 func (c *cells) reset() {
 	c.store.reset()
 	clear(c.pages)
-	c.chunks, c.count, c.spare = c.chunks[:0], 0, 0
+	c.chunks = c.chunks[:0]
+	c.count, c.spare = 0, 0
 }
 
 func (c *cells) at(index uint32) *witness { return &c.chunks[index/witnessChunk][index%witnessChunk] }
@@ -83,8 +84,12 @@ func (c *cells) add(w witness) uint32 {
 	index := c.spare
 	if index != 0 {
 		c.spare = c.at(index).next
-	} else if index, c.count = c.count+1, c.count+1; int(index/witnessChunk) == len(c.chunks) {
-		c.chunks = append(c.chunks, zeroed[witness](c.store, witnessChunk))
+	} else {
+		c.count++
+		index = c.count
+		if int(index/witnessChunk) == len(c.chunks) {
+			c.chunks = append(c.chunks, zeroed[witness](c.store, witnessChunk))
+		}
 	}
 	*c.at(index) = w
 	return index
@@ -103,18 +108,23 @@ func (c *cells) head(cell int64) *uint32 {
 
 func (r *record) flags() witnessFlags {
 	flags := witnessFlags(r.scope)
-	for bit, set := range [...]bool{r.writes, r.atomic, r.guess, r.copy != 0, len(r.values) > 0} {
-		if set {
-			flags |= wrote << bit
+	add := func(flag witnessFlags, applies bool) {
+		if applies {
+			flags |= flag
 		}
 	}
+	add(wrote, r.writes)
+	add(isAtomic, r.atomic)
+	add(isGuess, r.guess)
+	add(isCopy, r.copy != 0)
+	add(hasValue, len(r.values) > 0)
 	return flags
 }
 
 // replay checks and notes each lane of a record. What it returns is valid until the next call.
 func (c *cells) replay(ch *checker, a *area, r *record) []conflict {
 	c.found = c.found[:0]
-	if ch.isSpent(r.site) {
+	if ch.isSaturated(r.site) {
 		return nil
 	}
 	v := viewer{checker: ch, record: r, lane: -1}
@@ -122,7 +132,10 @@ func (c *cells) replay(ch *checker, a *area, r *record) []conflict {
 	if flags&hasValue != 0 {
 		c.value = slices.Grow(c.value[:0], int(r.size)+2*cellSize)[:r.size+2*cellSize]
 	}
-	perGroup := (a.size/cellSize + 1) * int64(a.space) // each has its own local memory
+	var perGroup int64
+	if a.space == local { // each has its own
+		perGroup = a.size/cellSize + 1
+	}
 	r.each(func(lane, index int, offset int64) {
 		v.moveTo(lane)
 		own := witness{site: int32(r.site.ID), group: v.group, local: v.local, time: r.time, flags: flags, value: uint32(r.copy)}
@@ -132,9 +145,11 @@ func (c *cells) replay(ch *checker, a *area, r *record) []conflict {
 		first, end := offset/cellSize, offset+r.size
 		for cell := first; cell*cellSize < end; cell++ {
 			from, to := max(offset-cell*cellSize, 0), min(end-cell*cellSize, cellSize)
-			if own.bytes = 1<<to - 1<<from; own.flags&hasValue != 0 {
+			own.bytes = 1<<to - 1<<from
+			if own.flags&hasValue != 0 {
 				own.value = binary.LittleEndian.Uint32(c.value[(cell-first)*cellSize:]) & valueMask(own.bytes)
-				if own.varied = 0; a.varied != nil {
+				own.varied = 0
+				if a.varied != nil {
 					v.thinned = a.varied[cell/2] >> (cell % 2 * cellSize)
 				}
 				for i := from; i < to && r.varied != nil; i++ {
@@ -159,7 +174,8 @@ func (c *cells) visit(v *viewer, head *uint32, own witness, cellStart, offset in
 		}
 		if shared := bucket.bytes & own.bytes; shared != 0 && mayConflict(bucket.flags, own.flags) {
 			if other := c.racing(v, bucket, &own); other != nil {
-				c.note(v.lane, other, offset+max(cellStart-offset, 0)/v.record.element*v.record.element, cellStart+int64(bits.TrailingZeros8(shared)))
+				element := offset + max(cellStart-offset, 0)/v.record.element*v.record.element
+				c.note(v.lane, other, element, cellStart+int64(bits.TrailingZeros8(shared)))
 			}
 		}
 		index = bucket.nextBucket
@@ -194,7 +210,9 @@ func (c *cells) racing(v *viewer, bucket, own *witness) *witness {
 		if w.next == 0 {
 			// All of a long bucket is behind this write, which can stand for it from now on.
 			if seen > longBucket && own.flags&(wrote|isAtomic) == wrote && bucket.flags&hasValue == 0 {
-				w.next, c.spare, bucket.next = c.spare, bucket.next, 0
+				w.next = c.spare
+				c.spare = bucket.next
+				bucket.next = 0
 			}
 			return nil
 		}
@@ -204,11 +222,14 @@ func (c *cells) racing(v *viewer, bucket, own *witness) *witness {
 func (c *cells) note(lane int, other *witness, offset, racedAt int64) {
 	i := slices.IndexFunc(c.found, func(f conflict) bool { return f.other.site == other.site })
 	if i < 0 {
-		i, c.found = len(c.found), append(c.found, conflict{other: *other, offset: racedAt, low: offset, high: offset, lane: -1})
+		i = len(c.found)
+		c.found = append(c.found, conflict{other: *other, offset: racedAt, low: offset, high: offset, lane: -1})
 	}
 	f := &c.found[i]
-	if f.lanes.Add(lane); f.lane != lane || f.element != offset {
-		f.count, f.lane, f.element = f.count+1, lane, offset
+	f.lanes.Add(lane)
+	if f.lane != lane || f.element != offset {
+		f.count++
+		f.lane, f.element = lane, offset
 	}
 	f.low, f.high = min(f.low, offset), max(f.high, offset)
 }
@@ -241,12 +262,16 @@ func (c *cells) join(v *viewer, bucket *witness, own witness) {
 			replaced, previous = true, w
 		case needless:
 			index := previous.next
-			previous.next, w.next, c.spare = w.next, c.spare, index
+			previous.next = w.next
+			w.next = c.spare
+			c.spare = index
 		default:
 			if !follows && !v.synchronizes && !replaced && own.flags&isCopy == 0 && cover.add(v, w, alike(w)) {
 				return
 			}
-			if kept, previous = kept+1, w; follows && keptOther == nil {
+			kept++
+			previous = w
+			if follows && keptOther == nil {
 				keptOther = w
 			}
 		}

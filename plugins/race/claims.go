@@ -16,7 +16,7 @@ type claims [usages][][]uint64
 
 // eachWord visits the words of a bitmap that cover a record's bytes, with a mask for each.
 func (r *record) eachWord(visit func(page, word, mask uint64)) {
-	if r.eachRun(func(from, to int64) {
+	hasRuns := r.eachRun(func(from, to int64) {
 		for at := uint64(from); at < uint64(to); at = at&^63 + 64 {
 			mask := ^uint64(0) << (at & 63)
 			if uint64(to) < at|63+1 {
@@ -24,12 +24,15 @@ func (r *record) eachWord(visit func(page, word, mask uint64)) {
 			}
 			visit(at/claimPage, at%claimPage/64, mask)
 		}
-	}) {
+	})
+	if hasRuns {
 		return
 	}
 	// Each lane's bytes are in one word, and neighbours' often in the same.
 	var current, mask uint64
-	own, column, first, coordinates := uint64(1)<<r.size-1, r.column, int(r.first), r.batch.Coordinates
+	own := uint64(1)<<r.size - 1
+	column, first := r.column, int(r.first)
+	coordinates := r.batch.Coordinates
 	for lane := range r.lanes.All() {
 		at := uint64(r.base)
 		if column != nil {
@@ -48,8 +51,8 @@ func (r *record) eachWord(visit func(page, word, mask uint64)) {
 	visit(current/claimWords, current%claimWords, mask)
 }
 
-// meets reports whether any byte that a record touches is claimed with a usage that it conflicts with.
-func (c *claims) meets(r *record) bool {
+// conflictsWith reports whether any byte that a record touches is claimed with a usage that it conflicts with.
+func (c *claims) conflictsWith(r *record) bool {
 	u := r.usage(memory.ScopeDevice)
 	rivals := make([][][]uint64, 0, usages)
 	for v, pages := range c {

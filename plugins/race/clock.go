@@ -77,7 +77,8 @@ func join(a, b *clock) *clock {
 	left, right := a.left, a.right
 	switch {
 	case a.bit == b.bit:
-		if left, right = join(left, b.left), join(right, b.right); left == b.left && right == b.right {
+		left, right = join(left, b.left), join(right, b.right)
+		if left == b.left && right == b.right {
 			return b
 		}
 	case b.key&a.bit == 0:

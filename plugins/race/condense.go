@@ -7,8 +7,8 @@ import (
 	"github.com/oclsim/oclsim/memory"
 )
 
-// A condenser turns records into fewer that conflict with just the same accesses. The turns of a
-// loop along each lane's row become one long access, and a read of what its lane also writes goes.
+// A condenser turns records into fewer that conflict with just the same accesses. The iterations of
+// a loop along each lane's row become one long access, and a read of what its lane also writes goes.
 // The result says where conflicts are, but no longer between which sites.
 type condenser struct {
 	records []*record
@@ -26,7 +26,7 @@ func (c *condenser) condense(records []*record, reach memory.Scope) []*record {
 		if !a.strides.Equal(&b.strides) {
 			return slices.Compare(a.strides[:], b.strides[:])
 		}
-		return cmp.Or(cmp.Compare(a.base, b.base), cmp.Compare(b.usage(reach)&plainWrite, a.usage(reach)&plainWrite))
+		return cmp.Or(cmp.Compare(a.base, b.base), cmp.Compare(b.usage(reach).rank(), a.usage(reach).rank()))
 	})
 	kept := c.records[:0]
 	var latest [usages]int // for each usage, one past where in kept its last record is
@@ -41,7 +41,9 @@ func (c *condenser) condense(records []*record, reach memory.Scope) []*record {
 				kept[i-1], isCopy[u] = &c.merged.copyOf(*kept[i-1])[0], true
 			}
 			into := kept[i-1]
-			into.size, into.high, into.grain = max(into.size, r.base+r.size-into.base), max(into.high, r.high), min(into.grain, r.grain)
+			into.size = max(into.size, r.base+r.size-into.base)
+			into.high = max(into.high, r.high)
+			into.grain = min(into.grain, r.grain)
 			continue
 		}
 		kept = append(kept, r)

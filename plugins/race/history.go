@@ -22,18 +22,18 @@ const (
 	replayCost = 16
 )
 
-// A chapter is the records of one batch.
-type chapter struct {
+// batchRecords is the records of one batch.
+type batchRecords struct {
 	index   uint64
 	records []*record
 }
 
 // commit checks a finished batch's records of a global area against its other groups and all other batches.
-func (w *watcher) commit(t *trail) {
+func (w *recorder) commit(t *accessLog) {
 	if len(t.closed) == 0 {
 		return
 	}
-	if w.batch.Groups > 1 && !t.suspect && (w.now > 0 || slices.ContainsFunc(t.closed, isNarrowOrCopy)) {
+	if w.batch.Groups > 1 && !t.suspect && (w.order.now > 0 || slices.ContainsFunc(t.closed, isNarrowOrCopy)) {
 		t.suspect = !w.sieve.passes(t.closed, memory.ScopeGroup, workitem.MaxGroupSize, false)
 	}
 	if !t.suspect && uint64(w.batch.Groups) == w.groups && t.area.cells == nil {
@@ -49,9 +49,9 @@ func (w *watcher) commit(t *trail) {
 
 func isNarrowOrCopy(r *record) bool { return r.copy != 0 || r.atomic && r.scope < memory.ScopeDevice }
 
-// file makes a trail's claims and keeps its records, unless they need replaying. The copying needs
-// no lock, since a chapter is read only once its batch has passed on the turn.
-func (w *watcher) file(t *trail) bool {
+// file makes a log's claims and keeps its records, unless they need replaying. The copying needs
+// no lock, since they are read only once its batch has passed on the turn.
+func (w *recorder) file(t *accessLog) bool {
 	a := t.area
 	filed := a.admit(w, t.closed, w.sieve.condense(t.closed, memory.ScopeDevice))
 	if filed == nil {
@@ -70,13 +70,13 @@ func (w *watcher) file(t *trail) bool {
 	return true
 }
 
-// admit claims a batch's records, given also in condensed form, and starts a chapter for them. It
+// admit claims a batch's records, given also in condensed form, and starts a place in history for them. It
 // returns nil if they need replaying.
-func (a *area) admit(w *watcher, records, condensed []*record) *chapter {
+func (a *area) admit(w *recorder, records, condensed []*record) *batchRecords {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	size := a.bytes.Load()
-	if a.cells != nil || size > replayCost*a.size+4*fullHistory || slices.ContainsFunc(condensed, a.claims.meets) {
+	if a.cells != nil || size > replayCost*a.size+4*fullHistory || slices.ContainsFunc(condensed, a.claims.conflictsWith) {
 		return nil
 	}
 	if size > fullHistory && !w.synchronizes {
@@ -86,7 +86,7 @@ func (a *area) admit(w *watcher, records, condensed []*record) *chapter {
 			a.claim(r)
 		}
 	}
-	a.history = append(a.history, &chapter{index: w.batch.Index})
+	a.history = append(a.history, &batchRecords{index: w.batch.Index})
 	return a.history[len(a.history)-1]
 }
 
@@ -98,7 +98,8 @@ func (a *area) claimAndThin(records []*record) {
 	rewrites := false
 	for _, r := range records {
 		if !a.claim(r) {
-			stale, rewrites = append(stale, r), rewrites || r.usage(memory.ScopeDevice) == plainWrite
+			stale = append(stale, r)
+			rewrites = rewrites || r.usage(memory.ScopeDevice) == plainWrite
 		}
 	}
 	for _, r := range records {
@@ -133,7 +134,9 @@ func (a *area) noteVaried(r *record) {
 			mark(at, a.scratch)
 		}
 	}
-	if row := r.batch.Linear(r.size); r.column == nil && r.varied == nil && r.values[0].Step == int(r.size) && len(r.values) == 1 && r.strides.Equal(&row) {
+	row := r.batch.Linear(r.size)
+	isOnePart := len(r.values) == 1 && r.values[0].Step == int(r.size)
+	if r.column == nil && r.varied == nil && isOnePart && r.strides.Equal(&row) {
 		for first, end := range r.lanes.Spans() {
 			compare(r.base+int64(first)*r.size, r.values[0].Data[(first-int(r.first))*int(r.size):][:(end-first)*int(r.size)])
 		}
@@ -142,7 +145,8 @@ func (a *area) noteVaried(r *record) {
 	value := make([]byte, r.size)
 	r.each(func(_, index int, offset int64) {
 		r.written(index, value)
-		if compare(offset, value); r.varied != nil {
+		compare(offset, value)
+		if r.varied != nil {
 			mark(offset, r.varied[int64(index)*r.size:][:r.size])
 		}
 	})
@@ -155,7 +159,7 @@ func nonZeroBytes(word uint64) uint64 {
 }
 
 // replay checks records lane by lane.
-func (w *watcher) replay(t *trail, records []*record) {
+func (w *recorder) replay(t *accessLog, records []*record) {
 	slices.SortStableFunc(records, bySequence)
 	a := t.area
 	if a.space == local {
@@ -174,8 +178,9 @@ func (w *watcher) replay(t *trail, records []*record) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.cells == nil {
-		if a.cells = (&cells{store: &a.store}); !w.synchronizes {
-			slices.SortStableFunc(a.history, func(x, y *chapter) int { return cmp.Compare(x.index, y.index) })
+		a.cells = &cells{store: &a.store}
+		if !w.synchronizes {
+			slices.SortStableFunc(a.history, func(x, y *batchRecords) int { return cmp.Compare(x.index, y.index) })
 		}
 	}
 	w.catchUp(a, w.batch.Index)

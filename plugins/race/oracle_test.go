@@ -42,11 +42,11 @@ const (
 	subGroupBarrier
 )
 
-// A formula is (a*local + b*group + c*turn + d) % m.
+// A formula is (a*local + b*group + c*iteration + d) % m.
 type formula struct{ a, b, c, d, m int }
 
-func (f formula) at(local, group, turn int) int {
-	return (f.a*local + f.b*group + f.c*turn + f.d) % f.m
+func (f formula) at(local, group, iteration int) int {
+	return (f.a*local + f.b*group + f.c*iteration + f.d) % f.m
 }
 
 type statement struct {
@@ -63,19 +63,19 @@ type statement struct {
 }
 
 type kernel struct {
-	groups, size, turns int
-	statements          []statement
-	strict              bool
+	groups, size, iterations int
+	statements               []statement
+	strict                   bool
 }
 
 func draw(t *rapid.T) kernel {
 	pick := func(values ...int) int { return rapid.SampledFrom(values).Draw(t, "choice") }
-	k := kernel{groups: pick(1, 2, 3), size: pick(1, 2, 3, 4), turns: pick(1, 1, 2, 3), strict: pick(0, 0, 1) == 1}
+	k := kernel{groups: pick(1, 2, 3), size: pick(1, 2, 3, 4), iterations: pick(1, 1, 2, 3), strict: pick(0, 0, 1) == 1}
 	// In a roomy kernel most statements give each work-item a row of its own, so that the few
 	// strays have to be found past the check's shortcuts.
 	roomy, row := pick(0, 1) == 1, pick(1, 2, 6)
 	if roomy {
-		k.size, k.turns = pick(2, 5, 8, 12), pick(1, 2, 4, 6)
+		k.size, k.iterations = pick(2, 5, 8, 12), pick(1, 2, 4, 6)
 	}
 	element := pick(4, 4, 1, 8)
 	most := kind(pick(int(store), int(atomicAdd), int(fence), int(fence)))
@@ -87,10 +87,11 @@ func draw(t *rapid.T) kernel {
 			value: formula{pick(0, 0, 1), pick(0, 0, 1), pick(0, 0, 1), pick(0, 1), 2},
 			guard: formula{pick(0, 1, 1), pick(0, 1, k.size), pick(0, 0, 1), pick(0, 1, 2), pick(1, 1, 2, 3, 12)},
 		}
-		if s.packed = pick(0, 0, 1) == 1; roomy {
+		s.packed = pick(0, 0, 1) == 1
+		if roomy {
 			s.size, s.index = element, formula{row, row * k.size, pick(0, 1, 1, -1), pick(0, 0, 0, 1), pick(cells/2, cells/2, 61)}
 			if s.index.c < 0 {
-				s.index.d += k.turns - 1
+				s.index.d += k.iterations - 1
 			}
 			switch pick(0, 0, 0, 0, 1, 2, 3, 4) {
 			case 1:
@@ -115,7 +116,8 @@ func draw(t *rapid.T) kernel {
 			s.order &= memory.Release
 		}
 		if s.kind >= atomicLoad && s.kind <= atomicAdd {
-			if s.size = 4; pick(0, 1, 1) == 1 { // a flag of its own
+			s.size = 4
+			if pick(0, 1, 1) == 1 { // a flag of its own
 				s.index = formula{d: cells - 1, m: cells}
 			}
 		}
@@ -129,14 +131,14 @@ func (k *kernel) text() string {
 		fmt.Sprintf("@tile = internal addrspace(3) global [%d x i32] undef", cells),
 		"define spir_kernel void @k(ptr addrspace(1) %buffer) {", "entry:",
 		"%local = call i64 @_Z12get_local_idj(i32 0)", "%group = call i64 @_Z12get_group_idj(i32 0)", "br label %loop",
-		"loop:", "%turn = phi i64 [0, %entry], [%next, %latch]",
+		"loop:", "%iteration = phi i64 [0, %entry], [%next, %latch]",
 	}
 	add := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
 	compute := func(f formula) string {
 		n := len(lines)
 		add("%%a%d = mul i64 %%local, %d", n, f.a)
 		add("%%b%d = mul i64 %%group, %d", n, f.b)
-		add("%%c%d = mul i64 %%turn, %d", n, f.c)
+		add("%%c%d = mul i64 %%iteration, %d", n, f.c)
 		add("%%d%d = add i64 %%a%[1]d, %%b%[1]d", n)
 		add("%%e%d = add i64 %%c%[1]d, %d", n, f.d)
 		add("%%f%d = add i64 %%d%[1]d, %%e%[1]d", n)
@@ -172,7 +174,7 @@ func (k *kernel) text() string {
 		add("br label %%after%d", i)
 		add("after%d:", i)
 	}
-	add("br label %%latch\nlatch:\n%%next = add i64 %%turn, 1\n%%more = icmp ult i64 %%next, %d", k.turns)
+	add("br label %%latch\nlatch:\n%%next = add i64 %%iteration, 1\n%%more = icmp ult i64 %%next, %d", k.iterations)
 	add("br i1 %%more, label %%loop, label %%end\nend:\nret void\n}")
 	return strings.Join(lines, "\n")
 }
@@ -217,7 +219,7 @@ func (o *oracle) tick(item int) {
 
 func fences(flags, space int) bool { return flags&(2>>space) != 0 }
 
-func (o *oracle) step(s *statement, item, turn int) {
+func (o *oracle) step(s *statement, item, iteration int) {
 	local, group := item%o.size, item/o.size
 	o.tick(item)
 	if s.kind == fence {
@@ -233,8 +235,8 @@ func (o *oracle) step(s *statement, item, turn int) {
 		}
 		return
 	}
-	offset := s.index.at(local, group, turn) * s.size
-	value := s.value.at(local, group, turn)
+	offset := s.index.at(local, group, iteration) * s.size
+	value := s.value.at(local, group, iteration)
 	if s.packed {
 		value <<= 8 * (s.size - 1)
 	}
@@ -248,7 +250,8 @@ func (o *oracle) step(s *statement, item, turn int) {
 	}
 	for _, r := range o.locations[at] {
 		r.scope = min(r.scope, s.scope)
-		if o.pending[item] = append(o.pending[item], r); s.order&memory.Acquire != 0 && o.together(item, r.item, r.scope) {
+		o.pending[item] = append(o.pending[item], r)
+		if s.order&memory.Acquire != 0 && o.together(item, r.item, r.scope) {
 			o.clocks[item][r.space].join(r.clock)
 		}
 	}
@@ -266,7 +269,7 @@ func (o *oracle) step(s *statement, item, turn int) {
 	}
 }
 
-func (o *oracle) meet(s *statement, group int) {
+func (o *oracle) passBarrier(s *statement, group int) {
 	before := o.clocks
 	scope := map[kind]memory.Scope{barrier: memory.ScopeGroup, subGroupBarrier: memory.ScopeSubGroup}[s.kind]
 	for a := group * o.size; a < (group+1)*o.size; a++ {
@@ -293,21 +296,21 @@ func (o *oracle) race(a, b *access) bool {
 		(a.kind < atomicLoad || b.kind < atomicLoad || !o.together(a.item, b.item, min(a.scope, b.scope)))
 }
 
-// races returns the pairs of lines that race, when groups run in order and work-items in lockstep.
+// races reiterations the pairs of lines that race, when groups run in order and work-items in lockstep.
 func (k *kernel) races() map[[2]int]bool {
 	o := &oracle{kernel: k, locations: map[[3]int][]release{}}
 	for group := range k.groups {
-		for turn := range k.turns {
+		for iteration := range k.iterations {
 			for i := range k.statements {
 				s := &k.statements[i]
 				for local := range k.size {
-					if s.guard.at(local, group, turn) != 0 {
+					if s.guard.at(local, group, iteration) != 0 {
 						continue
 					}
 					if s.kind < barrier {
-						o.step(s, group*k.size+local, turn)
+						o.step(s, group*k.size+local, iteration)
 					} else if local == 0 {
-						o.meet(s, group)
+						o.passBarrier(s, group)
 					}
 				}
 			}

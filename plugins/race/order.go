@@ -12,9 +12,9 @@ import (
 // before the group's last barrier, and likewise for its sub-group. Anything more is in the lane's
 // clock, which exists only where a kernel orders accesses through atomics or masked barriers.
 
-// barriers is the times of the last barriers that fenced one space. It never changes, so records
+// barrierTimes is the times of the last barriers that fenced one space. It never changes, so records
 // share it.
-type barriers struct {
+type barrierTimes struct {
 	groups    []uint32 // by group of the batch, where they differ
 	subGroups []uint32 // by subGroupIndex
 }
@@ -29,7 +29,7 @@ type passed struct {
 type moment struct {
 	time     uint32
 	everyone uint32 // the time of the last barrier that the whole batch passed
-	barriers *barriers
+	barriers *barrierTimes
 	known    []knownRun
 	// tooNarrow is the last barrier that fenced the space only in a sub-group, and wrongSpace the last
 	// that did not fence it.
@@ -44,36 +44,38 @@ type knownRun struct {
 
 // order is a batch's state of synchronisation.
 type order struct {
+	*checker
+	batch *batch
+
 	now     uint32
 	changed [spaces]uint32 // when anything last changed for a space
 	current [spaces]moment
-	agents  []agent // by lane; empty until needed
+	items   []itemClocks // by lane; empty until needed
 
 	localLocations map[locationKey]*location
 
-	teams, draftLanes workitem.Lanes
-	draft             record
+	teams workitem.Lanes
 }
 
-func (o *order) resetOrder() {
-	o.now, o.changed, o.current = 0, [spaces]uint32{}, [spaces]moment{}
-	clear(o.agents)
+// reset starts a batch or, given nil for both, lets go of the launch.
+func (o *order) reset(c *checker, b *batch) {
+	clear(o.items)
 	clear(o.localLocations)
-	o.agents = o.agents[:0]
+	*o = order{checker: c, batch: b, items: o.items[:0], localLocations: o.localLocations}
 }
 
-func (w *watcher) needAgents() {
-	if len(w.agents) == 0 {
-		w.agents = slices.Grow(w.agents, w.batch.Lanes)[:w.batch.Lanes]
+func (o *order) needItems() {
+	if len(o.items) == 0 {
+		o.items = slices.Grow(o.items, o.batch.Lanes)[:o.batch.Lanes]
 	}
 }
 
-func (w *watcher) momentOf(s space, lanes *workitem.Lanes) moment {
-	m := w.current[s]
-	m.time = w.now
-	if len(w.agents) > 0 {
+func (o *order) momentOf(s space, lanes *workitem.Lanes) moment {
+	m := o.current[s]
+	m.time = o.now
+	if len(o.items) > 0 {
 		for lane := range lanes.All() {
-			known := w.agents[lane].known[s]
+			known := o.items[lane].known[s]
 			if n := len(m.known); n > 0 && m.known[n-1].clock == known {
 				m.known[n-1].end = lane + 1
 			} else if n > 0 || known != nil {
@@ -92,199 +94,131 @@ func subGroupIndex(b *batch, lane, size int) int {
 	return group*((b.GroupLanes+size-1)/size) + (lane-group*b.GroupLanes)/size
 }
 
-// times returns when a lane's group and sub-group last met.
+// times returns when a lane's group and sub-group last passed a barrier.
 func (m *moment) times(b *batch, lane, subGroupSize int) (group, subGroup uint32) {
 	group = m.everyone
-	if met := m.barriers; met != nil {
-		if met.groups != nil {
-			group = max(group, met.groups[b.GroupOf(lane)])
+	if passed := m.barriers; passed != nil {
+		if passed.groups != nil {
+			group = max(group, passed.groups[b.GroupOf(lane)])
 		}
-		if met.subGroups != nil {
-			subGroup = met.subGroups[subGroupIndex(b, lane, subGroupSize)]
+		if passed.subGroups != nil {
+			subGroup = passed.subGroups[subGroupIndex(b, lane, subGroupSize)]
 		}
 	}
 	return group, subGroup
 }
 
-// meet takes in a barrier, which the whole of some teams has passed.
-func (w *watcher) meet(b *plugins.Barrier, teams *workitem.Lanes) {
-	w.now++
+// passBarrier takes in a barrier, which the whole of some teams has passed.
+func (o *order) passBarrier(b *plugins.Barrier, teams *workitem.Lanes) {
+	o.now++
 	for s := range spaces {
-		m := &w.current[s]
+		m := &o.current[s]
 		if !b.Fences.Has(s.memory()) {
-			m.wrongSpace = passed{b.Site, w.now}
+			m.wrongSpace = passed{b.Site, o.now}
 			continue
 		}
-		if w.changed[s] = w.now; b.Scope == memory.ScopeSubGroup {
-			m.tooNarrow = passed{b.Site, w.now}
+		o.changed[s] = o.now
+		if b.Scope == memory.ScopeSubGroup {
+			m.tooNarrow = passed{b.Site, o.now}
 		}
 		switch {
 		case b.Masks != nil:
-			w.meetByMask(s, b)
+			o.passMasked(s, b)
 			continue
-		case b.Scope == memory.ScopeGroup && teams == &w.batch.All:
-			m.everyone, m.barriers = w.now, nil
+		case b.Scope == memory.ScopeGroup && teams == &o.batch.All:
+			m.everyone, m.barriers = o.now, nil
 		default:
-			m.barriers = w.afterMeeting(m.barriers, b.Scope, teams)
+			m.barriers = o.timesAfter(m.barriers, b.Scope, teams)
 		}
-		if len(w.agents) > 0 {
-			w.eachTeam(b.Scope, teams, func(low, high int) {
+		if len(o.items) > 0 {
+			o.eachTeam(b.Scope, teams, func(low, high int) {
 				team := workitem.Span(low, high)
-				w.share(s, &team, nil)
+				o.share(s, &team, nil)
 			})
 		}
 	}
 }
 
-func (w *watcher) afterMeeting(before *barriers, scope memory.Scope, teams *workitem.Lanes) *barriers {
-	var after barriers
+func (o *order) timesAfter(before *barrierTimes, scope memory.Scope, teams *workitem.Lanes) *barrierTimes {
+	var after barrierTimes
 	if before != nil {
 		after = *before
 	}
-	b, size, times := w.batch, w.launch.SubGroupSize, &after.subGroups
+	b := o.batch
+	size, times := o.launch.SubGroupSize, &after.subGroups
 	if scope == memory.ScopeGroup {
 		size, times = workitem.MaxGroupSize, &after.groups
 	}
 	updated := make([]uint32, subGroupIndex(b, b.Lanes-1, size)+1)
 	copy(updated, *times)
-	w.eachTeam(scope, teams, func(low, _ int) { updated[subGroupIndex(b, low, size)] = w.now })
+	o.eachTeam(scope, teams, func(low, _ int) { updated[subGroupIndex(b, low, size)] = o.now })
 	*times = updated
 	return &after
 }
 
-// meetByMask orders the lanes that each mask names among themselves.
-func (w *watcher) meetByMask(s space, b *plugins.Barrier) {
-	w.needAgents()
+// passMasked orders the lanes that each mask names among themselves.
+func (o *order) passMasked(s space, b *plugins.Barrier) {
+	o.needItems()
 	for rest := *b.Lanes; !rest.Empty(); {
 		first := rest.First()
-		low, high := w.batch.Team(first, w.launch.SubGroupSize)
+		low, high := o.batch.Team(first, o.launch.SubGroupSize)
 		var team workitem.Lanes
 		var members *clock
 		for lane := low; lane < high; lane++ {
 			if lane == first || b.Masks[first]>>(lane-low)&1 != 0 {
-				group, local := w.batch.Locate(lane)
-				members = members.with(key(uint32(group), itemKey, local), w.now)
+				group, local := o.batch.Locate(lane)
+				members = members.with(key(uint32(group), itemKey, local), o.now)
 				team.Add(lane)
 			}
 		}
-		w.share(s, &team, members)
+		o.share(s, &team, members)
 		rest.Drop(&team)
 	}
 }
 
 // share gives each of some lanes what all of them know, and more.
-func (w *watcher) share(s space, lanes *workitem.Lanes, known *clock) {
+func (o *order) share(s space, lanes *workitem.Lanes, known *clock) {
 	var seen, lastKnown, lastSeen *clock
 	for lane := range lanes.All() {
-		if a := &w.agents[lane]; a.known[s] != lastKnown || a.seen[s] != lastSeen {
+		if a := &o.items[lane]; a.known[s] != lastKnown || a.seen[s] != lastSeen {
 			lastKnown, lastSeen = a.known[s], a.seen[s]
 			known, seen = join(known, lastKnown), join(seen, lastSeen)
 		}
 	}
 	for lane := range lanes.All() {
-		w.agents[lane].known[s], w.agents[lane].seen[s] = known, seen
+		o.items[lane].known[s], o.items[lane].seen[s] = known, seen
 	}
 }
 
-func (w *watcher) awaitCopy(c *plugins.Copy) {
-	w.now++
-	w.batch.awaited[c.ID], w.changed = w.now, [spaces]uint32{w.now, w.now}
-	if w.synchronizes { // so that a release passes it on
-		w.needAgents()
-		group, _ := w.batch.Locate(c.Lanes.First())
-		low, high := w.batch.Team(c.Lanes.First(), workitem.MaxGroupSize)
-		done := (*clock)(nil).with(key(uint32(group), copyKey, c.ID), w.now)
+func (o *order) awaitCopy(c *plugins.Copy) {
+	o.now++
+	o.batch.awaited[c.ID] = o.now
+	o.changed = [spaces]uint32{o.now, o.now}
+	if o.synchronizes { // so that a release passes it on
+		o.needItems()
+		group, _ := o.batch.Locate(c.Lanes.First())
+		low, high := o.batch.Team(c.Lanes.First(), workitem.MaxGroupSize)
+		done := (*clock)(nil).with(key(uint32(group), copyKey, c.ID), o.now)
 		for lane := low; lane < high; lane++ {
-			w.agents[lane].known[global] = join(w.agents[lane].known[global], done)
+			o.items[lane].known[global] = join(o.items[lane].known[global], done)
 		}
 	}
 }
 
-// A viewer is one lane of a record, looking back at witnesses.
-type viewer struct {
-	*checker
-	record *record
-	lane   int
-	// thinned has a bit for each byte of the cell to which some group wrote several values that
-	// history no longer holds. That group had no race within itself.
-	thinned uint8
-
-	group                   uint32
-	local                   uint16
-	groupTime, subGroupTime uint32
-	known                   *clock
-	run                     int
-	memo                    [8]struct {
-		clock *clock
-		item  uint64
-		time  uint32
+// teamsOf widens a set of lanes to their whole teams, which takes in those that have exited.
+func (o *order) teamsOf(scope memory.Scope, lanes *workitem.Lanes) *workitem.Lanes {
+	if *lanes == o.batch.All {
+		return &o.batch.All
 	}
+	o.teams = workitem.Lanes{}
+	o.eachTeam(scope, lanes, o.teams.AddSpan)
+	return &o.teams
 }
 
-// moveTo takes lanes in rising order.
-func (v *viewer) moveTo(lane int) {
-	r := v.record
-	group, local := r.batch.Locate(lane)
-	v.lane, v.group, v.local, v.known = lane, uint32(group), uint16(local), nil
-	v.groupTime, v.subGroupTime = r.times(r.batch, lane, v.launch.SubGroupSize)
-	for v.run < len(r.known) && r.known[v.run].end <= lane {
-		v.run++
+func (o *order) eachTeam(scope memory.Scope, lanes *workitem.Lanes, visit func(low, high int)) {
+	size := workitem.MaxGroupSize
+	if scope == memory.ScopeSubGroup {
+		size = o.launch.SubGroupSize
 	}
-	if v.run < len(r.known) {
-		v.known = r.known[v.run].clock
-	}
-}
-
-func (v *viewer) subGroupOf(local uint16) int { return int(local) / v.launch.SubGroupSize }
-
-// follows reports whether a witness happens before the viewer's access.
-func (v *viewer) follows(w *witness) bool {
-	r := v.record
-	if w.flags&isCopy != 0 {
-		if w.group != v.group {
-			return w.time < v.known.at(key(w.group, copyKey, int(w.value)))
-		}
-		awaited := r.batch.awaited[w.value]
-		return int32(w.value) == r.copy || awaited != 0 && awaited <= r.time
-	}
-	if w.group == v.group {
-		if w.time < v.groupTime || w.local == v.local && (r.copy == 0 || r.batch.GroupLanes == 1) {
-			return true
-		}
-		if w.time < v.subGroupTime && v.subGroupOf(w.local) == v.subGroupOf(v.local) && (r.copy == 0 || r.batch.GroupLanes <= v.launch.SubGroupSize) {
-			return true
-		}
-	}
-	if v.known == nil {
-		return false
-	}
-	// The witnesses of one cell tend to come from the same few work-items.
-	item, memo := key(w.group, itemKey, int(w.local)), &v.memo[(w.group+uint32(w.local))%uint32(len(v.memo))]
-	if memo.clock != v.known || memo.item != item {
-		memo.clock, memo.item, memo.time = v.known, item, v.known.at(item)
-		if v.hasBarriers {
-			memo.time = max(memo.time, v.known.at(key(w.group, groupKey, 0)), v.known.at(key(w.group, subGroupKey, v.subGroupOf(w.local))))
-		}
-	}
-	return w.time < memo.time
-}
-
-// shares reports whether a witness is in the viewer's own team at a scope.
-func (v *viewer) shares(scope memory.Scope, w *witness) bool {
-	return scope == memory.ScopeDevice || w.group == v.group &&
-		(scope == memory.ScopeGroup || scope == memory.ScopeSubGroup && v.subGroupOf(w.local) == v.subGroupOf(v.local))
-}
-
-// apart reports whether no access can be ordered after both of two witnesses, neither of which is
-// ordered before the viewer's, without being ordered after that too. Atomics must order nothing.
-func (v *viewer) apart(a, b *witness) bool {
-	switch {
-	case a.group != b.group:
-		return true
-	case a.group != v.group:
-		return false
-	case v.subGroupBarriers || v.narrowest == memory.ScopeSubGroup:
-		return v.subGroupOf(a.local) != v.subGroupOf(b.local)
-	}
-	return a.local != b.local
+	o.batch.EachTeam(lanes, size, visit)
 }

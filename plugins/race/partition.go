@@ -3,6 +3,8 @@ package race
 import (
 	"cmp"
 	"slices"
+
+	"github.com/oclsim/oclsim/workitem"
 )
 
 // A window is bytes that one lane touches, and that other lanes touch shifted by the strides.
@@ -35,17 +37,19 @@ func (s *sieve) partitioned(cluster []*record, separate bool) bool {
 		s.windows = append(s.windows, w)
 	}
 	if separate {
-		reach[3] = 0
+		reach[workitem.GroupAxis] = 0
 	}
 	slices.SortFunc(s.windows, func(a, b window) int { return cmp.Compare(a.low, b.low) })
 	for reach != [4]uint16{} {
 		next, step := -1, int64(0)
 		for d, stride := range first.strides {
-			if stride = max(stride, -stride); reach[d] > 0 && (next < 0 || stride < step) {
+			stride = max(stride, -stride)
+			if reach[d] > 0 && (next < 0 || stride < step) {
 				next, step = d, stride
 			}
 		}
-		if reach[next] = 0; !s.stretch(next, step, first.strides[next] < 0) {
+		reach[next] = 0
+		if !s.stretch(next, step, first.strides[next] < 0) {
 			return false
 		}
 	}

@@ -11,8 +11,8 @@
 // by less:
 //
 //  1. risk.go leaves out the sites that the code shows can never race.
-//  2. trail.go logs the rest, a record for each instruction and batch.
-//  3. sieve.go shows, at each barrier, that no two work-items met at a byte; claims.go does the same
+//  2. log.go logs the rest, a record for each instruction and batch.
+//  3. sieve.go shows, at each barrier, that no two work-items touched one byte; claims.go does the same
 //     between batches. Both know nothing of order beyond barriers, and need only say "perhaps".
 //  4. Where they do, cells.go replays the records lane by lane against witnesses kept for each
 //     byte, with the order that order.go has tracked.
@@ -44,8 +44,8 @@ type checker struct {
 	risks
 	tally
 
-	mu       sync.Mutex
-	watchers []*watcher
+	mu        sync.Mutex
+	recorders []*recorder
 	// locations is touched only by the batch that has the turn.
 	locations map[locationKey]*location
 }
@@ -59,23 +59,25 @@ func (p Plugin) Attach(l *plugins.Launch) plugins.Subscription {
 	return plugins.Subscription{Wants: c.wants, Events: c.events, End: c.end}
 }
 
-// A watcher is the check's state for one runner, and so for one batch at a time.
-type watcher struct {
+// A recorder is the check's state for one runner, and so for one batch at a time.
+type recorder struct {
 	*checker
-	runner plugins.Runner
-	batch  *batch
-	order
-	trails   []*trail // by object ID; objects that share memory share a trail
-	inUse    [spaces][]*trail
-	idle     []*trail
-	latest   []*record // by site ID
-	sequence uint32
-	ignored  workitem.Lanes // of teams that have diverged
-	ignoring bool
-	sieve    sieve
-	vetted   []*record
-	kept     store // what outlives the batch
-	handlers plugins.Events
+	runner     plugins.Runner
+	batch      *batch
+	order      order
+	logs       []*accessLog // by object ID; objects that share memory share a log
+	inUse      [spaces][]*accessLog
+	idle       []*accessLog
+	latest     []*record // by site ID
+	sequence   uint32
+	ignored    workitem.Lanes // of teams that have diverged
+	ignoring   bool
+	sieve      sieve
+	stepped    []*record
+	draft      record // the access being recorded
+	draftLanes workitem.Lanes
+	kept       store // what outlives the batch
+	handlers   plugins.Events
 }
 
 // A batch is what records need to know of theirs, after it is over.
@@ -84,50 +86,51 @@ type batch struct {
 	awaited []uint32 // by copy ID: the time of the wait, or 0
 }
 
-var idleWatchers sync.Pool
+var idleRecorders sync.Pool
 
 func (c *checker) events(runner plugins.Runner) plugins.Events {
-	w, _ := idleWatchers.Get().(*watcher)
+	w, _ := idleRecorders.Get().(*recorder)
 	if w == nil {
-		w = &watcher{}
+		w = &recorder{}
 		w.handlers = plugins.Events{
 			Start: w.start, Finish: w.finish, Yield: w.yield, Access: w.access,
-			Barrier: w.barrier, Fence: w.fence, Copy: w.copy, Divergence: w.diverge,
+			Barrier: w.barrier, Fence: w.order.fence, Copy: w.copy, Divergence: w.diverge,
 		}
 	}
 	w.checker, w.runner = c, runner
 	w.latest = append(w.latest[:0], make([]*record, len(c.launch.Sites))...)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.watchers = append(c.watchers, w)
+	c.recorders = append(c.recorders, w)
 	return w.handlers
 }
 
-func (w *watcher) start(b *workitem.Batch) {
+func (w *recorder) start(b *workitem.Batch) {
 	w.batch = &batch{Batch: *b}
-	w.resetOrder()
-	w.sequence, w.ignored, w.ignoring = 0, workitem.Lanes{}, false
+	w.order.reset(w.checker, w.batch)
+	w.sequence = 0
+	w.ignored, w.ignoring = workitem.Lanes{}, false
 }
 
-func (w *watcher) access(a *plugins.Access) {
+func (w *recorder) access(a *plugins.Access) {
 	space, shared := spaceOf(a.Object.Space)
 	if !shared {
 		return
 	}
 	if w.synchronizes && a.Site.Volatile && a.Read && !a.Atomic {
-		w.acquireSeen(a.Lanes)
+		w.order.acquireSeen(a.Lanes)
 	}
-	t := w.trailOf(a.Object, space)
-	if t.area.atRisk(w.usage(a.Site, space), a.Site.Phases) && !w.isSpent(a.Site) {
-		w.log(t, a)
+	t := w.logOf(a.Object, space)
+	if t.area.atRisk(w.usage(a.Site, space), a.Site.Phases) && !w.isSaturated(a.Site) {
+		w.record(t, a)
 	}
 	if w.synchronizes && a.Atomic {
-		w.synchronize(t, a)
+		w.order.synchronize(t.area, a)
 	}
 }
 
-func (w *watcher) barrier(b *plugins.Barrier) {
-	teams := w.teamsOf(b.Scope, b.Lanes)
+func (w *recorder) barrier(b *plugins.Barrier) {
+	teams := w.order.teamsOf(b.Scope, b.Lanes)
 	for space := range spaces {
 		if b.Fences.Has(space.memory()) && b.Masks == nil {
 			for _, t := range w.inUse[space] {
@@ -135,30 +138,12 @@ func (w *watcher) barrier(b *plugins.Barrier) {
 			}
 		}
 	}
-	w.meet(b, teams)
-}
-
-// teamsOf widens a set of lanes to their whole teams, which takes in those that have exited.
-func (w *watcher) teamsOf(scope memory.Scope, lanes *workitem.Lanes) *workitem.Lanes {
-	if *lanes == w.batch.All {
-		return &w.batch.All
-	}
-	w.teams = workitem.Lanes{}
-	w.eachTeam(scope, lanes, w.teams.AddSpan)
-	return &w.teams
-}
-
-func (w *watcher) eachTeam(scope memory.Scope, lanes *workitem.Lanes, visit func(low, high int)) {
-	size := workitem.MaxGroupSize
-	if scope == memory.ScopeSubGroup {
-		size = w.launch.SubGroupSize
-	}
-	w.batch.EachTeam(lanes, size, visit)
+	w.order.passBarrier(b, teams)
 }
 
 // diverge forgets the teams concerned, whose races would only follow from that.
-func (w *watcher) diverge(d *plugins.Diverged) {
-	w.ignored.Join(w.teamsOf(memory.ScopeGroup, d.Teams))
+func (w *recorder) diverge(d *plugins.Diverged) {
+	w.ignored.Join(w.order.teamsOf(memory.ScopeGroup, d.Teams))
 	w.ignoring = true
 	for space := range spaces {
 		for _, t := range w.inUse[space] {
@@ -168,7 +153,7 @@ func (w *watcher) diverge(d *plugins.Diverged) {
 	}
 }
 
-func (w *watcher) finish(*workitem.Batch) {
+func (w *recorder) finish(*workitem.Batch) {
 	for space := range spaces {
 		for _, t := range w.inUse[space] {
 			w.close(t, memory.ScopeDevice, &w.batch.All)
@@ -182,10 +167,10 @@ func (w *watcher) finish(*workitem.Batch) {
 
 // yield is called before another batch may acquire what this one has released, so its accesses
 // have to be on record first.
-func (w *watcher) yield(*workitem.Batch) {
+func (w *recorder) yield(*workitem.Batch) {
 	for _, t := range w.inUse[global] {
 		if w.synchronizes && t.bytes > 0 {
-			w.goDirect(t)
+			w.replayFromNowOn(t)
 		}
 	}
 }
@@ -199,17 +184,20 @@ func (c *checker) end() {
 	for _, a := range c.areas {
 		a.store.free()
 	}
-	for _, w := range c.watchers {
+	for _, w := range c.recorders {
 		w.kept.free()
 		for space := range spaces {
 			for _, t := range w.inUse[space] {
 				t.reset()
-				t.area, w.idle = nil, append(w.idle, t)
+				t.area = nil
+				w.idle = append(w.idle, t)
 			}
 			w.inUse[space] = w.inUse[space][:0]
 		}
-		w.checker, w.runner, w.batch, w.trails = nil, nil, nil, w.trails[:0]
-		w.resetOrder()
-		idleWatchers.Put(w)
+		w.checker, w.runner = nil, nil
+		w.batch = nil
+		w.logs = w.logs[:0]
+		w.order.reset(nil, nil)
+		idleRecorders.Put(w)
 	}
 }

@@ -1,9 +1,6 @@
 package race
 
 import (
-	"bytes"
-	"encoding/binary"
-	"slices"
 	"unsafe"
 
 	"github.com/oclsim/oclsim/memory"
@@ -37,7 +34,7 @@ type record struct {
 	raisesFlag            bool // it writes its area's flag
 	scope                 memory.Scope
 	grain                 uint8 // log2 of a size that divides every offset and the size
-	trail                 *trail
+	log                   *accessLog
 	sequence              uint32
 	moment
 }
@@ -56,7 +53,8 @@ func (r *record) usage(scope memory.Scope) usage {
 func (r *record) each(visit func(lane, index int, offset int64)) {
 	index := -1
 	for lane := range r.lanes.All() {
-		if index++; !r.packed {
+		index++
+		if !r.packed {
 			index = lane - int(r.first)
 		}
 		offset := r.base
@@ -106,74 +104,6 @@ func (r *record) eachRun(visit func(from, to int64)) bool {
 	return true
 }
 
-// sameReach reports whether other touches, in each of its lanes, just what r does in that lane.
-func (r *record) sameReach(other *record) bool {
-	return r.base == other.base && r.size == other.size && r.sameSteps(other)
-}
-
-// sameSteps reports whether other's lanes are among r's, and their offsets differ only by a constant.
-func (r *record) sameSteps(other *record) bool {
-	if r.copy|other.copy != 0 || (r.column == nil) != (other.column == nil) ||
-		other.first < r.first || other.last > r.last || r.lanes != other.lanes && !other.lanes.Within(r.lanes) {
-		return false
-	}
-	if r.column == nil {
-		return r.strides.Equal(&other.strides)
-	}
-	return slices.Equal(r.column[other.first-r.first:][:len(other.column)], other.column)
-}
-
-// absorb makes r stand for a later access by the same site too, if that touches nothing new.
-func (r *record) absorb(later *record) bool {
-	if r.writes != later.writes || r.scope != later.scope || r.object != later.object || r.element != later.element || r.shift != later.shift || !r.sameReach(later) {
-		return false
-	}
-	shift, size := int(later.first-r.first), int(r.size)
-	vary := func() []byte {
-		if r.varied == nil {
-			r.varied = zeroed[byte](&r.trail.store, (int(r.last-r.first)+1)*size)
-		}
-		return r.varied[shift*size:]
-	}
-	for i, now := range later.values {
-		was := r.values[i]
-		switch before := was.Data[shift*was.Step:]; {
-		case was.Offset != now.Offset:
-			return false // the same row, in another order
-		case was.Step == now.Step && bytes.HasPrefix(before, now.Data):
-		case was.Step == size && now.Step == size && now.Size == r.size && r.count == later.count:
-			markDifferences(vary(), before, now.Data)
-		default:
-			for lane := range later.lanes.All() {
-				index := lane - int(later.first)
-				if a, b := before[index*was.Step:], now.Data[index*now.Step:][:now.Size]; !bytes.HasPrefix(a, b) {
-					markDifferences(vary()[index*size+int(now.Offset+r.shift):], a, b)
-				}
-			}
-		}
-	}
-	for lane := range later.lanes.All() {
-		if later.varied == nil {
-			break
-		}
-		index := (lane - int(later.first)) * size
-		for i, differs := range later.varied[index:][:size] {
-			vary()[index+i] |= differs
-		}
-	}
-	return true
-}
-
-func markDifferences(marks, a, b []byte) {
-	i := 0
-	for order := binary.LittleEndian; i+8 <= len(b); i += 8 {
-		order.PutUint64(marks[i:], order.Uint64(marks[i:])|(order.Uint64(a[i:])^order.Uint64(b[i:])))
-	}
-	for ; i < len(b); i++ {
-		marks[i] |= a[i] ^ b[i]
-	}
-}
-
 // written copies what a lane wrote into value, which has the record's size.
 func (r *record) written(index int, value []byte) {
 	for _, part := range r.values {
@@ -201,11 +131,13 @@ func (r *record) own(s *store, pack bool) int64 {
 	r.values = s.parts.copyOf(r.values...)
 	for i := range r.values {
 		part := &r.values[i]
-		if part.Data = keep(part.Data, part.Step, int(part.Size)); pack && part.Step != 0 {
+		part.Data = keep(part.Data, part.Step, int(part.Size))
+		if pack && part.Step != 0 {
 			part.Step = int(part.Size)
 		}
 	}
-	if r.packed = pack; s.lastLanes == nil || *s.lastLanes != *r.lanes {
+	r.packed = pack
+	if s.lastLanes == nil || *s.lastLanes != *r.lanes {
 		s.lastLanes = &s.lanes.copyOf(*r.lanes)[0]
 	}
 	r.lanes = s.lastLanes
@@ -226,4 +158,10 @@ func (r *record) pack(to, from []byte, step, size int) []byte {
 		}
 	}
 	return to
+}
+
+// between trims a stored part to the lanes from first to last.
+func between(part plugins.Part, first, last int) plugins.Part {
+	part.Data = part.Data[first*part.Step : last*part.Step+max(part.Step, int(part.Size))]
+	return part
 }

@@ -19,8 +19,8 @@ const levels = 3
 
 func levelOf(scope memory.Scope) int { return int(scope) - int(memory.ScopeSubGroup) }
 
-// An agent is a work-item's part in that.
-type agent struct {
+// itemClocks is a work-item's part in that.
+type itemClocks struct {
 	known [spaces]*clock
 	// seen is what relaxed reads ordered before now have seen, which a volatile read acquires.
 	seen [spaces]*clock
@@ -40,25 +40,25 @@ type location struct {
 	teams  map[uint64][spaces]*clock // by the key of a group or sub-group
 }
 
-func (w *watcher) teamKey(level, lane int) uint64 {
-	group, local := w.batch.Locate(lane)
+func (o *order) teamKey(level, lane int) uint64 {
+	group, local := o.batch.Locate(lane)
 	if level == levelOf(memory.ScopeGroup) {
 		return key(uint32(group), groupKey, 0)
 	}
-	return key(uint32(group), subGroupKey, local/w.launch.SubGroupSize)
+	return key(uint32(group), subGroupKey, local/o.launch.SubGroupSize)
 }
 
-func (w *watcher) clocksAt(l *location, level, lane int) [spaces]*clock {
+func (o *order) clocksAt(l *location, level, lane int) [spaces]*clock {
 	if level == levels-1 {
 		return l.device
 	}
-	return l.teams[w.teamKey(level, lane)]
+	return l.teams[o.teamKey(level, lane)]
 }
 
 // released returns all that is ordered before a lane at a moment, given what it knew then.
-func (w *watcher) released(m *moment, lane int) *clock {
-	group, local := w.batch.Locate(lane)
-	groupTime, subGroupTime := m.times(w.batch, lane, w.launch.SubGroupSize)
+func (o *order) released(m *moment, lane int) *clock {
+	group, local := o.batch.Locate(lane)
+	groupTime, subGroupTime := m.times(o.batch, lane, o.launch.SubGroupSize)
 	var known *clock
 	for _, run := range m.known {
 		if lane < run.end {
@@ -67,33 +67,33 @@ func (w *watcher) released(m *moment, lane int) *clock {
 		}
 	}
 	own := (*clock)(nil).with(key(uint32(group), itemKey, local), m.time)
-	return join(known, own.with(w.teamKey(levelOf(memory.ScopeGroup), lane), groupTime).with(w.teamKey(0, lane), subGroupTime))
+	return join(known, own.with(o.teamKey(levelOf(memory.ScopeGroup), lane), groupTime).with(o.teamKey(0, lane), subGroupTime))
 }
 
-func (w *watcher) fence(f *plugins.Fence) {
-	if !w.synchronizes {
+func (o *order) fence(f *plugins.Fence) {
+	if !o.synchronizes {
 		return
 	}
-	w.needAgents()
-	w.now++
+	o.needItems()
+	o.now++
 	for s := range spaces {
 		if !f.Spaces.Has(s.memory()) {
 			continue
 		}
-		w.changed[s] = w.now
+		o.changed[s] = o.now
 		if f.Order&memory.Acquire != 0 {
 			for lane := range f.Lanes.All() {
-				a := &w.agents[lane]
+				a := &o.items[lane]
 				for level := range levelOf(f.Scope) + 1 {
 					a.known[s], a.pending[s][level] = join(a.known[s], a.pending[s][level]), nil
 				}
 			}
 		}
 		if f.Order&memory.Release != 0 {
-			m := w.momentOf(s, f.Lanes)
+			m := o.momentOf(s, f.Lanes)
 			for lane := range f.Lanes.All() {
 				for level := range levelOf(f.Scope) + 1 {
-					w.agents[lane].fenced[s][level] = &m
+					o.items[lane].fenced[s][level] = &m
 				}
 			}
 		}
@@ -101,92 +101,99 @@ func (w *watcher) fence(f *plugins.Fence) {
 }
 
 // acquireSeen lets a volatile read stand in for the reader's fence.
-func (w *watcher) acquireSeen(lanes *workitem.Lanes) {
-	if len(w.agents) == 0 {
+func (o *order) acquireSeen(lanes *workitem.Lanes) {
+	if len(o.items) == 0 {
 		return
 	}
 	for s := range spaces {
 		var before, seen, after *clock
 		for lane := range lanes.All() {
-			a := &w.agents[lane]
+			a := &o.items[lane]
 			if a.known[s] != before || a.seen[s] != seen {
-				before, seen, after = a.known[s], a.seen[s], join(a.known[s], a.seen[s])
+				before, seen = a.known[s], a.seen[s]
+				after = join(before, seen)
 			}
 			if after != before {
-				a.known[s], w.changed[s] = after, w.now+1
+				a.known[s], o.changed[s] = after, o.now+1
 			}
 		}
 	}
-	w.now++
+	o.now++
 }
 
 // synchronize takes in the releases and acquires of an atomic instruction, lane after lane.
-func (w *watcher) synchronize(t *trail, a *plugins.Access) {
-	locations, at := &w.locations, locationKey{area: t.area}
+func (o *order) synchronize(area *area, a *plugins.Access) {
+	locations, at := &o.locations, locationKey{area: area}
 	var start int64
-	if t.area.space == local {
-		locations = &w.localLocations
+	if area.space == local {
+		locations = &o.localLocations
 	} else {
 		_, start = a.Object.Buffer.Root()
 	}
-	if a.Order&memory.Release == 0 && len(w.agents) == 0 && len(*locations) == 0 {
+	if a.Order&memory.Release == 0 && len(o.items) == 0 && len(*locations) == 0 {
 		return
 	}
 	if *locations == nil {
 		*locations = map[locationKey]*location{}
 	}
-	w.needAgents()
-	w.now++
+	o.needItems()
+	o.now++
 	for lane := range a.Lanes.All() {
-		at.offset, at.group = start+a.Offset(lane), w.batch.GroupOf(lane)*int(t.area.space)
-		l, order, writes := (*locations)[at], a.Order, a.Write
+		at.offset = start + a.Offset(lane)
+		if area.space == local {
+			at.group = o.batch.GroupOf(lane)
+		}
+		l := (*locations)[at]
+		order, writes := a.Order, a.Write
 		if a.Failed != nil && a.Failed.Has(lane) {
 			order, writes = a.FailedOrder, false
 		}
 		if l != nil && a.Read {
-			w.read(l, lane, order, a.Scope)
+			o.read(l, lane, order, a.Scope)
 		} else if l != nil {
 			*l = location{}
 		}
-		if writes && (order&memory.Release != 0 || w.agents[lane].fenced != [spaces][levels]*moment{}) {
+		if writes && (order&memory.Release != 0 || o.items[lane].fenced != [spaces][levels]*moment{}) {
 			if l == nil {
 				l = &location{}
 				(*locations)[at] = l
 			}
-			w.write(l, lane, order, a.Scope)
+			o.write(l, lane, order, a.Scope)
 		}
 	}
 }
 
-func (w *watcher) read(l *location, lane int, order memory.Order, scope memory.Scope) {
-	a := &w.agents[lane]
-	for level := levelOf(w.narrowest); level <= levelOf(scope); level++ {
-		for s, there := range w.clocksAt(l, level, lane) {
+func (o *order) read(l *location, lane int, order memory.Order, scope memory.Scope) {
+	a := &o.items[lane]
+	for level := levelOf(o.narrowest); level <= levelOf(scope); level++ {
+		for s, there := range o.clocksAt(l, level, lane) {
 			if order&memory.Acquire == 0 {
 				a.pending[s][level], a.seen[s] = join(a.pending[s][level], there), join(a.seen[s], there)
 			} else if known := join(a.known[s], there); known != a.known[s] {
-				a.known[s], w.changed[s] = known, w.now
+				a.known[s], o.changed[s] = known, o.now
 			}
 		}
 	}
 }
 
-func (w *watcher) write(l *location, lane int, order memory.Order, scope memory.Scope) {
-	a := &w.agents[lane]
-	for level := levelOf(w.narrowest); level <= levelOf(scope); level++ {
-		clocks := w.clocksAt(l, level, lane)
+func (o *order) write(l *location, lane int, order memory.Order, scope memory.Scope) {
+	a := &o.items[lane]
+	for level := levelOf(o.narrowest); level <= levelOf(scope); level++ {
+		clocks := o.clocksAt(l, level, lane)
 		for s := range spaces {
 			m := a.fenced[s][level]
-			if !w.matters[s] {
+			if !o.matters[s] {
 				continue
 			}
 			if order&memory.Release != 0 {
-				now := w.current[s]
-				now.time, now.known, w.changed[s] = w.now, []knownRun{{lane + 1, a.known[s]}}, w.now
+				now := o.current[s]
+				now.time = o.now
+				now.known = []knownRun{{lane + 1, a.known[s]}}
+				o.changed[s] = o.now
 				m = &now
 			}
 			if m != nil {
-				clocks[s] = join(clocks[s], w.released(m, lane))
+				clocks[s] = join(clocks[s], o.released(m, lane))
 			}
 		}
 		if level == levels-1 {
@@ -196,6 +203,6 @@ func (w *watcher) write(l *location, lane int, order memory.Order, scope memory.
 		if l.teams == nil {
 			l.teams = map[uint64][spaces]*clock{}
 		}
-		l.teams[w.teamKey(level, lane)] = clocks
+		l.teams[o.teamKey(level, lane)] = clocks
 	}
 }

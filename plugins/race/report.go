@@ -9,18 +9,18 @@ import (
 	"github.com/oclsim/oclsim/plugins"
 )
 
-// enough is how often two sites must race before they are no longer watched. Counting on would make
+// enough is how often two sites must race before they are no longer recorded. Counting on would make
 // a thoroughly racy kernel many times slower than its corrected twin, and tell its author nothing.
 const enough = 1 << 16
 
 type tally struct {
-	countMu sync.Mutex
-	counts  map[[2]int32]int64
-	spent   atomic.Pointer[[]bool] // by site ID
+	countMu   sync.Mutex
+	counts    map[[2]int32]int64
+	saturated atomic.Pointer[[]bool] // by site ID
 }
 
-func (t *tally) isSpent(site *plugins.Site) bool {
-	spent := t.spent.Load()
+func (t *tally) isSaturated(site *plugins.Site) bool {
+	spent := t.saturated.Load()
 	return spent != nil && (*spent)[site.ID]
 }
 
@@ -32,20 +32,21 @@ func (c *checker) count(a, b int32, n int64) bool {
 		c.counts = map[[2]int32]int64{}
 	}
 	pair := [2]int32{min(a, b), max(a, b)}
-	if c.counts[pair] += n; c.counts[pair] < enough {
+	c.counts[pair] += n
+	if c.counts[pair] < enough {
 		return false
 	}
 	spent := make([]bool, len(c.launch.Sites))
-	if before := c.spent.Load(); before != nil {
+	if before := c.saturated.Load(); before != nil {
 		copy(spent, *before)
 	}
 	spent[a], spent[b] = true, true
-	c.spent.Store(&spent)
+	c.saturated.Store(&spent)
 	return true
 }
 
 func (c *checker) report(r *record, found []conflict) {
-	if len(found) == 0 || c.isSpent(r.site) {
+	if len(found) == 0 || c.isSaturated(r.site) {
 		return
 	}
 	var start int64
@@ -54,7 +55,7 @@ func (c *checker) report(r *record, found []conflict) {
 	}
 	for i := range found {
 		f := &found[i]
-		if c.isSpent(c.launch.Sites[f.other.site]) && c.launch.Sites[f.other.site] != r.site && r.object.Buffer == nil {
+		if c.isSaturated(c.launch.Sites[f.other.site]) && c.launch.Sites[f.other.site] != r.site && r.object.Buffer == nil {
 			continue // an earlier batch has had enough of it since this one logged it
 		}
 		event := &plugins.Event{Batch: &r.batch.Batch, Lanes: &f.lanes, Site: r.site}
@@ -88,7 +89,8 @@ func (c *checker) describe(r *record, f *conflict, event *plugins.Event, offset 
 	noun, participle := words(r.flags())
 	otherNoun, otherParticiple := words(other.flags)
 	here, callers := l.Locations(r.site, nil, plugins.Primary, participle, l.First(event))
-	there, otherCallers := l.Locations(l.Sites[other.site], nil, plugins.Other, otherParticiple, l.Range.Item(uint64(other.group), int(other.local)))
+	otherItem := l.Range.Item(uint64(other.group), int(other.local))
+	there, otherCallers := l.Locations(l.Sites[other.site], nil, plugins.Other, otherParticiple, otherItem)
 
 	both, second := noun+" and "+otherNoun, "the "+otherNoun
 	if noun == otherNoun {
@@ -134,13 +136,17 @@ func (c *checker) explain(r *record, f *conflict, earlierLine, laterLine int) ex
 	switch {
 	case r.atomic && other.flags&isAtomic != 0:
 		scope := min(r.scope, memory.Scope(other.flags&scopeBits))
-		return explanation{reason: fmt.Sprintf("outside the %s that is the scope of one of them", l.Noun(scope)), hint: "give both a scope that covers both"}
+		return explanation{
+			reason: fmt.Sprintf("outside the %s that is the scope of one of them", l.Noun(scope)),
+			hint:   "give both a scope that covers both",
+		}
 	case uint32(group) != other.group:
 		e := explanation{reason: fmt.Sprintf("in another %s, which no barrier can order", l.Noun(memory.ScopeGroup))}
 		e.hint = "give each its own element, use atomics, or split the kernel in two"
 		if c.hasAtomics {
 			e.reason = fmt.Sprintf("in another %s, with no release after it that the %s has acquired", l.Noun(memory.ScopeGroup), noun)
-			e.hint = "an atomic orders other accesses only with a release before it and an acquire after it, both for global memory at device scope"
+			e.hint = "an atomic orders other accesses only with a release before it and an acquire after it, " +
+				"both for global memory at device scope"
 		}
 		return e
 	case other.flags&isCopy != 0:

@@ -25,7 +25,14 @@ func spaceOf(s memory.Space) (space, bool) {
 	return global, s != memory.Private // a constant argument may be a global one's buffer too
 }
 
-func (s space) memory() memory.Space { return [...]memory.Space{memory.Global, memory.Local}[s] }
+func (s space) memory() memory.Space {
+	return [...]memory.Space{global: memory.Global, local: memory.Local}[s]
+}
+
+// scope returns the narrowest scope that covers all who share memory of the space.
+func (s space) scope() memory.Scope {
+	return [...]memory.Scope{global: memory.ScopeDevice, local: memory.ScopeGroup}[s]
+}
 
 // usage is how an access can conflict with another.
 type usage uint8
@@ -35,29 +42,56 @@ const (
 	plainWrite
 	atomicRead // at a scope that covers the other
 	atomicWrite
-	_
 	flagWrite // of the one value that many write, which is no race among them
 	usages
 )
 
-func usageOf(writes, atomic bool) (u usage) {
-	if writes {
-		u = plainWrite
-	}
-	if atomic {
-		u += atomicRead
-	}
-	return u
+// A family is usages that never conflict with each other.
+type family uint8
+
+const (
+	noFamily family = iota
+	atomics
+	flagWrites
+)
+
+var usageTable = [usages]struct {
+	writes bool
+	family family
+}{
+	plainWrite:  {writes: true},
+	atomicRead:  {family: atomics},
+	atomicWrite: {writes: true, family: atomics},
+	flagWrite:   {writes: true, family: flagWrites},
 }
 
-func (u usage) writes() bool { return u&plainWrite != 0 }
+func usageOf(writes, atomic bool) usage {
+	switch {
+	case writes && atomic:
+		return atomicWrite
+	case writes:
+		return plainWrite
+	case atomic:
+		return atomicRead
+	}
+	return plainRead
+}
+
+func (u usage) writes() bool { return usageTable[u].writes }
+
+func (u usage) family() family { return usageTable[u].family }
+
+// rank puts writes above reads.
+func (u usage) rank() int {
+	if u.writes() {
+		return 1
+	}
+	return 0
+}
 
 func (u usage) conflicts(v usage) bool {
-	return (u | v).writes() && (u.family() == 0 || u.family() != v.family())
+	return (u.writes() || v.writes()) && (u.family() == noFamily || u.family() != v.family())
 }
-
-// family is the same, and not 0, for usages that never conflict with each other.
-func (u usage) family() uint32 { return uint32(u >> 1) }
 
 // An area is the memory behind one or more objects: a local variable, or a buffer with all its
 // parts and aliases.
@@ -71,7 +105,7 @@ type area struct {
 	flag    atomic.Uint64
 	mu      sync.Mutex
 	claims  claims
-	history []*chapter
+	history []*batchRecords
 	scratch []byte
 	varied  []byte       // a bit for each byte that thinned records gave several values; may be nil
 	bytes   atomic.Int64 // that history takes
@@ -105,7 +139,7 @@ type risks struct {
 }
 
 func (c *checker) usage(site *plugins.Site, s space) usage {
-	covers := site.Atomic && site.Scope >= memory.ScopeDevice-memory.Scope(s)
+	covers := site.Atomic && site.Scope >= s.scope()
 	return usageOf(site.Writes, covers || site.FirstGuess && !c.strict)
 }
 
@@ -150,7 +184,8 @@ func (c *checker) assess() bool {
 		if site.Orders || site.Atomic {
 			c.narrowest = min(c.narrowest, max(site.Scope, memory.ScopeSubGroup))
 		}
-		orders, c.hasAtomics = orders || site.Orders, c.hasAtomics || site.Atomic
+		orders = orders || site.Orders
+		c.hasAtomics = c.hasAtomics || site.Atomic
 		c.hasBarriers = c.hasBarriers || site.Barrier
 		c.subGroupBarriers = c.subGroupBarriers || site.Barrier && site.Scope == memory.ScopeSubGroup
 	}
@@ -171,9 +206,10 @@ func (c *checker) areaOf(o *plugins.Object) *area {
 		if i := slices.IndexFunc(c.areas, func(a *area) bool { return a.root == root }); i >= 0 {
 			return c.areas[i]
 		}
-		a.space, a.root, a.size = global, root, root.Size()
+		a = &area{space: global, root: root, size: root.Size()}
 	}
-	a.phases, c.areas = c.anywhere[a.space].phases, append(c.areas, a)
+	a.phases = c.anywhere[a.space].phases
+	c.areas = append(c.areas, a)
 	return a
 }
 

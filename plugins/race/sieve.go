@@ -57,7 +57,8 @@ func (s *sieve) passes(records []*record, scope memory.Scope, teamSize int, sepa
 	writes := false
 	for _, r := range records {
 		if r.copy == 0 || scope == memory.ScopeGroup {
-			s.sorted, writes = append(s.sorted, r), writes || r.writes
+			s.sorted = append(s.sorted, r)
+			writes = writes || r.writes
 		}
 	}
 	if !writes {
@@ -65,14 +66,18 @@ func (s *sieve) passes(records []*record, scope memory.Scope, teamSize int, sepa
 	}
 	slices.SortFunc(s.sorted, func(a, b *record) int { return cmp.Compare(a.low, b.low) })
 	for rest := s.sorted; len(rest) > 0; {
-		n, high, used := 0, rest[0].high, 0
+		var n, used int
+		high := rest[0].high
 		for ; n < len(rest) && rest[n].low < high; n++ {
 			high, used = max(high, rest[n].high), used|1<<rest[n].usage(reach)
 		}
 		risky := used&(1<<plainWrite) != 0 || used&(1<<atomicWrite) != 0 && used&(1<<plainRead) != 0 ||
 			used&(1<<flagWrite) != 0 && used != 1<<flagWrite
-		if risky && !s.partitioned(rest[:n], separate) && !s.stamp(s.condense(rest[:n], reach), high, reach, s.ownersIn(rest[0].batch, scope, teamSize), separate) {
-			return false
+		if cluster := rest[:n]; risky && !s.partitioned(cluster, separate) {
+			owners := s.ownersIn(cluster[0].batch, scope, teamSize)
+			if !s.stamp(s.condense(cluster, reach), high, reach, owners, separate) {
+				return false
+			}
 		}
 		rest = rest[n:]
 	}
@@ -103,7 +108,8 @@ func (s *sieve) stamp(cluster []*record, high int64, reach memory.Scope, o *owne
 			written += int64(r.count) * int64(r.repeats) * (r.size >> t.grain)
 		}
 	}
-	if t.hashed = cells > max(1<<16, 8*written); t.hashed {
+	t.hashed = cells > max(1<<16, 8*written)
+	if t.hashed {
 		cells = 2 << bits.Len64(uint64(written))
 	}
 	if cells > 1<<26 {
@@ -124,11 +130,13 @@ func (s *sieve) prepare(cells int, hashed bool) {
 	if cap(s.stamps) < cells+1 {
 		s.stamps = make([]uint32, max(cells+1, 2*cap(s.stamps)))
 	}
-	if s.generation += generations; s.generation == 0 {
+	s.generation += generations
+	if s.generation == 0 {
 		clear(s.stamps[:cap(s.stamps)])
 		s.generation = generations
 	}
-	if s.stamps = s.stamps[:cells+1]; hashed {
+	s.stamps = s.stamps[:cells+1]
+	if hashed {
 		s.keys = append(s.keys[:0], make([]int64, cells)...)
 	}
 }
@@ -139,7 +147,7 @@ func (s *sieve) ownersIn(b *batch, scope memory.Scope, teamSize int) *owners {
 		o.of = new([workitem.MaxLanes]struct{ owner, group uint16 })
 	}
 	if o.groupLanes != b.GroupLanes || o.lanes < b.Lanes || o.teamSize != teamSize {
-		o.groupLanes, o.lanes, o.teamSize = b.GroupLanes, b.Lanes, teamSize
+		*o = owners{groupLanes: b.GroupLanes, lanes: b.Lanes, teamSize: teamSize, of: o.of}
 		b.EachTeam(&b.All, teamSize, func(low, high int) {
 			for lane := low; lane < high; lane++ {
 				o.of[lane].owner, o.of[lane].group = uint16(low), uint16(b.GroupOf(lane))
@@ -161,7 +169,8 @@ func (s *sieve) offsets(r *record) []int32 {
 		}
 	}
 	p := &s.patterns[s.next]
-	s.next, p.strides, p.size, p.column = (s.next+1)%len(s.patterns), r.strides, b.Size, p.column[:0]
+	s.next = (s.next + 1) % len(s.patterns)
+	*p = pattern{strides: r.strides, size: b.Size, column: p.column[:0]}
 	for _, c := range b.Coordinates[:b.Lanes] {
 		p.column = append(p.column, int32(r.strides.At(c)))
 	}
@@ -189,7 +198,7 @@ func (s *sieve) slot(key int64, add bool) int64 {
 // first, then other writes, then reads.
 func (s *sieve) mark(r *record, u usage, t *table, o *owners) bool {
 	var clash uint32
-	if t.hashed || r.repeats > 1 || u >= atomicRead {
+	if t.hashed || r.repeats > 1 || u.family() != noFamily {
 		r.each(func(lane, _ int, offset int64) {
 			first := (offset-t.low)>>t.grain + t.perGroup*int64(o.of[lane].group)
 			for cell := first; cell < first+r.size>>t.grain; cell++ {
@@ -212,7 +221,8 @@ func (s *sieve) mark(r *record, u usage, t *table, o *owners) bool {
 // markOne returns something other than 0 if a stamp is in the way.
 func (s *sieve) markOne(cell *uint32, own uint32, u usage) (clash uint32) {
 	stamp := *cell
-	fresh, owner, family := stamp < s.generation, stamp&^familyStamps, u.family()*familyStamp
+	fresh, owner := stamp < s.generation, stamp&^familyStamps
+	family := uint32(u.family()) * familyStamp
 	akin := family != 0 && stamp&familyStamps == family
 	switch {
 	case !u.writes():
@@ -232,7 +242,9 @@ func (s *sieve) markOne(cell *uint32, own uint32, u usage) (clash uint32) {
 // markPlain is markOne for one cell in each lane of a plain access. It is where a clean kernel with
 // irregular indexes spends its time.
 func (s *sieve) markPlain(r *record, column []int32, base int32, t *table, o *owners, writes bool) (clash uint32) {
-	stamps, generation, grain, perGroup, of := s.stamps, s.generation, t.grain&31, int32(t.perGroup), o.of
+	stamps, generation := s.stamps, s.generation
+	grain, perGroup := t.grain&31, int32(t.perGroup)
+	of := o.of
 	first := int(r.first)
 	for i := first / 64; i <= int(r.last)/64; i++ {
 		for word := r.lanes[i]; word != 0; word &= word - 1 {

@@ -7,32 +7,32 @@ import (
 	"github.com/oclsim/oclsim/workitem"
 )
 
-// maxResieved is how many records a trail may have for sieving them all again to beat replaying one.
+// maxResieved is how many records a log may have for sieving them all again to beat replaying one.
 const maxResieved = 48
 
-// vet is for a debugger, which must hear of a race at its second access. It sieves a trail after
-// each access and not only at barriers, and at the first doubt has it replayed.
-func (w *watcher) vet(t *trail, latest *record) {
-	if w.launch.Stepped && !t.direct && !w.isClear(t, latest) {
-		w.goDirect(t)
+// checkAtOnce is for a debugger, which must hear of a race at its second access. It sieves a log after
+// each access and not only at barriers, and at the first suspicion has it replayed.
+func (w *recorder) checkAtOnce(t *accessLog, latest *record) {
+	if w.launch.Stepped && !t.replaying && !w.isClear(t, latest) {
+		w.replayFromNowOn(t)
 	}
 }
 
-func (w *watcher) isClear(t *trail, latest *record) bool {
+func (w *recorder) isClear(t *accessLog, latest *record) bool {
 	a, older := t.area, len(t.closed)
 	if latest.copy != 0 || older+len(t.sinceBarrier)+len(t.open) > maxResieved {
 		return false
 	}
-	w.vetted = append(append(append(w.vetted[:0], t.closed...), t.sinceBarrier...), t.open...)
-	if !w.sieve.passes(w.vetted[older:], memory.ScopeItem, 1, a.space == local) {
+	w.stepped = append(append(append(w.stepped[:0], t.closed...), t.sinceBarrier...), t.open...)
+	if !w.sieve.passes(w.stepped[older:], memory.ScopeItem, 1, a.space == local) {
 		return false
 	}
 	if a.space == local {
 		return true
 	}
-	if w.batch.Groups > 1 && (older > 0 || slices.ContainsFunc(w.vetted, isNarrowOrCopy)) &&
-		!w.sieve.passes(w.vetted, memory.ScopeGroup, workitem.MaxGroupSize, false) {
+	if w.batch.Groups > 1 && (older > 0 || slices.ContainsFunc(w.stepped, isNarrowOrCopy)) &&
+		!w.sieve.passes(w.stepped, memory.ScopeGroup, workitem.MaxGroupSize, false) {
 		return false
 	}
-	return a.cells == nil && !a.claims.meets(latest)
+	return a.cells == nil && !a.claims.conflictsWith(latest)
 }

@@ -44,7 +44,8 @@ func (s *slab[T]) reset() { s.current = s.current[:0] }
 
 func (s *store) bytes(n int) []byte {
 	rounded := (n + 7) &^ 7
-	if s.used += int64(rounded); s.scratch {
+	s.used += int64(rounded)
+	if s.scratch {
 		return recast[byte](s.heap.take(rounded / 8))[:n]
 	}
 	if len(s.rest) < rounded {

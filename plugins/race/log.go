@@ -12,10 +12,10 @@ import (
 	"github.com/oclsim/oclsim/workitem"
 )
 
-// A trail is one batch's records of one area, in three ages. Each barrier sieves the records that it
+// An accessLog is one batch's records of one area, in three ages. Each barrier sieves the records that it
 // ends, and moves them on: a sub-group's from open to sinceBarrier, a group's from there to closed.
 // Local memory needs no closed records.
-type trail struct {
+type accessLog struct {
 	area                       *area
 	open, sinceBarrier, closed []*record
 	lastClosed                 map[*plugins.Site]*record
@@ -25,38 +25,45 @@ type trail struct {
 	since uint32
 	// suspect says that the sieve has failed, and the records must be replayed.
 	suspect bool
-	// direct says that each access is replayed at once, and none is logged.
-	direct bool
+	// replaying says that each access is replayed at once, and none is logged.
+	replaying bool
 	// cells and flag are for a local area.
 	cells *cells
 	flag  atomic.Uint64
 	taken []*record
 }
 
-// spareTrail is how far a trail may outgrow its area before replaying is the better way.
-const spareTrail = 16 << 20
+// noneOpen is the value of since while no record may absorb another.
+const noneOpen = ^uint32(0)
 
-func (t *trail) reset() {
+// spareLog is how far a log may outgrow its area before replaying is the better way.
+const spareLog = 16 << 20
+
+func (t *accessLog) reset() {
 	t.empty()
-	t.direct = false
+	t.replaying = false
 	if t.cells != nil {
 		t.cells.reset()
 	}
 }
 
-func (t *trail) empty() {
-	t.open, t.sinceBarrier, t.closed = t.open[:0], t.sinceBarrier[:0], t.closed[:0]
+func (t *accessLog) empty() {
+	t.open = t.open[:0]
+	t.sinceBarrier = t.sinceBarrier[:0]
+	t.closed = t.closed[:0]
 	t.store.reset()
-	t.bytes, t.suspect, t.since = 0, false, ^uint32(0)
+	t.bytes = 0
+	t.suspect = false
+	t.since = noneOpen
 	clear(t.lastClosed)
 	if t.flag.Load() != 0 {
 		t.flag.Store(0)
 	}
 }
 
-func (w *watcher) trailOf(o *plugins.Object, s space) *trail {
-	if o.ID < len(w.trails) && w.trails[o.ID] != nil {
-		return w.trails[o.ID]
+func (w *recorder) logOf(o *plugins.Object, s space) *accessLog {
+	if o.ID < len(w.logs) && w.logs[o.ID] != nil {
+		return w.logs[o.ID]
 	}
 	var a *area
 	if o.ID < len(w.byObject) {
@@ -66,40 +73,43 @@ func (w *watcher) trailOf(o *plugins.Object, s space) *trail {
 		a = w.areaOf(o)
 		w.mu.Unlock()
 	}
-	i := slices.IndexFunc(w.inUse[s], func(t *trail) bool { return t.area == a })
+	i := slices.IndexFunc(w.inUse[s], func(t *accessLog) bool { return t.area == a })
 	if i < 0 {
-		var t *trail
+		var t *accessLog
 		if n := len(w.idle); n > 0 {
 			t, w.idle = w.idle[n-1], w.idle[:n-1]
 		} else {
-			t = &trail{store: store{scratch: true}}
+			t = &accessLog{store: store{scratch: true}}
 			t.empty()
 		}
-		t.area, i, w.inUse[s] = a, len(w.inUse[s]), append(w.inUse[s], t)
+		t.area = a
+		i = len(w.inUse[s])
+		w.inUse[s] = append(w.inUse[s], t)
 	}
-	for len(w.trails) <= o.ID {
-		w.trails = append(w.trails, nil)
+	for len(w.logs) <= o.ID {
+		w.logs = append(w.logs, nil)
 	}
-	w.trails[o.ID] = w.inUse[s][i]
+	w.logs[o.ID] = w.inUse[s][i]
 	return w.inUse[s][i]
 }
 
-func (w *watcher) log(t *trail, a *plugins.Access) {
+func (w *recorder) record(t *accessLog, a *plugins.Access) {
 	if a.Failed == nil && !w.ignoring {
-		w.logLanes(t, a, a.Lanes, a.Write)
+		w.recordLanes(t, a, a.Lanes, a.Write)
 		return
 	}
 	wrote := *a.Lanes
-	if wrote.Drop(&w.ignored); a.Failed != nil {
+	wrote.Drop(&w.ignored)
+	if a.Failed != nil {
 		failed := wrote
 		failed.Keep(a.Failed)
 		wrote.Drop(a.Failed)
-		w.logLanes(t, a, &failed, false)
+		w.recordLanes(t, a, &failed, false)
 	}
-	w.logLanes(t, a, &wrote, a.Write)
+	w.recordLanes(t, a, &wrote, a.Write)
 }
 
-func (w *watcher) logLanes(t *trail, a *plugins.Access, lanes *workitem.Lanes, writes bool) {
+func (w *recorder) recordLanes(t *accessLog, a *plugins.Access, lanes *workitem.Lanes, writes bool) {
 	var start int64
 	if a.Object.Buffer != nil {
 		_, start = a.Object.Buffer.Root()
@@ -108,7 +118,7 @@ func (w *watcher) logLanes(t *trail, a *plugins.Access, lanes *workitem.Lanes, w
 	if !w.isOpen(t, earlier, a.Site) {
 		earlier = nil
 	}
-	unbroken := earlier != nil && earlier.time >= w.changed[t.area.space]
+	unbroken := earlier != nil && earlier.time >= w.order.changed[t.area.space]
 	if unbroken && !w.launch.Stepped && earlier.lengthen(a, start, lanes, writes) {
 		return
 	}
@@ -120,7 +130,7 @@ func (w *watcher) logLanes(t *trail, a *plugins.Access, lanes *workitem.Lanes, w
 	w.draftLanes = *lanes
 	r := &w.draft
 	*r = record{
-		site: a.Site, object: a.Object, batch: w.batch, lanes: &w.draftLanes, trail: t, sequence: w.sequence,
+		site: a.Site, object: a.Object, batch: w.batch, lanes: &w.draftLanes, log: t, sequence: w.sequence,
 		base: start + a.Base, size: a.Size, element: a.Size, low: start + a.Low, high: start + a.High, strides: a.Strides,
 		first: int32(first), last: int32(last), count: int32(lanes.Count()), copy: int32(a.Copy), repeats: 1,
 		writes: writes, atomic: a.Atomic, scope: a.Scope, guess: a.Site.FirstGuess && !w.strict,
@@ -136,26 +146,28 @@ func (w *watcher) logLanes(t *trail, a *plugins.Access, lanes *workitem.Lanes, w
 	}
 	r.raisesFlag = t.isFlag(r)
 	if unbroken && earlier.absorb(r) || earlier != nil && earlier.extend(r) {
-		w.vet(t, r)
+		w.checkAtOnce(t, r)
 		return
 	}
-	r.moment = w.momentOf(t.area.space, lanes)
-	if !t.direct && t.bytes > 3*t.area.size+spareTrail {
-		w.goDirect(t)
+	r.moment = w.order.momentOf(t.area.space, lanes)
+	if !t.replaying && t.bytes > 3*t.area.size+spareLog {
+		w.replayFromNowOn(t)
 	}
-	if t.direct {
+	if t.replaying {
 		w.replay(t, []*record{r})
 		return
 	}
 	kept := &t.store.records.copyOf(*r)[0]
 	t.bytes += kept.own(&t.store, false)
-	t.open, t.since, w.latest[a.Site.ID] = append(t.open, kept), min(t.since, r.sequence), kept
-	w.vet(t, kept)
+	t.open = append(t.open, kept)
+	t.since = min(t.since, r.sequence)
+	w.latest[a.Site.ID] = kept
+	w.checkAtOnce(t, kept)
 }
 
 // isFlag reports whether a record writes, in every lane, the first such value that its area had
 // written: in the launch or, for local memory, since the last barrier.
-func (t *trail) isFlag(r *record) bool {
+func (t *accessLog) isFlag(r *record) bool {
 	if len(r.values) != 1 || r.values[0].Step != 0 || r.size > 4 || 1<<r.grain != r.size {
 		return false
 	}
@@ -170,62 +182,14 @@ func (t *trail) isFlag(r *record) bool {
 
 // isOpen reports whether a record that was a site's latest has been through no sieve since. Its
 // memory may have been used again.
-func (w *watcher) isOpen(t *trail, r *record, site *plugins.Site) bool {
-	return r != nil && r.trail == t && r.site == site && r.batch == w.batch && r.sequence >= t.since
-}
-
-// between trims a stored part to the lanes from first to last.
-func between(part plugins.Part, first, last int) plugins.Part {
-	part.Data = part.Data[first*part.Step : last*part.Step+max(part.Step, int(part.Size))]
-	return part
-}
-
-// lengthen takes in an access to the element just after or before those that each lane has
-// touched, so that a loop along a row is one record.
-func (r *record) lengthen(a *plugins.Access, start int64, lanes *workitem.Lanes, writes bool) bool {
-	base := start + a.Base
-	if base != r.base+r.size && base != r.base-a.Size || r.column != nil || a.Column != nil || r.varied != nil || a.Copy != 0 || a.Atomic ||
-		r.object != a.Object || r.element != a.Size || r.writes != writes || !r.strides.Equal(&a.Strides) || *r.lanes != *lanes {
-		return false
-	}
-	if base < r.base {
-		r.base, r.shift = base, r.shift+a.Size
-	}
-	r.size, r.low, r.high = r.size+a.Size, min(r.low, start+a.Low), max(r.high, start+a.High)
-	if r.raisesFlag = false; len(r.values) == 0 {
-		return true
-	}
-	t := r.trail
-	before := t.store.used
-	if cap(r.values)-len(r.values) < len(a.Values) {
-		r.values = append(t.store.parts.take(2 * (len(r.values) + len(a.Values)))[:0], r.values...)
-	}
-	for _, part := range a.Values {
-		part = between(part, int(r.first), int(r.last))
-		part.Offset, part.Data = part.Offset+base-r.base-r.shift, append(t.store.bytes(len(part.Data))[:0], part.Data...)
-		r.values = append(r.values, part)
-	}
-	t.bytes += t.store.used - before
-	return true
-}
-
-// extend adds the next element of a strided copy.
-func (r *record) extend(next *record) bool {
-	if r.copy == 0 || r.copy != next.copy || r.size != next.size || r.repeats > 1 && next.base != r.base+int64(r.repeats)*r.step {
-		return false
-	}
-	if r.repeats == 1 {
-		r.step = next.base - r.base
-	}
-	r.repeats++
-	r.low, r.high, r.grain = min(r.low, next.low), max(r.high, next.high), min(r.grain, next.grain)
-	return true
+func (w *recorder) isOpen(t *accessLog, r *record, site *plugins.Site) bool {
+	return r != nil && r.log == t && r.site == site && r.batch == w.batch && r.sequence >= t.since
 }
 
 // split takes out of a list, and returns, the records or parts of records in some lanes. The result
 // is valid until the next call.
-func (t *trail) split(list *[]*record, lanes *workitem.Lanes) []*record {
-	t.taken, t.since = t.taken[:0], ^uint32(0)
+func (t *accessLog) split(list *[]*record, lanes *workitem.Lanes) []*record {
+	t.taken, t.since = t.taken[:0], noneOpen
 	*list = slices.DeleteFunc(*list, func(r *record) bool {
 		if lanes == &r.batch.All || r.lanes.Within(lanes) {
 			t.taken = append(t.taken, r)
@@ -238,7 +202,8 @@ func (t *trail) split(list *[]*record, lanes *workitem.Lanes) []*record {
 			r.lanes.Drop(lanes)
 			inside.count = int32(inside.lanes.Count())
 			r.count -= inside.count
-			t.taken, t.bytes = append(t.taken, inside), t.bytes+recordBytes
+			t.taken = append(t.taken, inside)
+			t.bytes += recordBytes
 		}
 		return false
 	})
@@ -246,7 +211,7 @@ func (t *trail) split(list *[]*record, lanes *workitem.Lanes) []*record {
 }
 
 // close ends a stretch between barriers for some teams. With ScopeDevice it ends the batch.
-func (w *watcher) close(t *trail, scope memory.Scope, teams *workitem.Lanes) {
+func (w *recorder) close(t *accessLog, scope memory.Scope, teams *workitem.Lanes) {
 	if len(t.open)+len(t.sinceBarrier) == 0 {
 		return
 	}
@@ -270,14 +235,14 @@ func (w *watcher) close(t *trail, scope memory.Scope, teams *workitem.Lanes) {
 	}
 	switch {
 	case !separate:
-		w.retire(t, ended, scope == memory.ScopeGroup)
+		w.archive(t, ended, scope == memory.ScopeGroup)
 	case len(t.open)+len(t.sinceBarrier) == 0:
 		t.empty()
 	}
 }
 
 // reopenCopies moves the copies that are still going on from a list back to the open records.
-func (t *trail) reopenCopies(list *[]*record) {
+func (t *accessLog) reopenCopies(list *[]*record) {
 	*list = slices.DeleteFunc(*list, func(r *record) bool {
 		pending := r.copy != 0 && r.batch.awaited[r.copy] == 0
 		if pending {
@@ -287,15 +252,17 @@ func (t *trail) reopenCopies(list *[]*record) {
 	})
 }
 
-// retire moves records to closed. While they matter only to other groups, for which time does not
+// archive moves records to closed. While they matter only to other groups, for which time does not
 // count, a loop's repeats are merged. Lanes that share a flag must not seem to have written other values.
-func (w *watcher) retire(t *trail, ended []*record, merge bool) {
-	if merge = merge && !w.synchronizes && !t.suspect; merge && t.lastClosed == nil {
+func (w *recorder) archive(t *accessLog, ended []*record, merge bool) {
+	merge = merge && !w.synchronizes && !t.suspect
+	if merge && t.lastClosed == nil {
 		t.lastClosed = map[*plugins.Site]*record{}
 	}
 	for _, r := range ended {
 		if merge {
-			if earlier := t.lastClosed[r.site]; earlier != nil && (r.raisesFlag && r.varied == nil || !earlier.raisesFlag) && earlier.absorb(r) {
+			earlier := t.lastClosed[r.site]
+			if earlier != nil && (r.raisesFlag && r.varied == nil || !earlier.raisesFlag) && earlier.absorb(r) {
 				continue
 			}
 			t.lastClosed[r.site] = r
@@ -305,14 +272,14 @@ func (w *watcher) retire(t *trail, ended []*record, merge bool) {
 }
 
 // copy ends a copy's records at its wait: all that follows in its group is ordered after them.
-func (w *watcher) copy(c *plugins.Copy) {
+func (w *recorder) copy(c *plugins.Copy) {
 	for len(w.batch.awaited) <= c.ID {
 		w.batch.awaited = append(w.batch.awaited, 0)
 	}
 	if c.Stage != plugins.CopyAwaited {
 		return
 	}
-	w.awaitCopy(c)
+	w.order.awaitCopy(c)
 	for s := range spaces {
 		for _, t := range w.inUse[s] {
 			own := func(r *record) bool { return r.copy == int32(c.ID) }
@@ -323,7 +290,7 @@ func (w *watcher) copy(c *plugins.Copy) {
 				if s == global {
 					t.closed = append(t.closed, t.open[i])
 				}
-				t.open, t.since = slices.Delete(t.open, i, i+1), ^uint32(0)
+				t.open, t.since = slices.Delete(t.open, i, i+1), noneOpen
 			}
 		}
 	}
@@ -341,11 +308,11 @@ func (r *record) overlapsAny(others []*record) bool {
 	})
 }
 
-// goDirect replays all that a trail holds, and has it replay each further access at once.
-func (w *watcher) goDirect(t *trail) {
+// replayFromNowOn replays all that a log holds, and has it replay each further access at once.
+func (w *recorder) replayFromNowOn(t *accessLog) {
 	w.replay(t, slices.Concat(t.closed, t.sinceBarrier, t.open))
 	t.empty()
-	t.direct = true
+	t.replaying = true
 }
 
 func bySequence(a, b *record) int { return cmp.Compare(a.sequence, b.sequence) }

@@ -1,0 +1,64 @@
+package lower_test
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/oclsim/oclsim/internal/front/ir"
+	"github.com/oclsim/oclsim/internal/test/irtest"
+	"github.com/oclsim/oclsim/interp/internal/builtin"
+	"github.com/oclsim/oclsim/interp/internal/code"
+	"github.com/oclsim/oclsim/interp/internal/emit"
+	"github.com/oclsim/oclsim/interp/internal/lower"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected code in testdata")
+
+// TestGolden lowers the IR in each archive, whose comment says what the code must show.
+func TestGolden(t *testing.T) {
+	paths, err := filepath.Glob("testdata/*.txtar")
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no archives: %v", err)
+	}
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			archive, err := txtar.ParseFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			source, want := archive.Files[0], &archive.Files[1]
+			k := irtest.Load(t, string(source.Data)).Source
+			lowered, err := lower.Kernel(k, nil, lower.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			got := code.Print(lowered, k.Program)
+			if *update {
+				want.Data = []byte(got)
+				if err := os.WriteFile(path, txtar.Format(archive), 0o600); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if diff := cmp.Diff(string(want.Data), got); diff != "" {
+				t.Errorf("%s-want +got; -update accepts it:\n%s", archive.Comment, diff)
+			}
+		})
+	}
+}
+
+func TestOurOwnFaultIsNotBlamedOnTheKernel(t *testing.T) {
+	k := irtest.Load(t, "declare void @f()\ndefine spir_kernel void @k() {\ncall void @f()\nret void\n}").Source
+	faulty := func(*ir.Function) builtin.Entry {
+		return func(c *builtin.Call) []emit.Value { return c.Args[len(c.Args)] }
+	}
+	_, err := lower.Kernel(k, faulty, lower.Options{})
+	if err == nil || !strings.HasPrefix(err.Error(), "internal error, a fault of oclsim and not of kernel k: runtime error: index out of range") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,129 @@
+package race
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+
+	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/workitem"
+)
+
+// A loop would leave a record for each iteration. These let one record stand for the next as well.
+
+// sameReach reports whether other touches, in each of its lanes, just what r does in that lane.
+func (r *record) sameReach(other *record) bool {
+	return r.base == other.base && r.size == other.size && r.sameSteps(other)
+}
+
+// sameSteps reports whether other's lanes are among r's, and their offsets differ only by a constant.
+func (r *record) sameSteps(other *record) bool {
+	if r.copy|other.copy != 0 || (r.column == nil) != (other.column == nil) ||
+		other.first < r.first || other.last > r.last || r.lanes != other.lanes && !other.lanes.Within(r.lanes) {
+		return false
+	}
+	if r.column == nil {
+		return r.strides.Equal(&other.strides)
+	}
+	return slices.Equal(r.column[other.first-r.first:][:len(other.column)], other.column)
+}
+
+// absorb makes r stand for a later access by the same site too, if that touches nothing new.
+func (r *record) absorb(later *record) bool {
+	isAlike := r.writes == later.writes && r.scope == later.scope && r.object == later.object
+	if !isAlike || r.element != later.element || r.shift != later.shift || !r.sameReach(later) {
+		return false
+	}
+	shift, size := int(later.first-r.first), int(r.size)
+	vary := func() []byte {
+		if r.varied == nil {
+			r.varied = zeroed[byte](&r.log.store, (int(r.last-r.first)+1)*size)
+		}
+		return r.varied[shift*size:]
+	}
+	for i, now := range later.values {
+		was := r.values[i]
+		switch before := was.Data[shift*was.Step:]; {
+		case was.Offset != now.Offset:
+			return false // the same row, in another order
+		case was.Step == now.Step && bytes.HasPrefix(before, now.Data):
+		case was.Step == size && now.Step == size && now.Size == r.size && r.count == later.count:
+			markDifferences(vary(), before, now.Data)
+		default:
+			for lane := range later.lanes.All() {
+				index := lane - int(later.first)
+				if a, b := before[index*was.Step:], now.Data[index*now.Step:][:now.Size]; !bytes.HasPrefix(a, b) {
+					markDifferences(vary()[index*size+int(now.Offset+r.shift):], a, b)
+				}
+			}
+		}
+	}
+	for lane := range later.lanes.All() {
+		if later.varied == nil {
+			break
+		}
+		index := (lane - int(later.first)) * size
+		for i, differs := range later.varied[index:][:size] {
+			vary()[index+i] |= differs
+		}
+	}
+	return true
+}
+
+func markDifferences(marks, a, b []byte) {
+	i := 0
+	for order := binary.LittleEndian; i+8 <= len(b); i += 8 {
+		order.PutUint64(marks[i:], order.Uint64(marks[i:])|(order.Uint64(a[i:])^order.Uint64(b[i:])))
+	}
+	for ; i < len(b); i++ {
+		marks[i] |= a[i] ^ b[i]
+	}
+}
+
+// lengthen takes in an access to the element just after or before those that each lane has
+// touched, so that a loop along a row is one record.
+func (r *record) lengthen(a *plugins.Access, start int64, lanes *workitem.Lanes, writes bool) bool {
+	base := start + a.Base
+	adjoins := base == r.base+r.size || base == r.base-a.Size
+	isPlain := r.column == nil && a.Column == nil && r.varied == nil && a.Copy == 0 && !a.Atomic
+	isAlike := r.object == a.Object && r.element == a.Size && r.writes == writes
+	if !adjoins || !isPlain || !isAlike || !r.strides.Equal(&a.Strides) || *r.lanes != *lanes {
+		return false
+	}
+	if base < r.base {
+		r.base, r.shift = base, r.shift+a.Size
+	}
+	r.size += a.Size
+	r.low, r.high = min(r.low, start+a.Low), max(r.high, start+a.High)
+	r.raisesFlag = false
+	if len(r.values) == 0 {
+		return true
+	}
+	t := r.log
+	before := t.store.used
+	if cap(r.values)-len(r.values) < len(a.Values) {
+		r.values = append(t.store.parts.take(2 * (len(r.values) + len(a.Values)))[:0], r.values...)
+	}
+	for _, part := range a.Values {
+		part = between(part, int(r.first), int(r.last))
+		part.Offset += base - r.base - r.shift
+		part.Data = append(t.store.bytes(len(part.Data))[:0], part.Data...)
+		r.values = append(r.values, part)
+	}
+	t.bytes += t.store.used - before
+	return true
+}
+
+// extend adds the next element of a strided copy.
+func (r *record) extend(next *record) bool {
+	if r.copy == 0 || r.copy != next.copy || r.size != next.size || r.repeats > 1 && next.base != r.base+int64(r.repeats)*r.step {
+		return false
+	}
+	if r.repeats == 1 {
+		r.step = next.base - r.base
+	}
+	r.repeats++
+	r.low, r.high = min(r.low, next.low), max(r.high, next.high)
+	r.grain = min(r.grain, next.grain)
+	return true
+}

@@ -1,0 +1,96 @@
+package race
+
+import "github.com/oclsim/oclsim/memory"
+
+// A viewer is one lane of a record, looking back at witnesses.
+type viewer struct {
+	*checker
+	record *record
+	lane   int
+	// thinned has a bit for each byte of the cell to which some group wrote several values that
+	// history no longer holds. That group had no race within itself.
+	thinned uint8
+
+	group                   uint32
+	local                   uint16
+	groupTime, subGroupTime uint32
+	known                   *clock
+	run                     int
+	memo                    [8]struct {
+		clock *clock
+		item  uint64
+		time  uint32
+	}
+}
+
+// moveTo takes lanes in rising order.
+func (v *viewer) moveTo(lane int) {
+	r := v.record
+	group, local := r.batch.Locate(lane)
+	v.lane = lane
+	v.group, v.local = uint32(group), uint16(local)
+	v.known = nil
+	v.groupTime, v.subGroupTime = r.times(r.batch, lane, v.launch.SubGroupSize)
+	for v.run < len(r.known) && r.known[v.run].end <= lane {
+		v.run++
+	}
+	if v.run < len(r.known) {
+		v.known = r.known[v.run].clock
+	}
+}
+
+func (v *viewer) subGroupOf(local uint16) int { return int(local) / v.launch.SubGroupSize }
+
+// follows reports whether a witness happens before the viewer's access.
+func (v *viewer) follows(w *witness) bool {
+	r := v.record
+	if w.flags&isCopy != 0 {
+		if w.group != v.group {
+			return w.time < v.known.at(key(w.group, copyKey, int(w.value)))
+		}
+		awaited := r.batch.awaited[w.value]
+		return int32(w.value) == r.copy || awaited != 0 && awaited <= r.time
+	}
+	if w.group == v.group {
+		if w.time < v.groupTime || w.local == v.local && (r.copy == 0 || r.batch.GroupLanes == 1) {
+			return true
+		}
+		isInSubGroup := r.copy == 0 || r.batch.GroupLanes <= v.launch.SubGroupSize // a copy is its whole group's
+		if w.time < v.subGroupTime && v.subGroupOf(w.local) == v.subGroupOf(v.local) && isInSubGroup {
+			return true
+		}
+	}
+	if v.known == nil {
+		return false
+	}
+	// The witnesses of one cell tend to come from the same few work-items.
+	item, memo := key(w.group, itemKey, int(w.local)), &v.memo[(w.group+uint32(w.local))%uint32(len(v.memo))]
+	if memo.clock != v.known || memo.item != item {
+		memo.clock, memo.item = v.known, item
+		memo.time = v.known.at(item)
+		if v.hasBarriers {
+			memo.time = max(memo.time, v.known.at(key(w.group, groupKey, 0)), v.known.at(key(w.group, subGroupKey, v.subGroupOf(w.local))))
+		}
+	}
+	return w.time < memo.time
+}
+
+// shares reports whether a witness is in the viewer's own team at a scope.
+func (v *viewer) shares(scope memory.Scope, w *witness) bool {
+	return scope == memory.ScopeDevice || w.group == v.group &&
+		(scope == memory.ScopeGroup || scope == memory.ScopeSubGroup && v.subGroupOf(w.local) == v.subGroupOf(v.local))
+}
+
+// apart reports whether no access can be ordered after both of two witnesses, neither of which is
+// ordered before the viewer's, without being ordered after that too. Atomics must order nothing.
+func (v *viewer) apart(a, b *witness) bool {
+	switch {
+	case a.group != b.group:
+		return true
+	case a.group != v.group:
+		return false
+	case v.subGroupBarriers || v.narrowest == memory.ScopeSubGroup:
+		return v.subGroupOf(a.local) != v.subGroupOf(b.local)
+	}
+	return a.local != b.local
+}
