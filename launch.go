@@ -79,7 +79,7 @@ func (r Result) String() string {
 }
 
 func (r Result) report() report.Report {
-	collector := report.Collector{Skipped: r.skipped.String()}
+	collector := report.Collector{Skipped: device.Checks(r.skipped).Names()}
 	collector.AddLaunch(r.kernel, r.space, report.Result(r.outcome))
 	return collector.Report()
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -26,7 +25,7 @@ func (f *checkFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&f.uninitialized, "uninitialized", false, "add uninit to --checks")
 	flags.BoolVar(&f.uniformWrites, "uniform-writes", false, "the same as --strict")
 	hide(cmd, "data-races", "uninitialized", "uniform-writes")
-	lists := append([]string{"all", "none"}, strings.Split(device.AllChecks.String(), ",")...)
+	lists := append([]string{"all", "none"}, device.AllChecks.Names()...)
 	complete(cmd, "checks", cobra.FixedCompletions(lists, cobra.ShellCompDirectiveNoFileComp))
 }
 

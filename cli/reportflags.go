@@ -29,7 +29,7 @@ func (f *reportFlags) register(cmd *cobra.Command) {
 
 // collector checks the flags, so that a mistake in them shows before the run.
 func (f *reportFlags) collector(skipped device.Checks) (*report.Collector, error) {
-	c := &report.Collector{MaxErrors: int(f.maxErrors), Skipped: skipped.String()}
+	c := &report.Collector{MaxErrors: int(f.maxErrors), Skipped: skipped.Names()}
 	for _, path := range f.suppressions {
 		list, err := report.ReadSuppressions(path)
 		if err != nil {

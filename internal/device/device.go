@@ -7,12 +7,7 @@ import (
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
-	"github.com/oclsim/oclsim/plugins/arith"
-	"github.com/oclsim/oclsim/plugins/divergence"
 	"github.com/oclsim/oclsim/plugins/fatal"
-	"github.com/oclsim/oclsim/plugins/memcheck"
-	"github.com/oclsim/oclsim/plugins/race"
-	"github.com/oclsim/oclsim/plugins/uninit"
 	"github.com/oclsim/oclsim/program"
 )
 
@@ -67,21 +62,11 @@ func (p *Program) Release() { p.engine.Release() }
 
 // engine returns the engine's options, with the checks before the user's own plugins.
 func (o Options) engine() interp.Options {
-	checks := [...]struct {
-		check  Checks
-		plugin plugins.Plugin
-	}{
-		{CheckMemory, memcheck.Plugin{}},
-		{CheckRace, race.Plugin{Strict: o.Strict}},
-		{CheckDivergence, divergence.Plugin{}},
-		{CheckUninit, uninit.Plugin{}},
-		{CheckArith, arith.Plugin{}},
-	}
-	all := make([]plugins.Plugin, 0, 1+len(checks)+len(o.Plugins))
+	all := make([]plugins.Plugin, 0, 1+len(builtinChecks)+len(o.Plugins))
 	all = append(all, fatal.Plugin{})
-	for _, c := range checks {
+	for _, c := range builtinChecks {
 		if o.Skip&c.check == 0 {
-			all = append(all, c.plugin)
+			all = append(all, c.plugin(o))
 		}
 	}
 	options := o.Options

@@ -30,7 +30,7 @@ type Result struct {
 type Collector struct {
 	MaxErrors    int // how many findings to keep; 0 for all
 	Suppressions []Suppression
-	Skipped      string // the checks that the launches leave out, as --checks lists them: "race,uninit" or "none"
+	Skipped      []string // the checks that the launches leave out
 
 	mu      sync.Mutex
 	report  Report
@@ -98,9 +98,7 @@ func (c *Collector) Report() Report {
 	defer c.mu.Unlock()
 	r := Report{Findings: append([]plugins.Finding{}, c.report.Findings...), Summary: c.report.Summary}
 	r.Summary.Unreached = slices.Clone(r.Summary.Unreached)
-	if c.Skipped != "" && c.Skipped != "none" {
-		r.Summary.Skipped = strings.Split(c.Skipped, ",")
-	}
+	r.Summary.Skipped = c.Skipped
 	r.Summary.Complete = r.Summary.Stopped == "" && r.Summary.GroupsRun == r.Summary.Groups
 	return r
 }

@@ -66,7 +66,7 @@ func describe(l *plugins.Launch, d *plugins.Diverged) plugins.Finding {
 		there, theirCallers := l.Locations(absent.Site, absent.Calls, plugins.Other, "reached", l.First(absent))
 		switch {
 		case absent.Site == d.Site && slices.Equal(absent.Calls, d.Calls):
-			there.Message = "here on another turn of the loop: " + who
+			there.Message = "here on another iteration of the loop: " + who
 		case there.Place == place.Place:
 			there.Message = "here through another call: " + who
 		default:
@@ -77,6 +77,6 @@ func describe(l *plugins.Launch, d *plugins.Diverged) plugins.Finding {
 	}
 	f.Locations = append(f.Locations, callers...)
 	f.Message = fmt.Sprintf("%s is reached by only %d of the %s that it waits for in a %s", name, present, usertext.Count(total, item), team)
-	f.Hint = cmp.Or(finished, "all must reach it through the same calls, on the same turn of every loop")
+	f.Hint = cmp.Or(finished, "all must reach it through the same calls, on the same iteration of every loop")
 	return f
 }
