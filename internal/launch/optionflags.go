@@ -3,6 +3,7 @@ package launch
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/oclsim/oclsim/internal/device"
 )
@@ -26,7 +27,7 @@ type OptionFlags struct {
 // Register adds the flags to a set. Those that are not given keep the values that they have.
 func (f *OptionFlags) Register(flags FlagSet) {
 	flags.StringVar(&f.checks, "checks", cmp.Or(f.checks, "all"),
-		"the checks to run: a `LIST` of memory, race, divergence, uninit, arith; or all or none")
+		"the checks to run: a `LIST` of "+strings.Join(device.AllChecks.Names(), ", ")+"; or all or none")
 	flags.BoolVar(&f.Strict, "strict", f.Strict,
 		"also report racing writes of the same value, and the first read of a compare-and-swap loop")
 	flags.IntVar(&f.SubGroupSize, "sub-group-size", f.SubGroupSize,

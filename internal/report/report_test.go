@@ -93,7 +93,7 @@ func TestSummary(t *testing.T) {
 	for want, collect := range map[string]func(*Collector){
 		"no errors in kernel k (global size 1024, local size 64)": func(c *Collector) { c.AddLaunch(opencl, space, whole) },
 		"no errors in kernel k (grid 16, block 64); checks left out: race, uninit": func(c *Collector) {
-			c.Skipped = "race,uninit"
+			c.Skipped = []string{"race", "uninit"}
 			c.AddLaunch(kernelOf(program.HIP, "k"), space, whole)
 		},
 		"partial run: nothing found so far in kernel k (global size 1024, local size 64); 2 of 16 groups finished": func(c *Collector) {
