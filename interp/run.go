@@ -55,6 +55,8 @@ type Result struct {
 	Stopped []plugins.Location
 	// Unreached holds the accesses to global, constant and local memory that no work-item made.
 	Unreached []program.Place
+	// SameValueWrites names the objects where unordered writes were excused for having one value.
+	SameValueWrites []string
 }
 
 // Hung reports whether the launch ended at a hang.

@@ -53,6 +53,8 @@ type Finding struct {
 	OfGroups int64  `json:"total_groups,omitempty"` // work-groups launched
 	Elements string `json:"elements,omitempty"`     // "in[1000] to in[1003]"
 	Hint     string `json:"hint,omitempty"`
+	// Cause, if set, is the same for findings of one kind that one change would mend, wherever they are.
+	Cause string `json:"cause,omitempty"`
 
 	// Dialect chooses the words of a report: work-items and groups, or threads and blocks.
 	Dialect program.Dialect `json:"-"`
