@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/oclsim/oclsim/internal/front/ir"
-	"github.com/oclsim/oclsim/interp/internal/builtin"
+	"github.com/oclsim/oclsim/interp/internal/builtin/native"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 	"github.com/oclsim/oclsim/memory"
@@ -97,7 +97,8 @@ func (c *Call) Write(p Pointer, data []byte) bool {
 // ReadString reads a C string of at most limit bytes, and reports whether all of it could be read.
 func (c *Call) ReadString(p Pointer, limit int) (string, bool) {
 	c.needs(c.site.Reads, "reads")
-	return builtin.StringArgument(c.ctx, c.lane, p.at, limit)
+	text, read := native.AppendString(nil, c.ctx, c.lane, p.at, limit, plugins.UseArgument)
+	return string(text), read
 }
 
 // Address returns a pointer's integer value, which is how it lies in memory.

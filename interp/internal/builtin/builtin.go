@@ -1,121 +1,104 @@
-// Package builtin describes the functions that a program may call without defining them: LLVM's
-// intrinsics, and the libraries of OpenCL, SPIR-V, NVVM and AMDGCN.
+// Package builtin finds the functions that a program may call without defining them.
 //
-// An entry is not run but expanded: it is called once for each call site, while the kernel is
-// lowered, and builds the function's meaning from the operations of package emit. So each built-in
-// is written once for all types and widths, and gets its speed, its memory checks and its
-// definedness from those operations. An entry that cannot be run calls emit.Refuse.
+// A built-in is not run but expanded: its entry is called once for each call site, while the kernel
+// is lowered, and builds the function's meaning from the operations of package emit. So each is
+// written once for all types and widths, and gets its speed, its memory checks and its definedness
+// from those operations.
+//
+// This package only chooses the dialect. The entries are in llvm, opencl, spirv, nvvm, libdevice,
+// ptx, amdgcn and libc. Package call shows how to write one, and docs/builtins.md where it goes.
 //
 // Lowering itself handles the intrinsics that concern it: lifetime markers, memcpy, memmove,
 // memset, stacksave, stackrestore and va_start, va_copy and va_end.
 package builtin
 
 import (
-	"runtime"
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/front/ir"
-	"github.com/oclsim/oclsim/interp/internal/emit"
+	"github.com/oclsim/oclsim/interp/internal/builtin/amdgcn"
+	"github.com/oclsim/oclsim/interp/internal/builtin/call"
+	"github.com/oclsim/oclsim/interp/internal/builtin/inlineasm"
+	"github.com/oclsim/oclsim/interp/internal/builtin/libc"
+	"github.com/oclsim/oclsim/interp/internal/builtin/libdevice"
+	"github.com/oclsim/oclsim/interp/internal/builtin/llvm"
+	"github.com/oclsim/oclsim/interp/internal/builtin/mangling"
+	"github.com/oclsim/oclsim/interp/internal/builtin/nvvm"
+	"github.com/oclsim/oclsim/interp/internal/builtin/opencl"
+	"github.com/oclsim/oclsim/interp/internal/builtin/spirv"
 	"github.com/oclsim/oclsim/program"
 )
 
 // Call is a call site that is being expanded.
-type Call struct {
-	*emit.Builder
-	Program *program.Program
-	Instr   *ir.Instr // its Args, after the callee, have the IR types and constants
-	Symbol  string    // the callee's name in the IR
-	// Args holds each argument's scalars: one, or a vector's elements, or an aggregate's leaves.
-	// Images, samplers and events are pointers; a sampler's or event's number is its address.
-	Args [][]emit.Value
-	// Result holds the types of the scalars that the entry must return.
-	Result []emit.Type
-	// Signature is what Symbol says of the callee. The entries that Lookup returns fill it in.
-	Signature
-}
+type Call = call.Call
 
 // Entry expands a call, and returns its result.
-type Entry func(*Call) []emit.Value
+type Entry = call.Entry
 
 // Lookup returns the entry for a symbol, or nil, and the name that reports give it.
 func Lookup(symbol string, target program.Target) (entry Entry, name string) {
-	signature := decode(symbol)
-	if entry = find(signature, target); entry == nil {
+	signature := mangling.Decode(symbol)
+	entry = find(signature, target)
+	if entry == nil {
 		return nil, signature.Name
 	}
-	return checked(signature, entry), signature.Name
+	return call.Checked(signature, entry), signature.Name
 }
 
-func find(s Signature, target program.Target) Entry {
-	if entry := gpuFunction(s, target); entry != nil {
-		return entry
-	}
-	if name, ok := strings.CutPrefix(s.Name, "llvm."); ok {
-		return intrinsic(name)
-	}
-	if entry := unsupportedFunction(s.Name); entry != nil {
-		return entry
-	}
-	if name, ok := strings.CutPrefix(s.Name, "__spirv_"); ok {
-		return spirvFunction(name)
-	}
-	if s.Mangled {
-		return openCLFunction(s.Name)
-	}
-	return plainFunction(s.Name)
+// prefixed lists the families whose names have a prefix of their own. The first that matches
+// decides, and is given the rest of the name.
+var prefixed = [...]struct {
+	prefix string
+	find   call.Finder
+}{
+	{"llvm.nvvm.", nvvm.Find},
+	{"llvm.amdgcn.", amdgcn.Find},
+	{"llvm.spv.", spirv.FindIntrinsic},
+	{"llvm.", llvm.Find},
+	{"__spirv_", spirv.Find},
+	{"__nv_", libdevice.Find},
+	{"__ocml_", amdgcn.FindOCML},
+	{"__ockl_", amdgcn.FindOCKL},
+	{"__oclsim_wave_", amdgcn.FindHeaderFunction},
+	{"__oclsim_", nvvm.FindHeaderFunction},
 }
 
-// openCLFunction finds an OpenCL C function by its name in the source.
-func openCLFunction(name string) Entry {
-	return firstEntry(name, plainFunction, integerFunction, commonFunction, geometricFunction, relationalFunction,
-		convertFunction, vectorFunction, atomicFunction, asyncFunction, collectiveFunction)
-}
-
-// plainFunction finds a function that needs no mangled name to say what it does.
-func plainFunction(name string) Entry {
-	return firstEntry(name, workItemFunction, barrierFunction, genericFunction, mathFunction, printFunction, imageFunction)
-}
-
-// firstEntry asks each family in turn for a name.
-func firstEntry(name string, families ...func(string) Entry) Entry {
-	for _, family := range families {
-		if entry := family(name); entry != nil {
+func find(s mangling.Signature, target program.Target) Entry {
+	if !s.Mangled {
+		if entry := libc.Find(s.Name, target.Dialect); entry != nil {
 			return entry
 		}
 	}
-	return nil
+	if entry := call.First(s.Name, nvvm.FindRuntime, opencl.FindUnsupported); entry != nil {
+		return entry
+	}
+	for _, family := range prefixed {
+		if rest, ok := strings.CutPrefix(s.Name, family.prefix); ok {
+			return family.find(rest)
+		}
+	}
+	if s.Mangled {
+		return opencl.Find(s.Name)
+	}
+	return opencl.FindUnmangled(s.Name)
 }
 
 // Assembly returns the entry for a piece of inline assembly. It refuses what it cannot run.
 func Assembly(asm *ir.InlineAsm, _ program.Target) Entry {
-	return checked(Signature{Name: "inline assembly"}, inlineAssembly(asm))
+	return call.Checked(mangling.Signature{Name: "inline assembly"}, inlineasm.Entry(asm))
 }
 
-// checked gives an entry its signature, and refuses calls whose types do not fit. Anyone can
-// declare a built-in's name with other types, so entries may index Args freely: a missing argument,
-// an operand that the builder rejects and a result of the wrong type all end here.
-func checked(signature Signature, entry Entry) Entry {
-	return func(c *Call) []emit.Value {
-		defer func() {
-			switch fault := recover().(type) {
-			case nil:
-			case runtime.Error, string:
-				c.misfit()
-			default:
-				panic(fault)
-			}
-		}()
-		c.Signature = signature
-		for i, p := range signature.Params { // a CPU's calling convention may pass a float2 as a double
-			c.fits(p.Pointer || p.Width <= 1 || len(c.Args[i]) > 1 || c.Args[i][0].Type.Bits != p.Width*p.Type.Bits)
-		}
-		result := entry(c)
-		c.fits(len(result) == len(c.Result))
-		for i, v := range result {
-			got, want := v.Type, c.Result[i]
-			c.fits(v.Valid() && got.Kind == want.Kind && (got.Bits == want.Bits || got.Kind == emit.Pointer))
-			result[i].Type = want
-		}
-		return result
+// Variable returns the entry that gives the whole value of one of SPIR-V's built-in variables, such
+// as __spirv_BuiltInGlobalInvocationId, or nil for any other symbol. Its Call has no arguments, and
+// the scalars of the variable's type as its Result.
+func Variable(symbol string) Entry {
+	name, ok := strings.CutPrefix(symbol, "__spirv_")
+	if !ok {
+		return nil
 	}
+	entry := spirv.FindVariable(name)
+	if entry == nil {
+		return nil
+	}
+	return call.Checked(mangling.Signature{Name: symbol}, entry)
 }

@@ -1,4 +1,4 @@
-package builtin
+package builtin_test
 
 import (
 	"math"
@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/oclsim/oclsim/interp/internal/builtin/builtintest"
+	"github.com/oclsim/oclsim/interp/internal/builtin/scalars"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 )
 
@@ -101,7 +103,7 @@ func parseScalars(t *testing.T, b *emit.Builder, text string) (values []emit.Val
 	bits, _ := strconv.Atoi(name[1:])
 	for element := range strings.SplitSeq(elements, ",") {
 		if x, ok := new(big.Int).SetString(element, 0); ok && name[0] == 'i' {
-			values = append(values, wholeType{bits: bits}.constant(b, x))
+			values = append(values, builtintest.Integer(b, emit.IntType(bits), x))
 		} else if x, err := strconv.ParseFloat(element, 64); err == nil {
 			values = append(values, b.Float(emit.Type{Kind: emit.Float, Bits: bits}, x))
 		} else {
@@ -123,8 +125,9 @@ func TestWorkedExamples(t *testing.T) {
 		for part := range strings.FieldsSeq(result) {
 			want = append(want, parseScalars(t, b, part)...)
 		}
-		for i, got := range expandOnConstants(t, b, strings.Fields(call)[0], scalarTypes(want), args...) {
-			if got != want[i] && (!got.Type.IsFloat() || !math.IsNaN(realValue(t, got)) || !math.IsNaN(realValue(t, want[i]))) {
+		for i, got := range builtintest.Expand(t, b, strings.Fields(call)[0], scalars.Types(want), args...) {
+			bothNaN := got.Type.IsFloat() && math.IsNaN(builtintest.FloatValue(t, got)) && math.IsNaN(builtintest.FloatValue(t, want[i]))
+			if got != want[i] && !bothNaN {
 				bits, _ := got.Constant()
 				t.Errorf("element %d is %#x in %s", i, bits, line)
 			}

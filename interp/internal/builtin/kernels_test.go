@@ -13,8 +13,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/oclsim/oclsim/internal/device"
+	"github.com/oclsim/oclsim/internal/front/clang"
 	"github.com/oclsim/oclsim/internal/front/load"
 	"github.com/oclsim/oclsim/internal/test/clangtest"
+	"github.com/oclsim/oclsim/internal/test/kerneltest"
 	"github.com/oclsim/oclsim/internal/test/testenv"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
@@ -82,8 +84,12 @@ func TestIntrinsicKernels(t *testing.T) { checkWantedFindings(t, "testdata/intri
 
 // The correct kernels go to SPIR-V and back, once as OpenCL's functions and once as SPIR-V's own.
 func TestKernelsThroughSPIRV(t *testing.T) {
-	compiler, translator, folder := testenv.Tool(t, "clang-14"), testenv.Tool(t, "llvm-spirv-14"), t.TempDir()
-	bitcode, spirv, back := filepath.Join(folder, "k.bc"), filepath.Join(folder, "k.spv"), filepath.Join(folder, "back.bc")
+	compiler := testenv.Tool(t, "clang-14")
+	translator := testenv.Tool(t, "llvm-spirv-14")
+	folder := t.TempDir()
+	bitcode := filepath.Join(folder, "k.bc")
+	spirv := filepath.Join(folder, "k.spv")
+	back := filepath.Join(folder, "back.bc")
 	for _, path := range []string{"testdata/team.cl", "testdata/memory.cl"} {
 		for _, command := range [][]string{
 			{compiler, "-target", "spir64", "-cl-std=CL2.0", "-O0", "-DFOR_SPIRV", "-c", "-emit-llvm", path, "-o", bitcode},
@@ -100,4 +106,29 @@ func TestKernelsThroughSPIRV(t *testing.T) {
 			}
 		}
 	}
+}
+
+// The kernels call the targets' built-ins as vendors' headers do, and reach oclsim as optimised IR.
+func TestVendorIR(t *testing.T) {
+	clangtest.Each(t, func(t *testing.T) {
+		compiler, _ := clang.Path()
+		for source, flags := range map[string]string{
+			"nvvm.cu":    "-x cuda -nocudainc -nocudalib --cuda-gpu-arch=sm_80 -Xclang -target-feature -Xclang +ptx70",
+			"amdgcn.hip": "-x hip -nogpuinc -nogpulib --offload-arch=gfx90a",
+		} {
+			args := append(strings.Fields(flags), "--cuda-device-only", "-O2", "-S", "-emit-llvm", "-o", "-", filepath.Join("testdata", source))
+			command := exec.Command(compiler, args...)
+			command.Stderr = os.Stderr
+			text, err := command.Output()
+			if err != nil {
+				t.Fatal(err)
+			}
+			r := kerneltest.New(t, source+".ll", string(text), "")
+			r.Clean("check", 64, kerneltest.Buffer(make([]int32, 64)...))
+			if got := r.Output.String(); got != "lane 63 of 64: 1.50 ok\n" {
+				t.Errorf("%s printed %q", source, got)
+			}
+			r.Finds(plugins.DataRace, "", "unfenced", 2, kerneltest.Buffer[int32](0, 0, 0))
+		}
+	})
 }

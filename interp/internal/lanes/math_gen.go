@@ -13,6 +13,91 @@ var twoOverPi = [...]uint64{0, 0,
 	0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab, 0xf0cfbc209af4361d,
 }
 
+// MathFunction returns the 32-bit operation of a mathematical function, by its name in lower case.
+func MathFunction(name string) (Op, bool) {
+	switch name {
+	case "exp":
+		return ExpF32, true
+	case "exp2":
+		return Exp2F32, true
+	case "exp10":
+		return Exp10F32, true
+	case "expm1":
+		return Expm1F32, true
+	case "log":
+		return LogF32, true
+	case "log2":
+		return Log2F32, true
+	case "log10":
+		return Log10F32, true
+	case "log1p":
+		return Log1pF32, true
+	case "pow":
+		return PowF32, true
+	case "powr":
+		return PowrF32, true
+	case "pown":
+		return PownF32, true
+	case "rootn":
+		return RootnF32, true
+	case "cbrt":
+		return CbrtF32, true
+	case "hypot":
+		return HypotF32, true
+	case "fmod":
+		return FmodF32, true
+	case "sin":
+		return SinF32, true
+	case "cos":
+		return CosF32, true
+	case "tan":
+		return TanF32, true
+	case "sinpi":
+		return SinpiF32, true
+	case "cospi":
+		return CospiF32, true
+	case "tanpi":
+		return TanpiF32, true
+	case "asin":
+		return AsinF32, true
+	case "acos":
+		return AcosF32, true
+	case "atan":
+		return AtanF32, true
+	case "atan2":
+		return Atan2F32, true
+	case "asinpi":
+		return AsinpiF32, true
+	case "acospi":
+		return AcospiF32, true
+	case "atanpi":
+		return AtanpiF32, true
+	case "atan2pi":
+		return Atan2piF32, true
+	case "sinh":
+		return SinhF32, true
+	case "cosh":
+		return CoshF32, true
+	case "tanh":
+		return TanhF32, true
+	case "asinh":
+		return AsinhF32, true
+	case "acosh":
+		return AcoshF32, true
+	case "atanh":
+		return AtanhF32, true
+	case "erf":
+		return ErfF32, true
+	case "erfc":
+		return ErfcF32, true
+	case "tgamma":
+		return TgammaF32, true
+	case "lgamma":
+		return LgammaF32, true
+	}
+	return 0, false
+}
+
 func computeExpF32(a float64) float32 {
 	v1 := lesser(float64(700), a)
 	v2 := greater(float64(-700), v1)

@@ -47,12 +47,22 @@ func mathSource(ops []op) *source {
 		s.line(fmt.Sprintf("0x%s, 0x%s, 0x%s, 0x%s,", bits[:16], bits[16:32], bits[32:48], bits[48:64]))
 	}
 	s.line("}")
+	writeMathLookup(s)
 	for _, o := range ops {
 		if program := programs[o.name]; program != nil {
 			writeProgram(s, o, program)
 		}
 	}
 	return s
+}
+
+func writeMathLookup(s *source) {
+	s.line("\n// MathFunction returns the 32-bit operation of a mathematical function, by its name in lower case.")
+	s.line("func MathFunction(name string) (Op, bool) {\nswitch name {")
+	for _, f := range formula.Functions() {
+		s.line(fmt.Sprintf("case %q:\nreturn %sF32, true", strings.ToLower(f.Name), f.Name))
+	}
+	s.line("}\nreturn 0, false\n}")
 }
 
 // writeProgramCalls writes the body of a portable loop. It widens a chunk's operands first, since

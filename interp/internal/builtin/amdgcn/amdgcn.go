@@ -1,0 +1,121 @@
+// Package amdgcn has the intrinsics of LLVM's AMDGPU target, and AMD's device libraries OCML and OCKL.
+// What NVIDIA's GPUs do in the same way is written as an instruction of package ptx.
+package amdgcn
+
+import (
+	"github.com/oclsim/oclsim/interp/internal/builtin/call"
+	"github.com/oclsim/oclsim/interp/internal/builtin/collective"
+	"github.com/oclsim/oclsim/interp/internal/builtin/libm"
+	"github.com/oclsim/oclsim/interp/internal/builtin/llvm"
+	"github.com/oclsim/oclsim/interp/internal/builtin/mangling"
+	"github.com/oclsim/oclsim/interp/internal/builtin/numeric"
+	"github.com/oclsim/oclsim/interp/internal/builtin/ptx"
+	"github.com/oclsim/oclsim/interp/internal/emit"
+)
+
+// Find finds an intrinsic by its name after "llvm.amdgcn.".
+func Find(name string) call.Entry {
+	return call.First(mangling.WithoutTypeSuffixes(name), findLaunch, findSynchronization, findCrossLane, findArithmetic)
+}
+
+// FindInstruction finds the few instructions of AMD's assembly that oclsim runs. None has an
+// operand that matters.
+func FindInstruction(mnemonic string) call.Entry {
+	switch mnemonic {
+	case "s_barrier":
+		return barrier
+	case "s_waitcnt", "s_nop", "s_sleep", "s_setprio":
+		return call.NoEffect
+	}
+	return nil
+}
+
+func findSynchronization(name string) call.Entry {
+	switch name {
+	case "s.barrier":
+		return barrier
+	case "s.waitcnt", "s.sleep", "s.nop", "s.setprio", "sched.barrier", "sched.group.barrier", "iglp.opt":
+		return call.NoEffect
+	case "is.shared":
+		return ptx.Function("isspacep.shared")
+	case "is.private":
+		return ptx.Function("isspacep.local")
+	case "atomic.inc":
+		return atomicUpdate("inc")
+	case "atomic.dec":
+		return atomicUpdate("dec")
+	case "ds.fadd", "global.atomic.fadd", "flat.atomic.fadd":
+		return atomicUpdate("add")
+	}
+	return nil
+}
+
+func barrier(c *call.Call) []emit.Value {
+	collective.SyncThreads(c)
+	return nil
+}
+
+// atomicUpdate takes a pointer and an operand, and ignores the arguments that follow.
+func atomicUpdate(operator string) call.Entry {
+	return func(c *call.Call) []emit.Value {
+		t := ptx.TypeName(c.ResultType(call.Anything), false)
+		return ptx.Function("atom." + operator + "." + t)(c.FirstArgs(2))
+	}
+}
+
+func findArithmetic(name string) call.Entry {
+	switch name {
+	case "rcp":
+		return call.Unary(call.Floats, numeric.Reciprocal)
+	case "rsq":
+		return libm.Find("rsqrt")
+	case "log":
+		return libm.Find("log2")
+	case "sqrt", "exp2", "ldexp":
+		return libm.Find(name)
+	case "sin", "cos": // of an angle in revolutions
+		return call.Unary(call.Floats, func(c *call.Call, x emit.Value) emit.Value { return libm.Apply(c, name+"pi", c.Add(x, x)) })
+	case "fmed3":
+		return call.Ternary(call.Floats, median)
+	case "class":
+		return llvm.Find("is.fpclass")
+	case "mul.i24":
+		return ptx.Function("mul24.lo.s32")
+	case "mul.u24":
+		return ptx.Function("mul24.lo.u32")
+	case "ubfe":
+		return extractField(false)
+	case "sbfe":
+		return extractField(true)
+	case "alignbit":
+		return ptx.HighWordFirst("shf.r.wrap.b32")
+	case "sdot4":
+		return dotProduct("dp4a.s32.s32")
+	case "udot4":
+		return dotProduct("dp4a.u32.u32")
+	}
+	return nil
+}
+
+func median(c *call.Call, x, y, z emit.Value) emit.Value {
+	return c.Max(c.Min(x, y, true), c.Min(c.Max(x, y, true), z, true), true)
+}
+
+func extractField(signed bool) call.Entry {
+	return func(c *call.Call) []emit.Value {
+		x := c.Integer(0)
+		lastBit := int64(x.Type.Bits - 1)
+		start := numeric.Masked(c, c.Scalar(1, call.Only(emit.I32)), lastBit)
+		length := numeric.Masked(c, c.Scalar(2, call.Only(emit.I32)), lastBit)
+		return []emit.Value{numeric.BitField(c, x, start, length, signed)}
+	}
+}
+
+func dotProduct(instruction string) call.Entry {
+	return func(c *call.Call) []emit.Value {
+		if clamps := c.Immediate(3) != 0; clamps {
+			c.Refuse("clamping is not supported")
+		}
+		return ptx.Function(instruction)(c.FirstArgs(3))
+	}
+}

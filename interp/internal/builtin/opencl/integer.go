@@ -1,0 +1,119 @@
+package opencl
+
+import (
+	"github.com/oclsim/oclsim/interp/internal/builtin/call"
+	"github.com/oclsim/oclsim/interp/internal/builtin/numeric"
+	"github.com/oclsim/oclsim/interp/internal/builtin/scalars"
+	"github.com/oclsim/oclsim/interp/internal/emit"
+)
+
+// FindInteger finds the integer functions.
+func FindInteger(name string) call.Entry {
+	switch name {
+	case "abs":
+		return call.Unary(call.Integers, abs)
+	case "abs_diff":
+		return withDeclaredSign(call.Integers, numeric.AbsDiff)
+	case "add_sat":
+		return withDeclaredSign(call.Integers, numeric.SaturatingAdd)
+	case "sub_sat":
+		return withDeclaredSign(call.Integers, numeric.SaturatingSub)
+	case "hadd":
+		return withDeclaredSign(call.Integers, hadd)
+	case "rhadd":
+		return withDeclaredSign(call.Integers, rhadd)
+	case "mul_hi":
+		return withDeclaredSign(call.Integers, (*call.Call).MulHigh)
+	case "mad_hi":
+		return call.Ternary(call.Integers, madHigh)
+	case "mad_sat":
+		return call.Ternary(call.Integers, saturatingMad)
+	case "mul24": // the result for operands past 24 bits is left to the implementation
+		return call.Binary(call.Integers, (*call.Call).Mul)
+	case "mad24":
+		return call.Ternary(call.Integers, (*call.Call).MulAdd)
+	case "upsample":
+		return call.Binary(call.Integers, upsample)
+	case "clz":
+		return call.Unary(call.Integers, (*call.Call).LeadingZeros)
+	case "ctz":
+		return call.Unary(call.Integers, (*call.Call).TrailingZeros)
+	case "popcount":
+		return call.Unary(call.Integers, (*call.Call).Popcount)
+	case "rotate":
+		return call.Binary(call.Integers, func(c *call.Call, x, count emit.Value) emit.Value { return c.FunnelLeft(x, x, count) })
+	case "bit_reverse":
+		return call.Unary(call.Integers, (*call.Call).BitReverse)
+	case "bitfield_insert":
+		return bitfieldInsert
+	case "bitfield_extract_signed":
+		return bitfieldExtract(true)
+	case "bitfield_extract_unsigned":
+		return bitfieldExtract(false)
+	}
+	return findIntegerDot(name)
+}
+
+// withDeclaredSign returns the entry that applies op with the sign of the first parameter.
+func withDeclaredSign(domain call.Domain, op call.SignedOp) call.Entry {
+	return call.Binary(domain, func(c *call.Call, x, y emit.Value) emit.Value { return op(c, x, y, c.Signed(0)) })
+}
+
+func abs(c *call.Call, x emit.Value) emit.Value {
+	if c.Signed(0) {
+		return c.Abs(x)
+	}
+	return x
+}
+
+// hadd is (x + y) >> 1, without overflow.
+func hadd(c *call.Call, x, y emit.Value, signed bool) emit.Value {
+	return c.Add(c.And(x, y), c.ShiftRight(c.Xor(x, y), 1, signed))
+}
+
+// rhadd is (x + y + 1) >> 1, without overflow.
+func rhadd(c *call.Call, x, y emit.Value, signed bool) emit.Value {
+	return c.Sub(c.Or(x, y), c.ShiftRight(c.Xor(x, y), 1, signed))
+}
+
+func madHigh(c *call.Call, x, y, z emit.Value) emit.Value {
+	return c.Add(c.MulHigh(x, y, c.Signed(0)), z)
+}
+
+func saturatingMad(c *call.Call, x, y, z emit.Value) emit.Value {
+	c.Require(x.Type.Bits <= 64)
+	signed := c.Signed(0)
+	wide := emit.IntType(max(2*x.Type.Bits, 32))
+	exact := c.MulAdd(c.Resize(x, wide, signed), c.Resize(y, wide, signed), c.Resize(z, wide, signed))
+	return numeric.SaturatingResize(c, exact, x.Type, signed, signed)
+}
+
+func upsample(c *call.Call, high, low emit.Value) emit.Value {
+	c.Require(low.Type.Bits <= 64)
+	return c.Extract([]emit.Value{low, high}, 0, emit.IntType(2*low.Type.Bits))
+}
+
+func bitfieldInsert(c *call.Call) []emit.Value {
+	c.Arity(4)
+	args := c.Alike(2, call.Integers)
+	bases, fields := args[0], args[1]
+	t := bases[0].Type
+	offset := c.Resize(c.Integer(2), t, false)
+	mask := c.Shl(numeric.LowMask(c, t, c.Integer(3)), offset)
+	return scalars.Map2(bases, fields, func(base, field emit.Value) emit.Value {
+		return numeric.SelectBits(c, base, c.Shl(field, offset), mask)
+	})
+}
+
+func bitfieldExtract(signed bool) call.Entry {
+	return func(c *call.Call) []emit.Value {
+		c.Arity(3)
+		bases := c.Vector(0, call.Integers)
+		t := bases[0].Type
+		offset := c.Resize(c.Integer(1), t, false)
+		mask := numeric.LowMask(c, t, c.Integer(2))
+		return scalars.Map(bases, func(base emit.Value) emit.Value {
+			return numeric.LowBits(c, c.Shr(base, offset, false), mask, signed)
+		})
+	}
+}

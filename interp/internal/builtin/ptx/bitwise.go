@@ -1,0 +1,140 @@
+package ptx
+
+import (
+	"github.com/oclsim/oclsim/interp/internal/builtin/call"
+	"github.com/oclsim/oclsim/interp/internal/builtin/numeric"
+	"github.com/oclsim/oclsim/interp/internal/emit"
+)
+
+func findBitwise(opcode string) operation {
+	switch opcode {
+	case "and", "or", "xor":
+		return single(func(c *call.Call, in *instruction) emit.Value {
+			return numeric.Operator(opcode).Apply(c.Builder, in.source(0), in.source(1), false)
+		})
+	case "not":
+		return unary((*call.Call).Not)
+	case "cnot":
+		return unary(func(c *call.Call, x emit.Value) emit.Value { return c.Resize(c.Not(c.NonZero(x)), x.Type, false) })
+	case "popc":
+		return unary((*call.Call).Popcount)
+	case "clz":
+		return unary((*call.Call).LeadingZeros)
+	case "brev":
+		return unary((*call.Call).BitReverse)
+	case "shl":
+		return single(func(c *call.Call, in *instruction) emit.Value { return numeric.ClampedShl(c, in.source(0), in.word(1)) })
+	case "shr":
+		return single(func(c *call.Call, in *instruction) emit.Value {
+			return numeric.ClampedShr(c, in.source(0), in.word(1), in.signed)
+		})
+	case "shf":
+		return single(funnelShift)
+	case "bfind":
+		return single(findBit)
+	case "bfe":
+		return single(extractField)
+	case "bfi":
+		return single(insertField)
+	case "lop3":
+		return single(truthTable)
+	case "prmt":
+		return single(permute)
+	case "dp4a", "dp2a":
+		return single(dotProduct)
+	}
+	return nil
+}
+
+func unary(op call.UnaryOp) operation {
+	return single(func(c *call.Call, in *instruction) emit.Value { return op(c, in.source(0)) })
+}
+
+func funnelShift(c *call.Call, in *instruction) emit.Value {
+	low, high := in.word(0), in.word(1)
+	count := in.word(2)
+	width := c.Int(emit.I32, 32)
+	if in.takeOneOf("wrap", "clamp") == "clamp" {
+		count = c.Min(count, width, false)
+	} else {
+		count = numeric.Masked(c, count, 31)
+	}
+	if in.takeOneOf("l", "r") == "l" {
+		count = c.Sub(width, count)
+	}
+	both := c.Extract([]emit.Value{low, high}, 0, emit.I64)
+	return c.Resize(c.Shr(both, c.Resize(count, emit.I64, false), false), emit.I32, false)
+}
+
+// findBit finds the highest bit that differs from the sign, or gives all ones.
+func findBit(c *call.Call, in *instruction) emit.Value {
+	x := in.source(0)
+	if in.signed {
+		x = c.Xor(x, c.ShiftRight(x, in.Bits-1, true))
+	}
+	zeros := c.Resize(c.LeadingZeros(x), emit.I32, false)
+	if in.take("shiftamt") {
+		return c.Select(c.NonZero(x), zeros, c.Int(emit.I32, -1))
+	}
+	return c.Sub(c.Int(emit.I32, int64(in.Bits-1)), zeros)
+}
+
+func extractField(c *call.Call, in *instruction) emit.Value {
+	start := numeric.Masked(c, in.word(1), 0xff)
+	length := numeric.Masked(c, in.word(2), 0xff)
+	return numeric.BitField(c, in.source(0), start, length, in.signed)
+}
+
+func insertField(c *call.Call, in *instruction) emit.Value {
+	field, base := in.source(0), in.source(1)
+	start := numeric.Masked(c, in.word(2), 0xff)
+	length := numeric.Masked(c, in.word(3), 0xff)
+	mask := numeric.ClampedShl(c, numeric.LowMask(c, in.Type, length), start)
+	return numeric.SelectBits(c, base, numeric.ClampedShl(c, field, start), mask)
+}
+
+// truthTable reads bit 4a+2b+c of its last operand for each bit of a, b and c.
+func truthTable(c *call.Call, in *instruction) emit.Value {
+	const inputs = 3
+	table := in.word(inputs)
+	var choose func(input, row int) emit.Value
+	choose = func(input, row int) emit.Value {
+		if input == inputs {
+			return c.Resize(numeric.BitSet(c, table, row), emit.I32, true)
+		}
+		return numeric.SelectBits(c, choose(input+1, 2*row), choose(input+1, 2*row+1), in.word(input))
+	}
+	return choose(0, 0)
+}
+
+// permute picks four of eight bytes, each by a selector of four bits: two for the byte in a word,
+// one for the word, and one that asks for the byte's sign.
+func permute(c *call.Call, in *instruction) emit.Value {
+	low, high := in.word(0), in.word(1)
+	selectors := in.word(2)
+	picked := make([]emit.Value, 4)
+	for i := range picked {
+		selector := c.ShiftRight(selectors, 4*i, false)
+		word := c.Select(numeric.BitSet(c, selector, 2), high, low)
+		start := c.ShiftLeft(numeric.Masked(c, selector, 3), 3)
+		chosen := c.Resize(c.Shr(word, start, false), emit.I8, false)
+		picked[i] = c.Select(numeric.BitSet(c, selector, 3), c.ShiftRight(chosen, 7, true), chosen)
+	}
+	return c.Extract(picked, 0, emit.I32)
+}
+
+// dotProduct multiplies four bytes by four, or two halves by the low or high two bytes.
+func dotProduct(c *call.Call, in *instruction) emit.Value {
+	in.need(len(in.types) == 2)
+	fields := func(source int, t emit.Type) []emit.Value {
+		return c.Reinterpret([]emit.Value{in.word(source)}, t, 32/t.Bits)
+	}
+	x, y := fields(0, emit.I8), fields(1, emit.I8)
+	if in.opcode == "dp2a" {
+		x = fields(0, emit.I16)
+		if in.takeOneOf("lo", "hi") == "hi" {
+			y = y[2:]
+		}
+	}
+	return numeric.IntegerDot(c, in.word(2), x, y, in.signed, in.types[1].signed)
+}

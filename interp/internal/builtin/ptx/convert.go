@@ -1,0 +1,123 @@
+package ptx
+
+import (
+	"strings"
+
+	"github.com/oclsim/oclsim/internal/front/ir"
+	"github.com/oclsim/oclsim/interp/internal/builtin/call"
+	"github.com/oclsim/oclsim/interp/internal/builtin/numeric"
+	"github.com/oclsim/oclsim/interp/internal/builtin/scalars"
+	"github.com/oclsim/oclsim/interp/internal/emit"
+)
+
+// findConversion finds the instructions that move, convert and compare.
+func findConversion(opcode string) operation {
+	switch opcode {
+	case "mov":
+		return move
+	case "cvt":
+		return single(convert)
+	case "setp":
+		return compare
+	case "selp":
+		return single(func(c *call.Call, in *instruction) emit.Value {
+			return c.Select(in.predicate(2), in.source(0), in.source(1))
+		})
+	}
+	return nil
+}
+
+// move also packs several sources, or unpacks to several destinations.
+func move(c *call.Call, in *instruction) []emit.Value {
+	c.Require(len(in.sources) > 0)
+	partType := func(parts int) emit.Type {
+		c.Require(in.Bits >= parts)
+		return emit.IntType(in.Bits / parts)
+	}
+	switch {
+	case len(in.sources) > 1:
+		t := partType(len(in.sources))
+		parts := scalars.Map(in.sources, func(x emit.Value) emit.Value { return registerAs(c, x, t) })
+		return c.Reinterpret(parts, in.Type, 1)
+	case in.destinations > 1:
+		return c.Reinterpret([]emit.Value{in.source(0)}, partType(in.destinations), in.destinations)
+	case call.Pointers(in.sources[0].Type):
+		return in.sources
+	}
+	return []emit.Value{in.source(0)}
+}
+
+func convert(c *call.Call, in *instruction) emit.Value {
+	in.need(len(in.types) == 2 && !in.types[1].pair)
+	from := in.types[1]
+	if in.pair {
+		return convertToPair(c, in, from.Type)
+	}
+	flushes := in.take("ftz")
+	toIntegral := in.takeRounding("i")
+	x := in.sourceAs(0, from.Type)
+	if flushes && from.Type == emit.F32 {
+		x = numeric.FlushSubnormal(c, x)
+	}
+	switch {
+	case in.IsFloat() && toIntegral != numeric.DefaultRounding:
+		in.need(from.IsFloat())
+		return finishFloat(c, in, c.FloatCast(numeric.RoundToIntegral(c, x, toIntegral), in.Type), false)
+	case in.IsFloat():
+		x = numeric.Convert(c, x, in.Type, numeric.Conversion{FromSigned: from.signed, Rounding: in.takeRounding("")})
+		return finishFloat(c, in, x, flushes && in.Type == emit.F32)
+	}
+	how := numeric.Conversion{FromSigned: from.signed, ToSigned: in.signed, Saturates: in.take("sat"), Rounding: toIntegral}
+	n := numeric.Convert(c, x, in.Type, how)
+	if from.IsFloat() && (from.Bits == 64 || in.Bits == 64) { // NaN then gives the top bit, and not 0
+		n = c.Select(c.IsNaN(x), c.ShiftLeft(c.Int(in.Type, 1), in.Bits-1), n)
+	}
+	return in.extended(n)
+}
+
+// convertToPair converts two sources, of which the first goes in the upper half.
+func convertToPair(c *call.Call, in *instruction, from emit.Type) emit.Value {
+	text := strings.Replace(in.text, "x2", "", 1)
+	in.modifiers = nil // each half takes them
+	lower := Expand(c, text, in.sourceAs(1, from))[0]
+	upper := Expand(c, text, in.sourceAs(0, from))[0]
+	return c.Extract([]emit.Value{lower, upper}, 0, emit.I32)
+}
+
+var floatRelations = map[string]ir.Predicate{
+	"eq": ir.OEQ, "ne": ir.ONE, "lt": ir.OLT, "le": ir.OLE, "gt": ir.OGT, "ge": ir.OGE, "num": ir.ORD,
+	"equ": ir.UEQ, "neu": ir.UNE, "ltu": ir.ULT, "leu": ir.ULE, "gtu": ir.UGT, "geu": ir.UGE, "nan": ir.UNO,
+}
+
+var signedRelations = map[string]ir.Predicate{
+	"eq": ir.IntEQ, "ne": ir.IntNE, "lt": ir.IntSLT, "le": ir.IntSLE, "gt": ir.IntSGT, "ge": ir.IntSGE,
+}
+
+var unsignedRelations = map[string]ir.Predicate{
+	"eq": ir.IntEQ, "ne": ir.IntNE, "lt": ir.IntULT, "le": ir.IntULE, "gt": ir.IntUGT, "ge": ir.IntUGE,
+	"lo": ir.IntULT, "ls": ir.IntULE, "hi": ir.IntUGT, "hs": ir.IntUGE,
+}
+
+// compare gives a comparison and its opposite. An operator combines each with a third source.
+func compare(c *call.Call, in *instruction) []emit.Value {
+	in.need(len(in.modifiers) > 0 && !in.pair)
+	relations := unsignedRelations
+	switch {
+	case in.IsFloat():
+		relations = floatRelations
+	case in.signed:
+		relations = signedRelations
+	}
+	relation, known := relations[in.takeOneOf(in.modifiers[0])]
+	in.need(known)
+	x, y := in.source(0), in.source(1)
+	if in.IsFloat() && in.take("ftz") {
+		x, y = numeric.FlushSubnormal(c, x), numeric.FlushSubnormal(c, y)
+	}
+	holds := c.Compare(relation, x, y)
+	results := []emit.Value{holds, c.Not(holds)}
+	if op, ok := numeric.OperatorNamed(in.takeOneOf("and", "or", "xor")); ok {
+		return scalars.Map(results, func(p emit.Value) emit.Value { return op.Apply(c.Builder, p, in.predicate(2), false) })
+	}
+	return results
+}

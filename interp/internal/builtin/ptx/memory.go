@@ -1,0 +1,208 @@
+package ptx
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/oclsim/oclsim/interp/internal/builtin/call"
+	"github.com/oclsim/oclsim/interp/internal/builtin/mangling"
+	"github.com/oclsim/oclsim/interp/internal/builtin/memmodel"
+	"github.com/oclsim/oclsim/interp/internal/builtin/scalars"
+	"github.com/oclsim/oclsim/interp/internal/emit"
+	"github.com/oclsim/oclsim/interp/internal/lanes"
+	"github.com/oclsim/oclsim/memory"
+)
+
+func findMemory(opcode string) operation {
+	switch opcode {
+	case "ld", "ldu":
+		return load
+	case "st":
+		return store
+	case "atom", "red":
+		return single(atomicUpdate)
+	case "membar", "fence":
+		return fence
+	case "cvta": // a place has the same address in every space
+		return func(_ *call.Call, in *instruction) []emit.Value {
+			in.take("to")
+			takeSpace(in)
+			return in.sources
+		}
+	case "isspacep":
+		return single(func(c *call.Call, in *instruction) emit.Value {
+			return memmodel.PointsInto(c, in.address(), takeSpace(in))
+		})
+	case "prefetch", "prefetchu", "nanosleep":
+		return func(_ *call.Call, in *instruction) []emit.Value {
+			in.modifiers = nil
+			return nil
+		}
+	case "trap", "brkpt":
+		return func(c *call.Call, _ *instruction) []emit.Value { return call.Trap(opcode)(c) }
+	}
+	return nil
+}
+
+func takeSpace(in *instruction) memory.Space {
+	switch in.takeOneOf("global", "shared", "shared::cta", "local", "const") {
+	case "global":
+		return memory.Global
+	case "shared", "shared::cta":
+		return memory.Local
+	case "local":
+		return memory.Private
+	case "const":
+		return memory.Constant
+	}
+	return memory.Generic
+}
+
+func takeScope(in *instruction) memory.Scope {
+	if in.takeOneOf("cta", "gpu", "gl", "sys") == "cta" {
+		return memory.ScopeGroup
+	}
+	return memory.ScopeDevice
+}
+
+// takeOrder gives Relaxed if the instruction names no order.
+func takeOrder(in *instruction) (order memory.Order, named bool) {
+	switch in.takeOneOf("relaxed", "acquire", "release", "acq_rel", "sc") {
+	case "relaxed":
+		return memory.Relaxed, true
+	case "acquire":
+		return memory.Acquire, true
+	case "release":
+		return memory.Release, true
+	case "acq_rel", "sc":
+		return memory.AcquireRelease, true
+	}
+	return memory.Relaxed, false
+}
+
+func fence(c *call.Call, in *instruction) []emit.Value {
+	order, named := takeOrder(in)
+	if !named {
+		order = memory.AcquireRelease
+	}
+	c.Fence(memmodel.AllSpaces(c), c.Ordering(order, takeScope(in)))
+	return nil
+}
+
+// An access describes a load or store.
+type access struct {
+	fields   []emit.Field
+	how      emit.Access
+	atomic   bool
+	ordering emit.Ordering
+}
+
+func takeAccess(c *call.Call, in *instruction) access {
+	in.need(in.Bits >= 8 && !in.pair)
+	takeSpace(in)
+	var a access
+	if order, named := takeOrder(in); named {
+		a.atomic = true
+		a.ordering = c.Ordering(order, takeScope(in))
+	}
+	_, width := mangling.CutVectorWidth(in.takeOneOf("v2", "v4", "v8"))
+	in.need(width == 1 || !a.atomic)
+	for i := range int64(width) {
+		a.fields = append(a.fields, emit.Field{Type: in.Type, Offset: i * in.Size()})
+	}
+	a.how = emit.Access{Align: int64(width) * in.Size(), Volatile: in.take("volatile")}
+	in.modifiers = slices.DeleteFunc(in.modifiers, isCacheHint)
+	return a
+}
+
+func isCacheHint(modifier string) bool {
+	switch modifier {
+	case "weak", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt":
+		return true
+	}
+	return strings.HasPrefix(modifier, "L1::") || strings.HasPrefix(modifier, "L2::")
+}
+
+func load(c *call.Call, in *instruction) []emit.Value {
+	a := takeAccess(c, in)
+	if a.atomic {
+		return []emit.Value{in.extended(c.AtomicLoad(in.address(), in.Type, a.ordering))}
+	}
+	return scalars.Map(c.LoadFields(in.address(), a.fields, a.how), in.extended)
+}
+
+func store(c *call.Call, in *instruction) []emit.Value {
+	a := takeAccess(c, in)
+	values := make([]emit.Value, len(a.fields))
+	for i := range values {
+		values[i] = in.source(1 + i)
+	}
+	if a.atomic {
+		c.AtomicStore(in.address(), values[0], a.ordering)
+	} else {
+		c.StoreFields(in.address(), a.fields, values, a.how)
+	}
+	return nil
+}
+
+func atomicUpdate(c *call.Call, in *instruction) emit.Value {
+	takeSpace(in)
+	in.take("noftz")
+	order, _ := takeOrder(in)
+	o := c.Ordering(order, takeScope(in))
+	p := in.address()
+	name := in.takeOneOf("add", "exch", "cas", "min", "max", "and", "or", "xor", "inc", "dec")
+	in.need(name != "")
+	if in.IsFloat() {
+		in.need(name == "add")
+		return atomicFloatAdd(c, in, p, o)
+	}
+	switch name { // to the names of LLVM's atomicrmw
+	case "cas":
+		expected, desired := in.source(1), in.source(2)
+		return c.CompareExchange(p, expected, desired, o, memmodel.AcquirePart(c, o.Order))
+	case "exch":
+		name = "xchg"
+	case "inc":
+		name = "uinc_wrap"
+	case "dec":
+		name = "udec_wrap"
+	case "min", "max":
+		if !in.signed {
+			name = "u" + name
+		}
+	}
+	return c.AtomicUpdate(name, p, in.source(1), o)
+}
+
+func atomicFloatAdd(c *call.Call, in *instruction, p emit.Value, o emit.Ordering) emit.Value {
+	if in.pair { // each half is atomic on its own
+		halves := c.Reinterpret([]emit.Value{in.word(1)}, in.Type, 2)
+		for i, half := range halves {
+			halves[i] = c.AtomicUpdate("fadd", c.Advance(p, int64(i)*in.Size()), half, o)
+		}
+		return c.Extract(halves, 0, emit.I32)
+	}
+	x := in.source(1)
+	if in.Type != emit.F32 {
+		return c.AtomicUpdate("fadd", p, x, o)
+	}
+	// The hardware keeps subnormal floats in shared memory, and flushes them in global.
+	old := c.Declare(c.Bits(emit.F32, 0))
+	c.If(memmodel.PointsInto(c, c.Freeze(p), memory.Local),
+		func() { c.Set(old, c.AtomicUpdate("fadd", p, x, o)) },
+		func() { c.Set(old, c.AtomicApply(flushingSum, p, x, o)) })
+	return c.Get(old)
+}
+
+func flushingSum(x, y uint64) uint64 {
+	return flushBits(lanes.Scalar(lanes.FAdd32, flushBits(x), flushBits(y), 0))
+}
+
+func flushBits(float uint64) uint64 {
+	const exponent, sign = 0x7f800000, 0x80000000
+	if float&exponent == 0 {
+		return float & sign
+	}
+	return float
+}
