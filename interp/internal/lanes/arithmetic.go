@@ -13,6 +13,7 @@ type integer interface {
 
 type float interface{ float32 | float64 }
 
+// pin32 and pin64 return the bits of a float, with one form for every NaN.
 func pin32(x float32) uint32 {
 	if x != x {
 		return 0x7fc00000
@@ -35,9 +36,17 @@ func pinEach[T float](values []T) {
 	}
 }
 
+// widen converts four values before it stores any, so that each gets a register of its own.
 func widen[T int32 | float32](to *[Chunk]float64, from *[Chunk]T) {
 	for i := 0; i <= Chunk-4; i += 4 {
-		to[i], to[i+1], to[i+2], to[i+3] = float64(from[i]), float64(from[i+1]), float64(from[i+2]), float64(from[i+3])
+		a := float64(from[i])
+		b := float64(from[i+1])
+		c := float64(from[i+2])
+		d := float64(from[i+3])
+		to[i] = a
+		to[i+1] = b
+		to[i+2] = c
+		to[i+3] = d
 	}
 }
 

@@ -9,7 +9,7 @@ type Rule uint8
 
 // The rules.
 const (
-	RuleAll  Rule = iota // any undefined bit spoils the whole result
+	RuleAll  Rule = iota // any undefined bit makes the whole result undefined
 	RuleHalf             // likewise, for a result of 16 bits
 	RuleMove             // the operation only moves bits, so it moves their shadows alike
 	RuleShift
@@ -27,19 +27,20 @@ const (
 	RuleSelect
 )
 
-// Undefined returns the undefined bits of op's result for operands v whose undefined bits are u.
-func Undefined(op Op, v, u *[3]uint64) uint64 {
+// Undefined returns the undefined bits of op's result, given its operands and their undefined bits.
+func Undefined(op Op, operands, shadows *[3]uint64) uint64 {
 	info := &Infos[op]
 	all := info.Result.Mask()
-	a, b, ua, ub := v[0], v[1], u[0], u[1]
-	spoil := func(spoiled bool) uint64 { return choose(spoiled, all, 0) }
+	a, ua := operands[0], shadows[0]
+	b, ub := operands[1], shadows[1]
+	allIf := func(undefined bool) uint64 { return choose(undefined, all, 0) }
 	switch info.Rule {
 	case RuleHalf:
-		return spoil(ua != 0) & 0xffff
+		return allIf(ua != 0) & 0xffff
 	case RuleMove:
 		return Scalar(op, ua, ub, 0)
 	case RuleShift:
-		return Scalar(op, ua, b, 0) | spoil(ub&uint64(bits.Len64(all)-1) != 0)
+		return Scalar(op, ua, b, 0) | allIf(ub&uint64(bits.Len64(all)-1) != 0)
 	case RuleAnd:
 		return (ua | ub) & (a | ua) & (b | ub)
 	case RuleOr:
@@ -49,15 +50,18 @@ func Undefined(op Op, v, u *[3]uint64) uint64 {
 	case RuleAdd:
 		return undefinedSum(a, ua, b, ub) & all
 	case RuleSub:
-		return (ua | ub | (((a | ua) - b&^ub) ^ (a&^ua - (b | ub)))) & all
+		greatest := (a | ua) - b&^ub
+		least := a&^ua - (b | ub)
+		return (ua | ub | (greatest ^ least)) & all
 	case RuleMul:
 		return undefinedProduct(a, ua, b, ub, all) & all
 	case RuleMulAdd:
-		return undefinedSum(a*b, undefinedProduct(a, ua, b, ub, all), v[2], u[2]) & all
+		c, uc := operands[2], shadows[2]
+		return undefinedSum(a*b, undefinedProduct(a, ua, b, ub, all), c, uc) & all
 	case RuleCount:
-		return spoil(Scalar(op, a|ua, 0, 0) != Scalar(op, a&^ua, 0, 0)) & 127
+		return allIf(Scalar(op, a|ua, 0, 0) != Scalar(op, a&^ua, 0, 0)) & 127
 	case RuleEqual:
-		return spoil(ua|ub != 0 && (a^b)&^(ua|ub) == 0)
+		return allIf(ua|ub != 0 && (a^b)&^(ua|ub) == 0)
 	case RuleUnsignedOrder, RuleSignedOrder:
 		var sign uint64
 		if info.Rule == RuleSignedOrder {
@@ -67,15 +71,16 @@ func Undefined(op Op, v, u *[3]uint64) uint64 {
 		most := func(x, ux uint64) uint64 { return (x | ux) &^ (ux & sign) }
 		return Scalar(op, least(a, ua), most(b, ub), 0) ^ Scalar(op, most(a, ua), least(b, ub), 0)
 	case RuleSelect:
+		c, uc := operands[2], shadows[2]
 		if ua != 0 {
-			return b ^ v[2] | ub | u[2]
+			return b ^ c | ub | uc
 		}
-		return choose(a != 0, ub, u[2])
+		return choose(a != 0, ub, uc)
 	}
-	return spoil(ua|ub|u[2] != 0)
+	return allIf(ua|ub|shadows[2] != 0)
 }
 
-// undefinedSum adds the least and the greatest possible operands: a carry is in doubt where they differ.
+// undefinedSum adds the least and the greatest possible operands: a carry is undefined where they differ.
 func undefinedSum(a, ua, b, ub uint64) uint64 {
 	return ua | ub | ((a&^ua + b&^ub) ^ ((a | ua) + (b | ub)))
 }
@@ -83,10 +88,13 @@ func undefinedSum(a, ua, b, ub uint64) uint64 {
 // undefinedProduct treats a product with a defined factor as a sum of shifted copies of the other.
 func undefinedProduct(a, ua, b, ub, all uint64) (undefined uint64) {
 	if ua != 0 && ub != 0 {
-		return ^uint64(0) << min(bits.TrailingZeros64(ua)+bits.TrailingZeros64(b|ub), bits.TrailingZeros64(ub)+bits.TrailingZeros64(a|ua))
+		lowestFromA := bits.TrailingZeros64(ua) + bits.TrailingZeros64(b|ub)
+		lowestFromB := bits.TrailingZeros64(ub) + bits.TrailingZeros64(a|ua)
+		return ^uint64(0) << min(lowestFromA, lowestFromB)
 	}
 	if ub != 0 {
-		a, ua, b = b, ub, a
+		a, b = b, a
+		ua = ub
 	}
 	if ua == all {
 		return all << bits.TrailingZeros64(b)

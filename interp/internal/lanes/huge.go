@@ -13,9 +13,9 @@ func unpack(x float64) (mantissa uint64, exponent int) {
 	return uint64(fraction * (1 << 53)), exponent - 53
 }
 
-// reduceHuge divides x by π/2, after Payne and Hanek: the bits of 2/π that would give whole turns
+// reduceHuge divides x by π/2, after Payne and Hanek: the bits of 2/π that would give whole periods
 // are skipped. The rest is a pair of floats that lies within π/4 of zero.
-func reduceHuge(x float64) (quarters uint64, high, low float64) {
+func reduceHuge(x float64) (quadrants uint64, high, low float64) {
 	mantissa, exponent := unpack(x)
 	start := uint(exponent + 128 - 2)
 	word := func(i uint) uint64 {
@@ -25,11 +25,12 @@ func reduceHuge(x float64) (quarters uint64, high, low float64) {
 	top, middle := bits.Mul64(mantissa, word(1))
 	middle, carry := bits.Add64(middle, umulHi64(mantissa, word(2)), 0)
 	top += mantissa*word(0) + carry
-	quarters = (top + 1<<61) >> 62
+	quadrants = (top + 1<<61) >> 62
 	top, middle = top<<2|middle>>62, middle<<2
 	sign := 1.0
 	if int64(top) < 0 {
-		sign, top, middle = -1, ^top, ^middle
+		sign = -1
+		top, middle = ^top, ^middle
 	}
 	zeros := bits.LeadingZeros64(top)
 	top, middle = top<<zeros|middle>>(64-zeros), middle<<zeros
@@ -40,13 +41,13 @@ func reduceHuge(x float64) (quarters uint64, high, low float64) {
 	const halfPiLow = math.Pi/2 - 0x1.921fb54442d18p0
 	high = float64(first * (math.Pi / 2))
 	low = math.FMA(second, math.Pi/2, math.FMA(first, halfPiLow, math.FMA(first, math.Pi/2, -high)))
-	return quarters, high, low
+	return quadrants, high, low
 }
 
-// hugeQuarters returns the quarter turns in the low bits of a float.
-func hugeQuarters(x float64) float64 {
-	quarters, _, _ := reduceHuge(x)
-	return float64(quarters) + 0x1.8p52
+// hugeQuadrants returns the number of quadrants in the low bits of a float.
+func hugeQuadrants(x float64) float64 {
+	quadrants, _, _ := reduceHuge(x)
+	return float64(quadrants) + 0x1.8p52
 }
 
 func hugeRest(x float64) float64 {
@@ -63,7 +64,8 @@ func hugeRestLow(x float64) float64 {
 func hugeRemainder(a, b float64) float64 {
 	rest, from := unpack(a)
 	divisor, to := unpack(b)
-	for rest %= divisor; from > to; from -= 64 {
+	rest %= divisor
+	for ; from > to; from -= 64 {
 		shift := min(from-to, 64)
 		_, rest = bits.Div64(rest>>(64-shift), rest<<shift, divisor)
 	}

@@ -5,7 +5,7 @@
 // gives zero, shift counts wrap, conversions to integers saturate with NaN as zero, and a NaN
 // result is always the positive quiet NaN with no payload.
 //
-// The operations from ExpF32 to LgammaF64 are whole mathematical functions, defined in gen/formula.
+// The operations that MathFunction finds are whole mathematical functions, defined in gen/formula.
 package lanes
 
 import "unsafe"

@@ -113,7 +113,8 @@ func checkLoop(t *rapid.T, op Op, loop Loop) {
 		})
 		x.Src[i] = src[i].pointer()
 		if !uniform {
-			if x.Step[i] = class.ChunkBytes(); class == info.Result && r.IntN(4) == 0 {
+			x.Step[i] = class.ChunkBytes()
+			if class == info.Result && r.IntN(4) == 0 {
 				dst = src[i]
 			}
 		}
@@ -188,7 +189,8 @@ func BenchmarkLoops(b *testing.B) {
 				})
 			}
 		}
-		if measure(info.Name); info.Costly {
+		measure(info.Name)
+		if info.Costly {
 			x.Step[1] = 0
 			x.Src[1] = newColumn(info.Operands[1], 1, func(int) uint64 { return 100 }).pointer()
 			measure(info.Name + "ByUniform")

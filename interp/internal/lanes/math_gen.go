@@ -1819,7 +1819,7 @@ func computeSinF32(a float64) float32 {
 	v20 := math.FMA(v18, v17, v19)
 	v21 := v2
 	if v8 {
-		v21 = hugeQuarters(v1)
+		v21 = hugeQuadrants(v1)
 	}
 	v22 := math.Float64bits(v21) << 63
 	v23 := v22 >= 1<<63
@@ -1891,7 +1891,7 @@ func computeSinF64(a float64) float64 {
 	v50 := v20 + v49
 	v51 := v2
 	if v19 {
-		v51 = hugeQuarters(v1)
+		v51 = hugeQuadrants(v1)
 	}
 	v52 := math.Float64bits(v51) << 63
 	v53 := v52 >= 1<<63
@@ -1930,7 +1930,7 @@ func computeCosF32(a float64) float32 {
 	v20 := math.FMA(v18, v17, v19)
 	v21 := v2
 	if v8 {
-		v21 = hugeQuarters(v1)
+		v21 = hugeQuadrants(v1)
 	}
 	v22 := v21 + float64(1)
 	v23 := math.Float64bits(v22) << 63
@@ -2001,7 +2001,7 @@ func computeCosF64(a float64) float64 {
 	v50 := v20 + v49
 	v51 := v2
 	if v19 {
-		v51 = hugeQuarters(v1)
+		v51 = hugeQuadrants(v1)
 	}
 	v52 := v51 + float64(1)
 	v53 := math.Float64bits(v52) << 63
@@ -2039,7 +2039,7 @@ func computeTanF32(a float64) float32 {
 	v20 := math.FMA(v18, v17, v19)
 	v21 := v2
 	if v8 {
-		v21 = hugeQuarters(v1)
+		v21 = hugeQuadrants(v1)
 	}
 	v22 := math.Float64bits(v21) << 63
 	v23 := v22 >= 1<<63
@@ -2119,7 +2119,7 @@ func computeTanF64(a float64) float64 {
 	v50 := v20 + v49
 	v51 := v2
 	if v19 {
-		v51 = hugeQuarters(v1)
+		v51 = hugeQuadrants(v1)
 	}
 	v52 := math.Float64bits(v51) << 63
 	v53 := v52 >= 1<<63

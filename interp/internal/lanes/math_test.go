@@ -208,7 +208,8 @@ func TestMathAccuracy(t *testing.T) {
 	}
 	for _, ref := range references() {
 		for _, class := range []Class{W32, W64} {
-			info, worst, where := &Infos[ref.op.Wide(class)], 0.0, ""
+			info := &Infos[ref.op.Wide(class)]
+			worst, where := 0.0, ""
 			try := func(x, y float64) {
 				if ulps, description := ref.check(class, x, y); ulps > worst {
 					worst, where = ulps, description()
@@ -261,13 +262,14 @@ func TestExactMathResults(t *testing.T) {
 	}
 	for base := -30.0; base <= 30; base++ {
 		for n, power := 1.0, base; n < 24 && math.Abs(power) < 1<<24; n, power = n+1, power*base {
-			if rows = append(rows, row{PowF32, base, n, power}); base == 10 {
+			rows = append(rows, row{PowF32, base, n, power})
+			if base == 10 {
 				rows = append(rows, row{Exp10F32, n, 0, power}, row{Log10F32, power, 0, n})
 			}
 		}
 	}
 	for _, r := range rows {
-		for op, want := range map[Op]float64{r.op: float64(float32(r.want)), r.op + 1: r.want} {
+		for op, want := range map[Op]float64{r.op: float64(float32(r.want)), r.op.Wide(W64): r.want} {
 			if got, _, _ := evaluate(op, r.x, r.y); !identical(got, want) {
 				t.Errorf("%s(%v, %v) = %v, want %v", Infos[op].Name, r.x, r.y, got, want)
 			}

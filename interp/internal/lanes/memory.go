@@ -49,7 +49,9 @@ func maskAt(mask unsafe.Pointer, n int) uint32 { return *(*uint32)(unsafe.Add(ma
 func gather[E, C element](t *Transfer) {
 	base := t.Base
 	for n := range t.Chunks {
-		column, offsets, mask := chunkAt[C](t.Column, n), chunkAt[int32](t.Offsets, n), maskAt(t.Mask, n)
+		column := chunkAt[C](t.Column, n)
+		offsets := chunkAt[int32](t.Offsets, n)
+		mask := maskAt(t.Mask, n)
 		if mask == math.MaxUint32 {
 			for i := 0; i <= Chunk-4; i += 4 {
 				column[i] = C(*(*E)(unsafe.Add(base, offsets[i])))
@@ -69,7 +71,9 @@ func gather[E, C element](t *Transfer) {
 func scatter[E, C element](t *Transfer) {
 	base := t.Base
 	for n := range t.Chunks {
-		column, offsets, mask := chunkAt[C](t.Column, n), chunkAt[int32](t.Offsets, n), maskAt(t.Mask, n)
+		column := chunkAt[C](t.Column, n)
+		offsets := chunkAt[int32](t.Offsets, n)
+		mask := maskAt(t.Mask, n)
 		if mask == math.MaxUint32 {
 			for i := 0; i <= Chunk-4; i += 4 {
 				*(*E)(unsafe.Add(base, offsets[i])) = E(column[i])
@@ -89,7 +93,10 @@ func scatter[E, C element](t *Transfer) {
 func splat[T element](column unsafe.Pointer, value T, chunks int) {
 	first := chunkAt[T](column, 0)
 	for i := 0; i <= Chunk-4; i += 4 {
-		first[i], first[i+1], first[i+2], first[i+3] = value, value, value, value
+		first[i] = value
+		first[i+1] = value
+		first[i+2] = value
+		first[i+3] = value
 	}
 	for n := 1; n < chunks; n++ {
 		*chunkAt[T](column, n) = *first
@@ -106,11 +113,14 @@ func range64(column, mask unsafe.Pointer, chunks int) (low, high int64) {
 
 func extremes[T int32 | int64](column, mask unsafe.Pointer, chunks int, low, high T) (T, T) {
 	for n := range chunks {
-		values, m := chunkAt[T](column, n), maskAt(mask, n)
+		values := chunkAt[T](column, n)
+		m := maskAt(mask, n)
 		if m == math.MaxUint32 {
 			for i := 0; i <= Chunk-4; i += 4 {
-				a, b, c, d := values[i], values[i+1], values[i+2], values[i+3]
-				low, high = min(low, min(min(a, b), min(c, d))), max(high, max(max(a, b), max(c, d)))
+				a, b := values[i], values[i+1]
+				c, d := values[i+2], values[i+3]
+				low = min(low, min(min(a, b), min(c, d)))
+				high = max(high, max(max(a, b), max(c, d)))
 			}
 			continue
 		}

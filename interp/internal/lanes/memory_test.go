@@ -71,7 +71,8 @@ func TestGathersAndScatters(t *testing.T) {
 				}
 			}
 			x.Column = values.pointer()
-			if scatter(&x); !bytes.Equal(memory, want) {
+			scatter(&x)
+			if !bytes.Equal(memory, want) {
 				t.Fatal("the scatter left the wrong bytes")
 			}
 		}

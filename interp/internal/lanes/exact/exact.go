@@ -59,7 +59,9 @@ func (x Real) Exponent() int { return x.f.MantExp(nil) }
 
 // series sums terms, each the last times x times the ratio of two integers, at the precision of first.
 func series(first, x *big.Float, ratio func(n int64) (above, below int64)) *big.Float {
-	sum, term, factor := new(big.Float).Set(first), new(big.Float).Set(first), new(big.Float)
+	sum := new(big.Float).Set(first)
+	term := new(big.Float).Set(first)
+	factor := new(big.Float)
 	for n := int64(1); term.Sign() != 0 && term.MantExp(nil) > sum.MantExp(nil)-int(first.Prec()); n++ {
 		above, below := ratio(n)
 		term.Mul(term, x).Mul(term, factor.SetInt64(above)).Quo(term, factor.SetInt64(below))
@@ -110,11 +112,11 @@ func (x Real) Exp() Real {
 
 // Sin returns the sine of x.
 func (x Real) Sin() Real {
-	turns, _ := new(big.Float).Quo(x.f, longPi()).Int(nil)
-	whole := new(big.Float).SetPrec(longPi().Prec()).SetInt(turns)
+	halfPeriods, _ := new(big.Float).Quo(x.f, longPi()).Int(nil)
+	whole := new(big.Float).SetPrec(longPi().Prec()).SetInt(halfPeriods)
 	r := Real{fresh().Sub(x.f, whole.Mul(whole, longPi()))}
 	sine := Real{series(r.f, r.Mul(r).f, func(n int64) (int64, int64) { return -1, 2 * n * (2*n + 1) })}
-	return sine.Times(1 - 2*float64(turns.Bit(0)))
+	return sine.Times(1 - 2*float64(halfPeriods.Bit(0)))
 }
 
 // Cos returns the cosine of x.
@@ -179,9 +181,12 @@ func (x Real) LogGamma() Real {
 	for ; x.Float64() < 40; x = x.Plus(1) {
 		product = product.Mul(x)
 	}
-	sum, power, square := x.Stirling().Sub(product.Log()), x, x.Mul(x)
+	sum := x.Stirling().Sub(product.Log())
+	power := x
+	square := x.Mul(x)
 	for _, term := range stirling() {
-		sum, power = sum.Add(term.Div(power)), power.Mul(square)
+		sum = sum.Add(term.Div(power))
+		power = power.Mul(square)
 	}
 	return sum
 }

@@ -172,7 +172,8 @@ func (l *vectorLoop) guard(unfit vectorForm) {
 }
 
 func (l *vectorLoop) run(compute vectorForm, inverted bool) {
-	dst, width := loadWord(field(l.args, "Args_Dst", 0)), bitsOf(l.result())
+	dst := loadWord(field(l.args, "Args_Dst", 0))
+	width := bitsOf(l.result())
 	l.eachChunk(func() {
 		var masks []Op
 		l.eachVector(func(first int, a, b, c Op) {

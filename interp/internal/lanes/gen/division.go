@@ -75,9 +75,10 @@ func (d division) byUniform(b Mem, general LabelRef) vectorForm {
 			result = d.sub(result, d.equal(do(VPMINUD, rest, size), size))
 		}
 		if d.signed {
-			if result = do(VPSIGND, result, a); !d.remainder {
-				result = do(VPSIGND, result, divisor)
-			}
+			result = do(VPSIGND, result, a)
+		}
+		if d.signed && !d.remainder {
+			result = do(VPSIGND, result, divisor)
 		}
 		return result
 	}

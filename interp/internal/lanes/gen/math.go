@@ -80,48 +80,59 @@ func writeProgramCalls(s *source, o op) {
 	s.line(fmt.Sprintf("for i := range d {\nd[i] = compute%s(%s)\n}\npinEach(d[:])", o.name, strings.Join(args, ", ")))
 }
 
+// goNames holds the Go variable of each step that has been written.
+type goNames map[*formula.Node]string
+
+// operand returns a step's value as an expression, in the form that a letter of goSteps asks for.
+func (names goNames) operand(n *formula.Node, as byte) string {
+	x := math.Float64frombits(n.Bits)
+	switch isBits := n.Step.GivesBits(); {
+	case n.Step == formula.Constant && as == 'u':
+		return fmt.Sprintf("uint64(%#x)", n.Bits)
+	case n.Step == formula.Constant && (x != x || math.IsInf(x, 0) || n.Bits == 1<<63):
+		return fmt.Sprintf("math.Float64frombits(%#x)", n.Bits)
+	case n.Step == formula.Constant && x == math.Trunc(x):
+		return fmt.Sprintf("float64(%v)", x)
+	case n.Step == formula.Constant:
+		return fmt.Sprint(x)
+	case as == 'u' && !isBits:
+		return "math.Float64bits(" + names[n] + ")"
+	case as == 'f' && isBits:
+		return "math.Float64frombits(" + names[n] + ")"
+	}
+	return names[n]
+}
+
+// fill puts operands into a format of goSteps.
+func (names goNames) fill(format string, args []*formula.Node) string {
+	parts := strings.Split(format, "%")
+	for i, part := range parts[1:] {
+		parts[i+1] = names.operand(args[i], part[0]) + part[1:]
+	}
+	return strings.Join(parts, "")
+}
+
 func writeProgram(s *source, o op, program []*formula.Node) {
-	names := map[*formula.Node]string{}
-	spell := func(n *formula.Node, as byte) string {
-		x := math.Float64frombits(n.Bits)
-		switch isBits := n.Step >= formula.And; {
-		case n.Step == formula.Constant && as == 'u':
-			return fmt.Sprintf("uint64(%#x)", n.Bits)
-		case n.Step == formula.Constant && (x != x || math.IsInf(x, 0) || n.Bits == 1<<63):
-			return fmt.Sprintf("math.Float64frombits(%#x)", n.Bits)
-		case n.Step == formula.Constant && x == math.Trunc(x):
-			return fmt.Sprintf("float64(%v)", x)
-		case n.Step == formula.Constant:
-			return fmt.Sprint(x)
-		case as == 'u' && !isBits:
-			return "math.Float64bits(" + names[n] + ")"
-		case as == 'f' && isBits:
-			return "math.Float64frombits(" + names[n] + ")"
-		}
-		return names[n]
-	}
-	fill := func(format string, args []*formula.Node) string {
-		parts := strings.Split(format, "%")
-		for i, part := range parts[1:] {
-			parts[i+1] = spell(args[i], part[0]) + part[1:]
-		}
-		return strings.Join(parts, "")
-	}
+	names := goNames{}
 	s.line(fmt.Sprintf("\nfunc compute%s(%s float64) %s {", o.name, strings.Join([]string{"a", "b"}[:len(o.operands())], ", "), o.result()))
 	for _, n := range program {
 		if n.Step == formula.Constant {
 			continue
 		}
 		name := fmt.Sprint("v", len(names))
-		switch names[n] = name; n.Step {
+		names[n] = name
+		switch n.Step {
 		case formula.Input:
 			names[n] = string('a' + rune(n.Bits))
 		case formula.Rare:
-			s.line(name + fill(" := %f", n.Args[1:]))
-			s.line(fill("if %b {\n", n.Args) + name + " = " + n.Name + fill("("+strings.Repeat("%f,", len(n.Args)-2)+")\n}", n.Args[2:]))
+			condition, usual := n.Args[0], n.Args[1]
+			operands := n.Args[2:]
+			s.line(name + " := " + names.operand(usual, 'f'))
+			s.line("if " + names.operand(condition, 'b') + " {")
+			s.line(name + " = " + n.Name + names.fill("("+strings.Repeat("%f,", len(operands))+")\n}", operands))
 		default:
-			s.line(name + " := " + fill(strings.Replace(goSteps[n.Step], "#", fmt.Sprint(n.Bits), 1), n.Args))
+			s.line(name + " := " + names.fill(strings.Replace(goSteps[n.Step], "#", fmt.Sprint(n.Bits), 1), n.Args))
 		}
 	}
-	s.line("return " + o.result() + "(" + spell(program[len(program)-1], 'f') + ")\n}")
+	s.line("return " + o.result() + "(" + names.operand(program[len(program)-1], 'f') + ")\n}")
 }

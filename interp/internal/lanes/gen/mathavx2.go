@@ -26,7 +26,8 @@ func (l *vectorLoop) runProgram(program []*formula.Node) {
 		vectors /= 2
 	}
 	e.spillTo(freeRegisters)
-	dst, size := loadWord(field(l.args, "Args_Dst", 0)), bitsOf(l.result())/8
+	dst := loadWord(field(l.args, "Args_Dst", 0))
+	size := bitsOf(l.result()) / 8
 	l.eachChunk(func() {
 		lane, loop := GP64(), newLabel("lanes")
 		XORL(lane.As32(), lane.As32())
@@ -38,7 +39,8 @@ func (l *vectorLoop) runProgram(program []*formula.Node) {
 			}
 		}
 		for v, result := range e.run(inputs) {
-			if result = choose(64, isNaN(64, result), quietNaN(64), result); size == 4 {
+			result = choose(64, isNaN(64, result), quietNaN(64), result)
+			if size == 4 {
 				result = half(VCVTPD2PSY, result)
 			}
 			VMOVDQU(result, indexed(Mem{Base: dst, Disp: 4 * v * size}, lane, size))
@@ -72,12 +74,22 @@ func newEvaluator(o op, program []*formula.Node) *evaluator {
 // spillTo moves the values that are needed latest to the stack, until the rest fit the registers.
 func (e *evaluator) spillTo(registers int) {
 	for e.pressure() > registers {
-		e.spilled[slices.MaxFunc(e.mostLive(), func(a, b *formula.Node) int { return e.lastUse[a] - e.lastUse[b] })] = true
+		latest := slices.MaxFunc(e.mostLive(), func(a, b *formula.Node) int { return e.lastUse[a] - e.lastUse[b] })
+		e.spilled[latest] = true
 	}
 }
 
-// forVectors drops the rare cases, tests of the sign bit, and negations that a fused multiply-add can absorb: in the
-// result Bits has 1 for a negated product and 2 for a negated addend.
+// The Bits of a fused multiply-add say which of its terms are negated.
+const (
+	negatedProduct = 1
+	negatedAddend  = 2
+)
+
+// negations has what negating each operand of a fused multiply-add does.
+var negations = [...]uint64{negatedProduct, negatedProduct, negatedAddend}
+
+// forVectors drops the rare cases, tests of the sign bit, and negations that a fused multiply-add
+// can absorb.
 func forVectors(n *formula.Node, done map[*formula.Node]*formula.Node) *formula.Node {
 	if n.Step == formula.Rare {
 		return forVectors(n.Args[1], done)
@@ -88,7 +100,8 @@ func forVectors(n *formula.Node, done map[*formula.Node]*formula.Node) *formula.
 			if arg.Step == formula.Negative {
 				arg = arg.Args[0]
 			} else if n.Step == formula.FMA && arg.Step == formula.Neg {
-				arg, c.Bits = arg.Args[0], c.Bits^1<<(i/2)
+				arg = arg.Args[0]
+				c.Bits ^= negations[i]
 			}
 			c.Args = append(c.Args, forVectors(arg, done))
 		}
@@ -98,7 +111,8 @@ func forVectors(n *formula.Node, done map[*formula.Node]*formula.Node) *formula.
 }
 
 func (e *evaluator) inRegister(n *formula.Node) bool {
-	return n.Step != formula.Constant && !e.spilled[n] && (n.Step != formula.Input || e.operands[n.Bits] != "float64")
+	readInPlace := n.Step == formula.Input && e.operands[n.Bits] == "float64"
+	return n.Step != formula.Constant && !readInPlace && !e.spilled[n]
 }
 
 // mostLive returns the values in registers at the step that has most.
@@ -140,11 +154,7 @@ func (e *evaluator) run(inputs [][]Op) (results []Op) {
 			case formula.Constant:
 				result = every(64, n.Bits)
 			case formula.Input:
-				if result = inputs[v][n.Bits]; e.operands[n.Bits] == "int32" {
-					result = do(VCVTDQ2PD, result)
-				} else if e.operands[n.Bits] == "float32" {
-					result = do(VCVTPS2PD, result)
-				}
+				result = toFloat64(inputs[v][n.Bits], e.operands[n.Bits])
 			case formula.FMA:
 				result = fused(x, n.Bits, func(j int) bool { return e.lastUse[n.Args[j]] == i })
 			default:
@@ -161,11 +171,22 @@ func (e *evaluator) run(inputs [][]Op) (results []Op) {
 	return values[e.steps[len(e.steps)-1]]
 }
 
+// toFloat64 converts an operand of a Go type.
+func toFloat64(x Op, goType string) Op {
+	switch goType {
+	case "int32":
+		return do(VCVTDQ2PD, x)
+	case "float32":
+		return do(VCVTPS2PD, x)
+	}
+	return x
+}
+
 // fused overwrites an operand that is no longer needed, if there is one.
-func fused(x [3]Op, negations uint64, dies func(operand int) bool) Op {
-	overwriteFactor := [...]func(...Op){VFMADD213PD, VFNMADD213PD, VFMSUB213PD, VFNMSUB213PD}[negations]
-	overwriteFactorBefore := [...]func(...Op){VFMADD132PD, VFNMADD132PD, VFMSUB132PD, VFNMSUB132PD}[negations]
-	overwriteAddend := [...]func(...Op){VFMADD231PD, VFNMADD231PD, VFMSUB231PD, VFNMSUB231PD}[negations]
+func fused(x [3]Op, negated uint64, dies func(operand int) bool) Op {
+	overwriteFactor := [...]func(...Op){VFMADD213PD, VFNMADD213PD, VFMSUB213PD, VFNMSUB213PD}[negated]
+	overwriteFactorBefore := [...]func(...Op){VFMADD132PD, VFNMADD132PD, VFMSUB132PD, VFNMSUB132PD}[negated]
+	overwriteAddend := [...]func(...Op){VFMADD231PD, VFNMADD231PD, VFMSUB231PD, VFNMSUB231PD}[negated]
 	for j := range 2 {
 		if dies(j) && !IsMem(x[j]) {
 			if IsMem(x[1-j]) && !IsMem(x[2]) {

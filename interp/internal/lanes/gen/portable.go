@@ -53,12 +53,14 @@ func parameters(o op) string {
 }
 
 func writeFunction(s *source, o op) {
-	result, body := goType(o.result()), o.expr
+	result := goType(o.result())
+	body := o.expr
 	if width, ok := strings.CutPrefix(result, "float"); ok {
 		if programs[o.name] == nil {
 			s.line(fmt.Sprintf("\nfunc compute%s(%s) %s { return %s }", o.name, parameters(o), result, body))
 		}
-		result, body = "uint"+width, "pin"+width+"("+body+")"
+		result = "uint" + width
+		body = "pin" + width + "(" + body + ")"
 	}
 	s.line(fmt.Sprintf("\n// Do%s is %[1]s for one lane.\nfunc Do%[1]s(%s) %s { return %s }",
 		o.name, parameters(o), result, body))

@@ -24,10 +24,22 @@ type recipe struct {
 	byUniform func(b Mem, general LabelRef) vectorForm
 }
 
-// The predicates of VCMPPS, and the modes of VROUNDPS.
+// The predicates of VCMPPS.
 const (
-	equal, less, lessOrEqual, unordered, notEqual, atLeast U8 = 0, 1, 2, 3, 4, 13
-	toEven, down, up, toZero                               U8 = 8, 9, 10, 11
+	equal       U8 = 0
+	less        U8 = 1
+	lessOrEqual U8 = 2
+	unordered   U8 = 3
+	notEqual    U8 = 4
+	atLeast     U8 = 13
+)
+
+// The modes of VROUNDPS.
+const (
+	toEven U8 = 8
+	down   U8 = 9
+	up     U8 = 10
+	toZero U8 = 11
 )
 
 // recipeFor returns the recipe of a row of the table. An operation with none keeps its portable loop.
@@ -174,10 +186,10 @@ func integerRecipes(width int) map[string]recipe {
 		"MulAdd": {compute: func(a, b, c Op) Op { return w.add(w.mul(a, b), c) }},
 		"UMulHi": binary(w.unsignedMulHigh),
 		"SMulHi": binary(w.signedMulHigh),
-		"UDiv":   division{w, false, false}.recipe(),
-		"SDiv":   division{w, true, false}.recipe(),
-		"URem":   division{w, false, true}.recipe(),
-		"SRem":   division{w, true, true}.recipe(),
+		"UDiv":   division{integers: w}.recipe(),
+		"SDiv":   division{integers: w, signed: true}.recipe(),
+		"URem":   division{integers: w, remainder: true}.recipe(),
+		"SRem":   division{integers: w, signed: true, remainder: true}.recipe(),
 		"And":    binary(plain(VPAND)),
 		"Or":     binary(plain(VPOR)),
 		"Xor":    binary(plain(VPXOR)),

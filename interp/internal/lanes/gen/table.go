@@ -109,9 +109,15 @@ func allOps() []op {
 	return slices.Concat(ops, oneWidth, mathOps())
 }
 
-func (o op) operands() []string { types := strings.Fields(o.sig); return types[:len(types)-1] }
+func (o op) operands() []string {
+	types := strings.Fields(o.sig)
+	return types[:len(types)-1]
+}
 
-func (o op) result() string { types := strings.Fields(o.sig); return types[len(types)-1] }
+func (o op) result() string {
+	types := strings.Fields(o.sig)
+	return types[len(types)-1]
+}
 
 // class returns the lanes.Class that holds a Go type.
 func class(goType string) string {

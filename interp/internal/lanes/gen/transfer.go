@@ -41,11 +41,15 @@ type transfer struct {
 func (t *transfer) write() {
 	args := Load(Param("t"), GP64())
 	get := func(name string) reg.GPVirtual { return loadWord(field(args, "Transfer_"+name, 0)) }
-	t.column, t.base, t.offsets = get("Column"), get("Base"), get("Offsets")
+	t.column = get("Column")
+	t.base = get("Base")
+	t.offsets = get("Offsets")
 	t.steps = load(table(32, func(i int) int { return i * t.size }))
 	masks := get("Mask")
 	repeat(get("Chunks"), func() {
-		partial, sparse, next := newLabel("partial"), newLabel("sparse"), newLabel("next")
+		partial := newLabel("partial")
+		sparse := newLabel("sparse")
+		next := newLabel("next")
 		mask := GP64()
 		MOVL(Mem{Base: masks}, mask.As32())
 		TESTL(mask.As32(), mask.As32())
@@ -165,7 +169,9 @@ func (t *transfer) moveConsecutive(first int, memory Mem) {
 }
 
 func (t *transfer) wholeRun(first int) {
-	notConsecutive, irregular, done := newLabel("apart"), newLabel("irregular"), newLabel("done")
+	notConsecutive := newLabel("apart")
+	irregular := newLabel("irregular")
+	done := newLabel("done")
 	memory := t.at(loadOffset(t.offset(first)))
 	distances := do(VPSUBD, t.offset(first), do(VPBROADCASTD, t.offset(first)))
 	wrong := do(VPXOR, distances, t.steps)
@@ -187,7 +193,10 @@ func (t *transfer) wholeRun(first int) {
 
 // partialRun moves the active lanes of a run.
 func (t *transfer) partialRun(first int, mask reg.GPVirtual) {
-	partial, notEqual, irregular, done := newLabel("partial"), newLabel("unequal"), newLabel("irregular"), newLabel("done")
+	partial := newLabel("partial")
+	notEqual := newLabel("unequal")
+	irregular := newLabel("irregular")
+	done := newLabel("done")
 	active, lane := GP64(), GP64()
 	MOVQ(mask, active)
 	SHRQ(U8(first), active)
@@ -201,7 +210,8 @@ func (t *transfer) partialRun(first int, mask reg.GPVirtual) {
 	place(partial)
 	BSRQ(active, lane)
 	last := indexed(t.offset(first), lane, 4)
-	offset, distances := loadOffset(last), do(VPSUBD, t.offset(first), do(VPBROADCASTD, last))
+	offset := loadOffset(last)
+	distances := do(VPSUBD, t.offset(first), do(VPBROADCASTD, last))
 	unless := func(expected Op, label LabelRef) {
 		ANDNL(active.As32(), into(GP32(), VMOVMSKPS, do(VPCMPEQD, distances, expected)), GP32())
 		JNE(label)
@@ -225,7 +235,8 @@ func (t *transfer) partialRun(first int, mask reg.GPVirtual) {
 func (t *transfer) moveMasked(first int, memory Mem, word Op) {
 	move := pick(8*t.size, VPMASKMOVD, VPMASKMOVQ)
 	t.eachVector(func(lane int) {
-		cell, memory, mask := t.cell(first+lane), memory.Offset(lane*t.size), laneMask(8*t.size, word, lane)
+		cell, memory := t.cell(first+lane), memory.Offset(lane*t.size)
+		mask := laneMask(8*t.size, word, lane)
 		if t.scatter {
 			move(load(cell), mask, memory)
 		} else {
@@ -236,7 +247,8 @@ func (t *transfer) moveMasked(first int, memory Mem, word Op) {
 
 func writeSplat(width int) {
 	column := Load(Param("column"), GP64())
-	value := do(pick(width, VPBROADCASTD, VPBROADCASTQ), half(pick(width, VMOVD, VMOVQ), Load(Param("value"), pick(width, GP32(), GP64()))))
+	scalar := Load(Param("value"), pick(width, GP32(), GP64()))
+	value := do(pick(width, VPBROADCASTD, VPBROADCASTQ), half(pick(width, VMOVD, VMOVQ), scalar))
 	repeat(Load(Param("chunks"), GP64()), func() {
 		for at := 0; at < chunk*width/8; at += 32 {
 			VMOVDQU(value, Mem{Base: column, Disp: at})

@@ -25,7 +25,8 @@ func (p precision) powerOfE(x pair) power {
 		low = choose(less(abs(x.high), limit), low, 0)
 	}
 	n := fma(high, math.Log2E, biased)
-	whole, ln2 := sub(n, biased), p.constant(ln(2)).negated()
+	whole := sub(n, biased)
+	ln2 := p.constant(ln(2)).negated()
 	r := p.tidy(pair{fma(whole, ln2.high, high), fma(whole, ln2.low, low)})
 	curve := p.fit(r.high, -0.3466, 0.3466, 0.35, func(r exact.Real) exact.Real { return r.Exp().Plus(-1).Sub(r).Div(r.Mul(r)) })
 	return power{n, p.extendBy(r.high, mul(r.high, r.high), curve, fma(r.low, r.high, r.low))}
@@ -91,10 +92,12 @@ func (p precision) tanh(x value) value {
 // and raised to a power, so it gets ten more bits.
 func (p precision) logOf(x pair, amplified bool) pair {
 	const one, exponentField = 0x3ff << 52, 0xfff << 52
-	normal, bias := x.high, number(0x1p52+1023)
+	normal := x.high
+	bias := number(0x1p52 + 1023)
 	if p == double {
 		tiny := less(normal, 0x1p-1022)
-		normal, bias = mul(normal, choose(tiny, 0x1p54, 1)), choose(tiny, 0x1p52+1023+54, bias)
+		normal = mul(normal, choose(tiny, 0x1p54, 1))
+		bias = choose(tiny, 0x1p52+1023+54, bias)
 	}
 	// x is 2^n m, with m between √½ and √2, and log m is 2 atanh(s/2).
 	shifted := step(AddBits, normal, bitsOf(one-math.Float64bits(math.Sqrt2/2)))
@@ -161,7 +164,9 @@ func (p precision) acosh(x value) value {
 func (p precision) atanh(x value) value {
 	a := abs(x)
 	ratio := div(a, sub(1, a))
-	return flip(mul(p.log1p(choose(less(1, a), nan, mul(choose(less(a, 0.5), fma(ratio, a, a), ratio), 2))), 0.5), x)
+	ratio = choose(less(a, 0.5), fma(ratio, a, a), ratio)
+	excess := choose(less(1, a), nan, mul(ratio, 2))
+	return flip(mul(p.log1p(excess), 0.5), x)
 }
 
 // exponentOf returns the logarithm of x, ready to be multiplied.
@@ -179,7 +184,9 @@ func isOdd(x value) value { return notEqual(round(mul(x, 0.5)), mul(x, 0.5)) }
 
 func (p precision) pow(x, y value) value {
 	a := abs(x)
-	size := choose(either(equal(y, 0), either(equal(x, 1), both(equal(a, 1), equal(abs(y), infinity)))), 1, p.powr(a, y))
+	unitToInfinity := both(equal(a, 1), equal(abs(y), infinity))
+	isOne := either(equal(y, 0), either(equal(x, 1), unitToInfinity))
+	size := choose(isOne, 1, p.powr(a, y))
 	imaginary := both(less(x, 0), less(a, infinity))
 	return choose(isWhole(y), flip(size, choose(isOdd(y), x, 0)), choose(imaginary, nan, size))
 }

@@ -35,20 +35,31 @@ const (
 	// operands that follow. The vector loop leaves such lanes to the portable one.
 	Rare
 
-	Less // this and the next steps give truth values
+	// These give truth values.
+	Less
 	Equal
 	NotEqual
 	Negative // tests the sign bit
 	Both
 	Either
 
-	And // this and the next steps work on bits
+	// These work on bits.
+	And
 	Xor
 	AddBits
 	SubBits
 	ShiftLeft // by Bits
 	ShiftRight
 )
+
+// GivesBits reports whether a step's result is bits, and not a float or a truth value.
+func (s Step) GivesBits() bool {
+	switch s {
+	case And, Xor, AddBits, SubBits, ShiftLeft, ShiftRight:
+		return true
+	}
+	return false
+}
 
 // Node is a step with its operands.
 type Node struct {
@@ -190,7 +201,8 @@ func Schedule(result *Node) (nodes []*Node) {
 				return m.Step == c.Step && m.Bits == c.Bits && m.Name == c.Name && slices.Equal(m.Args, c.Args)
 			})
 			if same < 0 {
-				same, nodes = len(nodes), append(nodes, c)
+				same = len(nodes)
+				nodes = append(nodes, c)
 			}
 			seen[n] = nodes[same]
 		}

@@ -92,10 +92,15 @@ func (p precision) over(x, y pair) pair {
 // that an error in it causes weight times that relative error in the result.
 func (p precision) fit(x value, low, high, weight float64, f func(exact.Real) exact.Real) value {
 	series := chebyshevSeries(low, high, f)
-	for dropped := 0.0; ; series = series[:len(series)-1] {
-		if dropped += math.Abs(series[len(series)-1].Float64()); dropped > p.pick(0x1p-29, 0x1p-57)/weight {
+	tolerance := p.pick(0x1p-29, 0x1p-57) / weight
+	dropped := 0.0
+	for {
+		last := len(series) - 1
+		dropped += math.Abs(series[last].Float64())
+		if dropped > tolerance {
 			break
 		}
+		series = series[:last]
 	}
 	if len(series) > chebyshevNodes-4 {
 		panic("a fit does not converge")
@@ -133,13 +138,16 @@ func powerSeries(series []exact.Real, low, high float64) (coefficients []float64
 	slope := exact.Of(2).Div(exact.Of(high).Plus(-low))
 	offset := slope.Times(-low).Plus(-1)
 	n := len(series) + 1
-	sum, this, next := zeros(n), zeros(n), zeros(n)
-	this[0], next[0], next[1] = exact.Of(1), offset, slope
+	sum := zeros(n)
+	this, next := zeros(n), zeros(n) // two of Chebyshev's polynomials, in powers of x
+	this[0] = exact.Of(1)
+	next[0], next[1] = offset, slope
 	for _, c := range series {
 		after := zeros(n)
 		for i := range n {
 			sum[i] = sum[i].Add(c.Mul(this[i]))
-			if after[i] = next[i].Mul(offset).Scale(1).Sub(this[i]); i > 0 {
+			after[i] = next[i].Mul(offset).Scale(1).Sub(this[i])
+			if i > 0 {
 				after[i] = after[i].Add(next[i-1].Mul(slope).Scale(1))
 			}
 		}

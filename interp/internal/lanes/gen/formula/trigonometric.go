@@ -9,34 +9,35 @@ import (
 // wholeBits, added to a value, rounds it and leaves the whole number in the low bits.
 const wholeBits = 0x1.8p52
 
-// angle is a number of quarter turns, plus wholeBits, and a rest of at most π/4 either way.
+// angle is a number of quadrants, plus wholeBits, and a rest of at most π/4 either way.
 type angle struct {
-	quarters value
-	rest     pair
+	quadrants value
+	rest      pair
 }
 
 // radians reduces a, which is not negative, with π/2 in three parts.
 func (p precision) radians(a value) angle {
-	quarters := fma(a, 2/math.Pi, wholeBits)
-	n, quarter := sub(quarters, wholeBits), exact.Pi().Times(-0.5)
-	first := quarter.Float64()
-	others := double.constant(quarter.Plus(-first))
+	quadrants := fma(a, 2/math.Pi, wholeBits)
+	n := sub(quadrants, wholeBits)
+	quadrant := exact.Pi().Times(-0.5)
+	first := quadrant.Float64()
+	others := double.constant(quadrant.Plus(-first))
 	rest := lone(fma(n, others.high, fma(n, first, a)))
 	if p == double {
 		rest = p.tidy(p.plus(lone(fma(n, first, a)), p.times(lone(n), others)))
 	}
 	huge := both(less(0x1p40, a), less(a, infinity))
 	return angle{
-		rare(huge, quarters, "hugeQuarters", a),
+		rare(huge, quadrants, "hugeQuadrants", a),
 		p.pair(rare(huge, rest.high, "hugeRest", a), rare(huge, rest.low, "hugeRestLow", a)),
 	}
 }
 
-// halfTurns reduces πa, exactly.
-func (p precision) halfTurns(a value) angle {
+// timesPi reduces πa, exactly.
+func (p precision) timesPi(a value) angle {
 	a = fma(floor(mul(a, 0.5)), -2, a)
-	quarters := fma(a, 2, wholeBits)
-	return angle{quarters, p.times(lone(fma(sub(quarters, wholeBits), -0.5, a)), p.constant(exact.Pi()))}
+	quadrants := fma(a, 2, wholeBits)
+	return angle{quadrants, p.times(lone(fma(sub(quadrants, wholeBits), -0.5, a)), p.constant(exact.Pi()))}
 }
 
 func (p precision) sine(x angle) value {
@@ -50,23 +51,24 @@ func (p precision) sine(x angle) value {
 	lost := p.pair(start, fma(square.low, -0.5, fma(z, -0.5, sub(1, start)))).low
 	sin := p.extendBy(r.high, mul(z, r.high), odd, mul(r.low, start)).high
 	cos := p.extendBy(start, mul(z, z), even, lost).high
-	return flip(choose(negative(shiftLeft(x.quarters, 63)), cos, sin), shiftLeft(x.quarters, 62))
+	return flip(choose(negative(shiftLeft(x.quadrants, 63)), cos, sin), shiftLeft(x.quadrants, 62))
 }
 
-func (p precision) cosine(x angle) value { return p.sine(angle{add(x.quarters, 1), x.rest}) }
+func (p precision) cosine(x angle) value { return p.sine(angle{add(x.quadrants, 1), x.rest}) }
 
 func (p precision) sin(x value) value { return flip(p.sine(p.radians(abs(x))), x) }
 func (p precision) cos(x value) value { return p.cosine(p.radians(abs(x))) }
 func (p precision) tan(x value) value { return div(p.sin(x), p.cos(x)) }
 
 // Adding zero makes a zero positive.
-func (p precision) sinpi(x value) value { return flip(add(p.sine(p.halfTurns(abs(x))), 0), x) }
-func (p precision) cospi(x value) value { return add(p.cosine(p.halfTurns(abs(x))), 0) }
+func (p precision) sinpi(x value) value { return flip(add(p.sine(p.timesPi(abs(x))), 0), x) }
+func (p precision) cospi(x value) value { return add(p.cosine(p.timesPi(abs(x))), 0) }
 func (p precision) tanpi(x value) value { return div(p.sinpi(x), p.cospi(x)) }
 
-// arc returns the angle of the point (x, y), in radians or else in half turns.
+// arc returns the angle of the point (x, y), in radians or else in multiples of π.
 func (p precision) arc(y, x value, inRadians bool) value {
-	steep, diagonal := less(abs(x), abs(y)), equal(abs(x), abs(y))
+	steep := less(abs(x), abs(y))
+	diagonal := equal(abs(x), abs(y))
 	short, long := choose(steep, abs(x), abs(y)), choose(steep, abs(y), abs(x))
 	slope := p.over(lone(short), lone(long))
 	t := slope.high
@@ -75,15 +77,17 @@ func (p precision) arc(y, x value, inRadians bool) value {
 		slope.low = choose(both(less(0x1p-960, short), less(long, infinity)), mul(slope.low, fma(z, -0.5, 1)), 0)
 	}
 	curve := p.fit(z, 0, 1, 1, func(z exact.Real) exact.Real { return z.Sqrt().Atan().Div(z.Sqrt()).Plus(-1).Div(z) })
-	rest, quarter := p.extendBy(t, mul(z, t), curve, slope.low), exact.Pi().Scale(-1)
+	rest := p.extendBy(t, mul(z, t), curve, slope.low)
+	quadrant := exact.Pi().Scale(-1)
 	if !inRadians {
-		rest, quarter = p.times(rest, p.constant(exact.Pi().Inverse())), exact.Of(0.5)
+		rest = p.times(rest, p.constant(exact.Pi().Inverse()))
+		quadrant = exact.Of(0.5)
 	}
-	// The angle is some quarter turns, and the rest forwards or backwards from there.
-	quarters := choose(steep, 1, choose(negative(x), 2, 0))
-	quarters = choose(both(diagonal, less(0, long)), choose(negative(x), 1.5, 0.5), quarters)
+	// The angle is some quadrants, and the rest forwards or backwards from there.
+	quadrants := choose(steep, 1, choose(negative(x), 2, 0))
+	quadrants = choose(both(diagonal, less(0, long)), choose(negative(x), 1.5, 0.5), quadrants)
 	rest = choosePair(diagonal, lone(0), rest).scaled(flip(choose(steep, -1, 1), x))
-	return flip(p.plus(p.times(lone(quarters), p.constant(quarter)), rest).rounded(), y)
+	return flip(p.plus(p.times(lone(quadrants), p.constant(quadrant)), rest).rounded(), y)
 }
 
 func otherLeg(x value) value { return sqrt(fma(neg(x), x, 1)) }
