@@ -150,25 +150,38 @@ func Module(ctx context.Context, s Source, o Options) (Unit, error) {
 	if err != nil {
 		return unit, err
 	}
-	name := s.Name
-	if language != IR {
-		name += " (as IR)" // lines of this text are not lines of the file
-	}
-	unit.Module, err = parse.Module(name, unit.IR)
-	if err != nil {
+	if _, compiled := language.source(); compiled {
+		unit.Module, err = Compiled(s.Name, unit.IR)
+		if err == nil && bytes.Contains(s.Text, []byte("__nvvm_atom")) {
+			relaxCUDAAtomics(unit.Module)
+		}
 		return unit, err
 	}
-	_, compiled := language.source()
-	if !compiled || bytes.Contains(s.Text, []byte("__nvvm_atom")) {
+	name := s.Name
+	if language != IR {
+		name += asIR
+	}
+	unit.Module, err = parse.Module(name, unit.IR)
+	if err == nil {
 		relaxCUDAAtomics(unit.Module)
 	}
-	if compiled {
-		// The IR bears the marks of -O1, but no pass has run.
-		for _, f := range unit.Module.Functions {
-			f.Optimized = false
-		}
+	return unit, err
+}
+
+// asIR follows the name of a file in that of its translation, whose lines are not the file's.
+const asIR = " (as IR)"
+
+// Compiled parses the IR that package clang made of a source file.
+func Compiled(name, text string) (*ir.Module, error) {
+	module, err := parse.Module(name+asIR, text)
+	if err != nil {
+		return nil, err
 	}
-	return unit, nil
+	// The IR bears the marks of -O1, but no pass has run.
+	for _, f := range module.Functions {
+		f.Optimized = false
+	}
+	return module, nil
 }
 
 // relaxCUDAAtomics undoes clang's habit of emitting __nvvm_atom_*, and so every atomic of NVIDIA's
