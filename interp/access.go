@@ -25,6 +25,7 @@ type accessUnit struct {
 	reach    reach
 	route    route
 	checks   checker
+	stores   undefinedStores
 	activity activity
 
 	// The access being carried out:
@@ -43,6 +44,7 @@ func (m *accessUnit) init(unit *alu.Unit, bindings *bindings, events *notifier, 
 		reach:      reach{alu: unit},
 		route:      route{alu: unit, reach: &m.reach},
 		checks:     checker{alu: unit, events: events},
+		stores:     undefinedStores{bindings: bindings, events: events},
 		loaded:     alu.NewRegisters(lanes.Bool, lanes.W32, lanes.W64),
 		shadowBits: alu.NewRegisters(lanes.Bool, lanes.W32, lanes.W64),
 	}
@@ -182,12 +184,14 @@ func (m *accessUnit) loadShadow(dst *alu.Register, part *code.Part) {
 		return
 	}
 	u.BeginShadow()
-	if least == most && len(b.origins) == 0 {
-		u.AddAllUndefined(&m.set.Lanes, alu.UndefinedBits{Bits: uint64(least) & bits.Class.Mask(), Origin: b.originAt(0)})
+	padding := paddingOf(b.object, part.Size)
+	if least == most && b.hasOneOrigin() && padding.isNone() {
+		u.AddAllUndefined(&m.set.Lanes, alu.UndefinedBits{Bits: uint64(least) & bits.Class.Mask(), Origin: code.Origin(b.object.ID)})
 	} else {
 		for lane := range m.set.All() {
 			if undefined := u.Lane(bits, lane); undefined != 0 {
-				u.AddUndefined(lane, b.withOrigin(lane, m.reach.offset(lane)+part.Offset, undefined))
+				offset := m.reach.offset(lane) + part.Offset
+				u.AddUndefined(lane, m.bindings.withOrigin(b, lane, offset, undefined&^padding.at(offset)))
 			}
 		}
 	}
@@ -240,49 +244,25 @@ func (m *accessUnit) describeValue(x *alu.Register, part code.Part) plugins.Part
 	return plugins.Part{Offset: part.Offset, Size: part.Size, Data: alu.Bytes(m.alu.Materialise(x), 0, step*m.alu.Batch.Lanes), Step: step}
 }
 
-// storeShadow records the undefined bits of a stored value or, in global memory, announces them.
+// storeShadow records the undefined bits of a stored value.
 func (m *accessUnit) storeShadow(site *plugins.Site, src *alu.Register, part *code.Part) {
 	b := m.binding
-	concerned, some := alu.UndefinedLanes(&m.set.Lanes, src)
-	if !some {
-		return
-	}
-	if !b.keepsUndefined() {
-		m.excuse(src, part, &concerned)
-		if first := concerned.First(); first >= 0 {
-			m.events.undefinedStore(site, concerned, src.Undefined(first).Origin, b, m.reach.offset(first)+part.Offset, part.Size)
-		}
-		return
-	}
+	concerned, _ := alu.UndefinedLanes(&m.set.Lanes, src)
+	padding := paddingOf(b.object, part.Size)
 	for lane := range concerned.All() {
-		if undefined := src.Undefined(lane); undefined.Bits&scalarMask(part.Size) != 0 {
-			b.writeUndefined(lane, m.reach.offset(lane)+part.Offset, part.Size, undefined)
-		}
+		offset, undefined := m.reach.offset(lane)+part.Offset, src.Undefined(lane)
+		undefined.Bits &= scalarMask(part.Size) &^ padding.at(offset)
+		m.writeUndefined(undefinedStore{undefined, lane, offset, part.Size}, part.Kept)
 	}
+	m.stores.commit(site, b)
 }
 
-// excuse takes out of the lanes that store undefined bits to global memory those whose bits are
-// only padding, or only a bit-field's neighbours put back as they were.
-func (m *accessUnit) excuse(src *alu.Register, part *code.Part, concerned *workitem.Lanes) {
-	b := m.binding
-	t := b.object.Type
-	if part.Kept == 0 && (t == nil || t.Elem == nil && t.Fields == nil) {
-		return
-	}
-	inside, padding := int64(-1), uint64(0)
-	for lane := range concerned.All() {
-		offset, undefined := m.reach.offset(lane)+part.Offset, src.Undefined(lane).Bits
-		if kept := undefined & part.Kept; kept != 0 && b.shadow != nil {
-			b.writeLane(b.shadow, lane, offset, part.Size, kept)
-		}
-		if at := offset % b.object.ElementSize(); at != inside {
-			inside, padding = at, 0
-			for i := range part.Size {
-				padding |= uint64(b.object.PaddingBits(offset+i)) << (8 * i)
-			}
-		}
-		if undefined&^padding&^part.Kept&scalarMask(part.Size) == 0 {
-			concerned.Remove(lane)
-		}
+// writeUndefined is undefinedStores.write for any object.
+func (m *accessUnit) writeUndefined(store undefinedStore, kept uint64) {
+	if b := m.binding; b.isGlobal() {
+		m.stores.write(b, store, kept)
+	} else if store.Bits != 0 {
+		m.bindings.addShadow(b)
+		b.writeUndefined(store.lane, store.offset, store.size, store.UndefinedBits)
 	}
 }

@@ -18,6 +18,7 @@ const contention = 4
 // a batch that needs that.
 func (m *accessUnit) atomic(d *code.AtomicDetail) {
 	m.updateLanes(d)
+	m.stores.commit(d.Site, m.binding)
 	if !m.events.wants(d.Site) {
 		return
 	}
@@ -48,6 +49,7 @@ func (m *accessUnit) updateLanes(d *code.AtomicDetail) {
 			l.atomics.Lock()
 			defer l.atomics.Unlock()
 		}
+		m.bindings.catchUpOnShadows()
 	}
 	if journal := &m.bindings.journal; journal.isOn() && d.Site.Writes {
 		journal.beforeStore(b, &m.reach, d.Size, set)
@@ -152,8 +154,6 @@ func (m *accessUnit) update32(d *code.AtomicDetail, results unsafe.Pointer) (cha
 func (m *accessUnit) update(d *code.AtomicDetail, results *alu.Register, mayBeUndefined bool) (changed int) {
 	u, b := m.alu, m.binding
 	operand, expected := &m.regs[d.Operand], &m.regs[d.Expected]
-	var leaked workitem.Lanes
-	var leak alu.UndefinedBits
 	for lane := range m.set.All() {
 		offset := m.reach.offset(lane)
 		old := b.readLane(b.data, lane, offset, d.Size)
@@ -163,54 +163,63 @@ func (m *accessUnit) update(d *code.AtomicDetail, results *alu.Register, mayBeUn
 			writes = false
 			m.failed.Add(lane)
 		}
+		next := old
 		if writes {
-			if next := d.Apply(old, u.Lane(operand, lane)) & scalarMask(d.Size); next != old {
-				b.writeLane(b.data, lane, offset, d.Size, next)
-				changed++
-			}
+			next = d.Apply(old, u.Lane(operand, lane)) & scalarMask(d.Size)
+		}
+		if next != old {
+			b.writeLane(b.data, lane, offset, d.Size, next)
+			changed++
 		}
 		if mayBeUndefined {
-			if left := m.updateShadow(d, lane, old, writes); left.Bits != 0 {
-				leaked.Add(lane)
-				leak = cmp.Or(leak, left)
+			before := m.shadowOfOld(d, lane)
+			if writes {
+				m.updateShadow(d, lane, old, next, before)
 			}
 		}
-	}
-	if leak.Bits != 0 {
-		m.events.undefinedStore(d.Site, leaked, leak.Origin, b, m.reach.offset(leaked.First()), d.Size)
 	}
 	return changed
 }
 
-// updateShadow carries definedness through one lane's atomic operation. It returns any undefined
-// bits that were stored to global memory.
-func (m *accessUnit) updateShadow(d *code.AtomicDetail, lane int, old uint64, wrote bool) alu.UndefinedBits {
-	b := m.binding
-	operand, offset := &m.regs[d.Operand], m.reach.offset(lane)
-	var before alu.UndefinedBits
-	if b.shadow != nil && m.alu.Tracking {
-		if undefined := b.readLane(b.shadow, lane, offset, d.Size); undefined != 0 {
-			before = b.withOrigin(lane, offset, undefined)
-			m.alu.AddUndefined(lane, before)
-		}
-	}
-	if !wrote {
+// shadowOfOld gives one lane's result the undefined bits that are in memory, and returns them.
+func (m *accessUnit) shadowOfOld(d *code.AtomicDetail, lane int) alu.UndefinedBits {
+	b, offset := m.binding, m.reach.offset(lane)
+	if b.shadow == nil || !m.alu.Tracking {
 		return alu.UndefinedBits{}
 	}
+	bits := b.readLane(b.shadow, lane, offset, d.Size)
+	if padding := paddingOf(b.object, d.Size); bits != 0 {
+		bits &^= padding.at(offset)
+	}
+	before := m.bindings.withOrigin(b, lane, offset, bits)
+	m.alu.AddUndefined(lane, before)
+	return before
+}
+
+// updateShadow carries definedness through one lane's write.
+func (m *accessUnit) updateShadow(d *code.AtomicDetail, lane int, old, next uint64, before alu.UndefinedBits) {
+	b := m.binding
+	operand, offset := &m.regs[d.Operand], m.reach.offset(lane)
 	after := operand.Undefined(lane)
 	if !d.Replaces && before.Bits|after.Bits != 0 {
 		values, shadows := [3]uint64{old, m.alu.Lane(operand, lane)}, [3]uint64{before.Bits, after.Bits}
-		after.Bits = lanes.Undefined(shadowOp(d.Kind).Wide(operand.Class), &values, &shadows) & scalarMask(d.Size)
+		after.Bits = lanes.Undefined(shadowOp(d.Kind).Wide(operand.Class), &values, &shadows)
 		after.Origin = cmp.Or(before.Origin, after.Origin)
 	}
-	if after.Bits != 0 && b.object.Buffer == nil {
-		b.writeUndefined(lane, offset, d.Size, after)
-		return alu.UndefinedBits{}
-	}
+	after.Bits &= scalarMask(d.Size)
 	if b.shadow != nil {
 		b.writeLane(b.shadow, lane, offset, d.Size, 0)
 	}
-	return after
+	var kept uint64
+	if isPartial := after.Bits != scalarMask(d.Size); isPartial && worksOnParts(d.Kind) {
+		kept = before.Bits &^ (old ^ next)
+	}
+	m.writeUndefined(undefinedStore{after, lane, offset, d.Size}, kept)
+}
+
+// worksOnParts reports whether programs use a kind of update to change only some of a word.
+func worksOnParts(kind code.UpdateKind) bool {
+	return kind == code.AtomicCompareExchange || kind == code.AtomicAnd || kind == code.AtomicOr || kind == code.AtomicXor
 }
 
 // shadowOp returns the operation whose rule for undefined bits an update follows.

@@ -2,13 +2,10 @@ package interp
 
 import (
 	"encoding/binary"
-	"math/bits"
 	"unsafe"
 
 	"github.com/oclsim/oclsim/internal/base/arena"
-	"github.com/oclsim/oclsim/interp/internal/alu"
 	"github.com/oclsim/oclsim/interp/internal/code"
-	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/workitem"
 )
@@ -129,43 +126,3 @@ func writeScalar(at unsafe.Pointer, size int64, value uint64) {
 
 // scalarMask returns the bits of a scalar of the given size.
 func scalarMask(size int64) uint64 { return 1<<(8*size) - 1 }
-
-// originAt returns where the undefined bits at a place in data came from.
-func (b *binding) originAt(at int64) code.Origin {
-	if len(b.origins) > 0 && b.origins[at/4] != 0 {
-		return b.origins[at/4]
-	}
-	return code.Origin(b.object.ID)
-}
-
-// withOrigin adds their origin to the undefined bits of a scalar in memory.
-func (b *binding) withOrigin(lane int, offset int64, undefined uint64) alu.UndefinedBits {
-	at, _ := b.physical(lane, offset+int64(bits.TrailingZeros64(undefined)/8))
-	return alu.UndefinedBits{Bits: undefined, Origin: b.originAt(at)}
-}
-
-// keepsUndefined reports whether undefined bits may be copied into the object.
-func (b *binding) keepsUndefined() bool {
-	return b.object.Buffer == nil || b.object.Space == memory.Private && b.shadow != nil
-}
-
-// writeUndefined stores the undefined bits of one lane's scalar.
-func (b *binding) writeUndefined(lane int, offset, size int64, undefined alu.UndefinedBits) {
-	b.writeLane(b.shadow, lane, offset, size, undefined.Bits)
-	b.eachRun(lane, offset, size, func(at, from, to int64) { b.noteUndefined(at, to-from, undefined.Origin) })
-}
-
-// noteUndefined must follow the setting of bits at a place in the shadow.
-func (b *binding) noteUndefined(at, size int64, origin code.Origin) {
-	if len(b.origins) == 0 {
-		b.origins = append(b.origins, make([]code.Origin, len(b.data)/4+1)...)
-	}
-	for i := at / 4; i <= (at+size-1)/4; i++ {
-		b.origins[i] = origin
-	}
-	if buffer := b.object.Buffer; buffer != nil {
-		buffer.Reconsider(at)
-	}
-	b.definedUntil = min(b.definedUntil, int(at))
-	b.load, b.store = 0, 0
-}

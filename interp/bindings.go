@@ -6,6 +6,7 @@ import (
 
 	"github.com/oclsim/oclsim/internal/base/arena"
 	"github.com/oclsim/oclsim/interp/internal/alu"
+	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
 	"github.com/oclsim/oclsim/interp/internal/lower"
 	"github.com/oclsim/oclsim/memory"
@@ -24,8 +25,11 @@ type bindings struct {
 	reviewed   []*binding // those that may have a fast path
 
 	// Caches of the launch's objectTable, which has a lock.
-	frameObjects  map[frameVariable]uint32
-	recentlyFound [4]uint32
+	frameObjects   map[frameVariable]uint32
+	recentlyFound  [4]uint32
+	lastProvenance memory.Provenance
+	lastOrigin     code.Origin
+	knownShadows   uint32 // of the launch's newShadows
 
 	baseAddress alu.Register
 }
@@ -50,6 +54,8 @@ func (t *bindings) forgetLaunch() {
 	}
 	clear(t.frameObjects)
 	t.recentlyFound = [4]uint32{}
+	t.lastProvenance = nil
+	t.knownShadows = 0
 	t.journal = journal{}
 }
 
@@ -89,6 +95,9 @@ func (t *bindings) bind(id uint64) *binding {
 	switch {
 	case o.Buffer != nil:
 		b.data, b.shadow = o.Buffer.Bytes(), entry.shadow
+		if b.shadow == nil && t.launch.newShadows.Load() > 0 && !b.released() {
+			b.shadow = o.Buffer.ShadowIfAny()
+		}
 		b.base = unsafe.Pointer(unsafe.SliceData(b.data))
 	case o.Null || o.Space == memory.Constant:
 		b.data, b.shadow = nil, nil
@@ -229,7 +238,7 @@ func (t *bindings) revive(b *binding, lanes *workitem.Lanes) {
 				clear(b.data[at:][:to-from])
 				if t.alu.Tracking {
 					arena.Fill(b.shadow[at:][:to-from], 0xff)
-					b.noteUndefined(at, to-from, 0)
+					b.noteUndefined(at, to-from, code.OwnOrigin)
 				}
 			})
 		}

@@ -188,7 +188,7 @@ define void @other() {
   ret void
 }
 `+kernel("call void @absent()\n%x = load i64, ptr addrspace(1) @nowhere\n%y = fpext double 1.0 to fp128\nret void"))
-	_, err := k.Prepare(k.Source)
+	_, _, err := k.Prepare(k.Source)
 	want := `cannot run kernel k:
 test.ll:12:1: the function absent is neither defined nor a built-in that oclsim has
 test.ll:13:1: the variable nowhere is not defined

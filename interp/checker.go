@@ -120,7 +120,7 @@ func (c *checker) admit(a *attempt, lanes workitem.Lanes) workitem.Lanes {
 	if a.writes && b.object.Mode == memory.ReadOnly {
 		refuse(plugins.FaultReadOnly, lanes)
 	} else if a.reads && b.object.Mode == memory.WriteOnly {
-		refuse(plugins.FaultWriteOnly, lanes)
+		announce(plugins.FaultWriteOnly, lanes)
 	}
 	announce(plugins.FaultMisaligned, misaligned)
 	return lanes

@@ -77,7 +77,7 @@ func (r *runner) execute(f *frame, in *code.Instr) {
 		r.events.fence(regs, in.Detail.(*code.FenceDetail))
 	case code.Shuffle:
 		if d := in.Detail.(*code.ShuffleDetail); in.Dst != code.NoReg {
-			r.alu.Shuffle(r.launch.teamSize(d.Scope), &regs[in.Dst], a, b)
+			r.alu.Shuffle(d, r.launch.teamSize(d.Scope), &regs[in.Dst], a, b)
 		}
 	case code.Scan:
 		if d := in.Detail.(*code.ScanDetail); in.Dst != code.NoReg {

@@ -3,7 +3,6 @@ package interp_test
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -58,8 +57,13 @@ all:
   %either = load i64, ptr %x
   store i64 %either, ptr addrspace(1) %mine
   ret void`), 8, 8, 8)
-	if !slices.Equal(kinds(findings), []plugins.Kind{plugins.Uninitialized}) || findings[0].Count != 8 || !strings.Contains(findings[0].Message, "from %x") {
-		t.Errorf("got %+v", findings)
+	if len(findings) != 2 {
+		t.Fatalf("got %+v", findings)
+	}
+	for i, origin := range []string{"from %x", "from %y"} {
+		if f := findings[i]; f.Kind != plugins.Uninitialized || f.Count != 4 || !strings.Contains(f.Message, origin) {
+			t.Errorf("got %+v, want 4 %s", f, origin)
+		}
 	}
 }
 

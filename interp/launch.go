@@ -39,6 +39,7 @@ type launch struct {
 	tracking      bool
 
 	stopping, sawStuck atomic.Bool
+	newShadows         atomic.Uint32 // how many buffers have got a shadow during the run
 	failure            atomic.Pointer[error]
 	_                  [64]byte // what follows is written all the time
 
@@ -79,6 +80,9 @@ func (p *Program) newLaunch(request Launch, options Options, lowering lower.Opti
 	}
 	l.divide(options, localSize)
 	l.attach(options.Plugins)
+	if l.Stepped && l.tracking {
+		return l, l.objects.shadowAll()
+	}
 	return l, nil
 }
 

@@ -135,19 +135,20 @@ func (n *notifier) use(how plugins.Use, site *plugins.Site, among *workitem.Lane
 	return concerned
 }
 
-// undefinedStore announces undefined bits stored to global memory, given the first lane's.
-func (n *notifier) undefinedStore(site *plugins.Site, lanes workitem.Lanes, origin code.Origin, b *binding, offset, size int64) {
-	n.undefined(site, lanes, origin, plugins.UndefinedUse{Use: plugins.UseStore, Object: b.object, Offset: offset, Size: size})
-}
-
-func (n *notifier) undefined(site *plugins.Site, lanes workitem.Lanes, origin code.Origin, event plugins.UndefinedUse) {
+// undefined announces a use of undefined bits. For a store it returns their provenance, if a plugin gives one.
+func (n *notifier) undefined(site *plugins.Site, lanes workitem.Lanes, origin code.Origin, event plugins.UndefinedUse) memory.Provenance {
 	event.Event = n.event(site, &lanes)
-	if origin > 0 {
+	switch {
+	case origin == code.Poison || origin == code.OwnOrigin:
+	case origin >= code.FirstStoredOrigin:
+		event.Stored = n.launch.objects.provenance(origin)
+	case origin > 0:
 		event.Origin = n.bindings.get(uint64(origin)).object
-	} else if origin < 0 {
+	default:
 		event.Origin = n.kernel.PromotedVariable(origin)
 	}
 	broadcast(n, &event, func(e *plugins.Events) func(*plugins.UndefinedUse) { return e.Undefined })
+	return event.Provenance
 }
 
 func (n *notifier) barrier(d *code.BarrierDetail, lanes *workitem.Lanes, fences memory.Spaces, masks []uint64) {

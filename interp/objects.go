@@ -43,6 +43,8 @@ type objectTable struct {
 	nextLow    uint64
 	// strays remembers the objects of pointers whose addresses lead elsewhere.
 	strays map[uint64]uint32
+	// provenances lists those of the undefined bits that have been loaded from buffers.
+	provenances []memory.Provenance
 }
 
 type entry struct {
@@ -243,4 +245,37 @@ func (t *objectTable) find(address uint64) code.Pointer {
 		id = cmp.Or(t.strays[address], id)
 	}
 	return code.Pointer{Object: id, Offset: int64(address - t.at(id).address)}
+}
+
+// storedOrigin returns the origin that stands for a provenance.
+func (t *objectTable) storedOrigin(provenance memory.Provenance) code.Origin {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	i := slices.Index(t.provenances, provenance)
+	if i < 0 {
+		i = len(t.provenances)
+		t.provenances = append(t.provenances, provenance)
+	}
+	return code.FirstStoredOrigin + code.Origin(i)
+}
+
+// provenance is the inverse of storedOrigin.
+func (t *objectTable) provenance(origin code.Origin) memory.Provenance {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.provenances[origin-code.FirstStoredOrigin]
+}
+
+// shadowAll gives each named buffer that may be written a shadow now, so that a debugger can undo
+// what is stored there.
+func (t *objectTable) shadowAll() (err error) {
+	for i := range t.named {
+		e := &t.named[i]
+		if o := e.object; o.Buffer != nil && o.Mode != memory.ReadOnly && !o.Buffer.Released() {
+			if e.shadow, err = o.Buffer.Shadow(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

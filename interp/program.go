@@ -55,10 +55,11 @@ func Load(source *program.Program, addresses *memory.Map, externals ...External)
 }
 
 // Prepare lowers a kernel. Its error lists everything that the kernel needs and that cannot be run.
-// It returns the bytes of local memory that the kernel declares.
-func (p *Program) Prepare(k *program.Kernel) (localSize int64, err error) {
+// It returns the bytes that a group's local variables take, and a work-item's private ones that are
+// not kept in registers.
+func (p *Program) Prepare(k *program.Kernel) (localSize, privateSize int64, err error) {
 	c := p.compile(form{kernel: k})
-	return c.localSize, c.err
+	return c.localSize, c.privateSize, c.err
 }
 
 // Lowered returns the flat code of a kernel, as text.

@@ -44,7 +44,7 @@ func newRunner(kernel *code.Kernel, width int, tracking bool) *runner {
 	r.flow.init(&r.alu)
 	r.events.init(kernel, &r.alu, &r.bindings, &r.flow)
 	r.memory.init(&r.alu, &r.bindings, &r.events, r)
-	r.spans = spanUnit{alu: &r.alu, bindings: &r.bindings, events: &r.events, checks: &r.memory.checks}
+	r.spans = spanUnit{alu: &r.alu, bindings: &r.bindings, events: &r.events, checks: &r.memory.checks, stores: &r.memory.stores}
 	r.barriers = barriers{alu: &r.alu, flow: &r.flow, events: &r.events}
 	r.copies = asyncCopies{alu: &r.alu, spans: &r.spans, barriers: &r.barriers, events: &r.events}
 	r.progress = progress{alu: &r.alu, flow: &r.flow, bindings: &r.bindings, activity: &r.memory.activity}

@@ -18,6 +18,7 @@ type spanUnit struct {
 	bindings *bindings
 	events   *notifier
 	checks   *checker
+	stores   *undefinedStores
 	payload  payload
 }
 
@@ -92,12 +93,27 @@ func (m *spanUnit) read(s *span, p *payload) bool {
 		shadow := b.shadow[at:][:to-from]
 		if first := arena.FirstSet(shadow); first < len(shadow) {
 			if len(p.shadow) == 0 {
-				p.addShadow(b.originAt(at + int64(first)))
+				p.addShadow(m.bindings.originAt(b, at+int64(first)))
 			}
 			copy(p.shadow[from:to], shadow)
 		}
 	})
+	p.dropPadding(b.object, s.at.Offset)
 	return true
+}
+
+// dropPadding counts as defined what is padding where the payload lies in an object.
+func (p *payload) dropPadding(o *plugins.Object, offset int64) {
+	padding := paddingOf(o, 1)
+	if padding.isNone() {
+		return
+	}
+	for i := range arena.EachSet(p.shadow) {
+		p.shadow[i] &^= byte(padding.at(offset + int64(i)))
+	}
+	if arena.FirstSet(p.shadow) == len(p.shadow) {
+		p.shadow = p.shadow[:0]
+	}
 }
 
 func (p *payload) addShadow(origin code.Origin) {
@@ -110,7 +126,11 @@ func (m *spanUnit) write(s *span, p *payload) bool {
 	if b == nil {
 		return false
 	}
-	keepsShadow := len(p.shadow) > 0 && b.keepsUndefined()
+	p.dropPadding(b.object, s.at.Offset)
+	keepsShadow := len(p.shadow) > 0 && !b.isGlobal()
+	if keepsShadow {
+		m.bindings.addShadow(b)
+	}
 	b.eachRun(s.lane, s.at.Offset, s.size, func(at, from, to int64) {
 		if journal := &m.bindings.journal; journal.isOn() {
 			journal.beforeWrite(b, at, to-from)
@@ -123,13 +143,12 @@ func (m *spanUnit) write(s *span, p *payload) bool {
 			clear(b.shadow[at:][:to-from])
 		}
 	})
-	if len(p.shadow) > 0 && !keepsShadow {
-		for i := arena.FirstSet(p.shadow); i < len(p.shadow); i += 1 + arena.FirstSet(p.shadow[i+1:]) {
-			if offset := s.at.Offset + int64(i); p.shadow[i]&^b.object.PaddingBits(offset) != 0 {
-				m.events.undefinedStore(s.site, *m.events.only(s.lane), p.origin, b, offset, 1)
-				break
-			}
+	if b.isGlobal() {
+		for i := range arena.EachSet(p.shadow) {
+			undefined := alu.UndefinedBits{Bits: uint64(p.shadow[i]), Origin: p.origin}
+			m.stores.write(b, undefinedStore{undefined, s.lane, s.at.Offset + int64(i), 1}, 0)
 		}
+		m.stores.commit(s.site, b)
 	}
 	return true
 }

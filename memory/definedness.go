@@ -7,6 +7,7 @@ func (o *Object) Undefine() error {
 	shadow, err := o.ensureShadow(0)
 	if err == nil {
 		arena.Fill(shadow, 0xff)
+		o.forgetProvenance(0, o.Size())
 	}
 	return err
 }
@@ -34,6 +35,21 @@ func (o *Object) Undefined() []byte {
 	return root.shadow.Bytes[o.offset:][:len(o.data)]
 }
 
+// Shadow returns the object's shadow, making a clear one if it has none. Reconsider must follow the
+// setting of any bit.
+func (o *Object) Shadow() ([]byte, error) { return o.ensureShadow(o.root.Size() - o.offset) }
+
+// ShadowIfAny returns the object's shadow, even if that is clear, or nil if it has none.
+func (o *Object) ShadowIfAny() []byte {
+	root := o.root
+	root.mu.Lock()
+	defer root.mu.Unlock()
+	if root.shadow.Bytes == nil {
+		return nil
+	}
+	return root.shadow.Bytes[o.offset:][:len(o.data)]
+}
+
 // Reconsider says that bits of the object's shadow may have been set, from an offset on.
 func (o *Object) Reconsider(from int64) {
 	o.root.mu.Lock()
@@ -48,6 +64,9 @@ func Copy(to *Object, toOffset int64, from *Object, fromOffset, size int64) erro
 		to.Define(toOffset, size)
 	} else {
 		shadow, err := to.ensureShadow(toOffset)
+		if err == nil {
+			err = copyProvenance(to, toOffset, from, fromOffset, source[fromOffset:][:size])
+		}
 		if err != nil {
 			return err
 		}

@@ -37,6 +37,9 @@ type Object struct {
 	// definedUntil, in a root, is how much of the shadow is known to be clear.
 	definedUntil int
 	maps         []*Map
+	firstName    string // root only
+
+	provenances atomic.Pointer[provenances] // root only
 }
 
 // New returns an object of size bytes, all initialised to zero.
@@ -87,6 +90,9 @@ func (o *Object) Release() {
 	o.maps = nil
 	o.block.Free()
 	o.shadow.Free()
+	if p := o.provenances.Swap(nil); p != nil {
+		p.block.Free()
+	}
 	o.mu.Unlock()
 	for _, m := range maps {
 		m.retire(o)

@@ -60,8 +60,8 @@ type Part struct {
 // FaultKind says why the engine refused an access.
 type FaultKind uint8
 
-// The kinds of fault. A misaligned access is carried out. Otherwise a read gives zero and a write
-// is dropped.
+// The kinds of fault. A misaligned access and a read of write-only memory are carried out, as on a
+// GPU. Otherwise a read gives zero and a write is dropped.
 const (
 	FaultBounds FaultKind = iota
 	FaultSubscript
@@ -145,7 +145,7 @@ const (
 	UseBranch Use = iota
 	UseAddress
 	UsePrint
-	UseStore    // to global memory, which then counts as initialised
+	UseStore    // to global memory, where they stay undefined
 	UseArgument // to a function that is not in the program
 )
 
@@ -153,11 +153,15 @@ const (
 type UndefinedUse struct {
 	Event
 	Use Use
-	// Origin is where the first lane's undefined bits come from; nil for undef or poison in the IR.
+	// Origin is where the first lane's undefined bits come from. It is nil for undef or poison in the
+	// IR, and for bits that were stored in a buffer, whose provenance is then in Stored.
 	Origin *Object
+	Stored memory.Provenance
 	// Object, Offset and Size give the first lane's destination, for UseStore.
 	Object       *Object
 	Offset, Size int64
+	// Provenance is for a handler of UseStore to set. The buffer keeps it with the bits.
+	Provenance memory.Provenance
 }
 
 // FailureKind says what went wrong in a Failure.

@@ -1,6 +1,8 @@
 package plugins
 
 import (
+	"slices"
+
 	"github.com/oclsim/oclsim/program"
 	"github.com/oclsim/oclsim/workitem"
 )
@@ -54,4 +56,15 @@ func (o *Object) Declaration() []Location {
 		return nil
 	}
 	return []Location{{Place: o.Place, Role: Declaration}}
+}
+
+// WithSource returns a copy of some locations in which each has the text of its line.
+func (l *Launch) WithSource(locations []Location) []Location {
+	locations = slices.Clone(locations)
+	for i := range locations {
+		if locations[i].Source == "" {
+			locations[i].Source = l.Kernel.Program.SourceLine(locations[i].Place)
+		}
+	}
+	return locations
 }

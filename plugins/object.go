@@ -23,6 +23,10 @@ type Object struct {
 	Buffer   *memory.Object // of a global or constant object
 	Mode     memory.Mode
 	Null     bool
+	// Dynamic marks CUDA's dynamic shared memory, whose size the launch gives.
+	Dynamic bool
+	// Shuffle marks the origin of what the shuffle at Place reads from a lane that takes no part.
+	Shuffle bool
 	// Place is the declaration of a variable or parameter.
 	Place program.Place
 }
@@ -112,4 +116,12 @@ func (o *Object) PaddingBits(offset int64) byte {
 		return 0
 	}
 	return o.Type.PaddingBits(offset % o.Type.Size)
+}
+
+// PaddingIn is PaddingBits for a little-endian scalar of up to 8 bytes.
+func (o *Object) PaddingIn(offset, size int64) (bits uint64) {
+	for i := range size {
+		bits |= uint64(o.PaddingBits(offset+i)) << (8 * i)
+	}
+	return bits
 }

@@ -71,7 +71,18 @@ func (l *Launch) ReportAt(kind Kind, e *Event, message, label string) {
 	})
 }
 
+// Add reports a whole finding, which no event stands for.
+func (l *Launch) Add(f Finding) {
+	l.tally.mu.Lock()
+	l.tally.whole = append(l.tally.whole, f)
+	l.tally.mu.Unlock()
+	if l.OnFinding != nil {
+		l.OnFinding(f)
+	}
+}
+
 type tally struct {
+	whole    []Finding
 	mu       sync.Mutex
 	bySites  map[siteKey]*entry
 	byPlaces map[placeKey]*entry
@@ -131,7 +142,7 @@ func comparePlaces(a, b program.Place) int {
 		cmp.Compare(a.Function, b.Function), cmp.Compare(a.Instruction, b.Instruction))
 }
 
-// Findings returns what has been reported so far, in the order of the source.
+// Findings returns what has been reported so far, in the order of the source, and then what was added whole.
 func (l *Launch) Findings() []Finding {
 	t := &l.tally
 	t.mu.Lock()
@@ -139,6 +150,7 @@ func (l *Launch) Findings() []Finding {
 	for _, e := range t.byPlaces {
 		entries = append(entries, e)
 	}
+	whole := slices.Clone(t.whole)
 	t.mu.Unlock()
 	slices.SortFunc(entries, func(a, b *entry) int {
 		return cmp.Or(comparePlaces(a.key.place, b.key.place), comparePlaces(a.key.other, b.key.other), cmp.Compare(a.key.kind, b.key.kind))
@@ -147,7 +159,7 @@ func (l *Launch) Findings() []Finding {
 	for _, e := range entries {
 		findings = append(findings, l.complete(e))
 	}
-	return findings
+	return append(findings, whole...)
 }
 
 func (l *Launch) complete(e *entry) Finding {
@@ -171,9 +183,6 @@ func (l *Launch) complete(e *entry) Finding {
 	if e.hint != nil {
 		f.Hint = e.hint(summary)
 	}
-	f.Locations = slices.Clone(f.Locations)
-	for i := range f.Locations {
-		f.Locations[i].Source = l.Kernel.Program.SourceLine(f.Locations[i].Place)
-	}
+	f.Locations = l.WithSource(f.Locations)
 	return f
 }

@@ -38,7 +38,7 @@ var builtinChecks = [...]builtinCheck{
 	{CheckMemory, func(Options) plugins.Plugin { return memcheck.Plugin{} }},
 	{CheckRace, func(o Options) plugins.Plugin { return race.Plugin{Strict: o.Strict} }},
 	{CheckDivergence, func(Options) plugins.Plugin { return divergence.Plugin{} }},
-	{CheckUninit, func(Options) plugins.Plugin { return uninit.Plugin{} }},
+	{CheckUninit, func(o Options) plugins.Plugin { return uninit.Plugin{Chained: o.Chained} }},
 	{CheckArith, func(Options) plugins.Plugin { return arith.Plugin{} }},
 }
 

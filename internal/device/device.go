@@ -8,6 +8,7 @@ import (
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/plugins/fatal"
+	"github.com/oclsim/oclsim/plugins/uninit"
 	"github.com/oclsim/oclsim/program"
 )
 
@@ -17,6 +18,9 @@ type Options struct {
 	interp.Options
 	Skip   Checks // the checks to leave out
 	Strict bool   // also report same-value writes and the first guess of a compare-and-swap loop
+	// Chained says that the launch is one of several. The undefined bits that it stores are then no
+	// finding until they are used, or until the caller passes them to ReachHost.
+	Chained bool
 	// Debugger, if set, runs the launch.
 	Debugger Debugger `json:"-"`
 }
@@ -39,7 +43,7 @@ func Load(p *program.Program, addresses *memory.Map, externals ...interp.Externa
 
 // Prepare lowers a kernel, and lists all that it needs and that cannot be run. Launch does so too.
 func (p *Program) Prepare(k *program.Kernel) error {
-	_, err := p.engine.Prepare(k)
+	_, _, err := p.engine.Prepare(k)
 	return err
 }
 
@@ -47,7 +51,16 @@ func (p *Program) Prepare(k *program.Kernel) error {
 func (p *Program) Lowered(k *program.Kernel) (string, error) { return p.engine.Lowered(k) }
 
 // LocalMemory returns the bytes of local memory that a kernel declares.
-func (p *Program) LocalMemory(k *program.Kernel) (int64, error) { return p.engine.Prepare(k) }
+func (p *Program) LocalMemory(k *program.Kernel) (int64, error) {
+	size, _, err := p.engine.Prepare(k)
+	return size, err
+}
+
+// PrivateMemory returns the bytes of a work-item's variables that are not kept in registers.
+func (p *Program) PrivateMemory(k *program.Kernel) (int64, error) {
+	_, size, err := p.engine.Prepare(k)
+	return size, err
+}
 
 // Launch runs a kernel. If ctx ends first, it returns the findings so far with ctx's cause.
 func (p *Program) Launch(ctx context.Context, launch interp.Launch, options Options) (Result, error) {
@@ -55,6 +68,14 @@ func (p *Program) Launch(ctx context.Context, launch interp.Launch, options Opti
 		return p.debug(launch, options)
 	}
 	return p.engine.Run(ctx, launch, options.engine())
+}
+
+// ReachHost returns the findings for handing some bytes of a buffer to the host.
+func ReachHost(buffer *memory.Object, offset, size int64, options Options) []plugins.Finding {
+	if options.Skip&CheckUninit != 0 {
+		return nil
+	}
+	return uninit.ReachHost(buffer, offset, size, options.Strict)
 }
 
 // Release gives back the memory of the program-scope variables.

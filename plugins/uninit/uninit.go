@@ -1,48 +1,57 @@
-// Package uninit reports undefined bits that decide a branch, form an address, are printed or are
-// stored to global memory. The engine carries them, bit by bit; copying them about is no bug.
+// Package uninit reports undefined bits that decide a branch, form an address or are printed, and
+// those that a kernel stores and that then reach the host. The engine carries them, bit by bit and
+// from launch to launch; copying them about is no bug.
 package uninit
 
 import (
 	"cmp"
-	"fmt"
+	"sync"
 
-	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 )
 
 // Plugin is the check.
-type Plugin struct{}
+type Plugin struct {
+	// Chained says that the launch is one of several, whose caller sees to ReachHost. Otherwise all
+	// that it leaves in buffers counts as reaching the host.
+	Chained bool
+}
 
 // Name returns "uninit".
 func (Plugin) Name() string { return "uninit" }
 
+// A checker is the check's state for one launch.
+type checker struct {
+	launch *plugins.Launch
+
+	mu     sync.Mutex
+	stores map[storeKey]*store
+}
+
 // Attach asks for definedness, and subscribes to its uses.
-func (Plugin) Attach(l *plugins.Launch) plugins.Subscription {
-	s := plugins.Subscribe(plugins.Events{Undefined: func(u *plugins.UndefinedUse) { report(l, u) }})
+func (p Plugin) Attach(l *plugins.Launch) plugins.Subscription {
+	c := &checker{launch: l}
+	s := plugins.Subscribe(plugins.Events{Undefined: c.undefined})
 	s.Definedness = true
+	if !p.Chained {
+		s.End = c.reportStores
+	}
 	return s
 }
 
-func report(l *plugins.Launch, u *plugins.UndefinedUse) {
+func (c *checker) undefined(u *plugins.UndefinedUse) {
+	if u.Use == plugins.UseStore {
+		u.Provenance = c.noteStore(u)
+		return
+	}
+	l := c.launch
 	l.Report(plugins.Sighting{Kind: plugins.Uninitialized, Event: &u.Event}, func() (plugins.Finding, func(plugins.Summary) string) {
-		use, label := describe(u)
-		finding := plugins.Finding{Message: "an undefined value " + use, Locations: l.Trace(&u.Event, label)}
-		origin := u.Origin
-		if origin == nil {
-			finding.Hint = "it comes from undef or poison in the IR, or from a lane that took no part in a shuffle"
-			return finding, nil
-		}
-		finding.Message = fmt.Sprintf("an uninitialised value from %s %s", origin.Name, use)
-		finding.Object, finding.Hint = l.Describe(origin), hint(l, origin)
-		for _, declaration := range origin.Declaration() {
-			declaration.Role, declaration.Message = plugins.Origin, "the value comes from "+origin.Name
-			finding.Locations = append(finding.Locations, declaration)
-		}
-		return finding, nil
+		use, label := describeUse(u)
+		return c.sourceOf(u).finding(use, l.Trace(&u.Event, label)), nil
 	})
 }
 
-func describe(u *plugins.UndefinedUse) (use, label string) {
+func describeUse(u *plugins.UndefinedUse) (use, label string) {
 	switch u.Use {
 	case plugins.UseBranch:
 		return "decides a branch", "tested"
@@ -50,18 +59,6 @@ func describe(u *plugins.UndefinedUse) (use, label string) {
 		return "forms an address", "used"
 	case plugins.UsePrint:
 		return "is printed", "printed"
-	case plugins.UseStore:
-		return "is stored to " + u.Object.Element(u.Offset, u.Size), "stored"
 	}
 	return "is passed to " + cmp.Or(u.Site.Builtin, "a function"), "passed"
-}
-
-func hint(l *plugins.Launch, origin *plugins.Object) string {
-	switch origin.Space {
-	case memory.Private:
-		return "set " + origin.Name + " on every path that leads here"
-	case memory.Local:
-		return fmt.Sprintf("%s memory starts uninitialised in every %s", l.SpaceName(memory.Local), l.Noun(memory.ScopeGroup))
-	}
-	return "neither the host nor an earlier kernel wrote this part of " + origin.Name
 }

@@ -1,6 +1,9 @@
 package arena
 
-import "bytes"
+import (
+	"bytes"
+	"iter"
+)
 
 // Fill sets every byte of data to value.
 func Fill(data []byte, value byte) {
@@ -41,4 +44,18 @@ func FirstSet(data []byte) int {
 		at++
 	}
 	return at
+}
+
+// EachSet yields the index of each byte that is not zero.
+func EachSet(data []byte) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for at := 0; at < len(data); at++ {
+			if data[at] == 0 {
+				at += FirstSet(data[at:])
+			}
+			if at == len(data) || !yield(at) {
+				return
+			}
+		}
+	}
 }

@@ -10,7 +10,7 @@ import (
 
 // Shuffle gives each active lane the value that x has in another lane of its team. That is
 // undefined if the other lane is idle or absent.
-func (u *Unit) Shuffle(teamSize int, d, x, from *Register) {
+func (u *Unit) Shuffle(how *code.ShuffleDetail, teamSize int, d, x, from *Register) {
 	u.Propagate(d.Class, from)
 	results := u.Overwrite(d)
 	values := Register{Flags: Varying, Class: x.Class, column: u.Materialise(x)}
@@ -31,7 +31,7 @@ func (u *Unit) Shuffle(teamSize int, d, x, from *Register) {
 			if source < high && u.Active.Has(source) {
 				value, undefined = u.Lane(&values, source), x.Undefined(source)
 			} else if u.Tracking {
-				undefined.Bits = d.Class.Mask()
+				undefined = UndefinedBits{d.Class.Mask(), how.Absent}
 			}
 			d.SetLane(lane, value)
 			if !u.spare.lanes.Has(lane) {

@@ -1,6 +1,8 @@
 package code
 
 import (
+	"math"
+
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
 	"github.com/oclsim/oclsim/plugins"
@@ -70,9 +72,18 @@ type Constant struct {
 	Origin    Origin
 }
 
-// Origin says where undefined bits come from: an object's ID if positive, nowhere that has a name
-// if 0, and otherwise Kernel.Promoted[-origin-1].
+// Origin says where undefined bits come from: an object's ID if it is positive and below
+// FirstStoredOrigin, and Kernel.PromotedVariable if it is negative and not Poison.
 type Origin int32
+
+const (
+	// OwnOrigin is no origin. For bits in memory, it stands for their object.
+	OwnOrigin Origin = 0
+	// Poison is undef or poison in the IR.
+	Poison Origin = math.MinInt32
+	// FirstStoredOrigin is where the origins begin that a run gives to bits which were stored in buffers.
+	FirstStoredOrigin Origin = 1 << 30
+)
 
 // Function is a lowered function.
 type Function struct {

@@ -63,6 +63,8 @@ func (k ScanKind) String() string {
 type ShuffleDetail struct {
 	Effect
 	Scope memory.Scope
+	// Absent is the origin of what it reads from a lane that takes no part.
+	Absent Origin
 }
 
 // ScanDetail describes a Scan. Active lanes of one group or sub-group that have the same key combine

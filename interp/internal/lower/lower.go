@@ -17,6 +17,7 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 	"github.com/oclsim/oclsim/interp/internal/flow"
+	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
 )
 
@@ -194,10 +195,11 @@ type unit struct {
 	translated int // instructions
 }
 
-func (u *unit) here() program.Place {
-	site := u.Here
-	if stack := site.Stack(u.program); len(stack) > 0 {
+func (u *unit) here() program.Place { return u.placeOfSite(&u.Here) }
+
+func (l *lowerer) placeOfSite(site *plugins.Site) program.Place {
+	if stack := site.Stack(l.program); len(stack) > 0 {
 		return stack[0]
 	}
-	return describe.Stack(u.program, ir.Of(&site))[0]
+	return describe.Stack(l.program, ir.Of(site))[0]
 }

@@ -224,7 +224,10 @@ func (l *lowerer) global(g *ir.Global) int {
 	switch {
 	case v.Space == memory.Local && g.Init == nil && v.Size == 0:
 		o.Kind = code.SharedObject
-		o.Elements = true
+		o.Elements, o.Dynamic = true, true
+		if g.Var == nil && len(ir.Of(l.program).Files) > 0 { // debug information leaves it out, and the IR is not the user's
+			o.Place = program.Place{}
+		}
 		if v.Type.Elem != nil {
 			o.Type = v.Type.Elem
 		}

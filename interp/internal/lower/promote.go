@@ -111,6 +111,17 @@ func (u *unit) cut(p *promotion, o *code.Object) {
 	}
 }
 
+// unset returns what a piece holds when its variable's life begins. Padding counts as defined.
+func (u *unit) unset(p *promotion, piece int) emit.Value {
+	t := p.pieces[piece].Type
+	value := u.Undefined(t, p.origin)
+	if t.Kind == emit.Pointer {
+		return value
+	}
+	padding := u.kernel.PromotedVariable(p.origin).PaddingIn(p.cuts[piece], t.Size())
+	return u.And(value, u.Bits(t, ^padding))
+}
+
 // rewrite replaces one use of a variable in memory by uses of its pieces.
 func (u *unit) rewrite(n *flow.Node, p *promotion) {
 	if p.origin == 0 {
@@ -119,8 +130,8 @@ func (u *unit) rewrite(n *flow.Node, p *promotion) {
 	switch n.Op {
 	case code.BeginLife:
 		u.Set(p.alive, u.Bool(true))
-		for _, piece := range p.pieces {
-			u.Set(piece, u.Undefined(piece.Type, p.origin))
+		for i, piece := range p.pieces {
+			u.Set(piece, u.unset(p, i))
 		}
 	case code.EndLife:
 		u.Set(p.alive, u.Bool(false))

@@ -47,6 +47,8 @@ func (u *unit) describeSites() {
 				u.list(d.Site, nil, phase)
 				d.Site.Orders = true
 				d.Site.Scope = narrowest(n.Operand(&d.Scope))
+			case *code.ShuffleDetail:
+				d.Absent = u.newOrigin(&plugins.Object{Name: "a shuffle", Shuffle: true, Place: u.placeOfSite(d.Site)})
 			case *code.NativeDetail:
 				u.list(d.Site, nil, phase)
 			case *code.BarrierDetail:

@@ -3,6 +3,7 @@ package lower
 import (
 	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
+	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 	"github.com/oclsim/oclsim/memory"
 )
@@ -111,7 +112,7 @@ func (l *lowerer) filled(t *ir.Type, scalar func(emit.Type) emit.Value) []emit.V
 
 func (u *unit) zero(t emit.Type) emit.Value { return u.Bits(t, 0) }
 
-func (u *unit) poison(t emit.Type) emit.Value { return u.Undefined(t, 0) }
+func (u *unit) poison(t emit.Type) emit.Value { return u.Undefined(t, code.Poison) }
 
 // value returns an operand's scalars, which the caller must not change.
 func (f *frame) value(v ir.Value) []emit.Value {
