@@ -106,6 +106,7 @@ Exit status: 0 if nothing was found, 1 if there were findings, 2 if it could not
 		a.dapCommand(),
 		a.execCommand(),
 		a.inspectCommand(),
+		a.mergeCommand(),
 		a.versionCommand(),
 	)
 	return root

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -53,12 +52,7 @@ func (a *app) debug(ctx context.Context, f *runFlags, given operands, session *d
 		options.Stdout = a.stdout
 		stop := handleInterrupts()
 		defer stop()
-		finished, err := job.Execute(ctx, options, found)
-		if errors.Is(err, device.ErrQuit) {
-			found.Stop(err.Error())
-			return false, nil
-		}
-		return finished, err
+		return job.Execute(ctx, options, found)
 	}
 	return a.runWith(ctx, f, given, execute)
 }

@@ -77,6 +77,9 @@ func (f *launchFlags) refinesLaunch() bool {
 // Count returns the number of launches that no other starts: that of main.
 func (*hostProgram) Count() int { return 1 }
 
+// Dialect returns the program's.
+func (h *hostProgram) Dialect() program.Dialect { return h.program.Target.Dialect }
+
 // Execute runs the program.
 func (h *hostProgram) Execute(ctx context.Context, options device.Options, found *report.Collector) (finished bool, err error) {
 	run := hpvm.Options{Options: options, Name: h.name, Args: h.args, Stderr: h.stderr}

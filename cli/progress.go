@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/oclsim/oclsim/program"
 )
 
 const (
@@ -18,6 +20,7 @@ const (
 // progressBar shows how far a long run has come, on a terminal that it shares with the kernel's output.
 type progressBar struct {
 	terminal, stdout io.Writer
+	groups           string // the dialect's word
 
 	mu          sync.Mutex
 	start, next time.Time
@@ -25,8 +28,8 @@ type progressBar struct {
 	midLine     bool // the kernel has printed part of a line, which a bar would overwrite
 }
 
-func newProgressBar(terminal, stdout io.Writer, now time.Time) *progressBar {
-	return &progressBar{terminal: terminal, stdout: stdout, start: now, next: now.Add(progressDelay)}
+func newProgressBar(terminal, stdout io.Writer, dialect program.Dialect, now time.Time) *progressBar {
+	return &progressBar{terminal: terminal, stdout: stdout, groups: dialect.Words("groups"), start: now, next: now.Add(progressDelay)}
 }
 
 func (p *progressBar) update(done, total uint64) { p.updateAt(time.Now(), done, total) }
@@ -40,8 +43,8 @@ func (p *progressBar) updateAt(now time.Time, done, total uint64) {
 	p.next = now.Add(progressInterval)
 	p.shown = true
 	filled := int(min(done, total) * progressWidth / total)
-	_, _ = fmt.Fprintf(p.terminal, "%s[%-*s] %d of %d groups, %v", eraseLine, progressWidth, strings.Repeat("=", filled),
-		done, total, now.Sub(p.start).Truncate(time.Second)) // a bar that cannot be drawn is no loss
+	_, _ = fmt.Fprintf(p.terminal, "%s[%-*s] %d of %d %s, %v", eraseLine, progressWidth, strings.Repeat("=", filled),
+		done, total, p.groups, now.Sub(p.start).Truncate(time.Second)) // a bar that cannot be drawn is no loss
 }
 
 // Write passes on the kernel's output, with the bar out of its way.
@@ -53,6 +56,20 @@ func (p *progressBar) Write(text []byte) (int, error) {
 		p.midLine = text[len(text)-1] != '\n'
 	}
 	return p.stdout.Write(text)
+}
+
+// aboveBar writes whole lines to the bar's terminal.
+type aboveBar struct{ *progressBar }
+
+func (p aboveBar) Write(lines []byte) (int, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.erase()
+	if p.midLine {
+		_, _ = io.WriteString(p.terminal, "\n") // the next write reports a failure
+		p.midLine = false
+	}
+	return p.terminal.Write(lines)
 }
 
 func (p *progressBar) close() {

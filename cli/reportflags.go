@@ -2,11 +2,15 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
+	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/oclsim/oclsim/internal/base/atomicfile"
+	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/report"
 )
@@ -14,9 +18,10 @@ import (
 // reportFlags say which findings are reported, and where.
 type reportFlags struct {
 	files, suppressions []string
-	log                 string
+	log, adopt          string
 	maxErrors           uint32
 	profile             profileFlags // registered only by the commands that have them
+	live                *report.Live // nil unless findings are printed during the run
 }
 
 func (f *reportFlags) register(cmd *cobra.Command) {
@@ -24,6 +29,7 @@ func (f *reportFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.files, "report", nil, "also write the findings to a .json or .sarif `FILE`; may be repeated")
 	flags.StringVar(&f.log, "log", "", "write the text report to `FILE`, and only its summary to standard error")
 	flags.StringArrayVar(&f.suppressions, "suppressions", nil, "silence the findings that `FILE` lists; may be repeated")
+	flags.StringVar(&f.adopt, "write-suppressions", "", "add entries that silence this run's findings to `FILE`")
 	flags.Uint32Var(&f.maxErrors, "max-errors", 1000, "show at most `N` findings; 0 for all")
 }
 
@@ -45,16 +51,49 @@ func (f *reportFlags) collector(skipped device.Checks) (*report.Collector, error
 	if err := f.profile.outputs().Check(); err != nil {
 		return nil, err
 	}
+	if err := f.checkAdopt(); err != nil {
+		return nil, err
+	}
 	if f.log != "" {
 		return c, atomicfile.Check(f.log)
 	}
 	return c, nil
 }
 
+func (f *reportFlags) checkAdopt() error {
+	if f.adopt == "" {
+		return nil
+	}
+	if err := atomicfile.Check(f.adopt); err != nil {
+		return err
+	}
+	if info, err := os.Stat(f.adopt); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("cannot add suppressions to %s: it is not a plain file", f.adopt)
+	}
+	if _, err := report.ReadSuppressions(f.adopt); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// startLive starts the clock after which findings go to out as they happen, and write does not
+// repeat them. The result takes those that found has yet to be given. With --log it prints nothing.
+func (f *reportFlags) startLive(found *report.Collector, out io.Writer, style report.Text) *report.Live {
+	live := found.StartLive(out, style)
+	if f.log != "" {
+		live.Close()
+	}
+	f.live = live
+	return live
+}
+
 // write writes a report everywhere that it is wanted. It returns exitFindings if there are any.
 func (f *reportFlags) write(r report.Report, stderr io.Writer) error {
-	failures := []error{f.profile.write(r.Findings, stderr)}
 	style := report.TextFor(stderr)
+	if f.live != nil {
+		style.Shown = f.live.Close()
+	}
+	failures := []error{f.profile.write(r.Findings, stderr)}
 	render := style.Report
 	if f.log != "" {
 		err := atomicfile.WriteBytes(f.log, []byte(report.Text{}.Report(r)))
@@ -67,8 +106,30 @@ func (f *reportFlags) write(r report.Report, stderr io.Writer) error {
 	for _, path := range f.files {
 		failures = append(failures, r.WriteFile(path, version()))
 	}
+	if f.adopt != "" {
+		failures = append(failures, f.writeSuppressions(r, stderr))
+	}
 	if err := errors.Join(failures...); err != nil || r.Errors() == 0 {
 		return err
 	}
 	return exitFindings
+}
+
+func (f *reportFlags) writeSuppressions(r report.Report, stderr io.Writer) error {
+	added, err := r.AppendSuppressions(f.adopt)
+	if err != nil {
+		return err
+	}
+	note := fmt.Sprintf("oclsim: added %s to %s; pass it to --suppressions", usertext.Count(added, "suppression"), f.adopt)
+	_, _ = io.WriteString(stderr, usertext.EscapeLines(note)) // the file is written all the same
+	return nil
+}
+
+// writeWhole is write for a run that is clean only if it was not stopped.
+func (f *reportFlags) writeWhole(r report.Report, stderr io.Writer) error {
+	err := f.write(r, stderr)
+	if err == nil && r.Summary.Stopped != "" {
+		return exitCouldNotRun
+	}
+	return err
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/launch"
 	"github.com/oclsim/oclsim/internal/report"
+	"github.com/oclsim/oclsim/program"
 )
 
 type runFlags struct {
@@ -101,12 +102,13 @@ func (a *app) runOrDebug(cmd *cobra.Command, f *runFlags, args []string) error {
 	}
 	ctx, cancel := stoppable(cmd.Context(), f.timeout)
 	defer cancel()
-	return a.runWith(ctx, f, given, a.execute)
+	return a.runWith(ctx, f, given, a.plainExecutor(&f.report))
 }
 
 // A workload is a job's launches, or a host program.
 type workload interface {
 	Count() int
+	Dialect() program.Dialect
 	Execute(context.Context, device.Options, *report.Collector) (finished bool, err error)
 }
 
@@ -135,17 +137,17 @@ func (a *app) runWith(ctx context.Context, f *runFlags, given operands, execute 
 	}
 	if host != nil {
 		_, err = execute(ctx, host, options, found)
-		return host.outcome(a.conclude(ctx, &f.report, found, err))
+		return host.outcome(a.conclude(ctx, f, found, err))
 	}
 	job, err := a.prepareJob(ctx, f, given.files)
 	if err != nil {
 		return err
 	}
 	finished, err := execute(ctx, job, options, found)
-	if finished && err == nil {
+	if finished && err == nil && ctx.Err() == nil {
 		err = a.finishJob(f, job, found)
 	}
-	return a.conclude(ctx, &f.report, found, err)
+	return a.conclude(ctx, f, found, err)
 }
 
 // prepareJob returns a job that is never released: the process ends sooner without.
@@ -182,38 +184,56 @@ func (a *app) finishJob(f *runFlags, job *launch.Job, found *report.Collector) e
 	return nil
 }
 
-// execute runs a job with its output buffered or, on a terminal, beside a progress bar.
-func (a *app) execute(ctx context.Context, job workload, options device.Options, found *report.Collector) (finished bool, err error) {
-	buffered := bufio.NewWriter(a.stdout)
-	options.Stdout = buffered
-	if report.IsTerminal(a.stderr) {
-		bar := newProgressBar(a.stderr, a.stdout, time.Now())
-		defer bar.close()
-		options.Stdout = bar
-		options.Progress = bar.update
+// plainExecutor runs a job with its output buffered or, on a terminal, beside a progress bar.
+func (a *app) plainExecutor(f *reportFlags) executor {
+	return func(ctx context.Context, job workload, options device.Options, found *report.Collector) (finished bool, err error) {
+		buffered := bufio.NewWriter(a.stdout)
+		options.Stdout = buffered
+		stderr := a.stderr
+		if report.IsTerminal(a.stderr) {
+			bar := newProgressBar(a.stderr, a.stdout, job.Dialect(), time.Now())
+			defer bar.close()
+			options.Stdout = bar
+			options.Progress = bar.update
+			stderr = aboveBar{bar}
+		}
+		live := f.startLive(found, stderr, report.TextFor(a.stderr))
+		defer live.Close()
+		options.Plugins = append(options.Plugins, live)
+		finished, err = job.Execute(ctx, options, found)
+		if flushErr := buffered.Flush(); err == nil && flushErr != nil {
+			err = fmt.Errorf("cannot write the kernel's output: %w", flushErr)
+		}
+		return finished, err
 	}
-	finished, err = job.Execute(ctx, options, found)
-	if flushErr := buffered.Flush(); err == nil && flushErr != nil {
-		err = fmt.Errorf("cannot write the kernel's output: %w", flushErr)
-	}
-	return finished, err
 }
 
 // conclude reports on a run that ended with runErr, and returns the command's result. What was
-// found before a failure is still reported.
-func (a *app) conclude(ctx context.Context, f *reportFlags, found *report.Collector, runErr error) error {
-	stopped := runErr != nil && errors.Is(runErr, context.Cause(ctx))
+// found before a failure is still reported. A run is partial and yet clean only if the user asked.
+func (a *app) conclude(ctx context.Context, f *runFlags, found *report.Collector, runErr error) error {
+	stop := context.Cause(ctx) // it counts even if it came too late to cut anything short
+	soFar := found.Report()
 	switch {
-	case runErr == nil:
-		return f.write(found.Report(), a.stderr)
-	case stopped:
-		found.Stop(runErr.Error())
-		return cmp.Or(f.write(found.Report(), a.stderr), error(exitCouldNotRun))
-	case found.Report().Errors() > 0:
-		found.Stop("stopped by a failure")
-		if err := f.write(found.Report(), a.stderr); !errors.Is(err, exitFindings) {
-			return errors.Join(runErr, err)
-		}
+	case errors.Is(runErr, device.ErrQuit):
+		found.Stop(device.ErrQuit.Error())
+		return f.report.write(found.Report(), a.stderr)
+	case runErr != nil && !errors.Is(runErr, stop):
+		return a.concludeFailure(&f.report, found, runErr)
+	case stop != nil:
+		found.Stop(stop.Error())
+	case !soFar.Summary.Complete && soFar.Summary.Stopped == "" && !f.check.Quick:
+		found.Stop("a launch did not finish")
+	}
+	return f.report.writeWhole(found.Report(), a.stderr)
+}
+
+func (a *app) concludeFailure(f *reportFlags, found *report.Collector, runErr error) error {
+	if found.Report().Errors() == 0 {
+		return runErr
+	}
+	found.Stop("stopped by a failure")
+	if err := f.write(found.Report(), a.stderr); !errors.Is(err, exitFindings) {
+		return errors.Join(runErr, err)
 	}
 	return runErr
 }

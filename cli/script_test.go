@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/oclsim/oclsim/program"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected outputs in the scripts")
@@ -76,7 +78,7 @@ func TestPanicIsOurFault(t *testing.T) {
 func TestProgressBarKeepsOutOfTheWay(t *testing.T) {
 	var terminal bytes.Buffer
 	start := time.Unix(0, 0)
-	bar := newProgressBar(&terminal, &terminal, start)
+	bar := newProgressBar(&terminal, &terminal, program.OpenCL, start)
 	bar.updateAt(start.Add(progressDelay/2), 1, 10)
 	bar.updateAt(start.Add(2*time.Second), 5, 10)
 	_, _ = bar.Write([]byte("half a line"))

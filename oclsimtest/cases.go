@@ -167,7 +167,7 @@ func (l *label) run(ctx context.Context) (outcome, error) {
 		execute = l.runProgram
 	}
 	err := execute(ctx, options, &found)
-	return outcome{found.Report().Findings, output.String()}, err
+	return outcome{report.Flatten(found.Report().Findings), output.String()}, err
 }
 
 func (l *label) runProgram(ctx context.Context, options device.Options, found *report.Collector) error {

@@ -60,7 +60,8 @@ type Want struct {
 
 func (w Want) matches(f oclsim.Finding) bool {
 	onLine := func(l plugins.Location) bool { return l.Line == w.Line }
-	return f.Kind == w.Kind && (w.Line == 0 || slices.ContainsFunc(f.Locations, onLine))
+	takesPart := func(f oclsim.Finding) bool { return slices.ContainsFunc(f.Locations, onLine) }
+	return f.Kind == w.Kind && (w.Line == 0 || takesPart(f) || slices.ContainsFunc(f.Also, takesPart))
 }
 
 // Expect launches a kernel that has a bug, and returns the first finding that is as wanted. It fails

@@ -37,6 +37,9 @@ const (
 	MemoryTracking Kind = "memory-tracking"
 )
 
+// Mismatch is the kind for a buffer that does not hold its expected values.
+const Mismatch Kind = "mismatch"
+
 // Finding is one bug, however often it was seen. Its details describe the first time.
 type Finding struct {
 	Kind    Kind   `json:"kind"`
@@ -55,9 +58,11 @@ type Finding struct {
 	Hint     string `json:"hint,omitempty"`
 	// Cause, if set, is the same for findings of one kind that one change would mend, wherever they are.
 	Cause string `json:"cause,omitempty"`
+	// Also, in a report, holds the same bug at other places or in other kernels. Each has its own counts.
+	Also []Finding `json:"also,omitempty"`
 
 	// Dialect chooses the words of a report: work-items and groups, or threads and blocks.
-	Dialect program.Dialect `json:"-"`
+	Dialect program.Dialect `json:"dialect,omitempty"`
 }
 
 // Role says what a location has to do with a finding.

@@ -10,9 +10,6 @@ import (
 	"github.com/oclsim/oclsim/program"
 )
 
-// Mismatch is the kind of finding for a buffer that does not hold its expected values.
-const Mismatch plugins.Kind = "mismatch"
-
 // Tolerance says how far a result may be from the expected one. It passes if it is within
 // Absolute + Relative*|expected|, or within ULP representable values. The zero value is exact.
 type Tolerance struct {
@@ -88,7 +85,7 @@ func (o *output) compare() []plugins.Finding {
 		return fmt.Sprintf("%s is %v, expected %v", label(i), o.buffer.number(i), o.expected.number(i))
 	}
 	f := plugins.Finding{
-		Kind: Mismatch, Message: describe(first), Count: count,
+		Kind: plugins.Mismatch, Message: describe(first), Count: count,
 		Object: fmt.Sprintf("%s %s[%d]", o.buffer.element.name, o.name, o.buffer.object.Size()/o.buffer.element.size),
 	}
 	if count > 1 {

@@ -2,7 +2,6 @@ package launch
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -122,6 +121,9 @@ func (j *Job) Launches() iter.Seq[*Launch] {
 // Count returns how many launches there are, repeats included.
 func (j *Job) Count() int { return int(min(countLaunches(j.run.Steps), 1<<53)) }
 
+// Dialect returns that of the first launch.
+func (j *Job) Dialect() program.Dialect { return j.DistinctLaunches()[0].Program.Target.Dialect }
+
 // countLaunches counts in floats, since nested repeats may overflow an integer.
 func countLaunches(steps []*Step) (count float64) {
 	for _, step := range steps {
@@ -163,7 +165,7 @@ func (j *Job) Execute(ctx context.Context, options device.Options, found *report
 			return false, context.Cause(ctx)
 		}
 		result, err := l.Program.Launch(ctx, l.Launch, options)
-		if err == nil || ctx.Err() != nil || errors.Is(err, device.ErrQuit) {
+		if result.Groups > 0 { // it started, so it may have findings however it ended
 			found.AddLaunch(l.Kernel, l.Range, report.Result(result))
 		}
 		if err != nil {

@@ -2,9 +2,6 @@
 package report
 
 import (
-	"fmt"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/oclsim/oclsim/plugins"
@@ -16,6 +13,8 @@ import (
 type Report struct {
 	Findings []plugins.Finding `json:"findings"`
 	Summary  Summary           `json:"summary"`
+
+	omitted []plugins.Finding // past MaxErrors
 }
 
 // Result is what one launch found. The engine's result has the same fields, and converts to it.
@@ -28,48 +27,72 @@ type Result struct {
 }
 
 // Collector merges the findings of any number of launches. Goroutines may share it.
+//
+// Silencing comes first, and sees each place and kernel by itself. What is left merges into bugs.
 type Collector struct {
-	MaxErrors    int // how many findings to keep; 0 for all
+	MaxErrors    int // how many findings to report; 0 for all
 	Suppressions []Suppression
 	Skipped      []string // the checks that the launches leave out
+	Live         *Live    // if set, it is told of each new finding
 
-	mu      sync.Mutex
-	report  Report
-	indices map[string]int // by identity: where in report.Findings, or one of the marks below
+	mu       sync.Mutex
+	summary  Summary
+	bugs     bugs
+	silenced map[string]bool // by identity
+	used     map[int]bool    // by index in Suppressions
 }
-
-const (
-	silencedMark = -1
-	omittedMark  = -2
-)
 
 // AddLaunch records a launch and what it found. It returns the findings that are new.
 func (c *Collector) AddLaunch(kernel *program.Kernel, space workitem.Range, result Result) []plugins.Finding {
-	c.mu.Lock()
-	summary := &c.report.Summary
-	if summary.Launches == 0 {
-		summary.Dialect = kernel.Program.Target.Dialect
-		summary.firstRange = space
-	}
-	summary.add(Summary{
+	launch := Summary{
 		Launches: 1, Kernels: []string{kernel.Name},
 		GroupsRun: result.GroupsRun, Groups: result.Groups, StoppedAt: result.Stopped,
 		Unreached: unreachedIn(kernel, result.Unreached),
-	})
-	c.mu.Unlock()
+		Dialect:   kernel.Program.Target.Dialect, firstRange: space,
+	}
+	for _, object := range result.SameValueWrites {
+		launch.SameValueWrites = append(launch.SameValueWrites, KernelObject{kernel.Name, object})
+	}
+	c.addSummary(launch)
 	return c.Add(result.Findings...)
 }
 
-// Add records findings that belong to no launch. It returns those that are new.
+// Add records findings that belong to no launch. It returns those that are new: at a place or in a
+// kernel that it has not had, though perhaps with a cause that it has.
 func (c *Collector) Add(findings ...plugins.Finding) (fresh []plugins.Finding) {
 	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, f := range findings {
-		if c.add(f) {
+	for _, f := range Flatten(findings) {
+		if !c.silence(f) && c.bugs.add(f, c.MaxErrors) {
 			fresh = append(fresh, f)
 		}
 	}
+	c.mu.Unlock()
+	if c.Live != nil {
+		c.Live.Add(fresh...)
+	}
 	return fresh
+}
+
+// silence reports whether a comment or a suppression covers f, and counts it if so.
+func (c *Collector) silence(f plugins.Finding) bool {
+	if c.silenced == nil {
+		c.silenced, c.used = map[string]bool{}, map[int]bool{}
+	}
+	if !silencedByComment(f) && !c.suppress(f) {
+		return false
+	}
+	c.silenced[identity(f)] = true
+	return true
+}
+
+func (c *Collector) suppress(f plugins.Finding) (matched bool) {
+	for i, s := range c.Suppressions {
+		if s.matches(f) {
+			c.used[i] = true
+			matched = true
+		}
+	}
+	return matched
 }
 
 // Novelty returns a function that reports whether a finding is neither silenced nor one that it has had before.
@@ -81,88 +104,40 @@ func Novelty(suppressions []Suppression) func(plugins.Finding) bool {
 // Merge adds the report of another process.
 func (c *Collector) Merge(other Report) {
 	c.Add(other.Findings...)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.report.Summary.add(other.Summary)
+	c.addSummary(other.Summary)
 }
 
 // Stop records why the run ended early: "timed out after 5s".
 func (c *Collector) Stop(reason string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.report.Summary.Stopped = reason
+	c.summary.Stopped = reason
+}
+
+func (c *Collector) addSummary(other Summary) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.summary.add(other)
 }
 
 // Report returns all that has been collected so far.
 func (c *Collector) Report() Report {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	r := Report{Findings: append([]plugins.Finding{}, c.report.Findings...), Summary: c.report.Summary}
-	r.Summary.Unreached = slices.Clone(r.Summary.Unreached)
-	r.Summary.Skipped = c.Skipped
-	r.Summary.Complete = r.Summary.Stopped == "" && r.Summary.GroupsRun == r.Summary.Groups
+	all := c.bugs.findings()
+	r := Report{Findings: all}
+	if c.MaxErrors > 0 && len(all) > c.MaxErrors {
+		r.Findings, r.omitted = all[:c.MaxErrors], all[c.MaxErrors:]
+	}
+	own := Summary{Skipped: c.Skipped, Silenced: len(c.silenced), Omitted: len(r.omitted)}
+	for i, s := range c.Suppressions {
+		s.use.Used = c.used[i]
+		own.Suppressions = append(own.Suppressions, s.use)
+	}
+	r.Summary.add(own)
+	r.Summary.add(c.summary)
+	r.Summary.Complete = r.Summary.isComplete()
 	return r
-}
-
-func (c *Collector) add(f plugins.Finding) (fresh bool) {
-	f.Count = max(f.Count, 1)
-	if f.Locations == nil {
-		f.Locations = []plugins.Location{} // so that the JSON has a list
-	}
-	key := identity(f)
-	suppressed := slices.ContainsFunc(c.Suppressions, func(s Suppression) bool { return s.matches(f) })
-	silenced := suppressed || silencedByComment(f)
-	if silenced {
-		key += " silenced" // another kernel may reach the same place, and not be silenced
-	}
-	if index, known := c.indices[key]; known {
-		if index >= 0 {
-			merge(&c.report.Findings[index], f)
-		}
-		return false
-	}
-	if c.indices == nil {
-		c.indices = map[string]int{}
-	}
-	switch {
-	case silenced:
-		c.indices[key] = silencedMark
-		c.report.Summary.Silenced++
-	case c.MaxErrors > 0 && len(c.report.Findings) >= c.MaxErrors:
-		c.indices[key] = omittedMark
-		c.report.Summary.Omitted++
-	default:
-		c.indices[key] = len(c.report.Findings)
-		c.report.Findings = append(c.report.Findings, f)
-		return true
-	}
-	return false
-}
-
-func merge(into *plugins.Finding, f plugins.Finding) {
-	into.Count += f.Count
-	into.AtLeast = into.AtLeast || f.AtLeast
-	into.Groups += f.Groups
-	into.OfGroups += f.OfGroups
-	if into.Elements != f.Elements {
-		into.Elements = ""
-	}
-}
-
-// identity is the same for repeats of a bug. Either access of a race may come first, so places
-// are sorted. Programs built from strings may share a file name, so the line's text counts too.
-func identity(f plugins.Finding) string {
-	var places []string
-	for _, l := range f.Locations {
-		if l.Role != plugins.Declaration {
-			places = append(places, fmt.Sprintf("%q:%d:%d %q %q", l.File, l.Line, l.Column, l.Instruction, l.Source))
-		}
-	}
-	if len(places) == 0 || f.Locations[0].Line == 0 && f.Locations[0].Instruction == "" {
-		places = append(places, f.Message)
-	}
-	slices.Sort(places)
-	return string(f.Kind) + " " + strings.Join(places, " ")
 }
 
 // Errors returns the number of findings, with those that --max-errors left out.

@@ -1,43 +1,87 @@
 package report
 
-import "github.com/oclsim/oclsim/plugins"
+import (
+	"fmt"
 
-var kindDescriptions = [...]struct {
-	kind plugins.Kind
-	text string
-}{
-	{plugins.OutOfBounds, "An access outside the object or array that its pointer came from."},
-	{plugins.InvalidPointer, "An access through a null or released pointer, or to a variable whose life has ended."},
-	{plugins.Misaligned, "An access below the alignment that it declares."},
-	{plugins.AccessMode, "A write to read-only memory, or a read of write-only memory."},
-	{plugins.DataRace, "Two work-items touch the same byte, one writes, and nothing orders them."},
-	{plugins.Divergence, "A barrier or collective that its group does not reach alike."},
-	{plugins.AsyncCopy, "An asynchronous copy that is never waited for, or a wait on an invalid event."},
-	{plugins.Uninitialized, "An uninitialised value decides a branch, forms an address, is printed or is stored to global memory."},
-	{plugins.DivisionByZero, "An integer division by zero."},
-	{plugins.Trap, "A failed assertion, a trap, or unreachable code that was reached."},
-	{plugins.Hang, "No work-item can make progress."},
-	{plugins.APIError, "A call of the OpenCL API failed, or one of HPVM is misused."},
-	{plugins.MappedMemory, "A command uses bytes that the host has mapped, and one of the two may write them."},
-	{plugins.UnorderedCommands, "Two commands touch the same byte, one writes, and nothing orders them."},
-	{plugins.MalformedGraph, "A dataflow graph has a cycle, or ports or grids that do not fit."},
-	{plugins.NodeAttributes, "A leaf's attributes do not list its pointer parameters."},
-	{plugins.MemoryTracking, "A buffer is used without being tracked, or by the host before it is requested."},
+	"github.com/oclsim/oclsim/plugins"
+)
+
+// A rule explains a kind of finding to someone who has not run oclsim themselves.
+type rule struct {
+	kind                     plugins.Kind
+	title, description, help string
+}
+
+var rules = [...]rule{
+	{plugins.OutOfBounds, "Out-of-bounds access",
+		"An access outside the object or array that its pointer came from.",
+		"Guard the access, correct its index, or make the object larger."},
+	{plugins.InvalidPointer, "Invalid pointer",
+		"An access through a null or released pointer, or to a variable whose life has ended.",
+		"Pass a valid buffer, and keep it alive for as long as the pointer is used."},
+	{plugins.Misaligned, "Misaligned access",
+		"An access below the alignment that it declares.",
+		"Align the object and the offset, or access it through a narrower type."},
+	{plugins.AccessMode, "Access against an object's mode",
+		"A write to read-only memory, or a read of write-only memory.",
+		"Create the object with a mode that allows the access, or remove the access."},
+	{plugins.DataRace, "Data race",
+		"Two work-items or threads touch the same byte, one writes, and nothing orders them.",
+		"Order the two accesses with a barrier that covers their memory, make them atomic, or let them touch different elements."},
+	{plugins.Divergence, "Divergent barrier",
+		"A barrier or collective that its group does not reach alike.",
+		"Move it out of the branch or loop, so that all who take part reach it equally often."},
+	{plugins.AsyncCopy, "Misused asynchronous copy",
+		"An asynchronous copy that is never waited for, or a wait on an invalid event.",
+		"Wait for each copy's event before the kernel ends."},
+	{plugins.Uninitialized, "Use of an uninitialised value",
+		"An uninitialised value decides a branch, forms an address, is printed, or is stored by a kernel and reaches the host.",
+		"Write the variable or buffer at the value's origin before it is read."},
+	{plugins.DivisionByZero, "Division by zero",
+		"An integer division by zero.",
+		"Test the divisor first."},
+	{plugins.Trap, "Trap",
+		"A failed assertion, a trap, or unreachable code that was reached.",
+		"Run the launch under oclsim debug, which stops there, to see which assumption failed."},
+	{plugins.Hang, "Hang",
+		"No work-item or thread can make progress.",
+		"Check the loop's condition, and that what it waits for is done by a work-item or thread that can run."},
+	{plugins.APIError, "Failed or misused call",
+		"A call of the OpenCL API failed, or one of HPVM is misused.",
+		"Correct the argument that the message names."},
+	{plugins.MappedMemory, "Use of mapped memory",
+		"A command uses bytes that the host has mapped, and one of the two may write them.",
+		"Unmap the memory before the command."},
+	{plugins.UnorderedCommands, "Unordered commands",
+		"Two commands touch the same byte, one writes, and nothing orders them.",
+		"Make the later command wait for the earlier one's event, or put both in one in-order queue."},
+	{plugins.MalformedGraph, "Malformed dataflow graph",
+		"A dataflow graph has a cycle, or ports or grids that do not fit.",
+		"Correct the edge or binding that the message names. oclsim inspect draws the graph."},
+	{plugins.NodeAttributes, "Wrong node attributes",
+		"A leaf's attributes do not list its pointer parameters.",
+		"List each pointer that the leaf reads or writes among its attributes."},
+	{plugins.MemoryTracking, "Untracked memory",
+		"A buffer is used without being tracked, or by the host before it is requested.",
+		"Track the buffer before the launch, and request it before the host uses it."},
+	{plugins.Mismatch, "Unexpected result",
+		"A buffer does not hold its expected values.",
+		"Correct the kernel or the expected values. Where only rounding differs, give a tolerance."},
 }
 
 func builtinKinds() []string {
 	var names []string
-	for _, d := range kindDescriptions {
-		names = append(names, string(d.kind))
+	for _, r := range rules {
+		names = append(names, string(r.kind))
 	}
 	return names
 }
 
-func describeKind(kind plugins.Kind) string {
-	for _, d := range kindDescriptions {
-		if d.kind == kind {
-			return d.text
+func ruleFor(kind plugins.Kind) rule {
+	for _, r := range rules {
+		if r.kind == kind {
+			return r
 		}
 	}
-	return string(kind)
+	return rule{kind, string(kind), fmt.Sprintf("A plugin's finding of kind %s.", kind), "See the finding's message."}
 }

@@ -26,18 +26,30 @@ type Summary struct {
 	StoppedAt []plugins.Location `json:"stopped_at,omitempty"`
 	Unreached []Unreached        `json:"unreached,omitempty"`
 
-	Dialect    program.Dialect `json:"-"`
+	SameValueWrites []KernelObject   `json:"same_value_writes,omitempty"`
+	Suppressions    []SuppressionUse `json:"suppressions,omitempty"`
+
+	Dialect    program.Dialect `json:"dialect,omitempty"` // of the first launch
 	firstRange workitem.Range
 }
 
+// KernelObject is an object, by a kernel's name for it.
+type KernelObject struct {
+	Kernel string `json:"kernel"`
+	Object string `json:"object"`
+}
+
 func (s *Summary) add(other Summary) {
+	if s.Launches == 0 {
+		s.Dialect = other.Dialect
+		s.firstRange = other.firstRange
+	}
 	s.Launches += other.Launches
 	s.addUnreached(other)
-	for _, kernel := range other.Kernels {
-		if !slices.Contains(s.Kernels, kernel) {
-			s.Kernels = append(s.Kernels, kernel)
-		}
-	}
+	s.Kernels = union(s.Kernels, other.Kernels)
+	s.Skipped = union(s.Skipped, other.Skipped)
+	s.SameValueWrites = union(s.SameValueWrites, other.SameValueWrites)
+	s.addUses(other.Suppressions)
 	s.GroupsRun += other.GroupsRun
 	s.Groups += other.Groups
 	s.Silenced += other.Silenced
@@ -46,18 +58,32 @@ func (s *Summary) add(other Summary) {
 	s.StoppedAt = append(s.StoppedAt, other.StoppedAt...)
 }
 
-func groupWord(d program.Dialect) string {
-	if d.LikeCUDA() {
-		return "block"
+func (s Summary) isComplete() bool { return s.Stopped == "" && s.GroupsRun == s.Groups }
+
+// union appends the elements of more that list lacks.
+func union[T comparable](list, more []T) []T {
+	for _, element := range more {
+		if !slices.Contains(list, element) {
+			list = append(list, element)
+		}
 	}
-	return "group"
+	return list
+}
+
+// firstFew joins the start of a list, and counts the rest: "a, b, c and 2 more lines".
+func firstFew(list []string, noun string) string {
+	const mostShown = 3
+	if len(list) <= mostShown {
+		return strings.Join(list, ", ")
+	}
+	return strings.Join(list[:mostShown], ", ") + " and " + usertext.Count(len(list)-mostShown, "more "+noun)
 }
 
 // verdict is the summary line's opening. Only a whole run earns the words "no errors".
 func (r Report) verdict() string {
 	var seen int64
 	var bound string
-	for _, f := range r.Findings {
+	for _, f := range Flatten(r.Findings) {
 		seen += f.Count
 		if f.AtLeast {
 			bound = "at least "
@@ -96,7 +122,7 @@ func (s Summary) caveats() string {
 		fmt.Fprintf(&out, "; %s", s.Stopped)
 	}
 	if s.GroupsRun < s.Groups {
-		fmt.Fprintf(&out, "; %d of %s finished", s.GroupsRun, usertext.Count(s.Groups, groupWord(s.Dialect)))
+		fmt.Fprintf(&out, "; %d of %s finished", s.GroupsRun, usertext.Count(s.Groups, s.Dialect.Words("group")))
 	}
 	if s.Omitted > 0 {
 		fmt.Fprintf(&out, "; %d not shown (--max-errors)", s.Omitted)
@@ -104,8 +130,28 @@ func (s Summary) caveats() string {
 	if s.Silenced > 0 {
 		fmt.Fprintf(&out, "; %d silenced", s.Silenced)
 	}
+	if unused := s.unusedSuppressions(); len(unused) > 0 {
+		fmt.Fprintf(&out, "; %s unused", usertext.Count(len(unused), "suppression"))
+	}
+	if len(s.SameValueWrites) > 0 {
+		fmt.Fprintf(&out, "; %s", s.sameValueCaveat())
+	}
 	if len(s.Skipped) > 0 {
 		fmt.Fprintf(&out, "; checks left out: %s", strings.Join(s.Skipped, ", "))
 	}
 	return out.String()
+}
+
+// sameValueCaveat warns that other inputs may turn writes that were excused into a race.
+func (s Summary) sameValueCaveat() string {
+	var names []string
+	for _, w := range s.SameValueWrites {
+		name := w.Object
+		if len(s.Kernels) > 1 {
+			name += " in " + w.Kernel
+		}
+		names = append(names, name)
+	}
+	return fmt.Sprintf("racing writes of the same value were excused on %s (%s): vary the inputs, or pass --strict",
+		usertext.Count(len(names), "object"), firstFew(names, "object"))
 }

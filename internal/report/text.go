@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"golang.org/x/term"
@@ -17,6 +18,8 @@ import (
 // Text renders reports for people, in the form that editors and CI logs know from compilers.
 type Text struct {
 	Color bool
+	// Shown holds the findings that were printed during the run. Report gives only what it has learnt of them since.
+	Shown []plugins.Finding
 }
 
 // IsTerminal reports whether w is a terminal that understands escape sequences.
@@ -49,8 +52,13 @@ func (t Text) paint(code, text string) string {
 // Report returns the findings, where a stopped run was, and the summary line.
 func (t Text) Report(r Report) string {
 	var out strings.Builder
-	for _, f := range r.Findings {
-		out.WriteString(t.Finding(f) + "\n")
+	shown := pairShown(t.Shown, r.Findings)
+	for i, f := range r.Findings {
+		if early, ok := shown[i]; ok {
+			t.update(&out, early, f)
+		} else {
+			out.WriteString(t.Finding(f) + "\n")
+		}
 	}
 	for _, l := range r.Summary.StoppedAt {
 		t.note(&out, l, "the run was stopped here")
@@ -58,7 +66,40 @@ func (t Text) Report(r Report) string {
 	if len(r.Summary.StoppedAt) > 0 {
 		out.WriteByte('\n')
 	}
+	t.unused(&out, r.Summary)
 	return out.String() + t.Summary(r)
+}
+
+// update writes what is known of a finding beyond what was printed early, if there is anything.
+func (t Text) update(out *strings.Builder, early, final plugins.Finding) {
+	each := Flatten([]plugins.Finding{final})
+	at := max(slices.IndexFunc(each, func(f plugins.Finding) bool { return sameAccesses(f, early) }), 0)
+	final = each[at]
+	final.Also = slices.Delete(each, at, at+1)
+	printed := details(early)
+	news := slices.DeleteFunc(details(final), func(d detail) bool { return slices.Contains(printed, d) })
+	if len(news) == 0 {
+		return
+	}
+	t.note(out, plugins.Location{Place: placeOf(early)}, fmt.Sprintf("more on the %s finding above", early.Kind))
+	t.details(out, news)
+	out.WriteByte('\n')
+}
+
+// maxListed keeps a long list of places or entries from burying the rest. The JSON report has them all.
+const maxListed = 10
+
+// unused warns of the suppressions that silenced nothing.
+func (t Text) unused(out *strings.Builder, s Summary) {
+	unused := s.unusedSuppressions()
+	for _, u := range unused[:min(len(unused), maxListed)] {
+		where := Position(program.Place{File: u.File, Line: u.Line})
+		message := fmt.Sprintf("%s silenced nothing%s", usertext.Quote(u.Entry), u.whyUnused(s.Kernels))
+		fmt.Fprintf(out, "%s %s %s\n", t.paint(bold, where+":"), t.paint(yellow, "warning:"), usertext.Escape(message))
+	}
+	if len(unused) > maxListed {
+		fmt.Fprintf(out, "  ... %s\n", usertext.Count(len(unused)-maxListed, "more unused suppression"))
+	}
 }
 
 // Summary returns the line that closes a report.
@@ -98,10 +139,14 @@ func (t Text) Finding(f plugins.Finding) string {
 			}
 		}
 	}
-	for _, detail := range details(f) {
-		fmt.Fprintf(&out, "  %s %s\n", t.paint(bold, fmt.Sprintf("%-7s", detail.name+":")), usertext.Escape(detail.text))
-	}
+	t.details(&out, details(f))
 	return out.String()
+}
+
+func (t Text) details(out *strings.Builder, list []detail) {
+	for _, d := range list {
+		fmt.Fprintf(out, "  %s %s\n", t.paint(bold, fmt.Sprintf("%-7s", d.name+":")), usertext.Escape(d.text))
+	}
 }
 
 // Position formats a place as "file:line:column", leaving out what is not known.
@@ -151,13 +196,51 @@ func roleMessage(l plugins.Location) string {
 type detail struct{ name, text string }
 
 func details(f plugins.Finding) []detail {
-	var list []detail
-	for _, d := range []detail{{"object", f.Object}, {"seen", seen(f)}, {"hint", f.Hint}} {
-		if d.text != "" {
-			list = append(list, d)
-		}
+	list := []detail{{"kernel", unnamedKernel(f)}, {"object", f.Object}, {"seen", seen(f)}}
+	for _, other := range f.Also[:min(len(f.Also), maxListed)] {
+		list = append(list, detail{"also", otherPlace(other, f.Kernel)})
 	}
-	return list
+	if len(f.Also) > maxListed {
+		list = append(list, detail{"also", "at " + usertext.Count(len(f.Also)-maxListed, "more place")})
+	}
+	list = append(list, detail{"hint", f.Hint})
+	return slices.DeleteFunc(list, func(d detail) bool { return d.text == "" })
+}
+
+// unnamedKernel returns a finding's kernel, unless its message or object already names that.
+func unnamedKernel(f plugins.Finding) string {
+	words := strings.ReplaceAll(f.Message+" "+f.Object+" ", ",", " ")
+	name := strings.ReplaceAll(f.Kernel, ",", " ")
+	isHostCode := f.Dialect == program.C && f.Kernel == "main"
+	if isHostCode || strings.Contains(words, "kernel "+name+" ") {
+		return ""
+	}
+	return f.Kernel
+}
+
+// otherPlace describes one of a finding's Also: "k.cl:7:12 with k.cl:3:21 in kernel scan, 8 times".
+func otherPlace(f plugins.Finding, mainKernel string) string {
+	text := f.Message
+	if len(f.Locations) > 0 {
+		text = strings.Join(accesses(f), " with ")
+	}
+	if i := slices.IndexFunc(f.Locations, func(l plugins.Location) bool { return l.Role == plugins.Caller }); i >= 0 {
+		text += ", called from " + Position(f.Locations[i].Place)
+	}
+	if f.Kernel != mainKernel && f.Kernel != "" {
+		text += " in kernel " + f.Kernel
+	}
+	if f.Count > 1 {
+		text += ", " + times(f)
+	}
+	return text
+}
+
+func times(f plugins.Finding) string {
+	if f.AtLeast {
+		return fmt.Sprintf("at least %d times", f.Count)
+	}
+	return fmt.Sprintf("%d times", f.Count)
 }
 
 // seen says how widespread a repeated finding is.
@@ -165,12 +248,9 @@ func seen(f plugins.Finding) string {
 	if f.Count <= 1 {
 		return ""
 	}
-	text := fmt.Sprintf("%d times", f.Count)
-	if f.AtLeast {
-		text = "at least " + text
-	}
+	text := times(f)
 	if f.Groups > 0 && f.OfGroups > 0 && f.Dialect != program.C {
-		text += fmt.Sprintf(" in %d of %s", f.Groups, usertext.Count(f.OfGroups, groupWord(f.Dialect)))
+		text += fmt.Sprintf(" in %d of %s", f.Groups, usertext.Count(f.OfGroups, f.Dialect.Words("group")))
 	}
 	if f.Elements != "" {
 		text += ", on " + f.Elements

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/program"
 )
 
@@ -47,7 +45,6 @@ func (s *Summary) addUnreached(other Summary) {
 
 // unreachedCaveat qualifies a clean run: "; 1 memory access was never reached, so not checked: k.cl:5".
 func (r Report) unreachedCaveat() string {
-	const mostShown = 3
 	list := slices.Clone(r.Summary.Unreached)
 	if len(list) == 0 || r.Errors() > 0 || !r.Summary.Complete {
 		return ""
@@ -59,11 +56,7 @@ func (r Report) unreachedCaveat() string {
 	for _, u := range list {
 		lines = append(lines, Position(program.Place{File: u.File, Line: u.Line, Function: u.Function}))
 	}
-	lines = slices.Compact(lines)
-	where := strings.Join(lines[:min(len(lines), mostShown)], ", ")
-	if len(lines) > mostShown {
-		where += " and " + usertext.Count(len(lines)-mostShown, "more line")
-	}
+	where := firstFew(slices.Compact(lines), "line")
 	if len(list) == 1 {
 		return "; 1 memory access was never reached, so not checked: " + where
 	}
