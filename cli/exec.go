@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -9,9 +10,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/internal/host/relay"
 	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/internal/report/profiling"
@@ -19,11 +22,12 @@ import (
 )
 
 type execFlags struct {
-	check                              checkFlags
-	report                             reportFlags
-	device                             deviceFlags
-	buildOptions, capture, deviceType  string
-	checkAPI, interactive, alwaysTrack bool
+	check                             checkFlags
+	report                            reportFlags
+	device                            deviceFlags
+	buildOptions, capture, deviceType string
+	checkAPI, interactive             bool
+	timeout                           timeoutFlag
 }
 
 func deviceTypes() []string { return []string{"gpu", "cpu", "accelerator"} }
@@ -37,7 +41,7 @@ func (a *app) execCommand() *cobra.Command {
 once on all the kernels that they launch.
 
 Exit status: the command's own if it failed; otherwise 0 if nothing was found, 1 if there were
-findings, 2 if a kernel could not be run.`,
+findings, 2 if some work could not be run or checked.`,
 		Example: `  oclsim exec -- ./app input.dat
   oclsim exec --check-api --report findings.sarif -- ctest
   oclsim exec --capture failures -- python3 train.py`,
@@ -57,7 +61,8 @@ findings, 2 if a kernel could not be run.`,
 	flags.SetInterspersed(false) // what follows the command is its own, even without --
 	f.check.register(cmd)
 	flags.BoolVar(&f.checkAPI, "check-api", false, "report each OpenCL call that fails, with the reason")
-	flags.BoolVar(&f.alwaysTrack, "always-track", false, "record the bytes that kernels touch even before there is a second queue")
+	flags.Var(&f.timeout, "timeout", "stop the command after `TIME`, such as 30s, and say where the work-items are")
+	flags.Lookup("timeout").DefValue = ""
 	flags.StringVar(&f.buildOptions, "build-options", "", "add `OPTIONS` to those of every build")
 	flags.BoolVarP(&f.interactive, "interactive", "i", false, "enter the debugger at each launch")
 	flags.StringVar(&f.capture, "capture", "", "save each launch that has a finding in `DIR`, to replay with oclsim run")
@@ -87,7 +92,6 @@ func (f *execFlags) settings() (s relay.Settings, err error) {
 		Limits:       f.device.limits(),
 		BuildOptions: f.buildOptions,
 		CheckAPI:     f.checkAPI,
-		AlwaysTrack:  f.alwaysTrack,
 		Interactive:  f.interactive,
 		Measure:      f.report.profile.wanted(),
 	}
@@ -116,6 +120,13 @@ func (f *deviceFlags) limits() relay.Limits {
 // preparePaths makes the folders that the driver writes to. It passes on absolute paths, since the
 // command may change its folder.
 func (f *execFlags) preparePaths(s *relay.Settings) (err error) {
+	s.Sources = relay.CachedSources()
+	if s.Sources == "" { // it is made only if there is something to save
+		s.Sources, err = filepath.Abs(filepath.Join(os.TempDir(), "oclsim-sources-"+rand.Text()))
+		if err != nil {
+			return err
+		}
+	}
 	if f.device.dumpSPIR {
 		s.DumpIR, err = os.MkdirTemp("", "oclsim_")
 		if err != nil {
@@ -156,7 +167,7 @@ func (a *app) exec(f *execFlags, command []string) error {
 	if err != nil {
 		return err
 	}
-	end, err := a.runWithDriver(command, driver, settings)
+	end, err := a.runWithDriver(f, command, driver, settings)
 	var remarks relay.Remarks
 	if err == nil {
 		remarks = f.gather(settings.Folder, found)
@@ -169,15 +180,45 @@ func (a *app) exec(f *execFlags, command []string) error {
 		gap := fmt.Sprintf("plugin %s did not run: kernels run in the driver, which does not have it", plugin.Name())
 		remarks.Gaps = append(remarks.Gaps, gap)
 	}
-	return a.concludeExec(&f.report, found, remarks, end)
+	return a.concludeExec(f, found, remarks, end)
 }
 
-func (a *app) runWithDriver(command []string, driver string, settings relay.Settings) (ending, error) {
-	environment, err := driverEnvironment(driver, settings)
+func (a *app) runWithDriver(f *execFlags, command []string, driver string, settings relay.Settings) (ending, error) {
+	c, err := a.newChild(command, driver, settings)
 	if err != nil {
 		return ending{}, err
 	}
-	return a.runChild(command, environment)
+	if !f.interactive && f.report.log == "" {
+		defer a.followFindings(settings)()
+	}
+	return c.run(time.Duration(f.timeout))
+}
+
+// followFindings prints the findings of a long run as they happen, until stop is called.
+func (a *app) followFindings(settings relay.Settings) (stop func()) {
+	const delay, period = 2 * time.Second, 250 * time.Millisecond
+	follower := relay.Follow(settings.Folder)
+	isNew := report.Novelty(settings.Silenced())
+	stopping, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for wait := delay; ; wait = period {
+			select {
+			case <-stopping:
+				return
+			case <-time.After(wait):
+			}
+			for _, finding := range follower.Changed() {
+				if isNew(finding) {
+					a.say("%s", report.TextFor(a.stderr).Finding(finding))
+				}
+			}
+		}
+	}()
+	return func() {
+		close(stopping)
+		<-stopped
+	}
 }
 
 // gather reads what the driver found and measured in the command and its children.
@@ -191,30 +232,50 @@ func (f *execFlags) gather(folder string, found *report.Collector) relay.Remarks
 	return remarks
 }
 
+const noKernel = "the command launched no kernel, so none was checked"
+
+// whyPartial says why the run was not a whole one, or returns "".
+func (f *execFlags) whyPartial(launches int, remarks relay.Remarks, end ending) string {
+	switch {
+	case end.timedOut:
+		return fmt.Sprintf("timed out after %v", &f.timeout)
+	case len(remarks.Failures) > 0:
+		return "some of the command's work could not be run"
+	case end.signal != "":
+		return "the command was ended by " + end.signal
+	case len(remarks.Gaps) > 0:
+		return "some checks were incomplete"
+	case launches == 0:
+		return noKernel
+	}
+	return ""
+}
+
+// isPartialUnasked reports whether work went unchecked that the user had not asked to leave out.
+func (f *execFlags) isPartialUnasked(summary report.Summary, remarks relay.Remarks, end ending) bool {
+	cutShort := summary.GroupsRun < summary.Groups && !f.check.Quick
+	unchecked := len(remarks.Gaps) > 0 || cutShort
+	return end.timedOut || unchecked && !remarks.Quit
+}
+
 // concludeExec reports on a command that has ended, and returns the result of exec.
-func (a *app) concludeExec(f *reportFlags, found *report.Collector, remarks relay.Remarks, end ending) error {
-	const noKernel = "the command launched no kernel, so none was checked"
+func (a *app) concludeExec(f *execFlags, found *report.Collector, remarks relay.Remarks, end ending) error {
 	if text := remarks.String(); text != "" {
 		a.say("%s", strings.TrimSuffix(text, "\n"))
 	}
-	soFar := found.Report()
-	switch {
-	case len(remarks.Failures) > 0:
-		found.Stop("some of the command's work could not be run")
-	case end.signal != "":
-		found.Stop("the command was ended by " + end.signal)
-	case soFar.Summary.Launches == 0:
-		found.Stop(noKernel)
-	case len(remarks.Gaps) > 0:
-		found.Stop("some checks were incomplete")
-	}
+	found.Stop(f.whyPartial(found.Report().Summary.Launches, remarks, end))
 	result := found.Report()
+	onlySaysWhy := result.Summary.Stopped == noKernel && result.Errors() == 0
+	if failed := len(remarks.FailedBuilds); failed > 0 {
+		caveat := usertext.Count(failed, "build") + " failed, whose kernels were not checked"
+		result.Summary.Stopped = strings.TrimPrefix(result.Summary.Stopped+"; "+caveat, "; ")
+	}
 	stderr := a.stderr
-	if result.Summary.Stopped == noKernel && result.Errors() == 0 {
-		a.say("oclsim: " + noKernel)
+	if onlySaysWhy {
+		a.say("oclsim: %s", result.Summary.Stopped)
 		stderr = io.Discard
 	}
-	err := f.write(result, stderr)
+	err := f.report.write(result, stderr)
 	if err != nil && !errors.Is(err, exitFindings) {
 		a.say("oclsim: %v", err)
 		err = exitCouldNotRun
@@ -223,6 +284,8 @@ func (a *app) concludeExec(f *reportFlags, found *report.Collector, remarks rela
 	case end.status != 0:
 		return exitStatus(end.status)
 	case len(remarks.Failures) > 0:
+		return exitCouldNotRun
+	case err == nil && f.isPartialUnasked(result.Summary, remarks, end):
 		return exitCouldNotRun
 	}
 	return err

@@ -1,13 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"syscall"
+	"time"
 
 	"github.com/oclsim/oclsim/internal/host/relay"
 )
@@ -40,36 +43,49 @@ func findDriver() (string, error) {
 		"go build -tags opencl -buildmode=c-shared -o %q ./cmd/liboclsim", beside)
 }
 
-// driverEnvironment returns an environment in which OpenCL loaders find only the given driver.
-// It uses the settings' folder for the list of vendors.
-func driverEnvironment(driver string, settings relay.Settings) (environment []string, err error) {
+// A child is a command that is run with the driver.
+type child struct {
+	*exec.Cmd
+	family family
+	folder string // for the reports of its processes
+}
+
+// newChild returns a command whose OpenCL loaders find only the given driver. It uses the settings'
+// folder for the list of vendors.
+func (a *app) newChild(command []string, driver string, settings relay.Settings) (c child, err error) {
 	settings.Folder, err = filepath.Abs(settings.Folder)
 	if err != nil {
-		return nil, err
+		return c, err
 	}
 	if err := os.WriteFile(filepath.Join(settings.Folder, "oclsim.icd"), []byte(driver+"\n"), 0o666); err != nil {
-		return nil, err
+		return c, err
 	}
 	variable, err := settings.Variable()
-	return append(os.Environ(), variable, "OCL_ICD_VENDORS="+settings.Folder+string(filepath.Separator),
-		"OCL_ICD_FILENAMES=", "OCL_ICD_DEFAULT_PLATFORM=0"), err
+	if err != nil {
+		return c, err
+	}
+	c = child{Cmd: exec.Command(command[0], command[1:]...), family: family{variable}, folder: settings.Folder}
+	if errors.Is(c.Err, exec.ErrDot) { // the user's own PATH has the working folder
+		c.Err = nil
+	}
+	c.Env = append(os.Environ(), variable, "OCL_ICD_VENDORS="+settings.Folder+string(filepath.Separator),
+		"OCL_ICD_FILENAMES=", "OCL_ICD_DEFAULT_PLATFORM=0")
+	c.Stdin = a.stdin
+	c.Stdout, c.Stderr = a.stdout, a.stderr
+	return c, nil
 }
 
 // An ending is how a command ended. After a signal, status is what a shell would give.
 type ending struct {
-	status int
-	signal string
+	status   int
+	signal   string
+	timedOut bool
 }
 
-// runChild runs a command to its end, and passes signals on to it.
-func (a *app) runChild(command, environment []string) (ending, error) {
-	child := exec.Command(command[0], command[1:]...)
-	if errors.Is(child.Err, exec.ErrDot) { // the user's own PATH has the working folder
-		child.Err = nil
-	}
-	child.Env = environment
-	child.Stdin = a.stdin
-	child.Stdout, child.Stderr = a.stdout, a.stderr
+// run runs the command to its end or to a timeout, which is 0 for none, and passes signals on to it.
+func (c child) run(timeout time.Duration) (ending, error) {
+	runtime.LockOSThread() // the guard ties the command's life to that of the thread which starts it
+	defer runtime.UnlockOSThread()
 	signals := make(chan os.Signal, 8)
 	for _, s := range forwardedSignals() {
 		if !signal.Ignored(s) { // as under nohup: the command inherits that
@@ -77,33 +93,62 @@ func (a *app) runChild(command, environment []string) (ending, error) {
 		}
 	}
 	defer signal.Stop(signals)
-	if err := child.Start(); err != nil {
-		if cause := errors.Unwrap(err); cause != nil {
-			err = cause
-		}
-		return ending{}, fmt.Errorf("cannot run %s: %w", command[0], err)
+	dismiss := c.family.guard(c.Cmd, c.folder)
+	defer dismiss()
+	if err := c.Start(); err != nil {
+		return ending{}, fmt.Errorf("cannot run %s: %w", c.Args[0], cmp.Or(errors.Unwrap(err), err))
 	}
+	var expired <-chan time.Time
+	if timeout > 0 {
+		expired = time.After(timeout)
+	}
+	return c.wait(signals, expired)
+}
+
+func (c child) wait(signals <-chan os.Signal, expired <-chan time.Time) (ending, error) {
 	ended := make(chan error, 1)
-	go func() { ended <- child.Wait() }()
+	go func() { ended <- c.Wait() }()
+	askedToStop := false
 	for {
 		select {
 		case s := <-signals:
+			askedToStop = askedToStop || asksToStop(s)
 			if !sentByTerminal(s) {
-				_ = child.Process.Signal(s) // it may just have ended
+				_ = c.Process.Signal(s) // it may just have ended
 			}
+		case <-expired:
+			c.stopFamily()
+			_ = c.Process.Kill() // in case it has cleared its environment
+			<-ended
+			return ending{timedOut: true}, nil
 		case err := <-ended:
-			if child.ProcessState == nil {
+			if c.ProcessState == nil {
 				return ending{}, err
 			}
-			return endingOf(child.ProcessState), nil
+			if askedToStop || len(signals) > 0 && asksToStop(<-signals) {
+				c.stopFamily()
+			}
+			return endingOf(c.ProcessState), nil
 		}
 	}
+}
+
+// stopFamily ends the command's processes, leaving them time to record their launches.
+func (c child) stopFamily() {
+	const pollPeriod = 10 * time.Millisecond
+	deadline := time.Now().Add(relay.StopGrace + time.Second)
+	members := c.family.signal(syscall.SIGTERM)
+	for members > 0 && time.Now().Before(deadline) {
+		time.Sleep(pollPeriod)
+		members = c.family.signal(0)
+	}
+	c.family.signal(syscall.SIGKILL)
 }
 
 func endingOf(state *os.ProcessState) ending {
 	const shellSignalBase = 128
 	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return ending{shellSignalBase + int(status.Signal()), fmt.Sprintf("signal %d (%[1]v)", status.Signal())}
+		return ending{status: shellSignalBase + int(status.Signal()), signal: fmt.Sprintf("signal %d (%[1]v)", status.Signal())}
 	}
 	return ending{status: state.ExitCode()}
 }

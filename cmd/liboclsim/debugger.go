@@ -33,7 +33,7 @@ func (d hostDebugger) Debug(m *interp.Machine) (device.Result, error) {
 
 // quit ends the host, whose exit status is then no failure of its own.
 func quit(recorder *relay.Recorder) {
-	recorder.Gap("the command was " + device.ErrQuit.Error())
+	recorder.Remark(relay.Remarks{Gaps: []string{"the command was " + device.ErrQuit.Error()}, Quit: true})
 	recorder.Flush()
 	os.Exit(0)
 }

@@ -42,8 +42,12 @@ var theDriver = sync.OnceValue(func() driver {
 	C.oclsim_handle_fork_and_exit(C.CString(recorder.ForkMarker()))
 	settings.Stdout = hostStdout{}
 	settings.Debugger = newDebugger(settings)
+	shared := command.Config{Settings: settings, Recorder: recorder, Quit: func() { quit(recorder) }}
+	if !settings.Interactive { // the debugger has its own use for Ctrl-C
+		shared.Guard = newInterrupter(recorder).guard
+	}
 	runtime := opencl.New(opencl.Config{
-		Config:   command.Config{Settings: settings, Recorder: recorder, Quit: func() { quit(recorder) }},
+		Config:   shared,
 		Dispatch: opencl.Address(C.oclsim_dispatch_table()),
 		Invoke:   invoke,
 	})

@@ -20,3 +20,11 @@ void oclsim_move_signal_handlers(void);
 void oclsim_invoke(uintptr_t callback, uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d);
 
 void oclsim_print(const void *text, size_t size);
+
+// Between oclsim_hold_stop_signals and oclsim_release_stop_signals, a signal that would stop the
+// host wakes oclsim_await_stop_signal instead. Releasing sends it again, to the host's own handler.
+void oclsim_init_stop_signals(void);
+void oclsim_hold_stop_signals(void);
+void oclsim_await_stop_signal(void);
+int oclsim_held_stop_signal(void);
+void oclsim_release_stop_signals(void);

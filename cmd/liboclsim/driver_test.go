@@ -51,6 +51,8 @@ func TestExec(t *testing.T) {
 	in := install(t)
 	t.Run("hosts", in.hosts)
 	t.Run("children", in.children)
+	t.Run("stopping", in.stopping)
+	t.Run("sources", in.sources)
 	t.Run("capture", in.capture)
 	t.Run("profile", in.profile)
 	t.Run("interactive", in.interactive)
@@ -80,6 +82,8 @@ func (in installation) hosts(t *testing.T) {
 		{"./host wait", 128 + 15, []string{"[out-of-bounds]", "ended by signal 15"}},
 		{"./host fork", 2, []string{"a process was forked"}},
 		{"./host interrupted", 0, []string{"no errors"}},
+		{"./host fallback", 0, []string{"undeclared identifier 'vendor_only'", "kernel add; 1 build failed"}},
+		{"--timeout 10ms sleep 1000", 2, []string{"timed out after 10ms"}},
 		{"./host", 0, []string{"launched no kernel"}},
 		{"--device-type cpu ./host", 90, []string{"not (clGetDeviceIDs"}},
 		{"./missing", 2, []string{"cannot run ./missing"}},
@@ -92,13 +96,34 @@ func (in installation) hosts(t *testing.T) {
 
 func (in installation) children(t *testing.T) {
 	in.expect(t, []string{"exec", "--report", "all.json", "--", "sh", "-c", "./host overrun & ./host overrun; wait; exit 7"}, 7)
-	var merged report.Report
-	text, err := os.ReadFile(filepath.Join(string(in), "all.json"))
-	if err == nil {
-		err = json.Unmarshal(text, &merged)
+	merged := in.readReport(t, "all.json")
+	if merged.Summary.Launches != 4 || len(merged.Findings) == 0 || merged.Findings[0].Count%4 != 0 {
+		t.Errorf("the report is %+v", merged)
 	}
-	if err != nil || merged.Summary.Launches != 4 || len(merged.Findings) == 0 || merged.Findings[0].Count%4 != 0 {
-		t.Errorf("error %v, with the report:\n%s", err, text)
+}
+
+func (in installation) readReport(t *testing.T, name string) (r report.Report) {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(string(in), name))
+	if err == nil {
+		err = json.Unmarshal(text, &r)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func (in installation) sources(t *testing.T) {
+	t.Setenv("TMPDIR", t.TempDir())
+	for _, cache := range []string{t.TempDir(), "off"} {
+		t.Setenv("OCLSIM_CACHE", cache)
+		in.expect(t, []string{"exec", "--report", "one.json", "./host", "overrun"}, 1)
+		at := in.readReport(t, "one.json").Findings[0].Locations[0]
+		text, err := os.ReadFile(at.File)
+		if err != nil || strings.Split(string(text), "\n")[at.Line-1] != at.Source {
+			t.Errorf("%v leads to %q: %v", at.Place, text, err)
+		}
 	}
 }
 

@@ -24,6 +24,15 @@ static const char *source =
     "  *out = read_imagef(image, sampler, (float2)(1.5f, 0.5f)).x;\n"
     "}\n";
 
+static const char *endless_source =
+    "kernel void endless(global int *data) {\n"
+    "  data[0] = get_global_id(0);\n"
+    "  data[-1] = 0;\n"
+    "  ulong count = 0;\n"
+    "  while (!data[1]) count++;\n"
+    "  data[2] = count;\n"
+    "}\n";
+
 static cl_device_id device;
 static cl_context context;
 static cl_program program;
@@ -99,10 +108,35 @@ static void overrun(void) {
 }
 
 static void unordered(void) {
-  cl_command_queue first = new_queue(), second = new_queue();
   cl_mem buffer = new_buffer();
-  add(first, buffer, COUNT, 1, 1);
-  last_of(second, buffer);
+  add(new_queue(), buffer, COUNT, 1, 1);
+  last_of(new_queue(), buffer);
+}
+
+static void endless(void) {
+  cl_program looping = clCreateProgramWithSource(context, 1, &endless_source, NULL, NULL);
+  OK(clBuildProgram(looping, 0, NULL, NULL, NULL, NULL));
+  cl_kernel kernel = clCreateKernel(looping, "endless", NULL);
+  cl_command_queue queue = new_queue();
+  cl_mem buffer = new_buffer();
+  OK(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
+  OK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &(size_t){COUNT}, &(size_t){COUNT}, 0, NULL, NULL));
+  clFinish(queue);
+}
+
+static void say_handled(int number) { write(STDOUT_FILENO, "handled\n", 8); }
+
+static void endless_with_handler(void) {
+  signal(SIGTERM, say_handled);
+  endless();
+  usleep(100000);
+}
+
+static void fall_back(void) {
+  const char *text = "kernel void fast(global int *v) { v[0] = vendor_only; }";
+  cl_program broken = clCreateProgramWithSource(context, 1, &text, NULL, NULL);
+  EXPECT(clBuildProgram(broken, 0, NULL, NULL, NULL, NULL) == CL_BUILD_PROGRAM_FAILURE);
+  count_up(NULL);
 }
 
 static void misuse(void) {
@@ -163,7 +197,8 @@ int main(int argc, char **argv) {
     const char *name;
     void (*play)(void);
   } scenes[] = {{"clean", clean}, {"overrun", overrun}, {"unordered", unordered}, {"misuse", misuse}, {"crash", crash},
-                {"wait", wait_for_signal}, {"fork", forks}, {"interrupted", interrupted}};
+                {"wait", wait_for_signal}, {"fork", forks}, {"interrupted", interrupted}, {"endless", endless},
+                {"handler", endless_with_handler}, {"fallback", fall_back}};
   for (size_t i = 0; argc > 1 && i < sizeof scenes / sizeof *scenes; i++) {
     if (strcmp(argv[1], scenes[i].name) == 0) scenes[i].play();
   }

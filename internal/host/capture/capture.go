@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/oclsim/oclsim/internal/host/relay"
 	"github.com/oclsim/oclsim/internal/launch"
@@ -31,12 +32,12 @@ type Source interface {
 	Files() (files []File, options string)
 }
 
-// Capturer saves the launches of one process. It is for one goroutine at a time.
+// Capturer saves the launches of one process. Goroutines may share it.
 type Capturer struct {
 	folder   string
 	silenced []report.Suppression
 	recorder *relay.Recorder
-	repeats  int
+	repeats  atomic.Int64
 }
 
 // New returns a capturer that tells the recorder what it saves, or nil if the settings want none.
@@ -72,12 +73,9 @@ func (c *Capturer) Save(s Snapshot, findings []plugins.Finding, novel bool) {
 	if len(filter.Add(findings...)) == 0 {
 		return
 	}
-	if !novel {
-		c.repeats++
-		if c.repeats > maxRepeats {
-			c.recorder.Note("further launches that only repeat a finding were not saved")
-			return
-		}
+	if !novel && c.repeats.Add(1) > maxRepeats {
+		c.recorder.Note("further launches that only repeat a finding were not saved")
+		return
 	}
 	path, err := c.write(s)
 	if err != nil {

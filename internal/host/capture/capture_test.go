@@ -72,3 +72,22 @@ func TestFailureToSaveIsReported(t *testing.T) {
 		t.Errorf("got %q", &remarks)
 	}
 }
+
+func TestStandsAlone(t *testing.T) {
+	for text, want := range map[string]bool{
+		"int included = 4;":                true,
+		"// we #include nothing\nint x;":   true,
+		"#define include_border 1":         true,
+		"int x;\n#include \"a.h\"":         false,
+		" # /* why */ include <a.h>":       false,
+		"#inc\\\nlude <a.h>":               false,
+		"#if __has_include(<a.h>)\n#endif": false,
+	} {
+		if got := StandsAlone([]byte(text), "-I /usr/include -DX=no-include"); got != want {
+			t.Errorf("%q: got %v", text, got)
+		}
+	}
+	if StandsAlone(nil, "-DN=1 -include a.h") {
+		t.Error("an option's file was overlooked")
+	}
+}

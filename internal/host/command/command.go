@@ -5,15 +5,15 @@
 // the first end before the second could start. Where they are not, and one writes a byte that the
 // other touches, that is a finding. So is touching memory that the host has mapped.
 //
-// A kernel is judged by the bytes that it really touched. Recording those has a price, so it is
-// done only when a finding is possible: the context is concurrent, or something is mapped. If a
-// kernel from before then shares memory with a command that it does not precede, the run is called
-// partial.
+// A kernel is judged by the bytes that it really touched. Those are always recorded, since a queue
+// that does not wait for it may be made at any time.
 //
 // Every method is called with the scheduler's lock held.
 package command
 
 import (
+	"context"
+
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/host/capture"
 	"github.com/oclsim/oclsim/internal/host/queue"
@@ -27,6 +27,8 @@ type Config struct {
 	Recorder *relay.Recorder
 	// Quit ends the host when the user of the debugger wants no more.
 	Quit func()
+	// Guard, if set, runs each launch, with a context that ends when a signal asks the host to stop.
+	Guard func(launch func(context.Context))
 }
 
 // Runner is what all the commands of a process share.
@@ -38,6 +40,9 @@ type Runner struct {
 
 // NewRunner returns a runner with a scheduler of its own.
 func NewRunner(config Config) *Runner {
+	if config.Guard == nil {
+		config.Guard = func(launch func(context.Context)) { launch(context.Background()) }
+	}
 	return &Runner{Scheduler: queue.NewScheduler(), config: config, capturer: capture.New(config.Settings, config.Recorder)}
 }
 

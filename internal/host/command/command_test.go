@@ -44,7 +44,6 @@ func newRig(t *testing.T) *rig {
 	runner := NewRunner(Config{Settings: settings, Recorder: relay.NewRecorder(settings, io.Discard)})
 	runner.Lock()
 	c := runner.NewContext(Words{Queue: "stream", OrderHint: "synchronise them", UnmapHint: "give it back"})
-	c.Concurrent = true
 	r := &rig{T: t, context: c, first: c.NewQueue(), second: c.NewQueue(), buffer: memory.Wrap(make([]byte, 16))}
 	r.first.Number, r.second.Number = 1, 2
 	c.Add(r.buffer, name("allocation 1"))
@@ -117,17 +116,8 @@ func TestUnorderedCommandsInTheAPIsWords(t *testing.T) {
 		"2 bytes from 2 to 3 of allocation 1, which is out in kernel set", "synchronise them")
 }
 
-func TestKernelFromBeforeTheContextWasConcurrent(t *testing.T) {
-	r := newRig(t)
-	r.context.Concurrent = false
-	r.launch(r.first)
-	r.read(r.second, 0, 4)
-	r.expect(0, "a kernel ran before its context had a second stream")
-}
-
 func TestMappingForbidsWritesUntilItEnds(t *testing.T) {
 	r := newRig(t)
-	r.context.Concurrent = false
 	m := NewMapping(r.bytes(0, 8), hazard.Read)
 	mapIt := func(e *queue.Event) error {
 		r.context.Map(e, m)

@@ -11,8 +11,6 @@ import (
 
 // Context is some queues and the memory that they share.
 type Context struct {
-	// Concurrent must be set once two of its commands can be unordered.
-	Concurrent bool
 	// BeforeCheck, if set, is told of each root that a command touches.
 	BeforeCheck func(root *memory.Object)
 
@@ -20,8 +18,7 @@ type Context struct {
 	words       Words
 	races       hazard.Checker[*actor]
 	allocations map[*memory.Object]*allocation // by root
-	// reachableMappings counts the mappings of memory that a stored pointer may lead to.
-	reachableMappings int
+	mappings    int                            // that are in force
 }
 
 // An allocation is the bytes that an object and all its views share.
@@ -67,13 +64,13 @@ func (c *Context) allocationOf(root *memory.Object) *allocation {
 type Touch struct {
 	root      *memory.Object
 	mode      hazard.Mode
-	bytes     hazard.Ranges
+	bytes     hazard.Set
 	isMapping bool // the command maps or unmaps the bytes
 }
 
 // TouchOf returns the access of a copy or a fill to a region.
 func TouchOf(r region.Region, mode hazard.Mode) Touch {
-	return Touch{root: r.Root(), mode: mode, bytes: r.Ranges()}
+	return Touch{root: r.Root(), mode: mode, bytes: r.Set()}
 }
 
 // Check reports what is wrong with the touches of the command that is running.
@@ -86,7 +83,8 @@ func (c *Context) Check(e *queue.Event, touches ...Touch) {
 
 func (c *Context) checkComplete() {
 	if c.races.Incomplete() {
-		c.runner.config.Recorder.Gap("so many commands were in flight at once that the order of the oldest was not checked")
+		c.runner.config.Recorder.Gap(fmt.Sprintf("more than %d commands that could run at once were never waited for, "+
+			"so the order of the oldest was not checked", hazard.MaxChains))
 	}
 }
 
@@ -97,8 +95,8 @@ func (c *Context) check(t Touch, access hazard.Access[*actor]) {
 	}
 	a := c.allocationOf(t.root)
 	for _, m := range a.mappings {
-		if shared := m.conflict(t); shared != nil {
-			recorder.Finding(c.words.whileMapped(a, access, m, shared))
+		if shared := m.conflict(t); !shared.Empty() {
+			recorder.Finding(c.words.whileMapped(a, access, m, shared), programsOf(access.By)...)
 		}
 	}
 	if !c.runner.checksRaces() {
@@ -107,10 +105,7 @@ func (c *Context) check(t Touch, access hazard.Access[*actor]) {
 	for _, race := range c.races.Touch(t.root, access, t.bytes) {
 		reportedAsMapped := !t.isMapping && a.isMappedBy(race.Earlier.By)
 		if !reportedAsMapped {
-			recorder.Finding(c.words.unordered(a, race))
+			recorder.Finding(c.words.unordered(a, race), programsOf(race.Later.By, race.Earlier.By)...)
 		}
-	}
-	if c.races.MayRace(t.root, access) {
-		recorder.Gap(c.words.unrecorded(access.By))
 	}
 }

@@ -36,6 +36,16 @@ func actorOf(e *queue.Event, words *Words) *actor {
 
 func (a *actor) isKernel() bool { return a.kernel.Kernel != nil }
 
+// programsOf returns the programs of those actors that are kernels.
+func programsOf(actors ...*actor) (programs []*program.Program) {
+	for _, a := range actors {
+		if a.isKernel() {
+			programs = append(programs, a.kernel.Program)
+		}
+	}
+	return programs
+}
+
 func (a *actor) String() string {
 	if a.isKernel() {
 		return "kernel " + a.kernel.Name
@@ -71,7 +81,7 @@ func (w *Words) unordered(a *allocation, race hazard.Race[*actor]) plugins.Findi
 	return f
 }
 
-func (w *Words) whileMapped(a *allocation, access hazard.Access[*actor], m *Mapping, shared hazard.Ranges) plugins.Finding {
+func (w *Words) whileMapped(a *allocation, access hazard.Access[*actor], m *Mapping, shared hazard.Set) plugins.Finding {
 	purpose := "reading"
 	if m.Writable() {
 		purpose = "writing"
@@ -86,14 +96,9 @@ func (w *Words) whileMapped(a *allocation, access hazard.Access[*actor], m *Mapp
 	return f
 }
 
-func (w *Words) unrecorded(later *actor) string {
-	return fmt.Sprintf("a kernel ran before its context had a second %s, and nothing orders it before %v, "+
-		"which uses the same buffer; --always-track checks whether they touch the same bytes", w.Queue, later)
-}
-
 // finding starts a finding about some bytes that two commands share. If either is a kernel, it
 // also gives that kernel's name for them, preferring the later one's.
-func (a *allocation) finding(kind plugins.Kind, shared hazard.Ranges, later, earlier *actor) plugins.Finding {
+func (a *allocation) finding(kind plugins.Kind, shared hazard.Set, later, earlier *actor) plugins.Finding {
 	f := plugins.Finding{Kind: kind}
 	user := later
 	if !user.isKernel() {
@@ -111,7 +116,7 @@ func (a *allocation) finding(kind plugins.Kind, shared hazard.Ranges, later, ear
 	default:
 		name = fmt.Sprintf("%v, which is %s", a.name, name)
 	}
-	first, last := shared[0].Start, shared[len(shared)-1].End-1
+	first, last := shared.Hull().Start, shared.Hull().End-1
 	f.Object = fmt.Sprintf("%d bytes from %d to %d of %s", shared.Size(), first, last, name)
 	return f
 }

@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/host/capture"
@@ -10,6 +11,9 @@ import (
 	"github.com/oclsim/oclsim/internal/host/queue"
 	"github.com/oclsim/oclsim/interp"
 )
+
+// ErrInterrupted is the error of a launch that a signal stopped. The user has been told of it.
+var ErrInterrupted = errors.New("a signal stopped the launch")
 
 // Launch is a kernel's launch, with the program that it comes from.
 type Launch struct {
@@ -19,23 +23,18 @@ type Launch struct {
 }
 
 // Launch runs a kernel as the work of the command that is running, and records what it finds. The
-// lock is released meanwhile. An error means that oclsim could not run it.
+// lock is released meanwhile. An error but ErrInterrupted means that oclsim could not run it.
 func (c *Context) Launch(e *queue.Event, l Launch) error {
-	options := c.runner.config.Options
-	options.Plugins = c.runner.config.Recorder.Plugins()
 	var footprint *hazard.Footprint
-	if c.mustRecord(l.Args) {
+	if c.runner.checksRaces() || c.mappings > 0 {
 		footprint = &hazard.Footprint{}
-		options.Plugins = append(options.Plugins, footprint)
 	}
 	var err error
-	c.runner.Unlocked(func() { err = c.runner.launch(l, options) })
-	if err != nil {
+	c.runner.Unlocked(func() {
+		c.runner.config.Guard(func(ctx context.Context) { err = c.runner.launch(ctx, l, footprint) })
+	})
+	if err != nil || footprint == nil {
 		return err
-	}
-	if footprint == nil {
-		c.races.NoteUnrecorded(e.Task, l.Launch)
-		return nil
 	}
 	for _, use := range footprint.Uses() {
 		by := actorOf(e, &c.words)
@@ -47,40 +46,29 @@ func (c *Context) Launch(e *queue.Event, l Launch) error {
 	return nil
 }
 
-// mustRecord reports whether the bytes that a kernel touches could matter.
-func (c *Context) mustRecord(args []interp.Arg) bool {
-	if c.runner.checksRaces() && (c.Concurrent || c.runner.config.AlwaysTrack) {
-		return true
-	}
-	for _, arg := range args {
-		if arg.Object == nil {
-			continue
-		}
-		root, _ := arg.Object.Root()
-		if a := c.allocations[root]; a != nil && len(a.mappings) > 0 {
-			return true
-		}
-	}
-	return c.reachableMappings > 0
-}
-
-// launch runs without the lock.
-func (r *Runner) launch(l Launch, options device.Options) error {
+// launch runs without the lock. The footprint may be nil.
+func (r *Runner) launch(ctx context.Context, l Launch, footprint *hazard.Footprint) error {
 	var before capture.Snapshot
 	if r.capturer != nil {
 		before = capture.Take(l.Launch, l.Source)
 	}
-	result, err := l.Program.Launch(context.Background(), l.Launch, options)
+	running := r.config.Recorder.Start(l.Launch)
+	options := r.config.Options
+	options.Plugins = running.Plugins()
+	if footprint != nil {
+		options.Plugins = append(options.Plugins, footprint)
+	}
+	result, err := l.Program.Launch(ctx, l.Launch, options)
+	novel := running.End(result)
 	if errors.Is(err, device.ErrQuit) {
-		r.config.Recorder.Launch(l.Launch, result)
 		r.config.Quit()
 	}
-	if err != nil {
-		return err
-	}
-	novel := r.config.Recorder.Launch(l.Launch, result)
 	if r.capturer != nil {
 		r.capturer.Save(before, result.Findings, novel)
 	}
-	return nil
+	if err != nil && ctx.Err() != nil {
+		r.config.Recorder.Gap(fmt.Sprintf("a signal stopped a launch of kernel %s", l.Kernel.Name))
+		return ErrInterrupted
+	}
+	return err
 }

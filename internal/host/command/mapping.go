@@ -29,24 +29,19 @@ func (m *Mapping) Touch() Touch { return m.touch }
 func (m *Mapping) Writable() bool { return m.touch.mode.Writes() }
 
 // conflict returns the bytes of a touch that the mapping forbids.
-func (m *Mapping) conflict(t Touch) hazard.Ranges {
+func (m *Mapping) conflict(t Touch) hazard.Set {
 	if t.isMapping || !m.touch.mode.Conflicts(t.mode) {
-		return nil
+		return hazard.Set{}
 	}
 	return m.touch.bytes.Intersect(t.bytes)
 }
-
-// isReachable reports whether a kernel could come by the mapped bytes without being given them.
-func (m *Mapping) isReachable() bool { return m.touch.root.HostAddress != 0 }
 
 // Map puts a mapping in force, as the work of the command that is running.
 func (c *Context) Map(e *queue.Event, m *Mapping) {
 	m.by = actorOf(e, &c.words)
 	a := c.allocationOf(m.touch.root)
 	a.mappings = append(a.mappings, m)
-	if m.isReachable() {
-		c.reachableMappings++
-	}
+	c.mappings++
 }
 
 // Unmap ends a mapping, if it is in force.
@@ -57,9 +52,7 @@ func (c *Context) Unmap(m *Mapping) {
 		return
 	}
 	a.mappings = slices.Delete(a.mappings, i, i+1)
-	if m.isReachable() {
-		c.reachableMappings--
-	}
+	c.mappings--
 }
 
 func (a *allocation) isMappedBy(command *actor) bool {

@@ -26,7 +26,10 @@ type recordKey struct {
 }
 
 type record struct {
-	bytes     *byteSet
+	root      *memory.Object
+	offset    int64   // of the object in root
+	bytes     *bitmap // of root
+	hull      Range   // of the marked bytes, as far as batches have finished
 	firstSite *plugins.Site
 }
 
@@ -35,7 +38,7 @@ type Use struct {
 	Object *plugins.Object
 	Mode   Mode
 	Root   *memory.Object // the owner of the object's bytes
-	Bytes  Ranges         // in Root
+	Bytes  Set            // in Root
 	Site   *plugins.Site  // of those that took part, the first in the code
 }
 
@@ -51,21 +54,11 @@ func (f *Footprint) Attach(*plugins.Launch) plugins.Subscription {
 }
 
 func (f *Footprint) events(plugins.Runner) plugins.Events {
-	known := map[recordKey]*record{} // spares the lock
-	return plugins.Events{Access: func(a *plugins.Access) {
-		if a.Object.Buffer == nil {
-			return
-		}
-		key := recordKey{object: a.Object, mode: ModeOf(a), site: a.Site}
-		r := known[key]
-		if r == nil {
-			r = f.recordFor(key)
-			known[key] = r
-		}
-		r.add(a)
-	}}
+	m := &markers{footprint: f}
+	return plugins.Events{Access: m.access, Finish: m.flush}
 }
 
+// recordFor returns the record that takes a site's accesses, and notes that the site took part.
 func (f *Footprint) recordFor(key recordKey) *record {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -78,7 +71,8 @@ func (f *Footprint) recordFor(key recordKey) *record {
 	}
 	r := f.records[key]
 	if r == nil {
-		r = &record{bytes: newByteSet(key.object.Buffer.Size()), firstSite: site}
+		root, offset := key.object.Buffer.Root()
+		r = &record{root: root, offset: offset, bytes: newBitmap(root.Size()), firstSite: site}
 		f.records[key] = r
 	}
 	if site.ID < r.firstSite.ID {
@@ -87,31 +81,22 @@ func (f *Footprint) recordFor(key recordKey) *record {
 	return r
 }
 
-func (r *record) add(a *plugins.Access) {
-	// Testing the whole span is worth it while that takes no more words than there are lanes.
-	dense := a.High-a.Low <= wordBytes*int64(a.Lanes.Count())
-	if dense && r.bytes.covers(Range{a.Low, a.High}) {
-		return
+// extend notes a range in which bytes of a record have been marked.
+func (f *Footprint) extend(r *record, marked Range) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if !r.hull.Empty() {
+		marked = marked.hull(r.hull)
 	}
-	var run Range
-	for lane := range a.Lanes.All() {
-		start := a.Offset(lane)
-		if start < run.Start || start > run.End {
-			r.bytes.add(run)
-			run = Range{start, start + a.Size}
-		} else {
-			run.End = max(run.End, start+a.Size)
-		}
-	}
-	r.bytes.add(run)
+	r.hull = marked
 }
 
 // Uses returns what the launch touched, once it is over.
 func (f *Footprint) Uses() []Use {
 	uses := make([]Use, 0, len(f.records))
 	for key, r := range f.records {
-		root, offset := key.object.Buffer.Root()
-		uses = append(uses, Use{Object: key.object, Mode: key.mode, Root: root, Bytes: r.bytes.ranges(offset), Site: r.firstSite})
+		bytes := r.bytes.intersect(SetOf(r.hull))
+		uses = append(uses, Use{Object: key.object, Mode: key.mode, Root: r.root, Bytes: bytes, Site: r.firstSite})
 	}
 	slices.SortFunc(uses, func(a, b Use) int {
 		return cmp.Or(cmp.Compare(a.Object.ID, b.Object.ID), cmp.Compare(a.Mode, b.Mode), cmp.Compare(a.Site.ID, b.Site.ID))

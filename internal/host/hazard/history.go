@@ -12,111 +12,122 @@ type Access[T any] struct {
 	By   T
 }
 
-// A conflict is an earlier access that nothing orders before a new one, with the bytes they share.
-type conflict[T any] struct {
+// An entry is an access with its bytes or, as a conflict, with those that it shares with a new one.
+type entry[T any] struct {
 	Access[T]
-	bytes Ranges
+	bytes Set
 }
 
-// A history remembers who touched the bytes of one object. The zero history is empty.
+// A history remembers who touched the bytes of one object.
 type history[T any] struct {
-	trails []trail[T]
+	size   int64 // of the object
+	trails []*trail[T]
 }
 
-// A trail is the last access of one chain, in one mode, to each byte. A task that does not follow
-// an earlier access of the chain does not follow the last one either, so that is all to keep.
+// A trail is the accesses of one chain in one mode. A task that does not follow an earlier access
+// of the chain does not follow a later one either, so only the last to each byte counts. Most
+// accesses are settled before anything is compared with them, so they are merely listed, and the
+// bytes that no longer count are dropped whenever the list has doubled.
 type trail[T any] struct {
-	last  stamp
-	mode  Mode
-	spans []span[T] // ascending
+	last    stamp
+	mode    Mode
+	entries []entry[T] // oldest first
+	chunks  int        // in entries
+	limit   int        // of chunks, past which it is compacted
+	// union holds the bytes of entries[:united], and perhaps more. It spares a search of a long list.
+	union  *bitmap
+	united int
 }
 
-type span[T any] struct {
-	Range
-	access *Access[T]
-}
+// shortList is how many entries are not worth compacting, or keeping a union of.
+const shortList = 64
 
 // touch records an access by the task that started last, and returns its conflicts.
-func (h *history[T]) touch(access Access[T], bytes Ranges) []conflict[T] {
-	if len(bytes) == 0 {
+func (h *history[T]) touch(access Access[T], bytes Set) (conflicts []entry[T]) {
+	if bytes.Empty() {
 		return nil
 	}
-	h.trails = slices.DeleteFunc(h.trails, func(t trail[T]) bool { return t.last.isSettled() })
-	var conflicts []conflict[T]
-	own := -1
-	for i := range h.trails {
-		t := &h.trails[i]
+	h.trails = slices.DeleteFunc(h.trails, func(t *trail[T]) bool { return t.last.isSettled() })
+	var own *trail[T]
+	for _, t := range h.trails {
 		if t.last.chain == access.Task.chain && t.mode == access.Mode {
-			own = i
+			own = t
 			continue
 		}
-		horizon := access.Task.horizon(t.last.chain)
-		if horizon < t.last.position && t.mode.Conflicts(access.Mode) {
-			conflicts = t.appendConflicts(conflicts, bytes, horizon)
+		if t.mode.Conflicts(access.Mode) {
+			conflicts = append(conflicts, t.after(access.Task.horizon(t.last.chain), bytes, h.size)...)
 		}
 	}
-	if own < 0 {
-		own = len(h.trails)
-		h.trails = append(h.trails, trail[T]{mode: access.Mode})
+	if own == nil {
+		own = &trail[T]{mode: access.Mode, limit: shortList}
+		h.trails = append(h.trails, own)
 	}
-	h.trails[own].record(&access, bytes)
+	own.record(entry[T]{access, bytes}, h.size)
 	return conflicts
 }
 
-// overlapping returns the bounds of the spans that share a byte with r.
-func (t *trail[T]) overlapping(r Range) (from, to int) {
-	from = sort.Search(len(t.spans), func(i int) bool { return t.spans[i].End > r.Start })
-	to = sort.Search(len(t.spans), func(i int) bool { return t.spans[i].Start >= r.End })
-	return from, to
-}
-
-// appendConflicts adds the trail's accesses to some bytes, by tasks past a position in its chain.
-func (t *trail[T]) appendConflicts(conflicts []conflict[T], bytes Ranges, horizon uint64) []conflict[T] {
-	index := map[*Access[T]]int{}
-	for _, r := range bytes {
-		from, to := t.overlapping(r)
-		for _, s := range t.spans[from:to] {
-			if s.access.Task.position <= horizon {
-				continue
-			}
-			i, seen := index[s.access]
-			if !seen {
-				i = len(conflicts)
-				index[s.access] = i
-				conflicts = append(conflicts, conflict[T]{Access: *s.access})
-			}
-			conflicts[i].bytes = conflicts[i].bytes.Append(r.Intersect(s.Range))
+// after returns the last accesses to some bytes, of those by tasks past a position in the chain.
+func (t *trail[T]) after(horizon uint64, bytes Set, objectSize int64) (found []entry[T]) {
+	first := sort.Search(len(t.entries), func(i int) bool { return t.entries[i].Task.position > horizon })
+	candidates := t.entries[first:]
+	if len(candidates) > shortList {
+		t.unite(objectSize)
+		bytes = t.union.intersect(bytes)
+	}
+	for _, e := range slices.Backward(candidates) {
+		if bytes.Empty() {
+			break
+		}
+		if shared := e.bytes.Intersect(bytes); !shared.Empty() {
+			found = append(found, entry[T]{e.Access, shared})
+			bytes = bytes.Subtract(shared)
 		}
 	}
-	return conflicts
+	slices.Reverse(found)
+	return found
 }
 
-// record makes an access the last one to some bytes, cutting the spans that it covers.
-func (t *trail[T]) record(access *Access[T], bytes Ranges) {
-	t.last = access.Task.stamp
-	from, to := t.overlapping(Range{bytes[0].Start, bytes[len(bytes)-1].End})
-	old := t.spans[from:to]
-	merged := make([]span[T], 0, 4)
-	for _, r := range bytes {
-		for len(old) > 0 && old[0].Start < r.End {
-			s := &old[0]
-			if s.Start < r.Start {
-				merged = append(merged, span[T]{Range{s.Start, min(s.End, r.Start)}, s.access})
-			}
-			if s.End > r.End {
-				s.Start = r.End
-				break
-			}
-			old = old[1:]
+// unite brings the union up to date.
+func (t *trail[T]) unite(objectSize int64) {
+	if t.union == nil {
+		t.union = newBitmap(objectSize)
+	}
+	for _, e := range t.entries[t.united:] {
+		t.union.addSet(e.bytes)
+	}
+	t.united = len(t.entries)
+}
+
+func (t *trail[T]) record(e entry[T], objectSize int64) {
+	t.last = e.Task.stamp
+	t.entries = append(t.entries, e)
+	t.chunks += len(e.bytes.chunks)
+	switch {
+	case len(t.entries) == 1:
+		t.limit += 2 * t.chunks
+	case t.chunks > t.limit:
+		t.compact(objectSize)
+	}
+}
+
+// compact leaves each byte to the last access of it, unless that is settled.
+func (t *trail[T]) compact(objectSize int64) {
+	later := newBitmap(objectSize)
+	var kept []entry[T]
+	t.chunks = 0
+	for _, e := range slices.Backward(t.entries) {
+		if e.Task.isSettled() {
+			break
 		}
-		merged = append(merged, span[T]{r, access})
+		e.bytes = e.bytes.Subtract(later.intersect(e.bytes))
+		if !e.bytes.Empty() {
+			later.addSet(e.bytes)
+			kept = append(kept, e)
+			t.chunks += len(e.bytes.chunks)
+		}
 	}
-	t.spans = slices.Replace(t.spans, from, to, append(merged, old...)...)
-	if len(t.spans) > maxSpans {
-		t.spans = slices.DeleteFunc(t.spans, func(s span[T]) bool { return s.access.Task.isSettled() })
-	}
-	if len(t.spans) > maxSpans {
-		t.spans = slices.Clone(t.spans[:maxSpans/2])
-		access.Task.graph.incomplete = true
-	}
+	slices.Reverse(kept)
+	t.entries = kept
+	t.limit = shortList + 2*t.chunks
+	t.union, t.united = nil, 0
 }

@@ -7,21 +7,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-const objectSize = 96
-
-func randomBytes(random *rand.Rand) (ranges Ranges, set [objectSize]bool) {
-	marks := newByteSet(objectSize)
-	for range 1 + random.IntN(3) {
-		start := random.Int64N(objectSize)
-		end := min(start+1+random.Int64N(70)/(1+random.Int64N(8)), objectSize)
-		marks.add(Range{start, end})
-		for i := start; i < end; i++ {
-			set[i] = true
-		}
-	}
-	return marks.ranges(0), set
-}
-
 // The model keeps every task's ancestors and every byte that it touched.
 func TestAgreesWithExhaustiveModel(t *testing.T) {
 	type modelTask struct {
@@ -33,7 +18,7 @@ func TestAgreesWithExhaustiveModel(t *testing.T) {
 	for seed := range uint64(300) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		var graph Graph
-		var past history[int]
+		past := history[int]{size: objectSize}
 		var tasks []modelTask
 		settled := map[int]bool{}
 		include := func(set map[int]bool, id int) {
@@ -54,8 +39,8 @@ func TestAgreesWithExhaustiveModel(t *testing.T) {
 				task.ancestors[p] = true
 			}
 			task.Task = graph.Start(after...)
-			var ranges Ranges
-			ranges, task.bytes = randomBytes(random)
+			var bytes Set
+			bytes, task.bytes = randomBytes(random)
 
 			var got, want [objectSize]bool
 			for p, earlier := range tasks {
@@ -69,13 +54,11 @@ func TestAgreesWithExhaustiveModel(t *testing.T) {
 					}
 				}
 			}
-			for _, c := range past.touch(Access[int]{task.Task, task.mode, id}, ranges) {
-				for _, r := range c.bytes {
-					for i := r.Start; i < r.End; i++ {
-						got[i] = true
-						if task.ancestors[c.By] || !tasks[c.By].bytes[i] {
-							t.Fatalf("seed %d: task %d blames task %d for byte %d", seed, id, c.By, i)
-						}
+			for _, c := range past.touch(Access[int]{task.Task, task.mode, id}, bytes) {
+				for i, shared := range listed(c.bytes) {
+					got[i] = got[i] || shared
+					if shared && (task.ancestors[c.By] || !tasks[c.By].bytes[i]) {
+						t.Fatalf("seed %d: task %d blames task %d for byte %d", seed, id, c.By, i)
 					}
 				}
 			}
@@ -83,6 +66,9 @@ func TestAgreesWithExhaustiveModel(t *testing.T) {
 				t.Fatalf("seed %d, task %d: conflicting bytes differ:\n%s", seed, id, cmp.Diff(want, got))
 			}
 			tasks = append(tasks, task)
+			if random.IntN(4) == 0 {
+				past.trails[random.IntN(len(past.trails))].compact(objectSize)
+			}
 			if random.IntN(8) == 0 {
 				p := random.IntN(id + 1)
 				tasks[p].Settle()
@@ -94,38 +80,61 @@ func TestAgreesWithExhaustiveModel(t *testing.T) {
 
 func TestMemoryStaysBounded(t *testing.T) {
 	var graph Graph
-	var past history[int]
+	past := history[int]{size: objectSize}
 	var last *Task
-	for i := range 3 * maxChains {
+	for i := range 3 * MaxChains {
 		last = graph.Start(last)
-		past.touch(Access[int]{last, Write, i}, Ranges{{0, 8}})
+		past.touch(Access[int]{last, Write, i}, SetOf(Range{0, 8}))
 	}
-	if len(graph.chains) != 1 || len(past.trails) != 1 || len(past.trails[0].spans) != 1 {
+	if len(graph.chains) != 1 || len(past.trails) != 1 || len(past.trails[0].entries) > 2*shortList {
 		t.Errorf("one sequence of tasks left %d chains and %d trails", len(graph.chains), len(past.trails))
 	}
-	for range 3 * maxChains {
+	for range 3 * MaxChains {
 		graph.Start().Settle()
 	}
 	if graph.Incomplete() {
 		t.Error("settled tasks used up the graph")
 	}
-	for range 3 * maxChains {
+	for range 3 * MaxChains {
 		graph.Start()
 	}
-	if !graph.Incomplete() || len(graph.chains) > maxChains {
+	if !graph.Incomplete() || len(graph.chains) > MaxChains {
 		t.Errorf("past the limit: incomplete is %v with %d chains", graph.Incomplete(), len(graph.chains))
 	}
 }
 
-func TestByteSetSpansPagesAndClips(t *testing.T) {
-	f := newByteSet(2*pageBytes + 10)
-	f.add(Range{-4, 3})
-	f.add(Range{pageBytes - 1, 3 * pageBytes})
-	want := Ranges{{100, 103}, {100 + pageBytes - 1, 100 + 2*pageBytes + 10}}
-	if diff := cmp.Diff(want, f.ranges(100)); diff != "" {
-		t.Error(diff)
+func TestPhasesBetweenBarriersShareTheirChains(t *testing.T) {
+	const width = 100
+	var graph Graph
+	var barrier *Task
+	for range 2 * MaxChains / width {
+		var phase []*Task
+		for range width {
+			phase = append(phase, graph.Start(barrier))
+		}
+		barrier = graph.Start(phase...)
 	}
-	if got := want.Intersect(Ranges{{0, 101}, {102, 100 + pageBytes}}); got.Size() != 3 {
-		t.Errorf("the intersection is %v, want 3 bytes", got)
+	if len(graph.chains) != width || graph.Incomplete() {
+		t.Errorf("got %d chains, want %d", len(graph.chains), width)
+	}
+}
+
+func TestLongUnorderedTrailIsSearchedExactly(t *testing.T) {
+	const slices = 10 * shortList
+	var graph Graph
+	past := history[int64]{size: 8 * slices}
+	var last *Task
+	for i := range int64(slices) {
+		last = graph.Start(last)
+		past.touch(Access[int64]{last, Write, i}, SetOf(Range{8 * i, 8*i + 4}))
+	}
+	for i := range int64(slices) {
+		reader := Access[int64]{Task: graph.Start(), Mode: Read}
+		if conflicts := past.touch(reader, SetOf(Range{8*i + 4, 8*i + 8})); conflicts != nil {
+			t.Fatalf("the gap after slice %d conflicts: %v", i, conflicts)
+		}
+		if conflicts := past.touch(reader, SetOf(Range{8*i + 3, 8*i + 5})); len(conflicts) != 1 || conflicts[0].By != i {
+			t.Fatalf("slice %d conflicts with %v", i, conflicts)
+		}
 	}
 }

@@ -10,6 +10,8 @@ const (
 	Read   Mode = 0
 	Write  Mode = 1 << 0
 	Atomic Mode = 1 << 1
+
+	modeCount = 4
 )
 
 // ModeOf returns the mode of a kernel's access.

@@ -16,7 +16,7 @@ type Actor interface {
 // Race is two accesses that conflict, and that nothing orders.
 type Race[A Actor] struct {
 	Later, Earlier Access[A] // as they happened to run
-	Bytes          Ranges    // that both touch, as offsets in the root
+	Bytes          Set       // that both touch, as offsets in the root
 }
 
 // Locations returns the places of the two accesses, with a note on the earlier one.

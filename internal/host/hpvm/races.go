@@ -71,11 +71,11 @@ func (rc *raceChecker) checkLeaf(c *leafCall, g *graphLaunch, footprint *hazard.
 
 // touchByHost records an access of the host's, and reports its races.
 func (rc *raceChecker) touchByHost(root *memory.Object, by *actor, mode hazard.Mode, bytes hazard.Range) {
-	rc.touch(root, access{Task: rc.hostTask, Mode: mode, By: by}, hazard.Ranges{bytes})
+	rc.touch(root, access{Task: rc.hostTask, Mode: mode, By: by}, hazard.SetOf(bytes))
 }
 
 // touch records a task's access, and reports its races.
-func (rc *raceChecker) touch(root *memory.Object, a access, bytes hazard.Ranges) {
+func (rc *raceChecker) touch(root *memory.Object, a access, bytes hazard.Set) {
 	if a.By.launch != nil {
 		rc.tracker.bufferOf(root).unsettled = true
 	}
@@ -108,7 +108,7 @@ func (rc *raceChecker) reportRace(found race, why explanation) {
 	later, earlier := found.Later, found.Earlier
 	o := later.By.object
 	f := finding(plugins.DataRace, later.By.place, "data race on %s: %s by %s and %s by %s",
-		elementAt(o, found.Bytes[0].Start), later.Mode.Noun(), later.By.who, earlier.Mode.Noun(), earlier.By.who)
+		elementAt(o, found.Bytes.Hull().Start), later.Mode.Noun(), later.By.who, earlier.Mode.Noun(), earlier.By.who)
 	f.Locations = found.Locations(fmt.Sprintf("the %s, %s", earlier.Mode.Noun(), why.reason))
 	f.Object = fmt.Sprintf("%s, %d bytes", cmp.Or(o.Buffer.Name, o.Name), o.Size)
 	f.Hint = why.hint

@@ -244,7 +244,7 @@ func (c *comparison) report(earlier, later *layer, first, second witness, offset
 	c.races.reportRace(race{
 		Later:   c.accessOf(c.later, later, second),
 		Earlier: c.accessOf(c.earlier, earlier, first),
-		Bytes:   hazard.Ranges{{Start: offset, End: offset + 1}},
+		Bytes:   hazard.SetOf(hazard.Range{Start: offset, End: offset + 1}),
 	}, c.why)
 }
 

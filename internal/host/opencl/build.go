@@ -139,6 +139,9 @@ func (a *API) runJob(p *programObject, notify Callback, j job) {
 	if failure != nil {
 		p.status = cl.BUILD_ERROR
 	}
+	if failure != nil && failure.blame == hostMisuse {
+		a.rt.config.Recorder.FailedBuild(failure.reason)
+	}
 	a.rt.later(notify, p.handle)
 	a.rt.dropHolds([]resource{p})
 	if failure != nil {

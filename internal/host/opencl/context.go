@@ -22,10 +22,6 @@ type context struct {
 	addresses memory.Map
 	svm       svmTable
 	poisoned  poisonedSet
-
-	// lastQueue is the queue that was made last. Commands can be unordered, which makes the context
-	// concurrent, once a queue is out-of-order or is made while the last one is not done with.
-	lastQueue *commandQueue
 }
 
 func (*context) class() (string, cl.Status) { return "context", cl.INVALID_CONTEXT }

@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
-	"github.com/oclsim/oclsim/internal/host/relay"
 	"github.com/oclsim/oclsim/plugins"
 )
 
@@ -90,18 +89,12 @@ func TestOutOfOrderQueue(t *testing.T) {
 }
 
 func TestKernelFromBeforeTheSecondQueue(t *testing.T) {
-	play := func(h *host) {
-		b := h.buffer(0)
-		h.fill(h.queue, b, 0, 1)
-		h.read(h.newQueue(0), b, 0, 1)
-	}
 	h := newHost(t)
-	play(h)
-	if r, remarks := h.outcome(); len(r.Findings) > 0 || len(remarks.Gaps) != 1 {
-		t.Errorf("got findings %v and remarks %v, want one gap", r.Findings, remarks)
-	}
-	h = newHost(t, func(s *relay.Settings) { s.AlwaysTrack = true })
-	play(h)
+	b := h.buffer(0, 0)
+	h.fill(h.queue, b, 0, 1)
+	h.read(h.newQueue(0), b, 1, 1)
+	h.expect()
+	h.read(h.newQueue(0), b, 0, 1)
 	h.expect(plugins.UnorderedCommands)
 }
 

@@ -1,6 +1,7 @@
 package opencl
 
 import (
+	"errors"
 	"math"
 	"slices"
 	"unsafe"
@@ -112,6 +113,7 @@ func (a *API) enqueueKernel(q *commandQueue, kind uint32, k *kernel, r workitem.
 	run := func(e *queue.Event) {
 		q.context.poisoned.scanFor(launch.Args)
 		err := q.context.commands.Launch(e, command.Launch{Launch: launch, Program: k.owner.loaded, Source: k.owner})
+		require(!errors.Is(err, command.ErrInterrupted), cl.OUT_OF_RESOURCES, "a signal stopped the launch")
 		must(err, cl.OUT_OF_RESOURCES)
 	}
 	a.enqueue(q, events, request{kind: kind, needs: needs, run: run})

@@ -2,8 +2,6 @@ package opencl
 
 import (
 	"bytes"
-	"fmt"
-	"hash/crc32"
 	"slices"
 	"strings"
 	"unsafe"
@@ -13,6 +11,7 @@ import (
 	"github.com/oclsim/oclsim/internal/front/spirv"
 	"github.com/oclsim/oclsim/internal/host/capture"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
+	"github.com/oclsim/oclsim/internal/host/relay"
 	"github.com/oclsim/oclsim/memory"
 )
 
@@ -43,10 +42,9 @@ func (a *API) registerProgram(c *context, p *programObject) Handle {
 	return a.rt.register(p, c)
 }
 
-// inputNamed returns an input that is named after its text, so that the name tells programs apart
-// in reports, and yet is the same in every run.
+// inputNamed returns an input that is named after its text.
 func inputNamed(extension string, text []byte) load.Source {
-	name := fmt.Sprintf("input-%08x%s", crc32.ChecksumIEEE(text), extension)
+	name := relay.NameOfText(text, extension)
 	return load.Source{Name: name, Text: text, Language: load.LanguageOf(name)}
 }
 
@@ -236,9 +234,7 @@ func (p *programObject) globalVariablesSize() (size uint64) {
 // needs no other file, and otherwise as IR.
 func (p *programObject) Files() (files []capture.File, options string) {
 	options = strings.TrimSpace(p.allOptions)
-	optionsInclude := strings.Contains(options, "-include") || strings.Contains(options, "-imacros")
-	textIncludes := bytes.Contains(p.input.Text, []byte("include"))
-	if p.fromSource() && !optionsInclude && !textIncludes {
+	if p.fromSource() && capture.StandsAlone(p.input.Text, options) {
 		return []capture.File{{Name: p.input.Name, Text: p.input.Text}}, options
 	}
 	for _, unit := range p.units {

@@ -20,13 +20,7 @@ func (q *commandQueue) setFlags(flags uint64) {
 	q.flags = flags
 	q.OutOfOrder = flags&cl.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0
 	q.Timed = flags&cl.QUEUE_PROFILING_ENABLE != 0
-	if q.OutOfOrder {
-		q.context.commands.Concurrent = true
-	}
 }
-
-// doneWith reports whether an in-order queue is gone, and the host has waited for all of its work.
-func (q *commandQueue) doneWith() bool { return q.refs == 0 && q.Drained() }
 
 // CreateCommandQueue is clCreateCommandQueue.
 func (a *API) CreateCommandQueue(context, device Handle, flags uint64) Handle {
@@ -57,10 +51,6 @@ func (a *API) newQueue(context, device Handle, flags uint64, properties []uint64
 	a.rt.register(q, c)
 	q.Number = q.number
 	q.setFlags(flags)
-	if c.lastQueue != nil && !c.lastQueue.doneWith() {
-		c.commands.Concurrent = true
-	}
-	c.lastQueue = q
 	return q.handle
 }
 

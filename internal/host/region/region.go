@@ -86,23 +86,19 @@ func (r Region) Root() *memory.Object {
 	return root
 }
 
-// Ranges returns the region's bytes as offsets in its Root.
-func (r Region) Ranges() hazard.Ranges {
-	if r.Width == 0 {
-		return nil
-	}
+// Set returns the region's bytes as offsets in its Root.
+func (r Region) Set() (bytes hazard.Set) {
 	_, base := r.Object.Root()
-	var ranges hazard.Ranges
 	for i := range r.rows() {
 		start := base + r.row(i)
-		ranges = ranges.Append(hazard.Range{Start: start, End: start + int64(r.Width)})
+		bytes.Append(hazard.Range{Start: start, End: start + int64(r.Width)})
 	}
-	return ranges
+	return bytes
 }
 
 // Overlaps reports whether two regions share a byte.
 func (r Region) Overlaps(other Region) bool {
-	return r.Root() == other.Root() && len(r.Ranges().Intersect(other.Ranges())) > 0
+	return r.Root() == other.Root() && !r.Set().Intersect(other.Set()).Empty()
 }
 
 // CopyFrom copies a region of the same extent, with its undefined bits.

@@ -3,6 +3,7 @@ package region
 import (
 	"errors"
 	"math"
+	"reflect"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -37,11 +38,11 @@ func TestCopyAndFillLeaveTheGaps(t *testing.T) {
 	}
 }
 
-func TestRangesAreInTheRoot(t *testing.T) {
+func TestBytesAreInTheRoot(t *testing.T) {
 	whole := memory.Wrap(make([]byte, 128))
 	inPart := box(t, whole.Part(100, 20), 0)
-	want := hazard.Ranges{{Start: 100, End: 102}, {Start: 104, End: 106}, {Start: 109, End: 111}, {Start: 113, End: 115}}
-	if diff := cmp.Diff(want, inPart.Ranges()); diff != "" {
+	rows := []hazard.Range{{Start: 100, End: 102}, {Start: 104, End: 106}, {Start: 109, End: 111}, {Start: 113, End: 115}}
+	if diff := cmp.Diff(hazard.SetOf(rows...), inPart.Set(), cmp.Exporter(func(reflect.Type) bool { return true })); diff != "" {
 		t.Error(diff)
 	}
 	if inPart.Span() != 15 {

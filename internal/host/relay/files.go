@@ -39,8 +39,8 @@ func Gather(folder string, into *report.Collector) (remarks Remarks, err error) 
 	for _, entry := range entries {
 		switch filepath.Ext(entry.Name()) {
 		case forkedSuffix:
-			const failure = "a process was forked after its parent had used OpenCL, and its own calls were refused; " +
-				"fork before the first OpenCL call, or start the child with exec"
+			const failure = "a process was forked after its parent had used the device, and its own calls were refused; " +
+				"fork before the first such call, or start the child with exec"
 			remarks.add(Remarks{Failures: []string{failure}})
 		case partialSuffix:
 			remarks.add(Remarks{Gaps: []string{"a process could not finish saving its report"}})
@@ -69,9 +69,9 @@ func readOutcome(path string) (o outcome, err error) {
 func (o outcome) mergeInto(found *report.Collector, remarks *Remarks) {
 	found.Merge(o.Report)
 	remarks.add(o.Remarks)
-	if unfinished := o.Running; unfinished != nil {
-		summary := report.Summary{Launches: 1, Kernels: []string{unfinished.Kernel}}
-		found.Merge(report.Report{Findings: unfinished.Findings, Summary: summary})
-		remarks.add(Remarks{Gaps: []string{fmt.Sprintf("a launch of kernel %s did not finish", unfinished.Kernel)}})
+	for _, launch := range o.Running {
+		summary := report.Summary{Launches: 1, Kernels: []string{launch.Kernel}}
+		found.Merge(report.Report{Findings: launch.Findings, Summary: summary})
+		remarks.add(Remarks{Gaps: []string{fmt.Sprintf("a launch of kernel %s did not finish", launch.Kernel)}})
 	}
 }

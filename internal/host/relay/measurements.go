@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/oclsim/oclsim/internal/report/profiling"
-	"github.com/oclsim/oclsim/plugins"
 )
 
 // measurements keeps a process's profile and coverage in a file of their own. They hold all its
@@ -26,11 +25,6 @@ type measurements struct {
 
 // savingShare is how many times longer than it takes to save is left between saves.
 const savingShare = 20
-
-// Plugins returns those that every launch must have.
-func (r *Recorder) Plugins() []plugins.Plugin {
-	return append([]plugins.Plugin{r}, r.measured.Plugins...)
-}
 
 func (r *Recorder) noteMeasurements() {
 	m := &r.measured

@@ -8,10 +8,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/report"
-	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/program"
 )
 
 const (
@@ -27,7 +26,7 @@ const (
 type outcome struct {
 	Report  report.Report
 	Remarks Remarks
-	Running *running
+	Running []unfinished
 }
 
 // Recorder gathers the outcome of one process, and keeps its file up to date. Goroutines may share it.
@@ -36,11 +35,12 @@ type Recorder struct {
 	stderr    io.Writer
 	collector report.Collector
 	measured  measurements
+	sources   sources
 
 	mu      sync.Mutex
 	remarks Remarks
 	kernels map[string]bool
-	running *running
+	running []*Running
 	saves   int
 	timer   *time.Timer // set while something is unsaved
 }
@@ -51,6 +51,7 @@ func NewRecorder(s Settings, stderr io.Writer) *Recorder {
 	if s.Folder != "" { // names sort by when the processes started
 		r.path = filepath.Join(s.Folder, fmt.Sprintf("%020d-%d", time.Now().UnixNano(), os.Getpid())+outcomeSuffix)
 	}
+	r.sources.folder = s.Sources
 	r.measured.Session = s.Measure.Start()
 	if r.path != "" && (s.Measure.Profile || s.Measure.Coverage) {
 		r.measured.path = r.path + measuredSuffix
@@ -59,7 +60,7 @@ func NewRecorder(s Settings, stderr io.Writer) *Recorder {
 }
 
 // ForkMarker returns the path of a file whose existence says that a forked child, which cannot
-// record anything itself, tried to use OpenCL. It is "" if there is no folder.
+// record anything itself, tried to use the driver. It is "" if there is no folder.
 func (r *Recorder) ForkMarker() string {
 	if r.path == "" {
 		return ""
@@ -67,26 +68,9 @@ func (r *Recorder) ForkMarker() string {
 	return r.path + forkedSuffix
 }
 
-// Launch records a launch, and reports whether it had a finding that is new.
-func (r *Recorder) Launch(launch interp.Launch, result device.Result) bool {
-	r.noteMeasurements()
-	fresh := r.collector.AddLaunch(launch.Kernel, launch.Range, report.Result(result))
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	first := !r.kernels[launch.Kernel.Name]
-	r.kernels[launch.Kernel.Name] = true
-	savedAsRunning := r.running != nil && r.running.saved
-	r.running = nil
-	if savedAsRunning && r.path != "" && fresh == nil {
-		r.save()
-	} else {
-		r.changed(fresh, first || result.GroupsRun < result.Groups)
-	}
-	return len(fresh) > 0
-}
-
-// Finding records a finding about the host's own doing.
-func (r *Recorder) Finding(f plugins.Finding) {
+// Finding records a finding about the host's own doing. Its places may lie in the given programs.
+func (r *Recorder) Finding(f plugins.Finding, programs ...*program.Program) {
+	f.Locations = r.sources.locate(f.Locations, programs...)
 	fresh := r.collector.Add(f)
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -115,6 +99,12 @@ func (r *Recorder) Gap(text string) { r.Remark(Remarks{Gaps: []string{text}}) }
 
 // Note records something else that the user should know.
 func (r *Recorder) Note(text string) { r.Remark(Remarks{Notes: []string{text}}) }
+
+// FailedBuild records that a program could not be built through a fault of its own. The host may
+// carry on without it, so the user has to learn that its kernels were not checked.
+func (r *Recorder) FailedBuild(reason string) {
+	r.Remark(Remarks{FailedBuilds: []string{reason}})
+}
 
 // Flush saves what is unsaved. The process should call it as it exits.
 func (r *Recorder) Flush() {
@@ -150,10 +140,11 @@ func (r *Recorder) save() {
 		r.timer.Stop()
 		r.timer = nil
 	}
-	if r.running != nil {
-		r.running.saved = true
+	current := outcome{Report: r.collector.Report(), Remarks: r.remarks}
+	for _, l := range r.running {
+		l.saved = true
+		current.Running = append(current.Running, unfinished{l.launch.Kernel.Name, l.findings})
 	}
-	current := outcome{r.collector.Report(), r.remarks, r.running}
 	if err := writeJSON(r.path, current); err != nil { // as when this process has outlived `oclsim exec`
 		r.path = ""
 		r.print(fmt.Sprintf("oclsim: findings follow here, since they cannot be passed on: %v\n%v", err, r.remarks))

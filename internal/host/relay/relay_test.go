@@ -28,15 +28,21 @@ func TestLaunchThatNeverEndsKeepsItsFindings(t *testing.T) {
 	r := NewRecorder(Settings{Folder: folder}, io.Discard)
 	launch := &plugins.Launch{Kernel: &program.Kernel{Name: "spin", Program: &program.Program{}}}
 	finding := plugins.Finding{Kind: plugins.OutOfBounds, Message: "too far", Count: 1}
-	r.Attach(launch)
+	running := r.Start(interp.Launch{Kernel: launch.Kernel})
+	running.Attach(launch)
 	launch.OnFinding(finding)
 	r.Flush()
 	if got, remarks := gather(t, folder); len(got.Findings) != 1 || len(remarks.Gaps) != 1 {
 		t.Errorf("while it runs: got %+v with %v", got, remarks)
 	}
 
+	follower := Follow(folder)
+	if first, again := follower.Changed(), follower.Changed(); len(first) != 1 || len(again) != 0 {
+		t.Errorf("a follower got %v, and then %v", first, again)
+	}
+
 	finding.Count = 5
-	r.Launch(interp.Launch{Kernel: launch.Kernel}, device.Result{Findings: []plugins.Finding{finding}})
+	running.End(device.Result{Findings: []plugins.Finding{finding}})
 	if got, remarks := gather(t, folder); got.Findings[0].Count != 5 || got.Summary.Launches != 1 || len(remarks.Gaps) != 0 {
 		t.Errorf("once it has ended: got %+v with %v", got, remarks)
 	}

@@ -1,6 +1,10 @@
 package relay
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/oclsim/oclsim/internal/base/usertext"
+)
 
 // maxRemarks bounds the remarks of each sort that one process keeps.
 const maxRemarks = 100
@@ -10,6 +14,10 @@ type Remarks struct {
 	Failures []string // what oclsim could not run
 	Gaps     []string // what it ran but did not check
 	Notes    []string
+	// FailedBuilds holds the first error of each program that did not compile or link.
+	FailedBuilds []string
+	// Quit says that the user of the debugger ended the run, which accounts for any gap.
+	Quit bool
 }
 
 // add keeps the remarks that are new, and returns them.
@@ -17,6 +25,8 @@ func (r *Remarks) add(other Remarks) (fresh Remarks) {
 	fresh.Failures = addNew(&r.Failures, other.Failures)
 	fresh.Gaps = addNew(&r.Gaps, other.Gaps)
 	fresh.Notes = addNew(&r.Notes, other.Notes)
+	fresh.FailedBuilds = addNew(&r.FailedBuilds, other.FailedBuilds)
+	r.Quit = r.Quit || other.Quit
 	return fresh
 }
 
@@ -32,6 +42,9 @@ func addNew(kept *[]string, texts []string) (added []string) {
 
 // String returns a line for each remark.
 func (r Remarks) String() (text string) {
+	for _, reason := range r.FailedBuilds {
+		text += "oclsim: a build failed: " + usertext.Escape(reason) + "\n"
+	}
 	for _, remark := range slices.Concat(r.Notes, r.Gaps, r.Failures) {
 		text += "oclsim: " + remark + "\n"
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/report"
@@ -15,6 +16,9 @@ import (
 // settingsVariable holds the Settings, as JSON.
 const settingsVariable = "OCLSIM_DRIVER_SETTINGS"
 
+// StopGrace is how long a process may take, after a signal, to stop its launches and record them.
+const StopGrace = 3 * time.Second
+
 // Settings say what device the driver shows, and what it checks.
 type Settings struct {
 	device.Options
@@ -23,6 +27,7 @@ type Settings struct {
 	Version      string   // of oclsim
 	Suppressions []string // files that list the findings not worth capturing or stopping for
 	Capture      string   // the folder for launches that had a finding
+	Sources      string   // the folder for the text of programs that have findings and no file
 	DumpIR       string   // the folder for the IR of programs
 
 	DeviceType string // "gpu", "cpu" or "accelerator"; "" is a GPU that also passes for a CPU
@@ -30,7 +35,6 @@ type Settings struct {
 
 	BuildOptions string // added to those of every build
 	CheckAPI     bool
-	AlwaysTrack  bool // record the bytes that kernels touch even while there is one in-order queue
 	Interactive  bool
 	Measure      profiling.Wanted
 }
@@ -54,7 +58,7 @@ func (s Settings) Variable() (string, error) {
 
 // Inherited returns the settings that this process was handed, or else the defaults.
 func Inherited() (Settings, error) {
-	s := Settings{Limits: DefaultLimits()}
+	s := Settings{Limits: DefaultLimits(), Sources: CachedSources()}
 	if text := os.Getenv(settingsVariable); text != "" {
 		if err := json.Unmarshal([]byte(text), &s); err != nil {
 			return s, fmt.Errorf("%s: %w", settingsVariable, err)
