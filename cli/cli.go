@@ -105,6 +105,7 @@ Exit status: 0 if nothing was found, 1 if there were findings, 2 if it could not
 		a.debugCommand(),
 		a.dapCommand(),
 		a.execCommand(),
+		a.ccCommand(),
 		a.inspectCommand(),
 		a.mergeCommand(),
 		a.versionCommand(),

@@ -137,17 +137,9 @@ func sampleCommand(source *launch.Program, k *program.Kernel) string {
 	var lines []string
 	for _, words := range append([][]string{append(first, "--kernel", name)}, launch.SampleFlags(k)...) {
 		for i, word := range words {
-			words[i] = shellQuote(word)
+			words[i] = usertext.ShellQuote(word)
 		}
 		lines = append(lines, strings.Join(words, " "))
 	}
 	return "  " + strings.Join(lines, " \\\n    ")
-}
-
-func shellQuote(word string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=:,./@"
-	if word != "" && strings.Trim(word, plain) == "" {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/program"
 )
 
@@ -91,7 +92,7 @@ func TestProgressBarKeepsOutOfTheWay(t *testing.T) {
 
 func TestShellQuote(t *testing.T) {
 	for word, want := range map[string]string{"a=zeros:4": "a=zeros:4", "a b;c": "'a b;c'", "it's": `'it'\''s'`, "": "''"} {
-		if got := shellQuote(word); got != want {
+		if got := usertext.ShellQuote(word); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

@@ -56,18 +56,27 @@ func (k keyBuilder) addBytes(part []byte) {
 
 func (k keyBuilder) sum() key { return key(hex.EncodeToString(k.hash.Sum(nil)[:20])) }
 
-// path returns where a key's entry is kept, or "" if there is no cache.
-func (k key) path() string {
-	dir := os.Getenv("OCLSIM_CACHE")
-	if dir == "off" {
+// CacheDir returns the cache's folder, which may not exist yet, or "" if there is no cache.
+func CacheDir() string {
+	switch dir := os.Getenv("OCLSIM_CACHE"); dir {
+	case "off":
 		return ""
-	}
-	if dir == "" {
+	case "":
 		base, err := os.UserCacheDir()
 		if err != nil {
 			return ""
 		}
-		dir = filepath.Join(base, "oclsim")
+		return filepath.Join(base, "oclsim")
+	default:
+		return dir
+	}
+}
+
+// path returns where a key's entry is kept, or "" if there is no cache.
+func (k key) path() string {
+	dir := CacheDir()
+	if dir == "" {
+		return ""
 	}
 	return filepath.Join(dir, "ir-"+string(k[:1]), string(k))
 }

@@ -23,7 +23,7 @@ func TestTrimKeepsTheRecentlyUsed(t *testing.T) {
 }
 
 func TestPrerequisites(t *testing.T) {
-	got := prerequisites("ir: a\\ b/k.cl \\\n  c\\#d.h e$$.h\n")
+	got := Prerequisites("ir: a\\ b/k.cl \\\n  c\\#d.h e$$.h\n")
 	if want := []string{"a b/k.cl", "c#d.h", "e$.h"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}

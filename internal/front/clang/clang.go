@@ -8,6 +8,7 @@ package clang
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -16,6 +17,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/oclsim/oclsim/internal/front/cccl"
+	"github.com/oclsim/oclsim/internal/front/repair"
 	"github.com/oclsim/oclsim/program"
 )
 
@@ -60,7 +63,7 @@ func (e *CompileError) Error() string {
 // Compile returns the IR of a unit. A fault in the source is a *CompileError, and one in the
 // options an *OptionError.
 func Compile(ctx context.Context, u Unit) (Output, error) {
-	o, err := parseOptions(u.Options)
+	o, err := parseOptions(u.Options, u.Language)
 	if err != nil {
 		return Output{}, err
 	}
@@ -79,7 +82,7 @@ func Compile(ctx context.Context, u Unit) (Output, error) {
 		return Output{}, fmt.Errorf("cannot compile %s: %w", u.Name, err)
 	}
 	defer os.RemoveAll(scratch) //nolint:errcheck // nothing depends on it
-	files, err := u.writeInputs(scratch)
+	files, err := u.writeInputs(scratch, o)
 	if err != nil {
 		return Output{}, fmt.Errorf("cannot compile %s: %w", u.Name, err)
 	}
@@ -87,18 +90,34 @@ func Compile(ctx context.Context, u Unit) (Output, error) {
 		filepath.Join(scratch, sourceDir)+string(filepath.Separator), "",
 		filepath.Join(scratch, headerDir), program.EmbeddedDir)
 	started := time.Now()
-	text, log, err := compiler.run(ctx, u.Name, append(flags, files...), paths)
+	text, log, err := u.runRepairing(ctx, compiler, append(flags, files...), scratch)
+	log = paths.Replace(log) + cccl.Advice(log)
+	if failed, ok := errors.AsType[*CompileError](err); ok {
+		failed.Log = log
+	}
 	if reason, ok := optionFault(log); ok && err != nil {
 		err = &OptionError{Reason: reason}
 	}
 	if err != nil {
 		return Output{Log: log}, err
 	}
-	out := Output{IR: markEmbeddedFiles(text), Log: log}
+	out := Output{IR: MarkEmbeddedFiles(text), Log: log}
 	if stamps, ok := u.stamps(scratch, o, started); ok {
 		store(key, stamps, out)
 	}
 	return out, nil
+}
+
+// runRepairing runs the compiler, and for CUDA and HIP again while there is something to repair.
+func (u *Unit) runRepairing(ctx context.Context, compiler tool, args []string, scratch string) (text, log string, err error) {
+	repairs := repair.New(scratch)
+	for {
+		text, log, err = compiler.run(ctx, u.Name, slices.Concat(repairs.Flags(), args), strings.NewReplacer())
+		repairable := err != nil && (u.Language == CUDA || u.Language == HIP)
+		if !repairable || !repairs.Learn(log) {
+			return text, log, err
+		}
+	}
 }
 
 // key covers all that decides the output, apart from included files.
@@ -110,11 +129,12 @@ func (u *Unit) key(compiler tool, flags []string, o options) key {
 		k.add(name)
 		k.addBytes(u.Headers[name])
 	}
-	k.add(headersDigest(u.Language))
+	k.add(HeadersDigest(u.Language))
 	if u.mayInclude(o) {
 		dir, _ := os.Getwd() // without one, relative includes fail anyway
 		k.add(dir)
 		k.add(environmentIncludeDirs()...)
+		k.add(o.cccl...)
 	}
 	return k.sum()
 }
@@ -133,11 +153,16 @@ const (
 )
 
 // writeInputs puts what exists only in memory under scratch, and returns the arguments that name files.
-func (u *Unit) writeInputs(scratch string) ([]string, error) {
+func (u *Unit) writeInputs(scratch string, o options) ([]string, error) {
 	sources, headers := filepath.Join(scratch, sourceDir), filepath.Join(scratch, headerDir)
-	args, err := writeHeaders(headers, u.Language)
-	if err != nil {
+	if err := WriteHeaders(headers, u.Language); err != nil {
 		return nil, err
+	}
+	args := HeaderFlags(headers, u.Language)
+	for _, dir := range o.cccl {
+		if dir != "/usr/include" { // whose place among the system's folders must not change
+			args = append(args, "-isystem", dir)
+		}
 	}
 	for name, text := range u.Headers {
 		if err := writeUnder(sources, name, text); err != nil {
@@ -163,7 +188,6 @@ func (u *Unit) writeInputs(scratch string) ([]string, error) {
 	}
 	return append(args,
 		"-ffile-prefix-map="+sources+string(filepath.Separator)+"=",
-		"-ffile-prefix-map="+headers+"="+program.EmbeddedDir,
 		"-Xclang", "-dependency-file", "-Xclang", filepath.Join(scratch, dependencyFile),
 		"-Xclang", "-MT", "-Xclang", "ir", "-Xclang", "-sys-header-deps",
 		"-o", "-", input), nil

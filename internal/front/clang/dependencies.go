@@ -44,14 +44,14 @@ func (u *Unit) stamps(scratch string, o options, started time.Time) ([]stamp, bo
 	if err != nil {
 		return nil, false
 	}
-	for _, path := range prerequisites(string(rule)) {
+	for _, path := range Prerequisites(string(rule)) {
 		if inside, ours := strings.CutPrefix(filepath.Clean(path), scratch); ours {
 			d.addNames(inside)
 		} else if !d.addFile(path) {
 			return nil, false
 		}
 	}
-	d.addFolders(slices.Concat(o.includeDirs, environmentIncludeDirs(), []string{".", "/usr/local/include"}))
+	d.addFolders(slices.Concat(o.includeDirs, o.cccl, environmentIncludeDirs(), []string{".", "/usr/local/include"}))
 	return d.stamps, true
 }
 
@@ -145,8 +145,8 @@ func (d *dependencies) addFolder(dir, names string, depth int, seen map[string]i
 	}
 }
 
-// prerequisites returns the files of a rule that clang wrote for make.
-func prerequisites(rule string) []string {
+// Prerequisites returns the files of a rule that clang wrote for make.
+func Prerequisites(rule string) []string {
 	const space = "\x00"
 	_, rule, _ = strings.Cut(rule, ":")
 	rule = strings.NewReplacer("\\\r\n", " ", "\\\n", " ", `\ `, space, `\#`, "#", "$$", "$").Replace(rule)

@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"github.com/google/shlex"
+
+	"github.com/oclsim/oclsim/internal/front/cccl"
+	"github.com/oclsim/oclsim/internal/front/nvcc"
 )
 
 // OptionError is a fault in the build options, as opposed to the source.
@@ -19,20 +22,29 @@ type options struct {
 	includeDirs []string
 	includes    bool // an option includes a file
 	pointers32  bool
-	standard    string // of OpenCL C
-	arch        string // of a CUDA or HIP device
+	standard    string   // of OpenCL C
+	gpu         GPU      // of CUDA and HIP
+	cccl        []string // the include folders of Thrust, CUB and libcu++
 }
 
-func parseOptions(text string) (options, error) {
+func parseOptions(text string, l Language) (options, error) {
 	o := options{standard: "CL1.2"}
 	words, err := shlex.Split(text)
 	if err != nil {
 		return o, &OptionError{Reason: fmt.Sprintf("%q has an unclosed quote or ends in a backslash", text)}
 	}
+	if l == CUDA || l == HIP {
+		words, err = o.takeGPUOptions(words, l)
+		if err != nil {
+			return o, err
+		}
+	}
 	for i := 0; i < len(words); i++ {
 		word := words[i]
 		name, value, _ := strings.Cut(word, "=")
 		switch {
+		case word == "-arch" || word == "-gencode":
+			i++
 		case takesValue(word):
 			i++
 			if i == len(words) {
@@ -42,11 +54,9 @@ func parseOptions(text string) (options, error) {
 		case word == "" || ignored(word):
 		case word == "-m32" || word == "-m64":
 			o.pointers32 = word == "-m32"
-		case word == "-std=c++11" || word == "-std=c++14": // our CUDA and HIP headers need the default, C++17
+		case strings.HasPrefix(word, "-std=c++"):
 		case name == "-cl-std":
 			o.standard = value
-		case slices.Contains([]string{"-arch", "--gpu-architecture", "--cuda-gpu-arch", "--offload-arch"}, name):
-			o.add("-arch", value)
 		case !strings.HasPrefix(word, "-"):
 			return o, &OptionError{Reason: fmt.Sprintf("%q is not an option", word)}
 		case changesOutput(word):
@@ -58,12 +68,30 @@ func parseOptions(text string) (options, error) {
 	return o, nil
 }
 
+// takeGPUOptions reads words as nvcc or hipcc would, and returns those that are left for clang.
+func (o *options) takeGPUOptions(words []string, l Language) ([]string, error) {
+	// Unlike nvcc's, these options have never split a macro's value at commas.
+	command, err := nvcc.Parse(nvcc.HIPCC, slices.DeleteFunc(words, func(word string) bool { return word == "-S" }))
+	switch {
+	case err != nil:
+		return nil, &OptionError{Reason: err.Error()}
+	case len(command.Inputs) > 0:
+		return nil, &OptionError{Reason: fmt.Sprintf("%q is not an option", command.Inputs[0].Path)}
+	case command.Output != "" || command.Dependencies.Wanted || command.Phase == nvcc.Preprocess || command.Query != nvcc.NoQuery:
+		return nil, &OptionError{Reason: "-o, -E, -M and their like would change what clang produces, which oclsim decides"}
+	}
+	o.gpu = GPUOf(command, l)
+	o.gpu.Relocatable = false // files that are loaded together are linked anyway
+	if o.gpu.Standard == oldestStandard {
+		o.gpu.Standard = defaultStandard
+	}
+	o.cccl, err = cccl.Find()
+	return slices.Concat(command.Preprocessor, command.Macros, command.Forwarded, LanguageOptions(command.Host)), err
+}
+
 // add notes an option and its value, which is empty if it has none.
 func (o *options) add(name, value string) {
 	switch name {
-	case "-arch":
-		o.arch = strings.Replace(value, "compute_", "sm_", 1)
-		return
 	case "-I", "-isystem", "-iquote", "-idirafter":
 		o.includeDirs = append(o.includeDirs, value)
 	case "-include", "-imacros":
@@ -78,7 +106,7 @@ func (o *options) add(name, value string) {
 var valueOptions = [...]string{"-D", "-U", "-I", "-isystem", "-iquote", "-idirafter", "-include", "-imacros"}
 
 func takesValue(word string) bool {
-	return word == "-Xclang" || word == "-mllvm" || word == "-arch" || slices.Contains(valueOptions[:], word)
+	return word == "-Xclang" || word == "-mllvm" || slices.Contains(valueOptions[:], word)
 }
 
 // splitJoined separates an option such as -Idir into its name and value.
@@ -98,8 +126,10 @@ func ignored(word string) bool {
 	switch name {
 	case "-cl-opt-disable", "-cl-no-subgroup-ifp", "-cl-strict-aliasing", "-create-library", "-enable-link-options",
 		"-g", "-g0", "-g1", "-g2", "-g3", "-ggdb", "-gline-tables-only", "-c", "-S", "-emit-llvm",
+		// C shares its options with the CUDA and HIP files beside it.
 		"-G", "-lineinfo", "--generate-line-info", "-use_fast_math", "--use_fast_math", "-rdc", "-fmad", "-maxrregcount",
-		"--expt-relaxed-constexpr", "--expt-extended-lambda", "--extended-lambda":
+		"--expt-relaxed-constexpr", "--expt-extended-lambda", "--extended-lambda",
+		"-arch", "--gpu-architecture", "--cuda-gpu-arch", "--offload-arch", "-gencode":
 		return true
 	}
 	return strings.HasPrefix(word, "-O") || strings.HasPrefix(word, "-cl-nv-")

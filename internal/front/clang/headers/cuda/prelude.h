@@ -3,26 +3,17 @@
 #pragma clang system_header
 
 #define __CUDACC__ 1
-#define __CUDACC_VER_MAJOR__ 12
+#define __NVCC__ 1
+#define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0
-#define CUDA_VERSION 12000
-#define CUDART_VERSION 12000
-#define __API(name) cuda##name
-#define __DEVICE_PROPERTIES cudaDeviceProp
+#define __CUDACC_VER_BUILD__ 0
+#define __CUDA_API_VER_MAJOR__ 13
+#define __CUDA_API_VER_MINOR__ 0
+#define CUDA_VERSION 13000
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+// Its ranges would show only in a profiler, and take long to compile.
+#define CCCL_DISABLE_NVTX
 #include <oclsim/base.h>
-
-extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, cudaStream_t = 0);
-extern "C" cudaError_t cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = 0);
-enum cudaDeviceAttr {
-    cudaDevAttrMaxThreadsPerBlock, cudaDevAttrMaxBlockDimX, cudaDevAttrMaxGridDimX, cudaDevAttrMaxSharedMemoryPerBlock,
-    cudaDevAttrMaxSharedMemoryPerBlockOptin, cudaDevAttrMaxSharedMemoryPerMultiprocessor, cudaDevAttrWarpSize,
-    cudaDevAttrClockRate, cudaDevAttrMemoryClockRate, cudaDevAttrGlobalMemoryBusWidth, cudaDevAttrL2CacheSize,
-    cudaDevAttrMultiProcessorCount, cudaDevAttrMaxThreadsPerMultiProcessor, cudaDevAttrComputeMode,
-    cudaDevAttrComputeCapabilityMajor, cudaDevAttrComputeCapabilityMinor, cudaDevAttrCooperativeLaunch,
-    cudaDevAttrManagedMemory, cudaDevAttrConcurrentManagedAccess, cudaDevAttrMaxRegistersPerBlock
-};
-cudaError_t cudaDeviceGetAttribute(int *, cudaDeviceAttr, int);
-typedef cudaError_t cudaError;
 
 #define __REGISTER(name) __asm("llvm.nvvm.read.ptx.sreg." name)
 #define __REGISTERS(variable, name) __COORDINATES(variable, __REGISTER(name ".x"), __REGISTER(name ".y"), __REGISTER(name ".z"))

@@ -2,31 +2,9 @@
 #pragma once
 #pragma clang system_header
 
-#define __HIP_PLATFORM_AMD__ 1
-#define HIP_VERSION_MAJOR 6
-#define HIP_VERSION_MINOR 2
-#define HIP_VERSION 60200000
-#define __API(name) hip##name
-#define __DEVICE_PROPERTIES hipDeviceProp_t
+#define __launch_bounds__(most, ...) __attribute__((amdgpu_flat_work_group_size(1, most)))
 #include <oclsim/base.h>
-
-extern "C" hipError_t __hipPushCallConfiguration(dim3, dim3, size_t = 0, hipStream_t = 0);
-extern "C" hipError_t hipConfigureCall(dim3, dim3, size_t = 0, hipStream_t = 0);
-#define hipLaunchKernelGGL(kernel, grid, block, bytes, stream, ...) kernel<<<grid, block, bytes, stream>>>(__VA_ARGS__)
-#define HIP_KERNEL_NAME(...) __VA_ARGS__
-#define HIP_SYMBOL(name) name
-#define HIP_DYNAMIC_SHARED(T, name) extern __shared__ T name[];
-template <class T> hipError_t hipHostMalloc(T **, size_t, unsigned = 0);
-hipError_t hipHostFree(void *);
-hipError_t hipMemcpyHtoD(void *, const void *, size_t);
-hipError_t hipMemcpyDtoH(void *, const void *, size_t);
-enum { hipHostMallocDefault, hipErrorOutOfMemory = 2 };
-enum hipDeviceAttribute_t {
-    hipDeviceAttributeMaxThreadsPerBlock, hipDeviceAttributeMaxSharedMemoryPerBlock, hipDeviceAttributeWarpSize,
-    hipDeviceAttributeMultiprocessorCount, hipDeviceAttributeClockRate, hipDeviceAttributeManagedMemory,
-    hipDeviceAttributeCooperativeLaunch, hipDeviceAttributeMaxThreadsPerMultiProcessor
-};
-hipError_t hipDeviceGetAttribute(int *, hipDeviceAttribute_t, int);
+#include <hip/hip_runtime.h>
 
 extern "C" {
 __device__ size_t __ockl_get_local_size(unsigned);
@@ -48,18 +26,6 @@ __IDS(threadIdx, "workitem") __IDS(blockIdx, "workgroup")
 __SIZES(blockDim, __ockl_get_local_size) __SIZES(gridDim, __ockl_get_num_groups)
 #undef __IDS
 #undef __SIZES
-#define hipThreadIdx_x threadIdx.x
-#define hipThreadIdx_y threadIdx.y
-#define hipThreadIdx_z threadIdx.z
-#define hipBlockIdx_x blockIdx.x
-#define hipBlockIdx_y blockIdx.y
-#define hipBlockIdx_z blockIdx.z
-#define hipBlockDim_x blockDim.x
-#define hipBlockDim_y blockDim.y
-#define hipBlockDim_z blockDim.z
-#define hipGridDim_x gridDim.x
-#define hipGridDim_y gridDim.y
-#define hipGridDim_z gridDim.z
 
 constexpr int warpSize = __OCLSIM_WAVEFRONT_SIZE;
 typedef unsigned long long __lane_mask;

@@ -1,8 +1,8 @@
 // What CUDA and HIP files can use without including anything, apart from what differs between them.
 //
-// Only device code is ever emitted, so host functions are declared and never defined. A device
-// function that oclsim has built in is declared with that name as its label, which is quicker to
-// compile than a wrapper. Both languages use libdevice's names, as HIP copies CUDA's functions.
+// Both sides of a file read this, and must see the same declarations. A device function that oclsim
+// has built in is declared with that name as its label, which is quicker to compile than a wrapper.
+// Both languages use libdevice's names, as HIP copies CUDA's functions.
 #pragma once
 
 #define __host__ __attribute__((host))
@@ -10,10 +10,17 @@
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
-#define __managed__ __attribute__((device))
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define __managed__ __attribute__((device, section("oclsim.managed")))
+#else
+// The host's variable is the storage. It has its pages to itself, so that the runtime can protect them.
+#define __managed__ __attribute__((device, section("oclsim_managed"), aligned(4096)))
+__asm__(".pushsection oclsim_managed, 1, \"aw\"\n.balign 4096\n.popsection");
+#endif
 #define __grid_constant__
 #define __forceinline__ __inline__ __attribute__((always_inline))
-#define __launch_bounds__(...)
+#define __inline_hint__ __inline__
+#define __nv_pure__ __attribute__((pure))
 #define __maxnreg__(n)
 #define __align__(n) __attribute__((aligned(n)))
 #define __builtin_align__(n) __align__(n)
@@ -22,25 +29,27 @@
 #define __noinline__
 #endif
 
-#define __DEVICE static __inline__ __device__
-#define __ANYWHERE static __inline__ __host__ __device__
+#include <oclsim/sides.h>
 #define __LIBDEVICE(name) __asm("__nv_" #name)
 
 typedef __SIZE_TYPE__ size_t;
 
-namespace __oclsim {
-template <bool, class T = void> struct enable_if {};
-template <class T> struct enable_if<true, T> { typedef T type; };
-// A parameter of this type converts its argument and takes no part in deduction.
-template <class T> using given = typename enable_if<true, T>::type;
-} // namespace __oclsim
-
 extern "C" {
-__host__ __device__ void __assertfail(const char *, const char *, unsigned, const char *, size_t) __attribute__((noreturn));
+__device__ void __assertfail(const char *, const char *, unsigned, const char *, size_t) __attribute__((noreturn));
 __device__ int printf(const char *, ...);
 __device__ void *malloc(size_t);
 __device__ void free(void *);
 __device__ inline void __cxa_pure_virtual() { __builtin_trap(); }
+}
+// The C library's name for it takes one argument fewer.
+extern "C" __device__ inline __attribute__((noreturn)) void __assert_fail(const char *test, const char *file, unsigned line, const char *function) noexcept
+{
+    __assertfail(test, file, line, function, 1);
+}
+namespace __oclsim { void fail(const char *, const char *, unsigned, const char *) noexcept __asm("__assert_fail") __attribute__((noreturn)); }
+static __inline__ __attribute__((noreturn)) void __assertfail(const char *test, const char *file, unsigned line, const char *function, size_t)
+{
+    __oclsim::fail(test, file, line, function);
 }
 __DEVICE void *memcpy(void *to, const void *from, size_t n) { return __builtin_memcpy(to, from, n); }
 __DEVICE void *memset(void *to, int byte, size_t n) { return __builtin_memset(to, byte, n); }
@@ -54,8 +63,12 @@ __DEVICE void *memset(void *to, int byte, size_t n) { return __builtin_memset(to
 #include <stddef.h>
 #include <stdint.h>
 #if __has_include(<cstdio>) && __has_include(<stdio.h>)
-// The special functions of C++17 would double the time that a small file takes to compile.
+// The special functions of C++17 would double the time that a small file takes to compile. One that
+// uses them is compiled again.
+#ifndef __OCLSIM_SPECIAL_FUNCTIONS
 #define _GLIBCXX_BITS_SPECFUN_H
+#endif
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -76,9 +89,24 @@ typedef unsigned short ushort;
 typedef unsigned int uint;
 typedef unsigned long ulong;
 
-#include <oclsim/vector_types.h>
+#include <cuda_runtime.h>
+#include <oclsim/host_math.h>
 #include <oclsim/intrinsics.h>
-#include <oclsim/runtime.h>
+#include <oclsim/repairs.h>
+
+// Textures have no definition, so a kernel that reads one is refused and the file's others run.
+template <class T> __device__ T tex1Dfetch(cudaTextureObject_t, int);
+template <class T> __device__ T tex1D(cudaTextureObject_t, float);
+template <class T> __device__ T tex2D(cudaTextureObject_t, float, float);
+template <class T> __device__ T tex3D(cudaTextureObject_t, float, float, float);
+
+#ifdef __CUDACC_RDC__
+// Clang registers a unit only if it has a kernel or a variable, but others may need just its functions.
+static __device__ __attribute__((used)) char __oclsim_unit;
+#endif
+#ifdef __OCLSIM_SYMBOLS
+__asm__(".include \"" __OCLSIM_SYMBOLS "\"");
+#endif
 
 // __COORDINATES defines threadIdx or one of its kind. Each of x, y and z completes a function's declaration.
 #define __COORDINATES(name, of_x, of_y, of_z)                                                      \

@@ -88,8 +88,7 @@ __DERIVED(double, ) __DERIVED(float, ) __DERIVED(float, f)
     }                                                                                              \
     __DEVICE T rnorm##f(int n, const T *p) { return 1 / norm##f(n, p); }                           \
     __device__ T abs(T) __LIBDEVICE(fabs##f);                                                      \
-    __device__ T pow(T, int) __LIBDEVICE(powi##f);                                                 \
-    extern "C" T rsqrt##f(T) noexcept;
+    __device__ T pow(T, int) __LIBDEVICE(powi##f);
 __DERIVED(double, ) __DERIVED(float, f)
 #undef __DERIVED
 
@@ -120,22 +119,23 @@ using ::nan; using ::nanf;
 #define __MIXED(name, T, U)                                                                        \
     __ANYWHERE auto name(T x, U y) -> decltype(x + y) { return name((decltype(x + y))x, (decltype(x + y))y); } \
     __ANYWHERE auto name(U x, T y) -> decltype(x + y) { return name(y, x); }
-#define __EXTREMUM(name)                                                                           \
-    __host__ __device__ int name(int, int) __LIBDEVICE(name);                                      \
-    __host__ __device__ unsigned name(unsigned, unsigned) __LIBDEVICE(u##name);                    \
-    __host__ __device__ long long name(long long, long long) __LIBDEVICE(ll##name);                \
-    __host__ __device__ unsigned long long name(unsigned long long, unsigned long long) __LIBDEVICE(ull##name); \
-    __host__ __device__ float name(float, float) __LIBDEVICE(f##name##f);                          \
-    __host__ __device__ double name(double, double) __LIBDEVICE(f##name);                          \
-    __host__ __device__ unsigned u##name(unsigned, unsigned) __LIBDEVICE(u##name);                 \
-    __host__ __device__ long long ll##name(long long, long long) __LIBDEVICE(ll##name);            \
-    __host__ __device__ unsigned long long ull##name(unsigned long long, unsigned long long) __LIBDEVICE(ull##name); \
+#ifdef __OCLSIM_ON_DEVICE
+#define __CHOICE(T, name, label, op) __host__ __device__ T name(T, T) __LIBDEVICE(label);
+#else
+#define __CHOICE(T, name, label, op) __ANYWHERE T name(T x, T y) { return x op y || y != y ? x : y; }
+#endif
+#define __EXTREMUM(name, op)                                                                       \
+    __CHOICE(int, name, name, op) __CHOICE(float, name, f##name##f, op) __CHOICE(double, name, f##name, op) \
+    __CHOICE(unsigned, name, u##name, op) __CHOICE(unsigned, u##name, u##name, op)                 \
+    __CHOICE(long long, name, ll##name, op) __CHOICE(long long, ll##name, ll##name, op)            \
+    __CHOICE(unsigned long long, name, ull##name, op) __CHOICE(unsigned long long, ull##name, ull##name, op) \
     __ANYWHERE long name(long x, long y) { return ll##name(x, y); }                                \
     __ANYWHERE unsigned long name(unsigned long x, unsigned long y) { return ull##name(x, y); }    \
     __MIXED(name, int, unsigned) __MIXED(name, long, unsigned long)                                \
     __MIXED(name, long long, unsigned long long) __MIXED(name, float, double)
-__EXTREMUM(min) __EXTREMUM(max)
+__EXTREMUM(min, <) __EXTREMUM(max, >)
 
+#undef __CHOICE
 #undef __EXTREMUM
 #undef __MIXED
 #undef __MATH

@@ -4,7 +4,7 @@
 
 namespace __oclsim {
 // exchange passes a value of any type through a shuffle of words.
-template <auto shuffle, class T> __DEVICE T exchange(__lane_mask mask, T value, int lane, int width)
+template <int (*shuffle)(__lane_mask, int, int, int), class T> __DEVICE T exchange(__lane_mask mask, T value, int lane, int width)
 {
     constexpr bool scalar = !__is_class(T) && !__is_union(T);
     if constexpr (sizeof(T) == 4 && scalar) {

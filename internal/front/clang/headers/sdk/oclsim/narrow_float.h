@@ -3,49 +3,30 @@
 //   __STORAGE                  the type of the value's one member
 //   __NAME(before, after)      a function's name around the type's word
 //   __WIDEN(x), __NARROW(f)    storage to float, and back to the nearest
-//   __FMA(a, b, c)             on bits, rounded once
+//   __FMA(a, b, c)             on bits, rounded once; only for the device
 //   __ATOMIC_ADD(p, bits)      returns the old bits
+//   __NO_OPERATORS, __NO_PAIR_OPERATORS   if the program defines those itself
 // A float has more than twice the bits of either type, so rounding its sum, product, quotient or
 // root a second time is harmless. Nothing here branches on a value: converting or combining one that
 // is uninitialised is no fault until the result is used.
+#pragma GCC system_header
 
 #define __WITH_MODES(each, ...) each(_rn, __VA_ARGS__) each(_rz, __VA_ARGS__) each(_ru, __VA_ARGS__) each(_rd, __VA_ARGS__)
-
-#ifndef __OCLSIM_ROUND_TO_ODD
-#define __OCLSIM_ROUND_TO_ODD
-namespace __oclsim {
-// odd chooses between the floats around a value, so that rounding the result again is exact.
-__ANYWHERE float odd(float below, float above)
-{
-    int low = __builtin_bit_cast(int, below), take_low = -(low & 1);
-    return __builtin_bit_cast(float, (low & take_low) | (__builtin_bit_cast(int, above) & ~take_low));
-}
-template <class T> __ANYWHERE float to_odd(T x)
-{
-    if constexpr (__is_floating_point(T))
-        return odd(__double2float_rd(x), __double2float_ru(x));
-    else if constexpr (T(-1) < T(0))
-        return odd(__ll2float_rd(x), __ll2float_ru(x));
-    else
-        return odd(__ull2float_rd(x), __ull2float_ru(x));
-}
-} // namespace __oclsim
-#endif
-
-struct __RAW { unsigned short x; };
-struct __align__(4) __RAW2 { unsigned short x, y; };
 
 struct __T {
     __STORAGE __x;
     __T() = default;
     __host__ __device__ __T(float f) : __x(__NARROW(f)) {}
     __host__ __device__ __T(double d) : __T(__oclsim::to_odd(d)) {}
-    template <class I, class = typename __oclsim::enable_if<__is_integral(I)>::type>
+    template <class I, class = typename __oclsim::enable_if<!__is_class(I), decltype(I() % 2)>::type>
     __host__ __device__ __T(I i) : __T(sizeof(I) < 4 ? (float)i : __oclsim::to_odd(i)) {}
     constexpr __T(__RAW raw) : __x(__builtin_bit_cast(__STORAGE, raw.x)) {}
     __host__ __device__ operator float() const { return __WIDEN(__x); }
     __host__ __device__ operator float() const volatile { return __WIDEN(__x); }
     __host__ __device__ operator __RAW() const { return {__builtin_bit_cast(unsigned short, __x)}; }
+    // As templates, these leave the type trivially copyable.
+    template <class = void> __host__ __device__ __T(const volatile __T &other) : __x(other.__x) {}
+    template <class = void> __host__ __device__ void operator=(const __T &other) volatile { __x = other.__x; }
 };
 
 struct __align__(4) __T2 {
@@ -73,8 +54,8 @@ __ANYWHERE __T __NAME(__float2, _ru)(float f) { __T a = f; return __FROM_BITS(__
 __ANYWHERE __T __NAME(__float2, _rd)(float f) { __T a = f; return __FROM_BITS(__BITS(a) + ((float)a > f) * (2 * (f < 0) - 1)); }
 
 #define __CONVERT(mode, I, name, wide, low, high)                                                  \
-    __DEVICE __T __NAME(__##name##2, mode)(I i) { return __NAME(__float2, mode)(__oclsim::to_odd(i)); } \
-    __DEVICE I __NAME(__, 2##name##mode)(__T a) { return max(min(__float2##wide##mode(a), high), low); }
+    __ANYWHERE __T __NAME(__##name##2, mode)(I i) { return __NAME(__float2, mode)(__oclsim::to_odd(i)); } \
+    __ANYWHERE I __NAME(__, 2##name##mode)(__T a) { return __OCLSIM_TO_INTEGER(a, mode, wide, low, high); }
 __WITH_MODES(__CONVERT, short, short, int, -32768, 32767)
 __WITH_MODES(__CONVERT, unsigned short, ushort, uint, 0u, 65535u)
 __WITH_MODES(__CONVERT, int, int, int, INT_MIN, INT_MAX)
@@ -99,6 +80,12 @@ __ANYWHERE __T2 __NAME(__lows2, 2)(__T2 a, __T2 b) { return {a.x, b.x}; }
 __ANYWHERE __T2 __NAME(__highs2, 2)(__T2 a, __T2 b) { return {a.y, b.y}; }
 __ANYWHERE __T2 __lowhigh2highlow(__T2 a) { return {a.y, a.x}; }
 
+#ifdef __OCLSIM_ON_DEVICE
+__ANYWHERE __T __fused(__T a, __T b, __T c) { return __FROM_BITS(__FMA(__BITS(a), __BITS(b), __BITS(c))); }
+#else
+__ANYWHERE __T __fused(__T a, __T b, __T c) { return __oclsim::to_odd((long double)(float)a * (float)b + (float)c); }
+#endif
+
 #define __UNARY(name, name2, result)                                                               \
     __ANYWHERE __T name(__T a) { return result; }                                                  \
     __ANYWHERE __T2 name2(__T2 a) { return {name(a.x), name(a.y)}; }
@@ -106,41 +93,28 @@ __ANYWHERE __T2 __lowhigh2highlow(__T2 a) { return {a.y, a.x}; }
     __ANYWHERE __T name##suffix(__T a, __T b) { return result; }                                   \
     __ANYWHERE __T2 name##2##suffix(__T2 a, __T2 b) { return {name##suffix(a.x, b.x), name##suffix(a.y, b.y)}; }
 #define __FUSED(suffix, result)                                                                    \
-    __ANYWHERE __T __hfma##suffix(__T a, __T b, __T c) { __T r = __FROM_BITS(__FMA(__BITS(a), __BITS(b), __BITS(c))); return result; } \
+    __ANYWHERE __T __hfma##suffix(__T a, __T b, __T c) { __T r = __fused(a, b, c); return result; } \
     __ANYWHERE __T2 __hfma2##suffix(__T2 a, __T2 b, __T2 c) { return {__hfma##suffix(a.x, b.x, c.x), __hfma##suffix(a.y, b.y, c.y)}; }
-#define __OPERATOR(op, name)                                                                       \
+#define __ARITHMETIC(op, name)                                                                     \
     __BINARY(name, , (float)a op (float)b)                                                         \
     __BINARY(name, _rn, name(a, b))                                                                \
-    __BINARY(name, _sat, __saturatef(name(a, b)))                                                  \
-    __ANYWHERE __T operator op(const __T &a, const __T &b) { return name(a, b); }                  \
-    __ANYWHERE __T2 operator op(const __T2 &a, const __T2 &b) { return name##2(a, b); }            \
-    __ANYWHERE __T &operator op##=(__T &a, const __T &b) { return a = a op b; }                    \
-    __ANYWHERE __T2 &operator op##=(__T2 &a, const __T2 &b) { return a = a op b; }
-__OPERATOR(+, __hadd) __OPERATOR(-, __hsub) __OPERATOR(*, __hmul) __OPERATOR(/, __hdiv)
-__ANYWHERE __T2 __h2div(__T2 a, __T2 b) { return a / b; }
+    __BINARY(name, _sat, __oclsim::saturate(name(a, b)))
+__ARITHMETIC(+, __hadd) __ARITHMETIC(-, __hsub) __ARITHMETIC(*, __hmul) __ARITHMETIC(/, __hdiv)
+__ANYWHERE __T2 __h2div(__T2 a, __T2 b) { return __hdiv2(a, b); }
 __UNARY(__hneg, __hneg2, __FROM_BITS(__BITS(a) ^ 0x8000))
 __UNARY(__habs, __habs2, __FROM_BITS(__BITS(a) & 0x7fff))
 __ANYWHERE bool __hisnan(__T a) { return (float)a != (float)a; }
 __ANYWHERE __T2 __hisnan2(__T2 a) { return {__hisnan(a.x), __hisnan(a.y)}; }
 __ANYWHERE int __hisinf(__T a) { return ((float)a == __builtin_inff()) - ((float)a == -__builtin_inff()); }
-__BINARY(__hmax, , max((float)a, (float)b))
-__BINARY(__hmin, , min((float)a, (float)b))
+__BINARY(__hmax, , fmaxf((float)a, (float)b))
+__BINARY(__hmin, , fminf((float)a, (float)b))
 __BINARY(__hmax, _nan, __FROM_BITS(__BITS(__hmax(a, b)) | (__hisnan(a) | __hisnan(b)) * 0x7fff))
 __BINARY(__hmin, _nan, __FROM_BITS(__BITS(__hmin(a, b)) | (__hisnan(a) | __hisnan(b)) * 0x7fff))
-__FUSED(, r) __FUSED(_sat, __saturatef(r)) __FUSED(_relu, __hmax_nan(r, 0.0f))
+__FUSED(, r) __FUSED(_sat, __oclsim::saturate(r)) __FUSED(_relu, __hmax_nan(r, 0.0f))
 __ANYWHERE __T2 __hcmadd(__T2 a, __T2 b, __T2 c)
 {
     return {__hfma(__hneg(a.y), b.y, __hfma(a.x, b.x, c.x)), __hfma(a.y, b.x, __hfma(a.x, b.y, c.y))};
 }
-
-#define __SIGNS_AND_STEPS(T, neg, one)                                                             \
-    __ANYWHERE T operator+(const T &a) { return a; }                                               \
-    __ANYWHERE T operator-(const T &a) { return neg(a); }                                          \
-    __ANYWHERE T &operator++(T &a) { return a += one; }                                            \
-    __ANYWHERE T &operator--(T &a) { return a -= one; }                                            \
-    __ANYWHERE T operator++(T &a, int) { T old = a; ++a; return old; }                             \
-    __ANYWHERE T operator--(T &a, int) { T old = a; --a; return old; }
-__SIGNS_AND_STEPS(__T, __hneg, __T(1.0f)) __SIGNS_AND_STEPS(__T2, __hneg2, __T2(1.0f, 1.0f))
 
 #define __PREDICATE(name, result)                                                                  \
     __ANYWHERE bool __h##name(__T p, __T q) { float a = p, b = q; return result; }                 \
@@ -150,21 +124,44 @@ __SIGNS_AND_STEPS(__T, __hneg, __T(1.0f)) __SIGNS_AND_STEPS(__T2, __hneg2, __T2(
 __PREDICATE(eq, a == b) __PREDICATE(ne, (a < b) | (a > b)) __PREDICATE(equ, !((a < b) | (a > b))) __PREDICATE(neu, a != b)
 __PREDICATE(lt, a < b) __PREDICATE(le, a <= b) __PREDICATE(gt, a > b) __PREDICATE(ge, a >= b)
 __PREDICATE(ltu, !(a >= b)) __PREDICATE(leu, !(a > b)) __PREDICATE(gtu, !(a <= b)) __PREDICATE(geu, !(a < b))
-#define __COMPARISON(op, name)                                                                     \
-    __ANYWHERE bool operator op(const __T &a, const __T &b) { return __h##name(a, b); }            \
-    __ANYWHERE bool operator op(const __T2 &a, const __T2 &b) { return __hb##name##2(a, b); }
-__COMPARISON(==, eq) __COMPARISON(!=, neu) __COMPARISON(<, lt) __COMPARISON(<=, le) __COMPARISON(>, gt) __COMPARISON(>=, ge)
 
+// __OPERATORS is for a type or its pair. The functions for a pair have a 2 after their names, and
+// those that compare both halves a b before.
+#define __OPERATOR(T, op, name)                                                                    \
+    __ANYWHERE T operator op(const T &a, const T &b) { return name(a, b); }                        \
+    __ANYWHERE T &operator op##=(T &a, const T &b) { return a = name(a, b); }
+#define __COMPARISON(T, op, name) __ANYWHERE bool operator op(const T &a, const T &b) { return name(a, b); }
+#define __OPERATORS(T, both, two, one)                                                             \
+    __OPERATOR(T, +, __hadd##two) __OPERATOR(T, -, __hsub##two) __OPERATOR(T, *, __hmul##two) __OPERATOR(T, /, __hdiv##two) \
+    __COMPARISON(T, ==, __h##both##eq##two) __COMPARISON(T, <, __h##both##lt##two) __COMPARISON(T, <=, __h##both##le##two) \
+    __COMPARISON(T, !=, __h##both##neu##two) __COMPARISON(T, >, __h##both##gt##two) __COMPARISON(T, >=, __h##both##ge##two) \
+    __ANYWHERE T operator+(const T &a) { return a; }                                               \
+    __ANYWHERE T operator-(const T &a) { return __hneg##two(a); }                                  \
+    __ANYWHERE T &operator++(T &a) { return a += one; }                                            \
+    __ANYWHERE T &operator--(T &a) { return a -= one; }                                            \
+    __ANYWHERE T operator++(T &a, int) { T old = a; ++a; return old; }                             \
+    __ANYWHERE T operator--(T &a, int) { T old = a; --a; return old; }
+#ifndef __NO_OPERATORS
+__OPERATORS(__T, , , __T(1.0f))
+#endif
+#ifndef __NO_PAIR_OPERATORS
+__OPERATORS(__T2, b, 2, __T2(1.0f, 1.0f))
+#endif
+
+#ifdef __OCLSIM_GPU_FILE
 #define __FUNCTION(name) __UNARY(h##name, h2##name, name##f(a))
 __FUNCTION(ceil) __FUNCTION(cos) __FUNCTION(exp) __FUNCTION(exp10) __FUNCTION(exp2) __FUNCTION(floor)
 __FUNCTION(log) __FUNCTION(log10) __FUNCTION(log2) __FUNCTION(rint) __FUNCTION(rsqrt) __FUNCTION(sin)
 __FUNCTION(sqrt) __FUNCTION(tanh) __FUNCTION(trunc)
 __UNARY(hrcp, h2rcp, 1 / (float)a)
+__UNARY(htanh_approx, h2tanh_approx, htanh(a))
 
 // A pair is added as two atomic operations, as on the hardware.
 __DEVICE __T atomicAdd(__T *p, __T value) { return __FROM_BITS(__ATOMIC_ADD(p, __BITS(value))); }
 __DEVICE __T2 atomicAdd(__T2 *p, __T2 value) { return {atomicAdd(&p->x, value.x), atomicAdd(&p->y, value.y)}; }
+#endif
 
+#undef __ARITHMETIC
 #undef __BINARY
 #undef __BITS
 #undef __COMPARISON
@@ -172,8 +169,8 @@ __DEVICE __T2 atomicAdd(__T2 *p, __T2 value) { return {atomicAdd(&p->x, value.x)
 #undef __FUNCTION
 #undef __FUSED
 #undef __OPERATOR
+#undef __OPERATORS
 #undef __PREDICATE
-#undef __SIGNS_AND_STEPS
 #undef __UNARY
 #undef __WITH_MODES
 #undef __T
@@ -186,3 +183,5 @@ __DEVICE __T2 atomicAdd(__T2 *p, __T2 value) { return {atomicAdd(&p->x, value.x)
 #undef __NARROW
 #undef __FMA
 #undef __ATOMIC_ADD
+#undef __NO_OPERATORS
+#undef __NO_PAIR_OPERATORS

@@ -1,5 +1,7 @@
 #pragma once
-#include <oclsim/bf16.h>
+#include <cuda_bf16.h>
+#ifdef __cplusplus
 typedef __nv_bfloat16 __hip_bfloat16, hip_bfloat16;
 typedef __nv_bfloat162 __hip_bfloat162;
+#endif
 typedef __nv_bfloat16_raw __hip_bfloat16_raw;

@@ -1,0 +1,203 @@
+package cc
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/oclsim/oclsim/internal/front/cccl"
+	"github.com/oclsim/oclsim/internal/front/clang"
+	"github.com/oclsim/oclsim/internal/front/devicecode"
+	"github.com/oclsim/oclsim/internal/front/nvcc"
+	"github.com/oclsim/oclsim/internal/front/repair"
+)
+
+// gpuSource is a CUDA or HIP file.
+type gpuSource struct {
+	*build
+	path        string
+	gpu         clang.GPU
+	compiler    string
+	hostOptions []string // the user's, less those that clang has refused
+	repairs     *repair.Set
+}
+
+func newGPUSource(b *build, input nvcc.Input) *gpuSource {
+	language := clang.CUDA
+	if input.Language == nvcc.HIP {
+		language = clang.HIP
+	}
+	s := &gpuSource{build: b, path: input.Path, gpu: clang.GPUOf(b.Command, language), repairs: repair.New(b.scratch)}
+	if language == clang.CUDA {
+		s.limitArch()
+	}
+	s.takeHostOptions()
+	return s
+}
+
+func (s *gpuSource) warn(format string, args ...any) {
+	if !slices.Contains(s.Forwarded, "-w") {
+		s.say("oclsim: warning: " + s.path + ": " + fmt.Sprintf(format, args...) + "\n")
+	}
+}
+
+// limitArch replaces an architecture that oclsim has no device for.
+func (s *gpuSource) limitArch() {
+	if archs := nvcc.CUDAArchs(); !slices.Contains(archs, s.gpu.Arch) {
+		s.warn("compiling for %s, since %s is not among %s to %s", nvcc.DefaultCUDAArch, s.gpu.Arch, archs[0], archs[len(archs)-1])
+		s.gpu.Arch = nvcc.DefaultCUDAArch
+	}
+}
+
+// takeHostOptions adapts to clang the options that were meant for the host's compiler.
+func (s *gpuSource) takeHostOptions() {
+	for _, option := range s.Compiling() {
+		switch {
+		case strings.HasPrefix(option, "-Werror") || option == "-pedantic-errors": // clang warns of other things
+		case strings.HasPrefix(option, "-flto"): // the linker may be one that cannot read clang's bitcode
+		case strings.HasPrefix(option, "-std="):
+		case asksForOpenMP(option) && openMPLibrary(s.build) != "":
+			s.hostOptions = append(s.hostOptions, "-fopenmp=libomp")
+		case asksForOpenMP(option):
+			s.warn("its OpenMP regions will run on one thread; for more, install clang's libomp, and compile and link in one command")
+		default:
+			s.hostOptions = append(s.hostOptions, option)
+		}
+	}
+}
+
+func (s *gpuSource) scratchFile(name string) string { return filepath.Join(s.scratch, name) }
+
+func (s *gpuSource) translate(ctx context.Context, object string) (rules []string, err error) {
+	s.compiler, err = clang.Path()
+	if err != nil {
+		return nil, err
+	}
+	deviceRule, hostRule := s.scratchFile("device.d"), s.scratchFile("host.d")
+	preprocessDevice := func(output string) error {
+		return s.showCompiler(ctx, s.words(s.gpu.PreprocessFlags(), clang.LanguageOptions(s.hostOptions), s.dependencyFlags(deviceRule), output))
+	}
+	switch s.Phase {
+	case nvcc.Preprocess:
+		if slices.Contains(s.hostOptions, "-dM") {
+			return nil, s.showCompiler(ctx, s.words(s.gpu.PreprocessFlags(), []string{"-dM"}, nil, cmp.Or(s.Output, "-")))
+		}
+		return []string{deviceRule}, preprocessDevice(cmp.Or(s.Output, "-"))
+	case nvcc.ListDependencies:
+		if err := preprocessDevice(os.DevNull); err != nil {
+			return nil, err
+		}
+		options := append(clang.LanguageOptions(s.hostOptions), "-E")
+		return []string{deviceRule, hostRule}, s.showCompiler(ctx, s.words(s.gpu.HostFlags(), options, s.dependencyFlags(hostRule), os.DevNull))
+	}
+	for {
+		log, err := s.compile(ctx, object, deviceRule, hostRule)
+		if err == nil || !s.dropRefusedOptions(log) && !s.repairs.Learn(log) {
+			s.say(log + cccl.Advice(log))
+			return []string{deviceRule, hostRule}, err
+		}
+	}
+}
+
+// words returns a command line for one side.
+func (s *gpuSource) words(side, options, dependencies []string, output string) []string {
+	words := slices.Concat([]string{s.compiler}, side, clang.HeaderFlags(s.toolkit.Headers(), s.gpu.Language), s.repairs.Flags())
+	if slices.ContainsFunc(s.Compiling(), asksForOpenMP) && !slices.Contains(options, "-fopenmp=libomp") {
+		words = append(words, "-D_OPENMP=201511") // both sides must see the same declarations
+	}
+	words = slices.Concat(words, s.Macros, s.preprocessorFlags(), []string{"-isystem", s.toolkit.Include()}, options, dependencies)
+	return append(words, "-o", output, s.path)
+}
+
+// compile runs both sides at once: the host's reads the device code from its standard input, and
+// only when it is nearly done. It returns the diagnostics, which are mostly the same for both.
+func (s *gpuSource) compile(ctx context.Context, object, deviceRule, hostRule string) (log string, err error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var text, deviceLog, hostLog bytes.Buffer
+	deviceOptions := append(clang.LanguageOptions(s.hostOptions), "-w", "-Xclang", "-gembed-source")
+	device := s.command(ctx, s.words(s.gpu.IRFlags(), deviceOptions, s.dependencyFlags(deviceRule), "-"))
+	device.Stdout, device.Stderr = &text, &deviceLog
+	host := s.command(ctx, s.words(s.objectFlags(), slices.Concat(s.hostOptions, s.stackFlags()), s.dependencyFlags(hostRule), object))
+	host.Stdout, host.Stderr = s.stdout, &hostLog
+	if s.dryRun {
+		return "", nil
+	}
+	embedded, err := host.StdinPipe()
+	if err != nil {
+		return "", err
+	}
+	if err := host.Start(); err != nil {
+		return "", statusOf(host, err)
+	}
+	var symbols symbolTable
+	deviceErr := s.finish(device)
+	if deviceErr == nil {
+		symbols = scanSymbols(text.String())
+		deviceErr = os.WriteFile(s.scratchFile(symbolsFile), []byte(symbols.assembly()), 0o600)
+	}
+	if deviceErr == nil {
+		unit := devicecode.Unit{Name: s.path, Arch: s.gpu.Arch, Relocatable: s.gpu.Relocatable, Managed: symbols.managed}
+		unit.IR = clang.MarkEmbeddedFiles(text.String())
+		_, _ = io.Copy(embedded, bytes.NewReader(unit.Encode())) // clang does not read it if there is nothing to register
+	}
+	_ = embedded.Close()
+	hostErr := statusOf(host, host.Wait())
+	if deviceErr != nil {
+		if hostErr == nil && object != os.DevNull {
+			_ = os.Remove(object) // it lacks its device code, and make would take it for up to date
+		}
+		return deviceLog.String(), deviceErr
+	}
+	if hostErr == nil && s.gpu.Relocatable {
+		hostErr = s.exportVariables(ctx, object, symbols.variables)
+	}
+	return hostLog.String(), hostErr
+}
+
+// symbolsFile is the assembly that ties a relocatable unit's device symbols to the host's linker.
+const symbolsFile = "symbols.s"
+
+func (s *gpuSource) objectFlags() []string {
+	flags := append(s.gpu.HostFlags(), "-c", "-fPIC", "-fno-color-diagnostics", "-fno-crash-diagnostics",
+		"-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/stdin")
+	if s.gpu.Relocatable {
+		flags = append(flags, fmt.Sprintf("-D__OCLSIM_SYMBOLS=%q", s.scratchFile(symbolsFile)))
+	}
+	return flags
+}
+
+// exportVariables lets the host code of other files name a unit's device variables, for calls such
+// as cudaMemcpyToSymbol. Clang takes the host's side for a whole program, and makes them local.
+func (s *gpuSource) exportVariables(ctx context.Context, object string, variables []string) error {
+	if len(variables) == 0 {
+		return nil
+	}
+	words := []string{"objcopy"}
+	for _, name := range variables {
+		words = append(words, "--globalize-symbol="+name)
+	}
+	return s.show(ctx, append(words, object))
+}
+
+// dropRefusedOptions drops the options for GCC that clang does not know, and reports whether there
+// were any. One that the user gave to no compiler in particular stays an error.
+func (s *gpuSource) dropRefusedOptions(log string) bool {
+	count := len(s.hostOptions)
+	for _, match := range regexp.MustCompile(`error: (?:unknown argument:?|unsupported option) '([^']+)'`).FindAllStringSubmatch(log, -1) {
+		refused := match[1]
+		forGCC := strings.HasPrefix(refused, "-f") || strings.HasPrefix(refused, "-m")
+		if forGCC && s.Dialect == nvcc.NVCC {
+			s.warn("ignoring %s, which clang does not have", refused)
+			s.hostOptions = slices.DeleteFunc(s.hostOptions, func(option string) bool { return option == refused })
+		}
+	}
+	return len(s.hostOptions) < count
+}

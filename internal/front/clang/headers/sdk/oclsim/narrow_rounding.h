@@ -1,0 +1,67 @@
+// The conversions behind the floating-point types that are narrower than float.
+#pragma once
+#pragma GCC system_header
+
+#include <limits.h>
+#include <math.h>
+#include <oclsim/sides.h>
+#include <vector_functions.h>
+
+namespace __oclsim {
+// odd chooses between the floats around a value, so that rounding the result again is exact.
+__ANYWHERE float odd(float below, float above)
+{
+    int low = __builtin_bit_cast(int, below), take_low = -(low & 1);
+    return __builtin_bit_cast(float, (low & take_low) | (__builtin_bit_cast(int, above) & ~take_low));
+}
+
+#ifdef __OCLSIM_ON_DEVICE
+__ANYWHERE float to_odd(double x) { return odd(__double2float_rd(x), __double2float_ru(x)); }
+template <class I> __ANYWHERE float to_odd(I x)
+{
+    return I(-1) < I(0) ? odd(__ll2float_rd(x), __ll2float_ru(x)) : odd(__ull2float_rd(x), __ull2float_ru(x));
+}
+__ANYWHERE float saturate(float f) { return __saturatef(f); }
+#define __OCLSIM_TO_INTEGER(f, mode, wide, low, high) max(min(__float2##wide##mode(f), high), low)
+#else
+__ANYWHERE float to_odd(long double x)
+{
+    float near = x;
+    return odd(near > x ? nextafterf(near, -INFINITY) : near, near < x ? nextafterf(near, INFINITY) : near);
+}
+__ANYWHERE float saturate(float f) { return f > 0 ? fminf(f, 1) : 0; }
+
+__ANYWHERE float round_rn(float f) { return rintf(f); }
+__ANYWHERE float round_rz(float f) { return truncf(f); }
+__ANYWHERE float round_ru(float f) { return ceilf(f); }
+__ANYWHERE float round_rd(float f) { return floorf(f); }
+template <class I> __ANYWHERE I clamp(float f, I low, I high) { return f != f ? 0 : f <= (float)low ? low : f >= (float)high ? high : (I)f; }
+#define __OCLSIM_TO_INTEGER(f, mode, wide, low, high) __oclsim::clamp(__oclsim::round##mode(f), low, high)
+
+__ANYWHERE float half_to_float(unsigned short bits)
+{
+    int exponent = bits >> 10 & 31, fraction = bits & 1023;
+    float size = exponent == 0 ? ldexpf(fraction, -24) : ldexpf(fraction + 1024, exponent - 25);
+    if (exponent == 31)
+        size = fraction == 0 ? INFINITY : NAN;
+    return bits & 0x8000 ? -size : size;
+}
+__ANYWHERE unsigned short float_to_half(float f)
+{
+    unsigned sign = __builtin_bit_cast(unsigned, f) >> 16 & 0x8000;
+    float size = fabsf(f);
+    if (f != f)
+        return 0x7fff;
+    if (size >= 65520)
+        return sign | 0x7c00;
+    // The rounded significand carries into the exponent by itself.
+    int exponent = size < ldexpf(1, -14) ? -14 : ilogbf(size);
+    return sign | (((exponent + 14) << 10) + (int)rintf(ldexpf(size, 10 - exponent)));
+}
+__ANYWHERE unsigned short float_to_bfloat(float f)
+{
+    unsigned bits = __builtin_bit_cast(unsigned, f);
+    return f != f ? 0x7fff : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+}
+#endif
+} // namespace __oclsim

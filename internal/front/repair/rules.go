@@ -1,0 +1,118 @@
+package repair
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// editsFor returns the edits that answer a diagnostic at an offset of text. Inside a macro, the
+// text at that place is not what clang speaks of, and there are none.
+func editsFor(d diagnostic, text string, at int) []edit {
+	says := func(part string) bool { return strings.Contains(d.message, part) }
+	switch {
+	case says("initialization is not supported for __shared__ variables"):
+		return skipConstructor(text, at)
+	case says("missing 'typename' prior to dependent type name"):
+		return []edit{insert(at, "typename ")}
+	case says("use 'template' keyword to treat"), says("missing 'template' keyword prior to"):
+		return addTemplateKeyword(d.message, text, at)
+	case says("reference to __host__ function") && says("in __host__ __device__ function"):
+		return emitOnlyIfUsed(text, at)
+	case d.parent == "" && differsInSpace(d.message):
+		return joinSpaces(d.message, text, at)
+	case says("previous declaration is here") && differsInSpace(d.parent):
+		return joinSpaces(d.parent, text, at)
+	case says("out-of-line definition of") && says("does not match any declaration"):
+		return inheritSpace(d.message, text, at)
+	}
+	return nil
+}
+
+// quotedName returns the first name that a message quotes.
+func quotedName(message string) string {
+	_, rest, _ := strings.Cut(message, "'")
+	name, _, _ := strings.Cut(rest, "'")
+	return name
+}
+
+// statementStart returns where the declaration that includes an offset begins, roughly: comments
+// and directives before it are included.
+func statementStart(text string, at int) int { return strings.LastIndexAny(text[:at], ";{}") + 1 }
+
+// skipConstructor handles a __shared__ object whose constructor does something. nvcc warns and does
+// not run it. The declaration becomes a struct's member, which gives its type a name, and the
+// variable a reference into shared storage of that type and of the same name.
+func skipConstructor(text string, at int) []edit {
+	name := regexp.MustCompile(`^\w+`).FindString(text[at:])
+	start := statementStart(text, at)
+	keywords := regexp.MustCompile(`(?m)^[ \t]*((?:static\s+|__device__\s+)*)([^/\n]*?)(__shared__(?:\s+static\b)?)`).
+		FindStringSubmatchIndex(text[start:at])
+	length := strings.IndexAny(text[at:], ";={")
+	if name == "" || keywords == nil || length < 0 || text[at+length] != ';' {
+		return nil
+	}
+	storage := edit{start: start + keywords[2], end: start + keywords[3]}
+	shared := edit{start: start + keywords[6], end: start + keywords[7]}
+	members := fmt.Sprintf("__oclsim_shared_%d", storage.start)
+	storage.text = "struct " + members + " { "
+	end := at + length + len(";")
+	return []edit{storage, shared, {at + length, end, "; };"}, insert(end, fmt.Sprintf(" __OCLSIM_UNCONSTRUCTED(%s, %s)", members, name))}
+}
+
+func addTemplateKeyword(message, text string, at int) []edit {
+	name := message[strings.LastIndex(message, "'template'")+len("'template'"):]
+	name = quotedName(name)
+	name = name[strings.LastIndexAny(name, ": ")+1:]
+	line, _, _ := strings.Cut(text[at:], "\n")
+	distance := strings.Index(line, name)
+	if name == "" || distance < 0 {
+		return nil
+	}
+	return []edit{insert(at+distance, "template ")}
+}
+
+// emitOnlyIfUsed handles a __host__ __device__ function that calls a host function. nvcc only
+// warns. Clang accepts it too, once the function is inline and no kernel calls it.
+func emitOnlyIfUsed(text string, at int) []edit {
+	const marker = "__OCLSIM_INLINE_ON_DEVICE "
+	spaces := regexp.MustCompile(`__host__\s+__device__|__device__\s+__host__`).FindAllStringIndex(text[:at], -1)
+	if spaces == nil {
+		return nil
+	}
+	start := spaces[len(spaces)-1][0]
+	lineStart := strings.LastIndexByte(text[:start], '\n') + 1
+	if before := text[lineStart:start]; strings.Contains(before, marker) || strings.ContainsAny(before, "#]") {
+		return nil
+	}
+	return []edit{insert(start, marker)}
+}
+
+func differsInSpace(message string) bool {
+	return strings.Contains(message, "cannot overload __") && !strings.Contains(message, "__global__")
+}
+
+// joinSpaces handles declarations of a function that differ in __host__ and __device__. nvcc gives
+// the function all that any of them has.
+func joinSpaces(message, text string, at int) []edit {
+	if !strings.HasPrefix(text[at:], quotedName(message)) {
+		return nil
+	}
+	return []edit{insert(qualifiedStart(text, at), "__host__ __device__ ")}
+}
+
+// inheritSpace handles a member function that is defined without the __device__ of its declaration.
+func inheritSpace(message, text string, at int) []edit {
+	marked := strings.Contains(text[statementStart(text, at):at], "__device__")
+	if marked || !strings.HasPrefix(text[at:], quotedName(message)) {
+		return nil
+	}
+	return []edit{insert(qualifiedStart(text, at), "__device__ ")}
+}
+
+// qualifiedStart returns where the name at an offset begins with its qualifiers, as in Grid<T>::at.
+func qualifiedStart(text string, at int) int {
+	start := statementStart(text, at)
+	qualifiers := regexp.MustCompile(`(\w+(<[^<>]*>)?::)*~?$`).FindString(text[start:at])
+	return at - len(qualifiers)
+}
