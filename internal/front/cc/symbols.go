@@ -3,7 +3,7 @@ package cc
 // The runtime links the relocatable units that a program holds, so the host's linker must take from
 // an archive the members that only device code needs. For that, each device symbol has a stand-in
 // among the host's symbols: a unit defines those of its definitions and mentions those of its
-// declarations. A mention that nothing refers to takes a member in, but is no error if none has it.
+// declarations. A mention that nothing refers to takes a member in, and is no error in a program.
 
 import (
 	"fmt"
@@ -13,8 +13,10 @@ import (
 	"github.com/oclsim/oclsim/internal/front/devicecode"
 )
 
-// managedSection is how our headers mark a managed variable in the IR.
-const managedSection = `section "oclsim.managed"`
+const (
+	managedSection = `section "oclsim.managed"` // how our headers mark a managed variable
+	sharedSpace    = "addrspace(3) global"
+)
 
 // symbolTable is what the driver needs to know of a unit's IR, which would take long to parse.
 type symbolTable struct {
@@ -44,6 +46,7 @@ func (t *symbolTable) addVariable(line string) {
 		t.managed = append(t.managed, devicecode.RegisteredName(name))
 	}
 	switch {
+	case linkage == "extern_weak" || strings.Contains(rest, sharedSpace):
 	case linkage == "external":
 		t.declared = append(t.declared, name)
 	case isLocal(linkage) || devicecode.RegisteredName(name) != name:
@@ -64,7 +67,7 @@ func (t *symbolTable) addFunction(line string) {
 	switch {
 	case keyword == "declare":
 		t.declared = append(t.declared, name)
-	case !isLocal(linkage):
+	case !isLocal(linkage) && devicecode.RegisteredName(name) == name:
 		t.defined = append(t.defined, name)
 	}
 }
@@ -82,12 +85,19 @@ func (t *symbolTable) assembly() string {
 		fmt.Fprintf(&out, ".weak %[1]q\n.hidden %[1]q\n.set %[1]q, 0\n", standIn(name))
 	}
 	for _, name := range t.declared {
-		builtIn := strings.HasPrefix(name, "llvm.") || strings.HasPrefix(name, "__")
-		if !builtIn {
+		if !isBuiltIn(name) {
 			fmt.Fprintf(&out, ".globl %q\n", standIn(name))
 		}
 	}
 	return out.String()
+}
+
+// isBuiltIn reports whether no unit is expected to define a name. A shared library must not mention
+// those, or the linker would look for them on behalf of each program that uses it.
+func isBuiltIn(name string) bool {
+	library := []string{"vprintf", "printf", "malloc", "free", "memcpy", "memmove", "memset", "memcmp", "strlen", "abort"}
+	prefixes := []string{"llvm.", "__", "cuda", "_ZSt", "_ZNSt", "_ZNKSt", "_Zn", "_Zd", "_ZTVN10__cxxabi"}
+	return slices.Contains(library, name) || slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
 func standIn(name string) string { return "__oclsim_device." + name }
