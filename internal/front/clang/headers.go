@@ -44,6 +44,10 @@ func aliases(set string) map[string]string {
 			"device_launch_parameters.h": "vector_types.h", "device_types.h": "host_defines.h",
 			"cuda_device_runtime_api.h": "cuda_runtime_api.h", "cuda_occupancy.h": "cuda_runtime_api.h",
 			"cuda_fp16.hpp": "cuda_fp16.h", "cuda_bf16.hpp": "cuda_bf16.h",
+			"cudaProfiler.h": "cuda.h", "cudaTypedefs.h": "cuda.h", "cufftXt.h": "cufft.h",
+			"cusparse_v2.h": "cusparse.h", "cusolver_common.h": "cusolverDn.h",
+			"nvToolsExt.h": "nvtx3/nvToolsExt.h", "nvToolsExtCuda.h": "nvtx3/nvToolsExt.h", "nvToolsExtCudaRt.h": "nvtx3/nvToolsExt.h",
+			"nvtx3/nvToolsExtCuda.h": "nvtx3/nvToolsExt.h", "nvtx3/nvToolsExtCudaRt.h": "nvtx3/nvToolsExt.h",
 			"hip/hip_fp16.h": "cuda_fp16.h", "hip/hip_bfloat16.h": "hip/hip_bf16.h",
 			"hip/hip_vector_types.h": "vector_functions.h", "hip/hip_version.h": "hip/hip_runtime_api.h",
 		}

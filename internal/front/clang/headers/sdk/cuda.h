@@ -1,0 +1,214 @@
+// The driver API. It answers questions about the device through the runtime, and refuses all else.
+#pragma once
+#pragma GCC system_header
+
+#include <cuda_runtime_api.h>
+#include <oclsim/refusals.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+// Programs test for this to know that the driver API is there.
+#define __cuda_cuda_h__
+#ifndef CUDA_VERSION
+#define CUDA_VERSION 13000
+#endif
+#define CUDAAPI
+#define CUDA_CB
+
+typedef uint32_t cuuint32_t;
+typedef uint64_t cuuint64_t;
+typedef int CUdevice;
+typedef unsigned long long CUdeviceptr, CUmemGenericAllocationHandle, CUtexObject, CUsurfObject;
+typedef cudaStream_t CUstream;
+typedef cudaEvent_t CUevent;
+typedef cudaGraph_t CUgraph;
+typedef cudaGraphNode_t CUgraphNode;
+typedef cudaGraphExec_t CUgraphExec;
+typedef cudaFunction_t CUfunction;
+typedef cudaKernel_t CUkernel;
+typedef cudaLibrary_t CUlibrary;
+typedef cudaMemPool_t CUmemoryPool;
+typedef cudaUUID_t CUuuid;
+typedef struct CUctx_st *CUcontext;
+__OCLSIM_HANDLE(CUmodule) __OCLSIM_HANDLE(CUlinkState) __OCLSIM_HANDLE(CUarray) __OCLSIM_HANDLE(CUmipmappedArray)
+__OCLSIM_HANDLE(CUtexref) __OCLSIM_HANDLE(CUsurfref) __OCLSIM_HANDLE(CUgreenCtx) __OCLSIM_HANDLE(CUdevResourceDesc)
+__OCLSIM_HANDLE(CUgraphicsResource)
+typedef void (*CUhostFn)(void *);
+#define CU_STREAM_LEGACY ((CUstream)1)
+#define CU_STREAM_PER_THREAD ((CUstream)2)
+#define CU_LAUNCH_PARAM_END ((void *)0)
+#define CU_LAUNCH_PARAM_BUFFER_POINTER ((void *)1)
+#define CU_LAUNCH_PARAM_BUFFER_SIZE ((void *)2)
+
+// Results and attributes have the numbers of the runtime's.
+typedef enum {
+    CUDA_SUCCESS, CUDA_ERROR_INVALID_VALUE, CUDA_ERROR_OUT_OF_MEMORY, CUDA_ERROR_NOT_INITIALIZED, CUDA_ERROR_DEINITIALIZED,
+    CUDA_ERROR_NO_DEVICE = 100, CUDA_ERROR_INVALID_DEVICE, CUDA_ERROR_INVALID_IMAGE = 200, CUDA_ERROR_INVALID_CONTEXT,
+    CUDA_ERROR_NO_BINARY_FOR_GPU = 209, CUDA_ERROR_INVALID_PTX = 218, CUDA_ERROR_UNSUPPORTED_PTX_VERSION = 222,
+    CUDA_ERROR_INVALID_SOURCE = 300, CUDA_ERROR_FILE_NOT_FOUND, CUDA_ERROR_INVALID_HANDLE = 400, CUDA_ERROR_NOT_FOUND = 500,
+    CUDA_ERROR_NOT_READY = 600, CUDA_ERROR_ILLEGAL_ADDRESS = 700, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, CUDA_ERROR_LAUNCH_TIMEOUT,
+    CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED = 704, CUDA_ERROR_CONTEXT_IS_DESTROYED = 709, CUDA_ERROR_ASSERT,
+    CUDA_ERROR_LAUNCH_FAILED = 719, CUDA_ERROR_NOT_PERMITTED = 800, CUDA_ERROR_NOT_SUPPORTED, CUDA_ERROR_UNKNOWN = 999
+} CUresult;
+typedef void (*CUstreamCallback)(CUstream, CUresult, void *);
+typedef enum {
+    CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 1, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y,
+    CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y,
+    CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY,
+    CU_DEVICE_ATTRIBUTE_WARP_SIZE, CU_DEVICE_ATTRIBUTE_MAX_PITCH, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK,
+    CU_DEVICE_ATTRIBUTE_CLOCK_RATE, CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT, CU_DEVICE_ATTRIBUTE_GPU_OVERLAP,
+    CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, CU_DEVICE_ATTRIBUTE_INTEGRATED,
+    CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY, CU_DEVICE_ATTRIBUTE_COMPUTE_MODE, CU_DEVICE_ATTRIBUTE_CONCURRENT_KERNELS = 31,
+    CU_DEVICE_ATTRIBUTE_ECC_ENABLED, CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID,
+    CU_DEVICE_ATTRIBUTE_TCC_DRIVER, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH,
+    CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT,
+    CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING, CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID = 50,
+    CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
+    CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED = 78, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR = 81,
+    CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR, CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY,
+    CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS = 88, CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS,
+    CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH = 95, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97,
+    CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED = 102, CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = 102,
+    CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR = 106, CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED,
+    CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK = 111, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED = 115
+} CUdevice_attribute;
+typedef enum {
+    CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES,
+    CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, CU_FUNC_ATTRIBUTE_NUM_REGS, CU_FUNC_ATTRIBUTE_PTX_VERSION, CU_FUNC_ATTRIBUTE_BINARY_VERSION,
+    CU_FUNC_ATTRIBUTE_CACHE_MODE_CA, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+    CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET
+} CUfunction_attribute;
+typedef enum {
+    CU_FUNC_CACHE_PREFER_NONE, CU_FUNC_CACHE_PREFER_SHARED, CU_FUNC_CACHE_PREFER_L1, CU_FUNC_CACHE_PREFER_EQUAL
+} CUfunc_cache;
+typedef enum {
+    CU_CTX_SCHED_AUTO, CU_CTX_SCHED_SPIN, CU_CTX_SCHED_YIELD, CU_CTX_SCHED_BLOCKING_SYNC = 4, CU_CTX_BLOCKING_SYNC = 4,
+    CU_CTX_MAP_HOST = 8, CU_CTX_LMEM_RESIZE_TO_MAX = 16
+} CUctx_flags;
+typedef enum { CU_STREAM_DEFAULT, CU_STREAM_NON_BLOCKING } CUstream_flags;
+typedef enum { CU_EVENT_DEFAULT, CU_EVENT_BLOCKING_SYNC, CU_EVENT_DISABLE_TIMING, CU_EVENT_INTERPROCESS = 4 } CUevent_flags;
+typedef enum { CU_EVENT_WAIT_DEFAULT, CU_EVENT_WAIT_EXTERNAL } CUevent_wait_flags;
+typedef enum { CU_MEM_ATTACH_GLOBAL = 1, CU_MEM_ATTACH_HOST, CU_MEM_ATTACH_SINGLE = 4 } CUmemAttach_flags;
+enum { CU_MEMHOSTALLOC_PORTABLE = 1, CU_MEMHOSTALLOC_DEVICEMAP, CU_MEMHOSTALLOC_WRITECOMBINED = 4 };
+typedef enum { CU_MEMORYTYPE_HOST = 1, CU_MEMORYTYPE_DEVICE, CU_MEMORYTYPE_ARRAY, CU_MEMORYTYPE_UNIFIED } CUmemorytype;
+typedef enum {
+    CU_POINTER_ATTRIBUTE_CONTEXT = 1, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_DEVICE_POINTER,
+    CU_POINTER_ATTRIBUTE_HOST_POINTER, CU_POINTER_ATTRIBUTE_P2P_TOKENS, CU_POINTER_ATTRIBUTE_SYNC_MEMOPS,
+    CU_POINTER_ATTRIBUTE_BUFFER_ID, CU_POINTER_ATTRIBUTE_IS_MANAGED, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+    CU_POINTER_ATTRIBUTE_RANGE_START_ADDR = 11, CU_POINTER_ATTRIBUTE_RANGE_SIZE, CU_POINTER_ATTRIBUTE_MAPPED,
+    CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE = 17
+} CUpointer_attribute;
+typedef enum {
+    CU_JIT_MAX_REGISTERS, CU_JIT_THREADS_PER_BLOCK, CU_JIT_WALL_TIME, CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES,
+    CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, CU_JIT_OPTIMIZATION_LEVEL, CU_JIT_TARGET_FROM_CUCONTEXT,
+    CU_JIT_TARGET, CU_JIT_FALLBACK_STRATEGY, CU_JIT_GENERATE_DEBUG_INFO, CU_JIT_LOG_VERBOSE, CU_JIT_GENERATE_LINE_INFO
+} CUjit_option;
+typedef enum {
+    CU_JIT_INPUT_CUBIN, CU_JIT_INPUT_PTX, CU_JIT_INPUT_FATBINARY, CU_JIT_INPUT_OBJECT, CU_JIT_INPUT_LIBRARY
+} CUjitInputType;
+typedef enum {
+    CU_GET_PROC_ADDRESS_DEFAULT, CU_GET_PROC_ADDRESS_LEGACY_STREAM, CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM
+} CUdriverProcAddress_flags;
+typedef enum {
+    CU_GET_PROC_ADDRESS_SUCCESS, CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND, CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT
+} CUdriverProcAddressQueryResult;
+
+// Virtual memory.
+typedef enum { CU_MEM_ALLOCATION_TYPE_INVALID, CU_MEM_ALLOCATION_TYPE_PINNED, CU_MEM_ALLOCATION_TYPE_MANAGED } CUmemAllocationType;
+typedef enum {
+    CU_MEM_HANDLE_TYPE_NONE, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, CU_MEM_HANDLE_TYPE_WIN32, CU_MEM_HANDLE_TYPE_WIN32_KMT = 4,
+    CU_MEM_HANDLE_TYPE_FABRIC = 8
+} CUmemAllocationHandleType;
+typedef enum {
+    CU_MEM_LOCATION_TYPE_INVALID, CU_MEM_LOCATION_TYPE_NONE = 0, CU_MEM_LOCATION_TYPE_DEVICE, CU_MEM_LOCATION_TYPE_HOST,
+    CU_MEM_LOCATION_TYPE_HOST_NUMA, CU_MEM_LOCATION_TYPE_HOST_NUMA_CURRENT
+} CUmemLocationType;
+typedef enum {
+    CU_MEM_ACCESS_FLAGS_PROT_NONE, CU_MEM_ACCESS_FLAGS_PROT_READ, CU_MEM_ACCESS_FLAGS_PROT_READWRITE = 3
+} CUmemAccess_flags;
+typedef enum { CU_MEM_ALLOC_GRANULARITY_MINIMUM, CU_MEM_ALLOC_GRANULARITY_RECOMMENDED } CUmemAllocationGranularity_flags;
+typedef struct { CUmemLocationType type; int id; } CUmemLocation;
+typedef struct { CUmemLocation location; CUmemAccess_flags flags; } CUmemAccessDesc;
+typedef struct {
+    CUmemAllocationType type;
+    CUmemAllocationHandleType requestedHandleTypes;
+    CUmemLocation location;
+    void *win32HandleMetaData;
+    struct { unsigned char compressionType, gpuDirectRDMACapable; unsigned short usage; } allocFlags;
+} CUmemAllocationProp;
+
+// Tensor maps, which files mention in the kernels that they keep for newer devices.
+typedef struct __align__(64) CUtensorMap_st { cuuint64_t opaque[16]; } CUtensorMap;
+typedef enum {
+    CU_TENSOR_MAP_DATA_TYPE_UINT8, CU_TENSOR_MAP_DATA_TYPE_UINT16, CU_TENSOR_MAP_DATA_TYPE_UINT32, CU_TENSOR_MAP_DATA_TYPE_INT32,
+    CU_TENSOR_MAP_DATA_TYPE_UINT64, CU_TENSOR_MAP_DATA_TYPE_INT64, CU_TENSOR_MAP_DATA_TYPE_FLOAT16, CU_TENSOR_MAP_DATA_TYPE_FLOAT32,
+    CU_TENSOR_MAP_DATA_TYPE_FLOAT64, CU_TENSOR_MAP_DATA_TYPE_BFLOAT16, CU_TENSOR_MAP_DATA_TYPE_FLOAT32_FTZ,
+    CU_TENSOR_MAP_DATA_TYPE_TFLOAT32, CU_TENSOR_MAP_DATA_TYPE_TFLOAT32_FTZ
+} CUtensorMapDataType;
+typedef enum { CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_INTERLEAVE_16B, CU_TENSOR_MAP_INTERLEAVE_32B } CUtensorMapInterleave;
+typedef enum {
+    CU_TENSOR_MAP_SWIZZLE_NONE, CU_TENSOR_MAP_SWIZZLE_32B, CU_TENSOR_MAP_SWIZZLE_64B, CU_TENSOR_MAP_SWIZZLE_128B
+} CUtensorMapSwizzle;
+typedef enum {
+    CU_TENSOR_MAP_L2_PROMOTION_NONE, CU_TENSOR_MAP_L2_PROMOTION_L2_64B, CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
+    CU_TENSOR_MAP_L2_PROMOTION_L2_256B
+} CUtensorMapL2promotion;
+typedef enum { CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE, CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA } CUtensorMapFloatOOBfill;
+
+static __inline__ CUresult cuInit(unsigned flags) { return flags == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE; }
+static __inline__ CUresult cuDriverGetVersion(int *version) { return (CUresult)cudaDriverGetVersion(version); }
+static __inline__ CUresult cuDeviceGetCount(int *count) { return (CUresult)cudaGetDeviceCount(count); }
+static __inline__ CUresult cuCtxGetDevice(CUdevice *device) { return (CUresult)cudaGetDevice(device); }
+static __inline__ CUresult cuCtxSynchronize(void) { return (CUresult)cudaDeviceSynchronize(); }
+static __inline__ CUresult cuMemGetInfo(size_t *available, size_t *total) { return (CUresult)cudaMemGetInfo(available, total); }
+
+static __inline__ CUresult cuDeviceGet(CUdevice *device, int ordinal)
+{
+    *device = ordinal;
+    return (CUresult)cudaInitDevice(ordinal, 0, 0);
+}
+
+static __inline__ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device)
+{
+    if (attribute != CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED && attribute != CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED)
+        return (CUresult)cudaDeviceGetAttribute(value, (enum cudaDeviceAttr)attribute, device);
+    *value = 0;
+    return CUDA_SUCCESS;
+}
+
+static __inline__ CUresult cuGetErrorName(CUresult result, const char **name)
+{
+    *name = cudaGetErrorName((cudaError_t)result);
+    return CUDA_SUCCESS;
+}
+
+static __inline__ CUresult cuGetErrorString(CUresult result, const char **text)
+{
+    *text = cudaGetErrorString((cudaError_t)result);
+    return CUDA_SUCCESS;
+}
+
+#define __CALL(name) __OCLSIM_LACKS(CUresult, CUDA_ERROR_NOT_SUPPORTED, cu##name)
+__CALL(DeviceGetName) __CALL(DeviceGetUuid) __CALL(DeviceTotalMem) __CALL(DeviceComputeCapability) __CALL(DeviceCanAccessPeer)
+__CALL(DeviceGetPCIBusId) __CALL(DevicePrimaryCtxRetain) __CALL(DevicePrimaryCtxRelease) __CALL(DevicePrimaryCtxReset)
+__CALL(DevicePrimaryCtxGetState) __CALL(DevicePrimaryCtxSetFlags) __CALL(CtxCreate) __CALL(CtxDestroy) __CALL(CtxDetach)
+__CALL(CtxGetCurrent) __CALL(CtxSetCurrent) __CALL(CtxPushCurrent) __CALL(CtxPopCurrent) __CALL(CtxGetId) __CALL(CtxGetLimit)
+__CALL(CtxSetLimit) __CALL(CtxGetApiVersion) __CALL(CtxEnablePeerAccess) __CALL(ModuleLoad) __CALL(ModuleLoadData)
+__CALL(ModuleLoadDataEx) __CALL(ModuleLoadFatBinary) __CALL(ModuleUnload) __CALL(ModuleGetFunction) __CALL(ModuleGetGlobal)
+__CALL(LibraryLoadData) __CALL(LibraryGetKernel) __CALL(LibraryUnload) __CALL(KernelGetFunction) __CALL(LinkCreate)
+__CALL(LinkAddData) __CALL(LinkAddFile) __CALL(LinkComplete) __CALL(LinkDestroy) __CALL(FuncGetAttribute) __CALL(FuncSetAttribute)
+__CALL(FuncSetCacheConfig) __CALL(LaunchKernel) __CALL(LaunchCooperativeKernel) __CALL(LaunchHostFunc)
+__CALL(OccupancyMaxActiveBlocksPerMultiprocessor) __CALL(OccupancyMaxPotentialBlockSize) __CALL(MemAlloc) __CALL(MemAllocPitch)
+__CALL(MemAllocManaged) __CALL(MemAllocHost) __CALL(MemAllocAsync) __CALL(MemHostAlloc) __CALL(MemHostRegister)
+__CALL(MemHostUnregister) __CALL(MemHostGetDevicePointer) __CALL(MemFree) __CALL(MemFreeHost) __CALL(MemFreeAsync)
+__CALL(MemGetAddressRange) __CALL(MemPrefetchAsync) __CALL(MemAdvise) __CALL(Memcpy) __CALL(MemcpyAsync) __CALL(MemcpyHtoD)
+__CALL(MemcpyDtoH) __CALL(MemcpyDtoD) __CALL(MemcpyHtoDAsync) __CALL(MemcpyDtoHAsync) __CALL(MemcpyDtoDAsync) __CALL(MemcpyPeer)
+__CALL(MemsetD8) __CALL(MemsetD16) __CALL(MemsetD32) __CALL(MemsetD8Async) __CALL(MemsetD16Async) __CALL(MemsetD32Async)
+__CALL(PointerGetAttribute) __CALL(PointerGetAttributes) __CALL(PointerSetAttribute) __CALL(MemCreate) __CALL(MemRelease)
+__CALL(MemMap) __CALL(MemUnmap) __CALL(MemAddressReserve) __CALL(MemAddressFree) __CALL(MemSetAccess)
+__CALL(MemGetAllocationGranularity) __CALL(MemExportToShareableHandle) __CALL(MemImportFromShareableHandle) __CALL(StreamCreate)
+__CALL(StreamCreateWithPriority) __CALL(StreamDestroy) __CALL(StreamQuery) __CALL(StreamSynchronize) __CALL(StreamWaitEvent)
+__CALL(StreamAddCallback) __CALL(StreamGetCtx) __CALL(StreamWaitValue32) __CALL(StreamWriteValue32) __CALL(EventCreate)
+__CALL(EventDestroy) __CALL(EventRecord) __CALL(EventQuery) __CALL(EventSynchronize) __CALL(EventElapsedTime) __CALL(GraphLaunch)
+__CALL(GetProcAddress) __CALL(TensorMapEncodeTiled) __CALL(ProfilerStart) __CALL(ProfilerStop)
+#undef __CALL
