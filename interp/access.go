@@ -122,6 +122,9 @@ func clearResults(regs []alu.Register, results []code.Reg) {
 // perform makes the reach take effect.
 func (m *accessUnit) perform(in *code.Instr, d *code.AccessDetail, b *binding, set *alu.LaneSet) {
 	m.binding, m.set = b, set
+	if d.Site.RelaxedIn != 0 && m.launch.takesTurns && b.object.Buffer != nil {
+		m.turn.AwaitTurn()
+	}
 	switch in.Op {
 	case code.Load:
 		m.load(d)

@@ -25,6 +25,7 @@ type asyncCopies struct {
 type copyState struct {
 	recent    []asyncCopy // pending, or just awaited
 	count     int
+	lists     uint64   // of events, that have been waited for
 	lastEvent []uint64 // by group
 }
 
@@ -32,7 +33,7 @@ type asyncCopy struct {
 	id, lane int
 	event    uint64
 	site     *plugins.Site
-	// awaitedAt is how many barriers had been passed at the wait, or 0 while the copy is pending.
+	// awaitedAt is the number of the list that named it, or 0 while the copy is pending.
 	awaitedAt uint64
 }
 
@@ -41,7 +42,7 @@ func (a *asyncCopies) start() {
 }
 
 func (s copyState) clone() copyState {
-	return copyState{recent: slices.Clone(s.recent), count: s.count, lastEvent: slices.Clone(s.lastEvent)}
+	return copyState{recent: slices.Clone(s.recent), count: s.count, lists: s.lists, lastEvent: slices.Clone(s.lastEvent)}
 }
 
 // begin makes each group's copy.
@@ -108,9 +109,12 @@ func (a *asyncCopies) copyElements(regs []alu.Register, d *code.AsyncCopyDetail,
 }
 
 // await ends each group's copies that have the given event.
-func (a *asyncCopies) await(site *plugins.Site, events *alu.Register) {
+func (a *asyncCopies) await(site *plugins.Site, events, index *alu.Register) {
 	good := a.spans.definedLanes(site, events)
-	now := a.barriers.passed
+	if a.alu.Lane(index, a.alu.Active.First) == 0 {
+		a.lists++
+	}
+	now := a.lists
 	a.alu.Batch.EachTeam(&good, workitem.MaxGroupSize, func(low, high int) {
 		lane := good.Next(low)
 		event, known := a.alu.Lane(events, lane), false

@@ -27,7 +27,6 @@ type barriers struct {
 }
 
 type barrierState struct {
-	passed uint64 // how many times any lanes have passed one
 	// diverged holds the teams that have had their finding.
 	diverged workitem.Lanes
 }
@@ -80,7 +79,6 @@ func (b *barriers) incomplete(d *code.BarrierDetail, regs []alu.Register, presen
 // pass takes the active lanes past a barrier.
 func (b *barriers) pass(d *code.BarrierDetail) {
 	b.flow.strand.released = false
-	b.passed++
 	regs := b.flow.frame.regs
 	b.checkUniform(d, regs)
 	fences, mask := &regs[d.Fences], &regs[d.Mask]
@@ -140,21 +138,20 @@ func (s *strand) barrier() *code.BarrierDetail {
 	return s.top().code.Instrs[s.top().pc].Detail.(*code.BarrierDetail)
 }
 
-// wake lets each waiting strand try again if any of its teams is now whole. If then every strand
-// waits, it reports the one that is least far on, and lets that pass.
+// wake lets each waiting strand try again if any of its teams is now whole.
 func (b *barriers) wake() {
-	anyReady := false
 	for _, s := range b.flow.strands {
 		if s.waiting && b.incomplete(s.barrier(), s.top().regs, &s.lanes) != s.lanes {
 			s.waiting = false
 		}
-		anyReady = anyReady || !s.waiting
 	}
-	if !anyReady {
-		s := slices.MinFunc(b.flow.strands, compareProgress)
-		s.waiting, s.released = false, true
-		b.reportAbsent(s)
-	}
+}
+
+// releaseEarliest is for when every strand waits. It reports the one that is least far on, and lets that pass.
+func (b *barriers) releaseEarliest() {
+	s := slices.MinFunc(b.flow.strands, compareProgress)
+	s.waiting, s.released = false, true
+	b.reportAbsent(s)
 }
 
 // compareProgress orders waiting strands by the iterations of the loops that both are in, then by place.

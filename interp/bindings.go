@@ -126,7 +126,7 @@ func (t *bindings) layOutPrivate(b *binding) {
 // reserve gives a local or private object its bytes, whatever they hold.
 func (t *bindings) reserve(b *binding, size int64) {
 	if o := b.object; size > maxBatchMemory {
-		panic(stop{fmt.Errorf("%v: %s needs %d bytes for one work-group, past the limit of %d MiB",
+		panic(plugins.Abort{Err: fmt.Errorf("%v: %s needs %d bytes for one work-group, past the limit of %d MiB",
 			o.Place, o.Name, size, maxBatchMemory>>20)})
 	}
 	if int64(cap(b.data)) < size || b.data == nil {
@@ -202,7 +202,7 @@ func (t *bindings) frameObject(id int32, depth int) uint64 {
 	if _, known := t.frameObjects[key]; !known {
 		found, err := t.launch.objects.frameObject(key, t.launch.batchLanes())
 		if err != nil {
-			panic(stop{err})
+			panic(plugins.Abort{Err: err})
 		}
 		t.frameObjects[key] = found
 	}

@@ -27,7 +27,7 @@ func (c *checker) offsets() []int64 {
 func permits(b *binding, site *plugins.Site, lanes *workitem.Lanes) bool {
 	mode := b.object.Mode
 	wrongMode := site.Writes && mode == memory.ReadOnly || site.Reads && mode == memory.WriteOnly
-	return !wrongMode && !(b.anyDead && b.dead.Meets(lanes)) && !b.released()
+	return !wrongMode && !site.Misses(b.object) && !(b.anyDead && b.dead.Meets(lanes)) && !b.released()
 }
 
 // An attempt is an access at the checker's offsets that has yet to be checked.
@@ -105,6 +105,8 @@ func (c *checker) admit(a *attempt, lanes workitem.Lanes) workitem.Lanes {
 		refuse(plugins.FaultNull, lanes)
 	case b.released():
 		refuse(plugins.FaultReleased, lanes)
+	case a.site.Misses(b.object):
+		refuse(plugins.FaultSpace, lanes)
 	case b.anyDead:
 		refuse(plugins.FaultDead, b.dead)
 	}

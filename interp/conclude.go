@@ -11,12 +11,12 @@ import (
 
 // conclude tells the plugins how the launch ended, and collects the result.
 func (l *launch) conclude(hung bool) Result {
-	result := Result{GroupsRun: l.groupsRun, Groups: l.partition.Groups.Volume()}
+	result := Result{GroupsRun: l.groupsRun, Groups: l.partition.Groups.Volume(), Hung: hung}
 	l.turns.End()
 	unfinished := l.unfinished()
 	for _, r := range unfinished {
 		l.Print(r.output.take(nil, &l.printed))
-		r.events.finish()
+		l.tell(r.events.finish)
 	}
 	var loops []plugins.Event
 	if hung {
@@ -29,12 +29,27 @@ func (l *launch) conclude(hung bool) Result {
 			s.Hang(loops)
 		}
 		if s.End != nil {
-			s.End()
+			l.tell(s.End)
 		}
 	}
 	result.Findings = l.Findings()
+	result.SameValueWrites = l.SameValueWrites
 	result.Unreached = l.unreached()
 	return result
+}
+
+// tell calls plugins outside any batch, where they may still abort.
+func (l *launch) tell(call func()) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case plugins.Abort:
+			l.fail(cause.Err)
+		default:
+			panic(cause)
+		}
+	}()
+	call()
 }
 
 // hangs reports whether batches are left that can get nowhere, once no policy has any to choose.

@@ -75,18 +75,14 @@ func (r *runner) execute(f *frame, in *code.Instr) {
 		r.spans.fill(regs, in.Detail.(*code.FillDetail))
 	case code.Fence:
 		r.events.fence(regs, in.Detail.(*code.FenceDetail))
-	case code.Shuffle:
-		if d := in.Detail.(*code.ShuffleDetail); in.Dst != code.NoReg {
-			r.alu.Shuffle(d, r.launch.teamSize(d.Scope), &regs[in.Dst], a, b)
-		}
-	case code.Scan:
-		if d := in.Detail.(*code.ScanDetail); in.Dst != code.NoReg {
-			r.alu.Scan(d, r.launch.teamSize(d.Scope), &regs[in.Dst], a, b)
+	case code.Shuffle, code.Scan:
+		if in.Dst != code.NoReg {
+			r.acrossLanes(in, &regs[in.Dst], a, b)
 		}
 	case code.AsyncCopy:
 		r.copies.begin(regs, in.Detail.(*code.AsyncCopyDetail))
 	case code.AsyncWait:
-		r.copies.await(in.Site(), a)
+		r.copies.await(in.Site(), a, b)
 	case code.Native:
 		r.callNative(in.Detail.(*code.NativeDetail))
 	case code.Call:
@@ -98,6 +94,16 @@ func (r *runner) execute(f *frame, in *code.Instr) {
 		r.flow.trap(r.alu.Active.Lanes)
 	case code.Step, code.Keep:
 		r.paused = r.worker.machine.observe(r, f)
+	}
+}
+
+// acrossLanes runs a Shuffle or Scan.
+func (r *runner) acrossLanes(in *code.Instr, result, a, b *alu.Register) {
+	switch d := in.Detail.(type) {
+	case *code.ShuffleDetail:
+		r.alu.Shuffle(d, r.launch.teamSize(d.Scope), result, a, b)
+	case *code.ScanDetail:
+		r.alu.Scan(d, r.launch.teamSize(d.Scope), result, a, b)
 	}
 }
 

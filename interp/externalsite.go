@@ -126,7 +126,7 @@ func (s *externalSite) run(ctx code.Context) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
-		case stop:
+		case plugins.Abort:
 			panic(cause)
 		case error:
 			ctx.Abort(fmt.Errorf("the Go function %s panicked: %w", s.name, cause))

@@ -56,6 +56,23 @@ func (f *frame) unpark(into *alu.LaneSet) {
 	}
 }
 
+// handOver moves some lanes, where they are parked, to a copy of the frame.
+func (f *frame) handOver(to *frame, lanes *workitem.Lanes) {
+	parked := f.parked
+	f.parked, f.nextParked = parked[:0], nowhere
+	for _, p := range parked {
+		going := p.lanes
+		going.Keep(lanes)
+		p.lanes.Drop(lanes)
+		if !going.Empty() {
+			to.park(p.pc, &going)
+		}
+		if !p.lanes.Empty() {
+			f.park(p.pc, &p.lanes)
+		}
+	}
+}
+
 // framePool reuses frames, with their columns and constants.
 type framePool struct {
 	alu  *alu.Unit

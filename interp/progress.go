@@ -136,8 +136,7 @@ func (p *progress) spin() {
 	if !did.polled || p.probe != nil {
 		return
 	}
-	if did.contended { // or all would go round once for each lane that wins
-		p.flow.scatter()
+	if did.contended && p.flow.scatter() { // or all would go round once for each lane that wins
 		return
 	}
 	s.iterations++

@@ -8,7 +8,7 @@ package interp
 import (
 	"context"
 	"io"
-	"slices"
+	"time"
 
 	"github.com/oclsim/oclsim/interp/internal/lower"
 	"github.com/oclsim/oclsim/memory"
@@ -57,11 +57,8 @@ type Result struct {
 	Unreached []program.Place
 	// SameValueWrites names the objects where unordered writes were excused for having one value.
 	SameValueWrites []string
-}
-
-// Hung reports whether the launch ended at a hang.
-func (r *Result) Hung() bool {
-	return slices.ContainsFunc(r.Findings, func(f plugins.Finding) bool { return f.Kind == plugins.Hang })
+	// Hung says that the launch ended because no work-item could get any further.
+	Hung bool
 }
 
 // Run runs a launch. If ctx ends first, it returns the findings so far with ctx's cause.
@@ -71,7 +68,7 @@ func (p *Program) Run(ctx context.Context, request Launch, options Options) (Res
 		return Result{}, err
 	}
 	if ctx.Done() != nil {
-		defer context.AfterFunc(ctx, func() { l.stopping.Store(true) })()
+		defer context.AfterFunc(ctx, l.cancel)()
 		if ctx.Err() != nil {
 			l.stopping.Store(true)
 		}
@@ -81,8 +78,16 @@ func (p *Program) Run(ctx context.Context, request Launch, options Options) (Res
 	if failure := l.failure.Load(); failure != nil {
 		return result, *failure
 	}
-	if l.stopping.Load() && result.GroupsRun < result.Groups {
+	if l.stopping.Load() && result.GroupsRun < result.Groups || l.Overdue.Load() {
 		return result, context.Cause(ctx)
 	}
 	return result, nil
+}
+
+// grace is how long the checks of a cancelled launch may take over what they have seen already.
+const grace = 300 * time.Millisecond
+
+func (l *launch) cancel() {
+	l.stopping.Store(true)
+	time.AfterFunc(grace, func() { l.Overdue.Store(true) })
 }

@@ -68,6 +68,10 @@ func (r *runner) start(index uint64) {
 	b.Index, b.FirstGroup = index, first
 	r.firstGroup = l.partition.Groups.At(first)
 	r.alu.Reshape(l.Range.GroupSize(r.firstGroup), groups, l.partition.Most)
+	r.flow.wave = 1
+	if l.InLockstep() {
+		r.flow.wave = l.SubGroupSize
+	}
 	r.bindings.start()
 	r.barriers.start()
 	r.copies.start()
@@ -107,6 +111,10 @@ func (r *runner) pickStrand() bool {
 		return false
 	}
 	r.barriers.wake()
+	r.meet()
+	if r.flow.ready() == 0 {
+		r.barriers.releaseEarliest()
+	}
 	r.progress.beginStrand(r.flow.enterFirstReady())
 	return true
 }
@@ -119,14 +127,19 @@ func (r *runner) runStrand() {
 		if r.events.entered.count > 0 {
 			r.events.blocks()
 		}
-		in := &f.code.Instrs[f.pc]
-		f.pc++
-		if in.Op < lanes.NumOps {
-			regs := f.regs
-			r.alu.Op(in.Op, &regs[in.Dst], &regs[in.A], &regs[in.B], &regs[in.C])
-		} else {
-			r.execute(f, in)
-		}
+		r.step(f)
+	}
+}
+
+// step runs the current frame's next instruction.
+func (r *runner) step(f *frame) {
+	in := &f.code.Instrs[f.pc]
+	f.pc++
+	if in.Op < lanes.NumOps {
+		regs := f.regs
+		r.alu.Op(in.Op, &regs[in.Dst], &regs[in.A], &regs[in.B], &regs[in.C])
+	} else {
+		r.execute(f, in)
 	}
 }
 

@@ -38,6 +38,8 @@ func (s *strand) callSites(sites []*plugins.Site) []*plugins.Site {
 type controlFlow struct {
 	alu    *alu.Unit
 	frames framePool
+	// wave is how many lanes must stay in one strand when some of them spin: more than 1 in lockstep.
+	wave int
 	flowState
 
 	first   strand // so that a batch starts without allocating
@@ -130,10 +132,26 @@ func (c *controlFlow) enterFirstReady() *strand {
 	i := slices.IndexFunc(c.strands, func(s *strand) bool { return !s.waiting })
 	s := c.strands[i]
 	c.strands = slices.Delete(c.strands, i, i+1)
+	c.enter(s)
+	return s
+}
+
+func (c *controlFlow) enter(s *strand) {
 	c.strand, c.frame = s, s.top()
 	c.calls = s.callSites(c.calls[:0])
 	c.alu.Active.Set(&s.lanes)
-	return s
+}
+
+// split returns a strand that has just some of a waiting one's lanes, and leaves that the rest.
+func (c *controlFlow) split(s *strand, lanes *workitem.Lanes) *strand {
+	if *lanes == s.lanes {
+		return s
+	}
+	c.moving.Set(lanes)
+	part := &strand{lanes: *lanes, frames: c.frames.clone(s.frames, &c.moving)}
+	s.lanes.Drop(lanes)
+	c.strands = append(c.strands, part)
+	return part
 }
 
 // suspend puts the current strand at the end of the queue.
@@ -150,19 +168,40 @@ func (c *controlFlow) yield() *strand {
 		return s
 	}
 	spinners := c.alu.Active.Lanes
-	forked := c.fork(&spinners)
+	forked := c.forkSpinners(&spinners)
 	c.leave(&spinners)
 	return forked
 }
 
-// scatter gives each active lane a strand of its own.
-func (c *controlFlow) scatter() {
-	all := c.alu.Active.Lanes
-	for lane := range all.All() {
-		one := workitem.Span(lane, lane+1)
-		c.fork(&one)
+// forkSpinners is fork, except that in lockstep the parked lanes of the same waves go along.
+func (c *controlFlow) forkSpinners(lanes *workitem.Lanes) *strand {
+	if c.wave == 1 {
+		return c.fork(lanes)
 	}
+	var waves workitem.Lanes
+	c.alu.Batch.EachTeam(lanes, c.wave, waves.AddSpan)
+	forked := c.fork(&waves)
+	forked.lanes = *lanes
+	for depth, f := range c.strand.frames {
+		f.handOver(forked.frames[depth], &waves)
+	}
+	return forked
+}
+
+// scatter gives each active lane, or in lockstep each wave, a strand of its own. It reports false,
+// and does nothing, if there is only one.
+func (c *controlFlow) scatter() bool {
+	all := c.alu.Active.Lanes
+	if _, end := c.alu.Batch.Team(all.First(), c.wave); all.Last() < end {
+		return false
+	}
+	c.alu.Batch.EachTeam(&all, c.wave, func(low, high int) {
+		some := workitem.Span(low, high)
+		some.Keep(&all)
+		c.forkSpinners(&some)
+	})
 	c.leave(&all)
+	return true
 }
 
 // whereabouts returns where the lanes that have not finished are.

@@ -54,7 +54,7 @@ func (t *bindings) addShadow(b *binding) {
 		return
 	}
 	if _, err := b.object.Buffer.Shadow(); err != nil {
-		panic(stop{err})
+		panic(plugins.Abort{Err: err})
 	}
 	t.launch.newShadows.Add(1)
 	t.catchUpOnShadows()
@@ -191,7 +191,7 @@ func (s *undefinedStores) commit(site *plugins.Site, b *binding) {
 func (s *undefinedStores) mark(buffer *memory.Object, origin code.Origin, provenance memory.Provenance) {
 	marker, err := buffer.Marker(provenance)
 	if err != nil {
-		panic(stop{err})
+		panic(plugins.Abort{Err: err})
 	}
 	for _, store := range s.pending {
 		for i := range store.size {

@@ -116,7 +116,7 @@ func (w *worker) settle(outcome sched.Outcome) {
 
 func (w *worker) awaitTurn() {
 	if !w.seat.AwaitTurn(&w.launch.stopping) {
-		panic(stop{})
+		panic(plugins.Abort{})
 	}
 }
 
@@ -198,8 +198,8 @@ func (w *worker) guard(work func()) {
 // cutShort ends the launch after a panic, which the caller must have just recovered.
 func (w *worker) cutShort(cause any) {
 	l := w.launch
-	if stopped, isOurs := cause.(stop); isOurs {
-		l.fail(stopped.err)
+	if stopped, isOurs := cause.(plugins.Abort); isOurs {
+		l.fail(stopped.Err)
 	} else {
 		l.fail(fmt.Errorf("internal error, a fault of oclsim and not of the kernel: %v\n%s", cause, debug.Stack()))
 		w.runner = nil
@@ -215,18 +215,15 @@ func (w *worker) cutShort(cause any) {
 	l.stopped = append(l.stopped, w.runner)
 }
 
-// A stop is the panic that ends a launch from inside a batch.
-type stop struct{ err error }
-
 // abort ends the launch from inside a batch, with an error at a site.
 func (l *launch) abort(site *plugins.Site, err error) {
-	panic(stop{fmt.Errorf("%v: %w", l.Place(site), err)})
+	panic(plugins.Abort{Err: fmt.Errorf("%v: %w", l.Place(site), err)})
 }
 
 // checkStop leaves the batch if the launch is stopping.
 func (l *launch) checkStop() {
 	if l.stopping.Load() {
-		panic(stop{})
+		panic(plugins.Abort{})
 	}
 }
 

@@ -22,6 +22,16 @@ type Spaces uint8
 // Shared is the spaces that more than one work-item can write.
 const Shared = Spaces(1<<Global | 1<<Local)
 
+// Images is what a fence covers that orders only images. One for Global covers them too.
+const Images = Spaces(1 << (Generic + 1))
+
+// Reaches reports whether a pointer into s may point to an object in another space. Constant
+// memory is a part of global memory.
+func (s Space) Reaches(object Space) bool {
+	const buffers = Spaces(1<<Global | 1<<Constant)
+	return s == object || s == Generic || object == Generic || buffers.Has(s) && buffers.Has(object)
+}
+
 // Set returns the set that holds only s.
 func (s Space) Set() Spaces { return 1 << s }
 
@@ -38,8 +48,7 @@ const (
 	WriteOnly
 )
 
-// Order is the memory order of an atomic operation or fence. Sequential consistency orders
-// nothing more than AcquireRelease does, as far as races go.
+// Order is the memory order of an atomic operation or fence.
 type Order uint8
 
 // The orders, as a bit set.
@@ -48,6 +57,9 @@ const (
 	Acquire
 	Release
 	AcquireRelease
+	// Sequential is the bit by which SequentiallyConsistent is more than AcquireRelease.
+	Sequential
+	SequentiallyConsistent = AcquireRelease | Sequential
 )
 
 // Scope is the set of work-items that a synchronising operation involves.

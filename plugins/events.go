@@ -71,7 +71,8 @@ const (
 	FaultMisaligned
 	FaultReadOnly
 	FaultWriteOnly
-	FaultCall // a call through a pointer that is not to a function of that type
+	FaultCall  // a call through a pointer that is not to a function of that type
+	FaultSpace // the instruction is for another address space than its object's
 )
 
 // Fault is an access that breaks a rule.

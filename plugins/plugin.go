@@ -5,6 +5,7 @@ package plugins
 
 import (
 	"io"
+	"sync/atomic"
 
 	"github.com/oclsim/oclsim/program"
 	"github.com/oclsim/oclsim/workitem"
@@ -83,9 +84,20 @@ type Launch struct {
 	OnFinding func(Finding)
 	// Stdout, if set, has taken what the kernel printed. A plugin may add to it in Subscription.End.
 	Stdout io.Writer
+	// SameValueWrites names the objects where unordered writes were excused for having one value. A
+	// plugin adds to it in Subscription.End.
+	SameValueWrites []string
+	// Overdue is set soon after the launch is cancelled. A plugin then drops any long work.
+	Overdue atomic.Bool
 
 	tally tally
 }
+
+// Abort is the panic with which a handler ends a launch that cannot go on.
+type Abort struct{ Err error }
+
+// InLockstep reports whether the lanes of a sub-group run each instruction together, as AMD's do.
+func (l *Launch) InLockstep() bool { return l.Kernel.Program.Target.Dialect == program.HIP }
 
 // Subscribe returns the subscription of a plugin that gives every runner the same handlers, which
 // may therefore run at once. If they include Access, it gets every access.

@@ -18,7 +18,9 @@ type Site struct {
 	Reads, Writes bool
 	Atomic        bool
 	Volatile      bool
-	// FirstGuess marks a plain read whose value is the first expectation of a compare-and-swap.
+	// RelaxedIn holds the spaces in which a volatile access is a relaxed atomic one, as in PTX.
+	RelaxedIn memory.Spaces
+	// FirstGuess marks a plain read whose value is the first expectation of a compare-and-swap loop.
 	FirstGuess bool
 	// Native marks a call of a function that is written in Go, as printf is.
 	Native bool
@@ -56,6 +58,12 @@ func (s *Site) Stack(p *program.Program) []program.Place {
 	}
 	return stack
 }
+
+// Function returns the name of the function that holds the site, even if that is one of oclsim's own.
+func (s *Site) Function() string { return describe.FunctionName(ir.Of(s).Block.Func) }
+
+// Misses reports whether the site is for global or local memory, and an object is somewhere else.
+func (s *Site) Misses(o *Object) bool { return memory.Shared.Has(s.Space) && !s.Space.Reaches(o.Space) }
 
 // Spaces returns the address spaces that a site may access.
 func (l *Launch) Spaces(s *Site) (spaces memory.Spaces) {

@@ -4,6 +4,7 @@ package device
 import (
 	"context"
 
+	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
@@ -32,13 +33,15 @@ type Result = interp.Result
 // program-scope variables. Goroutines may share it.
 type Program struct {
 	*program.Program
-	engine *interp.Program
+	engine       *interp.Program
+	constructors []*ir.Function
+	construction construction
 }
 
 // Load readies a program. Programs that pass pointers to each other through memory must share
 // addresses, which may otherwise be nil.
 func Load(p *program.Program, addresses *memory.Map, externals ...interp.External) *Program {
-	return &Program{p, interp.Load(p, addresses, externals...)}
+	return &Program{Program: p, engine: interp.Load(p, addresses, externals...), constructors: ir.Of(p).Constructors()}
 }
 
 // Prepare lowers a kernel, and lists all that it needs and that cannot be run. Launch does so too.
@@ -64,6 +67,16 @@ func (p *Program) PrivateMemory(k *program.Kernel) (int64, error) {
 
 // Launch runs a kernel. If ctx ends first, it returns the findings so far with ctx's cause.
 func (p *Program) Launch(ctx context.Context, launch interp.Launch, options Options) (Result, error) {
+	earlier, err := p.construct(ctx, options)
+	if err != nil {
+		return Result{Findings: earlier}, err
+	}
+	result, err := p.run(ctx, launch, options)
+	result.Findings = append(earlier, result.Findings...)
+	return result, err
+}
+
+func (p *Program) run(ctx context.Context, launch interp.Launch, options Options) (Result, error) {
 	if options.Debugger != nil && options.Debugger.Attached() {
 		return p.debug(launch, options)
 	}

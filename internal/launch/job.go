@@ -171,7 +171,7 @@ func (j *Job) Execute(ctx context.Context, options device.Options, found *report
 		if err != nil {
 			return false, err
 		}
-		if result.Hung() {
+		if result.Hung {
 			found.Stop("stopped at a hang")
 			return false, nil
 		}

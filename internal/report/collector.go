@@ -24,6 +24,7 @@ type Result struct {
 	Stopped           []plugins.Location // where the work-items of a cancelled launch were
 	Unreached         []program.Place    // the accesses that no work-item made
 	SameValueWrites   []string           // the objects where unordered writes were excused for having one value
+	Hung              bool
 }
 
 // Collector merges the findings of any number of launches. Goroutines may share it.

@@ -95,6 +95,9 @@ func (a access) message() string {
 			a.verb(), o.Name, a.Index, usertext.Count(a.Bound, "element"), o.Element(a.offset, a.Size))
 	case plugins.FaultNull:
 		return a.nullMessage()
+	case plugins.FaultSpace:
+		return fmt.Sprintf("%s, which is in %s memory, by an instruction for %s memory",
+			a.what(), a.launch.SpaceName(o.Space), a.launch.SpaceName(a.Site.Space))
 	case plugins.FaultReleased:
 		return a.what() + ", which has been released"
 	case plugins.FaultDead:
@@ -115,17 +118,19 @@ func (a access) message() string {
 	return fmt.Sprintf("call through a pointer to %s, which is not a function of that type", o.Name)
 }
 
+// nearNull is how far an offset from a null pointer may be, and not be taken for an address.
+const nearNull = 1 << 24
+
 func (a access) nullMessage() string {
-	const nearNull = 1 << 24
 	switch {
+	case a.offset <= -nearNull || a.offset >= nearNull:
+		return fmt.Sprintf("%s at address %#x, which is in no object", a.verb(), uint64(a.offset))
 	case a.Object.Param != nil:
 		return fmt.Sprintf("%s through a null pointer: the argument %s is null", a.what(), a.Object.Name)
 	case a.offset == 0:
 		return a.verb() + " through a null pointer"
-	case a.offset > -nearNull && a.offset < nearNull:
-		return fmt.Sprintf("%s through a null pointer, at byte offset %d", a.verb(), a.offset)
 	}
-	return fmt.Sprintf("%s at address %#x, which is in no object", a.verb(), uint64(a.offset))
+	return fmt.Sprintf("%s through a null pointer, at byte offset %d", a.verb(), a.offset)
 }
 
 func extent(image *memory.Image) string {
@@ -151,6 +156,8 @@ func (a access) hint(s plugins.Summary) string {
 	switch {
 	case a.Kind == plugins.FaultDead:
 		return "a pointer to it was kept past the end of its function or block"
+	case a.Kind == plugins.FaultNull && o.Param != nil && a.offset >= nearNull:
+		return fmt.Sprintf("the argument %s does not point into device memory; it may be a pointer to the host's", o.Name)
 	case a.Kind == plugins.FaultMisaligned && !a.launch.SpeaksCUDA():
 		return "vloadn and vstoren need only the alignment of one element"
 	case a.Kind != plugins.FaultBounds || !o.Indexed() || o.Buffer != nil && o.Buffer.Image != nil:
@@ -163,6 +170,9 @@ func (a access) hint(s plugins.Summary) string {
 		return fmt.Sprintf("the index goes as low as %d; guard the %s", (s.Low-o.Origin-element+1)/element, a.verb())
 	case s.Low < 0 || needed > 64*has+1024:
 		return "the index is far outside the object; look at how it is computed"
+	case o.Dynamic && o.Size == 0:
+		return fmt.Sprintf("the launch gives no dynamic shared memory: %s needs %d bytes (--shared-mem, or the third value in <<< >>>)",
+			o.Name, needed*element)
 	case o.Space == memory.Local && o.Elements && needed == o.Size:
 		return fmt.Sprintf("the size of %s is given in bytes, not elements: it needs %d", o.Name, needed*element)
 	}

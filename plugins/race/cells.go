@@ -124,10 +124,10 @@ func (r *record) flags() witnessFlags {
 // replay checks and notes each lane of a record. What it returns is valid until the next call.
 func (c *cells) replay(ch *checker, a *area, r *record) []conflict {
 	c.found = c.found[:0]
-	if ch.isSaturated(r.site) {
+	if ch.isExhausted(r.site) || ch.launch.Overdue.Load() {
 		return nil
 	}
-	v := viewer{checker: ch, record: r, lane: -1}
+	v := viewer{checker: ch, area: a, record: r, lane: -1}
 	flags := r.flags()
 	if flags&hasValue != 0 {
 		c.value = slices.Grow(c.value[:0], int(r.size)+2*cellSize)[:r.size+2*cellSize]
@@ -172,7 +172,7 @@ func (c *cells) visit(v *viewer, head *uint32, own witness, cellStart, offset in
 		if bucket.site == own.site && bucket.bytes == own.bytes && (bucket.flags^own.flags)&bucketFlags == 0 {
 			home = bucket
 		}
-		if shared := bucket.bytes & own.bytes; shared != 0 && mayConflict(bucket.flags, own.flags) {
+		if shared := bucket.bytes & own.bytes; shared != 0 && mayConflict(bucket.flags, own.flags) && !v.isSaturated(bucket.site, own.site) {
 			if other := c.racing(v, bucket, &own); other != nil {
 				element := offset + max(cellStart-offset, 0)/v.record.element*v.record.element
 				c.note(v.lane, other, element, cellStart+int64(bits.TrailingZeros8(shared)))
@@ -204,8 +204,11 @@ func (c *cells) racing(v *viewer, bucket, own *witness) *witness {
 		shared := w.bytes & own.bytes
 		sameValue := w.flags&own.flags&hasValue != 0 && (w.value^own.value)&valueMask(shared) == 0 && (w.varied|own.varied)&shared == 0 &&
 			(v.thinned&shared == 0 || w.group == own.group)
-		if !sameValue && !v.follows(w) && !v.shares(scope, w) {
-			return w
+		if (!sameValue || !v.area.sameValue.Load()) && !v.follows(w) && !v.shares(scope, w) {
+			if !sameValue {
+				return w
+			}
+			v.area.sameValue.Store(true)
 		}
 		if w.next == 0 {
 			// All of a long bucket is behind this write, which can stand for it from now on.

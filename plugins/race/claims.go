@@ -53,10 +53,19 @@ func (r *record) eachWord(visit func(page, word, mask uint64)) {
 
 // conflictsWith reports whether any byte that a record touches is claimed with a usage that it conflicts with.
 func (c *claims) conflictsWith(r *record) bool {
-	u := r.usage(memory.ScopeDevice)
+	return c.meets(r, r.usage(memory.ScopeDevice).conflicts)
+}
+
+// sharesFlag reports whether a record writes its area's flag where that is claimed already.
+func (c *claims) sharesFlag(r *record) bool {
+	return r.usage(memory.ScopeDevice) == flagWrite && c.meets(r, func(v usage) bool { return v == flagWrite })
+}
+
+// meets reports whether any byte that a record touches is claimed with a usage that counts.
+func (c *claims) meets(r *record, counts func(usage) bool) bool {
 	rivals := make([][][]uint64, 0, usages)
 	for v, pages := range c {
-		if pages != nil && u.conflicts(usage(v)) &&
+		if pages != nil && counts(usage(v)) &&
 			slices.ContainsFunc(pages[r.low/claimPage:(r.high-1)/claimPage+1], func(page []uint64) bool { return page != nil }) {
 			rivals = append(rivals, pages)
 		}

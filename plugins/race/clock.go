@@ -91,3 +91,13 @@ func join(a, b *clock) *clock {
 	}
 	return &clock{key: a.key, bit: a.bit, left: left, right: right}
 }
+
+// A joinCache spares joining the same two clocks for one lane after another.
+type joinCache struct{ a, b, joined *clock }
+
+func (c *joinCache) join(a, b *clock) *clock {
+	if a != c.a || b != c.b {
+		*c = joinCache{a, b, join(a, b)}
+	}
+	return c.joined
+}

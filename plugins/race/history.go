@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/oclsim/oclsim/memory"
-	"github.com/oclsim/oclsim/workitem"
 )
 
 // Between batches, barriers do not matter. A batch that has finished claims the bytes that it used,
@@ -34,7 +33,7 @@ func (w *recorder) commit(t *accessLog) {
 		return
 	}
 	if w.batch.Groups > 1 && !t.suspect && (w.order.now > 0 || slices.ContainsFunc(t.closed, isNarrowOrCopy)) {
-		t.suspect = !w.sieve.passes(t.closed, memory.ScopeGroup, workitem.MaxGroupSize, false)
+		t.suspect = !w.sieves(t, t.closed, memory.ScopeGroup)
 	}
 	if !t.suspect && uint64(w.batch.Groups) == w.groups && t.area.cells == nil {
 		return
@@ -78,6 +77,9 @@ func (a *area) admit(w *recorder, records, condensed []*record) *batchRecords {
 	size := a.bytes.Load()
 	if a.cells != nil || size > replayCost*a.size+4*fullHistory || slices.ContainsFunc(condensed, a.claims.conflictsWith) {
 		return nil
+	}
+	if w.seeksSameValue(a) && slices.ContainsFunc(condensed, a.claims.sharesFlag) {
+		a.sameValue.Store(true)
 	}
 	if size > fullHistory && !w.synchronizes {
 		a.claimAndThin(records)

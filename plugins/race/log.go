@@ -61,7 +61,7 @@ func (t *accessLog) empty() {
 	}
 }
 
-func (w *recorder) logOf(o *plugins.Object, s space) *accessLog {
+func (w *recorder) logOf(o *plugins.Object) *accessLog {
 	if o.ID < len(w.logs) && w.logs[o.ID] != nil {
 		return w.logs[o.ID]
 	}
@@ -73,6 +73,7 @@ func (w *recorder) logOf(o *plugins.Object, s space) *accessLog {
 		a = w.areaOf(o)
 		w.mu.Unlock()
 	}
+	s := a.space
 	i := slices.IndexFunc(w.inUse[s], func(t *accessLog) bool { return t.area == a })
 	if i < 0 {
 		var t *accessLog
@@ -149,7 +150,7 @@ func (w *recorder) recordLanes(t *accessLog, a *plugins.Access, lanes *workitem.
 		w.checkAtOnce(t, r)
 		return
 	}
-	r.moment = w.order.momentOf(t.area.space, lanes)
+	r.moment = w.order.momentOf(t.area.space, lanes, a.Site.Volatile)
 	if !t.replaying && t.bytes > 3*t.area.size+spareLog {
 		w.replayFromNowOn(t)
 	}
@@ -218,16 +219,16 @@ func (w *recorder) close(t *accessLog, scope memory.Scope, teams *workitem.Lanes
 	separate := t.area.space == local
 	earlier := len(t.sinceBarrier)
 	ended := t.split(&t.open, teams)
-	t.suspect = t.suspect || !w.sieve.passes(ended, memory.ScopeItem, 1, separate) || copiesOverlap(ended, t.sinceBarrier)
+	t.suspect = t.suspect || !w.sieves(t, ended, memory.ScopeItem) || copiesOverlap(ended, t.sinceBarrier)
 	t.sinceBarrier = append(t.sinceBarrier, ended...)
 	if scope == memory.ScopeSubGroup {
 		t.reopenCopies(&t.sinceBarrier)
 		return
 	}
 	ended = t.split(&t.sinceBarrier, teams)
-	t.suspect = t.suspect || earlier > 0 && !w.sieve.passes(ended, memory.ScopeSubGroup, w.launch.SubGroupSize, separate)
+	t.suspect = t.suspect || earlier > 0 && !w.sieves(t, ended, memory.ScopeSubGroup)
 	if separate && t.suspect {
-		w.replay(t, ended)
+		w.replay(t, w.worthReplaying(ended))
 		t.cells.reset()
 	}
 	if scope == memory.ScopeGroup {
@@ -240,6 +241,23 @@ func (w *recorder) close(t *accessLog, scope memory.Scope, teams *workitem.Lanes
 		t.empty()
 	}
 }
+
+// sieves reports whether some of a log's records are sure to hold no conflict between the teams of a scope.
+func (w *recorder) sieves(t *accessLog, records []*record, scope memory.Scope) bool {
+	teamSize := [...]int{memory.ScopeItem: 1, memory.ScopeSubGroup: w.launch.SubGroupSize, memory.ScopeGroup: workitem.MaxGroupSize}[scope]
+	s := &w.sieve
+	s.seeksSameValue = w.seeksSameValue(t.area)
+	s.sawSameValue = false
+	passes := s.passes(records, scope, teamSize, t.area.space == local)
+	if s.seeksSameValue && s.sawSameValue {
+		t.area.sameValue.Store(true)
+	}
+	return passes
+}
+
+// seeksSameValue reports whether it is worth knowing that two teams wrote an area's flag to one place.
+// Where atomics may have ordered them, only a replay can tell.
+func (c *checker) seeksSameValue(a *area) bool { return !c.synchronizes && !a.sameValue.Load() }
 
 // reopenCopies moves the copies that are still going on from a list back to the open records.
 func (t *accessLog) reopenCopies(list *[]*record) {
@@ -287,7 +305,7 @@ func (w *recorder) copy(c *plugins.Copy) {
 				t.suspect = t.suspect || own(r) && (r.overlapsAny(t.open) || r.overlapsAny(t.sinceBarrier))
 			}
 			if i := slices.IndexFunc(t.open, own); i >= 0 && !t.suspect {
-				if s == global {
+				if s != local {
 					t.closed = append(t.closed, t.open[i])
 				}
 				t.open, t.since = slices.Delete(t.open, i, i+1), noneOpen

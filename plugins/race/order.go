@@ -2,6 +2,7 @@ package race
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
@@ -47,46 +48,69 @@ type order struct {
 	*checker
 	batch *batch
 
-	now     uint32
-	changed [spaces]uint32 // when anything last changed for a space
-	current [spaces]moment
-	items   []itemClocks // by lane; empty until needed
+	now      uint32
+	changed  [spaces]uint32 // when anything last changed for a space
+	current  [spaces]moment
+	items    [spaces][]itemClocks // by lane, for the spaces that matter
+	hasItems bool                 // they are made only when needed
 
 	localLocations map[locationKey]*location
 
-	teams workitem.Lanes
+	teams, meeting workitem.Lanes
 }
 
 // reset starts a batch or, given nil for both, lets go of the launch.
 func (o *order) reset(c *checker, b *batch) {
-	clear(o.items)
+	for s, items := range o.items {
+		clear(items)
+		o.items[s] = items[:0]
+	}
 	clear(o.localLocations)
-	*o = order{checker: c, batch: b, items: o.items[:0], localLocations: o.localLocations}
+	*o = order{checker: c, batch: b, items: o.items, localLocations: o.localLocations}
 }
 
 func (o *order) needItems() {
-	if len(o.items) == 0 {
-		o.items = slices.Grow(o.items, o.batch.Lanes)[:o.batch.Lanes]
+	for s, items := range o.items {
+		if !o.hasItems && o.matters[s] {
+			o.items[s] = slices.Grow(items, o.batch.Lanes)[:o.batch.Lanes]
+		}
 	}
+	o.hasItems = true
 }
 
-func (o *order) momentOf(s space, lanes *workitem.Lanes) moment {
+// momentOf returns what is ordered before some lanes now. A volatile access needs no fence to come
+// after what they have seen.
+func (o *order) momentOf(s space, lanes *workitem.Lanes, volatile bool) moment {
 	m := o.current[s]
 	m.time = o.now
-	if len(o.items) > 0 {
-		for lane := range lanes.All() {
-			known := o.items[lane].known[s]
-			if n := len(m.known); n > 0 && m.known[n-1].clock == known {
-				m.known[n-1].end = lane + 1
-			} else if n > 0 || known != nil {
-				if n == 0 {
-					m.known = append(m.known, knownRun{end: lane})
-				}
-				m.known = append(m.known, knownRun{lane + 1, known})
+	if len(o.items[s]) == 0 {
+		return m
+	}
+	var joins joinCache
+	for lane := range lanes.All() {
+		item := &o.items[s][lane]
+		known := item.known
+		if volatile {
+			known = joins.join(known, item.seen)
+		}
+		if n := len(m.known); n > 0 && m.known[n-1].clock == known {
+			m.known[n-1].end = lane + 1
+		} else if n > 0 || known != nil {
+			if n == 0 {
+				m.known = append(m.known, knownRun{end: lane})
 			}
+			m.known = append(m.known, knownRun{lane + 1, known})
 		}
 	}
 	return m
+}
+
+func (m *moment) knownAt(lane int) *clock {
+	i := sort.Search(len(m.known), func(i int) bool { return lane < m.known[i].end })
+	if i == len(m.known) {
+		return nil
+	}
+	return m.known[i].clock
 }
 
 func subGroupIndex(b *batch, lane, size int) int {
@@ -111,31 +135,46 @@ func (m *moment) times(b *batch, lane, subGroupSize int) (group, subGroup uint32
 // passBarrier takes in a barrier, which the whole of some teams has passed.
 func (o *order) passBarrier(b *plugins.Barrier, teams *workitem.Lanes) {
 	o.now++
+	if b.Masks != nil {
+		o.needItems()
+	}
 	for s := range spaces {
-		m := &o.current[s]
-		if !b.Fences.Has(s.memory()) {
-			m.wrongSpace = passed{b.Site, o.now}
+		if !o.matters[s] {
 			continue
 		}
-		o.changed[s] = o.now
-		if b.Scope == memory.ScopeSubGroup {
-			m.tooNarrow = passed{b.Site, o.now}
+		fenced := s.isIn(b.Fences)
+		if fenced {
+			o.advance(s, b, teams)
+		} else {
+			o.current[s].wrongSpace = passed{b.Site, o.now}
 		}
-		switch {
-		case b.Masks != nil:
-			o.passMasked(s, b)
+		if !o.hasItems {
 			continue
-		case b.Scope == memory.ScopeGroup && teams == &o.batch.All:
-			m.everyone, m.barriers = o.now, nil
-		default:
-			m.barriers = o.timesAfter(m.barriers, b.Scope, teams)
 		}
-		if len(o.items) > 0 {
-			o.eachTeam(b.Scope, teams, func(low, high int) {
-				team := workitem.Span(low, high)
-				o.share(s, &team, nil)
-			})
-		}
+		o.eachMeeting(b, teams, func(team *workitem.Lanes, level int) {
+			if o.synchronizes && o.relays {
+				o.relay(s, team, level)
+			}
+			if fenced {
+				o.share(s, team, level)
+			}
+		})
+	}
+}
+
+// advance notes the time of a barrier that fences a space.
+func (o *order) advance(s space, b *plugins.Barrier, teams *workitem.Lanes) {
+	m := &o.current[s]
+	o.changed[s] = o.now
+	if b.Scope == memory.ScopeSubGroup {
+		m.tooNarrow = passed{b.Site, o.now}
+	}
+	switch {
+	case b.Masks != nil:
+	case b.Scope == memory.ScopeGroup && teams == &o.batch.All:
+		m.everyone, m.barriers = o.now, nil
+	default:
+		m.barriers = o.timesAfter(m.barriers, b.Scope, teams)
 	}
 }
 
@@ -156,51 +195,60 @@ func (o *order) timesAfter(before *barrierTimes, scope memory.Scope, teams *work
 	return &after
 }
 
-// passMasked orders the lanes that each mask names among themselves.
-func (o *order) passMasked(s space, b *plugins.Barrier) {
-	o.needItems()
-	for rest := *b.Lanes; !rest.Empty(); {
+// noLevel is the level of a team that is only a part of its sub-group.
+const noLevel = -1
+
+// eachMeeting visits each set of lanes that waited for one another at a barrier, with its scope's level.
+func (o *order) eachMeeting(b *plugins.Barrier, teams *workitem.Lanes, visit func(team *workitem.Lanes, level int)) {
+	team := &o.meeting
+	if b.Masks == nil {
+		o.eachTeam(b.Scope, teams, func(low, high int) {
+			*team = workitem.Span(low, high)
+			visit(team, levelOf(b.Scope))
+		})
+		return
+	}
+	for rest := *b.Lanes; !rest.Empty(); rest.Drop(team) {
 		first := rest.First()
 		low, high := o.batch.Team(first, o.launch.SubGroupSize)
-		var team workitem.Lanes
-		var members *clock
+		*team = workitem.Lanes{}
 		for lane := low; lane < high; lane++ {
 			if lane == first || b.Masks[first]>>(lane-low)&1 != 0 {
-				group, local := o.batch.Locate(lane)
-				members = members.with(key(uint32(group), itemKey, local), o.now)
 				team.Add(lane)
 			}
 		}
-		o.share(s, &team, members)
-		rest.Drop(&team)
+		visit(team, noLevel)
 	}
 }
 
-// share gives each of some lanes what all of them know, and more.
-func (o *order) share(s space, lanes *workitem.Lanes, known *clock) {
-	var seen, lastKnown, lastSeen *clock
-	for lane := range lanes.All() {
-		if a := &o.items[lane]; a.known[s] != lastKnown || a.seen[s] != lastSeen {
-			lastKnown, lastSeen = a.known[s], a.seen[s]
-			known, seen = join(known, lastKnown), join(seen, lastSeen)
+// share gives each member of a team what all of them know. Barrier times do not cover a team that
+// has no level, so its members also learn of one another.
+func (o *order) share(s space, team *workitem.Lanes, level int) {
+	var known, last *clock
+	for lane := range team.All() {
+		if own := o.items[s][lane].known; own != last {
+			known, last = join(known, own), own
+		}
+		if level == noLevel {
+			known = known.with(o.itemKey(lane), o.now)
 		}
 	}
-	for lane := range lanes.All() {
-		o.items[lane].known[s], o.items[lane].seen[s] = known, seen
+	for lane := range team.All() {
+		o.items[s][lane].known = known
 	}
 }
 
 func (o *order) awaitCopy(c *plugins.Copy) {
 	o.now++
 	o.batch.awaited[c.ID] = o.now
-	o.changed = [spaces]uint32{o.now, o.now}
-	if o.synchronizes { // so that a release passes it on
+	o.changed = [spaces]uint32{o.now, o.now, o.now}
+	if o.synchronizes && o.matters[global] { // so that a release passes it on
 		o.needItems()
 		group, _ := o.batch.Locate(c.Lanes.First())
 		low, high := o.batch.Team(c.Lanes.First(), workitem.MaxGroupSize)
 		done := (*clock)(nil).with(key(uint32(group), copyKey, c.ID), o.now)
 		for lane := low; lane < high; lane++ {
-			o.items[lane].known[global] = join(o.items[lane].known[global], done)
+			o.items[global][lane].known = join(o.items[global][lane].known, done)
 		}
 	}
 }

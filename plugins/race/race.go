@@ -2,9 +2,9 @@
 // them writes, they are not both atomic at a scope that covers both, and nothing orders them.
 //
 // Order is the happens-before of the OpenCL memory model (OpenCL 3.0, section 3.3.7), kept apart for
-// local and global memory. It comes from program order; barriers, for the spaces that they fence;
-// release and acquire at a sufficient scope; and the wait for an asynchronous copy. Lockstep orders
-// nothing. A race is found whichever access ran first, but only among the accesses that this run
+// each space. It comes from program order; barriers, for the spaces that they fence;
+// release and acquire at a sufficient scope; and the wait for an asynchronous copy. Lockstep alone
+// orders nothing. A race is found whichever access ran first, but only among the accesses that this run
 // made and under the pairing of releases and acquires that this run had.
 //
 // Most accesses are innocent, so the work comes in tiers, each of which costs more and is reached
@@ -19,6 +19,7 @@
 package race
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/oclsim/oclsim/memory"
@@ -76,7 +77,8 @@ type recorder struct {
 	stepped    []*record
 	draft      record // the access being recorded
 	draftLanes workitem.Lanes
-	kept       store // what outlives the batch
+	relaxed    plugins.Access // a volatile access, as the atomic one that it is
+	kept       store          // what outlives the batch
 	handlers   plugins.Events
 }
 
@@ -94,7 +96,7 @@ func (c *checker) events(runner plugins.Runner) plugins.Events {
 		w = &recorder{}
 		w.handlers = plugins.Events{
 			Start: w.start, Finish: w.finish, Yield: w.yield, Access: w.access,
-			Barrier: w.barrier, Fence: w.order.fence, Copy: w.copy, Divergence: w.diverge,
+			Barrier: w.barrier, Fence: w.fence, Copy: w.copy, Divergence: w.diverge,
 		}
 	}
 	w.checker, w.runner = c, runner
@@ -113,15 +115,17 @@ func (w *recorder) start(b *workitem.Batch) {
 }
 
 func (w *recorder) access(a *plugins.Access) {
-	space, shared := spaceOf(a.Object.Space)
-	if !shared {
+	if a.Object.Space == memory.Private {
 		return
 	}
-	if w.synchronizes && a.Site.Volatile && a.Read && !a.Atomic {
-		w.order.acquireSeen(a.Lanes)
+	t := w.logOf(a.Object)
+	space := t.area.space
+	if a.Site.RelaxedIn.Has(space.addressSpace()) {
+		w.relaxed = *a
+		a = &w.relaxed
+		a.Atomic, a.Scope, a.Values = true, memory.ScopeDevice, nil
 	}
-	t := w.logOf(a.Object, space)
-	if t.area.atRisk(w.usage(a.Site, space), a.Site.Phases) && !w.isSaturated(a.Site) {
+	if t.area.atRisk(w.usage(a.Site, space), a.Site.Phases) && !w.isExhausted(a.Site) {
 		w.record(t, a)
 	}
 	if w.synchronizes && a.Atomic {
@@ -129,10 +133,27 @@ func (w *recorder) access(a *plugins.Access) {
 	}
 }
 
+// fence takes in a fence. Lanes in lockstep that pass one together are ordered as by a barrier.
+func (w *recorder) fence(f *plugins.Fence) {
+	if !w.launch.InLockstep() || f.Scope == memory.ScopeItem {
+		w.order.fence(f)
+		return
+	}
+	b := plugins.Barrier{Event: f.Event, Scope: memory.ScopeSubGroup, Fences: f.Spaces}
+	if *w.order.teamsOf(b.Scope, f.Lanes) != *f.Lanes {
+		b.Masks = make([]uint64, w.batch.Lanes)
+		for lane := range f.Lanes.All() {
+			b.Masks[lane] = f.Lanes.Bits(w.batch.Team(lane, w.launch.SubGroupSize))
+		}
+	}
+	w.order.fence(f)
+	w.barrier(&b)
+}
+
 func (w *recorder) barrier(b *plugins.Barrier) {
 	teams := w.order.teamsOf(b.Scope, b.Lanes)
 	for space := range spaces {
-		if b.Fences.Has(space.memory()) && b.Masks == nil {
+		if space.isIn(b.Fences) && b.Masks == nil {
 			for _, t := range w.inUse[space] {
 				w.close(t, b.Scope, teams)
 			}
@@ -157,7 +178,7 @@ func (w *recorder) finish(*workitem.Batch) {
 	for space := range spaces {
 		for _, t := range w.inUse[space] {
 			w.close(t, memory.ScopeDevice, &w.batch.All)
-			if space == global {
+			if space != local {
 				w.commit(t)
 			}
 			t.reset()
@@ -168,7 +189,7 @@ func (w *recorder) finish(*workitem.Batch) {
 // yield is called before another batch may acquire what this one has released, so its accesses
 // have to be on record first.
 func (w *recorder) yield(*workitem.Batch) {
-	for _, t := range w.inUse[global] {
+	for _, t := range slices.Concat(w.inUse[global], w.inUse[images]) {
 		if w.synchronizes && t.bytes > 0 {
 			w.replayFromNowOn(t)
 		}
@@ -183,6 +204,9 @@ func (c *checker) end() {
 	}
 	for _, a := range c.areas {
 		a.store.free()
+		if a.sameValue.Load() {
+			c.launch.SameValueWrites = append(c.launch.SameValueWrites, a.name)
+		}
 	}
 	for _, w := range c.recorders {
 		w.kept.free()

@@ -9,31 +9,6 @@ import (
 	"github.com/oclsim/oclsim/plugins"
 )
 
-// space is one of the two address spaces in which work-items can race.
-type space uint8
-
-const (
-	global space = iota
-	local
-	spaces
-)
-
-func spaceOf(s memory.Space) (space, bool) {
-	if s == memory.Local {
-		return local, true
-	}
-	return global, s != memory.Private // a constant argument may be a global one's buffer too
-}
-
-func (s space) memory() memory.Space {
-	return [...]memory.Space{global: memory.Global, local: memory.Local}[s]
-}
-
-// scope returns the narrowest scope that covers all who share memory of the space.
-func (s space) scope() memory.Scope {
-	return [...]memory.Scope{global: memory.ScopeDevice, local: memory.ScopeGroup}[s]
-}
-
 // usage is how an access can conflict with another.
 type usage uint8
 
@@ -96,6 +71,10 @@ func (u usage) conflicts(v usage) bool {
 // An area is the memory behind one or more objects: a local variable, or a buffer with all its
 // parts and aliases.
 type area struct {
+	name string
+	// sameValue says that unordered writes were excused for having one value.
+	sameValue atomic.Bool
+
 	space  space
 	root   *memory.Object
 	size   int64
@@ -114,7 +93,7 @@ type area struct {
 }
 
 func (a *area) atRisk(u usage, phases uint64) bool {
-	if a.space == global {
+	if a.space != local {
 		phases = ^uint64(0)
 	}
 	for v, theirs := range a.phases {
@@ -136,10 +115,15 @@ type risks struct {
 	narrowest                                 memory.Scope
 	hasBarriers, subGroupBarriers, hasAtomics bool
 	matters                                   [spaces]bool // it has something at risk
+	hasAtomicStores                           bool
+	// relays says that what one relaxed read has seen may matter to a volatile access or another's fence.
+	relays bool
+	// keepsSpacesApart says that an atomic orders only its own space.
+	keepsSpacesApart bool
 }
 
 func (c *checker) usage(site *plugins.Site, s space) usage {
-	covers := site.Atomic && site.Scope >= s.scope()
+	covers := site.Atomic && site.Scope >= s.scope() || site.RelaxedIn.Has(s.addressSpace())
 	return usageOf(site.Writes, covers || site.FirstGuess && !c.strict)
 }
 
@@ -153,14 +137,17 @@ func (c *checker) eachArea(site *plugins.Site, visit func(*area)) {
 			visit(a)
 		}
 	}
-	for s := range spaces {
-		if own, shared := spaceOf(site.Space); site.Targets == nil && (shared && own == s || site.Space == memory.Generic) {
+	if site.Targets != nil {
+		return
+	}
+	for _, s := range [...]space{global, local} { // an image is always an argument
+		if site.Space.Reaches(s.addressSpace()) {
 			visit(&c.anywhere[s])
-			for _, a := range c.areas {
-				if a.space == s {
-					visit(a)
-				}
-			}
+		}
+	}
+	for _, a := range c.areas {
+		if site.Space.Reaches(a.space.addressSpace()) {
+			visit(a)
 		}
 	}
 }
@@ -176,37 +163,48 @@ func (c *checker) assess() bool {
 	for id, o := range l.Objects {
 		if o.Buffer != nil || o.Space == memory.Local {
 			c.byObject[id] = c.areaOf(o)
+			c.byObject[id].space = min(c.byObject[id].space, spaceOf(o)) // a buffer that is also an image is a buffer
 		}
 	}
 	orders := false
 	for _, site := range l.Sites {
 		c.eachArea(site, func(a *area) { a.phases[c.usage(site, a.space)] |= site.Phases })
-		if site.Orders || site.Atomic {
-			c.narrowest = min(c.narrowest, max(site.Scope, memory.ScopeSubGroup))
-		}
+		c.noteKind(site)
 		orders = orders || site.Orders
-		c.hasAtomics = c.hasAtomics || site.Atomic
-		c.hasBarriers = c.hasBarriers || site.Barrier
-		c.subGroupBarriers = c.subGroupBarriers || site.Barrier && site.Scope == memory.ScopeSubGroup
 	}
 	for _, site := range l.Sites {
 		c.eachArea(site, func(a *area) {
 			c.matters[a.space] = c.matters[a.space] || a.atRisk(c.usage(site, a.space), site.Phases)
 		})
 	}
+	c.keepsSpacesApart = !l.SpeaksCUDA()
 	c.synchronizes = orders && c.hasAtomics
-	return c.matters[global] || c.matters[local]
+	return slices.Contains(c.matters[:], true)
+}
+
+// noteKind takes in how a site may synchronise.
+func (c *checker) noteKind(site *plugins.Site) {
+	if site.Orders || site.Atomic {
+		c.narrowest = min(c.narrowest, max(site.Scope, memory.ScopeSubGroup))
+	}
+	atomic, fence := site.Atomic || site.RelaxedIn != 0, site.Orders && !site.Atomic
+	c.hasAtomics = c.hasAtomics || atomic
+	c.hasAtomicStores = c.hasAtomicStores || atomic && !site.Reads
+	c.relays = c.relays || fence || site.Volatile
+	joinsWave := fence && c.launch.InLockstep()
+	c.hasBarriers = c.hasBarriers || site.Barrier || joinsWave
+	c.subGroupBarriers = c.subGroupBarriers || site.Barrier && site.Scope == memory.ScopeSubGroup || joinsWave
 }
 
 // areaOf finds or makes the area of an object. Once the launch runs, the caller must hold c.mu.
 func (c *checker) areaOf(o *plugins.Object) *area {
-	a := &area{space: local, size: o.Size}
+	a := &area{name: o.Name, space: spaceOf(o), size: o.Size}
 	if o.Buffer != nil {
 		root, _ := o.Buffer.Root()
 		if i := slices.IndexFunc(c.areas, func(a *area) bool { return a.root == root }); i >= 0 {
 			return c.areas[i]
 		}
-		a = &area{space: global, root: root, size: root.Size()}
+		a.root, a.size = root, root.Size()
 	}
 	a.phases = c.anywhere[a.space].phases
 	c.areas = append(c.areas, a)
@@ -215,5 +213,5 @@ func (c *checker) areaOf(o *plugins.Object) *area {
 
 func (c *checker) wants(site *plugins.Site) (wanted bool) {
 	c.eachArea(site, func(a *area) { wanted = wanted || a.atRisk(c.usage(site, a.space), site.Phases) })
-	return wanted || c.synchronizes && (site.Atomic || site.Volatile && site.Reads)
+	return wanted || c.synchronizes && (site.Atomic || site.RelaxedIn != 0)
 }

@@ -25,6 +25,9 @@ type sieve struct {
 	owners   [memory.ScopeDevice]owners
 	patterns [8]pattern
 	next     int // the pattern to replace
+
+	// sawSameValue says that two owners wrote a flag to one place. That is looked for only if seeksSameValue.
+	seeksSameValue, sawSameValue bool
 }
 
 // owners gives each lane's owner, as its first lane, and its group.
@@ -72,7 +75,7 @@ func (s *sieve) passes(records []*record, scope memory.Scope, teamSize int, sepa
 			high, used = max(high, rest[n].high), used|1<<rest[n].usage(reach)
 		}
 		risky := used&(1<<plainWrite) != 0 || used&(1<<atomicWrite) != 0 && used&(1<<plainRead) != 0 ||
-			used&(1<<flagWrite) != 0 && used != 1<<flagWrite
+			used&(1<<flagWrite) != 0 && (used != 1<<flagWrite || s.seeksSameValue && !s.sawSameValue)
 		if cluster := rest[:n]; risky && !s.partitioned(cluster, separate) {
 			owners := s.ownersIn(cluster[0].batch, scope, teamSize)
 			if !s.stamp(s.condense(cluster, reach), high, reach, owners, separate) {
@@ -232,6 +235,7 @@ func (s *sieve) markOne(cell *uint32, own uint32, u usage) (clash uint32) {
 		*cell = own
 	case owner != own:
 		*cell = s.generation + manyOwners | family
+		s.sawSameValue = s.sawSameValue || u == flagWrite
 	}
 	if fresh || akin {
 		return 0

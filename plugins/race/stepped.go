@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/oclsim/oclsim/memory"
-	"github.com/oclsim/oclsim/workitem"
 )
 
 // maxResieved is how many records a log may have for sieving them all again to beat replaying one.
@@ -24,14 +23,14 @@ func (w *recorder) isClear(t *accessLog, latest *record) bool {
 		return false
 	}
 	w.stepped = append(append(append(w.stepped[:0], t.closed...), t.sinceBarrier...), t.open...)
-	if !w.sieve.passes(w.stepped[older:], memory.ScopeItem, 1, a.space == local) {
+	if !w.sieves(t, w.stepped[older:], memory.ScopeItem) {
 		return false
 	}
 	if a.space == local {
 		return true
 	}
 	if w.batch.Groups > 1 && (older > 0 || slices.ContainsFunc(w.stepped, isNarrowOrCopy)) &&
-		!w.sieve.passes(w.stepped, memory.ScopeGroup, workitem.MaxGroupSize, false) {
+		!w.sieves(t, w.stepped, memory.ScopeGroup) {
 		return false
 	}
 	return a.cells == nil && !a.claims.conflictsWith(latest)

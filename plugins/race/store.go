@@ -1,6 +1,7 @@
 package race
 
 import (
+	"fmt"
 	"unsafe"
 
 	"github.com/oclsim/oclsim/internal/base/arena"
@@ -51,7 +52,7 @@ func (s *store) bytes(n int) []byte {
 	if len(s.rest) < rounded {
 		block, err := arena.Allocate(int64(max(rounded, 32<<10<<min(len(s.blocks), 5)-memory.Alignment)))
 		if err != nil {
-			return make([]byte, n)
+			panic(plugins.Abort{Err: fmt.Errorf("the race check: %w", err)})
 		}
 		s.blocks, s.rest = append(s.blocks, block), block.Bytes
 	}

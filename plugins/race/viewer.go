@@ -5,6 +5,7 @@ import "github.com/oclsim/oclsim/memory"
 // A viewer is one lane of a record, looking back at witnesses.
 type viewer struct {
 	*checker
+	area   *area
 	record *record
 	lane   int
 	// thinned has a bit for each byte of the cell to which some group wrote several values that

@@ -8,12 +8,20 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// headroom is left unmapped under a limit on addresses, since Go's heap cannot fail gracefully.
+const headroom = 256 << 20
+
 // mapPages returns size zeroed bytes, and the mapping that holds them.
 func mapPages(size int) (data, mapping []byte, err error) {
 	spare := 0
 	if size >= hugePage {
 		spare = hugePage
 	}
+	reserved, err := unix.Mmap(-1, 0, headroom, unix.PROT_NONE, unix.MAP_ANON|unix.MAP_PRIVATE)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer unmapPages(reserved)
 	mapping, err = unix.Mmap(-1, 0, size+spare, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_ANON|unix.MAP_PRIVATE)
 	if err != nil || spare == 0 {
 		return mapping, mapping, err

@@ -198,7 +198,7 @@ func (r *run) launch(l interp.Launch, reword func(*plugins.Finding), extra ...pl
 		reword(&result.Findings[i])
 	}
 	r.found.AddLaunch(l.Kernel, l.Range, report.Result(result))
-	if result.Hung() {
+	if result.Hung {
 		return r.stop("a hang")
 	}
 	return err

@@ -16,6 +16,9 @@ type AccessDetail struct {
 	Parts        []Part
 	Stored       []Reg // of a Store, one for each part; a Load has a result for each
 
+	// MayMissSpace says that the object may be in another address space than the site is for.
+	MayMissSpace bool
+
 	// Scale is that of a Simple access's only term, and Signed says to sign-extend that term.
 	Scale  int64
 	Signed bool

@@ -43,7 +43,7 @@ const (
 	Shuffle        // value, source lane within the team; ShuffleDetail
 	Scan           // value, key; ScanDetail
 	AsyncCopy      // AsyncCopyDetail
-	AsyncWait      // event
+	AsyncWait      // event, its index in the list
 	RequireDivisor // whether the divisor is not zero
 	RequireAlive   // whether a variable that is kept in registers is alive; AliveDetail
 	Use            // a value that must be defined; Imm is a plugins.Use
@@ -110,7 +110,7 @@ var opInfos = [NumOps]opInfo{
 	Shuffle:        {name: "shuffle", operands: []lanes.Class{anyClass, lanes.W32}},
 	Scan:           {name: "scan", operands: []lanes.Class{anyClass, anyClass}},
 	AsyncCopy:      {name: "async_copy"},
-	AsyncWait:      {name: "async_wait", operands: []lanes.Class{lanes.W64}},
+	AsyncWait:      {name: "async_wait", operands: []lanes.Class{lanes.W64, lanes.W64}},
 	RequireDivisor: {name: "require_divisor", operands: []lanes.Class{lanes.Bool}},
 	RequireAlive:   {name: "require_alive", operands: []lanes.Class{lanes.Bool}},
 	Use:            {name: "use", operands: []lanes.Class{anyClass}},

@@ -40,6 +40,7 @@ func (b *Builder) CompareExchange(p, expected, value Value, o Ordering, failedOr
 
 // AtomicUpdate applies an operation, named as LLVM's atomicrmw names it, and returns the old value.
 func (b *Builder) AtomicUpdate(name string, p, operand Value, o Ordering) Value {
+	checkAtomic(operand.Type)
 	if name == "sub" {
 		name, operand = "add", b.Neg(operand)
 	}
@@ -53,9 +54,7 @@ func (b *Builder) AtomicApply(apply func(old, operand uint64) uint64, p, operand
 
 func (b *Builder) atomic(update code.Update, p, operand, expected Value, o Ordering, failedOrder Value) Value {
 	t := operand.Type
-	if size := t.Size(); size > 8 || size&(size-1) != 0 || t.Bits%8 != 0 {
-		Refuse("an atomic operation on %d bits", t.Bits)
-	}
+	checkAtomic(t)
 	raw := IntType(t.Bits)
 	d := &code.AtomicDetail{
 		AccessDetail: code.AccessDetail{Terms: wholeOffset(), Size: t.Size(), Align: t.Size(), Parts: []code.Part{{Size: t.Size()}}},
@@ -68,6 +67,12 @@ func (b *Builder) atomic(update code.Update, p, operand, expected Value, o Order
 	d.Site.Reads = update.Kind != code.AtomicStore
 	d.Site.Writes = update.Kind != code.AtomicLoad
 	return b.Bitcast(b.Results(n, raw)[0], t)
+}
+
+func checkAtomic(t Type) {
+	if size := t.Size(); size > 8 || size&(size-1) != 0 || t.Bits%8 != 0 {
+		Refuse("an atomic operation on %d bits", t.Bits)
+	}
 }
 
 func replace(_, operand uint64) uint64 { return operand }

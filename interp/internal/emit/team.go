@@ -28,6 +28,9 @@ type Barrier struct {
 	Fences Value
 	// Mask, if given, is an integer with a bit for each lane of the sub-group that takes part.
 	Mask Value
+	// Operation, if given, lets lanes with equal masks meet across all barriers that have the same.
+	// Those must be followed by the same Shuffles and Scans.
+	Operation string
 	// ExcuseExited leaves out work-items that have finished, as CUDA does.
 	ExcuseExited bool
 	Uniform      []Uniform
@@ -42,7 +45,7 @@ type Uniform struct {
 // Converge waits until each lane's whole team has arrived, by the same calls and on the same iteration
 // of every loop, and reports a divergence if it cannot. Afterwards the team is active together.
 func (b *Builder) Converge(m Barrier) {
-	d := &code.BarrierDetail{Scope: m.Scope, Masked: m.Mask.Valid(), ExcuseExited: m.ExcuseExited}
+	d := &code.BarrierDetail{Scope: m.Scope, Masked: m.Mask.Valid(), Operation: m.Operation, ExcuseExited: m.ExcuseExited}
 	if !m.Fences.Valid() {
 		m.Fences = b.Int(I32, 0)
 	}
@@ -101,5 +104,7 @@ func (b *Builder) AsyncCopy(to, from, count, toStride, fromStride, event Value, 
 	return b.Results(b.EffectWith(code.AsyncCopy, d, args...), I64)[0]
 }
 
-// AsyncWait waits for the copies of an event. The group must Converge first.
-func (b *Builder) AsyncWait(event Value) { b.Effect(code.AsyncWait, b.Resize(event, I64, false).a) }
+// AsyncWait waits for the copies of the event at some index of a list. The group must Converge first.
+func (b *Builder) AsyncWait(event, index Value) {
+	b.Effect(code.AsyncWait, b.Resize(event, I64, false).a, b.Resize(index, I64, false).a)
+}

@@ -151,7 +151,7 @@ func (a *assembler) home(keep *Node) code.Reg {
 }
 
 func (a *assembler) markSimple(in *code.Instr, d *code.AccessDetail) {
-	if len(d.Parts) > 1 || in.Dst == code.NoReg || d.Site.Volatile {
+	if len(d.Parts) > 1 || in.Dst == code.NoReg || d.Site.Volatile || d.MayMissSpace {
 		return
 	}
 	in.Form = code.Simple

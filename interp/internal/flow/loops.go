@@ -73,7 +73,7 @@ func (g *Graph) Shape() bool {
 	if loops <= MaxLoopDepth {
 		return true
 	}
-	g.findLoops()
+	g.FindLoops()
 	return !slices.ContainsFunc(g.loops, func(l *loop) bool { return l.height >= MaxLoopDepth })
 }
 
@@ -173,7 +173,8 @@ func cyclesAmong(blocks []*Block) (cycles [][]*Block) {
 	return cycles
 }
 
-func (g *Graph) findLoops() {
+// FindLoops gives each block its innermost loop.
+func (g *Graph) FindLoops() {
 	g.loops = nil
 	for _, b := range g.Blocks {
 		b.loop = nil
@@ -187,7 +188,7 @@ func (g *Graph) findLoops() {
 
 // layOut finds the loops, and reorders the blocks so that each loop is contiguous.
 func (g *Graph) layOut() {
-	g.findLoops()
+	g.FindLoops()
 	var top []*Block
 	for _, b := range g.Blocks {
 		owner := b.loop

@@ -235,6 +235,3 @@ func (g *Graph) markLoops(waits func(*Node) bool) {
 		}
 	}
 }
-
-// InLoop reports whether a block of an assembled graph is in a loop.
-func (b *Block) InLoop() bool { return b.loop != nil }

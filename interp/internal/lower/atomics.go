@@ -26,27 +26,8 @@ func (u *unit) describeAtomic(n *flow.Node, d *code.AtomicDetail, resultUsed boo
 	access, _ := n.AsAccess()
 	d.Site.Orders = !n.Operand(&d.Order).Is(uint64(memory.Relaxed))
 	d.Site.Scope = narrowest(n.Operand(&d.Scope))
-	if d.Kind == code.AtomicCompareExchange {
-		markFirstGuess(access, n.Operand(&d.Expected))
-	}
 	if u.mayTouch(d.Site, memory.Global) {
 		u.atomics = append(u.atomics, globalAtomic{node: n, detail: d, offset: access.Offset(), ordered: resultUsed || !d.Kind.Commutes()})
-	}
-}
-
-// markFirstGuess finds the plain loads of the same place that a compare-and-swap's expected value
-// comes from.
-func markFirstGuess(swap flow.Access, expected *flow.Node) {
-	for _, n := range origins(expected, (*flow.Node).IsPure) {
-		if n.Op != flow.Result || n.Args[0].Op != code.Load {
-			continue
-		}
-		load, _ := n.Args[0].AsAccess()
-		samePlace := load.Object() == swap.Object() && load.Offset() == swap.Offset()
-		mayBeSame := load.Object().Op != flow.Object && load.Site.Space != memory.Private && load.Size == swap.Size
-		if samePlace || mayBeSame {
-			load.Site.FirstGuess = true
-		}
 	}
 }
 
@@ -66,7 +47,7 @@ func (a *globalAtomic) mayAlias(b *globalAtomic) bool {
 	}
 	apart := a.offset.Op == flow.Const && b.offset.Op == flow.Const &&
 		min(a.offset.Imm-b.offset.Imm, b.offset.Imm-a.offset.Imm) >= uint64(max(x.Size, y.Size))
-	return !apart && slices.ContainsFunc(x.Site.Targets, func(id int) bool { return slices.Contains(y.Site.Targets, id) })
+	return !apart && mayShareTarget(x.Site, y.Site)
 }
 
 // manyAtomics is how many atomic operations are not worth comparing in pairs.
@@ -78,7 +59,11 @@ const manyAtomics = 256
 func (l *lowerer) settleOrder() {
 	k := l.kernel
 	synchronises := slices.ContainsFunc(k.Sites, func(s *plugins.Site) bool { return s.Orders })
-	interleaves := synchronises && len(l.atomics) > 1
+	signals := synchronises && slices.ContainsFunc(k.Sites, func(s *plugins.Site) bool {
+		return s.RelaxedIn.Has(memory.Global) && l.mayTouch(s, memory.Global)
+	})
+	k.TakesTurns = signals
+	interleaves := signals || synchronises && len(l.atomics) > 1
 	for i := range l.atomics {
 		a := &l.atomics[i]
 		ordered := synchronises || a.ordered

@@ -154,7 +154,8 @@ func (f *frame) rearrange(in *ir.Instr) []emit.Value {
 
 func orderOf(ordering ir.Ordering) memory.Order {
 	return [...]memory.Order{
-		ir.Acquire: memory.Acquire, ir.Release: memory.Release, ir.AcqRel: memory.AcquireRelease, ir.SeqCst: memory.AcquireRelease,
+		ir.Acquire: memory.Acquire, ir.Release: memory.Release,
+		ir.AcqRel: memory.AcquireRelease, ir.SeqCst: memory.SequentiallyConsistent,
 	}[ordering]
 }
 

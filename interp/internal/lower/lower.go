@@ -126,7 +126,18 @@ func (l *lowerer) function(f *code.Function, kernel *program.Kernel) {
 	for round := 0; round < maxPromotionRounds && !l.Debug && u.promote(); round++ {
 		u.Graph.Simplify()
 	}
+	if u.carryObjects() {
+		u.Graph.Simplify()
+	}
+	u.Graph.FindLoops()
+	steering := u.Graph.Steering()
+	retries, carriesPointers := u.noteRetries(steering), u.endCarriedPointers()
+	if retries || carriesPointers {
+		u.Graph.Simplify()
+		u.Graph.FindLoops()
+	}
 	u.describeSites()
+	u.relaxVolatiles(steering)
 	u.Graph.Assemble(f, l.objectID, u.waits)
 	u.noteLoops()
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 	"github.com/oclsim/oclsim/interp/internal/flow"
+	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
 )
@@ -67,7 +68,7 @@ func (f *frame) step() {
 // agreeWithPlainCode gives code for a debugger what can be known of its atomics only once variables
 // are promoted, so that the checks find the same in both.
 func (l *lowerer) agreeWithPlainCode(k *program.Kernel) {
-	if !l.Debug || !slices.ContainsFunc(l.kernel.Sites, func(s *plugins.Site) bool { return s.Atomic }) {
+	if !l.Debug || !slices.ContainsFunc(l.kernel.Sites, func(s *plugins.Site) bool { return s.Atomic || s.Volatile }) {
 		return
 	}
 	plain, err := Kernel(k, l.externals, Options{Offsets: l.Offsets})
@@ -75,12 +76,14 @@ func (l *lowerer) agreeWithPlainCode(k *program.Kernel) {
 		return
 	}
 	l.kernel.TakesTurns, l.kernel.OneGroup = plain.TakesTurns, plain.OneGroup
-	guesses := map[*ir.Instr]bool{}
+	guesses, relaxed := map[*ir.Instr]bool{}, map[*ir.Instr]memory.Spaces{}
 	for _, site := range plain.Sites {
 		guesses[ir.Of(site)] = guesses[ir.Of(site)] || site.FirstGuess
+		relaxed[ir.Of(site)] |= site.RelaxedIn
 	}
 	for _, site := range l.kernel.Sites {
 		site.FirstGuess = guesses[ir.Of(site)] && !site.Writes
+		site.RelaxedIn = relaxed[ir.Of(site)]
 	}
 }
 

@@ -32,6 +32,7 @@ func (u *unit) describeSites() {
 			switch d := n.Detail.(type) {
 			case *code.AccessDetail:
 				u.list(d.Site, n.Operand(&d.Object), phase)
+				d.MayMissSpace = u.mayMissSpace(d.Site)
 			case *code.AtomicDetail:
 				u.list(d.Site, n.Operand(&d.Object), phase)
 				u.describeAtomic(n, d, used[n])
@@ -114,6 +115,15 @@ func (l *lowerer) mayTouch(site *plugins.Site, space memory.Space) bool {
 		return site.Space == space || site.Space == memory.Generic
 	}
 	return slices.ContainsFunc(site.Targets, func(id int) bool { return l.kernel.Objects[id].Space == space })
+}
+
+// mayMissSpace reports whether a site may meet an object that is not in its address space. OpenCL's
+// types rule that out, where the object is not known.
+func (l *lowerer) mayMissSpace(site *plugins.Site) bool {
+	if site.Targets == nil {
+		return site.Space != memory.Generic && l.program.Target.Dialect.LikeCUDA()
+	}
+	return slices.ContainsFunc(site.Targets, func(id int) bool { return site.Misses(&l.kernel.Objects[id].Object) })
 }
 
 // phases returns, for each block, the barriers that may be the last one passed on entering it.

@@ -43,7 +43,7 @@ func findVectorLanes(blocks []*ir.Block) vectorLanes {
 		for at, in := range slices.Backward(block.Instrs) {
 			wanted := ^uint64(0)
 			if narrowable(in.Typ) {
-				if elements, used := needed[in]; used {
+				if elements, used := needed[in]; used || isOverwritten(in, block.Instrs[at+1:]) {
 					wanted = elements
 				}
 			}
@@ -82,6 +82,15 @@ func findVectorLanes(blocks []*ir.Block) vectorLanes {
 		}
 	}
 	return skipped
+}
+
+// isOverwritten recognises the load that clang leaves unused in v.yx = a, given what follows it.
+func isOverwritten(load *ir.Instr, after []*ir.Instr) bool {
+	if load.Op != ir.Load || load.Volatile {
+		return false
+	}
+	next := slices.IndexFunc(after, func(in *ir.Instr) bool { return in.Op != ir.ShuffleVector })
+	return after[next].Op == ir.Store && after[next].Args[1] == load.Args[0]
 }
 
 // subscripted recognises v[i] and v[i] = x with an index that is not constant, given the

@@ -127,7 +127,7 @@ func FindHeaderFunction(name string) call.Entry {
 	}
 	return func(c *call.Call) []emit.Value {
 		mask := c.Integer(0)
-		collective.AwaitLanes(c, name, mask)
+		collective.AwaitLanes(c, name, name, mask)
 		return []emit.Value{result(c, mask)}
 	}
 }

@@ -23,13 +23,14 @@ func SyncThreads(c *call.Call, uniform ...emit.Uniform) {
 // SyncWarp is __syncwarp.
 func SyncWarp(c *call.Call, mask emit.Value) {
 	c.Here.Builtin = "__syncwarp"
-	c.Converge(emit.Barrier{Scope: memory.ScopeSubGroup, Fences: memmodel.AllSpaces(c), Mask: mask, ExcuseExited: true})
+	c.Converge(emit.Barrier{Scope: memory.ScopeSubGroup, Fences: memmodel.AllSpaces(c), Mask: mask, Operation: "sync", ExcuseExited: true})
 }
 
-// AwaitLanes waits for the lanes of a mask to arrive at an operation, and orders no memory.
-func AwaitLanes(c *call.Call, operation string, mask emit.Value) {
-	c.Here.Builtin = "a warp " + operation
-	c.Converge(emit.Barrier{Scope: memory.ScopeSubGroup, Mask: mask, ExcuseExited: true})
+// AwaitLanes waits for the lanes of a mask to arrive at an operation, and orders no memory. The
+// noun is for reports, and the operation is as in emit.Barrier.
+func AwaitLanes(c *call.Call, noun, operation string, mask emit.Value) {
+	c.Here.Builtin = "a warp " + noun
+	c.Converge(emit.Barrier{Scope: memory.ScopeSubGroup, Mask: mask, Operation: operation, ExcuseExited: true})
 }
 
 // LaneBit returns the mask of type t that has only the lane's own bit.

@@ -10,7 +10,7 @@ import (
 // AcquirePart keeps the half of an order that applies to a load, which releases nothing even when
 // it is sequentially consistent. The same holds for a compare-exchange that fails.
 func AcquirePart(c *call.Call, order emit.Value) emit.Value {
-	return numeric.Masked(c, order, int64(memory.Acquire))
+	return numeric.Masked(c, order, int64(memory.Acquire|memory.Sequential))
 }
 
 // Load returns the result of an atomic load.
@@ -21,7 +21,7 @@ func Load(c *call.Call, p emit.Value, o emit.Ordering) []emit.Value {
 
 // Store builds an atomic store, which acquires nothing.
 func Store(c *call.Call, p, value emit.Value, o emit.Ordering) {
-	o.Order = numeric.Masked(c, o.Order, int64(memory.Release))
+	o.Order = numeric.Masked(c, o.Order, int64(memory.Release|memory.Sequential))
 	c.AtomicStore(p, value, o)
 }
 

@@ -28,11 +28,12 @@ func AllSpaces(c *call.Call) emit.Value { return c.Int(emit.I32, int64(memory.Sh
 // FenceFlags says which bits of a dialect's flags stand for each kind of memory.
 type FenceFlags struct{ Local, Global, Image int64 }
 
-// Spaces returns the set of spaces that flags name. Images count as global memory.
+// Spaces returns the set of spaces that flags name.
 func (f FenceFlags) Spaces(c *call.Call, flags emit.Value) emit.Value {
 	local := BitsIf(c, flags, f.Local, int64(memory.Local.Set()))
-	global := BitsIf(c, flags, f.Global|f.Image, int64(memory.Global.Set()))
-	return c.Or(local, global)
+	global := BitsIf(c, flags, f.Global, int64(memory.Global.Set()))
+	images := BitsIf(c, flags, f.Image, int64(memory.Images))
+	return c.Or(c.Or(local, global), images)
 }
 
 // OfPointer is the entry that gives the flag for the memory that its argument points into. Private

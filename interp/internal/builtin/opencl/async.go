@@ -71,7 +71,7 @@ func waitGroupEvents(c *call.Call) []emit.Value {
 	wait := func(index emit.Value) {
 		event := c.Bitcast(c.Load(c.Offset(list, index, t.Size()), t, 1, t.Size())[0], emit.I64)
 		c.Converge(emit.Barrier{Scope: memory.ScopeGroup, Uniform: []emit.Uniform{{Name: "event", Value: event}}})
-		c.AsyncWait(event)
+		c.AsyncWait(event, index)
 	}
 	if n, known := count.Constant(); known && n >= 1 && n <= maxUnrolledEvents {
 		for i := range n {

@@ -81,7 +81,7 @@ func findC11Atomic(name string) call.Entry {
 // c11Ordering reads the optional arguments that follow a number of operands: a number of orders,
 // then a scope. It returns the first order.
 func c11Ordering(c *call.Call, operands, orders int) emit.Ordering {
-	o := c.Ordering(memory.AcquireRelease, memory.ScopeDevice)
+	o := c.Ordering(memory.SequentiallyConsistent, memory.ScopeDevice)
 	if len(c.Args) > operands {
 		o.Order = orderArg(c, operands)
 	}

@@ -16,7 +16,8 @@ var orders = []memory.Order{
 	1: memory.Acquire, // consume
 	2: memory.Acquire,
 	3: memory.Release,
-	4: memory.AcquireRelease, // and seq_cst, which follows
+	4: memory.AcquireRelease,
+	5: memory.SequentiallyConsistent,
 }
 
 // scopes is indexed by memory_scope.
@@ -39,11 +40,11 @@ func findBarrier(name string) call.Entry {
 	case "sub_group_barrier":
 		return barrier(memory.ScopeSubGroup)
 	case "mem_fence":
-		return legacyFence(memory.AcquireRelease)
+		return legacyFence(memory.SequentiallyConsistent)
 	case "read_mem_fence":
-		return legacyFence(memory.Acquire)
+		return legacyFence(memory.Acquire | memory.Sequential)
 	case "write_mem_fence":
-		return legacyFence(memory.Release)
+		return legacyFence(memory.Release | memory.Sequential)
 	case "atomic_work_item_fence":
 		return workItemFence
 	}

@@ -33,7 +33,7 @@ func takeSync(c *call.Call, in *instruction, operation string, maskSource int) e
 		return collective.NoMask
 	}
 	mask := in.word(maskSource)
-	collective.AwaitLanes(c, operation, mask)
+	collective.AwaitLanes(c, operation, in.text, mask)
 	return mask
 }
 

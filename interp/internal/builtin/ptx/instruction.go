@@ -8,6 +8,7 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/builtin/numeric"
 	"github.com/oclsim/oclsim/interp/internal/builtin/scalars"
 	"github.com/oclsim/oclsim/interp/internal/emit"
+	"github.com/oclsim/oclsim/memory"
 )
 
 // An instruction is one that is being expanded.
@@ -19,13 +20,14 @@ type instruction struct {
 	modifiers    []string      // those that no one has taken yet
 	sources      []emit.Value  // registers, of any type
 	destinations int
-	carry        *emit.Value // the I1 that add.cc and its kind leave
+	space        memory.Space // that a load, store or atomic names
+	carry        *emit.Value  // the I1 that add.cc and its kind leave
 }
 
 // parseInstruction reads an instruction's opcode, modifiers and types. It has no sources yet.
 func parseInstruction(c *call.Call, text string) *instruction {
 	words := strings.Split(text, ".")
-	in := &instruction{call: c, text: text, opcode: words[0], destinations: 1, carry: new(emit.Value)}
+	in := &instruction{call: c, text: text, opcode: words[0], destinations: 1, space: memory.Generic, carry: new(emit.Value)}
 	for _, word := range words[1:] {
 		if t, ok := parseType(word); ok {
 			in.types = append(in.types, t)
@@ -120,7 +122,11 @@ func (in *instruction) predicate(i int) emit.Value { return in.sourceAs(i, emit.
 // address returns the first source operand as a pointer.
 func (in *instruction) address() emit.Value {
 	in.need(len(in.sources) > 0)
-	return AsPointer(in.call, in.sources[0])
+	p := AsPointer(in.call, in.sources[0])
+	if in.space != memory.Generic {
+		p.Type.Space = in.space
+	}
+	return p
 }
 
 // extended returns a result as a register of any width would hold it.

@@ -74,15 +74,21 @@ func takeOrder(in *instruction) (order memory.Order, named bool) {
 		return memory.Acquire, true
 	case "release":
 		return memory.Release, true
-	case "acq_rel", "sc":
+	case "acq_rel":
 		return memory.AcquireRelease, true
+	case "sc":
+		return memory.SequentiallyConsistent, true
 	}
 	return memory.Relaxed, false
 }
 
 func fence(c *call.Call, in *instruction) []emit.Value {
 	order, named := takeOrder(in)
-	if !named {
+	switch {
+	case named:
+	case in.opcode == "membar":
+		order = memory.SequentiallyConsistent
+	default:
 		order = memory.AcquireRelease
 	}
 	c.Fence(memmodel.AllSpaces(c), c.Ordering(order, takeScope(in)))
@@ -99,7 +105,7 @@ type access struct {
 
 func takeAccess(c *call.Call, in *instruction) access {
 	in.need(in.Bits >= 8 && !in.pair)
-	takeSpace(in)
+	in.space = takeSpace(in)
 	var a access
 	if order, named := takeOrder(in); named {
 		a.atomic = true
@@ -146,7 +152,7 @@ func store(c *call.Call, in *instruction) []emit.Value {
 }
 
 func atomicUpdate(c *call.Call, in *instruction) emit.Value {
-	takeSpace(in)
+	in.space = takeSpace(in)
 	in.take("noftz")
 	order, _ := takeOrder(in)
 	o := c.Ordering(order, takeScope(in))

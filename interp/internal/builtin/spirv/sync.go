@@ -47,7 +47,8 @@ func orderArg(c *call.Call, i int) emit.Value {
 	semantics := c.Integer(i)
 	acquires := memmodel.BitsIf(c, semantics, acquire|both, int64(memory.Acquire))
 	releases := memmodel.BitsIf(c, semantics, release|both, int64(memory.Release))
-	return c.Or(acquires, releases)
+	sequential := memmodel.BitsIf(c, semantics, sequentiallyConsistent, int64(memory.Sequential))
+	return c.Or(c.Or(acquires, releases), sequential)
 }
 
 // orderingArgs reads a scope from argument i, and semantics from the next.
