@@ -1,10 +1,8 @@
 package race_test
 
 import (
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -19,165 +17,7 @@ import (
 
 func TestMain(m *testing.M) { testenv.Seed(m, 1500) }
 
-// A generated kernel is a loop over statements whose addresses and values depend only on ids, so
-// the oracle can list its events without running it. The oracle gives every work-item a full vector
-// clock for each space, and compares every pair of accesses.
-
-const (
-	subGroupSize = 2
-	cells        = 1024 // of four bytes, in each space
-	maxItems     = 36
-)
-
-type kind int
-
-const (
-	load kind = iota
-	store
-	atomicLoad
-	atomicStore
-	atomicAdd
-	fence
-	barrier
-	subGroupBarrier
-)
-
-// A formula is (a*local + b*group + c*iteration + d) % m.
-type formula struct{ a, b, c, d, m int }
-
-func (f formula) at(local, group, iteration int) int {
-	return (f.a*local + f.b*group + f.c*iteration + f.d) % f.m
-}
-
-type statement struct {
-	kind         kind
-	space        int // 0 global, 1 local
-	size         int
-	index, value formula
-	guard        formula // runs where this is 0
-	order        memory.Order
-	scope        memory.Scope
-	flags        int // 1 local, 2 global
-	line         int
-	packed       bool // a store is of a vector of bytes, with the value in the last
-}
-
-type kernel struct {
-	groups, size, iterations int
-	statements               []statement
-	strict                   bool
-}
-
-func draw(t *rapid.T) kernel {
-	pick := func(values ...int) int { return rapid.SampledFrom(values).Draw(t, "choice") }
-	k := kernel{groups: pick(1, 2, 3), size: pick(1, 2, 3, 4), iterations: pick(1, 1, 2, 3), strict: pick(0, 0, 1) == 1}
-	// In a roomy kernel most statements give each work-item a row of its own, so that the few
-	// strays have to be found past the check's shortcuts.
-	roomy, row := pick(0, 1) == 1, pick(1, 2, 6)
-	if roomy {
-		k.size, k.iterations = pick(2, 5, 8, 12), pick(1, 2, 4, 6)
-	}
-	element := pick(4, 4, 1, 8)
-	most := kind(pick(int(store), int(atomicAdd), int(fence), int(fence)))
-	for range pick(2, 3, 4, 5, 6, 8) {
-		s := statement{
-			kind: kind(pick(0, 0, 1, 1, 2, 3, 4, 4, 5, 5, 6, 6, 7)), space: pick(0, 0, 1), size: pick(4, 4, 4, 1, 2, 8), flags: pick(1, 2, 3, 3),
-			order: memory.Order(pick(0, 0, 1, 2, 3, 3)), scope: memory.Scope(pick(1, 2, 3, 3, 3)),
-			index: formula{pick(0, 1, 1, 2), pick(0, 1, k.size), pick(0, 0, 1, 1, 7), pick(0, 0, 1, 3), pick(8, 8, k.size)},
-			value: formula{pick(0, 0, 1), pick(0, 0, 1), pick(0, 0, 1), pick(0, 1), 2},
-			guard: formula{pick(0, 1, 1), pick(0, 1, k.size), pick(0, 0, 1), pick(0, 1, 2), pick(1, 1, 2, 3, 12)},
-		}
-		s.packed = pick(0, 0, 1) == 1
-		if roomy {
-			s.size, s.index = element, formula{row, row * k.size, pick(0, 1, 1, -1), pick(0, 0, 0, 1), pick(cells/2, cells/2, 61)}
-			if s.index.c < 0 {
-				s.index.d += k.iterations - 1
-			}
-			switch pick(0, 0, 0, 0, 1, 2, 3, 4) {
-			case 1:
-				s.index.a = 0
-			case 2:
-				s.index.b = 0
-			case 3:
-				s.index.a, s.index.d = -row, s.index.d+row*(k.size-1)
-			case 4:
-				s.size = pick(1, 2, 4, 8)
-			}
-		}
-		if s.kind > most && s.kind < barrier {
-			s.kind %= 2
-		}
-		switch s.kind {
-		case barrier, subGroupBarrier:
-			s.guard.a = 0
-		case atomicLoad:
-			s.order &= memory.Acquire
-		case atomicStore:
-			s.order &= memory.Release
-		}
-		if s.kind >= atomicLoad && s.kind <= atomicAdd {
-			s.size = 4
-			if pick(0, 1, 1) == 1 { // a flag of its own
-				s.index = formula{d: cells - 1, m: cells}
-			}
-		}
-		k.statements = append(k.statements, s)
-	}
-	return k
-}
-
-func (k *kernel) text() string {
-	lines := []string{
-		fmt.Sprintf("@tile = internal addrspace(3) global [%d x i32] undef", cells),
-		"define spir_kernel void @k(ptr addrspace(1) %buffer) {", "entry:",
-		"%local = call i64 @_Z12get_local_idj(i32 0)", "%group = call i64 @_Z12get_group_idj(i32 0)", "br label %loop",
-		"loop:", "%iteration = phi i64 [0, %entry], [%next, %latch]",
-	}
-	add := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
-	compute := func(f formula) string {
-		n := len(lines)
-		add("%%a%d = mul i64 %%local, %d", n, f.a)
-		add("%%b%d = mul i64 %%group, %d", n, f.b)
-		add("%%c%d = mul i64 %%iteration, %d", n, f.c)
-		add("%%d%d = add i64 %%a%[1]d, %%b%[1]d", n)
-		add("%%e%d = add i64 %%c%[1]d, %d", n, f.d)
-		add("%%f%d = add i64 %%d%[1]d, %%e%[1]d", n)
-		add("%%r%d = urem i64 %%f%[1]d, %d", n, f.m)
-		return fmt.Sprintf("%%r%d", n)
-	}
-	for i := range k.statements {
-		s := &k.statements[i]
-		add("%%runs%d = icmp eq i64 %s, 0", i, compute(s.guard))
-		add("br i1 %%runs%d, label %%then%[1]d, label %%after%[1]d", i)
-		add("then%d:", i)
-		t, pointer := fmt.Sprint("i", 8*s.size), fmt.Sprintf("ptr addrspace(%d)", 1+2*s.space)
-		add("%%p%d = getelementptr %s, %s %s, i64 %s", i, t, pointer, []string{"%buffer", "@tile"}[s.space], compute(s.index))
-		if s.packed && s.kind == store {
-			t = fmt.Sprintf("<%d x i8>", s.size)
-			add("%%w%d = trunc i64 %s to i8", i, compute(s.value))
-			add("%%v%d = insertelement %s zeroinitializer, i8 %%w%[1]d, i32 %[3]d", i, t, s.size-1)
-		} else {
-			add("%%v%d = %s i64 %s to %s", i, map[bool]string{true: "bitcast", false: "trunc"}[s.size == 8], compute(s.value), t)
-		}
-		how := []string{1: `syncscope("subgroup") `, `syncscope("workgroup") `, ""}[s.scope] + []string{"monotonic", "acquire", "release", "acq_rel"}[s.order]
-		add([]string{
-			"%%x%[1]d = load %[2]s, %[3]s %%p%[1]d",
-			"store %[2]s %%v%[1]d, %[3]s %%p%[1]d",
-			"%%x%[1]d = load atomic %[2]s, %[3]s %%p%[1]d %[4]s, align 4",
-			"store atomic %[2]s %%v%[1]d, %[3]s %%p%[1]d %[4]s, align 4",
-			"%%x%[1]d = atomicrmw add %[3]s %%p%[1]d, %[2]s 1 %[4]s",
-			"call void @_Z22atomic_work_item_fencej12memory_order12memory_scope(i32 %[5]d, i32 %[6]d, i32 %[7]d)",
-			"call void @_Z7barrierj(i32 %[5]d)",
-			"call void @_Z17sub_group_barrierj(i32 %[5]d)",
-		}[s.kind], i, t, pointer, how, s.flags, []int{0, 2, 3, 4}[s.order], []int{1: 4, 1, 2}[s.scope])
-		s.line = len(lines)
-		add("br label %%after%d", i)
-		add("after%d:", i)
-	}
-	add("br label %%latch\nlatch:\n%%next = add i64 %%iteration, 1\n%%more = icmp ult i64 %%next, %d", k.iterations)
-	add("br i1 %%more, label %%loop, label %%end\nend:\nret void\n}")
-	return strings.Join(lines, "\n")
-}
+// The oracle gives every work-item a full vector clock for each space, and compares every pair of accesses.
 
 type vector [maxItems]int
 
@@ -198,14 +38,17 @@ type release struct {
 	item, space int
 	scope       memory.Scope
 	clock       vector
+	crosses     bool // it passes through an atomic of the other space, or may
 }
 
 type oracle struct {
 	*kernel
-	clocks          [maxItems][2]vector
-	fenced, pending [maxItems][]release
-	locations       map[[3]int][]release
-	accesses        [cells / 2][]access // by eight bytes, which none straddles
+	clocks [maxItems][2]vector
+	// seen is what relaxed reads saw, and offered what cumulative fences released before a barrier.
+	seen, offered, unrelayed [maxItems][2]vector
+	fenced, pending          [maxItems][]release
+	locations                map[[3]int][]release
+	accesses                 [cells / 2][]access // by eight bytes, which none straddles
 }
 
 func (o *oracle) together(a, b int, scope memory.Scope) bool {
@@ -219,20 +62,42 @@ func (o *oracle) tick(item int) {
 
 func fences(flags, space int) bool { return flags&(2>>space) != 0 }
 
+// meaning returns a statement as the language takes it.
+func (k *kernel) meaning(s statement) *statement {
+	if k.cuda && s.volatile && s.space == 0 {
+		s.kind += atomicLoad
+		s.order, s.scope = memory.Relaxed, memory.ScopeDevice
+	}
+	return &s
+}
+
+func (o *oracle) fence(s *statement, item int) {
+	both := s.flags == 3
+	cumulative := s.order&memory.Sequential != 0 && s.scope == memory.ScopeDevice
+	for _, r := range o.pending[item] {
+		if s.order&memory.Acquire != 0 && fences(s.flags, r.space) && (both || !r.crosses) && o.together(item, r.item, min(r.scope, s.scope)) {
+			o.clocks[item][r.space].join(r.clock)
+		}
+	}
+	for space := range 2 {
+		if !fences(s.flags, space) {
+			continue
+		}
+		if cumulative {
+			o.clocks[item][space].join(o.seen[item][space])
+			o.unrelayed[item][space] = o.clocks[item][space]
+		}
+		if s.order&memory.Release != 0 {
+			o.fenced[item] = append(o.fenced[item], release{item, space, s.scope, o.clocks[item][space], both})
+		}
+	}
+}
+
 func (o *oracle) step(s *statement, item, iteration int) {
 	local, group := item%o.size, item/o.size
 	o.tick(item)
 	if s.kind == fence {
-		for _, r := range o.pending[item] {
-			if s.order&memory.Acquire != 0 && fences(s.flags, r.space) && o.together(item, r.item, min(r.scope, s.scope)) {
-				o.clocks[item][r.space].join(r.clock)
-			}
-		}
-		for space := range 2 {
-			if s.order&memory.Release != 0 && fences(s.flags, space) {
-				o.fenced[item] = append(o.fenced[item], release{item, space, s.scope, o.clocks[item][space]})
-			}
-		}
+		o.fence(s, item)
 		return
 	}
 	offset := s.index.at(local, group, iteration) * s.size
@@ -240,33 +105,60 @@ func (o *oracle) step(s *statement, item, iteration int) {
 	if s.packed {
 		value <<= 8 * (s.size - 1)
 	}
-	o.accesses[offset/8] = append(o.accesses[offset/8], access{s, item, offset, value, o.clocks[item][s.space]})
+	clock := o.clocks[item][s.space]
+	if s.volatile {
+		clock.join(o.seen[item][s.space])
+	}
+	o.accesses[offset/8] = append(o.accesses[offset/8], access{s, item, offset, value, clock})
 	if s.kind < atomicLoad {
 		return
 	}
 	at := [3]int{s.space, offset, s.space * group}
 	if s.kind == atomicStore {
-		o.locations[at] = nil
+		o.locations[at] = slices.DeleteFunc(o.locations[at], func(r release) bool { return r.item != item })
+	} else {
+		o.read(s, item, o.locations[at])
 	}
-	for _, r := range o.locations[at] {
-		r.scope = min(r.scope, s.scope)
+	if s.kind != atomicLoad {
+		o.locations[at] = append(o.locations[at], o.write(s, item)...)
+	}
+}
+
+// crosses reports whether a space's clock is foreign to an atomic.
+func (o *oracle) crosses(s *statement, space int) bool { return !o.cuda && space != s.space }
+
+func (o *oracle) read(s *statement, item int, there []release) {
+	for _, r := range there {
+		r.scope, r.crosses = min(r.scope, s.scope), o.crosses(s, r.space)
+		if !o.together(item, r.item, r.scope) {
+			continue
+		}
 		o.pending[item] = append(o.pending[item], r)
-		if s.order&memory.Acquire != 0 && o.together(item, r.item, r.scope) {
+		if !r.crosses {
+			o.seen[item][r.space].join(r.clock)
+		}
+		if s.order&memory.Acquire != 0 && (!r.crosses || s.order&memory.Sequential != 0) {
 			o.clocks[item][r.space].join(r.clock)
 		}
 	}
-	if s.kind == atomicLoad {
-		return
-	}
+}
+
+func (o *oracle) write(s *statement, item int) (released []release) {
 	for _, r := range o.fenced[item] {
 		r.scope = min(r.scope, s.scope)
-		o.locations[at] = append(o.locations[at], r)
-	}
-	for space := range 2 {
-		if s.order&memory.Release != 0 {
-			o.locations[at] = append(o.locations[at], release{item, space, s.scope, o.clocks[item][space]})
+		if r.crosses || !o.crosses(s, r.space) {
+			released = append(released, r)
 		}
 	}
+	for space := range 2 {
+		if !o.crosses(s, space) {
+			released = append(released, release{item: item, space: space, scope: s.scope, clock: o.offered[item][space]})
+		}
+		if s.order&memory.Release != 0 && (!o.crosses(s, space) || s.order&memory.Sequential != 0) {
+			released = append(released, release{item: item, space: space, scope: s.scope, clock: o.clocks[item][space]})
+		}
+	}
+	return released
 }
 
 func (o *oracle) passBarrier(s *statement, group int) {
@@ -275,7 +167,13 @@ func (o *oracle) passBarrier(s *statement, group int) {
 	for a := group * o.size; a < (group+1)*o.size; a++ {
 		for b := range o.groups * o.size {
 			for space := range 2 {
-				if fences(s.flags, space) && o.together(a, b, scope) {
+				if !o.together(a, b, scope) {
+					continue
+				}
+				o.seen[a][space].join(o.seen[b][space])
+				o.offered[a][space].join(o.offered[b][space])
+				o.offered[a][space].join(o.unrelayed[b][space])
+				if fences(s.flags, space) {
 					o.clocks[a][space].join(before[b][space])
 				}
 			}
@@ -296,13 +194,13 @@ func (o *oracle) race(a, b *access) bool {
 		(a.kind < atomicLoad || b.kind < atomicLoad || !o.together(a.item, b.item, min(a.scope, b.scope)))
 }
 
-// races reiterations the pairs of lines that race, when groups run in order and work-items in lockstep.
+// races returns the pairs of lines that race, when groups run in order and work-items in lockstep.
 func (k *kernel) races() map[[2]int]bool {
 	o := &oracle{kernel: k, locations: map[[3]int][]release{}}
 	for group := range k.groups {
 		for iteration := range k.iterations {
 			for i := range k.statements {
-				s := &k.statements[i]
+				s := k.meaning(k.statements[i])
 				for local := range k.size {
 					if s.guard.at(local, group, iteration) != 0 {
 						continue
