@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/oclsim/oclsim/internal/front/cc"
+	"github.com/oclsim/oclsim/internal/front/devicecode"
 	"github.com/oclsim/oclsim/internal/front/nvcc"
 	"github.com/oclsim/oclsim/internal/front/toolkit"
 )
@@ -68,4 +69,16 @@ func openToolkit(library string) (toolkit.Toolkit, error) {
 		return toolkit.Toolkit{}, err
 	}
 	return toolkit.Open(self, library)
+}
+
+// warnOfForeignCode says how to rebuild a program that the vendor's compiler has built. It may be
+// the command, or an argument of one such as env or timeout.
+func (a *app) warnOfForeignCode(command string, args []string) {
+	for _, path := range append([]string{command}, args...) {
+		if compiler := devicecode.ForeignCompiler(path); compiler != "" {
+			a.say("oclsim: %s was built by the real %s, so its kernels cannot be checked; "+
+				"rebuild it with oclsim cc, or run its build under oclsim exec", path, compiler)
+			return
+		}
+	}
 }

@@ -188,6 +188,7 @@ func (a *app) runWithDriver(f *execFlags, command []string, driver string, setti
 	if err != nil {
 		return ending{}, err
 	}
+	a.warnOfForeignCode(c.Path, command[1:])
 	if !f.interactive && f.report.log == "" {
 		defer a.followFindings(settings)()
 	}

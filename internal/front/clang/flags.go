@@ -16,7 +16,7 @@ func (l Language) headerSets() []string {
 	case OpenCL:
 		return []string{"opencl"}
 	case CUDA:
-		return []string{"cuda", "runtime", "sdk", "gpu"}
+		return []string{"cuda", "runtime", "sdk", "gpu", "cccl"}
 	case HIP:
 		return []string{"hip", "runtime", "sdk", "gpu"}
 	}

@@ -22,6 +22,7 @@ var headers embed.FS
 // The folders under headers/ are sets. Of those that CUDA and HIP see, runtime declares the calls
 // that oclsim implements and sdk the rest of what a toolkit's include folder has: any C or C++
 // compiler can read these two. The device's side is in gpu, and what differs in cuda and hip.
+// Those in cccl adapt the user's CCCL.
 
 // aliases returns the headers of a set that have no text of their own, with the header that each
 // stands for, if any.
@@ -126,7 +127,11 @@ func HeaderFlags(dir string, l Language) []string {
 	flags := []string{"-ffile-prefix-map=" + dir + "=" + program.EmbeddedDir}
 	sets := l.headerSets()
 	for _, set := range sets {
-		flags = append(flags, "-isystem", filepath.Join(dir, set))
+		option := "-isystem"
+		if set == "cccl" {
+			option = "-I" // which also comes before a CCCL that the user names
+		}
+		flags = append(flags, option, filepath.Join(dir, set))
 	}
 	if _, err := fs.Stat(headers, path.Join("headers", sets[0], "prelude.h")); err == nil {
 		flags = append(flags, "-include", filepath.Join(dir, sets[0], "prelude.h"))

@@ -53,6 +53,15 @@ func (t Toolkit) Environment() []string {
 	return variables
 }
 
+// Resolve returns the path of a command that the toolkit has, and any other name as it is.
+func (t Toolkit) Resolve(command string) string {
+	path := filepath.Join(t.Bin(), command)
+	if info, err := os.Stat(path); err != nil || info.IsDir() || filepath.Base(command) != command {
+		return command
+	}
+	return path
+}
+
 // Open returns the toolkit for the oclsim command and the runtime library at the given paths, and
 // makes it if it is missing. Without a library, it can only compile.
 func Open(command, library string) (Toolkit, error) {

@@ -13,7 +13,16 @@
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 // Its ranges would show only in a profiler, and take long to compile.
 #define CCCL_DISABLE_NVTX
+// Device code cannot launch kernels, so CCCL must not try to, even in relocatable code.
+#define CUB_DISABLE_CDP
 #include <oclsim/base.h>
+
+// Old versions of CCCL name these in any case. They have no definitions.
+extern "C" {
+__device__ void *cudaGetParameterBuffer(size_t alignment, size_t size);
+__device__ cudaError_t cudaLaunchDevice(void *kernel, void *parameters, dim3 grid, dim3 block, unsigned sharedMem, cudaStream_t);
+__device__ cudaError_t __cudaDeviceSynchronizeDeprecationAvoidance();
+}
 
 #define __REGISTER(name) __asm("llvm.nvvm.read.ptx.sreg." name)
 #define __REGISTERS(variable, name) __COORDINATES(variable, __REGISTER(name ".x"), __REGISTER(name ".y"), __REGISTER(name ".z"))
@@ -87,8 +96,11 @@ __DEVICE unsigned __isGlobal(const void *p) { return __nvvm_isspacep_global(p); 
 __DEVICE unsigned __isShared(const void *p) { return __nvvm_isspacep_shared(p); }
 __DEVICE unsigned __isConstant(const void *p) { return __nvvm_isspacep_const(p); }
 __DEVICE unsigned __isLocal(const void *p) { return __nvvm_isspacep_local(p); }
+__DEVICE unsigned __isGridConstant(const void *) { return 0; } // such a parameter is a copy like any other
 __DEVICE size_t __cvta_generic_to_shared(const void *p) { return (size_t)(const __attribute__((address_space(3))) void *)p; }
 __DEVICE size_t __cvta_generic_to_global(const void *p) { return (size_t)p; }
+__DEVICE size_t __cvta_generic_to_constant(const void *p) { return (size_t)(const __attribute__((address_space(4))) void *)p; }
+__DEVICE size_t __cvta_generic_to_local(const void *p) { return (size_t)(const __attribute__((address_space(5))) void *)p; }
 __DEVICE void *__cvta_shared_to_generic(size_t address) { return (void *)(__attribute__((address_space(3))) void *)address; }
 __DEVICE void *__cvta_global_to_generic(size_t address) { return (void *)address; }
 

@@ -29,6 +29,9 @@ __asm__(".pushsection oclsim_managed, 1, \"aw\"\n.balign 4096\n.popsection");
 #define __noinline__
 #endif
 
+// Without this, old versions of Thrust undefine the specifiers.
+#define __HOST_DEFINES_H__
+
 #include <oclsim/sides.h>
 #define __LIBDEVICE(name) __asm("__nv_" #name)
 
@@ -46,10 +49,10 @@ extern "C" __device__ inline __attribute__((noreturn)) void __assert_fail(const 
 {
     __assertfail(test, file, line, function, 1);
 }
-namespace __oclsim { void fail(const char *, const char *, unsigned, const char *) noexcept __asm("__assert_fail") __attribute__((noreturn)); }
+extern "C" void __assert_fail(const char *, const char *, unsigned, const char *) noexcept __attribute__((noreturn));
 static __inline__ __attribute__((noreturn)) void __assertfail(const char *test, const char *file, unsigned line, const char *function, size_t)
 {
-    __oclsim::fail(test, file, line, function);
+    __assert_fail(test, file, line, function);
 }
 __DEVICE void *memcpy(void *to, const void *from, size_t n) { return __builtin_memcpy(to, from, n); }
 __DEVICE void *memset(void *to, int byte, size_t n) { return __builtin_memset(to, byte, n); }
