@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sync/atomic"
 
 	"github.com/oclsim/oclsim/internal/base/usertext"
+	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/program"
@@ -19,7 +21,8 @@ type binding struct {
 	kernel  *program.Kernel
 	args    []interp.Arg
 	slices  []boundSlice
-	entered []*lifetime // of the buffers
+	entered []*lifetime    // of the buffers
+	chained []*atomic.Bool // of the buffers
 }
 
 type boundSlice struct {
@@ -124,6 +127,31 @@ func copyOverlapping(run []boundSlice, size int64) error {
 		}
 	}
 	return err
+}
+
+// reachHost returns the findings for the slices that are copied back, and leaves those for the
+// buffers of a chained launch to their Read.
+func (b *binding) reachHost(options device.Options) (findings []Finding) {
+	if !options.Chained && !options.Strict {
+		return nil
+	}
+	if options.Chained {
+		for _, chained := range b.chained {
+			chained.Store(true)
+		}
+	}
+	for _, s := range b.slices {
+		if object := s.arg.Object; s.written && !object.Released() {
+			findings = append(findings, device.ReachHost(object, 0, object.Size(), options)...)
+		}
+	}
+	if !options.Chained { // a lone launch has reported what it stored
+		findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Kernel != "" })
+	}
+	for i := range findings {
+		findings[i].Kernel = b.kernel.Name
+	}
+	return findings
 }
 
 func (b *binding) copyOut() {

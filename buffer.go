@@ -4,8 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
+	"sync/atomic"
 	"unsafe"
 
+	"github.com/oclsim/oclsim/internal/device"
+	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/program"
 )
@@ -19,9 +23,10 @@ var ErrClosed = errors.New("used after Close")
 // Launches that run at once may share a buffer only if none of them writes it. Keep a buffer
 // reachable while kernels hold pointers to it in memory.
 type Buffer[T any] struct {
-	object *memory.Object
-	life   *lifetime
-	length int
+	object  *memory.Object
+	life    *lifetime
+	length  int
+	chained atomic.Bool // a chained launch has had it, and may have left findings to Read
 }
 
 // NewBuffer returns a buffer that holds a copy of data.
@@ -89,7 +94,19 @@ func bytesOf[T any](data []T) []byte {
 // Len returns the number of elements.
 func (b *Buffer[T]) Len() int { return b.length }
 
-// Read returns a copy of the elements. Those that are not initialised are zero.
+// UninitializedError says that a [Buffer] holds uninitialised values that a chained launch stored.
+type UninitializedError struct{ Findings []Finding }
+
+func (e *UninitializedError) Error() string {
+	var text strings.Builder
+	for _, f := range e.Findings {
+		text.WriteString("\n" + report.Text{}.Finding(f))
+	}
+	return "the buffer holds uninitialised values:" + strings.TrimSuffix(text.String(), "\n")
+}
+
+// Read returns a copy of the elements. Those that nothing wrote are zero. After a chained launch,
+// it may return an [*UninitializedError] beside them.
 func (b *Buffer[T]) Read() ([]T, error) {
 	if err := b.enter(); err != nil {
 		return nil, err
@@ -97,6 +114,12 @@ func (b *Buffer[T]) Read() ([]T, error) {
 	defer b.life.leave()
 	data := make([]T, b.length)
 	copy(bytesOf(data), b.object.Bytes())
+	if b.chained.Load() {
+		var found report.Collector
+		if found.Add(device.ReachHost(b.object, 0, b.object.Size(), device.Options{})...) != nil {
+			return data, &UninitializedError{found.Report().Findings}
+		}
+	}
 	return data, nil
 }
 
@@ -139,6 +162,7 @@ func (b *Buffer[T]) bind(to *binding, p *program.Param) error {
 		return err
 	}
 	to.entered = append(to.entered, b.life)
+	to.chained = append(to.chained, &b.chained)
 	to.args[p.Index].Object = b.object
 	if p.Kind == program.ImageParam {
 		return nil // the engine checks that it is the right kind of image

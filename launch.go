@@ -32,6 +32,9 @@ type Launch struct {
 	SubGroupSize int    // 0 for the kernel's or the target's own
 	Threads      int    // 0 for one on each core
 	Plugins      []plugins.Plugin
+	// Chained says that later launches go on with this one's Buffers. An uninitialised value that it
+	// stores in one is then no finding until a launch uses it, or [Buffer.Read] fails for it.
+	Chained bool
 }
 
 // Checks is a set of the built-in checks. Traps and hangs are always reported.
@@ -56,18 +59,22 @@ type Finding = plugins.Finding
 // Result is what a launch found and printed.
 type Result struct {
 	// Findings is in the order of the source. It lacks those that a comment "oclsim: ignore" silences.
+	// Those with one cause are one finding, with the other places in its Also.
 	Findings []Finding
 	Output   string // of printf
 	// Complete is false if a hang, an error or the context kept some work-items from finishing.
 	Complete bool
 	// Unreached holds the accesses to memory that no work-item made, and that so were not checked.
 	Unreached []program.Place
+	// SameValueWrites names the objects where racing writes were excused for having one value.
+	SameValueWrites []string
 
 	// What the report is made of.
 	kernel  *program.Kernel
 	space   workitem.Range
 	outcome device.Result
 	skipped Checks
+	failure error
 }
 
 // String returns the report that the oclsim command would print.
@@ -81,6 +88,9 @@ func (r Result) String() string {
 func (r Result) report() report.Report {
 	collector := report.Collector{Skipped: device.Checks(r.skipped).Names()}
 	collector.AddLaunch(r.kernel, r.space, report.Result(r.outcome))
+	if r.failure != nil {
+		collector.Stop(r.failure.Error())
+	}
 	return collector.Report()
 }
 
@@ -107,19 +117,25 @@ func (p *Program) Run(ctx context.Context, l Launch, args ...Arg) (Result, error
 
 	var output strings.Builder
 	launch := interp.Launch{Kernel: kernel, Range: space, Args: bound.args, SharedMem: int64(l.SharedMem)}
-	outcome, err := p.device.Launch(ctx, launch, l.options(&output))
+	options := l.options(&output)
+	outcome, err := p.device.Launch(ctx, launch, options)
 	if outcome.Groups == 0 {
 		return Result{}, err
 	}
+	complete := err == nil && outcome.GroupsRun == outcome.Groups
+	options.Strict = options.Strict && complete // a launch that was cut short leaves much unwritten
+	outcome.Findings = append(outcome.Findings, bound.reachHost(options)...)
 	bound.copyOut()
 	result := Result{
-		Output:    output.String(),
-		Complete:  err == nil && outcome.GroupsRun == outcome.Groups,
-		Unreached: outcome.Unreached,
-		kernel:    kernel,
-		space:     space,
-		outcome:   outcome,
-		skipped:   l.Skip,
+		Output:          output.String(),
+		Complete:        complete,
+		Unreached:       outcome.Unreached,
+		SameValueWrites: outcome.SameValueWrites,
+		kernel:          kernel,
+		space:           space,
+		outcome:         outcome,
+		skipped:         l.Skip,
+		failure:         err,
 	}
 	if len(outcome.Findings) > 0 {
 		result.Findings = result.report().Findings
@@ -129,8 +145,9 @@ func (p *Program) Run(ctx context.Context, l Launch, args ...Arg) (Result, error
 
 func (l *Launch) options(stdout io.Writer) device.Options {
 	return device.Options{
-		Skip:   device.Checks(l.Skip),
-		Strict: l.Strict,
+		Skip:    device.Checks(l.Skip),
+		Strict:  l.Strict,
+		Chained: l.Chained,
 		Options: interp.Options{
 			Plugins:      l.Plugins,
 			Threads:      l.Threads,

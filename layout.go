@@ -44,8 +44,8 @@ func (m member) String() string {
 	return strings.TrimSpace(m.typeName + " " + strings.TrimPrefix(m.path, "."))
 }
 
-// fits reports whether a number of Go's may stand for one of the kernel's. Go has no half, so any
-// two bytes do for that.
+// fits reports whether a number of Go's may stand for one of the kernel's. Go has no half or
+// bfloat16, so any two bytes do for those.
 func (m member) fits(kernels member) bool {
 	isHalf := kernels.class == floating && kernels.size == 2
 	return m.size == kernels.size && (m.class == kernels.class || isHalf)

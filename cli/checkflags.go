@@ -19,7 +19,7 @@ type checkFlags struct {
 func (f *checkFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	f.Register(flags)
-	flags.BoolVarP(&f.Quick, "quick", "q", false, "run only the first and the last work-group")
+	flags.BoolVarP(&f.Quick, "quick", "q", false, "run only the first and the last work-group or block")
 	flags.Var((*threadsFlag)(&f.Threads), "num-threads", "run on `N` threads (default one for each core)")
 	flags.BoolVar(&f.dataRaces, "data-races", false, "add race to --checks")
 	flags.BoolVar(&f.uninitialized, "uninitialized", false, "add uninit to --checks")

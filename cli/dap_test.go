@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/google/go-dap"
+
+	"github.com/oclsim/oclsim/internal/test/clangtest"
 )
 
 // An editor is a scripted client of oclsim dap.
@@ -258,4 +260,34 @@ func TestEditorIsToldWhatIsWrong(t *testing.T) {
 	if status := a.main([]string{"dap"}); status != 2 || !strings.Contains(stderr.String(), "Debug Adapter Protocol") {
 		t.Errorf("text that is no message gives status %d and %q", status, &stderr)
 	}
+}
+
+// writeKernel saves source in a folder of its own, and returns its path.
+func writeKernel(t *testing.T, source string) string {
+	clangtest.Need(t)
+	path := filepath.Join(t.TempDir(), "k.cl")
+	if err := os.WriteFile(path, []byte(source), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestEditorColumnsCountUTF16(t *testing.T) {
+	path := writeKernel(t, "kernel void k(global int *o) {\n/* é😀 */ *o = 1;\n}\n")
+	e := newEditor(t)
+	e.launch(path+" --global 1 -a zeros:1", `, "stopOnEntry": true`)
+	e.send("configurationDone", "{}")
+	_, frame := e.stopped("entry", 2)
+	expect(t, "the column", frame.Column, len("/* e12 */ *o"))
+}
+
+func TestEditorFollowsLineDirectives(t *testing.T) {
+	path := writeKernel(t, "// preamble\n#line 20\nkernel void k(global int *o) {\n  o[0] = 1;\n  o[1] = 2;\n}\n")
+	e := newEditor(t)
+	e.launch(path+" --global 1 -a zeros:2", "")
+	ask[*dap.SetBreakpointsResponse](e, "setBreakpoints", `{"source": {"path": %q}, "breakpoints": [{"line": 5}]}`, path)
+	e.send("configurationDone", "{}")
+	_, frame := e.stopped("breakpoint", 22)
+	text := ask[*dap.SourceResponse](e, "source", `{"sourceReference": %d}`, frame.Source.SourceReference).Body.Content
+	expect(t, "the line", strings.Split(text, "\n")[frame.Line-1], "  o[1] = 2;")
 }

@@ -118,7 +118,8 @@ func describeProgram(out *strings.Builder, source *launch.Program, p *program.Pr
 	for _, v := range p.Variables {
 		compilerMade := v.Name == "" || strings.Contains(v.Name, ".") || strings.HasPrefix(v.Name, "__") || strings.HasPrefix(v.Type.Name, "__oclsim")
 		if !compilerMade && !program.IsEmbedded(v.Place.File) {
-			fmt.Fprintf(out, "%s  %v %s, %s, at %s\n", heading, v.Space, v.Type.Declare(v.Name), usertext.Count(v.Size, "byte"), report.Position(v.Place))
+			fmt.Fprintf(out, "%s  %s %s, %s, at %s\n", heading, p.Target.Dialect.SpaceName(v.Space), v.Type.Declare(v.Name),
+				usertext.Count(v.Size, "byte"), report.Position(v.Place))
 			heading = ""
 		}
 	}

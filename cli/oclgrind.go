@@ -76,7 +76,9 @@ func (f *deviceFlags) enforce(job *launch.Job) error {
 	failures := []error{checkLimit(global, "bytes of buffers", f.globalMem, "global-mem-size")}
 	for _, l := range job.DistinctLaunches() {
 		of := " in kernel " + l.Kernel.Name
-		failures = append(failures, checkLimit(int64(l.Range.Local.Volume()), "work-items in a group"+of, f.maxGroupSize, "max-wgsize"))
+		dialect := l.Program.Target.Dialect
+		items := dialect.Words("work-items in a group")
+		failures = append(failures, checkLimit(int64(l.Range.Local.Volume()), items+of, f.maxGroupSize, "max-wgsize"))
 		local := l.SharedMem
 		for i, arg := range l.Args {
 			local += arg.LocalSize
@@ -86,7 +88,8 @@ func (f *deviceFlags) enforce(job *launch.Job) error {
 		}
 		if f.localMem != 0 {
 			declared, err := l.Program.LocalMemory(l.Kernel)
-			failures = append(failures, err, checkLimit(local+declared, "bytes of local memory"+of, f.localMem, "local-mem-size"))
+			bytes := fmt.Sprintf("bytes of %s memory", dialect.SpaceName(memory.Local))
+			failures = append(failures, err, checkLimit(local+declared, bytes+of, f.localMem, "local-mem-size"))
 		}
 	}
 	return errors.Join(failures...)

@@ -79,7 +79,7 @@ func (f *runFlags) register(cmd *cobra.Command) {
 	cmd.Flags().SortFlags = false
 	f.launch.register(cmd)
 	f.check.register(cmd)
-	cmd.Flags().Var(&f.timeout, "timeout", "stop after `TIME`, such as 30s, and say where the work-items are")
+	cmd.Flags().Var(&f.timeout, "timeout", "stop after `TIME`, such as 30s, and say where the kernel is")
 	cmd.Flags().Lookup("timeout").DefValue = ""
 	f.report.register(cmd)
 	f.device.register(cmd)
@@ -160,6 +160,7 @@ func (a *app) prepareJob(ctx context.Context, f *runFlags, files []string) (*lau
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
+	job.PrintsMemory = f.globalMem
 	if err := f.device.enforce(job); err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/oclsim/oclsim/internal/base/usertext"
+	"github.com/oclsim/oclsim/internal/test/clangtest"
 	"github.com/oclsim/oclsim/program"
 )
 
@@ -24,10 +25,17 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"oclsim": func() { Main() }})
 }
 
-// TestScripts runs each script in a folder that also holds kernels.ll and its source.
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, "testdata/script") }
+
+func TestScriptsThatCompile(t *testing.T) {
+	clangtest.Need(t)
+	runScripts(t, "testdata/compiled")
+}
+
+// runScripts runs each script in a folder that also holds kernels.ll and its source.
+func runScripts(t *testing.T, dir string) {
 	testscript.Run(t, testscript.Params{
-		Dir:           "testdata/script",
+		Dir:           dir,
 		UpdateScripts: *update,
 		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"status": status, "suggested": suggested},
 		Setup: func(env *testscript.Env) error {

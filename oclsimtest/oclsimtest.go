@@ -109,6 +109,9 @@ func run[C Code](t T, code C, launch oclsim.Launch, args []oclsim.Arg) oclsim.Re
 		fail(t, result.Findings)
 		t.Fatalf("%v", err)
 	}
+	if !result.Complete && len(result.Findings) == 0 { // as after a hang that a comment silences
+		t.Fatalf("%v", result)
+	}
 	return result
 }
 

@@ -257,6 +257,9 @@ func (j *Job) buffer(d *Data, natural element, param *program.Param) (*buffer, e
 		return nil, err
 	}
 	b.object.Name = d.Name
+	if d.Name == "" && param != nil {
+		b.object.Name = param.Name
+	}
 	if d.Parent == nil || d.ModeSet {
 		b.object.Mode = d.Mode
 	}

@@ -87,6 +87,10 @@ func (b *buffer) adoptType(header npy.Header) error {
 	case 'f':
 		held.kind = floating
 	}
+	holdsBits := held.holdsSameBits(ushort)
+	if header.Kind == 'V' {
+		held = bfloat16
+	}
 	padded := e.members != nil && !e.mixed && e.width()*e.number.size < e.size
 	switch {
 	case e.untyped:
@@ -94,7 +98,10 @@ func (b *buffer) adoptType(header npy.Header) error {
 	case held == uchar && e.members != nil: // a struct's own bytes
 	case e.mixed:
 		return fmt.Errorf("it holds %s, but the members of %s have several types; save their bytes as uint8", header.Type(), e.name)
-	case !held.holdsSameBits(e.number):
+	case e.number == bfloat16 && !holdsBits:
+		return fmt.Errorf("it holds %s, not bfloat16; save an array of ml_dtypes.bfloat16, or the upper halves of float32 as uint16",
+			header.Type())
+	case e.number != bfloat16 && !held.holdsSameBits(e.number):
 		want := arrayHeader(e.number, nil).Type()
 		return fmt.Errorf("it holds %s, not %s (%v); convert it with astype(numpy.%s), or give the type %v to pass its bytes as they are",
 			header.Type(), want, e.number, want, held)
@@ -108,7 +115,8 @@ func (b *buffer) adoptType(header npy.Header) error {
 }
 
 func arrayHeader(n number, shape []int64) npy.Header {
-	kind := [...]byte{unsigned: 'u', signed: 'i', eitherSign: 'i', floating: 'f'}[n.kind]
+	// NumPy has no bfloat16, so its bits stand for it.
+	kind := [...]byte{unsigned: 'u', signed: 'i', eitherSign: 'i', floating: 'f', brainFloating: 'u'}[n.kind]
 	return npy.Header{Kind: kind, Size: n.size, Shape: shape}
 }
 

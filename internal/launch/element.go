@@ -22,6 +22,8 @@ type element struct {
 	untyped bool // void, or a type whose value is no list of numbers
 	// members is nil when the element is nothing but such numbers, with no gap and no names.
 	members []member
+	// declared is the parameter's own type, unless another was named.
+	declared *program.Type
 }
 
 type member struct {
@@ -30,12 +32,15 @@ type member struct {
 	path   string // ".pos.x"
 }
 
-const typeNames = "char, uchar, short, ushort, int, uint, long, ulong, half, float, double"
+const typeNames = "char, uchar, short, ushort, int, uint, long, ulong, half, bfloat16, float, double"
 
 // elementNamed reads the name of an OpenCL C scalar or vector type.
 func elementNamed(name string) (element, error) {
 	name = strings.ToLower(name)
 	scalar := strings.TrimRight(name, "0123456789")
+	if strings.HasPrefix(name, bfloat16.String()) { // as in CUDA, bfloat162 is a pair
+		scalar = bfloat16.String()
+	}
 	n, ok := numberNamed(scalar)
 	lanes, _ := strconv.Atoi(name[len(scalar):])
 	isScalar := scalar == name
@@ -58,7 +63,7 @@ func elementOf(k *program.Kernel, param *program.Param) element {
 	signKnown := arg.Var != nil || arg.Info.TypeName != ""
 	unqualified := *t
 	unqualified.Const, unqualified.Volatile = false, false
-	e := element{name: unqualified.String(), size: max(t.Size, 1), number: uchar}
+	e := element{name: unqualified.String(), size: max(t.Size, 1), number: uchar, declared: t}
 
 	// An array of any length has the numbers of its innermost element.
 	inner := t
@@ -106,6 +111,8 @@ func membersOf(t *program.Type, signKnown bool) (members []member) {
 func numberOf(t *program.Type, signKnown bool) (n number, ok bool) {
 	n = number{unsigned, t.Size}
 	switch {
+	case t.BFloat:
+		n.kind = brainFloating
 	case t.Kind == program.FloatType:
 		n.kind = floating
 	case t.Kind == program.SignedType && signKnown:
@@ -147,6 +154,20 @@ func (e *element) at(i int64) (number, int64) {
 	}
 	m := &e.members[i%e.width()]
 	return m.number, i/e.width()*e.size + m.offset
+}
+
+// isUndefined reports whether the i-th number has an undefined bit that is not padding, given a buffer's shadow.
+func (e *element) isUndefined(shadow []byte, i int64) bool {
+	if shadow == nil {
+		return false
+	}
+	n, start := e.at(i)
+	for offset := start; offset < start+n.size; offset++ {
+		if shadow[offset] != 0 && shadow[offset]&^e.declared.PaddingBits(offset%e.size) != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // appendLabel appends what follows a buffer's name to give its i-th number: "[3].mass".

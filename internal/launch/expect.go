@@ -3,6 +3,7 @@ package launch
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/oclsim/oclsim/internal/base/scalar"
 	"github.com/oclsim/oclsim/internal/base/usertext"
@@ -38,6 +39,9 @@ func (o *output) loadExpected() (err error) {
 	if err := o.expected.build(size); err != nil {
 		return err
 	}
+	if isArray && got.element.number == bfloat16 && o.expected.element.number == ushort { // as --save writes it
+		o.expected.element.number = bfloat16
+	}
 	if have, want := got.numbers(), o.expected.numbers(); have != want {
 		return fmt.Errorf("there are %d, and the buffer holds %s", want, usertext.Count(have, "number"))
 	}
@@ -61,10 +65,15 @@ func (t typed) String() string { return string(t.format(nil, t.bits, shortest)) 
 
 // compare returns a finding if any of the buffer's numbers is not as expected.
 func (o *output) compare() []plugins.Finding {
-	var count, first, last, worst int64
+	var count, undefined, first, last, worst int64
 	var worstDistance float64
+	shadow := o.buffer.object.Undefined()
 	for i := range o.buffer.numbers() {
 		ok, distance := o.Within.accepts(o.buffer.number(i), o.expected.number(i))
+		if o.buffer.element.isUndefined(shadow, i) {
+			ok, distance = false, -1
+			undefined++
+		}
 		if ok {
 			continue
 		}
@@ -82,15 +91,25 @@ func (o *output) compare() []plugins.Finding {
 	}
 	label := func(i int64) string { return string(o.buffer.element.appendLabel([]byte(o.name), i)) }
 	describe := func(i int64) string {
+		if o.buffer.element.isUndefined(shadow, i) {
+			return fmt.Sprintf("%s is uninitialised, expected %v", label(i), o.expected.number(i))
+		}
 		return fmt.Sprintf("%s is %v, expected %v", label(i), o.buffer.number(i), o.expected.number(i))
 	}
 	f := plugins.Finding{
-		Kind: plugins.Mismatch, Message: describe(first), Count: count,
+		Kind: plugins.Mismatch, Message: describe(first), Count: count, Kernel: o.kernel,
 		Object: fmt.Sprintf("%s %s[%d]", o.buffer.element.name, o.name, o.buffer.object.Size()/o.buffer.element.size),
 	}
 	if count > 1 {
 		f.Elements = label(first) + " to " + label(last)
-		f.Hint = "the largest difference: " + describe(worst)
+		var hints []string
+		if undefined > 0 {
+			hints = append(hints, fmt.Sprintf("no defined value was written to %d of them", undefined))
+		}
+		if undefined < count {
+			hints = append(hints, "the largest difference: "+describe(worst))
+		}
+		f.Hint = strings.Join(hints, "; ")
 	}
 	if where := o.Expect.Where; where.Line > 0 {
 		f.Locations = []plugins.Location{{Place: program.Place{File: where.File, Line: where.Line}, Role: plugins.Primary}}
@@ -107,13 +126,13 @@ func (t Tolerance) accepts(got, want typed) (bool, float64) {
 	distance := math.Abs(a - b)
 	var steps uint64
 	switch {
-	case got.kind == floating:
+	case got.isFloat():
 		rounded := got.fromFloat(b)
 		if nearest := got.toFloat(rounded); !isFinite(a) || !isFinite(nearest) {
 			return a == nearest || math.IsNaN(a) && math.IsNaN(nearest), math.Inf(1)
 		}
 		steps = scalar.ULPs(got.bits, rounded, got.bitWidth())
-	case want.kind != floating && distance < 1<<62: // a float64 cannot tell large integers apart
+	case !want.isFloat() && distance < 1<<62: // a float64 cannot tell large integers apart
 		difference := int64(got.extend(got.bits) - want.extend(want.bits))
 		steps = uint64(max(difference, -difference))
 		distance = float64(steps)

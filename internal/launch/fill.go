@@ -59,7 +59,7 @@ func parseRamp(text string, n number, count int64, hex bool) (r ramp, err error)
 		return r, err
 	}
 	stepType := n
-	if n.kind != floating {
+	if !n.isFloat() {
 		stepType = number{eitherSign, 8}
 	}
 	r.step, err = stepType.parse(step, hex)
@@ -78,7 +78,7 @@ func parseRamp(text string, n number, count int64, hex bool) (r ramp, err error)
 		return r, fmt.Errorf("steps of %s do not lead from %s to %s", step, start, last)
 	}
 	first, increment := n.toFloat(r.start), n.toFloat(r.step)
-	r.summed = n.kind == floating && (!isWhole(first) || !isWhole(increment))
+	r.summed = n.isFloat() && (!isWhole(first) || !isWhole(increment))
 	return r, nil
 }
 
@@ -86,7 +86,7 @@ func isWhole(x float64) bool { return x == math.Trunc(x) }
 
 // lengthTo returns how many numbers lead to end. It is not a whole number if the steps miss end.
 func (r ramp) lengthTo(end uint64) float64 {
-	if r.kind != floating {
+	if !r.isFloat() {
 		return float64(int64(r.extend(end)-r.extend(r.start)))/float64(int64(r.step)) + 1
 	}
 	first, last := r.toFloat(r.start), r.toFloat(end)
@@ -102,7 +102,7 @@ func (r ramp) lengthTo(end uint64) float64 {
 
 // value returns the i-th number.
 func (r ramp) value(i int64) uint64 {
-	if r.kind != floating {
+	if !r.isFloat() {
 		return r.start + uint64(i)*r.step
 	}
 	return r.fromFloat(r.toFloat(r.start) + float64(float64(i)*r.toFloat(r.step)))
@@ -121,7 +121,7 @@ func (r ramp) write(data []byte) {
 	inParallel(data, int(r.size), func(part []byte, offset int) {
 		first := int64(offset) / r.size
 		switch r.number {
-		case number{floating, 2}:
+		case number{floating, 2}, bfloat16:
 			halves := viewAs[uint16](part)
 			for i := range halves {
 				halves[i] = uint16(r.value(first + int64(i)))

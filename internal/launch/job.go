@@ -2,9 +2,11 @@ package launch
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/front/load"
@@ -19,6 +21,8 @@ import (
 type Job struct {
 	// Programs has one entry for each of Run.Programs.
 	Programs []*device.Program
+	// PrintsMemory says that PrintMemory will follow the run, so that every buffer reaches the host.
+	PrintsMemory bool
 
 	run      *Run
 	launches map[*Step]*Launch
@@ -93,16 +97,13 @@ func (j *Job) prepareLaunch(step *Step) (err error) {
 		return step.Where.wrap(err)
 	}
 	if step.Global == nil {
-		keys := "global or grid"
-		if byFlags {
-			keys = "--global or --grid"
-		}
+		keys := sizeKeys(l.Program.Target.Dialect, byFlags)
 		err := step.Where.errorf("the launch needs a size (%s) and arguments; oclsim inspect shows a launch to start from", keys)
 		return withSignature(l.Kernel, err)
 	}
 	l.Range, err = workitem.NewRange(step.Global, step.Local, step.Offset)
 	if err != nil {
-		return step.Where.wrap(err)
+		return step.Where.wrap(rangeError(l.Program.Target.Dialect, l.Range, err))
 	}
 	if err := j.bindArgs(step, l); err != nil {
 		return withSignature(l.Kernel, err)
@@ -111,6 +112,30 @@ func (j *Job) prepareLaunch(step *Step) (err error) {
 		return nil // the one launch lowers its kernel first, and reports the same errors
 	}
 	return l.Program.Prepare(l.Kernel)
+}
+
+// sizeKeys names the flags, or a pipeline's keys, that give a launch its size.
+func sizeKeys(dialect program.Dialect, byFlags bool) string {
+	keys := "--global or --grid"
+	if dialect.LikeCUDA() {
+		keys = "--grid and --block"
+	}
+	if byFlags {
+		return keys
+	}
+	return strings.ReplaceAll(keys, "--", "")
+}
+
+// rangeError puts the refusal of a range in a dialect's words.
+func rangeError(dialect program.Dialect, r workitem.Range, err error) error {
+	reason, namesSizes := strings.CutPrefix(err.Error(), r.String()+": ")
+	switch {
+	case !dialect.LikeCUDA() || !namesSizes:
+		return err
+	case slices.Contains(r.Global[:], 0) || slices.Contains(r.Local[:], 0):
+		return errors.New("no size of a grid or block may be 0")
+	}
+	return fmt.Errorf("%s: %s", dialect.Sizes(r), dialect.Words(reason))
 }
 
 // Launches yields the launches in the order in which they run, repeats included.
@@ -160,6 +185,7 @@ func (j *Job) walk(steps []*Step, yield func(*Launch) bool) bool {
 // Execute runs the launches and hands what they find to the collector. It stops at a hang, and
 // then reports false, since the buffers are not final. If ctx ends first, it returns ctx's cause.
 func (j *Job) Execute(ctx context.Context, options device.Options, found *report.Collector) (finished bool, err error) {
+	options.Chained = j.Count() > 1
 	for l := range j.Launches() {
 		if ctx.Err() != nil {
 			return false, context.Cause(ctx)
@@ -176,6 +202,7 @@ func (j *Job) Execute(ctx context.Context, options device.Options, found *report
 			return false, nil
 		}
 	}
+	found.Add(j.reachHost(options)...)
 	return true, nil
 }
 

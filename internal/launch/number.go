@@ -20,6 +20,7 @@ const (
 	signed
 	eitherSign // IR without source types does not say
 	floating
+	brainFloating // bfloat16
 )
 
 // number is a scalar type. Its values travel as their bits, in a uint64.
@@ -28,11 +29,20 @@ type number struct {
 	size int64
 }
 
-var uchar = number{unsigned, 1}
+var (
+	uchar    = number{unsigned, 1}
+	ushort   = number{unsigned, 2}
+	bfloat16 = number{brainFloating, 2}
+)
+
+func (n number) isFloat() bool { return n.kind == floating || n.kind == brainFloating }
 
 func (n number) String() string {
+	if n == bfloat16 {
+		return "bfloat16"
+	}
 	log := bits.TrailingZeros64(uint64(n.size))
-	if n.kind == floating {
+	if n.isFloat() {
 		return [...]string{1: "half", "float", "double"}[log]
 	}
 	name := [...]string{"char", "short", "int", "long"}[log]
@@ -43,6 +53,9 @@ func (n number) String() string {
 }
 
 func numberNamed(name string) (number, bool) {
+	if name == bfloat16.String() {
+		return bfloat16, true
+	}
 	for size := int64(1); size <= 8; size *= 2 {
 		for _, kind := range [...]numberKind{unsigned, signed, floating} {
 			if n := (number{kind, size}); n.String() == name && name != "" {
@@ -57,7 +70,7 @@ func (n number) bitWidth() int { return 8 * int(n.size) }
 
 // holdsSameBits reports whether two types differ at most in their sign.
 func (n number) holdsSameBits(other number) bool {
-	return n.size == other.size && (n.kind == floating) == (other.kind == floating)
+	return n == other || n.size == other.size && !n.isFloat() && !other.isFloat()
 }
 
 func (n number) load(data []byte) uint64 {
@@ -90,21 +103,28 @@ func (n number) toFloat(value uint64) float64 {
 	switch {
 	case n.kind == unsigned:
 		return float64(value)
-	case n.kind != floating:
+	case !n.isFloat():
 		return float64(int64(n.extend(value)))
+	case n == bfloat16:
+		return scalar.BFloat(value)
 	}
 	return scalar.Float(value, n.bitWidth())
 }
 
 // fromFloat rounds to a floating-point type.
-func (n number) fromFloat(f float64) uint64 { return scalar.FloatBits(f, n.bitWidth()) }
+func (n number) fromFloat(f float64) uint64 {
+	if n == bfloat16 {
+		return scalar.BFloatBits(f)
+	}
+	return scalar.FloatBits(f, n.bitWidth())
+}
 
 // parse reads a number. A leading zero does not make it octal, and a negative one may wrap into
 // an unsigned type, as in C.
 func (n number) parse(word string, hex bool) (uint64, error) {
 	var value uint64
 	var err error
-	if n.kind == floating {
+	if n.isFloat() {
 		value, err = n.parseFloat(strings.ToLower(word))
 	} else {
 		value, err = n.parseInteger(strings.ToLower(word), hex)

@@ -16,6 +16,7 @@ import (
 type output struct {
 	Output
 	name     string
+	kernel   string // of the last launch that takes the buffer
 	buffer   *buffer
 	expected *buffer
 }
@@ -27,6 +28,7 @@ func (j *Job) prepareOutput(o Output) (err error) {
 	if err != nil {
 		return o.Where.wrap(err)
 	}
+	out.kernel = j.lastKernelOf(out.buffer.object)
 	if o.Save != "" {
 		err := atomicfile.Check(o.Save)
 		if err == nil && extension(o.Save) == ".png" {
@@ -90,11 +92,12 @@ func (j *Job) Finish(stdout io.Writer, found *report.Collector) error {
 	return nil
 }
 
-// print writes the buffer in Oclgrind's format.
+// print writes the buffer in Oclgrind's format, with a mark after each number that has undefined bits.
 func (b *buffer) print(w io.Writer, name string) error {
 	const precision, flushAt = 6, 60 << 10
 	e := &b.element
 	data := b.object.Bytes()
+	shadow := b.object.Undefined()
 	out := fmt.Appendf(nil, "\nArgument '%s': %d bytes\n", name, len(data))
 	for i := range e.numbersIn(int64(len(data))) {
 		out = append(out, "  "...)
@@ -107,6 +110,9 @@ func (b *buffer) print(w io.Writer, name string) error {
 			out = appendHex(out, n, value, precision)
 		} else {
 			out = n.format(out, value, precision)
+		}
+		if e.isUndefined(shadow, i) {
+			out = append(out, " (uninitialised)"...)
 		}
 		out = append(out, '\n')
 		if len(out) >= flushAt {
@@ -125,7 +131,7 @@ func appendHex(out []byte, n number, value uint64, precision int) []byte {
 	var scratch [32]byte
 	var digits []byte
 	switch {
-	case n.kind == floating:
+	case n.isFloat():
 		digits = n.format(scratch[:0], value, precision)
 	case n.size == 1:
 		digits = strconv.AppendUint(scratch[:0], uint64(uint32(n.extend(value))), 16)
@@ -157,16 +163,23 @@ func (j *Job) Objects() (objects []*memory.Object) {
 }
 
 // PrintMemory writes every buffer's bytes as Oclgrind's --global-mem does: four on a line, after
-// an address that is the buffer's number and the offset.
+// an address that is the buffer's number and the offset. A byte with undefined bits is ??.
 func (j *Job) PrintMemory(w io.Writer) error {
 	const offsetBits = 48
 	out := bufio.NewWriter(w)
 	_, _ = out.WriteString("\nGlobal Memory:\n") // Flush reports any failure
 	for i, object := range j.Objects() {
 		address := uint64(i+1) << offsetBits
-		for row := range slices.Chunk(object.Bytes(), 4) {
-			_, _ = fmt.Fprintf(out, "\n%16X: % X", address, row)
-			address += 4
+		shadow := object.Undefined()
+		for offset, value := range object.Bytes() {
+			if offset%4 == 0 {
+				_, _ = fmt.Fprintf(out, "\n%16X:", address+uint64(offset))
+			}
+			if shadow != nil && shadow[offset] != 0 {
+				_, _ = out.WriteString(" ??")
+			} else {
+				_, _ = fmt.Fprintf(out, " %02X", value)
+			}
 		}
 	}
 	_ = out.WriteByte('\n')

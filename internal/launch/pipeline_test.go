@@ -21,7 +21,7 @@ const fullPipeline = pipelineStart + `buffers:
   tail: {part-of: whole, offset: 16, access: read-only, print: true}
   table: [[1, 2], [3, 4]]
   picture: {part-of: whole, format: r/float, count: [2, 2], row-pitch: 16}
-  out: {count: 2, uninit: true, expect: {values: [0, 1], atol: 0.5}}
+  out: {count: 2, fill: 0, expect: {values: [0, 1], atol: 0.5}}
 launches:
   - &first {kernel: mixed, global: [4, 2], offset: [1, 1], args: [tail, {buffer: whole, offset: 4}, {local: 8}, 3]}
   - repeat: 2

@@ -2,15 +2,18 @@ package launch
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/oclsim/oclsim/internal/front/flatten"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/program"
 )
 
 // SampleFlags returns the flags of a launch that suits a kernel's parameters, for a user to start
 // from. It is a guess: one group, small numbers, and buffers that hold a square of the group's size.
+// Their elements differ, since racing writes of one value are excused.
 func SampleFlags(k *program.Kernel) [][]string {
 	flags := [][]string{sampleSizes(k.Program)}
 	var prints []string
@@ -54,15 +57,15 @@ func sampleArg(param *program.Param, e element) string {
 	}
 	switch param.Kind {
 	case program.BufferParam:
-		return fmt.Sprintf("zeros:%d", count)
+		return fmt.Sprintf("%s:%d", sampleContents(param.Type, e), count)
 	case program.LocalParam:
 		return fmt.Sprintf("local:%d", count)
 	case program.ImageParam:
-		return "zeros:" + sampleExtents(param.Image)
+		return "range:" + sampleExtents(param.Image)
 	case program.SamplerParam:
 		return "clamp_to_edge,nearest"
 	}
-	mayBeSize := e.width() == 1 && e.number.kind != floating && e.number.size > 1
+	mayBeSize := e.width() == 1 && !e.number.isFloat() && e.number.size > 1
 	switch {
 	case e.untyped || e.width() > 16:
 		return "zeros:1"
@@ -70,4 +73,16 @@ func sampleArg(param *program.Param, e element) string {
 		return strconv.Itoa(sampleItems)
 	}
 	return strings.Repeat("1,", int(e.width())-1) + "1"
+}
+
+// sampleContents counts up, unless that would make invalid values or the numbers have several types.
+func sampleContents(t *program.Type, e element) string {
+	scalars, _ := flatten.Scalars(t)
+	restricted := slices.ContainsFunc(scalars, func(s flatten.Scalar) bool {
+		return s.Type.Kind == program.PointerType || s.Type.Kind == program.BoolType || s.Type.Enumerators != nil
+	})
+	if restricted || e.untyped || e.mixed {
+		return "zeros"
+	}
+	return "range"
 }

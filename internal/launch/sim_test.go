@@ -22,7 +22,7 @@ func TestSimValues(t *testing.T) {
 		{"ints", "<size=4 uint dump fill=-1>", "4294967295"},
 		{"ints", "<size=2 char dump hex> 41 -1", "0x41 0xffffffff"},
 		{"ints", "<size=16 long dump hex> 41 -1", "0x0000000000000041 0xffffffffffffffff"},
-		{"ints", "<size=4 noinit dump>", "0"},
+		{"ints", "<size=4 noinit dump>", "0 (uninitialised)"},
 		{"ints", "<size=0 dump>", ""},
 		{"ints", "<null>", ""},
 		{"floats", "<size=32 dump> 1e10 0.000012345678 123456.7 1234567 -0 100000 0.0001 1e-40", "1e+10 1.23457e-05 123457 1.23457e+06 -0 100000 0.0001 9.99995e-41"},

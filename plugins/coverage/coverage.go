@@ -81,13 +81,7 @@ func (r *Recorder) Data() *Data {
 
 func (r *record) describe() *Data {
 	d := new(Data)
-	files := map[string]*File{}
-	fileOf := func(place program.Place) *File {
-		if files[place.File] == nil {
-			files[place.File] = d.file(sourcefile.Of(r.Program, place.File))
-		}
-		return files[place.File]
-	}
+	fileOf := sourcefile.Finder(r.Program, d.file)
 	for _, f := range ir.Of(r.Program).Functions {
 		if !f.IsDeclaration() && !slices.ContainsFunc(f.Blocks[0].Instrs, describe.CallsOwnBody) {
 			r.describeFunction(f, fileOf)
@@ -98,12 +92,16 @@ func (r *record) describe() *Data {
 
 // describeFunction counts a line as often as the most entered of its blocks.
 func (r *record) describeFunction(f *ir.Function, fileOf func(program.Place) *File) {
-	lines := map[program.Place]int64{}
+	type line struct {
+		file   *File
+		number int
+	}
+	lines := map[line]int64{}
 	branches := map[program.Place]int{}
 	if start := describe.Kernel(r.Program, f).Place; isUsers(start) {
 		calls := r.entered[edge{to: f.Blocks[0]}]
 		fileOf(start).addFunction(Function{start.Function, start.Line, calls})
-		lines[program.Place{File: start.File, Line: start.Line}] = calls
+		lines[line{fileOf(start), start.Line}] = calls
 	}
 	for _, block := range f.Blocks {
 		for _, in := range block.Instrs {
@@ -111,8 +109,9 @@ func (r *record) describeFunction(f *ir.Function, fileOf func(program.Place) *Fi
 			if !ok {
 				continue
 			}
-			if line := (program.Place{File: place.File, Line: place.Line}); !isBookkeeping(in) {
-				lines[line] = max(lines[line], r.entered[edge{to: block}])
+			if !isBookkeeping(in) {
+				at := line{fileOf(place), place.Line}
+				lines[at] = max(lines[at], r.entered[edge{to: block}])
 			}
 			if taken := r.waysOut(in); len(taken) > 1 {
 				fileOf(place).addBranch(Branch{place.Line, place.Column, branches[place], taken})
@@ -120,8 +119,8 @@ func (r *record) describeFunction(f *ir.Function, fileOf func(program.Place) *Fi
 			}
 		}
 	}
-	for line, count := range lines {
-		fileOf(line).Lines[line.Line] += count
+	for at, count := range lines {
+		at.file.Lines[at.number] += count
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/oclsim/oclsim/internal/front/sourcefile"
 	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/program"
 )
 
 // Metric is something that is counted.
@@ -84,6 +85,7 @@ func (c *Counts) Cost() int64 {
 // Data is a profile. It can be stored as JSON.
 type Data struct {
 	Launches int
+	Dialect  program.Dialect // of the first launch; it chooses the words
 	Files    []File
 	Samples  []Sample
 
@@ -144,6 +146,9 @@ func mergePatterns(into []Pattern, from ...Pattern) []Pattern {
 
 // Merge adds another profile to d, which must have started as the zero Data.
 func (d *Data) Merge(other *Data) {
+	if d.Launches == 0 {
+		d.Dialect = other.Dialect
+	}
 	d.Launches += other.Launches
 	files := make([]int, len(other.Files))
 	for i, file := range other.Files {
@@ -198,6 +203,8 @@ type Line struct {
 	Frame
 	Counts   Counts
 	Patterns []Pattern // worst first
+
+	dialect program.Dialect
 }
 
 // Lines returns each line that has code, costliest first.
@@ -212,7 +219,7 @@ func (d *Data) Lines() []Line {
 		i, known := indices[key]
 		if !known {
 			i = len(lines)
-			lines = append(lines, Line{Frame: s.Stack[0]})
+			lines = append(lines, Line{Frame: s.Stack[0], dialect: d.Dialect})
 			indices[key] = i
 		}
 		lines[i].Counts.add(&s.Counts)

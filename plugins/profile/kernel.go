@@ -137,14 +137,11 @@ func (k *kernel) inferAccesses(root *path) {
 
 // describe turns blocks and sites into lines and stacks.
 func (k *kernel) describe() *Data {
-	d := &Data{Launches: k.launches}
-	files := map[string]int{}
+	d := &Data{Launches: k.launches, Dialect: k.Program.Target.Dialect}
+	fileOf := sourcefile.Finder(k.Program, func(f sourcefile.File) int { return d.file(File(f)) })
 	stackOf := func(at *plugins.Site, p *path) (stack []Frame) {
 		for _, place := range k.placesOf(at, p) {
-			if _, known := files[place.File]; !known {
-				files[place.File] = d.file(File(sourcefile.Of(k.Program, place.File)))
-			}
-			stack = append(stack, Frame{files[place.File], place.Line, place.Function})
+			stack = append(stack, Frame{fileOf(place), place.Line, place.Function})
 		}
 		return stack
 	}

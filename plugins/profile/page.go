@@ -70,7 +70,7 @@ func (d *Data) WriteHTML(w io.Writer, findings []plugins.Finding) error {
 	for file := range d.Files {
 		p.listing(file)
 	}
-	p.print(`<p class="note">Counts are exact for a model with warps of the sub-group size, `+
+	p.print(`<p class="note">Counts are exact for a model with the launch's own warp size, `+
 		`%d-byte sectors, %d banks of %d bytes and no caches.
 Cost is a warp's instructions, plus %d for a sector, %d for a bank conflict and %d for an atomic conflict.</p>
 </body></html>
@@ -80,7 +80,7 @@ Cost is a warp's instructions, plus %d for a sector, %d for a bank conflict and 
 
 func (p *page) facts(c *Counts) {
 	p.print("<table>")
-	for _, f := range facts(c) {
+	for _, f := range facts(c, p.data.Dialect) {
 		p.print("<tr><td>%s</td><td>%s</td></tr>", f.name, f.text)
 	}
 	p.print("</table>\n")
@@ -97,19 +97,27 @@ func (p *page) listFindings(findings []plugins.Finding) {
 		sources[i] = file.lines()
 	}
 	for _, f := range findings {
-		for _, at := range f.Locations {
-			if at.Role != plugins.Primary && at.Role != plugins.Other {
-				continue
-			}
-			for i, file := range p.data.Files {
-				if file.Name == at.File && hasLineOf(sources[i], at) {
-					frame := Frame{File: i, Line: at.Line}
-					p.findings[frame] = slices.Compact(append(p.findings[frame], f.Message))
-					p.print(`<a href="#f%d-%d">%s</a> `, i, at.Line, frame.position(p.names))
-				}
-			}
+		p.markLines(f, sources)
+		for _, other := range f.Also {
+			p.markLines(other, sources)
 		}
 		p.print("<pre>%s</pre>\n", report.Text{}.Finding(f))
+	}
+}
+
+// markLines links to the lines of a finding's accesses, and notes them for the listing.
+func (p *page) markLines(f plugins.Finding, sources [][]string) {
+	for _, at := range f.Locations {
+		if at.Role != plugins.Primary && at.Role != plugins.Other {
+			continue
+		}
+		for i, file := range p.data.Files {
+			if file.Name == at.File && hasLineOf(sources[i], at) {
+				frame := Frame{File: i, Line: at.Line}
+				p.findings[frame] = slices.Compact(append(p.findings[frame], f.Message))
+				p.print(`<a href="#f%d-%d">%s</a> `, i, at.Line, frame.position(p.names))
+			}
+		}
 	}
 }
 

@@ -1,7 +1,6 @@
 package profile
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -32,9 +31,8 @@ type target struct {
 func (p *page) draw(pattern *Pattern) {
 	targets, targetOf, caption := pattern.targets()
 	size := usertext.Count(pattern.Size, "byte")
-	stride := cmp.Or(pattern.stride(), "with no common stride")
-	p.print(`<figure><figcaption>The worst warp, in group %d, %s <code>%s</code>: %s for each lane, %s, %s.</figcaption>`,
-		pattern.Group, pattern.Verb, pattern.Object, size, stride, caption)
+	p.print(`<figure><figcaption>The worst warp, in %s %d, %s <code>%s</code>: %s for each lane, %s, %s.</figcaption>`,
+		p.data.Dialect.Words("group"), pattern.Group, pattern.Verb, pattern.Object, size, pattern.spread().String(), caption)
 	span := max(len(pattern.Offsets), len(targets)) * cellWidth
 	targetWidth := span / len(targets)
 	p.print(`<svg role="img" width="%d" viewBox="0 0 %[1]d %d">`, labelWidth+span+1, targetsTop+2*cellHeight)

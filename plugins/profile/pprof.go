@@ -74,6 +74,13 @@ func (d *Data) WritePprof(w io.Writer) error {
 	for _, m := range metrics {
 		p.sampleType(m.name, m.unit)
 	}
+	var renamed []Metric // these also go by CUDA's word
+	if d.Dialect.LikeCUDA() {
+		renamed = []Metric{LocalRead, LocalWritten, LocalRequests}
+	}
+	for _, m := range renamed {
+		p.sampleType(strings.Replace(metrics[m].name, "local", "shared", 1), metrics[m].unit)
+	}
 	cost := p.text("cost")
 	p.out = p.out.number(profileDefaultType, cost)
 	p.add(profileMapping, message{}.number(idField, 1).number(mappingFile, p.text("kernels")).number(mappingFunctions, 1))
@@ -88,6 +95,9 @@ func (d *Data) WritePprof(w io.Writer) error {
 		sample = sample.number(sampleValues, s.Counts.Cost())
 		for _, count := range s.Counts {
 			sample = sample.number(sampleValues, count)
+		}
+		for _, m := range renamed {
+			sample = sample.number(sampleValues, s.Counts[m])
 		}
 		p.add(profileSample, sample)
 	}

@@ -26,19 +26,23 @@ func Float(bits uint64, width int) float64 {
 func FloatBits(x float64, width int) uint64 {
 	switch width {
 	case 16:
-		// Rounding to odd on the way keeps the two roundings from adding up.
-		narrow := float32(x)
-		if math.Abs(float64(narrow)) > math.Abs(x) {
-			narrow = math.Nextafter32(narrow, 0)
-		}
-		if float64(narrow) != x {
-			narrow = math.Float32frombits(math.Float32bits(narrow) | 1)
-		}
-		return uint64(float16.Fromfloat32(narrow).Bits())
+		return uint64(float16.Fromfloat32(roundToOdd(x)).Bits())
 	case 32:
 		return uint64(math.Float32bits(float32(x)))
 	}
 	return math.Float64bits(x)
+}
+
+// roundToOdd narrows so that rounding the result further is the same as rounding x once.
+func roundToOdd(x float64) float32 {
+	narrow := float32(x)
+	if math.Abs(float64(narrow)) > math.Abs(x) {
+		narrow = math.Nextafter32(narrow, 0)
+	}
+	if float64(narrow) != x {
+		narrow = math.Float32frombits(math.Float32bits(narrow) | 1)
+	}
+	return narrow
 }
 
 // ULPs returns how many steps through the floats of a width lead from one to another. The two

@@ -108,7 +108,7 @@ func (s *server) describe(b *breakpoint) dap.Breakpoint {
 	if b.problem != nil {
 		described.Message = b.problem.Error()
 	} else if b.Place.Line > 0 {
-		described.Source = s.sources.describe(s.run, b.Place.File)
+		described.Source = s.sources.describe(s.run, b.Place)
 		described.Line = b.Place.Line - 1 + s.firstLine
 	}
 	return described
@@ -116,14 +116,17 @@ func (s *server) describe(b *breakpoint) dap.Breakpoint {
 
 func (s *server) setLineBreakpoints(request *dap.SetBreakpointsRequest) error {
 	source := request.Arguments.Source
-	install := func(b *debugger.Breakpoint) error {
-		b.File = s.sources.programFile(s.run, source)
-		return s.run.Break(b)
-	}
 	var set []*breakpoint
 	for _, wanted := range request.Arguments.Breakpoints {
+		install := func(b *debugger.Breakpoint) error {
+			place, err := s.sources.programLine(s.run, source, wanted.Line+1-s.firstLine)
+			if err != nil {
+				return err
+			}
+			b.File, b.Line = place.File, place.Line
+			return s.run.Break(b)
+		}
 		b := &breakpoint{install: install}
-		b.Line = wanted.Line + 1 - s.firstLine
 		b.Condition = wanted.Condition
 		set = append(set, b)
 	}

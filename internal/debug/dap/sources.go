@@ -1,16 +1,19 @@
 package dap
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/google/go-dap"
 
 	"github.com/oclsim/oclsim/internal/debug/debugger"
 	"github.com/oclsim/oclsim/internal/front/ir"
+	"github.com/oclsim/oclsim/program"
 )
 
 // sources translates between the program's names for files and the editor's.
@@ -66,6 +69,10 @@ func (s *sources) programFile(run *debugger.Run, source dap.Source) string {
 		return sent.name
 	}
 	_, files := run.Names()
+	module := ir.Of(run.Launch().Kernel.Program)
+	for _, f := range module.Files {
+		files = append(files, module.FileName(f))
+	}
 	wanted, _ := os.Stat(source.Path)
 	for _, file := range files {
 		path := s.editorPath(run, file)
@@ -79,11 +86,16 @@ func (s *sources) programFile(run *debugger.Run, source dap.Source) string {
 	return source.Path
 }
 
-// describe returns a file of the program as the editor knows it: by its path, or else by a reference.
-func (s *sources) describe(run *debugger.Run, file string) *dap.Source {
+// describe returns a place's file as the editor knows it: by its path or, if there is none or
+// #line has given its lines other numbers, by a reference.
+func (s *sources) describe(run *debugger.Run, place program.Place) *dap.Source {
+	file := place.File
 	path := s.editorPath(run, file)
-	text, known := run.Launch().Kernel.Program.Source(file)
-	if _, err := os.Stat(path); err == nil || !known {
+	p := run.Launch().Kernel.Program
+	text, known := p.SourceAround(place)
+	own, numbered := p.PlaceOfLine(file, place.Line)
+	isOwnLine := numbered && own.File == file && own.Line == place.Line
+	if _, err := os.Stat(path); err == nil && isOwnLine || !known {
 		return &dap.Source{Name: filepath.Base(path), Path: path}
 	}
 	sent := sentFile{name: file, text: text}
@@ -91,6 +103,29 @@ func (s *sources) describe(run *debugger.Run, file string) *dap.Source {
 		s.sent = append(s.sent, sent)
 	}
 	return &dap.Source{Name: filepath.Base(file), SourceReference: slices.Index(s.sent, sent) + 1}
+}
+
+// programLine returns the place that the program has for a line of the editor's.
+func (s *sources) programLine(run *debugger.Run, source dap.Source, line int) (program.Place, error) {
+	file := s.programFile(run, source)
+	if _, sent := s.byReference(source.SourceReference); sent {
+		return program.Place{File: file, Line: line}, nil
+	}
+	place, ok := run.Launch().Kernel.Program.PlaceOfLine(file, line)
+	if !ok {
+		return place, errors.New("the #line directives leave this line's number open; set a function breakpoint")
+	}
+	return place, nil
+}
+
+// editorColumn converts a place's column, which counts bytes from 1, to UTF-16 code units from 0.
+func editorColumn(p *program.Program, place program.Place) int {
+	offset := max(place.Column-1, 0)
+	line := p.SourceLine(place)
+	if offset > len(line) {
+		return offset
+	}
+	return len(utf16.Encode([]rune(line[:offset])))
 }
 
 func (s *sources) byReference(reference int) (sentFile, bool) {

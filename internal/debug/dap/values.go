@@ -45,9 +45,9 @@ func (s *server) stackTrace(request *dap.StackTraceRequest) error {
 		described := dap.StackFrame{
 			Id:     s.handles.addFrame(frameHandle{Frame: f, index: i}),
 			Name:   f.Place.Function,
-			Source: s.sources.describe(s.run, f.Place.File),
+			Source: s.sources.describe(s.run, f.Place),
 			Line:   max(f.Place.Line-1, 0) + s.firstLine,
-			Column: max(f.Place.Column-1, 0) + s.firstColumn,
+			Column: editorColumn(s.run.Launch().Kernel.Program, f.Place) + s.firstColumn,
 		}
 		if !f.Live() {
 			described.Name += fmt.Sprintf(" (%v)", s.run.Status(item))

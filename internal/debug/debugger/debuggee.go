@@ -30,9 +30,10 @@ func (d *debuggee) Time() int64 { return int64(d.machine.Now()) }
 // History returns how many checkpoints are kept, and about how many bytes they hold.
 func (d *debuggee) History() (checkpoints, bytes int) { return d.machine.HistorySize() }
 
-// Lines returns the lines of a file that the program names, or false if its text cannot be had.
-func (d *debuggee) Lines(file string) ([]string, bool) {
-	text, found := d.source.Source(file)
+// Lines returns the lines of the file that a place is in, or false if its text cannot be had. The
+// place matters where #line gives several lines one number.
+func (d *debuggee) Lines(near program.Place) ([]string, bool) {
+	text, found := d.source.SourceAround(near)
 	return usertext.Lines(text), found
 }
 
@@ -103,6 +104,9 @@ func (d *debuggee) ItemAt(global workitem.ID) (workitem.Item, error) {
 	group, local, inside := d.launch.Range.Locate(global)
 	if !inside {
 		text := "global size " + d.launch.Range.Format(d.launch.Range.Global)
+		if d.launch.SpeaksCUDA() {
+			text = d.source.Target.Dialect.Sizes(d.launch.Range)
+		}
 		if offset := d.launch.Range.Offset; offset != (workitem.ID{}) {
 			text += " from " + offset.String()
 		}

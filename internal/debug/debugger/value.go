@@ -105,6 +105,9 @@ func (f *Frame) scalar(t *program.Type, bits uint64) *Value {
 }
 
 func (f *Frame) float(t *program.Type, x float64) *Value {
+	if t.BFloat {
+		return f.scalar(t, scalar.BFloatBits(x))
+	}
 	return f.scalar(t, scalar.FloatBits(x, 8*int(t.Size)))
 }
 
@@ -169,6 +172,8 @@ func (v *Value) real() float64 {
 		return float64(int64(bits))
 	case v.Type.Kind != program.FloatType:
 		return float64(bits)
+	case v.Type.BFloat:
+		return scalar.BFloat(bits)
 	default:
 		return scalar.Float(bits, 8*int(v.Type.Size))
 	}

@@ -16,15 +16,15 @@ import (
 
 // listing is the lines that list showed last.
 type listing struct {
-	file        string
+	near        program.Place // which gives the file
 	first, last int
 }
 
 const listSize = 10
 
-func around(file string, line int) listing {
+func around(near program.Place, line int) listing {
 	first := max(line-listSize/2, 1)
-	return listing{file: file, first: first, last: first + listSize - 1}
+	return listing{near: near, first: first, last: first + listSize - 1}
 }
 
 func (r *REPL) nextListing(arguments string) (listing, error) {
@@ -32,15 +32,15 @@ func (r *REPL) nextListing(arguments string) (listing, error) {
 	here := r.selected().Place
 	from, to, ranged := strings.Cut(arguments, ",")
 	switch {
-	case arguments == "" && shown.file == "":
-		return around(here.File, here.Line), nil
+	case arguments == "" && shown.near.File == "":
+		return around(here, here.Line), nil
 	case arguments == "":
-		return listing{file: shown.file, first: shown.last + 1, last: shown.last + listSize}, nil
+		return listing{near: shown.near, first: shown.last + 1, last: shown.last + listSize}, nil
 	case arguments == "-":
-		if shown.file == "" {
-			shown = around(here.File, here.Line)
+		if shown.near.File == "" {
+			shown = around(here, here.Line)
 		}
-		return listing{file: shown.file, first: max(shown.first-listSize, 1), last: max(shown.first-1, 1)}, nil
+		return listing{near: shown.near, first: max(shown.first-listSize, 1), last: max(shown.first-1, 1)}, nil
 	}
 	l, err := r.parseLocation(strings.TrimSpace(from))
 	if err != nil {
@@ -49,12 +49,14 @@ func (r *REPL) nextListing(arguments string) (listing, error) {
 	place, err := r.run.Locate(debugger.Location{File: l.File, Function: l.Function})
 	if l.Function != "" {
 		l.Line = place.Line
+	} else if place.File == here.File {
+		place = here
 	}
 	if err != nil || !ranged {
-		return around(place.File, l.Line), err
+		return around(place, l.Line), err
 	}
 	last, err := count(strings.TrimSpace(to))
-	return listing{file: place.File, first: l.Line, last: max(last, l.Line)}, err
+	return listing{near: place, first: l.Line, last: max(last, l.Line)}, err
 }
 
 func (r *REPL) list(arguments string) error {
@@ -62,18 +64,20 @@ func (r *REPL) list(arguments string) error {
 	if err != nil {
 		return err
 	}
-	lines, found := r.run.Lines(next.file)
+	file := next.near.File
+	lines, found := r.run.Lines(next.near)
 	if !found {
-		return fmt.Errorf("cannot read %s", usertext.Quote(next.file))
+		return fmt.Errorf("cannot read %s", usertext.Quote(file))
 	}
 	if next.first > len(lines) {
-		return fmt.Errorf("%s has %s", next.file, usertext.Count(len(lines), "line"))
+		return fmt.Errorf("%s has %s", file, usertext.Count(len(lines), "line"))
 	}
 	r.listing = next
 	f := r.selected()
+	current := r.run.Launch().Kernel.Program.SourceLine(f.Place)
 	for n := next.first; n <= min(next.last, len(lines)); n++ {
 		mark := ""
-		if f.Live() && f.Place.File == next.file && f.Place.Line == n {
+		if f.Live() && f.Place.File == file && f.Place.Line == n && lines[n-1] == current {
 			mark = " >"
 		}
 		r.say("%d%s\t%s", n, mark, lines[n-1])

@@ -181,14 +181,14 @@ func breakpointCommands() []command {
 func placeCommands() []command {
 	return []command{
 		{
-			name: "workitem", usage: "[X Y Z [group X Y Z]]", aliases: "wi thread",
-			summary: "Choose a work-item by its global id, or by its local id and its group or block",
+			name: "workitem", usage: "[X Y Z [group X Y Z]]", aliases: "wi thread", cudaName: "thread",
+			summary: "Choose a work-item by its global id, or by its id within a group and the id of that group",
 			details: "Y and Z may be left out. If it has not started, the run goes on to its first line. " +
 				"If it has finished, the run goes back to its last.",
 			run: (*REPL).workitem,
 		},
 		{
-			name: "workitems", aliases: "threads",
+			name: "workitems", aliases: "threads", cudaName: "threads",
 			summary: "Show where each work-item of the group stands",
 			run:     (*REPL).workitems,
 		},
@@ -248,15 +248,15 @@ func valueCommands() []command {
 			complete: variableNames,
 		},
 		{
-			name: "lmem", usage: memoryUsage, aliases: "lm",
-			summary:  "Show bytes of the group's local (CUDA's shared) memory",
+			name: "lmem", usage: memoryUsage, aliases: "lm smem", cudaName: "smem",
+			summary:  "Show bytes of the memory that the group shares",
 			details:  "It is written like gmem.",
 			run:      showMemory(memory.Local),
 			complete: variableNames,
 		},
 		{
 			name: "pmem", usage: memoryUsage, aliases: "pm",
-			summary:  "Show bytes of the work-item's private memory",
+			summary:  "Show bytes of the work-item's own memory",
 			details:  "It is written like gmem.",
 			run:      showMemory(memory.Private),
 			complete: variableNames,

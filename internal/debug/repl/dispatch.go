@@ -15,6 +15,7 @@ import (
 type command struct {
 	name, usage string
 	aliases     string // parted by spaces
+	cudaName    string // the alias that help lists it by for CUDA, if any
 	summary     string
 	details     string
 	run         func(r *REPL, arguments string) error
@@ -83,25 +84,29 @@ func (c command) synopsis() string { return strings.TrimSpace(c.name + " " + c.u
 func (c command) description() string { return strings.TrimSpace(c.summary + ". " + c.details) }
 
 func (r *REPL) help(name string) error {
+	dialect := r.run.Launch().Kernel.Program.Target.Dialect
 	if name != "" {
 		c, err := findCommand(name)
 		if err != nil {
 			return err
 		}
-		r.say("%s\n%s", c.synopsis(), c.description())
+		r.say("%s\n%s", dialect.Words(c.synopsis()), dialect.Words(c.description()))
 		if c.aliases != "" {
 			r.say("Also: %s", strings.Join(strings.Fields(c.aliases), ", "))
 		}
 		return nil
 	}
 	for _, s := range allSections() {
-		r.say("%s:", s.title)
+		r.say("%s:", dialect.Words(s.title))
 		for _, c := range s.commands {
 			name := c.name
 			if alias, _, _ := strings.Cut(c.aliases, " "); alias != "" {
 				name += ", " + alias
 			}
-			r.say("  %-22s%s", name, c.summary)
+			if dialect.LikeCUDA() && c.cudaName != "" {
+				name = c.cudaName
+			}
+			r.say("  %-22s%s", name, dialect.Words(c.summary))
 		}
 	}
 	r.say("Write help COMMAND for more. In a terminal, an empty line repeats a step.")

@@ -32,8 +32,9 @@ func deriveType(p *program.Program, t *ir.Type) *program.Type {
 			s.Kind = program.BoolType
 		}
 		s.Name = t.ScalarName()
-	case ir.Half, ir.Float, ir.Double:
+	case ir.Half, ir.BFloat, ir.Float, ir.Double:
 		s.Kind = program.FloatType
+		s.BFloat = t.Kind == ir.BFloat
 		s.Name = t.String()
 	case ir.Pointer:
 		s.Kind = program.PointerType
@@ -49,6 +50,7 @@ func deriveType(p *program.Program, t *ir.Type) *program.Type {
 		s.Name = structName(t)
 		if !t.Opaque {
 			addFields(p, s, t)
+			s.RevealFloat(s.Name[strings.LastIndexByte(s.Name, ':')+1:])
 		}
 	default:
 		s.Name = t.String()

@@ -72,6 +72,7 @@ type SourceType struct {
 	Enumerators map[int64]string
 	Const       bool
 	Volatile    bool
+	BFloat      bool // a Float of two bytes that is the upper half of a float, and not IEEE's half
 	Reference   bool // a Pointer that is a C++ reference
 }
 

@@ -18,6 +18,7 @@ type debugReader struct {
 	locs      []*ir.Loc // by node number
 	otherLocs map[int32]*ir.Loc
 	files     map[int32]*ir.File
+	units     map[int32]*ir.File
 	scopes    map[int32]*ir.Scope
 	variables map[int32]*ir.Variable
 	types     map[int32]*ir.SourceType
@@ -29,7 +30,7 @@ func (p *parser) readDebugInfo() {
 	d := &debugReader{
 		parser: p, locs: make([]*ir.Loc, len(p.nodeStarts.dense)), otherLocs: map[int32]*ir.Loc{},
 		files: map[int32]*ir.File{}, scopes: map[int32]*ir.Scope{}, variables: map[int32]*ir.Variable{},
-		types: map[int32]*ir.SourceType{}, pointees: map[*ir.SourceType]ref{},
+		types: map[int32]*ir.SourceType{}, pointees: map[*ir.SourceType]ref{}, units: map[int32]*ir.File{},
 	}
 	for _, n := range p.instrNotes {
 		n.on.Loc = d.location(n.ref)
@@ -112,6 +113,11 @@ func (d *debugReader) file(r ref) *ir.File {
 	})
 }
 
+// unit returns a compile unit's file, which nothing else names if #line renames all its code.
+func (d *debugReader) unit(r ref) *ir.File {
+	return once(d, d.units, r, func(n node) *ir.File { return d.file(n.ref("file")) })
+}
+
 // scope returns nil for a scope outside any function.
 func (d *debugReader) scope(r ref) *ir.Scope {
 	return once(d, d.scopes, r, func(n node) *ir.Scope {
@@ -122,6 +128,7 @@ func (d *debugReader) scope(r ref) *ir.Scope {
 		if n.kind == "DISubprogram" {
 			s.Symbol = n.text("linkageName")
 			s.Function = cmp.Or(n.text("name"), s.Symbol)
+			d.unit(n.ref("unit"))
 			return s
 		}
 		s.Parent = d.scope(n.ref("scope"))

@@ -19,6 +19,7 @@ func (d *debugReader) sourceType(r ref) *ir.SourceType {
 		switch n.kind {
 		case "DIBasicType":
 			t.Kind = basicKind(n.text("encoding"), t)
+			t.BFloat = t.Kind == ir.SourceFloat && t.Size == 2 && t.Name == "__bf16"
 		case "DIDerivedType":
 			d.derivedType(t, n)
 		case "DICompositeType":
@@ -42,7 +43,7 @@ func basicKind(encoding string, t *ir.SourceType) ir.SourceKind {
 	case "DW_ATE_unsigned", "DW_ATE_unsigned_char", "DW_ATE_UTF":
 		return ir.SourceUnsigned
 	case "DW_ATE_float":
-		if t.Size >= 2 && t.Size <= 8 && t.Name != "__bf16" {
+		if t.Size >= 2 && t.Size <= 8 {
 			return ir.SourceFloat
 		}
 	}
@@ -117,6 +118,7 @@ func (d *debugReader) compositeType(t *ir.SourceType, n node) {
 			t.Kind = ir.SourceUnion
 		}
 		d.eachElement(n, func(member node) { d.addMember(t, member) })
+		t.RevealFloat(t.Name)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"unsafe"
 
 	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/internal/front/ir"
@@ -17,17 +18,34 @@ type File struct {
 	Text string // empty if it cannot be found
 }
 
-// Of returns the file that a program's places call name.
-func Of(p *program.Program, name string) File {
-	text, _ := p.Source(name)
-	return File{Name: name, Text: strings.ToValidUTF8(text, "\uFFFD")} // as it would be after a trip through JSON
+// Of returns the file that a place is in. Where #line gives lines one number, each is in a file of its own.
+func Of(p *program.Program, place program.Place) File {
+	text, _ := p.SourceAround(place)
+	return File{Name: place.File, Text: strings.ToValidUTF8(text, "\uFFFD")} // as it would be after a trip through JSON
+}
+
+// Finder returns a function that gives what add makes of a place's file. It calls add once for each file.
+func Finder[T any](p *program.Program, add func(File) T) func(program.Place) T {
+	type key struct {
+		name string
+		text *byte // which the program keeps, and which is quicker to compare than the text
+	}
+	known := map[key]T{}
+	return func(place program.Place) T {
+		text, _ := p.SourceAround(place)
+		k := key{place.File, unsafe.StringData(text)}
+		if _, ok := known[k]; !ok {
+			known[k] = add(Of(p, place))
+		}
+		return known[k]
+	}
 }
 
 // IsOnDisk reports whether the file's name leads to its text.
 func (f File) IsOnDisk() bool {
 	embedsNothing := &program.Program{}
 	ir.Tie(embedsNothing, new(ir.Module))
-	return Of(embedsNothing, f.Name) == f
+	return Of(embedsNothing, program.Place{File: f.Name}) == f
 }
 
 // Lines returns the text's lines, without their ends.

@@ -23,7 +23,7 @@ const (
 
 // Header describes an array.
 type Header struct {
-	Kind  byte // 'b'oolean, 'i'nteger, 'u'nsigned or 'f'loat
+	Kind  byte // 'b'oolean, 'i'nteger, 'u'nsigned, 'f'loat, or 'V' for the two bytes that ml_dtypes saves a bfloat16 as
 	Size  int64
 	Shape []int64 // a complex array is read as floats, with a last extent of 2
 
@@ -49,6 +49,8 @@ func (h Header) Type() string {
 		name = "uint"
 	case 'f':
 		name = "float"
+	case 'V':
+		name = "bfloat"
 	default:
 		return name
 	}
@@ -101,7 +103,7 @@ func parseHeader(text string) (h Header, err error) {
 		return h, errors.New("its header lacks descr, fortran_order or shape")
 	}
 	code := strings.TrimLeft(descr, "<>|=")
-	if !slices.Contains(strings.Fields("b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16"), code) {
+	if !slices.Contains(strings.Fields("b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16 V2"), code) {
 		return h, fmt.Errorf("its type %q is not a boolean, or an integer, float or complex of up to 64 bits", descr)
 	}
 	h.bigEndian = descr[0] == '>'

@@ -59,7 +59,8 @@ func histogram(l *plugins.Launch, entered []int64) []byte {
 // classify returns an instruction's row in the histogram, and the bytes that it loads or stores.
 func classify(p *program.Program, in *ir.Instr) (name string, bytes int64) {
 	access := func(pointer ir.Value, t *ir.Type) (string, int64) {
-		return fmt.Sprint(in.Op, " ", describe.Space(p, pointer.Type().AddrSpace)), ir.Of(p).Layout.StoreSize(t)
+		space := describe.Space(p, pointer.Type().AddrSpace)
+		return fmt.Sprint(in.Op, " ", p.Target.Dialect.SpaceName(space)), ir.Of(p).Layout.StoreSize(t)
 	}
 	switch in.Op {
 	case ir.Load:
