@@ -96,12 +96,7 @@ typedef unsigned long ulong;
 #include <oclsim/host_math.h>
 #include <oclsim/intrinsics.h>
 #include <oclsim/repairs.h>
-
-// Textures have no definition, so a kernel that reads one is refused and the file's others run.
-template <class T> __device__ T tex1Dfetch(cudaTextureObject_t, int);
-template <class T> __device__ T tex1D(cudaTextureObject_t, float);
-template <class T> __device__ T tex2D(cudaTextureObject_t, float, float);
-template <class T> __device__ T tex3D(cudaTextureObject_t, float, float, float);
+#include <oclsim/textures.h>
 
 #ifdef __CUDACC_RDC__
 // Clang registers a unit only if it has a kernel or a variable, but others may need just its functions.
