@@ -28,7 +28,7 @@ type Launch struct {
 	SharedMem int    // bytes of CUDA's dynamic shared memory
 
 	Skip         Checks // the checks to leave out
-	Strict       bool   // also report racing writes of one value, and the first read of a compare-and-swap loop
+	Strict       bool   // also report what the flag --strict does, such as racing writes of one value
 	SubGroupSize int    // 0 for the kernel's or the target's own
 	Threads      int    // 0 for one on each core
 	Plugins      []plugins.Plugin

@@ -14,7 +14,8 @@ func (a *app) mergeCommand() *cobra.Command {
 		Long: `Merge reports that --report FILE.json wrote, as the shards of a test suite do. A bug that several
 of them found is reported once.
 
-Exit status: 1 if there are findings; otherwise 2 if a run was stopped or a report cannot be read; otherwise 0.`,
+Exit status: 1 if there are findings; otherwise 2 if a run was cut short or none launched a
+kernel; otherwise 0. A report that cannot be read gives 2.`,
 		Example: `  oclsim merge shard-*.json --report findings.sarif`,
 		Args:    needFiles,
 		RunE:    func(_ *cobra.Command, files []string) error { return a.merge(&f, files) },
@@ -34,7 +35,13 @@ func (a *app) merge(f *reportFlags, files []string) error {
 		if err != nil {
 			return err
 		}
+		if shard.Summary.Stopped == noKernel { // the other shards may have
+			shard.Summary.Stopped = ""
+		}
 		found.Merge(shard)
+	}
+	if s := found.Report().Summary; s.Launches == 0 && s.Stopped == "" {
+		found.Stop("no run launched a kernel, so none was checked")
 	}
 	return f.writeWhole(found.Report(), a.stderr)
 }

@@ -128,7 +128,7 @@ func (f *reportFlags) writeSuppressions(r report.Report, stderr io.Writer) error
 // writeWhole is write for a run that is clean only if it was not stopped.
 func (f *reportFlags) writeWhole(r report.Report, stderr io.Writer) error {
 	err := f.write(r, stderr)
-	if err == nil && r.Summary.Stopped != "" {
+	if err == nil && r.Summary.WasCutShort() {
 		return exitCouldNotRun
 	}
 	return err

@@ -217,7 +217,9 @@ func (a *app) conclude(ctx context.Context, f *runFlags, found *report.Collector
 	switch {
 	case errors.Is(runErr, device.ErrQuit):
 		found.Stop(device.ErrQuit.Error())
-		return f.report.write(found.Report(), a.stderr)
+		result := found.Report()
+		result.Summary.Tolerated = true
+		return f.report.write(result, a.stderr)
 	case runErr != nil && !errors.Is(runErr, stop):
 		return a.concludeFailure(&f.report, found, runErr)
 	case stop != nil:

@@ -7,10 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/oclsim/oclsim/internal/base/spell"
 	"github.com/oclsim/oclsim/internal/base/usertext"
@@ -46,7 +44,7 @@ func (s *Summary) addUses(uses []SuppressionUse) {
 
 // unusedSuppressions lists first the entries for kernels that ran. A run that ended early proves none unused.
 func (s Summary) unusedSuppressions() []SuppressionUse {
-	if s.Stopped != "" {
+	if s.WasCutShort() {
 		return nil
 	}
 	var stale, elsewhere []SuppressionUse
@@ -145,10 +143,8 @@ func portableName(file string) string {
 	if filepath.IsAbs(name) || !strings.HasSuffix(file, name) {
 		name = filepath.Base(file)
 	}
-	return digest().ReplaceAllString(filepath.ToSlash(name), "-*")
+	return withoutDigest(filepath.ToSlash(name))
 }
-
-var digest = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-[0-9a-f]{8,}\b`) })
 
 // pattern puts * for each character that an entry cannot hold.
 func pattern(text string) string {

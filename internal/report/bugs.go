@@ -2,8 +2,11 @@ package report
 
 import (
 	"fmt"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
@@ -13,6 +16,9 @@ import (
 // their counts added. Those that share only the places, or a cause, become one bug: the first, with
 // the others as its Also. So a report can be taken apart again, and a suppression for one place or
 // kernel leaves the rest.
+//
+// A program that is built from a string is named by a digest of its text. Hosts build many variants
+// of one text, so a place counts as shared there if its function, position and line are the same.
 type bugs struct {
 	list    []*bug
 	byKey   map[bugKey]*bug
@@ -48,14 +54,35 @@ func (b *bugs) add(f plugins.Finding, limit int) (fresh bool) {
 		b.repeats, b.byKey = map[repeatKey]*plugins.Finding{}, map[bugKey]*bug{}
 	}
 	b.repeats[key] = &f
-	keys := []bugKey{{identity: key.identity}}
-	if f.Cause != "" {
-		keys = slices.Insert(keys, 0, bugKey{kind: f.Kind, cause: f.Cause})
-	}
-	owner := b.find(keys)
+	owner := b.find(bugKeys(f))
 	owner.members = append(owner.members, &f)
 	return limit == 0 || owner.index < limit
 }
+
+// bugKeys returns the keys of a finding's cause, if it has one, and of its places.
+func bugKeys(f plugins.Finding) []bugKey {
+	cause := f.Cause
+	f.Locations = slices.Clone(f.Locations)
+	for i, l := range f.Locations {
+		name := filepath.Base(l.File)
+		if l.Source == "" || withoutDigest(name) == name {
+			continue
+		}
+		anyVariant := fmt.Sprintf("%s %s %q", withoutDigest(name), l.Function, l.Source)
+		cause = strings.ReplaceAll(cause, fmt.Sprintf("%s:%d", name, l.Line), fmt.Sprintf("%s:%d", anyVariant, l.Line))
+		f.Locations[i].File = anyVariant
+	}
+	places := bugKey{identity: identity(f)}
+	if cause == "" {
+		return []bugKey{places}
+	}
+	return []bugKey{{kind: f.Kind, cause: cause}, places}
+}
+
+var digest = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-[0-9a-f]{8,}\b`) })
+
+// withoutDigest turns "input-0123abcd.cl" into "input-*.cl".
+func withoutDigest(name string) string { return digest().ReplaceAllString(name, "-*") }
 
 // find returns the bug of the first key that has one, or else a new bug. Keys that had none then lead to it.
 func (b *bugs) find(keys []bugKey) *bug {
@@ -130,11 +157,10 @@ func placeOf(f plugins.Finding) program.Place {
 	return f.Locations[0].Place
 }
 
-// accesses returns the position where a finding happened and, for a race, that of its other access.
-func accesses(f plugins.Finding) []string {
-	positions := []string{Position(placeOf(f))}
-	if len(f.Locations) > 1 && f.Locations[1].Role == plugins.Other {
-		positions = append(positions, Position(f.Locations[1].Place))
+// otherAccess returns the place of a race's second access.
+func otherAccess(f plugins.Finding) (program.Place, bool) {
+	if len(f.Locations) < 2 || f.Locations[1].Role != plugins.Other {
+		return program.Place{}, false
 	}
-	return positions
+	return f.Locations[1].Place, true
 }

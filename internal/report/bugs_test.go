@@ -61,6 +61,23 @@ func TestOneCauseIsOneFinding(t *testing.T) {
 	}
 }
 
+func TestVariantsOfOneTextShareTheirBugs(t *testing.T) {
+	in := func(file, function string, line int) plugins.Finding {
+		f := caused(file+":4:3: it lacks a flag", "k", line)
+		f.Locations = append(f.Locations, at(plugins.Related, "", 4, 3, "  barrier(0);"))
+		for i := range f.Locations {
+			f.Locations[i].File = "/cache/" + file
+			f.Locations[i].Function = function
+		}
+		return f
+	}
+	var c Collector
+	c.Add(in("input-00000001.cl", "fft", 5), in("input-00000002.cl", "fft", 6), in("input-00000003.cl", "unrelated", 5))
+	if f := c.Report().Findings; len(f) != 2 || len(f[0].Also) != 1 {
+		t.Errorf("got %+v", f)
+	}
+}
+
 func TestSilencingOnePlaceLeavesTheOthers(t *testing.T) {
 	var process Collector
 	process.Add(caused("barrier", "a", 5), caused("barrier", "a", 6), caused("", "a", 20), caused("", "b", 20))

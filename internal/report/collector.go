@@ -113,6 +113,7 @@ func (c *Collector) Stop(reason string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.summary.Stopped = reason
+	c.summary.Tolerated = false
 }
 
 func (c *Collector) addSummary(other Summary) {

@@ -127,8 +127,9 @@ func pairShown(shown, final []plugins.Finding) map[int]plugins.Finding {
 
 // sameAccesses reports whether two findings differ at most in how their accesses were reached.
 func sameAccesses(a, b plugins.Finding) bool {
-	these, those := accesses(a), accesses(b)
-	slices.Sort(these)
-	slices.Sort(those)
-	return a.Kind == b.Kind && a.Kernel == b.Kernel && slices.Equal(these, those)
+	otherA, _ := otherAccess(a)
+	otherB, _ := otherAccess(b)
+	inOrder := placeOf(a) == placeOf(b) && otherA == otherB
+	swapped := placeOf(a) == otherB && otherA == placeOf(b)
+	return a.Kind == b.Kind && a.Kernel == b.Kernel && (inOrder || swapped)
 }

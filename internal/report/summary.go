@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,8 +20,9 @@ type Summary struct {
 	Groups    uint64             `json:"groups"`
 	Skipped   []string           `json:"checks_left_out,omitempty"`
 	Silenced  int                `json:"silenced,omitempty"`
-	Omitted   int                `json:"omitted,omitempty"` // findings past --max-errors
-	Stopped   string             `json:"stopped,omitempty"` // why the run ended early
+	Omitted   int                `json:"omitted,omitempty"`   // findings past --max-errors
+	Stopped   string             `json:"stopped,omitempty"`   // why the run ended early
+	Tolerated bool               `json:"tolerated,omitempty"` // that reason alone does not fail the run
 	StoppedAt []plugins.Location `json:"stopped_at,omitempty"`
 	Unreached []Unreached        `json:"unreached,omitempty"`
 
@@ -54,9 +54,15 @@ func (s *Summary) add(other Summary) {
 	s.Groups += other.Groups
 	s.Silenced += other.Silenced
 	s.Omitted += other.Omitted
-	s.Stopped = cmp.Or(s.Stopped, other.Stopped)
+	if s.Stopped == "" || other.WasCutShort() && !s.WasCutShort() {
+		s.Stopped = other.Stopped
+		s.Tolerated = other.Tolerated
+	}
 	s.StoppedAt = append(s.StoppedAt, other.StoppedAt...)
 }
+
+// WasCutShort reports whether the run ended early for a reason that fails it.
+func (s Summary) WasCutShort() bool { return s.Stopped != "" && !s.Tolerated }
 
 func (s Summary) isComplete() bool { return s.Stopped == "" && s.GroupsRun == s.Groups }
 

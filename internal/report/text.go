@@ -218,11 +218,16 @@ func unnamedKernel(f plugins.Finding) string {
 	return f.Kernel
 }
 
-// otherPlace describes one of a finding's Also: "k.cl:7:12 with k.cl:3:21 in kernel scan, 8 times".
+// otherPlace describes one of a finding's Also: "k.cl:7:12 with line 3 in kernel scan, 8 times".
 func otherPlace(f plugins.Finding, mainKernel string) string {
 	text := f.Message
 	if len(f.Locations) > 0 {
-		text = strings.Join(accesses(f), " with ")
+		text = Position(placeOf(f))
+	}
+	if other, ok := otherAccess(f); ok && other.File == placeOf(f).File && other.Line > 0 {
+		text += fmt.Sprintf(" with line %d", other.Line)
+	} else if ok {
+		text += " with " + Position(other)
 	}
 	if i := slices.IndexFunc(f.Locations, func(l plugins.Location) bool { return l.Role == plugins.Caller }); i >= 0 {
 		text += ", called from " + Position(f.Locations[i].Place)
