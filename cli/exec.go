@@ -69,7 +69,7 @@ findings, 2 if some work could not be run or checked.`,
 	f.report.register(cmd)
 	f.report.profile.register(cmd)
 	flags.StringVar(&f.deviceType, "device-type", "",
-		"be only this `TYPE` of device: gpu, cpu or accelerator (default a GPU that also passes for a CPU)")
+		"be only this `TYPE` of device: gpu, cpu or accelerator (default a GPU, and a CPU too once asked for one)")
 	f.device.register(cmd)
 	flags.Lookup("compute-units").Hidden = false
 	complete(cmd, "device-type", cobra.FixedCompletions(deviceTypes(), cobra.ShellCompDirectiveNoFileComp))
@@ -167,7 +167,7 @@ func (a *app) exec(f *execFlags, command []string) error {
 	if err != nil {
 		return err
 	}
-	end, err := a.runWithDriver(f, command, driver, settings)
+	end, err := a.runWithDriver(f, command, driver, settings, found)
 	var remarks relay.Remarks
 	if err == nil {
 		remarks = f.gather(settings.Folder, found)
@@ -183,43 +183,19 @@ func (a *app) exec(f *execFlags, command []string) error {
 	return a.concludeExec(f, found, remarks, end)
 }
 
-func (a *app) runWithDriver(f *execFlags, command []string, driver string, settings relay.Settings) (ending, error) {
+func (a *app) runWithDriver(f *execFlags, command []string, driver string, settings relay.Settings, found *report.Collector) (ending, error) {
 	c, err := a.newChild(command, driver, settings)
 	if err != nil {
 		return ending{}, err
 	}
 	a.warnOfForeignCode(c.Path, command[1:])
-	if !f.interactive && f.report.log == "" {
-		defer a.followFindings(settings)()
+	if !f.interactive { // the debugger shows findings itself
+		live := f.report.startLive(found, a.stderr, report.TextFor(a.stderr))
+		stop := relay.Follow(settings.Folder).Feed(live)
+		defer live.Close()
+		defer stop()
 	}
 	return c.run(time.Duration(f.timeout))
-}
-
-// followFindings prints the findings of a long run as they happen, until stop is called.
-func (a *app) followFindings(settings relay.Settings) (stop func()) {
-	const delay, period = 2 * time.Second, 250 * time.Millisecond
-	follower := relay.Follow(settings.Folder)
-	isNew := report.Novelty(settings.Silenced())
-	stopping, stopped := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(stopped)
-		for wait := delay; ; wait = period {
-			select {
-			case <-stopping:
-				return
-			case <-time.After(wait):
-			}
-			for _, finding := range follower.Changed() {
-				if isNew(finding) {
-					a.say("%s", report.TextFor(a.stderr).Finding(finding))
-				}
-			}
-		}
-	}()
-	return func() {
-		close(stopping)
-		<-stopped
-	}
 }
 
 // gather reads what the driver found and measured in the command and its children.

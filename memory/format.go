@@ -190,7 +190,7 @@ type Format struct {
 
 func (f Format) String() string { return f.Order.String() + " " + f.Type.String() }
 
-// Formats returns every pair of an order and a type that OpenCL allows. All are supported.
+// Formats returns every pair of an order and a type that OpenCL allows.
 func Formats() []Format {
 	var formats []Format
 	for o := range ChannelOrder(len(orders)) {

@@ -97,4 +97,7 @@ func (hostStdout) Write(text []byte) (int, error) {
 }
 
 //export oclsimAtExit
-func oclsimAtExit() { theDriver().recorder.Flush() }
+func oclsimAtExit() {
+	theDriver().Exit()
+	theDriver().recorder.Flush()
+}

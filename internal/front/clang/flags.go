@@ -53,6 +53,8 @@ func (u *Unit) flags(o options) []string {
 			"-cl-kernel-arg-info", "-D__OPENCL_VERSION__=300", "-D__IMAGE_SUPPORT__=1", "-nostdlibinc")
 		// The older compilers inside OpenCL drivers only warn of these.
 		flags = append(flags, "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion")
+		// Hints such as -cl-denorms-are-zero mean nothing to this target, and must not fail under -Werror.
+		flags = append(flags, "-Wno-unused-command-line-argument")
 		flags = append(flags, FeatureFlags(o.standard)...)
 	case CUDA, HIP:
 		flags = append(flags, o.gpu.deviceFlags()...)

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/oclsim/oclsim/internal/host/relay"
@@ -38,6 +39,9 @@ type Capturer struct {
 	silenced []report.Suppression
 	recorder *relay.Recorder
 	repeats  atomic.Int64
+
+	mu   sync.Mutex
+	kept map[string]Snapshot // by kernel
 }
 
 // New returns a capturer that tells the recorder what it saves, or nil if the settings want none.
@@ -45,7 +49,7 @@ func New(settings relay.Settings, recorder *relay.Recorder) *Capturer {
 	if settings.Capture == "" {
 		return nil
 	}
-	return &Capturer{folder: settings.Capture, silenced: settings.Silenced(), recorder: recorder}
+	return &Capturer{folder: settings.Capture, silenced: settings.Silenced(), recorder: recorder, kept: map[string]Snapshot{}}
 }
 
 // Snapshot is a launch as it was before it ran.
@@ -87,6 +91,25 @@ func (c *Capturer) Save(s Snapshot, findings []plugins.Finding, novel bool) {
 		note += "; its program-scope variables start afresh there"
 	}
 	c.recorder.Note(note)
+}
+
+// Keep holds on to a launch that has no finding yet, but may have stored undefined bits. It takes
+// the place of the kernel's launch before.
+func (c *Capturer) Keep(s Snapshot) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.kept[s.kernel.Name] = s
+}
+
+// SaveKept is Save for the kept launch of a finding's kernel, if there is one.
+func (c *Capturer) SaveKept(f plugins.Finding, novel bool) {
+	c.mu.Lock()
+	s, found := c.kept[f.Kernel]
+	delete(c.kept, f.Kernel)
+	c.mu.Unlock()
+	if found {
+		c.Save(s, []plugins.Finding{f}, novel)
+	}
 }
 
 func (c *Capturer) write(s Snapshot) (path string, err error) {

@@ -8,6 +8,9 @@
 // A kernel is judged by the bytes that it really touched. Those are always recorded, since a queue
 // that does not wait for it may be made at any time.
 //
+// The host's own loads and stores are out of sight. loan.go says how a host is caught that does not
+// wait for a transfer, poison.go how its stores are found, and exposed.go what reaches it.
+//
 // Every method is called with the scheduler's lock held.
 package command
 
@@ -18,6 +21,8 @@ import (
 	"github.com/oclsim/oclsim/internal/host/capture"
 	"github.com/oclsim/oclsim/internal/host/queue"
 	"github.com/oclsim/oclsim/internal/host/relay"
+	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/plugins"
 )
 
 // Config connects a Runner to its host program.
@@ -36,6 +41,12 @@ type Runner struct {
 	*queue.Scheduler
 	config   Config
 	capturer *capture.Capturer // nil if nothing is captured
+	loans    loans
+
+	allocations int                            // that have been added
+	exposed     map[*memory.Object]*allocation // by root
+	// These say whether the host has read Shared memory by a command, and has written it without one.
+	asksForShared, storesToShared bool
 }
 
 // NewRunner returns a runner with a scheduler of its own.
@@ -43,7 +54,18 @@ func NewRunner(config Config) *Runner {
 	if config.Guard == nil {
 		config.Guard = func(launch func(context.Context)) { launch(context.Background()) }
 	}
-	return &Runner{Scheduler: queue.NewScheduler(), config: config, capturer: capture.New(config.Settings, config.Recorder)}
+	config.Chained = true
+	return &Runner{
+		Scheduler: queue.NewScheduler(),
+		config:    config,
+		capturer:  capture.New(config.Settings, config.Recorder),
+		loans:     loans{report: func(f plugins.Finding) { config.Recorder.Finding(f) }},
+		exposed:   map[*memory.Object]*allocation{},
+	}
 }
+
+// EndTransfers gives the host back all its memory that transfers are using. It is for a moment when
+// the host learns, other than by a wait, that some commands have ended.
+func (r *Runner) EndTransfers() { r.loans.endEach(func(*loan) bool { return true }) }
 
 func (r *Runner) checksRaces() bool { return r.config.Skip&device.CheckRace == 0 }

@@ -118,11 +118,8 @@ func TestUnorderedCommandsInTheAPIsWords(t *testing.T) {
 
 func TestMappingForbidsWritesUntilItEnds(t *testing.T) {
 	r := newRig(t)
-	m := NewMapping(r.bytes(0, 8), hazard.Read)
-	mapIt := func(e *queue.Event) error {
-		r.context.Map(e, m)
-		return nil
-	}
+	m := NewMapping(r.bytes(0, 8), MapOptions{Read: true})
+	mapIt := func(e *queue.Event) error { return r.context.Map(e, m) }
 	r.run(r.first, "map", mapIt)
 	r.read(r.first, 0, 8)
 	r.context.Unmap(m)

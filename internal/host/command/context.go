@@ -11,25 +11,35 @@ import (
 
 // Context is some queues and the memory that they share.
 type Context struct {
-	// BeforeCheck, if set, is told of each root that a command touches.
-	BeforeCheck func(root *memory.Object)
-
 	runner      *Runner
 	words       Words
 	races       hazard.Checker[*actor]
 	allocations map[*memory.Object]*allocation // by root
+	shared      map[*memory.Object]*allocation // those that are exposed as Shared
 	mappings    int                            // that are in force
 }
 
 // An allocation is the bytes that an object and all its views share.
 type allocation struct {
 	name     fmt.Stringer // nil for a program-scope variable
-	mappings []*Mapping   // that are in force
+	serial   int
+	mappings []*Mapping // that are in force
+	exposure Exposure   // 0 for none
+	poisoned *poisoned  // of Shared bytes that the host has never mapped for writing
+}
+
+func (a *allocation) String() string {
+	if a.name == nil {
+		return "a variable"
+	}
+	return a.name.String()
 }
 
 // NewContext returns an empty context, whose findings use an API's words.
 func (r *Runner) NewContext(words Words) *Context {
-	return &Context{runner: r, words: words, allocations: map[*memory.Object]*allocation{}}
+	c := &Context{runner: r, words: words, allocations: map[*memory.Object]*allocation{}, shared: map[*memory.Object]*allocation{}}
+	c.races.OnSettle = r.loans.endSettled
+	return c
 }
 
 // NewQueue returns an in-order queue.
@@ -37,11 +47,21 @@ func (c *Context) NewQueue() *queue.Queue { return c.runner.NewQueue(&c.races.Gr
 
 // Add tells the context of an object that owns its bytes, and what findings call it.
 func (c *Context) Add(root *memory.Object, name fmt.Stringer) {
-	c.allocations[root] = &allocation{name: name}
+	c.runner.allocations++
+	c.allocations[root] = &allocation{name: name, serial: c.runner.allocations}
 }
 
 // Remove forgets an object that is about to be released.
 func (c *Context) Remove(root *memory.Object) {
+	a := c.allocations[root]
+	if a == nil {
+		return
+	}
+	if a.exposure != HostOwned && !root.Released() {
+		c.runner.loans.makeWayIn(root)
+	}
+	c.runner.endExposure(root)
+	delete(c.shared, root)
 	delete(c.allocations, root)
 	c.races.Forget(root)
 }
@@ -76,9 +96,19 @@ func TouchOf(r region.Region, mode hazard.Mode) Touch {
 // Check reports what is wrong with the touches of the command that is running.
 func (c *Context) Check(e *queue.Event, touches ...Touch) {
 	for _, t := range touches {
+		c.catchUp(t.root)
 		c.check(t, hazard.Access[*actor]{Task: e.Task, Mode: t.mode, By: actorOf(e, &c.words)})
 	}
 	c.checkComplete()
+}
+
+// CheckFree reports the commands that may still be using a root, which a call is freeing at once.
+func (c *Context) CheckFree(call string, root *memory.Object) {
+	now := c.races.Start()
+	touch := TouchOf(region.Whole(root), hazard.Write)
+	touch.isMapping = true // what is still mapped may be freed
+	c.check(touch, hazard.Access[*actor]{Task: now, Mode: hazard.Write, By: &actor{words: &c.words, call: call, frees: true}})
+	now.Settle()
 }
 
 func (c *Context) checkComplete() {
@@ -90,9 +120,6 @@ func (c *Context) checkComplete() {
 
 func (c *Context) check(t Touch, access hazard.Access[*actor]) {
 	recorder := c.runner.config.Recorder
-	if c.BeforeCheck != nil {
-		c.BeforeCheck(t.root)
-	}
 	a := c.allocationOf(t.root)
 	for _, m := range a.mappings {
 		if shared := m.conflict(t); !shared.Empty() {

@@ -13,6 +13,7 @@ import (
 type Words struct {
 	Queue     string // the noun: "queue", "stream"
 	OrderHint string // how to order two commands
+	WaitHint  string // how the host waits for a command
 	UnmapHint string // how to keep a command off mapped memory
 }
 
@@ -21,6 +22,7 @@ type actor struct {
 	words           *Words
 	call            string
 	queue, position int
+	frees           bool         // it is no command, but the host's own call that frees memory
 	kernel          kernelAccess // zero for any other command
 }
 
@@ -55,6 +57,9 @@ func (a *actor) String() string {
 
 // Who implements hazard.Actor.
 func (a *actor) Who() string {
+	if a.frees {
+		return "the host"
+	}
 	return fmt.Sprintf("command %d of %s %d", a.position, a.words.Queue, a.queue)
 }
 
@@ -78,12 +83,28 @@ func (w *Words) unordered(a *allocation, race hazard.Race[*actor]) plugins.Findi
 	if later.By.queue == earlier.By.queue {
 		f.Hint = fmt.Sprintf("the %s is out-of-order: %s", w.Queue, f.Hint)
 	}
+	if later.By.frees {
+		f.Message = fmt.Sprintf("%v frees bytes that %v %s, before the host has waited for that", later.By, earlier.By, earlier.Mode.Verb())
+		f.Locations[0].Label = "freed by the host"
+		f.Hint = w.WaitHint
+	}
 	return f
+}
+
+func (w *Words) unorderedOnHost(race hazard.Race[*actor]) plugins.Finding {
+	later, earlier := race.Later, race.Earlier
+	return plugins.Finding{
+		Kind: plugins.UnorderedCommands,
+		Message: fmt.Sprintf("%v %s bytes of the host's memory that %v %s, and nothing orders the two",
+			later.By, later.Mode.Verb(), earlier.By, earlier.Mode.Verb()),
+		Locations: race.Locations("the command that happened to run first"),
+		Hint:      w.OrderHint,
+	}
 }
 
 func (w *Words) whileMapped(a *allocation, access hazard.Access[*actor], m *Mapping, shared hazard.Set) plugins.Finding {
 	purpose := "reading"
-	if m.Writable() {
+	if m.Write {
 		purpose = "writing"
 	}
 	mapped := hazard.Locate(m.by, plugins.Other, "mapped")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/host/capture"
@@ -25,6 +26,7 @@ type Launch struct {
 // Launch runs a kernel as the work of the command that is running, and records what it finds. The
 // lock is released meanwhile. An error but ErrInterrupted means that oclsim could not run it.
 func (c *Context) Launch(e *queue.Event, l Launch) error {
+	c.catchUpFor(l.Args)
 	var footprint *hazard.Footprint
 	if c.runner.checksRaces() || c.mappings > 0 {
 		footprint = &hazard.Footprint{}
@@ -65,10 +67,17 @@ func (r *Runner) launch(ctx context.Context, l Launch, footprint *hazard.Footpri
 	}
 	if r.capturer != nil {
 		r.capturer.Save(before, result.Findings, novel)
+		if len(result.Findings) == 0 && slices.ContainsFunc(l.Args, mayHoldUndefinedStores) {
+			r.capturer.Keep(before)
+		}
 	}
 	if err != nil && ctx.Err() != nil {
 		r.config.Recorder.Gap(fmt.Sprintf("a signal stopped a launch of kernel %s", l.Kernel.Name))
 		return ErrInterrupted
 	}
 	return err
+}
+
+func mayHoldUndefinedStores(arg interp.Arg) bool {
+	return arg.Object != nil && !arg.Object.Released() && arg.Object.HasProvenance() && arg.Object.Undefined() != nil
 }

@@ -3,21 +3,36 @@ package command
 import (
 	"slices"
 
+	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/host/hazard"
 	"github.com/oclsim/oclsim/internal/host/queue"
 	"github.com/oclsim/oclsim/internal/host/region"
 )
 
+// MapOptions say what the host may do with a mapped region.
+type MapOptions struct {
+	Read, Write bool
+	Discard     bool // the old contents are given up
+	Async       bool // the call returns before the host has waited for the command
+}
+
 // Mapping is a region that is handed to the host. What the host does there cannot be seen, so it is
 // taken to access all of it, from Context.Map to Context.Unmap.
 type Mapping struct {
-	touch Touch
-	by    *actor // the command that mapped it
+	MapOptions
+	region   region.Region
+	touch    Touch
+	by       *actor    // the command that mapped it
+	poisoned *poisoned // nil unless the host may write, and something is uninitialised
 }
 
 // NewMapping returns a mapping that is not yet in force.
-func NewMapping(r region.Region, mode hazard.Mode) *Mapping {
-	m := &Mapping{touch: TouchOf(r, mode)}
+func NewMapping(r region.Region, options MapOptions) *Mapping {
+	mode := hazard.Read
+	if options.Write {
+		mode = hazard.Write
+	}
+	m := &Mapping{MapOptions: options, region: r, touch: TouchOf(r, mode)}
 	m.touch.isMapping = true
 	return m
 }
@@ -25,8 +40,10 @@ func NewMapping(r region.Region, mode hazard.Mode) *Mapping {
 // Touch returns the access of the commands that begin and end the mapping.
 func (m *Mapping) Touch() Touch { return m.touch }
 
-// Writable reports whether the host may write the region.
-func (m *Mapping) Writable() bool { return m.touch.mode.Writes() }
+// Overlaps reports whether two mappings share a byte.
+func (m *Mapping) Overlaps(other *Mapping) bool {
+	return m.touch.root == other.touch.root && !m.touch.bytes.Intersect(other.touch.bytes).Empty()
+}
 
 // conflict returns the bytes of a touch that the mapping forbids.
 func (m *Mapping) conflict(t Touch) hazard.Set {
@@ -36,12 +53,47 @@ func (m *Mapping) conflict(t Touch) hazard.Set {
 	return m.touch.bytes.Intersect(t.bytes)
 }
 
-// Map puts a mapping in force, as the work of the command that is running.
-func (c *Context) Map(e *queue.Event, m *Mapping) {
+func (m *Mapping) learnStores() {
+	if m.poisoned != nil {
+		m.poisoned.learnStores()
+	}
+}
+
+// Map puts a mapping in force, as the work of the command that is running, which has checked its Touch.
+func (c *Context) Map(e *queue.Event, m *Mapping) error {
 	m.by = actorOf(e, &c.words)
 	a := c.allocationOf(m.touch.root)
+	if m.Read {
+		c.ReachHost(e, m.region)
+	}
+	inUse := slices.ContainsFunc(a.mappings, m.Overlaps)
+	// The host may have stored to exposed bytes already, and be mapping them only to say so.
+	discards := m.Discard && !inUse && a.exposure == 0 && c.runner.config.Skip&device.CheckUninit == 0
+	if discards {
+		if err := m.region.Undefine(); err != nil {
+			return err
+		}
+	}
+	if m.Write {
+		m.poisoned = newPoisoned(m.region)
+		a.poisoned = nil // this host maps what it writes
+	}
+	if m.Async && !inUse && c.runner.checksRaces() {
+		c.withhold(e, m.region)
+	}
 	a.mappings = append(a.mappings, m)
 	c.mappings++
+	return nil
+}
+
+// withhold puts poison in a mapped region until the host has waited for the command.
+func (c *Context) withhold(e *queue.Event, r region.Region) {
+	l := c.borrow(e, r, r, mapped)
+	if l.reserve() {
+		l.withheld.CopyBytesFrom(r)
+		r.Tile(poison[:])
+		c.runner.loans.open(l)
+	}
 }
 
 // Unmap ends a mapping, if it is in force.
@@ -51,6 +103,8 @@ func (c *Context) Unmap(m *Mapping) {
 	if i < 0 {
 		return
 	}
+	c.runner.loans.endEach(func(l *loan) bool { return l.purpose == mapped && *l.By == *m.by })
+	m.learnStores()
 	a.mappings = slices.Delete(a.mappings, i, i+1)
 	c.mappings--
 }

@@ -17,6 +17,9 @@ const MaxChains = 16384
 
 // Graph is a partial order of tasks. The zero Graph is empty.
 type Graph struct {
+	// OnSettle, if set, is called when more tasks have been settled.
+	OnSettle func()
+
 	chains     []*chain // oldest first; holds every chain that has an unsettled task
 	made       uint64
 	incomplete bool
@@ -40,6 +43,7 @@ func (s stamp) endsChain() bool { return s.position == s.chain.length }
 // Task is a node of a Graph.
 type Task struct {
 	stamp
+	graph *Graph
 	clock *clock // nil if it follows no other chain
 	// passedOn is clock with the task's own stamp, once a task of another chain has needed it.
 	passedOn *clock
@@ -56,7 +60,7 @@ type clock struct {
 // Start adds a task that is ordered after the given ones and after all that are settled. Nil
 // tasks are ignored.
 func (g *Graph) Start(after ...*Task) *Task {
-	t := &Task{}
+	t := &Task{graph: g}
 	var others []*Task
 	for _, p := range after {
 		switch {
@@ -165,13 +169,15 @@ func (g *Graph) Incomplete() bool { return g.incomplete }
 // Settle orders t, and all that precede it, before every task that starts from now on.
 func (t *Task) Settle() {
 	t.chain.settled = max(t.chain.settled, t.position)
-	if t.clock == nil || t.clock.settled {
-		return
+	if t.clock != nil && !t.clock.settled {
+		for _, s := range t.clock.stamps {
+			s.chain.settled = max(s.chain.settled, s.position)
+		}
+		t.clock.settled = true
 	}
-	for _, s := range t.clock.stamps {
-		s.chain.settled = max(s.chain.settled, s.position)
+	if t.graph.OnSettle != nil {
+		t.graph.OnSettle()
 	}
-	t.clock.settled = true
 }
 
 // Settled reports whether t precedes every task that starts from now on.

@@ -60,7 +60,7 @@ func markers() []marker {
 		{"push", inHost, "vpp", onHost((*host).push)},
 		{"pop", inHost, "pp", onHost((*host).pop)},
 		{"trackMemory", inHost, "vpn", onTracker((*tracker).track)},
-		{"requestMemory", inHost, "vpn", onTracker((*tracker).request)},
+		{"requestMemory", inHost, "vpn", (*run).request},
 		{"untrackMemory", inHost, "vp", onTracker((*tracker).untrack)},
 		{"hint", inInternal | inLeaf, "vn", func(*run, *interp.Call) {}},
 		{"attributes", inInternal | inLeaf, "vn*", (*run).checkAttributeCounts},

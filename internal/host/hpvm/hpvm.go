@@ -61,9 +61,10 @@ type run struct {
 	races       *raceChecker
 	hostChecker *hostChecker
 
-	recording  *graph     // while an internal node runs
-	placed     *placement // while a leaf runs
-	nextHandle uint64     // counts child nodes
+	recording  *graph               // while an internal node runs
+	placed     *placement           // while a leaf runs
+	nextHandle uint64               // counts child nodes
+	lastCalls  map[string]*leafCall // by kernel, to word the findings that come after a launch
 
 	mu     sync.Mutex       // for a leaf's replicas, which may allocate and free at the same time
 	blocks []*memory.Object // that leaves have allocated, and that still live
@@ -129,7 +130,8 @@ func newRun(ctx context.Context, p *program.Program, options Options, found *rep
 	if err != nil {
 		return nil, err
 	}
-	r := &run{options: options, ctx: ctx, code: code}
+	options.Chained = true // the host's own uses of memory are checked
+	r := &run{options: options, ctx: ctx, code: code, lastCalls: map[string]*leafCall{}}
 	r.reporter = &reporter{found: found, program: code.Program, skip: options.Skip}
 	r.host = &host{run: r}
 	r.tracker = newTracker(r.reporter, code)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/oclsim/oclsim/internal/base/arena"
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/host/hazard"
 	"github.com/oclsim/oclsim/interp"
@@ -170,6 +171,7 @@ func (c *leafCall) isAliased(i int) bool {
 
 // conclude uncovers what the launch left of out-only buffers, and notes where each buffer now is.
 func (c *leafCall) conclude() {
+	c.lastCalls[c.kernel.Name] = c
 	for i := range c.pointers {
 		arg := &c.pointers[i]
 		if arg.tracking != nil {
@@ -178,12 +180,27 @@ func (c *leafCall) conclude() {
 		if !arg.hidden || arg.object.Released() {
 			continue
 		}
-		if arg.shadow == nil {
-			arg.object.Define(0, arg.object.Size())
-		}
-		shadow := arg.object.Undefined()
-		for at := range shadow {
-			shadow[at] &= arg.shadow[at]
+		arg.uncover()
+	}
+	if c.rows != nil { // their bits pass on as plain values
+		c.reachHost(c.rows, hazard.Range{End: c.rows.Size()})
+	}
+}
+
+// uncover gives the bytes that a launch did not write the shadow that they had before it.
+func (p *pointerArg) uncover() {
+	if p.shadow == nil && !p.object.HasProvenance() {
+		p.object.Define(0, p.object.Size())
+		return
+	}
+	shadow := p.object.Undefined()
+	for at := range arena.EachSet(shadow) {
+		switch {
+		case p.object.ProvenanceAt(int64(at)) != nil:
+		case p.shadow == nil:
+			shadow[at] = 0
+		default:
+			shadow[at] &= p.shadow[at]
 		}
 	}
 }

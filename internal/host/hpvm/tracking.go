@@ -169,8 +169,31 @@ func (tr *tracker) tracked(c *interp.Call) *tracking {
 	return nil
 }
 
-// request brings back what the host has waited for. Work in flight may still change the device's copy.
-func (tr *tracker) request(c *interp.Call) {
+// request is requestMemory, with which the bytes of a tracked buffer reach the host.
+func (r *run) request(c *interp.Call) {
+	if t := r.tracker.request(c); t != nil {
+		root, _ := c.Object(c.Arg(0).Pointer()).Buffer.Root()
+		r.reachHost(root, t.Range)
+	}
+}
+
+// reachHost reports the undefined bits that leaves have stored in some bytes. The rest are left to
+// the check of the host's own uses.
+func (r *run) reachHost(buffer *memory.Object, bytes hazard.Range) {
+	if buffer.Released() {
+		return
+	}
+	for _, f := range device.ReachHost(buffer, bytes.Start, bytes.End-bytes.Start, r.options.Options) {
+		if call := r.lastCalls[f.Kernel]; call != nil {
+			call.reword(&f)
+			r.report(f)
+		}
+	}
+}
+
+// request brings back what the host has waited for, and returns its tracking or nil. Work in flight
+// may still change the device's copy.
+func (tr *tracker) request(c *interp.Call) *tracking {
 	setPointer(c, c.Arg(0).Pointer())
 	inFlight := func(use *deviceUse) *deviceUse {
 		if use != nil && use.task.Settled() {
@@ -178,9 +201,11 @@ func (tr *tracker) request(c *interp.Call) {
 		}
 		return use
 	}
-	if t := tr.tracked(c); t != nil {
+	t := tr.tracked(c)
+	if t != nil {
 		tr.setUses(t, inFlight(t.used), inFlight(t.wrote))
 	}
+	return t
 }
 
 func (tr *tracker) untrack(c *interp.Call) {

@@ -4,7 +4,10 @@ import (
 	"math/bits"
 
 	"github.com/oclsim/oclsim/internal/device"
+	"github.com/oclsim/oclsim/internal/host/command"
+	"github.com/oclsim/oclsim/internal/host/hazard"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
+	"github.com/oclsim/oclsim/internal/host/queue"
 	"github.com/oclsim/oclsim/memory"
 )
 
@@ -119,6 +122,9 @@ func (a *API) allocate(c *context, m *memObject, size uint64, host Address, copy
 		}
 	}
 	c.commands.Add(m.data, m)
+	if m.host != 0 {
+		c.commands.Expose(m.data, command.HostOwned)
+	}
 }
 
 // share makes m a view of some of another object's bytes.
@@ -139,6 +145,7 @@ func (a *API) registerMem(c *context, m *memObject, noun string) Handle {
 	m.destroy = func() {
 		for _, mapped := range m.mappings {
 			c.commands.Unmap(mapped.Mapping)
+			c.forgetMapping(mapped)
 		}
 		c.commands.Remove(m.data)
 		m.data.Release()
@@ -254,14 +261,28 @@ func (m *memObject) parentHandle() Handle {
 	return m.parent.handle
 }
 
-// EnqueueMigrateMemObjects is clEnqueueMigrateMemObjects. There is one memory, so nothing moves.
+// EnqueueMigrateMemObjects is clEnqueueMigrateMemObjects. There is one memory, so nothing moves,
+// but contents that the host gives up become uninitialised.
 func (a *API) EnqueueMigrateMemObjects(queueHandle Handle, objects List[Handle], flags uint64, events Events) {
 	q := lookup[*commandQueue](a, queueHandle)
+	r := request{kind: cl.COMMAND_MIGRATE_MEM_OBJECTS}
+	var discarded []memRegion
 	for _, h := range objects.nonEmpty("memory objects") {
-		a.memIn(q, h)
+		m := a.memIn(q, h)
+		if flags&cl.MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED != 0 && m.host == 0 {
+			discarded = append(discarded, m.slice(0, m.size()))
+			r.use(m.slice(0, m.size()), hazard.Write)
+		}
 	}
 	checkMigrationFlags(flags)
-	a.enqueue(q, events, request{kind: cl.COMMAND_MIGRATE_MEM_OBJECTS})
+	if a.rt.config.Skip&device.CheckUninit == 0 {
+		r.run = func(*queue.Event) {
+			for _, whole := range discarded {
+				must(whole.Undefine(), cl.MEM_OBJECT_ALLOCATION_FAILURE)
+			}
+		}
+	}
+	a.enqueue(q, events, r)
 }
 
 func checkMigrationFlags(flags uint64) {

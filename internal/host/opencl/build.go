@@ -23,6 +23,8 @@ type build struct {
 	units      []load.Source   // which need no compiler of source
 	loaded     *device.Program // of an executable
 	log        string
+	// allOptions is the host's options and those that oclsim's user adds to every build, as for a shell.
+	allOptions string
 }
 
 func (b *build) unload() {
@@ -44,6 +46,7 @@ type job struct {
 func (a *API) BuildProgram(h Handle, devices List[Handle], options Address, notify Callback) {
 	p := lookup[*programObject](a, h)
 	a.checkBuildArguments(devices, notify)
+	require(!p.linked, cl.INVALID_OPERATION, "the program was made by linking, and cannot be built again")
 	inputs := p.units
 	if p.input.Text != nil {
 		inputs = []load.Source{p.input}
@@ -84,7 +87,7 @@ func (a *API) LinkProgram(context Handle, devices List[Handle], options Address,
 	if createsLibrary(j.options) {
 		j.binaryType = cl.PROGRAM_BINARY_TYPE_LIBRARY
 	}
-	p := &programObject{}
+	p := &programObject{linked: true}
 	for _, h := range programs.nonEmpty("programs") {
 		part := lookup[*programObject](a, h)
 		require(part.status != cl.BUILD_IN_PROGRESS, cl.INVALID_OPERATION, "one of the programs is being built")
@@ -99,21 +102,6 @@ func (a *API) LinkProgram(context Handle, devices List[Handle], options Address,
 	return p.handle
 }
 
-// createsLibrary checks the options of clLinkProgram, and says whether they ask for a library.
-func createsLibrary(options string) bool {
-	words := strings.Fields(options)
-	library := slices.Contains(words, "-create-library")
-	for _, word := range words {
-		switch {
-		case word == "-enable-link-options":
-			require(library, cl.INVALID_LINKER_OPTIONS, "-enable-link-options needs -create-library")
-		case word != "-create-library" && word != "-g" && !strings.HasPrefix(word, "-cl-"):
-			refuse(cl.INVALID_LINKER_OPTIONS, "%q is not an option of the linker", word)
-		}
-	}
-	return library
-}
-
 func (a *API) checkBuildArguments(devices List[Handle], notify Callback) {
 	a.checkDevices(devices.slice("devices", cl.INVALID_VALUE))
 	notify.check()
@@ -125,9 +113,8 @@ func (a *API) runJob(p *programObject, notify Callback, j job) {
 	p.unload()
 	p.status = cl.BUILD_IN_PROGRESS
 	p.options = j.options
-	p.allOptions = j.options + " " + a.rt.config.BuildOptions
 	inheritsArgInfo := p.argInfo && p.input.Text == nil // from the objects that were linked
-	p.argInfo = inheritsArgInfo || strings.Contains(p.allOptions, "-cl-kernel-arg-info")
+	p.argInfo = inheritsArgInfo || strings.Contains(j.options+" "+a.rt.config.BuildOptions, "-cl-kernel-arg-info")
 	p.holds++
 	var result build
 	var failure *refusal
@@ -151,7 +138,7 @@ func (a *API) runJob(p *programObject, notify Callback, j job) {
 
 // run does the job, without the lock. If it fails, result has only the log.
 func (j job) run(result *build, c *context, config Config) {
-	options := load.Options{BuildOptions: j.options + " " + config.BuildOptions}
+	options := load.Options{BuildOptions: shellOptions(j.options, j.badOptions) + " " + config.BuildOptions}
 	var units []load.Source
 	var modules []*ir.Module
 	for _, input := range j.inputs {
@@ -178,6 +165,7 @@ func (j job) run(result *build, c *context, config Config) {
 		}
 	}
 	result.binaryType, result.units = j.binaryType, units
+	result.allOptions = options.BuildOptions
 }
 
 // check refuses the job if an input could not be loaded, and says whose fault that is.
@@ -227,8 +215,7 @@ func dumpIR(unit load.Source, config Config) {
 func undefinedFunctions(m *ir.Module) error {
 	var names []string
 	for _, f := range m.Functions {
-		builtIn := strings.HasPrefix(f.Name, "_") || strings.HasPrefix(f.Name, "llvm.") || f.Name == "printf"
-		if len(f.Blocks) == 0 && !builtIn {
+		if f.IsDeclaration() && !isReserved(f.Name) {
 			names = append(names, f.Name)
 		}
 	}
@@ -236,4 +223,9 @@ func undefinedFunctions(m *ir.Module) error {
 		return nil
 	}
 	return fmt.Errorf("nothing defines %s", strings.Join(names, ", "))
+}
+
+func isReserved(symbol string) bool {
+	hasPrefix := func(prefix string) bool { return strings.HasPrefix(symbol, prefix) }
+	return symbol == "printf" || slices.ContainsFunc([]string{"_Z", "__", "llvm."}, hasPrefix)
 }

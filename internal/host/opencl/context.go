@@ -10,6 +10,7 @@ import (
 var findingWords = command.Words{
 	Queue:     "queue",
 	OrderHint: "put the event of one in the wait list of the other, or wait for it first",
+	WaitHint:  "call clFinish or wait for the command's event first, or make the call a blocking one",
 	UnmapHint: "unmap it first, and order the unmap before this command",
 }
 
@@ -21,7 +22,8 @@ type context struct {
 	commands  *command.Context
 	addresses memory.Map
 	svm       svmTable
-	poisoned  poisonedSet
+	// writeMappings holds the mappings of buffers and images for writing that no unmap has been enqueued for.
+	writeMappings []*command.Mapping
 }
 
 func (*context) class() (string, cl.Status) { return "context", cl.INVALID_CONTEXT }
@@ -52,9 +54,7 @@ func (a *API) newContext(properties Properties, notify Callback) *context {
 			refuse(cl.INVALID_PROPERTY, "%#x is not a property of a context", name)
 		}
 	})
-	c := &context{properties: list, notify: notify, commands: a.rt.commands.NewContext(findingWords), poisoned: poisonedSet{}}
-	c.commands.BeforeCheck = c.poisoned.scan
-	return c
+	return &context{properties: list, notify: notify, commands: a.rt.commands.NewContext(findingWords)}
 }
 
 // useContext returns the context that a call works in.

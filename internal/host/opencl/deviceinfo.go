@@ -18,7 +18,10 @@ const (
 	maxImageBufferSize = 1 << 27 // in texels
 )
 
-type rootDevice struct{ object }
+type rootDevice struct {
+	object
+	askedForCPU bool
+}
 
 func (*rootDevice) class() (string, cl.Status) { return "device", cl.INVALID_DEVICE }
 
@@ -44,8 +47,7 @@ func (a *API) GetDeviceInfo(h Handle, q Query) {
 func (r *Runtime) describeDevice(q Query) bool {
 	switch q.Name {
 	case cl.DEVICE_TYPE:
-		own, _ := r.deviceType()
-		q.uint64(own)
+		q.uint64(r.deviceType())
 	case cl.DEVICE_NAME:
 		q.text(productName + " simulator")
 	case cl.DEVICE_VENDOR:

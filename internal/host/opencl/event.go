@@ -55,6 +55,11 @@ func (a *API) SetEventCallback(h Handle, status int32, callback Callback) {
 	e.holds++ // until the callback has returned
 	r := a.rt
 	e.Notify(queue.State(state), func(err error) {
+		if status == cl.RUNNING { // so all that the command waits for have ended
+			r.commands.Lock()
+			r.commands.EndTransfers()
+			r.commands.Unlock()
+		}
 		r.invoke(callback, uintptr(e.handle), uintptr(executionStatus(queue.State(state), err)))
 		r.commands.Lock()
 		defer r.commands.Unlock()

@@ -17,8 +17,16 @@ type ImageDesc struct {
 	Parent                       Handle
 }
 
+// supports leaves out the orders with a padding channel, whose size the specification and the
+// conformance tests disagree on.
 func supports(kind memory.ImageKind, f memory.Format) bool {
-	return f.Order != cl.DEPTH || kind.Dimensions() == 2
+	switch f.Order {
+	case memory.OrderRx, memory.OrderRGx, memory.OrderSRGBx:
+		return false
+	case memory.OrderDepth:
+		return kind.Dimensions() == 2
+	}
+	return true
 }
 
 func imageKind(objectType uint32, invalid cl.Status) memory.ImageKind {

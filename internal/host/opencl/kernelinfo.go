@@ -152,7 +152,9 @@ func (a *API) GetKernelWorkGroupInfo(h, device Handle, q Query) {
 	case cl.KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
 		q.uint64(min(a.subGroupSize(k), limit))
 	case cl.KERNEL_PRIVATE_MEM_SIZE:
-		q.uint64(0)
+		size, err := k.owner.loaded.PrivateMemory(k.Kernel)
+		must(err, cl.OUT_OF_RESOURCES)
+		q.uint64(uint64(size))
 	default:
 		q.unknown()
 	}

@@ -4,13 +4,11 @@ import (
 	"slices"
 
 	"github.com/oclsim/oclsim/internal/host/command"
-	"github.com/oclsim/oclsim/internal/host/hazard"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
 	"github.com/oclsim/oclsim/internal/host/queue"
 )
 
-// A mapping hands the host the object's own bytes, so what the host then does cannot be seen. It
-// is taken to read the whole region and, if it mapped it for writing, to initialise all of it.
+// A mapping hands the host the object's own bytes.
 type mapping struct {
 	*command.Mapping
 	address Address
@@ -23,25 +21,27 @@ func (a *API) enqueueMap(q *commandQueue, kind, blocking uint32, flags uint64, r
 		"CL_MAP_WRITE_INVALIDATE_REGION excludes the other flags")
 	require(r.Width > 0, cl.INVALID_VALUE, "the size is 0")
 	r.mem.requireHostAccess(flags&cl.MAP_READ != 0, flags&writing != 0)
-	mode := hazard.Write
-	if flags == cl.MAP_READ {
-		mode = hazard.Read
-	}
-	m := mapping{command.NewMapping(r.Region, mode), r.address()}
+	m := mapping{address: r.address(), Mapping: command.NewMapping(r.Region, command.MapOptions{
+		Read:    flags&cl.MAP_READ != 0,
+		Write:   flags != cl.MAP_READ,
+		Discard: flags == cl.MAP_WRITE_INVALIDATE_REGION,
+		Async:   blocking == cl.FALSE,
+	})}
+	c := q.context
+	exclusive := flags&writing != 0 && kind != cl.COMMAND_SVM_MAP
+	require(!exclusive || !slices.ContainsFunc(c.writeMappings, m.Overlaps), cl.INVALID_OPERATION,
+		"the region overlaps one that is mapped for writing")
 	a.enqueue(q, events, request{
 		kind:     kind,
 		blocking: blocking != cl.FALSE,
 		needs:    []resource{r.mem},
 		touches:  []command.Touch{m.Touch()},
-		run: func(e *queue.Event) {
-			if m.Writable() {
-				r.Define()
-				delete(q.context.poisoned, r.Root())
-			}
-			q.context.commands.Map(e, m.Mapping)
-		},
+		run:      func(e *queue.Event) { must(c.commands.Map(e, m.Mapping), cl.MAP_FAILURE) },
 	})
 	r.mem.mappings = append(r.mem.mappings, m)
+	if exclusive {
+		c.writeMappings = append(c.writeMappings, m.Mapping)
+	}
 	return m.address
 }
 
@@ -53,11 +53,16 @@ func (a *API) enqueueUnmap(q *commandQueue, kind uint32, mem *memObject, address
 	m := mem.mappings[i]
 	unmap := request{kind: kind, needs: []resource{mem}}
 	unmap.run = func(*queue.Event) { q.context.commands.Unmap(m.Mapping) }
-	if m.Writable() {
+	if m.Write {
 		unmap.touches = []command.Touch{m.Touch()}
 	}
 	a.enqueue(q, events, unmap)
 	mem.mappings = slices.Delete(mem.mappings, i, i+1)
+	q.context.forgetMapping(m)
+}
+
+func (c *context) forgetMapping(m mapping) {
+	c.writeMappings = slices.DeleteFunc(c.writeMappings, func(other *command.Mapping) bool { return other == m.Mapping })
 }
 
 // EnqueueMapBuffer is clEnqueueMapBuffer.

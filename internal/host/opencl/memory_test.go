@@ -2,6 +2,7 @@ package opencl
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
@@ -56,6 +57,19 @@ func TestSubBuffersShareBytesAndBoundKernels(t *testing.T) {
 	h.expect(plugins.OutOfBounds)
 }
 
+// use has a kernel compute a result from the first elements of a buffer, and reads that.
+func (h *host) use(in Handle, count uint64) {
+	h.Helper()
+	out := h.freshBuffer(count)
+	h.run(h.queue, h.kernel("next", arg(h, out), arg(h, in)), 0, count)
+	h.read(h.queue, out, 0, count)
+}
+
+func (h *host) readSVM(pointer Address) {
+	h.Helper()
+	h.do(func(a *API) { a.EnqueueSVMMemcpy(h.queue, cl.TRUE, place[int32](h, 0), pointer, 4, Events{}) })
+}
+
 func TestWhatInitialisesABuffer(t *testing.T) {
 	for name, write := range map[string]func(h *host, a *API, b Handle, size uint64){
 		"write": func(h *host, a *API, b Handle, size uint64) {
@@ -71,7 +85,20 @@ func TestWhatInitialisesABuffer(t *testing.T) {
 		},
 		"map": func(h *host, a *API, b Handle, size uint64) {
 			a.EnqueueUnmapMemObject(h.queue, b, a.EnqueueMapBuffer(h.queue, b, cl.TRUE, cl.MAP_READ, 0, 8, Events{}), Events{})
-			a.EnqueueUnmapMemObject(h.queue, b, a.EnqueueMapBuffer(h.queue, b, cl.TRUE, cl.MAP_WRITE, 0, size, Events{}), Events{})
+			mapped := a.EnqueueMapBuffer(h.queue, b, cl.TRUE, cl.MAP_WRITE, 0, 8, Events{})
+			clear(mapped.bytes(size))
+			a.EnqueueUnmapMemObject(h.queue, b, mapped, Events{})
+		},
+		"map that discards": func(h *host, a *API, b Handle, size uint64) {
+			a.EnqueueFillBuffer(h.queue, b, place(h, byte(1)), 1, 0, 8, Events{})
+			mapped := a.EnqueueMapBuffer(h.queue, b, cl.TRUE, cl.MAP_WRITE_INVALIDATE_REGION, 0, 8, Events{})
+			clear(mapped.bytes(size))
+			a.EnqueueUnmapMemObject(h.queue, b, mapped, Events{})
+		},
+		"fill after a migration that discards": func(h *host, a *API, b Handle, size uint64) {
+			a.EnqueueFillBuffer(h.queue, b, place(h, byte(1)), 1, 0, 8, Events{})
+			a.EnqueueMigrateMemObjects(h.queue, list(b), cl.MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, Events{})
+			a.EnqueueFillBuffer(h.queue, b, place(h, byte(1)), 1, 0, size, Events{})
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -79,7 +106,7 @@ func TestWhatInitialisesABuffer(t *testing.T) {
 				h := newHost(t)
 				in := h.freshBuffer(2)
 				h.do(func(a *API) { write(h, a, in, size) })
-				h.run(h.queue, h.kernel("next", arg(h, h.freshBuffer(2)), arg(h, in)), 0, 2)
+				h.use(in, 2)
 				h.expect(want...)
 			}
 		})
@@ -109,6 +136,7 @@ func TestSVMPointersMeanTheSameToKernels(t *testing.T) {
 
 	h.do(func(a *API) { a.EnqueueSVMMemFill(h.queue, table, place(h, data), 8, 8, Events{}) })
 	h.run(h.queue, k, 0, 1)
+	h.readSVM(out + 4)
 	h.expect(plugins.Uninitialized)
 
 	h.do(func(a *API) { a.EnqueueSVMFree(h.queue, list(data), Callback{}, Events{}) })
@@ -126,8 +154,11 @@ func TestHostWritesToSVMWithoutMapping(t *testing.T) {
 	h.run(h.queue, h.kernel("next", svmArg(early), svmArg(early)), 0, 1)
 	view[int32](late, 1)[0] = 0
 	h.run(h.queue, h.kernel("next", svmArg(late), svmArg(late)), 0, 1)
+	h.readSVM(early)
+	h.readSVM(late)
 	h.expect()
 	h.run(h.queue, h.kernel("next", svmArg(late), svmArg(untouched)), 0, 1)
+	h.readSVM(late)
 	h.expect(plugins.Uninitialized)
 }
 
@@ -159,4 +190,53 @@ func TestImageTransfers(t *testing.T) {
 	h.fails(cl.INVALID_VALUE, func(a *API) { a.EnqueueCopyImageToBuffer(h.queue, plain, b, &[3]uint64{1}, all, 0, Events{}) })
 	h.fails(cl.INVALID_MEM_OBJECT, func(a *API) { a.EnqueueCopyImageToBuffer(h.queue, b, b, origin, all, 0, Events{}) })
 	h.expect()
+}
+
+func TestFormatsWithPaddingAreNotOffered(t *testing.T) {
+	h := newHost(t)
+	formats := make([]memory.Format, len(memory.Formats()))
+	var count uint32
+	h.do(func(a *API) {
+		a.GetSupportedImageFormats(h.context, 0, cl.MEM_OBJECT_IMAGE2D, Listing[memory.Format]{uint32(len(formats)), &formats[0], &count})
+	})
+	for _, order := range []memory.ChannelOrder{cl.Rx, cl.RGx} {
+		format := memory.Format{Order: order, Type: cl.UNORM_INT8}
+		equal(t, false, slices.Contains(formats[:count], format))
+		h.fails(cl.IMAGE_FORMAT_NOT_SUPPORTED, func(a *API) { a.CreateImage2D(h.context, 0, &format, 4, 4, 0, 0) })
+	}
+}
+
+func TestMappingsForWritingMayNotOverlap(t *testing.T) {
+	h := newHost(t)
+	b := h.freshBuffer(64)
+	var part Handle
+	var first Address
+	mapIt := func(buffer Handle, offset uint64) func(*API) {
+		return func(a *API) { a.EnqueueMapBuffer(h.queue, buffer, cl.TRUE, cl.MAP_WRITE, offset, 64, Events{}) }
+	}
+	h.do(func(a *API) {
+		part = a.CreateSubBuffer(b, 0, cl.BUFFER_CREATE_TYPE_REGION, &[2]uint64{128, 128})
+		first = a.EnqueueMapBuffer(h.queue, b, cl.TRUE, cl.MAP_WRITE, 128, 64, Events{})
+	})
+	h.fails(cl.INVALID_OPERATION, mapIt(b, 96))
+	h.fails(cl.INVALID_OPERATION, mapIt(part, 0))
+	h.do(mapIt(part, 64))
+	h.do(func(a *API) { a.EnqueueUnmapMemObject(h.queue, b, first, Events{}) })
+	h.do(mapIt(b, 96))
+	h.expect()
+}
+
+func TestFreeOfSVMThatIsInUse(t *testing.T) {
+	h := newHost(t)
+	waited, busy := h.svm(1), h.svm(1)
+	fill := func(pointer Address) {
+		h.run(h.queue, h.kernel("fill", svmArg(pointer), arg(h, int32(7)), arg(h, int64(1))), 0, 1)
+	}
+	fill(waited)
+	h.finish()
+	fill(busy)
+	h.do(func(a *API) { a.SVMFree(h.context, waited) })
+	h.expect()
+	h.do(func(a *API) { a.SVMFree(h.context, busy) })
+	equal(t, "clTest frees bytes that kernel fill writes, before the host has waited for that", h.expect(plugins.UnorderedCommands)[0].Message)
 }

@@ -111,7 +111,6 @@ func (a *API) enqueueKernel(q *commandQueue, kind uint32, k *kernel, r workitem.
 		needs = append(needs, arg.mem)
 	}
 	run := func(e *queue.Event) {
-		q.context.poisoned.scanFor(launch.Args)
 		err := q.context.commands.Launch(e, command.Launch{Launch: launch, Program: k.owner.loaded, Source: k.owner})
 		require(!errors.Is(err, command.ErrInterrupted), cl.OUT_OF_RESOURCES, "a signal stopped the launch")
 		must(err, cl.OUT_OF_RESOURCES)

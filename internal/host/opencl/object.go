@@ -121,6 +121,9 @@ func (r *Runtime) collect(o *object) {
 		return
 	}
 	r.handles.release(o.handle)
+	if len(o.destructors) > 0 { // they tell the host that the object's commands have ended
+		r.commands.EndTransfers()
+	}
 	if o.destroy != nil {
 		o.destroy()
 	}

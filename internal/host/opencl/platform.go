@@ -107,26 +107,28 @@ func (a *API) GetDeviceIDs(platform Handle, deviceType uint64, result Listing[Ha
 	result.fill(a.deviceOfType(deviceType))
 }
 
-// deviceType returns the type that the device reports, and the requests that it answers.
-func (r *Runtime) deviceType() (own, answers uint64) {
-	switch r.config.DeviceType {
-	case "cpu":
-		own = cl.DEVICE_TYPE_CPU
-	case "accelerator":
-		own = cl.DEVICE_TYPE_ACCELERATOR
-	case "gpu":
-		own = cl.DEVICE_TYPE_GPU
-	default:
-		own, answers = cl.DEVICE_TYPE_GPU, cl.DEVICE_TYPE_CPU
+// deviceType returns the type that the device reports. By default it is a GPU, and also a CPU once
+// the host has asked for one. Being both from the start would make libraries pick their CPU kernels.
+func (r *Runtime) deviceType() uint64 {
+	switch {
+	case r.config.DeviceType == "cpu":
+		return cl.DEVICE_TYPE_CPU
+	case r.config.DeviceType == "accelerator":
+		return cl.DEVICE_TYPE_ACCELERATOR
+	case r.config.DeviceType == "" && r.device.askedForCPU:
+		return cl.DEVICE_TYPE_GPU | cl.DEVICE_TYPE_CPU
 	}
-	return own, answers | own | cl.DEVICE_TYPE_DEFAULT
+	return cl.DEVICE_TYPE_GPU
 }
 
 func (a *API) deviceOfType(wanted uint64) Handle {
 	const known = cl.DEVICE_TYPE_DEFAULT | cl.DEVICE_TYPE_CPU | cl.DEVICE_TYPE_GPU | cl.DEVICE_TYPE_ACCELERATOR | cl.DEVICE_TYPE_CUSTOM
 	onlyKnown := wanted != 0 && wanted&^known == 0
 	require(onlyKnown || uint32(wanted) == cl.DEVICE_TYPE_ALL, cl.INVALID_DEVICE_TYPE, "the device type is unknown")
-	_, answers := a.rt.deviceType()
+	if wanted&(cl.DEVICE_TYPE_CPU|cl.DEVICE_TYPE_GPU|cl.DEVICE_TYPE_DEFAULT) == cl.DEVICE_TYPE_CPU {
+		a.rt.device.askedForCPU = true
+	}
+	answers := a.rt.deviceType() | cl.DEVICE_TYPE_DEFAULT
 	require(wanted&answers != 0, cl.DEVICE_NOT_FOUND, "the device is not of that type (see --device-type)")
 	return a.rt.device.handle
 }

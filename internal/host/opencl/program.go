@@ -22,10 +22,9 @@ type programObject struct {
 	build
 	status  int32  // cl.BUILD_...
 	options string // as the host gave them
-	// allOptions also has those that oclsim's user adds to every build.
-	allOptions string
-	argInfo    bool // it was compiled with -cl-kernel-arg-info
-	kernels    int  // that are alive
+	linked  bool   // clLinkProgram made it
+	argInfo bool   // it was compiled with -cl-kernel-arg-info
+	kernels int    // that are alive
 }
 
 func (*programObject) class() (string, cl.Status) { return "program", cl.INVALID_PROGRAM }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/shlex"
+
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
 	"github.com/oclsim/oclsim/internal/host/relay"
@@ -38,6 +40,7 @@ func TestBuildFailures(t *testing.T) {
 	for source, want := range map[string]string{
 		"kernel void k() {\n  oops;\n}":             ".cl:2:3: error:",
 		"void helper(); kernel void k(){helper();}": "nothing defines helper",
+		"void _f(); kernel void k() { _f(); }":      "nothing defines _f",
 	} {
 		p, called := h.source(source), false
 		h.fails(cl.BUILD_PROGRAM_FAILURE, func(a *API) { a.BuildProgram(p, anyDevice, 0, h.callback(func([4]uintptr) { called = true })) })
@@ -76,10 +79,11 @@ func TestCompileAndLink(t *testing.T) {
 	helper := h.source("int scale(int x) { return FACTOR * x; }")
 	caller := h.source("#include \"lib/scale.h\"\nkernel void k(global int *out) { *out = scale(*out); printf(\"%d\\n\", *out); }")
 	name := h.text("lib/scale.h")
+	var library Handle
 	h.do(func(a *API) {
 		a.CompileProgram(helper, anyDevice, 0, List[Handle]{}, nil, Callback{})
 		a.CompileProgram(caller, anyDevice, 0, list(header), &name, Callback{})
-		library := a.LinkProgram(h.context, anyDevice, h.text("-create-library"), list(helper), Callback{})
+		library = a.LinkProgram(h.context, anyDevice, h.text("-create-library"), list(helper), Callback{})
 		h.program = a.LinkProgram(h.context, anyDevice, 0, list(caller, library), Callback{})
 	})
 	b := h.buffer(5)
@@ -91,6 +95,54 @@ func TestCompileAndLink(t *testing.T) {
 	equal(t, "error: nothing defines scale\n", h.buildLog(broken))
 	h.fails(cl.INVALID_OPERATION, func(a *API) { a.LinkProgram(h.context, anyDevice, 0, list(header), Callback{}) })
 	h.fails(cl.INVALID_OPERATION, func(a *API) { a.BuildProgram(h.program, anyDevice, 0, Callback{}) })
+	h.fails(cl.INVALID_OPERATION, func(a *API) { a.BuildProgram(library, anyDevice, 0, Callback{}) })
+	h.fails(cl.INVALID_LINKER_OPTIONS, func(a *API) {
+		a.LinkProgram(h.context, anyDevice, h.text("-cl-no-such-option"), list(helper), Callback{})
+	})
+}
+
+func TestOptionsAreNotAShellsWords(t *testing.T) {
+	for text, want := range map[string][]string{
+		`-DC='a' -D D=' ' -DE='\''`:       {`-DC='a'`, "-D", `D=' '`, `-DE='\''`},
+		`-I /tmp/it's -I #x -I/o'clock`:   {"-I", "/tmp/it's", "-I", "#x", "-I/o'clock"},
+		`-I "a b" -I'c d' -DF='1 + 2'`:    {"-I", "a b", "-Ic d", "-DF=1 + 2"},
+		`-DS=\"s\" -DT="\"t u\"" -I a\ b`: {`-DS="s"`, `-DT="t u"`, "-I", "a b"},
+		"-I C:\\dir\n\t-w ":               {"-I", `C:\dir`, "-w"},
+	} {
+		got, err := shlex.Split(shellOptions(text, cl.INVALID_BUILD_OPTIONS))
+		equal(t, nil, err)
+		equal(t, want, got)
+	}
+	h := newHost(t)
+	h.build("kernel void k(global int *out) { *out = C; }", "-DC='a' -Werror -cl-denorms-are-zero")
+	b := h.buffer(0)
+	h.run(h.queue, h.kernel("k", arg(h, b)), 0, 1)
+	h.expectBuffer(b, 'a')
+	p := h.source("")
+	h.fails(cl.INVALID_BUILD_OPTIONS, func(a *API) { a.BuildProgram(p, anyDevice, h.text(`-I "open`), Callback{}) })
+}
+
+func TestPrivateMemorySize(t *testing.T) {
+	h := newHost(t)
+	h.build("kernel void k(global int *out) { int table[100] = {1}; *out = table[*out]; }", "")
+	k := h.kernel("k")
+	size := ask[uint64](h, cl.KERNEL_PRIVATE_MEM_SIZE, func(a *API, q Query) { a.GetKernelWorkGroupInfo(k, 0, q) })
+	equal(t, []uint64{400}, size)
+}
+
+func TestDeviceIsOfTheTypeThatItAnswersTo(t *testing.T) {
+	h := newHost(t)
+	deviceType := func() []uint64 {
+		return ask[uint64](h, cl.DEVICE_TYPE, func(a *API, q Query) { a.GetDeviceInfo(h.device, q) })
+	}
+	find := func(wanted uint64) func(*API) {
+		return func(a *API) { a.GetDeviceIDs(0, wanted, Listing[Handle]{Room: 1, Items: &h.device}) }
+	}
+	h.do(find(cl.DEVICE_TYPE_ALL))
+	h.fails(cl.DEVICE_NOT_FOUND, find(cl.DEVICE_TYPE_ACCELERATOR))
+	equal(t, []uint64{cl.DEVICE_TYPE_GPU}, deviceType())
+	h.do(find(cl.DEVICE_TYPE_CPU))
+	equal(t, []uint64{cl.DEVICE_TYPE_GPU | cl.DEVICE_TYPE_CPU}, deviceType())
 }
 
 func TestArgumentsAndRanges(t *testing.T) {
@@ -145,6 +197,7 @@ func TestCapturedLaunchReplays(t *testing.T) {
 	in := h.freshBuffer(4)
 	h.fill(h.queue, in, 0, 3)
 	h.run(h.queue, h.kernel("next", arg(h, in), arg(h, in)), 0, 4)
+	h.read(h.queue, in, 0, 4)
 	want := h.expect(plugins.Uninitialized)[0]
 
 	saved, _ := filepath.Glob(filepath.Join(folder, "*", "*.yaml"))

@@ -81,6 +81,13 @@ func (r *Runtime) Call(name string, call func(*API)) cl.Status {
 	return status
 }
 
+// Exit makes the checks that are due as the host ends.
+func (r *Runtime) Exit() {
+	r.commands.Lock()
+	defer r.commands.Unlock()
+	r.commands.Exit()
+}
+
 // invoke calls the host's callback, with its data after args. The lock must not be held.
 func (r *Runtime) invoke(callback Callback, args ...uintptr) {
 	var all [4]uintptr

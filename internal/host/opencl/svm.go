@@ -6,6 +6,7 @@ import (
 	"sort"
 	"unsafe"
 
+	"github.com/oclsim/oclsim/internal/host/command"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
 	"github.com/oclsim/oclsim/internal/host/queue"
 	"github.com/oclsim/oclsim/memory"
@@ -46,6 +47,12 @@ func (t svmTable) require(address Address) (*memObject, uint64) {
 	return m, offset
 }
 
+func (t svmTable) startingAt(address Address) *memObject {
+	m, offset := t.require(address)
+	require(offset == 0, cl.INVALID_VALUE, "the pointer is not the start of its SVM allocation")
+	return m
+}
+
 // slice returns some bytes of an SVM allocation, or else of the host's memory.
 func (t svmTable) slice(address Address, size uint64) memRegion {
 	if m, offset := t.find(address); m != nil {
@@ -76,9 +83,7 @@ func (a *API) SVMAlloc(context Handle, flags, size uint64, alignment uint32) Add
 	a.allocate(c, m, size, 0, nil)
 	m.host = addressOf(m.data.Bytes())
 	m.data.HostAddress = uint64(m.host)
-	if m.data.Undefined() != nil {
-		c.poisoned.add(m.data)
-	}
+	c.commands.Expose(m.data, command.Shared)
 	a.registerMem(c, m, "SVM allocation")
 	m.data.Name = m.String()
 	_, err := c.addresses.Place(m.data, 64)
@@ -88,17 +93,17 @@ func (a *API) SVMAlloc(context Handle, flags, size uint64, alignment uint32) Add
 }
 
 // SVMFree is clSVMFree.
-func (a *API) SVMFree(context Handle, address Address) { a.rt.freeSVM(a.useContext(context), address) }
-
-func (r *Runtime) freeSVM(c *context, address Address) {
-	if address == 0 {
-		return
+func (a *API) SVMFree(context Handle, address Address) {
+	c := a.useContext(context)
+	if address != 0 {
+		m := c.svm.startingAt(address)
+		c.commands.CheckFree(a.name, m.data)
+		a.rt.freeSVM(c, m)
 	}
-	m, offset := c.svm.require(address)
-	require(offset == 0, cl.INVALID_VALUE, "the pointer is not the start of its SVM allocation")
+}
+
+func (r *Runtime) freeSVM(c *context, m *memObject) {
 	c.svm.remove(m)
-	c.poisoned.scan(m.data)
-	delete(c.poisoned, m.data)
 	r.commands.AfterRunning(func() { // another thread's kernel may be using it through a stored pointer
 		m.refs = 0
 		r.collect(&m.object)
@@ -109,19 +114,26 @@ func (r *Runtime) freeSVM(c *context, address Address) {
 func (a *API) EnqueueSVMFree(h Handle, list List[Address], free Callback, events Events) {
 	q := lookup[*commandQueue](a, h)
 	pointers := slices.Clone(list.slice("pointers", cl.INVALID_VALUE))
-	a.enqueue(q, events, request{kind: cl.COMMAND_SVM_FREE, run: func(*queue.Event) {
+	a.enqueue(q, events, request{kind: cl.COMMAND_SVM_FREE, run: func(e *queue.Event) {
 		if free.Function == 0 {
-			for _, address := range pointers {
-				a.rt.freeSVM(q.context, address)
-			}
+			a.rt.freeEachSVM(q.context, pointers)
 			return
 		}
+		e.Task.Settle() // the host is about to learn that all before it have ended
 		a.rt.commands.Unlocked(func() {
 			withCString(string(bytesOf(pointers)), func(array Address) {
 				a.rt.invoke(free, uintptr(h), uintptr(len(pointers)), uintptr(array))
 			})
 		})
 	}})
+}
+
+func (r *Runtime) freeEachSVM(c *context, pointers []Address) {
+	for _, address := range pointers {
+		if address != 0 {
+			r.freeSVM(c, c.svm.startingAt(address))
+		}
+	}
 }
 
 // EnqueueSVMMemcpy is clEnqueueSVMMemcpy.

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/oclsim/oclsim/internal/host/command"
 	"github.com/oclsim/oclsim/internal/host/hazard"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
 	"github.com/oclsim/oclsim/internal/host/queue"
@@ -17,12 +18,23 @@ func (a *API) enqueueCopy(q *commandQueue, kind, blocking uint32, to, from memRe
 	if to.mem != nil && from.mem != nil {
 		require(!to.Overlaps(from.Region), cl.MEM_COPY_OVERLAP, "the source and the destination overlap")
 	}
-	r := request{kind: kind, blocking: blocking != cl.FALSE, run: func(*queue.Event) {
-		a.rt.commands.Unlocked(func() { to.copyFrom(from) })
-		if to.mem == nil {
+	r := request{kind: kind, blocking: blocking != cl.FALSE}
+	r.run = func(e *queue.Event) {
+		commands, async := q.context.commands, blocking == cl.FALSE
+		switch {
+		case to.mem != nil && from.mem != nil:
+			a.rt.commands.Unlocked(func() { to.copyFrom(from) })
+		case to.mem != nil:
+			err := commands.Upload(e, command.Transfer{Device: to.Region, Host: from.Region, Async: async})
+			must(err, cl.MEM_OBJECT_ALLOCATION_FAILURE)
+		case from.mem != nil:
+			commands.Download(e, command.Transfer{Device: from.Region, Host: to.Region, Async: async})
 			q.context.svm.define(to)
+		default:
+			a.rt.commands.EndTransfers()
+			a.rt.commands.Unlocked(func() { to.CopyBytesFrom(from.Region) })
 		}
-	}}
+	}
 	r.use(from, hazard.Read)
 	r.use(to, hazard.Write)
 	a.enqueue(q, events, r)
@@ -39,7 +51,12 @@ func (a *API) enqueueWrite(q *commandQueue, kind, blocking uint32, to, host memR
 }
 
 func (a *API) enqueueFill(q *commandQueue, kind uint32, to memRegion, pattern []byte, events Events) {
-	r := request{kind: kind, run: func(*queue.Event) { a.rt.commands.Unlocked(func() { to.Fill(pattern) }) }}
+	r := request{kind: kind, run: func(*queue.Event) {
+		if to.mem == nil {
+			a.rt.commands.EndTransfers()
+		}
+		a.rt.commands.Unlocked(func() { to.Fill(pattern) })
+	}}
 	r.use(to, hazard.Write)
 	a.enqueue(q, events, r)
 }

@@ -6,8 +6,10 @@ package region
 
 import (
 	"errors"
+	"iter"
 	"math"
 	"math/bits"
+	"unsafe"
 
 	"github.com/oclsim/oclsim/internal/base/arena"
 	"github.com/oclsim/oclsim/internal/host/hazard"
@@ -45,6 +47,13 @@ func Flat(start, size uint64) Region {
 // Packed returns a region with no gaps between its rows.
 func Packed(size Extent) Region {
 	return Region{RowPitch: size.Width, SlicePitch: MulAdd(size.Height, size.Width, 0), Extent: size}
+}
+
+// Whole returns all of an object.
+func Whole(o *memory.Object) Region {
+	r := Flat(0, uint64(o.Size()))
+	r.Object = o
+	return r
 }
 
 // Pitched returns a region whose rows and slices start so many bytes apart. A pitch of 0 leaves no gap.
@@ -86,12 +95,43 @@ func (r Region) Root() *memory.Object {
 	return root
 }
 
+// InRoot returns the same bytes as a region of their Root.
+func (r Region) InRoot() Region {
+	root, base := r.Object.Root()
+	r.Object = root
+	r.Start += uint64(base)
+	return r
+}
+
+// Rows yields the region's rows as offsets in its Object, joining those with no gap between them.
+func (r Region) Rows() iter.Seq[hazard.Range] {
+	return func(yield func(hazard.Range) bool) {
+		for i := uint64(0); i < r.rows(); {
+			run := hazard.Range{Start: r.row(i), End: r.row(i)}
+			for ; i < r.rows() && r.row(i) == run.End; i++ {
+				run.End += int64(r.Width)
+			}
+			if !yield(run) {
+				return
+			}
+		}
+	}
+}
+
 // Set returns the region's bytes as offsets in its Root.
-func (r Region) Set() (bytes hazard.Set) {
+func (r Region) Set() hazard.Set {
 	_, base := r.Object.Root()
-	for i := range r.rows() {
-		start := base + r.row(i)
-		bytes.Append(hazard.Range{Start: start, End: start + int64(r.Width)})
+	return r.setFrom(base)
+}
+
+// Addresses returns the region's bytes as addresses in this process.
+func (r Region) Addresses() hazard.Set {
+	return r.setFrom(int64(uintptr(unsafe.Pointer(unsafe.SliceData(r.Object.Bytes())))))
+}
+
+func (r Region) setFrom(base int64) (bytes hazard.Set) {
+	for row := range r.Rows() {
+		bytes.Append(hazard.Range{Start: base + row.Start, End: base + row.End})
 	}
 	return bytes
 }
@@ -111,12 +151,34 @@ func (r Region) CopyFrom(source Region) error {
 	return nil
 }
 
-// Fill repeats a pattern over each row.
+// CopyBytesFrom is CopyFrom for the values alone, as to the host's memory, which has no shadow.
+func (r Region) CopyBytesFrom(source Region) {
+	for i := range r.rows() {
+		copy(r.Object.Bytes()[r.row(i):][:r.Width], source.Object.Bytes()[source.row(i):])
+	}
+}
+
+// Fill repeats a pattern over each row, and so initialises it.
 func (r Region) Fill(pattern []byte) {
+	r.Tile(pattern)
+	r.Define()
+}
+
+// Tile is Fill for the values alone.
+func (r Region) Tile(pattern []byte) {
 	for i := range r.rows() {
 		arena.Tile(r.Object.Bytes()[r.row(i):][:r.Width], pattern)
 	}
-	r.Define()
+}
+
+// Undefine makes the region count as never written.
+func (r Region) Undefine() error {
+	for row := range r.Rows() {
+		if err := r.Object.Part(row.Start, row.End-row.Start).Undefine(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Define makes the region count as initialised.

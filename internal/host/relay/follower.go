@@ -4,7 +4,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
+	"time"
 
+	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/plugins"
 )
 
@@ -42,6 +45,27 @@ func (f *Follower) Changed() (findings []plugins.Finding) {
 		}
 	}
 	return findings
+}
+
+// Feed gives findings to a printer as they are saved, until stop is called.
+func (f *Follower) Feed(live *report.Live) (stop func()) {
+	const period = 250 * time.Millisecond
+	stopping := make(chan struct{})
+	var feeder sync.WaitGroup
+	feeder.Go(func() {
+		for {
+			select {
+			case <-stopping:
+				return
+			case <-time.After(period):
+				live.Add(f.Changed()...)
+			}
+		}
+	})
+	return func() {
+		close(stopping)
+		feeder.Wait()
+	}
 }
 
 func unchanged(before, now fs.FileInfo) bool {

@@ -51,7 +51,7 @@ func NewRecorder(s Settings, stderr io.Writer) *Recorder {
 	if s.Folder != "" { // names sort by when the processes started
 		r.path = filepath.Join(s.Folder, fmt.Sprintf("%020d-%d", time.Now().UnixNano(), os.Getpid())+outcomeSuffix)
 	}
-	r.sources.folder = s.Sources
+	r.sources = sources{folder: s.Sources, texts: map[string]string{}, paths: map[string]string{}}
 	r.measured.Session = s.Measure.Start()
 	if r.path != "" && (s.Measure.Profile || s.Measure.Coverage) {
 		r.measured.path = r.path + measuredSuffix
@@ -68,13 +68,15 @@ func (r *Recorder) ForkMarker() string {
 	return r.path + forkedSuffix
 }
 
-// Finding records a finding about the host's own doing. Its places may lie in the given programs.
-func (r *Recorder) Finding(f plugins.Finding, programs ...*program.Program) {
+// Finding records a finding about the host's own doing, and reports whether it is new. Its places
+// may lie in the given programs.
+func (r *Recorder) Finding(f plugins.Finding, programs ...*program.Program) bool {
 	f.Locations = r.sources.locate(f.Locations, programs...)
 	fresh := r.collector.Add(f)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.changed(fresh, false)
+	return len(fresh) > 0
 }
 
 // Remark records remarks, each only once.

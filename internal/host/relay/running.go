@@ -29,6 +29,7 @@ type Running struct {
 
 // Start notes that a launch is about to run.
 func (r *Recorder) Start(launch interp.Launch) *Running {
+	r.sources.remember(launch.Kernel)
 	l := &Running{recorder: r, launch: launch}
 	r.mu.Lock()
 	defer r.mu.Unlock()

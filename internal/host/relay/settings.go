@@ -30,7 +30,7 @@ type Settings struct {
 	Sources      string   // the folder for the text of programs that have findings and no file
 	DumpIR       string   // the folder for the IR of programs
 
-	DeviceType string // "gpu", "cpu" or "accelerator"; "" is a GPU that also passes for a CPU
+	DeviceType string // "gpu", "cpu" or "accelerator"; "" is a GPU, and a CPU too once asked for one
 	Limits     Limits
 
 	BuildOptions string // added to those of every build

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/oclsim/oclsim/internal/base/atomicfile"
@@ -44,14 +45,30 @@ type sources struct {
 	folder string
 
 	mu    sync.Mutex
-	paths map[string]string // by name; the name itself if the text could not be saved
+	texts map[string]string // by name, of the kernels that have run: a finding may outlive its program
+	paths map[string]string // by name, of those that have been saved
 }
+
+// remember keeps the text that a kernel is in.
+func (s *sources) remember(k *program.Kernel) {
+	name := k.Place.File
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if _, known := s.texts[name]; known || !s.keeps(name) {
+		return
+	}
+	if text, found := k.Program.Source(name); found {
+		s.texts[name] = strings.Clone(text)
+	}
+}
+
+func (s *sources) keeps(name string) bool { return s.folder != "" && namedByText().MatchString(name) }
 
 // locate returns locations that name the saved copies of the programs' texts.
 func (s *sources) locate(locations []plugins.Location, programs ...*program.Program) []plugins.Location {
 	locations = slices.Clone(locations)
 	for i, l := range locations {
-		if s.folder != "" && namedByText().MatchString(l.File) {
+		if s.keeps(l.File) {
 			locations[i].File = s.pathOf(l.File, programs)
 		}
 	}
@@ -61,29 +78,31 @@ func (s *sources) locate(locations []plugins.Location, programs ...*program.Prog
 func (s *sources) pathOf(name string, programs []*program.Program) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.paths == nil {
-		s.paths = map[string]string{}
+	if path, saved := s.paths[name]; saved {
+		return path
 	}
-	if s.paths[name] == "" {
-		s.paths[name] = s.save(name, programs)
+	text, found := s.texts[name]
+	for _, p := range programs {
+		if !found {
+			text, found = p.Source(name)
+		}
 	}
+	if !found {
+		return name
+	}
+	s.paths[name] = s.save(name, text)
 	return s.paths[name]
 }
 
-func (s *sources) save(name string, programs []*program.Program) string {
+// save returns the path of the copy or, if it cannot be made, the name.
+func (s *sources) save(name, text string) string {
 	path := filepath.Join(s.folder, name)
-	for _, p := range programs {
-		text, found := p.Source(name)
-		if !found {
-			continue
-		}
-		err := os.MkdirAll(s.folder, 0o700)
-		if err == nil {
-			err = atomicfile.WriteBytes(path, []byte(text))
-		}
-		if err == nil {
-			return path
-		}
+	err := os.MkdirAll(s.folder, 0o700)
+	if err == nil {
+		err = atomicfile.WriteBytes(path, []byte(text))
 	}
-	return name
+	if err != nil {
+		return name
+	}
+	return path
 }
