@@ -145,6 +145,9 @@ func identity(f plugins.Finding) string {
 	if at := placeOf(f); at.Line == 0 && at.Instruction == "" {
 		places = append(places, f.Message)
 	}
+	if f.Kind == plugins.Mismatch { // one line may give the expected values of several buffers
+		places = append(places, f.Object)
+	}
 	slices.Sort(places)
 	return string(f.Kind) + " " + strings.Join(places, " ")
 }

@@ -78,6 +78,18 @@ func TestVariantsOfOneTextShareTheirBugs(t *testing.T) {
 	}
 }
 
+func TestMismatchesOnOneLineStayApart(t *testing.T) {
+	line := []plugins.Location{at(plugins.Primary, "p.yaml", 3, 0, "")}
+	var c Collector
+	c.Add(
+		plugins.Finding{Kind: plugins.Mismatch, Object: "int a[2]", Locations: line},
+		plugins.Finding{Kind: plugins.Mismatch, Object: "int b[2]", Locations: line},
+	)
+	if n := c.Report().Errors(); n != 2 {
+		t.Errorf("got %d errors", n)
+	}
+}
+
 func TestSilencingOnePlaceLeavesTheOthers(t *testing.T) {
 	var process Collector
 	process.Add(caused("barrier", "a", 5), caused("barrier", "a", 6), caused("", "a", 20), caused("", "b", 20))
