@@ -113,10 +113,12 @@ func chosenKernels(p *program.Program, name string) ([]*program.Kernel, error) {
 }
 
 func describeProgram(out *strings.Builder, source *launch.Program, p *program.Program) {
-	fmt.Fprintf(out, "%s: %s, %d-bit pointers, %s\n", strings.Join(source.Files, ", "), p.Target.Dialect, p.Target.PointerBits, usertext.Count(len(p.Kernels), "kernel"))
+	fmt.Fprintf(out, "%s: %s, %d-bit pointers, %s\n", strings.Join(source.Files, ", "), p.Target.Dialect, p.Target.PointerBits,
+		usertext.Count(len(p.Kernels), "kernel"))
 	heading := "\nvariables:\n"
 	for _, v := range p.Variables {
-		compilerMade := v.Name == "" || strings.Contains(v.Name, ".") || strings.HasPrefix(v.Name, "__") || strings.HasPrefix(v.Type.Name, "__oclsim")
+		reserved := strings.HasPrefix(v.Name, "__") || strings.HasPrefix(v.Type.Name, "__oclsim")
+		compilerMade := v.Name == "" || strings.Contains(v.Name, ".") || reserved
 		if !compilerMade && !program.IsEmbedded(v.Place.File) {
 			fmt.Fprintf(out, "%s  %s %s, %s, at %s\n", heading, p.Target.Dialect.SpaceName(v.Space), v.Type.Declare(v.Name),
 				usertext.Count(v.Size, "byte"), report.Position(v.Place))

@@ -166,7 +166,7 @@ func (c *cutter) branch(keyword string, next int) {
 		inner.hasElse = keyword == "else"
 		c.change(next, next, inner.before)
 	case "endif":
-		after := append(inner.after, c.numberings()...)
+		after := slices.Concat(inner.after, c.numberings())
 		if !inner.hasElse {
 			after = append(after, inner.before...)
 		}
