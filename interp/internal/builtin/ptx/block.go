@@ -1,112 +1,175 @@
 package ptx
 
+// A register holds the value that was last written to it, with its type, so constants and pointers
+// stay what they are in straight-line code. Where paths join at a label, the registers that the
+// assembly writes pass through variables, as plain bits.
+
 import (
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/oclsim/oclsim/interp/internal/builtin/call"
+	"github.com/oclsim/oclsim/interp/internal/builtin/ptx/syntax"
 	"github.com/oclsim/oclsim/interp/internal/builtin/scalars"
 	"github.com/oclsim/oclsim/interp/internal/emit"
+	"github.com/oclsim/oclsim/interp/internal/flow"
 )
 
-// A Block is a piece of straight-line inline assembly that is being expanded. Its operands are the
-// registers $0, $1 and so on, of which the outputs come first.
-type Block struct {
+// carryFlag is the register that add.cc and its kind write.
+var carryFlag = syntax.Symbol{Name: "the carry"}
+
+// A block is a piece of inline assembly that is being expanded.
+type block struct {
 	call      *call.Call
-	registers map[string]emit.Value
-	outputs   int
-	carry     emit.Value
+	registers registerFile
+	labels    map[syntax.Symbol]*flow.Block
+	variables []variable
 }
 
-// NewBlock puts a call's arguments in the registers that LLVM's constraints give them.
-func NewBlock(c *call.Call, constraints string) *Block {
-	b := &Block{call: c, registers: map[string]emit.Value{}}
-	args := Registers(c)
-	for i, constraint := range strings.Split(constraints, ",") {
-		indirect := strings.Contains(constraint, "*") // it is passed as a pointer
-		switch {
-		case constraint == "", strings.HasPrefix(constraint, "~"): // a clobber
-		case strings.HasPrefix(constraint, "=") && !indirect:
-			b.outputs++
-		default:
-			c.Require(len(args) > 0)
-			b.registers[operandName(i)] = args[0]
-			if _, err := strconv.Atoi(constraint); err == nil { // tied to an output
-				b.registers["$"+constraint] = args[0]
-			}
-			args = args[1:]
+// A variable takes a register to a label.
+type variable struct {
+	register syntax.Symbol
+	emit.Var
+}
+
+// ExpandAssembly expands a piece of inline assembly. Operands holds the value of each register that
+// is set at its start, by name, and gets those at its end.
+func ExpandAssembly(c *call.Call, text string, operands map[string]emit.Value) {
+	statements, err := syntax.Parse(text)
+	if err != nil {
+		emit.Refuse("inline PTX: %v", err)
+	}
+	b := &block{call: c, registers: newRegisterFile(c, operands), labels: map[syntax.Symbol]*flow.Block{}}
+	b.declareLabels(statements)
+	for _, s := range statements {
+		b.expand(s)
+	}
+	for symbol, x := range b.registers.values {
+		if symbol.Scope == 0 {
+			operands[symbol.Name] = x
 		}
 	}
-	return b
 }
 
-func operandName(i int) string { return "$" + strconv.Itoa(i) }
-
-// Results returns the outputs as the call's result.
-func (b *Block) Results() []emit.Value {
-	outputs := make([]emit.Value, b.outputs)
-	for i := range outputs {
-		outputs[i] = b.read(operandName(i))
+func (b *block) declareLabels(statements []syntax.Statement) {
+	var written []syntax.Symbol
+	for _, s := range statements {
+		if s.Label != nil {
+			b.labels[*s.Label] = b.call.Graph.NewBlock()
+			continue
+		}
+		destinations, _ := splitOperands(parseInstruction(b.call, s.Instruction), s.Operands)
+		for _, destination := range destinations {
+			if symbol, ok := destination.(*syntax.Symbol); ok && !slices.Contains(written, *symbol) {
+				written = append(written, *symbol)
+			}
+		}
 	}
-	return Results(b.call, outputs)
+	if len(b.labels) == 0 {
+		return
+	}
+	for _, register := range written {
+		b.variables = append(b.variables, variable{register, b.call.Declare(b.call.Int(emit.I64, 0))})
+	}
 }
 
-// Expand expands one statement, which is not blank.
-func (b *Block) Expand(statement string) {
-	words := strings.Fields(statement)
-	if strings.HasPrefix(words[0], ".reg") {
-		return // a register exists once it is written
+// expand expands a statement, and adds its place to a refusal.
+func (b *block) expand(s syntax.Statement) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case emit.Refusal:
+			emit.Refuse("%s, in %v", cause, s.Place)
+		default:
+			panic(cause)
+		}
+	}()
+	if s.Label != nil {
+		b.enterLabel(b.labels[*s.Label])
+		return
 	}
 	guard := b.call.Bool(true)
-	if predicate, guarded := strings.CutPrefix(words[0], "@"); guarded && len(words) > 1 {
-		guard = b.readPredicate(predicate)
-		words = words[1:]
+	if s.Guard != nil {
+		guard = b.registers.predicate(s.Guard)
 	}
-	in := parseInstruction(b.call, words[0])
-	in.need(findOperation(in.opcode) != nil)
-	in.carry = &b.carry
-
-	operands := splitOperands(strings.Join(words[1:], ""))
-	var destinations []string
-	if writesRegisters(in) && len(operands) > 0 {
-		destinations = operands[0]
-		operands = operands[1:]
-	}
-	in.destinations = len(destinations)
-	in.sources = scalars.Map(slices.Concat(operands...), b.read)
-	for i, x := range b.expandIf(guard, in, destinations) {
-		b.registers[destinations[i]] = x
+	in := parseInstruction(b.call, s.Instruction)
+	if in.opcode == "bra" {
+		b.branch(guard, in, s.Operands)
+	} else {
+		b.expandInstruction(guard, in, s.Operands)
 	}
 }
 
-// expandIf returns what an instruction's destinations hold after it. Where its guard is false they
-// keep their bits, and one never written holds zero.
-func (b *Block) expandIf(guard emit.Value, in *instruction, destinations []string) []emit.Value {
-	c := b.call
-	asBits := func(x emit.Value) emit.Value { return registerAs(c, x, emit.I64) }
-	before := scalars.Map(destinations, func(name string) emit.Value {
-		if x, written := b.registers[name]; written {
-			return asBits(x)
+func (b *block) saveRegisters() {
+	for _, v := range b.variables {
+		if x, written := b.registers.values[v.register]; written {
+			if x.Type.Bits > v.Type.Bits {
+				emit.Refuse("the register %s is too wide to keep across a branch", v.register.Name)
+			}
+			b.call.Set(v.Var, registerAs(b.call, x, v.Type))
 		}
-		return c.Int(emit.I64, 0)
-	})
-	_, certain := guard.Constant()
-	return scalars.ReplaceIf(c.Builder, guard, before, func() []emit.Value {
+	}
+}
+
+func (b *block) enterLabel(label *flow.Block) {
+	b.saveRegisters()
+	b.call.Jump(label)
+	b.call.Block = label
+	for _, v := range b.variables {
+		b.registers.values[v.register] = b.call.Get(v.Var)
+	}
+	delete(b.registers.values, carryFlag)
+}
+
+func (b *block) branch(guard emit.Value, in *instruction, operands []syntax.Operand) {
+	in.take("uni")
+	in.need(len(in.modifiers) == 0 && len(operands) == 1)
+	label := symbolOf(operands[0].Elements[0])
+	target := b.labels[label]
+	if target == nil {
+		emit.Refuse("the label %s is not in the same piece of inline assembly", label.Name)
+	}
+	b.saveRegisters()
+	next := b.call.Graph.NewBlock()
+	b.call.Branch(guard, target, next)
+	b.call.Block = next
+}
+
+func (b *block) expandInstruction(guard emit.Value, in *instruction, operands []syntax.Operand) {
+	in.operation() // an unknown opcode is a better reason to refuse than its operands are
+	destinations, sources := splitOperands(in, operands)
+	written := scalars.Map(destinations, symbolOf)
+	in.destinations = len(written)
+	for _, source := range sources {
+		in.sources = append(in.sources, b.registers.operand(source)...)
+	}
+	*in.carry = b.registers.values[carryFlag]
+	setsCarry := slices.Contains(in.modifiers, "cc")
+	if setsCarry {
+		written = append(written, carryFlag)
+	}
+	b.registers.writeIf(guard, written, func() []emit.Value {
 		results := in.expand()
-		in.need(len(results) >= len(destinations))
-		results = results[:len(destinations)]
-		if certain {
-			return results
+		in.need(len(results) >= in.destinations)
+		results = slices.Clone(results[:in.destinations])
+		if setsCarry {
+			results = append(results, *in.carry)
 		}
-		in.need(!strings.Contains(in.text, ".cc")) // the carry could not leave the branch
-		return scalars.Map(results, asBits)
+		return results
 	})
+}
+
+// splitOperands separates what an instruction writes, which is its first operand or nothing, from
+// what it reads.
+func splitOperands(in *instruction, operands []syntax.Operand) (destinations []syntax.Expression, sources []syntax.Operand) {
+	if len(operands) == 0 || operands[0].Address || !writesRegisters(in) {
+		return nil, operands
+	}
+	return operands[0].Elements, operands[1:]
 }
 
 func writesRegisters(in *instruction) bool {
 	switch in.opcode {
-	case "st", "red", "prefetch", "prefetchu", "nanosleep":
+	case "bra", "cp", "nanosleep", "pmevent":
 		return false
 	case "bar", "barrier":
 		return slices.Contains(in.modifiers, "red")
@@ -114,77 +177,10 @@ func writesRegisters(in *instruction) bool {
 	return true
 }
 
-// splitOperands returns the names in each operand: one, or several for {a,b} and a|p.
-func splitOperands(text string) (operands [][]string) {
-	for text != "" {
-		var operand string
-		if inner, braced := strings.CutPrefix(text, "{"); braced {
-			operand, text, _ = strings.Cut(inner, "}")
-			text = strings.TrimPrefix(text, ",")
-		} else {
-			operand, text, _ = strings.Cut(text, ",")
-		}
-		operands = append(operands, strings.FieldsFunc(operand, func(r rune) bool { return r == ',' || r == '|' }))
+func symbolOf(x syntax.Expression) syntax.Symbol {
+	symbol, ok := x.(*syntax.Symbol)
+	if !ok {
+		emit.Refuse("the first operand must be a name")
 	}
-	return operands
-}
-
-// read returns the value of a register, a negated predicate, an address or a literal.
-func (b *Block) read(operand string) emit.Value {
-	c := b.call
-	if value, ok := b.registers[operand]; ok {
-		return value
-	}
-	if predicate, ok := strings.CutPrefix(operand, "!"); ok {
-		return c.Not(b.readPredicate(predicate))
-	}
-	if address, ok := strings.CutPrefix(operand, "["); ok {
-		return b.readAddress(strings.TrimSuffix(address, "]"))
-	}
-	if value, ok := specialRegister(c, strings.TrimPrefix(operand, "%")); ok {
-		return value
-	}
-	return literal(c, operand)
-}
-
-func (b *Block) readPredicate(operand string) emit.Value {
-	return registerAs(b.call, b.read(operand), emit.I1)
-}
-
-// readAddress reads BASE or BASE+OFFSET.
-func (b *Block) readAddress(address string) emit.Value {
-	base, offset, moved := strings.Cut(address, "+")
-	p := AsPointer(b.call, b.read(base))
-	if !moved {
-		return p
-	}
-	distance := b.read(offset)
-	b.call.Require(call.Integers(distance.Type))
-	return b.call.Offset(p, distance, 1)
-}
-
-// hexFloats has the type for each prefix of a float that is written as its bits.
-var hexFloats = map[string]emit.Type{"0f": emit.F32, "0d": emit.F64}
-
-func literal(c *call.Call, text string) emit.Value {
-	lower := strings.ToLower(text)
-	for prefix, t := range hexFloats {
-		if digits, ok := strings.CutPrefix(lower, prefix); ok {
-			if raw, err := strconv.ParseUint(digits, 16, t.Bits); err == nil {
-				return c.Bits(t, raw)
-			}
-		}
-	}
-	digits, negative := strings.CutPrefix(strings.TrimSuffix(lower, "u"), "-")
-	if n, err := strconv.ParseUint(digits, 0, 64); err == nil {
-		if negative {
-			n = -n
-		}
-		return c.Bits(emit.I64, n)
-	}
-	x, err := strconv.ParseFloat(text, 64)
-	if err != nil {
-		emit.Refuse("inline assembly reads %s, which it has not set and oclsim does not provide", text)
-	}
-	return c.Float(emit.F64, x)
+	return *symbol
 }

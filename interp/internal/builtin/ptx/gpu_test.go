@@ -101,7 +101,10 @@ func TestAssemblyIsRefusedByName(t *testing.T) {
 		"mov.u32 $0, 0; bar.sync 1, 64;":                      "some of a block's threads",
 		"addc.u32 $0, 1, 2;":                                  "carry",
 		"add.u32 $0, 1;":                                      "add.u32",
-		"again: bra again;":                                   "again",
+		"bra elsewhere;":                                      "the label elsewhere is not in",
+		"mov.u32 $0, 1;\\0A add.u32 $0, $0 1;":                `expected ";", but found "1", in "add.u32 $0, $0 1", line 2`,
+		"{ .reg .b32 t; mov.u32 t, 1; } mov.u32 $0, t;":       "reads t",
+		"mov.u32 3, 1;":                                       "must be a name",
 		"@":                                                   "@",
 	} {
 		module := `target triple = "nvptx64-nvidia-cuda"

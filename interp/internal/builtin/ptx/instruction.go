@@ -18,7 +18,7 @@ type instruction struct {
 	operandType                // the first that it names
 	types        []operandType // all of them
 	modifiers    []string      // those that no one has taken yet
-	sources      []emit.Value  // registers, of any type
+	sources      []emit.Value  // registers, of any type; each element of {a, b} is one, and [a+4] is a pointer
 	destinations int
 	space        memory.Space // that a load, store or atomic names
 	carry        *emit.Value  // the I1 that add.cc and its kind leave
@@ -41,9 +41,15 @@ func parseInstruction(c *call.Call, text string) *instruction {
 	return in
 }
 
-func (in *instruction) expand() []emit.Value {
+// operation refuses an instruction whose opcode has none.
+func (in *instruction) operation() operation {
 	op := findOperation(in.opcode)
 	in.need(op != nil)
+	return op
+}
+
+func (in *instruction) expand() []emit.Value {
+	op := in.operation()
 	if in.pair && findArithmetic(in.opcode) != nil {
 		return in.expandHalves()
 	}
