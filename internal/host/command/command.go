@@ -9,7 +9,7 @@
 // that does not wait for it may be made at any time.
 //
 // The host's own loads and stores are out of sight. loan.go says how a host is caught that does not
-// wait for a transfer, poison.go how its stores are found, and exposed.go what reaches it.
+// wait for a transfer, poison.go how its stores are found, and reach.go what reaches it.
 //
 // Every method is called with the scheduler's lock held.
 package command
@@ -43,10 +43,9 @@ type Runner struct {
 	capturer *capture.Capturer // nil if nothing is captured
 	loans    loans
 
-	allocations int                            // that have been added
-	exposed     map[*memory.Object]*allocation // by root
-	// These say whether the host has read Shared memory by a command, and has written it without one.
-	asksForShared, storesToShared bool
+	reach reach
+
+	allocations int // that have been added
 }
 
 // NewRunner returns a runner with a scheduler of its own.
@@ -55,17 +54,31 @@ func NewRunner(config Config) *Runner {
 		config.Guard = func(launch func(context.Context)) { launch(context.Background()) }
 	}
 	config.Chained = true
-	return &Runner{
+	r := &Runner{
 		Scheduler: queue.NewScheduler(),
 		config:    config,
 		capturer:  capture.New(config.Settings, config.Recorder),
 		loans:     loans{report: func(f plugins.Finding) { config.Recorder.Finding(f) }},
-		exposed:   map[*memory.Object]*allocation{},
 	}
+	r.reach = reach{options: config.Options, report: r.reportReached, exposed: map[*memory.Object]*allocation{}}
+	return r
 }
 
 // EndTransfers gives the host back all its memory that transfers are using. It is for a moment when
 // the host learns, other than by a wait, that some commands have ended.
 func (r *Runner) EndTransfers() { r.loans.endEach(func(*loan) bool { return true }) }
+
+// Exit makes the checks that are due as the process ends.
+func (r *Runner) Exit() {
+	r.loans.reportWithheld()
+	r.reach.exit()
+}
+
+func (r *Runner) reportReached(f plugins.Finding) {
+	novel := r.config.Recorder.Finding(f)
+	if r.capturer != nil {
+		r.capturer.SaveKept(f, novel)
+	}
+}
 
 func (r *Runner) checksRaces() bool { return r.config.Skip&device.CheckRace == 0 }

@@ -6,6 +6,7 @@ import (
 	"github.com/oclsim/oclsim/internal/host/hazard"
 	"github.com/oclsim/oclsim/internal/host/queue"
 	"github.com/oclsim/oclsim/internal/host/region"
+	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
 )
 
@@ -60,7 +61,7 @@ func (c *Context) Remove(root *memory.Object) {
 	if a.exposure != HostOwned && !root.Released() {
 		c.runner.loans.makeWayIn(root)
 	}
-	c.runner.endExposure(root)
+	c.runner.reach.endExposure(root)
 	delete(c.shared, root)
 	delete(c.allocations, root)
 	c.races.Forget(root)
@@ -133,6 +134,40 @@ func (c *Context) check(t Touch, access hazard.Access[*actor]) {
 		reportedAsMapped := !t.isMapping && a.isMappedBy(race.Earlier.By)
 		if !reportedAsMapped {
 			recorder.Finding(c.words.unordered(a, race), programsOf(race.Later.By, race.Earlier.By)...)
+		}
+	}
+}
+
+// catchUp learns what the host has done to a root, before a command accesses it.
+func (c *Context) catchUp(root *memory.Object) {
+	c.runner.loans.makeWayIn(root)
+	a := c.allocations[root]
+	if a == nil {
+		return
+	}
+	if a.poisoned != nil && a.poisoned.learnStores() {
+		c.runner.reach.storesToShared = true
+	}
+	for _, m := range a.mappings {
+		m.learnStores()
+	}
+}
+
+// catchUpFor is catchUp for a launch. A stored pointer may lead to any shared allocation, but a
+// large one that is not an argument is searched for the host's stores only once.
+func (c *Context) catchUpFor(args []interp.Arg) {
+	const large = 1 << 20
+	for root, a := range c.shared {
+		if root.Size() < large || a.poisoned == nil || !a.poisoned.scanned {
+			c.catchUp(root)
+		} else {
+			c.runner.loans.makeWayIn(root)
+		}
+	}
+	for _, arg := range args {
+		if arg.Object != nil && !arg.Object.Released() {
+			root, _ := arg.Object.Root()
+			c.catchUp(root)
 		}
 	}
 }

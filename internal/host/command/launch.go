@@ -35,6 +35,7 @@ func (c *Context) Launch(e *queue.Event, l Launch) error {
 	c.runner.Unlocked(func() {
 		c.runner.config.Guard(func(ctx context.Context) { err = c.runner.launch(ctx, l, footprint) })
 	})
+	c.runner.reach.noteLaunch(l.Args)
 	if err != nil || footprint == nil {
 		return err
 	}

@@ -181,11 +181,15 @@ func TestWhereUndefinedBitsReachTheHost(t *testing.T) {
 		then    func(h *host, b Handle)
 		reaches bool
 	}{
-		"nothing":             {func(*host, Handle) {}, false},
+		"a lone launch":       {func(*host, Handle) {}, true},
+		"a further launch":    {func(h *host, _ Handle) { h.fill(h.queue, h.buffer(0), 0, 1) }, false},
 		"read":                {func(h *host, b Handle) { h.read(h.queue, b, 0, 2) }, true},
 		"read of other bytes": {func(h *host, b Handle) { h.read(h.queue, b, 1, 1) }, false},
 		"map for reading":     {mapFor(cl.MAP_READ), true},
-		"map for writing":     {mapFor(cl.MAP_WRITE), false},
+		"map for writing": {func(h *host, b Handle) {
+			h.read(h.queue, b, 1, 1)
+			mapFor(cl.MAP_WRITE)(h, b)
+		}, false},
 		"read once overwritten": {func(h *host, b Handle) {
 			h.fill(h.queue, b, 0, 1)
 			h.read(h.queue, b, 0, 2)

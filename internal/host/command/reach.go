@@ -16,7 +16,19 @@ import (
 
 // The undefined bits that a kernel stores are a finding once they reach the host: by a copy, by a
 // mapping, or by lying in an exposed allocation at its end. That is one whose bytes the host has a
-// pointer to, and may read at any time.
+// pointer to, and may read at any time. If a process makes a lone launch and reads nothing back,
+// nothing tells its results from scratch space, so all its buffers count, as under `oclsim run`.
+
+// reach is what a process knows of the ways in which bits get to its host.
+type reach struct {
+	options device.Options
+	report  func(plugins.Finding)
+	exposed map[*memory.Object]*allocation // by root
+	// These say whether the host has read Shared memory by a command, and has written it without one.
+	asksForShared, storesToShared bool
+	launched                      bool
+	ofLoneLaunch                  []plugins.Finding // until there is another, or the host reads anything
+}
 
 // Exposure says how the host comes by a pointer to an allocation's bytes.
 type Exposure uint8
@@ -33,7 +45,7 @@ const (
 func (c *Context) Expose(root *memory.Object, how Exposure) {
 	a := c.allocationOf(root)
 	a.exposure = how
-	c.runner.exposed[root] = a
+	c.runner.reach.exposed[root] = a
 	if how == Shared {
 		c.shared[root] = a
 		a.poisoned = newPoisoned(region.Whole(root))
@@ -44,8 +56,9 @@ func (c *Context) Expose(root *memory.Object, how Exposure) {
 func (c *Context) ReachHost(e *queue.Event, r region.Region) {
 	a := c.allocationOf(r.Root())
 	if a.exposure == Shared {
-		c.runner.asksForShared = true
+		c.runner.reach.asksForShared = true
 	}
+	c.runner.reach.ofLoneLaunch = nil
 	by := actorOf(e, &c.words)
 	for row := range r.Rows() {
 		for _, f := range device.ReachHost(r.Object, row.Start, row.End-row.Start, c.runner.config.Options) {
@@ -56,74 +69,59 @@ func (c *Context) ReachHost(e *queue.Event, r region.Region) {
 				f.Object = a.String()
 			}
 			f.Locations = append(f.Locations, at)
-			c.runner.reportReached(f)
+			c.runner.reach.report(f)
 		}
 	}
 }
 
-func (r *Runner) reportReached(f plugins.Finding) {
-	novel := r.config.Recorder.Finding(f)
-	if r.capturer != nil {
-		r.capturer.SaveKept(f, novel)
+// noteLaunch keeps what a launch has left in its arguments, for as long as it is the only one.
+func (r *reach) noteLaunch(args []interp.Arg) {
+	r.ofLoneLaunch = nil
+	if r.launched {
+		return
 	}
+	r.launched = true
+	seen := map[*memory.Object]bool{}
+	for _, arg := range args {
+		if !mayHoldUndefinedStores(arg) {
+			continue
+		}
+		root, _ := arg.Object.Root()
+		if !seen[root] && r.exposed[root] == nil {
+			r.ofLoneLaunch = append(r.ofLoneLaunch, r.storedIn(root)...)
+		}
+		seen[root] = true
+	}
+}
+
+// storedIn returns the findings for the undefined bits that kernels have stored in a root.
+func (r *reach) storedIn(root *memory.Object) []plugins.Finding {
+	options := r.options
+	options.Strict = false // nothing says that the host reads the bytes which nothing wrote
+	return device.ReachHost(root, 0, root.Size(), options)
 }
 
 // endExposure reports the undefined bits that kernels have left where the host could read them.
 // Shared memory is excused in a program that asks for it properly, since it may be scratch space.
-func (r *Runner) endExposure(root *memory.Object) {
+func (r *reach) endExposure(root *memory.Object) {
 	a := r.exposed[root]
 	delete(r.exposed, root)
 	excused := a == nil || a.exposure == Shared && r.asksForShared && !r.storesToShared
 	if excused {
 		return
 	}
-	options := r.config.Options
-	options.Strict = false // nothing says that the host reads the bytes which nothing wrote
-	for _, f := range device.ReachHost(root, 0, root.Size(), options) {
+	for _, f := range r.storedIn(root) {
 		f.Hint = fmt.Sprintf("the bits are left in %v, which the host can read directly", a)
-		r.reportReached(f)
+		r.report(f)
 	}
 }
 
-// Exit makes the checks that are due as the process ends.
-func (r *Runner) Exit() {
-	r.loans.reportWithheld()
+func (r *reach) exit() {
+	for _, f := range r.ofLoneLaunch {
+		r.report(f)
+	}
 	byAge := func(a, b *memory.Object) int { return r.exposed[a].serial - r.exposed[b].serial }
 	for _, root := range slices.SortedFunc(maps.Keys(r.exposed), byAge) {
 		r.endExposure(root)
-	}
-}
-
-// catchUp learns what the host has done to a root, before a command accesses it.
-func (c *Context) catchUp(root *memory.Object) {
-	c.runner.loans.makeWayIn(root)
-	a := c.allocations[root]
-	if a == nil {
-		return
-	}
-	if a.poisoned != nil && a.poisoned.learnStores() {
-		c.runner.storesToShared = true
-	}
-	for _, m := range a.mappings {
-		m.learnStores()
-	}
-}
-
-// catchUpFor is catchUp for a launch. A stored pointer may lead to any shared allocation, but a
-// large one that is not an argument is searched for the host's stores only once.
-func (c *Context) catchUpFor(args []interp.Arg) {
-	const large = 1 << 20
-	for root, a := range c.shared {
-		if root.Size() < large || a.poisoned == nil || !a.poisoned.scanned {
-			c.catchUp(root)
-		} else {
-			c.runner.loans.makeWayIn(root)
-		}
-	}
-	for _, arg := range args {
-		if arg.Object != nil && !arg.Object.Released() {
-			root, _ := arg.Object.Root()
-			c.catchUp(root)
-		}
 	}
 }
