@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/oclsim/oclsim/internal/front/cccl"
 	"github.com/oclsim/oclsim/internal/front/clang"
 	"github.com/oclsim/oclsim/internal/front/devicecode"
 	"github.com/oclsim/oclsim/internal/front/nvcc"
@@ -100,7 +99,7 @@ func (s *gpuSource) translate(ctx context.Context, object string) (rules []strin
 	for {
 		log, err := s.compile(ctx, object, deviceRule, hostRule)
 		if err == nil || !s.dropRefusedOptions(log) && !s.repairs.Learn(log) {
-			s.say(log + cccl.Advice(log))
+			s.say(log + clang.Advice(log))
 			return []string{deviceRule, hostRule}, err
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/base/usertext"
-	"github.com/oclsim/oclsim/internal/front/cccl"
+	"github.com/oclsim/oclsim/internal/front/clang"
 )
 
 // tools starts other programs, and shows their command lines on request.
@@ -77,7 +77,7 @@ func (t tools) showCompiler(ctx context.Context, words []string) error {
 	watched.stderr = io.MultiWriter(t.stderr, &log)
 	err := watched.show(ctx, words)
 	if err != nil {
-		t.say(cccl.Advice(log.String()))
+		t.say(clang.Advice(log.String()))
 	}
 	return err
 }

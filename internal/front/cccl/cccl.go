@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // Folders are the names that CCCL's headers are included under.
@@ -33,7 +34,7 @@ func Find() ([]string, error) {
 }
 
 // prefixes returns where packages are installed: the active conda environment, the folders above
-// those on the path, and the system's.
+// those on the path, the system's, and the user's other conda environments.
 func prefixes() []string {
 	found := []string{os.Getenv("CONDA_PREFIX")}
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
@@ -43,6 +44,10 @@ func prefixes() []string {
 		}
 	}
 	found = append(found, "/usr/local", "/usr", "/usr/local/cuda")
+	if home, err := os.UserHomeDir(); err == nil {
+		environments, _ := os.ReadFile(filepath.Join(home, ".conda", "environments.txt")) // most users have none
+		found = append(found, strings.Split(string(environments), "\n")...)
+	}
 	return slices.DeleteFunc(slices.Compact(found), func(prefix string) bool { return !filepath.IsAbs(prefix) })
 }
 

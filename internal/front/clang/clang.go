@@ -17,7 +17,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/oclsim/oclsim/internal/front/cccl"
 	"github.com/oclsim/oclsim/internal/front/repair"
 	"github.com/oclsim/oclsim/program"
 )
@@ -91,7 +90,7 @@ func Compile(ctx context.Context, u Unit) (Output, error) {
 		filepath.Join(scratch, headerDir), program.EmbeddedDir)
 	started := time.Now()
 	text, log, err := u.runRepairing(ctx, compiler, append(flags, files...), scratch)
-	log = paths.Replace(log) + cccl.Advice(log)
+	log = paths.Replace(log) + Advice(log)
 	if failed, ok := errors.AsType[*CompileError](err); ok {
 		failed.Log = log
 	}

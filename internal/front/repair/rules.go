@@ -18,7 +18,14 @@ func editsFor(d diagnostic, text string, at int) []edit {
 	case says("use 'template' keyword to treat"), says("missing 'template' keyword prior to"):
 		return addTemplateKeyword(d.message, text, at)
 	case says("reference to __host__ function") && says("in __host__ __device__ function"):
+		if edits := failOnDevice(d.message, text, at); edits != nil {
+			return edits
+		}
 		return emitOnlyIfUsed(text, at)
+	case says("invalid % escape in inline assembly string"):
+		return escapeRegisters(text, at)
+	case says("loop to follow '#pragma unroll'"):
+		return dropUnroll(text, at)
 	case d.parent == "" && differsInSpace(d.message):
 		return joinSpaces(d.message, text, at)
 	case says("previous declaration is here") && differsInSpace(d.parent):
@@ -54,6 +61,9 @@ func skipConstructor(text string, at int) []edit {
 	}
 	storage := edit{start: start + keywords[2], end: start + keywords[3]}
 	shared := edit{start: start + keywords[6], end: start + keywords[7]}
+	if storage.start == 0 || text[storage.start-1] == '\n' { // not in a function, where nvcc refuses it too
+		return nil
+	}
 	members := fmt.Sprintf("__oclsim_shared_%d", storage.start)
 	storage.text = "struct " + members + " { "
 	end := at + length + len(";")
@@ -72,8 +82,76 @@ func addTemplateKeyword(message, text string, at int) []edit {
 	return []edit{insert(at+distance, "template ")}
 }
 
-// emitOnlyIfUsed handles a __host__ __device__ function that calls a host function. nvcc only
-// warns. Clang accepts it too, once the function is inline and no kernel calls it.
+// failOnDevice handles a call of a host function from a __host__ __device__ one, of which nvcc only
+// warns. On the device, the call becomes a failed assertion.
+func failOnDevice(message, text string, at int) []edit {
+	name := quotedName(message)
+	open := regexp.MustCompile(`^\w+(<[^<>()]*>)?\s*\(`).FindString(text[at:])
+	if open == "" || !strings.HasPrefix(open, strings.Split(name, "<")[0]) {
+		return nil
+	}
+	before := text[statementStart(text, at):at]
+	object := regexp.MustCompile(`(::)?(\w+(\[\w*\])?(::|\.|->))*$`).FindString(before)
+	before = strings.TrimSuffix(before, object)
+	startsExpression, _ := regexp.MatchString(`(^|[(\[,=?!+*/%&|^~<-]|\breturn|\belse|\)|[^:]:|\s>)\s*$`, before)
+	end, closed := closingParenthesis(text, at+len(open))
+	if !startsExpression || !closed {
+		return nil
+	}
+	return []edit{insert(at-len(object), "__OCLSIM_HOST_CALL("), insert(end, ")")}
+}
+
+// closingParenthesis returns the offset past the parenthesis that closes the one before from.
+func closingParenthesis(text string, from int) (end int, ok bool) {
+	tokens := regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])'|//.*|[()]`)
+	for depth := 1; depth > 0; {
+		found := tokens.FindStringIndex(text[from:])
+		if found == nil {
+			return 0, false
+		}
+		switch text[from+found[0]] {
+		case '(':
+			depth++
+		case ')':
+			depth--
+		}
+		from += found[1]
+	}
+	return from, true
+}
+
+// escapeRegisters doubles the percent signs before the names of PTX's registers, such as %laneid,
+// in the string that includes an offset.
+func escapeRegisters(text string, at int) []edit {
+	start := strings.LastIndexByte(text[:at], '\n') + 1
+	line, _, _ := strings.Cut(text[start:], "\n")
+	var edits []edit
+	for _, literal := range regexp.MustCompile(`"(\\.|[^"\\])*"`).FindAllStringIndex(line, -1) {
+		from, to := start+literal[0], start+literal[1]
+		if at < from || at >= to {
+			continue
+		}
+		for _, found := range regexp.MustCompile(`%%|%[a-z]{2}`).FindAllStringIndex(text[from:to], -1) {
+			if sign := from + found[0]; !strings.HasPrefix(text[sign:], "%%") {
+				edits = append(edits, insert(sign, "%"))
+			}
+		}
+	}
+	return edits
+}
+
+// dropUnroll handles a #pragma unroll that no loop follows, which nvcc ignores.
+func dropUnroll(text string, at int) []edit {
+	pragmas := regexp.MustCompile(`#\s*pragma\s+unroll.*`).FindAllStringIndex(text[:at], -1)
+	if pragmas == nil {
+		return nil
+	}
+	last := pragmas[len(pragmas)-1]
+	return []edit{{start: last[0], end: last[1]}}
+}
+
+// emitOnlyIfUsed handles any other use of a host function by a __host__ __device__ one, such as a
+// constructor's. Clang accepts it once the function is inline and no kernel calls it.
 func emitOnlyIfUsed(text string, at int) []edit {
 	const marker = "__OCLSIM_INLINE_ON_DEVICE "
 	spaces := regexp.MustCompile(`__host__\s+__device__|__device__\s+__host__`).FindAllStringIndex(text[:at], -1)

@@ -11,7 +11,11 @@
 #define __CUDA_API_VER_MINOR__ 0
 #define CUDA_VERSION 13000
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
-// Its ranges would show only in a profiler, and take long to compile.
+// To clang no lambda is an extended one, with the limits that nvcc puts on those.
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+// CCCL's ranges would show only in a profiler, and take long to compile.
 #define CCCL_DISABLE_NVTX
 // Device code cannot launch kernels, so CCCL must not try to, even in relocatable code.
 #define CUB_DISABLE_CDP

@@ -17,16 +17,16 @@ namespace precision { struct tf32; }
 template <class T> struct __stored { typedef T type; };
 template <> struct __stored<precision::tf32> { typedef float type; };
 
-template <class Use, int M, int N, int K, class T, class Layout = void> struct fragment {
+template <class Use, int Rows, int Columns, int Depth, class T, class Layout = void> struct fragment {
     typedef typename __stored<T>::type element_type;
-    enum { num_elements = M * N / warpSize };
+    enum { num_elements = Rows * Columns / warpSize };
     element_type x[num_elements];
 };
 
 template <class Fragment, class T> __device__ void fill_fragment(Fragment &, const T &);
 template <class Fragment, class T> __device__ void load_matrix_sync(Fragment &, const T *, unsigned stride, layout_t = mem_row_major);
 template <class Fragment, class T> __device__ void store_matrix_sync(T *, const Fragment &, unsigned stride, layout_t);
-template <class D, class A, class B, class C> __device__ void mma_sync(D &, const A &, const B &, const C &, bool saturate = false);
+template <class Sum, class Left, class Right, class Addend> __device__ void mma_sync(Sum &, const Left &, const Right &, const Addend &, bool saturate = false);
 __device__ float __float_to_tf32(float);
 } // namespace wmma
 } // namespace nvcuda

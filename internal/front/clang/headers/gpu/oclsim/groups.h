@@ -200,7 +200,7 @@ template <unsigned Size, class Parent, class T, class Op> __DEVICE T reduce(cons
         value = op(value, tile.shfl_xor(value, flip));
     return value;
 }
-template <class Group, class F, class... Args> __DEVICE void invoke_one(const Group &group, F &&f, Args &&...args)
+template <class Group, class Function, class... Args> __DEVICE void invoke_one(const Group &group, Function &&f, Args &&...args)
 {
     if (group.thread_rank() == 0)
         f(static_cast<Args &&>(args)...);

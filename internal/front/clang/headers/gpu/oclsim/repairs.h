@@ -7,6 +7,11 @@ template <class T, size_t alignment> union alignas(alignment) unconstructed {
     __device__ unconstructed() {}
     __device__ ~unconstructed() {}
 };
+
+template <class Result> __device__ Result host_call(const char *call, const char *file, unsigned line, const char *function)
+{
+    __assertfail(call, file, line, function, 1);
+}
 } // namespace __oclsim
 
 // This declares a __shared__ variable like the member of a struct, and does not run its constructor.
@@ -18,6 +23,8 @@ template <class T, size_t alignment> union alignas(alignment) unconstructed {
 
 #ifdef __OCLSIM_ON_DEVICE
 #define __OCLSIM_INLINE_ON_DEVICE __inline__
+#define __OCLSIM_HOST_CALL(...) __oclsim::host_call<decltype(__VA_ARGS__)>("only the host calls " #__VA_ARGS__, __FILE__, __LINE__, __func__)
 #else
+#define __OCLSIM_HOST_CALL(...) __VA_ARGS__
 #define __OCLSIM_INLINE_ON_DEVICE
 #endif
