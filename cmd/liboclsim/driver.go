@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 	"unsafe"
 
@@ -50,6 +51,7 @@ var theDriver = sync.OnceValue(func() driver {
 		Config:   shared,
 		Dispatch: opencl.Address(C.oclsim_dispatch_table()),
 		Invoke:   invoke,
+		Thread:   syscall.Gettid,
 	})
 	return driver{runtime, recorder}
 })

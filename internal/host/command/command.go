@@ -5,8 +5,8 @@
 // the first end before the second could start. Where they are not, and one writes a byte that the
 // other touches, that is a finding. So is touching memory that the host has mapped.
 //
-// A kernel is judged by the bytes that it really touched. Those are always recorded, since a queue
-// that does not wait for it may be made at any time.
+// A kernel is judged by the bytes that it really touched. Those are recorded unless the host is
+// waiting for it, since a queue that does not wait may be made at any time.
 //
 // The host's own loads and stores are out of sight. loan.go says how a host is caught that does not
 // wait for a transfer, poison.go how its stores are found, and reach.go what reaches it.

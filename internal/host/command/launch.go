@@ -20,6 +20,8 @@ var ErrInterrupted = errors.New("a signal stopped the launch")
 type Launch struct {
 	interp.Launch
 	Program *device.Program
+	// Awaited says that the host will have seen the launch end before it issues any other command.
+	Awaited bool
 	Source  capture.Source
 }
 
@@ -28,7 +30,7 @@ type Launch struct {
 func (c *Context) Launch(e *queue.Event, l Launch) error {
 	c.catchUpFor(l.Args)
 	var footprint *hazard.Footprint
-	if c.runner.checksRaces() || c.mappings > 0 {
+	if c.mustRecord(e, l) {
 		footprint = &hazard.Footprint{}
 	}
 	var err error
@@ -81,4 +83,10 @@ func (r *Runner) launch(ctx context.Context, l Launch, footprint *hazard.Footpri
 
 func mayHoldUndefinedStores(arg interp.Arg) bool {
 	return arg.Object != nil && !arg.Object.Released() && arg.Object.HasProvenance() && arg.Object.Undefined() != nil
+}
+
+// mustRecord reports whether the bytes that a launch touches could make a finding.
+func (c *Context) mustRecord(e *queue.Event, l Launch) bool {
+	mayRace := c.runner.checksRaces() && !(l.Awaited && e.Task.FollowsAll())
+	return mayRace || c.mappings > 0 && c.HostCanSee(l.Args)
 }

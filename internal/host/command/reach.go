@@ -52,6 +52,18 @@ func (c *Context) Expose(root *memory.Object, how Exposure) {
 	}
 }
 
+// HostCanSee reports whether a launch could touch bytes that are exposed or mapped.
+func (c *Context) HostCanSee(args []interp.Arg) bool {
+	return len(c.shared) > 0 || slices.ContainsFunc(args, func(arg interp.Arg) bool {
+		if arg.Object == nil {
+			return false
+		}
+		root, _ := arg.Object.Root()
+		a := c.allocations[root]
+		return a != nil && (a.exposure != 0 || len(a.mappings) > 0)
+	})
+}
+
 // ReachHost reports the undefined bits of a region that the running command hands to the host.
 func (c *Context) ReachHost(e *queue.Event, r region.Region) {
 	a := c.allocationOf(r.Root())

@@ -187,6 +187,12 @@ func (t *Task) Settled() bool { return t.isSettled() }
 // anything is settled that was not when t started.
 func (t *Task) Follows(earlier *Task) bool { return earlier.position <= t.horizon(earlier.chain) }
 
+// FollowsAll reports whether t is ordered after every task that has started, as Follows would.
+func (t *Task) FollowsAll() bool {
+	t.graph.dropSettled()
+	return !slices.ContainsFunc(t.graph.chains, func(c *chain) bool { return t.horizon(c) < c.length })
+}
+
 // horizon returns the position of the last task of c that t is or follows.
 func (t *Task) horizon(c *chain) uint64 {
 	if c == t.chain {

@@ -22,6 +22,7 @@ type build struct {
 	binaryType uint32          // cl.PROGRAM_BINARY_TYPE_...
 	units      []load.Source   // which need no compiler of source
 	loaded     *device.Program // of an executable
+	prints     bool            // a kernel of loaded may
 	log        string
 	// allOptions is the host's options and those that oclsim's user adds to every build, as for a shell.
 	allOptions string
@@ -108,6 +109,9 @@ func (a *API) checkBuildArguments(devices List[Handle], notify Callback) {
 }
 
 func (a *API) runJob(p *programObject, notify Callback, j job) {
+	if p.kernels > 0 { // perhaps only because launches hold them
+		a.rt.runDeferred()
+	}
 	require(p.status != cl.BUILD_IN_PROGRESS, cl.INVALID_OPERATION, "the program is being built")
 	require(p.kernels == 0, cl.INVALID_OPERATION, "the program still has kernels")
 	p.unload()
@@ -162,6 +166,7 @@ func (j job) run(result *build, c *context, config Config) {
 		}
 		if j.binaryType == cl.PROGRAM_BINARY_TYPE_EXECUTABLE {
 			result.loaded = device.Load(linked, &c.addresses)
+			result.prints = printsAnything(linked)
 		}
 	}
 	result.binaryType, result.units = j.binaryType, units

@@ -22,6 +22,9 @@ type context struct {
 	commands  *command.Context
 	addresses memory.Map
 	svm       svmTable
+	thread    int  // that made it
+	queues    int  // that are alive
+	threaded  bool // another thread has made a queue
 	// writeMappings holds the mappings of buffers and images for writing that no unmap has been enqueued for.
 	writeMappings []*command.Mapping
 }
@@ -54,7 +57,7 @@ func (a *API) newContext(properties Properties, notify Callback) *context {
 			refuse(cl.INVALID_PROPERTY, "%#x is not a property of a context", name)
 		}
 	})
-	return &context{properties: list, notify: notify, commands: a.rt.commands.NewContext(findingWords)}
+	return &context{thread: a.rt.config.Thread(), properties: list, notify: notify, commands: a.rt.commands.NewContext(findingWords)}
 }
 
 // useContext returns the context that a call works in.

@@ -19,11 +19,14 @@ type Events struct {
 type request struct {
 	kind     uint32 // cl.COMMAND_...
 	blocking bool
+	unseen   bool       // it is a launch whose effects the host cannot see without another command
 	needs    []resource // which it holds until it has ended
 	// touches is the bytes that the command accesses, where they are known before it runs.
 	touches []command.Touch
 	// run does the work. It is called with the lock held, and releases it for anything slow.
 	run func(*queue.Event)
+	// launch is the work of a kernel, in place of run.
+	launch *command.Launch
 }
 
 // use notes that a command accesses a region.
@@ -47,6 +50,7 @@ func (r *request) role() queue.Role {
 // enqueue adds a command to a queue, and waits for it if it is blocking.
 func (a *API) enqueue(q *commandQueue, events Events, r request) {
 	waitList := a.waitList(q.context, events.Wait)
+	deferred := a.rt.mayDefer(q, r, waitList)
 	w := &work{request: r, rt: a.rt, context: q.context}
 	var named *event // a command has a handle only if the host asks for one
 	if events.Result != nil {
@@ -60,7 +64,18 @@ func (a *API) enqueue(q *commandQueue, events Events, r request) {
 	for _, res := range w.needs {
 		res.base().holds++
 	}
+	switch {
+	case deferred:
+	case r.blocking && !q.OutOfOrder:
+		a.rt.runDeferred(q.last)
+	default:
+		a.rt.runDeferred()
+	}
 	e := q.Enqueue(queue.Command{Name: a.name, Role: r.role(), WaitList: waitList, Work: w})
+	q.last = e
+	if deferred {
+		w.deferral = a.rt.extendDeferral(q)
+	}
 	if named != nil {
 		named.Event = e
 	}
@@ -94,8 +109,9 @@ func requireSuccess(e *queue.Event) {
 // A work is a request that is in a queue.
 type work struct {
 	request
-	rt      *Runtime
-	context *context
+	rt       *Runtime
+	context  *context
+	deferral *deferral // or nil
 }
 
 // Run implements queue.Work. A failure is reported as that of the call which enqueued it.
@@ -105,12 +121,22 @@ func (w *work) Run(e *queue.Event) error {
 		if w.run != nil {
 			w.run(e)
 		}
+		if w.launch != nil {
+			w.runLaunch(e)
+		}
 	})
 	if failure == nil {
 		return nil
 	}
 	w.rt.reportFailure(e.Name, w.context, failure)
 	return eventError(failure.status)
+}
+
+func (w *work) runLaunch(e *queue.Event) {
+	w.launch.Awaited = w.deferral != nil && w.deferral.awaited
+	err := w.context.commands.Launch(e, *w.launch)
+	require(!errors.Is(err, command.ErrInterrupted), cl.OUT_OF_RESOURCES, "a signal stopped the launch")
+	must(err, cl.OUT_OF_RESOURCES)
 }
 
 // Release implements queue.Work.

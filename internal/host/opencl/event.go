@@ -54,6 +54,11 @@ func (a *API) SetEventCallback(h Handle, status int32, callback Callback) {
 	require(state >= 0 && status != cl.QUEUED, cl.INVALID_VALUE, "the status is not CL_SUBMITTED, CL_RUNNING or CL_COMPLETE")
 	e.holds++ // until the callback has returned
 	r := a.rt
+	if status == cl.COMPLETE {
+		r.runDeferred(e.Event)
+	} else {
+		r.runDeferred()
+	}
 	e.Notify(queue.State(state), func(err error) {
 		if status == cl.RUNNING { // so all that the command waits for have ended
 			r.commands.Lock()
@@ -77,6 +82,7 @@ func (a *API) SetUserEventStatus(h Handle, status int32) {
 	e := lookup[*event](a, h)
 	require(e.owner == nil, cl.INVALID_EVENT, "the event is not a user event")
 	require(status <= cl.COMPLETE, cl.INVALID_VALUE, "the status is neither CL_COMPLETE nor negative")
+	a.rt.runDeferred()
 	require(!e.Done(), cl.INVALID_OPERATION, "the event's status has been set already")
 	if status == cl.COMPLETE {
 		e.End(nil)
@@ -87,16 +93,17 @@ func (a *API) SetUserEventStatus(h Handle, status int32) {
 
 // WaitForEvents is clWaitForEvents.
 func (a *API) WaitForEvents(list List[Handle]) {
-	var events []*event
+	var events []*queue.Event
 	for _, h := range list.nonEmpty("events") {
 		e := lookup[*event](a, h)
 		requireContext(e, a.context)
-		events = append(events, e)
+		events = append(events, e.Event)
 	}
+	a.rt.runDeferred(events...)
 	for _, e := range events {
-		a.rt.commands.Await(e.Event)
+		a.rt.commands.Await(e)
 	}
-	failed := slices.ContainsFunc(events, func(e *event) bool { return e.Err() != nil })
+	failed := slices.ContainsFunc(events, func(e *queue.Event) bool { return e.Err() != nil })
 	require(!failed, cl.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "one of the events has failed")
 }
 
@@ -121,6 +128,7 @@ func (a *API) GetEventInfo(h Handle, q Query) {
 	case cl.EVENT_COMMAND_TYPE:
 		q.uint32(e.kind)
 	case cl.EVENT_COMMAND_EXECUTION_STATUS:
+		a.rt.runDeferred(e.Event)
 		e.Observe()
 		put(q, executionStatus(e.State(), e.Err()))
 	case cl.EVENT_REFERENCE_COUNT:
@@ -133,6 +141,10 @@ func (a *API) GetEventInfo(h Handle, q Query) {
 // GetEventProfilingInfo is clGetEventProfilingInfo.
 func (a *API) GetEventProfilingInfo(h Handle, q Query) {
 	e := lookup[*event](a, h)
+	timed := e.owner != nil && e.owner.Timed
+	if timed {
+		a.rt.runDeferred(e.Event)
+	}
 	var time uint64
 	switch q.Name {
 	case cl.PROFILING_COMMAND_QUEUED:
@@ -146,7 +158,6 @@ func (a *API) GetEventProfilingInfo(h Handle, q Query) {
 	default:
 		q.unknown()
 	}
-	timed := e.owner != nil && e.owner.Timed
 	require(timed, cl.PROFILING_INFO_NOT_AVAILABLE, "the event is not from a queue with CL_QUEUE_PROFILING_ENABLE")
 	require(e.Done() && e.Err() == nil, cl.PROFILING_INFO_NOT_AVAILABLE, "the command is not complete")
 	e.Observe()

@@ -41,7 +41,7 @@ func newHost(t testing.TB, adjust ...func(*relay.Settings)) *host {
 	t.Cleanup(recorder.Flush)
 	settings.Stdout = &h.stdout
 	shared := command.Config{Settings: settings, Recorder: recorder}
-	h.rt = New(Config{Config: shared, Invoke: func(function Address, args [4]uintptr) {
+	h.rt = New(Config{Config: shared, Thread: func() int { return 1 }, Invoke: func(function Address, args [4]uintptr) {
 		h.mu.Lock()
 		f := h.functions[function-1]
 		h.mu.Unlock()
@@ -52,6 +52,7 @@ func newHost(t testing.TB, adjust ...func(*relay.Settings)) *host {
 		h.context = a.CreateContext(0, list(h.device), Callback{})
 	})
 	h.queue = h.newQueue(0)
+	t.Cleanup(h.rt.Exit)
 	return h
 }
 
@@ -199,6 +200,7 @@ func (h *host) fill(q, buffer Handle, first, count uint64, wait ...Handle) Handl
 
 func (h *host) outcome() (report.Report, relay.Remarks) {
 	h.Helper()
+	h.do(func(*API) { h.rt.runDeferred() })
 	h.rt.config.Recorder.Flush()
 	var found report.Collector
 	remarks, err := relay.Gather(h.rt.config.Folder, &found)

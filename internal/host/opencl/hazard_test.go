@@ -128,3 +128,38 @@ func TestMappedMemory(t *testing.T) {
 		})
 	}
 }
+
+func TestLaunchThatIsWaitedForStillRacesWithEarlierOnes(t *testing.T) {
+	h := newHost(t)
+	b, first := h.buffer(0), h.queue
+	h.do(func(a *API) {
+		a.EnqueueFillBuffer(first, b, place(h, byte(1)), 1, 0, 4, Events{})
+		a.ReleaseCommandQueue(first)
+	})
+	h.queue = h.newQueue(0)
+	h.fill(h.queue, b, 0, 1)
+	h.finish()
+	h.expect(plugins.UnorderedCommands)
+}
+
+func TestWaitForAnEarlierLaunchDoesNotCoverALaterOne(t *testing.T) {
+	h := newHost(t)
+	b := h.buffer(0, 0)
+	first := h.fill(h.queue, b, 0, 1)
+	h.fill(h.queue, b, 1, 1)
+	h.do(func(a *API) { a.WaitForEvents(list(first)) })
+	h.read(h.newQueue(0), b, 0, 2)
+	equal(t, "4 bytes from 4 to 7 of buffer 1, which is out in kernel fill", h.expect(plugins.UnorderedCommands)[0].Object)
+}
+
+func TestLaunchRunsThoughTheHostMakesNoFurtherCall(t *testing.T) {
+	h := newHost(t)
+	b, destroyed := h.buffer(0), make(chan struct{})
+	h.fill(h.queue, b, 0, 2)
+	h.do(func(a *API) {
+		a.SetMemObjectDestructorCallback(b, h.callback(func([4]uintptr) { close(destroyed) }))
+		a.ReleaseMemObject(b)
+	})
+	<-destroyed
+	h.expect(plugins.OutOfBounds)
+}

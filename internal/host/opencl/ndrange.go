@@ -1,7 +1,6 @@
 package opencl
 
 import (
-	"errors"
 	"math"
 	"slices"
 	"unsafe"
@@ -9,7 +8,6 @@ import (
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/host/command"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
-	"github.com/oclsim/oclsim/internal/host/queue"
 	"github.com/oclsim/oclsim/internal/host/region"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
@@ -110,10 +108,10 @@ func (a *API) enqueueKernel(q *commandQueue, kind uint32, k *kernel, r workitem.
 			"is given a buffer that is too large for constant memory (see --constant-mem-size)")
 		needs = append(needs, arg.mem)
 	}
-	run := func(e *queue.Event) {
-		err := q.context.commands.Launch(e, command.Launch{Launch: launch, Program: k.owner.loaded, Source: k.owner})
-		require(!errors.Is(err, command.ErrInterrupted), cl.OUT_OF_RESOURCES, "a signal stopped the launch")
-		must(err, cl.OUT_OF_RESOURCES)
-	}
-	a.enqueue(q, events, request{kind: kind, needs: needs, run: run})
+	a.enqueue(q, events, request{
+		kind:   kind,
+		needs:  needs,
+		launch: &command.Launch{Launch: launch, Program: k.owner.loaded, Source: k.owner},
+		unseen: !k.owner.prints && !q.context.commands.HostCanSee(launch.Args),
+	})
 }

@@ -12,6 +12,7 @@ type commandQueue struct {
 	*queue.Queue
 	flags      uint64
 	properties []uint64
+	last       *queue.Event // or nil
 }
 
 func (*commandQueue) class() (string, cl.Status) { return "queue", cl.INVALID_COMMAND_QUEUE }
@@ -51,6 +52,9 @@ func (a *API) newQueue(context, device Handle, flags uint64, properties []uint64
 	a.rt.register(q, c)
 	q.Number = q.number
 	q.setFlags(flags)
+	c.queues++
+	c.threaded = c.threaded || a.rt.config.Thread() != c.thread
+	q.destroy = func() { c.queues-- }
 	return q.handle
 }
 
@@ -104,11 +108,15 @@ func (a *API) GetCommandQueueInfo(h Handle, q Query) {
 	}
 }
 
-// Flush is clFlush. Commands run as soon as they can, so there is nothing to do.
+// Flush is clFlush. Commands run soon without it, so there is nothing to do.
 func (a *API) Flush(h Handle) { lookup[*commandQueue](a, h) }
 
 // Finish is clFinish.
-func (a *API) Finish(h Handle) { lookup[*commandQueue](a, h).Finish() }
+func (a *API) Finish(h Handle) {
+	q := lookup[*commandQueue](a, h)
+	a.rt.runDeferred(q.last)
+	q.Finish()
+}
 
 // EnqueueMarkerWithWaitList is clEnqueueMarkerWithWaitList.
 func (a *API) EnqueueMarkerWithWaitList(h Handle, events Events) {

@@ -26,6 +26,8 @@ type Config struct {
 	Dispatch Address
 	// Invoke calls one of the host's C functions.
 	Invoke func(function Address, args [4]uintptr)
+	// Thread identifies the host's thread that is making a call.
+	Thread func() int
 }
 
 // Runtime is a platform with all its objects. Goroutines may share it.
@@ -36,6 +38,7 @@ type Runtime struct {
 	platform *platform
 	device   *rootDevice
 	counts   map[string]int // of the objects made, by noun
+	deferred *deferral      // or nil
 }
 
 // New returns a runtime.
@@ -61,7 +64,8 @@ type API struct {
 	failure *refusal // of a call that fails and yet returns a value
 }
 
-// Call makes the API call of the given name, and then runs the commands that it made ready.
+// Call makes the API call of the given name, and then runs the commands that it made ready,
+// unless they are deferred.
 func (r *Runtime) Call(name string, call func(*API)) cl.Status {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	r.commands.Lock()
@@ -69,7 +73,7 @@ func (r *Runtime) Call(name string, call func(*API)) cl.Status {
 	api := &API{rt: r, name: name}
 	failure := attempt(func() {
 		call(api)
-		r.commands.Advance()
+		r.advance()
 	})
 	failure = cmp.Or(failure, api.failure)
 	status := cl.SUCCESS
@@ -83,9 +87,14 @@ func (r *Runtime) Call(name string, call func(*API)) cl.Status {
 
 // Exit makes the checks that are due as the host ends.
 func (r *Runtime) Exit() {
-	r.commands.Lock()
-	defer r.commands.Unlock()
-	r.commands.Exit()
+	r.Call("exit", func(*API) {
+		if r.deferred != nil {
+			d := r.endDeferral()
+			d.awaited = true // as good as, since nothing follows
+			r.complete(d)
+		}
+		r.commands.Exit()
+	})
 }
 
 // invoke calls the host's callback, with its data after args. The lock must not be held.

@@ -96,6 +96,7 @@ func (a *API) SVMAlloc(context Handle, flags, size uint64, alignment uint32) Add
 func (a *API) SVMFree(context Handle, address Address) {
 	c := a.useContext(context)
 	if address != 0 {
+		a.rt.runDeferred()
 		m := c.svm.startingAt(address)
 		c.commands.CheckFree(a.name, m.data)
 		a.rt.freeSVM(c, m)
