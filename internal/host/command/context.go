@@ -17,7 +17,7 @@ type Context struct {
 	races       hazard.Checker[*actor]
 	allocations map[*memory.Object]*allocation // by root
 	shared      map[*memory.Object]*allocation // those that are exposed as Shared
-	mappings    int                            // that are in force
+	hasMapped   bool                           // anything, ever
 }
 
 // An allocation is the bytes that an object and all its views share.
@@ -25,8 +25,10 @@ type allocation struct {
 	name     fmt.Stringer // nil for a program-scope variable
 	serial   int
 	mappings []*Mapping // that are in force
-	exposure Exposure   // 0 for none
-	poisoned *poisoned  // of Shared bytes that the host has never mapped for writing
+	// storedInVain is the last mapping for reading that the host stored to, until something overwrites it.
+	storedInVain *Mapping
+	exposure     Exposure  // 0 for none
+	poisoned     *poisoned // of Shared bytes that the host has never mapped for writing
 }
 
 func (a *allocation) String() string {
@@ -122,11 +124,7 @@ func (c *Context) checkComplete() {
 func (c *Context) check(t Touch, access hazard.Access[*actor]) {
 	recorder := c.runner.config.Recorder
 	a := c.allocationOf(t.root)
-	for _, m := range a.mappings {
-		if shared := m.conflict(t); !shared.Empty() {
-			recorder.Finding(c.words.whileMapped(a, access, m, shared), programsOf(access.By)...)
-		}
-	}
+	c.checkMappings(a, t, access)
 	if !c.runner.checksRaces() {
 		return
 	}

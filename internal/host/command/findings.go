@@ -117,6 +117,17 @@ func (w *Words) whileMapped(a *allocation, access hazard.Access[*actor], m *Mapp
 	return f
 }
 
+func (a *allocation) afterStoreInVain(access hazard.Access[*actor], m *Mapping, shared hazard.Set) plugins.Finding {
+	mapped := hazard.Locate(m.by, plugins.Other, "mapped")
+	mapped.Message = "the mapping"
+
+	f := a.finding(plugins.MappedMemory, shared, access.By, m.by)
+	f.Message = fmt.Sprintf("%v reads memory that the host changed while it had it mapped only for reading", access.By)
+	f.Locations = []plugins.Location{hazard.Locate(access.By, plugins.Primary, "read"), mapped}
+	f.Hint = "map it for writing too, or a device with its own memory never gets the change"
+	return f
+}
+
 // finding starts a finding about some bytes that two commands share. If either is a kernel, it
 // also gives that kernel's name for them, preferring the later one's.
 func (a *allocation) finding(kind plugins.Kind, shared hazard.Set, later, earlier *actor) plugins.Finding {

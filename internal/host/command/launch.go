@@ -88,5 +88,5 @@ func mayHoldUndefinedStores(arg interp.Arg) bool {
 // mustRecord reports whether the bytes that a launch touches could make a finding.
 func (c *Context) mustRecord(e *queue.Event, l Launch) bool {
 	mayRace := c.runner.checksRaces() && !(l.Awaited && e.Task.FollowsAll())
-	return mayRace || c.mappings > 0 && c.HostCanSee(l.Args)
+	return mayRace || c.hasMapped && c.HostCanSee(l.Args)
 }

@@ -78,9 +78,8 @@ func checksumOf(r region.Region) (sum uint32) {
 	return sum
 }
 
-// giveBack delivers what was withheld, and reports whether the host had left the bytes alone. If
-// not, they may have been freed, and nothing is delivered.
-func (l *loan) giveBack() (untouched bool) {
+// succeeds runs a function that accesses the host's memory, and reports whether that was all there.
+func succeeds(access func()) (ok bool) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		cause := recover()
@@ -88,16 +87,24 @@ func (l *loan) giveBack() (untouched bool) {
 			panic(cause)
 		}
 	}()
+	access()
+	return true
+}
+
+// giveBack delivers what was withheld, and reports whether the host had left the bytes alone. If
+// not, they may have been freed, and nothing is delivered.
+func (l *loan) giveBack() bool {
 	if l.withheld.Object != nil {
 		defer l.withheld.Object.Release()
 	}
-	if checksumOf(l.host) != l.checksum {
-		return false
-	}
-	if l.withheld.Object != nil {
-		l.host.CopyBytesFrom(l.withheld)
-	}
-	return true
+	var untouched bool
+	present := succeeds(func() {
+		untouched = checksumOf(l.host) == l.checksum
+		if untouched && l.withheld.Object != nil {
+			l.host.CopyBytesFrom(l.withheld)
+		}
+	})
+	return present && untouched
 }
 
 // loans holds those of a process that have not ended, oldest first.

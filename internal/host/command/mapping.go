@@ -24,6 +24,9 @@ type Mapping struct {
 	touch    Touch
 	by       *actor    // the command that mapped it
 	poisoned *poisoned // nil unless the host may write, and something is uninitialised
+	// guarded says that only a store by the host can make a region for reading differ from checksum.
+	guarded  bool
+	checksum uint32
 }
 
 // NewMapping returns a mapping that is not yet in force.
@@ -59,6 +62,37 @@ func (m *Mapping) learnStores() {
 	}
 }
 
+func (m *Mapping) isChanged() (changed bool) {
+	succeeds(func() { changed = checksumOf(m.region) != m.checksum }) // the host may have freed its own memory
+	return changed
+}
+
+// checkMappings reports a touch of bytes that are mapped, or that the host stored to while they were
+// mapped for reading. Such a store is harmless until the device is meant to see it.
+func (c *Context) checkMappings(a *allocation, t Touch, access hazard.Access[*actor]) {
+	recorder := c.runner.config.Recorder
+	for _, m := range a.mappings {
+		if shared := m.conflict(t); !shared.Empty() {
+			recorder.Finding(c.words.whileMapped(a, access, m, shared), programsOf(access.By)...)
+		}
+		if m.guarded && t.mode.Writes() && !m.touch.bytes.Intersect(t.bytes).Empty() {
+			m.guarded = false
+		}
+	}
+	m := a.storedInVain
+	if m == nil {
+		return
+	}
+	shared := m.touch.bytes.Intersect(t.bytes)
+	switch {
+	case shared.Empty():
+	case t.mode.Writes():
+		a.storedInVain = nil
+	case !t.isMapping:
+		recorder.Finding(a.afterStoreInVain(access, m, shared), programsOf(access.By)...)
+	}
+}
+
 // Map puts a mapping in force, as the work of the command that is running, which has checked its Touch.
 func (c *Context) Map(e *queue.Event, m *Mapping) error {
 	m.by = actorOf(e, &c.words)
@@ -78,11 +112,14 @@ func (c *Context) Map(e *queue.Event, m *Mapping) error {
 		m.poisoned = newPoisoned(m.region)
 		a.poisoned = nil // this host maps what it writes
 	}
+	if !m.Write && !inUse && c.runner.config.Skip&device.CheckMemory == 0 {
+		m.guarded, m.checksum = true, checksumOf(m.region)
+	}
 	if m.Async && !inUse && c.runner.checksRaces() {
 		c.withhold(e, m.region)
 	}
 	a.mappings = append(a.mappings, m)
-	c.mappings++
+	c.hasMapped = true
 	return nil
 }
 
@@ -105,8 +142,10 @@ func (c *Context) Unmap(m *Mapping) {
 	}
 	c.runner.loans.endEach(func(l *loan) bool { return l.purpose == mapped && *l.By == *m.by })
 	m.learnStores()
+	if m.guarded && m.isChanged() {
+		a.storedInVain = m
+	}
 	a.mappings = slices.Delete(a.mappings, i, i+1)
-	c.mappings--
 }
 
 func (a *allocation) isMappedBy(command *actor) bool {

@@ -52,7 +52,7 @@ func (c *Context) Expose(root *memory.Object, how Exposure) {
 	}
 }
 
-// HostCanSee reports whether a launch could touch bytes that are exposed or mapped.
+// HostCanSee reports whether a launch could touch bytes that are exposed, or that a mapping bears on.
 func (c *Context) HostCanSee(args []interp.Arg) bool {
 	return len(c.shared) > 0 || slices.ContainsFunc(args, func(arg interp.Arg) bool {
 		if arg.Object == nil {
@@ -60,7 +60,7 @@ func (c *Context) HostCanSee(args []interp.Arg) bool {
 		}
 		root, _ := arg.Object.Root()
 		a := c.allocations[root]
-		return a != nil && (a.exposure != 0 || len(a.mappings) > 0)
+		return a != nil && (a.exposure != 0 || len(a.mappings) > 0 || a.storedInVain != nil)
 	})
 }
 

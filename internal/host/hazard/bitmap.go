@@ -17,6 +17,10 @@ func newBitmap(size int64) *bitmap {
 // add marks the bytes of r that lie in the object.
 func (b *bitmap) add(r Range) {
 	r = r.Intersect(Range{0, b.size})
+	if r.End-r.Start < lineBytes {
+		b.bytes.set(r, wholeLine)
+		return
+	}
 	whole := Range{(r.Start + lineBytes - 1) / lineBytes, r.End / lineBytes}
 	if whole.Empty() {
 		b.bytes.set(r, wholeLine)

@@ -7,7 +7,8 @@ import (
 
 // Every launch of a host program is recorded, so an access has to cost little. One that lies in
 // bytes known to be marked is dropped, an affine one is marked a row at a time, and only an
-// irregular one lane by lane. Ranges that adjoin are joined before they reach the shared bitmap.
+// irregular one lane by lane. Rows that adjoin, as in the iterations of a loop, are joined before
+// they reach the shared bitmap.
 
 // markers holds the markers of one runner.
 type markers struct {
@@ -74,7 +75,7 @@ type marker struct {
 	record    *record
 	object    *plugins.Object
 	firstSite *plugins.Site
-	pending   Range // touched, and not yet marked
+	pending   box   // touched, and not yet marked
 	covered   Range // known to be marked
 	reached   Range // holds all that this batch has touched
 	work      int64 // ranges marked since covered was last tested
@@ -91,7 +92,7 @@ func (m *marker) access(a *plugins.Access) {
 	m.reached = m.reached.hull(span)
 	switch {
 	case a.High-a.Low == a.Size:
-		m.add(span)
+		m.add(box{row: span})
 	case a.Column == nil && *a.Lanes == a.Batch.All:
 		m.addBox(a)
 	default:
@@ -115,66 +116,79 @@ func (m *marker) learnCovered(span Range) {
 	m.covered = span
 }
 
-func (m *marker) add(r Range) {
-	if r.adjoins(m.pending) {
-		m.pending = m.pending.hull(r)
+// A box is a row of bytes that repeats along some axes.
+type box struct {
+	row  Range
+	axes [len(workitem.Strides{})]axis // those in use come first
+}
+
+type axis struct{ stride, count int64 }
+
+func (m *marker) add(b box) {
+	if b.row.adjoins(m.pending.row) && b.axes == m.pending.axes {
+		m.pending.row = m.pending.row.hull(b.row)
 		return
 	}
 	m.flush()
-	m.pending = r
+	m.pending = b
 }
 
 func (m *marker) flush() {
-	m.record.bytes.add(m.pending)
-	m.pending = Range{}
-	m.work++
+	m.mark(m.pending.row, m.pending.axes[:])
+	m.pending = box{}
+}
+
+func (m *marker) mark(row Range, axes []axis) {
+	if len(axes) == 0 || axes[0].count == 0 {
+		m.record.bytes.add(row)
+		m.work++
+		return
+	}
+	for range axes[0].count {
+		m.mark(row, axes[1:])
+		row.Start += axes[0].stride
+		row.End += axes[0].stride
+	}
 }
 
 func (m *marker) addLanes(a *plugins.Access) {
 	contiguous := a.Column == nil && a.Strides == a.Batch.Linear(a.Size)
+	var run Range
 	for low, high := range a.Lanes.Spans() {
 		if contiguous {
 			start := m.record.offset + a.Offset(low)
-			m.add(Range{start, start + int64(high-low)*a.Size})
+			m.add(box{row: Range{start, start + int64(high-low)*a.Size}})
 			continue
 		}
 		for lane := low; lane < high; lane++ {
 			start := m.record.offset + a.Offset(lane)
-			m.add(Range{start, start + a.Size})
+			if start < run.Start || start > run.End {
+				m.record.bytes.add(run)
+				run = Range{start, start}
+			}
+			run.End = max(run.End, start+a.Size)
 		}
+		m.work += int64(high - low)
 	}
+	m.record.bytes.add(run)
 }
-
-// An axis is a direction in which an affine access repeats.
-type axis struct{ stride, count int64 }
 
 // addBox adds an affine access by all the lanes of a batch.
 func (m *marker) addBox(a *plugins.Access) {
-	b := a.Batch
-	counts := [...]int64{int64(b.Size[0]), int64(b.Size[1]), int64(b.Size[2]), int64(b.Groups)}
-	low, _ := b.Extremes(&a.Strides)
-	row := Range{m.record.offset + a.Base + low, m.record.offset + a.Base + low + a.Size}
-	axes := make([]axis, 0, len(counts))
+	batch := a.Batch
+	counts := [...]int64{int64(batch.Size[0]), int64(batch.Size[1]), int64(batch.Size[2]), int64(batch.Groups)}
+	low, _ := batch.Extremes(&a.Strides)
+	start := m.record.offset + a.Base + low
+	b := box{row: Range{start, start + a.Size}}
+	used := 0
 	for d, count := range counts {
 		stride := max(a.Strides[d], -a.Strides[d])
-		if stride <= row.End-row.Start {
-			row.End += stride * (count - 1)
+		if stride <= b.row.End-b.row.Start {
+			b.row.End += stride * (count - 1)
 		} else if count > 1 {
-			axes = append(axes, axis{stride, count})
+			b.axes[used] = axis{stride, count}
+			used++
 		}
 	}
-	m.addRows(row, axes)
-}
-
-func (m *marker) addRows(row Range, axes []axis) {
-	if len(axes) == 0 {
-		m.add(row)
-		return
-	}
-	outer, inner := axes[len(axes)-1], axes[:len(axes)-1]
-	for range outer.count {
-		m.addRows(row, inner)
-		row.Start += outer.stride
-		row.End += outer.stride
-	}
+	m.add(b)
 }

@@ -237,3 +237,26 @@ func TestOnlyStrictReportsReadsOfUnwrittenBytes(t *testing.T) {
 		h.expect(want...)
 	}
 }
+
+func TestStoreToAMappingForReading(t *testing.T) {
+	h := newHost(t)
+	b := h.buffer(7)
+	mapAndStore := func(value int32) {
+		h.do(func(a *API) {
+			mapped := a.EnqueueMapBuffer(h.queue, b, cl.TRUE, cl.MAP_READ, 0, 4, Events{})
+			*word(mapped) = value
+			a.EnqueueUnmapMemObject(h.queue, b, mapped, Events{})
+		})
+	}
+	mapAndStore(7)
+	h.use(b, 1)
+	mapAndStore(8)
+	mapAndStore(9)
+	h.fill(h.queue, b, 0, 1)
+	h.use(b, 1)
+	h.expect()
+	mapAndStore(8)
+	h.use(b, 1)
+	want := "kernel next reads memory that the host changed while it had it mapped only for reading"
+	equal(t, want, h.expect(plugins.MappedMemory)[0].Message)
+}
