@@ -32,6 +32,7 @@ type launch struct {
 	takesTurns bool
 	alone      bool // it has one work-item
 	progress   func(done, total uint64)
+	stalled    func() bool
 
 	subscriptions []plugins.Subscription
 	subscribers   []uint32      // by site: a bit for each subscription that wants its accesses
@@ -67,7 +68,7 @@ func (p *Program) newLaunch(request Launch, options Options, lowering lower.Opti
 	if c.err != nil {
 		return nil, c.err
 	}
-	l := &launch{kernel: c, sharedMem: request.SharedMem, progress: options.Progress}
+	l := &launch{kernel: c, sharedMem: request.SharedMem, progress: options.Progress, stalled: options.Stalled}
 	l.Kernel, l.Range = k, request.Range
 	l.Sites, l.Blocks = c.Sites, c.Blocks
 	l.Stepped = lowering.Debug

@@ -42,6 +42,9 @@ type Options struct {
 	Stdout       io.Writer        `json:"-"` // takes printf's output; nil drops it
 	// Progress, if set, is called now and then, from any goroutine, with counts of work-groups.
 	Progress func(done, total uint64) `json:"-"`
+	// Stalled, if set, is called when no work-item can get any further. It reports whether something
+	// outside the launch may have changed memory, so that they should try again. If not, it hangs.
+	Stalled func() bool `json:"-"`
 	// BatchLanes, if not 0, is how many lanes to aim for in a batch. No result depends on it.
 	BatchLanes int
 }

@@ -37,14 +37,23 @@ func (l *launch) runAll() {
 	}
 	work()
 	others.Wait()
-	if len(l.aside) > 0 && !l.stopping.Load() {
-		w := l.newWorker()
-		w.policy.Drains = true
-		w.guard(func() {
-			w.run()
-			w.countGroups()
-		})
+	l.drain()
+	for l.hangs() && l.stalled != nil && l.stalled() {
+		l.drain()
 	}
+}
+
+// drain runs the batches that were set aside, until they finish or get nowhere.
+func (l *launch) drain() {
+	if len(l.aside) == 0 || l.stopping.Load() {
+		return
+	}
+	w := l.newWorker()
+	w.policy.Drains = true
+	w.guard(func() {
+		w.run()
+		w.countGroups()
+	})
 }
 
 // runClaims runs batches until all are claimed.
