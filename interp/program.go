@@ -3,6 +3,7 @@ package interp
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/oclsim/oclsim/interp/internal/code"
@@ -22,6 +23,7 @@ type Program struct {
 	mu        sync.Mutex
 	kernels   map[form]*compiled
 	variables map[int]*memory.Object // by index in source.Variables
+	bound     []*memory.Object       // those of them that the caller owns
 }
 
 // A form is one way of lowering a kernel.
@@ -76,7 +78,9 @@ func (p *Program) Release() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, variable := range p.variables {
-		variable.Release()
+		if !slices.Contains(p.bound, variable) {
+			variable.Release()
+		}
 	}
 }
 

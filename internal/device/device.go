@@ -91,6 +91,12 @@ func ReachHost(buffer *memory.Object, offset, size int64, options Options) []plu
 	return uninit.ReachHost(buffer, offset, size, options.Strict)
 }
 
+// Variable returns the memory of a program-scope variable.
+func (p *Program) Variable(v *program.Variable) (*memory.Object, error) { return p.engine.Variable(v) }
+
+// Bind makes some memory of the caller's that of a variable, before any kernel is prepared.
+func (p *Program) Bind(v *program.Variable, storage *memory.Object) { p.engine.Bind(v, storage) }
+
 // Release gives back the memory of the program-scope variables.
 func (p *Program) Release() { p.engine.Release() }
 

@@ -37,7 +37,7 @@ func newParam(k *program.Kernel, arg *ir.Param, index int, accessed func() *ir.T
 		return param
 	}
 	// HIP passes a struct of one pointer as that pointer, which is then best given a buffer.
-	if arg.ByVal != nil || arg.ByRef != nil || arg.Typ.Kind != ir.Pointer {
+	if arg.ByVal != nil || arg.ByRef != nil || arg.Typ.Kind != ir.Pointer || pointsToFunction(declaredType(arg)) {
 		param.Type = valueType(p, arg)
 		return param
 	}
@@ -58,6 +58,10 @@ func newParam(k *program.Kernel, arg *ir.Param, index int, accessed func() *ir.T
 	}
 	param.Type = &pointee
 	return param
+}
+
+func pointsToFunction(t *program.Type) bool {
+	return t != nil && t.Kind == program.PointerType && t.Elem != nil && t.Elem.Kind == program.OpaqueType && t.Elem.Name == "function"
 }
 
 // declaredType returns a parameter's type in the debug information, or nil.

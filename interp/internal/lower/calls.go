@@ -43,6 +43,7 @@ func (f *frame) callInstruction(in *ir.Instr) []emit.Value {
 		}
 		return f.realCall(in, f.Graph.Const(lanes.W32, 0), f.callee(callee), callee.Sig)
 	}
+	f.reachCallees(in.Elem)
 	return f.realCall(in, f.scalar(in.Args[0]).Object().Node(), nil, in.Elem)
 }
 

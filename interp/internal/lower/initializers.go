@@ -2,6 +2,7 @@ package lower
 
 import (
 	"encoding/binary"
+	"fmt"
 
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/code"
@@ -10,6 +11,21 @@ import (
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/program"
 )
+
+// Variable returns code that has no functions, and as its objects a variable and all that its initialiser reaches.
+func Variable(p *program.Program, v *program.Variable, externals Externals) (*code.Kernel, error) {
+	if v.Space == memory.Local || ir.Of(v).Init == nil {
+		return nil, fmt.Errorf("%v: the variable %s has no definition in global or constant memory", v.Place, v.Name)
+	}
+	l := newLowerer(p, externals, Options{})
+	l.startObjects(&program.Kernel{})
+	l.global(ir.Of(v))
+	l.initialize()
+	if len(l.problems) > 0 {
+		return nil, fmt.Errorf("%v: %s", l.problems[0].place, l.problems[0].text)
+	}
+	return l.kernel, nil
+}
 
 // initialize translates the initialisers of the variables reached so far, and of those that they reach.
 func (l *lowerer) initialize() {

@@ -60,6 +60,15 @@ type problem struct {
 	place program.Place
 }
 
+func newLowerer(p *program.Program, externals Externals, options Options) *lowerer {
+	return &lowerer{
+		Options: options, program: p, layout: ir.Of(p).Layout, externals: externals,
+		kernel: &code.Kernel{}, facts: map[*ir.Function]*facts{}, fields: map[*ir.Type][]emit.Field{},
+		functions: map[*ir.Function]*code.Function{}, refused: map[emit.Refusal]bool{},
+		scalarCounts: map[*ir.Type]int{}, wideScalars: map[*ir.Type]bool{},
+	}
+}
+
 // Kernel lowers a kernel and all that it reaches. Its error lists everything that cannot be run.
 func Kernel(k *program.Kernel, externals Externals, options Options) (_ *code.Kernel, err error) {
 	defer func() {
@@ -67,12 +76,7 @@ func Kernel(k *program.Kernel, externals Externals, options Options) (_ *code.Ke
 			err = ourFault(k, fmt.Sprintf("%v\n%s", fault, debug.Stack()))
 		}
 	}()
-	l := &lowerer{
-		Options: options, program: k.Program, layout: ir.Of(k.Program).Layout, externals: externals,
-		kernel: &code.Kernel{}, facts: map[*ir.Function]*facts{}, fields: map[*ir.Type][]emit.Field{},
-		functions: map[*ir.Function]*code.Function{}, refused: map[emit.Refusal]bool{},
-		scalarCounts: map[*ir.Type]int{}, wideScalars: map[*ir.Type]bool{},
-	}
+	l := newLowerer(k.Program, externals, options)
 	l.startObjects(k)
 	l.kernel.Entry = &code.Function{Name: k.Name, Source: ir.Of(k)}
 	l.function(l.kernel.Entry, k)

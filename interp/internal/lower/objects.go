@@ -23,9 +23,10 @@ const MaxVariableSize = 256 << 20
 // objects lists all that the code might point to. An object gets its ID only if it is still
 // needed once the code is optimised.
 type objects struct {
-	candidates []*code.Object
-	symbols    map[ir.Value]int
-	positions  map[ir.Value]int
+	candidates   []*code.Object
+	symbols      map[ir.Value]int
+	positions    map[ir.Value]int
+	addressTaken map[*ir.Function]bool // nil until there is an indirect call
 	// uninitialized queues the variables whose initialisers are not translated yet.
 	uninitialized []*ir.Global
 	constants     *frame // translates those
