@@ -133,6 +133,7 @@ type Function struct {
 type KernelInfo struct {
 	RequiredGroupSize [3]int // zero when not stated
 	GroupSizeHint     [3]int
+	MaxGroupSize      int  // in work-items; zero when not stated
 	SubGroupSize      int  // zero when not stated
 	UniformGroups     bool // the global size must be a multiple of the local size
 	VectorTypeHint    string

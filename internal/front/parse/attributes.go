@@ -121,7 +121,8 @@ func (p *parser) attributeGroup() {
 // appendFunctionAttr reads a string attribute, and keeps it if applyAttribute has a use for it.
 func (p *parser) appendFunctionAttr(attrs []stringAttr) []stringAttr {
 	switch attr := p.stringAttr(); attr.key {
-	case "uniform-work-group-size", "target-cpu", "target-features", "nvvm.kernel", "nvvm.reqntid":
+	case "uniform-work-group-size", "target-cpu", "target-features", "nvvm.kernel", "nvvm.reqntid", "nvvm.maxntid",
+		"amdgpu-flat-work-group-size":
 		return append(attrs, attr)
 	}
 	return attrs
@@ -145,7 +146,19 @@ func (p *parser) applyAttribute(f *ir.Function, attr stringAttr) {
 		for axis, extent := range strings.SplitN(attr.value, ",", 3) {
 			requireExtent(f, axis, number(extent))
 		}
+	case "nvvm.maxntid":
+		for _, extent := range strings.SplitN(attr.value, ",", 3) {
+			boundExtent(f, number(extent))
+		}
+	case "amdgpu-flat-work-group-size":
+		_, most, _ := strings.Cut(attr.value, ",")
+		f.Info.MaxGroupSize = number(most)
 	}
+}
+
+// boundExtent takes in the bound on one axis of a kernel's group size. Only their product counts.
+func boundExtent(f *ir.Function, extent int) {
+	f.Info.MaxGroupSize = max(f.Info.MaxGroupSize, 1) * max(extent, 1)
 }
 
 // requireExtent fixes one axis of a kernel's group size. Those that are never stated are 1.

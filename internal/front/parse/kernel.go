@@ -89,6 +89,9 @@ func nvvmAnnotation(f *ir.Function, pairs []field) {
 		if key == "kernel" && value == 1 {
 			f.Kernel = true
 		}
+		if strings.HasPrefix(key, "maxntid") {
+			boundExtent(f, value)
+		}
 		if axis := slices.Index([]string{"reqntidx", "reqntidy", "reqntidz"}, key); axis >= 0 {
 			requireExtent(f, axis, value)
 		}
