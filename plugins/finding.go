@@ -23,11 +23,13 @@ const (
 	Hang           Kind = "hang"
 )
 
-// The kinds that concern an OpenCL host program.
+// The kinds that concern a host program.
 const (
 	APIError          Kind = "api-error"
 	MappedMemory      Kind = "mapped-memory"
 	UnorderedCommands Kind = "unordered-commands"
+	InvalidLaunch     Kind = "invalid-launch"
+	Leak              Kind = "leak"
 )
 
 // The kinds that concern an HPVM program, beside APIError.
@@ -77,6 +79,7 @@ const (
 	Origin      Role = "origin"  // where an uninitialised value came from
 	Related     Role = "related" // such as a barrier that lacks a flag
 	Declaration Role = "declaration"
+	HostCall    Role = "host-call" // the host's line that launched a kernel, or that allocated or freed its memory
 )
 
 // Location is a place that takes part in a finding.

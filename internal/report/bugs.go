@@ -138,7 +138,7 @@ func addCounts(into *plugins.Finding, f plugins.Finding) {
 func identity(f plugins.Finding) string {
 	var places []string
 	for _, l := range f.Locations {
-		if l.Role != plugins.Declaration {
+		if l.Role != plugins.Declaration && l.Role != plugins.HostCall {
 			places = append(places, fmt.Sprintf("%q:%d:%d %q %q", l.File, l.Line, l.Column, l.Instruction, l.Source))
 		}
 	}

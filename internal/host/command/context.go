@@ -12,6 +12,9 @@ import (
 
 // Context is some queues and the memory that they share.
 type Context struct {
+	// Signals says that commands may order one another through flags in memory: see signals.go.
+	Signals bool
+
 	runner      *Runner
 	words       Words
 	races       hazard.Checker[*actor]
@@ -100,7 +103,9 @@ func TouchOf(r region.Region, mode hazard.Mode) Touch {
 func (c *Context) Check(e *queue.Event, touches ...Touch) {
 	for _, t := range touches {
 		c.catchUp(t.root)
-		c.check(t, hazard.Access[*actor]{Task: e.Task, Mode: t.mode, By: actorOf(e, &c.words)})
+		access := hazard.Access[*actor]{Task: e.Task, Mode: t.mode, By: actorOf(e, &c.words)}
+		c.orderBySignals(t, access)
+		c.check(t, access)
 	}
 	c.checkComplete()
 }

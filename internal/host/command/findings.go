@@ -1,7 +1,9 @@
 package command
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/oclsim/oclsim/internal/host/hazard"
 	"github.com/oclsim/oclsim/internal/host/queue"
@@ -11,16 +13,19 @@ import (
 
 // Words are the parts of findings that differ from one host API to another.
 type Words struct {
-	Queue     string // the noun: "queue", "stream"
-	OrderHint string // how to order two commands
-	WaitHint  string // how the host waits for a command
-	UnmapHint string // how to keep a command off mapped memory
+	Queue         string // the noun: "queue", "stream"
+	OrderHint     string // how to order two commands
+	SameQueueHint string // likewise, where they are in one queue
+	WaitHint      string // how the host waits for a command
+	UnmapHint     string // how to keep a command off mapped memory
 }
 
 // An actor is a command, as a finding names it.
 type actor struct {
 	words           *Words
 	call            string
+	origin          queue.Origin // may be nil
+	queueNoun       string
 	queue, position int
 	frees           bool         // it is no command, but the host's own call that frees memory
 	kernel          kernelAccess // zero for any other command
@@ -28,12 +33,14 @@ type actor struct {
 
 type kernelAccess struct {
 	*program.Kernel
-	object *plugins.Object
-	site   *plugins.Site
+	object  *plugins.Object
+	site    *plugins.Site
+	signals bool // see Launch.Signals
 }
 
 func actorOf(e *queue.Event, words *Words) *actor {
-	return &actor{words: words, call: e.Name, queue: e.Queue.Number, position: e.Position}
+	noun := cmp.Or(e.Queue.Noun, words.Queue)
+	return &actor{words: words, call: e.Name, origin: e.Origin, queueNoun: noun, queue: e.Queue.Number, position: e.Position}
 }
 
 func (a *actor) isKernel() bool { return a.kernel.Kernel != nil }
@@ -60,17 +67,48 @@ func (a *actor) Who() string {
 	if a.frees {
 		return "the host"
 	}
-	return fmt.Sprintf("command %d of %s %d", a.position, a.words.Queue, a.queue)
+	return fmt.Sprintf("command %d of %s %d", a.position, a.queueNoun, a.queue)
 }
 
 // Where implements hazard.Actor.
 func (a *actor) Where() (place program.Place, source string) {
-	if !a.isKernel() {
-		return program.Place{Function: a.call}, ""
+	if k := a.kernel; a.isKernel() {
+		place = hazard.PlaceOf(k.site, k.Program, k.Place)
+		return place, k.Program.SourceLine(place)
 	}
-	k := a.kernel
-	place = hazard.PlaceOf(k.site, k.Program, k.Place)
-	return place, k.Program.SourceLine(place)
+	if lines := a.hostLines(); lines != nil {
+		return lines[0].Place, lines[0].Source
+	}
+	return program.Place{Function: a.call}, ""
+}
+
+func (a *actor) hostLines() []plugins.Location {
+	if a.origin == nil {
+		return nil
+	}
+	return a.origin.Locations()
+}
+
+// notes returns the host's lines that Where leaves out: a kernel's launch, and callers.
+func (a *actor) notes() []plugins.Location {
+	lines := a.hostLines()
+	switch {
+	case lines == nil:
+		return nil
+	case a.isKernel():
+		return HostNotes(lines, a.String()+" is launched here")
+	}
+	return HostNotes(lines, "")[1:]
+}
+
+// HostNotes makes notes of the lines of a queue.Origin, the first with a message.
+func HostNotes(lines []plugins.Location, message string) []plugins.Location {
+	for i := range lines {
+		lines[i].Role = plugins.HostCall
+		lines[i].Message = message
+		message = "in " + cmp.Or(lines[i].Function, "a function") + ", which is called here"
+	}
+	return lines
 }
 
 func (w *Words) unordered(a *allocation, race hazard.Race[*actor]) plugins.Finding {
@@ -79,9 +117,10 @@ func (w *Words) unordered(a *allocation, race hazard.Race[*actor]) plugins.Findi
 	f.Message = fmt.Sprintf("%v %s bytes that %v %s, and nothing orders the two",
 		later.By, later.Mode.Verb(), earlier.By, earlier.Mode.Verb())
 	f.Locations = race.Locations("the command that happened to run first")
+	f.Locations = slices.Concat(f.Locations, later.By.notes(), earlier.By.notes())
 	f.Hint = w.OrderHint
-	if later.By.queue == earlier.By.queue {
-		f.Hint = fmt.Sprintf("the %s is out-of-order: %s", w.Queue, f.Hint)
+	if later.By.queue == earlier.By.queue && later.By.queueNoun == earlier.By.queueNoun {
+		f.Hint = cmp.Or(w.SameQueueHint, fmt.Sprintf("the %s is out-of-order: %s", w.Queue, f.Hint))
 	}
 	if later.By.frees {
 		f.Message = fmt.Sprintf("%v frees bytes that %v %s, before the host has waited for that", later.By, earlier.By, earlier.Mode.Verb())

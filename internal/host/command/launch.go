@@ -11,6 +11,7 @@ import (
 	"github.com/oclsim/oclsim/internal/host/hazard"
 	"github.com/oclsim/oclsim/internal/host/queue"
 	"github.com/oclsim/oclsim/interp"
+	"github.com/oclsim/oclsim/plugins"
 )
 
 // ErrInterrupted is the error of a launch that a signal stopped. The user has been told of it.
@@ -23,6 +24,14 @@ type Launch struct {
 	// Awaited says that the host will have seen the launch end before it issues any other command.
 	Awaited bool
 	Source  capture.Source
+
+	// The rest is optional.
+	Plugin  plugins.Plugin         // the API's own
+	Explain func(*plugins.Finding) // see relay.Running
+	Stalled func() bool            // see interp.Options
+	// Signals, once the kernel has run, says whether it fenced or waited, so that its atomics may order.
+	Signals func() bool
+	Used    func([]hazard.Use) // is told what the kernel touched
 }
 
 // Launch runs a kernel as the work of the command that is running, and records what it finds. The
@@ -31,7 +40,7 @@ func (c *Context) Launch(e *queue.Event, l Launch) error {
 	c.catchUpFor(l.Args)
 	var footprint *hazard.Footprint
 	if c.mustRecord(e, l) {
-		footprint = &hazard.Footprint{}
+		footprint = &hazard.Footprint{VolatileIsAtomic: c.Signals}
 	}
 	var err error
 	c.runner.Unlocked(func() {
@@ -41,15 +50,34 @@ func (c *Context) Launch(e *queue.Event, l Launch) error {
 	if err != nil || footprint == nil {
 		return err
 	}
-	for _, use := range footprint.Uses() {
-		by := actorOf(e, &c.words)
-		by.kernel = kernelAccess{Kernel: l.Kernel, object: use.Object, site: use.Site}
-		touch := Touch{root: use.Root, mode: use.Mode, bytes: use.Bytes}
-		c.check(touch, hazard.Access[*actor]{Task: e.Task, Mode: use.Mode, By: by})
+	uses := footprint.Uses()
+	c.checkUses(e, l, uses)
+	if l.Used != nil {
+		l.Used(uses)
 	}
-	c.checkComplete()
 	return nil
 }
+
+func (c *Context) checkUses(e *queue.Event, l Launch, uses []hazard.Use) {
+	signals := l.Signals != nil && l.Signals()
+	accesses := make([]hazard.Access[*actor], len(uses))
+	for i, use := range uses {
+		by := actorOf(e, &c.words)
+		by.kernel = kernelAccess{Kernel: l.Kernel, object: use.Object, site: use.Site, signals: signals}
+		accesses[i] = hazard.Access[*actor]{Task: e.Task, Mode: use.Mode, By: by}
+		c.orderBySignals(touchOfUse(use), accesses[i])
+	}
+	if c.mayAwaitRunningCommand(uses) {
+		e.Task.Settle()
+		return
+	}
+	for i, use := range uses {
+		c.check(touchOfUse(use), accesses[i])
+	}
+	c.checkComplete()
+}
+
+func touchOfUse(use hazard.Use) Touch { return Touch{root: use.Root, mode: use.Mode, bytes: use.Bytes} }
 
 // launch runs without the lock. The footprint may be nil.
 func (r *Runner) launch(ctx context.Context, l Launch, footprint *hazard.Footprint) error {
@@ -58,8 +86,13 @@ func (r *Runner) launch(ctx context.Context, l Launch, footprint *hazard.Footpri
 		before = capture.Take(l.Launch, l.Source)
 	}
 	running := r.config.Recorder.Start(l.Launch)
+	running.Explain = l.Explain
 	options := r.config.Options
+	options.Stalled = l.Stalled
 	options.Plugins = running.Plugins()
+	if l.Plugin != nil {
+		options.Plugins = append(options.Plugins, l.Plugin)
+	}
 	if footprint != nil {
 		options.Plugins = append(options.Plugins, footprint)
 	}

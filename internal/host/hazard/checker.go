@@ -33,5 +33,19 @@ func (c *Checker[A]) Touch(root *memory.Object, access Access[A], bytes Set) []R
 	return races
 }
 
+// Signals returns the earlier accesses that an access may pass a signal to, or take one from: it
+// does not follow them, they share bytes, one of the two is atomic, and one writes.
+func (c *Checker[A]) Signals(root *memory.Object, access Access[A], bytes Set) (others []Access[A]) {
+	h := c.histories[root]
+	if h == nil {
+		return nil
+	}
+	signals := func(other Mode) bool { return other|access.Mode == Atomic|Write }
+	for _, earlier := range h.unordered(access.Task, bytes, signals) {
+		others = append(others, earlier.Access)
+	}
+	return others
+}
+
 // Forget drops what is known of a root that is being released.
 func (c *Checker[A]) Forget(root *memory.Object) { delete(c.histories, root) }

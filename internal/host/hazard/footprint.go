@@ -14,6 +14,8 @@ import (
 type Footprint struct {
 	// BySite keeps each site's accesses apart, so that a Use names the very one.
 	BySite bool
+	// VolatileIsAtomic gives volatile accesses the mode of atomic ones, as CUDA does.
+	VolatileIsAtomic bool
 
 	mu      sync.Mutex
 	records map[recordKey]*record

@@ -66,6 +66,16 @@ func (h *history[T]) touch(access Access[T], bytes Set) (conflicts []entry[T]) {
 	return conflicts
 }
 
+// unordered returns the accesses to some bytes that a task does not follow, in the modes that a test picks.
+func (h *history[T]) unordered(task *Task, bytes Set, picks func(Mode) bool) (found []entry[T]) {
+	for _, t := range h.trails {
+		if picks(t.mode) {
+			found = append(found, t.after(task.horizon(t.last.chain), bytes, h.size)...)
+		}
+	}
+	return found
+}
+
 // after returns the last accesses to some bytes, of those by tasks past a position in the chain.
 func (t *trail[T]) after(horizon uint64, bytes Set, objectSize int64) (found []entry[T]) {
 	first := sort.Search(len(t.entries), func(i int) bool { return t.entries[i].Task.position > horizon })

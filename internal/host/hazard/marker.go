@@ -26,6 +26,9 @@ func (ms *markers) access(a *plugins.Access) {
 
 func (ms *markers) markerFor(a *plugins.Access) *marker {
 	key := recordKey{object: a.Object, mode: ModeOf(a), site: a.Site}
+	if a.Site.Volatile && ms.footprint.VolatileIsAtomic {
+		key.mode |= Atomic
+	}
 	if missing := a.Object.ID + 1 - len(ms.byObject); missing > 0 {
 		ms.byObject = append(ms.byObject, make([][modeCount]*marker, missing)...)
 	}

@@ -1,6 +1,9 @@
 package hazard
 
-import "math/bits"
+import (
+	"iter"
+	"math/bits"
+)
 
 // Range is the bytes from Start up to End.
 type Range struct{ Start, End int64 }
@@ -89,6 +92,17 @@ func (s Set) Hull() Range {
 		return Range{}
 	}
 	return Range{s.chunks[0].Start, s.chunks[len(s.chunks)-1].End}
+}
+
+// Spans yields ranges that ascend and cover the set. They may have gaps of less than a line.
+func (s Set) Spans() iter.Seq[Range] {
+	return func(yield func(Range) bool) {
+		for _, c := range s.chunks {
+			if !yield(c.Range) {
+				return
+			}
+		}
+	}
 }
 
 // Size returns the number of bytes in the set.

@@ -28,6 +28,7 @@ type Times struct{ Queued, Submitted, Started, Ended uint64 }
 type Event struct {
 	// These are zero for a host event.
 	Name     string
+	Origin   Origin // may be nil
 	Queue    *Queue
 	Position int          // in its queue, from 1
 	Task     *hazard.Task // from when it starts
@@ -37,6 +38,10 @@ type Event struct {
 	work      Work
 	state     State
 	err       error
+	serial    uint64 // its place among all the scheduler's commands, from 1
+	mayBlock  bool
+	yielded   bool
+	neededBy  *Event // one that a thread of the host is waiting for, and that cannot end before this
 
 	after     []*Event // its wait list, then what its queue makes it wait for
 	listed    int      // the length of its wait list
@@ -67,11 +72,15 @@ func (e *Event) Err() error { return e.err }
 // synchronisation is out of sight.
 func (e *Event) Observe() {
 	if e.Done() && e.Task != nil {
-		e.Task.Settle()
+		e.scheduler.observe(e.Task)
 	}
 }
 
-func (e *Event) settled() bool { return e.Done() && e.Task.Settled() }
+// ObserveStart notes that the host has seen a command start, and so all that it waited for end.
+func (e *Event) ObserveStart() { e.scheduler.observe(e.Task) }
+
+// Settled reports whether the command has ended, and is ordered before all that start from now on.
+func (e *Event) Settled() bool { return e.Done() && e.Task.Settled() }
 
 // Notify arranges a call, without the lock, once the event has reached a state. The callback is
 // given the event's error at that moment. Being told of the end counts as observing it.
@@ -137,10 +146,15 @@ func (e *Event) End(err error) {
 	for _, waiter := range e.waiters {
 		waiter.pending--
 		if waiter.pending == 0 {
-			s.ready = append(s.ready, waiter)
+			s.makeReady(waiter)
 		}
 	}
+	// What waited for the host follows all that the host had seen.
+	if waitedForHost := e.Queue == nil || e.yielded; waitedForHost || s.Idle() {
+		s.settleBefore(s.issued + 1)
+	}
 	e.after, e.waiters = nil, nil
+	e.neededBy = nil
 	if e.work != nil {
 		e.work.Release()
 		e.work = nil

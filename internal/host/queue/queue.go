@@ -4,13 +4,15 @@ import (
 	"slices"
 
 	"github.com/oclsim/oclsim/internal/host/hazard"
+	"github.com/oclsim/oclsim/plugins"
 )
 
 // Queue is a sequence of commands. By default each waits for the one before.
 type Queue struct {
-	Number     int  // by which findings name it
-	OutOfOrder bool // commands wait only for their wait lists and for barriers
-	Timed      bool // events record their Times
+	Number     int    // by which findings name it
+	Noun       string // likewise, if it is not the API's own word for a queue
+	OutOfOrder bool   // commands wait only for their wait lists and for barriers
+	Timed      bool   // events record their Times
 
 	scheduler *Scheduler
 	order     *hazard.Graph
@@ -37,9 +39,18 @@ const (
 // Command is what is put in a queue.
 type Command struct {
 	Name     string // of the API call that made it
+	Origin   Origin // may be nil
 	Role     Role
 	WaitList []*Event // if one of these fails, so does the command
 	Work     Work     // may be nil
+	// MayBlock says that its work is the host's own code, which may wait for any of the host's threads.
+	MayBlock bool
+}
+
+// Origin is where in the host's code a call was made.
+type Origin interface {
+	// Locations returns the user's line that made the call, and then its callers. It may be slow.
+	Locations() []plugins.Location
 }
 
 // Work is what a command does. Its methods are called with the lock held.
@@ -53,9 +64,11 @@ type Work interface {
 // Enqueue adds a command. It does not run before the next Advance or Await.
 func (q *Queue) Enqueue(c Command) *Event {
 	q.enqueued++
+	q.scheduler.issued++
 	e := &Event{
-		Name: c.Name, Queue: q, Position: q.enqueued,
-		scheduler: q.scheduler, work: c.Work, after: slices.Clip(c.WaitList), listed: len(c.WaitList),
+		Name: c.Name, Origin: c.Origin, Queue: q, Position: q.enqueued,
+		scheduler: q.scheduler, serial: q.scheduler.issued, work: c.Work, mayBlock: c.MayBlock,
+		after: slices.Clip(c.WaitList), listed: len(c.WaitList),
 	}
 	e.stamp(&e.Times.Queued)
 	q.place(e, c.Role)
@@ -66,7 +79,7 @@ func (q *Queue) Enqueue(c Command) *Event {
 		}
 	}
 	if e.pending == 0 {
-		q.scheduler.ready = append(q.scheduler.ready, e)
+		q.scheduler.makeReady(e)
 	}
 	return e
 }
@@ -85,7 +98,7 @@ func (q *Queue) place(e *Event, role Role) {
 		q.barrier = e
 	}
 	if len(q.open) == cap(q.open) { // pruning only when it is full keeps the cost linear
-		q.open = slices.DeleteFunc(q.open, (*Event).settled)
+		q.open = slices.DeleteFunc(q.open, (*Event).Settled)
 		q.open = slices.Grow(q.open, len(q.open))
 	}
 	q.open = append(q.open, e)
@@ -99,4 +112,4 @@ func (q *Queue) Finish() {
 }
 
 // Drained reports whether the host has waited for all the work of an in-order queue.
-func (q *Queue) Drained() bool { return q.barrier == nil || q.barrier.settled() }
+func (q *Queue) Drained() bool { return q.barrier == nil || q.barrier.Settled() }

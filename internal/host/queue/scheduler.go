@@ -5,17 +5,22 @@
 // and for those that its place in the queue implies. As it starts it becomes a task of package
 // hazard that follows the same events, and that task is settled once the host has seen it end.
 //
-// A Scheduler runs one command at a time, on whichever thread calls Advance or Await. So a launch
-// costs no switch of threads, and a program that leaves commands unordered still behaves
-// repeatably while it is told about them.
+// A Scheduler runs one command at a time, the oldest first, on whichever thread calls Advance or
+// Await. So a launch costs no switch of threads, and a program that leaves commands unordered still
+// behaves repeatably while it is told about them. An API whose calls must return at once has them
+// run in the background instead: see background.go.
 //
 // The Scheduler has the one lock of a runtime. Every method here is called with it held. It is
 // released while the host waits, while a callback runs, and for whatever is passed to Unlocked.
 package queue
 
 import (
+	"cmp"
+	"slices"
 	"sync"
 	"time"
+
+	"github.com/oclsim/oclsim/internal/host/hazard"
 )
 
 // Scheduler runs the commands of any number of queues.
@@ -24,10 +29,21 @@ type Scheduler struct {
 	progress sync.Cond // signalled when an event ends
 	epoch    time.Time
 
-	ready        []*Event // commands that wait for nothing
-	busy         bool     // some thread is running a command
+	issued       uint64   // commands so far
+	ready        []*Event // commands that wait for nothing, oldest first
+	current      *Event   // the running command that has not yielded, or nil
+	running      int      // counts those that have too
 	afterRunning []func()
 	callbacks    []func() // due to be called
+	observations []observation
+	background   background
+}
+
+// An observation is the host having seen a task end. That orders it before the commands that are
+// issued later, but not before older ones that merely have not run yet.
+type observation struct {
+	task   *hazard.Task
+	issued uint64
 }
 
 // NewScheduler returns a scheduler whose lock is not held.
@@ -69,10 +85,10 @@ func (s *Scheduler) RunCallbacks() {
 	}
 }
 
-// AfterRunning calls f, with the lock held, once the running command has ended, or now if there is
-// none. That is when memory may go that a kernel could reach through a stored pointer.
+// AfterRunning calls f, with the lock held, once no command is running, which may be now.
+// That is when memory may go that a kernel could reach through a stored pointer.
 func (s *Scheduler) AfterRunning(f func()) {
-	if s.busy {
+	if s.running > 0 {
 		s.afterRunning = append(s.afterRunning, f)
 	} else {
 		f()
@@ -82,10 +98,23 @@ func (s *Scheduler) AfterRunning(f func()) {
 // Advance runs ready commands and due callbacks, until there are none or another thread is at it.
 func (s *Scheduler) Advance() {
 	s.RunCallbacks()
-	for len(s.ready) > 0 && !s.busy {
+	for s.canStart() {
 		s.run(s.takeReady())
 		s.RunCallbacks()
 	}
+}
+
+func (s *Scheduler) canStart() bool { return len(s.ready) > 0 && s.current == nil }
+
+// Idle reports whether every command that has not ended is waiting for another, or has yielded.
+func (s *Scheduler) Idle() bool { return len(s.ready) == 0 && s.current == nil }
+
+// Running returns how many commands have started and not ended.
+func (s *Scheduler) Running() int { return s.running }
+
+func (s *Scheduler) makeReady(e *Event) {
+	i, _ := slices.BinarySearchFunc(s.ready, e, func(a, b *Event) int { return cmp.Compare(a.serial, b.serial) })
+	s.ready = slices.Insert(s.ready, i, e)
 }
 
 func (s *Scheduler) takeReady() *Event {
@@ -100,14 +129,37 @@ func (s *Scheduler) takeReady() *Event {
 }
 
 func (s *Scheduler) run(e *Event) {
-	s.busy = true
+	s.settleBefore(e.serial)
+	s.current = e
+	s.running++
 	err := e.execute()
-	s.busy = false
-	for _, f := range s.afterRunning {
-		f()
+	s.running--
+	if s.current == e {
+		s.current = nil
 	}
-	s.afterRunning = nil
+	if s.running == 0 {
+		for _, f := range s.afterRunning {
+			f()
+		}
+		s.afterRunning = nil
+	}
 	e.End(err)
+}
+
+func (s *Scheduler) observe(task *hazard.Task) {
+	if s.Idle() {
+		task.Settle()
+	} else {
+		s.observations = append(s.observations, observation{task, s.issued})
+	}
+}
+
+// settleBefore settles what the host had seen when it issued a command.
+func (s *Scheduler) settleBefore(serial uint64) {
+	for len(s.observations) > 0 && s.observations[0].issued < serial {
+		s.observations[0].task.Settle()
+		s.observations = s.observations[1:]
+	}
 }
 
 // Await blocks until an event is done, which orders it before whatever the host does next.

@@ -40,7 +40,7 @@ func Gather(folder string, into *report.Collector) (remarks Remarks, err error) 
 		switch filepath.Ext(entry.Name()) {
 		case forkedSuffix:
 			const failure = "a process was forked after its parent had used the device, and its own calls were refused; " +
-				"fork before the first such call, or start the child with exec"
+				"start the child with exec, or for OpenCL fork before the first call"
 			remarks.add(Remarks{Failures: []string{failure}})
 		case partialSuffix:
 			remarks.add(Remarks{Gaps: []string{"a process could not finish saving its report"}})

@@ -20,6 +20,9 @@ type unfinished struct {
 
 // Running is a launch between Recorder.Start and End. Several may run at once.
 type Running struct {
+	// Explain, if set, adds to each finding what only the host API knows. Goroutines may call it at once.
+	Explain func(*plugins.Finding)
+
 	recorder *Recorder
 	launch   interp.Launch
 	// The recorder's lock guards these.
@@ -54,11 +57,18 @@ func (l *Running) Attach(launch *plugins.Launch) plugins.Subscription {
 
 func (l *Running) found(f plugins.Finding) {
 	r := l.recorder
-	f.Locations = r.sources.locate(f.Locations, l.launch.Kernel.Program)
+	l.complete(&f)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	l.findings = append(l.findings, f)
 	r.changed(nil, false)
+}
+
+func (l *Running) complete(f *plugins.Finding) {
+	f.Locations = slices.Clip(l.recorder.sources.locate(f.Locations, l.launch.Kernel.Program))
+	if l.Explain != nil {
+		l.Explain(f)
+	}
 }
 
 // End records the launch's result, whole or not, and reports whether it has a finding that is new.
@@ -66,8 +76,8 @@ func (l *Running) End(result device.Result) bool {
 	r, kernel := l.recorder, l.launch.Kernel
 	r.noteMeasurements()
 	result.Findings = slices.Clone(result.Findings)
-	for i, f := range result.Findings {
-		result.Findings[i].Locations = r.sources.locate(f.Locations, kernel.Program)
+	for i := range result.Findings {
+		l.complete(&result.Findings[i])
 	}
 	result.Stopped = r.sources.locate(result.Stopped, kernel.Program)
 

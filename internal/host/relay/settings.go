@@ -32,9 +32,11 @@ type Settings struct {
 
 	DeviceType string // "gpu", "cpu" or "accelerator"; "" is a GPU, and a CPU too once asked for one
 	Limits     Limits
+	GPU        GPUChoice
 
 	BuildOptions string // added to those of every build
 	CheckAPI     bool
+	Leaks        bool // report what a CUDA or HIP program does not free
 	Interactive  bool
 	Measure      profiling.Wanted
 }
@@ -43,6 +45,12 @@ type Settings struct {
 type Limits struct {
 	GlobalMemory, ConstantMemory, LocalMemory uint64 // in bytes
 	GroupSize, ComputeUnits                   uint64
+}
+
+// GPUChoice is the device that CUDA and HIP programs see. What is zero is left to the model.
+type GPUChoice struct {
+	Name        string // for device.FindGPU
+	Memory, SMs uint64
 }
 
 // DefaultLimits returns those of a modest GPU.

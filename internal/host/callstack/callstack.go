@@ -1,0 +1,81 @@
+// Package callstack says where in its source a host program made a call, and whether it looks at
+// the result. A stack costs only its return addresses until a finding needs it. Then the line tables
+// of this process's own executable and libraries are read.
+package callstack
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/program"
+)
+
+// Stack is the return addresses of the calls in progress on a thread, innermost first.
+type Stack []uintptr
+
+// maxLines is how many of the user's lines are worth showing.
+const maxLines = 4
+
+// libraryFile matches the files whose lines are of no use to the user: the system's headers, the
+// toolkit's, and CCCL's.
+var libraryFile = regexp.MustCompile(`^/usr/(include|lib|lib64)/|/include/c\+\+/|/oclsim[^/]*/toolkit-[^/]*/|` +
+	`/(thrust|cub)/(.*\.(inl|cuh|h|hpp))$|/cuda/(std/|__)|/sysdeps/|/csu/|/nptl/`)
+
+func isUsers(place program.Place) bool {
+	return place.Line > 0 && !program.IsEmbedded(place.File) && !libraryFile.MatchString(filepath.ToSlash(place.File))
+}
+
+// Locations implements queue.Origin. Where the user's code has no line tables, it gives the function.
+func (s Stack) Locations() []plugins.Location { return locate(s.places()) }
+
+// Launch is the stack of a launch with <<< >>>, whose innermost function is the compiler's own.
+type Launch Stack
+
+// Locations implements queue.Origin.
+func (l Launch) Locations() []plugins.Location {
+	places := Stack(l).places()
+	return locate(places[min(1, len(places)):])
+}
+
+func (s Stack) places() (places []program.Place) {
+	for _, address := range s {
+		places = append(places, process.placesAt(address-1)...) // which is inside the call
+		if n := len(places); n > 0 && places[n-1].Function == "main" {
+			break
+		}
+	}
+	return places
+}
+
+func locate(places []program.Place) (locations []plugins.Location) {
+	for _, place := range places {
+		if isUsers(place) && len(locations) < maxLines {
+			source := process.sourceLine(place)
+			place.File = shortName(place.File)
+			locations = append(locations, plugins.Location{Place: place, Role: plugins.Caller, Source: source})
+		}
+	}
+	if locations == nil {
+		i := slices.IndexFunc(places, func(place program.Place) bool { return place.Line == 0 && place.Function != "" })
+		if i < 0 {
+			return nil
+		}
+		locations = []plugins.Location{{Place: program.Place{Function: places[i].Function}}}
+	}
+	locations[0].Role = plugins.Primary
+	return locations
+}
+
+// shortName returns a file's path from the working folder, if it lies in that.
+func shortName(file string) string {
+	folder, err := filepath.Abs(".")
+	if err != nil {
+		return file
+	}
+	if relative, err := filepath.Rel(folder, file); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return file
+}
