@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/oclsim/oclsim/internal/base/usertext"
+	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/host/relay"
 	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/internal/report/profiling"
@@ -22,12 +23,12 @@ import (
 )
 
 type execFlags struct {
-	check                             checkFlags
-	report                            reportFlags
-	device                            deviceFlags
-	buildOptions, capture, deviceType string
-	checkAPI, interactive             bool
-	timeout                           timeoutFlag
+	check                                  checkFlags
+	report                                 reportFlags
+	device                                 deviceFlags
+	buildOptions, capture, deviceType, gpu string
+	checkAPI, leaks, interactive           bool
+	timeout                                timeoutFlag
 }
 
 func deviceTypes() []string { return []string{"gpu", "cpu", "accelerator"} }
@@ -60,7 +61,8 @@ findings, 2 if some work could not be run or checked.`,
 	flags.SortFlags = false
 	flags.SetInterspersed(false) // what follows the command is its own, even without --
 	f.check.register(cmd)
-	flags.BoolVar(&f.checkAPI, "check-api", false, "report each OpenCL call that fails, with the reason")
+	flags.BoolVar(&f.checkAPI, "check-api", false, "report each call that fails, with the reason, even if the program handles it")
+	flags.BoolVar(&f.leaks, "leaks", false, "report the allocations that a CUDA or HIP program never frees")
 	flags.Var(&f.timeout, "timeout", "stop the command after `TIME`, such as 30s, and say where the work-items are")
 	flags.Lookup("timeout").DefValue = ""
 	flags.StringVar(&f.buildOptions, "build-options", "", "add `OPTIONS` to those of every build")
@@ -70,6 +72,7 @@ findings, 2 if some work could not be run or checked.`,
 	f.report.profile.register(cmd)
 	flags.StringVar(&f.deviceType, "device-type", "",
 		"be only this `TYPE` of device: gpu, cpu or accelerator (default a GPU, and a CPU too once asked for one)")
+	flags.StringVar(&f.gpu, "gpu", "", "show CUDA programs this `GPU`, an architecture from sm_70 to sm_89 or a model (default A100)")
 	f.device.register(cmd)
 	flags.Lookup("compute-units").Hidden = false
 	complete(cmd, "device-type", cobra.FixedCompletions(deviceTypes(), cobra.ShellCompDirectiveNoFileComp))
@@ -92,11 +95,16 @@ func (f *execFlags) settings() (s relay.Settings, err error) {
 		Limits:       f.device.limits(),
 		BuildOptions: f.buildOptions,
 		CheckAPI:     f.checkAPI,
+		Leaks:        f.leaks,
+		GPU:          relay.GPUChoice{Name: f.gpu, Memory: f.device.globalMem, SMs: f.device.computeUnits},
 		Interactive:  f.interactive,
 		Measure:      f.report.profile.wanted(),
 	}
 	if s.DeviceType != "" && !slices.Contains(deviceTypes(), s.DeviceType) {
 		return s, fmt.Errorf("--device-type is one of %s, not %q", strings.Join(deviceTypes(), ", "), f.deviceType)
+	}
+	if _, err := device.FindGPU(cmp.Or(f.gpu, device.DefaultArch)); err != nil {
+		return s, fmt.Errorf("--gpu: %w", err)
 	}
 	if s.Limits.GroupSize > workitem.MaxGroupSize {
 		return s, fmt.Errorf("--max-wgsize is at most %d, not %d", workitem.MaxGroupSize, s.Limits.GroupSize)

@@ -26,12 +26,8 @@ const (
 	signalCheckPeriod = 10 * time.Millisecond
 )
 
-type driver struct {
-	*opencl.Runtime
-	recorder *relay.Recorder
-}
-
-var theDriver = sync.OnceValue(func() driver {
+// theProcess returns what all the host APIs share.
+var theProcess = sync.OnceValue(func() command.Config {
 	settings, err := relay.Inherited()
 	recorder := relay.NewRecorder(settings, os.Stderr)
 	if err != nil {
@@ -47,13 +43,21 @@ var theDriver = sync.OnceValue(func() driver {
 	if !settings.Interactive { // the debugger has its own use for Ctrl-C
 		shared.Guard = newInterrupter(recorder).guard
 	}
+	return shared
+})
+
+// startedOpenCL is the OpenCL runtime, once the host has used it.
+var startedOpenCL atomic.Pointer[opencl.Runtime]
+
+var theDriver = sync.OnceValue(func() *opencl.Runtime {
 	runtime := opencl.New(opencl.Config{
-		Config:   shared,
+		Config:   theProcess(),
 		Dispatch: opencl.Address(C.oclsim_dispatch_table()),
 		Invoke:   invoke,
 		Thread:   syscall.Gettid,
 	})
-	return driver{runtime, recorder}
+	startedOpenCL.Store(runtime)
+	return runtime
 })
 
 // call makes an API call that returns its status.
@@ -100,6 +104,11 @@ func (hostStdout) Write(text []byte) (int, error) {
 
 //export oclsimAtExit
 func oclsimAtExit() {
-	theDriver().Exit()
-	theDriver().recorder.Flush()
+	if runtime := startedOpenCL.Load(); runtime != nil {
+		runtime.Exit()
+	}
+	if runtime := startedCUDA.Load(); runtime != nil {
+		runtime.Exit()
+	}
+	theProcess().Recorder.Flush()
 }

@@ -7,10 +7,11 @@ uintptr_t oclsim_dispatch_table(void);
 // oclsim_refuse_all_calls fills the table with functions that fail, and call oclsim_report_fork.
 void oclsim_refuse_all_calls(void);
 
-// oclsim_handle_fork_and_exit installs the handlers for both. A forked child that tries to use OpenCL
+// oclsim_handle_fork_and_exit installs the handlers for both. A forked child that tries to use the library
 // creates the file named marker, or else complains on standard error.
 void oclsim_handle_fork_and_exit(const char *marker);
 void oclsim_report_fork(void);
+int oclsim_is_forked(void);
 
 // oclsim_move_signal_handlers has the host's handlers run on the alternate signal stack, on threads
 // that have one. They would overrun a goroutine's stack.

@@ -20,6 +20,8 @@ static void after_fork(void) {
   oclsim_refuse_all_calls();
 }
 
+int oclsim_is_forked(void) { return forked; }
+
 void oclsim_report_fork(void) {
   static int reported;
   if (reported) return;
@@ -28,7 +30,7 @@ void oclsim_report_fork(void) {
   if (marker >= 0) {
     close(marker);
   } else {
-    fputs("oclsim: OpenCL cannot be used in a process that was forked after its parent had used it\n", stderr);
+    fputs("oclsim: OpenCL, CUDA and HIP cannot be used in a process that was forked after its parent had loaded them\n", stderr);
   }
 }
 

@@ -1,0 +1,194 @@
+package cuda
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/oclsim/oclsim/internal/base/arena"
+	"github.com/oclsim/oclsim/internal/host/cuda/cu"
+)
+
+// graphs holds those of one context, with all that belongs to them.
+type graphs struct {
+	graphs        table[graph]
+	nodes         table[node]
+	execs         table[graphExec]
+	userObjects   table[userObject]
+	captures      []*capture // in progress
+	capturesBegun uint64
+	instantiated  int
+	memory        usage // of the allocations that graphs make
+}
+
+func newGraphs(r *Runtime) *graphs {
+	return &graphs{
+		graphs:      newTable[graph](r, "graph", cu.ErrorInvalidValue),
+		nodes:       newTable[node](r, "node", cu.ErrorInvalidValue),
+		execs:       newTable[graphExec](r, "executable graph", cu.ErrorInvalidValue),
+		userObjects: newTable[userObject](r, "user object", cu.ErrorInvalidValue),
+	}
+}
+
+// A graph is operations and the order among them. It and its nodes get handles when the host asks.
+type graph struct {
+	all         *graphs
+	ownHandle   cu.Handle
+	nodes       []*node // oldest first
+	userObjects map[*userObject]uint32
+	isChild     bool
+}
+
+type node struct {
+	graph        *graph
+	ownHandle    cu.Handle
+	op           operation
+	made         site // the call that gave it its operation
+	dependencies []*node
+	attributes   attributes
+	original     *node       // that it is a clone of, or nil
+	disabled     bool        // in an executable graph
+	arguments    arena.Block // of a kernel, as the host was last given them
+}
+
+// A childOperation is a node's own graph, which a launch issues in its place.
+type childOperation struct {
+	emptyOperation
+	graph *graph
+}
+
+func (childOperation) nodeType() cu.GraphNodeType { return cu.GraphNodeTypeGraph }
+
+func newChild(original *graph) childOperation {
+	child := original.clone()
+	child.isChild = true
+	return childOperation{graph: child}
+}
+
+func (all *graphs) newGraph() *graph { return &graph{all: all, userObjects: map[*userObject]uint32{}} }
+
+func (g *graph) handle() cu.Handle {
+	if g.ownHandle == 0 {
+		g.ownHandle = g.all.graphs.add(g)
+	}
+	return g.ownHandle
+}
+
+func (n *node) handle() cu.Handle {
+	if n.ownHandle == 0 {
+		n.ownHandle = n.graph.all.nodes.add(n)
+	}
+	return n.ownHandle
+}
+
+func handlesOf(nodes []*node) []cu.Handle {
+	handles := make([]cu.Handle, len(nodes))
+	for i, n := range nodes {
+		handles[i] = n.handle()
+	}
+	return handles
+}
+
+// nodesAt returns the nodes in an array of the host's.
+func (g *graph) nodesAt(first *cu.Handle, count uint64) (nodes []*node) {
+	for _, h := range sliceOf(first, count) {
+		n := g.all.nodes.get(h)
+		requireValue(n.graph == g, "a node belongs to another graph")
+		nodes = append(nodes, n)
+	}
+	return nodes
+}
+
+func (g *graph) add(op operation, at site, dependencies []*node) *node {
+	hold(op)
+	n := &node{graph: g, op: op, made: at, dependencies: slices.Clone(dependencies)}
+	g.nodes = append(g.nodes, n)
+	return n
+}
+
+// set gives a node another operation of the same type.
+func (n *node) set(op operation, at site) {
+	requireValue(op.nodeType() == n.op.nodeType(), "the node is of another type")
+	hold(op)
+	n.dropOperation()
+	n.op, n.made = op, at
+}
+
+func (n *node) dropOperation() {
+	if child, ok := n.op.(childOperation); ok {
+		child.graph.destroy()
+	}
+	drop(n.op)
+}
+
+func (n *node) destroy() {
+	n.dropOperation()
+	n.arguments.Free()
+	delete(n.graph.all.nodes.live, n.ownHandle)
+}
+
+func (g *graph) destroy() {
+	for _, n := range g.nodes {
+		n.destroy()
+	}
+	for object, count := range g.userObjects {
+		object.release(count)
+	}
+	delete(g.all.graphs.live, g.ownHandle)
+}
+
+// cloneOperation returns the node's operation, as another node may have it.
+func (n *node) cloneOperation() operation {
+	if child, ok := n.op.(childOperation); ok {
+		return newChild(child.graph)
+	}
+	return n.op
+}
+
+func (g *graph) clone() *graph {
+	clone := g.all.newGraph()
+	clones := make(map[*node]*node, len(g.nodes))
+	for _, n := range g.nodes {
+		clones[n] = clone.add(n.cloneOperation(), n.made, n.dependencies)
+		clones[n].original, clones[n].attributes = n, maps.Clone(n.attributes)
+	}
+	for _, n := range clone.nodes {
+		for i, dependency := range n.dependencies {
+			n.dependencies[i] = clones[dependency]
+		}
+	}
+	clone.retainObjectsOf(g)
+	return clone
+}
+
+// sorted returns the nodes with each after its dependencies, or false if they form a cycle.
+func (g *graph) sorted() (order []*node, ok bool) {
+	done := make(map[*node]bool, len(g.nodes)) // false while it is being visited
+	var visit func(*node) bool
+	visit = func(n *node) bool {
+		if finished, seen := done[n]; seen {
+			return finished
+		}
+		done[n] = false
+		for _, dependency := range n.dependencies {
+			if !visit(dependency) {
+				return false
+			}
+		}
+		done[n] = true
+		order = append(order, n)
+		return true
+	}
+	for _, n := range g.nodes {
+		if !visit(n) {
+			return nil, false
+		}
+	}
+	return order, true
+}
+
+func (g *graph) filter(test func(*node) bool) []*node {
+	return slices.DeleteFunc(slices.Clone(g.nodes), func(n *node) bool { return !test(n) })
+}
+
+func (a *API) graph(h cu.Handle) *graph { return a.context().graphs.graphs.get(h) }
+func (a *API) node(h cu.Handle) *node   { return a.context().graphs.nodes.get(h) }
