@@ -191,7 +191,9 @@ func (a *app) exec(f *execFlags, command []string) error {
 	return a.concludeExec(f, found, remarks, end)
 }
 
-func (a *app) runWithDriver(f *execFlags, command []string, driver string, settings relay.Settings, found *report.Collector) (ending, error) {
+func (a *app) runWithDriver(
+	f *execFlags, command []string, driver string, settings relay.Settings, found *report.Collector,
+) (ending, error) {
 	c, err := a.newChild(command, driver, settings)
 	if err != nil {
 		return ending{}, err

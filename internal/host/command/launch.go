@@ -120,6 +120,7 @@ func mayHoldUndefinedStores(arg interp.Arg) bool {
 
 // mustRecord reports whether the bytes that a launch touches could make a finding.
 func (c *Context) mustRecord(e *queue.Event, l Launch) bool {
-	mayRace := c.runner.checksRaces() && !(l.Awaited && e.Task.FollowsAll())
+	orderedWithAll := l.Awaited && e.Task.FollowsAll()
+	mayRace := c.runner.checksRaces() && !orderedWithAll
 	return mayRace || c.hasMapped && c.HostCanSee(l.Args)
 }

@@ -140,7 +140,8 @@ func (h *host) storeOutputs(g *graphLaunch, args *argumentStruct, outputs []valu
 	root, start := o.Buffer.Root()
 	start += target.Offset()
 	by := &actor{who: "the graph of " + g.root.Name, place: g.place, object: o, launch: g}
-	h.run.races.touch(root, access{Task: g.done[0], Mode: hazard.Write, By: by}, hazard.SetOf(hazard.Range{Start: start, End: start + size}))
+	bytes := hazard.SetOf(hazard.Range{Start: start, End: start + size})
+	h.run.races.touch(root, access{Task: g.done[0], Mode: hazard.Write, By: by}, bytes)
 }
 
 // graphAround returns a graph that stands for a root that is itself a leaf.

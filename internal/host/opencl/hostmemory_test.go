@@ -102,7 +102,8 @@ func TestMappedBytesArriveWhenTheHostHasWaited(t *testing.T) {
 
 func TestCommandsMayPassBytesThroughTheHost(t *testing.T) {
 	h := newHost(t)
-	from, to, staging := h.buffer(7), h.buffer(0), place[int32](h, 1)
+	from, to := h.buffer(7), h.buffer(0)
+	staging := place[int32](h, 1)
 	h.startWrite(h.queue, to, staging)
 	h.startRead(h.queue, from, staging)
 	h.startWrite(h.queue, to, staging)
@@ -195,7 +196,8 @@ func TestWhereUndefinedBitsReachTheHost(t *testing.T) {
 			h.read(h.queue, b, 0, 2)
 		}, false},
 		"read through an image": {func(h *host, b Handle) {
-			image, origin, size := h.image2D(2, 1), &[3]uint64{}, &[3]uint64{2, 1, 1}
+			image := h.image2D(2, 1)
+			origin, size := &[3]uint64{}, &[3]uint64{2, 1, 1}
 			h.do(func(a *API) {
 				a.EnqueueCopyBufferToImage(h.queue, b, image, 0, origin, size, Events{})
 				a.EnqueueReadImage(h.queue, image, cl.TRUE, origin, size, 0, 0, place[int32](h, 0, 0), Events{})
