@@ -25,15 +25,16 @@ Architecture: %s
 Maintainer: The oclsim project
 Installed-Size: %d
 Depends: %s
-Recommends: clang (>= 1:14), ocl-icd-libopencl1
-Suggests: llvm-spirv | llvm-spirv-14
+Recommends: clang (>= 1:14), g++, ocl-icd-libopencl1
+Suggests: llvm-spirv | llvm-spirv-14, libthrust-dev, libcub-dev, libcu++-dev
 Section: devel
 Priority: optional
 Description: software GPU that finds bugs in OpenCL, CUDA and HIP kernels
  oclsim runs GPU kernels on the CPU, reports their data races, invalid memory
  accesses, barrier divergence and uninitialised values, and steps through them.
  .
- Its OpenCL driver is seen only by programs that "oclsim exec" starts.
+ Its OpenCL driver, and its stand-ins for nvcc and hipcc, are seen only by
+ programs that "oclsim exec" starts.
 `
 
 // packDeb writes a Debian package of root in the folder work, and returns its name. It first moves
