@@ -1,6 +1,7 @@
 package cc
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"strings"
@@ -47,4 +48,13 @@ func (b *build) showSettings() {
 	b.trace("INCLUDES=" + commandLine([]string{"-I" + b.toolkit.Include()}))
 	b.trace("LIBRARIES=" + commandLine([]string{"-L" + b.toolkit.Lib()}))
 	b.trace(fmt.Sprintf("ARCHITECTURE=-arch compute_%d", nvcc.Capability(b.CUDAArch())))
+}
+
+// passOn has clang answer what build tools ask of hipcc as a C++ compiler, such as -dumpmachine.
+func (b *build) passOn(ctx context.Context) error {
+	words, err := b.hostCompiler()
+	if err != nil {
+		return err
+	}
+	return b.show(ctx, append(words, b.Forwarded...))
 }

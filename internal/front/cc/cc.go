@@ -59,6 +59,10 @@ func (d *Driver) Run(ctx context.Context, c *nvcc.Command) error {
 		noLibrary: d.NoLibrary,
 	}
 	b.showSettings()
+	onlyOptions := len(c.Inputs) == 0 && len(c.Linker) == 0
+	if c.Dialect == nvcc.HIPCC && onlyOptions && len(c.Forwarded) > 0 {
+		return b.passOn(ctx)
+	}
 	if err := b.checkInputs(); err != nil {
 		return err
 	}

@@ -80,21 +80,14 @@ func (s *gpuSource) translate(ctx context.Context, object string) (rules []strin
 		return nil, err
 	}
 	deviceRule, hostRule := s.scratchFile("device.d"), s.scratchFile("host.d")
-	preprocessDevice := func(output string) error {
-		return s.showCompiler(ctx, s.words(s.gpu.PreprocessFlags(), clang.LanguageOptions(s.hostOptions), s.dependencyFlags(deviceRule), output))
-	}
 	switch s.Phase {
 	case nvcc.Preprocess:
-		if slices.Contains(s.hostOptions, "-dM") {
-			return nil, s.showCompiler(ctx, s.words(s.gpu.PreprocessFlags(), []string{"-dM"}, nil, cmp.Or(s.Output, "-")))
-		}
-		return []string{deviceRule}, preprocessDevice(cmp.Or(s.Output, "-"))
+		return []string{deviceRule}, s.preprocess(ctx, s.gpu.DeviceFlags(), deviceRule, cmp.Or(s.Output, "-"))
 	case nvcc.ListDependencies:
-		if err := preprocessDevice(os.DevNull); err != nil {
+		if err := s.preprocess(ctx, s.gpu.DeviceFlags(), deviceRule, os.DevNull); err != nil {
 			return nil, err
 		}
-		options := append(clang.LanguageOptions(s.hostOptions), "-E")
-		return []string{deviceRule, hostRule}, s.showCompiler(ctx, s.words(s.gpu.HostFlags(), options, s.dependencyFlags(hostRule), os.DevNull))
+		return []string{deviceRule, hostRule}, s.preprocess(ctx, s.gpu.HostFlags(), hostRule, os.DevNull)
 	}
 	for {
 		log, err := s.compile(ctx, object, deviceRule, hostRule)
@@ -103,6 +96,28 @@ func (s *gpuSource) translate(ctx context.Context, object string) (rules []strin
 			return []string{deviceRule, hostRule}, err
 		}
 	}
+}
+
+func (s *gpuSource) preprocess(ctx context.Context, side []string, rule, output string) error {
+	options := append(clang.LanguageOptions(s.hostOptions), "-E")
+	for _, option := range s.hostOptions {
+		if slices.Contains([]string{"-dM", "-dD", "-P", "-C"}, option) {
+			options = append(options, option)
+		}
+	}
+	return s.showCompiler(ctx, s.words(side, options, s.ruleFlags(rule), output))
+}
+
+// ruleFlags are dependencyFlags for clang's front end, since its driver keeps them from HIP's device.
+func (s *gpuSource) ruleFlags(rule string) []string {
+	if !s.Dependencies.Wanted {
+		return nil
+	}
+	flags := []string{"-Xclang", "-dependency-file", "-Xclang", rule, "-Xclang", "-MT", "-Xclang", "object"}
+	if !s.Dependencies.NoSystem {
+		flags = append(flags, "-Xclang", "-sys-header-deps")
+	}
+	return flags
 }
 
 // words returns a command line for one side.
@@ -122,9 +137,9 @@ func (s *gpuSource) compile(ctx context.Context, object, deviceRule, hostRule st
 	defer cancel()
 	var text, deviceLog, hostLog bytes.Buffer
 	deviceOptions := append(clang.LanguageOptions(s.hostOptions), "-w", "-Xclang", "-gembed-source")
-	device := s.command(ctx, s.words(s.gpu.IRFlags(), deviceOptions, s.dependencyFlags(deviceRule), "-"))
+	device := s.command(ctx, s.words(s.gpu.IRFlags(), deviceOptions, s.ruleFlags(deviceRule), "-"))
 	device.Stdout, device.Stderr = &text, &deviceLog
-	host := s.command(ctx, s.words(s.objectFlags(), slices.Concat(s.hostOptions, s.stackFlags()), s.dependencyFlags(hostRule), object))
+	host := s.command(ctx, s.words(s.objectFlags(), slices.Concat(s.hostOptions, s.stackFlags()), s.ruleFlags(hostRule), object))
 	host.Stdout, host.Stderr = s.stdout, &hostLog
 	if s.dryRun {
 		return "", nil

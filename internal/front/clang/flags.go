@@ -57,7 +57,7 @@ func (u *Unit) flags(o options) []string {
 		flags = append(flags, "-Wno-unused-command-line-argument")
 		flags = append(flags, FeatureFlags(o.standard)...)
 	case CUDA, HIP:
-		flags = append(flags, o.gpu.deviceFlags()...)
+		flags = append(flags, o.gpu.DeviceFlags()...)
 	case C:
 		flags = append(flags, "-x", "c", "-target", cmp.Or(u.Triple, hostTriple), "-nostdlibinc",
 			"-fno-math-errno", "-fno-stack-protector", "-Wno-unused-command-line-argument")

@@ -44,12 +44,10 @@ func GPUOf(c *nvcc.Command, l Language) GPU {
 }
 
 // IRFlags returns the arguments with which clang writes the device's side as IR.
-func (g GPU) IRFlags() []string { return append(irFlags(), g.deviceFlags()...) }
+func (g GPU) IRFlags() []string { return append(irFlags(), g.DeviceFlags()...) }
 
-// PreprocessFlags returns the arguments with which clang preprocesses the device's side.
-func (g GPU) PreprocessFlags() []string { return append(g.deviceFlags(), "-E") }
-
-func (g GPU) deviceFlags() []string {
+// DeviceFlags returns the arguments with which clang reads the device's side.
+func (g GPU) DeviceFlags() []string {
 	flags := append(g.commonFlags(), "--cuda-device-only", "-fno-math-errno", "-fno-threadsafe-statics", "-U_FORTIFY_SOURCE")
 	if g.Language == HIP {
 		// Clang would expand printf into a conversation with the host.

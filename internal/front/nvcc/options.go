@@ -140,6 +140,7 @@ func ignoredOptions() []option {
 			Wreorder Wdefault-stream-launch Wmissing-launch-bounds Wext-lambda-captures-this Wno-deprecated-gpu-targets
 			display-error-number err-no no-display-error-number no-err-no augment-host-linker-script aug-hls
 			compile-as-tools-patch astoolspatch fdevice-syntax-only
+			cuda-host-only offload-host-only offload-host-device offload-new-driver no-offload-new-driver
 			hip-link rocm-path hip-path hip-device-lib-path cuda-path offload-compress parallel-jobs
 			munsafe-fp-atomics mno-unsafe-fp-atomics mcumode mno-cumode mcode-object-version gpu-max-threads-per-block
 			fgpu-flush-denormals-to-zero fno-gpu-flush-denormals-to-zero fgpu-approx-transcendentals fhip-new-launch-api
