@@ -71,7 +71,7 @@ func (g GPU) commonFlags() []string {
 		"-Wno-c++11-narrowing", "-Wno-register", "-Wno-dynamic-exception-spec", "-Wno-reserved-user-defined-literal",
 		"-Wno-invalid-constexpr", "-Wno-enum-constexpr-conversion", "-Wno-missing-template-arg-list-after-template-kw",
 		"-Wno-error=non-pod-varargs", "-Wno-error=invalid-specialization", "-Wno-vla-cxx-extension", "-Wno-duplicate-decl-specifier",
-		"-Wno-unknown-pragmas", "-Wno-pass-failed", "-Wno-cuda-compat", "-fbracket-depth=1024", "-fgnu-keywords",
+		"-Wno-implicit-const-int-float-conversion", "-Wno-unknown-pragmas", "-Wno-pass-failed", "-Wno-cuda-compat", "-fbracket-depth=1024", "-fgnu-keywords",
 		"-Wno-unknown-warning-option", "-Wno-unknown-cuda-version", "-Wno-unused-command-line-argument"}
 	if g.Relocatable {
 		flags = append(flags, "-D__CUDACC_RDC__")

@@ -46,7 +46,7 @@ func aliases(set string) map[string]string {
 			"device_launch_parameters.h": "vector_types.h", "device_types.h": "host_defines.h",
 			"cuda_device_runtime_api.h": "cuda_runtime_api.h", "cuda_occupancy.h": "cuda_runtime_api.h",
 			"cuda_fp16.hpp": "cuda_fp16.h", "cuda_bf16.hpp": "cuda_bf16.h",
-			"cudaProfiler.h": "cuda.h", "cudaTypedefs.h": "cuda.h", "cufftXt.h": "cufft.h",
+			"cublas_v2.h": "cublas_api.h", "cudaProfiler.h": "cuda.h", "cudaTypedefs.h": "cuda.h", "cufftXt.h": "cufft.h",
 			"cusparse_v2.h": "cusparse.h", "cusolver_common.h": "cusolverDn.h",
 			"nvToolsExt.h": "nvtx3/nvToolsExt.h", "nvToolsExtCuda.h": "nvtx3/nvToolsExt.h", "nvToolsExtCudaRt.h": "nvtx3/nvToolsExt.h",
 			"nvtx3/nvToolsExtCuda.h": "nvtx3/nvToolsExt.h", "nvtx3/nvToolsExtCudaRt.h": "nvtx3/nvToolsExt.h",
@@ -120,7 +120,7 @@ func WriteHeaders(dir string, l Language) error {
 
 // WriteHostHeaders copies to dir the headers of CUDA and HIP that any compiler can read.
 func WriteHostHeaders(dir string) error {
-	return errors.Join(writeSet(dir, "runtime"), writeSet(dir, "sdk"))
+	return errors.Join(writeSet(dir, "sdk"), writeSet(dir, "runtime")) // the latter wins, as on the search path
 }
 
 // HeaderFlags returns the arguments with which clang uses the headers that WriteHeaders put in dir.

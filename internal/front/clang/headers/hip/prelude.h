@@ -4,7 +4,6 @@
 
 #define __launch_bounds__(most, ...) __attribute__((amdgpu_flat_work_group_size(1, most)))
 #include <oclsim/base.h>
-#include <hip/hip_runtime.h>
 
 extern "C" {
 __device__ size_t __ockl_get_local_size(unsigned);

@@ -92,7 +92,12 @@ typedef unsigned short ushort;
 typedef unsigned int uint;
 typedef unsigned long ulong;
 
+#ifdef __HIP__
+#include <hip/hip_runtime.h>
+#else
 #include <cuda_runtime.h>
+#endif
+#include <vector_functions.h>
 #include <oclsim/host_math.h>
 #include <oclsim/intrinsics.h>
 #include <oclsim/repairs.h>

@@ -5,9 +5,6 @@
 
 #define hipLaunchKernelGGL(kernel, grid, block, bytes, stream, ...) kernel<<<grid, block, bytes, stream>>>(__VA_ARGS__)
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
-#ifndef HIP_SYMBOL
-#define HIP_SYMBOL(name) name
-#endif
 #define HIP_DYNAMIC_SHARED(T, name) extern __shared__ T name[];
 #define hipThreadIdx_x threadIdx.x
 #define hipThreadIdx_y threadIdx.y
