@@ -33,7 +33,6 @@ func aliases(set string) map[string]string {
 			"cooperative_groups.h": "oclsim/groups.h", "cooperative_groups/reduce.h": "oclsim/groups.h",
 			"cooperative_groups/scan.h": "oclsim/groups.h", "cooperative_groups/memcpy_async.h": "oclsim/groups.h",
 			"hip/hip_cooperative_groups.h": "oclsim/groups.h",
-			"cuda_fp4.h":                   "cuda_fp8.h", // its own types are for devices newer than ours
 		}
 	case "sdk":
 		return map[string]string{

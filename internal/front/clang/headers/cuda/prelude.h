@@ -19,8 +19,9 @@
 #define CCCL_DISABLE_NVTX
 // Device code cannot launch kernels, so CCCL must not try to, even in relocatable code.
 #define CUB_DISABLE_CDP
-// The 8-bit floating-point types are only declared.
+// The narrowest floating-point types are only declared.
 #define CCCL_DISABLE_NVFP8_SUPPORT
+#define CCCL_DISABLE_NVFP4_SUPPORT
 #include <oclsim/base.h>
 
 // Old versions of CCCL name these in any case. They have no definitions.
