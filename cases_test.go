@@ -23,7 +23,11 @@ func TestCases(t *testing.T) {
 // TestCUDACasesAsHIP ports the CUDA cases that need no PTX.
 func TestCUDACasesAsHIP(t *testing.T) {
 	clangtest.Need(t)
-	unportable := []string{"bug_race_ptx_relaxed_flag", "ok_ptx_release_flag", "ok_inline_ptx"}
+	unportable := []string{
+		"bug_race_ptx_relaxed_flag", "ok_ptx_release_flag", "ok_inline_ptx", "bug_ptx_load_from_other_space",
+		// The lanes of a wave cannot meet across a branch.
+		"ok_shuffle_in_two_branches", "ok_syncwarp_in_two_branches",
+	}
 	// With wavefronts of 64, the 32-bit masks of these are a bug.
 	narrow := []string{"ok_shfl_reduce", "ok_match_any", "ok_ballot_compact", "ok_activemask_partial_warp",
 		"ok_shared_sums_padded", "bug_uninit_shared_sums"}

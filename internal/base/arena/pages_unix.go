@@ -9,7 +9,7 @@ import (
 )
 
 // headroom is left unmapped under a limit on addresses, since Go's heap cannot fail gracefully.
-const headroom = 256 << 20
+const headroom = 128 << 20
 
 // mapPages returns size zeroed bytes, and the mapping that holds them.
 func mapPages(size int) (data, mapping []byte, err error) {
