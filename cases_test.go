@@ -25,14 +25,14 @@ func TestCUDACasesAsHIP(t *testing.T) {
 	clangtest.Need(t)
 	unportable := []string{
 		"bug_race_ptx_relaxed_flag", "ok_ptx_release_flag", "ok_inline_ptx", "bug_ptx_load_from_other_space",
-		// The lanes of a wave cannot meet across a branch.
-		"ok_shuffle_in_two_branches", "ok_syncwarp_in_two_branches",
+		// The lanes of a wave cannot meet across a branch, or wait for one another.
+		"ok_shuffle_in_two_branches", "ok_lock_within_warp", "ok_syncwarp_in_two_branches",
 	}
 	// With wavefronts of 64, the 32-bit masks of these are a bug.
 	narrow := []string{"ok_shfl_reduce", "ok_match_any", "ok_ballot_compact", "ok_activemask_partial_warp",
 		"ok_shared_sums_padded", "bug_uninit_shared_sums"}
 	folder := t.TempDir()
-	for _, path := range must(filepath.Glob("testdata/cases/cuda/*")) {
+	for _, path := range must(filepath.Glob("testdata/cases/cuda/*.*")) {
 		name, text := filepath.Base(path), string(must(os.ReadFile(path)))
 		stem, extension, _ := strings.Cut(name, ".")
 		switch {

@@ -104,6 +104,9 @@ func (m *accessUnit) accessByParts(in *code.Instr, d *code.AccessDetail) {
 			m.perform(in, d, b, set)
 			continue
 		}
+		if atomic, ok := in.Detail.(*code.AtomicDetail); ok && atomic.Widened && permits(b, d.Site, &lanes) {
+			m.updateTail(atomic, b, &lanes)
+		}
 		for good := m.checks.sort(regs, d, b, lanes, excused); !good.Empty(); good.Drop(&set.Lanes) {
 			m.reach.gather(m.checks.offsets(), &good, set)
 			m.perform(in, d, b, set)

@@ -37,6 +37,27 @@ func (m *accessUnit) atomic(d *code.AtomicDetail) {
 	}, order, scope, failedOrder)
 }
 
+// updateTail runs a widened Atomic on just the bytes that an object has of its last word, for those
+// of some lanes that are at that word. It takes them out of the set.
+func (m *accessUnit) updateTail(d *code.AtomicDetail, b *binding, lanes *workitem.Lanes) {
+	clipped := *d
+	clipped.Size = b.size % d.Size
+	m.checks.locate(m.regs, &d.AccessDetail, lanes)
+	var atTail workitem.Lanes
+	for lane := range lanes.All() {
+		if clipped.Size > 0 && m.checks.offsets()[lane] == b.size-clipped.Size {
+			atTail.Add(lane)
+		}
+	}
+	if atTail.Empty() {
+		return
+	}
+	lanes.Drop(&atTail)
+	m.binding, m.set = b, &m.part
+	m.reach.gather(m.checks.offsets(), &atTail, m.set)
+	m.atomic(&clipped)
+}
+
 // updateLanes works lane after lane. Threads exclude each other for the whole instruction, which
 // costs less than a locked operation for each lane.
 func (m *accessUnit) updateLanes(d *code.AtomicDetail) {

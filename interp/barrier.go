@@ -29,18 +29,30 @@ type barriers struct {
 type barrierState struct {
 	// diverged holds the teams that have had their finding.
 	diverged workitem.Lanes
+	// numbered has each group's numbered barriers in turn, once any is used.
+	numbered []numberedBarrier
+	blocked  workitem.Lanes // that wait at one of those
 }
 
-func (b *barriers) start() { b.barrierState = barrierState{} }
+func (s barrierState) clone() barrierState {
+	s.numbered = slices.Clone(s.numbered)
+	return s
+}
+
+func (b *barriers) start() { b.barrierState = barrierState{numbered: b.numbered[:0]} }
 
 // eachTeam calls visit with the span of each group or sub-group that has one of the lanes.
 func (b *barriers) eachTeam(d *code.BarrierDetail, lanes *workitem.Lanes, visit func(low, high int)) {
-	b.alu.Batch.EachTeam(lanes, b.launch.teamSize(d.Scope), visit)
+	b.alu.Batch.EachTeam(lanes, b.teamSize(d), visit)
+}
+
+func (b *barriers) teamSize(d *code.BarrierDetail) int {
+	return cmp.Or(d.Width, b.launch.teamSize(d.Scope))
 }
 
 // mustWait returns the active lanes that cannot pass a barrier yet.
 func (b *barriers) mustWait(d *code.BarrierDetail) (waiting workitem.Lanes, some bool) {
-	if b.alu.Active.Count == b.alu.Batch.Lanes || b.flow.strand.released {
+	if b.alu.Active.Count == b.alu.Batch.Lanes && !d.Numbered || b.flow.strand.released {
 		return waiting, false
 	}
 	waiting = b.incomplete(d, b.flow.frame.regs, &b.alu.Active.Lanes)
@@ -49,6 +61,11 @@ func (b *barriers) mustWait(d *code.BarrierDetail) (waiting workitem.Lanes, some
 
 // incomplete returns those of the lanes present at a barrier that must wait for others.
 func (b *barriers) incomplete(d *code.BarrierDetail, regs []alu.Register, present *workitem.Lanes) (waiting workitem.Lanes) {
+	if d.Numbered {
+		waiting = b.blocked
+		waiting.Keep(present)
+		return waiting
+	}
 	accounted := *present
 	accounted.Join(&b.flow.trapped) // they have had their finding
 	if d.ExcuseExited {
@@ -83,6 +100,14 @@ func (b *barriers) pass(d *code.BarrierDetail) {
 	b.checkUniform(d, regs)
 	fences, mask := &regs[d.Fences], &regs[d.Mask]
 	if fences.IsUniform() && fences.Bits == 0 {
+		return
+	}
+	if d.Width != 0 {
+		b.eachTeam(d, &b.alu.Active.Lanes, func(low, high int) {
+			team := workitem.Span(low, high)
+			team.Keep(&b.alu.Active.Lanes)
+			b.events.partialBarrier(d.Site, &team, high-low == b.alu.Batch.GroupLanes)
+		})
 		return
 	}
 	var masks []uint64
@@ -140,6 +165,7 @@ func (s *strand) barrier() *code.BarrierDetail {
 
 // wake lets each waiting strand try again if any of its teams is now whole.
 func (b *barriers) wake() {
+	b.excuseExited()
 	for _, s := range b.flow.strands {
 		if s.waiting && b.incomplete(s.barrier(), s.top().regs, &s.lanes) != s.lanes {
 			s.waiting = false
@@ -152,6 +178,7 @@ func (b *barriers) releaseEarliest() {
 	s := slices.MinFunc(b.flow.strands, compareProgress)
 	s.waiting, s.released = false, true
 	b.reportAbsent(s)
+	b.abandon(&s.lanes)
 }
 
 // compareProgress orders waiting strands by the iterations of the loops that both are in, then by place.
@@ -200,8 +227,11 @@ func (b *barriers) reportAbsent(s *strand) {
 
 // partners returns the lanes that one waits for.
 func (b *barriers) partners(d *code.BarrierDetail, regs []alu.Register, lane int) workitem.Lanes {
-	low, high := b.alu.Batch.Team(lane, b.launch.teamSize(d.Scope))
+	low, high := b.alu.Batch.Team(lane, b.teamSize(d))
 	team := workitem.Span(low, high)
+	if d.Numbered {
+		team.Drop(b.arrivedWith(lane))
+	}
 	if d.Masked {
 		mask := b.alu.Lane(&regs[d.Mask], lane)
 		for other := low; other < high; other++ {

@@ -81,7 +81,7 @@ func (b *binding) eachRun(lane int, offset, size int64, visit func(at, from, to 
 
 // readLane and writeLane move a scalar to and from one lane's copy in the object's data or shadow.
 func (b *binding) readLane(from []byte, lane int, offset, size int64) uint64 {
-	if at, run := b.physical(lane, offset); run >= size {
+	if at, run := b.physical(lane, offset); run >= size && size != 3 {
 		return readScalar(unsafe.Pointer(&from[at]), size)
 	}
 	var bytes [8]byte
@@ -90,7 +90,7 @@ func (b *binding) readLane(from []byte, lane int, offset, size int64) uint64 {
 }
 
 func (b *binding) writeLane(to []byte, lane int, offset, size int64, value uint64) {
-	if at, run := b.physical(lane, offset); run >= size {
+	if at, run := b.physical(lane, offset); run >= size && size != 3 {
 		writeScalar(unsafe.Pointer(&to[at]), size, value)
 		return
 	}

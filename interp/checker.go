@@ -44,10 +44,9 @@ func (a *attempt) fault(kind plugins.FaultKind) plugins.Fault {
 	return plugins.Fault{Kind: kind, Object: a.binding.object, Write: a.writes, Size: a.size, Align: a.align}
 }
 
-// sort works out each lane's offset, announces the faults, and returns the lanes that go on.
-func (c *checker) sort(regs []alu.Register, d *code.AccessDetail, b *binding, lanes, excused workitem.Lanes) workitem.Lanes {
+// locate works out each lane's offset, and returns the lanes that have a subscript outside its bound.
+func (c *checker) locate(regs []alu.Register, d *code.AccessDetail, lanes *workitem.Lanes) (badSubscript workitem.Lanes) {
 	offsets := c.offsets()
-	var badSubscript workitem.Lanes
 	for lane := range lanes.All() {
 		offsets[lane] = d.Displacement
 	}
@@ -61,6 +60,12 @@ func (c *checker) sort(regs []alu.Register, d *code.AccessDetail, b *binding, la
 			}
 		}
 	}
+	return badSubscript
+}
+
+// sort works out each lane's offset, announces the faults, and returns the lanes that go on.
+func (c *checker) sort(regs []alu.Register, d *code.AccessDetail, b *binding, lanes, excused workitem.Lanes) workitem.Lanes {
+	badSubscript := c.locate(regs, d, &lanes)
 	a := attempt{site: d.Site, binding: b, size: d.Size, align: d.Align, reads: d.Site.Reads, writes: d.Site.Writes, excused: excused}
 	good := c.admit(&a, lanes)
 	badSubscript.Keep(&good)

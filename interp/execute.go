@@ -36,6 +36,10 @@ func (r *runner) execute(f *frame, in *code.Instr) {
 		r.progress.afterIteration(in, latch)
 	case code.Converge:
 		r.converge(in.Detail.(*code.BarrierDetail))
+	case code.Arrive:
+		r.barriers.arrive(in.Detail.(*code.ArriveDetail), a, b)
+	case code.Sync:
+		r.events.syncActive(in.Detail.(*code.SyncDetail), a, b)
 	case code.Query:
 		r.query(&regs[in.Dst], in)
 	case code.Apply:

@@ -22,7 +22,7 @@ type savedBatch struct {
 // save copies a runner's batch. No probe may be on.
 func save(r *runner) *savedBatch {
 	saved := &savedBatch{
-		index: r.alu.Batch.Index, active: r.alu.Active, flow: r.flow.clone(&r.flow.frames), barriers: r.barriers.barrierState,
+		index: r.alu.Batch.Index, active: r.alu.Active, flow: r.flow.clone(&r.flow.frames), barriers: r.barriers.clone(),
 		copies: r.copies.clone(), progress: r.progress.progressState, activity: r.memory.activity,
 	}
 	for _, s := range r.flow.all() {
@@ -50,7 +50,7 @@ func (saved *savedBatch) restore(r *runner) {
 	r.flow.discard()
 	r.alu.Active = saved.active
 	r.flow.flowState = saved.flow.clone(&r.flow.frames)
-	r.barriers.barrierState = saved.barriers
+	r.barriers.barrierState = saved.barriers.clone()
 	r.copies.copyState = saved.copies.clone()
 	r.progress.progressState = saved.progress
 	r.memory.activity = saved.activity

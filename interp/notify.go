@@ -29,6 +29,7 @@ type notifier struct {
 		access  plugins.Access
 		barrier plugins.Barrier
 		fence   plugins.Fence
+		sync    plugins.Sync
 		copy    plugins.Copy
 		block   plugins.Block
 		lanes   workitem.Lanes
@@ -155,6 +156,27 @@ func (n *notifier) barrier(d *code.BarrierDetail, lanes *workitem.Lanes, fences 
 	event := &n.scratch.barrier
 	*event = plugins.Barrier{Event: n.event(d.Site, lanes), Scope: d.Scope, Fences: fences, Masks: masks}
 	broadcast(n, event, func(e *plugins.Events) func(*plugins.Barrier) { return e.Barrier })
+}
+
+// partialBarrier announces a barrier that some lanes of one group have passed.
+func (n *notifier) partialBarrier(site *plugins.Site, lanes *workitem.Lanes, isWholeGroup bool) {
+	event := &n.scratch.barrier
+	*event = plugins.Barrier{Event: n.event(site, lanes), Scope: memory.ScopeGroup, Fences: memory.Shared, Partial: !isWholeGroup}
+	broadcast(n, event, func(e *plugins.Events) func(*plugins.Barrier) { return e.Barrier })
+}
+
+func (n *notifier) sync(site *plugins.Site, lanes *workitem.Lanes, kind plugins.SyncKind, barrier, count uint64) {
+	event := &n.scratch.sync
+	*event = plugins.Sync{Event: n.event(site, lanes), Kind: kind, Barrier: barrier, Count: count}
+	broadcast(n, event, func(e *plugins.Events) func(*plugins.Sync) { return e.Sync })
+}
+
+// syncActive runs a Sync.
+func (n *notifier) syncActive(d *code.SyncDetail, barrier, count *alu.Register) {
+	n.alu.EachCommon(n.alu.Active.Lanes, func(lanes *workitem.Lanes) {
+		first := lanes.First()
+		n.sync(d.Site, lanes, d.Kind, n.alu.Lane(barrier, first), n.alu.Lane(count, first))
+	}, barrier, count)
 }
 
 func (n *notifier) divergence(event *plugins.Diverged) {

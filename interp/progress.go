@@ -267,7 +267,7 @@ func (p *progress) yieldAsSuspect() {
 	p.stoodStill = probe.fromStart
 	s := p.flow.yield()
 	s.stuckIn, s.window = probe.outermost, probe.window
-	p.nextProbe, p.fuel = 0, minWindow // what runs next is likely to be stuck too
+	p.nextProbe, p.fuel = 0, 1 // what runs next is likely to be stuck too, and may yield soon
 	p.launch.sawStuck.Store(true)
 }
 

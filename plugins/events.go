@@ -95,6 +95,31 @@ type Barrier struct {
 	Scope  memory.Scope
 	Fences memory.Spaces
 	Masks  []uint64 // by lane: a bit for each lane of the sub-group
+	// Partial says that Lanes are in one group, and have waited only for each other.
+	Partial bool
+}
+
+// SyncKind is a step in the use of a barrier object, or of a work-item's pipeline of copies.
+type SyncKind uint8
+
+// The steps. A barrier object goes through phases: the arrivals of one are ordered before whoever passes it.
+const (
+	SyncArrive   SyncKind = iota
+	SyncComplete          // the arrivals so far end the phase
+	SyncPass              // Lanes see that the last phase has ended
+	SyncPoll              // Lanes see that it has not; Count arrivals are missing
+	SyncTrack             // the phase also waits for Lanes' copies so far
+	SyncCommit            // Lanes' copies since their last commit become a group
+	SyncWait              // Lanes wait for all but their last Count groups
+)
+
+// Sync is such a step by each lane.
+type Sync struct {
+	Event
+	Kind SyncKind
+	// Barrier is the object's number or address. Each group has its own.
+	Barrier uint64
+	Count   uint64
 }
 
 // Fence is a fence that each lane executes.

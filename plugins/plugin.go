@@ -46,6 +46,7 @@ type Events struct {
 	Fault      func(*Fault)
 	Barrier    func(*Barrier)
 	Fence      func(*Fence)
+	Sync       func(*Sync)
 	Copy       func(*Copy)
 	Divergence func(*Diverged)
 	Undefined  func(*UndefinedUse)

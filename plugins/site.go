@@ -26,6 +26,10 @@ type Site struct {
 	Native bool
 	// Async marks the accesses of an asynchronous copy.
 	Async bool
+	// Pipelined marks the accesses of one work-item's copy that goes on until it is waited for, as cp.async does.
+	Pipelined bool
+	// Partial marks a barrier, or a step of one, that may involve only some of a group's sub-groups.
+	Partial bool
 	// Orders marks an atomic operation or fence that may release or acquire.
 	Orders bool
 	// Barrier marks a barrier that may fence memory.

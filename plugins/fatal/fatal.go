@@ -8,6 +8,7 @@ import (
 
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/workitem"
 )
 
 // Plugin is the check.
@@ -18,23 +19,44 @@ func (Plugin) Name() string { return "fatal" }
 
 // Attach subscribes to failures and hangs.
 func (Plugin) Attach(l *plugins.Launch) plugins.Subscription {
-	s := plugins.Subscribe(plugins.Events{Failure: func(f *plugins.Failure) {
-		if f.Kind == plugins.FailedTrap {
-			l.ReportAt(plugins.Trap, &f.Event, f.Message, "reached")
-		}
-	}})
-	s.Hang = func(loops []plugins.Event) { reportHang(l, loops) }
-	return s
+	c := &check{launch: l}
+	return plugins.Subscription{Events: c.events, Hang: c.hang}
 }
 
-// reportHang blames the kernel's own loops. If it has none, some block has skipped a grid's barrier.
-func reportHang(l *plugins.Launch, loops []plugins.Event) {
+type check struct {
+	launch *plugins.Launch
+	// yielded holds the arrivals of the batches that have let others run. Only one does so at a time.
+	yielded map[*workitem.Batch]*arrivals
+}
+
+func (c *check) events(plugins.Runner) plugins.Events {
+	if !slices.ContainsFunc(c.launch.Sites, func(s *plugins.Site) bool { return s.Partial }) {
+		return plugins.Events{Failure: c.failure}
+	}
+	a := &arrivals{}
+	yield := func(b *workitem.Batch) {
+		if c.yielded == nil {
+			c.yielded = map[*workitem.Batch]*arrivals{}
+		}
+		c.yielded[b] = a
+	}
+	return plugins.Events{Failure: c.failure, Start: a.start, Sync: a.sync, Yield: yield}
+}
+
+func (c *check) failure(f *plugins.Failure) {
+	if f.Kind == plugins.FailedTrap {
+		c.launch.ReportAt(plugins.Trap, &f.Event, f.Message, "reached")
+	}
+}
+
+// hang blames the kernel's own loops. If it has none, some block has skipped a grid's barrier.
+func (c *check) hang(loops []plugins.Event) {
+	l := c.launch
 	own := slices.DeleteFunc(slices.Clone(loops), func(loop plugins.Event) bool {
 		return loop.Site != nil && strings.HasSuffix(loop.Site.Function(), "grid_group::sync")
 	})
-	message := fmt.Sprintf("this loop never ends: its state repeats, and no other %s can change it", l.Noun(memory.ScopeItem))
 	for i := range own {
-		l.ReportAt(plugins.Hang, &own[i], message, "repeated")
+		l.ReportAt(plugins.Hang, &own[i], c.describe(&own[i]), "repeated")
 	}
 	if len(own) > 0 {
 		return
@@ -42,4 +64,13 @@ func reportHang(l *plugins.Launch, loops []plugins.Event) {
 	for i := range loops {
 		l.ReportAt(plugins.Divergence, &loops[i], "the grid's sync is not reached by every block, so this one waits for ever", "reached")
 	}
+}
+
+func (c *check) describe(loop *plugins.Event) string {
+	if a := c.yielded[loop.Batch]; a != nil {
+		if missing := a.missing(c.launch, loop); missing != "" {
+			return "this wait never ends: " + missing
+		}
+	}
+	return fmt.Sprintf("this loop never ends: its state repeats, and no other %s can change it", c.launch.Noun(memory.ScopeItem))
 }

@@ -54,6 +54,7 @@ const (
 	isGuess
 	isCopy
 	hasValue // a plain write whose value is known
+	isInFlight
 )
 
 // bucketFlags are those that a bucket's witnesses share.

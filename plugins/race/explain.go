@@ -36,6 +36,11 @@ func (p pair) explain() explanation {
 		}
 	case uint32(group) != p.earlier.group:
 		return p.acrossGroups()
+	case p.earlier.flags&isInFlight != 0:
+		return explanation{
+			reason: "which goes on until it is waited for",
+			hint:   "commit the copy and wait for its group first; a barrier alone does not wait for it",
+		}
 	case p.earlier.flags&isCopy != 0:
 		return explanation{reason: "which goes on until it is waited for", hint: "call wait_group_events on the copy's event first"}
 	case r.wrongSpace.time > p.earlier.time:
@@ -48,6 +53,12 @@ func (p pair) explain() explanation {
 		return explanation{
 			reason: "in another " + l.Noun(memory.ScopeSubGroup), hint: "use " + p.groupBarrier() + " instead",
 			barrier: r.tooNarrow.site, fault: "this barrier orders only its own " + l.Noun(memory.ScopeSubGroup),
+		}
+	}
+	if l.Sites[p.earlier.site].Pipelined && !r.site.Pipelined {
+		return explanation{
+			reason: "with no barrier between the wait for it and this",
+			hint:   "a thread waits only for its own copies: put a barrier after the wait",
 		}
 	}
 	return p.withoutBarrier()
@@ -117,6 +128,9 @@ func (p pair) withoutBarrier() explanation {
 // some of it runs the access.
 func (p pair) fittingBarrier() (barrier, caveat string) {
 	l, r := p.launch, p.later
+	if p.partialBarriers {
+		return "a barrier that both take part in", ""
+	}
 	present := r.lanes.CountSpan(r.batch.Team(p.lane, workitem.MaxGroupSize))
 	inSubGroup := r.lanes.CountSpan(r.batch.Team(p.lane, l.SubGroupSize))
 	switch {

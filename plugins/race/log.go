@@ -111,40 +111,18 @@ func (w *recorder) record(t *accessLog, a *plugins.Access) {
 }
 
 func (w *recorder) recordLanes(t *accessLog, a *plugins.Access, lanes *workitem.Lanes, writes bool) {
-	var start int64
-	if a.Object.Buffer != nil {
-		_, start = a.Object.Buffer.Root()
-	}
 	earlier := w.latest[a.Site.ID]
 	if !w.isOpen(t, earlier, a.Site) {
 		earlier = nil
 	}
 	unbroken := earlier != nil && earlier.time >= w.order.changed[t.area.space]
-	if unbroken && !w.launch.Stepped && earlier.lengthen(a, start, lanes, writes) {
+	if unbroken && !w.launch.Stepped && earlier.lengthen(a, startOf(a.Object), lanes, writes) {
 		return
 	}
-	first, last := lanes.First(), lanes.Last()
-	if first < 0 {
+	if lanes.Empty() {
 		return
 	}
-	w.sequence++
-	w.draftLanes = *lanes
-	r := &w.draft
-	*r = record{
-		site: a.Site, object: a.Object, batch: w.batch, lanes: &w.draftLanes, log: t, sequence: w.sequence,
-		base: start + a.Base, size: a.Size, element: a.Size, low: start + a.Low, high: start + a.High, strides: a.Strides,
-		first: int32(first), last: int32(last), count: int32(lanes.Count()), copy: int32(a.Copy), repeats: 1,
-		writes: writes, atomic: a.Atomic, scope: a.Scope, guess: a.Site.FirstGuess && !w.strict,
-		grain: uint8(bits.TrailingZeros64(uint64(start | a.Size | max(a.Align, 1)))), values: r.values[:0],
-	}
-	if a.Column != nil {
-		r.column = a.Column[first : last+1]
-	}
-	if !w.strict && a.Copy == 0 {
-		for _, part := range a.Values {
-			r.values = append(r.values, between(part, first, last))
-		}
-	}
+	r := w.draftOf(t, a, lanes, writes)
 	r.raisesFlag = t.isFlag(r)
 	if unbroken && earlier.absorb(r) || earlier != nil && earlier.extend(r) {
 		w.checkAtOnce(t, r)
@@ -164,6 +142,31 @@ func (w *recorder) recordLanes(t *accessLog, a *plugins.Access, lanes *workitem.
 	t.since = min(t.since, r.sequence)
 	w.latest[a.Site.ID] = kept
 	w.checkAtOnce(t, kept)
+}
+
+// draftOf returns a record that borrows from an access, and is valid until the next call.
+func (w *recorder) draftOf(t *accessLog, a *plugins.Access, lanes *workitem.Lanes, writes bool) *record {
+	first, last := lanes.First(), lanes.Last()
+	start := startOf(a.Object)
+	w.sequence++
+	w.draftLanes = *lanes
+	r := &w.draft
+	*r = record{
+		site: a.Site, object: a.Object, batch: w.batch, lanes: &w.draftLanes, log: t, sequence: w.sequence,
+		base: start + a.Base, size: a.Size, element: a.Size, low: start + a.Low, high: start + a.High, strides: a.Strides,
+		first: int32(first), last: int32(last), count: int32(lanes.Count()), copy: int32(a.Copy), repeats: 1,
+		writes: writes, atomic: a.Atomic, scope: a.Scope, guess: a.Site.FirstGuess && !w.strict,
+		grain: uint8(bits.TrailingZeros64(uint64(start | a.Size | max(a.Align, 1)))), values: r.values[:0],
+	}
+	if a.Column != nil {
+		r.column = a.Column[first : last+1]
+	}
+	if !w.strict && a.Copy == 0 {
+		for _, part := range a.Values {
+			r.values = append(r.values, between(part, first, last))
+		}
+	}
+	return r
 }
 
 // isFlag reports whether a record writes, in every lane, the first such value that its area had

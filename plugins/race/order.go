@@ -55,8 +55,9 @@ type order struct {
 	hasItems bool                 // they are made only when needed
 
 	localLocations map[locationKey]*location
+	phases         map[phaseKey]*phase
 
-	teams, meeting workitem.Lanes
+	teams, arrived workitem.Lanes
 }
 
 // reset starts a batch or, given nil for both, lets go of the launch.
@@ -135,7 +136,7 @@ func (m *moment) times(b *batch, lane, subGroupSize int) (group, subGroup uint32
 // passBarrier takes in a barrier, which the whole of some teams has passed.
 func (o *order) passBarrier(b *plugins.Barrier, teams *workitem.Lanes) {
 	o.now++
-	if b.Masks != nil {
+	if isPartial(b) {
 		o.needItems()
 	}
 	for s := range spaces {
@@ -151,7 +152,7 @@ func (o *order) passBarrier(b *plugins.Barrier, teams *workitem.Lanes) {
 		if !o.hasItems {
 			continue
 		}
-		o.eachMeeting(b, teams, func(team *workitem.Lanes, level int) {
+		o.eachArrived(b, teams, func(team *workitem.Lanes, level int) {
 			if o.synchronizes && o.relays {
 				o.relay(s, team, level)
 			}
@@ -162,6 +163,9 @@ func (o *order) passBarrier(b *plugins.Barrier, teams *workitem.Lanes) {
 	}
 }
 
+// isPartial reports whether a barrier's teams may be other than whole groups or sub-groups.
+func isPartial(b *plugins.Barrier) bool { return b.Masks != nil || b.Partial }
+
 // advance notes the time of a barrier that fences a space.
 func (o *order) advance(s space, b *plugins.Barrier, teams *workitem.Lanes) {
 	m := &o.current[s]
@@ -170,7 +174,7 @@ func (o *order) advance(s space, b *plugins.Barrier, teams *workitem.Lanes) {
 		m.tooNarrow = passed{b.Site, o.now}
 	}
 	switch {
-	case b.Masks != nil:
+	case isPartial(b):
 	case b.Scope == memory.ScopeGroup && teams == &o.batch.All:
 		m.everyone, m.barriers = o.now, nil
 	default:
@@ -195,12 +199,16 @@ func (o *order) timesAfter(before *barrierTimes, scope memory.Scope, teams *work
 	return &after
 }
 
-// noLevel is the level of a team that is only a part of its sub-group.
+// noLevel is the level of a team that is no whole group or sub-group.
 const noLevel = -1
 
-// eachMeeting visits each set of lanes that waited for one another at a barrier, with its scope's level.
-func (o *order) eachMeeting(b *plugins.Barrier, teams *workitem.Lanes, visit func(team *workitem.Lanes, level int)) {
-	team := &o.meeting
+// eachArrived visits each set of lanes that waited for one another at a barrier, with its scope's level.
+func (o *order) eachArrived(b *plugins.Barrier, teams *workitem.Lanes, visit func(team *workitem.Lanes, level int)) {
+	team := &o.arrived
+	if b.Partial {
+		visit(b.Lanes, noLevel)
+		return
+	}
 	if b.Masks == nil {
 		o.eachTeam(b.Scope, teams, func(low, high int) {
 			*team = workitem.Span(low, high)

@@ -75,6 +75,7 @@ type recorder struct {
 	ignoring   bool
 	sieve      sieve
 	stepped    []*record
+	pipeline   pipeline
 	draft      record // the access being recorded
 	draftLanes workitem.Lanes
 	relaxed    plugins.Access // a volatile access, as the atomic one that it is
@@ -96,7 +97,7 @@ func (c *checker) events(runner plugins.Runner) plugins.Events {
 		w = &recorder{}
 		w.handlers = plugins.Events{
 			Start: w.start, Finish: w.finish, Yield: w.yield, Access: w.access,
-			Barrier: w.barrier, Fence: w.fence, Copy: w.copy, Divergence: w.diverge,
+			Barrier: w.barrier, Fence: w.fence, Sync: w.sync, Copy: w.copy, Divergence: w.diverge,
 		}
 	}
 	w.checker, w.runner = c, runner
@@ -111,6 +112,7 @@ func (w *recorder) start(b *workitem.Batch) {
 	w.batch = &batch{Batch: *b}
 	w.order.reset(w.checker, w.batch)
 	w.sequence = 0
+	w.pipeline.reset()
 	w.ignored, w.ignoring = workitem.Lanes{}, false
 }
 
@@ -126,7 +128,11 @@ func (w *recorder) access(a *plugins.Access) {
 		a.Atomic, a.Scope, a.Values = true, memory.ScopeDevice, nil
 	}
 	if t.area.atRisk(w.usage(a.Site, space), a.Site.Phases) && !w.isExhausted(a.Site) {
+		w.checkInFlight(t, a)
 		w.record(t, a)
+		if a.Site.Pipelined {
+			w.pipeline.issue(t, a)
+		}
 	}
 	if w.synchronizes && a.Atomic {
 		w.order.synchronize(t.area, a)
@@ -153,13 +159,32 @@ func (w *recorder) fence(f *plugins.Fence) {
 func (w *recorder) barrier(b *plugins.Barrier) {
 	teams := w.order.teamsOf(b.Scope, b.Lanes)
 	for space := range spaces {
-		if space.isIn(b.Fences) && b.Masks == nil {
+		if space.isIn(b.Fences) && !isPartial(b) {
 			for _, t := range w.inUse[space] {
 				w.close(t, b.Scope, teams)
 			}
 		}
 	}
 	w.order.passBarrier(b, teams)
+}
+
+func (w *recorder) sync(s *plugins.Sync) {
+	switch s.Kind {
+	case plugins.SyncArrive:
+		w.order.arrive(s)
+	case plugins.SyncComplete:
+		w.order.complete(s)
+	case plugins.SyncPass:
+		w.order.pass(s)
+		w.endTracked(s)
+	case plugins.SyncTrack:
+		w.track(s)
+		w.order.arrive(s)
+	case plugins.SyncCommit:
+		w.pipeline.commit(s.Lanes)
+	case plugins.SyncWait:
+		w.awaitGroups(s)
+	}
 }
 
 // diverge forgets the teams concerned, whose races would only follow from that.
@@ -222,6 +247,7 @@ func (c *checker) end() {
 		w.batch = nil
 		w.logs = w.logs[:0]
 		w.order.reset(nil, nil)
+		w.pipeline = pipeline{}
 		idleRecorders.Put(w)
 	}
 }

@@ -116,11 +116,14 @@ func (o *order) pathOf(s, atomic space) path {
 
 // released returns all that is ordered before a lane at a moment, given what it knew then.
 func (o *order) released(m *moment, lane int) *clock {
+	return join(m.knownAt(lane), o.barriersPassed(m, lane).with(o.itemKey(lane), m.time))
+}
+
+// barriersPassed returns what the barriers of a lane's group and sub-group have ordered before a moment.
+func (o *order) barriersPassed(m *moment, lane int) (passed *clock) {
 	groupTime, subGroupTime := m.times(o.batch, lane, o.launch.SubGroupSize)
-	own := (*clock)(nil).with(o.itemKey(lane), m.time)
-	own = own.with(o.teamKey(levelOf(memory.ScopeGroup), lane), groupTime)
-	own = own.with(o.teamKey(levelOf(memory.ScopeSubGroup), lane), subGroupTime)
-	return join(m.knownAt(lane), own)
+	passed = passed.with(o.teamKey(levelOf(memory.ScopeGroup), lane), groupTime)
+	return passed.with(o.teamKey(levelOf(memory.ScopeSubGroup), lane), subGroupTime)
 }
 
 func (o *order) fence(f *plugins.Fence) {
@@ -220,11 +223,9 @@ func (o *order) relay(s space, team *workitem.Lanes, level int) {
 // synchronize takes in the releases and acquires of an atomic instruction, lane after lane.
 func (o *order) synchronize(area *area, a *plugins.Access) {
 	locations, at := &o.locations, locationKey{area: area}
-	var start int64
+	start := startOf(a.Object)
 	if area.space == local {
 		locations = &o.localLocations
-	} else {
-		_, start = a.Object.Buffer.Root()
 	}
 	if a.Order&memory.Release == 0 && !o.hasItems && len(*locations) == 0 {
 		return

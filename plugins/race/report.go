@@ -11,10 +11,7 @@ func (c *checker) report(r *record, found []conflict) {
 	if len(found) == 0 {
 		return
 	}
-	var start int64
-	if r.object.Buffer != nil {
-		_, start = r.object.Buffer.Root()
-	}
+	start := startOf(r.object)
 	for i := range found {
 		f := &found[i]
 		if c.isSaturated(int32(r.site.ID), f.other.site) {
@@ -40,6 +37,8 @@ func words(flags witnessFlags) (noun, participle string) {
 	switch {
 	case flags&isAtomic != 0:
 		return "atomic " + noun, participle + " atomically"
+	case flags&isInFlight != 0:
+		return "asynchronous " + noun, participle + " asynchronously"
 	case flags&isCopy != 0:
 		return "asynchronous " + noun, participle + " for its group"
 	}
@@ -62,8 +61,12 @@ func (c *checker) describe(r *record, f *conflict, event *plugins.Event, offset 
 	if other.bytes != 1<<cellSize-1 && size > 1 && r.element > 2 {
 		size = 1
 	}
+	by := "different " + l.Noun(memory.ScopeItem) + "s"
+	if otherItem == l.First(event) && other.flags&isInFlight != 0 {
+		by = "one " + l.Noun(memory.ScopeItem)
+	}
 	finding := plugins.Finding{
-		Message: fmt.Sprintf("data race on %s: %s by different %ss", r.object.Element(offset/size*size, size), both, l.Noun(memory.ScopeItem)),
+		Message: fmt.Sprintf("data race on %s: %s by %s", r.object.Element(offset/size*size, size), both, by),
 		Object:  l.Describe(r.object),
 	}
 	why := pair{checker: c, later: r, lane: f.lanes.First(), earlier: other}.explain()

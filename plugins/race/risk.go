@@ -115,7 +115,9 @@ type risks struct {
 	narrowest                                 memory.Scope
 	hasBarriers, subGroupBarriers, hasAtomics bool
 	matters                                   [spaces]bool // it has something at risk
-	hasAtomicStores                           bool
+	// partialBarriers says that any set of a group's work-items may be ordered apart from the rest.
+	partialBarriers bool
+	hasAtomicStores bool
 	// relays says that what one relaxed read has seen may matter to a volatile access or another's fence.
 	relays bool
 	// keepsSpacesApart says that an atomic orders only its own space.
@@ -155,7 +157,7 @@ func (c *checker) eachArea(site *plugins.Site, visit func(*area)) {
 // assess works out the risks, and reports whether there are any.
 func (c *checker) assess() bool {
 	l := c.launch
-	if l.Range.Global.Volume() == 1 && !slices.ContainsFunc(l.Sites, func(s *plugins.Site) bool { return s.Async }) {
+	if l.Range.Global.Volume() == 1 && !slices.ContainsFunc(l.Sites, func(s *plugins.Site) bool { return s.Async || s.Pipelined }) {
 		return false
 	}
 	c.anywhere[local].space, c.narrowest = local, memory.ScopeDevice
@@ -191,6 +193,7 @@ func (c *checker) noteKind(site *plugins.Site) {
 	c.hasAtomics = c.hasAtomics || atomic
 	c.hasAtomicStores = c.hasAtomicStores || atomic && !site.Reads
 	c.relays = c.relays || fence || site.Volatile
+	c.partialBarriers = c.partialBarriers || site.Partial
 	joinsWave := fence && c.launch.InLockstep()
 	c.hasBarriers = c.hasBarriers || site.Barrier || joinsWave
 	c.subGroupBarriers = c.subGroupBarriers || site.Barrier && site.Scope == memory.ScopeSubGroup || joinsWave

@@ -88,7 +88,7 @@ func (v *viewer) apart(a, b *witness) bool {
 	switch {
 	case a.group != b.group:
 		return true
-	case a.group != v.group:
+	case a.group != v.group || v.partialBarriers:
 		return false
 	case v.subGroupBarriers || v.narrowest == memory.ScopeSubGroup:
 		return v.subGroupOf(a.local) != v.subGroupOf(b.local)

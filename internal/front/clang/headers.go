@@ -32,6 +32,7 @@ func aliases(set string) map[string]string {
 		return map[string]string{
 			"cooperative_groups.h": "oclsim/groups.h", "cooperative_groups/reduce.h": "oclsim/groups.h",
 			"cooperative_groups/scan.h": "oclsim/groups.h", "cooperative_groups/memcpy_async.h": "oclsim/groups.h",
+			"cuda_pipeline_primitives.h": "cuda_pipeline.h", "cuda_awbarrier_primitives.h": "cuda_awbarrier.h",
 			"hip/hip_cooperative_groups.h": "oclsim/groups.h",
 		}
 	case "sdk":

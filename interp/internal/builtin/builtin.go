@@ -18,6 +18,7 @@ import (
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/builtin/amdgcn"
 	"github.com/oclsim/oclsim/interp/internal/builtin/call"
+	"github.com/oclsim/oclsim/interp/internal/builtin/collective"
 	"github.com/oclsim/oclsim/interp/internal/builtin/inlineasm"
 	"github.com/oclsim/oclsim/interp/internal/builtin/libc"
 	"github.com/oclsim/oclsim/interp/internal/builtin/libdevice"
@@ -60,6 +61,7 @@ var prefixed = [...]struct {
 	{"__ocml_", amdgcn.FindOCML},
 	{"__ockl_", amdgcn.FindOCKL},
 	{"__oclsim_wave_", amdgcn.FindHeaderFunction},
+	{"__oclsim_group_", collective.FindHeaderFunction},
 	{"__oclsim_", nvvm.FindHeaderFunction},
 }
 

@@ -93,6 +93,8 @@ type AtomicDetail struct {
 	Operand      Reg
 	// Expected and FailedOrder count only for a compare-and-swap.
 	Expected, FailedOrder Reg
+	// Widened says that the word may stand for just some of its bytes, and so pass the object's end.
+	Widened bool
 }
 
 // Operands implements Detail.

@@ -40,6 +40,8 @@ const (
 	Resize         // object, size: gives a variable-length array its size
 	Fence          // FenceDetail
 	Converge       // BarrierDetail
+	Arrive         // barrier number, count of work-items or 0 for all; ArriveDetail
+	Sync           // barrier, count; SyncDetail
 	Shuffle        // value, source lane within the team; ShuffleDetail
 	Scan           // value, key; ScanDetail
 	AsyncCopy      // AsyncCopyDetail
@@ -107,6 +109,8 @@ var opInfos = [NumOps]opInfo{
 	Resize:         {name: "resize", operands: []lanes.Class{lanes.W32, lanes.W64}},
 	Fence:          {name: "fence"},
 	Converge:       {name: "converge"},
+	Arrive:         {name: "arrive", operands: []lanes.Class{lanes.W32, lanes.W32}},
+	Sync:           {name: "sync", operands: []lanes.Class{lanes.W64, lanes.W64}},
 	Shuffle:        {name: "shuffle", operands: []lanes.Class{anyClass, lanes.W32}},
 	Scan:           {name: "scan", operands: []lanes.Class{anyClass, anyClass}},
 	AsyncCopy:      {name: "async_copy"},

@@ -1,6 +1,9 @@
 package code
 
-import "github.com/oclsim/oclsim/memory"
+import (
+	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/plugins"
+)
 
 // FenceDetail describes a Fence.
 type FenceDetail struct {
@@ -20,6 +23,10 @@ type BarrierDetail struct {
 	Effect
 	Scope  memory.Scope // ScopeGroup or ScopeSubGroup
 	Fences Reg          // the memory.Spaces whose accesses it orders
+	// Width, if not 0, cuts a group into teams of so many work-items.
+	Width int
+	// Numbered says that a lane waits only for the numbered barrier at which it has just arrived.
+	Numbered bool
 	// Masked says that a lane's team is those of its sub-group that its Mask names.
 	Masked bool
 	Mask   Reg
@@ -45,6 +52,22 @@ func (d *BarrierDetail) Operands(visit OperandVisitor) {
 	for i := range d.Uniform {
 		visit("uniform", &d.Uniform[i].Value)
 	}
+}
+
+// ArriveDetail describes an Arrive, which whole sub-groups make at one of their group's numbered barriers.
+type ArriveDetail struct {
+	Effect
+	// Waits says that a Numbered Converge follows, and Aligned that all who wait must do so at one instruction.
+	Waits, Aligned bool
+}
+
+// NumberedBarriers is how many a group has.
+const NumberedBarriers = 16
+
+// SyncDetail describes a Sync, which concerns only the plugins.
+type SyncDetail struct {
+	Effect
+	Kind plugins.SyncKind
 }
 
 // ScanKind says which of its team's values a lane combines.

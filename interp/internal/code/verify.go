@@ -173,6 +173,10 @@ func hasFittingDetail(in *Instr) bool {
 		return is[*ShuffleDetail](in.Detail)
 	case Scan:
 		return is[*ScanDetail](in.Detail)
+	case Arrive:
+		return is[*ArriveDetail](in.Detail)
+	case Sync:
+		return is[*SyncDetail](in.Detail)
 	case RequireAlive:
 		return is[*AliveDetail](in.Detail)
 	case Apply:
@@ -211,7 +215,7 @@ func (v *verifier) detail(in *Instr) {
 		v.listed(d.To.Site, d.From.Site)
 	case *FillDetail:
 		v.listed(d.To.Site)
-	case *FenceDetail, *NativeDetail:
+	case *FenceDetail, *NativeDetail, *ArriveDetail, *SyncDetail:
 		v.listed(in.Site())
 	case *BarrierDetail:
 		v.listed(d.Site)

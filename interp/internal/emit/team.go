@@ -5,6 +5,7 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/flow"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
 	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/plugins"
 )
 
 // Query returns an id or a size, as an I64. The dimension, 0 to 2, is 0 for questions that have none.
@@ -24,6 +25,8 @@ func (b *Builder) LocalLinearID() Value {
 // Barrier is a barrier, or the start of a collective operation.
 type Barrier struct {
 	Scope memory.Scope // ScopeGroup or ScopeSubGroup
+	// Width, if given, cuts a group into teams of so many work-items.
+	Width int
 	// Fences is an I32 set of memory.Spaces whose accesses it orders. It may be left out.
 	Fences Value
 	// Mask, if given, is an integer with a bit for each lane of the sub-group that takes part.
@@ -45,7 +48,7 @@ type Uniform struct {
 // Converge waits until each lane's whole team has arrived, by the same calls and on the same iteration
 // of every loop, and reports a divergence if it cannot. Afterwards the team is active together.
 func (b *Builder) Converge(m Barrier) {
-	d := &code.BarrierDetail{Scope: m.Scope, Masked: m.Mask.Valid(), Operation: m.Operation, ExcuseExited: m.ExcuseExited}
+	d := &code.BarrierDetail{Scope: m.Scope, Width: m.Width, Masked: m.Mask.Valid(), Operation: m.Operation, ExcuseExited: m.ExcuseExited}
 	if !m.Fences.Valid() {
 		m.Fences = b.Int(I32, 0)
 	}
@@ -60,6 +63,38 @@ func (b *Builder) Converge(m Barrier) {
 		}
 	}
 	b.EffectWith(code.Converge, d, args...)
+}
+
+// An Arrival is at one of the group's numbered barriers, which counts whole sub-groups.
+type Arrival struct {
+	Number Value // an I32 below code.NumberedBarriers
+	Count  Value // an I32: how many work-items end a phase, or 0 for all that have not finished
+	// Waits holds the lanes until the phase ends. With Aligned, all that wait must do so at one instruction.
+	Waits, Aligned bool
+}
+
+// Arrive makes an arrival. The sub-group must Converge first.
+func (b *Builder) Arrive(a Arrival) {
+	d := &code.ArriveDetail{Waits: a.Waits, Aligned: a.Aligned}
+	b.EffectWith(code.Arrive, d, a.Number.a, a.Count.a)
+	d.Site.Partial = true
+	if a.Waits {
+		b.EffectWith(code.Converge, &code.BarrierDetail{Scope: memory.ScopeGroup, Numbered: true}, b.Int(I32, 0).a, b.Int(I64, -1).a)
+	}
+}
+
+// Sync tells the plugins of a step in the use of a barrier object or a pipeline. The integers are
+// those of plugins.Sync, and may be left out.
+func (b *Builder) Sync(kind plugins.SyncKind, barrier, count Value) {
+	operand := func(x Value) *flow.Node {
+		if !x.Valid() {
+			return b.Int(I64, 0).a
+		}
+		return b.Resize(x, I64, false).a
+	}
+	d := &code.SyncDetail{Kind: kind}
+	b.EffectWith(code.Sync, d, operand(barrier), operand(count))
+	d.Site.Partial = kind == plugins.SyncArrive || kind == plugins.SyncTrack
 }
 
 // Shuffle returns the value that another lane of the group or sub-group holds, with its definedness.

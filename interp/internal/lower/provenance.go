@@ -160,7 +160,7 @@ func (c *carrier) isLow(address *flow.Node) bool {
 	if address.Op != code.Address {
 		return false
 	}
-	objects := origins(address.Args[0], func(*flow.Node) bool { return false })
+	objects := choices(address.Args[0])
 	return objects != nil && !slices.ContainsFunc(objects, func(o *flow.Node) bool {
 		return o.Op != flow.Object || c.candidates[o.Imm].Space != memory.Local && c.candidates[o.Imm].Space != memory.Private
 	})

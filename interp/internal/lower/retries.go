@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/flow"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
@@ -42,7 +44,8 @@ func testsSuccess(n *flow.Node) bool {
 		return false
 	}
 	answers := func(found, guess *flow.Node) bool {
-		return found.Op == flow.Result && expectedBy(found.Args[0]) == guess && guess.Op != flow.Const && guess.Op != flow.Param
+		isAnswer := func(n *flow.Node) bool { return n.Op == flow.Result && expectedBy(n.Args[0]) == guess }
+		return !guess.IsLeaf() && slices.ContainsFunc(choices(found), isAnswer)
 	}
 	return answers(n.Args[0], n.Args[1]) || answers(n.Args[1], n.Args[0])
 }

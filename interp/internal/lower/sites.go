@@ -50,12 +50,15 @@ func (u *unit) describeSites() {
 				d.Site.Scope = narrowest(n.Operand(&d.Scope))
 			case *code.ShuffleDetail:
 				d.Absent = u.newOrigin(&plugins.Object{Name: "a shuffle", Shuffle: true, Place: u.placeOfSite(d.Site)})
+			case *code.SyncDetail, *code.ArriveDetail:
+				u.list(n.Site(), nil, phase)
 			case *code.NativeDetail:
 				u.list(d.Site, nil, phase)
 			case *code.BarrierDetail:
 				u.list(d.Site, nil, phase)
 				d.Site.Barrier = !n.Operand(&d.Fences).Is(0)
 				d.Site.Scope = d.Scope
+				d.Site.Partial = d.Width != 0
 				phase = phaseAfter(n, phase)
 			}
 		}
@@ -95,8 +98,11 @@ func origins(n *flow.Node, through func(*flow.Node) bool) (found []*flow.Node) {
 	return found
 }
 
+// choices returns the nodes that a value is chosen from by phis and selects, or nil if they are many.
+func choices(n *flow.Node) []*flow.Node { return origins(n, func(*flow.Node) bool { return false }) }
+
 func (u *unit) targets(object *flow.Node) (ids []int) {
-	for _, n := range origins(object, func(*flow.Node) bool { return false }) {
+	for _, n := range choices(object) {
 		switch n.Op {
 		case flow.Object, code.Frame:
 			ids = append(ids, int(u.objectID(n.Imm)))
@@ -156,7 +162,7 @@ func (u *unit) phases() map[*flow.Block]uint64 {
 func phaseAfter(barrier *flow.Node, before uint64) uint64 {
 	d := barrier.Detail.(*code.BarrierDetail)
 	fences := barrier.Operand(&d.Fences)
-	if d.Scope == memory.ScopeGroup && fences.Op == flow.Const && memory.Spaces(fences.Imm).Has(memory.Local) {
+	if d.Scope == memory.ScopeGroup && d.Width == 0 && fences.Op == flow.Const && memory.Spaces(fences.Imm).Has(memory.Local) {
 		return 1 << (barrier.Imm % 64)
 	}
 	return before
@@ -165,7 +171,7 @@ func phaseAfter(barrier *flow.Node, before uint64) uint64 {
 // settlePhases forgets the phases where calls or asynchronous copies may cross barriers unseen.
 func (l *lowerer) settlePhases() {
 	for _, site := range l.kernel.Sites {
-		if len(l.kernel.Functions) > 1 || site.Async {
+		if len(l.kernel.Functions) > 1 || site.Async || site.Pipelined {
 			site.Phases = ^uint64(0)
 		}
 	}

@@ -29,7 +29,7 @@ func (u *unit) endCarriedPointers() bool {
 	twins := map[*flow.Node]*flow.Node{}
 	u.Graph.ReplaceCarried(func(carried *flow.Node, inLoop func(*flow.Block) bool) *flow.Node {
 		next := carried
-		for _, object := range origins(carried, func(*flow.Node) bool { return false }) {
+		for _, object := range choices(carried) {
 			isVariable := object.Op == flow.Object || object.Op == code.Frame
 			if !isVariable || begins[object] == nil || ends[object] == nil || !inLoop(begins[object]) || !inLoop(ends[object]) {
 				continue

@@ -20,6 +20,10 @@ func Find(name string) call.Entry {
 	switch words[0] {
 	case "barrier0", "barrier", "bar":
 		return findBarrier(words)
+	case "mbarrier":
+		return ptx.Function(instructionNames.Replace(name) + ".b64")
+	case "cp":
+		return findCopy(name)
 	case "shfl", "vote", "match":
 		return warpFunction(words)
 	case "redux":
@@ -39,28 +43,6 @@ func Find(name string) call.Entry {
 		return call.Constant(0)
 	}
 	return call.First(name, findRenamed, findConversion, findArithmetic)
-}
-
-func findBarrier(words []string) call.Entry {
-	switch {
-	case slices.Contains(words, "cluster"), slices.Contains(words, "arrive"):
-		return nil
-	case slices.Contains(words, "warp"):
-		return ptx.Function("bar.warp.sync")
-	}
-	entry := ptx.Function("bar.sync")
-	for _, operator := range [...]string{"popc", "and", "or"} {
-		if slices.Contains(words, operator) {
-			entry = ptx.Function("bar.red." + operator)
-		}
-	}
-	if words[0] != "barrier0" {
-		return entry
-	}
-	return func(c *call.Call) []emit.Value {
-		number := []emit.Value{c.Int(emit.I32, 0)}
-		return entry(c.WithArgs(append([][]emit.Value{number}, c.Args...)...))
-	}
 }
 
 // warpFunction moves the mask, which is an intrinsic's first argument, to the end.

@@ -4,6 +4,7 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/builtin/call"
 	"github.com/oclsim/oclsim/interp/internal/builtin/collective"
 	"github.com/oclsim/oclsim/interp/internal/builtin/numeric"
+	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 	"github.com/oclsim/oclsim/memory"
 )
@@ -39,18 +40,21 @@ func takeSync(c *call.Call, in *instruction, operation string, maskSource int) e
 
 func barrier(c *call.Call, in *instruction) []emit.Value {
 	in.take("cta")
-	in.take("aligned")
+	aligned := in.take("aligned") || in.opcode == "bar"
 	if in.take("warp") {
 		in.need(in.take("sync"))
 		collective.SyncWarp(c, in.word(0))
 		return nil
 	}
-	// A further source would be a count of threads.
-	form := in.takeOneOf("sync", "red")
-	wholeBlock := form == "sync" && len(in.sources) == 1 || form == "red" && len(in.sources) == 2
-	if !wholeBlock {
-		emit.Refuse("%s: a barrier for only some of a block's threads is not supported", in.text)
+	form := in.takeOneOf("sync", "arrive", "red")
+	switch {
+	case form == "arrive" || form == "sync" && (len(in.sources) > 1 || !aligned):
+		numberedBarrier(c, in, emit.Arrival{Waits: form == "sync", Aligned: aligned})
+		return nil
+	case form == "red" && len(in.sources) > 2:
+		emit.Refuse("%s: a reduction over only some of a block's threads is not supported", in.text)
 	}
+	in.need(form != "")
 	number := in.word(0)
 	if _, known := number.Constant(); known {
 		collective.SyncThreads(c)
@@ -66,6 +70,25 @@ func barrier(c *call.Call, in *instruction) []emit.Value {
 		in.need(op != "")
 	}
 	return []emit.Value{collective.Reduction(memory.ScopeGroup, op).Of(c, c.Resize(in.predicate(1), emit.I32, false))}
+}
+
+// numberedBarrier takes a number, and may take a count of threads.
+func numberedBarrier(c *call.Call, in *instruction, arrival emit.Arrival) {
+	const warpSize = 32
+	arrival.Number, arrival.Count = in.word(0), c.Int(emit.I32, 0)
+	valid := c.Less(arrival.Number, c.Int(emit.I32, code.NumberedBarriers), false)
+	if len(in.sources) > 1 {
+		arrival.Count = in.word(1)
+		valid = c.And(valid, c.Not(c.NonZero(numeric.Masked(c, arrival.Count, warpSize-1))))
+	}
+	c.If(c.Not(valid), func() { c.Trap("a barrier's number must be below 16, and its count a multiple of 32") }, nil)
+	c.Here.Builtin = "a numbered barrier"
+	warp := emit.Barrier{Scope: memory.ScopeSubGroup, ExcuseExited: true}
+	if !arrival.Aligned {
+		warp.Mask, warp.Operation = c.Int(emit.I32, -1), "barrier"
+	}
+	c.Converge(warp)
+	c.Arrive(arrival)
 }
 
 // shuffle also says whether the source lane was in range. A lane whose source is not keeps its value.

@@ -17,7 +17,7 @@ import (
 type operation func(c *call.Call, in *instruction) []emit.Value
 
 func findOperation(opcode string) operation {
-	families := [...]func(string) operation{findArithmetic, findBitwise, findConversion, findMemory, findCollective}
+	families := [...]func(string) operation{findArithmetic, findBitwise, findConversion, findMemory, findCollective, findAsync}
 	for _, find := range families {
 		if op := find(opcode); op != nil {
 			return op

@@ -1,5 +1,10 @@
-// Cooperative groups. Every group smaller than a block is a mask of lanes in one warp.
+// Cooperative groups. A group is a grid, a block, a tile of several warps, or a mask of lanes in one warp.
 #pragma once
+
+#include "pipeline.h"
+
+extern "C" __device__ void __oclsim_group_sync(unsigned width);
+extern "C" __device__ int __oclsim_group_shuffle(unsigned width, int value, unsigned rank_in_block);
 
 namespace cooperative_groups {
 namespace __detail {
@@ -25,16 +30,30 @@ __DEVICE __lane_mask by_rank(__lane_mask mask, __lane_mask lanes)
         ranks |= (__lane_mask)((lanes & mask & -mask) != 0) << rank;
     return ranks;
 }
+
+__DEVICE void sync_wide(unsigned width)
+{
+    switch (width) { // the built-in takes a literal
+    case 64: return __oclsim_group_sync(64);
+    case 128: return __oclsim_group_sync(128);
+    case 256: return __oclsim_group_sync(256);
+    case 512: return __oclsim_group_sync(512);
+    case 1024: return __oclsim_group_sync(1024);
+    default: return __syncthreads();
+    }
+}
 } // namespace __detail
 
-// thread_group is any group within a block. Its mask is 0 for the block itself.
+// thread_group is any group within a block. Its mask is 0 for a tile of several warps, which has a
+// width, and for the block itself.
 class thread_group {
 public:
     __lane_mask __mask;
-    __device__ explicit thread_group(__lane_mask mask) : __mask(mask) {}
-    __device__ void sync() const { __mask == 0 ? __syncthreads() : __syncwarp(__mask); }
-    __device__ unsigned long long thread_rank() const { return __mask == 0 ? __detail::rank_in_block() : __detail::count_below(__mask); }
-    __device__ unsigned long long num_threads() const { return __mask == 0 ? __detail::block_size() : __popcll(__mask); }
+    unsigned __width;
+    __device__ explicit thread_group(__lane_mask mask, unsigned width = 0) : __mask(mask), __width(width) {}
+    __device__ void sync() const { __mask == 0 ? __detail::sync_wide(__width) : __syncwarp(__mask); }
+    __device__ unsigned long long thread_rank() const { return __mask == 0 ? __detail::rank_in_block() & (__width - 1) : __detail::count_below(__mask); }
+    __device__ unsigned long long num_threads() const { return __mask != 0 ? __popcll(__mask) : __width != 0 ? __width : __detail::block_size(); }
     __device__ unsigned long long size() const { return num_threads(); }
 };
 
@@ -108,23 +127,14 @@ public:
     template <class T> __device__ __lane_mask match_all(T value, int &same) const { return __detail::by_rank(__mask, __match_all_sync(__mask, value, &same)); }
 };
 
-template <unsigned Size, class Parent = void> class thread_block_tile : public thread_group {
-    static_assert(Size <= warpSize, "oclsim does not support tiles that are larger than a warp");
-    static_assert(Size > 0 && (Size & (Size - 1)) == 0, "the size of a tile must be a power of two");
-    unsigned __meta_rank, __meta_size;
+// A __tile is what a tile can do, which depends on whether it is wider than a warp.
+template <unsigned Size, bool Wide = (Size > warpSize)> class __tile : public thread_group {
     static __device__ unsigned __first() { return __oclsim::lane() & (warpSize - Size); }
 
 public:
-    __device__ thread_block_tile(unsigned meta_rank, unsigned meta_size)
-        : thread_group(__detail::first_lanes(Size) << __first()), __meta_rank(meta_rank), __meta_size(meta_size) {}
-    template <class Other> __device__ thread_block_tile(const thread_block_tile<Size, Other> &tile)
-        : thread_block_tile(tile.meta_group_rank(), tile.meta_group_size()) {}
+    __device__ __tile() : thread_group(__detail::first_lanes(Size) << __first()) {}
     __device__ void sync() const { __syncwarp(__mask); }
     static __device__ unsigned thread_rank() { return __oclsim::lane() & (Size - 1); }
-    static constexpr unsigned num_threads() { return Size; }
-    static constexpr unsigned size() { return Size; }
-    __device__ unsigned meta_group_rank() const { return __meta_rank; }
-    __device__ unsigned meta_group_size() const { return __meta_size; }
 
     template <class T> __device__ T shfl(T value, int rank) const { return __oclsim::exchange<__shuffle>(__mask, value, rank, Size); }
     template <class T> __device__ T shfl_up(T value, unsigned delta) const { return __oclsim::exchange<__shuffle_up>(__mask, value, delta, Size); }
@@ -137,7 +147,50 @@ public:
     template <class T> __device__ __lane_mask match_all(T value, int &same) const { return __match_all_sync(__mask, value, &same) >> __first(); }
 };
 
+template <unsigned Size> class __tile<Size, true> : public thread_group {
+    static __device__ int __shuffle_word(__lane_mask, int value, int rank, int)
+    {
+        return __oclsim_group_shuffle(Size, value, (__detail::rank_in_block() & ~(Size - 1)) + (rank & (Size - 1)));
+    }
+
+public:
+    __device__ __tile() : thread_group(0, Size) {}
+    __device__ void sync() const { __oclsim_group_sync(Size); }
+    static __device__ unsigned thread_rank() { return __detail::rank_in_block() & (Size - 1); }
+
+    template <class T> __device__ T shfl(T value, int rank) const { return __oclsim::exchange<__shuffle_word>(0, value, rank, Size); }
+    template <class T> __device__ T shfl_up(T value, unsigned delta) const { return shfl(value, thread_rank() - delta * (delta <= thread_rank())); }
+    template <class T> __device__ T shfl_down(T value, unsigned delta) const { return shfl(value, thread_rank() + delta * (delta < Size - thread_rank())); }
+    template <class T> __device__ T shfl_xor(T value, unsigned flip) const { return shfl(value, thread_rank() ^ flip); }
+    __device__ int any(int predicate) const
+    {
+        int some = predicate != 0;
+        for (unsigned flip = Size / 2; flip > 0; flip /= 2)
+            some |= shfl_xor(some, flip);
+        return some;
+    }
+    __device__ int all(int predicate) const { return !any(!predicate); }
+};
+
+template <unsigned Size, class Parent = void> class thread_block_tile : public __tile<Size> {
+    static_assert(Size > 0 && Size <= 1024 && (Size & (Size - 1)) == 0, "the size of a tile must be a power of two, up to 1024");
+    unsigned __meta_rank, __meta_size;
+
+public:
+    __device__ thread_block_tile(unsigned meta_rank, unsigned meta_size) : __meta_rank(meta_rank), __meta_size(meta_size) {}
+    template <class Other> __device__ thread_block_tile(const thread_block_tile<Size, Other> &tile)
+        : thread_block_tile(tile.meta_group_rank(), tile.meta_group_size()) {}
+    static constexpr unsigned num_threads() { return Size; }
+    static constexpr unsigned size() { return Size; }
+    __device__ unsigned meta_group_rank() const { return __meta_rank; }
+    __device__ unsigned meta_group_size() const { return __meta_size; }
+};
+
+// Wide tiles need no memory here.
+template <unsigned MaxBlockSize = 1024> struct block_tile_memory {};
+
 __DEVICE thread_block this_thread_block() { return {}; }
+template <unsigned MaxBlockSize> __DEVICE thread_block this_thread_block(block_tile_memory<MaxBlockSize> &) { return {}; }
 __DEVICE grid_group this_grid() { return {}; }
 __DEVICE coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
 template <class = void> __DEVICE thread_block_tile<1> this_thread() { return {__detail::rank_in_block(), __detail::block_size()}; }
@@ -206,16 +259,32 @@ template <class Group, class Function, class... Args> __DEVICE void invoke_one(c
         f(static_cast<Args &&>(args)...);
 }
 
-// The copy is done at once, but by all the threads: one who does not wait races with the others.
-template <class Group, class T> __DEVICE void memcpy_async(const Group &group, T *to, const T *from, size_t bytes)
+template <class Group, class F, class... Args> __DEVICE auto invoke_one_broadcast(const Group &group, F &&f, Args &&...args)
 {
-    for (size_t i = group.thread_rank(); i < bytes; i += group.size())
-        ((char *)to)[i] = ((const char *)from)[i];
+    decltype(f(static_cast<Args &&>(args)...)) result{};
+    if (group.thread_rank() == 0)
+        result = f(static_cast<Args &&>(args)...);
+    return group.shfl(result, 0);
 }
-template <class Group, class T> __DEVICE void memcpy_async(const Group &group, T *to, size_t room, const T *from, size_t count)
+
+// The threads share the copy, in the widest pieces that its alignment allows. Each commits its part.
+template <class Group, class T, class Size> __DEVICE void memcpy_async(const Group &group, T *to, const T *from, const Size &size)
 {
-    memcpy_async(group, to, from, min(room, count) * sizeof(T));
+    size_t bytes = size, bits = (size_t)to | (size_t)from | bytes;
+    size_t piece = bits % 16 == 0 ? 16 : bits % 4 == 0 ? 4 : 1;
+    for (size_t i = group.thread_rank() * piece; i < bytes; i += group.size() * piece)
+        __oclsim::copy_async((char *)to + i, (const char *)from + i, piece, piece);
+    __oclsim_group_commit();
 }
-template <class Group> __DEVICE void wait(const Group &group) { group.sync(); }
-template <unsigned Stages, class Group> __DEVICE void wait_prior(const Group &group) { group.sync(); }
+template <class Group, class T, class Room, class Count>
+__DEVICE void memcpy_async(const Group &group, T *to, const Room &room, const T *from, const Count &count)
+{
+    memcpy_async(group, to, from, min((size_t)room, (size_t)count) * sizeof(T));
+}
+template <unsigned Stages, class Group> __DEVICE void wait_prior(const Group &group)
+{
+    __oclsim_group_wait(Stages);
+    group.sync();
+}
+template <class Group> __DEVICE void wait(const Group &group) { wait_prior<0>(group); }
 } // namespace cooperative_groups

@@ -1,0 +1,10 @@
+// options: -arch=sm_80
+#include <cuda_pipeline.h>
+// A wait covers only the groups that were committed.
+__global__ void run(int *in, int *out)
+{
+    __shared__ int tile[32];
+    __pipeline_memcpy_async(tile + threadIdx.x, in + threadIdx.x, 4); // want: data-race
+    __pipeline_wait_prior(0);
+    out[threadIdx.x] = tile[threadIdx.x]; // want: data-race
+}
