@@ -257,6 +257,8 @@ func (a *app) concludeExec(f *execFlags, found *report.Collector, remarks relay.
 		caveat := usertext.Count(failed, "build") + " failed, whose kernels were not checked"
 		result.Summary.Stopped = strings.TrimPrefix(result.Summary.Stopped+"; "+caveat, "; ")
 	}
+	isPartial := f.isPartialUnasked(result.Summary, remarks, end)
+	result.Summary.Tolerated = len(remarks.Failures) == 0 && end.signal == "" && !isPartial
 	stderr := a.stderr
 	if onlySaysWhy {
 		a.say("oclsim: %s", result.Summary.Stopped)
@@ -272,7 +274,7 @@ func (a *app) concludeExec(f *execFlags, found *report.Collector, remarks relay.
 		return exitStatus(end.status)
 	case len(remarks.Failures) > 0:
 		return exitCouldNotRun
-	case err == nil && f.isPartialUnasked(result.Summary, remarks, end):
+	case err == nil && isPartial:
 		return exitCouldNotRun
 	}
 	return err
