@@ -83,6 +83,8 @@ func (r *runner) execute(f *frame, in *code.Instr) {
 		if in.Dst != code.NoReg {
 			r.acrossLanes(in, &regs[in.Dst], a, b)
 		}
+	case code.Matrix:
+		r.alu.Matrix(regs, in.Detail, r.launch.SubGroupSize)
 	case code.AsyncCopy:
 		r.copies.begin(regs, in.Detail.(*code.AsyncCopyDetail))
 	case code.AsyncWait:

@@ -25,7 +25,8 @@ type Unit struct {
 	rows    [2]workitem.Strides
 	matches workitem.Lanes // of Common
 	agreed  workitem.Lanes // of EachCommon
-	spare   *shadow        // the shadow of the result being computed
+	matrix  matrixScratch
+	spare   *shadow // the shadow of the result being computed
 }
 
 // Init readies the unit for batches of at most width lanes, a multiple of 64.

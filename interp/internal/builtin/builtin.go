@@ -6,7 +6,7 @@
 // from those operations.
 //
 // This package only chooses the dialect. The entries are in llvm, opencl, spirv, nvvm, libdevice,
-// ptx, amdgcn and libc. Package call shows how to write one, and docs/builtins.md where it goes.
+// ptx, matrix, amdgcn and libc. Package call shows how to write one, and docs/builtins.md where it goes.
 //
 // Lowering itself handles the intrinsics that concern it: lifetime markers, memcpy, memmove,
 // memset, stacksave, stackrestore and va_start, va_copy and va_end.
@@ -24,6 +24,7 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/builtin/libdevice"
 	"github.com/oclsim/oclsim/interp/internal/builtin/llvm"
 	"github.com/oclsim/oclsim/interp/internal/builtin/mangling"
+	"github.com/oclsim/oclsim/interp/internal/builtin/matrix"
 	"github.com/oclsim/oclsim/interp/internal/builtin/nvvm"
 	"github.com/oclsim/oclsim/interp/internal/builtin/opencl"
 	"github.com/oclsim/oclsim/interp/internal/builtin/spirv"
@@ -62,6 +63,7 @@ var prefixed = [...]struct {
 	{"__ockl_", amdgcn.FindOCKL},
 	{"__oclsim_wave_", amdgcn.FindHeaderFunction},
 	{"__oclsim_group_", collective.FindHeaderFunction},
+	{"__oclsim_wmma_", matrix.FindHeaderFunction},
 	{"__oclsim_", nvvm.FindHeaderFunction},
 }
 

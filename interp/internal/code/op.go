@@ -44,6 +44,7 @@ const (
 	Sync           // barrier, count; SyncDetail
 	Shuffle        // value, source lane within the team; ShuffleDetail
 	Scan           // value, key; ScanDetail
+	Matrix         // ProductDetail or PermuteDetail
 	AsyncCopy      // AsyncCopyDetail
 	AsyncWait      // event, its index in the list
 	RequireDivisor // whether the divisor is not zero
@@ -113,6 +114,7 @@ var opInfos = [NumOps]opInfo{
 	Sync:           {name: "sync", operands: []lanes.Class{lanes.W64, lanes.W64}},
 	Shuffle:        {name: "shuffle", operands: []lanes.Class{anyClass, lanes.W32}},
 	Scan:           {name: "scan", operands: []lanes.Class{anyClass, anyClass}},
+	Matrix:         {name: "matrix"},
 	AsyncCopy:      {name: "async_copy"},
 	AsyncWait:      {name: "async_wait", operands: []lanes.Class{lanes.W64, lanes.W64}},
 	RequireDivisor: {name: "require_divisor", operands: []lanes.Class{lanes.Bool}},

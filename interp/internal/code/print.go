@@ -209,6 +209,10 @@ func (p *printer) qualifier(in *Instr) string {
 		return d.Scope.String()
 	case *ShuffleDetail:
 		return d.Scope.String()
+	case *ProductDetail:
+		return "product"
+	case *PermuteDetail:
+		return "permute"
 	case *ScanDetail:
 		return fmt.Sprint(d.Kind, ".", d.Scope)
 	}

@@ -177,6 +177,8 @@ func hasFittingDetail(in *Instr) bool {
 		return is[*ArriveDetail](in.Detail)
 	case Sync:
 		return is[*SyncDetail](in.Detail)
+	case Matrix:
+		return is[*ProductDetail](in.Detail) || is[*PermuteDetail](in.Detail)
 	case RequireAlive:
 		return is[*AliveDetail](in.Detail)
 	case Apply:

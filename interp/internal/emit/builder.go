@@ -127,7 +127,8 @@ type Builder struct {
 	Graph *flow.Graph
 	Block *flow.Block
 	// Here says where the code being built comes from. Each effect gets a copy as its site.
-	Here plugins.Site
+	Here  plugins.Site
+	clock *Var // see Tick
 }
 
 // NewBuilder returns a builder at the start of a new function.

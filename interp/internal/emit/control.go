@@ -93,6 +93,16 @@ func (b *Builder) Set(v Var, value Value) {
 	}
 }
 
+// Tick returns, as an I64, how often the work-item has run a Tick in this call of the function.
+func (b *Builder) Tick() Value {
+	if b.clock == nil {
+		b.clock = new(b.Declare(b.Int(I64, 0)))
+	}
+	now := b.Add(b.Get(*b.clock), b.Int(I64, 1))
+	b.Set(*b.clock, now)
+	return now
+}
+
 // Jump ends the current block. The caller then chooses the next by setting Block.
 func (b *Builder) Jump(to *flow.Block) { b.Block.Link(to) }
 

@@ -216,6 +216,8 @@ func installAVX2() {
 	Range32 = avx2Range32
 	Splat64 = avx2Splat64
 	Range64 = avx2Range64
+	Multiply32 = avx2Multiply32
+	Multiply64 = avx2Multiply64
 }
 
 func avx2Add32(x *Args)
@@ -427,3 +429,5 @@ func avx2Splat32(column unsafe.Pointer, value uint32, chunks int)
 func avx2Range32(column, mask unsafe.Pointer, chunks int) (low, high int32)
 func avx2Splat64(column unsafe.Pointer, value uint64, chunks int)
 func avx2Range64(column, mask unsafe.Pointer, chunks int) (low, high int64)
+func avx2Multiply32(t *Tile)
+func avx2Multiply64(t *Tile)

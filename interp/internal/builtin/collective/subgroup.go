@@ -27,6 +27,13 @@ func SubGroupSize(c *call.Call) emit.Value {
 	return c.Min(c.Sub(groupVolume(c, code.LocalSize), first), FullSubGroupSize(c), false)
 }
 
+// MayLackLanes reports, alike for the whole work-group, whether any sub-group has another size than
+// the given power of two.
+func MayLackLanes(c *call.Call, size int64) emit.Value {
+	wrongSize := c.Xor(FullSubGroupSize(c), c.Int(emit.I32, size))
+	return c.NonZero(c.Or(wrongSize, numeric.Masked(c, groupVolume(c, code.LocalSize), size-1)))
+}
+
 // SubGroupLocalID returns the work-item's index in its sub-group.
 func SubGroupLocalID(c *call.Call) emit.Value { return c.And(localLinearID(c), lastLocalID(c)) }
 

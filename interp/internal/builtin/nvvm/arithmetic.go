@@ -12,8 +12,6 @@ import (
 // findRenamed finds the intrinsics whose names say little of their instructions'.
 func findRenamed(name string) call.Entry {
 	switch name {
-	case "prmt":
-		return ptx.Function("prmt.b32")
 	case "d2i.lo":
 		return libdevice.Find("double2loint")
 	case "d2i.hi":
@@ -37,6 +35,14 @@ func findRenamed(name string) call.Entry {
 		return ptx.Function("dp4a.u32.s32")
 	case "idp4a.u.u":
 		return ptx.Function("dp4a.u32.u32")
+	case "div.full":
+		return ptx.Function("div.full.f32")
+	case "div.full.ftz":
+		return ptx.Function("div.full.ftz.f32")
+	case "prmt", "prmt.f4e", "prmt.b4e", "bmsk.clamp", "bmsk.wrap", "fns":
+		return ptx.Function(name + ".b32")
+	case "f2tf32.rna", "f2tf32.rna.satfinite":
+		return ptx.Function(strings.Replace(name, "f2tf32", "cvt", 1) + ".tf32.f32")
 	case "h2f":
 		return ptx.Function("cvt.f32.f16")
 	}
@@ -68,6 +74,21 @@ func findConversion(name string) call.Entry {
 	}
 	if toInteger := to[0] == 's' || to[0] == 'u'; toInteger { // rn becomes rni
 		modifiers = modifiers[:roundingLength] + "i" + modifiers[roundingLength:]
+	}
+	return ptx.Function("cvt." + modifiers + "." + to + "." + from)
+}
+
+// findFloat8Conversion finds the likes of ff.to.e4m3x2.rn.relu and e5m2x2.to.f16x2.rn.
+func findFloat8Conversion(name string) call.Entry {
+	from, rest, _ := strings.Cut(name, ".to.")
+	to, modifiers, _ := strings.Cut(rest, ".")
+	isFloat8 := func(t string) bool { return t == "e4m3x2" || t == "e5m2x2" }
+	switch {
+	case isFloat8(to):
+		from, _ = ptxType(from)
+		modifiers += ".satfinite"
+	case !isFloat8(from):
+		return nil
 	}
 	return ptx.Function("cvt." + modifiers + "." + to + "." + from)
 }

@@ -16,6 +16,9 @@ func Find(name string) call.Entry {
 	if register, ok := strings.CutPrefix(name, "read.ptx.sreg."); ok {
 		return ptx.ReadSpecial(register)
 	}
+	if ptx.NeedsHopper(name) {
+		return ptx.Function(name) // which refuses it
+	}
 	words := strings.Split(name, ".")
 	switch words[0] {
 	case "barrier0", "barrier", "bar":
@@ -28,6 +31,8 @@ func Find(name string) call.Entry {
 		return warpFunction(words)
 	case "redux":
 		return warpReduction(words[len(words)-1])
+	case "mma", "wmma", "ldmatrix", "movmatrix":
+		return findMatrix(words)
 	case "atomic":
 		return findAtomic(words[1:])
 	case "ldg", "ldu":
@@ -42,7 +47,7 @@ func Find(name string) call.Entry {
 	case "reflect":
 		return call.Constant(0)
 	}
-	return call.First(name, findRenamed, findConversion, findArithmetic)
+	return call.First(name, findRenamed, findFloat8Conversion, findConversion, findArithmetic)
 }
 
 // warpFunction moves the mask, which is an intrinsic's first argument, to the end.

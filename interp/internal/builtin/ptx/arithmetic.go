@@ -146,12 +146,7 @@ func floatOperation(c *call.Call, in *instruction, operands []emit.Value) emit.V
 		return c.CopySign(magnitude, sign)
 	case "min", "max":
 		in.need(len(operands) == 2)
-		x, y := operands[0], operands[1]
-		number := numeric.Operator(in.opcode).Apply(c.Builder, x, y, true)
-		if in.takeOneOf("NaN", "nan") == "" {
-			return number
-		}
-		return c.Select(c.Compare(ir.UNO, x, y), c.Add(x, y), number)
+		return floatExtreme(c, in, operands[0], operands[1])
 	case "ex2":
 		return libm.Apply(c, "exp2", operands...)
 	case "lg2":
@@ -170,7 +165,25 @@ func finishFloat(c *call.Call, in *instruction, x emit.Value, flushes bool) emit
 		x = numeric.Saturate(c, x)
 	}
 	if in.take("relu") {
-		x = c.Select(c.IsNaN(x), x, c.Max(x, c.Float(x.Type, 0), true))
+		x = rectify(c, x)
 	}
 	return x
+}
+
+// rectify replaces a negative number by zero.
+func rectify(c *call.Call, x emit.Value) emit.Value {
+	return c.Select(c.IsNaN(x), x, c.Max(x, c.Float(x.Type, 0), true))
+}
+
+func floatExtreme(c *call.Call, in *instruction, x, y emit.Value) emit.Value {
+	op := numeric.Operator(in.opcode)
+	number := op.Apply(c.Builder, x, y, true)
+	if in.take("xorsign") {
+		in.need(in.take("abs"))
+		number = c.CopySign(op.Apply(c.Builder, c.Abs(x), c.Abs(y), true), c.Xor(x, y))
+	}
+	if in.takeOneOf("NaN", "nan") == "" {
+		return number
+	}
+	return c.Select(c.Compare(ir.UNO, x, y), c.Add(x, y), number)
 }

@@ -1,8 +1,12 @@
 package ptx
 
 import (
+	"math"
+
 	"github.com/oclsim/oclsim/interp/internal/builtin/call"
 	"github.com/oclsim/oclsim/interp/internal/builtin/numeric"
+	"github.com/oclsim/oclsim/interp/internal/builtin/scalars"
+	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 )
 
@@ -36,6 +40,12 @@ func findBitwise(opcode string) operation {
 		return single(extractField)
 	case "bfi":
 		return single(insertField)
+	case "bmsk":
+		return single(fieldMask)
+	case "szext":
+		return single(extendField)
+	case "fns":
+		return single(findNthBit)
 	case "lop3":
 		return single(truthTable)
 	case "prmt":
@@ -50,17 +60,54 @@ func unary(op call.UnaryOp) operation {
 	return single(func(c *call.Call, in *instruction) emit.Value { return op(c, in.source(0)) })
 }
 
+// takeCountMode returns what .clamp or .wrap does to a count of a word's bits.
+func takeCountMode(c *call.Call, in *instruction) func(count emit.Value) emit.Value {
+	if in.takeOneOf("wrap", "clamp") == "clamp" {
+		return func(count emit.Value) emit.Value { return c.Min(count, c.Int(emit.I32, 32), false) }
+	}
+	return func(count emit.Value) emit.Value { return numeric.Masked(c, count, 31) }
+}
+
+func fieldMask(c *call.Call, in *instruction) emit.Value {
+	limit := takeCountMode(c, in)
+	start, length := limit(in.word(0)), limit(in.word(1))
+	return numeric.ClampedShl(c, numeric.LowMask(c, emit.I32, length), start)
+}
+
+func extendField(c *call.Call, in *instruction) emit.Value {
+	length := takeCountMode(c, in)(in.word(1))
+	return numeric.BitField(c, in.word(0), c.Int(emit.I32, 0), length, in.signed)
+}
+
+func findNthBit(c *call.Call, in *instruction) emit.Value {
+	return c.Apply(nthBit, emit.I32, in.word(0), in.word(1), in.word(2))
+}
+
+// nthBit counts set bits from a base, downwards for a negative count. A count of 0 tests the base.
+var nthBit = &code.Func{Name: "fns", Do: func(mask, base, count uint64) uint64 {
+	const none = math.MaxUint32
+	left, step := int64(int32(count)), 1
+	if left < 0 {
+		left, step = -left, -1
+	}
+	for bit := int(base); bit >= 0 && bit < 32; bit += step {
+		set := int64(mask >> bit & 1)
+		switch {
+		case set == 1 && left <= 1:
+			return uint64(bit)
+		case left == 0:
+			return none
+		}
+		left -= set
+	}
+	return none
+}}
+
 func funnelShift(c *call.Call, in *instruction) emit.Value {
 	low, high := in.word(0), in.word(1)
-	count := in.word(2)
-	width := c.Int(emit.I32, 32)
-	if in.takeOneOf("wrap", "clamp") == "clamp" {
-		count = c.Min(count, width, false)
-	} else {
-		count = numeric.Masked(c, count, 31)
-	}
+	count := takeCountMode(c, in)(in.word(2))
 	if in.takeOneOf("l", "r") == "l" {
-		count = c.Sub(width, count)
+		count = c.Sub(c.Int(emit.I32, 32), count)
 	}
 	both := c.Extract([]emit.Value{low, high}, 0, emit.I64)
 	return c.Resize(c.Shr(both, c.Resize(count, emit.I64, false), false), emit.I32, false)
@@ -107,11 +154,22 @@ func truthTable(c *call.Call, in *instruction) emit.Value {
 	return choose(0, 0)
 }
 
+// permuteModes has the selectors that each mode makes of its operand's two low bits.
+var permuteModes = map[string][4]uint64{
+	"f4e": {0x3210, 0x4321, 0x5432, 0x6543}, "b4e": {0x5670, 0x6701, 0x7012, 0x0123},
+	"ecl": {0x3210, 0x3211, 0x3222, 0x3333}, "ecr": {0x0000, 0x1110, 0x2210, 0x3210},
+	"rc8": {0x0000, 0x1111, 0x2222, 0x3333}, "rc16": {0x1010, 0x3232, 0x1010, 0x3232},
+}
+
 // permute picks four of eight bytes, each by a selector of four bits: two for the byte in a word,
 // one for the word, and one that asks for the byte's sign.
 func permute(c *call.Call, in *instruction) emit.Value {
 	low, high := in.word(0), in.word(1)
 	selectors := in.word(2)
+	if table, ok := permuteModes[in.takeOneOf("f4e", "b4e", "rc8", "ecl", "ecr", "rc16")]; ok {
+		choices := scalars.Map(table[:], func(bits uint64) emit.Value { return c.Bits(emit.I32, bits) })
+		selectors = c.Pick(choices, numeric.Masked(c, selectors, 3))
+	}
 	picked := make([]emit.Value, 4)
 	for i := range picked {
 		selector := c.ShiftRight(selectors, 4*i, false)

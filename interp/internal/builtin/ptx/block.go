@@ -20,6 +20,7 @@ var carryFlag = syntax.Symbol{Name: "the carry"}
 // A block is a piece of inline assembly that is being expanded.
 type block struct {
 	call      *call.Call
+	builtin   string // what sites are part of, unless an instruction names itself
 	registers registerFile
 	labels    map[syntax.Symbol]*flow.Block
 	variables []variable
@@ -38,7 +39,7 @@ func ExpandAssembly(c *call.Call, text string, operands map[string]emit.Value) {
 	if err != nil {
 		emit.Refuse("inline PTX: %v", err)
 	}
-	b := &block{call: c, registers: newRegisterFile(c, operands), labels: map[syntax.Symbol]*flow.Block{}}
+	b := &block{call: c, builtin: c.Here.Builtin, registers: newRegisterFile(c, operands), labels: map[syntax.Symbol]*flow.Block{}}
 	b.declareLabels(statements)
 	for _, s := range statements {
 		b.expand(s)
@@ -87,6 +88,7 @@ func (b *block) expand(s syntax.Statement) {
 		b.enterLabel(b.labels[*s.Label])
 		return
 	}
+	b.call.Here.Builtin = b.builtin
 	guard := b.call.Bool(true)
 	if s.Guard != nil {
 		guard = b.registers.predicate(s.Guard)

@@ -3,26 +3,19 @@ package ptx
 import (
 	"strings"
 
-	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/builtin/call"
 	"github.com/oclsim/oclsim/interp/internal/builtin/numeric"
 	"github.com/oclsim/oclsim/interp/internal/builtin/scalars"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 )
 
-// findConversion finds the instructions that move, convert and compare.
+// findConversion finds the instructions that move and convert.
 func findConversion(opcode string) operation {
 	switch opcode {
 	case "mov":
 		return move
 	case "cvt":
 		return single(convert)
-	case "setp":
-		return compare
-	case "selp":
-		return single(func(c *call.Call, in *instruction) emit.Value {
-			return c.Select(in.predicate(2), in.source(0), in.source(1))
-		})
 	}
 	return nil
 }
@@ -48,6 +41,14 @@ func move(c *call.Call, in *instruction) []emit.Value {
 }
 
 func convert(c *call.Call, in *instruction) emit.Value {
+	switch modifier := in.takeOneOf("e4m3x2", "e5m2x2", "tf32", "pack"); modifier {
+	case "e4m3x2", "e5m2x2":
+		return convertFloat8s(c, in, modifier)
+	case "tf32":
+		return convertToTF32(c, in)
+	case "pack":
+		return convertAndPack(c, in)
+	}
 	in.need(len(in.types) == 2 && !in.types[1].pair)
 	from := in.types[1]
 	if in.pair {
@@ -65,6 +66,9 @@ func convert(c *call.Call, in *instruction) emit.Value {
 		return finishFloat(c, in, c.FloatCast(numeric.RoundToIntegral(c, x, toIntegral), in.Type), false)
 	case in.IsFloat():
 		x = numeric.Convert(c, x, in.Type, numeric.Conversion{FromSigned: from.signed, Rounding: in.takeRounding("")})
+		if in.take("satfinite") {
+			x = nearestFinite(c, x)
+		}
 		return finishFloat(c, in, x, flushes && in.Type == emit.F32)
 	}
 	how := numeric.Conversion{FromSigned: from.signed, ToSigned: in.signed, Saturates: in.take("sat"), Rounding: toIntegral}
@@ -82,42 +86,4 @@ func convertToPair(c *call.Call, in *instruction, from emit.Type) emit.Value {
 	lower := Expand(c, text, in.sourceAs(1, from))[0]
 	upper := Expand(c, text, in.sourceAs(0, from))[0]
 	return c.Extract([]emit.Value{lower, upper}, 0, emit.I32)
-}
-
-var floatRelations = map[string]ir.Predicate{
-	"eq": ir.OEQ, "ne": ir.ONE, "lt": ir.OLT, "le": ir.OLE, "gt": ir.OGT, "ge": ir.OGE, "num": ir.ORD,
-	"equ": ir.UEQ, "neu": ir.UNE, "ltu": ir.ULT, "leu": ir.ULE, "gtu": ir.UGT, "geu": ir.UGE, "nan": ir.UNO,
-}
-
-var signedRelations = map[string]ir.Predicate{
-	"eq": ir.IntEQ, "ne": ir.IntNE, "lt": ir.IntSLT, "le": ir.IntSLE, "gt": ir.IntSGT, "ge": ir.IntSGE,
-}
-
-var unsignedRelations = map[string]ir.Predicate{
-	"eq": ir.IntEQ, "ne": ir.IntNE, "lt": ir.IntULT, "le": ir.IntULE, "gt": ir.IntUGT, "ge": ir.IntUGE,
-	"lo": ir.IntULT, "ls": ir.IntULE, "hi": ir.IntUGT, "hs": ir.IntUGE,
-}
-
-// compare gives a comparison and its opposite. An operator combines each with a third source.
-func compare(c *call.Call, in *instruction) []emit.Value {
-	in.need(len(in.modifiers) > 0 && !in.pair)
-	relations := unsignedRelations
-	switch {
-	case in.IsFloat():
-		relations = floatRelations
-	case in.signed:
-		relations = signedRelations
-	}
-	relation, known := relations[in.takeOneOf(in.modifiers[0])]
-	in.need(known)
-	x, y := in.source(0), in.source(1)
-	if in.IsFloat() && in.take("ftz") {
-		x, y = numeric.FlushSubnormal(c, x), numeric.FlushSubnormal(c, y)
-	}
-	holds := c.Compare(relation, x, y)
-	results := []emit.Value{holds, c.Not(holds)}
-	if op, ok := numeric.OperatorNamed(in.takeOneOf("and", "or", "xor")); ok {
-		return scalars.Map(results, func(p emit.Value) emit.Value { return op.Apply(c.Builder, p, in.predicate(2), false) })
-	}
-	return results
 }

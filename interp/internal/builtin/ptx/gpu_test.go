@@ -20,15 +20,21 @@ import (
 
 const gpuData = "../../../../testdata/gpu/"
 
-// TestAgreesWithGPU runs the probes that an NVIDIA H100 has run. OCLSIM_GPU_RESULTS may name a
-// listing of all results, which shows the inputs on which an exact probe differs.
+// TestAgreesWithGPU runs the probes that an NVIDIA GPU has run. OCLSIM_GPU_RESULTS may name a
+// listing of all results of one file, which shows the inputs on which an exact probe differs.
 func TestAgreesWithGPU(t *testing.T) {
 	clangtest.Need(t)
-	recorded, err := os.ReadFile(cmp.Or(os.Getenv("OCLSIM_GPU_RESULTS"), gpuData+"probes.txt"))
+	for _, name := range []string{"probes", "instructions", "matrix"} {
+		t.Run(name, func(t *testing.T) { checkProbes(t, gpuData+name) })
+	}
+}
+
+func checkProbes(t *testing.T, stem string) {
+	recorded, err := os.ReadFile(cmp.Or(os.Getenv("OCLSIM_GPU_RESULTS"), stem+".txt"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, err := load.Files(t.Context(), []string{gpuData + "probes.cu"}, load.Options{})
+	p, err := load.Files(t.Context(), []string{stem + ".cu"}, load.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -95,17 +101,21 @@ func probeValue(bits uint64, fraction int) float64 {
 
 func TestAssemblyIsRefusedByName(t *testing.T) {
 	for text, want := range map[string]string{
-		"mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 $0;": "mma.sync",
-		"prmt.b32.f4e $0, 1, 2, 3;":                           "prmt.b32.f4e",
-		"mov.u32 $0, %clock;":                                 "%clock",
-		"mov.u32 $0, 0; bar.sync 1, 64;":                      "some of a block's threads",
-		"addc.u32 $0, 1, 2;":                                  "carry",
-		"add.u32 $0, 1;":                                      "add.u32",
-		"bra elsewhere;":                                      "the label elsewhere is not in",
-		"mov.u32 $0, 1;\\0A add.u32 $0, $0 1;":                `expected ";", but found "1", in "add.u32 $0, $0 1", line 2`,
-		"{ .reg .b32 t; mov.u32 t, 1; } mov.u32 $0, t;":       "reads t",
-		"mov.u32 3, 1;":                                       "must be a name",
-		"@":                                                   "@",
+		"mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 $0;":      "mma.sync",
+		"mma.sp.sync.aligned.m16n8k16.row.col.f16.f16.f16.f16 $0;": "mma.sp.sync",
+		"prmt.b32.other $0, 1, 2, 3;":                              "prmt.b32.other",
+		"mov.u32 $0, %pm0;":                                        "%pm0",
+		"wgmma.fence.sync.aligned;":                                "Hopper's warpgroup products",
+		"cp.async.bulk.commit_group;":                              "tensor memory accelerator",
+		"barrier.cluster.arrive;":                                  "Hopper's clusters",
+		"mov.u32 $0, 0; bar.sync 1, 64;":                           "some of a block's threads",
+		"addc.u32 $0, 1, 2;":                                       "carry",
+		"add.u32 $0, 1;":                                           "add.u32",
+		"bra elsewhere;":                                           "the label elsewhere is not in",
+		"mov.u32 $0, 1;\\0A add.u32 $0, $0 1;":                     `expected ";", but found "1", in "add.u32 $0, $0 1", line 2`,
+		"{ .reg .b32 t; mov.u32 t, 1; } mov.u32 $0, t;":            "reads t",
+		"mov.u32 3, 1;":                                            "must be a name",
+		"@":                                                        "@",
 	} {
 		module := `target triple = "nvptx64-nvidia-cuda"
 			define ptx_kernel void @k() {

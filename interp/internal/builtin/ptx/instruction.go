@@ -43,6 +43,9 @@ func parseInstruction(c *call.Call, text string) *instruction {
 
 // operation refuses an instruction whose opcode has none.
 func (in *instruction) operation() operation {
+	if feature := hopperFeature(in.text); feature != "" {
+		emit.Refuse("the PTX instruction %s belongs to %s, and oclsim runs code up to sm_89", in.text, feature)
+	}
 	op := findOperation(in.opcode)
 	in.need(op != nil)
 	return op
@@ -118,6 +121,14 @@ func (in *instruction) sourceAs(i int, t emit.Type) emit.Value {
 
 // source returns a source operand in the instruction's type.
 func (in *instruction) source(i int) emit.Value { return in.sourceAs(i, in.Type) }
+
+// elements returns a source operand as one value of a type, or as the two of a pair.
+func (in *instruction) elements(i int, t operandType) []emit.Value {
+	if t.pair {
+		return in.call.Reinterpret([]emit.Value{in.word(i)}, t.Type, 2)
+	}
+	return []emit.Value{in.sourceAs(i, t.Type)}
+}
 
 // word returns a source operand as an I32.
 func (in *instruction) word(i int) emit.Value { return in.sourceAs(i, emit.I32) }

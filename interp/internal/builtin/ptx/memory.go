@@ -20,7 +20,7 @@ func findMemory(opcode string) operation {
 	case "st":
 		return store
 	case "atom", "red":
-		return single(atomicUpdate)
+		return atomicUpdate
 	case "membar", "fence":
 		return fence
 	case "cvta": // a place has the same address in every space
@@ -33,7 +33,12 @@ func findMemory(opcode string) operation {
 		return single(func(c *call.Call, in *instruction) emit.Value {
 			return memmodel.PointsInto(c, in.address(), takeSpace(in))
 		})
-	case "prefetch", "prefetchu", "nanosleep":
+	case "createpolicy": // a hint, which accesses take as their last source and ignore
+		return single(func(c *call.Call, in *instruction) emit.Value {
+			in.modifiers = nil
+			return c.Int(emit.I64, 0)
+		})
+	case "prefetch", "prefetchu", "applypriority", "nanosleep", "pmevent":
 		return func(_ *call.Call, in *instruction) []emit.Value {
 			in.modifiers = nil
 			return nil
@@ -95,7 +100,7 @@ func fence(c *call.Call, in *instruction) []emit.Value {
 	return nil
 }
 
-// An access describes a load or store.
+// An access describes a load or store. Each element of an atomic vector is atomic on its own.
 type access struct {
 	fields   []emit.Field
 	how      emit.Access
@@ -111,8 +116,7 @@ func takeAccess(c *call.Call, in *instruction) access {
 		a.atomic = true
 		a.ordering = c.Ordering(order, takeScope(in))
 	}
-	_, width := mangling.CutVectorWidth(in.takeOneOf("v2", "v4", "v8"))
-	in.need(width == 1 || !a.atomic)
+	width := takeVectorWidth(in)
 	for i := range int64(width) {
 		a.fields = append(a.fields, emit.Field{Type: in.Type, Offset: i * in.Size()})
 	}
@@ -121,9 +125,14 @@ func takeAccess(c *call.Call, in *instruction) access {
 	return a
 }
 
+func takeVectorWidth(in *instruction) int {
+	_, width := mangling.CutVectorWidth(in.takeOneOf("v2", "v4", "v8"))
+	return width
+}
+
 func isCacheHint(modifier string) bool {
 	switch modifier {
-	case "weak", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt":
+	case "weak", "mmio", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt":
 		return true
 	}
 	return strings.HasPrefix(modifier, "L1::") || strings.HasPrefix(modifier, "L2::")
@@ -132,7 +141,9 @@ func isCacheHint(modifier string) bool {
 func load(c *call.Call, in *instruction) []emit.Value {
 	a := takeAccess(c, in)
 	if a.atomic {
-		return []emit.Value{in.extended(c.AtomicLoad(in.address(), in.Type, a.ordering))}
+		return scalars.Map(a.fields, func(field emit.Field) emit.Value {
+			return in.extended(c.AtomicLoad(c.Advance(in.address(), field.Offset), in.Type, a.ordering))
+		})
 	}
 	return scalars.Map(c.LoadFields(in.address(), a.fields, a.how), in.extended)
 }
@@ -143,15 +154,17 @@ func store(c *call.Call, in *instruction) []emit.Value {
 	for i := range values {
 		values[i] = in.source(1 + i)
 	}
-	if a.atomic {
-		c.AtomicStore(in.address(), values[0], a.ordering)
-	} else {
+	if !a.atomic {
 		c.StoreFields(in.address(), a.fields, values, a.how)
+		return nil
+	}
+	for i, field := range a.fields {
+		c.AtomicStore(c.Advance(in.address(), field.Offset), values[i], a.ordering)
 	}
 	return nil
 }
 
-func atomicUpdate(c *call.Call, in *instruction) emit.Value {
+func atomicUpdate(c *call.Call, in *instruction) []emit.Value {
 	in.space = takeSpace(in)
 	in.take("noftz")
 	order, _ := takeOrder(in)
@@ -159,10 +172,25 @@ func atomicUpdate(c *call.Call, in *instruction) emit.Value {
 	p := in.address()
 	name := in.takeOneOf("add", "exch", "cas", "min", "max", "and", "or", "xor", "inc", "dec")
 	in.need(name != "")
-	if in.IsFloat() {
-		in.need(name == "add")
-		return atomicFloatAdd(c, in, p, o)
+	in.modifiers = slices.DeleteFunc(in.modifiers, isCacheHint)
+	if !in.IsFloat() {
+		return []emit.Value{atomicInteger(c, in, name, p, o)}
 	}
+	// Each element of a vector, and each half of a pair, is atomic on its own.
+	in.need(name == "add" || in.Bits == 16 && (name == "min" || name == "max"))
+	old := make([]emit.Value, takeVectorWidth(in))
+	for i := range old {
+		elements := in.elements(1+i, in.operandType)
+		for j, x := range elements {
+			elements[j] = atomicFloat(c, name, p, x, o)
+			p = c.Advance(p, in.Size())
+		}
+		old[i] = c.Extract(elements, 0, emit.IntType(len(elements)*in.Bits))
+	}
+	return old
+}
+
+func atomicInteger(c *call.Call, in *instruction, name string, p emit.Value, o emit.Ordering) emit.Value {
 	switch name { // to the names of LLVM's atomicrmw
 	case "cas":
 		expected, desired := in.source(1), in.source(2)
@@ -181,17 +209,9 @@ func atomicUpdate(c *call.Call, in *instruction) emit.Value {
 	return c.AtomicUpdate(name, p, in.source(1), o)
 }
 
-func atomicFloatAdd(c *call.Call, in *instruction, p emit.Value, o emit.Ordering) emit.Value {
-	if in.pair { // each half is atomic on its own
-		halves := c.Reinterpret([]emit.Value{in.word(1)}, in.Type, 2)
-		for i, half := range halves {
-			halves[i] = c.AtomicUpdate("fadd", c.Advance(p, int64(i)*in.Size()), half, o)
-		}
-		return c.Extract(halves, 0, emit.I32)
-	}
-	x := in.source(1)
-	if in.Type != emit.F32 {
-		return c.AtomicUpdate("fadd", p, x, o)
+func atomicFloat(c *call.Call, name string, p, x emit.Value, o emit.Ordering) emit.Value {
+	if x.Type != emit.F32 {
+		return c.AtomicUpdate("f"+name, p, x, o)
 	}
 	// The hardware keeps subnormal floats in shared memory, and flushes them in global.
 	old := c.Declare(c.Bits(emit.F32, 0))

@@ -17,7 +17,9 @@ import (
 type operation func(c *call.Call, in *instruction) []emit.Value
 
 func findOperation(opcode string) operation {
-	families := [...]func(string) operation{findArithmetic, findBitwise, findConversion, findMemory, findCollective, findAsync}
+	families := [...]func(string) operation{
+		findArithmetic, findBitwise, findConversion, findComparison, findMatrix, findMemory, findCollective, findAsync,
+	}
 	for _, find := range families {
 		if op := find(opcode); op != nil {
 			return op

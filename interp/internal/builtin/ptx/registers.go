@@ -30,10 +30,15 @@ func Registers(c *call.Call) []emit.Value {
 	return registers
 }
 
-// Results gives registers the types of the call's result. One register may fill a vector.
+// Results gives registers the types of the call's result. Each register may fill a vector.
 func Results(c *call.Call, registers []emit.Value) []emit.Value {
-	if len(registers) == 1 && len(c.Result) > 1 {
-		return c.Reinterpret(registers, c.ResultType(call.Anything), len(c.Result))
+	if len(registers) > 0 && len(c.Result) > len(registers) {
+		c.Require(len(c.Result)%len(registers) == 0)
+		var elements []emit.Value
+		for i := range registers {
+			elements = append(elements, c.Reinterpret(registers[i:i+1], c.Result[len(elements)], len(c.Result)/len(registers))...)
+		}
+		return elements
 	}
 	c.Require(len(registers) >= len(c.Result))
 	results := make([]emit.Value, len(c.Result))
@@ -83,9 +88,13 @@ func ReadSpecial(name string) call.Entry {
 	}
 }
 
-// specialRegister returns an id, size or mask as an I32.
+// clockStep is how far a thread's clock advances with each reading, so that runs repeat and a wait
+// on it ends.
+const clockStep = 1000
+
+// specialRegister returns a time as an I64, and an id, size or mask as an I32.
 func specialRegister(c *call.Call, name string) (emit.Value, bool) {
-	name = strings.Replace(name, "lanemask.", "lanemask_", 1)
+	name = strings.NewReplacer("lanemask.", "lanemask_", "globaltimer.", "globaltimer_").Replace(name)
 	name, axis, _ := strings.Cut(name, ".")
 	if dimension, ok := axes[axis]; ok {
 		q, ok := launchRegisters[name]
@@ -100,6 +109,12 @@ func specialRegister(c *call.Call, name string) (emit.Value, bool) {
 		return collective.SubGroupID(c), true
 	case "warpsize", "WARP_SZ":
 		return collective.FullSubGroupSize(c), true
+	case "clock", "clock64", "globaltimer", "globaltimer_lo":
+		return c.Mul(c.Tick(), c.Int(emit.I64, clockStep)), true
+	case "clock_hi", "globaltimer_hi":
+		return c.ShiftRight(c.Mul(c.Tick(), c.Int(emit.I64, clockStep)), 32, false), true
+	case "nwarpid":
+		return collective.SubGroupCount(c, code.EnqueuedLocalSize), true
 	case "smid":
 		return c.Int(emit.I32, 0), true
 	case "nsmid":

@@ -28,7 +28,7 @@ func parseType(name string) (operandType, bool) {
 		t.Type = emit.F32
 	case "f64":
 		t.Type = emit.F64
-	case "b8", "b16", "b32", "b64", "u8", "u16", "u32", "u64", "s8", "s16", "s32", "s64":
+	case "b8", "b16", "b32", "b64", "b128", "u8", "u16", "u32", "u64", "s8", "s16", "s32", "s64":
 		width, _ := strconv.Atoi(name[1:])
 		t.Type = emit.IntType(width)
 		t.signed = name[0] == 's'

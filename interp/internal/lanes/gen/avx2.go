@@ -27,7 +27,8 @@ func writeAVX2(stem string, ops []op) {
 	declare := func(variable, name, signature string) {
 		s.line(variable + " = avx2" + name)
 		stubs = append(stubs, "func avx2"+name+signature)
-		TEXT("avx2"+name, 0, "func"+strings.NewReplacer("unsafe.Pointer", "*byte", "Args", "byte", "Transfer", "byte").Replace(signature))
+		untyped := strings.NewReplacer("unsafe.Pointer", "*byte", "Args", "byte", "Transfer", "byte", "Tile", "byte")
+		TEXT("avx2"+name, 0, "func"+untyped.Replace(signature))
 		labelCount = 0
 	}
 	ConstraintExpr("!purego")
@@ -38,6 +39,7 @@ func writeAVX2(stem string, ops []op) {
 		}
 	}
 	writeMemoryLoops(declare)
+	writeProducts(declare)
 	writePool()
 	s.line("}\n\n" + strings.Join(stubs, "\n"))
 	if err := assemble(stem + ".s"); err != nil {
