@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/oclsim/oclsim/interp/internal/builtin"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/lower"
 	"github.com/oclsim/oclsim/memory"
@@ -62,6 +63,12 @@ func Load(source *program.Program, addresses *memory.Map, externals ...External)
 func (p *Program) Prepare(k *program.Kernel) (localSize, privateSize int64, err error) {
 	c := p.compile(form{kernel: k})
 	return c.localSize, c.privateSize, c.err
+}
+
+// HasBuiltin reports whether a symbol is that of a built-in function of a target.
+func HasBuiltin(symbol string, target program.Target) bool {
+	entry, _ := builtin.Lookup(symbol, target)
+	return entry != nil
 }
 
 // Lowered returns the flat code of a kernel, as text.

@@ -46,6 +46,10 @@ type plot struct {
 
 // Place returns the address of o for pointers of the given width, choosing one if it has none.
 func (m *Map) Place(o *Object, pointerBits int) (uint64, error) {
+	if o != o.root && o.root.HostAddress != 0 && pointerBits == 64 { // its address leads back to the whole
+		base, err := m.Place(o.root, pointerBits)
+		return base + uint64(o.offset), err
+	}
 	key := placement{o, pointerBits < 64}
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -12,9 +12,12 @@ import (
 	"github.com/oclsim/oclsim/internal/base/atomicfile"
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/front/clang"
+	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/front/load"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
+	"github.com/oclsim/oclsim/interp"
+	"github.com/oclsim/oclsim/program"
 )
 
 // A build is what compiling and linking have made of a program.
@@ -158,7 +161,7 @@ func (j job) run(result *build, c *context, config Config) {
 	if j.binaryType != cl.PROGRAM_BINARY_TYPE_COMPILED_OBJECT {
 		linked, err := load.Link(modules...)
 		if err == nil && j.binaryType == cl.PROGRAM_BINARY_TYPE_EXECUTABLE {
-			err = undefinedFunctions(ir.Of(linked))
+			err = undefinedFunctions(linked)
 		}
 		if err != nil {
 			result.log += fmt.Sprintf("error: %v\n", err)
@@ -215,13 +218,12 @@ func dumpIR(unit load.Source, config Config) {
 	config.Recorder.Note(note)
 }
 
-// undefinedFunctions names the user's functions that no unit defines. The names of built-in
-// functions are mangled or reserved.
-func undefinedFunctions(m *ir.Module) error {
+// undefinedFunctions names the user's functions that no unit defines.
+func undefinedFunctions(p *program.Program) error {
 	var names []string
-	for _, f := range m.Functions {
-		if f.IsDeclaration() && !isReserved(f.Name) {
-			names = append(names, f.Name)
+	for _, f := range ir.Of(p).Functions {
+		if f.IsDeclaration() && !isReserved(describe.FunctionName(f)) && !interp.HasBuiltin(f.Name, p.Target) {
+			names = append(names, describe.FunctionName(f))
 		}
 	}
 	if names == nil {
@@ -230,7 +232,9 @@ func undefinedFunctions(m *ir.Module) error {
 	return fmt.Errorf("nothing defines %s", strings.Join(names, ", "))
 }
 
-func isReserved(symbol string) bool {
-	hasPrefix := func(prefix string) bool { return strings.HasPrefix(symbol, prefix) }
-	return symbol == "printf" || slices.ContainsFunc([]string{"_Z", "__", "llvm."}, hasPrefix)
+// isReserved reports whether a function is the implementation's to supply. If oclsim lacks it, the
+// fault is not the build's, and a launch that needs it is refused.
+func isReserved(name string) bool {
+	hasPrefix := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+	return slices.ContainsFunc([]string{"__", "llvm.", "intel_", "amd_", "arm_"}, hasPrefix)
 }

@@ -38,9 +38,10 @@ func (h *host) buildLog(p Handle) string {
 func TestBuildFailures(t *testing.T) {
 	h := newHost(t)
 	for source, want := range map[string]string{
-		"kernel void k() {\n  oops;\n}":             ".cl:2:3: error:",
-		"void helper(); kernel void k(){helper();}": "nothing defines helper",
-		"void _f(); kernel void k() { _f(); }":      "nothing defines _f",
+		"kernel void k() {\n  oops;\n}":                                    ".cl:2:3: error:",
+		"void helper(); kernel void k(){helper();}":                        "nothing defines helper",
+		"void _f(); kernel void k() { _f(); }":                             "nothing defines _f",
+		"__attribute__((overloadable)) void g(); kernel void k() { g(); }": "nothing defines g",
 	} {
 		p, called := h.source(source), false
 		h.fails(cl.BUILD_PROGRAM_FAILURE, func(a *API) { a.BuildProgram(p, anyDevice, 0, h.callback(func([4]uintptr) { called = true })) })
