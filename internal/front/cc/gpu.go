@@ -154,13 +154,7 @@ func (s *gpuSource) compile(ctx context.Context, object, deviceRule, hostRule st
 	var symbols symbolTable
 	deviceErr := s.finish(device)
 	if deviceErr == nil {
-		symbols = scanSymbols(text.String())
-		deviceErr = os.WriteFile(s.scratchFile(symbolsFile), []byte(symbols.assembly()), 0o600)
-	}
-	if deviceErr == nil {
-		unit := devicecode.Unit{Name: s.path, Arch: s.gpu.Arch, Relocatable: s.gpu.Relocatable, Managed: symbols.managed}
-		unit.IR = clang.MarkEmbeddedFiles(text.String())
-		_, _ = io.Copy(embedded, bytes.NewReader(unit.Encode())) // clang does not read it if there is nothing to register
+		symbols, deviceErr = s.handOver(text.String(), embedded)
 	}
 	_ = embedded.Close()
 	hostErr := statusOf(host, host.Wait())
@@ -174,6 +168,22 @@ func (s *gpuSource) compile(ctx context.Context, object, deviceRule, hostRule st
 		hostErr = s.exportVariables(ctx, object, symbols.variables)
 	}
 	return hostLog.String(), hostErr
+}
+
+// handOver gives the host's compiler what it needs of the device's IR.
+func (s *gpuSource) handOver(text string, embedded io.Writer) (symbolTable, error) {
+	if s.gpu.Relocatable {
+		text = restoreStatics(text)
+	}
+	symbols := scanSymbols(text)
+	if err := os.WriteFile(s.scratchFile(symbolsFile), []byte(symbols.assembly()), 0o600); err != nil {
+		return symbols, err
+	}
+	unit := devicecode.Unit{
+		Name: s.path, Arch: s.gpu.Arch, Relocatable: s.gpu.Relocatable, Managed: symbols.managed, IR: clang.MarkEmbeddedFiles(text),
+	}
+	_, _ = embedded.Write(unit.Encode()) // clang does not read it if there is nothing to register
+	return symbols, nil
 }
 
 // symbolsFile is the assembly that ties a relocatable unit's device symbols to the host's linker.

@@ -48,7 +48,8 @@ func (s hostSource) translate(ctx context.Context, object string) ([]string, err
 
 // stackFlags let the runtime find the host's line of a call. They follow the user's options.
 func (b *build) stackFlags() []string {
-	flags := []string{"-fno-omit-frame-pointer", "-fno-optimize-sibling-calls"}
+	// In version 5, Go's reader puts the folder of the compilation before an absolute path too.
+	flags := []string{"-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", "-gdwarf-4"}
 	asksForDebug := func(option string) bool { return strings.HasPrefix(option, "-g") && option != "-g0" }
 	if !slices.ContainsFunc(b.Compiling(), asksForDebug) {
 		flags = append(flags, "-g1")

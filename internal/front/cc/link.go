@@ -19,7 +19,13 @@ func (b *build) link(ctx context.Context, binaries []string) error {
 	if err != nil {
 		return err
 	}
-	words = append(words, b.Compiling()...)
+	library := openMPLibrary(b)
+	for _, option := range b.Compiling() {
+		if asksForOpenMP(option) && library == "" && b.Dialect == nvcc.HIPCC {
+			option = "-fopenmp=libgomp" // clang would link its own, which is not installed
+		}
+		words = append(words, option)
+	}
 	if b.Shared {
 		words = append(words, "-shared")
 	}
@@ -32,7 +38,7 @@ func (b *build) link(ctx context.Context, binaries []string) error {
 	if slices.Contains(b.Linker, "-r") {
 		return b.show(ctx, words)
 	}
-	if library := openMPLibrary(b); library != "" {
+	if library != "" {
 		words = append(words, library, "-Wl,-rpath,"+filepath.Dir(library))
 	}
 	if !b.NoRuntime {

@@ -43,13 +43,13 @@ func (t *symbolTable) addVariable(line string) {
 	name = strings.Trim(name, `"`)
 	linkage, _, _ := strings.Cut(rest, " ")
 	if strings.Contains(rest, managedSection) && linkage != "external" {
-		t.managed = append(t.managed, devicecode.RegisteredName(name))
+		t.managed = append(t.managed, name)
 	}
 	switch {
 	case linkage == "extern_weak" || strings.Contains(rest, sharedSpace):
 	case linkage == "external":
 		t.declared = append(t.declared, name)
-	case isLocal(linkage) || devicecode.RegisteredName(name) != name:
+	case isLocal(linkage):
 	case strings.HasPrefix(linkage, "weak") || !strings.Contains(rest, "externally_initialized"):
 		t.defined = append(t.defined, name)
 	default:
@@ -97,7 +97,8 @@ func (t *symbolTable) assembly() string {
 func isBuiltIn(name string) bool {
 	library := []string{"vprintf", "printf", "malloc", "free", "memcpy", "memmove", "memset", "memcmp", "strlen", "abort"}
 	prefixes := []string{"llvm.", "__", "cuda", "_ZSt", "_ZNSt", "_ZNKSt", "_Zn", "_Zd", "_ZTVN10__cxxabi"}
-	return slices.Contains(library, name) || slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	starts := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+	return slices.Contains(library, name) || slices.ContainsFunc(prefixes, starts)
 }
 
 func standIn(name string) string { return "__oclsim_device." + name }

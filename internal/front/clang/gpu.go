@@ -71,7 +71,8 @@ func (g GPU) commonFlags() []string {
 		"-Wno-c++11-narrowing", "-Wno-register", "-Wno-dynamic-exception-spec", "-Wno-reserved-user-defined-literal",
 		"-Wno-invalid-constexpr", "-Wno-enum-constexpr-conversion", "-Wno-missing-template-arg-list-after-template-kw",
 		"-Wno-error=non-pod-varargs", "-Wno-error=invalid-specialization", "-Wno-vla-cxx-extension", "-Wno-duplicate-decl-specifier",
-		"-Wno-implicit-const-int-float-conversion", "-Wno-unknown-pragmas", "-Wno-pass-failed", "-Wno-cuda-compat", "-fbracket-depth=1024", "-fgnu-keywords",
+		"-Wno-implicit-const-int-float-conversion", "-Wno-unknown-pragmas", "-Wno-pass-failed", "-Wno-cuda-compat",
+		"-fbracket-depth=1024", "-fgnu-keywords",
 		"-Wno-unknown-warning-option", "-Wno-unknown-cuda-version", "-Wno-unused-command-line-argument"}
 	if g.Relocatable {
 		flags = append(flags, "-D__CUDACC_RDC__")
@@ -111,8 +112,9 @@ func ptxFeature(arch string) string {
 // which headers it finds, and so must hold for the device's side too.
 func LanguageOptions(options []string) []string {
 	prefixes := []string{
-		"-fno-exceptions", "-fexceptions", "-fno-rtti", "-frtti", "-fsigned-char", "-funsigned-char", "-fshort-", "-fchar8_t", "-fno-char8_t",
-		"-fms-extensions", "-fno-operator-names", "-ftemplate-depth", "-fconstexpr-depth", "-fconstexpr-steps", "-fbracket-depth",
+		"-fno-exceptions", "-fexceptions", "-fno-rtti", "-frtti", "-fsigned-char", "-funsigned-char", "-fshort-",
+		"-fchar8_t", "-fno-char8_t", "-fms-extensions", "-fno-operator-names",
+		"-ftemplate-depth", "-fconstexpr-depth", "-fconstexpr-steps", "-fbracket-depth",
 		"-stdlib=", "--sysroot=", "--gcc-", "-pthread", "-march=", "-mavx", "-msse", "-mfma", "-mf16c", "-mwavefrontsize64",
 		"-Wno-", "-fmacro-prefix-map=", "-ffile-prefix-map=",
 	}

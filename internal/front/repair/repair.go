@@ -61,7 +61,8 @@ func (s *Set) Learn(log string) bool {
 
 // learnMacros brings back C++17's special functions, which our headers leave out for speed.
 func (s *Set) learnMacros(log string) bool {
-	const special = `(no member named|undeclared identifier) '(assoc_la|assoc_le|beta|comp_ellint|cyl_|ellint|expint|hermite|laguerre|legendre|riemann|sph_)`
+	const special = `(no member named|undeclared identifier) ` +
+		`'(assoc_l|beta|comp_ellint|cyl_|ellint|expint|hermite|laguerre|legendre|riemann|sph_)`
 	if missed, _ := regexp.MatchString(special, log); !missed || s.macros != nil {
 		return false
 	}

@@ -42,7 +42,9 @@ func contents(command, library string) []file {
 	if library != "" {
 		linkerScript := `INPUT("` + library + `")` + "\n"
 		for name := range strings.FieldsSeq(libraries) {
-			files = append(files, file{"lib64/lib" + name + ".so", linkerScript, 0o666}, file{"lib64/lib" + name + "_static.a", linkerScript, 0o666})
+			files = append(files,
+				file{"lib64/lib" + name + ".so", linkerScript, 0o666},
+				file{"lib64/lib" + name + "_static.a", linkerScript, 0o666})
 		}
 	}
 	return append(files, fixedFiles()...)
@@ -55,7 +57,8 @@ func fixedFiles() []file {
 			return nil
 		}
 		text, err := fixed.ReadFile(path)
-		f := file{name: strings.TrimPrefix(path, "files/"), text: strings.ReplaceAll(string(text), "@HIP_VERSION@", HIPVersion), mode: 0o666}
+		f := file{name: strings.TrimPrefix(path, "files/"), mode: 0o666}
+		f.text = strings.ReplaceAll(string(text), "@HIP_VERSION@", HIPVersion)
 		if strings.HasPrefix(f.name, "bin/") {
 			f.mode = 0o777
 		}
