@@ -154,6 +154,7 @@ func (b *block) expandInstruction(guard emit.Value, in *instruction, operands []
 		in.need(len(results) >= in.destinations)
 		results = slices.Clone(results[:in.destinations])
 		if setsCarry {
+			in.need(in.carry.Valid())
 			results = append(results, *in.carry)
 		}
 		return results

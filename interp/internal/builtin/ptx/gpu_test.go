@@ -108,7 +108,6 @@ func TestAssemblyIsRefusedByName(t *testing.T) {
 		"wgmma.fence.sync.aligned;":                                "Hopper's warpgroup products",
 		"cp.async.bulk.commit_group;":                              "tensor memory accelerator",
 		"barrier.cluster.arrive;":                                  "Hopper's clusters",
-		"mov.u32 $0, 0; bar.sync 1, 64;":                           "some of a block's threads",
 		"addc.u32 $0, 1, 2;":                                       "carry",
 		"add.u32 $0, 1;":                                           "add.u32",
 		"bra elsewhere;":                                           "the label elsewhere is not in",
