@@ -502,6 +502,9 @@ var cudaEntries = [...]cudaEntry{
 	{"GraphRemoveDependencies", func(a *cuda.API, p arguments) {
 		a.GraphRemoveDependencies(arg[cu.Handle](p, 0), arg[*cu.Handle](p, 1), arg[*cu.Handle](p, 2), arg[*cu.GraphEdgeData](p, 3), arg[uint64](p, 4))
 	}},
+	{"GraphConditionalHandleCreate", func(a *cuda.API, p arguments) {
+		a.GraphConditionalHandleCreate(arg[*cu.Address](p, 0), arg[cu.Handle](p, 1), arg[uint32](p, 2), arg[uint32](p, 3))
+	}},
 	{"GraphDebugDotPrint", func(a *cuda.API, p arguments) {
 		a.GraphDebugDotPrint(arg[cu.Handle](p, 0), arg[cu.Address](p, 1), arg[uint32](p, 2))
 	}},
@@ -726,7 +729,6 @@ var cudaEntries = [...]cudaEntry{
 	{name: "OccupancyMaxActiveClusters"},
 	{name: "OccupancyMaxPotentialClusterSize"},
 	{name: "LaunchCooperativeKernelMultiDevice"},
-	{name: "GraphConditionalHandleCreate"},
 	{name: "ArrayGetPlane"},
 	{name: "ArrayGetMemoryRequirements"},
 	{name: "ArrayGetSparseProperties"},
@@ -790,7 +792,9 @@ var cudaEntries = [...]cudaEntry{
 	{name: "LibraryGetGlobal"},
 	{name: "LibraryGetManaged"},
 	{name: "LibraryGetUnifiedFunction"},
-	{name: "KernelSetAttributeForDevice"},
+	{"KernelSetAttributeForDevice", func(a *cuda.API, p arguments) {
+		a.KernelSetAttributeForDevice(arg[cu.Address](p, 0), arg[cu.FuncAttribute](p, 1), arg[int32](p, 2), arg[int32](p, 3))
+	}},
 	{"DeviceGetName", func(a *cuda.API, p arguments) {
 		a.DeviceGetName(arg[*uint8](p, 0), arg[int32](p, 1), arg[int32](p, 2))
 	}},

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
@@ -30,13 +31,20 @@ func isUsers(place program.Place) bool {
 // Locations implements queue.Origin. Where the user's code has no line tables, it gives the function.
 func (s Stack) Locations() []plugins.Location { return locate(s.places()) }
 
-// Launch is the stack of a launch with <<< >>>, whose innermost function is the compiler's own.
-type Launch Stack
+// Launch is the stack of a launch with <<< >>>, which goes through a stub that the compiler writes.
+type Launch struct {
+	Stack
+	// StubHasLines says that the stub has a place of its own even where it is inlined, as in CUDA and not HIP.
+	StubHasLines bool
+}
 
 // Locations implements queue.Origin.
 func (l Launch) Locations() []plugins.Location {
-	places := Stack(l).places()
-	return locate(places[min(1, len(places)):])
+	places := l.places()
+	if len(places) > 0 && (l.StubHasLines || strings.Contains(places[0].Function, "__device_stub__")) {
+		places = places[1:]
+	}
+	return locate(places)
 }
 
 func (s Stack) places() (places []program.Place) {

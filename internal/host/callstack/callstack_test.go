@@ -62,6 +62,7 @@ int main(void) {
 	b := openBinary(path)
 	if b == nil {
 		testenv.Skip(t, "a compiler that writes ELF")
+		return
 	}
 	mark := b.symbols[slices.IndexFunc(b.symbols, func(s elf.Symbol) bool { return s.Name == "mark" })]
 	var got []string

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/host/relay"
 	"github.com/oclsim/oclsim/internal/launch"
 	"github.com/oclsim/oclsim/internal/report"
@@ -123,7 +124,8 @@ func (c *Capturer) write(s Snapshot) (path string, err error) {
 
 func hasGlobalVariables(p *program.Program) bool {
 	for _, v := range p.Variables {
-		if v.Space == memory.Global && v.Size > 0 {
+		isSetByHost := v.Space == memory.Constant && !ir.Of(v).Constant
+		if (v.Space == memory.Global || isSetByHost) && v.Size > 0 {
 			return true
 		}
 	}

@@ -76,11 +76,14 @@ func (c *Context) ReachHost(e *queue.Event, r region.Region) {
 		for _, f := range device.ReachHost(r.Object, row.Start, row.End-row.Start, c.runner.config.Options) {
 			at := hazard.Locate(by, plugins.Related, "read")
 			at.Message = "it reaches the host here"
+			if by.origin != nil {
+				at.Role = plugins.HostCall
+			}
 			if len(f.Locations) == 0 {
 				at.Role, at.Message = plugins.Primary, ""
 				f.Object = a.String()
 			}
-			f.Locations = append(f.Locations, at)
+			f.Locations = slices.Concat(f.Locations, []plugins.Location{at}, by.notes())
 			c.runner.reach.report(f)
 		}
 	}

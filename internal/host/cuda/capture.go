@@ -9,7 +9,7 @@ import (
 
 // While a stream is captured, its operations become nodes that depend on its frontier, and then are
 // that frontier. Another stream joins by waiting for an event recorded there, and the first must
-// wait for it again before the capture ends. A call that cannot be captured spoils the capture.
+// wait for it again before the capture ends. A call that cannot be captured invalidates it.
 
 type capture struct {
 	id      uint64
@@ -24,7 +24,7 @@ type capture struct {
 	lists   []arena.Block // that queries have given the host
 }
 
-// invalidate refuses the call, and spoils the capture.
+// invalidate refuses the call, and marks the capture as invalid.
 func (c *capture) invalidate(status cu.Error, reason string) {
 	c.invalid = true
 	refuse(status, "%s", reason)
@@ -38,7 +38,7 @@ func (c *capture) forbid(reason string) {
 }
 
 func (c *capture) requireValid() {
-	require(!c.invalid, cu.ErrorStreamCaptureInvalidated, "an earlier error has spoilt the capture")
+	require(!c.invalid, cu.ErrorStreamCaptureInvalidated, "an earlier error has invalidated the capture")
 }
 
 // join makes a stream's next node depend on some of the capture's.

@@ -55,7 +55,7 @@ func (a *API) EventCreate(created *cu.Handle) { a.EventCreateWithFlags(created, 
 // EventCreateWithFlags is cudaEventCreateWithFlags.
 func (a *API) EventCreateWithFlags(created *cu.Handle, flags uint32) {
 	requireFlags(flags, cu.EventBlockingSync|cu.EventDisableTiming|cu.EventInterprocess|a.hipFlags())
-	requireValue(flags&cu.EventInterprocess == 0 || flags&cu.EventDisableTiming != 0, "an event for other processes must have timing disabled")
+	requireValue(flags&cu.EventInterprocess == 0 || flags&cu.EventDisableTiming != 0, "an interprocess event cannot be timed")
 	store(created, 0)
 	e := &event{flags: flags}
 	e.handle = a.context().events.add(e)

@@ -35,7 +35,9 @@ func (a *API) newFill(params *cu.MemsetParams, depth, sliceRows uint64) *fillOpe
 func (a *API) newFill2D(params *cu.MemsetParams) *fillOperation { return a.newFill(params, 1, 0) }
 
 func (a *API) newFill3D(to cu.PitchedPtr, value int32, size cu.Extent) *fillOperation {
-	params := cu.MemsetParams{Dst: to.Ptr, Pitch: to.Pitch, Value: uint32(byte(value)), ElementSize: 1, Width: size.Width, Height: size.Height}
+	params := cu.MemsetParams{
+		Dst: to.Ptr, Pitch: to.Pitch, Value: uint32(byte(value)), ElementSize: 1, Width: size.Width, Height: size.Height,
+	}
 	return a.newFill(&params, size.Depth, to.Ysize)
 }
 
@@ -60,7 +62,8 @@ func (a *API) fill(op *fillOperation) {
 	if op.to.Object == nil {
 		return
 	}
-	if e := a.submit(s, op); op.to.isHostVisible() {
+	e := a.submit(s, op)
+	if op.to.isHostVisible() {
 		a.context().await(e)
 	}
 }

@@ -17,11 +17,13 @@ type graphs struct {
 	captures      []*capture // in progress
 	capturesBegun uint64
 	instantiated  int
+	conditions    map[cu.Address]*condition
 	memory        usage // of the allocations that graphs make
 }
 
 func newGraphs(r *Runtime) *graphs {
 	return &graphs{
+		conditions:  map[cu.Address]*condition{},
 		graphs:      newTable[graph](r, "graph", cu.ErrorInvalidValue),
 		nodes:       newTable[node](r, "node", cu.ErrorInvalidValue),
 		execs:       newTable[graphExec](r, "executable graph", cu.ErrorInvalidValue),
@@ -35,6 +37,7 @@ type graph struct {
 	ownHandle   cu.Handle
 	nodes       []*node // oldest first
 	userObjects map[*userObject]uint32
+	conditions  []*condition
 	isChild     bool
 }
 
@@ -47,21 +50,36 @@ type node struct {
 	attributes   attributes
 	original     *node       // that it is a clone of, or nil
 	disabled     bool        // in an executable graph
-	arguments    arena.Block // of a kernel, as the host was last given them
+	shown        arena.Block // a kernel's arguments or a conditional's graphs, as the host was last given them
 }
 
-// A childOperation is a node's own graph, which a launch issues in its place.
+// A childOperation is a node's own graph, which a launch issues in its place, or the bodies of a conditional node.
 type childOperation struct {
 	emptyOperation
-	graph *graph
+	graphs []*graph
+	choice *choice // nil unless it is conditional
 }
 
-func (childOperation) nodeType() cu.GraphNodeType { return cu.GraphNodeTypeGraph }
+func (op childOperation) nodeType() cu.GraphNodeType {
+	if op.choice != nil {
+		return cu.GraphNodeTypeConditional
+	}
+	return cu.GraphNodeTypeGraph
+}
 
-func newChild(original *graph) childOperation {
-	child := original.clone()
-	child.isChild = true
-	return childOperation{graph: child}
+// newChild returns an operation that has clones of some graphs.
+func newChild(originals ...*graph) (op childOperation) {
+	for _, original := range originals {
+		child := original.clone()
+		child.isChild = true
+		op.graphs = append(op.graphs, child)
+	}
+	return op
+}
+
+func (n *node) children() []*graph {
+	op, _ := n.op.(childOperation)
+	return op.graphs
 }
 
 func (all *graphs) newGraph() *graph { return &graph{all: all, userObjects: map[*userObject]uint32{}} }
@@ -114,15 +132,15 @@ func (n *node) set(op operation, at site) {
 }
 
 func (n *node) dropOperation() {
-	if child, ok := n.op.(childOperation); ok {
-		child.graph.destroy()
+	for _, child := range n.children() {
+		child.destroy()
 	}
 	drop(n.op)
 }
 
 func (n *node) destroy() {
 	n.dropOperation()
-	n.arguments.Free()
+	n.shown.Free()
 	delete(n.graph.all.nodes.live, n.ownHandle)
 }
 
@@ -138,10 +156,13 @@ func (g *graph) destroy() {
 
 // cloneOperation returns the node's operation, as another node may have it.
 func (n *node) cloneOperation() operation {
-	if child, ok := n.op.(childOperation); ok {
-		return newChild(child.graph)
+	op, ok := n.op.(childOperation)
+	if !ok {
+		return n.op
 	}
-	return n.op
+	clone := newChild(op.graphs...)
+	clone.choice = op.choice
+	return clone
 }
 
 func (g *graph) clone() *graph {
@@ -156,6 +177,7 @@ func (g *graph) clone() *graph {
 			n.dependencies[i] = clones[dependency]
 		}
 	}
+	clone.conditions = slices.Clone(g.conditions)
 	clone.retainObjectsOf(g)
 	return clone
 }

@@ -157,7 +157,7 @@ func (a *API) GraphKernelNodeCopyAttributes(to, from cu.Handle) {
 var nodeLabels = map[cu.GraphNodeType]string{
 	cu.GraphNodeTypeMemcpy: "copy", cu.GraphNodeTypeMemset: "fill", cu.GraphNodeTypeHost: "host function", cu.GraphNodeTypeGraph: "graph",
 	cu.GraphNodeTypeEmpty: "empty", cu.GraphNodeTypeWaitEvent: "wait for event", cu.GraphNodeTypeEventRecord: "record event",
-	cu.GraphNodeTypeMemAlloc: "allocate", cu.GraphNodeTypeMemFree: "free",
+	cu.GraphNodeTypeMemAlloc: "allocate", cu.GraphNodeTypeMemFree: "free", cu.GraphNodeTypeConditional: "conditional",
 }
 
 // GraphDebugDotPrint is cudaGraphDebugDotPrint. Its flags, which ask for more detail, are ignored.

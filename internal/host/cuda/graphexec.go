@@ -16,6 +16,7 @@ type graphExec struct {
 	orders     map[*graph][]*node // of the graph and those in it
 	byOriginal map[*node]*node
 	allocates  []*allocation
+	conditions []*condition
 	last       *queue.Event // the end of its last launch, which the next waits for
 }
 
@@ -34,19 +35,20 @@ func (x *graphExec) index(g *graph) (ok bool) {
 	x.orders[g], ok = g.sorted()
 	for _, n := range g.nodes {
 		x.byOriginal[n.original] = n
-		switch op := n.op.(type) {
-		case childOperation:
-			ok = x.index(op.graph) && ok
-		case allocateOperation:
+		for _, child := range n.children() {
+			ok = x.index(child) && ok
+		}
+		if op, allocates := n.op.(allocateOperation); allocates {
 			x.allocates = append(x.allocates, op.allocation)
 		}
 	}
+	x.conditions = append(x.conditions, g.conditions...)
 	return ok
 }
 
 // reindex is index after the operations have changed.
 func (x *graphExec) reindex() {
-	x.allocates = nil
+	x.allocates, x.conditions = nil, nil
 	x.index(x.graph)
 }
 
@@ -91,7 +93,11 @@ func (l graphLaunch) issueNode(n *node, waitList []*queue.Event) *queue.Event {
 	}
 	switch op := n.op.(type) {
 	case childOperation:
-		return issue(op, l.issue(op.graph, issue(op, waitList)))
+		if op.choice != nil {
+			return l.issueConditional(op, n.made, waitList)
+		}
+		start := issue(op, waitList)
+		return issue(op, l.issue(n.childGraph(), start))
 	case recordOperation:
 		m := &mark{}
 		m.command = issue(m, waitList)
@@ -109,7 +115,8 @@ func (l graphLaunch) issueNode(n *node, waitList []*queue.Event) *queue.Event {
 
 // GraphLaunch is cudaGraphLaunch.
 func (a *API) GraphLaunch(h, stream cu.Handle) {
-	c, x, s := a.context(), a.exec(h), a.stream(stream)
+	c := a.context()
+	x, s := a.exec(h), a.stream(stream)
 	if s.capture != nil {
 		a.submit(s, newChild(x.graph))
 		return
@@ -128,7 +135,7 @@ func (a *API) GraphLaunch(h, stream cu.Handle) {
 	launch.queue.OutOfOrder = true
 	launch.queue.Noun, launch.queue.Number = "graph", x.number
 	at := a.site()
-	start := c.streams.issue(s, emptyOperation{}, at, waitList)
+	start := c.streams.issue(s, startOperation{conditions: x.conditions}, at, waitList)
 	x.last = c.streams.issue(s, emptyOperation{}, at, launch.issue(x.graph, start))
 	c.streams.throttle(x.last, len(x.byOriginal))
 }
@@ -208,8 +215,8 @@ func (a *API) GraphNodeSetEnabled(exec, h cu.Handle, enabled uint32) {
 
 func (a *API) switchable(exec, h cu.Handle) *node {
 	n := a.execNode(exec, h)
-	_, isMemorys := n.op.(memoryOperation)
-	requireValue(isMemorys, "only the node of a kernel, a copy or a fill can be disabled")
+	_, usesMemory := n.op.(memoryOperation)
+	requireValue(usesMemory, "only the node of a kernel, a copy or a fill can be disabled")
 	return n
 }
 
@@ -217,7 +224,8 @@ func (a *API) switchable(exec, h cu.Handle) *node {
 func (a *API) GraphExecUpdate(exec, h cu.Handle, result *cu.GraphExecUpdateResultInfo) {
 	x, g := a.exec(exec), a.graph(h)
 	store(result, x.graph.compare(g))
-	require(result.Result == cu.GraphExecUpdateSuccess, cu.ErrorGraphExecUpdateFailure, "the graph has other nodes or edges than the executable one")
+	fits := result.Result == cu.GraphExecUpdateSuccess
+	require(fits, cu.ErrorGraphExecUpdateFailure, "the graph has other nodes or edges than the executable one")
 	x.graph.updateFrom(g)
 	x.reindex()
 }
@@ -234,14 +242,14 @@ func (g *graph) compare(other *graph) cu.GraphExecUpdateResultInfo {
 	for _, n := range other.nodes {
 		own := counterparts[n]
 		isNew := func(dependency *node) bool { return !slices.Contains(own.dependencies, counterparts[dependency]) }
-		child, isChild := own.op.(childOperation)
 		switch {
 		case len(own.dependencies) != len(n.dependencies) || slices.ContainsFunc(n.dependencies, isNew):
 			return cu.GraphExecUpdateResultInfo{Result: cu.GraphExecUpdateErrorTopologyChanged, ErrorNode: n.handle()}
-		case own.op.nodeType() != n.op.nodeType():
+		case own.op.nodeType() != n.op.nodeType() || len(own.children()) != len(n.children()):
 			return cu.GraphExecUpdateResultInfo{Result: cu.GraphExecUpdateErrorNodeTypeChanged, ErrorNode: n.handle()}
-		case isChild:
-			if inner := child.graph.compare(operationOf[childOperation](n).graph); inner.Result != cu.GraphExecUpdateSuccess {
+		}
+		for i, child := range own.children() {
+			if inner := child.compare(n.children()[i]); inner.Result != cu.GraphExecUpdateSuccess {
 				return inner
 			}
 		}
@@ -252,11 +260,18 @@ func (g *graph) compare(other *graph) cu.GraphExecUpdateResultInfo {
 // updateFrom takes the operations of a graph that compares equal.
 func (g *graph) updateFrom(other *graph) {
 	g.retainObjectsOf(other)
+	g.conditions = slices.Clone(other.conditions)
 	for i, n := range other.nodes {
-		if child, ok := g.nodes[i].op.(childOperation); ok {
-			child.graph.updateFrom(operationOf[childOperation](n).graph)
-		} else {
-			g.nodes[i].set(n.op, n.made)
+		own := g.nodes[i]
+		op, hasChildren := own.op.(childOperation)
+		if !hasChildren {
+			own.set(n.op, n.made)
+			continue
+		}
+		op.choice = operationOf[childOperation](n).choice
+		own.op = op
+		for j, child := range op.graphs {
+			child.updateFrom(n.children()[j])
 		}
 	}
 }

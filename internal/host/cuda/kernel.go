@@ -18,7 +18,7 @@ const assumedRegisters = 32
 
 // A kernel is a loaded one, on the device.
 type kernel struct {
-	*module.Kernel
+	*module.Function
 	gpu *device.GPU
 }
 
@@ -33,7 +33,7 @@ func (a *API) kernel(stub cu.Address) kernel {
 
 // staticShared returns the bytes of shared memory that the kernel declares, or 0 if it cannot be run.
 func (k kernel) staticShared() int64 {
-	size, _ := k.Image.Program.LocalMemory(k.Kernel.Kernel)
+	size, _ := k.Image.Program.LocalMemory(k.Kernel)
 	return size
 }
 
@@ -45,7 +45,7 @@ func (k kernel) maxDynamicShared() int64 {
 }
 
 func (k kernel) maxThreads() int {
-	return min(cmp.Or(ir.Of(k.Kernel.Kernel).Info.MaxGroupSize, device.MaxThreadsPerBlock), device.MaxThreadsPerBlock)
+	return min(cmp.Or(ir.Of(k.Kernel).Info.MaxGroupSize, device.MaxThreadsPerBlock), device.MaxThreadsPerBlock)
 }
 
 // residentBlocks returns how many blocks one multiprocessor holds.
@@ -67,7 +67,7 @@ func sizeOf(p *program.Param) uint64 {
 // FuncGetAttributes is cudaFuncGetAttributes.
 func (a *API) FuncGetAttributes(attributes *cu.FuncAttributes, stub cu.Address) {
 	k := a.kernel(stub)
-	private, _ := k.Image.Program.PrivateMemory(k.Kernel.Kernel)
+	private, _ := k.Image.Program.PrivateMemory(k.Kernel)
 	ownVersion := 10*k.gpu.Major + k.gpu.Minor
 	compiledFor, _ := strconv.Atoi(strings.TrimPrefix(k.Arch(), "sm_"))
 	store(attributes, cu.FuncAttributes{
@@ -88,11 +88,18 @@ func (a *API) FuncSetAttribute(stub cu.Address, attribute cu.FuncAttribute, valu
 		}
 		k.Attributes.MaxDynamicShared = &value
 	case cu.FuncAttributePreferredSharedMemoryCarveout:
-		requireValue(value >= int32(cu.SharedmemCarveoutDefault) && value <= int32(cu.SharedmemCarveoutMaxShared), "the carveout is not a percentage")
+		isPercentage := value >= int32(cu.SharedmemCarveoutDefault) && value <= int32(cu.SharedmemCarveoutMaxShared)
+		requireValue(isPercentage, "the carveout is not a percentage")
 		k.Attributes.Carveout = &value
 	default:
 		refuse(cu.ErrorInvalidValue, "the %s has no attribute %d", k.gpu.Model, attribute)
 	}
+}
+
+// KernelSetAttributeForDevice is cudaKernelSetAttributeForDevice.
+func (a *API) KernelSetAttributeForDevice(stub cu.Address, attribute cu.FuncAttribute, value, ordinal int32) {
+	requireDevice(ordinal)
+	a.FuncSetAttribute(stub, attribute, value)
 }
 
 // FuncSetCacheConfig is cudaFuncSetCacheConfig. No cache is modelled.
@@ -122,7 +129,7 @@ func (a *API) FuncGetParamInfo(stub cu.Address, index uint64, offset, size *uint
 func (k kernel) paramOffsets() (offsets []uint64) {
 	layout := ir.Of(k.Program).Layout
 	var end uint64
-	for i, param := range ir.Of(k.Kernel.Kernel).Params {
+	for i, param := range ir.Of(k.Kernel).Params {
 		alignment := uint64(layout.Align(param.Typ))
 		if inMemory := cmp.Or(param.ByVal, param.ByRef); inMemory != nil {
 			alignment = cmp.Or(uint64(param.Align), uint64(layout.Align(inMemory)))

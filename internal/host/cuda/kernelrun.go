@@ -20,15 +20,15 @@ import (
 )
 
 // A kernelRun is a launch that is running. As a plugin it learns what the runtime needs to know:
-// whether the kernel faults, whether it waits, and whether it talks to the host through memory.
+// whether the kernel faults, whether it waits, and whether it shares flags with the host.
 type kernelRun struct {
 	*work
-	launch     *plugins.Launch
-	seesHost   bool // the context has memory that the host can see
-	fences     bool
-	yields     sync.Once
-	talks      atomic.Bool
-	stallStart time.Time
+	launch      *plugins.Launch
+	seesHost    bool // the context has memory that the host can see
+	fences      bool
+	yields      sync.Once
+	signalsHost atomic.Bool
+	stallStart  time.Time
 
 	mu     sync.Mutex
 	fault  cu.Error
@@ -43,7 +43,7 @@ func (op *kernelOperation) run(w *work) {
 	}
 	h := c.rt.heap
 	r := &kernelRun{work: w, seesHost: h.hostVisible > 0}
-	w.Kernel = op.Kernel.Kernel
+	w.Kernel = op.Kernel
 	launch := command.Launch{
 		Launch:  interp.Launch{Kernel: w.Kernel, Range: op.space(), Args: op.arguments(h), SharedMem: int64(op.dynamicShared)},
 		Program: op.Image.Program, Source: op.Image, Plugin: r, Explain: r.explain, Stalled: r.stalled,
@@ -73,7 +73,7 @@ func (r *kernelRun) Attach(l *plugins.Launch) plugins.Subscription {
 	for _, site := range l.Sites {
 		r.fences = r.fences || site.Orders && site.Scope == memory.ScopeDevice
 		if r.seesHost && (site.Orders || site.Atomic) && hasSystemScope(site, l.Kernel.Program.Target.Dialect) {
-			r.talkToHost()
+			r.signalHost()
 		}
 	}
 	s := plugins.Subscription{Events: r.events, Hang: func([]plugins.Event) { r.fail(cu.ErrorLaunchTimeout) }}
@@ -83,16 +83,16 @@ func (r *kernelRun) Attach(l *plugins.Launch) plugins.Subscription {
 	return s
 }
 
+// events takes for a flag any host-visible word that is volatile, is loaded or stored atomically, or
+// is pinned and updated atomically. A counter in managed memory is none.
 func (r *kernelRun) events(plugins.Runner) plugins.Events {
 	var last *memory.Object // whose atomics are known to be the device's own affair
 	access := func(a *plugins.Access) {
 		object := a.Object.Buffer
 		switch {
-		case object == nil || object.HostAddress == 0 || r.talks.Load():
-		case a.Site.Volatile || a.Read != a.Write:
-			r.talkToHost()
-		case object != last && r.isPinned(object):
-			r.talkToHost()
+		case object == nil || object.HostAddress == 0 || r.signalsHost.Load():
+		case a.Site.Volatile || a.Read != a.Write, object != last && r.isPinned(object):
+			r.signalHost()
 		default:
 			last = object
 		}
@@ -130,13 +130,13 @@ func (r *kernelRun) isPinned(object *memory.Object) (pinned bool) {
 	return pinned
 }
 
-// talkToHost notes that the kernel and the host may order one another by flags.
-func (r *kernelRun) talkToHost() {
+// signalHost notes that the kernel and the host may order one another by flags.
+func (r *kernelRun) signalHost() {
 	r.locked(func(h *heap) {
-		if !r.talks.Load() {
+		if !r.signalsHost.Load() {
 			h.monitor.AddGate(&r.Command)
 			h.defineManaged()
-			r.talks.Store(true)
+			r.signalsHost.Store(true)
 		}
 	})
 }
@@ -210,7 +210,7 @@ func (r *kernelRun) explain(f *plugins.Finding) {
 	f.Locations = append(f.Locations, command.HostNotes(r.Origin.Locations(), "kernel "+r.Kernel.Name+" is launched here")...)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if aboutAllocation := f.Kind == plugins.OutOfBounds || f.Kind == plugins.InvalidPointer; aboutAllocation {
+	if f.Kind == plugins.OutOfBounds || f.Kind == plugins.InvalidPointer {
 		f.Locations = append(f.Locations, r.notes[f.Locations[0].Place]...)
 	}
 }

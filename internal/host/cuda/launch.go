@@ -33,7 +33,7 @@ func idOf(size cu.Dim3) workitem.ID {
 // newLaunch checks a launch, and copies its arguments from an array of pointers to them.
 func (a *API) newLaunch(stub cu.Address, shape launchShape, args *cu.Address) *kernelOperation {
 	k := a.kernel(stub)
-	staticShared, err := k.Image.Program.LocalMemory(k.Kernel.Kernel)
+	staticShared, err := k.Image.Program.LocalMemory(k.Kernel)
 	must(err, cu.ErrorNotSupported)
 	k.checkShape(shape, staticShared)
 	op := &kernelOperation{kernel: k, launchShape: shape, values: make([][]byte, len(k.Params))}
@@ -84,7 +84,8 @@ func (op *kernelOperation) space() workitem.Range {
 }
 
 func (a *API) launch(op *kernelOperation, stream cu.Handle) {
-	if e := a.submit(a.stream(stream), op); e != nil && a.rt.config.LaunchBlocking {
+	e := a.submit(a.stream(stream), op)
+	if e != nil && a.rt.config.LaunchBlocking {
 		a.context().await(e)
 	}
 }

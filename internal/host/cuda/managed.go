@@ -52,7 +52,8 @@ func (m *allocation) advised(attribute cu.MemRangeAttribute, bytes hazard.Range,
 }
 
 func deviceAt(location cu.MemLocation) int32 {
-	requireValue(location.Type >= cu.MemLocationTypeDevice && location.Type <= cu.MemLocationTypeHostNumaCurrent, "the location has no valid type")
+	isValid := location.Type >= cu.MemLocationTypeDevice && location.Type <= cu.MemLocationTypeHostNumaCurrent
+	requireValue(isValid, "the location has no valid type")
 	if location.Type != cu.MemLocationTypeDevice {
 		return cu.CpuDeviceId
 	}

@@ -92,8 +92,8 @@ func (a *API) Free(pointer cu.Address) {
 		return
 	}
 	m := a.heap().toFree(pointer)
-	isHIPs := a.call.API == cu.HIP && m.kind == pinnedMemory
-	if m.kind != deviceMemory && m.kind != managedMemory && !isHIPs {
+	isPinnedInHIP := a.call.API == cu.HIP && m.kind == pinnedMemory
+	if m.kind != deviceMemory && m.kind != managedMemory && !isPinnedInHIP {
 		refuse(cu.ErrorInvalidValue, "the pointer is to %s", m.kind)
 	}
 	a.free(m)
@@ -219,7 +219,7 @@ func (a *API) MemGetAddressRange(start *cu.Address, size *uint64, pointer cu.Add
 func (a *API) variable(symbol cu.Address) *allocation {
 	a.context()
 	v := a.rt.modules.Variable(symbol)
-	require(v != nil, cu.ErrorInvalidSymbol, "the symbol is not a variable of the device; pass the variable itself, not its address or its name")
+	require(v != nil, cu.ErrorInvalidSymbol, "the symbol is not a variable of the device, which is passed without & or quotes")
 	object, err := v.Object()
 	must(err, cu.ErrorInvalidSymbol)
 	return a.rt.heap.allocationOf(object)

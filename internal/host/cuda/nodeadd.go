@@ -10,8 +10,13 @@ func (a *API) addNode(created *cu.Handle, h cu.Handle, after *cu.Handle, count u
 }
 
 // GraphAddNode is cudaGraphAddNode.
-func (a *API) GraphAddNode(created *cu.Handle, g cu.Handle, after *cu.Handle, _ *cu.GraphEdgeData, count uint64, params *cu.GraphNodeParams) {
+func (a *API) GraphAddNode(created *cu.Handle, g cu.Handle, after *cu.Handle, _ *cu.GraphEdgeData, count uint64,
+	params *cu.GraphNodeParams,
+) {
 	a.addNode(created, g, after, count, a.newOperation(params))
+	if params.Type == cu.GraphNodeTypeConditional {
+		params.Union.Conditional().PhGraphOut = a.node(*created).showBodies()
+	}
 }
 
 // GraphAddEmptyNode is cudaGraphAddEmptyNode.

@@ -30,8 +30,10 @@ func (a *API) newOperation(params *cu.GraphNodeParams) operation {
 		return a.newAllocateNode(given.Alloc())
 	case cu.GraphNodeTypeMemFree:
 		return a.freeInGraph(given.Free().Dptr)
-	case cu.GraphNodeTypeConditional, cu.GraphNodeTypeExtSemaphoreSignal, cu.GraphNodeTypeExtSemaphoreWait:
-		unsupported("a conditional node, or one for an external semaphore,")
+	case cu.GraphNodeTypeConditional:
+		return a.newConditional(given.Conditional())
+	case cu.GraphNodeTypeExtSemaphoreSignal, cu.GraphNodeTypeExtSemaphoreWait:
+		unsupported("a node for an external semaphore")
 	}
 	refuse(cu.ErrorInvalidValue, "%d is not a type of node", params.Type)
 	return nil
@@ -56,6 +58,11 @@ func operationOf[T operation](n *node) T {
 	return op
 }
 
+func (n *node) childGraph() *graph {
+	requireValue(n.op.nodeType() == cu.GraphNodeTypeGraph, "the node is not a graph's")
+	return n.children()[0]
+}
+
 // GraphKernelNodeGetParams is cudaGraphKernelNodeGetParams.
 func (a *API) GraphKernelNodeGetParams(h cu.Handle, params *cu.KernelNodeParams) {
 	n := a.node(h)
@@ -69,17 +76,17 @@ func (a *API) GraphKernelNodeGetParams(h cu.Handle, params *cu.KernelNodeParams)
 func (n *node) showArguments(op *kernelOperation) cu.Address {
 	offsets, count := op.paramOffsets(), uint64(len(op.values))
 	valuesSize := (offsets[count] + pointerSize - 1) &^ (pointerSize - 1)
-	if size := int64(valuesSize + count*pointerSize); int64(len(n.arguments.Bytes)) < size {
+	if size := int64(valuesSize + count*pointerSize); int64(len(n.shown.Bytes)) < size {
 		block, err := arena.Allocate(size)
 		must(err, cu.ErrorMemoryAllocation)
-		n.arguments.Free()
-		n.arguments = block
+		n.shown.Free()
+		n.shown = block
 	}
-	start := cu.AddressOf(n.arguments.Bytes)
+	start := cu.AddressOf(n.shown.Bytes)
 	array := start + cu.Address(valuesSize)
 	pointers := sliceOf(cu.At[cu.Address](array), count)
 	for i, value := range op.values {
-		copy(n.arguments.Bytes[offsets[i]:], value)
+		copy(n.shown.Bytes[offsets[i]:], value)
 		pointers[i] = start + cu.Address(offsets[i])
 	}
 	return array
@@ -102,7 +109,7 @@ func (a *API) GraphHostNodeGetParams(h cu.Handle, params *cu.HostNodeParams) {
 
 // GraphChildGraphNodeGetGraph is cudaGraphChildGraphNodeGetGraph.
 func (a *API) GraphChildGraphNodeGetGraph(h cu.Handle, child *cu.Handle) {
-	store(child, operationOf[childOperation](a.node(h)).graph.handle())
+	store(child, a.node(h).childGraph().handle())
 }
 
 // GraphEventRecordNodeGetEvent is cudaGraphEventRecordNodeGetEvent.

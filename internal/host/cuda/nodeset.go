@@ -109,8 +109,8 @@ func (a *API) GraphExecNodeSetParams(exec, h cu.Handle, params *cu.GraphNodePara
 	switch deref(params).Type {
 	case cu.GraphNodeTypeGraph:
 		a.updateChild(n, params.Union.Graph().Graph)
-	case cu.GraphNodeTypeMemAlloc, cu.GraphNodeTypeMemFree:
-		refuse(cu.ErrorInvalidValue, "a node that allocates or frees cannot be changed")
+	case cu.GraphNodeTypeMemAlloc, cu.GraphNodeTypeMemFree, cu.GraphNodeTypeConditional:
+		refuse(cu.ErrorInvalidValue, "a node that allocates, frees or is conditional cannot be changed")
 	default:
 		n.set(a.newOperation(params), a.site())
 	}
@@ -122,7 +122,7 @@ func (a *API) GraphExecChildGraphNodeSetParams(exec, h, child cu.Handle) {
 }
 
 func (a *API) updateChild(n *node, child cu.Handle) {
-	own, other := operationOf[childOperation](n).graph, a.graph(child)
+	own, other := n.childGraph(), a.graph(child)
 	requireValue(own.compare(other).Result == cu.GraphExecUpdateSuccess, "the graph has other nodes or edges than the node's own")
 	own.updateFrom(other)
 }

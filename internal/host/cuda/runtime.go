@@ -109,7 +109,7 @@ func (r *Runtime) Call(call Call, method func(*API)) cu.Error {
 // origin returns where the call is made, in a form that outlives it.
 func (a *API) origin() queue.Origin {
 	if a.call.FromStub {
-		return callstack.Launch(slices.Clone(a.call.Stack))
+		return callstack.Launch{Stack: slices.Clone(a.call.Stack), StubHasLines: a.call.API == cu.CUDA}
 	}
 	return slices.Clone(a.call.Stack)
 }

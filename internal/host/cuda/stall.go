@@ -19,7 +19,7 @@ func (r *kernelRun) stalled() (retry bool) {
 	r.locked(func(*heap) {
 		quiet := r.quietTime()
 		grace := shortGrace
-		if r.talks.Load() || len(r.context.rt.threads) > 1 || r.context.stalledKernels > 1 {
+		if r.signalsHost.Load() || len(r.context.rt.threads) > 1 || r.context.stalledKernels > 1 {
 			grace = longGrace
 		}
 		retry = quiet < grace

@@ -47,10 +47,9 @@ func (a *API) fail(failure *refusal) {
 	switch {
 	case failure.blame != hostMisuse:
 		a.rt.report(a.site(), failure)
-	case !a.rt.config.CheckAPI && !a.call.FromStub && !a.call.Stack.DiscardsResult():
 	case a.rt.config.CheckAPI:
 		a.rt.config.Recorder.Finding(failure.finding(a.site(), a.rt.failed(a.call.Name, failure, "")))
-	default:
+	case a.call.FromStub || a.call.Stack.DiscardsResult():
 		t.keepUnread(&unreadError{site: a.site(), refusal: failure, stackKey: fmt.Sprint(a.call.Stack), count: 1})
 	}
 }

@@ -64,10 +64,10 @@ type work struct {
 func (c *context) issue(q *queue.Queue, op operation, at site, waitList []*queue.Event) *queue.Event {
 	h := c.rt.heap
 	w := &work{op: op, context: c}
-	_, isHosts := op.(*hostOperation)
+	_, callsHost := op.(*hostOperation)
 	hold(op)
-	w.Event = q.Enqueue(queue.Command{Name: at.name, Origin: at.Origin, WaitList: waitList, Work: w, MayBlock: isHosts})
-	if isHosts {
+	w.Event = q.Enqueue(queue.Command{Name: at.name, Origin: at.Origin, WaitList: waitList, Work: w, MayBlock: callsHost})
+	if callsHost {
 		h.monitor.AddGate(&w.Command)
 	}
 	if toucher, ok := op.(memoryOperation); ok && h.hostVisible > 0 {

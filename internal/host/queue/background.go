@@ -58,7 +58,7 @@ func (s *Scheduler) leavesToHost(e *Event) bool { return e.Needed() && !e.mayBlo
 
 // Wait blocks until an event is done. Unlike Await it runs only what the event needs, and does not observe it.
 func (s *Scheduler) Wait(e *Event) {
-	e.markNeeded()
+	e.markNeeded(e)
 	for !e.Done() {
 		if s.canStart() && s.ready[0].neededBy == e && !s.ready[0].mayBlock {
 			s.run(s.takeReady())
@@ -78,8 +78,9 @@ func (s *Scheduler) Drain() {
 	}
 }
 
-func (e *Event) markNeeded() {
-	pending := append(make([]*Event, 0, 8), e)
+// markNeeded notes that some commands, and all that they wait for, must end before e can.
+func (e *Event) markNeeded(commands ...*Event) {
+	pending := append(make([]*Event, 0, 8), commands...)
 	for len(pending) > 0 {
 		next := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]

@@ -72,16 +72,29 @@ func (q *Queue) Enqueue(c Command) *Event {
 	}
 	e.stamp(&e.Times.Queued)
 	q.place(e, c.Role)
-	for _, earlier := range e.after {
+	e.link(e.after)
+	if e.pending == 0 {
+		q.scheduler.makeReady(e)
+	}
+	return e
+}
+
+func (e *Event) link(after []*Event) {
+	for _, earlier := range after {
 		if !earlier.Done() {
 			earlier.waiters = append(earlier.waiters, e)
 			e.pending++
 		}
 	}
-	if e.pending == 0 {
-		q.scheduler.makeReady(e)
+}
+
+// WaitFor adds to what a command waits for. It must still be waiting for something.
+func (e *Event) WaitFor(others ...*Event) {
+	e.after = append(e.after, others...)
+	e.link(others)
+	if e.Needed() {
+		e.neededBy.markNeeded(others...)
 	}
-	return e
 }
 
 // place adds the dependencies that follow from a command's place in the queue.

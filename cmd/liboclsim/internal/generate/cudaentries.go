@@ -113,7 +113,7 @@ func (c cudaCall) writeSymbols(out *bytes.Buffer, index int) {
 		if prefix == "hip" {
 			params = cudaPrefix.ReplaceAllString(params, "${1}hip$2")
 		}
-		fmt.Fprintf(out, "CALL(%sError_t, %s%s, %d, %s, %s, %s, %sNULL)\n", prefix, prefix, name, index, flags, caller, params, addresses)
+		fmt.Fprintf(out, "CALL(%sError_t, %s, %d, %s, %s, %s, %sNULL)\n", prefix, prefix+name, index, flags, caller, params, addresses)
 	}
 	for _, prefix := range slices.Compact([]string{c.prefix, "hip"}) {
 		flags := "AS_" + strings.ToUpper(prefix)

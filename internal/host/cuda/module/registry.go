@@ -15,7 +15,7 @@ import (
 type Registry struct {
 	addresses *memory.Map
 	units     []*Unit
-	kernels   map[cu.Address]*Kernel   // by the address of the host's stub
+	kernels   map[cu.Address]*Function // by the address of the host's stub
 	variables map[cu.Address]*Variable // by the address of the host's shadow
 }
 
@@ -35,7 +35,7 @@ type Unit struct {
 
 // NewRegistry returns an empty registry, whose programs will share addresses.
 func NewRegistry(addresses *memory.Map) *Registry {
-	return &Registry{addresses: addresses, kernels: map[cu.Address]*Kernel{}, variables: map[cu.Address]*Variable{}}
+	return &Registry{addresses: addresses, kernels: map[cu.Address]*Function{}, variables: map[cu.Address]*Variable{}}
 }
 
 // AddUnit registers the device code at an address, and returns the unit's index.
@@ -58,7 +58,7 @@ func (r *Registry) RemoveUnit(unit int) { r.units[unit].unloaded = true }
 // kernel, the first counts.
 func (r *Registry) AddKernel(unit int, stub, name cu.Address) {
 	if known := r.kernels[stub]; known == nil || known.unit.unloaded {
-		r.kernels[stub] = &Kernel{Stub: stub, MangledName: name, unit: r.units[unit]}
+		r.kernels[stub] = &Function{Stub: stub, MangledName: name, unit: r.units[unit]}
 	}
 }
 
@@ -73,7 +73,7 @@ func (r *Registry) AddVariable(unit int, shadow, name cu.Address) (v *Variable, 
 }
 
 // Kernel returns the kernel whose stub is at an address, or nil.
-func (r *Registry) Kernel(stub cu.Address) *Kernel { return r.kernels[stub] }
+func (r *Registry) Kernel(stub cu.Address) *Function { return r.kernels[stub] }
 
 // Variable returns the variable whose shadow is at an address, or nil.
 func (r *Registry) Variable(shadow cu.Address) *Variable { return r.variables[shadow] }

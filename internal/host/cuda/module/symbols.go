@@ -9,8 +9,8 @@ import (
 	"github.com/oclsim/oclsim/program"
 )
 
-// Kernel is a registered kernel.
-type Kernel struct {
+// Function is a registered kernel.
+type Function struct {
 	*program.Kernel // nil until it is loaded
 	Image           *Image
 	Stub            cu.Address // the host's function
@@ -24,7 +24,7 @@ type Kernel struct {
 type Attributes struct{ MaxDynamicShared, Carveout *int32 }
 
 // Load loads the kernel's unit, if need be.
-func (k *Kernel) Load() error {
+func (k *Function) Load() error {
 	if k.Kernel != nil {
 		return nil
 	}
@@ -36,13 +36,13 @@ func (k *Kernel) Load() error {
 	k.Image = image
 	k.Kernel = image.kernels[image.linked.Symbol(k.unit.index, name)]
 	if k.Kernel == nil {
-		return fmt.Errorf("the device code of %s has no kernel %s: only the host's side of the file instantiates it", k.unit.code.Name, name)
+		return fmt.Errorf("the device code of %s has no kernel %s: only host code instantiates it", k.unit.code.Name, name)
 	}
 	return nil
 }
 
 // Arch returns the architecture that the kernel was compiled for.
-func (k *Kernel) Arch() string { return k.unit.code.Arch }
+func (k *Function) Arch() string { return k.unit.code.Arch }
 
 // Variable is a registered variable.
 type Variable struct {

@@ -237,6 +237,8 @@ cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *f
     const cudaGraphEdgeData *edges, size_t count);
 cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to,
     const cudaGraphEdgeData *edges, size_t count);
+cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle, cudaGraph_t graph, unsigned initial __DEFAULT(0),
+    unsigned flags __DEFAULT(0));
 cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char *path, unsigned flags);
 cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node);
 cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *node, cudaGraphNode_t original, cudaGraph_t clone);
@@ -342,12 +344,10 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *surface, const struct c
 cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface);
 cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *resource, cudaSurfaceObject_t surface);
 
-// Clusters, conditional nodes, sparse arrays and batches.
+// Clusters, sparse arrays and batches.
 cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, const void *kernel, const cudaLaunchConfig_t *config);
 cudaError_t cudaOccupancyMaxPotentialClusterSize(int *size, const void *kernel, const cudaLaunchConfig_t *config);
 cudaError_t cudaLaunchCooperativeKernelMultiDevice(struct cudaLaunchParams *launches, unsigned devices, unsigned flags __DEFAULT(0));
-cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle, cudaGraph_t graph, unsigned initial __DEFAULT(0),
-    unsigned flags __DEFAULT(0));
 cudaError_t cudaArrayGetPlane(cudaArray_t *plane, cudaArray_t array, unsigned index);
 cudaError_t cudaArrayGetMemoryRequirements(struct cudaArrayMemoryRequirements *needs, cudaArray_t array, int device);
 cudaError_t cudaArrayGetSparseProperties(struct cudaArraySparseProperties *properties, cudaArray_t array);
@@ -454,6 +454,13 @@ static __inline__ struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int 
     struct cudaChannelFormatDesc made = {x, y, z, w, kind};
     return made;
 }
+
+#if defined(__CUDA__) || defined(__HIP__)
+static __inline__ __device__ void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned value)
+{
+    *(volatile unsigned *)handle = value;
+}
+#endif
 
 #if defined(__cplusplus) && __cplusplus >= 201103L
 #include "oclsim/earlier_calls.h"

@@ -1026,6 +1026,8 @@ hipError_t hipGraphAddDependencies(hipGraph_t graph, const hipGraphNode_t *from,
     const hipGraphEdgeData *edges, size_t count);
 hipError_t hipGraphRemoveDependencies(hipGraph_t graph, const hipGraphNode_t *from, const hipGraphNode_t *to,
     const hipGraphEdgeData *edges, size_t count);
+hipError_t hipGraphConditionalHandleCreate(hipGraphConditionalHandle *handle, hipGraph_t graph, unsigned initial __DEFAULT(0),
+    unsigned flags __DEFAULT(0));
 hipError_t hipGraphDebugDotPrint(hipGraph_t graph, const char *path, unsigned flags);
 hipError_t hipGraphDestroyNode(hipGraphNode_t node);
 hipError_t hipGraphNodeFindInClone(hipGraphNode_t *node, hipGraphNode_t original, hipGraph_t clone);
@@ -1129,8 +1131,6 @@ hipError_t hipGetSurfaceObjectResourceDesc(struct hipResourceDesc *resource, hip
 hipError_t hipOccupancyMaxActiveClusters(int *clusters, const void *kernel, const hipLaunchConfig_t *config);
 hipError_t hipOccupancyMaxPotentialClusterSize(int *size, const void *kernel, const hipLaunchConfig_t *config);
 hipError_t hipLaunchCooperativeKernelMultiDevice(struct hipLaunchParams *launches, unsigned devices, unsigned flags __DEFAULT(0));
-hipError_t hipGraphConditionalHandleCreate(hipGraphConditionalHandle *handle, hipGraph_t graph, unsigned initial __DEFAULT(0),
-    unsigned flags __DEFAULT(0));
 hipError_t hipArrayGetPlane(hipArray_t *plane, hipArray_t array, unsigned index);
 hipError_t hipArrayGetMemoryRequirements(struct hipArrayMemoryRequirements *needs, hipArray_t array, int device);
 hipError_t hipArrayGetSparseProperties(struct hipArraySparseProperties *properties, hipArray_t array);
@@ -1309,6 +1309,12 @@ static __inline__ struct hipChannelFormatDesc hipCreateChannelDesc(int x, int y,
     struct hipChannelFormatDesc made = {x, y, z, w, kind};
     return made;
 }
+#if defined(__HIP__) || defined(__HIP__)
+static __inline__ __device__ void hipGraphSetConditional(hipGraphConditionalHandle handle, unsigned value)
+{
+    *(volatile unsigned *)handle = value;
+}
+#endif
 #if defined(__cplusplus) && __cplusplus >= 201103L
 inline hipMemLocation __hipLocationOf(int device)
 {
