@@ -37,9 +37,9 @@ func (a *app) execCommand() *cobra.Command {
 	var f execFlags
 	cmd := &cobra.Command{
 		Use:   "exec [flags] -- COMMAND [ARG...]",
-		Short: "Check an unchanged OpenCL program",
+		Short: "Check an unchanged OpenCL, CUDA or HIP program",
 		Long: `Run a command with oclsim as the only OpenCL platform that it and its children see, and report
-once on all the kernels that they launch.
+once on all the kernels that they launch. CUDA and HIP programs are those that oclsim cc has built.
 
 Exit status: the command's own if it failed; otherwise 0 if nothing was found, 1 if there were
 findings, 2 if some work could not be run or checked.`,

@@ -1,0 +1,183 @@
+//go:build linux
+
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/oclsim/oclsim/internal/report"
+	"github.com/oclsim/oclsim/internal/test/clangtest"
+	"github.com/oclsim/oclsim/internal/test/testenv"
+	"github.com/oclsim/oclsim/plugins"
+)
+
+const programsFolder = "../../testdata/programs"
+
+var wantComment = regexp.MustCompile(`// want: ([\w-]+)`)
+
+func TestCUDA(t *testing.T) {
+	in := install(t)
+	paths, err := filepath.Glob(filepath.Join(programsFolder, "*.cu"))
+	if err != nil || len(paths) == 0 {
+		t.Fatal("no programs", err)
+	}
+	for _, path := range paths {
+		name := strings.TrimSuffix(filepath.Base(path), ".cu")
+		t.Run(name, func(t *testing.T) { in.judge(t, name, ".cu", func(text string) string { return text }) })
+		if directive(readProgram(t, name+".cu"), "only") == nil && !testing.Short() {
+			t.Run(name+" as HIP", func(t *testing.T) { in.judge(t, name, ".hip", hipify) })
+		}
+	}
+	t.Run("tools", in.cudaTools)
+	t.Run("C host", in.cudaFromC)
+}
+
+func hipify(text string) string { return strings.ReplaceAll(clangtest.Hipify(text), "CUDART_CB", "") }
+
+// readProgram returns a file of programsFolder, or "" if there is none.
+func readProgram(t *testing.T, name string) string {
+	text, err := os.ReadFile(filepath.Join(programsFolder, name))
+	if err != nil && !os.IsNotExist(err) {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+// directive returns the words of a comment such as "// options: -O2".
+func directive(text, name string) []string {
+	if match := regexp.MustCompile(`(?m)^// ` + name + `: (.*)`).FindStringSubmatch(text); match != nil {
+		return strings.Fields(match[1])
+	}
+	return nil
+}
+
+func (in installation) write(t *testing.T, name, text string) {
+	if err := os.WriteFile(filepath.Join(string(in), name), []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// build compiles a program of programsFolder to an executable of the same name, and returns its text.
+func (in installation) build(t *testing.T, name, extension string, translate func(string) string) string {
+	text := translate(readProgram(t, name+".cu"))
+	in.write(t, "expect.h", translate(readProgram(t, "expect.h")))
+	in.write(t, name+extension, text)
+	in.expect(t, append([]string{"cc", name + extension, "-o", name}, directive(text, "options")...), 0)
+	return text
+}
+
+// judge runs a program. Each finding must name a line that wants its kind, and each such line be named.
+func (in installation) judge(t *testing.T, name, extension string, translate func(string) string) {
+	text := in.build(t, name, extension, translate)
+	args := slices.Concat([]string{"exec", "--report", "report.json"}, directive(text, "exec"), []string{"./" + name})
+	cmd := exec.CommandContext(t.Context(), filepath.Join(string(in), "oclsim"), args...)
+	var stdout, stderr bytes.Buffer
+	cmd.Dir = string(in)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	err := cmd.Run()
+
+	const failedItsOwnCheck = 90
+	if isClean := err == nil; isClean != strings.HasPrefix(name, "ok_") || cmd.ProcessState.ExitCode() == failedItsOwnCheck {
+		t.Errorf("the run ended with %v", err)
+	}
+	if want := translate(readProgram(t, name+".out")); want != "" && stdout.String() != want {
+		t.Errorf("the output should be:\n%s", want)
+	}
+	checkMarks(t, name+extension, text, report.Flatten(in.readReport(t, "report.json").Findings))
+	if t.Failed() {
+		t.Log(&stdout, &stderr)
+	}
+}
+
+func checkMarks(t *testing.T, file, text string, findings []plugins.Finding) {
+	mark := func(file string, line int, kind plugins.Kind) string {
+		return fmt.Sprintf("%s at %s:%d", kind, file, line)
+	}
+	named := map[string]bool{}
+	for i, line := range strings.Split(text, "\n") {
+		if match := wantComment.FindStringSubmatch(line); match != nil {
+			named[mark(file, i+1, plugins.Kind(match[1]))] = false
+		}
+	}
+	for _, f := range findings {
+		wanted := false
+		for _, at := range f.Locations {
+			key := mark(filepath.Base(at.File), at.Line, f.Kind)
+			if _, marked := named[key]; marked {
+				named[key] = true
+				wanted = true
+			}
+		}
+		if !wanted {
+			t.Errorf("nothing wants %s: %s", f.Kind, f.Message)
+		}
+	}
+	for key, found := range named {
+		if !found {
+			t.Errorf("there is no %s", key)
+		}
+	}
+}
+
+func (in installation) cudaTools(t *testing.T) {
+	in.write(t, "tools.cu", `#include <cstdio>
+__global__ void fill(int *v) { v[threadIdx.x] = 1; }
+int main(int argc, char **) {
+  cudaDeviceProp p;
+  cudaGetDeviceProperties(&p, 0);
+  printf("%s has %d\n", p.name, p.multiProcessorCount);
+  int *v;
+  cudaMalloc(&v, 31 * sizeof(int));
+  fill<<<1, 32>>>(v);
+  cudaIpcMemHandle_t handle;
+  if (argc > 1) printf("%s\n", cudaGetErrorName(cudaIpcGetMemHandle(&handle, v)));
+  return cudaSetDevice(1) == cudaSuccess;
+}
+`)
+	in.expect(t, []string{"cc", "tools.cu", "-o", "tools"}, 0)
+	for _, test := range []struct {
+		args   string
+		status int
+		texts  []string
+	}{
+		{"exec --checks none --gpu sm_86 ./tools", 0, []string{"A10 has 72", "1 launch of kernel fill"}},
+		{"exec --gpu sm_90 ./tools", 2, []string{"sm_89 (L4)"}},
+		{"exec --checks none ./tools share", 2, []string{"cudaErrorNotSupported", "tools.cu:11:", "cudaIpcGetMemHandle is not supported"}},
+		{"exec --check-api ./tools", 1, []string{"cudaSetDevice fails with cudaErrorInvalidDevice"}},
+		{"exec --profile --coverage lines.info --report found.sarif -- ./tools", 1, []string{"profile of 1 launch", "coverage: 1 of 1 line"}},
+		{"exec --capture saved ./tools", 1, []string{"tools.cu:9:3: note: kernel fill is launched here", "-1/launch.yaml"}},
+		{"run saved/_Z4fillPi-1/launch.yaml", 1, []string{"tools.cu:2:", "write to v[31]"}},
+	} {
+		in.expect(t, strings.Fields(test.args), test.status, test.texts...)
+	}
+	in.debug(t, "./tools", "continue\nprint threadIdx.x\ncontinue\n", 1, "= 31", "[out-of-bounds]")
+	if sarif, err := os.ReadFile(filepath.Join(string(in), "found.sarif")); !bytes.Contains(sarif, []byte("is launched here")) {
+		t.Errorf("error %v, with the report:\n%s", err, sarif)
+	}
+}
+
+func (in installation) cudaFromC(t *testing.T) {
+	in.write(t, "host.c", `#include <cuda_runtime.h>
+int main(void) {
+  void *p;
+  cudaMalloc(&p, 8);
+  cudaMemset(p, 0, 9);
+}
+`)
+	headers, err := filepath.Abs("../../internal/front/clang/headers/runtime")
+	if err != nil {
+		t.Fatal(err)
+	}
+	path := func(name string) string { return filepath.Join(string(in), name) }
+	testenv.Run(t, "cc", "-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror", "-g", "-O2", "-I", headers,
+		path("host.c"), path("liboclsim.so"), "-o", path("plain"))
+	in.expect(t, []string{"exec", "./plain"}, 1, "host.c:5:3: error: cudaMemset writes 9 bytes")
+}
