@@ -10,6 +10,7 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/builtin/mangling"
 	"github.com/oclsim/oclsim/interp/internal/builtin/numeric"
 	"github.com/oclsim/oclsim/interp/internal/builtin/ptx"
+	"github.com/oclsim/oclsim/interp/internal/builtin/scalars"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 )
 
@@ -89,6 +90,8 @@ func findArithmetic(name string) call.Entry {
 		return extractField(true)
 	case "alignbit":
 		return ptx.HighWordFirst("shf.r.wrap.b32")
+	case "perm":
+		return call.Ternary(call.Only(emit.I32), permuteBytes)
 	case "sdot4":
 		return dotProduct("dp4a.s32.s32")
 	case "udot4":
@@ -109,6 +112,23 @@ func extractField(signed bool) call.Entry {
 		length := numeric.Masked(c, c.Scalar(2, call.Only(emit.I32)), lastBit)
 		return []emit.Value{numeric.BitField(c, x, start, length, signed)}
 	}
+}
+
+// permuteBytes is v_perm_b32. Each byte of selectors chooses a byte of the result: 0 to 7 one of low
+// and high, 8 to 11 the sign of one of their halves, 12 all zeros, and the rest all ones.
+func permuteBytes(c *call.Call, high, low, selectors emit.Value) emit.Value {
+	both := c.Extract([]emit.Value{low, high}, 0, emit.I64)
+	bytes := scalars.Map(c.Reinterpret([]emit.Value{selectors}, emit.I8, 4), func(selector emit.Value) emit.Value {
+		below := func(limit int64) emit.Value { return c.Less(selector, c.Int(emit.I8, limit), false) }
+		piece := func(t emit.Type) emit.Value {
+			start := c.Mul(c.Resize(selector, emit.I64, false), c.Int(emit.I64, int64(t.Bits)))
+			return c.Resize(c.Shr(both, numeric.Masked(c, start, 63), false), t, false)
+		}
+		sign := c.Resize(numeric.TopBit(c, piece(emit.I16)), emit.I8, true)
+		constant := c.Resize(c.Not(below(13)), emit.I8, true)
+		return c.Select(below(8), piece(emit.I8), c.Select(below(12), sign, constant))
+	})
+	return c.Extract(bytes, 0, emit.I32)
 }
 
 func dotProduct(instruction string) call.Entry {
