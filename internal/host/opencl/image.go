@@ -17,11 +17,11 @@ type ImageDesc struct {
 	Parent                       Handle
 }
 
-// supports leaves out the orders with a padding channel, whose size the specification and the
-// conformance tests disagree on.
+// supports leaves out the orders with a padding channel, whose size or border colour the
+// specification and the conformance tests disagree on.
 func supports(kind memory.ImageKind, f memory.Format) bool {
 	switch f.Order {
-	case memory.OrderRx, memory.OrderRGx, memory.OrderSRGBx:
+	case memory.OrderRx, memory.OrderRGx, memory.OrderRGBx, memory.OrderSRGBx:
 		return false
 	case memory.OrderDepth:
 		return kind.Dimensions() == 2

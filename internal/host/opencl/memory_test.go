@@ -199,8 +199,11 @@ func TestFormatsWithPaddingAreNotOffered(t *testing.T) {
 	h.do(func(a *API) {
 		a.GetSupportedImageFormats(h.context, 0, cl.MEM_OBJECT_IMAGE2D, Listing[memory.Format]{uint32(len(formats)), &formats[0], &count})
 	})
-	for _, order := range []memory.ChannelOrder{cl.Rx, cl.RGx} {
-		format := memory.Format{Order: order, Type: cl.UNORM_INT8}
+	padded := []memory.Format{
+		{Order: cl.Rx, Type: cl.UNORM_INT8}, {Order: cl.RGx, Type: cl.UNORM_INT8},
+		{Order: cl.RGBx, Type: cl.UNORM_SHORT_565}, {Order: memory.OrderSRGBx, Type: cl.UNORM_INT8},
+	}
+	for _, format := range padded {
 		equal(t, false, slices.Contains(formats[:count], format))
 		h.fails(cl.IMAGE_FORMAT_NOT_SUPPORTED, func(a *API) { a.CreateImage2D(h.context, 0, &format, 4, 4, 0, 0) })
 	}
