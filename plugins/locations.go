@@ -1,6 +1,8 @@
 package plugins
 
 import (
+	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/oclsim/oclsim/program"
@@ -13,9 +15,15 @@ func (l *Launch) First(e *Event) workitem.Item {
 }
 
 // Locations returns where a work-item is: its place with the given role and label, and apart from
-// that its callers. The label is followed by "by" and the work-item's name.
+// that its callers. The label is followed by "by" and the work-item's name. The places are the
+// user's own, unless all are in libraries.
 func (l *Launch) Locations(site *Site, calls []*Site, role Role, label string, item workitem.Item) (Location, []Location) {
-	stack := l.stack(site, calls)
+	whole := l.stack(site, calls)
+	stack := program.UsersPlaces(whole)
+	label += " by " + l.Who(item)
+	if innermost := whole[0]; innermost != stack[0] {
+		label += fmt.Sprintf(", inside %s:%d", filepath.Base(innermost.File), innermost.Line)
+	}
 	var callers []Location
 	callerRole := Caller
 	if role != Primary {
@@ -24,7 +32,7 @@ func (l *Launch) Locations(site *Site, calls []*Site, role Role, label string, i
 	for _, place := range stack[1:] {
 		callers = append(callers, Location{Place: place, Role: callerRole, Message: "called from here"})
 	}
-	return Location{Place: stack[0], Role: role, Label: label + " by " + l.Who(item), Item: &item}, callers
+	return Location{Place: stack[0], Role: role, Label: label, Item: &item}, callers
 }
 
 // Trace returns the locations of an event's first work-item: its place, then its callers.
@@ -34,7 +42,7 @@ func (l *Launch) Trace(e *Event, label string) []Location {
 }
 
 // Place returns the place that reports give for a site.
-func (l *Launch) Place(site *Site) program.Place { return l.stack(site, nil)[0] }
+func (l *Launch) Place(site *Site) program.Place { return program.UsersPlaces(l.stack(site, nil))[0] }
 
 func (l *Launch) stack(site *Site, calls []*Site) []program.Place {
 	stack := site.Stack(l.Kernel.Program)

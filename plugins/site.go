@@ -30,6 +30,8 @@ type Site struct {
 	Pipelined bool
 	// Partial marks a barrier, or a step of one, that may involve only some of a group's sub-groups.
 	Partial bool
+	// MultiplyAdds is how many a warp makes, at the barrier that starts its matrix product.
+	MultiplyAdds int64
 	// Orders marks an atomic operation or fence that may release or acquire.
 	Orders bool
 	// Barrier marks a barrier that may fence memory.

@@ -201,6 +201,9 @@ func (c *counter) access(a *plugins.Access) {
 	present := c.warps.count(a.Lanes)
 	space := a.Object.Space
 	t.counts.addBytes(space, a.Read, a.Write, a.Size*present.lanes)
+	if a.Write && (a.Site.Async || a.Site.Pipelined) {
+		t.counts[AsyncCopied] += a.Size * present.lanes
+	}
 	isImage := a.Object.Buffer != nil && a.Object.Buffer.Image != nil // its layout is the device's own affair
 	if a.Size == 0 || !memory.Shared.Has(space) || isImage {
 		return

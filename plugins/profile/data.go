@@ -25,37 +25,43 @@ const (
 	LocalWritten
 	PrivateRead
 	PrivateWritten
-	GlobalRequests  // accesses to global memory, once for each warp
-	Sectors         // that those touch
-	ExcessSectors   // beyond the fewest that could hold their bytes
-	LocalRequests   // accesses to local memory, once for each warp
-	BankConflicts   // the passes that those take because words share a bank
-	Atomics         // once for each work-item
-	AtomicConflicts // those that wait for another of their warp, on the same address
-	Barriers        // once for each work-item
+	GlobalRequests     // accesses to global memory, once for each warp
+	Sectors            // that those touch
+	ExcessSectors      // beyond the fewest that could hold their bytes
+	LocalRequests      // accesses to local memory, once for each warp
+	BankConflicts      // the passes that those take because words share a bank
+	Atomics            // once for each work-item
+	AtomicConflicts    // those that wait for another of their warp, on the same address
+	Barriers           // once for each work-item
+	MatrixProducts     // once for each warp
+	MatrixMultiplyAdds // that those make
+	AsyncCopied        // the bytes that asynchronous copies write
 	numMetrics
 )
 
 // metrics has each metric's name and unit in a pprof profile.
 var metrics = [numMetrics]struct{ name, unit string }{
-	Instructions:     {"instructions", "count"},
-	WarpInstructions: {"warp_instructions", "count"},
-	IdleLanes:        {"idle_lanes", "count"},
-	GlobalRead:       {"global_read", "bytes"},
-	GlobalWritten:    {"global_written", "bytes"},
-	ConstantRead:     {"constant_read", "bytes"},
-	LocalRead:        {"local_read", "bytes"},
-	LocalWritten:     {"local_written", "bytes"},
-	PrivateRead:      {"private_read", "bytes"},
-	PrivateWritten:   {"private_written", "bytes"},
-	GlobalRequests:   {"global_requests", "count"},
-	Sectors:          {"sectors", "count"},
-	ExcessSectors:    {"excess_sectors", "count"},
-	LocalRequests:    {"local_requests", "count"},
-	BankConflicts:    {"bank_conflicts", "count"},
-	Atomics:          {"atomics", "count"},
-	AtomicConflicts:  {"atomic_conflicts", "count"},
-	Barriers:         {"barriers", "count"},
+	Instructions:       {"instructions", "count"},
+	WarpInstructions:   {"warp_instructions", "count"},
+	IdleLanes:          {"idle_lanes", "count"},
+	GlobalRead:         {"global_read", "bytes"},
+	GlobalWritten:      {"global_written", "bytes"},
+	ConstantRead:       {"constant_read", "bytes"},
+	LocalRead:          {"local_read", "bytes"},
+	LocalWritten:       {"local_written", "bytes"},
+	PrivateRead:        {"private_read", "bytes"},
+	PrivateWritten:     {"private_written", "bytes"},
+	GlobalRequests:     {"global_requests", "count"},
+	Sectors:            {"sectors", "count"},
+	ExcessSectors:      {"excess_sectors", "count"},
+	LocalRequests:      {"local_requests", "count"},
+	BankConflicts:      {"bank_conflicts", "count"},
+	Atomics:            {"atomics", "count"},
+	AtomicConflicts:    {"atomic_conflicts", "count"},
+	Barriers:           {"barriers", "count"},
+	MatrixProducts:     {"matrix_products", "count"},
+	MatrixMultiplyAdds: {"matrix_multiply_adds", "count"},
+	AsyncCopied:        {"async_copied", "bytes"},
 }
 
 // String returns the metric's name in a pprof profile.

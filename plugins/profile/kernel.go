@@ -28,13 +28,13 @@ type kernel struct {
 type site struct {
 	*plugins.Site
 	shared bool // it may access memory that is not private
+	block  int
 	lone   *loneAccess
 }
 
 // A loneAccess is what a site does each time that a warp of one lane enters its block. Such warps
 // need no events, which would take many times longer than the accesses themselves.
 type loneAccess struct {
-	block int
 	space memory.Space
 	size  int64
 }
@@ -60,6 +60,7 @@ func newKernel(l *plugins.Launch) *kernel {
 	for _, s := range l.Sites {
 		spaces := l.Spaces(s)
 		described := site{Site: s, shared: spaces&^memory.Private.Set() != 0 && !s.Native}
+		described.block = blockIDs[blockUse{ir.Of(s).Block, s.Caller}]
 		for _, t := range transfers(k.Program, ir.Of(s)) {
 			if !described.shared || t.writes != s.Writes {
 				continue
@@ -68,7 +69,7 @@ func newKernel(l *plugins.Launch) *kernel {
 			space := memory.Space(bits.TrailingZeros8(uint8(spaces)))
 			inOneSector := t.scalar && t.size <= 8 && int64(ir.Of(s).Align) >= t.size
 			if inOneSector && !s.Atomic && spaces == space.Set() {
-				described.lone = &loneAccess{blockIDs[blockUse{ir.Of(s).Block, s.Caller}], space, t.size}
+				described.lone = &loneAccess{space, t.size}
 			}
 		}
 		k.sites = append(k.sites, described)
@@ -126,7 +127,7 @@ func (k *kernel) inferAccesses(root *path) {
 			if s.lone == nil {
 				continue
 			}
-			if times := p.blocks.peek(s.lone.block).lanes; times > 0 {
+			if times := p.blocks.peek(s.block).lanes; times > 0 {
 				counts := &p.sites.at(s.ID).counts
 				counts.addBytes(s.lone.space, s.Reads, s.Writes, times*s.lone.size)
 				counts.addRequests(s.lone.space, times, times)
@@ -145,15 +146,27 @@ func (k *kernel) describe() *Data {
 		}
 		return stack
 	}
+	inRegisters := registers{kernel: ir.Of(k.Kernel), stored: map[*ir.Function]map[ir.Value][]ir.Value{}}
 	k.root.walk(func(p *path) {
 		for id, e := range p.blocks.all() {
-			if b := k.blocks[id]; b.From == nil {
-				for _, in := range ir.Of(b).Instrs {
-					counts := k.countsOf(in, b.Caller, e)
-					site := &plugins.Site{Caller: b.Caller}
-					ir.Tie(site, in)
-					d.add(stackOf(site, p), &counts)
+			b := k.blocks[id]
+			if b.From != nil {
+				continue
+			}
+			free := inRegisters.freeIn(ir.Of(b), func(in *ir.Instr) []ir.Value { return k.privatePointers(in, b.Caller) })
+			for _, in := range ir.Of(b).Instrs {
+				counts := k.privateBytes(in, b.Caller, e)
+				if !free[in] {
+					counts.add(&Counts{Instructions: e.lanes, WarpInstructions: e.warps, IdleLanes: e.idle})
 				}
+				site := &plugins.Site{Caller: b.Caller}
+				ir.Tie(site, in)
+				d.add(stackOf(site, p), &counts)
+			}
+		}
+		for _, s := range k.sites {
+			if products := p.blocks.peek(s.block).warps; s.MultiplyAdds > 0 && products > 0 {
+				d.add(stackOf(s.Site, p), &Counts{MatrixProducts: products, MatrixMultiplyAdds: products * s.MultiplyAdds})
 			}
 		}
 		for id, t := range p.sites.all() {
@@ -192,19 +205,33 @@ func (k *kernel) placesOf(at *plugins.Site, p *path) []program.Place {
 	return kept
 }
 
-// countsOf gives an instruction its share of its block. Private variables mostly live in the
-// engine's registers and have no events, so their bytes are counted here.
-func (k *kernel) countsOf(in *ir.Instr, caller *plugins.Site, e *entries) Counts {
-	counts := Counts{Instructions: e.lanes, WarpInstructions: e.warps, IdleLanes: e.idle}
+// privateBytes counts those of an instruction from its block. Private variables mostly live in the
+// engine's registers, and have no events.
+func (k *kernel) privateBytes(in *ir.Instr, caller *plugins.Site, e *entries) (counts Counts) {
 	for _, t := range transfers(k.Program, in) {
-		_, isConstant := t.pointer.(*ir.Const)
-		_, isVariable := t.pointer.(*ir.Global)
-		space := describe.Space(k.Program, t.pointer.Type().AddrSpace)
-		mayBePrivate := space == memory.Private || space == memory.Generic
-		mayLeadElsewhere := isConstant || isVariable || k.sharing[pointerUse{t.pointer, caller}]
-		if mayBePrivate && !mayLeadElsewhere {
+		if k.isPrivate(t.pointer, caller) {
 			counts.addBytes(memory.Private, !t.writes, t.writes, e.lanes*t.size)
 		}
 	}
 	return counts
+}
+
+// privatePointers returns those of an instruction that accesses only private memory.
+func (k *kernel) privatePointers(in *ir.Instr, caller *plugins.Site) (pointers []ir.Value) {
+	for _, t := range transfers(k.Program, in) {
+		if !k.isPrivate(t.pointer, caller) {
+			return nil
+		}
+		pointers = append(pointers, t.pointer)
+	}
+	return pointers
+}
+
+func (k *kernel) isPrivate(pointer ir.Value, caller *plugins.Site) bool {
+	_, isConstant := pointer.(*ir.Const)
+	_, isVariable := pointer.(*ir.Global)
+	space := describe.Space(k.Program, pointer.Type().AddrSpace)
+	mayBePrivate := space == memory.Private || space == memory.Generic
+	mayLeadElsewhere := isConstant || isVariable || k.sharing[pointerUse{pointer, caller}]
+	return mayBePrivate && !mayLeadElsewhere
 }

@@ -9,6 +9,7 @@
 //
 // Instructions, and the bytes of private memory, are the lanes that enter a basic block times what
 // the block holds, so they are those of the program as it was given, whatever the engine makes of it.
+// Those that only serve variables which a GPU keeps in registers are left out.
 package profile
 
 import (

@@ -81,6 +81,35 @@ func TestTransposes(t *testing.T) {
 	}
 }
 
+func TestVariablesInRegistersAreFree(t *testing.T) {
+	clangtest.Need(t)
+	const source = `__global__ void k(int *p) {
+		int cells[4] = {}, own = p[threadIdx.x], x;
+		for (int i = 0; i < 2; i++)
+			x = cells[2 * i + 1];
+		x = cells[own];
+		p[threadIdx.x] = x;
+	}`
+	d := measure(t, oclsim.String("k.cu", source), oclsim.Launch{Global: oclsim.Size{32}, Local: oclsim.Size{32}}, oclsim.InOut(make([]int32, 32)))
+	// The first has only its jump. The second widens its subscript, adds it and loads.
+	expect(t, "a loop's subscript", lineOf(d, 4).Counts, map[Metric]int64{WarpInstructions: 2})
+	expect(t, "a subscript from memory", lineOf(d, 5).Counts, map[Metric]int64{WarpInstructions: 3})
+}
+
+func TestTensorCores(t *testing.T) {
+	clangtest.Need(t)
+	const n = 128
+	halves := oclsim.In(make([]uint16, n*n))
+	d := measure(t, oclsim.File("../../testdata/workloads/tensor.cu"), oclsim.Launch{Global: oclsim.Size{256}, Local: oclsim.Size{256}},
+		halves, halves, oclsim.Out(make([]float32, n*n)), oclsim.Value(n))
+	expect(t, "all", d.Total(), map[Metric]int64{
+		MatrixProducts: n * n * n / (16 * 8 * 16), MatrixMultiplyAdds: n * n * n, AsyncCopied: 2 * n * n * 2, BankConflicts: 0,
+	})
+	if want := "1,024 products by warps"; !strings.Contains(d.String(), want) {
+		t.Errorf("want %q in:\n%v", want, d)
+	}
+}
+
 // Work-item i calls f, which calls itself, to a depth of i % 4. Lines count from the triple's.
 const recursive = `target triple = "spir64"
 define spir_kernel void @k(ptr addrspace(1) %p) {
@@ -113,8 +142,9 @@ func recurse(t *testing.T, launch oclsim.Launch) *Data {
 func TestCountsAreOfTheIR(t *testing.T) {
 	// Of each 4 work-items, 3, then 2, then 1 go deeper. A group of 40 is a warp of 32 and one of 8.
 	d := recurse(t, oclsim.Launch{Global: oclsim.Size{80}, Local: oclsim.Size{40}})
+	// The kernel's variable and the store to it are free.
 	const deeper = 80 / 4 * (3 + 2 + 1)
-	expect(t, "all", d.Total(), map[Metric]int64{Instructions: 80*6 + (80+deeper)*3 + deeper*6, PrivateWritten: 80 * 8, PrivateRead: 0})
+	expect(t, "all", d.Total(), map[Metric]int64{Instructions: 80*4 + (80+deeper)*3 + deeper*6, PrivateWritten: 80 * 8, PrivateRead: 0})
 	expect(t, "the atomic", lineOf(d, 14).Counts, map[Metric]int64{
 		Instructions: deeper, WarpInstructions: 4 * 3, IdleLanes: 80*3 - deeper, Atomics: deeper, AtomicConflicts: deeper - 4*3, Sectors: 4 * 3,
 	})

@@ -78,6 +78,13 @@ func facts(c *Counts, dialect program.Dialect) []fact {
 		private = "per thread" // not "local", since a GPU keeps most of it in registers
 	}
 	traffic(private, c[PrivateRead], c[PrivateWritten], "")
+	if c[AsyncCopied] > 0 {
+		list = append(list, fact{"async copies", grouped(c[AsyncCopied]) + " bytes"})
+	}
+	if c[MatrixProducts] > 0 {
+		text := fmt.Sprintf("%s products by warps, with %s multiply-adds", grouped(c[MatrixProducts]), grouped(c[MatrixMultiplyAdds]))
+		list = append(list, fact{"matrices", text})
+	}
 	if c[Atomics] > 0 {
 		text := fmt.Sprintf("%s, of which %s wait for another in their warp", grouped(c[Atomics]), grouped(c[AtomicConflicts]))
 		list = append(list, fact{"atomics", text})
@@ -93,7 +100,7 @@ func brief(c *Counts) string {
 	if c[IdleLanes] > 0 {
 		parts = append(parts, idleShare(c)+" idle lanes")
 	}
-	for _, m := range [...]Metric{Sectors, BankConflicts, AtomicConflicts} {
+	for _, m := range [...]Metric{MatrixProducts, Sectors, BankConflicts, AtomicConflicts} {
 		if c[m] > 0 {
 			parts = append(parts, grouped(c[m])+" "+strings.ReplaceAll(m.String(), "_", " "))
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/program"
 	"github.com/oclsim/oclsim/workitem"
 )
 
@@ -148,7 +149,7 @@ func (p pair) fittingBarrier() (barrier, caveat string) {
 // linesInOneFunction returns where two sites are in the innermost call that holds both.
 func (p pair) linesInOneFunction(a, b *plugins.Site) (int, int) {
 	source := p.launch.Kernel.Program
-	x, y := a.Stack(source), b.Stack(source)
+	x, y := program.UsersPlaces(a.Stack(source)), program.UsersPlaces(b.Stack(source))
 	if len(x) == 0 || len(y) == 0 {
 		return 0, 0
 	}

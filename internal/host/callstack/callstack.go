@@ -5,7 +5,6 @@ package callstack
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -19,13 +18,8 @@ type Stack []uintptr
 // maxLines is how many of the user's lines are worth showing.
 const maxLines = 4
 
-// libraryFile matches the files whose lines are of no use to the user: the system's headers, the
-// toolkit's, and CCCL's.
-var libraryFile = regexp.MustCompile(`^/usr/(include|lib|lib64)/|/include/c\+\+/|/oclsim[^/]*/toolkit-[^/]*/|` +
-	`/(thrust|cub)/(.*\.(inl|cuh|h|hpp))$|/cuda/(std/|__)|/sysdeps/|/csu/|/nptl/`)
-
 func isUsers(place program.Place) bool {
-	return place.Line > 0 && !program.IsEmbedded(place.File) && !libraryFile.MatchString(filepath.ToSlash(place.File))
+	return place.Line > 0 && !program.IsLibrary(place.File)
 }
 
 // Locations implements queue.Origin. Where the user's code has no line tables, it gives the function.

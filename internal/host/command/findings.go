@@ -111,6 +111,29 @@ func HostNotes(lines []plugins.Location, message string) []plugins.Location {
 	return lines
 }
 
+// LeadWithHost puts first the host's line that launched a kernel, if the finding has no place of the
+// user's in that kernel, as in one of Thrust's. The library's backtraces are then left out.
+func LeadWithHost(locations []plugins.Location) []plugins.Location {
+	launch := slices.IndexFunc(locations, func(l plugins.Location) bool { return l.Role == plugins.HostCall })
+	if launch < 0 || locations[launch].Line == 0 || !program.IsLibrary(locations[0].File) {
+		return locations
+	}
+	lead, inKernel := locations[launch], locations[0]
+	lead.Role = plugins.Primary
+	lead.Message = ""
+	lead.Label = "this launches the kernel"
+	inKernel.Role = plugins.Related
+	inKernel.Message = "the library's line"
+
+	isCaller := func(l plugins.Location) bool { return l.Role == plugins.Caller || l.Role == plugins.OtherCaller }
+	rest := slices.DeleteFunc(slices.Concat(locations[1:launch], locations[launch+1:]), isCaller)
+	at := 0
+	if len(rest) > 0 && rest[0].Role == plugins.Other { // which must stay second
+		at = 1
+	}
+	return append([]plugins.Location{lead}, slices.Insert(rest, at, inKernel)...)
+}
+
 func (w *Words) unordered(a *allocation, race hazard.Race[*actor]) plugins.Finding {
 	later, earlier := race.Later, race.Earlier
 	f := a.finding(plugins.UnorderedCommands, race.Bytes, later.By, earlier.By)

@@ -213,4 +213,5 @@ func (r *kernelRun) explain(f *plugins.Finding) {
 	if f.Kind == plugins.OutOfBounds || f.Kind == plugins.InvalidPointer {
 		f.Locations = append(f.Locations, r.notes[f.Locations[0].Place]...)
 	}
+	f.Locations = command.LeadWithHost(f.Locations)
 }

@@ -36,7 +36,7 @@ func Locate(a Actor, role plugins.Role, done string) plugins.Location {
 // PlaceOf returns where a site is in the user's code, or fallback if it is only in oclsim's headers.
 func PlaceOf(site *plugins.Site, p *program.Program, fallback program.Place) program.Place {
 	if stack := site.Stack(p); len(stack) > 0 {
-		return stack[0]
+		return program.UsersPlaces(stack)[0]
 	}
 	return fallback
 }

@@ -57,9 +57,19 @@ func (p Product) Registers(role Role, format Format) int {
 	return p.Shape.K / format.perRegister()
 }
 
+func (p Product) multiplyAdds() int64 {
+	count := int64(p.Shape.M * p.Shape.N * p.Shape.K)
+	if p.inQuadPairs() {
+		return count * quadPairsInWarp
+	}
+	return count
+}
+
 // Multiply returns the registers of D, given those of A, B and C.
 func (p Product) Multiply(c *call.Call, a, b, sums []emit.Value) []emit.Value {
+	c.Here.MultiplyAdds = p.multiplyAdds()
 	awaitWarp(c)
+	c.Here.MultiplyAdds = 0
 	addends := p.C.unpack(c, sums)
 	if p.C == S32 {
 		return p.multiplyIntegers(c, a, b, addends)

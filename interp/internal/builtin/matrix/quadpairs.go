@@ -10,7 +10,11 @@ import (
 
 var quadPairs = Shape{8, 8, 4}
 
-const quad, halfWarp = 4, 16
+const (
+	quad            = 4
+	halfWarp        = 16
+	quadPairsInWarp = halfWarp / quad
+)
 
 func (p Product) inQuadPairs() bool { return p.Shape == quadPairs && p.A == F16 }
 
