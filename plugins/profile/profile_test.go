@@ -91,8 +91,9 @@ func TestVariablesInRegistersAreFree(t *testing.T) {
 		p[threadIdx.x] = x;
 	}`
 	d := measure(t, oclsim.String("k.cu", source), oclsim.Launch{Global: oclsim.Size{32}, Local: oclsim.Size{32}}, oclsim.InOut(make([]int32, 32)))
-	// The first has only its jump. The second widens its subscript, adds it and loads.
-	expect(t, "a loop's subscript", lineOf(d, 4).Counts, map[Metric]int64{WarpInstructions: 2})
+	expect(t, "the loop", lineOf(d, 3).Counts, map[Metric]int64{WarpInstructions: 0})
+	expect(t, "a loop's subscript", lineOf(d, 4).Counts, map[Metric]int64{WarpInstructions: 0})
+	// This widens its subscript, adds it and loads.
 	expect(t, "a subscript from memory", lineOf(d, 5).Counts, map[Metric]int64{WarpInstructions: 3})
 }
 
@@ -142,9 +143,9 @@ func recurse(t *testing.T, launch oclsim.Launch) *Data {
 func TestCountsAreOfTheIR(t *testing.T) {
 	// Of each 4 work-items, 3, then 2, then 1 go deeper. A group of 40 is a warp of 32 and one of 8.
 	d := recurse(t, oclsim.Launch{Global: oclsim.Size{80}, Local: oclsim.Size{40}})
-	// The kernel's variable and the store to it are free.
+	// The kernel's variable, the store to it and the plain jump are free.
 	const deeper = 80 / 4 * (3 + 2 + 1)
-	expect(t, "all", d.Total(), map[Metric]int64{Instructions: 80*4 + (80+deeper)*3 + deeper*6, PrivateWritten: 80 * 8, PrivateRead: 0})
+	expect(t, "all", d.Total(), map[Metric]int64{Instructions: 80*4 + (80+deeper)*3 + deeper*5, PrivateWritten: 80 * 8, PrivateRead: 0})
 	expect(t, "the atomic", lineOf(d, 14).Counts, map[Metric]int64{
 		Instructions: deeper, WarpInstructions: 4 * 3, IdleLanes: 80*3 - deeper, Atomics: deeper, AtomicConflicts: deeper - 4*3, Sectors: 4 * 3,
 	})

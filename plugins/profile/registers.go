@@ -3,8 +3,10 @@ package profile
 // Unoptimised IR keeps every variable in memory. A GPU's compiler keeps them in registers, arrays
 // too if unrolling loops makes their subscripts constant. So a private access costs nothing, and nor
 // does its address, unless a subscript comes from the launch: from an id, a kernel's argument or memory.
+// Stepping a loop's counter, testing it against a constant, and plain jumps go with the unrolling.
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -31,6 +33,9 @@ func (r *registers) freeIn(block *ir.Block, privatePointers func(*ir.Instr) []ir
 		}
 	}
 	for _, in := range block.Instrs {
+		if r.controlsLoop(in) {
+			free[in] = true
+		}
 		pointers := privatePointers(in)
 		if declaresVariable(in) || len(pointers) > 0 && !slices.ContainsFunc(pointers, r.varies) {
 			free[in] = true
@@ -40,6 +45,43 @@ func (r *registers) freeIn(block *ir.Block, privatePointers func(*ir.Instr) []ir
 		}
 	}
 	return free
+}
+
+func (r *registers) controlsLoop(v ir.Value) bool {
+	in, _ := v.(*ir.Instr)
+	if in != nil && in.Op == ir.Br {
+		return len(in.Args) == 0 || r.controlsLoop(in.Args[0])
+	}
+	counter := cmp.Or(variableAgainstConstant(v, ir.ICmp), variableAgainstConstant(v, ir.Add))
+	return counter != nil && r.isCounter(counter)
+}
+
+// isCounter reports whether a variable is only set to constants and stepped by them.
+func (r *registers) isCounter(variable *ir.Instr) bool {
+	stepped := false
+	for _, value := range r.storedTo(variable) {
+		_, isConstant := value.(*ir.Const)
+		if variableAgainstConstant(value, ir.Add) == variable {
+			stepped = true
+		} else if !isConstant {
+			return false
+		}
+	}
+	return stepped
+}
+
+// variableAgainstConstant returns the variable in "variable op constant", or nil for any other value.
+func variableAgainstConstant(v ir.Value, op ir.Opcode) *ir.Instr {
+	in, _ := v.(*ir.Instr)
+	if in == nil || in.Op != op {
+		return nil
+	}
+	load, _ := in.Args[0].(*ir.Instr)
+	_, isConstant := in.Args[1].(*ir.Const)
+	if load == nil || load.Op != ir.Load || !isConstant {
+		return nil
+	}
+	return variableOf(load.Args[0])
 }
 
 func isArithmetic(in *ir.Instr) bool {
