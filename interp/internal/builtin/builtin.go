@@ -27,6 +27,7 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/builtin/matrix"
 	"github.com/oclsim/oclsim/interp/internal/builtin/nvvm"
 	"github.com/oclsim/oclsim/interp/internal/builtin/opencl"
+	"github.com/oclsim/oclsim/interp/internal/builtin/random"
 	"github.com/oclsim/oclsim/interp/internal/builtin/spirv"
 	"github.com/oclsim/oclsim/program"
 )
@@ -64,6 +65,7 @@ var prefixed = [...]struct {
 	{"__oclsim_wave_", amdgcn.FindHeaderFunction},
 	{"__oclsim_group_", collective.FindHeaderFunction},
 	{"__oclsim_wmma_", matrix.FindHeaderFunction},
+	{"__oclsim_random_", random.Find},
 	{"__oclsim_", nvvm.FindHeaderFunction},
 }
 
