@@ -71,9 +71,28 @@ func inspect(o *plugins.Object, property code.Property) uint64 {
 		return 0
 	}
 	i := o.Buffer.Image
+	switch property {
+	case code.ImageTexelSize:
+		return uint64(i.TexelSize())
+	case code.TextureLevels, code.TextureSamplerX, code.TextureSamplerY, code.TextureSamplerZ,
+		code.TextureBorderRed, code.TextureBorderGreen, code.TextureBorderBlue, code.TextureBorderAlpha:
+		return inspectTexture(i.Texture, property)
+	}
 	return uint64([...]int{
 		code.ImageKind: int(i.Kind), code.ImageOrder: int(i.Order), code.ImageType: int(i.Type),
 		code.ImageWidth: i.Width, code.ImageHeight: i.Height, code.ImageDepth: i.Depth, code.ImageLayers: i.Layers,
-		code.ImageRowPitch: i.RowPitch, code.ImageSlicePitch: i.SlicePitch, code.ImageTexelSize: i.TexelSize(),
+		code.ImageRowPitch: i.RowPitch, code.ImageSlicePitch: i.SlicePitch,
+	}[property])
+}
+
+func inspectTexture(t *memory.Texture, property code.Property) uint64 {
+	if t == nil {
+		return 0
+	}
+	return uint64([...]uint32{
+		code.TextureLevels:   uint32(len(t.Levels)),
+		code.TextureSamplerX: uint32(t.Samplers[0]), code.TextureSamplerY: uint32(t.Samplers[1]), code.TextureSamplerZ: uint32(t.Samplers[2]),
+		code.TextureBorderRed: t.Border[0], code.TextureBorderGreen: t.Border[1],
+		code.TextureBorderBlue: t.Border[2], code.TextureBorderAlpha: t.Border[3],
 	}[property])
 }

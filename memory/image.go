@@ -44,6 +44,8 @@ type Image struct {
 	Width, Height, Depth int
 	Layers               int
 	RowPitch, SlicePitch int // in bytes; a slice is a layer of an array or a plane of a 3D image
+
+	Texture *Texture `json:"-"` // nil unless it is one
 }
 
 // NewImage checks a description and completes it: extents that its kind lacks, which must be 0 or

@@ -189,4 +189,12 @@ const (
 	ImageRowPitch
 	ImageSlicePitch
 	ImageTexelSize
+	TextureLevels // how many; this and the rest are of a memory.Texture
+	TextureSamplerX
+	TextureSamplerY
+	TextureSamplerZ
+	TextureBorderRed
+	TextureBorderGreen
+	TextureBorderBlue
+	TextureBorderAlpha
 )
