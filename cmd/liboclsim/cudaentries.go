@@ -718,14 +718,30 @@ var cudaEntries = [...]cudaEntry{
 	{"GraphExecEventWaitNodeSetEvent", func(a *cuda.API, p arguments) {
 		a.GraphExecEventWaitNodeSetEvent(arg[cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[cu.Handle](p, 2))
 	}},
-	{name: "CreateTextureObject"},
-	{name: "DestroyTextureObject"},
-	{name: "GetTextureObjectResourceDesc"},
-	{name: "GetTextureObjectTextureDesc"},
-	{name: "GetTextureObjectResourceViewDesc"},
-	{name: "CreateSurfaceObject"},
-	{name: "DestroySurfaceObject"},
-	{name: "GetSurfaceObjectResourceDesc"},
+	{"CreateTextureObject", func(a *cuda.API, p arguments) {
+		a.CreateTextureObject(arg[*uint64](p, 0), arg[*cu.ResourceDesc](p, 1), arg[*cu.TextureDesc](p, 2), arg[*cu.ResourceViewDesc](p, 3))
+	}},
+	{"DestroyTextureObject", func(a *cuda.API, p arguments) {
+		a.DestroyTextureObject(arg[uint64](p, 0))
+	}},
+	{"GetTextureObjectResourceDesc", func(a *cuda.API, p arguments) {
+		a.GetTextureObjectResourceDesc(arg[*cu.ResourceDesc](p, 0), arg[uint64](p, 1))
+	}},
+	{"GetTextureObjectTextureDesc", func(a *cuda.API, p arguments) {
+		a.GetTextureObjectTextureDesc(arg[*cu.TextureDesc](p, 0), arg[uint64](p, 1))
+	}},
+	{"GetTextureObjectResourceViewDesc", func(a *cuda.API, p arguments) {
+		a.GetTextureObjectResourceViewDesc(arg[*cu.ResourceViewDesc](p, 0), arg[uint64](p, 1))
+	}},
+	{"CreateSurfaceObject", func(a *cuda.API, p arguments) {
+		a.CreateSurfaceObject(arg[*uint64](p, 0), arg[*cu.ResourceDesc](p, 1))
+	}},
+	{"DestroySurfaceObject", func(a *cuda.API, p arguments) {
+		a.DestroySurfaceObject(arg[uint64](p, 0))
+	}},
+	{"GetSurfaceObjectResourceDesc", func(a *cuda.API, p arguments) {
+		a.GetSurfaceObjectResourceDesc(arg[*cu.ResourceDesc](p, 0), arg[uint64](p, 1))
+	}},
 	{name: "OccupancyMaxActiveClusters"},
 	{name: "OccupancyMaxPotentialClusterSize"},
 	{name: "LaunchCooperativeKernelMultiDevice"},

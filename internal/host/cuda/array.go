@@ -8,6 +8,8 @@ import (
 	"github.com/oclsim/oclsim/internal/host/region"
 )
 
+const cubeFaces = 6
+
 // An array is texels with no gaps between rows or slices. Its layers, or faces, are its slices.
 type array struct {
 	*allocation
@@ -53,8 +55,7 @@ func checkArrayShape(extent cu.Extent, flags uint32) {
 	requireValue(extent.Height > 0 || extent.Depth == 0 || isLayered, "an array with a depth needs a height")
 	requireValue(extent.Depth > 0 || !isLayered, "a layered array needs layers")
 	if flags&cu.ArrayCubemap != 0 {
-		const faces = 6
-		hasFaces := extent.Depth == faces || isLayered && extent.Depth%faces == 0
+		hasFaces := extent.Depth == cubeFaces || isLayered && extent.Depth%cubeFaces == 0
 		requireValue(extent.Width == extent.Height && hasFaces, "a cubemap needs six square faces")
 	}
 }

@@ -10,13 +10,15 @@ import (
 
 // A context is all that cudaDeviceReset destroys, but for allocations.
 type context struct {
-	rt      *Runtime
-	streams *streams
-	events  table[event]
-	arrays  table[array]
-	mipmaps table[mipmap]
-	pools   *pools
-	graphs  *graphs
+	rt       *Runtime
+	streams  *streams
+	events   table[event]
+	arrays   table[array]
+	mipmaps  table[mipmap]
+	textures *textures
+	surfaces *textures
+	pools    *pools
+	graphs   *graphs
 
 	// fault is the error of a kernel that has faulted, after which no command works. It becomes
 	// sticky, and fails every call, once the host has waited for anything.
@@ -29,12 +31,14 @@ type context struct {
 
 func newContext(r *Runtime) *context {
 	c := &context{
-		rt:      r,
-		events:  newTable[event](r, "event", cu.ErrorInvalidResourceHandle),
-		arrays:  newTable[array](r, "array", cu.ErrorInvalidResourceHandle),
-		mipmaps: newTable[mipmap](r, "mipmapped array", cu.ErrorInvalidResourceHandle),
-		pools:   newPools(r),
-		graphs:  newGraphs(r),
+		rt:       r,
+		events:   newTable[event](r, "event", cu.ErrorInvalidResourceHandle),
+		arrays:   newTable[array](r, "array", cu.ErrorInvalidResourceHandle),
+		mipmaps:  newTable[mipmap](r, "mipmapped array", cu.ErrorInvalidResourceHandle),
+		textures: newTextures(r, "texture object"),
+		surfaces: newTextures(r, "surface object"),
+		pools:    newPools(r),
+		graphs:   newGraphs(r),
 	}
 	c.streams = newStreams(c)
 	return c

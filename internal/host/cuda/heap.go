@@ -153,7 +153,8 @@ func (h *heap) find(address cu.Address) (*allocation, int64) {
 	if object == nil {
 		return nil, 0
 	}
-	m, offset := h.allocationOf(object), int64(uint64(address)-base)
+	root, start := object.Root() // a texture's handle leads to a part
+	m, offset := h.allocationOf(root), start+int64(uint64(address)-base)
 	if m.kind == registeredMemory && (object.Released() || offset == object.Size()) {
 		return nil, 0
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/builtin/call"
 	"github.com/oclsim/oclsim/interp/internal/builtin/collective"
 	"github.com/oclsim/oclsim/interp/internal/builtin/inlineasm"
+	"github.com/oclsim/oclsim/interp/internal/builtin/image"
 	"github.com/oclsim/oclsim/interp/internal/builtin/libc"
 	"github.com/oclsim/oclsim/interp/internal/builtin/libdevice"
 	"github.com/oclsim/oclsim/interp/internal/builtin/llvm"
@@ -65,6 +66,7 @@ var prefixed = [...]struct {
 	{"__oclsim_wave_", amdgcn.FindHeaderFunction},
 	{"__oclsim_group_", collective.FindHeaderFunction},
 	{"__oclsim_wmma_", matrix.FindHeaderFunction},
+	{"__oclsim_image_", image.FindHeaderFunction},
 	{"__oclsim_random_", random.Find},
 	{"__oclsim_", nvvm.FindHeaderFunction},
 }

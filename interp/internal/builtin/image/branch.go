@@ -30,3 +30,18 @@ func changeIf(c *call.Call, condition emit.Value, values []emit.Value, change fu
 	}, nil)
 	return scalars.Map(vars, c.Get)
 }
+
+func setAll(c *call.Call, vars []emit.Var, values []emit.Value) {
+	setEach(c, vars, func(i int) emit.Value { return values[i] })
+}
+
+func getAll(c *call.Call, vars []emit.Var) []emit.Value { return scalars.Map(vars, c.Get) }
+
+// repeat builds a loop whose I32 index goes from 0 up to count.
+func repeat(c *call.Call, count emit.Value, body func(index emit.Value)) {
+	index := c.NewVar(c.Int(emit.I32, 0))
+	c.While(func() emit.Value { return c.Less(c.Get(index), count, false) }, func() {
+		body(c.Get(index))
+		c.Set(index, c.Add(c.Get(index), c.Int(emit.I32, 1)))
+	})
+}

@@ -1,4 +1,4 @@
-// Package image has OpenCL's functions on images and samplers.
+// Package image has OpenCL's functions on images and samplers, and CUDA's on textures and surfaces.
 //
 // An image's format, and often its sampler, are known only at run time, but are the same in all
 // lanes. So an expansion is arithmetic on columns, steered by scalars: shifts, masks and limits that
@@ -81,7 +81,8 @@ func imageDimensions(c *call.Call) []emit.Value {
 type image struct {
 	*call.Call
 	mangling.ImageType
-	object emit.Value
+	object     emit.Value
+	components int // of the function's colour
 }
 
 func imageArg(c *call.Call) image {
@@ -90,7 +91,11 @@ func imageArg(c *call.Call) image {
 	}
 	t, ok := c.Param(0).Image()
 	c.Require(ok)
-	return image{c, t, c.Pointer(0)}
+	im := image{Call: c, ImageType: t, object: c.Pointer(0), components: 4}
+	if t.Depth {
+		im.components = 1
+	}
+	return im
 }
 
 func (im image) int(n int64) emit.Value { return im.Int(emit.I32, n) }
@@ -137,12 +142,22 @@ func (im image) outside(at []emit.Value) emit.Value {
 // texelPointer returns a pointer to a texel. For one outside the image it is out of bounds, with the
 // coordinates in its offset as memory.Image.Coordinates expects them.
 func (im image) texelPointer(at []emit.Value) emit.Value {
+	return im.pointerOrStray(im.offset(at), im.outside(at), at)
+}
+
+// offset returns where a texel starts, as an I64.
+func (im image) offset(at []emit.Value) emit.Value {
 	sum := im.Int(emit.I64, 0)
 	for axis, i := range at {
 		sum = im.Add(sum, im.Mul(im.Resize(i, emit.I64, true), im.pitch(axis)))
 	}
-	offset := im.NewVar(sum)
-	im.If(im.outside(at), func() {
+	return sum
+}
+
+// pointerOrStray returns a pointer with an offset or, where an I1 is true, to a texel that is out of bounds.
+func (im image) pointerOrStray(inside, isOutside emit.Value, at []emit.Value) emit.Value {
+	offset := im.NewVar(inside)
+	im.If(isOutside, func() {
 		bits := im.Kind.StrayBits()
 		stray := im.Int(emit.I64, memory.StrayOffset)
 		largest := im.int(1<<(bits-1) - 1)
@@ -226,18 +241,10 @@ func writeImage(c *call.Call) []emit.Value {
 	at := im.coordinates(1)
 	t := im.colorType()
 	color := c.Vector(2, call.Only(t))
-	c.Require(at[0].Type == emit.I32 && len(color) == im.components())
+	c.Require(at[0].Type == emit.I32 && len(color) == im.components)
 	if t == emit.F16 {
 		color = numeric.CastFloats(c, color, emit.F32)
 	}
 	im.texels().store(im.texelPointer(at), color)
 	return nil
-}
-
-// components returns the length of the function's colour.
-func (im image) components() int {
-	if im.Depth {
-		return 1
-	}
-	return 4
 }

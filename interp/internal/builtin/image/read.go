@@ -127,7 +127,7 @@ func (r reader) sample(at []emit.Value) []emit.Value {
 func (r reader) filter(at, fractions []emit.Value, linear, bordered emit.Value) []emit.Value {
 	one := r.Float(emit.F32, 1)
 	tap := r.NewVar(r.int(0))
-	sum := newVars(r.Call, r.components(), r.Neg(r.Float(emit.F32, 0)))
+	sum := newVars(r.Call, r.components, r.Neg(r.Float(emit.F32, 0)))
 	taps := r.Select(linear, r.int(1<<len(fractions)), r.int(1))
 	r.While(func() emit.Value { return r.Less(r.Get(tap), taps, false) }, func() {
 		texel := slices.Clone(at)
@@ -156,10 +156,12 @@ func (r reader) fold(at []emit.Value) []emit.Value {
 
 // wrap takes an index just past one edge round to the other, if the sampler repeats.
 func (r reader) wrap(at []emit.Value) []emit.Value {
-	return changeIf(r.Call, r.addresses(memory.AddressRepeat), at, func(axis int, i emit.Value) emit.Value {
-		size := r.extent(axis)
-		return r.Select(r.Less(i, r.int(0), true), r.Add(i, size), r.Select(r.Less(i, size, true), i, r.Sub(i, size)))
-	})
+	return changeIf(r.Call, r.addresses(memory.AddressRepeat), at, r.wrapIndex)
+}
+
+func (im image) wrapIndex(axis int, i emit.Value) emit.Value {
+	size := im.extent(axis)
+	return im.Select(im.Less(i, im.int(0), true), im.Add(i, size), im.Select(im.Less(i, size, true), i, im.Sub(i, size)))
 }
 
 // clampToEdge moves indices into the image, if the sampler clamps to the edge or mirrors.
@@ -173,7 +175,7 @@ func (r reader) clampToEdge(at []emit.Value) []emit.Value {
 // fetch reads a texel. Outside the image it gives the border colour where bordered is true, and is
 // out of bounds elsewhere.
 func (r reader) fetch(at []emit.Value, bordered emit.Value) []emit.Value {
-	color := newVars(r.Call, r.components(), r.Bits(r.color, 0))
+	color := newVars(r.Call, r.components, r.Bits(r.color, 0))
 	if !r.Depth {
 		r.Set(color[alpha], r.Bitcast(r.texels().layout(layoutBorderAlpha, 0), r.color))
 	}

@@ -37,9 +37,12 @@ func (tx texels) encodedAsOneOf(set encodings) emit.Value {
 
 // forTexelSize builds an access for each size of texel, as count units of a type.
 func (tx texels) forTexelSize(access func(unit emit.Type, count int)) {
-	sizes := []int{4, 16, 8, 1, 2, 3, 6, 12} // the commonest first
-	if tx.Depth {
+	sizes := []int{4, 16, 8, 1, 2} // the commonest first
+	switch {
+	case tx.Depth:
 		sizes = []int{4, 2}
+	case !tx.Program.Target.Dialect.LikeCUDA():
+		sizes = append(sizes, 3, 6, 12)
 	}
 	var choose func(sizes []int)
 	choose = func(sizes []int) {
@@ -58,7 +61,19 @@ func wordsIn(unit emit.Type, count int) int { return (unit.Bits*count + 31) / 32
 
 // load returns the colour at p, as F32 or I32.
 func (tx texels) load(p emit.Value, t emit.Type) []emit.Value {
-	vars := newVars(tx.Call, tx.components(), tx.int(0))
+	color := tx.loadChannels(p)
+	if t == emit.F32 {
+		color = tx.decodeFloats(color)
+	}
+	if len(color) > alpha {
+		color[alpha] = tx.Or(color[alpha], tx.layout(layoutMissing, alpha))
+	}
+	return scalars.Map(color, func(x emit.Value) emit.Value { return tx.Bitcast(x, t) })
+}
+
+// loadChannels returns the channels at p, each extended to an I32. Those that the texel lacks are 0.
+func (tx texels) loadChannels(p emit.Value) []emit.Value {
+	vars := newVars(tx.Call, tx.components, tx.int(0))
 	tx.forTexelSize(func(unit emit.Type, count int) {
 		words := tx.Reinterpret(tx.Load(p, unit, count, 1), emit.I32, wordsIn(unit, count))
 		setEach(tx.Call, vars, func(i int) emit.Value {
@@ -73,13 +88,12 @@ func (tx texels) load(p emit.Value, t emit.Type) []emit.Value {
 		extended := tx.Shr(tx.Shl(word, tx.layout(layoutAbove, i)), tx.layout(layoutSpare, i), true)
 		color[i] = tx.And(extended, tx.layout(layoutReadMask, i))
 	}
-	if t == emit.F32 {
-		color = tx.convertFloats(color, conversions{tx.decodeNormalized, tx.decodeHalf, decodeSRGB})
-	}
-	if len(color) > alpha {
-		color[alpha] = tx.Or(color[alpha], tx.layout(layoutMissing, alpha))
-	}
-	return scalars.Map(color, func(x emit.Value) emit.Value { return tx.Bitcast(x, t) })
+	return color
+}
+
+// decodeFloats turns channels into the bits of floats.
+func (tx texels) decodeFloats(channels []emit.Value) []emit.Value {
+	return tx.convertFloats(channels, conversions{tx.decodeNormalized, tx.decodeHalf, decodeSRGB})
 }
 
 // store writes a colour of F32 or I32 at p.

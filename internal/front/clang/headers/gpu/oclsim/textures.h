@@ -1,15 +1,95 @@
-// Textures and surfaces have no definitions, so a kernel that uses one is refused and the file's others run.
+// Textures and surfaces. Every function leads to one of a few that are built in, and that take a
+// shape, such as cudaTextureType2D, and a size as constants.
 #pragma once
 
-#define __READ(name) template <class T, class... Place> __device__ T name(unsigned long long object, Place...);
-#define __TEXTURE(shape) __READ(tex##shape) __READ(tex##shape##Lod) __READ(tex##shape##Grad)
-#define __SURFACE(shape)                                                                           \
-    __READ(surf##shape##read)                                                                      \
-    template <class T, class... Place> __device__ void surf##shape##read(T *, unsigned long long, Place...); \
-    template <class T, class... Place> __device__ void surf##shape##write(T, unsigned long long, Place...);
-#define __EACH_SHAPE(each) each(1D) each(2D) each(3D) each(1DLayered) each(2DLayered) each(Cubemap) each(CubemapLayered)
-__READ(tex1Dfetch) __READ(tex2Dgather) __EACH_SHAPE(__TEXTURE) __EACH_SHAPE(__SURFACE)
-#undef __EACH_SHAPE
+namespace __oclsim {
+// A texel's channels have 32 bits each. A surface's bytes lie end to end.
+typedef unsigned texel __attribute__((ext_vector_type(4)));
+typedef unsigned long long image;
+
+__device__ texel fetch(image, int channels, int x) __asm("__oclsim_image_fetch");
+__device__ texel gather(image, float x, float y, int channel) __asm("__oclsim_image_gather");
+__device__ texel sample(image, int shape, int channels, float x, float y, float z, int layer, float level) __asm("__oclsim_image_sample");
+__device__ float level_of_detail(image, int shape, float x, float y, float z, float x_dx, float y_dx, float z_dx, float x_dy, float y_dy, float z_dy)
+    __asm("__oclsim_image_level");
+__device__ texel load(image, int shape, int bytes, int x, int y, int slice, int boundary) __asm("__oclsim_image_load");
+__device__ void store(image, int shape, int bytes, int x, int y, int slice, int boundary, texel) __asm("__oclsim_image_store");
+
+template <class T> auto channel_of(T *vector) -> decltype(vector->x);
+template <class T> T channel_of(const void *);
+template <class T> using channel = decltype(channel_of<T>((T *)0));
+template <class T> struct channels { enum { count = sizeof(T) / sizeof(channel<T>) }; };
+
+template <class T> __DEVICE T from_bytes(texel bytes)
+{
+    static_assert(sizeof(T) <= sizeof bytes && (sizeof(T) & (sizeof(T) - 1)) == 0, "the type must have 1, 2, 4, 8 or 16 bytes");
+    T value;
+    __builtin_memcpy(&value, &bytes, sizeof value);
+    return value;
+}
+
+template <class T> __DEVICE texel to_bytes(T value)
+{
+    texel bytes = {};
+    __builtin_memcpy(&bytes, &value, sizeof value);
+    return bytes;
+}
+
+template <class T> __DEVICE T from_channels(texel t)
+{
+    static_assert(sizeof(channel<T>) <= 4, "a texture's channels have at most 32 bits");
+    if (sizeof(channel<T>) == 1) t.x = (t.x & 0xff) | (t.y & 0xff) << 8 | (t.z & 0xff) << 16 | t.w << 24;
+    if (sizeof(channel<T>) == 2) t = texel{(t.x & 0xffff) | t.y << 16, (t.z & 0xffff) | t.w << 16, 0, 0};
+    return from_bytes<T>(t);
+}
+
+__DEVICE float4 gradient(float d) { return float4{d, 0, 0, 0}; }
+__DEVICE float4 gradient(float2 d) { return float4{d.x, d.y, 0, 0}; }
+__DEVICE float4 gradient(float4 d) { return d; }
+} // namespace __oclsim
+
+#define __LIST(...) __VA_ARGS__
+// __READ defines a function in both its forms: one returns the value, and one stores it.
+#define __READ(name, parameters, ...)                                                              \
+    template <class T> __DEVICE T name(__oclsim::image object, __LIST parameters) { return __VA_ARGS__; } \
+    template <class T> __DEVICE void name(T *value, __oclsim::image object, __LIST parameters) { *value = __VA_ARGS__; }
+
+__READ(tex1Dfetch, (int x), __oclsim::from_channels<T>(__oclsim::fetch(object, __oclsim::channels<T>::count, x)))
+__READ(tex2Dgather, (float x, float y, int channel = 0), __oclsim::from_channels<T>(__oclsim::gather(object, x, y, channel)))
+
+#define __SAMPLE(shape, xyz, layer, level)                                                         \
+    __oclsim::from_channels<T>(__oclsim::sample(object, cudaTextureType##shape, __oclsim::channels<T>::count, __LIST xyz, layer, level))
+#define __XYZ(d) __oclsim::gradient(d).x, __oclsim::gradient(d).y, __oclsim::gradient(d).z
+#define __TEXTURE(shape, place, xyz, layer, Gradient)                                              \
+    __READ(tex##shape, place, __SAMPLE(shape, xyz, layer, 0))                                      \
+    __READ(tex##shape##Lod, (__LIST place, float level), __SAMPLE(shape, xyz, layer, level))       \
+    __READ(tex##shape##Grad, (__LIST place, Gradient dx, Gradient dy),                             \
+        __SAMPLE(shape, xyz, layer, __oclsim::level_of_detail(object, cudaTextureType##shape, __LIST xyz, __XYZ(dx), __XYZ(dy))))
+__TEXTURE(1D, (float x), (x, 0, 0), 0, float)
+__TEXTURE(2D, (float x, float y), (x, y, 0), 0, float2)
+__TEXTURE(3D, (float x, float y, float z), (x, y, z), 0, float4)
+__TEXTURE(1DLayered, (float x, int layer), (x, 0, 0), layer, float)
+__TEXTURE(2DLayered, (float x, float y, int layer), (x, y, 0), layer, float2)
+__TEXTURE(Cubemap, (float x, float y, float z), (x, y, z), 0, float4)
+__TEXTURE(CubemapLayered, (float x, float y, float z, int layer), (x, y, z), layer, float4)
+
+#define __SURFACE(shape, place, at)                                                                \
+    __READ(surf##shape##read, (__LIST place, int boundary = cudaBoundaryModeTrap),             \
+        __oclsim::from_bytes<T>(__oclsim::load(object, cudaSurfaceType##shape, sizeof(T), __LIST at, boundary))) \
+    template <class T> __DEVICE void surf##shape##write(T value, __oclsim::image object, __LIST place, int boundary = cudaBoundaryModeTrap) \
+    {                                                                                              \
+        __oclsim::store(object, cudaSurfaceType##shape, sizeof(T), __LIST at, boundary, __oclsim::to_bytes(value)); \
+    }
+__SURFACE(1D, (int x), (x, 0, 0))
+__SURFACE(2D, (int x, int y), (x, y, 0))
+__SURFACE(3D, (int x, int y, int z), (x, y, z))
+__SURFACE(1DLayered, (int x, int layer), (x, 0, layer))
+__SURFACE(2DLayered, (int x, int y, int layer), (x, y, layer))
+__SURFACE(Cubemap, (int x, int y, int face), (x, y, face))
+__SURFACE(CubemapLayered, (int x, int y, int face), (x, y, face))
 #undef __SURFACE
 #undef __TEXTURE
+#undef __XYZ
+#undef __SAMPLE
 #undef __READ
+#undef __LIST
