@@ -111,7 +111,7 @@ func (f *Frame) Memory(space memory.Space) (all []Variable) {
 	for _, listed := range f.debuggee.machine.Objects() {
 		o := f.view.Object(listed.ID)
 		constantBuffer := o.Space == memory.Constant && o.Buffer != nil
-		inSpace := o.Space == space || space == memory.Global && constantBuffer
+		inSpace := space == memory.Generic || o.Space == space || space == memory.Global && constantBuffer
 		if !inSpace || o.Null || o.Size <= 0 {
 			continue
 		}
@@ -130,7 +130,7 @@ func (f *Frame) Memory(space memory.Space) (all []Variable) {
 }
 
 // MemoryAt returns the bytes that a pointer or an address leads to, which must be in an address
-// space: size of them or, if that is 0, up to most.
+// space, unless that is Generic: size of them or, if that is 0, up to most.
 func (f *Frame) MemoryAt(space memory.Space, address *Value, size, most int64) (Variable, error) {
 	at, err := address.decay().target()
 	if err != nil {

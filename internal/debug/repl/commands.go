@@ -1,6 +1,7 @@
 package repl
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/debug/debugger"
@@ -188,6 +189,14 @@ func placeCommands() []command {
 			run: (*REPL).workitem,
 		},
 		{
+			name: "cuda", usage: "[block X,Y,Z] [thread X,Y,Z] [warp N] [lane N] [kernel 0]",
+			summary: "Choose a work-item as cuda-gdb does",
+			details: "What is left out stays as it is. Without numbers, it shows the coordinates that are named. " +
+				"The commands info cuda threads, blocks and kernels show the whole launch.",
+			run:      (*REPL).cuda,
+			complete: func(*REPL, string) []string { return slices.Clone(coordinateNames) },
+		},
+		{
 			name: "workitems", aliases: "threads", cudaName: "threads",
 			summary: "Show where each work-item of the group stands",
 			run:     (*REPL).workitems,
@@ -238,6 +247,15 @@ func valueCommands() []command {
 			name: "whatis", usage: "EXPRESSION", aliases: "ptype",
 			summary:  "Show an expression's type",
 			run:      (*REPL).whatis,
+			complete: variableNames,
+		},
+		{
+			name: "x", usage: "[/NFU] [ADDRESS]",
+			summary: "Show N units of memory of any space, as gdb does; again, the next ones",
+			details: "F is a format of print, f (floating point), a (address) or s (string). " +
+				"U is b, h, w or g, for 1, 2, 4 or 8 bytes. Both stay until they are changed. An uninitialised unit is ??.",
+			repeats:  true,
+			run:      (*REPL).examine,
 			complete: variableNames,
 		},
 		{

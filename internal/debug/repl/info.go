@@ -8,13 +8,15 @@ import (
 	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/internal/debug/debugger"
 	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/workitem"
 )
 
 // The commands that show the state of the session.
 
 type topic struct {
-	name string
-	show func(*REPL, string) error
+	name      string
+	show      func(*REPL, string) error
+	takesWord bool
 }
 
 func topics() []topic {
@@ -37,13 +39,16 @@ func topics() []topic {
 		{name: "registers", show: variables((*debugger.Frame).Registers)},
 		{name: "breakpoints", show: (*REPL).breakpoints},
 		{name: "workitems", show: (*REPL).workitems},
+		{name: "cuda", show: (*REPL).infoCUDA, takesWord: true},
 		{name: "findings", show: (*REPL).findings},
 		{name: "history", show: (*REPL).history},
 	}
 }
 
-func topicNames(*REPL, string) (names []string) {
-	for _, t := range topics() {
+func topicNames(*REPL, string) []string { return namesOf(topics()) }
+
+func namesOf(topics []topic) (names []string) {
+	for _, t := range topics {
 		names = append(names, t.name)
 	}
 	return names
@@ -64,11 +69,19 @@ func (r *REPL) info(name string) error {
 	case "watchpoints":
 		name = "breakpoints"
 	}
-	i, err := choose("topic", name, topicNames(r, ""))
+	return r.showTopic(topics(), name)
+}
+
+func (r *REPL) showTopic(topics []topic, arguments string) error {
+	name, word := splitCommand(arguments)
+	i, err := choose("topic", name, namesOf(topics))
 	if err != nil {
 		return err
 	}
-	return topics()[i].show(r, "")
+	if word != "" && !topics[i].takesWord {
+		return errUsage
+	}
+	return topics[i].show(r, word)
 }
 
 func (r *REPL) breakpoints(string) error {
@@ -104,17 +117,32 @@ func (r *REPL) history(string) error {
 	return nil
 }
 
+// A standing is how far a work-item has got, and where it is if it is under way.
+type standing struct{ status, place string }
+
+func (r *REPL) standingOf(item workitem.Item) standing {
+	s := standing{status: r.run.Status(item).String()}
+	if f := r.run.Frames(item)[0]; f.Live() {
+		s.place = fmt.Sprintf("%v in %s", f.Place.WholeLine(), f.Place.Function)
+	}
+	return s
+}
+
+// focusMark starts a row of a table.
+func focusMark(isChosen bool) string {
+	if isChosen {
+		return "* "
+	}
+	return "  "
+}
+
 // workitems gives a row to each place, with the linear local ids of those that are there.
 func (r *REPL) workitems(string) error {
-	type standing struct{ status, place string }
 	var standings []standing
 	var chosen standing
 	members := map[standing][]int{}
 	for local, item := range r.run.Group(r.run.Focus()) {
-		s := standing{status: r.run.Status(item).String()}
-		if f := r.run.Frames(item)[0]; f.Live() {
-			s.place = fmt.Sprintf("%v in %s", f.Place.WholeLine(), f.Place.Function)
-		}
+		s := r.standingOf(item)
 		if members[s] == nil {
 			standings = append(standings, s)
 		}
@@ -126,12 +154,8 @@ func (r *REPL) workitems(string) error {
 	r.say("%s %v, by linear local id:", capital(r.noun(memory.ScopeGroup)), r.run.Focus().Group)
 	var rows [][]string
 	for _, s := range standings {
-		mark := "  "
-		if s == chosen {
-			mark = "* "
-		}
 		count := usertext.Count(len(members[s]), r.noun(memory.ScopeItem))
-		rows = append(rows, []string{mark + count, s.status, s.place, spans(members[s])})
+		rows = append(rows, []string{focusMark(s == chosen) + count, s.status, s.place, spans(members[s])})
 	}
 	r.showRows(rows)
 	return nil

@@ -55,12 +55,7 @@ func (r *REPL) workitem(arguments string) error {
 	if err != nil {
 		return err
 	}
-	item, err := r.run.ItemAt(id)
-	if err != nil {
-		return err
-	}
-	r.motion = &debugger.Motion{Kind: debugger.Switch, Item: &item}
-	return nil
+	return r.switchTo(id)
 }
 
 // selectFrame returns frame for a direction of 0, and otherwise up or down.

@@ -42,6 +42,7 @@ type REPL struct {
 	repeats  int              // of that motion, still to make
 	previous string           // what an empty line repeats
 	listing  listing
+	examined examination
 	where    whereabouts // at the last stop
 }
 

@@ -76,10 +76,7 @@ func (r *REPL) cells(like *debugger.Frame, item workitem.Item, text string, styl
 // label names a work-item within its group, in the launch's dimensions, with a star if it is the chosen one.
 func (r *REPL) label(item workitem.Item) string {
 	text := strings.ReplaceAll(r.run.Launch().Range.Trimmed().Format(item.Local), "x", ",")
-	if item == r.run.Focus() {
-		return "* " + text
-	}
-	return "  " + text
+	return focusMark(item == r.run.Focus()) + text
 }
 
 // absence says why a work-item is not in the selected call.
