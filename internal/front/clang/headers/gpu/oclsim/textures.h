@@ -1,11 +1,14 @@
 // Textures and surfaces. Every function leads to one of a few that are built in, and that take a
-// shape, such as cudaTextureType2D, and a size as constants.
+// shape and a size as constants.
 #pragma once
 
 namespace __oclsim {
 // A texel's channels have 32 bits each. A surface's bytes lie end to end.
 typedef unsigned texel __attribute__((ext_vector_type(4)));
 typedef unsigned long long image;
+// These are the values of cudaTextureType1D and its kin, and of cudaBoundaryModeTrap, which HIP names otherwise.
+enum { shape_1D = 1, shape_2D, shape_3D, shape_Cubemap = 0x0c, shape_1DLayered = 0xf1, shape_2DLayered, shape_CubemapLayered = 0xfc };
+enum { trap_outside = 2 };
 
 __device__ texel fetch(image, int channels, int x) __asm("__oclsim_image_fetch");
 __device__ texel gather(image, float x, float y, int channel) __asm("__oclsim_image_gather");
@@ -15,10 +18,8 @@ __device__ float level_of_detail(image, int shape, float x, float y, float z, fl
 __device__ texel load(image, int shape, int bytes, int x, int y, int slice, int boundary) __asm("__oclsim_image_load");
 __device__ void store(image, int shape, int bytes, int x, int y, int slice, int boundary, texel) __asm("__oclsim_image_store");
 
-template <class T> auto channel_of(T *vector) -> decltype(vector->x);
-template <class T> T channel_of(const void *);
-template <class T> using channel = decltype(channel_of<T>((T *)0));
-template <class T> struct channels { enum { count = sizeof(T) / sizeof(channel<T>) }; };
+template <class T, class = void> struct channels { enum { size = sizeof(T), count = 1 }; };
+template <class T> struct channels<T, decltype(void(T::x))> { enum { size = sizeof(T::x), count = sizeof(T) / size }; };
 
 template <class T> __DEVICE T from_bytes(texel bytes)
 {
@@ -37,9 +38,9 @@ template <class T> __DEVICE texel to_bytes(T value)
 
 template <class T> __DEVICE T from_channels(texel t)
 {
-    static_assert(sizeof(channel<T>) <= 4, "a texture's channels have at most 32 bits");
-    if (sizeof(channel<T>) == 1) t.x = (t.x & 0xff) | (t.y & 0xff) << 8 | (t.z & 0xff) << 16 | t.w << 24;
-    if (sizeof(channel<T>) == 2) t = texel{(t.x & 0xffff) | t.y << 16, (t.z & 0xffff) | t.w << 16, 0, 0};
+    static_assert(channels<T>::size <= 4, "a texture's channels have at most 32 bits");
+    if (channels<T>::size == 1) t.x = (t.x & 0xff) | (t.y & 0xff) << 8 | (t.z & 0xff) << 16 | t.w << 24;
+    if (channels<T>::size == 2) t = texel{(t.x & 0xffff) | t.y << 16, (t.z & 0xffff) | t.w << 16, 0, 0};
     return from_bytes<T>(t);
 }
 
@@ -58,13 +59,13 @@ __READ(tex1Dfetch, (int x), __oclsim::from_channels<T>(__oclsim::fetch(object, _
 __READ(tex2Dgather, (float x, float y, int channel = 0), __oclsim::from_channels<T>(__oclsim::gather(object, x, y, channel)))
 
 #define __SAMPLE(shape, xyz, layer, level)                                                         \
-    __oclsim::from_channels<T>(__oclsim::sample(object, cudaTextureType##shape, __oclsim::channels<T>::count, __LIST xyz, layer, level))
+    __oclsim::from_channels<T>(__oclsim::sample(object, __oclsim::shape_##shape, __oclsim::channels<T>::count, __LIST xyz, layer, level))
 #define __XYZ(d) __oclsim::gradient(d).x, __oclsim::gradient(d).y, __oclsim::gradient(d).z
 #define __TEXTURE(shape, place, xyz, layer, Gradient)                                              \
     __READ(tex##shape, place, __SAMPLE(shape, xyz, layer, 0))                                      \
     __READ(tex##shape##Lod, (__LIST place, float level), __SAMPLE(shape, xyz, layer, level))       \
     __READ(tex##shape##Grad, (__LIST place, Gradient dx, Gradient dy),                             \
-        __SAMPLE(shape, xyz, layer, __oclsim::level_of_detail(object, cudaTextureType##shape, __LIST xyz, __XYZ(dx), __XYZ(dy))))
+        __SAMPLE(shape, xyz, layer, __oclsim::level_of_detail(object, __oclsim::shape_##shape, __LIST xyz, __XYZ(dx), __XYZ(dy))))
 __TEXTURE(1D, (float x), (x, 0, 0), 0, float)
 __TEXTURE(2D, (float x, float y), (x, y, 0), 0, float2)
 __TEXTURE(3D, (float x, float y, float z), (x, y, z), 0, float4)
@@ -74,11 +75,11 @@ __TEXTURE(Cubemap, (float x, float y, float z), (x, y, z), 0, float4)
 __TEXTURE(CubemapLayered, (float x, float y, float z, int layer), (x, y, z), layer, float4)
 
 #define __SURFACE(shape, place, at)                                                                \
-    __READ(surf##shape##read, (__LIST place, int boundary = cudaBoundaryModeTrap),             \
-        __oclsim::from_bytes<T>(__oclsim::load(object, cudaSurfaceType##shape, sizeof(T), __LIST at, boundary))) \
-    template <class T> __DEVICE void surf##shape##write(T value, __oclsim::image object, __LIST place, int boundary = cudaBoundaryModeTrap) \
+    __READ(surf##shape##read, (__LIST place, int boundary = __oclsim::trap_outside),           \
+        __oclsim::from_bytes<T>(__oclsim::load(object, __oclsim::shape_##shape, sizeof(T), __LIST at, boundary))) \
+    template <class T> __DEVICE void surf##shape##write(T value, __oclsim::image object, __LIST place, int boundary = __oclsim::trap_outside) \
     {                                                                                              \
-        __oclsim::store(object, cudaSurfaceType##shape, sizeof(T), __LIST at, boundary, __oclsim::to_bytes(value)); \
+        __oclsim::store(object, __oclsim::shape_##shape, sizeof(T), __LIST at, boundary, __oclsim::to_bytes(value)); \
     }
 __SURFACE(1D, (int x), (x, 0, 0))
 __SURFACE(2D, (int x, int y), (x, y, 0))
