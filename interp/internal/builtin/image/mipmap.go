@@ -113,7 +113,8 @@ func inTexels(im *memory.Image, isCube bool, place, gradient vector) vector {
 func levelForSteps(dx, dy vector) float64 {
 	const diagonalShare = 11.0 / 16
 	diagonal := max(roughLength(dx.plus(1, dy)), roughLength(dx.plus(-1, dy)))
-	return math.Log2(max(roughLength(dx), roughLength(dy), diagonalShare*diagonal))
+	level := math.Log2(max(roughLength(dx), roughLength(dy), diagonalShare*diagonal))
+	return math.Round(level*wholeWeight) / wholeWeight
 }
 
 // roughLength is the GPU's estimate of a length.

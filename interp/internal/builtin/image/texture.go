@@ -100,7 +100,7 @@ func (t texture) filter(place []emit.Value, layer, whole emit.Value, sum blend) 
 	linear := t.axis(0).linear()
 	positions := make([]emit.Value, len(place))
 	for axis, coordinate := range place {
-		positions[axis] = t.position(axis, coordinate, linear)
+		positions[axis] = t.clampPosition(axis, t.position(axis, coordinate, linear))
 	}
 	taps := 1 << len(place)
 	weights := scalars.ReplaceIf(t.Builder, linear, slices.Repeat([]emit.Value{whole}, taps), func() []emit.Value {
@@ -136,9 +136,13 @@ func (t texture) position(axis int, coordinate, linear emit.Value) emit.Value {
 	})
 	farthest := t.Mul(t.Add(size, t.int(1)), t.int(2*scale))
 	near := t.clamp(t.Get(scaled), t.int(-2*scale), farthest)
-	position := t.ShiftRight(t.Add(near, t.Select(linear, t.int(1-scale/2), t.int(0))), 1, true)
-	last := t.ShiftLeft(t.Sub(size, t.int(1)), weightBits)
-	return t.Select(r.addresses(memory.AddressClampToEdge), t.clamp(position, t.int(0), last), position)
+	return t.ShiftRight(t.Add(near, t.Select(linear, t.int(1-scale/2), t.int(0))), 1, true)
+}
+
+// clampPosition keeps a position between the outer texels' centres, if its axis is clamped.
+func (t texture) clampPosition(axis int, position emit.Value) emit.Value {
+	last := t.ShiftLeft(t.Sub(t.extent(axis), t.int(1)), weightBits)
+	return t.Select(t.axis(axis).addresses(memory.AddressClampToEdge), t.clamp(position, t.int(0), last), position)
 }
 
 // floorOf returns a product as an I32, which is 0 for a NaN.
