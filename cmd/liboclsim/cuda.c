@@ -7,6 +7,8 @@
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
 #include <hip/hip_runtime_api.h>
+#include <oclsim/blas_lt.h>
+#include <oclsim/hipblas_names.h>
 #include <stdatomic.h>
 #include <unwind.h>
 

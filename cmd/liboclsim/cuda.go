@@ -25,7 +25,7 @@ type cudaEntry struct {
 }
 
 // arguments is the addresses of a C function's parameters.
-type arguments *[16]unsafe.Pointer
+type arguments *[32]unsafe.Pointer
 
 func arg[T any](args arguments, index int) T { return *(*T)(args[index]) }
 

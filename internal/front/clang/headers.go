@@ -50,7 +50,7 @@ func aliases(set string) map[string]string {
 			"cusparse_v2.h": "cusparse.h", "cusolver_common.h": "cusolverDn.h",
 			"nvToolsExt.h": "nvtx3/nvToolsExt.h", "nvToolsExtCuda.h": "nvtx3/nvToolsExt.h", "nvToolsExtCudaRt.h": "nvtx3/nvToolsExt.h",
 			"nvtx3/nvToolsExtCuda.h": "nvtx3/nvToolsExt.h", "nvtx3/nvToolsExtCudaRt.h": "nvtx3/nvToolsExt.h",
-			"hiprand_kernel.h": "hiprand/hiprand_kernel.h",
+			"hipblas.h": "hipblas/hipblas.h", "hiprand_kernel.h": "hiprand/hiprand_kernel.h",
 			"hip/hip_fp16.h": "cuda_fp16.h", "hip/hip_bfloat16.h": "hip/hip_bf16.h",
 			"hip/hip_vector_types.h": "vector_functions.h", "hip/hip_version.h": "hip/hip_runtime_api.h",
 		}

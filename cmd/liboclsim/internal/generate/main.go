@@ -42,6 +42,7 @@ func generateCUDA() {
 	calls := append(declaredCalls("cuda_runtime_api.h"), declaredCalls("hip/hip_runtime_api.h")...)
 	write(filepath.Join(runtimeHeaders, "oclsim/per_thread.h"), perThreadNames(calls))
 	write(filepath.Join(runtimeHeaders, "oclsim/hip_names.h"), hipNames())
+	write(filepath.Join(runtimeHeaders, "oclsim/hipblas_names.h"), hipBLASNames())
 	writeGo("../../internal/host/cuda/cu/types.go", cudaTypes())
 	goSource, cSource := cudaEntries(calls)
 	writeGo("cudaentries.go", goSource)
