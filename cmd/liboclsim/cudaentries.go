@@ -6,6 +6,7 @@ package main
 
 import (
 	"github.com/oclsim/oclsim/internal/host/cuda"
+	"github.com/oclsim/oclsim/internal/host/cuda/blas"
 	"github.com/oclsim/oclsim/internal/host/cuda/cu"
 )
 
@@ -841,4 +842,504 @@ var cudaEntries = [...]cudaEntry{
 	{name: "ModuleGetFunction"},
 	{name: "ModuleGetGlobal"},
 	{name: "ModuleLaunchKernel"},
+	{"blasCreate", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Create(arg[*cu.Handle](p, 0))
+		})
+	}},
+	{"blasDestroy", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Destroy(arg[cu.Handle](p, 0))
+		})
+	}},
+	{"blasGetVersion", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.GetVersion(arg[cu.Handle](p, 0), arg[*int32](p, 1))
+		})
+	}},
+	{"blasGetProperty", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.GetProperty(arg[int32](p, 0), arg[*int32](p, 1))
+		})
+	}},
+	{"blasSetStream", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.SetStream(arg[cu.Handle](p, 0), arg[cu.Handle](p, 1))
+		})
+	}},
+	{"blasGetStream", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.GetStream(arg[cu.Handle](p, 0), arg[*cu.Handle](p, 1))
+		})
+	}},
+	{"blasSetPointerMode", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.SetPointerMode(arg[cu.Handle](p, 0), arg[int32](p, 1))
+		})
+	}},
+	{"blasGetPointerMode", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.GetPointerMode(arg[cu.Handle](p, 0), arg[*int32](p, 1))
+		})
+	}},
+	{"blasSetMathMode", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.SetMathMode(arg[cu.Handle](p, 0), arg[int32](p, 1))
+		})
+	}},
+	{"blasGetMathMode", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.GetMathMode(arg[cu.Handle](p, 0), arg[*int32](p, 1))
+		})
+	}},
+	{"blasSetAtomicsMode", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.SetAtomicsMode(arg[cu.Handle](p, 0), arg[int32](p, 1))
+		})
+	}},
+	{"blasGetAtomicsMode", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.GetAtomicsMode(arg[cu.Handle](p, 0), arg[*int32](p, 1))
+		})
+	}},
+	{"blasSetWorkspace", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.SetWorkspace(arg[cu.Handle](p, 0), arg[cu.Address](p, 1), arg[uint64](p, 2))
+		})
+	}},
+	{"blasSetVector", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.SetVector(arg[int32](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5))
+		})
+	}},
+	{"blasSetMatrix", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.SetMatrix(arg[int32](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[cu.Address](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6))
+		})
+	}},
+	{"blasGetVector", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.GetVector(arg[int32](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5))
+		})
+	}},
+	{"blasGetMatrix", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.GetMatrix(arg[int32](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[cu.Address](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6))
+		})
+	}},
+	{"blasSetVectorAsync", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.SetVectorAsync(arg[int32](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Handle](p, 6))
+		})
+	}},
+	{"blasSetMatrixAsync", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.SetMatrixAsync(arg[int32](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[cu.Address](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6), arg[cu.Handle](p, 7))
+		})
+	}},
+	{"blasGetVectorAsync", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.GetVectorAsync(arg[int32](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Handle](p, 6))
+		})
+	}},
+	{"blasGetMatrixAsync", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.GetMatrixAsync(arg[int32](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[cu.Address](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6), arg[cu.Handle](p, 7))
+		})
+	}},
+	{"blasIsamax", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Iamax(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4))
+		})
+	}},
+	{"blasIdamax", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.Iamax(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4))
+		})
+	}},
+	{"blasIsamin", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Iamin(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4))
+		})
+	}},
+	{"blasIdamin", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.Iamin(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4))
+		})
+	}},
+	{"blasSasum", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Asum(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4))
+		})
+	}},
+	{"blasDasum", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.Asum(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4))
+		})
+	}},
+	{"blasSnrm2", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Nrm2(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4))
+		})
+	}},
+	{"blasDnrm2", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.Nrm2(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4))
+		})
+	}},
+	{"blasSdot", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Dot(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6))
+		})
+	}},
+	{"blasDdot", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.Dot(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6))
+		})
+	}},
+	{"blasSaxpy", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Axpy(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[cu.Address](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6))
+		})
+	}},
+	{"blasDaxpy", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.Axpy(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[cu.Address](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6))
+		})
+	}},
+	{"blasScopy", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Copy(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5))
+		})
+	}},
+	{"blasDcopy", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.Copy(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5))
+		})
+	}},
+	{"blasSscal", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Scal(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[cu.Address](p, 3), arg[int32](p, 4))
+		})
+	}},
+	{"blasDscal", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.Scal(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[cu.Address](p, 3), arg[int32](p, 4))
+		})
+	}},
+	{"blasSswap", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Swap(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5))
+		})
+	}},
+	{"blasDswap", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.Swap(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5))
+		})
+	}},
+	{"blasSrot", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Rot(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7))
+		})
+	}},
+	{"blasDrot", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.Rot(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7))
+		})
+	}},
+	{"blasSgemv", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Gemv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8), arg[cu.Address](p, 9), arg[cu.Address](p, 10), arg[int32](p, 11))
+		})
+	}},
+	{"blasDgemv", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.Gemv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8), arg[cu.Address](p, 9), arg[cu.Address](p, 10), arg[int32](p, 11))
+		})
+	}},
+	{"blasSgemvStridedBatched", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.GemvStridedBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6), arg[int64](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9), arg[int64](p, 10), arg[cu.Address](p, 11), arg[cu.Address](p, 12), arg[int32](p, 13), arg[int64](p, 14), arg[int32](p, 15))
+		})
+	}},
+	{"blasDgemvStridedBatched", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.GemvStridedBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6), arg[int64](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9), arg[int64](p, 10), arg[cu.Address](p, 11), arg[cu.Address](p, 12), arg[int32](p, 13), arg[int64](p, 14), arg[int32](p, 15))
+		})
+	}},
+	{"blasSger", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Ger(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[cu.Address](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9))
+		})
+	}},
+	{"blasDger", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.Ger(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[cu.Address](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9))
+		})
+	}},
+	{"blasSsymv", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Symv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[cu.Address](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10))
+		})
+	}},
+	{"blasDsymv", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.Symv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[cu.Address](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10))
+		})
+	}},
+	{"blasSsyr", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Syr(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[cu.Address](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7))
+		})
+	}},
+	{"blasDsyr", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.Syr(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[cu.Address](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7))
+		})
+	}},
+	{"blasStrmv", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Trmv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8))
+		})
+	}},
+	{"blasDtrmv", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.Trmv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8))
+		})
+	}},
+	{"blasStrsv", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Trsv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8))
+		})
+	}},
+	{"blasDtrsv", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.Trsv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8))
+		})
+	}},
+	{"blasSgemm", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Gemm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10), arg[cu.Address](p, 11), arg[cu.Address](p, 12), arg[int32](p, 13))
+		})
+	}},
+	{"blasDgemm", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.Gemm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10), arg[cu.Address](p, 11), arg[cu.Address](p, 12), arg[int32](p, 13))
+		})
+	}},
+	{"blasHgemm", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Half, func(b *cuda.BLAS) {
+			b.Gemm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10), arg[cu.Address](p, 11), arg[cu.Address](p, 12), arg[int32](p, 13))
+		})
+	}},
+	{"blasSgemmBatched", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.GemmBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10), arg[cu.Address](p, 11), arg[cu.Address](p, 12), arg[int32](p, 13), arg[int32](p, 14))
+		})
+	}},
+	{"blasDgemmBatched", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.GemmBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10), arg[cu.Address](p, 11), arg[cu.Address](p, 12), arg[int32](p, 13), arg[int32](p, 14))
+		})
+	}},
+	{"blasHgemmBatched", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Half, func(b *cuda.BLAS) {
+			b.GemmBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10), arg[cu.Address](p, 11), arg[cu.Address](p, 12), arg[int32](p, 13), arg[int32](p, 14))
+		})
+	}},
+	{"blasSgemmStridedBatched", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.GemmStridedBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8), arg[int64](p, 9), arg[cu.Address](p, 10), arg[int32](p, 11), arg[int64](p, 12), arg[cu.Address](p, 13), arg[cu.Address](p, 14), arg[int32](p, 15), arg[int64](p, 16), arg[int32](p, 17))
+		})
+	}},
+	{"blasDgemmStridedBatched", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.GemmStridedBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8), arg[int64](p, 9), arg[cu.Address](p, 10), arg[int32](p, 11), arg[int64](p, 12), arg[cu.Address](p, 13), arg[cu.Address](p, 14), arg[int32](p, 15), arg[int64](p, 16), arg[int32](p, 17))
+		})
+	}},
+	{"blasHgemmStridedBatched", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Half, func(b *cuda.BLAS) {
+			b.GemmStridedBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8), arg[int64](p, 9), arg[cu.Address](p, 10), arg[int32](p, 11), arg[int64](p, 12), arg[cu.Address](p, 13), arg[cu.Address](p, 14), arg[int32](p, 15), arg[int64](p, 16), arg[int32](p, 17))
+		})
+	}},
+	{"blasSgeam", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Geam(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10), arg[cu.Address](p, 11), arg[int32](p, 12))
+		})
+	}},
+	{"blasDgeam", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.Geam(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10), arg[cu.Address](p, 11), arg[int32](p, 12))
+		})
+	}},
+	{"blasSdgmm", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Dgmm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9))
+		})
+	}},
+	{"blasDdgmm", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.Dgmm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9))
+		})
+	}},
+	{"blasSsymm", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Symm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9), arg[cu.Address](p, 10), arg[cu.Address](p, 11), arg[int32](p, 12))
+		})
+	}},
+	{"blasDsymm", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.Symm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9), arg[cu.Address](p, 10), arg[cu.Address](p, 11), arg[int32](p, 12))
+		})
+	}},
+	{"blasSsyrk", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Syrk(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10))
+		})
+	}},
+	{"blasDsyrk", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.Syrk(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10))
+		})
+	}},
+	{"blasStrmm", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Trmm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9), arg[cu.Address](p, 10), arg[int32](p, 11), arg[cu.Address](p, 12), arg[int32](p, 13))
+		})
+	}},
+	{"blasDtrmm", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.Trmm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9), arg[cu.Address](p, 10), arg[int32](p, 11), arg[cu.Address](p, 12), arg[int32](p, 13))
+		})
+	}},
+	{"blasStrsm", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.Trsm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9), arg[cu.Address](p, 10), arg[int32](p, 11))
+		})
+	}},
+	{"blasDtrsm", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.Trsm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9), arg[cu.Address](p, 10), arg[int32](p, 11))
+		})
+	}},
+	{"blasStrsmBatched", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.TrsmBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9), arg[cu.Address](p, 10), arg[int32](p, 11), arg[int32](p, 12))
+		})
+	}},
+	{"blasDtrsmBatched", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.TrsmBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9), arg[cu.Address](p, 10), arg[int32](p, 11), arg[int32](p, 12))
+		})
+	}},
+	{"blasSgetrfBatched", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.GetrfBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6))
+		})
+	}},
+	{"blasDgetrfBatched", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
+			b.GetrfBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6))
+		})
+	}},
+	{"blasSgemmEx", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.SgemmEx(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[blas.Type](p, 8), arg[int32](p, 9), arg[cu.Address](p, 10), arg[blas.Type](p, 11), arg[int32](p, 12), arg[cu.Address](p, 13), arg[cu.Address](p, 14), arg[blas.Type](p, 15), arg[int32](p, 16))
+		})
+	}},
+	{"blasGemmEx", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.GemmEx(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[blas.Type](p, 8), arg[int32](p, 9), arg[cu.Address](p, 10), arg[blas.Type](p, 11), arg[int32](p, 12), arg[cu.Address](p, 13), arg[cu.Address](p, 14), arg[blas.Type](p, 15), arg[int32](p, 16), arg[int32](p, 17), arg[int32](p, 18))
+		})
+	}},
+	{"blasGemmBatchedEx", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.GemmBatchedEx(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[blas.Type](p, 8), arg[int32](p, 9), arg[cu.Address](p, 10), arg[blas.Type](p, 11), arg[int32](p, 12), arg[cu.Address](p, 13), arg[cu.Address](p, 14), arg[blas.Type](p, 15), arg[int32](p, 16), arg[int32](p, 17), arg[int32](p, 18), arg[int32](p, 19))
+		})
+	}},
+	{"blasGemmStridedBatchedEx", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.GemmStridedBatchedEx(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[blas.Type](p, 8), arg[int32](p, 9), arg[int64](p, 10), arg[cu.Address](p, 11), arg[blas.Type](p, 12), arg[int32](p, 13), arg[int64](p, 14), arg[cu.Address](p, 15), arg[cu.Address](p, 16), arg[blas.Type](p, 17), arg[int32](p, 18), arg[int64](p, 19), arg[int32](p, 20), arg[int32](p, 21), arg[int32](p, 22))
+		})
+	}},
+	{"blasLtCreate", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.LtCreate(arg[*cu.Handle](p, 0))
+		})
+	}},
+	{"blasLtDestroy", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.LtDestroy(arg[cu.Handle](p, 0))
+		})
+	}},
+	{"blasLtMatmulDescCreate", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.LtMatmulDescCreate(arg[*cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2))
+		})
+	}},
+	{"blasLtMatmulDescDestroy", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.LtMatmulDescDestroy(arg[cu.Handle](p, 0))
+		})
+	}},
+	{"blasLtMatmulDescSetAttribute", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.LtMatmulDescSetAttribute(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[*uint8](p, 2), arg[uint64](p, 3))
+		})
+	}},
+	{"blasLtMatmulDescGetAttribute", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.LtMatmulDescGetAttribute(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[*uint8](p, 2), arg[uint64](p, 3), arg[*uint64](p, 4))
+		})
+	}},
+	{"blasLtMatrixLayoutCreate", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.LtMatrixLayoutCreate(arg[*cu.Handle](p, 0), arg[blas.Type](p, 1), arg[int64](p, 2), arg[int64](p, 3), arg[int64](p, 4))
+		})
+	}},
+	{"blasLtMatrixLayoutDestroy", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.LtMatrixLayoutDestroy(arg[cu.Handle](p, 0))
+		})
+	}},
+	{"blasLtMatrixLayoutSetAttribute", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.LtMatrixLayoutSetAttribute(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[*uint8](p, 2), arg[uint64](p, 3))
+		})
+	}},
+	{"blasLtMatrixLayoutGetAttribute", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.LtMatrixLayoutGetAttribute(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[*uint8](p, 2), arg[uint64](p, 3), arg[*uint64](p, 4))
+		})
+	}},
+	{"blasLtMatmulPreferenceCreate", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.LtMatmulPreferenceCreate(arg[*cu.Handle](p, 0))
+		})
+	}},
+	{"blasLtMatmulPreferenceDestroy", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.LtMatmulPreferenceDestroy(arg[cu.Handle](p, 0))
+		})
+	}},
+	{"blasLtMatmulPreferenceSetAttribute", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.LtMatmulPreferenceSetAttribute(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[*uint8](p, 2), arg[uint64](p, 3))
+		})
+	}},
+	{"blasLtMatmulPreferenceGetAttribute", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.LtMatmulPreferenceGetAttribute(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[*uint8](p, 2), arg[uint64](p, 3), arg[*uint64](p, 4))
+		})
+	}},
+	{"blasLtMatmulAlgoGetHeuristic", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.LtMatmulAlgoGetHeuristic(arg[cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[cu.Handle](p, 2), arg[cu.Handle](p, 3), arg[cu.Handle](p, 4), arg[cu.Handle](p, 5), arg[cu.Handle](p, 6), arg[int32](p, 7), arg[*cuda.Heuristic](p, 8), arg[*int32](p, 9))
+		})
+	}},
+	{"blasLtMatmul", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.LtMatmul(arg[cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[cu.Address](p, 2), arg[cu.Address](p, 3), arg[cu.Handle](p, 4), arg[cu.Address](p, 5), arg[cu.Handle](p, 6), arg[cu.Address](p, 7), arg[cu.Address](p, 8), arg[cu.Handle](p, 9), arg[cu.Address](p, 10), arg[cu.Handle](p, 11), arg[cu.Address](p, 12), arg[cu.Address](p, 13), arg[uint64](p, 14), arg[cu.Handle](p, 15))
+		})
+	}},
 }

@@ -17,6 +17,7 @@ type context struct {
 	mipmaps  table[mipmap]
 	textures *textures
 	surfaces *textures
+	blas     *blasObjects
 	pools    *pools
 	graphs   *graphs
 
@@ -37,6 +38,7 @@ func newContext(r *Runtime) *context {
 		mipmaps:  newTable[mipmap](r, "mipmapped array", cu.ErrorInvalidResourceHandle),
 		textures: newTextures(r, "texture object"),
 		surfaces: newTextures(r, "surface object"),
+		blas:     newBLASObjects(r),
 		pools:    newPools(r),
 		graphs:   newGraphs(r),
 	}
