@@ -5,11 +5,13 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -88,13 +90,49 @@ func (in installation) judge(t *testing.T, name, extension string, translate fun
 	if isClean := err == nil; isClean != strings.HasPrefix(name, "ok_") || cmd.ProcessState.ExitCode() == failedItsOwnCheck {
 		t.Errorf("the run ended with %v", err)
 	}
-	if want := translate(readProgram(t, name+".out")); want != "" && stdout.String() != want {
-		t.Errorf("the output should be:\n%s", want)
+	if want := translate(readProgram(t, name+".out")); want != "" {
+		checkOutput(t, stdout.String(), want, directive(text, "tolerances"))
 	}
 	checkMarks(t, name+extension, text, report.Flatten(in.readReport(t, "report.json").Findings))
 	if t.Failed() {
 		t.Log(&stdout, &stderr)
 	}
+}
+
+// checkOutput compares lines. Tolerances come in pairs: the start of some lines, and the error that
+// their fractions may have, which is relative above 1. The first pair that fits a line counts.
+func checkOutput(t *testing.T, got, want string, tolerances []string) {
+	gotLines, wantLines := strings.Split(got, "\n"), strings.Split(want, "\n")
+	if len(gotLines) != len(wantLines) {
+		t.Errorf("the output should be:\n%s", want)
+		return
+	}
+	for i, line := range wantLines {
+		tolerance := toleranceFor(t, line, tolerances)
+		isNear := func(got, want string) bool {
+			x, errGot := strconv.ParseFloat(got, 64)
+			y, errWant := strconv.ParseFloat(want, 64)
+			isFraction := errGot == nil && errWant == nil && strings.Contains(got+want, ".")
+			return got == want || isFraction && tolerance > 0 && math.Abs(x-y) <= tolerance*max(1, math.Abs(y))
+		}
+		if !slices.EqualFunc(strings.Split(gotLines[i], " "), strings.Split(line, " "), isNear) {
+			t.Errorf("line %d of the output is\n%s\nand should be\n%s", i+1, gotLines[i], line)
+		}
+	}
+}
+
+func toleranceFor(t *testing.T, line string, tolerances []string) float64 {
+	for pair := range slices.Chunk(tolerances, 2) {
+		start, amount := strings.TrimSuffix(pair[0], "*"), pair[1]
+		if strings.HasPrefix(line, start) {
+			tolerance, err := strconv.ParseFloat(amount, 64)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return tolerance
+		}
+	}
+	return 0
 }
 
 func checkMarks(t *testing.T, file, text string, findings []plugins.Finding) {

@@ -123,12 +123,6 @@ func (b *BLAS) Rot(h cu.Handle, n int32, xAt cu.Address, incX int32, yAt cu.Addr
 	}, x, y)
 }
 
-// steppedVector is for level 2, where an increment cannot be 0.
-func (b *BLAS) steppedVector(name string, address cu.Address, n, increment int32) matrix {
-	requireValue(increment != 0, "the increment of "+name+" is 0")
-	return b.vector(name, address, n, increment)
-}
-
 // Gemv is cublasSgemv.
 func (b *BLAS) Gemv(h cu.Handle, operation, m, n int32, alpha, a cu.Address, ldA int32, x cu.Address, incX int32, beta, y cu.Address, incY int32) {
 	b.GemvStridedBatched(h, operation, m, n, alpha, a, ldA, 0, x, incX, 0, beta, y, incY, 0, 1)
@@ -145,8 +139,8 @@ func (b *BLAS) GemvStridedBatched(h cu.Handle, operation, m, n int32, alpha, a c
 	b.multiply(op, product{
 		alpha: op.scalar("alpha", alpha), beta: op.scalar("beta", beta),
 		a: b.matrix("A", a, operation, m, n, ldA).strided(strideA),
-		b: b.steppedVector("x", x, n, incX).strided(strideX),
-		c: b.steppedVector("y", y, m, incY).strided(strideY),
+		b: b.vector("x", x, n, incX).strided(strideX),
+		c: b.vector("y", y, m, incY).strided(strideY),
 	})
 }
 
@@ -155,7 +149,7 @@ func (b *BLAS) Ger(h cu.Handle, m, n int32, alpha, x cu.Address, incX int32, y c
 	op := b.newRoutine(h)
 	b.multiply(op, product{
 		alpha: op.scalar("alpha", alpha), beta: oneScalar,
-		a: b.steppedVector("x", x, m, incX), b: b.steppedVector("y", y, n, incY).transposed(), c: b.matrix("A", a, asStored, m, n, ldA),
+		a: b.vector("x", x, m, incX), b: b.vector("y", y, n, incY).transposed(), c: b.matrix("A", a, asStored, m, n, ldA),
 	})
 }
 
@@ -164,25 +158,25 @@ func (b *BLAS) Symv(h cu.Handle, fill, n int32, alpha, a cu.Address, ldA int32, 
 	op := b.newRoutine(h)
 	b.multiply(op, product{
 		alpha: op.scalar("alpha", alpha), beta: op.scalar("beta", beta),
-		a: b.matrix("A", a, asStored, n, n, ldA).symmetric(fill), b: b.steppedVector("x", x, n, incX), c: b.steppedVector("y", y, n, incY),
+		a: b.matrix("A", a, asStored, n, n, ldA).symmetric(fill), b: b.vector("x", x, n, incX), c: b.vector("y", y, n, incY),
 	})
 }
 
 // Syr is cublasSsyr.
 func (b *BLAS) Syr(h cu.Handle, fill, n int32, alpha, xAt cu.Address, incX int32, a cu.Address, ldA int32) {
 	op := b.newRoutine(h)
-	x := b.steppedVector("x", xAt, n, incX)
+	x := b.vector("x", xAt, n, incX)
 	c := b.matrix("A", a, asStored, n, n, ldA).symmetric(fill)
 	b.multiply(op, product{alpha: op.scalar("alpha", alpha), beta: oneScalar, a: x, b: x.transposed(), c: c})
 }
 
 // Trmv is cublasStrmv.
 func (b *BLAS) Trmv(h cu.Handle, fill, operation, diagonal, n int32, a cu.Address, ldA int32, xAt cu.Address, incX int32) {
-	x := b.steppedVector("x", xAt, n, incX)
+	x := b.vector("x", xAt, n, incX)
 	b.multiply(b.newRoutine(h), product{alpha: oneScalar, a: b.matrix("A", a, operation, n, n, ldA).triangular(fill, diagonal), b: x, c: x})
 }
 
 // Trsv is cublasStrsv.
 func (b *BLAS) Trsv(h cu.Handle, fill, operation, diagonal, n int32, a cu.Address, ldA int32, x cu.Address, incX int32) {
-	b.solve(b.newRoutine(h), b.matrix("A", a, operation, n, n, ldA).triangular(fill, diagonal), oneScalar, b.steppedVector("x", x, n, incX), false)
+	b.solve(b.newRoutine(h), b.matrix("A", a, operation, n, n, ldA).triangular(fill, diagonal), oneScalar, b.vector("x", x, n, incX), false)
 }

@@ -42,5 +42,6 @@ func Each(t *testing.T, test func(t *testing.T)) {
 func Hipify(source string) string {
 	return strings.NewReplacer("<cuda_", "<hip/hip_", "<cooperative_groups.h>", "<hip/hip_cooperative_groups.h>",
 		"<cooperative_groups/reduce.h>", "<hip/hip_cooperative_groups.h>", "cudaDeviceProp", "hipDeviceProp_t",
-		"cuda", "hip").Replace(source)
+		"<cublas_v2.h>", "<hipblas/hipblas.h>", "-lcublas", "-lhipblas", "cublas", "hipblas", "CUBLAS", "HIPBLAS", "CUDA_R_", "HIP_R_",
+		"curand", "hiprand", "cuda", "hip").Replace(source)
 }

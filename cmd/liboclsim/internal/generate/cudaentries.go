@@ -24,8 +24,11 @@ type cudaCall struct {
 	params       []string // their declarations
 }
 
-func declaredCalls(header string) (calls []cudaCall) {
-	for _, match := range declaration.FindAllStringSubmatch(readHeader(header), -1) {
+func declaredCalls(header string) []cudaCall { return callsMatching(declaration, header) }
+
+// callsMatching takes a pattern whose groups are a prefix, a name and the parameters.
+func callsMatching(pattern *regexp.Regexp, header string) (calls []cudaCall) {
+	for _, match := range pattern.FindAllStringSubmatch(readHeader(header), -1) {
 		call := cudaCall{prefix: match[1], name: match[2]}
 		params := strings.Join(strings.Fields(defaultValue.ReplaceAllString(match[3], "")), " ")
 		if params != "void" {
@@ -64,6 +67,7 @@ package main
 
 import (
 	"github.com/oclsim/oclsim/internal/host/cuda"
+	"github.com/oclsim/oclsim/internal/host/cuda/blas"
 	"github.com/oclsim/oclsim/internal/host/cuda/cu"
 )
 
@@ -80,13 +84,14 @@ var cudaEntries = [...]cudaEntry{
 			fmt.Fprintf(goOut, "{name: %q},\n", call.name)
 			continue
 		}
-		call.writeMethod(goOut, cOut, method.Type)
+		fmt.Fprintf(goOut, "{%q, func(a *cuda.API, p arguments) {\na.%[1]s(%s)\n}},\n", call.name, call.arguments(cOut, method.Type))
 	}
 	for method := range api.Methods() {
 		if !slices.ContainsFunc(calls, func(call cudaCall) bool { return call.name == method.Name }) {
 			log.Fatalf("no header declares %s", method.Name)
 		}
 	}
+	writeBLASEntries(goOut, cOut, len(calls))
 	goOut.WriteString("}\n")
 	return goOut.Bytes(), cOut.Bytes()
 }
@@ -98,12 +103,15 @@ func (c cudaCall) paramList() string {
 	return "(" + strings.Join(c.params, ", ") + ")"
 }
 
+func (c cudaCall) addresses() (list string) {
+	for _, param := range c.params {
+		list += "&" + lastWord.FindString(param) + ", "
+	}
+	return list
+}
+
 // writeSymbols writes a call under each of its names.
 func (c cudaCall) writeSymbols(out *bytes.Buffer, index int) {
-	addresses := ""
-	for _, param := range c.params {
-		addresses += "&" + lastWord.FindString(param) + ", "
-	}
 	caller := "MAY_FAIL"
 	if c.params == nil && strings.HasSuffix(c.name, "LastError") {
 		caller = "CANNOT_FAIL"
@@ -113,7 +121,7 @@ func (c cudaCall) writeSymbols(out *bytes.Buffer, index int) {
 		if prefix == "hip" {
 			params = cudaPrefix.ReplaceAllString(params, "${1}hip$2")
 		}
-		fmt.Fprintf(out, "CALL(%sError_t, %s, %d, %s, %s, %s, %sNULL)\n", prefix, prefix+name, index, flags, caller, params, addresses)
+		fmt.Fprintf(out, "CALL(%sError_t, %s, %d, %s, %s, %s, %sNULL)\n", prefix, prefix+name, index, flags, caller, params, c.addresses())
 	}
 	for _, prefix := range slices.Compact([]string{c.prefix, "hip"}) {
 		flags := "AS_" + strings.ToUpper(prefix)
@@ -124,7 +132,8 @@ func (c cudaCall) writeSymbols(out *bytes.Buffer, index int) {
 	}
 }
 
-func (c cudaCall) writeMethod(goOut, cOut *bytes.Buffer, method reflect.Type) {
+// arguments returns the Go that fetches a method's arguments, and writes the C that checks their sizes.
+func (c cudaCall) arguments(cOut *bytes.Buffer, method reflect.Type) string {
 	if method.NumIn()-1 != len(c.params) {
 		log.Fatalf("%s takes %d parameters in C", c.name, len(c.params))
 	}
@@ -134,8 +143,8 @@ func (c cudaCall) writeMethod(goOut, cOut *bytes.Buffer, method reflect.Type) {
 		args = append(args, fmt.Sprintf("arg[%v](p, %d)", t, i))
 		tests = append(tests, fmt.Sprintf("sizeof %s == %d", lastWord.FindString(param), t.Size()))
 	}
-	fmt.Fprintf(goOut, "{%q, func(a *cuda.API, p arguments) {\na.%[1]s(%s)\n}},\n", c.name, strings.Join(args, ", "))
 	if tests != nil {
 		fmt.Fprintf(cOut, "SIZES(%s, %s, %s)\n", c.name, c.paramList(), strings.Join(tests, " && "))
 	}
+	return strings.Join(args, ", ")
 }
