@@ -53,11 +53,16 @@ func (s Stack) places() (places []program.Place) {
 
 func locate(places []program.Place) (locations []plugins.Location) {
 	for _, place := range places {
-		if isUsers(place) && len(locations) < maxLines {
-			source := process.sourceLine(place)
-			place.File = shortName(place.File)
-			locations = append(locations, plugins.Location{Place: place, Role: plugins.Caller, Source: source})
+		if !isUsers(place) {
+			continue
 		}
+		source := process.sourceLine(place)
+		leavesSource := len(locations) > 0 && locations[0].Source != "" && source == "" // as for an interpreter that calls a library
+		if leavesSource || len(locations) == maxLines {
+			break
+		}
+		place.File = shortName(place.File)
+		locations = append(locations, plugins.Location{Place: place, Role: plugins.Caller, Source: source})
 	}
 	if locations == nil {
 		i := slices.IndexFunc(places, func(place program.Place) bool { return place.Line == 0 && place.Function != "" })

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/oclsim/oclsim/internal/host/hazard"
 	"github.com/oclsim/oclsim/internal/host/queue"
@@ -96,9 +97,15 @@ func (a *actor) notes() []plugins.Location {
 	case lines == nil:
 		return nil
 	case a.isKernel():
-		return HostNotes(lines, a.String()+" is launched here")
+		return LaunchNotes(lines, a.kernel.Kernel)
 	}
 	return HostNotes(lines, "")[1:]
+}
+
+// LaunchNotes is HostNotes for a kernel's launch. A library's kernel may have a name of many lines.
+func LaunchNotes(lines []plugins.Location, k *program.Kernel) []plugins.Location {
+	name, _, _ := strings.Cut(k.Name, "<")
+	return HostNotes(lines, "kernel "+name[strings.LastIndexByte(name, ':')+1:]+" is launched here")
 }
 
 // HostNotes makes notes of the lines of a queue.Origin, the first with a message.

@@ -207,7 +207,7 @@ func (r *kernelRun) isFirstFaultAt(site *plugins.Site) bool {
 
 // explain adds the host's lines to one of the kernel's findings.
 func (r *kernelRun) explain(f *plugins.Finding) {
-	f.Locations = append(f.Locations, command.HostNotes(r.Origin.Locations(), "kernel "+r.Kernel.Name+" is launched here")...)
+	f.Locations = append(f.Locations, command.LaunchNotes(r.Origin.Locations(), r.Kernel)...)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if f.Kind == plugins.OutOfBounds || f.Kind == plugins.InvalidPointer {

@@ -114,7 +114,7 @@ func (r *Runtime) reportHostRace(race monitor.Race) {
 		other.name = "kernel " + k.Name
 		access.Place = hazard.PlaceOf(race.Use.Site, k.Program, k.Place)
 		access.Source = k.Program.SourceLine(access.Place)
-		notes = command.HostNotes(lines, other.name+" is launched here")
+		notes = command.LaunchNotes(lines, k)
 		programs = append(programs, k.Program)
 	}
 	access.Role = plugins.Other
