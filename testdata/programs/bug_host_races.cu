@@ -7,6 +7,8 @@ struct Job { int *values; };
 
 __global__ void sum(Job *job) { total = job->values[0] + job->values[1]; }
 
+static void report(void *host) { printf("%d\n", *(int *)host); }
+
 int main() {
   int *v = onDevice<int>(4096), *host = pinned<int>(4096), *own = (int *)aligned_alloc(4096, 8192);
   cudaStream_t first = newStream(), second = newStream();
@@ -23,6 +25,11 @@ int main() {
 
   CHECK(cudaMemcpyAsync(host, v, 4096 * sizeof(int), cudaMemcpyDeviceToHost, first));
   EXPECT(fwrite(host, sizeof(int), 4096, tmpfile()) == 4096); // want: data-race
+  CHECK(cudaDeviceSynchronize());
+
+  CHECK(cudaLaunchHostFunc(first, report, host));
+  CHECK(cudaMemcpyAsync(host + 9, v, 4, cudaMemcpyDeviceToHost, second));
+  host[9] = 0; // want: data-race
   CHECK(cudaDeviceSynchronize());
 
   Job *job;

@@ -67,9 +67,6 @@ func (c *context) issue(q *queue.Queue, op operation, at site, waitList []*queue
 	_, callsHost := op.(*hostOperation)
 	hold(op)
 	w.Event = q.Enqueue(queue.Command{Name: at.name, Origin: at.Origin, WaitList: waitList, Work: w, MayBlock: callsHost})
-	if callsHost {
-		h.monitor.AddGate(&w.Command)
-	}
 	if toucher, ok := op.(memoryOperation); ok && h.hostVisible > 0 {
 		w.expected = toucher.expectedUses(h)
 		h.monitor.Issue(&w.Command, w.expected)

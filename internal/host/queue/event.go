@@ -34,14 +34,15 @@ type Event struct {
 	Task     *hazard.Task // from when it starts
 	Times    Times        // if its queue is timed
 
-	scheduler *Scheduler
-	work      Work
-	state     State
-	err       error
-	serial    uint64 // its place among all the scheduler's commands, from 1
-	mayBlock  bool
-	yielded   bool
-	neededBy  *Event // one that a thread of the host is waiting for, and that cannot end before this
+	scheduler  *Scheduler
+	work       Work
+	state      State
+	err        error
+	serial     uint64 // its place among all the scheduler's commands, from 1
+	mayBlock   bool
+	behindHost bool
+	yielded    bool
+	neededBy   *Event // one that a thread of the host is waiting for, and that cannot end before this
 
 	after     []*Event // its wait list, then what its queue makes it wait for
 	listed    int      // the length of its wait list
@@ -78,6 +79,9 @@ func (e *Event) Observe() {
 
 // ObserveStart notes that the host has seen a command start, and so all that it waited for end.
 func (e *Event) ObserveStart() { e.scheduler.observe(e.Task) }
+
+// BehindHost reports whether the command, when it was issued, had to wait for one that may block.
+func (e *Event) BehindHost() bool { return e.behindHost }
 
 // Settled reports whether the command has ended, and is ordered before all that start from now on.
 func (e *Event) Settled() bool { return e.Done() && e.Task.Settled() }

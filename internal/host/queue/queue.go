@@ -84,6 +84,7 @@ func (e *Event) link(after []*Event) {
 		if !earlier.Done() {
 			earlier.waiters = append(earlier.waiters, e)
 			e.pending++
+			e.behindHost = e.behindHost || earlier.mayBlock || earlier.behindHost
 		}
 	}
 }

@@ -5,9 +5,9 @@
 // The host faults there, a handler logs the access and lets it go on, and the log is collected
 // before any claim comes or goes. An access is judged against a command once that has run.
 //
-// The host and the device can also order one another with no call of the API: a host function may
-// wait for a thread, and a kernel for a flag in memory. While such a gate is in flight, commands
-// that have not run have no claims.
+// The host and the device can also order one another with no call of the API. A host function may
+// wait for a thread, so the commands behind it have no claims until they have run. A kernel may wait
+// for a flag in memory, and while such a gate is running that holds for all commands.
 //
 // Every method is called with the scheduler's lock held.
 package monitor
@@ -105,7 +105,7 @@ func (m *Monitor) Remove(object *memory.Object) {
 
 // Issue notes a command, and what it may touch.
 func (m *Monitor) Issue(c *Command, expected []hazard.Use) {
-	if m.gates == 0 {
+	if m.gates == 0 && !c.BehindHost() {
 		m.Collect()
 		m.claim(c, expected)
 	}
@@ -139,8 +139,7 @@ func (m *Monitor) End(c *Command, uses []hazard.Use) {
 	}
 }
 
-// AddGate says that the host may wait for a command, or make it wait, out of our sight. If it has
-// started, the host may have seen that too.
+// AddGate says that the host may wait for a running command, or make it wait, out of our sight.
 func (m *Monitor) AddGate(gate *Command) {
 	if gate.isGate {
 		return
@@ -148,9 +147,6 @@ func (m *Monitor) AddGate(gate *Command) {
 	m.Collect()
 	gate.isGate = true
 	m.gates++
-	if gate.Task == nil {
-		return // it has just been issued, so nothing is behind it
-	}
 	m.releaseWhere(func(c *Command) bool { return !c.ran || gate.Task.Follows(c.Task) })
 }
 
