@@ -3,6 +3,8 @@ package cli
 import (
 	"errors"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -55,7 +57,10 @@ func (a *app) cc(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	driver := cc.Driver{Toolkit: kit, Version: version(), NoLibrary: noLibrary, Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr}
-	err = driver.Run(cmd.Context(), command)
+	// A signal stops the compilers, and leaves time to remove their files.
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	err = driver.Run(ctx, command)
 	if status, ok := errors.AsType[cc.Status](err); ok {
 		return exitStatus(status)
 	}

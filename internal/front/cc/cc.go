@@ -86,8 +86,12 @@ func (b *build) checkInputs() error {
 		case nvcc.DeviceBinary:
 			return fmt.Errorf("%s: oclsim reads no PTX, cubins or fat binaries; compile the source", input.Path)
 		}
-		if _, err := os.Stat(input.Path); err != nil {
+		info, err := os.Stat(input.Path)
+		if err != nil {
 			return usertext.FileError("read", input.Path, err)
+		}
+		if output, err := os.Stat(b.Output); err == nil && info.Mode().IsRegular() && os.SameFile(info, output) {
+			return fmt.Errorf("-o would overwrite the input %s", input.Path)
 		}
 	}
 	if b.Output != "" && !b.joinsInputs() && len(b.sources()) > 1 {

@@ -16,9 +16,9 @@ func (l Language) headerSets() []string {
 	case OpenCL:
 		return []string{"opencl"}
 	case CUDA:
-		return []string{"cuda", "runtime", "sdk", "gpu", "cccl"}
+		return []string{"cuda", "gpu", "runtime", "sdk", "cccl"}
 	case HIP:
-		return []string{"hip", "runtime", "sdk", "gpu"}
+		return []string{"hip", "gpu", "runtime", "sdk"}
 	}
 	return []string{"c"}
 }

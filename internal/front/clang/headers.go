@@ -43,6 +43,8 @@ func aliases(set string) map[string]string {
 			"sm_35_intrinsics.h": "", "sm_60_atomic_functions.h": "", "sm_61_intrinsics.h": "",
 			"hip/device_functions.h": "", "hip/math_functions.h": "", "hip/hip_common.h": "",
 
+			"cooperative_groups/reduce.h": "cooperative_groups.h", "cooperative_groups/scan.h": "cooperative_groups.h",
+			"cooperative_groups/memcpy_async.h": "cooperative_groups.h", "hip/hip_cooperative_groups.h": "cooperative_groups.h",
 			"device_launch_parameters.h": "vector_types.h", "device_types.h": "host_defines.h",
 			"cuda_device_runtime_api.h": "cuda_runtime_api.h", "cuda_occupancy.h": "cuda_runtime_api.h",
 			"cuda_fp16.hpp": "cuda_fp16.h", "cuda_bf16.hpp": "cuda_bf16.h",

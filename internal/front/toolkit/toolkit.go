@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/oclsim/oclsim/internal/front/cccl"
 	"github.com/oclsim/oclsim/internal/front/clang"
@@ -46,11 +47,21 @@ func (t Toolkit) Environment() []string {
 		"CUDACXX=" + filepath.Join(t.Bin(), "nvcc"),
 		"HIPCXX=" + filepath.Join(t.Bin(), "amdclang++"),
 		"HIP_PLATFORM=amd",
+		// With these, a Makefile that names a missing /usr/local/cuda to the host's compiler still works.
+		appended("C_INCLUDE_PATH", t.Include()),
+		appended("CPLUS_INCLUDE_PATH", t.Include()),
+		appended("LIBRARY_PATH", t.Lib()),
 	}
 	for _, name := range []string{"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDA_BIN_PATH", "HIP_PATH", "ROCM_PATH", "ROCM_HOME"} {
 		variables = append(variables, name+"="+t.Root)
 	}
 	return variables
+}
+
+// appended returns a variable that lists folders, with one more at its end.
+func appended(name, dir string) string {
+	dirs := append(filepath.SplitList(os.Getenv(name)), dir)
+	return name + "=" + strings.Join(dirs, string(filepath.ListSeparator))
 }
 
 // Resolve returns the path of a command that the toolkit has, and any other name as it is.

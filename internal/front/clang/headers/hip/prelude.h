@@ -26,6 +26,9 @@ __SIZES(blockDim, __ockl_get_local_size) __SIZES(gridDim, __ockl_get_num_groups)
 #undef __IDS
 #undef __SIZES
 
+#ifndef __AMDGCN_WAVEFRONT_SIZE
+#define __AMDGCN_WAVEFRONT_SIZE __OCLSIM_WAVEFRONT_SIZE
+#endif
 constexpr int warpSize = __OCLSIM_WAVEFRONT_SIZE;
 typedef unsigned long long __lane_mask;
 namespace __oclsim { __DEVICE unsigned lane() { return __ockl_lane_u32(); } }
