@@ -191,6 +191,8 @@ const symbolsFile = "symbols.s"
 
 func (s *gpuSource) objectFlags() []string {
 	flags := append(s.gpu.HostFlags(), "-c", "-fPIC", "-fno-color-diagnostics", "-fno-crash-diagnostics",
+		// The source was tested with GCC, which takes less advantage of undefined behaviour.
+		"-fwrapv", "-fno-strict-aliasing", "-fno-strict-return",
 		"-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/stdin")
 	if s.gpu.Relocatable {
 		flags = append(flags, fmt.Sprintf("-D__OCLSIM_SYMBOLS=%q", s.scratchFile(symbolsFile)))

@@ -28,6 +28,7 @@ func (s hostSource) translate(ctx context.Context, object string) ([]string, err
 	if s.Standard != "" && forCXX == (s.input.Language == nvcc.CXX) {
 		words = append(words, "-std="+s.Standard)
 	}
+	words = append(words, clang.CCCLFlags(s.toolkit.Headers())...)
 	words = slices.Concat(words, s.preprocessorFlags(), []string{"-isystem", s.toolkit.Include()}, s.Compiling(), s.stackFlags())
 	if s.Dialect == nvcc.NVCC {
 		words = append(words, "-D__NVCC__")

@@ -131,17 +131,21 @@ func HeaderFlags(dir string, l Language) []string {
 	flags := []string{"-ffile-prefix-map=" + dir + "=" + program.EmbeddedDir}
 	sets := l.headerSets()
 	for _, set := range sets {
-		option := "-isystem"
 		if set == "cccl" {
-			option = "-I" // which also comes before a CCCL that the user names
+			flags = append(flags, CCCLFlags(dir)...)
+		} else {
+			flags = append(flags, "-isystem", filepath.Join(dir, set))
 		}
-		flags = append(flags, option, filepath.Join(dir, set))
 	}
 	if _, err := fs.Stat(headers, path.Join("headers", sets[0], "prelude.h")); err == nil {
 		flags = append(flags, "-include", filepath.Join(dir, sets[0], "prelude.h"))
 	}
 	return flags
 }
+
+// CCCLFlags returns the arguments with which any compiler uses the headers in dir that adapt CCCL.
+// They must come before a copy that the user names.
+func CCCLFlags(dir string) []string { return []string{"-I", filepath.Join(dir, "cccl")} }
 
 // MarkEmbeddedFiles moves clang's own headers under program.EmbeddedDir in the debug information,
 // and empties the embedded text of all that are there, which reports never show, and of the

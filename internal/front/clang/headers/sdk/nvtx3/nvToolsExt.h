@@ -39,12 +39,17 @@ typedef struct nvtxEventAttributes_v2 {
 __NOTHING(Initialize) __NOTHING(MarkA) __NOTHING(MarkW) __NOTHING(MarkEx) __NOTHING(RangeEnd) __NOTHING(NameCategoryA)
 __NOTHING(NameCategoryW) __NOTHING(NameOsThreadA) __NOTHING(NameOsThreadW) __NOTHING(NameCudaDeviceA) __NOTHING(NameCudaStreamA)
 __NOTHING(NameCudaEventA) __NOTHING(NameCuDeviceA) __NOTHING(NameCuContextA) __NOTHING(NameCuStreamA) __NOTHING(NameCuEventA)
-__NOTHING(DomainMarkEx) __NOTHING(DomainRangeEnd) __NOTHING(DomainNameCategoryA) __NOTHING(DomainNameCategoryW)
-__NOTHING(DomainDestroy)
-__DEPTH(RangePushA) __DEPTH(RangePushW) __DEPTH(RangePushEx) __DEPTH(RangePop) __DEPTH(DomainRangePushEx) __DEPTH(DomainRangePop)
-__RANGE(RangeStartA) __RANGE(RangeStartW) __RANGE(RangeStartEx) __RANGE(DomainRangeStartEx)
+__DEPTH(RangePushA) __DEPTH(RangePushW) __DEPTH(RangePushEx) __DEPTH(RangePop)
+__RANGE(RangeStartA) __RANGE(RangeStartW) __RANGE(RangeStartEx)
 __GIVES(nvtxDomainHandle_t, 0, DomainCreateA) __GIVES(nvtxDomainHandle_t, 0, DomainCreateW)
-__GIVES(nvtxStringHandle_t, 0, DomainRegisterStringA) __GIVES(nvtxStringHandle_t, 0, DomainRegisterStringW)
+// A wrapper may pass an object that converts to the domain.
+#define __IN_DOMAIN(Result, result, name) \
+    static __inline__ Result nvtxDomain##name(nvtxDomainHandle_t domain, ...) { return (Result)result; }
+__IN_DOMAIN(void, 0, MarkEx) __IN_DOMAIN(void, 0, NameCategoryA) __IN_DOMAIN(void, 0, NameCategoryW) __IN_DOMAIN(void, 0, Destroy)
+__IN_DOMAIN(int, NVTX_NO_PUSH_POP_TRACKING, RangePushEx) __IN_DOMAIN(int, NVTX_NO_PUSH_POP_TRACKING, RangePop)
+__IN_DOMAIN(nvtxRangeId_t, 0, RangeStartEx) __IN_DOMAIN(void, 0, RangeEnd)
+__IN_DOMAIN(nvtxStringHandle_t, 0, RegisterStringA) __IN_DOMAIN(nvtxStringHandle_t, 0, RegisterStringW)
+#undef __IN_DOMAIN
 #undef __NOTHING
 #undef __GIVES
 #undef __DEPTH
