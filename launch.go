@@ -124,6 +124,7 @@ func (p *Program) Run(ctx context.Context, l Launch, args ...Arg) (Result, error
 	}
 	complete := err == nil && outcome.GroupsRun == outcome.Groups
 	options.Strict = options.Strict && complete // a launch that was cut short leaves much unwritten
+	outcome.Findings = append(p.device.Refusal(launch, l.Local != Size{}), outcome.Findings...)
 	outcome.Findings = append(outcome.Findings, bound.reachHost(options)...)
 	bound.copyOut()
 	result := Result{

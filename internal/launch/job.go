@@ -35,7 +35,8 @@ type Launch struct {
 	interp.Launch
 	Program *device.Program
 
-	buffers []*buffer // by parameter
+	buffers      []*buffer // by parameter
+	blockIsGiven bool
 }
 
 // Prepare loads a run's programs and makes its arguments. It finds every mistake in the run that
@@ -105,6 +106,7 @@ func (j *Job) prepareLaunch(step *Step) (err error) {
 	if err != nil {
 		return step.Where.wrap(rangeError(l.Program.Target.Dialect, l.Range, err))
 	}
+	l.blockIsGiven = len(step.Local) > 0
 	if err := j.bindArgs(step, l); err != nil {
 		return withSignature(l.Kernel, err)
 	}
@@ -192,6 +194,7 @@ func (j *Job) Execute(ctx context.Context, options device.Options, found *report
 		}
 		result, err := l.Program.Launch(ctx, l.Launch, options)
 		if result.Groups > 0 { // it started, so it may have findings however it ended
+			found.Add(l.Program.Refusal(l.Launch, l.blockIsGiven)...)
 			found.AddLaunch(l.Kernel, l.Range, report.Result(result))
 		}
 		if err != nil {
