@@ -56,7 +56,7 @@ func (m *accessUnit) access(f *frame, in *code.Instr, d *code.AccessDetail) {
 	m.activity.polled = m.activity.polled || d.Site.Volatile
 	if id, isOne := m.oneObject(f, d); isOne {
 		b, active := m.bindings.get(id), &m.alu.Active
-		if permits(b, d.Site, &active.Lanes) && m.reach.locate(f.regs, d, active, b.size, m.events.wants(d.Site)) {
+		if permits(b, d.Site, &active.Lanes) && m.reach.locate(f.regs, d, active, b, m.events.wants(d.Site)) {
 			m.perform(in, d, b, active)
 			return
 		}
@@ -100,7 +100,7 @@ func (m *accessUnit) accessByParts(in *code.Instr, d *code.AccessDetail) {
 		rest.Drop(&lanes)
 		b := m.bindings.get(id)
 		set.Set(&lanes)
-		if permits(b, d.Site, &lanes) && m.reach.locate(regs, d, set, b.size, true) {
+		if permits(b, d.Site, &lanes) && m.reach.locate(regs, d, set, b, true) {
 			m.perform(in, d, b, set)
 			continue
 		}

@@ -23,6 +23,7 @@ type binding struct {
 	static  *code.Object // nil for an object that turned up during the run
 	address uint64
 	size    int64
+	start   int64 // the object's Start
 	granule int64 // of a private object that has several lanes' copies
 	stride  int64 // of a local object that has several groups' copies
 

@@ -90,7 +90,7 @@ func (t *bindings) bind(id uint64) *binding {
 	b, o := t.byID[id], entry.object
 	*b = binding{
 		generation: t.generation, batch: &t.alu.Batch, object: o, static: entry.static, address: entry.address, size: o.Size,
-		data: b.data, shadow: b.shadow, origins: b.origins, listed: b.listed,
+		start: o.Start, data: b.data, shadow: b.shadow, origins: b.origins, listed: b.listed,
 	}
 	switch {
 	case o.Buffer != nil:

@@ -119,7 +119,7 @@ func (c *checker) admit(a *attempt, lanes workitem.Lanes) workitem.Lanes {
 	for lane := range lanes.All() {
 		if offset := offsets[lane]; offset < 0 || a.size < 0 || offset > b.size-a.size {
 			outside.Add(lane)
-		} else if offset&(a.align-1) != 0 {
+		} else if !b.object.Aligned(offset, a.align) {
 			misaligned.Add(lane)
 		}
 	}

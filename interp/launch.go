@@ -59,6 +59,7 @@ func (p *Program) newLaunch(request Launch, options Options, lowering lower.Opti
 		return nil, err
 	}
 	lowering.Offsets = slices.ContainsFunc(request.Args, func(arg Arg) bool { return arg.Offset != 0 })
+	lowering.StrictAlignment = options.StrictAlignment
 	lowering.Blocks = slices.ContainsFunc(options.Plugins, func(plugin plugins.Plugin) bool {
 		counter, ok := plugin.(plugins.BlockWatcher)
 		return ok && counter.WatchesBlocks()

@@ -136,7 +136,7 @@ func (t *objectTable) placeLow(id uint32) error {
 			e.room = maxVariableRoom
 		}
 	}
-	e.address = t.nextLow + margin
+	e.address = t.nextLow + margin + uint64(e.object.Start)%margin
 	t.low = append(t.low, id)
 	t.nextLow = (e.address + e.room + 2*margin - 1) / margin * margin
 	if t.nextLow > memory.FirstGlobalAddress {

@@ -67,10 +67,10 @@ type columnShare struct {
 }
 
 // locate adds up an access's terms for all lanes at once. It reports whether every lane is aligned
-// and inside both its subscripts' bounds and an object of the given size. If exact is set, low and
+// and inside both its subscripts' bounds and an object. If exact is set, low and
 // high are as tight as can be.
-func (x *reach) locate(regs []alu.Register, d *code.AccessDetail, set *alu.LaneSet, size int64, exact bool) bool {
-	u := x.alu
+func (x *reach) locate(regs []alu.Register, d *code.AccessDetail, set *alu.LaneSet, b *binding, exact bool) bool {
+	u, size := x.alu, b.size
 	x.reset(d.Displacement)
 	var share columnShare
 	for i := range d.Terms {
@@ -103,7 +103,7 @@ func (x *reach) locate(regs []alu.Register, d *code.AccessDetail, set *alu.LaneS
 	scales |= x.base | maxSpan
 	x.alignment = scales & -scales
 	inside := x.low >= 0 && x.low <= x.high && x.high <= size-d.Size
-	return inside && (x.alignment >= d.Align || x.aligned(d.Align, set))
+	return inside && ((scales|b.start)&(d.Align-1) == 0 || x.aligned(b.object, d.Align, set))
 }
 
 // addTerm adds a term that differs between lanes, and reports whether it is in bounds and small enough.
@@ -172,18 +172,19 @@ func (x *reach) foldIntoColumn(set *alu.LaneSet, share *columnShare) {
 }
 
 // aligned checks each lane of a reach whose form does not settle it.
-func (x *reach) aligned(align int64, set *alu.LaneSet) bool {
+func (x *reach) aligned(o *plugins.Object, align int64, set *alu.LaneSet) bool {
 	if x.uniform() {
-		return false
+		return o.Aligned(x.base, align)
 	}
 	u := x.alu
 	rest := u.Column(&x.narrowed)
 	u.Apply(lanes.And32, set, rest, alu.Words(x.offsets()), u.Constant(align-1), alu.Source{})
 	least, most := set.Extremes(lanes.W32, rest)
-	if least != most || (x.base+least)%align != 0 {
+	if least != most || !o.Aligned(x.base+least, align) {
 		return false
 	}
-	x.alignment = align
+	either := align | o.Start
+	x.alignment = either & -either
 	return true
 }
 

@@ -39,7 +39,9 @@ type Options struct {
 	Threads      int              // 0 for one on each core
 	SubGroupSize int              // 0 for the kernel's or the target's own
 	Quick        bool             // run only the first and the last work-group
-	Stdout       io.Writer        `json:"-"` // takes printf's output; nil drops it
+	// StrictAlignment gives each variable only the alignment that it declares.
+	StrictAlignment bool      `json:"-"`
+	Stdout          io.Writer `json:"-"` // takes printf's output; nil drops it
 	// Progress, if set, is called now and then, from any goroutine, with counts of work-groups.
 	Progress func(done, total uint64) `json:"-"`
 	// Stalled, if set, is called when no work-item can get any further. It reports whether something

@@ -51,7 +51,7 @@ func (m *spanUnit) open(s *span, written []byte) *binding {
 	b, one := m.bindingOf(s), m.events.only(s.lane)
 	offset, writes := s.at.Offset, written != nil
 	isInside := offset >= 0 && s.size >= 0 && offset <= b.size-s.size
-	if !isInside || offset&(s.align-1) != 0 || b.object.Mode != memory.ReadWrite || !permits(b, s.site, one) {
+	if !isInside || !b.object.Aligned(offset, s.align) || b.object.Mode != memory.ReadWrite || !permits(b, s.site, one) {
 		m.checks.offsets()[s.lane] = offset
 		good := m.checks.admit(&attempt{site: s.site, binding: b, size: s.size, align: s.align, reads: !writes, writes: writes}, *one)
 		if good.Empty() {

@@ -286,7 +286,7 @@ func (r *runner) runUniform(f *frame) int32 {
 					offset += value * t.Scale
 				}
 			}
-			if object == nil || offset < 0 || offset&(d.Align-1) != 0 {
+			if object == nil || offset < 0 || (offset|object.start)&(d.Align-1) != 0 {
 				goto done
 			}
 			if in.Op == code.Store {

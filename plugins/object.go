@@ -23,12 +23,23 @@ type Object struct {
 	Buffer   *memory.Object // of a global or constant object
 	Mode     memory.Mode
 	Null     bool
+	// Align is the alignment that a variable declares; 0 for any other object.
+	Align int64
+	// Start is how far past a well aligned address it lies: for a local variable, its place in local memory.
+	Start int64
+	// Floating says that it might lie at any multiple of Align, so that no access may ask for more.
+	Floating bool
 	// Dynamic marks CUDA's dynamic shared memory, whose size the launch gives.
 	Dynamic bool
 	// Shuffle marks the origin of what the shuffle at Place reads from a lane that takes no part.
 	Shuffle bool
 	// Place is the declaration of a variable or parameter.
 	Place program.Place
+}
+
+// Aligned reports whether the byte at an offset has an alignment, which is a power of two.
+func (o *Object) Aligned(offset, align int64) bool {
+	return (o.Start+offset)&(align-1) == 0 && !(o.Floating && align > o.Align)
 }
 
 // ElementSize returns the size of the object's elements, or 1 if it has no usable type.

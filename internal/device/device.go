@@ -18,7 +18,7 @@ import (
 type Options struct {
 	interp.Options
 	Skip   Checks // the checks to leave out
-	Strict bool   // also report same-value writes and the first guess of a compare-and-swap loop
+	Strict bool   // also report what is forbidden only on paper, such as racing writes of one value
 	// Chained says that the launch is one of several. The undefined bits that it stores are then no
 	// finding until they are used, or until the caller passes them to ReachHost.
 	Chained bool
@@ -110,6 +110,7 @@ func (o Options) engine() interp.Options {
 		}
 	}
 	options := o.Options
+	options.StrictAlignment = o.Strict
 	options.Plugins = append(all, o.Plugins...)
 	return options
 }

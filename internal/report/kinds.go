@@ -20,7 +20,7 @@ var rules = [...]rule{
 		"An access through a null or released pointer, or to a variable whose life has ended.",
 		"Pass a valid buffer, and keep it alive for as long as the pointer is used."},
 	{plugins.Misaligned, "Misaligned access",
-		"An access below the alignment that it declares.",
+		"An access below the alignment that it declares, where a GPU would lay out its object.",
 		"Align the object and the offset, or access it through a narrower type."},
 	{plugins.AccessMode, "Access against an object's mode",
 		"A write to read-only memory, or a read of write-only memory.",

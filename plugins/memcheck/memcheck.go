@@ -103,7 +103,7 @@ func (a access) message() string {
 	case plugins.FaultDead:
 		return fmt.Sprintf("%s after the life of %s has ended", a.what(), o.Name)
 	case plugins.FaultMisaligned:
-		return fmt.Sprintf("misaligned %s: byte offset %d is not a multiple of %d", a.what(), a.offset, a.Align)
+		return a.misalignedMessage()
 	case plugins.FaultReadOnly:
 		if o.Space == memory.Constant {
 			return a.what() + ", which is in constant memory"
@@ -116,6 +116,33 @@ func (a access) message() string {
 		return "call through a null or invalid pointer"
 	}
 	return fmt.Sprintf("call through a pointer to %s, which is not a function of that type", o.Name)
+}
+
+// startsBadly reports whether it is the object's own place that lacks the alignment of the access.
+func (a access) startsBadly() bool { return !a.Object.Aligned(0, a.Align) }
+
+func (a access) misalignedMessage() string {
+	o := a.Object
+	switch {
+	case !a.startsBadly():
+		return fmt.Sprintf("misaligned %s: byte offset %d is not a multiple of %d", a.what(), a.offset, a.Align)
+	case o.Floating || o.Space != memory.Local:
+		return fmt.Sprintf("misaligned %s: it needs an alignment of %d, and %s has only %d", a.what(), a.Align, o.Name, o.Align)
+	}
+	return fmt.Sprintf("misaligned %s: it needs an alignment of %d, and %s starts at byte %d of %s memory",
+		a.what(), a.Align, o.Name, o.Start, a.launch.SpaceName(o.Space))
+}
+
+func (a access) declarationHint() string {
+	attribute := fmt.Sprintf("__attribute__((aligned(%d)))", a.Align)
+	if a.launch.SpeaksCUDA() {
+		attribute = fmt.Sprintf("__align__(%d)", a.Align)
+	}
+	hint := fmt.Sprintf("declare %s with %s", a.Object.Name, attribute)
+	if a.offset%a.Align != 0 {
+		hint += fmt.Sprintf(", and access it at multiples of %d bytes", a.Align)
+	}
+	return hint
 }
 
 // nearNull is how far an offset from a null pointer may be, and not be taken for an address.
@@ -158,6 +185,8 @@ func (a access) hint(s plugins.Summary) string {
 		return "a pointer to it was kept past the end of its function or block"
 	case a.Kind == plugins.FaultNull && o.Param != nil && a.offset >= nearNull:
 		return fmt.Sprintf("the argument %s does not point into device memory; it may be a pointer to the host's", o.Name)
+	case a.Kind == plugins.FaultMisaligned && a.startsBadly():
+		return a.declarationHint()
 	case a.Kind == plugins.FaultMisaligned && !a.launch.SpeaksCUDA():
 		return "vloadn and vstoren need only the alignment of one element"
 	case a.Kind != plugins.FaultBounds || !o.Indexed() || o.Buffer != nil && o.Buffer.Image != nil:

@@ -27,6 +27,7 @@ func (u *unit) describeAtomic(n *flow.Node, d *code.AtomicDetail, resultUsed boo
 	access, _ := n.AsAccess()
 	d.Site.Orders = !n.Operand(&d.Order).Is(uint64(memory.Relaxed))
 	d.Widened = d.Size == 4 && strings.Contains(d.Site.Function(), "__cuda_atomic_") // as libcu++ does for narrow types
+	u.widensAtomics = u.widensAtomics || d.Widened
 	d.Site.Scope = narrowest(n.Operand(&d.Scope))
 	if u.mayTouch(d.Site, memory.Global) {
 		u.atomics = append(u.atomics, globalAtomic{node: n, detail: d, offset: access.Offset(), ordered: resultUsed || !d.Kind.Commutes()})

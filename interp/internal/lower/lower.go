@@ -29,6 +29,8 @@ type Options struct {
 	Debug bool
 	// Offsets lets pointer arguments point into their buffers, not only at the start.
 	Offsets bool
+	// StrictAlignment gives each variable only the alignment that it declares.
+	StrictAlignment bool
 }
 
 // Externals finds the entry for a function that the program's user supplies, or returns nil.
@@ -92,6 +94,7 @@ func Kernel(k *program.Kernel, externals Externals, options Options) (_ *code.Ke
 	}
 	l.settleOrder()
 	l.settlePhases()
+	l.layOut()
 	l.agreeWithPlainCode(k)
 	if err := code.Verify(l.kernel); err != nil {
 		return nil, ourFault(k, err.Error())

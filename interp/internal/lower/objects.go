@@ -31,6 +31,7 @@ type objects struct {
 	uninitialized []*ir.Global
 	constants     *frame // translates those
 	shared        int    // the index of dynamic shared memory, or 0
+	widensAtomics bool   // some atomic operation takes the word round a narrower value
 	// Each inlined copy of a variable is a candidate of its own, so that it can be promoted alone.
 	// Those that are not share one object, since a work-item is in one copy at a time.
 	copyOf  map[*code.Object]privateKey
@@ -116,6 +117,7 @@ func (u *unit) privateObject(a *alloca, described plugins.Object, t *ir.Type) in
 	}
 	if a != nil {
 		u.copyOf[o] = privateKey{a, u.code}
+		o.Align = int64(a.instr.Align)
 	}
 	return u.add(o)
 }
@@ -221,7 +223,7 @@ func (l *lowerer) global(g *ir.Global) int {
 	position := l.position(g)
 	v := l.program.Variables[position]
 	o := &code.Object{Kind: code.VariableObject, Index: position}
-	o.Object = plugins.Object{Name: v.Name, Space: v.Space, Size: v.Size, Type: v.Type, Place: v.Place}
+	o.Object = plugins.Object{Name: v.Name, Space: v.Space, Size: v.Size, Type: v.Type, Place: v.Place, Align: l.declaredAlignment(g)}
 	switch {
 	case v.Space == memory.Local && g.Init == nil && v.Size == 0:
 		o.Kind = code.SharedObject
@@ -235,6 +237,8 @@ func (l *lowerer) global(g *ir.Global) int {
 		if l.shared == 0 { // every such declaration names the same memory
 			l.shared = l.add(o)
 		}
+		shared := l.candidates[l.shared]
+		shared.Align = max(shared.Align, o.Align, dynamicSharedAlignment)
 		l.symbols[g] = l.shared
 		return l.shared
 	case v.Space == memory.Local:

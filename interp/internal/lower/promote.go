@@ -37,7 +37,11 @@ func (u *unit) promote() bool {
 			if promotions[arg] == nil {
 				promotions[arg] = &promotion{}
 			}
-			promotions[arg].note(n, i, u.candidates[arg.Imm].Size)
+			o := u.candidates[arg.Imm]
+			promotions[arg].note(n, i, o.Size)
+			if access, ok := n.AsAccess(); ok && u.mayBeMisaligned(o, access.Align) {
+				promotions[arg].escapes = true
+			}
 		}
 	})
 	changed := false
