@@ -20,6 +20,14 @@ type place struct {
 	pointer emit.Value
 	access  emit.Access
 	padding bool // all that is there
+	// castAlign is the alignment that a cast in the source claims for it, or 0.
+	castAlign int64
+}
+
+func (p place) how() emit.Access {
+	how := p.access
+	how.Align = max(how.Align, min(p.castAlign, copyStep))
+	return how
 }
 
 // placeArgument returns a call's ith argument as the end of a copy of size bytes, and the type
@@ -120,6 +128,8 @@ func (f *frame) memcpy(in *ir.Instr, mayOverlap bool) {
 	if a := f.facts.allocaOf(in.Args[2]); a != nil && !a.touched && f.source.Optimized {
 		from.padding = true
 	}
+	to.castAlign = f.castAlignment(in.Args[1], in.Args[2], from.access.Align, size)
+	from.castAlign = f.castAlignment(in.Args[2], in.Args[1], to.access.Align, size)
 	f.copyBytes(to, from, cmp.Or(fromType, toType), size)
 }
 
@@ -133,8 +143,8 @@ func (f *frame) copyBytes(to, from place, t *ir.Type, size int64) {
 		for i := range chunks {
 			chunks[i].Padding = chunks[i].Padding || from.padding
 		}
-		values := f.LoadFields(f.Offset(from.pointer, offset, 1), chunks, from.access)
-		f.StoreFields(f.Offset(to.pointer, offset, 1), chunks, values, to.access)
+		values := f.LoadFields(f.Offset(from.pointer, offset, 1), chunks, from.how())
+		f.StoreFields(f.Offset(to.pointer, offset, 1), chunks, values, to.how())
 	})
 }
 

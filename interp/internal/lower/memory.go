@@ -148,7 +148,7 @@ func (f *frame) isWholeVariable(pointer ir.Value, t *ir.Type) bool {
 }
 
 func (f *frame) access(in *ir.Instr, pointer ir.Value) emit.Access {
-	return emit.Access{Align: int64(in.Align), Volatile: in.Volatile, Subscripts: f.subscripts(pointer)}
+	return emit.Access{Align: f.accessAlignment(in, pointer), Volatile: in.Volatile, Subscripts: f.subscripts(pointer)}
 }
 
 // packed returns the integer type as which a vector lies in memory, if its elements are not whole

@@ -5,7 +5,8 @@ kernel void run(global float *out)
     local float tile[4];
     head[0] = 1;
     tile[0] = 2;
+    local long *wide = (local long *)tile;
     for (int i = 0; i < 4; i++)
-        *(local long *)tile = i; // want: misaligned
+        *wide = i; // want: misaligned
     *out = head[0] + tile[0];
 }
