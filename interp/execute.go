@@ -40,6 +40,8 @@ func (r *runner) execute(f *frame, in *code.Instr) {
 		r.barriers.arrive(in.Detail.(*code.ArriveDetail), a, b)
 	case code.Sync:
 		r.events.syncActive(in.Detail.(*code.SyncDetail), a, b)
+	case code.Activate:
+		r.events.activate(in.Site())
 	case code.Query:
 		r.query(&regs[in.Dst], in)
 	case code.Apply:

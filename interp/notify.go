@@ -32,6 +32,7 @@ type notifier struct {
 		sync    plugins.Sync
 		copy    plugins.Copy
 		block   plugins.Block
+		call    plugins.Event
 		lanes   workitem.Lanes
 	}
 }
@@ -177,6 +178,18 @@ func (n *notifier) syncActive(d *code.SyncDetail, barrier, count *alu.Register) 
 		first := lanes.First()
 		n.sync(d.Site, lanes, d.Kind, n.alu.Lane(barrier, first), n.alu.Lane(count, first))
 	}, barrier, count)
+}
+
+// activate runs an Activate.
+func (n *notifier) activate(site *plugins.Site) {
+	n.visit(site)
+	event := &n.scratch.call
+	*event = n.event(site, &n.alu.Active.Lanes)
+	for wanting := n.subscribers[site.ID]; wanting != 0; wanting &= wanting - 1 {
+		if handler := n.handlers[bits.TrailingZeros32(wanting)].Call; handler != nil {
+			handler(event)
+		}
+	}
 }
 
 func (n *notifier) divergence(event *plugins.Diverged) {

@@ -324,6 +324,12 @@ func (r *runner) runUniform(f *frame) int32 {
 			r.events.entered.note(in.Imm)
 			in = next(in)
 			continue
+		case code.Activate:
+			if r.events.subscribers[in.Imm] != 0 {
+				goto done
+			}
+			in = next(in)
+			continue
 		case code.StartCount:
 			v = 0
 		case code.Count:

@@ -52,6 +52,8 @@ type Events struct {
 	Undefined  func(*UndefinedUse)
 	Failure    func(*Failure)
 	Block      func(*Block)
+	// Call is told that lanes have reached a wanted site that Starts a call.
+	Call func(*Event)
 }
 
 // Runner is the part of the engine that calls one Events.

@@ -22,6 +22,12 @@ type Site struct {
 	RelaxedIn memory.Spaces
 	// FirstGuess marks a plain read whose value is the first expectation of a compare-and-swap loop.
 	FirstGuess bool
+	// NonCoherent marks a read through the cache for data that does not change, as __ldg and ld.global.nc are.
+	NonCoherent bool
+	// Base is what its pointer is based on, in the innermost call with restrict parameters for which that is known.
+	Base *Base
+	// Starts, if set, is the inlined call with restrict parameters that begins here. See Events.Call.
+	Starts *Site
 	// Native marks a call of a function that is written in Go, as printf is.
 	Native bool
 	// Async marks the accesses of an asynchronous copy.
@@ -46,6 +52,17 @@ type Site struct {
 	Phases uint64
 
 	instrRef
+}
+
+// Base is the parameter or variable that a pointer is based on, within a call of a function that has
+// restrict parameters. Sites with equal bases share one.
+type Base struct {
+	Call     *Site // nil for the kernel itself
+	Function string
+	Name     string
+	Param    int // the parameter's index, or -1 for a variable
+	Restrict bool
+	Outer    *Base // the same for the next such call further out
 }
 
 // Stack returns the site's place and then those of its callers, leaving out places inside

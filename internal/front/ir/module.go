@@ -149,6 +149,7 @@ type Param struct {
 	SRet    *Type
 	Align   int
 	SignExt bool
+	NoAlias bool // as restrict makes it
 	Info    ArgInfo
 	Var     *Variable // nil without debug information
 }

@@ -77,6 +77,8 @@ func (p *parser) paramAttributes(param *ir.Param) {
 			param.SRet = p.attributeType(param.Typ)
 		case p.acceptWord("signext"):
 			param.SignExt = true
+		case p.acceptWord("noalias"):
+			param.NoAlias = true
 		case p.acceptWord("align"):
 			parenthesised := p.accept('(')
 			param.Align = p.alignment()

@@ -55,6 +55,7 @@ const (
 	StartCount     // clears Dst, which counts a loop's iterations
 	Count          // adds one to it
 	Enter          // announces Kernel.Blocks[Imm]
+	Activate       // starts an inlined call that has restrict parameters; Imm is its site's ID; ActivateDetail
 	Step           // a debugger may stop here; Imm is in Kernel.Steps; StepDetail
 	Keep           // copies a value to a register of its own, for a debugger; Imm is in Function.Homes
 
@@ -125,6 +126,7 @@ var opInfos = [NumOps]opInfo{
 	StartCount:     {name: "start_count", role: bookkeeping, writes: true},
 	Count:          {name: "count", role: bookkeeping, writes: true},
 	Enter:          {name: "enter", role: bookkeeping},
+	Activate:       {name: "activate", role: bookkeeping},
 	Step:           {name: "step", role: bookkeeping},
 	Keep:           {name: "keep", role: bookkeeping, writes: true, operands: []lanes.Class{anyClass}},
 	Jump:           {name: "jump", role: terminator, edges: 1},

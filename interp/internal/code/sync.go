@@ -64,6 +64,12 @@ type ArriveDetail struct {
 // NumberedBarriers is how many a group has.
 const NumberedBarriers = 16
 
+// ActivateDetail describes an Activate, which concerns only the plugins.
+type ActivateDetail struct {
+	Effect
+	Call *plugins.Site
+}
+
 // SyncDetail describes a Sync, which concerns only the plugins.
 type SyncDetail struct {
 	Effect

@@ -191,6 +191,8 @@ func hasFittingDetail(in *Instr) bool {
 		return is[*ReturnDetail](in.Detail)
 	case Trap:
 		return is[*TrapDetail](in.Detail)
+	case Activate:
+		return is[*ActivateDetail](in.Detail)
 	case Step:
 		return is[*StepDetail](in.Detail)
 	case Resize, AsyncWait, RequireDivisor, Use, Branch, Loop:
@@ -217,7 +219,7 @@ func (v *verifier) detail(in *Instr) {
 		v.listed(d.To.Site, d.From.Site)
 	case *FillDetail:
 		v.listed(d.To.Site)
-	case *FenceDetail, *NativeDetail, *ArriveDetail, *SyncDetail:
+	case *FenceDetail, *NativeDetail, *ArriveDetail, *SyncDetail, *ActivateDetail:
 		v.listed(in.Site())
 	case *BarrierDetail:
 		v.listed(d.Site)

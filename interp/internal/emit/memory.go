@@ -49,10 +49,11 @@ type Subscript struct {
 
 // Access says how memory is accessed.
 type Access struct {
-	Align      int64 // that the pointer must have
-	Volatile   bool
-	Subscripts []Subscript
-	Kept       uint64 // see code.Part
+	Align       int64 // that the pointer must have
+	Volatile    bool
+	NonCoherent bool // see plugins.Site
+	Subscripts  []Subscript
+	Kept        uint64 // see code.Part
 }
 
 func elements(t Type, count int) []Field {
@@ -145,7 +146,7 @@ func (b *Builder) access(op code.Op, p Value, run []Field, values []Value, how A
 	}
 	n := b.EffectWith(op, d, operands...)
 	d.Site.Reads, d.Site.Writes = op == code.Load, op == code.Store
-	d.Site.Volatile = how.Volatile
+	d.Site.Volatile, d.Site.NonCoherent = how.Volatile, how.NonCoherent
 	d.Site.Space = p.Type.Space
 	return n
 }

@@ -98,6 +98,7 @@ func (f *frame) inline(in *ir.Instr, callee *ir.Function) []emit.Value {
 		inner.bind(param, args[i])
 	}
 	inner.exit, inner.returned = f.Graph.NewBlock(), f.declare(in.Typ)
+	inner.announceCall()
 	inner.body()
 	f.Block = inner.exit
 	if inner.result != nil {

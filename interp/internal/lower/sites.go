@@ -24,7 +24,7 @@ func (u *unit) describeSites() {
 			u.kernel.UsesAddresses = true
 		}
 	})
-	phases := u.phases()
+	phases, firstSite := u.phases(), len(u.kernel.Sites)
 	for _, block := range u.Graph.Blocks {
 		phase := phases[block]
 		for _, n := range block.Nodes {
@@ -52,6 +52,10 @@ func (u *unit) describeSites() {
 				d.Absent = u.newOrigin(&plugins.Object{Name: "a shuffle", Shuffle: true, Place: u.placeOfSite(d.Site)})
 			case *code.SyncDetail, *code.ArriveDetail:
 				u.list(n.Site(), nil, phase)
+			case *code.ActivateDetail:
+				u.list(d.Site, nil, phase)
+				d.Site.Starts = d.Call
+				n.Imm = uint64(d.Site.ID)
 			case *code.NativeDetail:
 				u.list(d.Site, nil, phase)
 			case *code.BarrierDetail:
@@ -63,6 +67,7 @@ func (u *unit) describeSites() {
 			}
 		}
 	}
+	u.describeBases(u.kernel.Sites[firstSite:])
 }
 
 func (u *unit) list(site *plugins.Site, object *flow.Node, phase uint64) {

@@ -38,6 +38,7 @@ func Find(name string) call.Entry {
 	case "ldg", "ldu":
 		return func(c *call.Call) []emit.Value {
 			align := int64(c.Immediate(1))
+			c.Here.NonCoherent = true
 			return c.Load(c.Pointer(0), c.ResultType(call.Anything), len(c.Result), align)
 		}
 	case "ptr", "bitcast":

@@ -120,7 +120,7 @@ func takeAccess(c *call.Call, in *instruction) access {
 	for i := range int64(width) {
 		a.fields = append(a.fields, emit.Field{Type: in.Type, Offset: i * in.Size()})
 	}
-	a.how = emit.Access{Align: int64(width) * in.Size(), Volatile: in.take("volatile")}
+	a.how = emit.Access{Align: int64(width) * in.Size(), Volatile: in.take("volatile"), NonCoherent: in.take("nc")}
 	in.modifiers = slices.DeleteFunc(in.modifiers, isCacheHint)
 	return a
 }
@@ -132,7 +132,7 @@ func takeVectorWidth(in *instruction) int {
 
 func isCacheHint(modifier string) bool {
 	switch modifier {
-	case "weak", "mmio", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt":
+	case "weak", "mmio", "ca", "cg", "cs", "lu", "cv", "wb", "wt":
 		return true
 	}
 	return strings.HasPrefix(modifier, "L1::") || strings.HasPrefix(modifier, "L2::")

@@ -107,7 +107,7 @@ __DEVICE unsigned __fns(unsigned mask, unsigned base, int offset)
 __DOT_PRODUCTS(int, char4, short2) __DOT_PRODUCTS(unsigned, uchar4, ushort2)
 #undef __DOT_PRODUCTS
 
-// Cache hints do not change what an access means.
+// Cache hints do not change what an access gives. Lowering knows __ldg by its name.
 #define __LOAD(name) template <class T> __DEVICE T name(const T *p) { return *p; }
 #define __STORE(name) template <class T> __DEVICE void name(T *p, __oclsim::given<T> value) { *p = value; }
 __LOAD(__ldg) __LOAD(__ldca) __LOAD(__ldcg) __LOAD(__ldcs) __LOAD(__ldlu) __LOAD(__ldcv)
