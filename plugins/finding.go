@@ -14,6 +14,7 @@ const (
 	InvalidPointer Kind = "invalid-pointer"
 	Misaligned     Kind = "misaligned"
 	AccessMode     Kind = "access-mode"
+	Restrict       Kind = "restrict"
 	DataRace       Kind = "data-race"
 	Divergence     Kind = "divergence"
 	AsyncCopy      Kind = "async-copy"

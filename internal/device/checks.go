@@ -11,6 +11,7 @@ import (
 	"github.com/oclsim/oclsim/plugins/divergence"
 	"github.com/oclsim/oclsim/plugins/memcheck"
 	"github.com/oclsim/oclsim/plugins/race"
+	"github.com/oclsim/oclsim/plugins/restrict"
 	"github.com/oclsim/oclsim/plugins/uninit"
 )
 
@@ -33,9 +34,11 @@ type builtinCheck struct {
 	plugin func(Options) plugins.Plugin
 }
 
-// builtinChecks lists the checks in the order in which they hear of events. Each goes by its plugin's name.
+// builtinChecks lists the checks in the order in which they hear of events. Each goes by its plugin's name,
+// which the rows of one check share.
 var builtinChecks = [...]builtinCheck{
 	{CheckMemory, func(Options) plugins.Plugin { return memcheck.Plugin{} }},
+	{CheckMemory, func(o Options) plugins.Plugin { return restrict.Plugin{Strict: o.Strict} }},
 	{CheckRace, func(o Options) plugins.Plugin { return race.Plugin{Strict: o.Strict} }},
 	{CheckDivergence, func(Options) plugins.Plugin { return divergence.Plugin{} }},
 	{CheckUninit, func(o Options) plugins.Plugin { return uninit.Plugin{Chained: o.Chained} }},
@@ -69,7 +72,7 @@ func (c Checks) Names() (names []string) {
 			names = append(names, builtin.name())
 		}
 	}
-	return names
+	return slices.Compact(names)
 }
 
 func (c Checks) String() string { return cmp.Or(strings.Join(c.Names(), ","), "none") }
