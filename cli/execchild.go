@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/oclsim/oclsim/internal/host/relay"
+	"github.com/oclsim/oclsim/internal/host/triton/shim"
 )
 
 const driverName = "liboclsim.so"
@@ -50,8 +51,8 @@ type child struct {
 	folder string // for the reports of its processes
 }
 
-// newChild returns a command whose OpenCL loaders find only the given driver, and whose build tools
-// find our toolkit. It uses the settings' folder for the list of vendors.
+// newChild returns a command whose OpenCL loaders find only the given driver, whose build tools find
+// our toolkit, and whose Pythons our shim. It uses the settings' folder for that and the list of vendors.
 func (a *app) newChild(command []string, driver string, settings relay.Settings) (c child, err error) {
 	settings.Folder, err = filepath.Abs(settings.Folder)
 	if err != nil {
@@ -68,6 +69,10 @@ func (a *app) newChild(command []string, driver string, settings relay.Settings)
 	if err != nil {
 		return c, err
 	}
+	python, err := shim.Install(filepath.Join(settings.Folder, "python"), driver)
+	if err != nil {
+		return c, err
+	}
 	c = child{Cmd: exec.Command(kit.Resolve(command[0]), command[1:]...), family: family{variable}, folder: settings.Folder}
 	if errors.Is(c.Err, exec.ErrDot) { // the user's own PATH has the working folder
 		c.Err = nil
@@ -75,6 +80,7 @@ func (a *app) newChild(command []string, driver string, settings relay.Settings)
 	c.Env = append(os.Environ(), variable, "OCL_ICD_VENDORS="+settings.Folder+string(filepath.Separator),
 		"OCL_ICD_FILENAMES=", "OCL_ICD_DEFAULT_PLATFORM=0")
 	c.Env = append(c.Env, kit.Environment()...)
+	c.Env = append(c.Env, python...)
 	c.Stdin = a.stdin
 	c.Stdout, c.Stderr = a.stdout, a.stderr
 	return c, nil

@@ -87,6 +87,7 @@ func bindArgument(o plugins.Object, arg Arg) *plugins.Object {
 	default:
 		o.Buffer, o.Size = arg.Object, arg.Object.Size()
 		o.Origin = arg.Offset
+		o.Shape = arg.Shape
 		o.Mode = arg.Object.Mode
 		if p.Space == memory.Constant {
 			o.Mode = memory.ReadOnly

@@ -31,6 +31,7 @@ type Arg struct {
 	Object    *memory.Object // a buffer or image; nil is a null pointer
 	Offset    int64          // where in Object the pointer points
 	LocalSize int64          // bytes of local memory
+	Shape     *plugins.Shape // of a tensor, by which findings index it; may be nil
 }
 
 // Options says how to run a launch.

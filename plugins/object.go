@@ -19,6 +19,7 @@ type Object struct {
 	Type     *program.Type
 	Elements bool
 	Origin   int64          // the offset of element 0, where an argument points into a buffer
+	Shape    *Shape         // of an argument that is a tensor
 	Param    *program.Param // the argument that it was passed as
 	Buffer   *memory.Object // of a global or constant object
 	Mode     memory.Mode
@@ -65,6 +66,8 @@ func (o *Object) Element(offset, size int64) string {
 	switch {
 	case o.Buffer != nil && o.Buffer.Image != nil:
 		return o.texel(offset)
+	case o.Shape != nil && o.Shape.holds(offset, size):
+		return o.Name + o.Shape.subscript(offset, size)
 	case o.Indexed():
 		element := o.Type
 		if !o.Elements {
@@ -99,6 +102,9 @@ func (o *Object) texel(offset int64) string {
 
 // Describe says what the object is and where it comes from, for Finding.Object.
 func (l *Launch) Describe(o *Object) string {
+	if p := o.Param; p != nil && o.Shape != nil {
+		return fmt.Sprintf("tensor %s of %v, with %v, an argument of kernel %s", p.Name, p.Type, o.Shape, l.Kernel.Name)
+	}
 	if p := o.Param; p != nil {
 		return fmt.Sprintf("%v, argument %d of kernel %s, %d bytes", p, p.Index, l.Kernel.Name, o.Size)
 	}

@@ -18,11 +18,12 @@ const (
 	CUDA
 	HIP
 	C
+	Triton
 )
 
 func (d Dialect) String() string { return dialectNames[d] }
 
-var dialectNames = [...]string{OpenCL: "OpenCL", CUDA: "CUDA", HIP: "HIP", C: "C"}
+var dialectNames = [...]string{OpenCL: "OpenCL", CUDA: "CUDA", HIP: "HIP", C: "C", Triton: "Triton"}
 
 // MarshalText implements encoding.TextMarshaler.
 func (d Dialect) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
@@ -37,17 +38,22 @@ func (d *Dialect) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// LikeCUDA reports whether the dialect thinks in threads, warps, blocks and grids.
-func (d Dialect) LikeCUDA() bool { return d == CUDA || d == HIP }
+// LikeCUDA reports whether the dialect has CUDA's model of threads, warps, blocks and grids.
+func (d Dialect) LikeCUDA() bool { return d == CUDA || d == HIP || d == Triton }
 
 var cudaWords = strings.NewReplacer(
 	"work-item", "thread", "Work-item", "Thread", "sub-group", "warp", "Sub-group", "Warp",
 	"work-group", "block", "Work-group", "Block", "group", "block", "Group", "Block")
 
+var tritonWords = strings.NewReplacer("block", "program", "Block", "Program")
+
 // Words translates the names of work-items and their groups in a phrase, which must hold none of the user's text.
 func (d Dialect) Words(phrase string) string {
 	if d.LikeCUDA() {
-		return cudaWords.Replace(phrase)
+		phrase = cudaWords.Replace(phrase)
+	}
+	if d == Triton {
+		phrase = tritonWords.Replace(phrase)
 	}
 	return phrase
 }
@@ -66,6 +72,9 @@ func (d Dialect) SpaceName(space memory.Space) string {
 // Sizes describes a range in the dialect's words: "grid 4, block 256".
 func (d Dialect) Sizes(r workitem.Range) string {
 	r = r.Trimmed()
+	if d == Triton {
+		return fmt.Sprintf("grid %s, %s threads in a program", r.Format(r.Groups()), r.Format(r.Local))
+	}
 	if d.LikeCUDA() {
 		return fmt.Sprintf("grid %s, block %s", r.Format(r.Groups()), r.Format(r.Local))
 	}

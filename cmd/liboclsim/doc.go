@@ -1,5 +1,6 @@
-// Command liboclsim is oclsim's OpenCL installable client driver, and its CUDA and HIP runtime: a
-// thin C boundary over internal/host. It needs cgo and the OpenCL headers, and is built as a library:
+// Command liboclsim is oclsim's OpenCL installable client driver, and its runtime for CUDA, HIP and
+// Triton: a thin C boundary over internal/host. It needs cgo and the OpenCL headers, and is
+// built as a library:
 //
 //	go build -tags opencl -buildmode=c-shared -o liboclsim.so ./cmd/liboclsim
 package main

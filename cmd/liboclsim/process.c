@@ -30,7 +30,7 @@ void oclsim_report_fork(void) {
   if (marker >= 0) {
     close(marker);
   } else {
-    fputs("oclsim: OpenCL, CUDA and HIP cannot be used in a process that was forked after its parent had loaded them\n", stderr);
+    fputs("oclsim: OpenCL, CUDA, HIP and Triton cannot be used in a process that was forked after its parent had loaded them\n", stderr);
   }
 }
 

@@ -99,6 +99,18 @@ type Demand struct {
 	MaxDynamicShared int64
 }
 
+// Range returns the threads of a launch that the GPU has accepted.
+func (d Demand) Range() workitem.Range {
+	space := workitem.Range{Dims: 1, Local: d.Block}
+	for axis := range d.Grid {
+		space.Global[axis] = d.Grid[axis] * d.Block[axis]
+		if space.Global[axis] > 1 {
+			space.Dims = axis + 1
+		}
+	}
+	return space
+}
+
 // Limit is a kind of limit on a launch.
 type Limit uint8
 

@@ -172,6 +172,9 @@ func extent(image *memory.Image) string {
 }
 
 func length(o *plugins.Object) string {
+	if o.Shape != nil {
+		return o.Shape.String()
+	}
 	if size := o.Size - o.Origin; o.Indexed() && size%o.ElementSize() == 0 {
 		return usertext.Count(size/o.ElementSize(), "element")
 	}
@@ -191,6 +194,8 @@ func (a access) hint(s plugins.Summary) string {
 		return "vloadn and vstoren need only the alignment of one element"
 	case a.Kind != plugins.FaultBounds || !o.Indexed() || o.Buffer != nil && o.Buffer.Image != nil:
 		return ""
+	case a.launch.SpeaksTriton():
+		return fmt.Sprintf("look at the mask of the %s, and at the strides in its offsets", a.verb())
 	}
 	element := o.ElementSize()
 	needed, has := (s.High+a.Size-o.Origin+element-1)/element, (o.Size-o.Origin)/element

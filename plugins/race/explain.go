@@ -71,6 +71,9 @@ func (p pair) shareSubGroup() bool {
 }
 
 func (p pair) groupBarrier() string {
+	if p.launch.SpeaksTriton() {
+		return "tl.debug_barrier()"
+	}
 	if p.launch.SpeaksCUDA() {
 		return "__syncthreads()"
 	}
@@ -92,7 +95,10 @@ func (p pair) acrossGroups() explanation {
 		hint: "an atomic orders other accesses only with a release before it and an acquire after it, " +
 			"both for global memory at device scope",
 	}
-	if l.SpeaksCUDA() {
+	switch {
+	case l.SpeaksTriton():
+		e.hint = `an atomic orders other accesses only if it is not sem="relaxed", with tl.debug_barrier() between them and the release`
+	case l.SpeaksCUDA():
 		e.hint = "an atomic orders other accesses only with __threadfence() before it on one side, and after it on the other"
 	}
 	return e
@@ -135,7 +141,7 @@ func (p pair) fittingBarrier() (barrier, caveat string) {
 	present := r.lanes.CountSpan(r.batch.Team(p.lane, workitem.MaxGroupSize))
 	inSubGroup := r.lanes.CountSpan(r.batch.Team(p.lane, l.SubGroupSize))
 	switch {
-	case present == r.batch.GroupLanes || r.copy != 0:
+	case present == r.batch.GroupLanes || r.copy != 0 || l.SpeaksTriton():
 		return p.groupBarrier(), ""
 	case l.SpeaksCUDA() && present == inSubGroup && p.shareSubGroup():
 		if present < min(l.SubGroupSize, r.batch.GroupLanes) {

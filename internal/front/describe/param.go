@@ -135,6 +135,10 @@ func baseTypeName(info ir.ArgInfo) string {
 // namedType returns the type that metadata names; t is the same type in the IR, or nil if unknown.
 func namedType(p *program.Program, info ir.ArgInfo, t *ir.Type) *program.Type {
 	base := baseTypeName(info)
+	if element, known := tritonScalars[base]; known && p.Target.Dialect == program.Triton {
+		element.Name = base
+		return &element
+	}
 	if builtin := BuiltinType(base); builtin != nil {
 		return builtin
 	}

@@ -39,6 +39,9 @@ func PlaceOf(p *program.Program, loc *ir.Loc) program.Place {
 	for s := loc.Scope; s != nil && place.Line == 0; s = s.Parent {
 		place.Line, place.Column = s.Line, s.Col
 	}
+	if p.Target.Dialect == program.Triton && loc.Line > 0 { // Python counts columns from 0
+		place.Column++
+	}
 	if loc.Scope.File != nil {
 		place.File = ir.Of(p).FileName(loc.Scope.File)
 	}

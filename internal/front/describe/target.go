@@ -12,6 +12,8 @@ import (
 func targetOf(m *ir.Module) (program.Target, error) {
 	target := program.Target{Dialect: program.OpenCL, PointerBits: m.Layout.PointerBits(1), SubGroupSize: 32}
 	switch family := ir.FamilyOf(m.Triple); {
+	case family == ir.NVPTX && m.Triton:
+		target.Dialect = program.Triton
 	case family == ir.NVPTX:
 		target.Dialect = program.CUDA
 	case family == ir.AMDGCN:

@@ -130,6 +130,27 @@ var builtinScalars = map[string]program.Type{
 	"double": {Kind: program.FloatType, Size: 8},
 }
 
+// tritonScalars holds the types of Triton's signatures, less their names. A float of 8 bits is shown as its bits.
+var tritonScalars = map[string]program.Type{
+	"i1":       {Kind: program.BoolType, Size: 1},
+	"u1":       {Kind: program.BoolType, Size: 1},
+	"i8":       {Kind: program.SignedType, Size: 1},
+	"u8":       {Kind: program.UnsignedType, Size: 1},
+	"i16":      {Kind: program.SignedType, Size: 2},
+	"u16":      {Kind: program.UnsignedType, Size: 2},
+	"i32":      {Kind: program.SignedType, Size: 4},
+	"u32":      {Kind: program.UnsignedType, Size: 4},
+	"i64":      {Kind: program.SignedType, Size: 8},
+	"u64":      {Kind: program.UnsignedType, Size: 8},
+	"fp8e4nv":  {Kind: program.UnsignedType, Size: 1},
+	"fp8e4b15": {Kind: program.UnsignedType, Size: 1},
+	"fp8e5":    {Kind: program.UnsignedType, Size: 1},
+	"fp16":     {Kind: program.FloatType, Size: 2},
+	"bf16":     {Kind: program.FloatType, Size: 2, BFloat: true},
+	"fp32":     {Kind: program.FloatType, Size: 4},
+	"fp64":     {Kind: program.FloatType, Size: 8},
+}
+
 // BuiltinType returns the OpenCL C scalar or vector type that kernel_arg metadata names, or nil.
 func BuiltinType(name string) *program.Type {
 	scalar := strings.TrimRight(name, "0123456789")

@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/oclsim/oclsim/internal/base/usertext"
 )
 
 // FileName returns the name that the user gave the compiler, unless the file is found only by
@@ -17,6 +19,9 @@ func (m *Module) FileName(f *File) string {
 	}
 	// IR that is shipped with its source is seldom run where it was compiled.
 	candidates := []string{f.Name, filepath.Join(f.Dir, f.Name)}
+	if m.Triton { // it gives only a file's base name, which the working folder may have too
+		candidates = []string{usertext.ShortPath(filepath.Join(f.Dir, f.Name)), f.Name}
+	}
 	for _, text := range m.Texts {
 		candidates = append(candidates, filepath.Join(filepath.Dir(text.Name), f.Name))
 	}

@@ -18,6 +18,7 @@ type Module struct {
 	Functions []*Function
 	Aliases   []*Alias // only for linking: every use is already of the target
 	OpenCL    bool     // it has OpenCL's metadata
+	Triton    bool     // Triton's compiler made it
 	Compiled  bool     // it names its compiler, so was not written by hand
 	SPIRV     bool     // some of it was translated from SPIR-V, whose integers have no sign
 	Texts     []*Text  // of each translation unit; none for IR that was built in memory

@@ -62,6 +62,7 @@ func commonTarget(modules []*Module) (*Module, error) {
 		out.SPIRV = out.SPIRV || m.SPIRV
 		if !anyKernels || m.HasKernels() { // a library has no say in the dialect
 			out.OpenCL = out.OpenCL || m.OpenCL
+			out.Triton = out.Triton || m.Triton
 			out.Processor = cmp.Or(out.Processor, m.Processor)
 			out.Wavefront = cmp.Or(out.Wavefront, m.Wavefront)
 		}

@@ -29,7 +29,7 @@ var extensions = [...]struct {
 	language Language
 }{
 	{".cl", OpenCL}, {".cu", CUDA}, {".hip", HIP}, {".c", C}, {".ll", IR}, {".bc", Bitcode}, {".spv", SPIRV},
-	{".ocl", OpenCL}, {".cuh", CUDA},
+	{".ocl", OpenCL}, {".cuh", CUDA}, {".llir", IR},
 }
 
 // Extensions lists the endings of the files that can be loaded.

@@ -115,7 +115,10 @@ func (d *debugReader) file(r ref) *ir.File {
 
 // unit returns a compile unit's file, which nothing else names if #line renames all its code.
 func (d *debugReader) unit(r ref) *ir.File {
-	return once(d, d.units, r, func(n node) *ir.File { return d.file(n.ref("file")) })
+	return once(d, d.units, r, func(n node) *ir.File {
+		d.module.Triton = d.module.Triton || n.text("producer") == "triton"
+		return d.file(n.ref("file"))
+	})
 }
 
 // scope returns nil for a scope outside any function.

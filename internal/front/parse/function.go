@@ -34,6 +34,7 @@ func (p *parser) function() {
 	for p.tok.kind == tokString || p.atFlag() {
 		p.readLinkage(&f.Linkage)
 		f.Kernel = f.Kernel || p.atKernelConvention()
+		p.sawPTXKernel = p.sawPTXKernel || p.isWord("ptx_kernel")
 		p.skipFlag()
 	}
 	f.Sig = &ir.Type{Kind: ir.Func, Elem: p.typ()}

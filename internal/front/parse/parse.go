@@ -34,6 +34,7 @@ type parser struct {
 	attrGroups map[string][]stringAttr
 	sawPasses  bool // a function has a mark that only the optimiser's module passes leave
 
+	sawPTXKernel bool
 }
 
 // Module parses and verifies the text of a module. The name is its file's, for messages.
@@ -70,6 +71,9 @@ func (p *parser) parseModule() (*ir.Module, error) {
 	p.next()
 	for p.tok.kind != tokEOF {
 		p.topLevel()
+	}
+	if p.module.Triple == "" && p.sawPTXKernel { // as Triton writes it
+		p.module.Triple = "nvptx64-nvidia-cuda"
 	}
 	if p.module.Layout == nil {
 		p.setLayout(ir.DefaultLayout(p.module.Triple), 0)

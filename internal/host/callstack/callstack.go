@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
 )
@@ -23,7 +24,7 @@ func isUsers(place program.Place) bool {
 }
 
 // Locations implements queue.Origin. Where the user's code has no line tables, it gives the function.
-func (s Stack) Locations() []plugins.Location { return locate(s.places()) }
+func (s Stack) Locations() []plugins.Location { return Locate(s.places()) }
 
 // Launch is the stack of a launch with <<< >>>, which goes through a stub that the compiler writes.
 type Launch struct {
@@ -38,7 +39,7 @@ func (l Launch) Locations() []plugins.Location {
 	if len(places) > 0 && (l.StubHasLines || strings.Contains(places[0].Function, "__device_stub__")) {
 		places = places[1:]
 	}
-	return locate(places)
+	return Locate(places)
 }
 
 func (s Stack) places() (places []program.Place) {
@@ -51,7 +52,8 @@ func (s Stack) places() (places []program.Place) {
 	return places
 }
 
-func locate(places []program.Place) (locations []plugins.Location) {
+// Locate returns the user's lines among the places of some calls, innermost first.
+func Locate(places []program.Place) (locations []plugins.Location) {
 	for _, place := range places {
 		if !isUsers(place) {
 			continue
@@ -61,7 +63,7 @@ func locate(places []program.Place) (locations []plugins.Location) {
 		if leavesSource || len(locations) == maxLines {
 			break
 		}
-		place.File = shortName(place.File)
+		place.File = usertext.ShortPath(place.File)
 		locations = append(locations, plugins.Location{Place: place, Role: plugins.Caller, Source: source})
 	}
 	if locations == nil {
@@ -73,16 +75,4 @@ func locate(places []program.Place) (locations []plugins.Location) {
 	}
 	locations[0].Role = plugins.Primary
 	return locations
-}
-
-// shortName returns a file's path from the working folder, if it lies in that.
-func shortName(file string) string {
-	folder, err := filepath.Abs(".")
-	if err != nil {
-		return file
-	}
-	if relative, err := filepath.Rel(folder, file); err == nil && filepath.IsLocal(relative) {
-		return relative
-	}
-	return file
 }

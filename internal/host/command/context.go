@@ -19,7 +19,7 @@ type Context struct {
 	words       Words
 	races       hazard.Checker[*actor]
 	allocations map[*memory.Object]*allocation // by root
-	shared      map[*memory.Object]*allocation // those that are exposed as Shared
+	shared      map[*memory.Object]*allocation // those that are exposed as Shared or Observed
 	hasMapped   bool                           // anything, ever
 }
 
@@ -31,7 +31,7 @@ type allocation struct {
 	// storedInVain is the last mapping for reading that the host stored to, until something overwrites it.
 	storedInVain *Mapping
 	exposure     Exposure  // 0 for none
-	poisoned     *poisoned // of Shared bytes that the host has never mapped for writing
+	poisoned     *poisoned // of Shared or Observed bytes that the host has never mapped for writing
 }
 
 func (a *allocation) String() string {

@@ -39,6 +39,8 @@ const (
 	HostOwned Exposure = 1 + iota
 	// Shared bytes are allocated for both sides. The host ought to map them, but may not.
 	Shared
+	// Observed bytes are the host's own too, but the host API learns of its reads, and calls ReachHost.
+	Observed
 )
 
 // Expose says that the host can access a root, which has been added, without any command.
@@ -46,7 +48,7 @@ func (c *Context) Expose(root *memory.Object, how Exposure) {
 	a := c.allocationOf(root)
 	a.exposure = how
 	c.runner.reach.exposed[root] = a
-	if how == Shared {
+	if how != HostOwned {
 		c.shared[root] = a
 		a.poisoned = newPoisoned(region.Whole(root))
 	}
@@ -121,7 +123,7 @@ func (r *reach) storedIn(root *memory.Object) []plugins.Finding {
 func (r *reach) endExposure(root *memory.Object) {
 	a := r.exposed[root]
 	delete(r.exposed, root)
-	excused := a == nil || a.exposure == Shared && r.asksForShared && !r.storesToShared
+	excused := a == nil || a.exposure == Observed || a.exposure == Shared && r.asksForShared && !r.storesToShared
 	if excused {
 		return
 	}

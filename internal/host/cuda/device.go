@@ -1,7 +1,6 @@
 package cuda
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,16 +27,15 @@ type deviceState struct {
 // newDevice returns the GPU that the user chose or, for HIP, one that fits the code.
 func (r *Runtime) newDevice(api cu.API) *deviceState {
 	choice := r.config.GPU
-	gpu, err := device.FindGPU(choice.Name)
+	gpu, _ := device.FindGPU(choice.Name)
 	switch {
-	case err == nil && gpu.IsAMD() == (api == cu.HIP):
-	case api == cu.HIP:
-		gpu = amdGPU(r.modules.Archs())
+	case api != cu.HIP:
+		gpu = choice.NVIDIA()
+	case gpu.IsAMD():
+		gpu = choice.Resize(gpu)
 	default:
-		gpu, _ = device.FindGPU(device.DefaultArch)
+		gpu = choice.Resize(amdGPU(r.modules.Archs()))
 	}
-	gpu.Memory = cmp.Or(choice.Memory, gpu.Memory)
-	gpu.SMs = cmp.Or(int(choice.SMs), gpu.SMs)
 	d := &deviceState{GPU: gpu, api: api, properties: propertiesOf(gpu)}
 	d.attributes = attributesOf(&d.properties)
 	d.reset()

@@ -72,15 +72,7 @@ func (k kernel) refuseLaunch(status cu.Error, reason, hint string) {
 func (*kernelOperation) nodeType() cu.GraphNodeType { return cu.GraphNodeTypeKernel }
 
 func (op *kernelOperation) space() workitem.Range {
-	grid, block := idOf(op.grid), idOf(op.block)
-	space := workitem.Range{Dims: 1, Local: block}
-	for axis := range grid {
-		space.Global[axis] = grid[axis] * block[axis]
-		if space.Global[axis] > 1 {
-			space.Dims = axis + 1
-		}
-	}
-	return space
+	return device.Demand{Grid: idOf(op.grid), Block: idOf(op.block)}.Range()
 }
 
 func (a *API) launch(op *kernelOperation, stream cu.Handle) {

@@ -3,6 +3,7 @@
 package relay
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -47,10 +48,26 @@ type Limits struct {
 	GroupSize, ComputeUnits                   uint64
 }
 
-// GPUChoice is the device that CUDA and HIP programs see. What is zero is left to the model.
+// GPUChoice is the device that CUDA, HIP and Triton programs see. What is zero is left to the model.
 type GPUChoice struct {
 	Name        string // for device.FindGPU
 	Memory, SMs uint64
+}
+
+// NVIDIA returns the chosen GPU if it is NVIDIA's, and otherwise the default one.
+func (c GPUChoice) NVIDIA() device.GPU {
+	gpu, err := device.FindGPU(c.Name)
+	if err != nil || gpu.IsAMD() {
+		gpu, _ = device.FindGPU(device.DefaultArch)
+	}
+	return c.Resize(gpu)
+}
+
+// Resize gives a GPU the chosen memory and multiprocessors.
+func (c GPUChoice) Resize(gpu device.GPU) device.GPU {
+	gpu.Memory = cmp.Or(c.Memory, gpu.Memory)
+	gpu.SMs = cmp.Or(int(c.SMs), gpu.SMs)
+	return gpu
 }
 
 // DefaultLimits returns those of a modest GPU.
