@@ -37,9 +37,10 @@ func (a *app) execCommand() *cobra.Command {
 	var f execFlags
 	cmd := &cobra.Command{
 		Use:   "exec [flags] -- COMMAND [ARG...]",
-		Short: "Check an unchanged OpenCL, CUDA or HIP program",
+		Short: "Check an unchanged OpenCL, CUDA, HIP or Triton program",
 		Long: `Run a command with oclsim as the only OpenCL platform that it and its children see, and report
 once on all the kernels that they launch. CUDA and HIP programs are those that oclsim cc has built.
+Any Python that imports Triton launches on oclsim.
 
 Exit status: the command's own if it failed; otherwise 0 if nothing was found, 1 if there were
 findings, 2 if some work could not be run or checked.`,
@@ -72,7 +73,7 @@ findings, 2 if some work could not be run or checked.`,
 	f.report.profile.register(cmd)
 	flags.StringVar(&f.deviceType, "device-type", "",
 		"be only this `TYPE` of device: gpu, cpu or accelerator (default a GPU, and a CPU too once asked for one)")
-	flags.StringVar(&f.gpu, "gpu", "", "show CUDA programs this `GPU`, an architecture from sm_70 to sm_89 or a model (default A100)")
+	flags.StringVar(&f.gpu, "gpu", "", "show CUDA and Triton programs this `GPU`, an architecture from sm_70 to sm_89 or a model (default A100)")
 	f.device.register(cmd)
 	flags.Lookup("compute-units").Hidden = false
 	complete(cmd, "device-type", cobra.FixedCompletions(deviceTypes(), cobra.ShellCompDirectiveNoFileComp))

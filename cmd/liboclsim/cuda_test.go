@@ -23,7 +23,7 @@ import (
 
 const programsFolder = "../../testdata/programs"
 
-var wantComment = regexp.MustCompile(`// want: ([\w-]+)`)
+var wantComment = regexp.MustCompile(`(?://|#) want: ([\w-]+)`)
 
 func TestCUDA(t *testing.T) {
 	in := install(t)
@@ -76,10 +76,16 @@ func (in installation) build(t *testing.T, name, extension string, translate fun
 	return text
 }
 
-// judge runs a program. Each finding must name a line that wants its kind, and each such line be named.
+// judge builds a program, and checks its run.
 func (in installation) judge(t *testing.T, name, extension string, translate func(string) string) {
 	text := in.build(t, name, extension, translate)
-	args := slices.Concat([]string{"exec", "--report", "report.json"}, directive(text, "exec"), []string{"./" + name})
+	in.checkRun(t, []string{"./" + name}, name+extension, text, translate(readProgram(t, name+".out")))
+}
+
+// checkRun runs a program, given its file, text and any expected output. Each finding must name a
+// line that wants its kind, and each such line be named.
+func (in installation) checkRun(t *testing.T, command []string, file, text, want string) {
+	args := slices.Concat([]string{"exec", "--report", "report.json"}, directive(text, "exec"), command)
 	cmd := exec.CommandContext(t.Context(), filepath.Join(string(in), "oclsim"), args...)
 	var stdout, stderr bytes.Buffer
 	cmd.Dir = string(in)
@@ -87,13 +93,13 @@ func (in installation) judge(t *testing.T, name, extension string, translate fun
 	err := cmd.Run()
 
 	const failedItsOwnCheck = 90
-	if isClean := err == nil; isClean != strings.HasPrefix(name, "ok_") || cmd.ProcessState.ExitCode() == failedItsOwnCheck {
+	if isClean := err == nil; isClean != strings.HasPrefix(file, "ok_") || cmd.ProcessState.ExitCode() == failedItsOwnCheck {
 		t.Errorf("the run ended with %v", err)
 	}
-	if want := translate(readProgram(t, name+".out")); want != "" {
+	if want != "" {
 		checkOutput(t, stdout.String(), want, directive(text, "tolerances"))
 	}
-	checkMarks(t, name+extension, text, report.Flatten(in.readReport(t, "report.json").Findings))
+	checkMarks(t, file, text, report.Flatten(in.readReport(t, "report.json").Findings))
 	if t.Failed() {
 		t.Log(&stdout, &stderr)
 	}

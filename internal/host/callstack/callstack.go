@@ -4,7 +4,6 @@
 package callstack
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 

@@ -11,6 +11,7 @@ from typing import Any
 
 import torch
 from torch.overrides import TorchFunctionMode
+from torch.utils import _device as default_device
 
 from . import library, storages, torchcuda
 
@@ -82,6 +83,9 @@ class Mode(TorchFunctionMode):
 def run(function: Callable[..., Any], name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     inputs = list(tensors_in([*args, *kwargs.values()]))
     known = [storages.notes_of(tensor) for tensor in inputs]
+    takes_default = default_device.CURRENT_DEVICE is not None and function in default_device._device_constructors()
+    if takes_default and kwargs.get("device") is None:
+        kwargs["device"] = default_device.CURRENT_DEVICE  # or its own mode would add it after this one
     device = kwargs.get("device")
     on_gpu = any(notes.on_gpu for notes in known) if device is None else is_gpu(device)
     if on_gpu and device is not None:
@@ -150,7 +154,35 @@ def keep_mode_in_backward() -> None:
     node.apply = apply_with_mode
 
 
+def generate_on_cpu() -> None:
+    plain = torch.Generator
+
+    class AnyGenerator(type(plain)):  # type: ignore[misc]
+        def __instancecheck__(cls, instance: object) -> bool:
+            return isinstance(instance, plain)
+
+    class Generator(plain, metaclass=AnyGenerator):  # type: ignore[misc, valid-type]
+        def __new__(cls, device: object = "cpu") -> Any:
+            return plain("cpu" if is_gpu(device) else device)
+
+    torch.Generator = Generator
+
+
+def autocast_on_cpu() -> None:
+    initialise = torch.autocast.__init__
+
+    def initialise_for_cpu(scope: object, device_type: str, dtype: object = None, *args: object, **kwargs: object) -> None:
+        if device_type == "cuda":
+            device_type = "cpu"
+            dtype = dtype or torch.get_autocast_dtype("cuda")
+        initialise(scope, device_type, dtype, *args, **kwargs)
+
+    torch.autocast.__init__ = initialise_for_cpu
+
+
 def adapt(_: ModuleType) -> None:
+    generate_on_cpu()
+    autocast_on_cpu()
     torchcuda.install()
     keep_mode_in_threads()
     keep_mode_in_backward()
