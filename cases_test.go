@@ -25,6 +25,12 @@ func TestCUDACasesAsHIP(t *testing.T) {
 	clangtest.Need(t)
 	unportable := []string{
 		"bug_race_ptx_relaxed_flag", "ok_ptx_release_flag", "ok_inline_ptx", "bug_ptx_load_from_other_space",
+		// AMD's __ldg is a plain load.
+		"bug_restrict_ldg_of_written_data", "bug_restrict_last_block_reads_through_cache",
+		// HIP's compiler does not believe a cast of a variable's address, and aligns large arrays further.
+		"bug_misaligned_shared_row_as_float4", "bug_misaligned_shared_bytes_as_double", "bug_misaligned_private_pairs_as_int4",
+		"bug_misaligned_dynamic_shared", "bug_misaligned_constant_strictly",
+		"ok_misaligned_rounded_by_hand", "ok_misaligned_rounded_by_hand_strictly",
 		// The lanes of a wave cannot meet across a branch, or wait for one another.
 		"ok_shuffle_in_two_branches", "ok_lock_within_warp", "ok_syncwarp_in_two_branches",
 	}
