@@ -194,7 +194,9 @@ var (
 	propertyNames = [...]string{
 		SpaceOf: "space", ImageKind: "kind", ImageOrder: "order", ImageType: "type", ImageWidth: "width",
 		ImageHeight: "height", ImageDepth: "depth", ImageLayers: "layers", ImageRowPitch: "row_pitch",
-		ImageSlicePitch: "slice_pitch", ImageTexelSize: "texel_size",
+		ImageSlicePitch: "slice_pitch", ImageTexelSize: "texel_size", TextureLevels: "levels",
+		TextureSamplerX: "sampler_x", TextureSamplerY: "sampler_y", TextureSamplerZ: "sampler_z", TextureBorderRed: "border_red",
+		TextureBorderGreen: "border_green", TextureBorderBlue: "border_blue", TextureBorderAlpha: "border_alpha",
 	}
 )
 
