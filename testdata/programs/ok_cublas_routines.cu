@@ -1,6 +1,6 @@
 // Prints what each routine of cuBLAS leaves in its operands, and the statuses of wrong calls.
 // options: -lcublas -lcublasLt
-// only: CUDA
+// only: cuda
 // tolerances: * 2e-5
 #include <cstdio>
 #include <cublasLt.h>

@@ -111,7 +111,7 @@ func (f *Frame) Memory(space memory.Space) (all []Variable) {
 	for _, listed := range f.debuggee.machine.Objects() {
 		o := f.view.Object(listed.ID)
 		constantBuffer := o.Space == memory.Constant && o.Buffer != nil
-		inSpace := space == memory.Generic || o.Space == space || space == memory.Global && constantBuffer
+		inSpace := o.Space == space || space == memory.Global && constantBuffer
 		if !inSpace || o.Null || o.Size <= 0 {
 			continue
 		}
@@ -137,7 +137,7 @@ func (f *Frame) MemoryAt(space memory.Space, address *Value, size, most int64) (
 		return Variable{}, err
 	}
 	o := f.view.Object(at.Object)
-	inSpace := o.Space == space || space == memory.Global && o.Space == memory.Constant
+	inSpace := space == memory.Generic || o.Space == space || space == memory.Global && o.Space == memory.Constant
 	if !o.Null && !inSpace {
 		return Variable{}, fmt.Errorf("%s is in %s memory", o.Name, f.debuggee.launch.SpaceName(o.Space))
 	}

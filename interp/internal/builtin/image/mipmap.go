@@ -77,10 +77,14 @@ func levelOfDetail(c *call.Call) []emit.Value {
 	}
 	return c.Native(func(ctx code.Context) {
 		for lane := range ctx.Lanes().All() {
-			place := vectorOperand(ctx, 0, lane)
-			dx := inTexels(imageOperand(ctx, lane), t.isCube, place, vectorOperand(ctx, 1, lane))
-			dy := inTexels(imageOperand(ctx, lane), t.isCube, place, vectorOperand(ctx, 2, lane))
-			ctx.SetResult(0, lane, uint64(math.Float32bits(float32(levelForSteps(dx, dy)))))
+			im := imageOperand(ctx, lane)
+			dx, dy := vectorOperand(ctx, 1, lane), vectorOperand(ctx, 2, lane)
+			texels := pixelLength(inTexels(im, dx), inTexels(im, dy))
+			if t.isCube {
+				texels = pixelLengthOnCube(vectorOperand(ctx, 0, lane), dx, dy) * float64(im.Width)
+			}
+			level := math.Round(math.Log2(texels)*wholeWeight) / wholeWeight
+			ctx.SetResult(0, lane, uint64(math.Float32bits(float32(level))))
 		}
 	}, []emit.Type{emit.F32}, operands...)
 }
@@ -92,29 +96,39 @@ func vectorOperand(ctx code.Context, index, lane int) (v vector) {
 	return v
 }
 
-// inTexels returns how far a gradient leads from a place. On a cube that may be round an edge.
-func inTexels(im *memory.Image, isCube bool, place, gradient vector) vector {
-	if !isCube {
-		return vector{gradient[0] * float64(im.Width), gradient[1] * float64(im.Height), gradient[2] * float64(im.Depth)}
+func inTexels(im *memory.Image, gradient vector) vector {
+	return vector{gradient[0] * float64(im.Width), gradient[1] * float64(im.Height), gradient[2] * float64(im.Depth)}
+}
+
+// pixelLength returns the length of a pixel's longest side or, in part, diagonal.
+func pixelLength(dx, dy vector) float64 {
+	const diagonalShare = 11.0 / 16
+	diagonal := max(roughLength(dx.plus(1, dy)), roughLength(dx.plus(-1, dy)))
+	return max(roughLength(dx), roughLength(dy), diagonalShare*diagonal)
+}
+
+// pixelLengthOnCube is pixelLength in widths of a face. A pixel that lies over an edge has only its sides measured.
+func pixelLengthOnCube(place, dx, dy vector) float64 {
+	first, firstLeaves := stepOnCube(place, dx)
+	second, secondLeaves := stepOnCube(place, dy)
+	if firstLeaves || secondLeaves {
+		return max(roughLength(first), roughLength(second))
 	}
+	return pixelLength(first, second)
+}
+
+// stepOnCube returns how far a gradient leads over the unfolded cube, and whether that is off the face.
+func stepOnCube(place, gradient vector) (step vector, leaves bool) {
 	index, from := project(place)
-	_, to := project(place.plus(1, gradient))
+	reached, to := project(place.plus(1, gradient))
 	f := faces[index]
 	onward := f.across
 	if math.Abs(to.dot(f.down)) > math.Abs(to.dot(f.across)) {
 		onward = f.down
 	}
 	unfolded := to.plus(math.Copysign(1-to.dot(f.centre), to.dot(onward)), onward)
-	step := vector{}.plus(float64(im.Width)/2, unfolded.plus(-1, from))
-	return vector{step.dot(f.across), step.dot(f.down)}
-}
-
-// levelForSteps returns the level at which the longest side or diagonal of a pixel is one texel.
-func levelForSteps(dx, dy vector) float64 {
-	const diagonalShare = 11.0 / 16
-	diagonal := max(roughLength(dx.plus(1, dy)), roughLength(dx.plus(-1, dy)))
-	level := math.Log2(max(roughLength(dx), roughLength(dy), diagonalShare*diagonal))
-	return math.Round(level*wholeWeight) / wholeWeight
+	step = unfolded.plus(-1, from)
+	return vector{step.dot(f.across) / 2, step.dot(f.down) / 2}, reached != index
 }
 
 // roughLength is the GPU's estimate of a length.
