@@ -29,6 +29,7 @@ type Launch struct {
 
 	Skip         Checks // the checks to leave out
 	Strict       bool   // also report what the flag --strict does, such as racing writes of one value
+	NaN          bool   // also report what the flag --nan does
 	SubGroupSize int    // 0 for the kernel's or the target's own
 	Threads      int    // 0 for one on each core
 	Plugins      []plugins.Plugin
@@ -148,6 +149,7 @@ func (l *Launch) options(stdout io.Writer) device.Options {
 	return device.Options{
 		Skip:    device.Checks(l.Skip),
 		Strict:  l.Strict,
+		NaN:     l.NaN,
 		Chained: l.Chained,
 		Options: interp.Options{
 			Plugins:      l.Plugins,

@@ -8,7 +8,6 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
 	"github.com/oclsim/oclsim/plugins"
-	"github.com/oclsim/oclsim/workitem"
 )
 
 // maxCallDepth is how deep calls that are not inlined may nest.
@@ -58,14 +57,20 @@ func (r *runner) execute(f *frame, in *code.Instr) {
 		})
 	case code.Freeze:
 		r.alu.Freeze(&regs[in.Dst], a)
+	case code.CheckedAdd, code.CheckedSub, code.CheckedMul:
+		r.marks.checked(in, &regs[in.Dst], a, b)
+	case code.Guard:
+		r.marks.guard(in, &regs[in.Dst], a, b, &regs[in.C])
+	case code.Unmark:
+		r.marks.unmark(&regs[in.Dst], a, b)
 	case code.Frame:
 		regs[in.Dst].SetUniform(r.bindings.frameObject(in.Imm, len(r.flow.strand.frames)))
 	case code.RequireDivisor:
-		if failed, some := r.failing(a); some {
+		if failed, some := r.alu.FalseLanes(a); some {
 			r.events.failure(in.Site(), failed, plugins.FailedDivision, "")
 		}
 	case code.RequireAlive:
-		if failed, some := r.failing(a); some {
+		if failed, some := r.alu.FalseLanes(a); some {
 			r.memory.checks.reportDead(in.Detail.(*code.AliveDetail), failed)
 		}
 	case code.Use:
@@ -123,22 +128,6 @@ func (r *runner) converge(d *code.BarrierDetail) {
 		}
 	}
 	r.barriers.pass(d)
-}
-
-// failing returns the active lanes in which a condition is false and defined.
-func (r *runner) failing(condition *alu.Register) (failed workitem.Lanes, some bool) {
-	if condition.IsUniform() && condition.Bits != 0 {
-		return failed, false
-	}
-	failed = r.alu.Active.Lanes
-	if !condition.IsUniform() {
-		failed.Drop(condition.Truths())
-	}
-	if condition.HasShadow() {
-		undefined, _ := alu.UndefinedLanes(&failed, condition)
-		failed.Drop(&undefined)
-	}
-	return failed, !failed.Empty()
 }
 
 func (r *runner) call(d *code.CallDetail) {

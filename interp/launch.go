@@ -64,6 +64,11 @@ func (p *Program) newLaunch(request Launch, options Options, lowering lower.Opti
 		counter, ok := plugin.(plugins.BlockWatcher)
 		return ok && counter.WatchesBlocks()
 	})
+	for _, plugin := range options.Plugins {
+		if subscriber, ok := plugin.(plugins.ArithmeticSubscriber); ok {
+			lowering.Marks |= subscriber.Marks()
+		}
+	}
 	k := request.Kernel
 	c := p.compile(form{k, lowering})
 	if c.err != nil {

@@ -18,6 +18,7 @@ type notifier struct {
 	alu      *alu.Unit
 	bindings *bindings
 	flow     *controlFlow
+	marks    *marker
 
 	handlers []plugins.Events // by plugin
 	// subscribers has, for each site, a bit for each plugin that wants its accesses.
@@ -37,8 +38,8 @@ type notifier struct {
 	}
 }
 
-func (n *notifier) init(kernel *code.Kernel, unit *alu.Unit, bindings *bindings, flow *controlFlow) {
-	*n = notifier{kernel: kernel, alu: unit, bindings: bindings, flow: flow}
+func (n *notifier) init(kernel *code.Kernel, unit *alu.Unit, bindings *bindings, flow *controlFlow, marks *marker) {
+	*n = notifier{kernel: kernel, alu: unit, bindings: bindings, flow: flow, marks: marks}
 	n.entered = enteredBlocks{times: make([]int64, len(kernel.Blocks)), order: make([]int32, len(kernel.Blocks))}
 }
 
@@ -140,6 +141,12 @@ func (n *notifier) use(how plugins.Use, site *plugins.Site, among *workitem.Lane
 // undefined announces a use of undefined bits. For a store it returns their provenance, if a plugin gives one.
 func (n *notifier) undefined(site *plugins.Site, lanes workitem.Lanes, origin code.Origin, event plugins.UndefinedUse) memory.Provenance {
 	event.Event = n.event(site, &lanes)
+	if mark, isMark := origin.Mark(); isMark {
+		arithmetic := n.marks.describe(mark, &lanes)
+		arithmetic.Event, arithmetic.Use = event.Event, event.Use
+		broadcast(n, &arithmetic, func(e *plugins.Events) func(*plugins.Arithmetic) { return e.Arithmetic })
+		return nil
+	}
 	switch {
 	case origin == code.Poison || origin == code.OwnOrigin:
 	case origin >= code.FirstStoredOrigin:

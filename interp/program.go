@@ -33,6 +33,9 @@ type form struct {
 	lower.Options
 }
 
+// usualForm is that of a launch with the default checks.
+func usualForm(k *program.Kernel) form { return form{k, lower.Options{Marks: plugins.MarkUndefined}} }
+
 type compiled struct {
 	*code.Kernel
 	err     error
@@ -61,7 +64,7 @@ func Load(source *program.Program, addresses *memory.Map, externals ...External)
 // It returns the bytes that a group's local variables take, and a work-item's private ones that are
 // not kept in registers.
 func (p *Program) Prepare(k *program.Kernel) (localSize, privateSize int64, err error) {
-	c := p.compile(form{kernel: k})
+	c := p.compile(usualForm(k))
 	return c.localSize, c.privateSize, c.err
 }
 
@@ -73,7 +76,7 @@ func HasBuiltin(symbol string, target program.Target) bool {
 
 // Lowered returns the flat code of a kernel, as text.
 func (p *Program) Lowered(k *program.Kernel) (string, error) {
-	c := p.compile(form{kernel: k})
+	c := p.compile(usualForm(k))
 	if c.err != nil {
 		return "", c.err
 	}

@@ -21,6 +21,7 @@ type runner struct {
 	alu      alu.Unit     // the lanes, and arithmetic on their registers
 	bindings bindings     // the objects, as this batch sees them
 	flow     controlFlow  // strands and their frames
+	marks    marker       // results that the language leaves undefined
 	events   notifier     // the plugins' handlers
 	memory   accessUnit   // loads, stores and atomics
 	spans    spanUnit     // accesses of any length, by one lane at a time
@@ -42,7 +43,8 @@ func newRunner(kernel *code.Kernel, width int, tracking bool) *runner {
 	r.alu.Init(width, tracking)
 	r.bindings.init(&r.alu)
 	r.flow.init(&r.alu)
-	r.events.init(kernel, &r.alu, &r.bindings, &r.flow)
+	r.marks = marker{alu: &r.alu, marks: kernel.Marks}
+	r.events.init(kernel, &r.alu, &r.bindings, &r.flow, &r.marks)
 	r.memory.init(&r.alu, &r.bindings, &r.events, r)
 	r.spans = spanUnit{alu: &r.alu, bindings: &r.bindings, events: &r.events, checks: &r.memory.checks, stores: &r.memory.stores}
 	r.barriers = barriers{alu: &r.alu, flow: &r.flow, events: &r.events}
@@ -73,6 +75,7 @@ func (r *runner) start(index uint64) {
 		r.flow.wave = l.SubGroupSize
 	}
 	r.bindings.start()
+	r.marks.start()
 	r.barriers.start()
 	r.copies.start()
 	r.progress.start()

@@ -158,8 +158,10 @@ func (s *undefinedStores) write(b *binding, store undefinedStore, kept uint64) {
 	if store.Bits == 0 {
 		return
 	}
-	s.bindings.addShadow(b)
-	b.writeLane(b.shadow, store.lane, store.offset, store.size, store.Bits)
+	if _, isMark := store.Origin.Mark(); !isMark { // a mark ends with its announcement
+		s.bindings.addShadow(b)
+		b.writeLane(b.shadow, store.lane, store.offset, store.size, store.Bits)
+	}
 	store.Bits &^= kept
 	s.pending = append(s.pending, store)
 }
@@ -170,7 +172,9 @@ func (s *undefinedStores) commit(site *plugins.Site, b *binding) {
 		return
 	}
 	lowest := slices.MinFunc(s.pending, func(x, y undefinedStore) int { return cmp.Compare(x.offset, y.offset) })
-	b.object.Buffer.Reconsider(lowest.offset)
+	if b.shadow != nil {
+		b.object.Buffer.Reconsider(lowest.offset)
+	}
 	s.pending = slices.DeleteFunc(s.pending, func(store undefinedStore) bool { return store.Bits == 0 })
 	for len(s.pending) > 0 {
 		first := s.pending[0]

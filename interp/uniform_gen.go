@@ -307,6 +307,36 @@ func (r *runner) runUniform(f *frame) int32 {
 				}
 			}
 			v = readScalar(unsafe.Add(object.base, offset), d.Size)
+		case code.CheckedAdd, code.CheckedSub, code.CheckedMul:
+			x, y := int64(int32(a.Bits)), int64(int32(b.Bits))
+			result := x + y
+			if in.Op == code.CheckedSub {
+				result = x - y
+			} else if in.Op == code.CheckedMul {
+				result = x * y
+			}
+			if a.Class == lanes.W32 {
+				if result != int64(int32(result)) {
+					goto done
+				}
+				v = uint64(uint32(result))
+				break
+			}
+			if x != int64(a.Bits) || y != int64(b.Bits) {
+				if in.Op == code.CheckedMul || (a.Bits+1<<61|(b.Bits+1<<61))>>62 != 0 {
+					goto done
+				}
+				result = int64(a.Bits + b.Bits)
+				if in.Op == code.CheckedSub {
+					result = int64(a.Bits - b.Bits)
+				}
+			}
+			v = uint64(result)
+		case code.Guard:
+			if a.Bits == 0 {
+				goto done
+			}
+			v = b.Bits
 		case code.Branch:
 			v = a.Bits
 			goto branch

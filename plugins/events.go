@@ -1,6 +1,8 @@
 package plugins
 
 import (
+	"cmp"
+
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/workitem"
 )
@@ -174,6 +176,21 @@ const (
 	UseStore    // to global memory, where they stay undefined
 	UseArgument // to a function that is not in the program
 )
+
+// Words returns what a value does in a use at a site, and the label for the work-item that uses it.
+func (u Use) Words(site *Site) (effect, label string) {
+	switch u {
+	case UseBranch:
+		return "decides a branch", "tested"
+	case UseAddress:
+		return "forms an address", "used"
+	case UsePrint:
+		return "is printed", "printed"
+	case UseStore:
+		return "is stored to global memory", "stored"
+	}
+	return "is passed to " + cmp.Or(site.Builtin, "a function"), "passed"
+}
 
 // UndefinedUse says that Lanes depend on undefined bits.
 type UndefinedUse struct {

@@ -20,6 +20,10 @@ const (
 	AsyncCopy      Kind = "async-copy"
 	Uninitialized  Kind = "uninitialized"
 	DivisionByZero Kind = "division-by-zero"
+	Overflow       Kind = "overflow"
+	Shift          Kind = "shift"
+	Conversion     Kind = "conversion"
+	NaN            Kind = "nan"
 	Trap           Kind = "trap"
 	Hang           Kind = "hang"
 )

@@ -50,6 +50,7 @@ type Events struct {
 	Copy       func(*Copy)
 	Divergence func(*Diverged)
 	Undefined  func(*UndefinedUse)
+	Arithmetic func(*Arithmetic)
 	Failure    func(*Failure)
 	Block      func(*Block)
 	// Call is told that lanes have reached a wanted site that Starts a call.

@@ -42,7 +42,7 @@ var builtinChecks = [...]builtinCheck{
 	{CheckRace, func(o Options) plugins.Plugin { return race.Plugin{Strict: o.Strict} }},
 	{CheckDivergence, func(Options) plugins.Plugin { return divergence.Plugin{} }},
 	{CheckUninit, func(o Options) plugins.Plugin { return uninit.Plugin{Chained: o.Chained} }},
-	{CheckArith, func(Options) plugins.Plugin { return arith.Plugin{} }},
+	{CheckArith, func(o Options) plugins.Plugin { return arith.Plugin{Strict: o.Strict} }},
 }
 
 func (c builtinCheck) name() string { return c.plugin(Options{}).Name() }

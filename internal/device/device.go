@@ -8,6 +8,7 @@ import (
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/plugins/arith"
 	"github.com/oclsim/oclsim/plugins/fatal"
 	"github.com/oclsim/oclsim/plugins/uninit"
 	"github.com/oclsim/oclsim/program"
@@ -19,6 +20,7 @@ type Options struct {
 	interp.Options
 	Skip   Checks // the checks to leave out
 	Strict bool   // also report what is forbidden only on paper, such as racing writes of one value
+	NaN    bool   // report the operations that make a NaN or an infinity
 	// Chained says that the launch is one of several. The undefined bits that it stores are then no
 	// finding until they are used, or until the caller passes them to ReachHost.
 	Chained bool
@@ -108,6 +110,9 @@ func (o Options) engine() interp.Options {
 		if o.Skip&c.check == 0 {
 			all = append(all, c.plugin(o))
 		}
+	}
+	if o.NaN {
+		all = append(all, arith.NaN{})
 	}
 	options := o.Options
 	options.StrictAlignment = o.Strict

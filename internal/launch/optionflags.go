@@ -29,7 +29,8 @@ func (f *OptionFlags) Register(flags FlagSet) {
 	flags.StringVar(&f.checks, "checks", cmp.Or(f.checks, "all"),
 		"the checks to run: a `LIST` of "+strings.Join(device.AllChecks.Names(), ", ")+"; or all or none")
 	flags.BoolVar(&f.Strict, "strict", f.Strict,
-		"also report racing writes of the same value, the first read of a compare-and-swap loop, and results that nothing wrote")
+		"also report what good code often does, such as racing writes of one value and overflows that are only stored")
+	flags.BoolVar(&f.NaN, "nan", f.NaN, "also report the operation that first makes a NaN or an infinity, if that is stored or printed")
 	flags.IntVar(&f.SubGroupSize, "sub-group-size", f.SubGroupSize,
 		"put `N` work-items in a sub-group or warp (default the target's own)")
 }

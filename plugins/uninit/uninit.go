@@ -4,7 +4,6 @@
 package uninit
 
 import (
-	"cmp"
 	"sync"
 
 	"github.com/oclsim/oclsim/plugins"
@@ -46,19 +45,7 @@ func (c *checker) undefined(u *plugins.UndefinedUse) {
 	}
 	l := c.launch
 	l.Report(plugins.Sighting{Kind: plugins.Uninitialized, Event: &u.Event}, func() (plugins.Finding, func(plugins.Summary) string) {
-		use, label := describeUse(u)
+		use, label := u.Use.Words(u.Site)
 		return c.sourceOf(u).finding(use, l.Trace(&u.Event, label)), nil
 	})
-}
-
-func describeUse(u *plugins.UndefinedUse) (use, label string) {
-	switch u.Use {
-	case plugins.UseBranch:
-		return "decides a branch", "tested"
-	case plugins.UseAddress:
-		return "forms an address", "used"
-	case plugins.UsePrint:
-		return "is printed", "printed"
-	}
-	return "is passed to " + cmp.Or(u.Site.Builtin, "a function"), "passed"
 }

@@ -126,6 +126,7 @@ type Instr struct {
 	Ordering     Ordering
 	FailOrdering Ordering // CmpXchg
 	Volatile     bool
+	NoSignedWrap bool
 	ID           int
 	Align        int    // Alloca and memory accesses; the type's own where the text states none
 	Result       string // without the %; a number for an unnamed value; empty for void

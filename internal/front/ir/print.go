@@ -67,6 +67,9 @@ func (in *Instr) modifiers() string {
 			atomic = "atomic"
 		}
 	}
+	if in.NoSignedWrap {
+		return "nsw"
+	}
 	if in.Volatile {
 		volatile = "volatile"
 	}

@@ -135,6 +135,10 @@ func (p *parser) operationFlags(in *ir.Instr) {
 	case in.Op == ir.FCmp:
 		in.Pred = p.predicate(in.Op, ir.FalsePred, ir.TruePred)
 	case in.Block != nil:
+		for p.isWord("nuw") || p.isWord("nsw") {
+			in.NoSignedWrap = in.NoSignedWrap || p.isWord("nsw")
+			p.skipFlag()
+		}
 		p.skipFlags()
 	default:
 		p.skipConstantFlags()

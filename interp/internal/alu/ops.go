@@ -3,7 +3,9 @@ package alu
 import (
 	"math/bits"
 
+	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
+	"github.com/oclsim/oclsim/workitem"
 )
 
 // Op runs a lane operation in the active lanes: d = op(a, b, c).
@@ -85,4 +87,34 @@ func (u *Unit) Map(d, a, b, c *Register, f func(a, b, c uint64) uint64) {
 func (u *Unit) Freeze(d, x *Register) {
 	u.Assign(d, x, &u.Active)
 	d.Flags &^= Undefined
+}
+
+// Bounds returns signed bounds on an integer's values in the active lanes.
+func (u *Unit) Bounds(x *Register) (low, high int64) {
+	if x.IsUniform() {
+		value := code.Signed(x.Class, x.Bits)
+		return value, value
+	}
+	if x.Flags&Varying == 0 {
+		if interval, exact := u.Interval(x, true); exact {
+			return interval.Low, interval.High
+		}
+	}
+	return u.Active.Extremes(x.Class, u.Materialise(x))
+}
+
+// FalseLanes returns the active lanes in which a condition is false and defined.
+func (u *Unit) FalseLanes(condition *Register) (failed workitem.Lanes, some bool) {
+	if condition.IsUniform() && condition.Bits != 0 {
+		return failed, false
+	}
+	failed = u.Active.Lanes
+	if !condition.IsUniform() {
+		failed.Drop(condition.Truths())
+	}
+	if condition.HasShadow() {
+		undefined, _ := UndefinedLanes(&failed, condition)
+		failed.Drop(&undefined)
+	}
+	return failed, !failed.Empty()
 }

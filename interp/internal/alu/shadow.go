@@ -145,6 +145,18 @@ func (u *Unit) blendShadow(dst, src *Register, set *workitem.Lanes) {
 	}
 }
 
+// Redefine gives some lanes of a register other undefined bits, or none.
+func (u *Unit) Redefine(x *Register, set *workitem.Lanes, undefined UndefinedBits) {
+	if set.Empty() {
+		return
+	}
+	var source Register
+	if undefined.Bits != 0 {
+		source = Register{Flags: Undefined, shadow: &shadow{lanes: *set, all: undefined}}
+	}
+	u.blendShadow(x, &source, set)
+}
+
 // Propagate begins the shadow of a result that is wholly undefined in each active lane where any of
 // the operands has an undefined bit. It reports whether there is such a lane.
 func (u *Unit) Propagate(result lanes.Class, operands ...*Register) bool {

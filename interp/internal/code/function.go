@@ -73,7 +73,7 @@ type Constant struct {
 }
 
 // Origin says where undefined bits come from: an object's ID if it is positive and below
-// FirstStoredOrigin, and Kernel.PromotedVariable if it is negative and not Poison.
+// FirstMarkOrigin, and Kernel.PromotedVariable if it is negative and not Poison.
 type Origin int32
 
 const (
@@ -81,6 +81,8 @@ const (
 	OwnOrigin Origin = 0
 	// Poison is undef or poison in the IR.
 	Poison Origin = math.MinInt32
+	// FirstMarkOrigin is where the origins begin that stand for Kernel.Marks.
+	FirstMarkOrigin Origin = 1 << 29
 	// FirstStoredOrigin is where the origins begin that a run gives to bits which were stored in buffers.
 	FirstStoredOrigin Origin = 1 << 30
 )

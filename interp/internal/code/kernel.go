@@ -43,6 +43,7 @@ type Kernel struct {
 	Functions []*Function
 	Objects   []*Object // by ID; 0 is null
 	Promoted  []*plugins.Object
+	Marks     []*Mark
 	Sites     []*plugins.Site
 	Blocks    []*plugins.BasicBlock
 	Steps     []*StepDetail // by the Imm of each Step

@@ -28,6 +28,11 @@ const (
 	Inspect                             // object; Imm is a Property
 	Freeze                              // a value, whose undefined bits become defined
 	Frame                               // the running call's copy of the object Imm
+	CheckedAdd                          // two operands, whose result is marked if it overflows; Imm is a MarkImm
+	CheckedSub                          // likewise
+	CheckedMul                          // likewise
+	Guard                               // whether a value is sound, the value, an operand to note where not; Imm is a MarkImm
+	Unmark                              // whether a value is finite, the value, which there loses a NotFinite mark
 
 	// With effects.
 	Load           // AccessDetail
@@ -101,6 +106,11 @@ var opInfos = [NumOps]opInfo{
 	Inspect:        {name: "inspect", role: pure, writes: true, operands: []lanes.Class{lanes.W32}},
 	Freeze:         {name: "freeze", role: pure, writes: true, operands: []lanes.Class{anyClass}},
 	Frame:          {name: "frame", role: pure, writes: true},
+	CheckedAdd:     {name: "checked_add", role: pure, writes: true, operands: []lanes.Class{anyClass, anyClass}},
+	CheckedSub:     {name: "checked_sub", role: pure, writes: true, operands: []lanes.Class{anyClass, anyClass}},
+	CheckedMul:     {name: "checked_mul", role: pure, writes: true, operands: []lanes.Class{anyClass, anyClass}},
+	Guard:          {name: "guard", role: pure, writes: true, operands: []lanes.Class{lanes.Bool, anyClass, anyClass}},
+	Unmark:         {name: "unmark", role: pure, writes: true, operands: []lanes.Class{lanes.Bool, anyClass}},
 	Load:           {name: "load"},
 	Store:          {name: "store"},
 	Atomic:         {name: "atomic"},

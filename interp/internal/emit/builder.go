@@ -124,6 +124,8 @@ func (v Value) Constant() (bits uint64, known bool) {
 
 // Builder appends to a function.
 type Builder struct {
+	// Marks takes the operations whose results may be marked. Without it none are.
+	Marks *[]*code.Mark
 	Graph *flow.Graph
 	Block *flow.Block
 	// Here says where the code being built comes from. Each effect gets a copy as its site.

@@ -44,6 +44,11 @@ func (g *Graph) Pure(op code.Op, class lanes.Class, imm uint64, args ...*Node) *
 	switch {
 	case op < lanes.NumOps:
 		return g.Op(op, args...)
+	case op == code.Guard && args[0].Is(1), op == code.Unmark && args[1].Op == Const:
+		return args[1]
+	case cannotOverflow(op, args):
+		plain, _ := code.Unchecked(op)
+		return g.Op(plain.Wide(class), args...)
 	case op == code.Freeze && args[0].Op == Const:
 		return args[0]
 	case op == code.Address && args[0].Is(0):
@@ -60,6 +65,21 @@ func (g *Graph) Pure(op code.Op, class lanes.Class, imm uint64, args ...*Node) *
 		}
 	}
 	return g.Intern(op, class, imm, args...)
+}
+
+// cannotOverflow reports whether op is a checked operation that its constant operands settle.
+func cannotOverflow(op code.Op, args []*Node) bool {
+	if _, isChecked := code.Unchecked(op); !isChecked {
+		return false
+	}
+	x, y := args[0], args[1]
+	switch {
+	case x.Op == Const && y.Op == Const:
+		return !code.Overflows(op, x.Class, code.Signed(x.Class, x.Imm), code.Signed(y.Class, y.Imm))
+	case op == code.CheckedMul:
+		return x.Is(0) || y.Is(0) || x.Is(1) || y.Is(1)
+	}
+	return y.Is(0) || op == code.CheckedAdd && x.Is(0)
 }
 
 // isFoundPointer reports whether a pointer is just what was found at one address.

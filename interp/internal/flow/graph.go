@@ -197,6 +197,10 @@ func (g *Graph) Const(class lanes.Class, value uint64) *Node {
 // Intern returns the one node that has the given form, without simplifying it.
 func (g *Graph) Intern(op code.Op, class lanes.Class, imm uint64, args ...*Node) *Node {
 	k := key{imm: imm, op: uint16(op), class: uint16(class)}
+	if _, isChecked := code.Unchecked(op); isChecked { // one mark stands for all that compute the same
+		_, unsigned := code.MarkOf(imm)
+		k.imm = uint64(unsigned)
+	}
 	for i, id := range [...]*int32{&k.a, &k.b, &k.c} {
 		if i < len(args) {
 			*id = args[i].id

@@ -11,6 +11,7 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/emit"
 	"github.com/oclsim/oclsim/interp/internal/flow"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
+	"github.com/oclsim/oclsim/plugins"
 )
 
 // Every call is inlined unless it is recursive, indirect or variadic, or the kernel has grown past
@@ -167,10 +168,15 @@ func (f *frame) expand(entry builtin.Entry, in *ir.Instr, symbol, name string) [
 			refuseLimbs(v.Type())
 		}
 	}
-	return entry(&builtin.Call{
+	args := f.arguments(in.Args[1:])
+	results := entry(&builtin.Call{
 		Builder: f.Builder, Program: f.program, Instr: in, Symbol: symbol,
-		Args: f.arguments(in.Args[1:]), Result: f.typesOf(in.Typ),
+		Args: args, Result: f.typesOf(in.Typ),
 	})
+	if f.Options.Marks&plugins.MarkNotFinite != 0 {
+		return f.markNotFiniteCall(name, results, args)
+	}
+	return results
 }
 
 // ownIntrinsic translates the intrinsics that need to know about frames and types.

@@ -7,6 +7,7 @@ import (
 	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/emit"
+	"github.com/oclsim/oclsim/program"
 )
 
 // facts is what is worked out once about a function, however often it is inlined.
@@ -21,6 +22,8 @@ type facts struct {
 	// allocas gives, by ID, the alloca that an instruction is, or is a cast of.
 	allocas []*alloca
 	lanes   vectorLanes
+	// isOurs says that it comes from one of oclsim's own headers.
+	isOurs bool
 }
 
 type alloca struct {
@@ -56,6 +59,7 @@ func (l *lowerer) factsOf(f *ir.Function) *facts {
 		}
 	}
 	facts.lanes = findVectorLanes(facts.order)
+	facts.isOurs = program.IsEmbedded(describe.Stack(l.program, f.Blocks[0].Instrs[len(f.Blocks[0].Instrs)-1])[0].File)
 	return facts
 }
 

@@ -56,7 +56,7 @@ func (f *frame) compute(in *ir.Instr) []emit.Value {
 		for k, arg := range args[:len(in.Args)] {
 			x[k] = arg[min(i, len(arg)-1)] // a select's condition may be one for all
 		}
-		results[i] = f.elementwise(in, field.Type, x[0], x[1], x[2])
+		results[i] = f.arithmetic(in, field.Type, x)
 	}
 	return results
 }

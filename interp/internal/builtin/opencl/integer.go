@@ -5,6 +5,7 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/builtin/numeric"
 	"github.com/oclsim/oclsim/interp/internal/builtin/scalars"
 	"github.com/oclsim/oclsim/interp/internal/emit"
+	"github.com/oclsim/oclsim/plugins"
 )
 
 // FindInteger finds the integer functions.
@@ -28,10 +29,10 @@ func FindInteger(name string) call.Entry {
 		return call.Ternary(call.Integers, madHigh)
 	case "mad_sat":
 		return call.Ternary(call.Integers, saturatingMad)
-	case "mul24": // the result for operands past 24 bits is left to the implementation
-		return call.Binary(call.Integers, (*call.Call).Mul)
+	case "mul24":
+		return call.Binary(call.Integers, mul24)
 	case "mad24":
-		return call.Ternary(call.Integers, (*call.Call).MulAdd)
+		return call.Ternary(call.Integers, func(c *call.Call, x, y, z emit.Value) emit.Value { return c.Add(mul24(c, x, y), z) })
 	case "upsample":
 		return call.Binary(call.Integers, upsample)
 	case "clz":
@@ -116,4 +117,19 @@ func bitfieldExtract(signed bool) call.Entry {
 			return numeric.LowBits(c, c.Shr(base, offset, false), mask, signed)
 		})
 	}
+}
+
+// mul24 leaves the result for operands past 24 bits to the implementation. Ours is the whole product.
+func mul24(c *call.Call, x, y emit.Value) emit.Value {
+	const bits = 24
+	signed := c.Signed(0)
+	var least int64
+	if signed {
+		least = -1 << (bits - 1)
+	}
+	fits := func(v emit.Value) emit.Value {
+		return c.Less(c.Sub(v, c.Int(v.Type, least)), c.Int(v.Type, 1<<bits), false)
+	}
+	operands := []emit.Operand{{Value: x, Signed: signed}, {Value: y, Signed: signed}}
+	return c.Guard(plugins.Past24Bits, c.Here.Builtin, c.And(fits(x), fits(y)), c.Mul(x, y), operands...)
 }
