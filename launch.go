@@ -33,6 +33,10 @@ type Launch struct {
 	SubGroupSize int    // 0 for the kernel's or the target's own
 	Threads      int    // 0 for one on each core
 	Plugins      []plugins.Plugin
+	// Schedules, Seed and Deterministic choose orders of groups, warps and lanes, as the flags of those names do.
+	Schedules     int
+	Seed          uint64
+	Deterministic bool
 	// Chained says that later launches go on with this one's Buffers. An uninitialised value that it
 	// stores in one is then no finding until a launch uses it, or [Buffer.Read] fails for it.
 	Chained bool
@@ -152,10 +156,13 @@ func (l *Launch) options(stdout io.Writer) device.Options {
 		NaN:     l.NaN,
 		Chained: l.Chained,
 		Options: interp.Options{
-			Plugins:      l.Plugins,
-			Threads:      l.Threads,
-			SubGroupSize: l.SubGroupSize,
-			Stdout:       stdout,
+			Plugins:       l.Plugins,
+			Threads:       l.Threads,
+			SubGroupSize:  l.SubGroupSize,
+			Stdout:        stdout,
+			Schedules:     l.Schedules,
+			Seed:          l.Seed,
+			Deterministic: l.Deterministic,
 		},
 	}
 }

@@ -128,6 +128,9 @@ func (m *accessUnit) perform(in *code.Instr, d *code.AccessDetail, b *binding, s
 	if d.Site.RelaxedIn != 0 && m.launch.takesTurns && b.object.Buffer != nil {
 		m.turn.AwaitTurn()
 	}
+	if t := m.launch.trial; t != nil && (d.Site.Atomic || d.Site.Volatile) {
+		t.beforeSignal(b.object.Buffer)
+	}
 	switch in.Op {
 	case code.Load:
 		m.load(d)

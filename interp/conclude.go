@@ -21,6 +21,9 @@ func (l *launch) conclude(hung bool) Result {
 	var loops []plugins.Event
 	if hung {
 		loops = stuckLoops(unfinished)
+		if l.crowded {
+			l.Crowded = l.residentGroups
+		}
 	} else {
 		result.Stopped = l.describeStopped(unfinished)
 	}
@@ -53,7 +56,7 @@ func (l *launch) tell(call func()) {
 }
 
 // hangs reports whether batches are left that can get nowhere, once no policy has any to choose.
-func (l *launch) hangs() bool { return len(l.aside) > 0 && !l.stopping.Load() }
+func (l *launch) hangs() bool { return l.crowded || len(l.aside) > 0 && !l.stopping.Load() }
 
 // unfinished returns the runners whose batches started and did not finish, in their order.
 func (l *launch) unfinished() []*runner {

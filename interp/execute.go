@@ -19,16 +19,24 @@ func (r *runner) execute(f *frame, in *code.Instr) {
 	a, b := &regs[in.A], &regs[in.B]
 	switch in.Op {
 	case code.Load, code.Store:
-		r.memory.access(f, in, in.Detail.(*code.AccessDetail))
+		if d := in.Detail.(*code.AccessDetail); d.Site.RelaxedIn == 0 || r.progress.beforeAtomic() {
+			r.memory.access(f, in, d)
+		}
 	case code.Atomic:
-		r.memory.access(f, in, &in.Detail.(*code.AtomicDetail).AccessDetail)
+		if r.progress.beforeAtomic() {
+			r.memory.access(f, in, &in.Detail.(*code.AtomicDetail).AccessDetail)
+		}
 	case code.Jump:
 		r.flow.follow(&f.code.Edges[in.Imm])
 	case code.Branch:
 		if a.HasShadow() {
 			r.events.use(plugins.UseBranch, in.Site(), &r.alu.Active.Lanes, a)
 		}
+		before := r.alu.Active.Count
 		r.flow.branch(a, &f.code.Edges[in.Imm], &f.code.Edges[in.Imm+1])
+		if r.alu.Active.Count < before && r.launch.order.IsRandom() {
+			r.progress.afterBranch()
+		}
 	case code.Loop:
 		latch := f.pc
 		r.flow.repeat(&f.code.Edges[in.Imm])

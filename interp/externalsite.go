@@ -75,6 +75,7 @@ func (e External) expand(c *builtin.Call) []emit.Value {
 			types[i] = emit.I64
 		}
 	}
+	c.Here.Lasting = true
 	var results []emit.Value
 	if takesPointer {
 		results = c.NativeAccess(site.run, !e.ReadOnly, types, operands...)

@@ -5,17 +5,18 @@ import "github.com/oclsim/oclsim/interp/internal/alu"
 // maxLoggedBytes is how many bytes a loop may write and still be found stuck.
 const maxLoggedBytes = 1 << 18
 
-// A journal keeps what memory held before it was written: for a debugger, which goes back, and for a
-// probe, which asks whether a loop leaves memory as it found it.
+// A journal keeps what memory held before it was written: for a debugger, which goes back; for a
+// trial, which is undone; and for a probe, which asks whether a loop leaves memory as it found it.
 type journal struct {
 	history *history // nil unless a debugger runs the launch
+	undo    *undoLog // nil unless the run is a trial
 	// log holds the first value of each byte written, while a probe wants that.
 	log        map[*byte]byte
 	overflowed bool
 }
 
 // isOn reports whether writes must go through beforeWrite.
-func (j *journal) isOn() bool { return j.history != nil || j.log != nil }
+func (j *journal) isOn() bool { return j.history != nil || j.log != nil || j.undo != nil }
 
 func (j *journal) isLogging() bool { return j.log != nil }
 
@@ -28,6 +29,9 @@ func (j *journal) stopLog() {
 func (j *journal) beforeWrite(b *binding, at, size int64) {
 	if j.history != nil && b.object.Buffer != nil {
 		j.history.keepPages(b, at, size)
+	}
+	if j.undo != nil && b.object.Buffer != nil {
+		j.undo.keep(b, at, size)
 	}
 	if j.log == nil {
 		return
@@ -46,7 +50,7 @@ func (j *journal) beforeWrite(b *binding, at, size int64) {
 
 // beforeStore is beforeWrite for all the lanes of a reach.
 func (j *journal) beforeStore(b *binding, x *reach, size int64, set *alu.LaneSet) {
-	if j.log == nil && j.history.keepReach(b, x, size, set.Count) {
+	if j.log == nil && j.undo == nil && j.history.keepReach(b, x, size, set.Count) {
 		return
 	}
 	for lane := range set.All() {

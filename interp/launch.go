@@ -26,13 +26,17 @@ type launch struct {
 	inputs    []uint64
 	sharedMem int64
 
-	partition  sched.Partition
-	batches    uint64 // to run
-	threads    int
-	takesTurns bool
-	alone      bool // it has one work-item
-	progress   func(done, total uint64)
-	stalled    func() bool
+	partition sched.Partition
+	batches   uint64 // to run
+	order     sched.Order
+	// resident is how many batches the GPU holds, or 0 for any number.
+	resident, residentGroups int
+	trial                    *trial // nil for the run that counts
+	threads                  int
+	takesTurns               bool
+	alone                    bool // it has one work-item
+	progress                 func(done, total uint64)
+	stalled                  func() bool
 
 	subscriptions []plugins.Subscription
 	subscribers   []uint32      // by site: a bit for each subscription that wants its accesses
@@ -46,6 +50,8 @@ type launch struct {
 
 	turns   sched.Turns
 	aside   sched.Queue[*runner] // guarded by the turn
+	crowded bool                 // the batches there fill the GPU, and get nowhere
+	hadHelp bool                 // it went on after a stall
 	printed atomic.Int64
 	atomics sync.Mutex
 
@@ -54,21 +60,12 @@ type launch struct {
 	stopped   []*runner // those whose batches were cut short
 }
 
-func (p *Program) newLaunch(request Launch, options Options, lowering lower.Options) (*launch, error) {
+func (p *Program) newLaunch(request Launch, options Options, debug bool) (*launch, error) {
 	if err := request.validate(options); err != nil {
 		return nil, err
 	}
-	lowering.Offsets = slices.ContainsFunc(request.Args, func(arg Arg) bool { return arg.Offset != 0 })
-	lowering.StrictAlignment = options.StrictAlignment
-	lowering.Blocks = slices.ContainsFunc(options.Plugins, func(plugin plugins.Plugin) bool {
-		counter, ok := plugin.(plugins.BlockWatcher)
-		return ok && counter.WatchesBlocks()
-	})
-	for _, plugin := range options.Plugins {
-		if subscriber, ok := plugin.(plugins.ArithmeticSubscriber); ok {
-			lowering.Marks |= subscriber.Marks()
-		}
-	}
+	lowering := loweringFor(request, options)
+	lowering.Debug = debug
 	k := request.Kernel
 	c := p.compile(form{k, lowering})
 	if c.err != nil {
@@ -91,6 +88,22 @@ func (p *Program) newLaunch(request Launch, options Options, lowering lower.Opti
 		return l, l.objects.shadowAll()
 	}
 	return l, nil
+}
+
+// loweringFor returns the form of code that a launch's arguments and plugins need.
+func loweringFor(request Launch, options Options) (lowering lower.Options) {
+	lowering.Offsets = slices.ContainsFunc(request.Args, func(arg Arg) bool { return arg.Offset != 0 })
+	lowering.StrictAlignment = options.StrictAlignment
+	lowering.Blocks = slices.ContainsFunc(options.Plugins, func(plugin plugins.Plugin) bool {
+		counter, ok := plugin.(plugins.BlockWatcher)
+		return ok && counter.WatchesBlocks()
+	})
+	for _, plugin := range options.Plugins {
+		if subscriber, ok := plugin.(plugins.ArithmeticSubscriber); ok {
+			lowering.Marks |= subscriber.Marks()
+		}
+	}
+	return lowering
 }
 
 // bind makes the launch's objects and inputs, and returns the bytes of local memory in a group.
@@ -150,7 +163,7 @@ func (l *launch) divide(options Options, localSize int64) {
 	updatesUndefined := slices.ContainsFunc(l.kernel.AtomicTargets, func(id int) bool { return l.objects.named[id].shadow != nil })
 	l.takesTurns = l.kernel.TakesTurns || aliased || updatesUndefined
 	width := min(cmp.Or(options.BatchLanes, l.bestWidth(localSize)), workitem.MaxLanes)
-	if l.kernel.OneGroup || aliased || options.Quick {
+	if l.kernel.OneGroup || aliased || options.Quick || options.Seed != sched.Reference {
 		width = 1
 	}
 	l.partition = sched.NewPartition(l.Range, width)
@@ -159,6 +172,14 @@ func (l *launch) divide(options Options, localSize int64) {
 		l.batches = min(l.batches, 2)
 	}
 	l.threads = int(min(uint64(cmp.Or(max(options.Threads, 0), runtime.GOMAXPROCS(0))), l.batches))
+	if options.Resident != nil {
+		l.residentGroups = max(options.Resident(int(l.Range.Local.Volume()), localSize), 1)
+		l.resident = (l.residentGroups + l.partition.Most - 1) / l.partition.Most
+	}
+	l.order = sched.Order{Seed: options.Seed, Count: l.batches, Window: uint64(min(cmp.Or(l.resident, sched.MaxWindow), sched.MaxWindow))}
+	if options.Seed != sched.Reference {
+		l.threads = 1
+	}
 	l.alone = l.Range.Global.Volume() == 1
 	l.turns.Init(l.batches, l.threads, l.takesTurns, l)
 }
@@ -201,8 +222,9 @@ func (l *launch) atomicsAlias() bool {
 	return false
 }
 
-// batchIndex returns which batch is the ith to run: the last is always among them.
-func (l *launch) batchIndex(i uint64) uint64 {
+// batchIndex returns which batch starts at a position: the last is always among them.
+func (l *launch) batchIndex(position uint64) uint64 {
+	i := l.order.At(position)
 	if i == l.batches-1 {
 		return l.partition.Count - 1
 	}

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/oclsim/oclsim/interp/internal/code"
-	"github.com/oclsim/oclsim/interp/internal/lower"
 	"github.com/oclsim/oclsim/interp/internal/sched"
 	"github.com/oclsim/oclsim/plugins"
 )
@@ -66,12 +65,12 @@ func (p *Program) Start(request Launch, options Options) (*Machine, error) {
 	m := &Machine{args: request.Args}
 	options.Threads = 1
 	options.Plugins = append([]plugins.Plugin{accessTap{m}}, options.Plugins...)
-	l, err := p.newLaunch(request, options, lower.Options{Debug: true})
+	l, err := p.newLaunch(request, options, true)
 	if err != nil {
 		return nil, err
 	}
 	m.launch = l
-	m.course = m.newCourse(position{}, sched.Policy{End: l.batches, Drains: true})
+	m.course = m.newCourse(position{}, l.wholePolicy())
 	m.frontier = m.course
 	m.armed = make([]bool, len(l.kernel.Steps))
 	m.replaySubscribers = make([]uint32, len(l.Sites))

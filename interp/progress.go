@@ -30,6 +30,9 @@ const (
 	firstQuota      = 4096 // idle iterations before other batches get to run; it doubles each time
 	maxQuota        = 1 << 20
 	graceIterations = 256
+	// After so many idle iterations in a row, a batch counts as waiting. Other orders start batches
+	// before those that they wait for, and so have less patience.
+	patience, seededPatience = 1024, 64
 )
 
 // progress decides when a strand or its whole batch lets others run.
@@ -49,6 +52,10 @@ type progressState struct {
 	nextProbe  int // in iterations
 	// waited counts busy iterations as 1, and idle ones as busyIterations. quota is in idle ones.
 	waited, quota int
+	idle          int // iterations in a row
+	// preempted says that a random order wants another batch to run, and draws counts its choices.
+	preempted bool
+	draws     uint64
 	// stoodStill says that the last strand to run was a suspect, and got nowhere.
 	stoodStill bool
 	// moved says that this run got somewhere, and still counts the strands since then that did not.
@@ -105,6 +112,12 @@ func (p *progress) afterStrand() (sched.Outcome, bool) {
 	}
 	p.stoodStill = false
 	switch {
+	case p.preempted:
+		p.preempted = false
+		return sched.Preempted, true
+	case p.isWaiting():
+		p.idle, p.waited = 0, 0
+		return sched.Waiting, true
 	case p.waited > p.quota*busyIterations:
 		p.waited = 0
 		p.quota = min(2*p.quota, maxQuota)
@@ -115,6 +128,10 @@ func (p *progress) afterStrand() (sched.Outcome, bool) {
 		return sched.Stuck, true
 	}
 	return sched.StillStuck, true
+}
+
+func (p *progress) isWaiting() bool {
+	return p.idle >= patience || p.idle >= seededPatience && p.launch.order.Seed != sched.Reference
 }
 
 // afterIteration is called just after a back edge. latch is the instruction after the loop's own.
@@ -141,16 +158,17 @@ func (p *progress) spin() {
 	}
 	s.iterations++
 	if did.changed {
-		s.idle = 0
+		s.idle, p.idle = 0, 0
 		p.waited++
 	} else {
 		s.idle++
+		p.idle++
 		p.waited += busyIterations
 	}
 	// It is best to yield just after a change, which may have given a lock back.
 	overdue := p.waited > p.quota*busyIterations && (did.changed || p.waited > (p.quota+graceIterations)*busyIterations)
 	hadItsShare := s.idle >= idleIterations || s.iterations >= busyIterations
-	if overdue || hadItsShare && (len(p.flow.strands) > 0 || !p.flow.alone()) {
+	if overdue || p.isWaiting() || hadItsShare && (len(p.flow.strands) > 0 || !p.flow.alone()) {
 		s.idle, s.iterations = 0, 0
 		p.flow.yield()
 	}
@@ -182,7 +200,7 @@ func (p *progress) waitsThroughMemory() bool {
 	if !did.asked || did.changed {
 		return false
 	}
-	p.waited += pollInterval * busyIterations
+	p.idle += pollInterval
 	return true
 }
 

@@ -10,7 +10,6 @@ import (
 	"io"
 	"time"
 
-	"github.com/oclsim/oclsim/interp/internal/lower"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
@@ -48,6 +47,18 @@ type Options struct {
 	// Stalled, if set, is called when no work-item can get any further. It reports whether something
 	// outside the launch may have changed memory, so that they should try again. If not, it hangs.
 	Stalled func() bool `json:"-"`
+	// Resident, if set, returns how many groups of some size, and bytes of local memory, the GPU holds at once.
+	Resident func(groupSize int, localBytes int64) int `json:"-"`
+	// Seed picks the order of groups, sub-groups and lanes: 0 for that of their ids, 1 for the opposite, and
+	// any other for a random one.
+	Seed uint64
+	// Schedules is how many orders to run in, with Seed 0. By default that is two if groups order one
+	// another, and otherwise one. Memory and output come from the order of the ids.
+	Schedules int
+	// Deterministic reports results that differ between those orders.
+	Deterministic bool
+	// TrialPlugins take the place of Plugins in the other orders. Without any, there are none.
+	TrialPlugins []plugins.Plugin `json:"-"`
 	// BatchLanes, if not 0, is how many lanes to aim for in a batch. No result depends on it.
 	BatchLanes int
 }
@@ -69,10 +80,24 @@ type Result struct {
 
 // Run runs a launch. If ctx ends first, it returns the findings so far with ctx's cause.
 func (p *Program) Run(ctx context.Context, request Launch, options Options) (Result, error) {
-	l, err := p.newLaunch(request, options, lower.Options{})
+	trials, err := p.runTrials(ctx, request, options)
 	if err != nil {
 		return Result{}, err
 	}
+	if options.Stalled != nil {
+		concurrent.RLock()
+		defer concurrent.RUnlock()
+	}
+	l, err := p.newLaunch(request, options, false)
+	if err != nil {
+		return Result{}, err
+	}
+	result, err := l.run(ctx)
+	l.addTrials(&result, trials)
+	return result, err
+}
+
+func (l *launch) run(ctx context.Context) (Result, error) {
 	if ctx.Done() != nil {
 		defer context.AfterFunc(ctx, l.cancel)()
 		if ctx.Err() != nil {

@@ -63,11 +63,11 @@ func (r *runner) serve(l *launch) {
 	r.progress.launch = l
 }
 
-// start sets the runner to the beginning of a batch.
-func (r *runner) start(index uint64) {
+// start sets the runner to the beginning of the batch at a position in the launch's order.
+func (r *runner) start(position uint64) {
 	l, b := r.launch, &r.alu.Batch
-	first, groups := l.partition.Batch(index)
-	b.Index, b.FirstGroup = index, first
+	first, groups := l.partition.Batch(l.batchIndex(position))
+	b.Index, b.FirstGroup = position, first
 	r.firstGroup = l.partition.Groups.At(first)
 	r.alu.Reshape(l.Range.GroupSize(r.firstGroup), groups, l.partition.Most)
 	r.flow.wave = 1

@@ -171,6 +171,7 @@ func (s *undefinedStores) commit(site *plugins.Site, b *binding) {
 	if len(s.pending) == 0 {
 		return
 	}
+	isTrial := s.bindings.launch.trial != nil // whose provenances could not be undone
 	lowest := slices.MinFunc(s.pending, func(x, y undefinedStore) int { return cmp.Compare(x.offset, y.offset) })
 	if b.shadow != nil {
 		b.object.Buffer.Reconsider(lowest.offset)
@@ -185,7 +186,7 @@ func (s *undefinedStores) commit(site *plugins.Site, b *binding) {
 			}
 		}
 		event := plugins.UndefinedUse{Use: plugins.UseStore, Object: b.object, Offset: first.offset, Size: first.size}
-		if provenance := s.events.undefined(site, lanes, first.Origin, event); provenance != nil {
+		if provenance := s.events.undefined(site, lanes, first.Origin, event); provenance != nil && !isTrial {
 			s.mark(b.object.Buffer, first.Origin, provenance)
 		}
 		s.pending = slices.DeleteFunc(s.pending, func(store undefinedStore) bool { return store.Origin == first.Origin })

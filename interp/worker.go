@@ -26,6 +26,34 @@ func (l *launch) newWorker() worker { return worker{launch: l, seat: l.turns.Sea
 
 // runAll runs every batch, then those that were set aside.
 func (l *launch) runAll() {
+	if l.order.Seed != sched.Reference {
+		l.runPolicy(l.wholePolicy())
+	} else {
+		l.runThreads()
+		l.drain()
+	}
+	for l.hangs() && !l.crowded && l.unstall() {
+		l.drain()
+	}
+}
+
+// wholePolicy returns the policy of one worker that runs every batch.
+func (l *launch) wholePolicy() sched.Policy {
+	p := sched.Policy{End: l.batches, Order: l.order, Drains: true}
+	if l.order.Seed == sched.Reference { // the others start batches early, which must not fill the GPU
+		p.Resident = l.resident
+	}
+	return p
+}
+
+// unstall waits for what is outside the launch, and reports whether that may have changed memory.
+func (l *launch) unstall() bool {
+	again := l.stalled != nil && l.stalled()
+	l.hadHelp = l.hadHelp || again
+	return again
+}
+
+func (l *launch) runThreads() {
 	work := func() {
 		w := l.newWorker()
 		defer w.seat.Leave()
@@ -37,19 +65,18 @@ func (l *launch) runAll() {
 	}
 	work()
 	others.Wait()
-	l.drain()
-	for l.hangs() && l.stalled != nil && l.stalled() {
-		l.drain()
-	}
 }
 
 // drain runs the batches that were set aside, until they finish or get nowhere.
 func (l *launch) drain() {
-	if len(l.aside) == 0 || l.stopping.Load() {
-		return
+	if len(l.aside) > 0 && !l.stopping.Load() {
+		l.runPolicy(sched.Policy{Drains: true})
 	}
+}
+
+func (l *launch) runPolicy(policy sched.Policy) {
 	w := l.newWorker()
-	w.policy.Drains = true
+	w.policy = policy
 	w.guard(func() {
 		w.run()
 		w.countGroups()
@@ -59,7 +86,7 @@ func (l *launch) drain() {
 // runClaims runs batches until all are claimed.
 func (w *worker) runClaims() {
 	for !w.launch.stopping.Load() {
-		policy, claimed := w.seat.Claim()
+		policy, claimed := w.seat.Claim(sched.Policy{Order: w.launch.order, Resident: w.launch.resident})
 		if !claimed {
 			return
 		}
@@ -89,7 +116,14 @@ func (w *worker) choose() bool {
 		return false
 	}
 	choice, ok := l.aside.Choose(&w.policy)
+	for w.policy.Crowded && l.unstall() {
+		choice, ok = l.aside.Choose(&w.policy)
+		w.policy.Crowded = !ok
+	}
 	switch {
+	case w.policy.Crowded:
+		l.crowded = true
+		l.stopping.Store(w.machine == nil)
 	case !ok:
 	case choice.Resumed != nil:
 		w.releaseRunner()
@@ -99,7 +133,7 @@ func (w *worker) choose() bool {
 		if w.runner == nil {
 			w.runner = w.acquireRunner()
 		}
-		w.runner.start(l.batchIndex(choice.Start))
+		w.runner.start(choice.Start)
 	}
 	return ok
 }
@@ -115,8 +149,11 @@ func (w *worker) settle(outcome sched.Outcome) {
 	} else {
 		w.awaitTurn()
 		r.events.yield()
-		l.aside = append(l.aside, sched.Suspended[*runner]{Batch: r, Outcome: outcome})
+		l.aside = append(l.aside, sched.Suspended[*runner]{Batch: r, Index: l.batchIndex(r.alu.Batch.Index), Outcome: outcome})
 		w.runner = nil
+	}
+	if l.trial != nil {
+		l.trial.settle(l, outcome)
 	}
 	if w.policy.Drains {
 		w.seat.Flush()
@@ -163,6 +200,9 @@ func (w *worker) acquireRunner() *runner {
 	} else {
 		r.events.subscribe(l.subscriptions, l.subscribersForRunner(), r)
 	}
+	if l.trial != nil {
+		r.bindings.journal.undo = &l.trial.undo
+	}
 	if w.machine != nil {
 		r.bindings.journal.history = &w.machine.history
 	}
@@ -179,6 +219,7 @@ func (w *worker) releaseRunner() {
 // release keeps a runner that has no batch for another launch.
 func (l *launch) release(r *runner) {
 	r.bindings.forgetLaunch()
+	r.bindings.journal.undo = nil
 	r.events.unsubscribe()
 	r.serve(nil)
 	r.worker = nil

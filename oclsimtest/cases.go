@@ -26,7 +26,7 @@ import (
 //
 //	// want: KIND     at the end of each line that takes part in a bug of that kind
 //	// options: ...   for the compiler
-//	// flags: ...     --strict, --checks, --shared-mem or --sub-group-size, as for oclsim run
+//	// flags: ...     the flags of oclsim run that choose checks, and --shared-mem
 //
 // A case that wants nothing must have no finding and, if there is a file NAME.out, print its words.
 //

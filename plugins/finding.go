@@ -24,6 +24,7 @@ const (
 	Shift          Kind = "shift"
 	Conversion     Kind = "conversion"
 	NaN            Kind = "nan"
+	OrderDependent Kind = "order-dependent"
 	Trap           Kind = "trap"
 	Hang           Kind = "hang"
 )

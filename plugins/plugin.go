@@ -91,6 +91,8 @@ type Launch struct {
 	// SameValueWrites names the objects where unordered writes were excused for having one value. A
 	// plugin adds to it in Subscription.End.
 	SameValueWrites []string
+	// Crowded, at a hang, is how many groups fill the GPU if that keeps others from starting.
+	Crowded int
 	// Overdue is set soon after the launch is cancelled. A plugin then drops any long work.
 	Overdue atomic.Bool
 

@@ -30,6 +30,10 @@ type Site struct {
 	Starts *Site
 	// Native marks a call of a function that is written in Go, as printf is.
 	Native bool
+	// Lasting marks such a call whose effects cannot be undone, as those of malloc.
+	Lasting bool
+	// OrderShows marks an atomic operation whose result is used, or which does not commute.
+	OrderShows bool
 	// Async marks the accesses of an asynchronous copy.
 	Async bool
 	// Pipelined marks the accesses of one work-item's copy that goes on until it is waited for, as cp.async does.

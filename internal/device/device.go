@@ -3,6 +3,7 @@ package device
 
 import (
 	"context"
+	"slices"
 
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp"
@@ -69,6 +70,9 @@ func (p *Program) PrivateMemory(k *program.Kernel) (int64, error) {
 
 // Launch runs a kernel. If ctx ends first, it returns the findings so far with ctx's cause.
 func (p *Program) Launch(ctx context.Context, launch interp.Launch, options Options) (Result, error) {
+	if options.Resident == nil && p.Target.Dialect != program.C {
+		options.Resident = defaultGPU().Resident
+	}
 	earlier, err := p.construct(ctx, options)
 	if err != nil {
 		return Result{Findings: earlier}, err
@@ -116,6 +120,7 @@ func (o Options) engine() interp.Options {
 	}
 	options := o.Options
 	options.StrictAlignment = o.Strict
-	options.Plugins = append(all, o.Plugins...)
+	options.TrialPlugins = slices.Clip(all)
+	options.Plugins = append(options.TrialPlugins, o.Plugins...)
 	return options
 }

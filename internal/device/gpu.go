@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/oclsim/oclsim/workitem"
 )
@@ -71,6 +72,11 @@ func GPUs() []GPU {
 		amd("gfx1030", 10, 3, "W6800", 32, 30, 32),
 	}
 }
+
+var defaultGPU = sync.OnceValue(func() *GPU {
+	g, _ := FindGPU(DefaultArch)
+	return &g
+})
 
 // FindGPU returns the GPU of an architecture or a model.
 func FindGPU(name string) (GPU, error) {
@@ -174,6 +180,11 @@ func (g *GPU) checkShared(d Demand) *LaunchError {
 		err.Hint = "raise cudaFuncAttributeMaxDynamicSharedMemorySize first, with cudaFuncSetAttribute"
 	}
 	return err
+}
+
+// Resident returns how many blocks of some size the whole GPU holds at once.
+func (g *GPU) Resident(threads int, shared int64) int {
+	return g.SMs * max(g.ResidentBlocks(threads, shared), 1)
 }
 
 // ResidentBlocks returns how many blocks of some size one multiprocessor holds at once. Registers

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/workitem"
@@ -53,7 +54,7 @@ func (c *check) failure(f *plugins.Failure) {
 func (c *check) hang(loops []plugins.Event) {
 	l := c.launch
 	own := slices.DeleteFunc(slices.Clone(loops), func(loop plugins.Event) bool {
-		return loop.Site != nil && strings.HasSuffix(loop.Site.Function(), "grid_group::sync")
+		return l.Crowded == 0 && loop.Site != nil && strings.HasSuffix(loop.Site.Function(), "grid_group::sync")
 	})
 	for i := range own {
 		l.ReportAt(plugins.Hang, &own[i], c.describe(&own[i]), "repeated")
@@ -67,6 +68,10 @@ func (c *check) hang(loops []plugins.Event) {
 }
 
 func (c *check) describe(loop *plugins.Event) string {
+	if l := c.launch; l.Crowded > 0 {
+		resident := usertext.Count(l.Crowded, l.Noun(memory.ScopeGroup))
+		return fmt.Sprintf("this loop never ends: the GPU holds %s at once and all of them wait, so the others never start", resident)
+	}
 	if a := c.yielded[loop.Batch]; a != nil {
 		if missing := a.missing(c.launch, loop); missing != "" {
 			return "this wait never ends: " + missing

@@ -53,6 +53,8 @@ type Kernel struct {
 	UsesAddresses bool
 	// TakesTurns says that the order of groups can show, at a global atomic or volatile access.
 	TakesTurns bool
+	// GroupsInteract says that they may order one another's accesses.
+	GroupsInteract bool
 	// OneGroup says that such an order holds only if each batch is a single group.
 	OneGroup bool
 	// AtomicTargets holds the IDs of the objects that global atomics name. Both of the above hold

@@ -28,9 +28,10 @@ func (u *unit) describeAtomic(n *flow.Node, d *code.AtomicDetail, resultUsed boo
 	d.Site.Orders = !n.Operand(&d.Order).Is(uint64(memory.Relaxed))
 	d.Widened = d.Size == 4 && strings.Contains(d.Site.Function(), "__cuda_atomic_") // as libcu++ does for narrow types
 	u.widensAtomics = u.widensAtomics || d.Widened
+	d.Site.OrderShows = resultUsed || !d.Kind.Commutes()
 	d.Site.Scope = narrowest(n.Operand(&d.Scope))
 	if u.mayTouch(d.Site, memory.Global) {
-		u.atomics = append(u.atomics, globalAtomic{node: n, detail: d, offset: access.Offset(), ordered: resultUsed || !d.Kind.Commutes()})
+		u.atomics = append(u.atomics, globalAtomic{node: n, detail: d, offset: access.Offset(), ordered: d.Site.OrderShows})
 	}
 }
 
@@ -66,6 +67,7 @@ func (l *lowerer) settleOrder() {
 		return s.RelaxedIn.Has(memory.Global) && l.mayTouch(s, memory.Global)
 	})
 	k.TakesTurns = signals
+	k.GroupsInteract = signals || synchronises && len(l.atomics) > 0
 	interleaves := signals || synchronises && len(l.atomics) > 1
 	for i := range l.atomics {
 		a := &l.atomics[i]

@@ -64,7 +64,7 @@ func TestTheTurnAndOutputFollowTheClaims(t *testing.T) {
 	seats := make([]sched.Seat, 3)
 	for i := range seats {
 		seats[i] = turns.Seat()
-		seats[i].Claim()
+		seats[i].Claim(sched.Policy{})
 		seats[i].Text = []byte{'a' + byte(i)}
 	}
 	seats[1].Complete()
@@ -75,7 +75,7 @@ func TestTheTurnAndOutputFollowTheClaims(t *testing.T) {
 	if !seats[2].HasTurn() || printed.String() != "ab" {
 		t.Errorf("the turn did not reach the last claim, or %q was printed", &printed)
 	}
-	if _, more := seats[0].Claim(); more {
+	if _, more := seats[0].Claim(sched.Policy{}); more {
 		t.Error("a fourth batch was claimed")
 	}
 }

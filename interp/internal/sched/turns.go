@@ -87,12 +87,13 @@ func (t *Turns) Seat() Seat {
 	return s
 }
 
-// Claim returns the policy for the next batches that nobody has, and reports whether there are any.
-func (s *Seat) Claim() (Policy, bool) {
+// Claim narrows a policy to the next batches that nobody has, and reports whether there are any.
+func (s *Seat) Claim(p Policy) (Policy, bool) {
 	t := s.turns
 	s.first = t.next.Add(t.claimSize) - t.claimSize
 	s.end = min(s.first+t.claimSize, t.batches)
-	return Policy{Next: s.first, End: s.end}, s.first < t.batches
+	p.Next, p.End = s.first, s.end
+	return p, s.first < t.batches
 }
 
 // Leave says that the thread will claim no more.

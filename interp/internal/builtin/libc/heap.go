@@ -22,12 +22,14 @@ func findHeap(name string) call.Entry {
 	switch name {
 	case "malloc", "__ockl_dm_alloc":
 		return func(c *call.Call) []emit.Value {
+			c.Here.Lasting = true
 			return ptx.Results(c, c.Native(allocateBlocks, []emit.Type{memmodel.GenericPointer}, c.Integer(0)))
 		}
 	case "free", "__ockl_dm_dealloc":
 		return func(c *call.Call) []emit.Value {
 			p := ptx.AsPointer(c, c.Scalar(0, call.Anything))
 			c.Use(plugins.UseAddress, p)
+			c.Here.Lasting = true
 			return c.NativeAccess(freeBlocks, true, nil, p)
 		}
 	}
