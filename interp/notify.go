@@ -126,14 +126,25 @@ func (n *notifier) failure(site *plugins.Site, lanes workitem.Lanes, kind plugin
 }
 
 // use announces the undefined bits that some lanes of the registers have, and returns those lanes.
+// Each origin has an event of its own.
 func (n *notifier) use(how plugins.Use, site *plugins.Site, among *workitem.Lanes, registers ...*alu.Register) workitem.Lanes {
-	concerned, some := alu.UndefinedLanes(among, registers...)
-	if some {
-		var origin code.Origin
+	concerned, _ := alu.UndefinedLanes(among, registers...)
+	originIn := func(lane int) (origin code.Origin) {
 		for _, x := range registers {
-			origin = cmp.Or(origin, x.Undefined(concerned.First()).Origin)
+			origin = cmp.Or(origin, x.Undefined(lane).Origin)
 		}
-		n.undefined(site, concerned, origin, plugins.UndefinedUse{Use: how})
+		return origin
+	}
+	for rest := concerned; !rest.Empty(); {
+		origin := originIn(rest.First())
+		var alike workitem.Lanes
+		for lane := range rest.All() {
+			if originIn(lane) == origin {
+				alike.Add(lane)
+			}
+		}
+		n.undefined(site, alike, origin, plugins.UndefinedUse{Use: how})
+		rest.Drop(&alike)
 	}
 	return concerned
 }

@@ -41,7 +41,7 @@ var builtinChecks = [...]builtinCheck{
 	{CheckMemory, func(o Options) plugins.Plugin { return restrict.Plugin{Strict: o.Strict} }},
 	{CheckRace, func(o Options) plugins.Plugin { return race.Plugin{Strict: o.Strict} }},
 	{CheckDivergence, func(Options) plugins.Plugin { return divergence.Plugin{} }},
-	{CheckUninit, func(o Options) plugins.Plugin { return uninit.Plugin{Chained: o.Chained} }},
+	{CheckUninit, func(o Options) plugins.Plugin { return uninit.Plugin{Chained: o.Chained, Strict: o.Strict} }},
 	{CheckArith, func(o Options) plugins.Plugin { return arith.Plugin{Strict: o.Strict} }},
 }
 

@@ -14,6 +14,7 @@ type explanation struct {
 	reason, hint string
 	barrier      *plugins.Site // one that lies between them, and has the given fault
 	fault        string
+	cause        string // of a race that no barrier explains, if others may share it
 }
 
 // A pair is the two accesses of a race that a report shows.
@@ -94,6 +95,7 @@ func (p pair) acrossGroups() explanation {
 		reason: fmt.Sprintf("in another %s, with no release after it that the %s has acquired", group, noun),
 		hint: "an atomic orders other accesses only with a release before it and an acquire after it, " +
 			"both for global memory at device scope",
+		cause: fmt.Sprintf("the groups of kernel %s share %s with no release and acquire", l.Kernel.Name, p.later.object.Name),
 	}
 	switch {
 	case l.SpeaksTriton():

@@ -72,6 +72,7 @@ func (c *checker) describe(r *record, f *conflict, event *plugins.Event, offset 
 	why := pair{checker: c, later: r, lane: f.lanes.First(), earlier: other}.explain()
 	there.Message, finding.Hint = fmt.Sprintf("%s, %s", second, why.reason), why.hint
 	finding.Locations = append(append([]plugins.Location{here, there}, callers...), otherCallers...)
+	finding.Cause = why.cause
 	if why.barrier != nil {
 		barrier := plugins.Location{Place: l.Place(why.barrier), Role: plugins.Related, Message: why.fault}
 		finding.Locations = append(finding.Locations, barrier)

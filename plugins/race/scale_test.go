@@ -71,3 +71,25 @@ func TestThinnedHistoryKeepsAGroupsFlagInnocent(t *testing.T) {
 		t.Errorf("got %+v", result.Findings)
 	}
 }
+
+func TestGroupsWithoutFencesShareOneCause(t *testing.T) {
+	const lastGroupResets = `
+define spir_kernel void @k(ptr addrspace(1) %m) {
+  %total = getelementptr i64, ptr addrspace(1) %m, i64 1
+  %sum = atomicrmw add ptr addrspace(1) %total, i64 5 monotonic
+  %ticket = atomicrmw add ptr addrspace(1) %m, i64 1 monotonic
+  %last = icmp eq i64 %ticket, 3
+  br i1 %last, label %reset, label %done
+reset:
+  store i64 0, ptr addrspace(1) %m
+  store i64 0, ptr addrspace(1) %total
+  br label %done
+done:
+  ret void
+}`
+	options := interp.Options{Plugins: []plugins.Plugin{race.Plugin{}}}
+	found := irtest.Load(t, lastGroupResets).MustLaunch(t, irtest.Line(4, 1), options, make([]uint64, 2)).Findings
+	if len(found) != 2 || found[0].Cause == "" || found[0].Cause != found[1].Cause {
+		t.Errorf("want two races with one cause, got %+v", found)
+	}
+}

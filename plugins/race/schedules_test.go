@@ -215,7 +215,7 @@ func TestSixteenSchedulesFindWhatAllOrdersDo(t *testing.T) {
 		e.explore(state{})
 
 		options := interp.Options{Plugins: checks, TrialPlugins: checks, Schedules: schedules}
-		result := irtest.Load(t, text).MustLaunch(t, irtest.Line(uint64(len(p.scripts)), uint64(p.groupSize)), options, make([]uint32, words))
+		result := irtest.Load(t, text).MustLaunch(t, irtest.Line(uint64(len(p.scripts)), uint64(p.groupSize)), options, make([]uint64, words))
 		got := map[bug]bool{}
 		for _, f := range result.Findings {
 			var b bug

@@ -18,7 +18,7 @@ define internal spir_func i32 @"odd name"(%node* byval(%node) align 16, i8 signe
 define spir_kernel void @all(i32 %n, float %x, <4 x i16> %v, i32* %p, i8* %list) #0 {
 entry:
   %a = alloca %node, i32 2, align 16
-  %b = add nuw nsw i32 %n, -7 ; is: %b = add i32 %n, -7
+  %b = add nuw nsw i32 %n, -7 ; is: %b = add nsw i32 %n, -7
   %c = lshr exact i32 %b, 1 ; is: %c = lshr i32 %b, 1
   %d = fmul fast float %x, 2.500000e-01 ; is: %d = fmul float %x, 2.500000e-01
   %e = fneg float %d
