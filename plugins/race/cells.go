@@ -173,7 +173,8 @@ func (c *cells) visit(v *viewer, head *uint32, own witness, cellStart, offset in
 		if bucket.site == own.site && bucket.bytes == own.bytes && (bucket.flags^own.flags)&bucketFlags == 0 {
 			home = bucket
 		}
-		if shared := bucket.bytes & own.bytes; shared != 0 && mayConflict(bucket.flags, own.flags) && !v.isSaturated(bucket.site, own.site) {
+		shared := bucket.bytes & own.bytes
+		if shared != 0 && mayConflict(bucket.flags, own.flags) && !v.isSaturated(bucket.site, own.site) {
 			if other := c.racing(v, bucket, &own); other != nil {
 				element := offset + max(cellStart-offset, 0)/v.record.element*v.record.element
 				c.note(v.lane, other, element, cellStart+int64(bits.TrailingZeros8(shared)))

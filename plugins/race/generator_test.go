@@ -88,7 +88,8 @@ func (pick picker) order(k kind) memory.Order {
 // and barrier on the way may be missing, too weak, or another work-item's.
 func (pick picker) handOver() kernel {
 	k := kernel{groups: pick(1, 2, 2), size: pick(2, 3), iterations: 1}
-	items, dataSpace, flagSpace := k.groups*k.size, pick(0, 0, 1), pick(0, 0, 1)
+	items := k.groups * k.size
+	dataSpace, flagSpace := pick(0, 0, 1), pick(0, 0, 1)
 	only := func(item int) formula { return formula{a: 1, b: k.size, d: items - item, m: items} }
 	everyone := formula{m: 1}
 	add := func(kind kind, space int, guard formula) *statement {

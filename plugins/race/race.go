@@ -125,7 +125,8 @@ func (w *recorder) access(a *plugins.Access) {
 	if a.Site.RelaxedIn.Has(space.addressSpace()) {
 		w.relaxed = *a
 		a = &w.relaxed
-		a.Atomic, a.Scope, a.Values = true, memory.ScopeDevice, nil
+		a.Atomic, a.Scope = true, memory.ScopeDevice
+		a.Values = nil
 	}
 	if t.area.atRisk(w.usage(a.Site, space), a.Site.Phases) && !w.isExhausted(a.Site) {
 		w.checkInFlight(t, a)

@@ -1,6 +1,10 @@
 package parse
 
-import "github.com/oclsim/oclsim/internal/front/ir"
+import (
+	"slices"
+
+	"github.com/oclsim/oclsim/internal/front/ir"
+)
 
 // markOptimized decides which bodies LLVM's passes have run over. The flags in debug information
 // only say what was asked of clang, so the evidence is in the code: a function counts as optimised
@@ -43,9 +47,10 @@ func countSpills(f *ir.Function) (params, spilled int) {
 
 // origin looks through the few steps that a calling convention puts around a parameter or its slot.
 func origin(v ir.Value) ir.Value {
+	steps := []ir.Opcode{ir.GetElementPtr, ir.ExtractValue, ir.ShuffleVector}
 	for range 4 {
 		in, ok := v.(*ir.Instr)
-		if !ok || syntaxOf(in.Op) != castSyntax && in.Op != ir.GetElementPtr && in.Op != ir.ExtractValue {
+		if !ok || syntaxOf(in.Op) != castSyntax && !slices.Contains(steps, in.Op) {
 			break
 		}
 		v = in.Args[0]

@@ -55,7 +55,8 @@ func markFirstGuess(swap flow.Access, expected *flow.Node) {
 	for _, load := range loadsBehind(expected) {
 		elsewhere := load.Offset().Op == flow.Const && swap.Offset().Op == flow.Const && load.Offset() != swap.Offset()
 		samePlace := load.Object() == swap.Object() && load.Offset() == swap.Offset()
-		mayShareObject := load.Object() == swap.Object() && !elsewhere || load.Object().Op != flow.Object && load.Site.Space != memory.Private
+		isUnknown := load.Object().Op != flow.Object && load.Site.Space != memory.Private
+		mayShareObject := load.Object() == swap.Object() && !elsewhere || isUnknown
 		if samePlace || mayShareObject && load.Size == swap.Size {
 			load.Site.FirstGuess = true
 		}

@@ -46,7 +46,8 @@ func (u *unit) endCarriedPointers() bool {
 
 // deadTwin returns a new object like a variable, whose life ends as the function starts.
 func (u *unit) deadTwin(variable *code.Object) *flow.Node {
-	twin := u.Graph.Intern(flow.Object, lanes.W32, uint64(u.add(&code.Object{Object: variable.Object, Kind: code.PrivateObject, Granule: 8})))
+	index := u.add(&code.Object{Object: variable.Object, Kind: code.PrivateObject, Granule: 8})
+	twin := u.Graph.Intern(flow.Object, lanes.W32, uint64(index))
 	u.Block = u.Graph.Blocks[0]
 	u.Effect(code.EndLife, twin)
 	return twin

@@ -49,5 +49,6 @@ func (u *unit) relaxVolatiles(steering map[*flow.Node]bool) {
 }
 
 func mayShareTarget(a, b *plugins.Site) bool {
-	return a.Targets == nil || b.Targets == nil || slices.ContainsFunc(a.Targets, func(id int) bool { return slices.Contains(b.Targets, id) })
+	isShared := func(id int) bool { return slices.Contains(b.Targets, id) }
+	return a.Targets == nil || b.Targets == nil || slices.ContainsFunc(a.Targets, isShared)
 }
