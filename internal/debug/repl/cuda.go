@@ -132,7 +132,11 @@ func (r *REPL) switchTo(global workitem.ID) error {
 }
 
 func (r *REPL) infoCUDA(name string) error {
-	lists := []topic{{name: "kernels", show: (*REPL).cudaKernels}, {name: "blocks", show: (*REPL).cudaBlocks}, {name: "threads", show: (*REPL).cudaThreads}}
+	lists := []topic{
+		{name: "kernels", show: (*REPL).cudaKernels},
+		{name: "blocks", show: (*REPL).cudaBlocks},
+		{name: "threads", show: (*REPL).cudaThreads},
+	}
 	if name == "" {
 		return errors.New("write info cuda kernels, blocks or threads")
 	}
@@ -213,7 +217,8 @@ func (r *REPL) cudaBlocks(string) error {
 	}
 	rows := [][]string{{"  BlockIdx", "To BlockIdx", "Count", "State"}}
 	for _, s := range stretches {
-		rows = append(rows, []string{focusMark(s.hasFocus) + s.first.Group.String(), s.last.Group.String(), strconv.Itoa(s.count), s.status})
+		first := focusMark(s.hasFocus) + s.first.Group.String()
+		rows = append(rows, []string{first, s.last.Group.String(), strconv.Itoa(s.count), s.status})
 	}
 	r.showRows(rows)
 	return nil

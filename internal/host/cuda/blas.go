@@ -144,7 +144,7 @@ func requireChoice(value, choices int32, what string) {
 func matrixCopy(rows, columns, size int32, from cu.Address, ldFrom int32, to cu.Address, ldTo int32, kind cu.MemcpyKind) *cu.Memcpy3DParms {
 	requireValue(min(rows, columns) >= 0 && min(size, ldFrom, ldTo) > 0, "a count is negative, or a size or a step is not positive")
 	bytes := func(elements int32) uint64 { return uint64(elements) * uint64(size) }
-	if rows == ldFrom && rows == ldTo {
+	if hasGaps := ldFrom != rows || ldTo != rows; !hasGaps {
 		return copy1D(to, from, region.MulAdd(bytes(rows), uint64(columns), 0), kind)
 	}
 	return copy2D(to, bytes(ldTo), from, bytes(ldFrom), bytes(rows), uint64(columns), kind)

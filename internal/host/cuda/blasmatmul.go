@@ -133,11 +133,13 @@ func newEpilogue(how descriptor, p product, d matrix) epilogue {
 		biasType = d.Type
 	}
 	length, _ := e.summed.Shape()
-	e.bias = newMatrix("the bias", cu.Address(how[productBias].value), blas.Vector(biasType, int64(length), 1)).strided(how[productBiasStride].value)
+	e.bias = newMatrix("the bias", cu.Address(how[productBias].value), blas.Vector(biasType, int64(length), 1))
+	e.bias.stride = how[productBiasStride].value
 	if e.has(epilogueAux) {
 		l := d.Layout
 		l.Leading = how[productAuxLeading].value
-		e.aux = newMatrix("the auxiliary matrix", cu.Address(how[productAux].value), l).withRoomForColumns().strided(how[productAuxStride].value)
+		e.aux = newMatrix("the auxiliary matrix", cu.Address(how[productAux].value), l).withRoomForColumns()
+		e.aux.stride = how[productAuxStride].value
 	}
 	return e
 }

@@ -69,7 +69,8 @@ func (b *BLAS) GemmBatchedEx(h cu.Handle, opA, opB, m, n, k int32, alpha, aAt cu
 func (b *BLAS) GemmEx(h cu.Handle, opA, opB, m, n, k int32, alpha, aAt cu.Address, typeA blas.Type, ldA int32,
 	bAt cu.Address, typeB blas.Type, ldB int32, beta, cAt cu.Address, typeC blas.Type, ldC, compute, algorithm int32,
 ) {
-	b.GemmStridedBatchedEx(h, opA, opB, m, n, k, alpha, aAt, typeA, ldA, 0, bAt, typeB, ldB, 0, beta, cAt, typeC, ldC, 0, 1, compute, algorithm)
+	b.GemmStridedBatchedEx(h, opA, opB, m, n, k, alpha, aAt, typeA, ldA, 0, bAt, typeB, ldB, 0, beta, cAt, typeC, ldC, 0,
+		1, compute, algorithm)
 }
 
 // SgemmEx is cublasSgemmEx.
@@ -80,7 +81,9 @@ func (b *BLAS) SgemmEx(h cu.Handle, opA, opB, m, n, k int32, alpha, aAt cu.Addre
 }
 
 // Gemm is cublasSgemm.
-func (b *BLAS) Gemm(h cu.Handle, opA, opB, m, n, k int32, alpha, aAt cu.Address, ldA int32, bAt cu.Address, ldB int32, beta, cAt cu.Address, ldC int32) {
+func (b *BLAS) Gemm(h cu.Handle, opA, opB, m, n, k int32, alpha, aAt cu.Address, ldA int32,
+	bAt cu.Address, ldB int32, beta, cAt cu.Address, ldC int32,
+) {
 	b.GemmStridedBatched(h, opA, opB, m, n, k, alpha, aAt, ldA, 0, bAt, ldB, 0, beta, cAt, ldC, 0, 1)
 }
 
@@ -97,11 +100,14 @@ func (b *BLAS) GemmStridedBatched(h cu.Handle, opA, opB, m, n, k int32, alpha, a
 	bAt cu.Address, ldB int32, strideB int64, beta, cAt cu.Address, ldC int32, strideC int64, count int32,
 ) {
 	t := b.element
-	b.GemmStridedBatchedEx(h, opA, opB, m, n, k, alpha, aAt, t, ldA, strideA, bAt, t, ldB, strideB, beta, cAt, t, ldC, strideC, count, int32(t), 0)
+	b.GemmStridedBatchedEx(h, opA, opB, m, n, k, alpha, aAt, t, ldA, strideA, bAt, t, ldB, strideB, beta, cAt, t, ldC, strideC,
+		count, int32(t), 0)
 }
 
 // Geam is cublasSgeam.
-func (b *BLAS) Geam(h cu.Handle, opA, opB, m, n int32, alpha, aAt cu.Address, ldA int32, beta, bAt cu.Address, ldB int32, cAt cu.Address, ldC int32) {
+func (b *BLAS) Geam(h cu.Handle, opA, opB, m, n int32, alpha, aAt cu.Address, ldA int32,
+	beta, bAt cu.Address, ldB int32, cAt cu.Address, ldC int32,
+) {
 	op := b.newRoutine(h)
 	first, second := b.matrix("A", aAt, opA, m, n, ldA), b.matrix("B", bAt, opB, m, n, ldB)
 	b.add(op, op.scalar("alpha", alpha), first, op.scalar("beta", beta), second, b.matrix("C", cAt, asStored, m, n, ldC))
@@ -143,7 +149,9 @@ func (b *BLAS) Dgmm(h cu.Handle, side, m, n int32, aAt cu.Address, ldA int32, xA
 }
 
 // Symm is cublasSsymm.
-func (b *BLAS) Symm(h cu.Handle, side, fill, m, n int32, alpha, aAt cu.Address, ldA int32, bAt cu.Address, ldB int32, beta, cAt cu.Address, ldC int32) {
+func (b *BLAS) Symm(h cu.Handle, side, fill, m, n int32, alpha, aAt cu.Address, ldA int32,
+	bAt cu.Address, ldB int32, beta, cAt cu.Address, ldC int32,
+) {
 	op := b.newRoutine(h)
 	order := orderOnSide(side, m, n)
 	b.multiply(op, product{
@@ -194,7 +202,9 @@ func (b *BLAS) Trsm(h cu.Handle, side, fill, operation, diagonal, m, n int32, al
 }
 
 // TrsmBatched is cublasStrsmBatched.
-func (b *BLAS) TrsmBatched(h cu.Handle, side, fill, operation, diagonal, m, n int32, alpha, aAt cu.Address, ldA int32, bAt cu.Address, ldB, count int32) {
+func (b *BLAS) TrsmBatched(h cu.Handle, side, fill, operation, diagonal, m, n int32, alpha, aAt cu.Address, ldA int32,
+	bAt cu.Address, ldB, count int32,
+) {
 	op := b.newRoutine(h).batched(count)
 	order := orderOnSide(side, m, n)
 	a := b.matrix("A", aAt, operation, order, order, ldA).triangular(fill, diagonal).tabled()

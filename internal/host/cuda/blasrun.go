@@ -24,7 +24,8 @@ type routine struct {
 
 func (b *BLAS) newRoutine(h cu.Handle) *routine {
 	handle := b.handle(h)
-	return &routine{stream: handle.stream, onDevice: handle.pointerMode == blasDevicePointer, scalarType: b.element, heap: b.api.rt.heap, count: 1}
+	onDevice := handle.pointerMode == blasDevicePointer
+	return &routine{stream: handle.stream, onDevice: onDevice, scalarType: b.element, heap: b.api.rt.heap, count: 1}
 }
 
 func (op *routine) batched(count int32) *routine {

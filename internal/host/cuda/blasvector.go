@@ -124,7 +124,9 @@ func (b *BLAS) Rot(h cu.Handle, n int32, xAt cu.Address, incX int32, yAt cu.Addr
 }
 
 // Gemv is cublasSgemv.
-func (b *BLAS) Gemv(h cu.Handle, operation, m, n int32, alpha, a cu.Address, ldA int32, x cu.Address, incX int32, beta, y cu.Address, incY int32) {
+func (b *BLAS) Gemv(h cu.Handle, operation, m, n int32, alpha, a cu.Address, ldA int32,
+	x cu.Address, incX int32, beta, y cu.Address, incY int32,
+) {
 	b.GemvStridedBatched(h, operation, m, n, alpha, a, ldA, 0, x, incX, 0, beta, y, incY, 0, 1)
 }
 

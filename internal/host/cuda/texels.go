@@ -41,7 +41,8 @@ func (c *context) texelsOf(resource *cu.ResourceDesc) *texels {
 		r := resource.Res.Linear()
 		width := r.SizeInBytes / texelSize(r.Desc)
 		requireValue(width <= maxLinearTexels, "a texture of linear memory has at most 2^28 texels")
-		return c.linearTexels(r.DevPtr, r.Desc, memory.Image{Kind: memory.Image1D, Width: int(width), Height: 1, RowPitch: int(r.SizeInBytes)})
+		image := memory.Image{Kind: memory.Image1D, Width: int(width), Height: 1, RowPitch: int(r.SizeInBytes)}
+		return c.linearTexels(r.DevPtr, r.Desc, image)
 	case cu.ResourceTypePitch2D:
 		r := resource.Res.Pitch2D()
 		requireValue(r.PitchInBytes%texturePitchAlignment == 0, "the pitch is not a multiple of 32 bytes")
@@ -129,7 +130,8 @@ func (t *texels) narrow(view *cu.ResourceViewDesc) {
 		requireValue(texelSize(format) == texelSize(t.format), "the view's texels are not of the array's size")
 		t.format = format
 	}
-	requireValue(view.FirstMipmapLevel <= view.LastMipmapLevel && int(view.LastMipmapLevel) < len(t.levels), "the array lacks the view's levels")
+	hasLevels := view.FirstMipmapLevel <= view.LastMipmapLevel && int(view.LastMipmapLevel) < len(t.levels)
+	requireValue(hasLevels, "the array lacks the view's levels")
 	t.levels = t.levels[view.FirstMipmapLevel : view.LastMipmapLevel+1]
 	first, end := int(view.FirstLayer), int(view.LastLayer)+1
 	if t.isCube {

@@ -49,7 +49,8 @@ func writeBLASEntries(goOut, cOut *bytes.Buffer, rows int) {
 		method, elementType := blasMethod(call.name)
 		call.name = "blas" + call.name
 		symbol := func(prefix, flags, params string) {
-			fmt.Fprintf(cOut, "CALL(%sblasStatus_t, %[1]s%s, %d, %s, MAY_FAIL, %s, %sNULL)\n", prefix, call.name, rows+i, flags, params, call.addresses())
+			fmt.Fprintf(cOut, "CALL(%sblasStatus_t, %[1]s%s, %d, %s, MAY_FAIL, %s, %sNULL)\n",
+				prefix, call.name, rows+i, flags, params, call.addresses())
 		}
 		symbol("cu", "AS_CUDA", call.paramList())
 		if !strings.HasPrefix(method.Name, "Lt") {

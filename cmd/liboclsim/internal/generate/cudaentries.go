@@ -84,7 +84,8 @@ var cudaEntries = [...]cudaEntry{
 			fmt.Fprintf(goOut, "{name: %q},\n", call.name)
 			continue
 		}
-		fmt.Fprintf(goOut, "{%q, func(a *cuda.API, p arguments) {\na.%[1]s(%s)\n}},\n", call.name, call.arguments(cOut, method.Type))
+		args := call.arguments(cOut, method.Type)
+		fmt.Fprintf(goOut, "{%q, func(a *cuda.API, p arguments) {\na.%[1]s(%s)\n}},\n", call.name, args)
 	}
 	for method := range api.Methods() {
 		if !slices.ContainsFunc(calls, func(call cudaCall) bool { return call.name == method.Name }) {
