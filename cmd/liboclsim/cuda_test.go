@@ -15,6 +15,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/oclsim/oclsim/internal/front/cccl"
 	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/internal/test/clangtest"
 	"github.com/oclsim/oclsim/internal/test/testenv"
@@ -70,6 +71,11 @@ func (in installation) write(t *testing.T, name, text string) {
 // build compiles a program of programsFolder to an executable of the same name, and returns its text.
 func (in installation) build(t *testing.T, name, extension string, translate func(string) string) string {
 	text := translate(readProgram(t, name+".cu"))
+	if slices.Contains(directive(text, "needs"), "cccl") {
+		if dirs, _ := cccl.Find(); dirs == nil { // as it is for a wrong OCLSIM_CCCL
+			testenv.Skip(t, "CCCL")
+		}
+	}
 	in.write(t, "expect.h", translate(readProgram(t, "expect.h")))
 	in.write(t, name+extension, text)
 	in.expect(t, append([]string{"cc", name + extension, "-o", name}, directive(text, "options")...), 0)
