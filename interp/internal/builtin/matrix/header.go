@@ -21,7 +21,10 @@ func FindHeaderFunction(name string) call.Entry {
 	case "load_matrix_sync":
 		entry = func(args *arguments) []emit.Value { return args.asWords(args.stored().Load(args.call)) }
 	case "store_matrix_sync":
-		entry = storeMatrix
+		entry = func(args *arguments) []emit.Value {
+			storeMatrix(args)
+			return nil
+		}
 	case "mma_sync":
 		entry = multiplyMatrices
 	default:
@@ -33,11 +36,10 @@ func FindHeaderFunction(name string) call.Entry {
 	}
 }
 
-func storeMatrix(args *arguments) []emit.Value {
+func storeMatrix(args *arguments) {
 	stored := args.stored()
 	args.call.Require(stored.Role == Sums)
 	stored.Store(args.call, args.registers(stored.Fragment))
-	return nil
 }
 
 func multiplyMatrices(args *arguments) []emit.Value {
