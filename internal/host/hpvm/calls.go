@@ -71,6 +71,7 @@ func markers() []marker {
 		{"malloc", inLeaf, "pn", (*run).allocateBlock},
 		{"getNode", inLeaf, "p", nil},
 		{"getParentNode", inLeaf, "pp", nil},
+		{"getNumDims", inLeaf, "np", nil},
 		{"return", inLeaf, "vn*", nil},
 		{"barrier", inLeaf, "v", nil},
 		{"atomic_cmpxchg", inLeaf, "wpww", nil},
@@ -87,9 +88,12 @@ func markers() []marker {
 	return all
 }
 
+// projects are the names that HPVM has had.
+var projects = [...]string{"hpvm", "visc"}
+
 // symbols returns the names by which programs call the marker.
 func (m marker) symbols() (symbols []string) {
-	for _, project := range [...]string{"hpvm", "visc"} {
+	for _, project := range projects {
 		symbols = append(symbols, "__"+project+"__"+m.name)
 		if verb, ok := strings.CutSuffix(m.name, "Memory"); ok {
 			symbols = append(symbols, "llvm_"+project+"_"+verb+"_mem")
@@ -157,6 +161,11 @@ func (r *run) externals() []interp.External {
 		{Name: releaseSymbol, Do: r.releaseVariable},
 		{Name: finishSymbol, Do: r.host.finish},
 		{Name: badQuerySymbol, Do: r.reportQuery},
+	}
+	for _, project := range projects { // the timers that HPVM's front end adds measure nothing here
+		for _, timer := range [...]string{"initializeTimerSet", "switchToTimer", "printTimerSet"} {
+			all = append(all, interp.External{Name: "llvm_" + project + "_" + timer, Do: func(*interp.Call) {}, ReadOnly: true})
+		}
 	}
 	for f, m := range r.code.markers {
 		all = append(all, interp.External{Name: f.Name, Do: func(c *interp.Call) { r.call(m, c) }})

@@ -8,7 +8,6 @@ import (
 
 	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
-	"github.com/oclsim/oclsim/internal/host/libc"
 	"github.com/oclsim/oclsim/program"
 )
 
@@ -46,7 +45,7 @@ func prepare(p *program.Program) (*code, error) {
 	case c.layout.PointerBits(0) != 64:
 		return nil, fmt.Errorf("a host program needs 64-bit pointers, which target %s lacks", ir.Of(p).Triple)
 	case slices.ContainsFunc(ir.Of(p).Globals, hasConstructors):
-		return nil, errors.New("the program has constructors or destructors that run outside main, which is not supported")
+		return nil, c.refuseConstructors()
 	}
 	bySymbol := map[string]marker{}
 	for _, m := range markers() {
@@ -59,7 +58,7 @@ func prepare(p *program.Program) (*code, error) {
 			c.markers[f] = m
 		}
 	}
-	libc.DefineStreams(ir.Of(p))
+	c.translateIntrinsics(bySymbol)
 	if len(c.markers) > 0 {
 		c.shareVariables()
 	}
@@ -100,6 +99,18 @@ func (c *code) reached(f *ir.Function) []*ir.Function {
 		}
 	}
 	return all
+}
+
+// isInternal reports whether a node function creates or binds other nodes.
+func (c *code) isInternal(f *ir.Function) bool {
+	for _, g := range c.reached(f) {
+		for in := range c.original(g).Instrs() {
+			if c.markerOf(in).roles == inInternal {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // roots returns the calls that launch a graph.

@@ -17,6 +17,7 @@
 package hpvm
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -92,7 +93,7 @@ func Run(ctx context.Context, p *program.Program, options Options, found *report
 	defer func() { err = errors.Join(err, r.close()) }()
 	main := r.code.kernelOf(r.code.main)
 	if err := r.device.Prepare(main); err != nil {
-		return 0, err
+		return 0, cmp.Or(r.code.refuseCXX(r.code.main), err)
 	}
 	args, err := r.mainArguments(main)
 	if err != nil {
@@ -126,6 +127,10 @@ func Run(ctx context.Context, p *program.Program, options Options, found *report
 }
 
 func newRun(ctx context.Context, p *program.Program, options Options, found *report.Collector) (*run, error) {
+	p, err := libc.Link(ctx, p)
+	if err != nil {
+		return nil, err
+	}
 	code, err := prepare(p)
 	if err != nil {
 		return nil, err

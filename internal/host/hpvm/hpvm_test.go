@@ -163,19 +163,56 @@ func TestStencilReadsAndWritesFiles(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for want, text := range map[string]string{
-		"main.c:2:53: the function rand is neither defined": `void leaf(void) { if (X(ME) > 5) __hpvm__return(1, (rand())); }
+		"main.c:2:53: the function system is neither defined": `void leaf(void) { if (X(ME) > 5) __hpvm__return(1, (system(""))); }
 			void root(BUFFER) { puts("ran"); ROW(leaf, 2); } MAIN(1)`,
-		"the function __hpvm__tensor_relu is neither defined": `void __hpvm__tensor_relu(void); int main(void) { puts("ran"); __hpvm__tensor_relu(); }`,
-		"has a barrier and 1025 replicas":                     `void leaf(void) { __hpvm__barrier(); } void root(BUFFER) { ROW(leaf, 1025); } MAIN(1)`,
-		"more than the limit of 4294967294 replicas":          `void leaf(void) {} void root(BUFFER) { __hpvm__createNodeND(2, leaf, 1L << 32, 1L << 32); } MAIN(1)`,
-		"values of up to 8 bytes":                             `void root(struct args a) {} MAIN(1)`,
-		"the node function root is not defined":               `void root(BUFFER); MAIN(1)`,
+		"the function __hpvm__tensor_relu is neither defined":   `void __hpvm__tensor_relu(void); int main(void) { puts("ran"); __hpvm__tensor_relu(); }`,
+		"has a barrier and 1025 replicas":                       `void leaf(void) { __hpvm__barrier(); } void root(BUFFER) { ROW(leaf, 1025); } MAIN(1)`,
+		"more than the limit of 4294967294 replicas":            `void leaf(void) {} void root(BUFFER) { __hpvm__createNodeND(2, leaf, 1L << 32, 1L << 32); } MAIN(1)`,
+		"values of up to 8 bytes":                               `void root(struct args a) {} MAIN(1)`,
+		"the node function root is not defined":                 `void root(BUFFER); MAIN(1)`,
+		"needs no C++ runtime, but this one calls operator new": `void *_Znwm(size_t); int main(void) { puts("ran"); _Znwm(4); }`,
+		"includes <iostream>": `void _ZNSt8ios_base4InitC1Ev(void);
+			__attribute__((constructor)) void start(void) { _ZNSt8ios_base4InitC1Ev(); } int main(void) {}`,
+		"sscanf: the conversion \"%ls\" is not supported": `int main(void) { int s[4]; sscanf("a", "%ls", s); }`,
 		"reached through a function pointer": `void sync(void) { __hpvm__barrier(); } void (*volatile call)(void) = sync;
 			void leaf(void) { call(); } void root(BUFFER) { ROW(leaf, 2); } MAIN(1)`,
 	} {
 		if got := run(t, source(t, text), hpvm.Options{}); got.err == nil || !strings.Contains(got.err.Error(), want) || got.stdout != "" {
 			t.Errorf("got error %v and output %q, want %q", got.err, got.stdout, want)
 		}
+	}
+}
+
+func TestIntrinsics(t *testing.T) {
+	text, err := os.ReadFile(filepath.Join("testdata", "intrinsics.txt"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	edited := func(from, to string) result {
+		source := load.Source{Name: "graph.ll", Text: []byte(strings.ReplaceAll(string(text), from, to))}
+		p, err := load.Sources(t.Context(), []load.Source{source}, load.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return run(t, p, hpvm.Options{})
+	}
+	for _, project := range []string{"hpvm", "visc"} {
+		got := edited("hpvm", project)
+		got.wantClean(t)
+		if got.stdout != "13 32\n" {
+			t.Errorf("%s printed %q", project, got.stdout)
+		}
+	}
+	for kind, got := range map[string]result{
+		"[access-mode]":     edited("in out %v", "in %v"),
+		"[memory-tracking]": edited("call void @llvm.hpvm.requestMemory", "; "), // only because of the hint
+	} {
+		if text := (report.Text{}).Report(got.report); !strings.Contains(text, kind) {
+			t.Errorf("want %s, got %v and\n%s", kind, got.err, text)
+		}
+	}
+	if got := edited("getNumDims", "tensor.relu"); got.err == nil || !strings.Contains(got.err.Error(), "llvm.hpvm.tensor.relu") {
+		t.Errorf("a tensor intrinsic gave %v", got.err)
 	}
 }
 

@@ -48,16 +48,15 @@ func (c *code) leafOf(f *ir.Function) *leaf {
 	if l, known := c.leaves[f]; known {
 		return l
 	}
-	c.leaves[f] = nil
+	if c.isInternal(f) {
+		c.leaves[f] = nil
+		return nil
+	}
 	var calls []*ir.Instr
 	reached := c.reached(f)
 	for _, g := range reached {
 		for in := range c.original(g).Instrs() {
-			m := c.markerOf(in)
-			if m.roles == inInternal {
-				return nil
-			}
-			if m.roles&inLeaf != 0 {
+			if c.markerOf(in).roles&inLeaf != 0 {
 				calls = append(calls, in)
 			}
 		}
@@ -246,7 +245,7 @@ func (c *code) suitsAllocator(in *ir.Instr) bool {
 		switch name := c.markerOf(in).name; name {
 		case "return":
 			return c.returnsFreshBlocks(in)
-		case "hint", "attributes", "malloc", "getNode", "getParentNode":
+		case "hint", "attributes", "malloc", "getNode", "getParentNode", "getNumDims":
 			return true
 		default:
 			return in.IsLifetimeMarker() || strings.HasPrefix(name, "getNumNodeInstances_")

@@ -156,6 +156,9 @@ func (p *placement) handleAt(level int) uint64 { return uint64(len(p.path) - lev
 // parentQuery stands for getParentNode where a query's dimension is expected.
 const parentQuery = 3
 
+// dimensionsQuery does the same for getNumDims.
+const dimensionsQuery = 4
+
 // reportQuery is called with a handle and a dimension for a query that has no answer.
 func (r *run) reportQuery(c *interp.Call) {
 	handle, dimension := c.Arg(0).Uint(), c.Arg(1).Uint()

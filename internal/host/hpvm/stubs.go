@@ -100,6 +100,9 @@ func (s *stubBuilder) markerBody(marker string, params []*ir.Param) ir.Value {
 	case "getParentNode":
 		s.query(params[0], parentQuery, func(level int) ir.Value { return s.handle(level - 1) })
 		return nil
+	case "getNumDims":
+		s.query(params[0], dimensionsQuery, func(level int) ir.Value { return word(uint64(s.at.path[level].dims)) })
+		return nil
 	case "getNodeInstanceID":
 		s.query(params[0], d, func(level int) ir.Value { return s.id(level, d) })
 		return word(0)
@@ -140,7 +143,7 @@ func (s *stubBuilder) handle(level int) ir.Value {
 func (s *stubBuilder) query(node ir.Value, dimension int, answer func(level int) ir.Value) {
 	handle := s.Cast(ir.PtrToInt, node, i64)
 	for level, n := range s.at.path {
-		hasAnswer := dimension < n.dims || dimension == parentQuery && level > 0
+		hasAnswer := dimension < n.dims || dimension == dimensionsQuery || dimension == parentQuery && level > 0
 		if !hasAnswer {
 			continue
 		}

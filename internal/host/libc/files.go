@@ -6,14 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
+	"regexp"
 	"strings"
 	"syscall"
 
-	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp"
 )
@@ -30,12 +27,12 @@ const (
 // files is the streams of a program.
 type files struct {
 	*Config
-	streams   []*stream // nil once closed
-	lastError error     // for perror
+	errno   *errno
+	streams []*stream // nil once closed
 }
 
-// DefineStreams gives a module's declarations of stdin, stdout and stderr their values.
-func DefineStreams(m *ir.Module) {
+// defineStreams gives a module's declarations of stdin, stdout and stderr their values.
+func defineStreams(m *ir.Module) {
 	handles := map[string]uint64{"stdin": stdinHandle, "stdout": stdoutHandle, "stderr": stderrHandle}
 	for _, g := range m.Globals {
 		handle, isStream := handles[g.Name]
@@ -46,38 +43,47 @@ func DefineStreams(m *ir.Module) {
 }
 
 // newFiles opens the three standard streams.
-func newFiles(config *Config) *files {
+func newFiles(config *Config, e *errno) *files {
 	standard := []*stream{
 		stdinHandle:  {reader: bufio.NewReader(cmp.Or(config.Stdin, io.Reader(strings.NewReader(""))))},
 		stdoutHandle: {isOutput: true},
 		stderrHandle: {writer: bufio.NewWriter(cmp.Or(config.Stderr, io.Discard)), unbuffered: true},
 	}
-	return &files{Config: config, streams: standard}
+	return &files{Config: config, errno: e, streams: standard}
 }
 
 // onStream returns a function that finds the stream in an argument, and then calls do.
 func (f *files) onStream(arg int, do func(*interp.Call, *stream)) func(*interp.Call) {
-	return func(c *interp.Call) {
-		p := c.Arg(arg).Pointer()
-		switch handle := p.Offset(); {
-		case c.IsNull(p):
-			f.reportPointer(c, "a null stream")
-		case !c.Object(p).Null || uint64(handle) >= uint64(len(f.streams)):
-			f.reportPointer(c, "a pointer that is not a stream")
-		case f.streams[handle] == nil:
-			f.reportPointer(c, "a stream that has been closed")
-		default:
-			s := f.streams[handle]
-			do(c, s)
-			f.lastError = cmp.Or(s.err, f.lastError)
-			s.err = nil
-			return
-		}
-		if name := c.Site().Builtin; name == "fgetc" || name == "getc" || name == "feof" {
-			c.Result().SetInt(eof) // so that a loop over the stream ends
-		}
+	return func(c *interp.Call) { f.use(c, c.Arg(arg).Pointer(), do) }
+}
+
+// onStandard returns a function that calls do with a standard stream.
+func (f *files) onStandard(handle uint64, do func(*interp.Call, *stream)) func(*interp.Call) {
+	return func(c *interp.Call) { f.use(c, c.PointerAt(handle), do) }
+}
+
+func (f *files) use(c *interp.Call, p interp.Pointer, do func(*interp.Call, *stream)) {
+	switch handle := p.Offset(); {
+	case c.IsNull(p):
+		f.reportPointer(c, "a null stream")
+	case !c.Object(p).Null || uint64(handle) >= uint64(len(f.streams)):
+		f.reportPointer(c, "a pointer that is not a stream")
+	case f.streams[handle] == nil:
+		f.reportPointer(c, "a stream that has been closed")
+	default:
+		s := f.streams[handle]
+		do(c, s)
+		f.errno.set(s.err)
+		s.err = nil
+		return
+	}
+	if endsLoops.MatchString(c.Site().Builtin) {
+		c.Result().SetInt(eof)
 	}
 }
+
+// endsLoops matches the functions that must return EOF for a bad stream, or a loop over it would not end.
+var endsLoops = regexp.MustCompile(`(getc|getchar|feof|scanf|getline|getdelim)$`)
 
 // openFlags translates fopen's mode.
 func openFlags(mode string) (flags int, ok bool) {
@@ -102,18 +108,19 @@ func (f *files) fopen(c *interp.Call) {
 	path, readPath := text(c, 0)
 	mode, readMode := text(c, 1)
 	flags, valid := openFlags(mode)
-	if !readPath || !readMode || !valid || path == "" {
-		f.lastError = syscall.EINVAL
+	if !readPath || !readMode || !valid {
+		f.errno.set(syscall.EINVAL)
 		return
 	}
-	file, err := f.open(path, flags)
-	if errno, ok := errors.AsType[syscall.Errno](err); ok {
-		f.lastError = errno
+	var file *os.File
+	err := f.access(c, path, func(system fileSystem, name string) (err error) {
+		const permissions = 0o666
+		file, err = system.OpenFile(name, flags, permissions)
+		return err
+	})
+	if err != nil {
+		f.errno.set(err)
 		return
-	}
-	if err != nil { // os.Root has no other sign of a path that leaves it
-		const why = "it is neither under the working directory nor named in the arguments"
-		c.Abort(fmt.Errorf("the program may not open %s: %s", usertext.Quote(path), why))
 	}
 	s := &stream{file: file}
 	if flags&os.O_WRONLY == 0 {
@@ -130,40 +137,6 @@ func (f *files) fopen(c *interp.Call) {
 		c.Abort(fmt.Errorf("the program has opened more than the limit of %d files", maxHandle))
 	}
 	c.Result().SetPointer(c.PointerAt(uint64(len(f.streams) - 1)))
-}
-
-// open opens a file that the arguments name, or else one that is under the working directory when
-// all its links are followed.
-func (f *files) open(path string, flags int) (*os.File, error) {
-	const permissions = 0o666
-	dir, err := filepath.Abs(f.Dir)
-	if err != nil {
-		return nil, err
-	}
-	absolute := func(path string) string {
-		if filepath.IsAbs(path) {
-			return filepath.Clean(path)
-		}
-		return filepath.Join(dir, path)
-	}
-	for _, arg := range f.Args {
-		_, value, _ := strings.Cut(arg, "=")
-		for _, named := range slices.Concat([]string{arg, value}, strings.Split(arg, ","), strings.Split(value, ",")) {
-			if named != "" && absolute(named) == absolute(path) {
-				return os.OpenFile(absolute(path), flags, permissions)
-			}
-		}
-	}
-	relative, err := filepath.Rel(dir, absolute(path))
-	if err != nil {
-		return nil, fs.ErrPermission
-	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close() //nolint:errcheck // it is only read
-	return root.OpenFile(relative, flags, permissions)
 }
 
 func (f *files) fclose(c *interp.Call, s *stream) {
@@ -195,13 +168,7 @@ func (f *files) closeAll() (err error) {
 }
 
 func (f *files) perror(c *interp.Call) {
-	message := "success"
-	if errno, ok := errors.AsType[syscall.Errno](f.lastError); ok {
-		message = errno.Error()
-	} else if f.lastError != nil {
-		message = f.lastError.Error()
-	}
-	message = strings.ToUpper(message[:1]) + message[1:]
+	message := errorMessage(f.errno.get())
 	if !c.IsNull(c.Arg(0).Pointer()) {
 		if prefix, _ := text(c, 0); prefix != "" {
 			message = prefix + ": " + message

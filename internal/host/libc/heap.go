@@ -3,6 +3,7 @@ package libc
 import (
 	"fmt"
 	"math/bits"
+	"syscall"
 
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/front/ir"
@@ -214,11 +215,83 @@ func (h *heap) mayFree(c *interp.Call, p interp.Pointer) bool {
 	return false
 }
 
+// strdup is also strndup.
 func (h *heap) strdup(c *interp.Call) {
-	s, _ := text(c, 0)
+	s, _ := c.ReadString(c.Arg(0).Pointer(), limitIn(c, 1))
 	p := h.allocateFreeable(c, uint64(len(s))+1)
 	c.Result().SetPointer(p)
 	if !c.IsNull(p) {
 		writeText(c, p, s)
 	}
+}
+
+// allocateAligned returns a block or an error. Blocks start at multiples of any usual alignment.
+func (h *heap) allocateAligned(c *interp.Call, alignment, size uint64) (interp.Pointer, error) {
+	if bits.OnesCount64(alignment) != 1 {
+		return interp.Pointer{}, syscall.EINVAL
+	}
+	p := h.allocateFreeable(c, size)
+	if c.IsNull(p) || c.Address(p)%alignment != 0 {
+		h.release(c.Object(p).Buffer)
+		return interp.Pointer{}, syscall.ENOMEM
+	}
+	return p, nil
+}
+
+func (h *heap) alignedAlloc(c *interp.Call) {
+	p, _ := h.allocateAligned(c, c.Arg(0).Uint(), c.Arg(1).Uint())
+	c.Result().SetPointer(p)
+}
+
+func (h *heap) posixMemalign(c *interp.Call) {
+	const pointerSize = 8
+	alignment := c.Arg(1).Uint()
+	if alignment < pointerSize {
+		c.Result().SetInt(int64(errorNumber(syscall.EINVAL)))
+		return
+	}
+	p, err := h.allocateAligned(c, alignment, c.Arg(2).Uint())
+	if err != nil {
+		c.Result().SetInt(int64(errorNumber(err)))
+		return
+	}
+	writePointer(c, c.Arg(0).Pointer(), p)
+}
+
+func (h *heap) getline(c *interp.Call, s *stream) { h.storeLine(c, s.readThrough('\n', maxLine)) }
+
+func (h *heap) getdelim(c *interp.Call, s *stream) {
+	h.storeLine(c, s.readThrough(byte(c.Arg(2).Uint()), maxLine))
+}
+
+// storeLine puts a line in the block that getline's arguments describe, or in a larger one.
+func (h *heap) storeLine(c *interp.Call, line []byte) {
+	c.Result().SetInt(eof)
+	if len(line) == maxLine {
+		c.Abort(fmt.Errorf("a line reaches the limit of %d bytes", maxLine))
+	}
+	blockAt, sizeAt := c.Arg(0).Pointer(), c.Arg(1).Pointer()
+	block := readPointer(c, blockAt)
+	var room uint64
+	if !c.IsNull(block) {
+		room = readWord(c, sizeAt)
+	}
+	if len(line) == 0 {
+		return
+	}
+	if room <= uint64(len(line)) {
+		size := 2 * int64(len(line))
+		larger := h.allocateFreeable(c, uint64(size))
+		if c.IsNull(larger) {
+			return
+		}
+		if room > 0 && h.mayFree(c, block) { // as on GNU/Linux, a size of zero means that there is no block
+			h.freeBlock(c, block)
+		}
+		block = larger
+		writePointer(c, blockAt, block)
+		writeLongs(c, sizeAt, size)
+	}
+	c.Write(block, append(line, 0))
+	c.Result().SetInt(int64(len(line)))
 }

@@ -1,14 +1,13 @@
 // Package libc is the part of the C library that host programs need, written in Go. Every byte that
 // a function reads or writes goes through the engine, so it is checked like the program's own
-// accesses. printf, puts, putchar and the math functions are the engine's, shared with kernels.
+// accesses. printf, puts, putchar and the math functions are the engine's, shared with kernels, and
+// those that call the program back are written in C (link.go).
 package libc
 
 import (
-	"encoding/binary"
 	"fmt"
 	"io"
 	"sync"
-	"time"
 
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/interp"
@@ -17,7 +16,7 @@ import (
 
 // Config is a program's surroundings.
 type Config struct {
-	Args   []string  // after the program's name; it may open the files that they name
+	Args   []string  // after the program's name; it may open the files and folders that they name
 	Dir    string    // the working directory, under which it may open any file
 	Stdin  io.Reader // nil is empty
 	Stderr io.Writer // nil drops the text; standard output is the launch's
@@ -31,11 +30,13 @@ type Library struct {
 	mu    sync.Mutex // leaves of a graph may call from several goroutines
 	heap  *heap
 	files *files
+	errno *errno
 }
 
 // New returns a library with an empty heap and the three standard streams.
 func New(config Config) *Library {
-	return &Library{heap: newHeap(&config), files: newFiles(&config)}
+	e := newErrno()
+	return &Library{heap: newHeap(&config), files: newFiles(&config, e), errno: e}
 }
 
 // Close ends the program: it writes what is buffered, and gives back the heap.
@@ -62,19 +63,89 @@ func (l *Library) Externals() []interp.External {
 			}})
 		}
 	}
+	l.addStdlib(add)
+	l.addStrings(add)
+	l.addStdio(add)
+	add(l.errno.location, "__errno_location")
+	add(l.files.stat, "stat", "stat64")
+	add(clockGettime, "clock_gettime")
+	add(gettimeofday, "gettimeofday")
+	add(secondsNow, "time")
+	add(assertFail, "__assert_fail")
+	add(l.files.onStandard(stderrHandle, argpError), "argp_error")
+	add(refuse, "__oclsim_refuse")
+	return all
+}
+
+// An adder supplies a function under some names.
+type adder func(do func(*interp.Call), names ...string)
+
+// withEditions adds the names that GNU's headers give to functions whose syntax C has revised.
+func withEditions(names ...string) (all []string) {
+	for _, name := range names {
+		all = append(all, name, "__isoc99_"+name, "__isoc23_"+name)
+	}
+	return all
+}
+
+func (l *Library) addStdlib(add adder) {
 	add(l.heap.malloc, "malloc")
 	add(l.heap.calloc, "calloc")
 	add(l.heap.realloc, "realloc")
+	add(l.heap.alignedAlloc, "aligned_alloc", "memalign")
+	add(l.heap.posixMemalign, "posix_memalign")
 	add(l.heap.free, "free")
-	add(l.heap.strdup, "strdup")
-	add(strlen, "strlen")
-	add(strcmp, "strcmp", "strncmp")
+	add(toInteger(l.errno, true), "atoi", "atol", "atoll")
+	add(toInteger(l.errno, true), withEditions("strtol", "strtoll")...)
+	add(toInteger(l.errno, false), withEditions("strtoul", "strtoull")...)
+	add(toFloat(l.errno, 64), "atof", "strtod")
+	add(toFloat(l.errno, 32), "strtof")
+	random := newGenerator()
+	add(random.rand, "rand", "random")
+	add(random.srand, "srand", "srandom")
+	add(func(c *interp.Call) { text(c, 0) }, "getenv") // the environment is empty
+	add(func(c *interp.Call) { c.Abort(Exit(c.Arg(0).Int())) }, "exit")
+	add(func(c *interp.Call) { c.Trap("the program called abort") }, "abort")
+}
+
+func (l *Library) addStrings(add adder) {
+	add(l.heap.strdup, "strdup", "strndup")
+	add(l.errno.strerror, "strerror")
+	add(strlen, "strlen", "strnlen")
+	add(strcmp, "strcmp", "strncmp", "strcoll")
+	add(strcasecmp, "strcasecmp", "strncasecmp")
 	add(memcmp, "memcmp", "bcmp")
 	add(strcpy, "strcpy", "stpcpy")
-	add(atoi, "atoi", "atol")
-	add(strtol, "strtol", "__isoc23_strtol")
+	add(strncpy, "strncpy")
+	add(strxfrm, "strxfrm")
+	add(strcat, "strcat", "strncat")
+	add(strchr, "strchr")
+	add(strrchr, "strrchr")
+	add(memchr, "memchr")
+	add(strstr, "strstr")
+	add(strspn, "strspn")
+	add(strcspn, "strcspn")
+	add(strpbrk, "strpbrk")
+	add(new(tokenizer).strtok, "strtok")
+	add(strtokReentrant, "strtok_r")
+	add(converter(toLower), "tolower")
+	add(converter(toUpper), "toupper")
+	for name, isMember := range classes {
+		add(classifier(isMember), name)
+	}
+}
+
+func (l *Library) addStdio(add adder) {
 	add(sprintf, "sprintf")
 	add(snprintf, "snprintf")
+	add(sscanf, withEditions("sscanf")...)
+	add(l.files.onStream(0, fscanf), withEditions("fscanf")...)
+	add(l.files.onStandard(stdinHandle, scanf), withEditions("scanf")...)
+	add(l.files.onStandard(stdinHandle, fgetc), "getchar")
+	add(l.files.onStream(1, ungetc), "ungetc")
+	add(l.files.onStream(2, l.heap.getline), "getline")
+	add(l.files.onStream(3, l.heap.getdelim), "getdelim", "__getdelim")
+	add(l.files.onStream(0, clearerr), "clearerr")
 	add(l.files.fopen, "fopen", "fopen64")
 	add(l.files.onStream(0, l.files.fclose), "fclose")
 	add(l.files.fflush, "fflush")
@@ -91,11 +162,6 @@ func (l *Library) Externals() []interp.External {
 	add(l.files.onStream(0, func(c *interp.Call, s *stream) { setBool(c, s.atEnd) }), "feof")
 	add(l.files.onStream(0, func(c *interp.Call, s *stream) { setBool(c, s.failed) }), "ferror")
 	add(l.files.perror, "perror")
-	add(clockGettime, "clock_gettime")
-	add(func(c *interp.Call) { c.Abort(Exit(c.Arg(0).Int())) }, "exit")
-	add(func(c *interp.Call) { c.Trap("the program called abort") }, "abort")
-	add(assertFail, "__assert_fail")
-	return all
 }
 
 func setBool(c *interp.Call, truth bool) {
@@ -109,13 +175,6 @@ func (config *Config) reportPointer(c *interp.Call, format string, args ...any) 
 	if config.Skip&device.CheckMemory == 0 {
 		c.Launch().ReportAt(plugins.InvalidPointer, c.Event(), c.Site().Builtin+" of "+fmt.Sprintf(format, args...), "called")
 	}
-}
-
-// clockGettime gives the time of day for every clock.
-func clockGettime(c *interp.Call) {
-	now := time.Now()
-	seconds := binary.LittleEndian.AppendUint64(nil, uint64(now.Unix()))
-	c.Write(c.Arg(1).Pointer(), binary.LittleEndian.AppendUint64(seconds, uint64(now.Nanosecond())))
 }
 
 func assertFail(c *interp.Call) {

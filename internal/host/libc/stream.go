@@ -13,7 +13,11 @@ import (
 	"github.com/oclsim/oclsim/interp"
 )
 
-const eof = -1
+const (
+	eof = -1
+	// maxLine is the most bytes in a line of getline or a field of scanf.
+	maxLine = 1 << 28
+)
 
 // A stream is an open FILE. At most one of its reader and its writer holds buffered bytes.
 type stream struct {
@@ -22,6 +26,7 @@ type stream struct {
 	writer     *bufio.Writer // nil if it cannot be written, or isOutput
 	isOutput   bool          // it is the launch's output, which printf shares
 	unbuffered bool
+	pushedBack []byte // to be read again, the last first
 
 	atEnd, failed bool
 	err           error // of the call in progress
@@ -58,6 +63,9 @@ func (s *stream) close() error {
 	return errors.Join(s.flush(), s.file.Close())
 }
 
+// readAhead returns how many bytes the file's position is past the program's.
+func (s *stream) readAhead() int { return s.reader.Buffered() + len(s.pushedBack) }
+
 func (s *stream) seek(offset int64, whence int) (position int64, err error) {
 	if s.file == nil {
 		return 0, syscall.ESPIPE
@@ -66,11 +74,12 @@ func (s *stream) seek(offset int64, whence int) (position int64, err error) {
 		return 0, err
 	}
 	if s.reader != nil && whence == io.SeekCurrent {
-		offset -= int64(s.reader.Buffered())
+		offset -= int64(s.readAhead())
 	}
 	position, err = s.file.Seek(offset, whence)
 	if err == nil && s.reader != nil {
 		s.reader.Reset(s.file)
+		s.pushedBack = nil
 	}
 	return position, err
 }
@@ -82,7 +91,7 @@ func (s *stream) write(c *interp.Call, data []byte) bool {
 		return true
 	case s.writer == nil:
 		return s.check(syscall.EBADF)
-	case s.reader != nil && s.reader.Buffered() > 0:
+	case s.reader != nil && s.readAhead() > 0:
 		if _, err := s.seek(0, io.SeekCurrent); err != nil {
 			return s.check(err)
 		}
@@ -103,12 +112,31 @@ func (s *stream) readable() bool {
 
 // readByte returns the next byte, or eof.
 func (s *stream) readByte() int64 {
+	if last := len(s.pushedBack) - 1; last >= 0 {
+		b := s.pushedBack[last]
+		s.pushedBack = s.pushedBack[:last]
+		return int64(b)
+	}
 	if s.readable() {
 		if b, err := s.reader.ReadByte(); s.check(err) {
 			return int64(b)
 		}
 	}
 	return eof
+}
+
+func (s *stream) unread(b byte) { s.pushedBack = append(s.pushedBack, b) }
+
+// readThrough returns the bytes up to and with a delimiter, but no more than limit.
+func (s *stream) readThrough(delimiter byte, limit int64) (line []byte) {
+	for int64(len(line)) < limit && !bytes.HasSuffix(line, []byte{delimiter}) {
+		b := s.readByte()
+		if b == eof {
+			break
+		}
+		line = append(line, byte(b))
+	}
+	return line
 }
 
 func fprintf(c *interp.Call, s *stream) {
@@ -158,7 +186,10 @@ func fread(c *interp.Call, s *stream) {
 	to := c.Arg(0).Pointer()
 	wanted := bounded(c, to, total)
 	data := bytes.NewBuffer(make([]byte, 0, wanted+bytes.MinRead))
-	_, err := io.CopyN(data, s.reader, wanted)
+	for len(s.pushedBack) > 0 && int64(data.Len()) < wanted {
+		data.WriteByte(byte(s.readByte()))
+	}
+	_, err := io.CopyN(data, s.reader, wanted-int64(data.Len()))
 	s.check(err)
 	c.Write(to, data.Bytes())
 	c.Result().SetUint(uint64(data.Len()) / item)
@@ -166,16 +197,22 @@ func fread(c *interp.Call, s *stream) {
 
 func fgetc(c *interp.Call, s *stream) { c.Result().SetInt(s.readByte()) }
 
-func fgets(c *interp.Call, s *stream) {
-	var line []byte
-	size := c.Arg(1).Int()
-	for int64(len(line)) < size-1 && !bytes.HasSuffix(line, []byte("\n")) {
-		b := s.readByte()
-		if b == eof {
-			break
-		}
-		line = append(line, byte(b))
+func ungetc(c *interp.Call, s *stream) {
+	if c.Arg(0).Int() == eof || !s.readable() {
+		c.Result().SetInt(eof)
+		return
 	}
+	b := byte(c.Arg(0).Uint())
+	s.unread(b)
+	s.atEnd = false
+	c.Result().SetInt(int64(b))
+}
+
+func clearerr(_ *interp.Call, s *stream) { s.atEnd, s.failed = false, false }
+
+func fgets(c *interp.Call, s *stream) {
+	size := c.Arg(1).Int()
+	line := s.readThrough('\n', size-1)
 	if to := c.Arg(0).Pointer(); len(line) > 0 || size == 1 {
 		c.Write(to, append(line, 0))
 		c.Result().SetPointer(to)
@@ -196,12 +233,21 @@ func fseek(c *interp.Call, s *stream) {
 }
 
 func ftell(c *interp.Call, s *stream) {
-	position, err := s.seek(0, io.SeekCurrent)
+	position, err := s.tell()
 	if err != nil {
 		s.err = err
 		position = -1
 	}
 	c.Result().SetInt(position)
+}
+
+// tell returns the position, and keeps what has been read ahead or pushed back.
+func (s *stream) tell() (int64, error) {
+	if s.file == nil || s.reader == nil || s.readAhead() == 0 {
+		return s.seek(0, io.SeekCurrent)
+	}
+	position, err := s.file.Seek(0, io.SeekCurrent)
+	return position - int64(s.readAhead()), err
 }
 
 func rewind(_ *interp.Call, s *stream) {

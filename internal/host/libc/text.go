@@ -1,11 +1,8 @@
 package libc
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math"
-	"strconv"
-	"strings"
 
 	"github.com/oclsim/oclsim/internal/base/printf"
 	"github.com/oclsim/oclsim/internal/front/ir"
@@ -34,83 +31,18 @@ func contents(c *interp.Call, arg int, size uint64) []byte {
 	return data
 }
 
-func strlen(c *interp.Call) {
-	s, _ := text(c, 0)
-	c.Result().SetInt(int64(len(s)))
+// readWord returns the 64 bits that p points to, which are zero if they cannot be read.
+func readWord(c *interp.Call, p interp.Pointer) uint64 {
+	var word [8]byte
+	if !c.Read(p, word[:]) {
+		return 0
+	}
+	return binary.LittleEndian.Uint64(word[:])
 }
 
-// strcmp is also strncmp.
-func strcmp(c *interp.Call) {
-	limit := math.MaxInt
-	if c.NumArgs() > 2 {
-		limit = int(min(c.Arg(2).Uint(), math.MaxInt))
-	}
-	a, _ := c.ReadString(c.Arg(0).Pointer(), limit)
-	b, _ := c.ReadString(c.Arg(1).Pointer(), limit)
-	c.Result().SetInt(int64(strings.Compare(a, b)))
-}
+func readPointer(c *interp.Call, p interp.Pointer) interp.Pointer { return c.PointerAt(readWord(c, p)) }
 
-func memcmp(c *interp.Call) {
-	size := c.Arg(2).Uint()
-	c.Result().SetInt(int64(bytes.Compare(contents(c, 0, size), contents(c, 1, size))))
-}
-
-// strcpy is also stpcpy, which returns the end of the copy.
-func strcpy(c *interp.Call) {
-	to := c.Arg(0).Pointer()
-	s, _ := text(c, 1)
-	writeText(c, to, s)
-	if c.Site().Builtin == "stpcpy" {
-		to = to.Add(int64(len(s)))
-	}
-	c.Result().SetPointer(to)
-}
-
-func atoi(c *interp.Call) {
-	s, _ := text(c, 0)
-	value, _ := parseInteger(s, 10)
-	c.Result().SetInt(value)
-}
-
-func strtol(c *interp.Call) {
-	s, _ := text(c, 0)
-	value, length := parseInteger(s, int(c.Arg(2).Int()))
-	if end := c.Arg(1).Pointer(); !c.IsNull(end) {
-		rest := c.Arg(0).Pointer().Add(int64(length))
-		c.Write(end, binary.LittleEndian.AppendUint64(nil, c.Address(rest)))
-	}
-	c.Result().SetInt(value)
-}
-
-// parseInteger reads the number that s starts with, as strtol does, and returns how many bytes it took.
-func parseInteger(s string, base int) (value int64, length int) {
-	const digits = "0123456789abcdefghijklmnopqrstuvwxyz"
-	if base < 0 || base == 1 || base > len(digits) {
-		return 0, 0
-	}
-	rest, sign := strings.TrimLeft(s, " \t\n\v\f\r"), ""
-	if strings.HasPrefix(rest, "-") || strings.HasPrefix(rest, "+") {
-		sign, rest = rest[:1], rest[1:]
-	}
-	span := func(s string, base int) string {
-		return s[:len(s)-len(strings.TrimLeft(s, digits[:base]+strings.ToUpper(digits[:base])))]
-	}
-	hex := len(rest) > 2 && strings.EqualFold(rest[:2], "0x") && span(rest[2:], 16) != ""
-	switch {
-	case hex && (base == 0 || base == 16):
-		rest, base = rest[2:], 16
-	case base == 0 && strings.HasPrefix(rest, "0"):
-		base = 8
-	case base == 0:
-		base = 10
-	}
-	number := span(rest, base)
-	if number == "" {
-		return 0, 0
-	}
-	value, _ = strconv.ParseInt(sign+number, base, 64) // out of range, it saturates as C does
-	return value, len(s) - len(rest) + len(number)
-}
+func writePointer(c *interp.Call, to, p interp.Pointer) { writeLongs(c, to, int64(c.Address(p))) }
 
 // variadic hands a call's arguments to a format.
 type variadic struct {
@@ -140,24 +72,32 @@ func (v *variadic) Text(to []byte, limit int) []byte {
 	return append(to, s...)
 }
 
-// formatted applies the format in an argument to those after it, and makes the text's length the
-// call's result. As with printf, a format that does not suit its arguments is a trap.
-func formatted(c *interp.Call, arg int) (out []byte, ok bool) {
-	c.Result().SetInt(-1)
+// format applies the format in an argument to those after it. As with printf, a format that does
+// not suit its arguments is a trap.
+func format(c *interp.Call, arg int) (out []byte, ok bool) {
 	source, ok := text(c, arg)
 	if !ok {
 		return nil, false
 	}
-	format, err := printf.Parse(source)
+	parsed, err := printf.Parse(source)
 	if err == nil {
-		out, err = format.Append(nil, &variadic{c, arg + 1})
+		out, err = parsed.Append(nil, &variadic{c, arg + 1})
 	}
 	if err != nil {
 		c.Trap(c.Site().Builtin + ": " + err.Error())
 		return nil, false
 	}
-	c.Result().SetInt(int64(len(out)))
 	return out, true
+}
+
+// formatted is format that makes the text's length the call's result.
+func formatted(c *interp.Call, arg int) (out []byte, ok bool) {
+	c.Result().SetInt(-1)
+	out, ok = format(c, arg)
+	if ok {
+		c.Result().SetInt(int64(len(out)))
+	}
+	return out, ok
 }
 
 func sprintf(c *interp.Call) {

@@ -1,5 +1,6 @@
 #pragma once
 #include <oclsim/base.h>
+#include <sys/types.h>
 
 #define EOF (-1)
 #define BUFSIZ 8192
@@ -36,9 +37,17 @@ int ferror(FILE *stream);
 int getc(FILE *stream);
 int fgetc(FILE *stream);
 char *fgets(char *to, int size, FILE *stream);
-
+int getchar(void);
+int ungetc(int c, FILE *stream);
+void clearerr(FILE *stream);
 int scanf(const char *format, ...);
 int fscanf(FILE *stream, const char *format, ...);
 int sscanf(const char *text, const char *format, ...);
+#if !defined(__STRICT_ANSI__) || defined(_POSIX_C_SOURCE) || defined(_GNU_SOURCE)
+// Strict C leaves these names to the program.
+ssize_t getline(char **line, size_t *size, FILE *stream);
+ssize_t getdelim(char **line, size_t *size, int delimiter, FILE *stream);
+#endif
+
 int remove(const char *path);
 __OCLSIM_END_C

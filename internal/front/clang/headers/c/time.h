@@ -13,6 +13,5 @@ struct timespec {
 };
 
 int clock_gettime(clockid_t clock, struct timespec *now);
-
 time_t time(time_t *now);
 __OCLSIM_END_C

@@ -10,3 +10,10 @@
 #define __OCLSIM_BEGIN_C
 #define __OCLSIM_END_C
 #endif
+
+// For the parts of the library that are written in C. A program's own definition takes the place
+// of one of theirs, and a refusal ends the run.
+#define __OCLSIM_REPLACEABLE __attribute__((weak))
+__OCLSIM_BEGIN_C
+void __oclsim_refuse(const char *what);
+__OCLSIM_END_C
