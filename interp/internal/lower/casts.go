@@ -62,11 +62,17 @@ func (f *frame) believesCasts() bool {
 	return f.program.Target.Dialect == program.CUDA && ir.Of(f.program).Compiled && !f.source.Optimized
 }
 
+// widestAccess is the most bytes that a GPU loads or stores at once.
+const widestAccess = 16
+
 // accessAlignment returns the alignment that a load or store needs.
 func (f *frame) accessAlignment(in *ir.Instr, pointer ir.Value) int64 {
 	stated, t := int64(in.Align), in.Typ
 	if in.Op == ir.Store {
 		t = in.Args[0].Type()
+	}
+	if f.program.Target.Dialect.LikeCUDA() { // a member may claim all of its struct's, which no instruction needs
+		stated = min(stated, widestAccess)
 	}
 	if !f.believesCasts() || t.Kind == ir.Struct || t.Kind == ir.Array || stated >= f.layout.Align(t) {
 		return stated
@@ -75,7 +81,7 @@ func (f *frame) accessAlignment(in *ir.Instr, pointer ir.Value) int64 {
 	if !ok || address.maySelectMember || holdsStructs(address.variable) {
 		return stated
 	}
-	return f.layout.Align(t)
+	return min(f.layout.Align(t), widestAccess)
 }
 
 // copiesBytes matches a line that may ask for a copy of bytes. In the IR that looks like an assignment.
