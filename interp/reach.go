@@ -67,8 +67,8 @@ type columnShare struct {
 }
 
 // locate adds up an access's terms for all lanes at once. It reports whether every lane is aligned
-// and inside both its subscripts' bounds and an object. If exact is set, low and
-// high are as tight as can be.
+// and inside both its subscripts' bounds and its object. If exact is set, low and high are as tight
+// as can be.
 func (x *reach) locate(regs []alu.Register, d *code.AccessDetail, set *alu.LaneSet, b *binding, exact bool) bool {
 	u, size := x.alu, b.size
 	x.reset(d.Displacement)

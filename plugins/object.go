@@ -40,7 +40,7 @@ type Object struct {
 
 // Aligned reports whether the byte at an offset has an alignment, which is a power of two.
 func (o *Object) Aligned(offset, align int64) bool {
-	return (o.Start+offset)&(align-1) == 0 && !(o.Floating && align > o.Align)
+	return (o.Start+offset)&(align-1) == 0 && (!o.Floating || align <= o.Align)
 }
 
 // ElementSize returns the size of the object's elements, or 1 if it has no usable type.
