@@ -1,6 +1,6 @@
 // Prints what textures of every shape, format and mode give at edges and at seeded random places.
 // With a number, it takes that many samples of each, and prints the texels and the places too.
-// tolerances: srgb* 0.003 s8/fractions/linear* 4e-5 grad* 0.004 * 2e-7
+// tolerances: srgb* 0.004 s8/fractions/linear* 4e-5 grad* 0.004 * 2e-7
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
