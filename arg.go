@@ -11,8 +11,9 @@ import (
 	"github.com/oclsim/oclsim/program"
 )
 
-// Arg is a kernel's argument: a *[Buffer], or the result of [In], [Out], [InOut], [Value], [Local]
-// or [Sampler]. A nil Arg is a null pointer. Go types must have the layout of the parameter's.
+// Arg is a kernel's argument: a *[Buffer], a [Struct], or the result of [In], [Out], [InOut], [Value],
+// [Array], [Local] or [Sampler]. A nil Arg is a null pointer.
+// Go types must have the layout of the parameter's.
 type Arg interface {
 	bind(*binding, *program.Param) error
 }
@@ -45,7 +46,7 @@ func (s *slice) start() uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData
 func (s *slice) end() uintptr { return s.start() + uintptr(len(s.bytes)) }
 
 func (s *slice) bind(to *binding, p *program.Param) error {
-	to.slices = append(to.slices, boundSlice{s, &to.args[p.Index]})
+	to.slices = append(to.slices, boundSlice{s, p.Index})
 	return to.takes(p, program.BufferParam, s.element)
 }
 

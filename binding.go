@@ -19,7 +19,10 @@ import (
 type binding struct {
 	program *Program
 	kernel  *program.Kernel
-	args    []interp.Arg
+	args    []interp.Arg // of the parameters, then of members
+	members []boundMember
+	owned   []*memory.Object        // that hold members
+	lasting map[*memory.Object]bool // those of the buffers
 	slices  []boundSlice
 	entered []*lifetime    // of the buffers
 	chained []*atomic.Bool // of the buffers
@@ -27,7 +30,7 @@ type binding struct {
 
 type boundSlice struct {
 	*slice
-	arg *interp.Arg
+	index int // in args
 }
 
 func (b *binding) bind(args []Arg) error {
@@ -36,19 +39,26 @@ func (b *binding) bind(args []Arg) error {
 		return fmt.Errorf("kernel %s takes %s, not %d: %v", k.Name, usertext.Count(len(k.Params), "argument"), len(args), k.Params)
 	}
 	b.args = make([]interp.Arg, len(args))
+	b.lasting = map[*memory.Object]bool{}
 	for i, p := range k.Params {
-		var err error
-		if args[i] == nil {
-			err = checkKind(p, program.BufferParam)
-		} else {
-			err = args[i].bind(b, p)
-		}
-		if err != nil {
+		if err := b.bindOne(args[i], p); err != nil {
 			return fmt.Errorf("argument %d of kernel %s, %v: %w", i, k.Name, p, err)
 		}
 	}
-	return b.copyIn()
+	if err := b.copyIn(); err != nil {
+		return err
+	}
+	return b.storeMembers()
 }
+
+func (b *binding) bindOne(arg Arg, p *program.Param) error {
+	if arg == nil {
+		return checkKind(p, program.BufferParam)
+	}
+	return arg.bind(b, p)
+}
+
+func (b *binding) objectOf(s boundSlice) *memory.Object { return b.args[s.index].Object }
 
 // argsByKind says what each kind of parameter takes.
 var argsByKind = [...]string{
@@ -76,6 +86,9 @@ func (b *binding) takes(p *program.Param, kind program.ParamKind, t reflect.Type
 	if err := checkKind(p, kind); err != nil {
 		return err
 	}
+	if isMember(b.kernel, p) {
+		return checkLayout(b.kernel, p, t)
+	}
 	verdict, known := b.program.layouts.Load(layoutKey{p, t})
 	if !known {
 		verdict = checkLayout(b.kernel, p, t)
@@ -93,7 +106,7 @@ func (b *binding) copyIn() error {
 		for ; n < len(rest) && rest[n].start() < end; n++ {
 			end = max(end, rest[n].end())
 		}
-		if err := copyOverlapping(rest[:n], int64(end-rest[0].start())); err != nil {
+		if err := b.copyOverlapping(rest[:n], int64(end-rest[0].start())); err != nil {
 			return err
 		}
 		rest = rest[n:]
@@ -102,7 +115,7 @@ func (b *binding) copyIn() error {
 }
 
 // copyOverlapping makes each slice a part of one object. Bytes are initialised if any slice reads them.
-func copyOverlapping(run []boundSlice, size int64) error {
+func (b *binding) copyOverlapping(run []boundSlice, size int64) error {
 	whole, err := memory.New(size)
 	if err != nil {
 		return err
@@ -112,7 +125,7 @@ func copyOverlapping(run []boundSlice, size int64) error {
 		if len(run) > 1 {
 			object = whole.Part(int64(s.start()-run[0].start()), int64(len(s.bytes)))
 		}
-		s.arg.Object = object
+		b.args[s.index].Object = object
 		copy(object.Bytes(), s.bytes)
 		if !s.written {
 			object.Mode = memory.ReadOnly
@@ -123,7 +136,7 @@ func copyOverlapping(run []boundSlice, size int64) error {
 	}
 	for _, s := range run {
 		if s.read {
-			s.arg.Object.Define(0, int64(len(s.bytes)))
+			b.objectOf(s).Define(0, int64(len(s.bytes)))
 		}
 	}
 	return err
@@ -141,7 +154,7 @@ func (b *binding) reachHost(options device.Options) (findings []Finding) {
 		}
 	}
 	for _, s := range b.slices {
-		if object := s.arg.Object; s.written && !object.Released() {
+		if object := b.objectOf(s); s.written && !object.Released() {
 			findings = append(findings, device.ReachHost(object, 0, object.Size(), options)...)
 		}
 	}
@@ -156,19 +169,22 @@ func (b *binding) reachHost(options device.Options) (findings []Finding) {
 
 func (b *binding) copyOut() {
 	for _, s := range b.slices {
-		if s.written && !s.arg.Object.Released() {
-			copy(s.bytes, s.arg.Object.Bytes())
+		if s.written && !b.objectOf(s).Released() {
+			copy(s.bytes, b.objectOf(s).Bytes())
 		}
 	}
 }
 
 func (b *binding) release() {
 	for _, s := range b.slices {
-		if object := s.arg.Object; object != nil {
+		if object := b.objectOf(s); object != nil {
 			whole, _ := object.Root()
 			object.Release()
 			whole.Release()
 		}
+	}
+	for _, object := range b.owned {
+		object.Release()
 	}
 	for _, life := range b.entered {
 		life.leave()

@@ -149,7 +149,7 @@ func (b *Buffer[T]) Close() error {
 
 func (b *Buffer[T]) enter() error {
 	if b == nil || b.life == nil {
-		return errors.New("the buffer was not made by NewBuffer, NewOutput or NewImage")
+		return errors.New("the buffer was not made by NewBuffer, NewOutput, NewImage or Variable")
 	}
 	if !b.life.enter() {
 		return fmt.Errorf("the buffer is %w", ErrClosed)
@@ -164,6 +164,7 @@ func (b *Buffer[T]) bind(to *binding, p *program.Param) error {
 	to.entered = append(to.entered, b.life)
 	to.chained = append(to.chained, &b.chained)
 	to.args[p.Index].Object = b.object
+	to.lasting[b.object] = true
 	if p.Kind == program.ImageParam {
 		return nil // the engine checks that it is the right kind of image
 	}

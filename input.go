@@ -106,3 +106,12 @@ func BuildOptions(options string) Input {
 		return nil
 	}}
 }
+
+// Instantiate makes kernels of templates in CUDA or HIP source. A launch names one as it is named
+// here: "gemm<64, float>".
+func Instantiate(kernels ...string) Input {
+	return Input{func(r *recipe) error {
+		r.options.Instances = append(r.options.Instances, kernels...)
+		return nil
+	}}
+}

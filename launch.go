@@ -121,7 +121,7 @@ func (p *Program) Run(ctx context.Context, l Launch, args ...Arg) (Result, error
 	}
 
 	var output strings.Builder
-	launch := interp.Launch{Kernel: kernel, Range: space, Args: bound.args, SharedMem: int64(l.SharedMem)}
+	launch := interp.Launch{Kernel: kernel, Range: space, Args: bound.args[:len(args)], SharedMem: int64(l.SharedMem)}
 	options := l.options(&output)
 	outcome, err := p.device.Launch(ctx, launch, options)
 	if outcome.Groups == 0 {

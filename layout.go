@@ -92,6 +92,9 @@ func checkLayout(k *program.Kernel, p *program.Param, given reflect.Type) error 
 // pointeeIsGuessed reports whether the IR says too little of what p points to for a comparison. The
 // type may then be only that of the first member that the kernel accesses.
 func pointeeIsGuessed(k *program.Kernel, p *program.Param, given reflect.Type) bool {
+	if isMember(k, p) {
+		return false
+	}
 	arg := ir.Of(k).Params[p.Index]
 	if arg.Var != nil || arg.Typ.Elem != nil || p.Type.Kind == program.StructType {
 		return false

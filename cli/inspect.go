@@ -45,22 +45,27 @@ func (a *app) inspect(ctx context.Context, f *launchFlags, files []string) error
 		if hpvm.HasMain(p) && f.kernel == "" {
 			return describeHost(ctx, out, source, p)
 		}
-		kernels, err := chosenKernels(p, f.kernel)
+		kernels, err := chosenKernels(source, p, f.kernel)
 		if err != nil {
 			return err
 		}
 		describeProgram(out, source, p)
+		if f.kernel == "" {
+			describeTemplates(out, source.IdleTemplates(p))
+		}
+		loaded := device.Load(p, nil)
+		defer loaded.Release()
 		for _, k := range kernels {
 			fmt.Fprintf(out, "\nkernel %d: %s, at %s\n", slices.Index(p.Kernels, k), k.Name, report.Position(k.Place))
-			fmt.Fprintf(out, "%s\n%s\n", launch.Signature(k), sampleCommand(source, k))
+			fmt.Fprintf(out, "%s\n%s\n", launch.Signature(k), suggestion(source, loaded, k, f.kernel))
 		}
 		return nil
 	})
 }
 
 func (a *app) inspectLowered(ctx context.Context, f *launchFlags, files []string) error {
-	return a.describeEach(ctx, f, files, func(out *strings.Builder, _ *launch.Program, p *program.Program) error {
-		kernels, err := chosenKernels(p, f.kernel)
+	return a.describeEach(ctx, f, files, func(out *strings.Builder, source *launch.Program, p *program.Program) error {
+		kernels, err := chosenKernels(source, p, f.kernel)
 		if err != nil {
 			return err
 		}
@@ -91,7 +96,7 @@ func (a *app) describeEach(ctx context.Context, f *launchFlags, files []string, 
 	}
 	var out strings.Builder
 	for _, source := range run.Programs {
-		p, err := load.Files(ctx, source.Files, load.Options{BuildOptions: source.BuildOptions})
+		p, err := source.Load(ctx, f.kernel)
 		if err != nil {
 			return err
 		}
@@ -104,11 +109,11 @@ func (a *app) describeEach(ctx context.Context, f *launchFlags, files []string, 
 }
 
 // chosenKernels returns the kernel that has a name or, given none, all of them.
-func chosenKernels(p *program.Program, name string) ([]*program.Kernel, error) {
+func chosenKernels(source *launch.Program, p *program.Program, name string) ([]*program.Kernel, error) {
 	if name == "" {
 		return p.Kernels, nil
 	}
-	k, err := p.Kernel(name)
+	k, err := source.Kernel(p, name)
 	return []*program.Kernel{k}, err
 }
 
@@ -117,9 +122,7 @@ func describeProgram(out *strings.Builder, source *launch.Program, p *program.Pr
 		usertext.Count(len(p.Kernels), "kernel"))
 	heading := "\nvariables:\n"
 	for _, v := range p.Variables {
-		reserved := strings.HasPrefix(v.Name, "__") || strings.HasPrefix(v.Type.Name, "__oclsim")
-		compilerMade := v.Name == "" || strings.Contains(v.Name, ".") || reserved
-		if !compilerMade && !program.IsEmbedded(v.Place.File) {
+		if v.InSource() {
 			fmt.Fprintf(out, "%s  %s %s, %s, at %s\n", heading, p.Target.Dialect.SpaceName(v.Space), v.Type.Declare(v.Name),
 				usertext.Count(v.Size, "byte"), report.Position(v.Place))
 			heading = ""
@@ -127,18 +130,43 @@ func describeProgram(out *strings.Builder, source *launch.Program, p *program.Pr
 	}
 }
 
+func describeTemplates(out *strings.Builder, idle []load.Template) {
+	if len(idle) > 0 {
+		fmt.Fprintf(out, "\ntemplates that nothing instantiates; give one its arguments, as in --kernel '%s<...>':\n", idle[0].Name)
+	}
+	for _, t := range idle {
+		fmt.Fprintf(out, "  %s<%s>, at %s\n", t.Name, t.Parameters, report.Position(t.Place))
+	}
+}
+
+// suggestion returns a launch to start from, or why there can be none. The user asked for the kernel by a name, or by "".
+func suggestion(source *launch.Program, p *device.Program, k *program.Kernel, asked string) string {
+	if err := p.Prepare(k); err != nil {
+		return "  oclsim cannot run this kernel:\n    " + strings.ReplaceAll(err.Error(), "\n", "\n    ")
+	}
+	sample := launch.NewSample(k)
+	name := k.Name
+	if found, _ := p.Kernel(name); found != k {
+		name = k.Symbol
+	}
+	if load.TemplateName(asked) != "" { // the compiler's name for an instance may not be valid source
+		name = asked
+	}
+	text := sampleCommand(source, name, sample)
+	for _, refusal := range p.Refusal(sample.Launch, true) {
+		text = "  " + refusal.Message + "\n\n" + text
+	}
+	return text
+}
+
 // sampleCommand returns a shell command that launches a kernel.
-func sampleCommand(source *launch.Program, k *program.Kernel) string {
+func sampleCommand(source *launch.Program, name string, sample *launch.Sample) string {
 	first := append([]string{"oclsim", "run"}, source.Files...)
 	if source.BuildOptions != "" {
 		first = append(first, "--build-options="+source.BuildOptions)
 	}
-	name := k.Name
-	if found, _ := k.Program.Kernel(name); found != k {
-		name = k.Symbol
-	}
 	var lines []string
-	for _, words := range append([][]string{append(first, "--kernel", name)}, launch.SampleFlags(k)...) {
+	for _, words := range append([][]string{append(first, "--kernel", name)}, sample.Flags...) {
 		for i, word := range words {
 			words[i] = usertext.ShellQuote(word)
 		}

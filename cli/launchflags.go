@@ -43,8 +43,8 @@ func (f *launchFlags) register(cmd *cobra.Command) {
 	flags.Var(&f.grid, "grid", "the `SIZE` of the launch in blocks, in place of --global")
 	flags.Var(&f.block, "block", "the `SIZE` of a block, in place of --local")
 	flags.Uint32Var(&f.sharedMem, "shared-mem", 0, "`BYTES` of dynamic shared memory")
-	flags.StringArrayVarP(&f.args, "arg", "a", nil, "an argument, as `[NAME=]VALUE`; one for each parameter")
-	flags.StringSliceVarP(&f.prints, "print", "p", nil, "print the buffer `NAME` after the run")
+	flags.StringArrayVarP(&f.args, "arg", "a", nil, "an argument, as `[NAME=]VALUE`; NAME is a parameter, a member of one, or a variable")
+	flags.StringSliceVarP(&f.prints, "print", "p", nil, "print the buffer or variable `NAME` after the run")
 	flags.StringArrayVar(&f.saves, "save", nil, "save a buffer after the run, as `NAME=FILE`: .npy, .png or raw bytes")
 	flags.StringArrayVar(&f.expects, "expect", nil, "compare a buffer after the run, as `NAME=VALUE`")
 	flags.Float64Var(&f.within.Absolute, "atol", 0, "the absolute `TOLERANCE` of --expect")
@@ -54,7 +54,7 @@ func (f *launchFlags) register(cmd *cobra.Command) {
 
 // registerProgram adds only the flags that choose a kernel.
 func (f *launchFlags) registerProgram(cmd *cobra.Command) {
-	cmd.Flags().StringVarP(&f.kernel, "kernel", "k", "", "the kernel's `NAME` or index, if the program has several")
+	cmd.Flags().StringVarP(&f.kernel, "kernel", "k", "", "the kernel's `NAME` or index, if the program has several; 'gemm<64, float>' instantiates a template")
 	cmd.Flags().StringArrayVar(&f.buildOptions, "build-options", nil, "`OPTIONS` for the compiler, such as \"-DN=4 -cl-std=CL2.0\"")
 	complete(cmd, "kernel", f.completeKernel)
 	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {

@@ -43,6 +43,7 @@ func operandsOf(cmd *cobra.Command, words []string) operands {
 }
 
 const argumentHelp = `An argument is given by name, --arg n=1000, or in order, --arg 1000. Its type is the parameter's.
+A name may also be a member or a variable: --arg job.out=zeros:8, --arg 'rows[0]=range:8', --arg gain=2.
 
   1.5   1,2,3,4          a value, vector or struct; or all of a buffer
   zeros:N   fill:N:V     a buffer of N elements, all 0 or all V

@@ -69,7 +69,7 @@ func status(ts *testscript.TestScript, _ bool, args []string) {
 // suggested runs the one launch that oclsim inspect has just printed.
 func suggested(ts *testscript.TestScript, _ bool, _ []string) {
 	_, command, _ := strings.Cut(ts.ReadFile("stdout"), "  oclsim ")
-	ts.Check(ts.Exec("oclsim", strings.Fields(strings.ReplaceAll(command, `\`, ""))...))
+	ts.Check(ts.Exec("oclsim", strings.Fields(strings.NewReplacer(`\`, "", "'", "").Replace(command))...))
 }
 
 type brokenWriter struct{}

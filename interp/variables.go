@@ -3,6 +3,7 @@ package interp
 import (
 	"slices"
 
+	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/lower"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/program"
@@ -32,3 +33,22 @@ func (p *Program) Bind(v *program.Variable, storage *memory.Object) {
 	p.variables[slices.Index(p.source.Variables, v)] = storage
 	p.bound = append(p.bound, storage)
 }
+
+// Reached returns the memory of the global and constant variables that a kernel names, or that
+// their initialisers do. It is empty for a kernel that cannot be run.
+func (p *Program) Reached(k *program.Kernel) map[*program.Variable]*memory.Object {
+	c := p.compile(form{kernel: k})
+	if c.err != nil {
+		return nil
+	}
+	reached := map[*program.Variable]*memory.Object{}
+	for _, o := range c.Objects {
+		if o.Kind == code.VariableObject {
+			reached[p.source.Variables[o.Index]] = o.Buffer
+		}
+	}
+	return reached
+}
+
+// Addresses returns the map that gives the program's pointers their integer values.
+func (p *Program) Addresses() *memory.Map { return p.addresses }

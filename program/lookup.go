@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/base/spell"
+	"github.com/oclsim/oclsim/internal/front/ir"
 )
 
 // Kernel finds a kernel by its symbol, its source name or its index. A C++ name may lack its
@@ -45,8 +46,13 @@ func (p *Program) Kernel(nameOrIndex string) (*Kernel, error) {
 // kernelsNamed returns the kernels that match a name by the strictest rule under which any does.
 func (p *Program) kernelsNamed(name string) (found []*Kernel) {
 	wanted := withoutSpaces(name)
+	var instance *ir.Function
+	if strings.Contains(name, "<") && ir.Of(p) != nil {
+		instance = ir.Of(p).Instance(name)
+	}
 	rules := []func(*Kernel) bool{
 		func(k *Kernel) bool { return k.Symbol == name },
+		func(k *Kernel) bool { return instance != nil && ir.Of(k) == instance },
 		func(k *Kernel) bool { return withoutSpaces(k.Name) == wanted },
 		func(k *Kernel) bool { return withoutTemplate(k.Name) == wanted },
 		func(k *Kernel) bool { return strings.HasSuffix(withoutSpaces(k.Name), "::"+wanted) },

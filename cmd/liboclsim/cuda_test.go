@@ -40,6 +40,7 @@ func TestCUDA(t *testing.T) {
 		}
 	}
 	t.Run("tools", in.cudaTools)
+	t.Run("capture", in.cudaCapture)
 	t.Run("C host", in.cudaFromC)
 }
 
@@ -212,6 +213,38 @@ int main(int argc, char **) {
 	if sarif, err := os.ReadFile(filepath.Join(string(in), "found.sarif")); !bytes.Contains(sarif, []byte("is launched here")) {
 		t.Errorf("error %v, with the report:\n%s", err, sarif)
 	}
+}
+
+// cudaCapture replays a launch whose finding depends on all that its struct and its variables lead to.
+func (in installation) cudaCapture(t *testing.T) {
+	in.write(t, "job.cu", `struct Node { Node *next; int *value; };
+struct Job { int n; Node *ring; int *out; };
+__constant__ int step;
+__device__ int base[2];
+__device__ int *extra;
+__global__ void walk(Job j) { j.out[j.n + step * *j.ring->next->next->value + *extra + base[0]] = 1; }
+int main() {
+  Job j = {1};
+  int *values, numbers[] = {0, 10, 100}, three = 3, bases[] = {1000, 0};
+  cudaMalloc(&j.out, 16);
+  cudaMalloc(&j.ring, 2 * sizeof(Node));
+  cudaMalloc(&values, sizeof numbers);
+  Node nodes[] = {{j.ring + 1, values + 1}, {j.ring, values}};
+  cudaMemcpy(j.ring, nodes, sizeof nodes, cudaMemcpyHostToDevice);
+  cudaMemcpy(values, numbers, sizeof numbers, cudaMemcpyHostToDevice);
+  values += 2;
+  cudaMemcpyToSymbol(extra, &values, sizeof values);
+  cudaMemcpyToSymbol(step, &three, sizeof three);
+  cudaMemcpyToSymbol(base, bases, sizeof bases);
+  walk<<<1, 1>>>(j);
+  cudaDeviceSynchronize();
+}
+`)
+	const replay = "run jobs/_Z4walk3Job-1/launch.yaml"
+	in.expect(t, strings.Fields("cc job.cu -o job"), 0)
+	in.expect(t, strings.Fields("exec --capture jobs ./job"), 1, "4524")
+	in.expect(t, strings.Fields(replay), 1, "out-of-bounds write", "4524")
+	in.expect(t, strings.Fields(replay+" -a j.n=-100 -a step=0 -a base=2 --expect j.out[2]=1 --print extra"), 0, "extra[2] = 100")
 }
 
 func (in installation) cudaFromC(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/base/usertext"
+	"github.com/oclsim/oclsim/internal/front/flatten"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/program"
 )
@@ -38,8 +39,61 @@ func findParam(k *program.Kernel, name string) (*program.Param, error) {
 	return nil, unknownWord("parameter", name, names)
 }
 
-// matchArgs puts a step's arguments in the order of the kernel's parameters.
-func matchArgs(step *Step, k *program.Kernel) ([]*Arg, error) {
+// sortArgs parts a step's arguments into those for whole parameters, and the assignments to
+// members and variables.
+func sortArgs(step *Step, k *program.Kernel) (whole, assignments []Arg, err error) {
+	for _, arg := range step.Args {
+		param, path := splitAtParam(k, arg.Name)
+		variable, _ := splitAtVariable(k.Program, arg.Name)
+		switch {
+		case arg.Name == "":
+			whole = append(whole, arg)
+		case param != nil && path == "":
+			arg.Name = strconv.Itoa(param.Index)
+			whole = append(whole, arg)
+		case param != nil || hasVariable(k.Program, variable):
+			assignments = append(assignments, arg)
+		default:
+			return nil, nil, arg.Where.wrap(unknownName(k, variable))
+		}
+	}
+	return whole, assignments, nil
+}
+
+func unknownName(k *program.Kernel, name string) error {
+	var names []string
+	for _, p := range k.Params {
+		names = append(names, p.Name)
+	}
+	variables := k.Program.VariableNames()
+	if variables == nil {
+		return unknownWord("parameter", name, names)
+	}
+	return unknownWord("parameter or variable", name, append(names, variables...))
+}
+
+// impliedArgs returns zeros for each parameter that has only its members or elements set. A buffer
+// reaches to the last element that is named.
+func impliedArgs(k *program.Kernel, assignments []Arg) []*Arg {
+	implied := make([]*Arg, len(k.Params))
+	for _, arg := range assignments {
+		param, path := splitAtParam(k, arg.Name)
+		if param == nil || strings.HasPrefix(path, everyElement) {
+			continue
+		}
+		if implied[param.Index] == nil {
+			implied[param.Index] = &Arg{Where: arg.Where, Data: &Data{Where: arg.Where, Source: Zeros, Shape: []int64{1}}}
+		}
+		if index, _, ok := flatten.Subscript(path); ok && param.Kind == program.BufferParam {
+			d := implied[param.Index].Data
+			d.Shape[0] = max(d.Shape[0], index+1)
+		}
+	}
+	return implied
+}
+
+// matchArgs puts a step's whole arguments in the order of the kernel's parameters.
+func matchArgs(step *Step, k *program.Kernel, implied []*Arg) ([]*Arg, error) {
 	args := make([]*Arg, len(k.Params))
 	for i, arg := range step.Args {
 		if arg.Name == "" || arg.Replaces {
@@ -53,6 +107,12 @@ func matchArgs(step *Step, k *program.Kernel) ([]*Arg, error) {
 			return nil, arg.Where.errorf("the argument for %s is given twice", param.Name)
 		}
 		args[param.Index] = &step.Args[i]
+	}
+	given := slices.DeleteFunc(slices.Clone(step.Args), func(arg Arg) bool { return arg.Replaces })
+	if len(given) < len(args) {
+		for i := range args {
+			args[i] = cmp.Or(args[i], implied[i])
+		}
 	}
 	for i, arg := range step.Args {
 		if arg.Name != "" {
@@ -88,12 +148,17 @@ func matchArgs(step *Step, k *program.Kernel) ([]*Arg, error) {
 // bindArgs makes the arguments of a launch.
 func (j *Job) bindArgs(step *Step, l *Launch) error {
 	k := l.Kernel
-	args, err := matchArgs(step, k)
+	whole, assignments, err := sortArgs(step, k)
+	if err != nil {
+		return err
+	}
+	args, err := matchArgs(&Step{Where: step.Where, Args: whole}, k, impliedArgs(k, assignments))
 	if err != nil {
 		return err
 	}
 	l.Args = make([]interp.Arg, len(args))
 	l.buffers = make([]*buffer, len(args))
+	l.values = make([]*buffer, len(args))
 	for i, param := range k.Params {
 		arg := *args[i]
 		if arg.Alias != "" {
@@ -102,12 +167,15 @@ func (j *Job) bindArgs(step *Step, l *Launch) error {
 				return arg.Where.wrap(err)
 			}
 		}
-		l.Args[i], l.buffers[i], err = j.bindArg(k, param, arg)
-		if err != nil {
+		if err := j.bindArg(l, param, arg); err != nil {
 			return arg.errorFor(param, err)
 		}
 	}
-	return nil
+	s := setter{job: j, program: l.Program, launch: l}
+	if err := s.finishBuffers(); err != nil {
+		return err
+	}
+	return s.assign(assignments)
 }
 
 func takesObject(p *program.Param) bool {
@@ -139,15 +207,16 @@ func (a *Arg) errorFor(param *program.Param, err error) error {
 	return a.Where.errorf("%s: %w", purpose, err)
 }
 
-func (j *Job) bindArg(k *program.Kernel, param *program.Param, arg Arg) (bound interp.Arg, b *buffer, err error) {
+func (j *Job) bindArg(l *Launch, param *program.Param, arg Arg) (err error) {
 	d := arg.Data
-	natural := elementOf(k, param)
+	bound := &l.Args[param.Index]
+	natural := elementOf(l.Kernel, param)
 	switch {
 	case d == nil && param.Kind != program.BufferParam:
 		err = errors.New("only a pointer to global or constant memory can be null")
 	case d == nil:
 	case takesObject(param):
-		return j.bindObject(param, arg, natural)
+		*bound, l.buffers[param.Index], err = j.bindObject(param, arg, natural)
 	case d.suitsOnlyObjects(param):
 		err = errors.New("it does not take a buffer")
 	case param.Kind == program.LocalParam:
@@ -155,9 +224,22 @@ func (j *Job) bindArg(k *program.Kernel, param *program.Param, arg Arg) (bound i
 	case param.Kind == program.SamplerParam:
 		bound.Bytes, err = samplerBytes(d)
 	default:
-		bound.Bytes, err = valueBytes(d, natural, param.Type)
+		*bound, l.values[param.Index], err = j.bindValue(param, d, natural)
 	}
-	return bound, nil, err
+	return err
+}
+
+func (j *Job) bindValue(param *program.Param, d *Data, natural element) (interp.Arg, *buffer, error) {
+	value, err := newValue(d, natural, param.Type)
+	if err != nil {
+		return interp.Arg{}, nil, err
+	}
+	if size := value.object.Size(); size != param.Type.Size {
+		return interp.Arg{}, nil, wrongValueSize(param.Type, size)
+	}
+	value.object.Name = param.Name
+	j.unfinished = append(j.unfinished, value)
+	return interp.Arg{Bytes: value.object.Bytes()}, value, nil
 }
 
 // suitsOnlyObjects reports whether, as param's argument, d can only mean a buffer or an image.
@@ -177,13 +259,17 @@ func (j *Job) bindObject(param *program.Param, arg Arg, natural element) (interp
 	if image := b.object.Image; image != nil {
 		sameKind = param.Kind == program.ImageParam && image.Kind == param.Image
 	}
-	switch {
-	case !sameKind:
-		err = errors.New("an earlier parameter took it as another kind of object")
-	case arg.Offset > b.object.Size():
-		err = fmt.Errorf("the offset %d is past the buffer's %d bytes", arg.Offset, b.object.Size())
+	if !sameKind {
+		return interp.Arg{}, nil, errors.New("an earlier parameter took it as another kind of object")
 	}
-	return interp.Arg{Object: b.object, Offset: arg.Offset}, b, err
+	return interp.Arg{Object: b.object, Offset: arg.Offset}, b, b.checkOffset(arg.Offset)
+}
+
+func (b *buffer) checkOffset(offset int64) error {
+	if offset > b.object.Size() {
+		return fmt.Errorf("the offset %d is past the buffer's %d bytes", offset, b.object.Size())
+	}
+	return nil
 }
 
 func localSize(d *Data, natural element) (int64, error) {
@@ -196,43 +282,6 @@ func localSize(d *Data, natural element) (int64, error) {
 		return 0, errors.New("local memory takes a size and no contents: local:COUNT as a flag, or <size=BYTES> in a .sim file")
 	}
 	return b.statedSize()
-}
-
-func valueBytes(d *Data, natural element, t *program.Type) ([]byte, error) {
-	b, err := newBuffer(d, natural)
-	if err != nil {
-		return nil, err
-	}
-	defer b.release()
-	size, err := b.statedSize()
-	if err != nil {
-		return nil, err
-	}
-	switch {
-	case t.Size == 0: // an empty struct
-		return []byte{}, nil
-	case size < 0 && (d.Type == "" || d.Source != Values):
-		size = t.Size
-	case size > t.Size:
-		return nil, wrongValueSize(natural, t, size)
-	}
-	if err := b.build(size); err != nil {
-		return nil, err
-	}
-	// Trailing padding, such as a 3-vector's fourth lane, may be left out.
-	size = b.object.Size()
-	for at := size; at != t.Size; at++ {
-		if !t.IsPadding(at) {
-			return nil, wrongValueSize(natural, t, size)
-		}
-	}
-	value := make([]byte, t.Size)
-	copy(value, b.object.Bytes())
-	return value, nil
-}
-
-func wrongValueSize(e element, t *program.Type, size int64) error {
-	return fmt.Errorf("a value of type %s takes %s, not %d", e.name, usertext.Count(t.Size, "byte"), size)
 }
 
 // buffer returns the one buffer that is made from d. param is the first to take it, or nil.
@@ -256,6 +305,7 @@ func (j *Job) buffer(d *Data, natural element, param *program.Param) (*buffer, e
 	if err != nil {
 		return nil, err
 	}
+	j.unfinished = append(j.unfinished, b)
 	b.object.Name = d.Name
 	if d.Name == "" && param != nil {
 		b.object.Name = param.Name

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/base/usertext"
+	"github.com/oclsim/oclsim/internal/front/flatten"
 	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/program"
 )
 
 // buffer is Data that has been given a type and bytes.
@@ -16,6 +18,10 @@ type buffer struct {
 	element element
 	shape   []int64 // in numbers, as a .npy file gave it
 	object  *memory.Object
+
+	valueType *program.Type     // of a value or a variable; nil for a row of elements
+	listed    []Pointer         // the buffers that its list of values names
+	targets   map[int64]*target // of the pointers that were stored in it, by their offsets
 }
 
 // lineError is an error in a list of values, some lines below where the list starts.
@@ -73,6 +79,9 @@ func (b *buffer) build(size int64) (err error) {
 	case Values:
 		return b.parseValues(size)
 	case Unspecified:
+		if b.Members != nil || b.Pointers != nil {
+			break // the rest is zero
+		}
 		return errors.New("it needs contents: values, a fill, a range or a file, or a mark that it is uninitialised")
 	}
 	if size < 0 {
@@ -141,12 +150,24 @@ func (b *buffer) storeWords(data []byte, text string) error {
 	w := words{rest: text}
 	for i := int64(0); w.skip(); i++ {
 		n, offset := b.element.at(i)
-		value, err := n.parse(w.next(""), b.Hex)
+		word := w.next("")
+		value, err := n.parse(word, b.Hex)
+		if err != nil && b.Source == Values && b.Scope[word] != nil {
+			err = b.listPointer(offset, b.Scope[word])
+		}
 		if err != nil {
 			return lineError{err, w.line}
 		}
 		n.store(data[offset:], value)
 	}
+	return nil
+}
+
+func (b *buffer) listPointer(offset int64, to *Data) error {
+	if flatten.PointerAt(b.element.declared, offset) == nil {
+		return fmt.Errorf("%s is a buffer, and no pointer is known to be in its place", to.Name)
+	}
+	b.listed = append(b.listed, Pointer{At: offset, Arg: Arg{Where: b.Where, Data: to}})
 	return nil
 }
 

@@ -87,8 +87,8 @@ func (b *buffer) adoptType(header npy.Header) error {
 	case 'f':
 		held.kind = floating
 	}
-	holdsBits := held.holdsSameBits(ushort)
-	if header.Kind == 'V' {
+	holdsBits := held.holdsSameBits(number{unsigned, e.number.size})
+	if header.Kind == 'V' && header.Size == bfloat16.size {
 		held = bfloat16
 	}
 	padded := e.members != nil && !e.mixed && e.width()*e.number.size < e.size
@@ -101,7 +101,9 @@ func (b *buffer) adoptType(header npy.Header) error {
 	case e.number == bfloat16 && !holdsBits:
 		return fmt.Errorf("it holds %s, not bfloat16; save an array of ml_dtypes.bfloat16, or the upper halves of float32 as uint16",
 			header.Type())
-	case e.number != bfloat16 && !held.holdsSameBits(e.number):
+	case e.number.float8() != 0 && !holdsBits:
+		return fmt.Errorf("it holds %s, not %v; save an array of 8-bit floats as array.view(numpy.uint8)", header.Type(), e.number)
+	case !e.number.lacksInNumPy() && !held.holdsSameBits(e.number):
 		want := arrayHeader(e.number, nil).Type()
 		return fmt.Errorf("it holds %s, not %s (%v); convert it with astype(numpy.%s), or give the type %v to pass its bytes as they are",
 			header.Type(), want, e.number, want, held)
@@ -115,8 +117,10 @@ func (b *buffer) adoptType(header npy.Header) error {
 }
 
 func arrayHeader(n number, shape []int64) npy.Header {
-	// NumPy has no bfloat16, so its bits stand for it.
-	kind := [...]byte{unsigned: 'u', signed: 'i', eitherSign: 'i', floating: 'f', brainFloating: 'u'}[n.kind]
+	if n.lacksInNumPy() {
+		n.kind = unsigned
+	}
+	kind := [...]byte{unsigned: 'u', signed: 'i', eitherSign: 'i', floating: 'f'}[n.kind]
 	return npy.Header{Kind: kind, Size: n.size, Shape: shape}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/oclsim/oclsim/internal/base/scalar"
 	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/internal/front/flatten"
 	"github.com/oclsim/oclsim/internal/front/ir"
@@ -32,18 +33,21 @@ type member struct {
 	path   string // ".pos.x"
 }
 
-const typeNames = "char, uchar, short, ushort, int, uint, long, ulong, half, bfloat16, float, double"
+const typeNames = "char, uchar, short, ushort, int, uint, long, ulong, e4m3, e5m2, half, bfloat16, float, double"
 
 // elementNamed reads the name of an OpenCL C scalar or vector type.
 func elementNamed(name string) (element, error) {
 	name = strings.ToLower(name)
-	scalar := strings.TrimRight(name, "0123456789")
+	base := strings.TrimRight(name, "0123456789")
 	if strings.HasPrefix(name, bfloat16.String()) { // as in CUDA, bfloat162 is a pair
-		scalar = bfloat16.String()
+		base = bfloat16.String()
 	}
-	n, ok := numberNamed(scalar)
-	lanes, _ := strconv.Atoi(name[len(scalar):])
-	isScalar := scalar == name
+	if name == e4m3.String() || name == e5m2.String() {
+		base = name
+	}
+	n, ok := numberNamed(base)
+	lanes, _ := strconv.Atoi(name[len(base):])
+	isScalar := base == name
 	isVector := slices.Contains([]int{2, 3, 4, 8, 16}, lanes)
 	if !ok || !isScalar && !isVector {
 		return element{}, fmt.Errorf("%s is not a type; choose from %s, or a vector such as float4", usertext.Quote(name), typeNames)
@@ -58,18 +62,21 @@ func elementNamed(name string) (element, error) {
 
 // elementOf describes a parameter's value, or what it points to.
 func elementOf(k *program.Kernel, param *program.Param) element {
-	t := param.Type
 	arg := ir.Of(k).Params[param.Index]
-	signKnown := arg.Var != nil || arg.Info.TypeName != ""
+	return elementOfType(param.Type, arg.Var != nil || arg.Info.TypeName != "")
+}
+
+func unqualifiedName(t *program.Type) string {
 	unqualified := *t
 	unqualified.Const, unqualified.Volatile = false, false
-	e := element{name: unqualified.String(), size: max(t.Size, 1), number: uchar, declared: t}
+	return unqualified.String()
+}
+
+func elementOfType(t *program.Type, signKnown bool) element {
+	e := element{name: unqualifiedName(t), size: max(t.Size, 1), number: uchar, declared: t}
 
 	// An array of any length has the numbers of its innermost element.
-	inner := t
-	for inner.Kind == program.ArrayType && inner.Elem != nil {
-		inner = inner.Elem
-	}
+	inner := flatten.Innermost(t)
 	members := membersOf(inner, signKnown)
 	if members == nil {
 		e.untyped = true
@@ -111,6 +118,10 @@ func membersOf(t *program.Type, signKnown bool) (members []member) {
 func numberOf(t *program.Type, signKnown bool) (n number, ok bool) {
 	n = number{unsigned, t.Size}
 	switch {
+	case t.Float8 == scalar.E4M3:
+		n = e4m3
+	case t.Float8 == scalar.E5M2:
+		n = e5m2
 	case t.BFloat:
 		n.kind = brainFloating
 	case t.Kind == program.FloatType:

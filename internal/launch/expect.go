@@ -39,8 +39,9 @@ func (o *output) loadExpected() (err error) {
 	if err := o.expected.build(size); err != nil {
 		return err
 	}
-	if isArray && got.element.number == bfloat16 && o.expected.element.number == ushort { // as --save writes it
-		o.expected.element.number = bfloat16
+	n := got.element.number
+	if isArray && n.lacksInNumPy() && o.expected.element.number == (number{unsigned, n.size}) { // as --save writes it
+		o.expected.element.number = n
 	}
 	if have, want := got.numbers(), o.expected.numbers(); have != want {
 		return fmt.Errorf("there are %d, and the buffer holds %s", want, usertext.Count(have, "number"))

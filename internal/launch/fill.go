@@ -121,6 +121,10 @@ func (r ramp) write(data []byte) {
 	inParallel(data, int(r.size), func(part []byte, offset int) {
 		first := int64(offset) / r.size
 		switch r.number {
+		case e4m3, e5m2:
+			for i := range part {
+				part[i] = uint8(r.value(first + int64(i)))
+			}
 		case number{floating, 2}, bfloat16:
 			halves := viewAs[uint16](part)
 			for i := range halves {

@@ -17,7 +17,7 @@ import (
 // ParseArg reads an argument as the --arg flag takes it: [NAME=][ro:|wo:][TYPE:]CONTENTS.
 func ParseArg(text string) (Arg, error) {
 	arg := Arg{Where: Where{File: "--arg " + strings.Trim(usertext.Quote(text), `"`)}}
-	if name, rest, found := strings.Cut(text, "="); found && isName(strings.TrimSpace(name)) {
+	if name, rest, found := strings.Cut(text, "="); found && isPath(strings.TrimSpace(name)) {
 		arg.Name = strings.TrimSpace(name)
 		text = rest
 	}
@@ -32,6 +32,11 @@ func ParseArg(text string) (Arg, error) {
 	var err error
 	arg.Data, err = ParseData(arg.Where, text)
 	return arg, err
+}
+
+// isPath reports whether text could be a name with namespaces, members and subscripts.
+func isPath(text string) bool {
+	return isName(strings.NewReplacer("::", "", everyElement, "", "[", "", "]", "").Replace(text))
 }
 
 func isName(text string) bool {

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/device"
-	"github.com/oclsim/oclsim/internal/front/load"
 	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
@@ -28,6 +27,9 @@ type Job struct {
 	launches map[*Step]*Launch
 	buffers  map[*Data]*buffer
 	outputs  []*output
+
+	variables  map[*program.Variable]*buffer
+	unfinished []*buffer // those whose members and pointers are not set yet
 }
 
 // Launch is a launch with the program that runs it.
@@ -35,8 +37,14 @@ type Launch struct {
 	interp.Launch
 	Program *device.Program
 
-	buffers      []*buffer // by parameter
-	blockIsGiven bool
+	buffers, values []*buffer // by parameter
+	blockIsGiven    bool
+}
+
+// reached returns the buffers that a launch is passed, directly or through pointers.
+func (l *Launch) reached() []*buffer {
+	all := withTargets(slices.Concat(l.buffers, l.values))
+	return slices.DeleteFunc(all, func(b *buffer) bool { return slices.Contains(l.values, b) })
 }
 
 // Prepare loads a run's programs and makes its arguments. It finds every mistake in the run that
@@ -44,7 +52,7 @@ type Launch struct {
 func Prepare(ctx context.Context, run *Run) (*Job, error) {
 	var programs []*program.Program
 	for _, p := range run.Programs {
-		loaded, err := load.Files(ctx, p.Files, load.Options{BuildOptions: p.BuildOptions})
+		loaded, err := p.Load(ctx, run.kernelsOf(p)...)
 		if err != nil {
 			return nil, err
 		}
@@ -54,7 +62,7 @@ func Prepare(ctx context.Context, run *Run) (*Job, error) {
 }
 
 func newJob(run *Run, programs []*program.Program) (*Job, error) {
-	j := &Job{run: run, launches: map[*Step]*Launch{}, buffers: map[*Data]*buffer{}}
+	j := &Job{run: run, launches: map[*Step]*Launch{}, buffers: map[*Data]*buffer{}, variables: map[*program.Variable]*buffer{}}
 	addresses := new(memory.Map)
 	for _, p := range programs {
 		j.Programs = append(j.Programs, device.Load(p, addresses))
@@ -67,6 +75,9 @@ func newJob(run *Run, programs []*program.Program) (*Job, error) {
 }
 
 func (j *Job) bind() error {
+	if err := j.bindVariables(); err != nil {
+		return err
+	}
 	for _, step := range j.run.Launches() {
 		if err := j.prepareLaunch(step); err != nil {
 			return err
@@ -76,6 +87,9 @@ func (j *Job) bind() error {
 		if _, err := j.buffer(d, rawBytes(), nil); err != nil {
 			return d.errorIn("buffer "+d.Name, err)
 		}
+	}
+	if err := (setter{job: j, program: j.Programs[0]}).finishBuffers(); err != nil {
+		return err
 	}
 	for _, o := range j.run.Outputs {
 		if err := j.prepareOutput(o); err != nil {
@@ -90,7 +104,7 @@ func (j *Job) prepareLaunch(step *Step) (err error) {
 	j.launches[step] = l
 	l.SharedMem = step.SharedMem
 	byFlags := step.Where.File == ""
-	l.Kernel, err = l.Program.Kernel(step.Kernel)
+	l.Kernel, err = step.Program.Kernel(l.Program.Program, step.Kernel)
 	if err != nil {
 		if byFlags && step.Kernel == "" && len(l.Program.Kernels) > 1 {
 			return fmt.Errorf("%w with --kernel", err)

@@ -21,6 +21,8 @@ const (
 	eitherSign // IR without source types does not say
 	floating
 	brainFloating // bfloat16
+	floatingE4M3
+	floatingE5M2
 )
 
 // number is a scalar type. Its values travel as their bits, in a uint64.
@@ -31,15 +33,27 @@ type number struct {
 
 var (
 	uchar    = number{unsigned, 1}
-	ushort   = number{unsigned, 2}
 	bfloat16 = number{brainFloating, 2}
+	e4m3     = number{floatingE4M3, 1}
+	e5m2     = number{floatingE5M2, 1}
 )
 
-func (n number) isFloat() bool { return n.kind == floating || n.kind == brainFloating }
+var float8Formats = [...]scalar.Float8{floatingE4M3: scalar.E4M3, floatingE5M2: scalar.E5M2}
+
+// float8 returns the number's format if it is an 8-bit float, or else 0.
+func (n number) float8() scalar.Float8 { return float8Formats[n.kind] }
+
+// lacksInNumPy reports whether NumPy has no such type, so that an array holds its bits as integers.
+func (n number) lacksInNumPy() bool { return n == bfloat16 || n.float8() != 0 }
+
+func (n number) isFloat() bool { return n.kind == floating || n.lacksInNumPy() }
 
 func (n number) String() string {
 	if n == bfloat16 {
 		return "bfloat16"
+	}
+	if format := n.float8(); format != 0 {
+		return format.String()
 	}
 	log := bits.TrailingZeros64(uint64(n.size))
 	if n.isFloat() {
@@ -53,8 +67,10 @@ func (n number) String() string {
 }
 
 func numberNamed(name string) (number, bool) {
-	if name == bfloat16.String() {
-		return bfloat16, true
+	for _, n := range [...]number{bfloat16, e4m3, e5m2} {
+		if name == n.String() {
+			return n, true
+		}
 	}
 	for size := int64(1); size <= 8; size *= 2 {
 		for _, kind := range [...]numberKind{unsigned, signed, floating} {
@@ -107,6 +123,8 @@ func (n number) toFloat(value uint64) float64 {
 		return float64(int64(n.extend(value)))
 	case n == bfloat16:
 		return scalar.BFloat(value)
+	case n.float8() != 0:
+		return n.float8().Float(value)
 	}
 	return scalar.Float(value, n.bitWidth())
 }
@@ -115,6 +133,9 @@ func (n number) toFloat(value uint64) float64 {
 func (n number) fromFloat(f float64) uint64 {
 	if n == bfloat16 {
 		return scalar.BFloatBits(f)
+	}
+	if format := n.float8(); format != 0 {
+		return format.Bits(f)
 	}
 	return scalar.FloatBits(f, n.bitWidth())
 }
@@ -139,8 +160,8 @@ func (n number) parse(word string, hex bool) (uint64, error) {
 }
 
 func (n number) withArticle() string {
-	if n.String() == "int" {
-		return "an int"
+	if n.String() == "int" || n.float8() != 0 {
+		return "an " + n.String()
 	}
 	return "a " + n.String()
 }
@@ -194,7 +215,7 @@ func (n number) parseFloat(word string) (uint64, error) {
 	}
 	f, err := strconv.ParseFloat(word, width)
 	value := n.fromFloat(f)
-	if err == nil && math.IsInf(n.toFloat(value), 0) && !math.IsInf(f, 0) {
+	if err == nil && !isFinite(n.toFloat(value)) && n.toFloat(value) != f {
 		err = strconv.ErrRange
 	}
 	return value, err

@@ -8,8 +8,10 @@ import (
 	"strconv"
 
 	"github.com/oclsim/oclsim/internal/base/atomicfile"
+	"github.com/oclsim/oclsim/internal/front/flatten"
 	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/program"
 )
 
 // output is an Output with its buffer found.
@@ -46,30 +48,64 @@ func (j *Job) prepareOutput(o Output) (err error) {
 	return nil
 }
 
-// findBuffer looks among the named buffers, then among the parameters of the last launch.
+// findBuffer looks among the named buffers, then in the last launch.
 func (j *Job) findBuffer(name string) (string, *buffer, error) {
-	var names []string
 	for _, d := range j.run.Buffers {
 		if d.Name == name {
 			return name, j.buffers[d], nil
 		}
-		names = append(names, d.Name)
 	}
 	launches := j.DistinctLaunches()
-	last := launches[len(launches)-1]
-	for i, param := range last.Kernel.Params {
-		b := last.buffers[i]
-		if param.Name == name || strconv.Itoa(i) == name {
-			if b == nil {
-				return "", nil, fmt.Errorf("argument %d (%s) is not a buffer, so it has no contents after the run", i, param)
-			}
-			return param.Name, b, nil
-		}
-		if b != nil && !slices.Contains(names, param.Name) {
-			names = append(names, param.Name)
+	return j.findBufferOf(launches[len(launches)-1], name)
+}
+
+// findBufferOf finds the buffer of a parameter or of a pointer inside one, a variable, or a part of any.
+func (j *Job) findBufferOf(l *Launch, name string) (string, *buffer, error) {
+	param, path := splitAtParam(l.Kernel, name)
+	variable, _ := splitAtVariable(l.Program.Program, name)
+	if param == nil && !hasVariable(l.Program.Program, variable) {
+		return "", nil, unknownWord("buffer", name, j.bufferNames(l))
+	}
+	if param != nil && path == "" && l.buffers[param.Index] != nil {
+		return param.Name, l.buffers[param.Index], nil
+	}
+	if param != nil && path == "" {
+		return "", nil, notBuffer(param)
+	}
+	root, path, err := j.rootOf(l, name)
+	if err != nil {
+		return "", nil, err
+	}
+	p, err := root.follow(path)
+	switch {
+	case err != nil:
+		return "", nil, err
+	case p.isPointer() && p.in.targets[p.Offset] != nil:
+		return name, p.in.targets[p.Offset].buffer, nil
+	case slices.Contains(l.values, p.in):
+		return "", nil, notBuffer(param)
+	case path == "":
+		return name, p.in, nil
+	}
+	member := elementOfType(flatten.Innermost(p.Type), true)
+	return name, &buffer{Data: &Data{}, element: member, object: p.in.object.Part(p.Offset, p.Type.Size)}, nil
+}
+
+func notBuffer(param *program.Param) error {
+	return fmt.Errorf("argument %d (%s) is not a buffer, so it has no contents after the run", param.Index, param)
+}
+
+func (j *Job) bufferNames(l *Launch) (names []string) {
+	for _, d := range j.run.Buffers {
+		names = append(names, d.Name)
+	}
+	others := l.Program.VariableNames()
+	for i, param := range slices.Backward(l.Kernel.Params) {
+		if l.buffers[i] != nil {
+			others = slices.Insert(others, 0, param.Name)
 		}
 	}
-	return "", nil, unknownWord("buffer", name, names)
+	return append(names, slices.DeleteFunc(others, func(name string) bool { return slices.Contains(names, name) })...)
 }
 
 // Finish prints and saves the outputs, and hands those that are not as expected to the collector.
@@ -149,10 +185,7 @@ func appendHex(out []byte, n number, value uint64, precision int) []byte {
 func (j *Job) Objects() (objects []*memory.Object) {
 	seen := map[*memory.Object]bool{}
 	for _, l := range j.DistinctLaunches() {
-		for _, b := range l.buffers {
-			if b == nil {
-				continue
-			}
+		for _, b := range l.reached() {
 			if root, _ := b.object.Root(); !seen[root] {
 				seen[root] = true
 				objects = append(objects, root)

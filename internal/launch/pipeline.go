@@ -40,7 +40,10 @@ type pipelineReader struct {
 	yamlReader
 	run     Run
 	buffers map[string]*Data
-	steps   int
+	// described holds the keys of the named buffers.
+	described map[*Data]map[string]*yaml.Node
+	steps     int
+	depth     int // of the members that are being read
 }
 
 func parsePipeline(file, text string) (*Run, error) {
@@ -60,7 +63,7 @@ func parsePipeline(file, text string) (*Run, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, syntaxError(file, text, err)
 	}
-	r := pipelineReader{yamlReader: yamlReader{file: file}, buffers: map[string]*Data{}}
+	r := pipelineReader{yamlReader: yamlReader{file: file}, buffers: map[string]*Data{}, described: map[*Data]map[string]*yaml.Node{}}
 	r.pipeline(document.Content[0])
 	if r.err != nil {
 		return nil, r.err
@@ -95,7 +98,7 @@ func syntaxError(file, text string, err error) error {
 
 func (r *pipelineReader) pipeline(root *yaml.Node) {
 	r.checkVersion(root) // first, since another version may have other keys
-	f := r.fields(root, "a pipeline", "version program programs build-options buffers launches")
+	f := r.fields(root, "a pipeline", "version program programs build-options variables buffers launches")
 	options := r.text(f["build-options"])
 	if f["program"] != nil {
 		r.program("", f["program"], options)
@@ -106,8 +109,14 @@ func (r *pipelineReader) pipeline(root *yaml.Node) {
 	if r.run.Programs == nil {
 		r.fail(root, "the pipeline names no program")
 	}
+	for _, e := range r.entries(f["variables"], "variables") {
+		r.variable(e)
+	}
 	for _, e := range r.entries(f["buffers"], "buffers") {
-		r.namedBuffer(e)
+		r.namedBuffer(e, dataKeys+" part-of offset")
+	}
+	for _, d := range r.run.Buffers { // only now, since a pointer may lead to a later buffer
+		r.members(d, r.described[d])
 	}
 	r.run.Steps = r.sequence(root, f["launches"], 0)
 }
@@ -241,11 +250,15 @@ func (r *pipelineReader) argument(name string, n *yaml.Node) Arg {
 		default:
 			f["values"] = cmp.Or(f["sampler"], f["values"])
 			arg.Data = r.data(n, f)
+			r.members(arg.Data, f)
 		}
 	case n.Kind == yaml.ScalarNode && r.namesBuffer(n.Value):
 		arg.Data = r.buffer(n)
 	default:
 		arg.Data = r.shortData(n)
+	}
+	if arg.Data != nil {
+		arg.Data.Scope = r.buffers
 	}
 	return arg
 }

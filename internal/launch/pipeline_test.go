@@ -131,7 +131,7 @@ func TestSnapshotReplays(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, l := range job.DistinctLaunches() {
-		path, err := NewSnapshot(l.Launch).Write(t.TempDir(), []SourceFile{{Name: "src/a b.ll", Text: text}}, `-DX="a: b"`)
+		path, err := NewSnapshot(l.Program, l.Launch).Write(t.TempDir(), []SourceFile{{Name: "src/a b.ll", Text: text}}, `-DX="a: b"`)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -15,30 +15,58 @@ import (
 
 const (
 	contentKeys = "type values fill range file bytes"
-	dataKeys    = contentKeys + " count size uninit uninit-mask access format row-pitch slice-pitch"
+	dataKeys    = contentKeys + " count size uninit uninit-mask access format row-pitch slice-pitch members pointers"
 )
 
-func (r *pipelineReader) namedBuffer(e entry) {
+func (r *pipelineReader) variable(e entry) {
+	if d := r.namedBuffer(e, contentKeys+" count size uninit uninit-mask members pointers symbol"); d != nil {
+		d.Variable = cmp.Or(r.text(r.described[d]["symbol"]), d.Name)
+	}
+}
+
+// members reads what is stored over some data's contents.
+func (r *pipelineReader) members(d *Data, f map[string]*yaml.Node) {
+	r.depth++
+	defer func() { r.depth-- }()
+	if n := cmp.Or(f["members"], f["pointers"]); n != nil && r.depth > maxNesting {
+		r.fail(n, "members are nested past the limit of %d", maxNesting)
+	}
+	for _, e := range r.entries(f["pointers"], "pointers") {
+		d.Pointers = append(d.Pointers, Pointer{At: r.integer(e.key), Arg: r.argument("", e.value)})
+	}
+	for _, e := range r.entries(f["members"], "members") {
+		d.Members = append(d.Members, r.argument(e.key.Value, e.value))
+	}
+}
+
+// namedBuffer returns nil once there is an error.
+func (r *pipelineReader) namedBuffer(e entry, keys string) *Data {
 	name := e.key.Value
 	n := r.follow(e.value)
 	if n == nil {
-		return
+		return nil
+	}
+	if r.buffers[name] != nil {
+		r.fail(e.key, "%s names both a variable and a buffer", usertext.Quote(name))
 	}
 	if !canNameBuffer(name) {
 		r.fail(e.key, "%s cannot name a buffer: use a word that is not a number", usertext.Quote(name))
 	}
 	var d *Data
 	if n.Kind == yaml.MappingNode {
-		f := r.fields(n, "a buffer", dataKeys+" part-of offset print save expect")
+		f := r.fields(n, "a buffer", keys+" print save expect")
 		d = r.data(e.key, f)
+		r.described[d] = f
 		r.part(d, f)
 		r.output(e.key, f)
 	} else {
 		d = r.shortData(n)
 	}
 	d.Name = name
+	d.Scope = r.buffers
 	r.buffers[name] = d
 	r.run.Buffers = append(r.run.Buffers, d)
+	return d
 }
 
 // shortData reads a list of values, or text in the form that --arg takes.

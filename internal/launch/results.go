@@ -42,10 +42,8 @@ func (j *Job) results() (objects []*memory.Object) {
 		objects = append(objects, o.buffer.object)
 	}
 	launches := j.DistinctLaunches()
-	for _, b := range launches[len(launches)-1].buffers {
-		if b != nil {
-			objects = append(objects, b.object)
-		}
+	for _, b := range launches[len(launches)-1].reached() {
+		objects = append(objects, b.object)
 	}
 	return objects
 }
@@ -71,14 +69,11 @@ func joinSpans(objects []*memory.Object) (spans []span) {
 func (j *Job) lastKernelOf(object *memory.Object) string {
 	root, _ := object.Root()
 	sharesRoot := func(b *buffer) bool {
-		if b == nil {
-			return false
-		}
 		other, _ := b.object.Root()
 		return other == root
 	}
 	for _, l := range slices.Backward(j.DistinctLaunches()) {
-		if slices.ContainsFunc(l.buffers, sharesRoot) {
+		if slices.ContainsFunc(l.reached(), sharesRoot) {
 			return l.Kernel.Name
 		}
 	}

@@ -19,7 +19,7 @@ import (
 // Run is kernels to launch in order, and what to do with their buffers afterwards.
 type Run struct {
 	Programs []*Program
-	Buffers  []*Data // the named ones, which launches share
+	Buffers  []*Data // the named ones, which launches share; variables among them
 	Steps    []*Step
 	Outputs  []Output
 }
@@ -47,7 +47,7 @@ type Step struct {
 // Arg is an argument.
 type Arg struct {
 	Where  Where
-	Name   string // the parameter's name or index; empty for the first that no other names
+	Name   string // a parameter or variable, and any path into it; empty for the first parameter that no other names
 	Data   *Data  // nil for a null pointer
 	Alias  string // in place of Data: another parameter, whose buffer this one shares
 	Offset int64  // bytes into the buffer
@@ -71,12 +71,26 @@ type Data struct {
 	Text   string // what Source says it is
 	Mask   string // a file with a set bit for each bit that is not initialised
 
+	// These are stored over the contents, which may then be left out for zeros.
+	Members  []Arg // each named by a path: "rows[2]"
+	Pointers []Pointer
+	// Scope holds the buffers that a list of values may name in place of a pointer.
+	Scope map[string]*Data
+	// Variable names the program-scope variable whose memory this is.
+	Variable string
+
 	Parent *Data // the buffer that this is a part of
 	Offset int64 // bytes into Parent
 
 	// An image's Shape starts with its width.
 	Format               string // "rgba/unorm_int8"; empty for the one that suits the contents
 	RowPitch, SlicePitch int    // in bytes; 0 for the least
+}
+
+// Pointer is a pointer inside Data, at an offset in bytes.
+type Pointer struct {
+	Arg
+	At int64
 }
 
 // Source says where Data's contents come from.
@@ -97,7 +111,7 @@ const (
 // Output is something to do with a buffer after the last launch.
 type Output struct {
 	Where  Where
-	Buffer string // the name of one of Run.Buffers, or the name or index of a parameter
+	Buffer string // the name of one of Run.Buffers, or what Arg.Name may be
 	Print  bool
 	Save   string
 	Expect *Data // with Source Values, Fill, Ramp, Zeros or File

@@ -1,83 +1,203 @@
 package launch
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/front/flatten"
+	"github.com/oclsim/oclsim/internal/front/ir"
+	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/program"
+	"github.com/oclsim/oclsim/workitem"
 )
 
-// SampleFlags returns the flags of a launch that suits a kernel's parameters, for a user to start
-// from. It is a guess: one group, small numbers, and buffers that hold a square of the group's size.
-// Their elements differ, since racing writes of one value are excused.
-func SampleFlags(k *program.Kernel) [][]string {
-	flags := [][]string{sampleSizes(k.Program)}
-	var prints []string
+const (
+	maxSampleElements = 1 << 20
+	maxSamplePrinted  = 1024
+	maxSampleMembers  = 64 // that are named for one argument
+)
+
+// Sample is a launch that suits a kernel, for a user to start from. It is a guess: one group, sizes
+// that equal its width, and buffers that hold a square or a cube of that. Their elements differ,
+// since racing writes of one value are excused.
+type Sample struct {
+	// Launch has no arguments.
+	Launch interp.Launch
+	// Flags holds the words of each line of the command.
+	Flags [][]string
+
+	size     int64 // of the integers that may be sizes
+	elements int64 // in a buffer
+	output   string
+}
+
+// NewSample guesses a launch of a kernel.
+func NewSample(k *program.Kernel) *Sample {
+	uses := usesOf(k)
+	group := sampleGroup(k, uses)
+	s := &Sample{size: int64(group[0])}
+	s.Launch = interp.Launch{Kernel: k, Range: workitem.Range{Dims: len(group), Global: group, Local: group}, SharedMem: uses.sharedMem(group)}
+	s.elements = max(s.size*s.size, sampleItems*int64(group.Volume()))
+	if countSizes(k) > 2 {
+		s.elements *= s.size
+	}
+	s.elements = min(s.elements, maxSampleElements)
+	s.addSizes()
 	for _, param := range k.Params {
-		name := param.Name
-		if found, _ := findParam(k, name); found != param || !isName(name) {
-			name = strconv.Itoa(param.Index)
-		}
-		flags = append(flags, []string{"--arg", name + "=" + sampleArg(param, elementOf(k, param))})
-		isOutput := param.Kind == program.BufferParam && !param.Type.Const && param.Space != memory.Constant
-		if isOutput && prints == nil {
-			prints = []string{"--print", name}
-		}
+		s.addParam(k, param)
 	}
-	if prints != nil {
-		flags = append(flags, prints)
+	for _, v := range uses.variables {
+		s.addVariable(k, v)
 	}
-	return flags
+	if s.output != "" && s.elements <= maxSamplePrinted {
+		s.Flags = append(s.Flags, []string{"--print", s.output})
+	}
+	return s
 }
 
-const sampleItems = 16
-
-func sampleSizes(p *program.Program) []string {
-	items := strconv.Itoa(sampleItems)
-	if !p.Target.Dialect.LikeCUDA() {
-		return []string{"--global", items, "--local", items}
-	}
-	flags := []string{"--grid", "1", "--block", items}
-	for _, v := range p.Variables {
-		if v.Space == memory.Local && v.Size == 0 { // dynamic shared memory
-			return append(flags, "--shared-mem", "4096")
+func countSizes(k *program.Kernel) (count int) {
+	for _, param := range k.Params {
+		if param.Kind != program.ValueParam {
+			continue
+		}
+		for _, scalar := range flatten.Sample(param.Type, 2) {
+			if mayBeSize(scalar.Type) {
+				count++
+			}
 		}
 	}
-	return flags
+	return count
 }
 
-func sampleArg(param *program.Param, e element) string {
-	count := sampleItems * sampleItems
-	if e.size == 1 && e.untyped {
-		count *= 16 // room for elements of up to 16 bytes
+func mayBeSize(t *program.Type) bool {
+	isInteger := t.Kind == program.SignedType || t.Kind == program.UnsignedType
+	return isInteger && t.Size > 1 && t.Enumerators == nil
+}
+
+func (s *Sample) addSizes() {
+	group := formatSize(s.Launch.Range.Local)
+	flags := []string{"--global", group, "--local", group}
+	if s.Launch.Kernel.Program.Target.Dialect.LikeCUDA() {
+		flags = []string{"--grid", "1", "--block", group}
 	}
-	switch param.Kind {
-	case program.BufferParam:
-		return fmt.Sprintf("%s:%d", sampleContents(param.Type, e), count)
-	case program.LocalParam:
-		return fmt.Sprintf("local:%d", count)
-	case program.ImageParam:
-		return "range:" + sampleExtents(param.Image)
-	case program.SamplerParam:
-		return "clamp_to_edge,nearest"
+	if s.Launch.SharedMem > 0 {
+		flags = append(flags, "--shared-mem", fmt.Sprint(s.Launch.SharedMem))
 	}
-	mayBeSize := e.width() == 1 && !e.number.isFloat() && e.number.size > 1
+	s.Flags = append(s.Flags, flags)
+}
+
+func (s *Sample) addArg(name, value string) {
+	s.Flags = append(s.Flags, []string{"--arg", name + "=" + value})
+}
+
+func (s *Sample) addParam(k *program.Kernel, param *program.Param) {
+	name := param.Name
+	if found, _ := findParam(k, name); found != param || !isName(name) || strings.Contains(name, ".") {
+		name = strconv.Itoa(param.Index)
+	}
+	e := elementOf(k, param)
 	switch {
-	case e.untyped || e.width() > 16:
+	case param.Kind == program.BufferParam:
+		s.addBuffer(name, e, 0)
+		if !param.Type.Const && param.Space != memory.Constant && !holdsPointers(param.Type) {
+			s.output = cmp.Or(s.output, name)
+		}
+	case param.Kind == program.LocalParam:
+		s.addArg(name, fmt.Sprintf("local:%d", roomFor(e, sampleItems*int64(s.Launch.Range.Local.Volume()))))
+	case param.Kind == program.ImageParam:
+		s.addArg(name, "range:"+sampleExtents(param.Image))
+	case param.Kind == program.SamplerParam:
+		s.addArg(name, "clamp_to_edge,nearest")
+	case holdsPointers(param.Type) && param.Type.Kind != program.PointerType:
+		before := len(s.Flags)
+		s.addMembers(name, param.Type, 0)
+		if len(s.Flags) == before {
+			s.addArg(name, "zeros:1")
+		}
+	default:
+		s.addArg(name, s.value(e))
+	}
+}
+
+// addVariable gives buffers to the pointers of a variable that only the host can have set.
+func (s *Sample) addVariable(k *program.Kernel, v *program.Variable) {
+	initial, _ := ir.Of(v).Init.(*ir.Const)
+	isUnset := initial != nil && (initial.Kind == ir.ConstZero || initial.Kind == ir.ConstUndef)
+	found, _ := k.Program.Variable(v.Name)
+	param, _ := findParam(k, v.Name)
+	if isUnset && found == v && param == nil && v.InSource() && holdsPointers(v.Type) {
+		s.addMembers(v.Name, v.Type, 0)
+	}
+}
+
+func isDataPointer(t *program.Type) bool {
+	return t.Kind == program.PointerType && flatten.Pointee(t).Kind != program.OpaqueType
+}
+
+func holdsPointers(t *program.Type) bool {
+	return slices.ContainsFunc(flatten.Sample(t, 1), func(s flatten.Scalar) bool { return isDataPointer(s.Type) })
+}
+
+// addBuffer gives a pointer a buffer, and one to each of the pointers in that.
+func (s *Sample) addBuffer(name string, e element, depth int) {
+	if !holdsPointers(e.declared) || depth > 0 {
+		s.addArg(name, fmt.Sprintf("%s:%d", sampleContents(e), roomFor(e, s.elements)))
+		return
+	}
+	count := int64(s.Launch.Range.Local.Volume())
+	s.addArg(name, fmt.Sprintf("zeros:%d", count))
+	inner := *s
+	inner.elements = min(s.elements, maxSampleElements/count)
+	inner.addMembers(name+everyElement, e.declared, depth+1)
+	s.Flags = inner.Flags
+}
+
+// addMembers sets the numbers and pointers of a type one by one.
+func (s *Sample) addMembers(name string, t *program.Type, depth int) {
+	if t.Kind == program.ArrayType && t.Elem != nil {
+		s.addMembers(name+everyElement, t.Elem, depth)
+		return
+	}
+	scalars := flatten.Sample(t, maxSampleMembers)
+	for _, scalar := range scalars[:min(len(scalars), maxSampleMembers)] {
+		part, rest, err := flatten.Member(t, scalar.Path)
+		isNameable := err == nil && rest == "" && part.Offset == scalar.Offset && isPath(name+scalar.Path)
+		switch {
+		case !isNameable || scalar.MaybePadding:
+		case isDataPointer(scalar.Type) && 8*scalar.Type.Size == int64(s.Launch.Kernel.Program.Target.PointerBits):
+			s.addBuffer(name+scalar.Path, elementOfType(flatten.Pointee(scalar.Type), true), depth)
+		case scalar.Type.Kind != program.PointerType:
+			s.addArg(name+scalar.Path, s.value(elementOfType(scalar.Type, true)))
+		}
+	}
+}
+
+// roomFor returns how many elements to give for count of them, which is more if their type is unknown.
+func roomFor(e element, count int64) int64 {
+	const largestElement = 16
+	if e.size == 1 && e.untyped {
+		return count * largestElement
+	}
+	return max(min(count, maxSampleElements*largestElement/e.size), 1)
+}
+
+func (s *Sample) value(e element) string {
+	switch {
+	case e.untyped || e.width() > 16 || e.declared.Kind == program.PointerType:
 		return "zeros:1"
-	case mayBeSize:
-		return strconv.Itoa(sampleItems)
+	case e.width() == 1 && !e.number.isFloat() && e.number.size > 1 && e.declared.Enumerators == nil:
+		return fmt.Sprint(s.size)
 	}
 	return strings.Repeat("1,", int(e.width())-1) + "1"
 }
 
 // sampleContents counts up, unless that would make invalid values or the numbers have several types.
-func sampleContents(t *program.Type, e element) string {
-	scalars, _ := flatten.Scalars(t)
+func sampleContents(e element) string {
+	scalars, _ := flatten.Scalars(e.declared)
 	restricted := slices.ContainsFunc(scalars, func(s flatten.Scalar) bool {
 		return s.Type.Kind == program.PointerType || s.Type.Kind == program.BoolType || s.Type.Enumerators != nil
 	})

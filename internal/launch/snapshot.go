@@ -15,19 +15,28 @@ import (
 
 	"github.com/oclsim/oclsim/internal/base/arena"
 	"github.com/oclsim/oclsim/internal/base/atomicfile"
+	"github.com/oclsim/oclsim/internal/device"
+	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/program"
 )
 
 // Snapshot is a copy of a launch and its buffers, which can be saved as a pipeline that replays it.
-// It does not hold program-scope variables, or objects that only stored pointers lead to.
+// It holds the variables that the kernel names, and the buffers that stored pointers lead to.
 type Snapshot struct {
+	// Omitted says what the replay lacks, or is empty.
+	Omitted string
+
 	launch  savedLaunch
 	buffers map[string]*savedBuffer
 	order   []string          // of buffers: a part comes after its whole
 	files   map[string][]byte // by name
 	names   map[*memory.Object]string
+	serials map[string]int // the last that each name was given
+
+	variables map[*memory.Object]*program.Variable
+	pointers  pointerSearch
 }
 
 // SourceFile is a file of a program, to be saved beside a pipeline.
@@ -42,21 +51,24 @@ type (
 		Version      int           `yaml:"version"`
 		Program      []string      `yaml:"program,flow"`
 		BuildOptions string        `yaml:"build-options,omitempty"`
+		Variables    yaml.Node     `yaml:"variables,omitempty"`
 		Buffers      yaml.Node     `yaml:"buffers,omitempty"`
 		Launches     []savedLaunch `yaml:"launches"`
 	}
 	savedBuffer struct {
-		PartOf     string `yaml:"part-of,omitempty"`
-		Offset     int64  `yaml:"offset,omitempty"`
-		Size       *int64 `yaml:"size,omitempty"`
-		Format     string `yaml:"format,omitempty"`
-		Count      []int  `yaml:"count,omitempty,flow"`
-		RowPitch   int    `yaml:"row-pitch,omitempty"`
-		SlicePitch int    `yaml:"slice-pitch,omitempty"`
-		File       string `yaml:"file,omitempty"`
-		Uninit     bool   `yaml:"uninit,omitempty"`
-		Mask       string `yaml:"uninit-mask,omitempty"`
-		Access     string `yaml:"access,omitempty"`
+		Symbol     string     `yaml:"symbol,omitempty"`
+		PartOf     string     `yaml:"part-of,omitempty"`
+		Offset     int64      `yaml:"offset,omitempty"`
+		Size       *int64     `yaml:"size,omitempty"`
+		Format     string     `yaml:"format,omitempty"`
+		Count      []int      `yaml:"count,omitempty,flow"`
+		RowPitch   int        `yaml:"row-pitch,omitempty"`
+		SlicePitch int        `yaml:"slice-pitch,omitempty"`
+		File       string     `yaml:"file,omitempty"`
+		Uninit     bool       `yaml:"uninit,omitempty"`
+		Mask       string     `yaml:"uninit-mask,omitempty"`
+		Access     string     `yaml:"access,omitempty"`
+		Pointers   *yaml.Node `yaml:"pointers,omitempty"`
 	}
 	savedLaunch struct {
 		Kernel    string       `yaml:"kernel"`
@@ -69,12 +81,17 @@ type (
 )
 
 // NewSnapshot copies a launch. Take it before the launch runs, since that changes the buffers.
-func NewSnapshot(l interp.Launch) *Snapshot {
+func NewSnapshot(p *device.Program, l interp.Launch) *Snapshot {
 	r := l.Range
 	dims := min(max(r.Dims, 1), len(r.Global))
 	s := &Snapshot{
 		launch:  savedLaunch{Kernel: l.Kernel.Symbol, Global: r.Global[:dims], Local: r.Local[:dims], SharedMem: l.SharedMem},
 		buffers: map[string]*savedBuffer{}, files: map[string][]byte{}, names: map[*memory.Object]string{},
+		serials: map[string]int{}, variables: map[*memory.Object]*program.Variable{}, pointers: newPointerSearch(p),
+	}
+	reached := p.Reached(l.Kernel)
+	for v, object := range reached {
+		s.variables[object] = v
 	}
 	if slices.Max(r.Offset[:]) != 0 {
 		s.launch.Offset = r.Offset[:dims]
@@ -84,6 +101,12 @@ func NewSnapshot(l interp.Launch) *Snapshot {
 		node.LineComment = strings.Join(strings.Fields(param.String()), " ")
 		s.launch.Args = append(s.launch.Args, node)
 	}
+	for _, v := range p.Variables {
+		if object := reached[v]; object != nil && !ir.Of(v).Constant && v.Size > 0 {
+			s.object(v.Name, object, v.Type)
+		}
+	}
+	s.followPointers()
 	return s
 }
 
@@ -104,13 +127,23 @@ func (s *Snapshot) argument(k *program.Kernel, param *program.Param, arg interp.
 	case param.Kind == program.SamplerParam:
 		return flowNode(yaml.MappingNode, "sampler", memory.Sampler(number{unsigned, 4}.load(arg.Bytes)).String())
 	case param.Kind == program.ValueParam:
+		if pointers := s.pointersIn(param.Name, memory.Wrap(arg.Bytes), param.Type); pointers != nil {
+			node := flowNode(yaml.MappingNode, "bytes", hex.EncodeToString(arg.Bytes), "pointers")
+			node.Content = append(node.Content, pointers)
+			return node
+		}
 		return valueNode(elementOf(k, param), arg.Bytes)
 	case arg.Object == nil:
 		return scalarNode("null")
-	case arg.Offset != 0:
-		return flowNode(yaml.MappingNode, "buffer", s.object(param.Name, arg.Object), "offset", fmt.Sprint(arg.Offset))
 	}
-	return scalarNode(s.object(param.Name, arg.Object))
+	return pointerNode(s.object(param.Name, arg.Object, param.Type), arg.Offset)
+}
+
+func pointerNode(buffer string, offset int64) *yaml.Node {
+	if offset == 0 {
+		return scalarNode(buffer)
+	}
+	return flowNode(yaml.MappingNode, "buffer", buffer, "offset", fmt.Sprint(offset))
 }
 
 // valueNode writes a scalar or vector as numbers if they read back as the same bits.
@@ -132,8 +165,8 @@ func valueNode(e element, data []byte) *yaml.Node {
 	return flowNode(yaml.SequenceNode, texts...)
 }
 
-// object returns the name under which an object is saved.
-func (s *Snapshot) object(hint string, o *memory.Object) string {
+// object returns the name under which an object is saved. t is the type of its elements.
+func (s *Snapshot) object(hint string, o *memory.Object, t *program.Type) string {
 	if name, saved := s.names[o]; saved {
 		return name
 	}
@@ -141,13 +174,21 @@ func (s *Snapshot) object(hint string, o *memory.Object) string {
 	size := o.Size()
 	root, offset := o.Root()
 	if root != o {
-		b.PartOf = s.object(hint+"_whole", root)
+		b.PartOf = s.object(hint+"_whole", root, t)
 		b.Offset = offset
 	}
 	name := s.newName(hint)
 	s.names[o] = name
 	s.buffers[name] = b
 	s.order = append(s.order, name)
+	if v := s.variables[o]; v != nil {
+		b.Symbol = ir.Of(v).Name
+		if !ir.Of(v).Constant {
+			s.saveContents(name, o, size)
+			s.pointers.add(o, v.Type)
+		}
+		return name
+	}
 	if o.Mode != memory.ReadWrite || root.Mode != memory.ReadWrite {
 		b.Access = accessNames[o.Mode]
 	}
@@ -163,6 +204,7 @@ func (s *Snapshot) object(hint string, o *memory.Object) string {
 	}
 	if root == o {
 		s.saveContents(name, o, size)
+		s.pointers.add(o, t)
 	}
 	return name
 }
@@ -195,8 +237,9 @@ func (s *Snapshot) newName(hint string) string {
 		hint = "buffer"
 	}
 	name := hint
-	for serial := 2; s.buffers[name] != nil; serial++ {
-		name = fmt.Sprintf("%s%d", hint, serial)
+	for s.buffers[name] != nil {
+		s.serials[hint] = max(s.serials[hint], 1) + 1
+		name = fmt.Sprintf("%s%d", hint, s.serials[hint])
 	}
 	return name
 }
@@ -233,8 +276,12 @@ func (s *Snapshot) Write(folder string, sources []SourceFile, buildOptions strin
 			return "", err
 		}
 		node.Style = yaml.FlowStyle
-		pipeline.Buffers.Kind = yaml.MappingNode
-		pipeline.Buffers.Content = append(pipeline.Buffers.Content, scalarNode(name), &node)
+		section := &pipeline.Buffers
+		if s.buffers[name].Symbol != "" {
+			section = &pipeline.Variables
+		}
+		section.Kind = yaml.MappingNode
+		section.Content = append(section.Content, scalarNode(name), &node)
 	}
 	path := filepath.Join(folder, "launch.yaml")
 	return path, atomicfile.Write(path, func(w io.Writer) error {

@@ -1,5 +1,7 @@
 package ir
 
+import "github.com/oclsim/oclsim/internal/base/scalar"
+
 // File is a source file that debug information names.
 type File struct {
 	Name, Dir string
@@ -72,8 +74,9 @@ type SourceType struct {
 	Enumerators map[int64]string
 	Const       bool
 	Volatile    bool
-	BFloat      bool // a Float of two bytes that is the upper half of a float, and not IEEE's half
-	Reference   bool // a Pointer that is a C++ reference
+	BFloat      bool          // a Float of two bytes that is the upper half of a float, and not IEEE's half
+	Float8      scalar.Float8 // the format of the float that an Unsigned byte holds, if any
+	Reference   bool          // a Pointer that is a C++ reference
 }
 
 // Field is a member of a struct or union.

@@ -25,15 +25,18 @@ type Options struct {
 	// Triple is the target of OpenCL C and C. By default they get SPIR and a 64-bit host, but C
 	// that is loaded together with kernels gets theirs.
 	Triple string
+	// Instances names kernels to make of templates: "gemm<64, float>".
+	Instances []string
 }
 
 // Source is one input. Its Text must not change once it is loaded.
 type Source struct {
-	Name     string // what messages and reports call it
-	Text     []byte
-	Language Language          // told from Name and Text when Unknown
-	Headers  map[string][]byte // files to include that exist only in memory, by name
-	onDisk   bool
+	Name      string // what messages and reports call it
+	Text      []byte
+	Language  Language          // told from Name and Text when Unknown
+	Headers   map[string][]byte // files to include that exist only in memory, by name
+	onDisk    bool
+	instances []string // of its templates
 }
 
 // Unit is a loaded input, not yet linked.
@@ -88,6 +91,10 @@ func Link(modules ...*ir.Module) (*program.Program, error) {
 
 // Modules loads inputs that are to be linked, so that C among them gets the others' target.
 func Modules(ctx context.Context, sources []Source, o Options) ([]Unit, error) {
+	sources, err := withInstances(sources, o.Instances)
+	if err != nil {
+		return nil, err
+	}
 	var kernels, libraries []int
 	for i, source := range sources {
 		if source.language() == C {
@@ -223,6 +230,11 @@ func (s Source) translate(ctx context.Context, language Language, o Options) (cl
 	if !ok {
 		return clang.Output{}, fmt.Errorf("cannot tell the language of %s: its name must end in one of %s",
 			s.Name, strings.Join(Extensions(), ", "))
+	}
+	if s.instances != nil {
+		var options string
+		s, options = s.instantiating()
+		o.BuildOptions += options
 	}
 	return clang.Compile(ctx, clang.Unit{
 		Name: s.Name, Text: s.Text, Language: source, InMemory: !s.onDisk, Headers: s.Headers,

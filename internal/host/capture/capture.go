@@ -12,12 +12,11 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/oclsim/oclsim/internal/front/ir"
+	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/host/relay"
 	"github.com/oclsim/oclsim/internal/launch"
 	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/interp"
-	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
 )
@@ -61,14 +60,14 @@ type Snapshot struct {
 }
 
 // Take copies a launch that is about to run. A released buffer is saved as a null pointer.
-func Take(l interp.Launch, source Source) Snapshot {
+func Take(p *device.Program, l interp.Launch, source Source) Snapshot {
 	l.Args = slices.Clone(l.Args)
 	for i, arg := range l.Args {
 		if arg.Object != nil && arg.Object.Released() {
 			l.Args[i] = interp.Arg{}
 		}
 	}
-	return Snapshot{state: launch.NewSnapshot(l), kernel: l.Kernel, source: source}
+	return Snapshot{state: launch.NewSnapshot(p, l), kernel: l.Kernel, source: source}
 }
 
 // Save writes a snapshot if its launch had a finding that is not silenced. Novel says that one of
@@ -88,8 +87,8 @@ func (c *Capturer) Save(s Snapshot, findings []plugins.Finding, novel bool) {
 		return
 	}
 	note := fmt.Sprintf("saved a launch of kernel %s in %s", s.kernel.Name, path)
-	if hasGlobalVariables(s.kernel.Program) {
-		note += "; its program-scope variables start afresh there"
+	if s.state.Omitted != "" {
+		note += ", without " + s.state.Omitted
 	}
 	c.recorder.Note(note)
 }
@@ -120,16 +119,6 @@ func (c *Capturer) write(s Snapshot) (path string, err error) {
 	}
 	files, options := s.source.Files()
 	return s.state.Write(folder, files, options)
-}
-
-func hasGlobalVariables(p *program.Program) bool {
-	for _, v := range p.Variables {
-		isSetByHost := v.Space == memory.Constant && !ir.Of(v).Constant
-		if (v.Space == memory.Global || isSetByHost) && v.Size > 0 {
-			return true
-		}
-	}
-	return false
 }
 
 // newFolder makes a numbered folder that no other process or earlier run has used.

@@ -7,10 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/oclsim/oclsim/internal/device"
+	"github.com/oclsim/oclsim/internal/front/load"
 	"github.com/oclsim/oclsim/internal/host/relay"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/plugins"
-	"github.com/oclsim/oclsim/program"
 )
 
 type oneFile struct{}
@@ -26,17 +27,21 @@ func newCapturer(folder string, remarks io.Writer) *Capturer {
 	return New(settings, relay.NewRecorder(settings, remarks))
 }
 
-func snapshotOf(symbol string) Snapshot {
-	kernel := &program.Kernel{Name: symbol, Symbol: symbol, Program: &program.Program{}}
-	return Take(interp.Launch{Kernel: kernel}, oneFile{})
+func snapshotOf(t *testing.T, symbol string) Snapshot {
+	text := "define spir_kernel void @\"" + symbol + "\"() {\nret void\n}"
+	p, err := load.Sources(t.Context(), []load.Source{{Name: "k.ll", Text: []byte(text)}}, load.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Take(device.Load(p, nil), interp.Launch{Kernel: p.Kernels[0]}, oneFile{})
 }
 
 func TestSavesOnlyLaunchesWithFindings(t *testing.T) {
 	folder := t.TempDir()
 	var remarks strings.Builder
 	c := newCapturer(folder, &remarks)
-	c.Save(snapshotOf("clean"), nil, false)
-	c.Save(snapshotOf("a/b"), overrun, true)
+	c.Save(snapshotOf(t, "clean"), nil, false)
+	c.Save(snapshotOf(t, "a/b"), overrun, true)
 
 	path := filepath.Join(folder, "a_b-1", "launch.yaml")
 	if want := "oclsim: saved a launch of kernel a/b in " + path + "\n"; remarks.String() != want {
@@ -56,9 +61,9 @@ func TestOnlyRepeatsAreLimited(t *testing.T) {
 	folder := t.TempDir()
 	c := newCapturer(folder, io.Discard)
 	for range maxRepeats + 3 {
-		c.Save(snapshotOf("k"), overrun, false)
+		c.Save(snapshotOf(t, "k"), overrun, false)
 	}
-	c.Save(snapshotOf("k"), overrun, true)
+	c.Save(snapshotOf(t, "k"), overrun, true)
 	saved, err := os.ReadDir(folder)
 	if err != nil || len(saved) != maxRepeats+1 {
 		t.Errorf("%d launches were saved: %v", len(saved), err)
@@ -67,7 +72,7 @@ func TestOnlyRepeatsAreLimited(t *testing.T) {
 
 func TestFailureToSaveIsReported(t *testing.T) {
 	var remarks strings.Builder
-	newCapturer(filepath.Join(t.TempDir(), "absent"), &remarks).Save(snapshotOf("k"), overrun, true)
+	newCapturer(filepath.Join(t.TempDir(), "absent"), &remarks).Save(snapshotOf(t, "k"), overrun, true)
 	if !strings.Contains(remarks.String(), "cannot save a launch of kernel k") {
 		t.Errorf("got %q", &remarks)
 	}

@@ -83,7 +83,7 @@ func touchOfUse(use hazard.Use) Touch { return Touch{root: use.Root, mode: use.M
 func (r *Runner) launch(ctx context.Context, l Launch, footprint *hazard.Footprint) error {
 	var before capture.Snapshot
 	if r.capturer != nil {
-		before = capture.Take(l.Launch, l.Source)
+		before = capture.Take(l.Program, l.Launch, l.Source)
 	}
 	running := r.config.Recorder.Start(l.Launch)
 	running.Explain = l.Explain
