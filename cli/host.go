@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -38,6 +39,10 @@ func (a *app) loadHost(ctx context.Context, f *runFlags, given operands) (*hostP
 		p = loaded
 	}
 	if p == nil || !hpvm.HasMain(p) {
+		if i := slices.IndexFunc(given.files, isCPlusPlus); i >= 0 && len(given.args) > 0 {
+			return nil, fmt.Errorf("%s is C++, which runs as a host program only from IR: "+
+				"compile it with clang++ -g -S -emit-llvm -fno-exceptions", given.files[i])
+		}
 		if len(given.args) > 0 {
 			return nil, errors.New("the arguments after -- are for a C program's main, but this run has none; a kernel takes --arg")
 		}
@@ -52,6 +57,10 @@ func (a *app) loadHost(ctx context.Context, f *runFlags, given operands) (*hostP
 		return host, a.dumpIR(p)
 	}
 	return host, nil
+}
+
+func isCPlusPlus(file string) bool {
+	return slices.Contains([]string{".cpp", ".cc", ".cxx"}, strings.ToLower(filepath.Ext(file)))
 }
 
 // mayBeForHost reports whether the files could hold a main, and no flag asks for a kernel.

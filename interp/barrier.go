@@ -179,6 +179,21 @@ func (b *barriers) releaseEarliest() {
 	s.waiting, s.released = false, true
 	b.reportAbsent(s)
 	b.abandon(&s.lanes)
+	if !isSyncThreads(s.barrier()) {
+		return
+	}
+	// A GPU pairs such barriers wherever they are, and some programs count on that for their results.
+	var groups workitem.Lanes
+	b.eachTeam(s.barrier(), &s.lanes, groups.AddSpan)
+	for _, other := range b.flow.strands {
+		if other.waiting && isSyncThreads(other.barrier()) && other.lanes.Within(&groups) {
+			other.waiting, other.released = false, true
+		}
+	}
+}
+
+func isSyncThreads(d *code.BarrierDetail) bool {
+	return d.Scope == memory.ScopeGroup && d.ExcuseExited && d.Width == 0
 }
 
 // compareProgress orders waiting strands by the iterations of the loops that both are in, then by place.
