@@ -230,7 +230,8 @@ func (c *checker) end() {
 	}
 	for _, a := range c.areas {
 		a.store.free()
-		if a.sameValue.Load() {
+		isCompilers := a.space == local && c.launch.SpeaksTriton() // no input changes that those writes agree
+		if a.sameValue.Load() && !isCompilers {
 			c.launch.SameValueWrites = append(c.launch.SameValueWrites, a.name)
 		}
 	}

@@ -25,6 +25,8 @@ INSPECTING = {"item", "tolist", "numpy", "equal", "allclose", "__array__", "__re
 INSPECTING |= {"__bool__", "__int__", "__float__", "__index__"}
 # These give a new tensor, and read only some of the elements.
 SELECTING = {"__getitem__", "where", "gather", "index_select", "masked_select", "masked_fill", "take", "tril", "triu"}
+# For 16-bit floats the GPU sums these operations' gradients in 32 bits, and the CPU does not.
+WIDENED = {"layer_norm", "group_norm"}
 
 ANSWERS_ON_GPU = {
     torch.Tensor.device.__get__: GPU,
@@ -57,6 +59,16 @@ def name_device(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[tuple[An
     return args, kwargs
 
 
+def widened(function: Callable[..., Any]) -> Callable[..., Any]:
+    def widen(value: object) -> object:
+        return value.float() if isinstance(value, torch.Tensor) else value
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        return function(*map(widen, args), **{name: widen(value) for name, value in kwargs.items()}).to(args[0].dtype)
+
+    return call
+
+
 class Mode(TorchFunctionMode):
     def __torch_function__(
         self, function: Callable[..., Any], types: object, args: tuple[Any, ...] = (), kwargs: dict[str, Any] | None = None
@@ -77,6 +89,8 @@ class Mode(TorchFunctionMode):
             return run(torch.Tensor.to, name, args[:1], kwargs | {"device": name})
         elif name == "to":
             args, kwargs = name_device(args, kwargs)
+        elif name in WIDENED and args and storages.notes_of(args[0]).on_gpu and args[0].element_size() == 2:
+            function = widened(function)
         return run(function, name, args, kwargs)
 
 
