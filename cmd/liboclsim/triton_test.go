@@ -44,7 +44,7 @@ func TestTriton(t *testing.T) {
 	t.Run("pytest", func(t *testing.T) {
 		t.Setenv("TRITON_INTERPRET", "1")
 		in.expect(t, []string{"exec", python, "-m", "pytest", "-q", "test_host.py"}, 1,
-			"\n11 passed", "write to dst[3]", "launched here, in test test_host.py::test_overrun[3]", "oclsim: 1 error")
+			"\n12 passed", "write to dst[3]", "launched here, in test test_host.py::test_overrun[3]", "oclsim: 1 error")
 	})
 	t.Run("tools", func(t *testing.T) { in.tritonTools(t, python) })
 	t.Run("starting", func(t *testing.T) { in.pythonStarting(t, python) })
@@ -54,8 +54,8 @@ func (in installation) tritonTools(t *testing.T, python string) {
 	in.expect(t, []string{"exec", "--capture", "saved", "--profile", "--coverage", "lines.info", python, "bug_views.py"}, 1,
 		"read of src[3, 0]: src has shape (3, 32)", "by program (0,0,0)", "bug_views.py:14:", "called from here",
 		"profile of 3 launches", "coverage: ")
-	in.expect(t, []string{"run", "saved/total-1/launch.yaml"}, 1, "bug_views.py:9:", "read of src[96]")
-	in.debug(t, python+" bug_views.py", "continue\nlist\ndetach\n", 1, "return tl.load(src + at)", "[out-of-bounds]")
+	in.expect(t, []string{"run", "saved/total-1/launch.yaml"}, 1, "bug_views.py:9:", "read of src[96]", "oclsim: 1 error")
+	in.debug(t, python+" bug_views.py", "continue\nlist\ninfo args\ndetach\n", 1, "return tl.load(src + at)", "<&src[0, 0]>", "\ndst = ", "[out-of-bounds]")
 }
 
 func (in installation) pythonStarting(t *testing.T, python string) {

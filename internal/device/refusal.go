@@ -12,7 +12,7 @@ import (
 )
 
 // fallbackArchs gives the GPU for code that names no architecture, or one that is not modelled.
-var fallbackArchs = map[program.Dialect]string{program.CUDA: DefaultArch, program.HIP: "gfx90a"}
+var fallbackArchs = map[program.Dialect]string{program.CUDA: DefaultArch, program.Triton: DefaultArch, program.HIP: "gfx90a"}
 
 // Refusal returns the finding, if any, for a launch of a CUDA or HIP kernel that the GPU which it was
 // compiled for would refuse. It is for a launch that no host program makes, and so takes it that the

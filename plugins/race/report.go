@@ -62,6 +62,9 @@ func (c *checker) describe(r *record, f *conflict, event *plugins.Event, offset 
 		size = 1
 	}
 	by := "different " + l.Noun(memory.ScopeItem) + "s"
+	if l.SpeaksTriton() && otherItem.Group != l.First(event).Group {
+		by = "different programs"
+	}
 	if otherItem == l.First(event) && other.flags&isInFlight != 0 {
 		by = "one " + l.Noun(memory.ScopeItem)
 	}

@@ -3,6 +3,7 @@ package load
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/front/parse"
+	"github.com/oclsim/oclsim/internal/front/replica"
 	"github.com/oclsim/oclsim/program"
 )
 
@@ -171,8 +173,22 @@ func Module(ctx context.Context, s Source, o Options) (Unit, error) {
 	unit.Module, err = parse.Module(name, unit.IR)
 	if err == nil {
 		relaxCUDAAtomics(unit.Module)
+		adaptTriton(unit.Module)
 	}
 	return unit, err
+}
+
+// adaptTriton drops the loads of replicas, and gives parameters, which Triton only numbers, any names that metadata has.
+func adaptTriton(m *ir.Module) {
+	if !m.Triton {
+		return
+	}
+	for _, f := range m.Functions {
+		replica.DropLoads(m.Layout, f)
+		for _, param := range f.Params {
+			param.Name = cmp.Or(param.Info.Name, param.Name)
+		}
+	}
 }
 
 // asIR follows the name of a file in that of its translation, whose lines are not the file's.

@@ -14,7 +14,9 @@ import (
 
 // Words are the parts of findings that differ from one host API to another.
 type Words struct {
-	Queue         string // the noun: "queue", "stream"
+	Queue string // the noun: "queue", "stream"
+	// Issuer, if set, is named as the doer of every command, for an API whose users see no queue.
+	Issuer        string
 	OrderHint     string // how to order two commands
 	SameQueueHint string // likewise, where they are in one queue
 	WaitHint      string // how the host waits for a command
@@ -67,6 +69,9 @@ func (a *actor) String() string {
 func (a *actor) Who() string {
 	if a.frees {
 		return "the host"
+	}
+	if a.words.Issuer != "" {
+		return a.words.Issuer
 	}
 	return fmt.Sprintf("command %d of %s %d", a.position, a.queueNoun, a.queue)
 }

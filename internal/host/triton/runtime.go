@@ -36,7 +36,7 @@ type Runtime struct {
 // New returns a runtime.
 func New(config command.Config) *Runtime {
 	r := &Runtime{recorder: config.Recorder, gpu: config.GPU.NVIDIA(), commands: command.NewRunner(config)}
-	r.context = r.commands.NewContext(command.Words{Queue: "stream"})
+	r.context = r.commands.NewContext(command.Words{Issuer: "PyTorch"})
 	r.queue = r.context.NewQueue()
 	r.storages = storages{context: r.context, addresses: &r.addresses, bySerial: map[int64]*storage{}}
 	return r

@@ -64,6 +64,14 @@ def test_backward():
     assert x.grad.is_cuda and x.grad.tolist() == [2] * 4
 
 
+def test_optimiser():
+    layer = torch.nn.Linear(4, 1, bias=False, device="cuda")
+    torch.nn.init.zeros_(layer.weight)
+    layer(doubled(torch.ones(4, device="cuda"))).backward()
+    torch.optim.SGD(layer.parameters(), lr=1).step()
+    assert layer.weight.tolist() == [[-2] * 4]
+
+
 def test_thread():
     results = []
     thread = threading.Thread(target=lambda: results.extend(doubled(torch.ones(4, device="cuda")).tolist()))

@@ -3,6 +3,7 @@
 import contextlib
 import time
 from types import SimpleNamespace
+from typing import Any
 
 import torch
 
@@ -96,5 +97,17 @@ REPLACEMENTS: dict[str, object] = {
 }
 
 
+def distinct(name: str, replacement: Any) -> object:
+    """Return an object of its own for each name, since torch._dynamo has a rule for each."""
+    if isinstance(replacement, type):
+        return replacement if replacement.__name__ == name else type(name, (replacement,), {})
+
+    def call(*args: object, **kwargs: object) -> object:
+        return replacement(*args, **kwargs)
+
+    return call
+
+
 def install() -> None:
-    vars(torch.cuda).update(REPLACEMENTS)
+    for name, replacement in REPLACEMENTS.items():
+        setattr(torch.cuda, name, distinct(name, replacement))
