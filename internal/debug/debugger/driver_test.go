@@ -55,6 +55,7 @@ func drive(t testing.TB, count int, launches func(*driver, device.Options) error
 	d := &driver{t: t}
 	d.session = debugger.NewSession(d)
 	d.session.Launches = count
+	d.session.Wanted = report.Novelty(nil)
 	d.next, d.close = iter.Pull(func(yield func(debugger.Stop) bool) {
 		d.yield = yield
 		d.err = launches(d, device.Options{Debugger: d.session, Options: interp.Options{Stdout: &d.output}})
