@@ -82,7 +82,7 @@ func TestOnlyTheUsersLinesAreShown(t *testing.T) {
 	} {
 		places = append(places, program.Place{File: file, Line: 1})
 	}
-	if got := locate(places); len(got) != 2 || got[0].File != "/src/cub/test/scan.cu" || got[1].File != "/src/main.cu" {
+	if got := Locate(places); len(got) != 2 || got[0].File != "/src/cub/test/scan.cu" || got[1].File != "/src/main.cu" {
 		t.Errorf("got %v", got)
 	}
 }

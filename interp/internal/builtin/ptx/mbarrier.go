@@ -62,8 +62,8 @@ func mbarrier(c *call.Call, in *instruction) []emit.Value {
 	case "init":
 		b.init(in.word(1))
 		return nil
-	case "inval":
-		b.init(c.Int(emit.I32, 0))
+	case "inval": // libcu++ orders this after the last use by a relaxed count alone
+		b.AtomicStore(b.pointer, c.Int(emit.I64, 0), b.relaxed())
 		return nil
 	case "test_wait":
 		in.take("acquire")
