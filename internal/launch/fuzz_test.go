@@ -69,6 +69,7 @@ func FuzzSim(f *testing.F) {
 }
 
 func FuzzArguments(f *testing.F) {
+	f.Add("mixed in[1]=3 in[*]=2 same:in local:8 n.x=1")
 	f.Add("mixed in=ro:ushort:range:4x2:1:2 same:in local:8 n=bytes:01020304")
 	f.Add("bodies fill:2:1,2,3 b=[1,nan,3]")
 	f.Add("points uninit:3 fill:1:2")

@@ -51,9 +51,14 @@ func (j *Job) prepareOutput(o Output) (err error) {
 // findBuffer looks among the named buffers, then in the last launch.
 func (j *Job) findBuffer(name string) (string, *buffer, error) {
 	for _, d := range j.run.Buffers {
-		if d.Name == name {
-			return name, j.buffers[d], nil
+		if d.Name != name {
+			continue
 		}
+		b := j.buffers[d]
+		if b.whole(name).isPointer() && b.targets[0] != nil { // a variable
+			b = b.targets[0].buffer
+		}
+		return name, b, nil
 	}
 	launches := j.DistinctLaunches()
 	return j.findBufferOf(launches[len(launches)-1], name)

@@ -105,8 +105,8 @@ type Global struct {
 	Typ       *Type // a Pointer into the variable's address space
 	ValueType *Type
 	Init      Value // nil for a declaration
-	Constant  bool
-	Align     int // 0 when not stated
+	Constant  bool  // it always holds Init, which a __constant__ that the host may set does not
+	Align     int   // 0 when not stated
 	Linkage   Linkage
 	Var       *Variable // nil without debug information
 	Pos       Pos

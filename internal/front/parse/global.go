@@ -22,7 +22,8 @@ func (p *parser) global() {
 	p.checkNewGlobal(name)
 	p.next()
 	p.expect('=')
-	declared, space := false, 0
+	var declared, setByHost bool
+	space := 0
 	for !p.isWord("global") && !p.isWord("constant") {
 		switch {
 		case p.acceptWord("alias"):
@@ -34,13 +35,14 @@ func (p *parser) global() {
 			space = p.addrSpace()
 		case p.atFlag():
 			declared = declared || p.isWord("external") || p.isWord("extern_weak")
+			setByHost = setByHost || p.isWord("externally_initialized")
 			p.readLinkage(&g.Linkage)
 			p.skipAttribute()
 		default:
 			p.unexpected("'global' or 'constant'")
 		}
 	}
-	g.Constant = p.isWord("constant")
+	g.Constant = p.isWord("constant") && !setByHost
 	p.next()
 	g.ValueType = p.typ()
 	g.Typ = p.addressOf(g.ValueType, space)

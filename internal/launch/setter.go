@@ -1,15 +1,10 @@
 package launch
 
-// A struct argument, a variable and a buffer are all bytes with a type, and so each is a buffer here.
-// A path such as job.rows[2] leads from one of them to a place. Setting a place that is a pointer
-// stores the address of another buffer, and remembers that buffer as the pointer's target, so that a
-// path may go on through it.
-
 import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -19,99 +14,15 @@ import (
 	"github.com/oclsim/oclsim/program"
 )
 
-const (
-	everyElement = "[*]" // in a path
-	maxBuffers   = 1 << 16
-)
-
-// A place is some bytes of a buffer, with their type.
-type place struct {
-	flatten.Part
-	in   *buffer
-	name string
-}
-
-// elements returns the place of all of a buffer, as an array.
-func (b *buffer) elements(name string) place {
-	t := cmp.Or(b.element.declared, &program.Type{Kind: program.VoidType})
-	return place{flatten.Part{Type: flatten.Row(t, b.object.Size())}, b, name}
-}
-
-// whole returns the place of all of a value, a variable or a buffer.
-func (b *buffer) whole(name string) place {
-	if b.valueType == nil {
-		return b.elements(name)
-	}
-	return place{flatten.Part{Type: b.valueType}, b, name}
-}
-
-func (p place) isPointer() bool { return p.Type.Kind == program.PointerType }
-
-// pointee returns the buffer that a pointer was given, as an array of what it points to.
-func (p place) pointee() (place, error) {
-	target := p.in.targets[p.Offset]
-	if target == nil {
-		return place{}, fmt.Errorf("%s has not been given a buffer", p.name)
-	}
-	row := flatten.Row(flatten.Pointee(p.Type), target.object.Size()-target.offset)
-	return place{flatten.Part{Type: row, Offset: target.offset}, target.buffer, p.name}, nil
-}
-
-// follow returns the place that a path leads to. A member of an array is that of its first element.
-func (p place) follow(path string) (_ place, err error) {
-	name := p.name + path
-	for path != "" {
-		if p.isPointer() {
-			p, err = p.pointee()
-			if err != nil {
-				return place{}, err
-			}
-		}
-		if p.Type.Kind == program.ArrayType && path[0] == '.' {
-			path = "[0]" + path
-		}
-		part, rest, err := flatten.Member(p.Type, path)
-		if err != nil {
-			return place{}, err
-		}
-		part.Offset += p.Offset
-		p = place{part, p.in, strings.TrimSuffix(name, rest)}
-		path = rest
-	}
-	return p, nil
-}
-
-// A target is where a stored pointer points.
-type target struct {
-	*buffer
-	offset int64
-}
-
-// withTargets returns some buffers, then those that their pointers lead to, each once.
-func withTargets(buffers []*buffer) (all []*buffer) {
-	seen := map[*buffer]bool{nil: true}
-	add := func(b *buffer) {
-		if !seen[b] {
-			seen[b] = true
-			all = append(all, b)
-		}
-	}
-	for _, b := range buffers {
-		add(b)
-	}
-	for i := 0; i < len(all); i++ {
-		for _, offset := range slices.Sorted(maps.Keys(all[i].targets)) {
-			add(all[i].targets[offset].buffer)
-		}
-	}
-	return all
-}
+const maxBuffers = 1 << 16
 
 // A setter sets places, for the kernels of one program.
 type setter struct {
 	job     *Job
 	program *device.Program
 	launch  *Launch // whose buffers same: may name; nil outside a launch
+	// amongSeveral says that the places are set for one launch of several.
+	amongSeveral bool
 }
 
 // finishBuffers sets the members and pointers of the buffers that were made since the last call.
@@ -160,6 +71,8 @@ func (s setter) setPath(from place, path string, arg Arg) error {
 		return err
 	case each:
 		return s.setEach(p, rest, arg)
+	case s.amongSeveral && (p.in.Name != "" || p.in.Variable != ""): // every launch would see the last value
+		return errors.New("several launches share it, so set it under the pipeline's buffers or variables")
 	case p.isPointer():
 		return s.setPointer(p, arg)
 	}
@@ -253,7 +166,9 @@ func (b *buffer) overwrite(offset int64, value *buffer) {
 	if b.targets == nil {
 		b.targets = map[int64]*target{}
 	}
-	maps.DeleteFunc(b.targets, func(at int64, _ *target) bool { return offset <= at && at < offset+size })
+	for at := offset; at < offset+size && len(b.targets) > 0; at++ {
+		delete(b.targets, at)
+	}
 	for at, to := range value.targets {
 		b.targets[offset+at] = to
 	}
@@ -262,12 +177,17 @@ func (b *buffer) overwrite(offset int64, value *buffer) {
 // assign carries out a launch's arguments that name members and variables.
 func (s setter) assign(assignments []Arg) error {
 	// A pointer gets its buffer before a path goes through it, or same: names it.
-	depth := func(arg Arg) int { return strings.Count(arg.Name, ".") + strings.Count(arg.Name, "[") }
-	slices.SortStableFunc(assignments, func(a, b Arg) int {
-		return cmp.Or(min(len(a.Alias), 1)-min(len(b.Alias), 1), depth(a)-depth(b))
-	})
+	rank := func(arg Arg) int {
+		if arg.Alias != "" {
+			return math.MaxInt
+		}
+		return strings.Count(arg.Name, ".") + strings.Count(arg.Name, "[")
+	}
+	slices.SortStableFunc(assignments, func(a, b Arg) int { return cmp.Compare(rank(a), rank(b)) })
+	own := s
+	own.amongSeveral = len(assignments) > 0 && len(s.job.run.Launches()) > 1
 	for _, arg := range assignments {
-		if err := s.assignOne(arg); err != nil {
+		if err := own.assignOne(arg); err != nil {
 			return arg.Where.errorf("%s: %w", arg.Name, err)
 		}
 		if err := s.finishBuffers(); err != nil {
@@ -282,45 +202,5 @@ func (s setter) assignOne(arg Arg) error {
 	if err != nil {
 		return err
 	}
-	lasts := root.in.Name != "" || root.in.Variable != ""
-	if lasts && len(s.job.run.Launches()) > 1 {
-		return errors.New("several launches share it, so set it under the pipeline's buffers or variables")
-	}
 	return s.setPath(root, path, arg)
-}
-
-// rootOf returns the argument or the variable that a name starts with, and the path that follows.
-func (j *Job) rootOf(l *Launch, text string) (root place, path string, err error) {
-	param, path := splitAtParam(l.Kernel, text)
-	if param == nil {
-		name, path := splitAtVariable(l.Program.Program, text)
-		b, err := j.variable(l.Program, name)
-		if err != nil {
-			return place{}, "", err
-		}
-		return b.whole(name), path, nil
-	}
-	b := cmp.Or(l.buffers[param.Index], l.values[param.Index])
-	if b == nil {
-		return place{}, "", fmt.Errorf("argument %d (%s) has no contents", param.Index, param)
-	}
-	if param.Kind != program.BufferParam {
-		return b.whole(param.Name), path, nil
-	}
-	offset := l.Args[param.Index].Offset
-	row := flatten.Row(param.Type, b.object.Size()-offset)
-	return place{flatten.Part{Type: row, Offset: offset}, b, strings.TrimSuffix(text, path)}, path, nil
-}
-
-// splitAtParam returns the parameter that a name starts with, or nil, and the path that follows.
-func splitAtParam(k *program.Kernel, text string) (*program.Param, string) {
-	if param, err := findParam(k, text); err == nil { // a name in IR may hold a dot
-		return param, ""
-	}
-	name, path := flatten.SplitPath(text)
-	param, err := findParam(k, name)
-	if err != nil {
-		return nil, ""
-	}
-	return param, strings.TrimPrefix(path, flatten.WrapperPath(k, param))
 }
