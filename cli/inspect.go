@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -17,6 +18,9 @@ import (
 	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/program"
 )
+
+// maxTrials is how long inspect tries launches of one program's kernels.
+const maxTrials = 20 * time.Second
 
 func (a *app) inspectCommand() *cobra.Command {
 	var f launchFlags
@@ -55,9 +59,11 @@ func (a *app) inspect(ctx context.Context, f *launchFlags, files []string) error
 		}
 		loaded := device.Load(p, nil)
 		defer loaded.Release()
+		trials, cancel := context.WithTimeout(ctx, maxTrials)
+		defer cancel()
 		for _, k := range kernels {
 			fmt.Fprintf(out, "\nkernel %d: %s, at %s\n", slices.Index(p.Kernels, k), k.Name, report.Position(k.Place))
-			fmt.Fprintf(out, "%s\n%s\n", launch.Signature(k), suggestion(source, loaded, k, f.kernel))
+			fmt.Fprintf(out, "%s\n%s\n", launch.Signature(k), suggestion(trials, source, loaded, k, f.kernel))
 		}
 		return nil
 	})
@@ -140,11 +146,11 @@ func describeTemplates(out *strings.Builder, idle []load.Template) {
 }
 
 // suggestion returns a launch to start from, or why there can be none. The user asked for the kernel by a name, or by "".
-func suggestion(source *launch.Program, p *device.Program, k *program.Kernel, asked string) string {
+func suggestion(ctx context.Context, source *launch.Program, p *device.Program, k *program.Kernel, asked string) string {
 	if err := p.Prepare(k); err != nil {
 		return "  oclsim cannot run this kernel:\n    " + strings.ReplaceAll(err.Error(), "\n", "\n    ")
 	}
-	sample := launch.NewSample(k)
+	sample, caveat := launch.Suggest(ctx, k)
 	name := k.Name
 	if found, _ := p.Kernel(name); found != k {
 		name = k.Symbol
@@ -152,11 +158,14 @@ func suggestion(source *launch.Program, p *device.Program, k *program.Kernel, as
 	if load.TemplateName(asked) != "" { // the compiler's name for an instance may not be valid source
 		name = asked
 	}
-	text := sampleCommand(source, name, sample)
-	for _, refusal := range p.Refusal(sample.Launch, true) {
-		text = "  " + refusal.Message + "\n\n" + text
+	command := sampleCommand(source, name, sample)
+	if refusals := p.Refusal(sample.Launch, true); refusals != nil {
+		caveat = refusals[0].Message
 	}
-	return text
+	if caveat == "" {
+		return command
+	}
+	return "  # " + caveat + "\n" + command
 }
 
 // sampleCommand returns a shell command that launches a kernel.
@@ -166,7 +175,7 @@ func sampleCommand(source *launch.Program, name string, sample *launch.Sample) s
 		first = append(first, "--build-options="+source.BuildOptions)
 	}
 	var lines []string
-	for _, words := range append([][]string{append(first, "--kernel", name)}, sample.Flags...) {
+	for _, words := range append([][]string{append(first, "--kernel", name)}, sample.Flags()...) {
 		for i, word := range words {
 			words[i] = usertext.ShellQuote(word)
 		}

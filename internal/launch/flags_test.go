@@ -95,7 +95,7 @@ func TestSampleFlagsBind(t *testing.T) {
 	}
 	for _, k := range p.Kernels {
 		var args []string
-		for _, flag := range NewSample(k).Flags {
+		for _, flag := range samples(k)[0].Flags() {
 			if flag[0] == "--arg" {
 				args = append(args, flag[1])
 			}

@@ -53,7 +53,8 @@ func (p *Program) Kernel(loaded *program.Program, name string) (*program.Kernel,
 	}
 	for _, t := range p.IdleTemplates(loaded) {
 		if t.Name == load.TemplateName(name+"<") || len(loaded.Kernels) == 0 {
-			return nil, fmt.Errorf("nothing instantiates the template %s<%s>; name the kernel with its arguments, as in '%[1]s<...>'", t.Name, t.Parameters)
+			return nil, fmt.Errorf("nothing instantiates the template %s<%s>; name the kernel with its arguments, as in '%[1]s<...>'",
+				t.Name, t.Parameters)
 		}
 	}
 	return nil, err

@@ -17,6 +17,8 @@ import (
 
 const (
 	maxSampleElements = 1 << 20
+	ampleElements     = 1 << 18
+	maxSampleSize     = 256
 	maxSamplePrinted  = 1024
 	maxSampleMembers  = 64 // that are named for one argument
 )
@@ -27,36 +29,52 @@ const (
 type Sample struct {
 	// Launch has no arguments.
 	Launch interp.Launch
-	// Flags holds the words of each line of the command.
-	Flags [][]string
 
-	size     int64 // of the integers that may be sizes
-	elements int64 // in a buffer
+	args     []string // as --arg takes them
+	size     int64    // of the integers that may be sizes
+	elements int64    // in a buffer
 	output   string
 }
 
-// NewSample guesses a launch of a kernel.
-func NewSample(k *program.Kernel) *Sample {
+// samples returns the launches that may suit a kernel, the likeliest first.
+func samples(k *program.Kernel) []*Sample {
 	uses := usesOf(k)
-	group := sampleGroup(k, uses)
-	s := &Sample{size: int64(group[0])}
-	s.Launch = interp.Launch{Kernel: k, Range: workitem.Range{Dims: len(group), Global: group, Local: group}, SharedMem: uses.sharedMem(group)}
+	groups := sampleGroups(k, uses)
+	all := []*Sample{newSample(k, uses, groups[0], 0)}
+	for _, group := range groups {
+		all = append(all, newSample(k, uses, group, ampleElements))
+	}
+	return all
+}
+
+func newSample(k *program.Kernel, uses kernelUses, group workitem.ID, minElements int64) *Sample {
+	s := &Sample{size: min(int64(group[0]), maxSampleSize)}
+	space := workitem.Range{Dims: len(group), Global: group, Local: group}
+	s.Launch = interp.Launch{Kernel: k, Range: space, SharedMem: uses.sharedMem(group)}
 	s.elements = max(s.size*s.size, sampleItems*int64(group.Volume()))
 	if countSizes(k) > 2 {
 		s.elements *= s.size
 	}
-	s.elements = min(s.elements, maxSampleElements)
-	s.addSizes()
+	s.elements = min(max(s.elements, minElements), maxSampleElements)
 	for _, param := range k.Params {
 		s.addParam(k, param)
 	}
 	for _, v := range uses.variables {
 		s.addVariable(k, v)
 	}
-	if s.output != "" && s.elements <= maxSamplePrinted {
-		s.Flags = append(s.Flags, []string{"--print", s.output})
-	}
 	return s
+}
+
+// Flags returns the words of each line of the launch's command.
+func (s *Sample) Flags() [][]string {
+	flags := [][]string{s.sizeFlags()}
+	for _, arg := range s.args {
+		flags = append(flags, []string{"--arg", arg})
+	}
+	if s.output != "" && s.elements <= maxSamplePrinted {
+		flags = append(flags, []string{"--print", s.output})
+	}
+	return flags
 }
 
 func countSizes(k *program.Kernel) (count int) {
@@ -78,7 +96,7 @@ func mayBeSize(t *program.Type) bool {
 	return isInteger && t.Size > 1 && t.Enumerators == nil
 }
 
-func (s *Sample) addSizes() {
+func (s *Sample) sizeFlags() []string {
 	group := formatSize(s.Launch.Range.Local)
 	flags := []string{"--global", group, "--local", group}
 	if s.Launch.Kernel.Program.Target.Dialect.LikeCUDA() {
@@ -87,12 +105,10 @@ func (s *Sample) addSizes() {
 	if s.Launch.SharedMem > 0 {
 		flags = append(flags, "--shared-mem", fmt.Sprint(s.Launch.SharedMem))
 	}
-	s.Flags = append(s.Flags, flags)
+	return flags
 }
 
-func (s *Sample) addArg(name, value string) {
-	s.Flags = append(s.Flags, []string{"--arg", name + "=" + value})
-}
+func (s *Sample) addArg(name, value string) { s.args = append(s.args, name+"="+value) }
 
 func (s *Sample) addParam(k *program.Kernel, param *program.Param) {
 	name := param.Name
@@ -113,9 +129,9 @@ func (s *Sample) addParam(k *program.Kernel, param *program.Param) {
 	case param.Kind == program.SamplerParam:
 		s.addArg(name, "clamp_to_edge,nearest")
 	case holdsPointers(param.Type) && param.Type.Kind != program.PointerType:
-		before := len(s.Flags)
+		before := len(s.args)
 		s.addMembers(name, param.Type, 0)
-		if len(s.Flags) == before {
+		if len(s.args) == before {
 			s.addArg(name, "zeros:1")
 		}
 	default:
@@ -153,7 +169,7 @@ func (s *Sample) addBuffer(name string, e element, depth int) {
 	inner := *s
 	inner.elements = min(s.elements, maxSampleElements/count)
 	inner.addMembers(name+everyElement, e.declared, depth+1)
-	s.Flags = inner.Flags
+	s.args = inner.args
 }
 
 // addMembers sets the numbers and pointers of a type one by one.

@@ -71,27 +71,40 @@ func readsSecondID(in *ir.Instr) bool {
 	return ok && dimension.Lo == 1
 }
 
-// sampleGroup guesses the size of group that a kernel was written for. What the kernel states comes
-// first, then the shape of its largest local array.
-func sampleGroup(k *program.Kernel, uses kernelUses) workitem.ID {
+// sampleGroups guesses the size of group that a kernel was written for, the likeliest first. What
+// the kernel states comes before the shape of its largest local array, and that before the usual sizes.
+func sampleGroups(k *program.Kernel, uses kernelUses) (groups []workitem.ID) {
 	info := ir.Of(k).Info
 	if required := info.RequiredGroupSize; required[0] > 0 {
-		return workitem.ID{uint64(required[0]), uint64(max(required[1], 1)), uint64(max(required[2], 1))}
-	}
-	least := uint64(sampleItems)
-	if target := k.Program.Target; target.Dialect.LikeCUDA() || uses.subGroups {
-		least = uint64(cmp.Or(info.SubGroupSize, target.SubGroupSize, 32))
+		return []workitem.ID{{uint64(required[0]), uint64(max(required[1], 1)), uint64(max(required[2], 1))}}
 	}
 	bound := uint64(cmp.Or(info.MaxGroupSize, maxSampleItems))
+	unit := uint64(sampleItems)
+	if target := k.Program.Target; target.Dialect.LikeCUDA() || uses.subGroups {
+		unit = uint64(cmp.Or(info.SubGroupSize, target.SubGroupSize, 32))
+	}
+	unit = min(unit, bound)
+	add := func(x, y uint64) {
+		group := workitem.ID{x, y, 1}
+		fits := x*y > 0 && x*y <= bound && x*y%unit == 0
+		if fits && (y == 1 || uses.usesY) && !slices.Contains(groups, group) {
+			groups = append(groups, group)
+		}
+	}
 	rows, columns := largestLocalArray(uses)
-	if side := roundDown(min(rows, columns)); uses.usesY && side > 1 && side*side <= bound {
-		return workitem.ID{side, side, 1}
+	side := roundDown(min(rows, columns))
+	add(side, side)
+	if bound < maxSampleItems { // HIP gives every kernel the largest bound
+		add(bound/unit*unit, 1)
 	}
-	items := max(roundDown(min(max(rows, columns), bound)), least)
-	if isStated := bound < maxSampleItems; isStated { // HIP gives every kernel the largest bound
-		items = max(bound/least*least, min(bound, least))
+	add(roundDown(max(rows, columns)), 1)
+	for items := unit; items <= bound; items *= 2 {
+		add(items, 1)
 	}
-	return workitem.ID{min(items, bound), 1, 1}
+	add(16, 16)
+	add(8, 8)
+	add(32, 8)
+	return groups
 }
 
 // largestLocalArray returns the last two extents of that array, of which the first may be 1.

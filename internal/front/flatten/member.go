@@ -92,7 +92,8 @@ func field(t *program.Type, name string) (Part, error) {
 	if names == nil {
 		return Part{}, fmt.Errorf("%v has no members", t)
 	}
-	return Part{}, fmt.Errorf("%v has no member %s%s; choose from %s", t, usertext.Quote(name), spell.Hint(name, names), strings.Join(names, ", "))
+	hint := spell.Hint(name, names)
+	return Part{}, fmt.Errorf("%v has no member %s%s; choose from %s", t, usertext.Quote(name), hint, strings.Join(names, ", "))
 }
 
 // namedFields lists a type's own members, then those of its base classes and anonymous members.

@@ -125,7 +125,8 @@ func (s Source) instantiating() (_ Source, options string) {
 		s.onDisk = false
 	}
 	for i, kernel := range s.instances {
-		text = fmt.Appendf(text, "\n\n__device__ void *__oclsim_instance%d asm(\"%s\") =\n    (void *)&%s;\n", i, ir.InstanceSymbol(kernel), kernel)
+		symbol := ir.InstanceSymbol(kernel)
+		text = fmt.Appendf(text, "\n\n__device__ void *__oclsim_instance%d asm(\"%s\") =\n    (void *)&%s;\n", i, symbol, kernel)
 	}
 	s.Text = text
 	return s, options
