@@ -1,5 +1,6 @@
 // A block barrier stands where the wait should be, so the second table may still be arriving when it is read.
 // options: -arch=sm_80
+// only: cuda
 // needs: cccl
 #include <cooperative_groups.h>
 #include <cooperative_groups/memcpy_async.h>

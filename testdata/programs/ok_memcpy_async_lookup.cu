@@ -1,5 +1,6 @@
 // Looks keys up in two tables that are copied asynchronously, one on a cuda::barrier and one through the thread group.
 // options: -arch=sm_80
+// only: cuda
 // needs: cccl
 #include <cooperative_groups.h>
 #include <cooperative_groups/memcpy_async.h>

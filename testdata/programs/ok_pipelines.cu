@@ -1,5 +1,6 @@
 // Streams tiles through shared memory twice: with the pipeline primitives, and with a block-wide cuda::pipeline.
 // options: -arch=sm_80
+// only: cuda
 // needs: cccl
 #include <cooperative_groups.h>
 #include <cstdio>
