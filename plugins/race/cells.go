@@ -202,6 +202,9 @@ func (c *cells) racing(v *viewer, bucket, own *witness) *witness {
 	if bucket.flags&own.flags&isAtomic != 0 {
 		scope = memory.Scope(min(bucket.flags&scopeBits, own.flags&scopeBits))
 	}
+	if bucket.next != 0 && own.flags&wrote == 0 && c.isBehindGroup(v, bucket) {
+		return nil
+	}
 	for w, seen := bucket, 1; ; w, seen = c.at(w.next), seen+1 {
 		shared := w.bytes & own.bytes
 		sameValue := w.flags&own.flags&hasValue != 0 && (w.value^own.value)&valueMask(shared) == 0 && (w.varied|own.varied)&shared == 0 &&
@@ -222,6 +225,24 @@ func (c *cells) racing(v *viewer, bucket, own *witness) *witness {
 			return nil
 		}
 	}
+}
+
+// isBehindGroup reports whether all of a bucket of writes is ordered before a read, for reasons that
+// the reader shares with its group. Many often read what many wrote, so the answer is kept.
+func (c *cells) isBehindGroup(v *viewer, bucket *witness) bool {
+	asked := groupView{bucket, v.known, v.group, v.groupTime}
+	if asked == v.lastView {
+		return v.isBehind
+	}
+	local, subGroupTime := v.local, v.subGroupTime
+	v.local, v.subGroupTime = workitem.MaxGroupSize, 0 // nobody's own
+	w := bucket
+	for w.next != 0 && v.follows(w) {
+		w = c.at(w.next)
+	}
+	v.lastView, v.isBehind = asked, v.follows(w)
+	v.local, v.subGroupTime = local, subGroupTime
+	return v.isBehind
 }
 
 func (c *cells) note(lane int, other *witness, offset, racedAt int64) {

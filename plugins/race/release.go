@@ -43,6 +43,15 @@ type itemClocks struct {
 	relayed
 	// unrelayed is its last cumulative fence, until a barrier adds that to offered.
 	unrelayed *moment
+	// last is its latest read, which a loop that waits makes again and again.
+	last clockRead
+}
+
+type clockRead struct {
+	there *clock
+	level int
+	path  path
+	order memory.Order
 }
 
 // relayed is what any barrier passes on, whatever it fences.
@@ -298,6 +307,11 @@ func (o *order) read(l *location, step atomicStep) {
 				continue
 			}
 			item, p := &o.items[s][step.lane], o.pathOf(space(s), step.space)
+			read := clockRead{there, level, p, step.order}
+			if read == item.last {
+				continue
+			}
+			item.last = read
 			known, seen := item.known, item.seen
 			if step.serves(memory.Acquire, p) {
 				item.known = join(known, there)

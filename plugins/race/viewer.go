@@ -17,11 +17,21 @@ type viewer struct {
 	groupTime, subGroupTime uint32
 	known                   *clock
 	run                     int
-	memo                    [8]struct {
+	// isBehind is what cells.isBehindGroup found for lastView.
+	lastView groupView
+	isBehind bool
+	memo     [8]struct {
 		clock *clock
 		item  uint64
 		time  uint32
 	}
+}
+
+// A groupView is a bucket, and what the lanes of a group may all know when they look at it.
+type groupView struct {
+	bucket           *witness
+	known            *clock
+	group, groupTime uint32
 }
 
 // moveTo takes lanes in rising order.
