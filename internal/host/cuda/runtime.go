@@ -54,6 +54,7 @@ type Runtime struct {
 func New(config Config) *Runtime {
 	r := &Runtime{output: newOutput(config), threads: map[uint64]*thread{}, handles: firstHandle}
 	config.Stdout = r.output
+	config.Resident = func(threads int, shared int64) int { return r.device.Resident(threads, shared) }
 	r.config = config
 	r.commands = command.NewRunner(config.Config)
 	r.modules = module.NewRegistry(&r.addresses)
