@@ -84,7 +84,8 @@ func (p Place) presumed() linemap.Place {
 func (p *Program) numbers() *linemap.Map {
 	if p.sources.numbers == nil {
 		texts := p.compiledTexts()
-		if !slices.ContainsFunc(texts, func(t linemap.Text) bool { return linemap.MayRenumber(t.Content) }) {
+		mayRenumber := slices.ContainsFunc(texts, func(t linemap.Text) bool { return linemap.MayRenumber(t.Content) })
+		if !mayRenumber || p.Target.Dialect == Triton { // in Python, what looks like a directive is a comment
 			texts = nil
 		}
 		p.sources.numbers = linemap.New(texts, p.declarations(), p.placeName)

@@ -125,7 +125,7 @@ func (s *influence) visit(in *ir.Instr, wanted uint64) {
 	case isGridQuery:
 	case isTraced:
 		s.visitOperands(in, source)
-	case isPure(in), in.Op.IsBinary(), in.Op == ir.Phi, globalLoad.MatchString(assemblyOf(in)):
+	case isPure(in), in.Op.IsBinary(), in.Op == ir.Phi, isLoad(in):
 		s.visitOperands(in, everyBit)
 	default:
 		s.found = allBits

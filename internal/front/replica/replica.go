@@ -27,68 +27,81 @@ var (
 
 // DropLoads edits a function.
 func DropLoads(layout *ir.Layout, f *ir.Function) {
-	a := analysis{users: map[*ir.Instr][]*ir.Instr{}, known: map[*ir.Instr]threadBits{}}
-	var loads []*ir.Instr
-	var thread *ir.Instr
-	for in := range f.Instrs() {
-		for _, arg := range in.Args {
-			if def, ok := arg.(*ir.Instr); ok {
-				a.users[def] = append(a.users[def], in)
-			}
-		}
-		if isThreadIndex(in) {
-			thread = in
-		} else if globalLoad.MatchString(assemblyOf(in)) {
-			loads = append(loads, in)
-		}
+	instrs := slices.Collect(f.Instrs())
+	first := slices.IndexFunc(instrs, isThreadIndex)
+	if first < 0 {
+		return
 	}
-	loads = slices.DeleteFunc(loads, func(load *ir.Instr) bool { return a.neededOnlyIfClear(load) == 0 })
+	thread := instrs[first]
+	needs := analyse(instrs)
 	builder := ir.NewBuilder(layout)
-	for _, load := range loads {
-		builder.Before(load)
-		bits := builder.Binary(ir.And, builder.Call(thread.Callee()), ir.IntConst(thread.Typ, uint64(a.known[load])))
-		predicate(builder, load, builder.ICmp(ir.IntEQ, bits, ir.IntConst(thread.Typ, 0)))
+	for _, in := range instrs {
+		if needs[in] == 0 || !isLoad(in) {
+			continue
+		}
+		builder.Before(in)
+		bits := builder.Binary(ir.And, builder.Call(thread.Callee()), ir.IntConst(thread.Typ, uint64(needs[in])))
+		predicate(builder, in, builder.ICmp(ir.IntEQ, bits, ir.IntConst(thread.Typ, 0)))
 	}
 	f.Renumber()
 }
 
-type analysis struct {
-	users map[*ir.Instr][]*ir.Instr
-	known map[*ir.Instr]threadBits
+func isLoad(in *ir.Instr) bool { return globalLoad.MatchString(assemblyOf(in)) }
+
+// analyse returns, for each instruction, bits that are clear in every thread that needs its operands.
+// It starts from all bits, and takes away until nothing changes, so that loops lose nothing.
+func analyse(instrs []*ir.Instr) map[*ir.Instr]threadBits {
+	needs := map[*ir.Instr]threadBits{}
+	for _, in := range instrs {
+		needs[in] = atMost(in)
+	}
+	isBounded := map[*ir.Instr]bool{}
+	for changed := true; changed; {
+		changed = false
+		for _, in := range slices.Backward(instrs) {
+			if needs[in] != 0 && !isBounded[in] && isLoad(in) { // late, since it is slow and most have no bits left
+				isBounded[in] = true
+				needs[in] &^= influenceOn(in)
+			}
+			for _, arg := range in.Args {
+				def, ok := arg.(*ir.Instr)
+				if ok && needs[def]&^needs[in] != 0 {
+					needs[def] &= needs[in]
+					changed = true
+				}
+			}
+		}
+	}
+	return needs
 }
 
-// neededOnlyIfClear returns the bits that are clear in every thread that needs an instruction's operands.
-func (a *analysis) neededOnlyIfClear(in *ir.Instr) threadBits {
-	if bits, ok := a.known[in]; ok {
-		return bits
-	}
-	a.known[in] = 0 // which ends a cycle in unreachable code
-	var bits threadBits
-	assembly := assemblyOf(in)
-	if match := predicatedStore.FindStringSubmatch(assembly); match != nil {
+// atMost is analyse for an instruction whose result nothing needs.
+func atMost(in *ir.Instr) threadBits {
+	if match := predicatedStore.FindStringSubmatch(assemblyOf(in)); match != nil {
 		if at, ok := operand(in, match[1]); ok {
-			bits = clearIfTrue(in.Args[at])
+			return clearIfTrue(in.Args[at])
 		}
-	} else if globalLoad.MatchString(assembly) {
-		if bits = a.resultNeededOnlyIfClear(in); bits != 0 {
-			bits &^= influenceOn(in)
-		}
-	} else if isPure(in) {
-		bits = a.resultNeededOnlyIfClear(in)
-	}
-	a.known[in] = bits
-	return bits
-}
-
-func (a *analysis) resultNeededOnlyIfClear(in *ir.Instr) threadBits {
-	if len(a.users[in]) == 0 {
 		return 0
 	}
-	bits := allBits
-	for _, user := range a.users[in] {
-		bits &= a.neededOnlyIfClear(user)
+	if strings.HasPrefix(calleeName(in), "llvm.nvvm.shfl.sync.") {
+		return allBits &^ crossedBy(in)
 	}
-	return bits
+	if in.Op == ir.Phi || isPure(in) || isLoad(in) {
+		return allBits
+	}
+	return 0
+}
+
+// crossedBy returns the bits in which a thread may differ from the one whose value a shuffle gives it.
+func crossedBy(shuffle *ir.Instr) threadBits {
+	const laneBits, laneArgument = 31, 2
+	args := shuffle.Arguments()
+	if strings.Contains(calleeName(shuffle), ".bfly.") && len(args) > laneArgument {
+		if flipped, isConstant := constant(args[laneArgument]); isConstant {
+			return threadBits(flipped)
+		}
+	}
+	return laneBits
 }
 
 // predicate makes a load depend on a further condition.

@@ -34,7 +34,8 @@ func TestDropLoads(t *testing.T) {
 		{"only stored", "%element", "", 124},
 		{"one for all threads", "0", "", 124},
 		{"its own for each thread", "%thread", "", 0},
-		{"shuffled", "%element", "%z = call i32 @llvm.nvvm.shfl.sync.bfly.i32(i32 -1, i32 %y, i32 1, i32 31)", 0},
+		{"shuffled within a copy", "%element", "%z = call i32 @llvm.nvvm.shfl.sync.bfly.i32(i32 -1, i32 %y, i32 1, i32 31)", 124},
+		{"shuffled across copies", "%element", "%z = call i32 @llvm.nvvm.shfl.sync.bfly.i32(i32 -1, i32 %y, i32 4, i32 31)", 120},
 		{"stored by all", "%element", "store i32 %y, ptr addrspace(1) %p", 0},
 	} {
 		m, err := parse.Module("k.llir", fmt.Sprintf(inPlace, test.index, test.use))

@@ -4,6 +4,6 @@ from types import ModuleType
 
 
 def adapt(knobs: ModuleType) -> None:
-    knobs.runtime.interpret = False
-    knobs.compilation.disable_line_info = False
-    knobs.compilation.store_binary_only = False
+    # A plain assignment would also set the environment's variable to "0", which programs take for true.
+    vars(knobs.runtime).update(interpret=False)
+    vars(knobs.compilation).update(disable_line_info=False, store_binary_only=False)
