@@ -55,7 +55,7 @@ func (in installation) tritonTools(t *testing.T, python string) {
 		"read of src[3, 0]: src has shape (3, 32)", "by program (0,0,0)", "bug_views.py:14:", "called from here",
 		"profile of 3 launches", "coverage: ")
 	in.expect(t, []string{"run", "saved/total-1/launch.yaml"}, 1, "bug_views.py:9:", "read of src[96]", "oclsim: 1 error")
-	in.debug(t, python+" bug_views.py", "continue\nlist\ninfo args\ndetach\n", 1, "return tl.load(src + at)", "<&src[0, 0]>", "\ndst = ", "[out-of-bounds]")
+	in.debug(t, python+" bug_views.py", "continue\nlist\ninfo args\ndetach\n", 1, "return tl.load(src + at)", "<&src[0, 0]>", "%dst = ", "[out-of-bounds]")
 }
 
 func (in installation) pythonStarting(t *testing.T, python string) {
