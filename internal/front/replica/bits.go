@@ -52,24 +52,39 @@ func traceBits(in *ir.Instr, wanted uint64) (source uint64, ok bool) {
 	return 0, false
 }
 
+// maxSteps bounds how far back a condition is followed, since that may lead round a loop.
+const maxSteps = 10
+
 // clearIfTrue returns bits that are clear wherever a condition holds.
-func clearIfTrue(condition ir.Value) threadBits {
+func clearIfTrue(condition ir.Value, steps int) threadBits {
 	in, ok := condition.(*ir.Instr)
-	if !ok || len(in.Args) < 2 {
+	if !ok || len(in.Args) < 2 || steps == 0 {
 		return 0
 	}
 	left, right := in.Args[0], in.Args[1]
 	bound, isConstant := constant(right)
 	switch {
 	case in.Op == ir.And, in.Op == ir.Select && isFalse(in.Args[2]):
-		return clearIfTrue(left) | clearIfTrue(right)
+		return clearIfTrue(left, steps-1) | clearIfTrue(right, steps-1)
+	case in.Op == ir.Phi:
+		return onEveryPath(in, func(v ir.Value) threadBits { return clearIfTrue(v, steps-1) })
 	case in.Op != ir.ICmp || !isConstant:
 	case in.Pred == ir.IntEQ && bound == 0:
-		return clearIfZero(left, everyBit)
+		return clearIfZero(left, everyBit, steps)
 	case in.Pred == ir.IntULT && bound > 0:
-		return clearIfZero(left, everyBit<<bits.Len64(bound-1))
+		return clearIfZero(left, everyBit<<bits.Len64(bound-1), steps)
 	}
 	return 0
+}
+
+func onEveryPath(phi *ir.Instr, clearFor func(ir.Value) threadBits) threadBits {
+	common := allBits
+	for _, incoming := range phi.Args {
+		if common != 0 {
+			common &= clearFor(incoming)
+		}
+	}
+	return common
 }
 
 func isFalse(v ir.Value) bool {
@@ -78,18 +93,20 @@ func isFalse(v ir.Value) bool {
 }
 
 // clearIfZero returns bits that are clear wherever some bits of a value are.
-func clearIfZero(v ir.Value, zeros uint64) threadBits {
+func clearIfZero(v ir.Value, zeros uint64, steps int) threadBits {
 	in, ok := v.(*ir.Instr)
 	switch {
-	case !ok:
+	case !ok || steps == 0:
 		return 0
 	case isThreadIndex(in):
 		return threadBits(zeros) & allBits
+	case in.Op == ir.Phi:
+		return onEveryPath(in, func(v ir.Value) threadBits { return clearIfZero(v, zeros, steps-1) })
 	case in.Op == ir.Or:
-		return clearIfZero(in.Args[0], zeros) | clearIfZero(in.Args[1], zeros)
+		return clearIfZero(in.Args[0], zeros, steps-1) | clearIfZero(in.Args[1], zeros, steps-1)
 	}
 	if source, ok := traceBits(in, zeros); ok {
-		return clearIfZero(in.Args[0], source)
+		return clearIfZero(in.Args[0], source, steps-1)
 	}
 	return 0
 }

@@ -79,7 +79,7 @@ func analyse(instrs []*ir.Instr) map[*ir.Instr]threadBits {
 func atMost(in *ir.Instr) threadBits {
 	if match := predicatedStore.FindStringSubmatch(assemblyOf(in)); match != nil {
 		if at, ok := operand(in, match[1]); ok {
-			return clearIfTrue(in.Args[at])
+			return clearIfTrue(in.Args[at], maxSteps)
 		}
 		return 0
 	}

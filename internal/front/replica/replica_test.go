@@ -56,7 +56,7 @@ func clearInLoader(f *ir.Function) threadBits {
 	for in := range f.Instrs() {
 		if match := globalLoad.FindStringSubmatch(assemblyOf(in)); match != nil {
 			if at, ok := operand(in, match[1]); ok {
-				return clearIfTrue(in.Args[at])
+				return clearIfTrue(in.Args[at], maxSteps)
 			}
 		}
 	}
