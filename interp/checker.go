@@ -27,7 +27,8 @@ func (c *checker) offsets() []int64 {
 func permits(b *binding, site *plugins.Site, lanes *workitem.Lanes) bool {
 	mode := b.object.Mode
 	wrongMode := site.Writes && mode == memory.ReadOnly || site.Reads && mode == memory.WriteOnly
-	return !wrongMode && !site.Misses(b.object) && !(b.anyDead && b.dead.Meets(lanes)) && !b.released()
+	isDead := b.anyDead && b.dead.Meets(lanes)
+	return !wrongMode && !site.Misses(b.object) && !isDead && !b.released()
 }
 
 // An attempt is an access at the checker's offsets that has yet to be checked.

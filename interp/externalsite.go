@@ -11,7 +11,6 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/emit"
 	"github.com/oclsim/oclsim/interp/internal/lower"
 	"github.com/oclsim/oclsim/plugins"
-	"github.com/oclsim/oclsim/program"
 )
 
 // externalSite is what a call of an External keeps for the run. Floats cross as doubles, and
@@ -30,7 +29,7 @@ type externalScalar struct {
 	index int
 }
 
-func findExternals(all []External, source *program.Program) lower.Externals {
+func findExternals(all []External) lower.Externals {
 	if len(all) == 0 {
 		return nil
 	}

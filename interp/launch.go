@@ -100,7 +100,7 @@ func loweringFor(request Launch, options Options) (lowering lower.Options) {
 	})
 	for _, plugin := range options.Plugins {
 		if subscriber, ok := plugin.(plugins.ArithmeticSubscriber); ok {
-			lowering.Marks |= subscriber.Marks()
+			lowering.Marked |= subscriber.Marks()
 		}
 	}
 	return lowering

@@ -34,7 +34,7 @@ type form struct {
 }
 
 // usualForm is that of a launch with the default checks.
-func usualForm(k *program.Kernel) form { return form{k, lower.Options{Marks: plugins.MarkUndefined}} }
+func usualForm(k *program.Kernel) form { return form{k, lower.Options{Marked: plugins.MarkUndefined}} }
 
 type compiled struct {
 	*code.Kernel
@@ -55,7 +55,7 @@ func Load(source *program.Program, addresses *memory.Map, externals ...External)
 		addresses = &memory.Map{}
 	}
 	return &Program{
-		source: source, addresses: addresses, externals: findExternals(externals, source),
+		source: source, addresses: addresses, externals: findExternals(externals),
 		kernels: map[form]*compiled{}, variables: map[int]*memory.Object{},
 	}
 }

@@ -111,9 +111,10 @@ func (t *trial) beforeSignal(buffer *memory.Object) {
 // settle gives up when batches wait for what is outside the launch, or for more than the GPU holds.
 func (t *trial) settle(l *launch, outcome sched.Outcome) {
 	const rounds, least = 16, 4096
-	if outcome == sched.Waiting {
+	switch outcome {
+	case sched.Waiting:
 		t.idleRuns++
-	} else if outcome == sched.Finished || outcome == sched.Yielded {
+	case sched.Finished, sched.Yielded:
 		t.idleRuns = 0
 	}
 	if t.idleRuns > rounds*len(l.aside)+least || l.resident > 0 && len(l.aside) > l.resident+2*sched.MaxWindow {

@@ -55,7 +55,7 @@ type Site struct {
 	// sites with no bit in common never access a group's local memory without a barrier between.
 	Phases uint64
 
-	instrRef
+	instrRef //nolint:unused // ir.Of reads it
 }
 
 // Base is the parameter or variable that a pointer is based on, within a call of a function that has
@@ -116,9 +116,10 @@ type BasicBlock struct {
 	// From is nil for the block itself. Otherwise this stands for the edge from that block.
 	From *BasicBlock
 
-	blockRef
+	blockRef //nolint:unused // ir.Of reads it
 }
 
+//nolint:unused // see their fields
 type (
 	instrRef = ir.Ref[ir.Instr]
 	blockRef = ir.Ref[ir.Block]

@@ -108,7 +108,7 @@ func (p *Program) Release() { p.engine.Release() }
 
 // engine returns the engine's options, with the checks before the user's own plugins.
 func (o Options) engine() interp.Options {
-	all := make([]plugins.Plugin, 0, 1+len(builtinChecks)+len(o.Plugins))
+	all := make([]plugins.Plugin, 0, 2+len(builtinChecks))
 	all = append(all, fatal.Plugin{})
 	for _, c := range builtinChecks {
 		if o.Skip&c.check == 0 {
@@ -120,7 +120,7 @@ func (o Options) engine() interp.Options {
 	}
 	options := o.Options
 	options.StrictAlignment = o.Strict
-	options.TrialPlugins = slices.Clip(all)
-	options.Plugins = append(options.TrialPlugins, o.Plugins...)
+	options.TrialPlugins = all
+	options.Plugins = slices.Concat(all, o.Plugins)
 	return options
 }

@@ -62,7 +62,8 @@ func (p *pipeline) issue(t *accessLog, a *plugins.Access) *flight {
 	} else {
 		f = &flight{}
 	}
-	values := append(f.Values[:0], a.Values...)
+	f.Values = append(f.Values[:0], a.Values...)
+	values := f.Values
 	*f = flight{Access: *a, lanes: *a.Lanes, log: t, start: startOf(a.Object), places: f.places[:0], column: f.column[:0], data: f.data[:0]}
 	f.Lanes, f.Values = &f.lanes, values
 	if a.Column != nil {

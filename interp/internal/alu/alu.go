@@ -33,7 +33,7 @@ type Unit struct {
 func (u *Unit) Init(width int, tracking bool) {
 	u.Tracking = tracking
 	u.spare = &shadow{}
-	u.columns.init(width)
+	u.init(width)
 }
 
 // Reshape starts a batch of some groups of one size. most is the most groups that any batch has.

@@ -18,7 +18,7 @@ import (
 func (f *frame) arithmetic(in *ir.Instr, t emit.Type, args [3]emit.Value) emit.Value {
 	x, y := args[0], args[1]
 	isWord := t == emit.I32 || t == emit.I64
-	checks := f.Options.Marks&plugins.MarkUndefined != 0 && in.Block != nil && !f.facts.isOurs
+	checks := f.Marked&plugins.MarkUndefined != 0 && in.Block != nil && !f.facts.isOurs
 	if isWord && checks {
 		if result, ok := f.checked(in, x, y); ok {
 			return result
@@ -40,7 +40,7 @@ func (f *frame) arithmetic(in *ir.Instr, t emit.Type, args [3]emit.Value) emit.V
 			result = f.converted(result, x, in.Op == ir.FPToSI)
 		}
 	}
-	if f.Options.Marks&plugins.MarkNotFinite != 0 && in.Op != ir.Select && in.Op != ir.BitCast && in.Op != ir.Freeze {
+	if f.Marked&plugins.MarkNotFinite != 0 && in.Op != ir.Select && in.Op != ir.BitCast && in.Op != ir.Freeze {
 		return f.markNotFinite(symbols[in.Op], result, args[:len(in.Args)])
 	}
 	return result

@@ -173,7 +173,7 @@ func (f *frame) expand(entry builtin.Entry, in *ir.Instr, symbol, name string) [
 		Builder: f.Builder, Program: f.program, Instr: in, Symbol: symbol,
 		Args: args, Result: f.typesOf(in.Typ),
 	})
-	if f.Options.Marks&plugins.MarkNotFinite != 0 {
+	if f.Marked&plugins.MarkNotFinite != 0 {
 		return f.markNotFiniteCall(name, results, args)
 	}
 	return results

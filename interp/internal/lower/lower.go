@@ -27,8 +27,8 @@ type Options struct {
 	Blocks bool
 	// Debug lets a debugger stop at each instruction, and keeps every value for it.
 	Debug bool
-	// Marks says which results to mark.
-	Marks plugins.Marks
+	// Marked says which results to mark.
+	Marked plugins.Marks
 	// Offsets lets pointer arguments point into their buffers, not only at the start.
 	Offsets bool
 	// StrictAlignment gives each variable only the alignment that it declares.
@@ -111,8 +111,8 @@ func ourFault(k *program.Kernel, cause string) error {
 // function lowers the entry of a kernel or, if that is nil, a function that is really called.
 func (l *lowerer) function(f *code.Function, kernel *program.Kernel) {
 	u := &unit{lowerer: l, Builder: emit.NewBuilder(), code: f, isKernel: kernel != nil}
-	if l.Marks != 0 {
-		u.Builder.Marks = &l.kernel.Marks
+	if l.Marked != 0 {
+		u.Marks = &l.kernel.Marks
 	}
 	l.kernel.Functions = append(l.kernel.Functions, f)
 	root := u.newFrame(f.Source, nil, nil)

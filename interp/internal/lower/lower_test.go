@@ -55,7 +55,7 @@ func TestGolden(t *testing.T) {
 func TestOurOwnFaultIsNotBlamedOnTheKernel(t *testing.T) {
 	k := irtest.Load(t, "declare void @f()\ndefine spir_kernel void @k() {\ncall void @f()\nret void\n}").Source
 	faulty := func(*ir.Function) builtin.Entry {
-		return func(c *builtin.Call) []emit.Value { return c.Args[len(c.Args)] }
+		return func(c *builtin.Call) []emit.Value { return c.Args[100] }
 	}
 	_, err := lower.Kernel(k, faulty, lower.Options{})
 	if err == nil || !strings.HasPrefix(err.Error(), "internal error, a fault of oclsim and not of kernel k: runtime error: index out of range") {

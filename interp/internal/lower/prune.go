@@ -59,7 +59,7 @@ func (u *unit) uses() (values []*flow.Node) {
 			access, isAccess := n.AsAccess()
 			switch {
 			case n.Op == code.Keep || passesOn(n):
-			case isAccess && u.Options.Marks&plugins.MarkStoredOverflow == 0 && !u.isPrivate(access.Object()):
+			case isAccess && u.Marked&plugins.MarkStoredOverflow == 0 && !u.isPrivate(access.Object()):
 				values = append(values, access.Object(), access.Offset())
 			default:
 				values = append(values, n.Args...)

@@ -21,7 +21,7 @@ func FindHeaderFunction(name string) call.Entry {
 	case "load_matrix_sync":
 		entry = func(args *arguments) []emit.Value { return args.asWords(args.stored().Load(args.call)) }
 	case "store_matrix_sync":
-		entry = func(args *arguments) []emit.Value {
+		entry = func(args *arguments) []emit.Value { //nolint:unparam // every entry has results
 			storeMatrix(args)
 			return nil
 		}
