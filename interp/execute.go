@@ -111,11 +111,19 @@ func (r *runner) execute(f *frame, in *code.Instr) {
 	case code.Return:
 		r.flow.ret(in.Detail.(*code.ReturnDetail))
 	case code.Trap:
-		r.events.failure(in.Site(), r.alu.Active.Lanes, plugins.FailedTrap, in.Detail.(*code.TrapDetail).Message)
-		r.flow.trap(r.alu.Active.Lanes)
+		r.trap(in.Detail.(*code.TrapDetail))
 	case code.Step, code.Keep:
 		r.paused = r.worker.machine.observe(r, f)
 	}
+}
+
+func (r *runner) trap(d *code.TrapDetail) {
+	if d.Message == "" {
+		r.flow.finish(r.alu.Active.Lanes)
+		return
+	}
+	r.events.failure(d.Site, r.alu.Active.Lanes, plugins.FailedTrap, d.Message)
+	r.flow.trap(r.alu.Active.Lanes)
 }
 
 // acrossLanes runs a Shuffle or Scan.

@@ -205,6 +205,9 @@ func (c *cells) racing(v *viewer, bucket, own *witness) *witness {
 	if bucket.next != 0 && own.flags&wrote == 0 && c.isBehindGroup(v, bucket) {
 		return nil
 	}
+	if v.resetsCounter(bucket, own) {
+		return nil
+	}
 	for w, seen := bucket, 1; ; w, seen = c.at(w.next), seen+1 {
 		shared := w.bytes & own.bytes
 		sameValue := w.flags&own.flags&hasValue != 0 && (w.value^own.value)&valueMask(shared) == 0 && (w.varied|own.varied)&shared == 0 &&

@@ -86,6 +86,16 @@ func (v *viewer) follows(w *witness) bool {
 	return w.time < memo.time
 }
 
+// resetsCounter reports whether a plain write follows the latest of a bucket of tickets. It then comes
+// after all of them in the location's own order, though a fence before a ticket does not release the ticket.
+func (v *viewer) resetsCounter(latest, own *witness) bool {
+	if !v.synchronizes || own.flags&(wrote|isAtomic) != wrote || latest.flags&(wrote|isAtomic) != wrote|isAtomic {
+		return false
+	}
+	site := v.launch.Sites[latest.site]
+	return site.Reads && site.OrderShows && memory.Scope(latest.flags&scopeBits) >= v.area.space.scope() && v.follows(latest)
+}
+
 // shares reports whether a witness is in the viewer's own team at a scope.
 func (v *viewer) shares(scope memory.Scope, w *witness) bool {
 	return scope == memory.ScopeDevice || w.group == v.group &&

@@ -59,7 +59,7 @@ func (d *ReturnDetail) Operands(visit OperandVisitor) { visit.each("value", d.Va
 // TrapDetail describes a Trap.
 type TrapDetail struct {
 	Effect
-	Message string
+	Message string // empty where the work-items end with no finding
 }
 
 // StepDetail describes a Step.

@@ -125,6 +125,9 @@ func (b *Builder) Trap(message string) {
 	b.Block = b.Graph.NewBlock()
 }
 
+// Exit ends the work-item, as a return from the kernel would.
+func (b *Builder) Exit() { b.Trap("") }
+
 // If builds then for the lanes where an I1 is true, and otherwise, which may be nil, for the rest.
 // Values made inside must leave through a Var. It costs little when all lanes agree.
 func (b *Builder) If(condition Value, then, otherwise func()) {

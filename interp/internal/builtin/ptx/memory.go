@@ -43,6 +43,11 @@ func findMemory(opcode string) operation {
 			in.modifiers = nil
 			return nil
 		}
+	case "exit":
+		return func(c *call.Call, _ *instruction) []emit.Value {
+			c.Exit()
+			return nil
+		}
 	case "trap", "brkpt":
 		return func(c *call.Call, _ *instruction) []emit.Value { return call.Trap(opcode)(c) }
 	}
