@@ -22,6 +22,7 @@ type cells struct {
 	spare  uint32 // a list of witnesses to use again
 	found  []conflict
 	value  []byte
+	memo   *clockMemo // made when a record first has a clock
 }
 
 const (
@@ -128,7 +129,10 @@ func (c *cells) replay(ch *checker, a *area, r *record) []conflict {
 	if ch.isExhausted(r.site) || ch.launch.Overdue.Load() {
 		return nil
 	}
-	v := viewer{checker: ch, area: a, record: r, lane: -1}
+	if c.memo == nil && r.known != nil {
+		c.memo = new(clockMemo)
+	}
+	v := viewer{checker: ch, area: a, memo: c.memo, record: r, lane: -1}
 	flags := r.flags()
 	if flags&hasValue != 0 {
 		c.value = slices.Grow(c.value[:0], int(r.size)+2*cellSize)[:r.size+2*cellSize]

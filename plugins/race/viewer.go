@@ -1,6 +1,9 @@
 package race
 
-import "github.com/oclsim/oclsim/memory"
+import (
+	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/workitem"
+)
 
 // A viewer is one lane of a record, looking back at witnesses.
 type viewer struct {
@@ -20,11 +23,14 @@ type viewer struct {
 	// isBehind is what cells.isBehindGroup found for lastView.
 	lastView groupView
 	isBehind bool
-	memo     [8]struct {
-		clock *clock
-		item  uint64
-		time  uint32
-	}
+	memo     *clockMemo
+}
+
+// A clockMemo keeps what clocks say of work-items, since the same few are asked about again and again.
+type clockMemo [workitem.MaxGroupSize]struct {
+	clock *clock
+	item  uint64
+	time  uint32
 }
 
 // A groupView is a bucket, and what the lanes of a group may all know when they look at it.
@@ -74,8 +80,7 @@ func (v *viewer) follows(w *witness) bool {
 	if v.known == nil {
 		return false
 	}
-	// The witnesses of one cell tend to come from the same few work-items.
-	item, memo := key(w.group, itemKey, int(w.local)), &v.memo[(w.group+uint32(w.local))%uint32(len(v.memo))]
+	item, memo := key(w.group, itemKey, int(w.local)), &v.memo[(w.group*61+uint32(w.local))%uint32(len(v.memo))]
 	if memo.clock != v.known || memo.item != item {
 		memo.clock, memo.item = v.known, item
 		memo.time = v.known.at(item)
