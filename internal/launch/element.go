@@ -118,9 +118,9 @@ func membersOf(t *program.Type, signKnown bool) (members []member) {
 func numberOf(t *program.Type, signKnown bool) (n number, ok bool) {
 	n = number{unsigned, t.Size}
 	switch {
-	case t.Float8 == scalar.E4M3:
+	case ir.Float8Of(t) == scalar.E4M3:
 		n = e4m3
-	case t.Float8 == scalar.E5M2:
+	case ir.Float8Of(t) == scalar.E5M2:
 		n = e5m2
 	case t.BFloat:
 		n.kind = brainFloating

@@ -75,7 +75,7 @@ type SourceType struct {
 	Const       bool
 	Volatile    bool
 	BFloat      bool          // a Float of two bytes that is the upper half of a float, and not IEEE's half
-	Float8      scalar.Float8 // the format of the float that an Unsigned byte holds, if any
+	float8      scalar.Float8 // the format of the float that an Unsigned byte holds, if any
 	Reference   bool          // a Pointer that is a C++ reference
 }
 

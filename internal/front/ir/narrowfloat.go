@@ -35,7 +35,7 @@ func (t *SourceType) RevealFloat(name string) {
 }
 
 func float8Type(format scalar.Float8, count int64) *SourceType {
-	one := &SourceType{Kind: SourceUnsigned, Name: format.String(), Size: 1, Float8: format}
+	one := &SourceType{Kind: SourceUnsigned, Name: format.String(), Size: 1, float8: format}
 	if count == 1 {
 		return one
 	}
@@ -56,3 +56,6 @@ func (t *SourceType) retypeBits(float *SourceType) {
 		}
 	}
 }
+
+// Float8Of returns the format of the float that a byte of some type holds, if any.
+func Float8Of(t *SourceType) scalar.Float8 { return t.float8 }

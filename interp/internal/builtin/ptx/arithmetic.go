@@ -21,8 +21,21 @@ func findArithmetic(opcode string) operation {
 			}
 			return integerArithmetic(c, in)
 		})
+	case "vabsdiff4":
+		return single(sumOfByteDifferences)
 	}
 	return nil
+}
+
+// sumOfByteDifferences is the usual form of vabsdiff4.
+func sumOfByteDifferences(c *call.Call, in *instruction) emit.Value {
+	in.need(in.text == "vabsdiff4.u32.u32.u32.add" && in.take("add"))
+	sum := in.word(2)
+	for start := 0; start < 32; start += 8 {
+		byteOf := func(source int) emit.Value { return c.Extract([]emit.Value{in.word(source)}, start, emit.I8) }
+		sum = c.Add(sum, c.Resize(numeric.AbsDiff(c, byteOf(0), byteOf(1), false), emit.I32, false))
+	}
+	return sum
 }
 
 func integerArithmetic(c *call.Call, in *instruction) emit.Value {
