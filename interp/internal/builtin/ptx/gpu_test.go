@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	"github.com/oclsim/oclsim/internal/test/clangtest"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/workitem"
 )
 
@@ -50,6 +52,9 @@ func checkProbes(t *testing.T, stem string) {
 		launch := interp.Launch{Kernel: p.Kernels[i], Args: []interp.Arg{{Object: out}},
 			Range: workitem.Range{Dims: 1, Global: workitem.ID{1024, 1, 1}, Local: workitem.ID{128, 1, 1}}}
 		result, err := loaded.Launch(t.Context(), launch, device.Options{})
+		if strings.Contains(fields[1], ")number(") { // a cast of every kind of float, on purpose
+			result.Findings = slices.DeleteFunc(result.Findings, func(f plugins.Finding) bool { return f.Kind == plugins.Conversion })
+		}
 		if err == nil && len(result.Findings) > 0 {
 			err = fmt.Errorf("finding: %s", result.Findings[0].Message)
 		}
