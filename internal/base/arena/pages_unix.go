@@ -3,6 +3,7 @@
 package arena
 
 import (
+	"sync"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -11,17 +12,24 @@ import (
 // headroom is left unmapped under a limit on addresses, since Go's heap cannot fail gracefully.
 const headroom = 128 << 20
 
+var addressesAreLimited = sync.OnceValue(func() bool {
+	var limit unix.Rlimit
+	return unix.Getrlimit(unix.RLIMIT_AS, &limit) == nil && limit.Cur < unix.RLIM_INFINITY
+})
+
 // mapPages returns size zeroed bytes, and the mapping that holds them.
 func mapPages(size int) (data, mapping []byte, err error) {
 	spare := 0
 	if size >= hugePage {
 		spare = hugePage
 	}
-	reserved, err := unix.Mmap(-1, 0, headroom, unix.PROT_NONE, unix.MAP_ANON|unix.MAP_PRIVATE)
-	if err != nil {
-		return nil, nil, err
+	if addressesAreLimited() {
+		reserved, err := unix.Mmap(-1, 0, headroom, unix.PROT_NONE, unix.MAP_ANON|unix.MAP_PRIVATE)
+		if err != nil {
+			return nil, nil, err
+		}
+		defer unmapPages(reserved)
 	}
-	defer unmapPages(reserved)
 	mapping, err = unix.Mmap(-1, 0, size+spare, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_ANON|unix.MAP_PRIVATE)
 	if err != nil || spare == 0 {
 		return mapping, mapping, err
