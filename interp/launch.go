@@ -60,10 +60,8 @@ type launch struct {
 	stopped   []*runner // those whose batches were cut short
 }
 
+// newLaunch takes a request that has been validated.
 func (p *Program) newLaunch(request Launch, options Options, debug bool) (*launch, error) {
-	if err := request.validate(options); err != nil {
-		return nil, err
-	}
 	lowering := loweringFor(request, options)
 	lowering.Debug = debug
 	k := request.Kernel

@@ -65,6 +65,9 @@ func (p *Program) Start(request Launch, options Options) (*Machine, error) {
 	m := &Machine{args: request.Args}
 	options.Threads = 1
 	options.Plugins = append([]plugins.Plugin{accessTap{m}}, options.Plugins...)
+	if err := request.validate(options); err != nil {
+		return nil, err
+	}
 	l, err := p.newLaunch(request, options, true)
 	if err != nil {
 		return nil, err

@@ -80,6 +80,9 @@ type Result struct {
 
 // Run runs a launch. If ctx ends first, it returns the findings so far with ctx's cause.
 func (p *Program) Run(ctx context.Context, request Launch, options Options) (Result, error) {
+	if err := request.validate(options); err != nil {
+		return Result{}, err
+	}
 	trials, err := p.runTrials(ctx, request, options)
 	if err != nil {
 		return Result{}, err

@@ -62,9 +62,6 @@ func (c *compiled) lastingSite() *plugins.Site {
 
 // runTrials runs a launch in each order but the reference one.
 func (p *Program) runTrials(ctx context.Context, request Launch, options Options) (trials []*trial, err error) {
-	if err := request.validate(options); err != nil {
-		return nil, err
-	}
 	count := p.schedules(request, options)
 	if count == 1 || options.Stalled != nil && !concurrent.TryLock() {
 		return nil, nil

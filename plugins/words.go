@@ -27,10 +27,7 @@ func (l *Launch) Noun(scope memory.Scope) string {
 
 // SpaceName returns the kernel's language's word for an address space.
 func (l *Launch) SpaceName(space memory.Space) string {
-	if l.SpeaksCUDA() {
-		return [...]string{"local", "global", "constant", "shared", "generic"}[space]
-	}
-	return space.String()
+	return l.Kernel.Program.Target.Dialect.SpaceName(space)
 }
 
 // Who names a work-item: "work-item (63,0,0), local (63,0,0) of group (0,0,0)".

@@ -76,10 +76,10 @@ type Term struct {
 
 // Extend returns the term's value, given the class and bits of its register.
 func (t *Term) Extend(class lanes.Class, bits uint64) int64 {
-	if class == lanes.W32 && !t.Unsigned {
-		return int64(int32(bits))
+	if t.Unsigned {
+		return int64(bits)
 	}
-	return int64(bits)
+	return Signed(class, bits)
 }
 
 // Exceeds reports whether a value of the term is a subscript outside its bound.
