@@ -74,6 +74,8 @@ type Result struct {
 	Unreached []program.Place
 	// SameValueWrites names the objects where unordered writes were excused for having one value.
 	SameValueWrites []string
+	// Untried, if not empty, says why the launch was not run in some other order that was due.
+	Untried string
 	// Hung says that the launch ended because no work-item could get any further.
 	Hung bool
 }
@@ -83,7 +85,7 @@ func (p *Program) Run(ctx context.Context, request Launch, options Options) (Res
 	if err := request.validate(options); err != nil {
 		return Result{}, err
 	}
-	trials, err := p.runTrials(ctx, request, options)
+	tried, err := p.runTrials(ctx, request, options)
 	if err != nil {
 		return Result{}, err
 	}
@@ -96,7 +98,7 @@ func (p *Program) Run(ctx context.Context, request Launch, options Options) (Res
 		return Result{}, err
 	}
 	result, err := l.run(ctx)
-	l.addTrials(&result, trials)
+	l.addTrials(&result, tried)
 	return result, err
 }
 

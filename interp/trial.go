@@ -24,8 +24,22 @@ type trial struct {
 	findings []plugins.Finding
 }
 
-// errGaveUp ends a trial that the run which counts will know more about.
-var errGaveUp = errors.New("the trial was given up")
+// trials is all those of a launch.
+type trials struct {
+	done []*trial
+	// untried says why some order that was due was not run to its end.
+	untried string
+}
+
+// A gaveUp ends a trial that the run which counts will know more about. It says why.
+type gaveUp string
+
+func (g gaveUp) Error() string { return string(g) }
+
+const (
+	hostListens gaveUp = "it signals through memory that the host shares"
+	waitsInVain gaveUp = "its groups wait for what is outside the launch, or for more groups than the GPU holds"
+)
 
 // deterministicSchedules is how many orders Options.Deterministic compares, unless told.
 const deterministicSchedules = 8
@@ -34,10 +48,10 @@ const deterministicSchedules = 8
 // trials: nobody may see what will be undone.
 var concurrent sync.RWMutex
 
-// schedules returns how many orders a launch is to run in.
+// schedules returns how many orders a launch ought to run in.
 func (p *Program) schedules(request Launch, options Options) int {
 	switch {
-	case options.TrialPlugins == nil || options.Seed != sched.Reference || options.Quick:
+	case options.TrialPlugins == nil || options.Seed != sched.Reference:
 		return 1
 	case options.Schedules > 0:
 		return options.Schedules
@@ -50,7 +64,7 @@ func (p *Program) schedules(request Launch, options Options) int {
 }
 
 func (c *compiled) groupsInteract() bool {
-	return c.err == nil && c.GroupsInteract && c.lastingSite() == nil
+	return c.err == nil && c.GroupsInteract
 }
 
 func (c *compiled) lastingSite() *plugins.Site {
@@ -61,13 +75,18 @@ func (c *compiled) lastingSite() *plugins.Site {
 }
 
 // runTrials runs a launch in each order but the reference one.
-func (p *Program) runTrials(ctx context.Context, request Launch, options Options) (trials []*trial, err error) {
+func (p *Program) runTrials(ctx context.Context, request Launch, options Options) (tried trials, err error) {
 	count := p.schedules(request, options)
-	if count == 1 || options.Stalled != nil && !concurrent.TryLock() {
-		return nil, nil
-	}
-	if options.Stalled != nil {
+	switch {
+	case count == 1:
+		return trials{}, nil
+	case options.Quick:
+		return trials{untried: "the run was a quick one"}, nil
+	case options.Stalled == nil:
+	case concurrent.TryLock():
 		defer concurrent.Unlock()
+	default:
+		return trials{untried: "another launch was running"}, nil
 	}
 	asked := options.Schedules > 0 || options.Deterministic
 	options.Plugins = options.TrialPlugins
@@ -77,22 +96,29 @@ func (p *Program) runTrials(ctx context.Context, request Launch, options Options
 		options.Seed = seed
 		l, err := p.newLaunch(request, options, false)
 		if err != nil {
-			return nil, err
+			return trials{}, err
 		}
 		if site := l.kernel.lastingSite(); site != nil {
-			return nil, fmt.Errorf("%v: cannot try other schedules, since %s cannot be undone", l.Place(site), site.Builtin)
+			reason := site.Builtin + " cannot be undone"
+			if asked {
+				return trials{}, fmt.Errorf("%v: cannot try other schedules, since %s", l.Place(site), reason)
+			}
+			return trials{untried: reason}, nil
 		}
 		t := &trial{seed: seed, asked: asked}
 		l.trial = t
-		result, _ := l.run(ctx) // the run that counts meets any error again
+		result, err := l.run(ctx) // the run that counts meets any other error again
+		if reason, ok := errors.AsType[gaveUp](err); ok {
+			tried.untried = string(reason)
+		}
 		t.undo.undo()
 		t.findings = result.Findings
 		if !options.Deterministic || result.GroupsRun < result.Groups {
 			t.undo = undoLog{}
 		}
-		trials = append(trials, t)
+		tried.done = append(tried.done, t)
 	}
-	return trials, nil
+	return tried, nil
 }
 
 // beforeSignal gives up before an atomic or volatile access to memory in which the host may be listening.
@@ -101,7 +127,7 @@ func (t *trial) beforeSignal(buffer *memory.Object) {
 		return
 	}
 	if root, _ := buffer.Root(); root.HostAddress != 0 {
-		panic(plugins.Abort{Err: errGaveUp})
+		panic(plugins.Abort{Err: hostListens})
 	}
 }
 
@@ -115,17 +141,19 @@ func (t *trial) settle(l *launch, outcome sched.Outcome) {
 		t.idleRuns = 0
 	}
 	if t.idleRuns > rounds*len(l.aside)+least || l.resident > 0 && len(l.aside) > l.resident+2*sched.MaxWindow {
-		l.fail(errGaveUp)
+		l.fail(waitsInVain)
 	}
 }
 
 // addTrials adds to the findings of the run that counts those that only a trial had.
-func (l *launch) addTrials(result *Result, trials []*trial) {
-	if l.hadHelp { // which they lacked
+func (l *launch) addTrials(result *Result, tried trials) {
+	result.Untried = tried.untried
+	if l.hadHelp && len(tried.done) > 0 { // which they lacked
+		result.Untried = string(waitsInVain)
 		return
 	}
 	isComplete := result.GroupsRun == result.Groups
-	for _, t := range trials {
+	for _, t := range tried.done {
 		if first, differs := t.undo.firstDifference(); differs && isComplete {
 			t.findings = append(t.findings, l.orderDependent(first))
 		}
