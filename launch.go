@@ -67,19 +67,23 @@ type Result struct {
 	// Those with one cause are one finding, with the other places in its Also.
 	Findings []Finding
 	Output   string // of printf
-	// Complete is false if a hang, an error or the context kept some work-items from finishing.
+	// Complete is false if a hang, an error or the context kept some work-items from finishing, or
+	// if the launch was not run in the orders that Schedules or Deterministic ask for.
 	Complete bool
 	// Unreached holds the accesses to memory that no work-item made, and that so were not checked.
 	Unreached []program.Place
 	// SameValueWrites names the objects where racing writes were excused for having one value.
 	SameValueWrites []string
+	// Untried, if not empty, says why the launch was not checked in some other order that was due.
+	Untried string
 
 	// What the report is made of.
-	kernel  *program.Kernel
-	space   workitem.Range
-	outcome device.Result
-	skipped Checks
-	failure error
+	kernel     *program.Kernel
+	space      workitem.Range
+	outcome    device.Result
+	skipped    Checks
+	asksOrders bool
+	failure    error
 }
 
 // String returns the report that the oclsim command would print.
@@ -91,7 +95,7 @@ func (r Result) String() string {
 }
 
 func (r Result) report() report.Report {
-	collector := report.Collector{Skipped: device.Checks(r.skipped).Names()}
+	collector := report.Collector{Skipped: device.Checks(r.skipped).Names(), AsksOrders: r.asksOrders}
 	collector.AddLaunch(r.kernel, r.space, report.Result(r.outcome))
 	if r.failure != nil {
 		collector.Stop(r.failure.Error())
@@ -127,20 +131,23 @@ func (p *Program) Run(ctx context.Context, l Launch, args ...Arg) (Result, error
 	if outcome.Groups == 0 {
 		return Result{}, err
 	}
-	complete := err == nil && outcome.GroupsRun == outcome.Groups
-	options.Strict = options.Strict && complete // a launch that was cut short leaves much unwritten
+	finished := err == nil && outcome.GroupsRun == outcome.Groups
+	options.Strict = options.Strict && finished // a launch that was cut short leaves much unwritten
 	outcome.Findings = append(p.device.Refusal(launch, l.Local != Size{}), outcome.Findings...)
 	outcome.Findings = append(outcome.Findings, bound.reachHost(options)...)
 	bound.copyOut()
+	lacksOrders := options.AsksOrders() && outcome.Untried != ""
 	result := Result{
 		Output:          output.String(),
-		Complete:        complete,
+		Complete:        finished && !lacksOrders,
 		Unreached:       outcome.Unreached,
 		SameValueWrites: outcome.SameValueWrites,
+		Untried:         outcome.Untried,
 		kernel:          kernel,
 		space:           space,
 		outcome:         outcome,
 		skipped:         l.Skip,
+		asksOrders:      options.AsksOrders(),
 		failure:         err,
 	}
 	if len(outcome.Findings) > 0 {

@@ -14,7 +14,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/host/relay"
 	"github.com/oclsim/oclsim/internal/report"
@@ -168,7 +167,7 @@ func (a *app) exec(f *execFlags, command []string) error {
 	if err != nil {
 		return err
 	}
-	found, err := f.report.collector(settings.Skip)
+	found, err := f.report.collector(settings.Options)
 	if err != nil {
 		return err
 	}
@@ -223,7 +222,7 @@ func (f *execFlags) gather(folder string, found *report.Collector) relay.Remarks
 const noKernel = "the command launched no kernel, so none was checked"
 
 // whyPartial says why the run was not a whole one, or returns "".
-func (f *execFlags) whyPartial(launches int, remarks relay.Remarks, end ending) string {
+func (f *execFlags) whyPartial(summary report.Summary, remarks relay.Remarks, end ending) string {
 	switch {
 	case end.timedOut:
 		return fmt.Sprintf("timed out after %v", &f.timeout)
@@ -233,7 +232,7 @@ func (f *execFlags) whyPartial(launches int, remarks relay.Remarks, end ending) 
 		return "the command was ended by " + end.signal
 	case len(remarks.Gaps) > 0:
 		return "some checks were incomplete"
-	case launches == 0:
+	case summary.RanNothing():
 		return noKernel
 	}
 	return ""
@@ -242,7 +241,7 @@ func (f *execFlags) whyPartial(launches int, remarks relay.Remarks, end ending) 
 // isPartialUnasked reports whether work went unchecked that the user had not asked to leave out.
 func (f *execFlags) isPartialUnasked(summary report.Summary, remarks relay.Remarks, end ending) bool {
 	cutShort := summary.GroupsRun < summary.Groups && !f.check.Quick
-	unchecked := len(remarks.Gaps) > 0 || cutShort
+	unchecked := len(remarks.Gaps) > 0 || cutShort || summary.LacksAskedOrders()
 	return end.timedOut || unchecked && !remarks.Quit
 }
 
@@ -251,18 +250,14 @@ func (a *app) concludeExec(f *execFlags, found *report.Collector, remarks relay.
 	if text := remarks.String(); text != "" {
 		a.say("%s", strings.TrimSuffix(text, "\n"))
 	}
-	found.Stop(f.whyPartial(found.Report().Summary.Launches, remarks, end))
+	found.AddFailedBuilds(len(remarks.FailedBuilds))
+	found.Stop(f.whyPartial(found.Report().Summary, remarks, end))
 	result := found.Report()
-	onlySaysWhy := result.Summary.Stopped == noKernel && result.Errors() == 0
-	if failed := len(remarks.FailedBuilds); failed > 0 {
-		caveat := usertext.Count(failed, "build") + " failed, whose kernels were not checked"
-		result.Summary.Stopped = strings.TrimPrefix(result.Summary.Stopped+"; "+caveat, "; ")
-	}
 	isPartial := f.isPartialUnasked(result.Summary, remarks, end)
 	result.Summary.Tolerated = len(remarks.Failures) == 0 && end.signal == "" && !isPartial
 	stderr := a.stderr
-	if onlySaysWhy {
-		a.say("oclsim: %s", result.Summary.Stopped)
+	if result.Summary.Stopped == noKernel && result.Errors() == 0 {
+		a.sayNothingRan(result.Summary)
 		stderr = io.Discard
 	}
 	err := f.report.write(result, stderr)
@@ -279,4 +274,13 @@ func (a *app) concludeExec(f *execFlags, found *report.Collector, remarks relay.
 		return exitCouldNotRun
 	}
 	return err
+}
+
+// sayNothingRan takes the place of a report that would be empty.
+func (a *app) sayNothingRan(summary report.Summary) {
+	if summary.FailedBuilds > 0 {
+		a.say("oclsim: %s; %s", noKernel, summary.FailedBuildsCaveat())
+	} else {
+		a.say("oclsim: %s", noKernel)
+	}
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/report"
 )
 
@@ -26,7 +27,7 @@ kernel; otherwise 0. A report that cannot be read gives 2.`,
 }
 
 func (a *app) merge(f *reportFlags, files []string) error {
-	found, err := f.collector(0)
+	found, err := f.collector(device.Options{})
 	if err != nil {
 		return err
 	}
@@ -40,7 +41,7 @@ func (a *app) merge(f *reportFlags, files []string) error {
 		}
 		found.Merge(shard)
 	}
-	if s := found.Report().Summary; s.Launches == 0 && s.Stopped == "" {
+	if s := found.Report().Summary; s.RanNothing() && s.Stopped == "" {
 		found.Stop("no run launched a kernel, so none was checked")
 	}
 	return f.writeWhole(found.Report(), a.stderr)

@@ -34,8 +34,8 @@ func (f *reportFlags) register(cmd *cobra.Command) {
 }
 
 // collector checks the flags, so that a mistake in them shows before the run.
-func (f *reportFlags) collector(skipped device.Checks) (*report.Collector, error) {
-	c := &report.Collector{MaxErrors: int(f.maxErrors), Skipped: skipped.Names()}
+func (f *reportFlags) collector(options device.Options) (*report.Collector, error) {
+	c := &report.Collector{MaxErrors: int(f.maxErrors), Skipped: options.Skip.Names(), AsksOrders: options.AsksOrders()}
 	for _, path := range f.suppressions {
 		list, err := report.ReadSuppressions(path)
 		if err != nil {
@@ -125,10 +125,10 @@ func (f *reportFlags) writeSuppressions(r report.Report, stderr io.Writer) error
 	return nil
 }
 
-// writeWhole is write for a run that is clean only if it was not stopped.
+// writeWhole is write for a run that is clean only if it was not stopped, and had every order that was asked for.
 func (f *reportFlags) writeWhole(r report.Report, stderr io.Writer) error {
 	err := f.write(r, stderr)
-	if err == nil && r.Summary.WasCutShort() {
+	if err == nil && (r.Summary.WasCutShort() || r.Summary.LacksAskedOrders()) {
 		return exitCouldNotRun
 	}
 	return err

@@ -128,7 +128,7 @@ func (a *app) runWith(ctx context.Context, f *runFlags, given operands, execute 
 		return err
 	}
 	options.Plugins = slices.Concat(a.plugins, f.report.profile.start())
-	found, err := f.report.collector(options.Skip)
+	found, err := f.report.collector(options)
 	if err != nil {
 		return err
 	}
@@ -225,7 +225,7 @@ func (a *app) conclude(ctx context.Context, f *runFlags, found *report.Collector
 		return a.concludeFailure(&f.report, found, runErr)
 	case stop != nil:
 		found.Stop(stop.Error())
-	case !soFar.Summary.Complete && soFar.Summary.Stopped == "" && !f.check.Quick:
+	case soFar.Summary.GroupsRun < soFar.Summary.Groups && soFar.Summary.Stopped == "" && !f.check.Quick:
 		found.Stop("a launch did not finish")
 	}
 	return f.report.writeWhole(found.Report(), a.stderr)

@@ -54,7 +54,7 @@ func (c Cases) Run(t *testing.T, folder string) {
 		name, _ := filepath.Rel(folder, withExtension(source, "")) // it was found there
 		t.Run(filepath.ToSlash(name), func(t *testing.T) {
 			t.Parallel()
-			if err := c.check(t.Context(), source); err != nil {
+			if err := c.check(t, source); err != nil {
 				t.Error(err)
 			}
 		})
@@ -119,7 +119,7 @@ type outcome struct {
 	Output   string
 }
 
-func (c Cases) check(ctx context.Context, source string) error {
+func (c Cases) check(t T, source string) error {
 	label, err := readLabel(source)
 	if err != nil {
 		return err
@@ -132,7 +132,7 @@ func (c Cases) check(ctx context.Context, source string) error {
 	var first outcome
 	for i, threads := range counts {
 		label.flags.Threads = threads
-		got, err := label.run(ctx)
+		got, err := label.run(t)
 		if err == nil {
 			err = label.judge(got)
 		}
@@ -155,19 +155,26 @@ func (c Cases) check(ctx context.Context, source string) error {
 // caseLimit ends a loop that never repeats its state, so that the other cases are still judged.
 const caseLimit = 2 * time.Minute
 
-func (l *label) run(ctx context.Context) (outcome, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, caseLimit, errors.New("the case did not end in "+caseLimit.String()))
+func (l *label) run(t T) (outcome, error) {
+	ctx, cancel := context.WithTimeoutCause(t.Context(), caseLimit, errors.New("the case did not end in "+caseLimit.String()))
 	defer cancel()
 	var output strings.Builder
-	var found report.Collector
 	options := l.flags.Options
+	found := report.Collector{AsksOrders: options.AsksOrders()}
 	options.Stdout = &output
 	execute := l.runLaunchFile
 	if !exists(withExtension(l.source, ".sim")) {
 		execute = l.runProgram
 	}
 	err := execute(ctx, options, &found)
-	return outcome{report.Flatten(found.Report().Findings), output.String()}, err
+	result := found.Report()
+	for _, untried := range result.Summary.Untried {
+		t.Logf("%v", untried)
+	}
+	if err == nil && result.Summary.LacksAskedOrders() {
+		err = fmt.Errorf("%s was not run in all the orders that its flags ask for", l.source)
+	}
+	return outcome{report.Flatten(result.Findings), output.String()}, err
 }
 
 func (l *label) runProgram(ctx context.Context, options device.Options, found *report.Collector) error {

@@ -105,11 +105,14 @@ func run[C Code](t T, code C, launch oclsim.Launch, args []oclsim.Arg) oclsim.Re
 	if result.Output != "" {
 		t.Logf("the kernel printed:\n%s", result.Output)
 	}
+	if result.Untried != "" {
+		t.Logf("the launch was not checked in other orders, since %s", result.Untried)
+	}
 	if err != nil {
 		fail(t, result.Findings)
 		t.Fatalf("%v", err)
 	}
-	if !result.Complete && len(result.Findings) == 0 { // as after a hang that a comment silences
+	if !result.Complete && len(result.Findings) == 0 { // as after a hang that a comment silences, or without the orders asked for
 		t.Fatalf("%v", result)
 	}
 	return result

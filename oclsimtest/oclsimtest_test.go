@@ -17,8 +17,10 @@ import (
 // recorder takes the failures that a test provokes.
 type recorder struct {
 	*testing.T
-	failures string
+	failures, log string
 }
+
+func (r *recorder) Logf(format string, args ...any) { r.log += fmt.Sprintf(format, args...) }
 
 func (r *recorder) Errorf(format string, args ...any) { r.failures += fmt.Sprintf(format, args...) }
 
@@ -40,6 +42,24 @@ func TestFailures(t *testing.T) {
 		if !strings.Contains(r.failures, want) {
 			t.Errorf("want %q in %q", want, r.failures)
 		}
+	}
+}
+
+func TestOrdersLeftOutAreLogged(t *testing.T) {
+	p := Load(t, oclsim.Func("note", func(*oclsim.Call) {}), oclsim.String("k.ll", `
+define spir_kernel void @k(ptr addrspace(1) %p) {
+  %old = atomicrmw add ptr addrspace(1) %p, i32 1 seq_cst
+  call void @note()
+  ret void
+}
+declare void @note()`))
+	r := &recorder{T: t}
+	result := Run(r, p, oclsim.Launch{Global: oclsim.Size{2}, Local: oclsim.Size{1}}, oclsim.InOut([]int32{0}))
+	Equal(t, r.failures, "")
+	Equal(t, r.log, "the launch was not checked in other orders, since note cannot be undone")
+	Equal(t, result.Complete, true)
+	if want := "; kernel k was not checked in other orders, since " + result.Untried + "\n"; !strings.HasSuffix(result.String(), want) {
+		t.Errorf("%q does not end with %q", result, want)
 	}
 }
 
@@ -96,7 +116,7 @@ define spir_kernel void @k(ptr addrspace(1) %%p) {
 				t.Fatal(err)
 			}
 		}
-		err := Cases{Threads: []int{1, 2}}.check(t.Context(), filepath.Join(dir, "k.ll"))
+		err := Cases{Threads: []int{1, 2}}.check(t, filepath.Join(dir, "k.ll"))
 		if (err == nil) != (test.wrong == "") || err != nil && !strings.Contains(err.Error(), test.wrong) {
 			t.Errorf("%+v: %v", test, err)
 		}

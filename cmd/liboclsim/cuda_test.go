@@ -40,6 +40,7 @@ func TestCUDA(t *testing.T) {
 		}
 	}
 	t.Run("tools", in.cudaTools)
+	t.Run("summary", in.cudaSummary)
 	t.Run("capture", in.cudaCapture)
 	t.Run("C host", in.cudaFromC)
 }
@@ -213,6 +214,36 @@ int main(int argc, char **) {
 	if sarif, err := os.ReadFile(filepath.Join(string(in), "found.sarif")); !bytes.Contains(sarif, []byte("is launched here")) {
 		t.Errorf("error %v, with the report:\n%s", err, sarif)
 	}
+}
+
+func (in installation) cudaSummary(t *testing.T) {
+	in.write(t, "summary.cu", `#include <cublas_v2.h>
+__global__ void await(volatile int *flag) { while (!*flag) {} }
+__global__ void release(int *flag) { atomicExch(flag, 1); }
+int main(int argc, char **) {
+  int *v;
+  cudaMalloc(&v, 4);
+  cudaMemset(v, 0, 4);
+  if (argc > 1) {
+    cudaStream_t first, second;
+    cudaStreamCreate(&first);
+    cudaStreamCreate(&second);
+    await<<<1, 1, 0, first>>>(v);
+    release<<<1, 1, 0, second>>>(v);
+  } else {
+    cublasHandle_t handle;
+    float two = 2;
+    cublasCreate(&handle);
+    cublasSscal(handle, 1, &two, (float *)v, 1);
+  }
+  return cudaDeviceSynchronize();
+}
+`)
+	in.expect(t, strings.Fields("cc summary.cu -o summary -lcublas"), 0)
+	in.expect(t, strings.Fields("exec --report blas.json ./summary"), 0, "oclsim: no errors in 1 BLAS call\n")
+	in.expect(t, strings.Fields("merge blas.json"), 0, "oclsim: no errors in 1 BLAS call\n")
+	in.expect(t, strings.Fields("exec --schedules 2 ./summary wait"), 2,
+		"partial run", "kernel release was not checked in other orders, since another launch was running")
 }
 
 // cudaCapture replays a launch whose finding depends on all that its struct and its variables lead to.

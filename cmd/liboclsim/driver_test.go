@@ -82,7 +82,8 @@ func (in installation) hosts(t *testing.T) {
 		{"./host wait", 128 + 15, []string{"[out-of-bounds]", "ended by signal 15"}},
 		{"./host fork", 2, []string{"a process was forked"}},
 		{"./host interrupted", 0, []string{"no errors"}},
-		{"./host fallback", 0, []string{"undeclared identifier 'vendor_only'", "kernel add; 1 build failed"}},
+		{"--report fallback.json ./host fallback", 0, []string{"undeclared identifier 'vendor_only'", "kernel add; 1 build failed"}},
+		{"--quick --schedules 2 ./host clean", 2, []string{"partial run", "kernel add was not checked in other orders"}},
 		{"--timeout 10ms sleep 1000", 2, []string{"timed out after 10ms"}},
 		{"./host", 0, []string{"launched no kernel"}},
 		{"--device-type cpu ./host", 90, []string{"not (clGetDeviceIDs"}},
@@ -90,6 +91,7 @@ func (in installation) hosts(t *testing.T) {
 	} {
 		in.expect(t, strings.Fields("exec "+test.args), test.status, test.texts...)
 	}
+	in.expect(t, []string{"merge", "fallback.json"}, 0, "kernel add; 1 build failed")
 	t.Setenv("OCLGRIND_CHECK_API", "1")
 	in.expect(t, []string{"exec", "./host", "misuse"}, 1, "[api-error]")
 }

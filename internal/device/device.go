@@ -29,6 +29,9 @@ type Options struct {
 	Debugger Debugger `json:"-"`
 }
 
+// AsksOrders reports whether the user wants other orders than the usual one. Otherwise they are only tried.
+func (o Options) AsksOrders() bool { return o.Schedules > 1 || o.Schedules == 0 && o.Deterministic }
+
 // Result is what a launch found.
 type Result = interp.Result
 

@@ -23,5 +23,9 @@ func (p *Program) debug(launch interp.Launch, options Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return options.Debugger.Debug(machine)
+	result, err := options.Debugger.Debug(machine)
+	if options.AsksOrders() {
+		result.Untried = "the debugger runs only one"
+	}
+	return result, err
 }

@@ -24,6 +24,7 @@ type Result struct {
 	Stopped           []plugins.Location // where the work-items of a cancelled launch were
 	Unreached         []program.Place    // the accesses that no work-item made
 	SameValueWrites   []string           // the objects where unordered writes were excused for having one value
+	Untried           string             // why it was not run in some other order that was due
 	Hung              bool
 }
 
@@ -34,6 +35,7 @@ type Collector struct {
 	MaxErrors    int // how many findings to report; 0 for all
 	Suppressions []Suppression
 	Skipped      []string // the checks that the launches leave out
+	AsksOrders   bool     // the user wants them run in other orders, which otherwise are only tried
 	Live         *Live    // if set, it is told of each new finding
 
 	mu       sync.Mutex
@@ -54,9 +56,18 @@ func (c *Collector) AddLaunch(kernel *program.Kernel, space workitem.Range, resu
 	for _, object := range result.SameValueWrites {
 		launch.SameValueWrites = append(launch.SameValueWrites, KernelObject{kernel.Name, object})
 	}
+	if result.Untried != "" {
+		launch.Untried = []Untried{{Kernel: kernel.Name, Reason: result.Untried, Asked: c.AsksOrders}}
+	}
 	c.addSummary(launch)
 	return c.Add(result.Findings...)
 }
+
+// AddLibraryCall records a call that does a library's work without a kernel, and whose operands were checked.
+func (c *Collector) AddLibraryCall() { c.addSummary(Summary{LibraryCalls: 1}) }
+
+// AddFailedBuilds records programs that did not compile or link.
+func (c *Collector) AddFailedBuilds(count int) { c.addSummary(Summary{FailedBuilds: count}) }
 
 // Add records findings that belong to no launch. It returns those that are new: at a place or in a
 // kernel that it has not had, though perhaps with a cause that it has.

@@ -73,7 +73,7 @@ func offsetOf(err error) int64 {
 func (r Report) isConsistent() bool {
 	s := r.Summary
 	lacksKind := slices.ContainsFunc(Flatten(r.Findings), func(f plugins.Finding) bool { return f.Kind == "" })
-	countsFit := min(s.Launches, s.Silenced, s.Omitted) >= 0 && s.GroupsRun <= s.Groups
+	countsFit := min(s.Launches, s.LibraryCalls, s.FailedBuilds, s.Silenced, s.Omitted) >= 0 && s.GroupsRun <= s.Groups
 	return !lacksKind && countsFit && s.Complete == s.isComplete()
 }
 

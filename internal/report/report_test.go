@@ -104,6 +104,19 @@ func TestSummary(t *testing.T) {
 			c.AddLaunch(opencl, space, whole)
 			c.Stop("interrupted")
 		},
+		"no errors in 2 BLAS calls; 1 build failed, whose kernels were not checked": func(c *Collector) {
+			c.AddLibraryCall()
+			c.AddLibraryCall()
+			c.AddFailedBuilds(1)
+		},
+		"no errors in 5 launches of 5 kernels and 1 BLAS call; kernel a was not checked in other orders, since x; " +
+			"kernel b was not checked in other orders, since x; kernel c was not checked in other orders, since x; " +
+			"likewise 2 more kernels": func(c *Collector) {
+			c.AddLibraryCall()
+			for _, name := range "abcde" {
+				c.AddLaunch(kernelOf(program.CUDA, string(name)), space, Result{Untried: "x"})
+			}
+		},
 		"2 errors in 2 launches of 2 kernels; 1 not shown (--max-errors)": func(c *Collector) {
 			var other Collector
 			other.AddLaunch(kernelOf(program.OpenCL, "other"), space, whole)

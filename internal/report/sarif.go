@@ -95,8 +95,9 @@ const (
 )
 
 func (r Report) sarif(version string) sarifLog {
+	successful := r.Summary.Stopped == "" && r.Summary.FailedBuilds == 0 && !r.Summary.LacksAskedOrders()
 	run := sarifRun{
-		Invocations: []sarifInvocation{{ExecutionSuccessful: r.Summary.Stopped == "", Properties: r.Summary}},
+		Invocations: []sarifInvocation{{ExecutionSuccessful: successful, Properties: r.Summary}},
 		ColumnKind:  "unicodeCodePoints",
 		Results:     []sarifResult{},
 	}

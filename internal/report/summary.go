@@ -13,7 +13,7 @@ import (
 
 // Summary says how much was run and checked.
 type Summary struct {
-	Complete  bool               `json:"complete"` // every work-group of every launch ran to its end
+	Complete  bool               `json:"complete"` // every work-group of every launch ran to its end, in each order asked for
 	Launches  int                `json:"launches"`
 	Kernels   []string           `json:"kernels,omitempty"`
 	GroupsRun uint64             `json:"groups_run"`
@@ -25,6 +25,10 @@ type Summary struct {
 	Tolerated bool               `json:"tolerated,omitempty"` // that reason alone does not fail the run
 	StoppedAt []plugins.Location `json:"stopped_at,omitempty"`
 	Unreached []Unreached        `json:"unreached,omitempty"`
+
+	LibraryCalls int       `json:"library_calls,omitempty"` // of cuBLAS, which launch no kernel here
+	FailedBuilds int       `json:"failed_builds,omitempty"`
+	Untried      []Untried `json:"untried,omitempty"`
 
 	SameValueWrites []KernelObject   `json:"same_value_writes,omitempty"`
 	Suppressions    []SuppressionUse `json:"suppressions,omitempty"`
@@ -45,6 +49,9 @@ func (s *Summary) add(other Summary) {
 		s.firstRange = other.firstRange
 	}
 	s.Launches += other.Launches
+	s.LibraryCalls += other.LibraryCalls
+	s.FailedBuilds += other.FailedBuilds
+	s.Untried = union(s.Untried, other.Untried)
 	s.addUnreached(other)
 	s.Kernels = union(s.Kernels, other.Kernels)
 	s.Skipped = union(s.Skipped, other.Skipped)
@@ -64,7 +71,12 @@ func (s *Summary) add(other Summary) {
 // WasCutShort reports whether the run ended early for a reason that fails it.
 func (s Summary) WasCutShort() bool { return s.Stopped != "" && !s.Tolerated }
 
-func (s Summary) isComplete() bool { return s.Stopped == "" && s.GroupsRun == s.Groups }
+// RanNothing reports whether no kernel and no routine of a library was run.
+func (s Summary) RanNothing() bool { return s.Launches == 0 && s.LibraryCalls == 0 }
+
+func (s Summary) isComplete() bool {
+	return s.Stopped == "" && s.GroupsRun == s.Groups && !s.LacksAskedOrders()
+}
 
 // union appends the elements of more that list lacks.
 func union[T comparable](list, more []T) []T {
@@ -109,6 +121,17 @@ func (r Report) verdict() string {
 
 // scope says what ran: "in kernel diff (global size 1000, local size 100)".
 func (s Summary) scope() string {
+	calls := usertext.Count(s.LibraryCalls, "BLAS call")
+	switch {
+	case s.LibraryCalls == 0:
+		return s.launchScope()
+	case s.Launches == 0:
+		return "in " + calls
+	}
+	return s.launchScope() + " and " + calls
+}
+
+func (s Summary) launchScope() string {
 	if len(s.Kernels) != 1 {
 		return fmt.Sprintf("in %s of %s", usertext.Count(s.Launches, "launch"), usertext.Count(len(s.Kernels), "kernel"))
 	}
@@ -127,8 +150,14 @@ func (s Summary) caveats() string {
 	if s.Stopped != "" {
 		fmt.Fprintf(&out, "; %s", s.Stopped)
 	}
+	if s.FailedBuilds > 0 {
+		fmt.Fprintf(&out, "; %s", s.FailedBuildsCaveat())
+	}
 	if s.GroupsRun < s.Groups {
 		fmt.Fprintf(&out, "; %d of %s finished", s.GroupsRun, usertext.Count(s.Groups, s.Dialect.Words("group")))
+	}
+	for _, caveat := range s.untriedCaveats() {
+		fmt.Fprintf(&out, "; %s", caveat)
 	}
 	if s.Omitted > 0 {
 		fmt.Fprintf(&out, "; %d not shown (--max-errors)", s.Omitted)
@@ -146,6 +175,11 @@ func (s Summary) caveats() string {
 		fmt.Fprintf(&out, "; checks left out: %s", strings.Join(s.Skipped, ", "))
 	}
 	return out.String()
+}
+
+// FailedBuildsCaveat warns of the programs that did not compile or link.
+func (s Summary) FailedBuildsCaveat() string {
+	return usertext.Count(s.FailedBuilds, "build") + " failed, whose kernels were not checked"
 }
 
 // sameValueCaveat warns that other inputs may turn writes that were excused into a race.

@@ -92,6 +92,7 @@ func (op *routine) run(w *work) {
 	if w.context.fault != cu.Success {
 		return
 	}
+	w.context.rt.config.Recorder.LibraryCall()
 	r := &routineRun{work: w}
 	for r.member = range op.count {
 		op.compute(r)

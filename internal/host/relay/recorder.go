@@ -47,7 +47,11 @@ type Recorder struct {
 
 // NewRecorder returns a recorder for this process. With no folder, it prints news to stderr.
 func NewRecorder(s Settings, stderr io.Writer) *Recorder {
-	r := &Recorder{stderr: stderr, collector: report.Collector{MaxErrors: maxFindings}, kernels: map[string]bool{}}
+	r := &Recorder{
+		stderr:    stderr,
+		collector: report.Collector{MaxErrors: maxFindings, AsksOrders: s.AsksOrders()},
+		kernels:   map[string]bool{},
+	}
 	if s.Folder != "" { // names sort by when the processes started
 		r.path = filepath.Join(s.Folder, fmt.Sprintf("%020d-%d", time.Now().UnixNano(), os.Getpid())+outcomeSuffix)
 	}
@@ -77,6 +81,14 @@ func (r *Recorder) Finding(f plugins.Finding, programs ...*program.Program) bool
 	defer r.mu.Unlock()
 	r.changed(fresh, false)
 	return len(fresh) > 0
+}
+
+// LibraryCall records a call that does a library's work without a kernel.
+func (r *Recorder) LibraryCall() {
+	r.collector.AddLibraryCall()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.changed(nil, r.saves == 0)
 }
 
 // Remark records remarks, each only once.
