@@ -104,7 +104,7 @@ func (c *Context) Check(e *queue.Event, touches ...Touch) {
 	for _, t := range touches {
 		c.catchUp(t.root)
 		access := hazard.Access[*actor]{Task: e.Task, Mode: t.mode, By: actorOf(e, &c.words)}
-		c.orderBySignals(t, access)
+		c.orderBySignals(t, e.Task)
 		c.check(t, access)
 	}
 	c.checkComplete()

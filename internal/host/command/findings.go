@@ -36,9 +36,10 @@ type actor struct {
 
 type kernelAccess struct {
 	*program.Kernel
-	object  *plugins.Object
-	site    *plugins.Site
-	signals bool // see Launch.Signals
+	object *plugins.Object
+	site   *plugins.Site
+	// outlivedBy holds the commands that were still running when it ended, if it has flags.
+	outlivedBy []*hazard.Task
 }
 
 func actorOf(e *queue.Event, words *Words) *actor {
@@ -47,6 +48,10 @@ func actorOf(e *queue.Event, words *Words) *actor {
 }
 
 func (a *actor) isKernel() bool { return a.kernel.Kernel != nil }
+
+func (a *actor) isSameCommand(other *actor) bool {
+	return a.words == other.words && a.queueNoun == other.queueNoun && a.queue == other.queue && a.position == other.position
+}
 
 // programsOf returns the programs of those actors that are kernels.
 func programsOf(actors ...*actor) (programs []*program.Program) {
@@ -153,6 +158,7 @@ func (w *Words) unordered(a *allocation, race hazard.Race[*actor]) plugins.Findi
 		later.By, later.Mode.Verb(), earlier.By, earlier.Mode.Verb())
 	f.Locations = race.Locations("the command that happened to run first")
 	f.Locations = slices.Concat(f.Locations, later.By.notes(), earlier.By.notes())
+	f.AtLeast = race.AtLeast
 	f.Hint = w.OrderHint
 	if later.By.queue == earlier.By.queue && later.By.queueNoun == earlier.By.queueNoun {
 		f.Hint = cmp.Or(w.SameQueueHint, fmt.Sprintf("the %s is out-of-order: %s", w.Queue, f.Hint))

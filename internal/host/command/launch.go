@@ -40,7 +40,7 @@ func (c *Context) Launch(e *queue.Event, l Launch) error {
 	c.catchUpFor(l.Args)
 	var footprint *hazard.Footprint
 	if c.mustRecord(e, l) {
-		footprint = &hazard.Footprint{VolatileIsAtomic: c.Signals}
+		footprint = &hazard.Footprint{FindsFlags: c.Signals}
 	}
 	var err error
 	c.runner.Unlocked(func() {
@@ -59,20 +59,18 @@ func (c *Context) Launch(e *queue.Event, l Launch) error {
 }
 
 func (c *Context) checkUses(e *queue.Event, l Launch, uses []hazard.Use) {
-	signals := l.Signals != nil && l.Signals()
-	accesses := make([]hazard.Access[*actor], len(uses))
-	for i, use := range uses {
+	var outlivedBy []*hazard.Task
+	if c.Signals {
+		markFlags(uses, l.Signals != nil && l.Signals())
+		outlivedBy = c.joinRunning(e, uses)
+	}
+	for _, use := range uses {
+		c.orderBySignals(touchOfUse(use), e.Task)
+	}
+	for _, use := range uses {
 		by := actorOf(e, &c.words)
-		by.kernel = kernelAccess{Kernel: l.Kernel, object: use.Object, site: use.Site, signals: signals}
-		accesses[i] = hazard.Access[*actor]{Task: e.Task, Mode: use.Mode, By: by}
-		c.orderBySignals(touchOfUse(use), accesses[i])
-	}
-	if c.mayAwaitRunningCommand(uses) {
-		e.Task.Settle()
-		return
-	}
-	for i, use := range uses {
-		c.check(touchOfUse(use), accesses[i])
+		by.kernel = kernelAccess{Kernel: l.Kernel, object: use.Object, site: use.Site, outlivedBy: outlivedBy}
+		c.check(touchOfUse(use), hazard.Access[*actor]{Task: e.Task, Mode: use.Mode, By: by})
 	}
 	c.checkComplete()
 }

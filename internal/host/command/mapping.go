@@ -140,7 +140,7 @@ func (c *Context) Unmap(m *Mapping) {
 	if i < 0 {
 		return
 	}
-	c.runner.loans.endEach(func(l *loan) bool { return l.purpose == mapped && *l.By == *m.by })
+	c.runner.loans.endEach(func(l *loan) bool { return l.purpose == mapped && l.By.isSameCommand(m.by) })
 	m.learnStores()
 	if m.guarded && m.isChanged() {
 		a.storedInVain = m
@@ -149,5 +149,5 @@ func (c *Context) Unmap(m *Mapping) {
 }
 
 func (a *allocation) isMappedBy(command *actor) bool {
-	return slices.ContainsFunc(a.mappings, func(m *Mapping) bool { return *m.by == *command })
+	return slices.ContainsFunc(a.mappings, func(m *Mapping) bool { return m.by.isSameCommand(command) })
 }

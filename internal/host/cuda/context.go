@@ -86,9 +86,7 @@ func (c *context) finish(commands []*queue.Event) {
 
 // isAwaited reports whether every command that has not started will be ordered after a running one.
 func (c *context) isAwaited(e *queue.Event) bool {
-	busy := c.streams.busy
-	isOnlyStream := len(busy) == 1 && busy[0].queue == e.Queue
-	return isOnlyStream && len(c.rt.threads) == 1 && c.waits > 0 && e.Needed()
+	return c.rt.commands.RunsAlone() && len(c.rt.threads) == 1 && c.waits > 0 && e.Needed()
 }
 
 // poll is await for commands that have ended, and otherwise reports that they have not.

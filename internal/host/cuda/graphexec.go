@@ -239,9 +239,13 @@ func (g *graph) compare(other *graph) cu.GraphExecUpdateResultInfo {
 	for i, n := range other.nodes {
 		counterparts[n] = g.nodes[i]
 	}
+	lastDependent := make(map[*node]*node, len(g.nodes))
 	for _, n := range other.nodes {
 		own := counterparts[n]
-		isNew := func(dependency *node) bool { return !slices.Contains(own.dependencies, counterparts[dependency]) }
+		for _, dependency := range own.dependencies {
+			lastDependent[dependency] = own
+		}
+		isNew := func(dependency *node) bool { return lastDependent[counterparts[dependency]] != own }
 		switch {
 		case len(own.dependencies) != len(n.dependencies) || slices.ContainsFunc(n.dependencies, isNew):
 			return cu.GraphExecUpdateResultInfo{Result: cu.GraphExecUpdateErrorTopologyChanged, ErrorNode: n.handle()}

@@ -48,7 +48,7 @@ func (op *kernelOperation) run(w *work) {
 		Launch:  interp.Launch{Kernel: w.Kernel, Range: op.space(), Args: op.arguments(h), SharedMem: int64(op.dynamicShared)},
 		Program: op.Image.Program, Source: op.Image, Plugin: r, Explain: r.explain, Stalled: r.stalled,
 		Signals: func() bool { return r.fences || r.hasStalled() },
-		Awaited: !r.seesHost && c.isAwaited(w.Event),
+		Awaited: len(w.expected) == 0 && c.isAwaited(w.Event),
 		Used:    func(uses []hazard.Use) { w.used = uses },
 	}
 	err := h.commands.Launch(w.Event, launch)

@@ -39,7 +39,7 @@ func (r *kernelRun) quietTime() time.Duration {
 	}
 	scheduler := c.rt.commands
 	hostWaits := r.Needed() || now.Sub(c.streams.lastPolled) < shortGrace
-	othersRun := !scheduler.Idle() || scheduler.Running() > c.stalledKernels
+	othersRun := !scheduler.Idle() || len(scheduler.Running()) > c.stalledKernels
 	if othersRun || !hostWaits {
 		c.lastActive = now
 	}

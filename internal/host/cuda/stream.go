@@ -22,8 +22,9 @@ type stream struct {
 	attributes attributes
 	last       *queue.Event // nil until it has a command
 	busy       bool         // it is in streams.busy
-	// joinedLegacy is the legacy stream's last command that it has waited for, and joinedByLegacy the reverse.
-	joinedLegacy, joinedByLegacy *queue.Event
+	unjoined   bool         // it is in streams.unjoined
+	// joinedLegacy is the legacy stream's last command that it has waited for.
+	joinedLegacy *queue.Event
 
 	capture  *capture // that it is part of, or nil
 	frontier []*node  // that the next captured node will depend on
@@ -42,6 +43,7 @@ type streams struct {
 	perThread map[*thread]*stream
 	made      int
 	busy      []*stream // whose work the host may not have waited for, destroyed ones too
+	unjoined  []*stream // the blocking ones of those, if the legacy stream has not waited for their last command
 
 	issued     int          // commands since the checkpoint
 	checkpoint *queue.Event // the command that the host will have to wait for next
@@ -102,6 +104,10 @@ func (all *streams) issue(s *stream, op operation, at site, waitList []*queue.Ev
 		s.busy = true
 		all.busy = append(all.busy, s)
 	}
+	if s != all.legacy && s.isBlocking() && !s.unjoined {
+		s.unjoined = true
+		all.unjoined = append(all.unjoined, s)
+	}
 	return s.last
 }
 
@@ -114,12 +120,11 @@ func (all *streams) implicitWaits(s *stream) (waits []*queue.Event) {
 		}
 		return waits
 	}
-	for _, other := range all.busy {
-		if other != s && other.isBlocking() && other.joinedByLegacy != other.last {
-			other.joinedByLegacy = other.last
-			waits = append(waits, other.last)
-		}
+	for _, other := range all.unjoined {
+		other.unjoined = false
+		waits = append(waits, other.last)
 	}
+	all.unjoined = nil
 	return waits
 }
 
@@ -142,6 +147,10 @@ func (all *streams) dropIdle() {
 	all.busy = slices.DeleteFunc(all.busy, func(s *stream) bool {
 		s.busy = !s.last.Settled()
 		return !s.busy
+	})
+	all.unjoined = slices.DeleteFunc(all.unjoined, func(s *stream) bool {
+		s.unjoined = s.busy
+		return !s.unjoined
 	})
 }
 

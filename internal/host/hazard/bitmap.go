@@ -31,6 +31,21 @@ func (b *bitmap) add(r Range) {
 	b.bytes.set(Range{whole.End * lineBytes, r.End}, wholeLine)
 }
 
+// addEach marks size bytes at each of some offsets from a base.
+func (b *bitmap) addEach(base int64, offsets []int32, size int64) {
+	pattern := wholeLine >> (wordBits - min(size, wordBits))
+	for _, offset := range offsets {
+		at := base + int64(offset)
+		place := uint64(at) % wordBits
+		inOneWord := at >= 0 && at+size <= b.size && place+uint64(size) <= wordBits
+		if !inOneWord {
+			b.add(Range{at, at + size})
+		} else if wanted := pattern << place; b.bytes.word(at)&wanted != wanted {
+			b.bytes.or(at, wanted)
+		}
+	}
+}
+
 func (b *bitmap) addSet(s Set) {
 	for _, c := range s.chunks {
 		if c.mask == wholeLine {

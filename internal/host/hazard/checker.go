@@ -27,21 +27,22 @@ func (c *Checker[A]) Touch(root *memory.Object, access Access[A], bytes Set) []R
 		c.histories[root] = &history[A]{size: root.Size()}
 	}
 	var races []Race[A]
-	for _, earlier := range c.histories[root].touch(access, bytes) {
-		races = append(races, Race[A]{Later: access, Earlier: earlier.Access, Bytes: earlier.bytes})
+	conflicts, isAll := c.histories[root].touch(access, bytes)
+	for _, earlier := range conflicts {
+		races = append(races, Race[A]{Later: access, Earlier: earlier.Access, Bytes: earlier.bytes, AtLeast: !isAll})
 	}
 	return races
 }
 
-// Signals returns the earlier accesses that an access may pass a signal to, or take one from: it
-// does not follow them, they share bytes, one of the two is atomic, and one writes.
-func (c *Checker[A]) Signals(root *memory.Object, access Access[A], bytes Set) (others []Access[A]) {
+// Unordered returns earlier accesses to some bytes that a task does not follow, in the modes that a
+// test picks. If there are very many, it returns only some.
+func (c *Checker[A]) Unordered(root *memory.Object, task *Task, bytes Set, picks func(Mode) bool) (others []Access[A]) {
 	h := c.histories[root]
 	if h == nil {
 		return nil
 	}
-	signals := func(other Mode) bool { return other|access.Mode == Atomic|Write }
-	for _, earlier := range h.unordered(access.Task, bytes, signals) {
+	found, _ := h.unordered(task, bytes, picks)
+	for _, earlier := range found {
 		others = append(others, earlier.Access)
 	}
 	return others

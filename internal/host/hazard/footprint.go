@@ -14,8 +14,9 @@ import (
 type Footprint struct {
 	// BySite keeps each site's accesses apart, so that a Use names the very one.
 	BySite bool
-	// VolatileIsAtomic gives volatile accesses the mode of atomic ones, as CUDA does.
-	VolatileIsAtomic bool
+	// FindsFlags gives volatile accesses the mode of atomic ones where CUDA does, and adds Flag to
+	// atomic loads and to the volatile ones that a loop waits on.
+	FindsFlags bool
 
 	mu      sync.Mutex
 	records map[recordKey]*record

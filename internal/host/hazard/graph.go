@@ -1,19 +1,19 @@
 package hazard
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // Tasks start in some order that respects their dependencies. Each joins a chain, a sequence in
 // which every task depends on the one before, and carries a vector clock over the other chains. A
 // task is settled once it is known to precede all that start later, as when the host has waited for
 // it. Settled tasks drop out of clocks and histories, so memory follows the work in flight and not
-// the length of the run. Past MaxChains, the oldest work is forgotten: conflicts may then be
+// the length of the run. Past MaxChains, the work so far is forgotten: conflicts may then be
 // missed, but none is invented, and Graph.Incomplete says so.
 
-// MaxChains is how many chains of a Graph may have tasks that are not settled.
-const MaxChains = 16384
+// MaxChains is how many chains of a Graph may have tasks that are not settled, without any being forgotten.
+const MaxChains = 1 << 18
+
+// maxListed leaves room for some settled chains too, so that they are not dropped one by one.
+const maxListed = MaxChains + MaxChains/8
 
 // Graph is a partial order of tasks. The zero Graph is empty.
 type Graph struct {
@@ -22,6 +22,7 @@ type Graph struct {
 
 	chains     []*chain // oldest first; holds every chain that has an unsettled task
 	made       uint64
+	sinks      int // tasks that are not settled, and that no other follows
 	incomplete bool
 }
 
@@ -39,40 +40,30 @@ type stamp struct {
 
 func (s stamp) isSettled() bool { return s.position <= s.chain.settled }
 func (s stamp) endsChain() bool { return s.position == s.chain.length }
+func (s stamp) settle()         { s.chain.settled = max(s.chain.settled, s.position) }
 
 // Task is a node of a Graph.
 type Task struct {
-	stamp
-	graph *Graph
-	clock *clock // nil if it follows no other chain
+	*stamp // apart from the task, so that the clocks which name it keep nothing else alive
+	graph  *Graph
+	clock  *clock // nil if it follows no other chain
 	// passedOn is clock with the task's own stamp, once a task of another chain has needed it.
 	passedOn *clock
-}
-
-// A clock holds a stamp for each of some chains, by id. They never change, so tasks share clocks.
-type clock struct {
-	stamps []stamp
-	// continued is how many of the stamps are known not to end their chains.
-	continued int
-	settled   bool
+	isSink   bool
 }
 
 // Start adds a task that is ordered after the given ones and after all that are settled. Nil
 // tasks are ignored.
 func (g *Graph) Start(after ...*Task) *Task {
-	t := &Task{graph: g}
-	var others []*Task
-	for _, p := range after {
-		switch {
-		case p == nil:
-		case t.chain == nil && p.endsChain():
-			t.chain, t.clock = p.chain, p.clock
-		case !p.isSettled():
-			others = append(others, p)
-		}
+	g.sinks++
+	t := &Task{stamp: &stamp{}, graph: g, isSink: true}
+	if i := slices.IndexFunc(after, func(p *Task) bool { return p != nil && p.endsChain() }); i >= 0 {
+		*t.stamp, t.clock = *after[i].stamp, after[i].clock
 	}
-	if others != nil {
-		t.clock = join(t.clock, others)
+	for _, p := range after {
+		if p != nil {
+			t.Join(p)
+		}
 	}
 	if t.chain == nil {
 		t.chain = t.clock.endedChain()
@@ -87,73 +78,57 @@ func (g *Graph) Start(after ...*Task) *Task {
 	return t
 }
 
-// join returns the clock of what follows both a clock and some tasks.
-func join(base *clock, tasks []*Task) *clock {
-	if first := tasks[0]; base == nil && len(tasks) == 1 { // as for each command after a barrier
-		if first.passedOn == nil {
-			first.passedOn = merge(nil, tasks)
+// Join orders t after one more task. Nothing may follow t yet.
+func (t *Task) Join(earlier *Task) {
+	earlier.dropSink()
+	switch {
+	case t.Follows(earlier):
+	case t.clock == nil: // as for each command after a barrier, which all share one clock
+		if earlier.passedOn == nil {
+			earlier.passedOn = earlier.merge(earlier.clock, leafOf(*earlier.stamp))
 		}
-		return first.passedOn
+		t.clock = earlier.passedOn
+	default:
+		t.joinClock(earlier.clock, *earlier.stamp)
 	}
-	return merge(base, tasks)
 }
 
-func merge(base *clock, tasks []*Task) *clock {
-	stamps := slices.Clone(base.all())
-	previous := base
-	for _, t := range tasks {
-		stamps = append(stamps, t.stamp)
-		if t.clock != previous && t.clock != base {
-			stamps = append(stamps, t.clock.all()...)
-		}
-		previous = t.clock
-	}
-	return &clock{stamps: latest(stamps)}
+// JoinPredecessors is Join for all that another task follows, but not for that task itself.
+func (t *Task) JoinPredecessors(of *Task) { t.joinClock(of.clock, stamp{of.chain, of.position - 1}) }
+
+func (t *Task) joinClock(c *clock, s stamp) {
+	t.clock = t.merge(t.clock, c)
+	t.clock = t.merge(t.clock, leafOf(s))
 }
 
-func (c *clock) all() []stamp {
-	if c == nil {
-		return nil
+func (t *Task) dropSink() {
+	if t.isSink {
+		t.isSink = false
+		t.graph.sinks--
 	}
-	return c.stamps
-}
-
-// endedChain returns a chain whose last task the clock has, or nil. Continuing one keeps the chains
-// as few as the tasks that can run at once.
-func (c *clock) endedChain() *chain {
-	for ; c != nil && c.continued < len(c.stamps); c.continued++ {
-		if s := c.stamps[c.continued]; s.endsChain() {
-			return s.chain
-		}
-	}
-	return nil
-}
-
-// latest sorts stamps, keeping the last of each chain unless it is settled.
-func latest(stamps []stamp) []stamp {
-	stamps = slices.DeleteFunc(stamps, stamp.isSettled)
-	slices.SortFunc(stamps, func(a, b stamp) int {
-		return cmp.Or(cmp.Compare(a.chain.id, b.chain.id), cmp.Compare(b.position, a.position))
-	})
-	return slices.Clone(slices.CompactFunc(stamps, func(a, b stamp) bool { return a.chain == b.chain }))
 }
 
 func (g *Graph) list(c *chain) {
 	if c.listed {
 		return
 	}
-	if len(g.chains) == MaxChains {
-		g.dropSettled()
+	if len(g.chains) == cap(g.chains) { // making room only when it is full keeps the cost linear
+		g.makeRoom()
 	}
-	if len(g.chains) == MaxChains {
-		for _, old := range g.chains[:MaxChains/2] {
+	c.listed = true
+	g.chains = append(g.chains, c)
+}
+
+func (g *Graph) makeRoom() {
+	g.dropSettled()
+	if len(g.chains) >= MaxChains {
+		for _, old := range g.chains {
 			old.settled = old.length
 		}
 		g.incomplete = true
 		g.dropSettled()
 	}
-	c.listed = true
-	g.chains = append(g.chains, c)
+	g.chains = append(make([]*chain, 0, min(2*len(g.chains)+16, maxListed)), g.chains...)
 }
 
 func (g *Graph) dropSettled() {
@@ -168,13 +143,9 @@ func (g *Graph) Incomplete() bool { return g.incomplete }
 
 // Settle orders t, and all that precede it, before every task that starts from now on.
 func (t *Task) Settle() {
-	t.chain.settled = max(t.chain.settled, t.position)
-	if t.clock != nil && !t.clock.settled {
-		for _, s := range t.clock.stamps {
-			s.chain.settled = max(s.chain.settled, s.position)
-		}
-		t.clock.settled = true
-	}
+	t.dropSink()
+	t.settle()
+	t.clock.settle()
 	if t.graph.OnSettle != nil {
 		t.graph.OnSettle()
 	}
@@ -185,12 +156,17 @@ func (t *Task) Settled() bool { return t.isSettled() }
 
 // Follows reports whether t is ordered after a task that started earlier. It must be asked before
 // anything is settled that was not when t started.
-func (t *Task) Follows(earlier *Task) bool { return earlier.position <= t.horizon(earlier.chain) }
+func (t *Task) Follows(earlier *Task) bool { return t.reaches(*earlier.stamp) }
 
-// FollowsAll reports whether t is ordered after every task that has started, as Follows would.
-func (t *Task) FollowsAll() bool {
-	t.graph.dropSettled()
-	return !slices.ContainsFunc(t.graph.chains, func(c *chain) bool { return t.horizon(c) < c.length })
+func (t *Task) reaches(s stamp) bool { return s.position <= t.horizon(s.chain) }
+
+// FollowsAll reports whether t is ordered after every task that has started. Once the graph is
+// Incomplete, it may wrongly say no.
+func (t *Task) FollowsAll() bool { return t.isSink && t.graph.sinks == 1 }
+
+// inherits reports whether t is known to follow all that another task follows.
+func (t *Task) inherits(other *Task) bool {
+	return t.Follows(other) || t.clock == other.clock && t.reaches(stamp{other.chain, other.position - 1})
 }
 
 // horizon returns the position of the last task of c that t is or follows.
@@ -198,10 +174,5 @@ func (t *Task) horizon(c *chain) uint64 {
 	if c == t.chain {
 		return t.position
 	}
-	stamps := t.clock.all()
-	i, found := slices.BinarySearchFunc(stamps, c.id, func(s stamp, id uint64) int { return cmp.Compare(s.chain.id, id) })
-	if found {
-		return max(c.settled, stamps[i].position)
-	}
-	return c.settled
+	return max(c.settled, t.clock.positionIn(c))
 }

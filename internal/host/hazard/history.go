@@ -22,6 +22,7 @@ type entry[T any] struct {
 type history[T any] struct {
 	size   int64 // of the object
 	trails []*trail[T]
+	index  *index[T] // nil while they are few
 }
 
 // A trail is the accesses of one chain in one mode. A task that does not follow an earlier access
@@ -37,44 +38,87 @@ type trail[T any] struct {
 	// union holds the bytes of entries[:united], and perhaps more. It spares a search of a long list.
 	union  *bitmap
 	united int
+	// These are the last search of the index, and its last visit to a cell, that came upon the trail.
+	search, visit uint64
 }
 
 // shortList is how many entries are not worth compacting, or keeping a union of.
 const shortList = 64
 
-// touch records an access by the task that started last, and returns its conflicts.
-func (h *history[T]) touch(access Access[T], bytes Set) (conflicts []entry[T]) {
+const (
+	// fewTrails is how many are not worth an index.
+	fewTrails = 32
+	// maxRivals is how many chains an access is found to race with, where there is an index. Without
+	// a limit, tasks that all race with one another would take quadratic time.
+	maxRivals = 8
+)
+
+// touch records an access by the task that started last, and returns its conflicts, or some of them.
+func (h *history[T]) touch(access Access[T], bytes Set) (conflicts []entry[T], isAll bool) {
 	if bytes.Empty() {
-		return nil
+		return nil, true
 	}
-	h.trails = slices.DeleteFunc(h.trails, func(t *trail[T]) bool { return t.last.isSettled() })
-	var own *trail[T]
-	for _, t := range h.trails {
-		if t.last.chain == access.Task.chain && t.mode == access.Mode {
-			own = t
-			continue
-		}
-		if t.mode.Conflicts(access.Mode) {
-			conflicts = append(conflicts, t.after(access.Task.horizon(t.last.chain), bytes, h.size)...)
-		}
-	}
-	if own == nil {
-		own = &trail[T]{mode: access.Mode, limit: shortList}
-		h.trails = append(h.trails, own)
-	}
+	h.prune()
+	conflicts, isAll = h.unordered(access.Task, bytes, access.Mode.Conflicts)
+	own := h.trailOf(access)
 	own.record(entry[T]{access, bytes}, h.size)
-	return conflicts
+	if h.index != nil {
+		h.index.add(own, entry[T]{access, bytes})
+	}
+	return conflicts, isAll
 }
 
-// unordered returns the accesses to some bytes that a task does not follow, in the modes that a test picks.
-func (h *history[T]) unordered(task *Task, bytes Set, picks func(Mode) bool) (found []entry[T]) {
+// prune drops the settled trails, and indexes the rest if they are many.
+func (h *history[T]) prune() {
+	if h.index != nil && h.index.room > 0 {
+		return
+	}
+	h.trails = slices.DeleteFunc(h.trails, func(t *trail[T]) bool { return t.last.isSettled() })
+	h.index = nil
+	if len(h.trails) > fewTrails {
+		h.index = newIndex(h.trails, h.size)
+	}
+}
+
+// trailOf returns the trail that an access continues, or else a new one.
+func (h *history[T]) trailOf(access Access[T]) *trail[T] {
+	key := trailKey{access.Task.chain, access.Mode}
+	if h.index == nil {
+		if i := slices.IndexFunc(h.trails, func(t *trail[T]) bool { return t.key() == key }); i >= 0 {
+			return h.trails[i]
+		}
+	} else if t := h.index.trails[key]; t != nil {
+		return t
+	}
+	t := &trail[T]{mode: access.Mode, limit: shortList}
+	h.trails = append(h.trails, t)
+	return t
+}
+
+// unordered returns the accesses to some bytes that a task does not follow, in the modes that a test
+// picks. If those are of very many chains, it returns only some.
+func (h *history[T]) unordered(task *Task, bytes Set, picks func(Mode) bool) (found []entry[T], isAll bool) {
+	rivals := 0
+	compare := func(t *trail[T]) (wantsMore bool) {
+		if shared := t.after(task.horizon(t.last.chain), bytes, h.size); shared != nil {
+			found = append(found, shared...)
+			rivals++
+		}
+		return rivals < maxRivals
+	}
+	if h.index != nil {
+		isAll = h.index.search(task, bytes, picks, compare)
+		return found, isAll
+	}
 	for _, t := range h.trails {
 		if picks(t.mode) {
-			found = append(found, t.after(task.horizon(t.last.chain), bytes, h.size)...)
+			compare(t)
 		}
 	}
-	return found
+	return found, true
 }
+
+func (t *trail[T]) key() trailKey { return trailKey{t.last.chain, t.mode} }
 
 // after returns the last accesses to some bytes, of those by tasks past a position in the chain.
 func (t *trail[T]) after(horizon uint64, bytes Set, objectSize int64) (found []entry[T]) {
@@ -109,7 +153,7 @@ func (t *trail[T]) unite(objectSize int64) {
 }
 
 func (t *trail[T]) record(e entry[T], objectSize int64) {
-	t.last = e.Task.stamp
+	t.last = *e.Task.stamp
 	t.entries = append(t.entries, e)
 	t.chunks += len(e.bytes.chunks)
 	switch {

@@ -27,18 +27,30 @@ func TestAgreesWithExhaustiveModel(t *testing.T) {
 				set[ancestor] = true
 			}
 		}
-		for id := range 30 {
+		count, lookBack := 30, 6
+		if seed%10 == 0 { // which takes an index
+			count, lookBack = 300, 60
+		}
+		for id := range count {
 			task := modelTask{ancestors: map[int]bool{}, mode: Mode(random.IntN(4))}
 			var after []*Task
 			for range min(id, random.IntN(4)) {
-				p := id - 1 - random.IntN(min(id, 6))
+				p := id - 1 - random.IntN(min(id, lookBack))
 				after = append(after, tasks[p].Task)
 				include(task.ancestors, p)
 			}
 			for p := range settled {
 				task.ancestors[p] = true
 			}
-			task.Task = graph.Start(after...)
+			if len(after) > 1 && random.IntN(4) == 0 {
+				task.Task = graph.Start(after[1:]...)
+				task.Join(after[0])
+			} else {
+				task.Task = graph.Start(after...)
+			}
+			if task.FollowsAll() != (len(task.ancestors) == id) {
+				t.Fatalf("seed %d: task %d follows %d others, and FollowsAll is %v", seed, id, len(task.ancestors), task.FollowsAll())
+			}
 			var bytes Set
 			bytes, task.bytes = randomBytes(random)
 
@@ -54,7 +66,8 @@ func TestAgreesWithExhaustiveModel(t *testing.T) {
 					}
 				}
 			}
-			for _, c := range past.touch(Access[int]{task.Task, task.mode, id}, bytes) {
+			conflicts, isAll := past.touch(Access[int]{task.Task, task.mode, id}, bytes)
+			for _, c := range conflicts {
 				for i, shared := range listed(c.bytes) {
 					got[i] = got[i] || shared
 					if shared && (task.ancestors[c.By] || !tasks[c.By].bytes[i]) {
@@ -62,7 +75,7 @@ func TestAgreesWithExhaustiveModel(t *testing.T) {
 					}
 				}
 			}
-			if got != want {
+			if got != want && (isAll || len(conflicts) < maxRivals) {
 				t.Fatalf("seed %d, task %d: conflicting bytes differ:\n%s", seed, id, cmp.Diff(want, got))
 			}
 			tasks = append(tasks, task)
@@ -82,23 +95,23 @@ func TestMemoryStaysBounded(t *testing.T) {
 	var graph Graph
 	past := history[int]{size: objectSize}
 	var last *Task
-	for i := range 3 * MaxChains {
+	for i := range 100 * shortList {
 		last = graph.Start(last)
 		past.touch(Access[int]{last, Write, i}, SetOf(Range{0, 8}))
 	}
 	if len(graph.chains) != 1 || len(past.trails) != 1 || len(past.trails[0].entries) > 2*shortList {
 		t.Errorf("one sequence of tasks left %d chains and %d trails", len(graph.chains), len(past.trails))
 	}
-	for range 3 * MaxChains {
+	for range 2 * MaxChains {
 		graph.Start().Settle()
 	}
 	if graph.Incomplete() {
 		t.Error("settled tasks used up the graph")
 	}
-	for range 3 * MaxChains {
+	for range 2 * MaxChains {
 		graph.Start()
 	}
-	if !graph.Incomplete() || len(graph.chains) > MaxChains {
+	if !graph.Incomplete() || len(graph.chains) > maxListed {
 		t.Errorf("past the limit: incomplete is %v with %d chains", graph.Incomplete(), len(graph.chains))
 	}
 }
@@ -107,7 +120,7 @@ func TestPhasesBetweenBarriersShareTheirChains(t *testing.T) {
 	const width = 100
 	var graph Graph
 	var barrier *Task
-	for range 2 * MaxChains / width {
+	for range 300 {
 		var phase []*Task
 		for range width {
 			phase = append(phase, graph.Start(barrier))
@@ -130,10 +143,10 @@ func TestLongUnorderedTrailIsSearchedExactly(t *testing.T) {
 	}
 	for i := range int64(slices) {
 		reader := Access[int64]{Task: graph.Start(), Mode: Read}
-		if conflicts := past.touch(reader, SetOf(Range{8*i + 4, 8*i + 8})); conflicts != nil {
+		if conflicts, _ := past.touch(reader, SetOf(Range{8*i + 4, 8*i + 8})); conflicts != nil {
 			t.Fatalf("the gap after slice %d conflicts: %v", i, conflicts)
 		}
-		if conflicts := past.touch(reader, SetOf(Range{8*i + 3, 8*i + 5})); len(conflicts) != 1 || conflicts[0].By != i {
+		if conflicts, _ := past.touch(reader, SetOf(Range{8*i + 3, 8*i + 5})); len(conflicts) != 1 || conflicts[0].By != i {
 			t.Fatalf("slice %d conflicts with %v", i, conflicts)
 		}
 	}

@@ -1,6 +1,7 @@
 package hazard
 
 import (
+	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/workitem"
 )
@@ -26,8 +27,8 @@ func (ms *markers) access(a *plugins.Access) {
 
 func (ms *markers) markerFor(a *plugins.Access) *marker {
 	key := recordKey{object: a.Object, mode: ModeOf(a), site: a.Site}
-	if a.Site.Volatile && ms.footprint.VolatileIsAtomic {
-		key.mode |= Atomic
+	if ms.footprint.FindsFlags && (a.Atomic || a.Site.Volatile) {
+		key.mode = flagModeOf(a)
 	}
 	if missing := a.Object.ID + 1 - len(ms.byObject); missing > 0 {
 		ms.byObject = append(ms.byObject, make([][modeCount]*marker, missing)...)
@@ -43,6 +44,18 @@ func (ms *markers) markerFor(a *plugins.Access) *marker {
 		ms.footprint.recordFor(key)
 	}
 	return *last
+}
+
+func flagModeOf(a *plugins.Access) Mode {
+	mode := ModeOf(a)
+	if a.Site.RelaxedIn.Has(memory.Global) {
+		mode |= Atomic
+	}
+	loopWaitsOnIt := a.Site.RelaxedIn.Has(memory.Local)
+	if !a.Write && (a.Atomic || loopWaitsOnIt) {
+		mode |= Flag
+	}
+	return mode
 }
 
 func (ms *markers) markerOfSite(key recordKey) *marker {
@@ -96,7 +109,9 @@ func (m *marker) access(a *plugins.Access) {
 	switch {
 	case a.High-a.Low == a.Size:
 		m.add(box{row: span})
-	case a.Column == nil && *a.Lanes == a.Batch.All:
+	case a.Column != nil:
+		m.addColumn(a)
+	case *a.Lanes == a.Batch.All:
 		m.addBox(a)
 	default:
 		m.addLanes(a)
@@ -154,13 +169,22 @@ func (m *marker) mark(row Range, axes []axis) {
 	}
 }
 
+// addColumn adds an irregular access.
+func (m *marker) addColumn(a *plugins.Access) {
+	for low, high := range a.Lanes.Spans() {
+		m.record.bytes.addEach(m.record.offset+a.Base, a.Column[low:high], a.Size)
+		m.work += int64(high - low)
+	}
+}
+
+// addLanes adds an affine access by some of the lanes of a batch.
 func (m *marker) addLanes(a *plugins.Access) {
-	contiguous := a.Column == nil && a.Strides == a.Batch.Linear(a.Size)
+	contiguous := a.Strides == a.Batch.Linear(a.Size)
 	var run Range
 	for low, high := range a.Lanes.Spans() {
 		if contiguous {
 			start := m.record.offset + a.Offset(low)
-			m.add(box{row: Range{start, start + int64(high-low)*a.Size}})
+			m.addRow(Range{start, start + int64(high-low)*a.Size})
 			continue
 		}
 		for lane := low; lane < high; lane++ {
@@ -174,6 +198,16 @@ func (m *marker) addLanes(a *plugins.Access) {
 		m.work += int64(high - low)
 	}
 	m.record.bytes.add(run)
+}
+
+// addRow marks a short row at once, since it is seldom worth joining to the next.
+func (m *marker) addRow(row Range) {
+	if row.End-row.Start >= lineBytes {
+		m.add(box{row: row})
+		return
+	}
+	m.record.bytes.add(row)
+	m.work++
 }
 
 // addBox adds an affine access by all the lanes of a batch.

@@ -5,13 +5,14 @@ import "github.com/oclsim/oclsim/plugins"
 // Mode is how bytes are accessed.
 type Mode uint8
 
-// The modes. Atomic combines with either of the others.
+// The modes. Atomic combines with Read or Write, and Flag with Atomic.
 const (
 	Read   Mode = 0
 	Write  Mode = 1 << 0
 	Atomic Mode = 1 << 1
+	Flag   Mode = 1 << 2 // the access may be how one task waits for another
 
-	modeCount = 4
+	modeCount = 8
 )
 
 // ModeOf returns the mode of a kernel's access.
@@ -29,10 +30,13 @@ func ModeOf(a *plugins.Access) Mode {
 // Writes reports whether the mode changes bytes.
 func (m Mode) Writes() bool { return m&Write != 0 }
 
+// Polls reports whether the mode is that of reading a flag.
+func (m Mode) Polls() bool { return m == Atomic|Flag|Read }
+
 // Conflicts reports whether accesses in the two modes race unless they are ordered.
 func (m Mode) Conflicts(other Mode) bool {
 	bothAtomic := m&other&Atomic != 0
-	return (m.Writes() || other.Writes()) && !bothAtomic
+	return (m.Writes() || other.Writes()) && !bothAtomic && !m.Polls() && !other.Polls()
 }
 
 // Noun returns "read" or "write".

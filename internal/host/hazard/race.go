@@ -17,6 +17,7 @@ type Actor interface {
 type Race[A Actor] struct {
 	Later, Earlier Access[A] // as they happened to run
 	Bytes          Set       // that both touch, as offsets in the root
+	AtLeast        bool      // the later one may have more races, which were not looked for
 }
 
 // Locations returns the places of the two accesses, with a note on the earlier one.

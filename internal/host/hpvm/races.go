@@ -112,6 +112,7 @@ func (rc *raceChecker) reportRace(found race, why explanation) {
 	f.Locations = found.Locations(fmt.Sprintf("the %s, %s", earlier.Mode.Noun(), why.reason))
 	f.Object = fmt.Sprintf("%s, %d bytes", cmp.Or(o.Buffer.Name, o.Name), o.Size)
 	f.Hint = why.hint
+	f.AtLeast = found.AtLeast
 	rc.report(f)
 }
 

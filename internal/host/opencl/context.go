@@ -22,9 +22,10 @@ type context struct {
 	commands  *command.Context
 	addresses memory.Map
 	svm       svmTable
-	thread    int  // that made it
-	queues    int  // that are alive
-	threaded  bool // another thread has made a queue
+	thread    int // that made it
+	queues    int // that are alive
+	// These say what threads other than that one have done.
+	othersMakeQueues, othersEnqueue bool
 	// writeMappings holds the mappings of buffers and images for writing that no unmap has been enqueued for.
 	writeMappings []*command.Mapping
 }

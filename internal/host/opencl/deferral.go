@@ -13,8 +13,8 @@ import (
 
 // Recording the bytes that a kernel touches can cost several times as much as running it, and is of
 // no use if the host waits for the kernel before it enqueues anything that could race with it. Most
-// hosts do. So a run of launches in a context's only queue is deferred until the host shows what
-// comes next, provided that it cannot tell: the kernels print nothing, and touch nothing that it can see.
+// hosts do. So a run of launches, each ordered after the one before, is deferred until the host shows
+// what comes next, provided that it cannot tell: the kernels print nothing, and touch nothing that it can see.
 
 // maxDeferral bounds the wait for a host that does something else, and what it can pile up.
 const maxDeferral = 250 * time.Millisecond
@@ -22,6 +22,7 @@ const maxDeferral = 250 * time.Millisecond
 // A deferral is launches that are ready, but that no call has run yet.
 type deferral struct {
 	queue   *commandQueue
+	first   int // the position there of its first launch
 	last    *queue.Event
 	timer   *time.Timer
 	overdue bool // they are running, or have run, in the background
@@ -35,25 +36,37 @@ func printsAnything(p *program.Program) bool {
 // mayDefer reports whether a request may be deferred. It must be ready once those before it have run.
 func (r *Runtime) mayDefer(q *commandQueue, req request, waitList []*queue.Event) bool {
 	helps := r.config.Skip&device.CheckRace == 0 && r.config.Debugger == nil
-	// While one thread waits, another could put a racing command in a queue of its own.
-	alone := q.context.queues == 1 && !q.context.threaded && !q.OutOfOrder
-	if !req.unseen || !helps || !alone {
+	if !req.unseen || !helps || q.mayRaceDuringWait() {
 		return false
 	}
-	waitsForOther := func(e *queue.Event) bool { return !e.Done() && e.Queue != q.Queue }
-	if slices.ContainsFunc(waitList, waitsForOther) {
+	d := r.deferred
+	waitsForOther := func(e *queue.Event) bool { return !e.Done() && (d == nil || !d.holds(e)) }
+	switch {
+	case slices.ContainsFunc(waitList, waitsForOther):
 		return false
+	case d == nil:
+		return q.last == nil || q.last.Done()
 	}
-	if d := r.deferred; d != nil {
-		return d.queue == q && !d.overdue
-	}
-	return q.last == nil || q.last.Done()
+	followsLast := !q.OutOfOrder || slices.Contains(waitList, d.last)
+	return d.queue == q && followsLast && !d.overdue
+}
+
+func (d *deferral) holds(e *queue.Event) bool {
+	return e.Queue == d.queue.Queue && e.Position >= d.first
+}
+
+// mayRaceDuringWait reports whether, while one thread waits for the queue's launches, another is
+// likely to enqueue a command that does not follow them.
+func (q *commandQueue) mayRaceDuringWait() bool {
+	c := q.context
+	allowsUnordered := c.queues > 1 || q.OutOfOrder
+	return c.othersMakeQueues || c.othersEnqueue && allowsUnordered
 }
 
 // extendDeferral adds a queue's last command to the deferral, which it starts if there is none.
 func (r *Runtime) extendDeferral(q *commandQueue) *deferral {
 	if r.deferred == nil {
-		d := &deferral{queue: q}
+		d := &deferral{queue: q, first: q.last.Position}
 		d.timer = time.AfterFunc(maxDeferral, func() {
 			r.Call("a deferred launch", func(*API) { d.overdue = true })
 		})

@@ -2,6 +2,7 @@ package opencl
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/oclsim/oclsim/internal/host/command"
 	"github.com/oclsim/oclsim/internal/host/hazard"
@@ -50,6 +51,7 @@ func (r *request) role() queue.Role {
 // enqueue adds a command to a queue, and waits for it if it is blocking.
 func (a *API) enqueue(q *commandQueue, events Events, r request) {
 	waitList := a.waitList(q.context, events.Wait)
+	q.context.othersEnqueue = q.context.othersEnqueue || a.rt.config.Thread() != q.context.thread
 	deferred := a.rt.mayDefer(q, r, waitList)
 	w := &work{request: r, rt: a.rt, context: q.context}
 	var named *event // a command has a handle only if the host asks for one
@@ -67,7 +69,9 @@ func (a *API) enqueue(q *commandQueue, events Events, r request) {
 	switch {
 	case deferred:
 	case r.blocking && !q.OutOfOrder:
-		a.rt.runDeferred(q.last)
+		a.rt.runDeferred(append(slices.Clip(waitList), q.last)...)
+	case r.blocking:
+		a.rt.runDeferred(waitList...)
 	default:
 		a.rt.runDeferred()
 	}
@@ -133,7 +137,7 @@ func (w *work) Run(e *queue.Event) error {
 }
 
 func (w *work) runLaunch(e *queue.Event) {
-	w.launch.Awaited = w.deferral != nil && w.deferral.awaited
+	w.launch.Awaited = w.deferral != nil && w.deferral.awaited && !w.deferral.queue.mayRaceDuringWait()
 	err := w.context.commands.Launch(e, *w.launch)
 	require(!errors.Is(err, command.ErrInterrupted), cl.OUT_OF_RESOURCES, "a signal stopped the launch")
 	must(err, cl.OUT_OF_RESOURCES)

@@ -163,3 +163,33 @@ func TestLaunchRunsThoughTheHostMakesNoFurtherCall(t *testing.T) {
 	<-destroyed
 	h.expect(plugins.OutOfBounds)
 }
+
+func TestLaunchesDeferredInAnOutOfOrderQueue(t *testing.T) {
+	h := newHost(t)
+	q, b := h.newQueue(cl.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE), h.buffer(0)
+	h.fill(q, b, 0, 1, h.fill(q, b, 0, 1))
+	if h.rt.deferred == nil {
+		t.Error("a sequence of launches was not deferred")
+	}
+	h.do(func(a *API) { a.Finish(h.queue) })
+	if h.rt.deferred == nil {
+		t.Error("a wait for an idle queue ran the launches")
+	}
+	h.do(func(a *API) { a.Finish(q) })
+	h.expect()
+
+	h.fill(q, b, 0, 1)
+	h.fill(q, b, 0, 1)
+	h.do(func(a *API) { a.Finish(q) })
+	h.expect(plugins.UnorderedCommands)
+}
+
+func TestLaunchesOfSeveralThreadsAreNotDeferred(t *testing.T) {
+	h := newHost(t)
+	other, b := h.newQueue(0), h.buffer(0)
+	h.rt.config.Thread = func() int { return 2 }
+	h.fill(other, b, 0, 1)
+	if h.rt.deferred != nil {
+		t.Error("the launch was deferred, though another thread may race with it during the wait")
+	}
+}

@@ -53,7 +53,7 @@ func (a *API) newQueue(context, device Handle, flags uint64, properties []uint64
 	q.Number = q.number
 	q.setFlags(flags)
 	c.queues++
-	c.threaded = c.threaded || a.rt.config.Thread() != c.thread
+	c.othersMakeQueues = c.othersMakeQueues || a.rt.config.Thread() != c.thread
 	q.destroy = func() { c.queues-- }
 	return q.handle
 }
@@ -114,6 +114,9 @@ func (a *API) Flush(h Handle) { lookup[*commandQueue](a, h) }
 // Finish is clFinish.
 func (a *API) Finish(h Handle) {
 	q := lookup[*commandQueue](a, h)
+	if !q.OutOfOrder && q.Drained() { // which leaves another queue's launches deferred
+		return
+	}
 	a.rt.runDeferred(q.last)
 	q.Finish()
 }

@@ -54,7 +54,9 @@ func (s *Scheduler) runInBackground(arranged *bool) {
 
 // leavesToHost reports whether a thread that is waiting for a command is free to run it, which
 // spares waking it after each one.
-func (s *Scheduler) leavesToHost(e *Event) bool { return e.Needed() && !e.mayBlock && s.running == 0 }
+func (s *Scheduler) leavesToHost(e *Event) bool {
+	return e.Needed() && !e.mayBlock && len(s.running) == 0
+}
 
 // Wait blocks until an event is done. Unlike Await it runs only what the event needs, and does not observe it.
 func (s *Scheduler) Wait(e *Event) {

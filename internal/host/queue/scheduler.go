@@ -32,7 +32,7 @@ type Scheduler struct {
 	issued       uint64   // commands so far
 	ready        []*Event // commands that wait for nothing, oldest first
 	current      *Event   // the running command that has not yielded, or nil
-	running      int      // counts those that have too
+	running      []*Event // with those that have too
 	afterRunning []func()
 	callbacks    []func() // due to be called
 	observations []observation
@@ -88,7 +88,7 @@ func (s *Scheduler) RunCallbacks() {
 // AfterRunning calls f, with the lock held, once no command is running, which may be now.
 // That is when memory may go that a kernel could reach through a stored pointer.
 func (s *Scheduler) AfterRunning(f func()) {
-	if s.running > 0 {
+	if len(s.running) > 0 {
 		s.afterRunning = append(s.afterRunning, f)
 	} else {
 		f()
@@ -109,8 +109,12 @@ func (s *Scheduler) canStart() bool { return len(s.ready) > 0 && s.current == ni
 // Idle reports whether every command that has not ended is waiting for another, or has yielded.
 func (s *Scheduler) Idle() bool { return len(s.ready) == 0 && s.current == nil }
 
-// Running returns how many commands have started and not ended.
-func (s *Scheduler) Running() int { return s.running }
+// Running returns the commands that have started and not ended. The list is the scheduler's own.
+func (s *Scheduler) Running() []*Event { return s.running }
+
+// RunsAlone reports whether just one command is running and none is ready. Without host events, all
+// that have not started are then waiting for that one.
+func (s *Scheduler) RunsAlone() bool { return len(s.running) == 1 && len(s.ready) == 0 }
 
 func (s *Scheduler) makeReady(e *Event) {
 	i, _ := slices.BinarySearchFunc(s.ready, e, func(a, b *Event) int { return cmp.Compare(a.serial, b.serial) })
@@ -131,13 +135,13 @@ func (s *Scheduler) takeReady() *Event {
 func (s *Scheduler) run(e *Event) {
 	s.settleBefore(e.serial)
 	s.current = e
-	s.running++
+	s.running = append(s.running, e)
 	err := e.execute()
-	s.running--
+	s.running = slices.DeleteFunc(s.running, func(other *Event) bool { return other == e })
 	if s.current == e {
 		s.current = nil
 	}
-	if s.running == 0 {
+	if len(s.running) == 0 {
 		for _, f := range s.afterRunning {
 			f()
 		}

@@ -81,7 +81,9 @@ type Monitor struct {
 	addresses *memory.Map
 	report    func(Race)
 	areas     map[*memory.Object]*area
-	commands  []*Command // that have claims, oldest first
+	commands  []*Command               // that have claims, oldest first, among some that no longer do
+	released  int                      // about how many those are
+	unawaited hazard.Backlog[*Command] // that have run, and have claims
 	gates     int
 }
 
@@ -132,6 +134,11 @@ func (m *Monitor) End(c *Command, uses []hazard.Use) {
 	} else if !m.judge(c, uses, c.accesses...) {
 		m.claim(c, uses)
 	}
+	if c.claims != nil {
+		m.unawaited.Add(c.Task, c)
+	} else if c.listed {
+		m.released++
+	}
 	c.accesses = nil
 	release(expected) // only now, so that pages in both are not opened in between
 	for _, a := range c.lifted {
@@ -147,7 +154,8 @@ func (m *Monitor) AddGate(gate *Command) {
 	m.Collect()
 	gate.isGate = true
 	m.gates++
-	m.releaseWhere(func(c *Command) bool { return !c.ran || gate.Task.Follows(c.Task) })
+	m.releaseBefore(gate.Task)
+	m.releaseAll(slices.DeleteFunc(slices.Clone(m.commands), func(c *Command) bool { return c.ran }))
 }
 
 // Observe ends the claims of all that a task follows, once the host has seen it start or end.
@@ -156,22 +164,22 @@ func (m *Monitor) Observe(seen *hazard.Task) {
 	m.releaseBefore(seen)
 }
 
-func (m *Monitor) releaseBefore(seen *hazard.Task) {
-	m.releaseWhere(func(c *Command) bool { return c.ran && seen.Follows(c.Task) })
-}
+func (m *Monitor) releaseBefore(seen *hazard.Task) { m.releaseAll(m.unawaited.Take(seen)) }
 
-func (m *Monitor) releaseWhere(test func(*Command) bool) {
-	var ended []*claim
-	m.commands = slices.DeleteFunc(m.commands, func(c *Command) bool {
-		if !test(c) {
-			return false
-		}
-		ended = append(ended, c.claims...)
+func (m *Monitor) releaseAll(commands []*Command) {
+	for _, c := range commands {
+		release(c.claims)
 		c.claims, c.accesses = nil, nil
-		c.listed = false
-		return true
+	}
+	m.released += len(commands)
+	if 2*m.released < len(m.commands) { // pruning only then keeps the cost linear
+		return
+	}
+	m.released = 0
+	m.commands = slices.DeleteFunc(m.commands, func(c *Command) bool {
+		c.listed = c.claims != nil
+		return !c.listed
 	})
-	release(ended)
 }
 
 func (m *Monitor) claim(c *Command, uses []hazard.Use) {
