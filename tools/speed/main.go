@@ -1,11 +1,13 @@
-// Speed prints the tables of docs/performance.md: oclsim beside Oclgrind and PoCL on folders of
-// .sim workloads.
+// Speed prints the tables of docs/performance.md, from folders of .sim workloads.
 //
-//	go run ./tools/speed testdata/bench testdata/workloads
+//	go run ./tools/speed oclgrind testdata/bench testdata/workloads
+//	go run ./tools/speed native testdata/irregular testdata/uneven testdata/large
+//	go run ./tools/speed cliffs --scale 1,10 testdata/cliffs
+//	go run ./tools/speed threads --scale 100 testdata/workloads
+//	go run ./tools/speed export --scale 100 --to compiled testdata/workloads
 //
-// The simulators are timed as whole processes, without their dumps; oclsim's time is the median of
-// several runs with a warm compile cache, and Oclgrind runs once. PoCL's time is the kernel's alone.
-// A further run of each gives the dumps, which must agree. A missing tool leaves its columns empty.
+// It fails if oclsim gives a wrong verdict, or results that differ from a peer's. A peer that cannot
+// run a workload only leaves a note.
 package main
 
 import (
@@ -13,37 +15,87 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"time"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 )
 
-type settings struct {
-	oclsim    string // the binary; built if empty
-	purego    bool
-	oclgrind  string // empty to leave it out
-	assembler string // makes bitcode that Oclgrind reads
-	python    string // empty to leave PoCL out
-	threads   []int
-	scales    []int
-	runs      int
-	patience  time.Duration
-	scratch   string
-}
-
 func main() {
-	if err := run(os.Args[1:], os.Stdout, os.Stderr); err != nil && !errors.Is(err, pflag.ErrHelp) {
+	if err := run(os.Args[1:], os.Stdout, os.Stderr); err != nil {
 		fmt.Fprintln(os.Stderr, "speed:", err)
 		os.Exit(1)
 	}
 }
 
-func run(args []string, stdout, stderr io.Writer) (err error) {
-	s, paths, err := parseFlags(args, stderr)
-	if err != nil {
+func run(args []string, stdout, stderr io.Writer) error {
+	root := &cobra.Command{
+		Use:               "speed",
+		Short:             "Time oclsim on folders of .sim workloads, or on single ones",
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+	}
+	root.AddCommand(oclgrindCommand(), nativeCommand(), cliffsCommand(), threadsCommand(), exportCommand())
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	return root.Execute()
+}
+
+// A measurement is a subcommand that prints a table for each folder and scale, with a row for each workload.
+type measurement struct {
+	runner
+	scales  []int
+	threads int // 0 for a measurement that chooses them itself
+	measure func(workload) (row, error)
+	summary func([]row) string // of a table; optional
+}
+
+// everyCore is the default of the measurements that use the whole machine.
+var everyCore = runtime.NumCPU()
+
+// command returns the subcommand, whose flags default to the values that m has.
+func (m *measurement) command(name, short string) *cobra.Command {
+	cmd := &cobra.Command{Use: name + " FOLDER...", Short: short, Args: needWorkloads}
+	flags := cmd.Flags()
+	flags.StringVar(&m.oclsim, "oclsim", "", "time this `binary`, and build none")
+	flags.BoolVar(&m.purego, "purego", false, "build oclsim with the portable loops alone")
+	flags.IntVar(&m.runs, "runs", m.runs, "the `number` of timed runs of each kind")
+	flags.DurationVar(&m.limit, "limit", 90*time.Second, "stop any process after this `time`")
+	flags.IntSliceVar(&m.scales, "scale", []int{1}, "run at these `multiples` of the size")
+	if m.threads > 0 {
+		flags.IntVar(&m.threads, "threads", m.threads, "the `number` of threads")
+	} else {
+		m.threads = 1
+	}
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		return m.run(paths, cmd.OutOrStdout(), cmd.ErrOrStderr())
+	}
+	return cmd
+}
+
+func needWorkloads(_ *cobra.Command, paths []string) error {
+	if len(paths) == 0 {
+		return errors.New("name a folder of .sim files, such as testdata/bench, or one file; --help lists the flags")
+	}
+	return nil
+}
+
+func (m *measurement) checkFlags() error {
+	switch {
+	case slices.Min(append([]int{m.runs, m.threads}, m.scales...)) < 1 || m.limit <= 0:
+		return errors.New("--runs, --threads, --scale and --limit must be positive")
+	case m.purego && m.oclsim != "":
+		return errors.New("--purego says how to build oclsim, and --oclsim builds none")
+	}
+	return nil
+}
+
+func (m *measurement) run(paths []string, stdout, progress io.Writer) (err error) {
+	if err := m.checkFlags(); err != nil {
 		return err
 	}
 	suites := make([][]workload, len(paths))
@@ -53,82 +105,69 @@ func run(args []string, stdout, stderr io.Writer) (err error) {
 			return err
 		}
 	}
-	s.scratch, err = os.MkdirTemp("", "oclsim-speed")
+	m.scratch, err = os.MkdirTemp("", "oclsim-speed")
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(s.scratch)) }()
-	if err := s.findOclsim(); err != nil {
+	defer func() { err = errors.Join(err, os.RemoveAll(m.scratch)) }()
+	m.scratch, err = filepath.Abs(m.scratch)
+	if err != nil {
+		return err
+	}
+	if err := m.findOclsim(); err != nil {
 		return err
 	}
 
 	var failures []error
 	for i, suite := range suites {
-		var results []result
-		for _, w := range suite {
-			_, _ = fmt.Fprintln(stderr, w.path)
-			if r, err := s.measure(w); err != nil {
-				failures = append(failures, fmt.Errorf("%s: %w", w.path, err))
-			} else {
-				results = append(results, r)
+		for _, scale := range m.scales {
+			rows, err := m.measureSuite(suite, scale, progress)
+			failures = append(failures, err)
+			if err := m.print(stdout, paths[i], scale, rows); err != nil {
+				return err
 			}
-		}
-		if _, err := fmt.Fprintf(stdout, "### %s\n\n%s", paths[i], s.tables(results)); err != nil {
-			return err
 		}
 	}
 	return errors.Join(failures...)
 }
 
-func parseFlags(args []string, stderr io.Writer) (s settings, paths []string, err error) {
-	flags := pflag.NewFlagSet("speed", pflag.ContinueOnError)
-	flags.SetOutput(stderr)
-	flags.StringVar(&s.oclsim, "oclsim", "", "time this `binary`, and build none")
-	flags.BoolVar(&s.purego, "purego", false, "build oclsim with the portable loops alone")
-	flags.StringVar(&s.oclgrind, "oclgrind", "oclgrind-kernel", "Oclgrind's `command`; empty to leave it out")
-	flags.StringVar(&s.assembler, "llvm-as", "llvm-as-14", "the assembler `command` of Oclgrind's LLVM version, for workloads in IR")
-	flags.StringVar(&s.python, "python", "/usr/bin/python3", "a Python `command` with pyopencl; empty to leave PoCL out")
-	flags.IntSliceVar(&s.threads, "threads", []int{1},
-		"thread `counts`: every tool gets the first, and oclsim is timed again with the others")
-	flags.IntSliceVar(&s.scales, "scale", nil,
-		"also time oclsim at these `multiples` of the size, on workloads with \""+scaleMark+"\" lines")
-	flags.IntVar(&s.runs, "runs", 5, "the `number` of runs whose median is oclsim's or PoCL's time")
-	flags.DurationVar(&s.patience, "patience", 90*time.Second, "how long Oclgrind may take with every check; it never finishes some locks")
-	if err := flags.Parse(args); err != nil {
-		return s, nil, err
-	}
-	for _, n := range slices.Concat([]int{s.runs}, s.threads, s.scales) {
-		if n < 1 {
-			return s, nil, errors.New("--runs, --threads and --scale take positive numbers")
+// measureSuite goes on after a failure, and returns the rows of the other workloads.
+func (m *measurement) measureSuite(suite []workload, scale int, progress io.Writer) ([]row, error) {
+	var rows []row
+	var failures []error
+	for _, w := range suite {
+		_, _ = fmt.Fprintln(progress, w.path)
+		r, err := m.measureAt(w, scale)
+		if err != nil {
+			failures = append(failures, fmt.Errorf("%s: %w", w.path, err))
+			continue
 		}
+		rows = append(rows, r)
 	}
-	switch {
-	case flags.NArg() == 0:
-		return s, nil, errors.New("name a folder of .sim files, such as testdata/bench, or one file; --help lists the flags")
-	case s.purego && s.oclsim != "":
-		return s, nil, errors.New("--purego says how to build oclsim, and --oclsim builds none")
-	}
-	return s, flags.Args(), nil
+	return rows, errors.Join(failures...)
 }
 
-// findOclsim builds oclsim unless one was named, and makes its path absolute.
-func (s *settings) findOclsim() (err error) {
-	if s.oclsim != "" {
-		s.oclsim, err = exec.LookPath(s.oclsim)
-		if err == nil {
-			s.oclsim, err = filepath.Abs(s.oclsim)
-		}
-		return err
+func (m *measurement) measureAt(w workload, scale int) (row, error) {
+	scaled, err := w.scaled(scale)
+	if err != nil {
+		return row{}, err
 	}
-	s.oclsim = filepath.Join(s.scratch, "oclsim")
-	tags := "-tags="
-	if s.purego {
-		tags += "purego"
+	r, err := m.measure(scaled)
+	r.name = w.name
+	if scale > 1 && !w.scales() {
+		r.notes = append(r.notes, "it has only one size")
 	}
-	build := exec.Command("go", "build", tags, "-o", s.scratch, "github.com/oclsim/oclsim/cmd/oclsim")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if out, err := build.CombinedOutput(); err != nil {
-		return fmt.Errorf("cannot build oclsim: %w\n%s", err, out)
+	return r, err
+}
+
+func (m *measurement) print(w io.Writer, title string, scale int, rows []row) error {
+	if scale > 1 {
+		title += fmt.Sprintf(", at %d times the size", scale)
 	}
-	return nil
+	text := "### " + title + "\n\n" + table(rows)
+	if m.summary != nil {
+		text += m.summary(rows) + "\n\n"
+	}
+	_, err := io.WriteString(w, text)
+	return err
 }

@@ -1,48 +1,65 @@
-"""Times one launch on PoCL. It reads and writes the JSON that native.go describes."""
+"""Prints the seconds of the fastest of several launches.
+
+Its arguments are a file with the JSON that native.go describes, and the platform: pocl or oclsim.
+"""
 
 import base64
 import json
-import statistics
+import os
 import sys
+import time
+from pathlib import Path
 
-import pyopencl as cl
+PLATFORMS = {"pocl": "Portable Computing Language", "oclsim": "oclsim"}
+ENOUGH_SECONDS = 5  # after which a slow launch is not repeated
 
 
 def main() -> None:
-    launch = json.load(sys.stdin)
-    platforms = [p for p in cl.get_platforms() if p.name == "Portable Computing Language"]
+    launch = json.loads(Path(sys.argv[1]).read_text())
+    platform = sys.argv[2]
+    # PoCL renamed the variable in version 4.
+    for variable in "POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT":
+        os.environ[variable] = str(launch["Threads"])
+    os.environ["PYOPENCL_NO_CACHE"] = "1"
+    import pyopencl as cl  # reads the environment
+
+    platforms = [p for p in cl.get_platforms() if p.name == PLATFORMS[platform]]
     if not platforms:
         sys.exit("it is not installed")
     context = cl.Context(platforms[0].get_devices()[:1])
-    queue = cl.CommandQueue(context, properties=cl.command_queue_properties.PROFILING_ENABLE)
+    queue = cl.CommandQueue(context)
     try:
-        kernel = cl.Kernel(cl.Program(context, launch["Source"]).build(), launch["Kernel"])
+        kernel = cl.Kernel(cl.Program(context, launch["Source"]).build(launch["Options"]), launch["Kernel"])
     except cl.Error:
         sys.exit("it does not compile")
 
     buffers: dict[int, tuple[cl.Buffer, bytearray]] = {}
     for i, arg in enumerate(launch["Args"]):
-        if arg["Buffer"]:
-            data = bytearray(base64.b64decode(arg["Buffer"]))
-            buffers[i] = cl.Buffer(context, cl.mem_flags.READ_WRITE, len(data)), data
-            kernel.set_arg(i, buffers[i][0])
+        if arg["File"]:
+            data = bytearray(Path(arg["File"]).read_bytes())
+            buffer = cl.Buffer(context, cl.mem_flags.READ_WRITE, len(data))
+            buffers[i] = buffer, data
+            kernel.set_arg(i, buffer)
         elif arg["LocalSize"]:
             kernel.set_arg(i, cl.LocalMemory(arg["LocalSize"]))
         else:
             kernel.set_arg(i, arg["Value"] and base64.b64decode(arg["Value"]))
 
-    seconds: list[float] = []
-    for _ in range(1 + launch["Runs"]):  # the first compiles the kernel for its group size
+    seconds: list[float] = []  # the first launch also compiles or lowers the kernel
+    while len(seconds) < 1 + launch["Runs"] and sum(seconds) < ENOUGH_SECONDS:
         for buffer, data in buffers.values():
             cl.enqueue_copy(queue, buffer, data)
-        event = cl.enqueue_nd_range_kernel(queue, kernel, launch["Global"], launch["Local"])
-        event.wait()
-        seconds.append((event.profile.end - event.profile.start) * 1e-9)
+        start = time.perf_counter()
+        cl.enqueue_nd_range_kernel(queue, kernel, launch["Global"], launch["Local"])
+        queue.finish()
+        seconds.append(time.perf_counter() - start)
 
-    for buffer, data in buffers.values():
-        cl.enqueue_copy(queue, data, buffer)
-    contents = {i: base64.b64encode(data).decode() for i, (_, data) in buffers.items()}
-    json.dump({"Seconds": statistics.median(seconds[1:]), "Buffers": contents}, sys.stdout)
+    for i, (buffer, data) in buffers.items():
+        arg = launch["Args"][i]
+        if arg["Dump"]:
+            cl.enqueue_copy(queue, data, buffer)
+            Path(f"{arg['File']}.{platform}").write_bytes(data)
+    print(min(seconds))
 
 
 main()

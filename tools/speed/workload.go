@@ -1,28 +1,31 @@
 package main
 
 import (
+	"errors"
 	"fmt"
-	"math"
-	"math/big"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/launch"
 )
 
-// scaleMark ends each line of a .sim file that grows with the problem: the global size, whose last
-// extent above 1 grows; a buffer, whose size and range grow; or an integer value.
-const scaleMark = "# scales"
-
-// A workload is a .sim file of a correct kernel.
+// A workload is a .sim file, with what the comments of its program say.
 type workload struct {
-	name, path string
-	text       string
-	program    string // the path of the file that it runs
+	name, path   string
+	text         string // differs from the file once the workload is scaled or loses dumps
+	program      string // the path of the file that it runs
+	buildOptions string
+	wanted       string // the kind of a bug that it has on purpose, or empty
 }
+
+// These comments mean what they do in a test case.
+var (
+	optionsComment = regexp.MustCompile(`(?m)^// options: (.*)$`)
+	wantComment    = regexp.MustCompile(`(?://|;) want: ([\w-]+)`)
+)
 
 // findWorkloads reads a .sim file, or all of a folder's.
 func findWorkloads(path string) (list []workload, err error) {
@@ -43,103 +46,87 @@ func findWorkloads(path string) (list []workload, err error) {
 		return nil, fmt.Errorf("%s has no .sim files", path)
 	}
 	for _, path := range paths {
-		run, err := launch.Read(path)
+		w, err := readWorkload(path)
 		if err != nil {
 			return nil, err
 		}
-		text, err := os.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
-		name := strings.TrimSuffix(filepath.Base(path), ".sim")
-		list = append(list, workload{name, path, string(text), run.Programs[0].Files[0]})
+		list = append(list, w)
 	}
 	return list, nil
 }
 
-var (
-	dumpWord    = regexp.MustCompile(`(<[^>]*)\bdump\b`)
-	floatDump   = regexp.MustCompile(`<[^>]*\b((half|float|double)\b[^>]*\bdump|dump\b[^>]*\b(half|float|double))\b`)
-	globalSizes = regexp.MustCompile(`^\s*(\d+)\s+(\d+)\s+(\d+)\s*$`)
-	valueNumber = regexp.MustCompile(`>\s*(\d+)\s*$`)
-	bufferSize  = regexp.MustCompile(`size=(\d+)`)
-	bufferRange = regexp.MustCompile(`range=(-?\d+):(-?\d+):(-?\d+)`)
-)
-
-// timedText returns the launch without its dumps, at a multiple of its size.
-func (w workload) timedText(scale int) (string, error) {
-	lines := strings.Split(dumpWord.ReplaceAllString(w.text, "$1"), "\n")
-	for i, line := range lines {
-		if line, marked := strings.CutSuffix(strings.TrimSpace(line), scaleMark); marked {
-			scaled, ok := scaleLine(line, big.NewInt(int64(scale)))
-			if !ok {
-				return "", fmt.Errorf("line %d is no global size, buffer or integer, so it cannot scale", i+1)
-			}
-			lines[i] = scaled
-		}
+func readWorkload(path string) (workload, error) {
+	w := workload{name: strings.TrimSuffix(filepath.Base(path), ".sim"), path: path}
+	run, err := launch.Read(path)
+	if err != nil {
+		return w, err
 	}
-	return strings.Join(lines, "\n"), nil
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return w, err
+	}
+	w.text = string(text)
+	w.program = run.Programs[0].Files[0]
+	source, err := os.ReadFile(w.program)
+	if err != nil {
+		return w, err
+	}
+	if match := optionsComment.FindSubmatch(source); match != nil {
+		w.buildOptions = string(match[1])
+	}
+	if match := wantComment.FindSubmatch(source); match != nil {
+		w.wanted = string(match[1])
+	}
+	return w, nil
 }
 
-func scaleLine(line string, scale *big.Int) (string, bool) {
-	// The patterns below match only decimal integers.
-	group := func(match []int, n int) *big.Int {
-		v, _ := new(big.Int).SetString(line[match[2*n]:match[2*n+1]], 10)
-		return v
-	}
-	replace := func(match []int, n int, v *big.Int) string {
-		return line[:match[2*n]] + v.String() + line[match[2*n+1]:]
-	}
-	multiply := func(match []int, n int) string { return replace(match, n, new(big.Int).Mul(group(match, n), scale)) }
+// programName matches the first word of a launch file, after any comments.
+var programName = regexp.MustCompile(`\A(?:\s*#.*)*\s*(\S+)`)
 
-	if m := globalSizes.FindStringSubmatchIndex(line); m != nil {
-		n := 3
-		for n > 1 && group(m, n).Int64() == 1 {
-			n--
-		}
-		return multiply(m, n), true
-	}
-	if m := valueNumber.FindStringSubmatchIndex(line); m != nil {
-		return multiply(m, 1), true
-	}
-	if m := bufferRange.FindStringSubmatchIndex(line); m != nil {
-		first := group(m, 1)
-		step := group(m, 2)
-		last := group(m, 3)
-		// last = first + (last - first + step)*scale - step
-		last.Sub(last, first).Add(last, step).Mul(last, scale).Sub(last, step).Add(last, first)
-		line = replace(m, 3, last)
-	}
-	if m := bufferSize.FindStringSubmatchIndex(line); m != nil {
-		return multiply(m, 1), true
-	}
-	return "", false
+// withProgram returns the workload with a text that names another program.
+func (w workload) withProgram(path string) workload {
+	match := programName.FindStringSubmatchIndex(w.text) // it has been parsed
+	start, end := match[2], match[3]
+	w.text = w.text[:start] + path + w.text[end:]
+	return w
 }
 
-// Oclgrind gives no name for the arguments of bitcode.
-var dumpLine = regexp.MustCompile(`(?m)^  (\w*\[\d+\]) = (\S+)$`)
-
-// compareDumps wants integers to be equal and floats close, since built-ins and fused products
-// round differently from one implementation to the next.
-func (w workload) compareDumps(ours, theirs string) error {
-	a, b := dumpLine.FindAllStringSubmatch(ours, -1), dumpLine.FindAllStringSubmatch(theirs, -1)
-	if len(a) != len(b) {
-		return fmt.Errorf("it dumps %d numbers, and oclsim %d", len(b), len(a))
+// parse reads the workload's text, by way of a file in a scratch folder.
+func (w workload) parse(scratch string) (*launch.Run, error) {
+	program, err := filepath.Abs(w.program)
+	if err != nil {
+		return nil, err
 	}
-	floats := floatDump.MatchString(w.text)
-	for i := range a {
-		element := a[i][1]
-		our, their := a[i][2], b[i][2]
-		if our != their && (!floats || !areClose(our, their)) {
-			return fmt.Errorf("its %s is %s, and oclsim's %s", element, their, our)
-		}
+	file, err := w.withProgram(program).write(scratch)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	run, err := launch.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	run.Programs[0].BuildOptions = w.buildOptions
+	return run, nil
 }
 
-func areClose(ours, theirs string) bool {
-	const tolerance = 1e-3
-	x, errX := strconv.ParseFloat(ours, 64)
-	y, errY := strconv.ParseFloat(theirs, 64)
-	return errX == nil && errY == nil && math.Abs(x-y) <= tolerance*max(1, math.Abs(x))
+// write saves the workload's text in a folder, and returns the file's path.
+func (w workload) write(folder string) (string, error) {
+	file := filepath.Join(folder, w.name+".sim")
+	return file, os.WriteFile(file, []byte(w.text), 0o666)
+}
+
+// judge takes the error of a run of oclsim, and returns nil if its verdict is the right one.
+func (w workload) judge(checks string, err error) error {
+	const foundBugs = 1 // oclsim's exit status
+	if w.wanted == "" || checks != "all" {
+		return err
+	}
+	if err == nil {
+		return fmt.Errorf("oclsim does not find its %s", w.wanted)
+	}
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	if exited && exit.ExitCode() == foundBugs && strings.Contains(err.Error(), "["+w.wanted+"]") {
+		return nil
+	}
+	return err
 }
