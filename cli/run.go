@@ -157,6 +157,7 @@ func (a *app) prepareJob(ctx context.Context, f *runFlags, files []string) (*lau
 	if err != nil {
 		return nil, err
 	}
+	run.Threads = f.check.Threads
 	job, err := launch.Prepare(ctx, run)
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)

@@ -273,7 +273,7 @@ func (b *buffer) checkOffset(offset int64) error {
 }
 
 func localSize(d *Data, natural element) (int64, error) {
-	b, err := newBuffer(d, natural)
+	b, err := newBuffer(d, natural, 1)
 	if err != nil {
 		return 0, err
 	}
@@ -289,7 +289,7 @@ func (j *Job) buffer(d *Data, natural element, param *program.Param) (*buffer, e
 	if b := j.buffers[d]; b != nil {
 		return b, nil
 	}
-	b, err := newBuffer(d, natural)
+	b, err := newBuffer(d, natural, j.workers())
 	if err != nil {
 		return nil, err
 	}

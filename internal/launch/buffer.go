@@ -18,6 +18,7 @@ type buffer struct {
 	element element
 	shape   []int64 // in numbers, as a .npy file gave it
 	object  *memory.Object
+	workers workers // that fill it
 
 	valueType *program.Type     // of a value or a variable; nil for a row of elements
 	listed    []Pointer         // the buffers that its list of values names
@@ -40,8 +41,8 @@ func (d *Data) errorIn(purpose string, err error) error {
 }
 
 // newBuffer settles the type of data. natural is the type that its user expects.
-func newBuffer(d *Data, natural element) (b *buffer, err error) {
-	b = &buffer{Data: d, element: natural}
+func newBuffer(d *Data, natural element, w workers) (b *buffer, err error) {
+	b = &buffer{Data: d, element: natural, workers: w}
 	if d.Type != "" {
 		b.element, err = elementNamed(d.Type)
 	}
@@ -187,7 +188,7 @@ func (b *buffer) fill() error {
 	if err := b.storeWords(pattern, text); err != nil {
 		return err
 	}
-	repeat(b.object.Bytes(), pattern)
+	repeat(b.workers, b.object.Bytes(), pattern)
 	return nil
 }
 
@@ -203,13 +204,18 @@ func (b *buffer) fillRamp() error {
 		return err
 	}
 	if e.members == nil {
-		r.write(data)
+		r.write(b.workers, data)
 		return nil
 	}
-	for i := range count {
-		n, offset := e.at(i)
-		n.store(data[offset:], r.value(i))
-	}
+	b.workers.inParallel(data, int(e.size), func(part []byte, offset int) {
+		i := e.numbersIn(int64(offset))
+		for ; len(part) > 0; part = part[e.size:] {
+			for _, m := range e.members {
+				m.store(part[m.offset:], r.value(i))
+				i++
+			}
+		}
+	})
 	return nil
 }
 
@@ -236,7 +242,7 @@ func (b *buffer) allocateFor(contents string, size, stated int64) (err error) {
 
 // applyMask marks the bits that Data.Mask names as uninitialised.
 func (b *buffer) applyMask() error {
-	mask := &buffer{Data: &Data{Text: b.Mask}, element: rawBytes()}
+	mask := &buffer{Data: &Data{Text: b.Mask}, element: rawBytes(), workers: b.workers}
 	defer mask.release()
 	if err := mask.readFile(b.object.Size()); err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/oclsim/oclsim/internal/base/atomicfile"
 	"github.com/oclsim/oclsim/internal/base/usertext"
@@ -30,14 +31,40 @@ func (b *buffer) readFile(size int64) error {
 		return err
 	}
 	defer func() { _ = file.Close() }() // nothing was written
+	reader := &parallelReader{file: file, size: fileSize, workers: b.workers}
 	if extension(path) == ".npy" {
-		return b.readArray(file, fileSize, size)
+		return b.readArray(reader, fileSize, size)
 	}
 	if err := b.allocateFor(path, fileSize, size); err != nil {
 		return err
 	}
-	_, err = io.ReadFull(file, b.object.Bytes())
+	_, err = io.ReadFull(reader, b.object.Bytes())
 	return err
+}
+
+// A parallelReader has several threads share a large read, and with it the first touch of the memory.
+type parallelReader struct {
+	file     io.ReaderAt
+	at, size int64
+	workers  workers
+}
+
+func (r *parallelReader) Read(data []byte) (int, error) {
+	if r.at == r.size {
+		return 0, io.EOF
+	}
+	data = data[:min(int64(len(data)), r.size-r.at)]
+	var failure atomic.Pointer[error]
+	r.workers.inParallel(data, 1, func(part []byte, offset int) {
+		if n, err := r.file.ReadAt(part, r.at+int64(offset)); n < len(part) {
+			failure.Store(&err)
+		}
+	})
+	if err := failure.Load(); err != nil {
+		return 0, *err
+	}
+	r.at += int64(len(data))
+	return len(data), nil
 }
 
 // openData opens a regular file, and returns its size.

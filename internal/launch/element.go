@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/oclsim/oclsim/internal/base/arena"
 	"github.com/oclsim/oclsim/internal/base/scalar"
 	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/internal/front/flatten"
@@ -165,6 +166,25 @@ func (e *element) at(i int64) (number, int64) {
 	}
 	m := &e.members[i%e.width()]
 	return m.number, i/e.width()*e.size + m.offset
+}
+
+// span returns the bytes that hold some of a buffer's numbers.
+func (e *element) span(data []byte, first, end int64) []byte {
+	if e.members == nil {
+		return data[first*e.number.size : end*e.number.size]
+	}
+	return data[first/e.width()*e.size : (end+e.width()-1)/e.width()*e.size]
+}
+
+// shadowIfSet returns a buffer's shadow, or nil if some of its numbers are known to have no undefined bit.
+func (e *element) shadowIfSet(shadow []byte, first, end int64) []byte {
+	if shadow == nil {
+		return nil
+	}
+	if part := e.span(shadow, first, end); arena.FirstSet(part) == len(part) {
+		return nil
+	}
+	return shadow
 }
 
 // isUndefined reports whether the i-th number has an undefined bit that is not padding, given a buffer's shadow.

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"strings"
@@ -18,7 +19,7 @@ type Tolerance struct {
 	ULP                uint64
 }
 
-func (o *output) loadExpected() (err error) {
+func (o *output) loadExpected(w workers) (err error) {
 	got := o.buffer
 	natural := got.element
 	size := got.object.Size()
@@ -32,7 +33,7 @@ func (o *output) loadExpected() (err error) {
 		natural = rawBytes()
 		size = -1
 	}
-	o.expected, err = newBuffer(o.Expect, natural)
+	o.expected, err = newBuffer(o.Expect, natural, w)
 	if err != nil {
 		return err
 	}
@@ -64,30 +65,66 @@ type typed struct {
 
 func (t typed) String() string { return string(t.format(nil, t.bits, shortest)) }
 
-// compare returns a finding if any of the buffer's numbers is not as expected.
-func (o *output) compare() []plugins.Finding {
-	var count, undefined, first, last, worst int64
-	var worstDistance float64
-	shadow := o.buffer.object.Undefined()
-	for i := range o.buffer.numbers() {
-		ok, distance := o.Within.accepts(o.buffer.number(i), o.expected.number(i))
-		if o.buffer.element.isUndefined(shadow, i) {
-			ok, distance = false, -1
-			undefined++
+// mismatches sums up the numbers that are not as expected.
+type mismatches struct {
+	count, undefined   int64
+	first, last, worst int64 // their indices
+	worstDistance      float64
+}
+
+// add takes in those that come later in the buffer.
+func (m *mismatches) add(later mismatches) {
+	switch {
+	case later.count == 0:
+	case m.count == 0:
+		*m = later
+	default:
+		m.count += later.count
+		m.undefined += later.undefined
+		m.last = later.last
+		if later.worstDistance > m.worstDistance {
+			m.worst, m.worstDistance = later.worst, later.worstDistance
 		}
-		if ok {
-			continue
-		}
-		count++
-		if count == 1 {
-			first = i
-		}
-		if count == 1 || distance > worstDistance {
-			worst, worstDistance = i, distance
-		}
-		last = i
 	}
-	if count == 0 {
+}
+
+// mismatchesIn compares some of the numbers.
+func (o *output) mismatchesIn(shadow []byte, first, end int64) (found mismatches) {
+	got, want := &o.buffer.element, &o.expected.element
+	shadow = got.shadowIfSet(shadow, first, end)
+	sameLayout := got.members == nil && want.members == nil && got.number == want.number
+	if sameLayout && shadow == nil {
+		if bytes.Equal(got.span(o.buffer.object.Bytes(), first, end), want.span(o.expected.object.Bytes(), first, end)) {
+			return found
+		}
+	}
+	for i := first; i < end; i++ {
+		one := mismatches{count: 1, first: i, last: i, worst: i}
+		ok := false
+		if got.isUndefined(shadow, i) {
+			one.undefined = 1
+			one.worstDistance = -1
+		} else {
+			ok, one.worstDistance = o.Within.accepts(o.buffer.number(i), o.expected.number(i))
+		}
+		if !ok {
+			found.add(one)
+		}
+	}
+	return found
+}
+
+// compare returns a finding if any of the buffer's numbers is not as expected.
+func (o *output) compare(w workers) []plugins.Finding {
+	var all mismatches
+	shadow := o.buffer.object.Undefined()
+	produce := func(part *mismatches, first, end int64) { *part = o.mismatchesIn(shadow, first, end) }
+	consume := func(part *mismatches) error {
+		all.add(*part)
+		return nil
+	}
+	_ = inOrder(w, o.buffer.numbers(), produce, consume) // only consume could fail
+	if all.count == 0 {
 		return nil
 	}
 	label := func(i int64) string { return string(o.buffer.element.appendLabel([]byte(o.name), i)) }
@@ -98,17 +135,17 @@ func (o *output) compare() []plugins.Finding {
 		return fmt.Sprintf("%s is %v, expected %v", label(i), o.buffer.number(i), o.expected.number(i))
 	}
 	f := plugins.Finding{
-		Kind: plugins.Mismatch, Message: describe(first), Count: count, Kernel: o.kernel,
+		Kind: plugins.Mismatch, Message: describe(all.first), Count: all.count, Kernel: o.kernel,
 		Object: fmt.Sprintf("%s %s[%d]", o.buffer.element.name, o.name, o.buffer.object.Size()/o.buffer.element.size),
 	}
-	if count > 1 {
-		f.Elements = label(first) + " to " + label(last)
+	if all.count > 1 {
+		f.Elements = label(all.first) + " to " + label(all.last)
 		var hints []string
-		if undefined > 0 {
-			hints = append(hints, fmt.Sprintf("no defined value was written to %d of them", undefined))
+		if all.undefined > 0 {
+			hints = append(hints, fmt.Sprintf("no defined value was written to %d of them", all.undefined))
 		}
-		if undefined < count {
-			hints = append(hints, "the largest difference: "+describe(worst))
+		if all.undefined < all.count {
+			hints = append(hints, "the largest difference: "+describe(all.worst))
 		}
 		f.Hint = strings.Join(hints, "; ")
 	}
@@ -120,6 +157,9 @@ func (o *output) compare() []plugins.Finding {
 
 // accepts also returns how far apart the numbers are.
 func (t Tolerance) accepts(got, want typed) (bool, float64) {
+	if got == want {
+		return true, 0
+	}
 	if got.kind == eitherSign && want.kind == unsigned {
 		got.kind = unsigned
 	}

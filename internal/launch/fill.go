@@ -3,40 +3,17 @@ package launch
 import (
 	"fmt"
 	"math"
-	"runtime"
-	"sync"
 	"unsafe"
 
 	"github.com/oclsim/oclsim/internal/base/arena"
 )
 
-// parallelChunk is a huge page: two threads that fault in the same one would wait for each other.
-const parallelChunk = 2 << 20
-
-// inParallel calls work on the parts of data, each a whole number of units, from every core.
-func inParallel(data []byte, unit int, work func(part []byte, offset int)) {
-	parts := min(runtime.GOMAXPROCS(0), len(data)/parallelChunk)
-	offset := 0
-	var group sync.WaitGroup
-	if parts > 1 {
-		wholeChunks := len(data) / parts / parallelChunk * parallelChunk
-		size := max(wholeChunks/unit, 1) * unit
-		for ; parts > 1 && offset+size < len(data); parts-- {
-			start := offset
-			group.Go(func() { work(data[start:start+size], start) })
-			offset += size
-		}
-	}
-	work(data[offset:], offset)
-	group.Wait()
-}
-
 // repeat tiles zeroed data with a pattern.
-func repeat(data, pattern []byte) {
+func repeat(w workers, data, pattern []byte) {
 	if arena.FirstSet(pattern) == len(pattern) {
 		return
 	}
-	inParallel(data, len(pattern), func(part []byte, _ int) { arena.Tile(part, pattern) })
+	w.inParallel(data, len(pattern), func(part []byte, _ int) { arena.Tile(part, pattern) })
 }
 
 // ramp is the numbers start, start+step and so on, as bits of their type.
@@ -109,7 +86,7 @@ func (r ramp) value(i int64) uint64 {
 }
 
 // write stores what value returns, in loops without calls. data is aligned for the type.
-func (r ramp) write(data []byte) {
+func (r ramp) write(w workers, data []byte) {
 	switch {
 	case r.summed && r.size == 4:
 		sumFloats(viewAs[float32](data), float32(r.toFloat(r.start)), float32(r.toFloat(r.step)))
@@ -118,7 +95,7 @@ func (r ramp) write(data []byte) {
 		sumFloats(viewAs[float64](data), r.toFloat(r.start), r.toFloat(r.step))
 		return
 	}
-	inParallel(data, int(r.size), func(part []byte, offset int) {
+	w.inParallel(data, int(r.size), func(part []byte, offset int) {
 		first := int64(offset) / r.size
 		switch r.number {
 		case e4m3, e5m2:

@@ -129,7 +129,7 @@ func TestLargeFillsAreRightAcrossThreads(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		r.write(data)
+		r.write(3, data)
 		for i := int64(0); i < count; i += min(1021, max(count-8-i, 1)) {
 			if got := n.load(data[i*n.size:]); n.extend(got) != n.extend(r.value(i)) {
 				t.Fatalf("%s: number %d is %#x, want %#x", name, i, got, r.value(i))
@@ -137,7 +137,7 @@ func TestLargeFillsAreRightAcrossThreads(t *testing.T) {
 		}
 	}
 	pattern := []byte{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}
-	repeat(data, pattern)
+	repeat(3, data, pattern)
 	if !bytes.Equal(data, bytes.Repeat(pattern, len(data)/len(pattern))) {
 		t.Error("the pattern is broken")
 	}

@@ -74,6 +74,8 @@ func newJob(run *Run, programs []*program.Program) (*Job, error) {
 	return j, nil
 }
 
+func (j *Job) workers() workers { return workers(j.run.Threads) }
+
 func (j *Job) bind() error {
 	if err := j.bindVariables(); err != nil {
 		return err

@@ -102,8 +102,15 @@ func (n number) load(data []byte) uint64 {
 }
 
 func (n number) store(data []byte, value uint64) {
-	for i := range n.size {
-		data[i] = byte(value >> (8 * i))
+	switch n.size {
+	case 1:
+		data[0] = byte(value)
+	case 2:
+		binary.LittleEndian.PutUint16(data, uint16(value))
+	case 4:
+		binary.LittleEndian.PutUint32(data, uint32(value))
+	default:
+		binary.LittleEndian.PutUint64(data, value)
 	}
 }
 
@@ -219,31 +226,4 @@ func (n number) parseFloat(word string) (uint64, error) {
 		err = strconv.ErrRange
 	}
 	return value, err
-}
-
-// shortest is the precision that prints as few digits as still give the same number back.
-const shortest = -1
-
-// format appends a number as C's %d or %g would.
-func (n number) format(out []byte, value uint64, precision int) []byte {
-	switch n.kind {
-	case unsigned:
-		return strconv.AppendUint(out, value, 10)
-	case signed, eitherSign:
-		return strconv.AppendInt(out, int64(n.extend(value)), 10)
-	}
-	if signBit := uint64(1) << (8*n.size - 1); value&signBit != 0 {
-		out = append(out, '-')
-		value &^= signBit
-	}
-	switch f := n.toFloat(value); {
-	case f < 1e6 && f == math.Trunc(f):
-		return strconv.AppendUint(out, uint64(f), 10)
-	case math.IsNaN(f):
-		return append(out, "nan"...)
-	case math.IsInf(f, 0):
-		return append(out, "inf"...)
-	default:
-		return strconv.AppendFloat(out, f, 'g', precision, int(max(8*n.size, 32)))
-	}
 }

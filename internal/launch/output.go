@@ -1,11 +1,9 @@
 package launch
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 
 	"github.com/oclsim/oclsim/internal/base/atomicfile"
 	"github.com/oclsim/oclsim/internal/front/flatten"
@@ -41,7 +39,7 @@ func (j *Job) prepareOutput(o Output) (err error) {
 		}
 	}
 	if o.Expect != nil {
-		if err := out.loadExpected(); err != nil {
+		if err := out.loadExpected(j.workers()); err != nil {
 			return o.Expect.errorIn("the expected values of "+out.name, err)
 		}
 	}
@@ -117,10 +115,10 @@ func (j *Job) bufferNames(l *Launch) (names []string) {
 func (j *Job) Finish(stdout io.Writer, found *report.Collector) error {
 	for _, o := range j.outputs {
 		if o.expected != nil {
-			found.Add(o.compare()...)
+			found.Add(o.compare(j.workers())...)
 		}
 		if o.Print {
-			if err := o.buffer.print(stdout, o.name); err != nil {
+			if err := o.buffer.print(stdout, o.name, j.workers()); err != nil {
 				return fmt.Errorf("cannot print %s: %w", o.name, err)
 			}
 		}
@@ -131,59 +129,6 @@ func (j *Job) Finish(stdout io.Writer, found *report.Collector) error {
 		}
 	}
 	return nil
-}
-
-// print writes the buffer in Oclgrind's format, with a mark after each number that has undefined bits.
-func (b *buffer) print(w io.Writer, name string) error {
-	const precision, flushAt = 6, 60 << 10
-	e := &b.element
-	data := b.object.Bytes()
-	shadow := b.object.Undefined()
-	out := fmt.Appendf(nil, "\nArgument '%s': %d bytes\n", name, len(data))
-	for i := range e.numbersIn(int64(len(data))) {
-		out = append(out, "  "...)
-		out = append(out, name...)
-		out = e.appendLabel(out, i)
-		out = append(out, " = "...)
-		n, offset := e.at(i)
-		value := n.load(data[offset:])
-		if b.Hex {
-			out = appendHex(out, n, value, precision)
-		} else {
-			out = n.format(out, value, precision)
-		}
-		if e.isUndefined(shadow, i) {
-			out = append(out, " (uninitialised)"...)
-		}
-		out = append(out, '\n')
-		if len(out) >= flushAt {
-			if _, err := w.Write(out); err != nil {
-				return err
-			}
-			out = out[:0]
-		}
-	}
-	_, err := w.Write(append(out, '\n'))
-	return err
-}
-
-// appendHex follows Oclgrind, which widens a char to an int and leaves a float decimal.
-func appendHex(out []byte, n number, value uint64, precision int) []byte {
-	var scratch [32]byte
-	var digits []byte
-	switch {
-	case n.isFloat():
-		digits = n.format(scratch[:0], value, precision)
-	case n.size == 1:
-		digits = strconv.AppendUint(scratch[:0], uint64(uint32(n.extend(value))), 16)
-	default:
-		digits = strconv.AppendUint(scratch[:0], value, 16)
-	}
-	out = append(out, "0x"...)
-	for range 2*int(n.size) - len(digits) {
-		out = append(out, '0')
-	}
-	return append(out, digits...)
 }
 
 // Objects returns the buffers and images that own their bytes, in the order of their first use.
@@ -198,28 +143,4 @@ func (j *Job) Objects() (objects []*memory.Object) {
 		}
 	}
 	return objects
-}
-
-// PrintMemory writes every buffer's bytes as Oclgrind's --global-mem does: four on a line, after
-// an address that is the buffer's number and the offset. A byte with undefined bits is ??.
-func (j *Job) PrintMemory(w io.Writer) error {
-	const offsetBits = 48
-	out := bufio.NewWriter(w)
-	_, _ = out.WriteString("\nGlobal Memory:\n") // Flush reports any failure
-	for i, object := range j.Objects() {
-		address := uint64(i+1) << offsetBits
-		shadow := object.Undefined()
-		for offset, value := range object.Bytes() {
-			if offset%4 == 0 {
-				_, _ = fmt.Fprintf(out, "\n%16X:", address+uint64(offset))
-			}
-			if shadow != nil && shadow[offset] != 0 {
-				_, _ = out.WriteString(" ??")
-			} else {
-				_, _ = fmt.Fprintf(out, " %02X", value)
-			}
-		}
-	}
-	_ = out.WriteByte('\n')
-	return out.Flush()
 }

@@ -22,6 +22,7 @@ type Run struct {
 	Buffers  []*Data // the named ones, which launches share; variables among them
 	Steps    []*Step
 	Outputs  []Output
+	Threads  int // that fill, print and compare buffers; 0 for one on each core
 }
 
 // Program is files that are linked together.

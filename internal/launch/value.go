@@ -16,7 +16,7 @@ func newValue(d *Data, natural element, t *program.Type) (*buffer, error) {
 	if d.Source == Uninitialized {
 		return nil, errors.New("only a buffer can be uninitialised")
 	}
-	b, err := newBuffer(d, natural)
+	b, err := newBuffer(d, natural, 1)
 	if err != nil {
 		return nil, err
 	}
