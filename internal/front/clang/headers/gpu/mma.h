@@ -37,7 +37,7 @@ __device__ void __oclsim_wmma_store_matrix_sync(int m, int n, int k, __name role
 __device__ __words __oclsim_wmma_mma_sync(int m, int n, int k, __name d, __name factors, __name c, __name modifier, __words, __words, __words);
 }
 
-template <class T> struct __format;
+template <class _Tp> struct __format;
 #define __FORMAT(T, text, width, Stored, Pointee)                                                  \
     template <> struct __format<T> {                                                               \
         enum : __name { name = __named(text), bits = width };                                      \
@@ -54,26 +54,26 @@ __FORMAT(experimental::precision::b1, "b1", 1, unsigned, void)
 #undef __PLAIN
 #undef __FORMAT
 
-template <class Layout> struct __layout { enum : __name { name = __row }; };
+template <class _Layout> struct __layout { enum : __name { name = __row }; };
 template <> struct __layout<col_major> { enum : __name { name = __col }; };
 
 // A lane has 16 halves of either factor, whatever the shape. Those that it does not need repeat the others.
-template <class Use, int M, int N, int K, class T> struct __role {
-    enum : __name { name = __named("c"), elements = M * N / 32 };
+template <class _Use, int _Mp, int _Np, int _Kp, class _Tp> struct __role {
+    enum : __name { name = __named("c"), elements = _Mp * _Np / 32 };
 };
-template <int M, int N, int K, class T> struct __role<matrix_a, M, N, K, T> {
-    enum : __name { name = __named("a"), elements = __is_same(T, __half) ? 16 : M * K / 32 };
+template <int _Mp, int _Np, int _Kp, class _Tp> struct __role<matrix_a, _Mp, _Np, _Kp, _Tp> {
+    enum : __name { name = __named("a"), elements = __is_same(_Tp, __half) ? 16 : _Mp * _Kp / 32 };
 };
-template <int M, int N, int K, class T> struct __role<matrix_b, M, N, K, T> {
-    enum : __name { name = __named("b"), elements = __is_same(T, __half) ? 16 : K * N / 32 };
+template <int _Mp, int _Np, int _Kp, class _Tp> struct __role<matrix_b, _Mp, _Np, _Kp, _Tp> {
+    enum : __name { name = __named("b"), elements = __is_same(_Tp, __half) ? 16 : _Kp * _Np / 32 };
 };
 
-template <class Use, int M, int N, int K, class T, class Layout = void> struct fragment {
-    typedef typename __format<T>::stored storage_element_type;
+template <class _Use, int _Mp, int _Np, int _Kp, class _Tp, class _Layout = void> struct fragment {
+    typedef typename __format<_Tp>::stored storage_element_type;
     typedef storage_element_type element_type;
     enum {
-        num_elements = __role<Use, M, N, K, T>::elements,
-        num_storage_elements = num_elements * __format<T>::bits / (8 * sizeof(storage_element_type))
+        num_elements = __role<_Use, _Mp, _Np, _Kp, _Tp>::elements,
+        num_storage_elements = num_elements * __format<_Tp>::bits / (8 * sizeof(storage_element_type))
     };
     __align__(4) __align__(alignof(storage_element_type)) storage_element_type x[num_storage_elements];
 
@@ -87,29 +87,29 @@ template <class Use, int M, int N, int K, class T, class Layout = void> struct f
     __device__ void __set(__words words) { __builtin_memcpy(x, &words, sizeof x); }
 };
 
-template <class Use, int M, int N, int K, class T, class Layout>
-__device__ void fill_fragment(fragment<Use, M, N, K, T, Layout> &a, const typename __format<T>::stored &value)
+template <class _Use, int _Mp, int _Np, int _Kp, class _Tp, class _Layout>
+__device__ void fill_fragment(fragment<_Use, _Mp, _Np, _Kp, _Tp, _Layout> &a, const typename __format<_Tp>::stored &value)
 {
-    typedef unsigned long long Wide;
-    typedef Wide Repeated __attribute__((ext_vector_type(4)));
-    constexpr Wide mask = ~Wide(0) >> (64 - __format<T>::bits);
-    Wide bits = 0;
+    typedef unsigned long long _Wide;
+    typedef _Wide _Repeated __attribute__((ext_vector_type(4)));
+    constexpr _Wide mask = ~_Wide(0) >> (64 - __format<_Tp>::bits);
+    _Wide bits = 0;
     __builtin_memcpy(&bits, &value, sizeof value);
-    Repeated repeated = (bits & mask) * (~Wide(0) / mask);
+    _Repeated repeated = (bits & mask) * (~_Wide(0) / mask);
     a.__set(__builtin_bit_cast(__words, repeated));
 }
 
-#define __STORED(Use, layout) M, N, K, __role<Use, M, N, K, T>::name, __format<T>::name, layout, p, stride
+#define __STORED(Use, layout) _Mp, _Np, _Kp, __role<Use, _Mp, _Np, _Kp, _Tp>::name, __format<_Tp>::name, layout, p, stride
 
-template <class Use, int M, int N, int K, class T, class Layout>
-__device__ void load_matrix_sync(fragment<Use, M, N, K, T, Layout> &a, const typename __format<T>::pointee *p, unsigned stride)
+template <class _Use, int _Mp, int _Np, int _Kp, class _Tp, class _Layout>
+__device__ void load_matrix_sync(fragment<_Use, _Mp, _Np, _Kp, _Tp, _Layout> &a, const typename __format<_Tp>::pointee *p, unsigned stride)
 {
-    static_assert(!__is_same(Use, accumulator), "loading an accumulator needs mem_row_major or mem_col_major");
-    a.__set(__oclsim_wmma_load_matrix_sync(__STORED(Use, __layout<Layout>::name)));
+    static_assert(!__is_same(_Use, accumulator), "loading an accumulator needs mem_row_major or mem_col_major");
+    a.__set(__oclsim_wmma_load_matrix_sync(__STORED(_Use, __layout<_Layout>::name)));
 }
 
-template <int M, int N, int K, class T>
-__device__ void load_matrix_sync(fragment<accumulator, M, N, K, T> &a, const typename __format<T>::pointee *p, unsigned stride, layout_t layout)
+template <int _Mp, int _Np, int _Kp, class _Tp>
+__device__ void load_matrix_sync(fragment<accumulator, _Mp, _Np, _Kp, _Tp> &a, const typename __format<_Tp>::pointee *p, unsigned stride, layout_t layout)
 {
     if (layout == mem_row_major)
         a.__set(__oclsim_wmma_load_matrix_sync(__STORED(accumulator, __row)));
@@ -117,8 +117,8 @@ __device__ void load_matrix_sync(fragment<accumulator, M, N, K, T> &a, const typ
         a.__set(__oclsim_wmma_load_matrix_sync(__STORED(accumulator, __col)));
 }
 
-template <int M, int N, int K, class T>
-__device__ void store_matrix_sync(typename __format<T>::pointee *p, const fragment<accumulator, M, N, K, T> &a, unsigned stride, layout_t layout)
+template <int _Mp, int _Np, int _Kp, class _Tp>
+__device__ void store_matrix_sync(typename __format<_Tp>::pointee *p, const fragment<accumulator, _Mp, _Np, _Kp, _Tp> &a, unsigned stride, layout_t layout)
 {
     if (layout == mem_row_major)
         __oclsim_wmma_store_matrix_sync(__STORED(accumulator, __row), a.__get());
@@ -128,16 +128,16 @@ __device__ void store_matrix_sync(typename __format<T>::pointee *p, const fragme
 #undef __STORED
 
 #define __PRODUCT(function, ...)                                                                   \
-    template <int M, int N, int K, class D, class T, class LayoutA, class LayoutB, class C>        \
-    __device__ void function(fragment<accumulator, M, N, K, D> &d, const fragment<matrix_a, M, N, K, T, LayoutA> &a, \
-                             const fragment<matrix_b, M, N, K, T, LayoutB> &b, const fragment<accumulator, M, N, K, C> &c, __VA_ARGS__)
+    template <int _Mp, int _Np, int _Kp, class _Dp, class _Tp, class _LayoutA, class _LayoutB, class _Cp> \
+    __device__ void function(fragment<accumulator, _Mp, _Np, _Kp, _Dp> &d, const fragment<matrix_a, _Mp, _Np, _Kp, _Tp, _LayoutA> &a, \
+                             const fragment<matrix_b, _Mp, _Np, _Kp, _Tp, _LayoutB> &b, const fragment<accumulator, _Mp, _Np, _Kp, _Cp> &c, __VA_ARGS__)
 #define __MULTIPLY(modifier)                                                                       \
-    d.__set(__oclsim_wmma_mma_sync(M, N, K, __format<D>::name, __format<T>::name, __format<C>::name, modifier, a.__get(), b.__get(), c.__get()))
+    d.__set(__oclsim_wmma_mma_sync(_Mp, _Np, _Kp, __format<_Dp>::name, __format<_Tp>::name, __format<_Cp>::name, modifier, a.__get(), b.__get(), c.__get()))
 
 // PTX saturates only sums of integers.
 __PRODUCT(mma_sync, bool saturate = false)
 {
-    if (__is_same(D, int) && saturate)
+    if (__is_same(_Dp, int) && saturate)
         __MULTIPLY(__sat);
     else
         __MULTIPLY(0);

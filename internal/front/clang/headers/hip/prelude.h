@@ -60,16 +60,16 @@ __DEVICE int __shuffle_down(__lane_mask mask, int word, int delta, int width) { 
 __DEVICE int __shuffle_xor(__lane_mask mask, int word, int flip, int width) { return __oclsim_wave_shuffle(mask, word, __lane_id() ^ flip * ((__lane_id() ^ flip) <= (__lane_id() | (width - 1)))); }
 #include <oclsim/warp.h>
 __DEVICE __lane_mask __ballot64(int predicate) { return __ballot(predicate); }
-template <class T> __DEVICE __lane_mask __match_any(T value) { return __match_any_sync(__activemask(), value); }
-template <class T> __DEVICE __lane_mask __match_all(T value, int *same) { return __match_all_sync(__activemask(), value, same); }
+template <class _Tp> __DEVICE __lane_mask __match_any(_Tp value) { return __match_any_sync(__activemask(), value); }
+template <class _Tp> __DEVICE __lane_mask __match_all(_Tp value, int *same) { return __match_all_sync(__activemask(), value, same); }
 
 #define __REDUCTION(name, combined)                                                                \
-    template <class T> __DEVICE T __reduce_##name##_sync(__lane_mask mask, T value)                \
+    template <class _Tp> __DEVICE _Tp __reduce_##name##_sync(__lane_mask mask, _Tp value)          \
     {                                                                                              \
         mask = __ballot_sync(mask, 1);                                                             \
-        T a = __shfl_sync(mask, value, __ffsll(mask) - 1);                                         \
+        _Tp a = __shfl_sync(mask, value, __ffsll(mask) - 1);                                       \
         for (__lane_mask left = mask & (mask - 1); left != 0; left &= left - 1) {                  \
-            T b = __shfl_sync(mask, value, __ffsll(left) - 1);                                     \
+            _Tp b = __shfl_sync(mask, value, __ffsll(left) - 1);                                   \
             a = combined;                                                                          \
         }                                                                                          \
         return a;                                                                                  \

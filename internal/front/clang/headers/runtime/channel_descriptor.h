@@ -4,7 +4,7 @@
 #include "cuda_runtime_api.h"
 
 #ifdef __cplusplus
-template <class T> inline cudaChannelFormatDesc cudaCreateChannelDesc() { return cudaCreateChannelDesc(0, 0, 0, 0, cudaChannelFormatKindNone); }
+template <class _Tp> inline cudaChannelFormatDesc cudaCreateChannelDesc() { return cudaCreateChannelDesc(0, 0, 0, 0, cudaChannelFormatKindNone); }
 
 #define __CHANNELS(V, T, count, kind)                                                              \
     template <> inline cudaChannelFormatDesc cudaCreateChannelDesc<V>()                            \

@@ -65,13 +65,13 @@ __ANYWHERE __nv_fp8_storage_t float_to_e8m0(double x, __nv_saturation_t saturati
 }
 __ANYWHERE float e8m0_to_float(__nv_fp8_storage_t x) { return float_of(x << 23 | ((x == 0) | (x == 255)) << 22); }
 
-template <class I> __ANYWHERE I saturated(float x)
+template <class _Ip> __ANYWHERE _Ip saturated(float x)
 {
-    const bool is_signed = I(-1) < I(0);
-    const I low = is_signed ? I(1ull << (8 * sizeof(I) - 1)) : 0, high = ~low;
-    if (sizeof(I) == 8)
+    const bool is_signed = _Ip(-1) < _Ip(0);
+    const _Ip low = is_signed ? _Ip(1ull << (8 * sizeof(_Ip) - 1)) : 0, high = ~low;
+    if (sizeof(_Ip) == 8)
         return is_signed ? __bfloat162ll_rz(x) : __bfloat162ull_rz(x);
-    if (sizeof(I) == 4)
+    if (sizeof(_Ip) == 4)
         return is_signed ? __bfloat162int_rz(x) : __bfloat162uint_rz(x);
     int n = __bfloat162int_rz(x);
     return choose(n < (int)low, low, choose(n > (int)high, high, n));

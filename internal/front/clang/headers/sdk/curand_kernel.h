@@ -59,6 +59,6 @@ typedef struct curandStateMtgp32 {
 __LACKING_SOBOL(32, unsigned) __LACKING_SOBOL(64, unsigned long long) __LACKING(curandStateMtgp32, unsigned)
 #undef __LACKING_SOBOL
 #undef __LACKING
-template <class State> __device__ unsigned curand_discrete(State *, curandDiscreteDistribution_t);
+template <class _State> __device__ unsigned curand_discrete(_State *, curandDiscreteDistribution_t);
 __device__ uint4 curand_discrete4(curandStatePhilox4_32_10 *, curandDiscreteDistribution_t);
 #endif

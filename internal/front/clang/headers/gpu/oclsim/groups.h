@@ -114,92 +114,92 @@ public:
     __device__ unsigned meta_group_rank() const { return __meta_rank; }
     __device__ unsigned meta_group_size() const { return __meta_size; }
 
-    template <class T> __device__ T shfl(T value, unsigned rank) const
+    template <class _Tp> __device__ _Tp shfl(_Tp value, unsigned rank) const
     {
         return __oclsim::exchange<__shuffle>(__mask, value, __detail::lane_of(__mask, rank % size()), warpSize);
     }
-    template <class T> __device__ T shfl_up(T value, unsigned delta) const { return shfl(value, thread_rank() - delta * (delta <= thread_rank())); }
-    template <class T> __device__ T shfl_down(T value, unsigned delta) const { return shfl(value, thread_rank() + delta * (delta < size() - thread_rank())); }
+    template <class _Tp> __device__ _Tp shfl_up(_Tp value, unsigned delta) const { return shfl(value, thread_rank() - delta * (delta <= thread_rank())); }
+    template <class _Tp> __device__ _Tp shfl_down(_Tp value, unsigned delta) const { return shfl(value, thread_rank() + delta * (delta < size() - thread_rank())); }
     __device__ int any(int predicate) const { return __any_sync(__mask, predicate); }
     __device__ int all(int predicate) const { return __all_sync(__mask, predicate); }
     __device__ __lane_mask ballot(int predicate) const { return __detail::by_rank(__mask, __ballot_sync(__mask, predicate)); }
-    template <class T> __device__ __lane_mask match_any(T value) const { return __detail::by_rank(__mask, __match_any_sync(__mask, value)); }
-    template <class T> __device__ __lane_mask match_all(T value, int &same) const { return __detail::by_rank(__mask, __match_all_sync(__mask, value, &same)); }
+    template <class _Tp> __device__ __lane_mask match_any(_Tp value) const { return __detail::by_rank(__mask, __match_any_sync(__mask, value)); }
+    template <class _Tp> __device__ __lane_mask match_all(_Tp value, int &same) const { return __detail::by_rank(__mask, __match_all_sync(__mask, value, &same)); }
 };
 
 // A __tile is what a tile can do, which depends on whether it is wider than a warp.
-template <unsigned Size, bool Wide = (Size > warpSize)> class __tile : public thread_group {
-    static __device__ unsigned __first() { return __oclsim::lane() & (warpSize - Size); }
+template <unsigned _Size, bool _Wide = (_Size > warpSize)> class __tile : public thread_group {
+    static __device__ unsigned __first() { return __oclsim::lane() & (warpSize - _Size); }
 
 public:
-    __device__ __tile() : thread_group(__detail::first_lanes(Size) << __first()) {}
+    __device__ __tile() : thread_group(__detail::first_lanes(_Size) << __first()) {}
     __device__ void sync() const { __syncwarp(__mask); }
-    static __device__ unsigned thread_rank() { return __oclsim::lane() & (Size - 1); }
+    static __device__ unsigned thread_rank() { return __oclsim::lane() & (_Size - 1); }
 
-    template <class T> __device__ T shfl(T value, int rank) const { return __oclsim::exchange<__shuffle>(__mask, value, rank, Size); }
-    template <class T> __device__ T shfl_up(T value, unsigned delta) const { return __oclsim::exchange<__shuffle_up>(__mask, value, delta, Size); }
-    template <class T> __device__ T shfl_down(T value, unsigned delta) const { return __oclsim::exchange<__shuffle_down>(__mask, value, delta, Size); }
-    template <class T> __device__ T shfl_xor(T value, unsigned flip) const { return __oclsim::exchange<__shuffle_xor>(__mask, value, flip, Size); }
+    template <class _Tp> __device__ _Tp shfl(_Tp value, int rank) const { return __oclsim::exchange<__shuffle>(__mask, value, rank, _Size); }
+    template <class _Tp> __device__ _Tp shfl_up(_Tp value, unsigned delta) const { return __oclsim::exchange<__shuffle_up>(__mask, value, delta, _Size); }
+    template <class _Tp> __device__ _Tp shfl_down(_Tp value, unsigned delta) const { return __oclsim::exchange<__shuffle_down>(__mask, value, delta, _Size); }
+    template <class _Tp> __device__ _Tp shfl_xor(_Tp value, unsigned flip) const { return __oclsim::exchange<__shuffle_xor>(__mask, value, flip, _Size); }
     __device__ int any(int predicate) const { return __any_sync(__mask, predicate); }
     __device__ int all(int predicate) const { return __all_sync(__mask, predicate); }
     __device__ __lane_mask ballot(int predicate) const { return __ballot_sync(__mask, predicate) >> __first(); }
-    template <class T> __device__ __lane_mask match_any(T value) const { return __match_any_sync(__mask, value) >> __first(); }
-    template <class T> __device__ __lane_mask match_all(T value, int &same) const { return __match_all_sync(__mask, value, &same) >> __first(); }
+    template <class _Tp> __device__ __lane_mask match_any(_Tp value) const { return __match_any_sync(__mask, value) >> __first(); }
+    template <class _Tp> __device__ __lane_mask match_all(_Tp value, int &same) const { return __match_all_sync(__mask, value, &same) >> __first(); }
 };
 
-template <unsigned Size> class __tile<Size, true> : public thread_group {
+template <unsigned _Size> class __tile<_Size, true> : public thread_group {
     static __device__ int __shuffle_word(__lane_mask, int value, int rank, int)
     {
-        return __oclsim_group_shuffle(Size, value, (__detail::rank_in_block() & ~(Size - 1)) + (rank & (Size - 1)));
+        return __oclsim_group_shuffle(_Size, value, (__detail::rank_in_block() & ~(_Size - 1)) + (rank & (_Size - 1)));
     }
 
 public:
-    __device__ __tile() : thread_group(0, Size) {}
-    __device__ void sync() const { __oclsim_group_sync(Size); }
-    static __device__ unsigned thread_rank() { return __detail::rank_in_block() & (Size - 1); }
+    __device__ __tile() : thread_group(0, _Size) {}
+    __device__ void sync() const { __oclsim_group_sync(_Size); }
+    static __device__ unsigned thread_rank() { return __detail::rank_in_block() & (_Size - 1); }
 
-    template <class T> __device__ T shfl(T value, int rank) const { return __oclsim::exchange<__shuffle_word>(0, value, rank, Size); }
-    template <class T> __device__ T shfl_up(T value, unsigned delta) const { return shfl(value, thread_rank() - delta * (delta <= thread_rank())); }
-    template <class T> __device__ T shfl_down(T value, unsigned delta) const { return shfl(value, thread_rank() + delta * (delta < Size - thread_rank())); }
-    template <class T> __device__ T shfl_xor(T value, unsigned flip) const { return shfl(value, thread_rank() ^ flip); }
+    template <class _Tp> __device__ _Tp shfl(_Tp value, int rank) const { return __oclsim::exchange<__shuffle_word>(0, value, rank, _Size); }
+    template <class _Tp> __device__ _Tp shfl_up(_Tp value, unsigned delta) const { return shfl(value, thread_rank() - delta * (delta <= thread_rank())); }
+    template <class _Tp> __device__ _Tp shfl_down(_Tp value, unsigned delta) const { return shfl(value, thread_rank() + delta * (delta < _Size - thread_rank())); }
+    template <class _Tp> __device__ _Tp shfl_xor(_Tp value, unsigned flip) const { return shfl(value, thread_rank() ^ flip); }
     __device__ int any(int predicate) const
     {
         int some = predicate != 0;
-        for (unsigned flip = Size / 2; flip > 0; flip /= 2)
+        for (unsigned flip = _Size / 2; flip > 0; flip /= 2)
             some |= shfl_xor(some, flip);
         return some;
     }
     __device__ int all(int predicate) const { return !any(!predicate); }
 };
 
-template <unsigned Size, class Parent = void> class thread_block_tile : public __tile<Size> {
-    static_assert(Size > 0 && Size <= 1024 && (Size & (Size - 1)) == 0, "the size of a tile must be a power of two, up to 1024");
+template <unsigned _Size, class _Parent = void> class thread_block_tile : public __tile<_Size> {
+    static_assert(_Size > 0 && _Size <= 1024 && (_Size & (_Size - 1)) == 0, "the size of a tile must be a power of two, up to 1024");
     unsigned __meta_rank, __meta_size;
 
 public:
     __device__ thread_block_tile(unsigned meta_rank, unsigned meta_size) : __meta_rank(meta_rank), __meta_size(meta_size) {}
-    template <class Other> __device__ thread_block_tile(const thread_block_tile<Size, Other> &tile)
+    template <class _Other> __device__ thread_block_tile(const thread_block_tile<_Size, _Other> &tile)
         : thread_block_tile(tile.meta_group_rank(), tile.meta_group_size()) {}
-    static constexpr unsigned num_threads() { return Size; }
-    static constexpr unsigned size() { return Size; }
+    static constexpr unsigned num_threads() { return _Size; }
+    static constexpr unsigned size() { return _Size; }
     __device__ unsigned meta_group_rank() const { return __meta_rank; }
     __device__ unsigned meta_group_size() const { return __meta_size; }
 };
 
 // Wide tiles need no memory here.
-template <unsigned MaxBlockSize = 1024> struct block_tile_memory {};
+template <unsigned _MaxBlockSize = 1024> struct block_tile_memory {};
 
 __DEVICE thread_block this_thread_block() { return {}; }
-template <unsigned MaxBlockSize> __DEVICE thread_block this_thread_block(block_tile_memory<MaxBlockSize> &) { return {}; }
+template <unsigned _MaxBlockSize> __DEVICE thread_block this_thread_block(block_tile_memory<_MaxBlockSize> &) { return {}; }
 __DEVICE grid_group this_grid() { return {}; }
 __DEVICE coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
 template <class = void> __DEVICE thread_block_tile<1> this_thread() { return {__detail::rank_in_block(), __detail::block_size()}; }
 
-template <unsigned Size, class Parent> __DEVICE thread_block_tile<Size, Parent> tiled_partition(const Parent &parent)
+template <unsigned _Size, class _Parent> __DEVICE thread_block_tile<_Size, _Parent> tiled_partition(const _Parent &parent)
 {
-    return {(unsigned)parent.thread_rank() / Size, ((unsigned)parent.size() + Size - 1) / Size};
+    return {(unsigned)parent.thread_rank() / _Size, ((unsigned)parent.size() + _Size - 1) / _Size};
 }
-template <class Parent> __DEVICE coalesced_group tiled_partition(const Parent &parent, unsigned size)
+template <class _Parent> __DEVICE coalesced_group tiled_partition(const _Parent &parent, unsigned size)
 {
     assert(size > 0 && size <= warpSize && (size & (size - 1)) == 0);
     __lane_mask all = parent.__mask;
@@ -209,66 +209,66 @@ template <class Parent> __DEVICE coalesced_group tiled_partition(const Parent &p
     __lane_mask span = __detail::first_lanes(__detail::lane_of(all, last) + 1) & ~(__lane_mask)0 << __detail::lane_of(all, first);
     return coalesced_group(all & span, parent.thread_rank() / size, (parent.size() + size - 1) / size);
 }
-template <class Group, class Label> __DEVICE coalesced_group labeled_partition(const Group &group, Label label)
+template <class _Group, class _Label> __DEVICE coalesced_group labeled_partition(const _Group &group, _Label label)
 {
     __lane_mask mask = __match_any_sync(group.__mask, label);
     int leader = __ffsll(mask) - 1;
     __lane_mask leaders = __ballot_sync(group.__mask, __oclsim::lane() == leader);
     return coalesced_group(mask, __popcll(leaders & __detail::first_lanes(leader + 1)) - 1, __popcll(leaders));
 }
-template <class Group> __DEVICE coalesced_group binary_partition(const Group &group, bool side) { return labeled_partition(group, side); }
+template <class _Group> __DEVICE coalesced_group binary_partition(const _Group &group, bool side) { return labeled_partition(group, side); }
 
-template <class Group> __DEVICE void sync(const Group &group) { group.sync(); }
-template <class Group> __DEVICE auto thread_rank(const Group &group) { return group.thread_rank(); }
-template <class Group> __DEVICE auto group_size(const Group &group) { return group.size(); }
+template <class _Group> __DEVICE void sync(const _Group &group) { group.sync(); }
+template <class _Group> __DEVICE auto thread_rank(const _Group &group) { return group.thread_rank(); }
+template <class _Group> __DEVICE auto group_size(const _Group &group) { return group.size(); }
 
-template <class T> struct plus { __device__ T operator()(T a, T b) const { return a + b; } };
-template <class T> struct less { __device__ T operator()(T a, T b) const { return b < a ? b : a; } };
-template <class T> struct greater { __device__ T operator()(T a, T b) const { return a < b ? b : a; } };
-template <class T> struct bit_and { __device__ T operator()(T a, T b) const { return a & b; } };
-template <class T> struct bit_or { __device__ T operator()(T a, T b) const { return a | b; } };
-template <class T> struct bit_xor { __device__ T operator()(T a, T b) const { return a ^ b; } };
+template <class _Tp> struct plus { __device__ _Tp operator()(_Tp a, _Tp b) const { return a + b; } };
+template <class _Tp> struct less { __device__ _Tp operator()(_Tp a, _Tp b) const { return b < a ? b : a; } };
+template <class _Tp> struct greater { __device__ _Tp operator()(_Tp a, _Tp b) const { return a < b ? b : a; } };
+template <class _Tp> struct bit_and { __device__ _Tp operator()(_Tp a, _Tp b) const { return a & b; } };
+template <class _Tp> struct bit_or { __device__ _Tp operator()(_Tp a, _Tp b) const { return a | b; } };
+template <class _Tp> struct bit_xor { __device__ _Tp operator()(_Tp a, _Tp b) const { return a ^ b; } };
 
-template <class Group, class T, class Op = plus<T>> __DEVICE T inclusive_scan(const Group &group, T value, Op op = {})
+template <class _Group, class _Tp, class _Op = plus<_Tp>> __DEVICE _Tp inclusive_scan(const _Group &group, _Tp value, _Op op = {})
 {
     for (unsigned delta = 1; delta < group.size(); delta *= 2) {
-        T before = group.shfl_up(value, delta);
+        _Tp before = group.shfl_up(value, delta);
         if (group.thread_rank() >= delta)
             value = op(value, before);
     }
     return value;
 }
-template <class Group, class T, class Op = plus<T>> __DEVICE T exclusive_scan(const Group &group, T value, Op op = {})
+template <class _Group, class _Tp, class _Op = plus<_Tp>> __DEVICE _Tp exclusive_scan(const _Group &group, _Tp value, _Op op = {})
 {
-    T before = group.shfl_up(inclusive_scan(group, value, op), 1);
-    return group.thread_rank() == 0 ? T{} : before;
+    _Tp before = group.shfl_up(inclusive_scan(group, value, op), 1);
+    return group.thread_rank() == 0 ? _Tp{} : before;
 }
-template <class T, class Op> __DEVICE T reduce(const coalesced_group &group, T value, Op op)
+template <class _Tp, class _Op> __DEVICE _Tp reduce(const coalesced_group &group, _Tp value, _Op op)
 {
     return group.shfl(inclusive_scan(group, value, op), group.size() - 1);
 }
-template <unsigned Size, class Parent, class T, class Op> __DEVICE T reduce(const thread_block_tile<Size, Parent> &tile, T value, Op op)
+template <unsigned _Size, class _Parent, class _Tp, class _Op> __DEVICE _Tp reduce(const thread_block_tile<_Size, _Parent> &tile, _Tp value, _Op op)
 {
-    for (unsigned flip = Size / 2; flip > 0; flip /= 2)
+    for (unsigned flip = _Size / 2; flip > 0; flip /= 2)
         value = op(value, tile.shfl_xor(value, flip));
     return value;
 }
-template <class Group, class Function, class... Args> __DEVICE void invoke_one(const Group &group, Function &&f, Args &&...args)
+template <class _Group, class _Function, class... _Args> __DEVICE void invoke_one(const _Group &group, _Function &&f, _Args &&...args)
 {
     if (group.thread_rank() == 0)
-        f(static_cast<Args &&>(args)...);
+        f(static_cast<_Args &&>(args)...);
 }
 
-template <class Group, class F, class... Args> __DEVICE auto invoke_one_broadcast(const Group &group, F &&f, Args &&...args)
+template <class _Group, class _Fp, class... _Args> __DEVICE auto invoke_one_broadcast(const _Group &group, _Fp &&f, _Args &&...args)
 {
-    decltype(f(static_cast<Args &&>(args)...)) result{};
+    decltype(f(static_cast<_Args &&>(args)...)) result{};
     if (group.thread_rank() == 0)
-        result = f(static_cast<Args &&>(args)...);
+        result = f(static_cast<_Args &&>(args)...);
     return group.shfl(result, 0);
 }
 
 // The threads share the copy, in the widest pieces that its alignment allows. Each commits its part.
-template <class Group, class T, class Size> __DEVICE void memcpy_async(const Group &group, T *to, const T *from, const Size &size)
+template <class _Group, class _Tp, class _Size> __DEVICE void memcpy_async(const _Group &group, _Tp *to, const _Tp *from, const _Size &size)
 {
     size_t bytes = size, bits = (size_t)to | (size_t)from | bytes;
     size_t piece = bits % 16 == 0 ? 16 : bits % 4 == 0 ? 4 : 1;
@@ -276,15 +276,15 @@ template <class Group, class T, class Size> __DEVICE void memcpy_async(const Gro
         __oclsim::copy_async((char *)to + i, (const char *)from + i, piece, piece);
     __oclsim_group_commit();
 }
-template <class Group, class T, class Room, class Count>
-__DEVICE void memcpy_async(const Group &group, T *to, const Room &room, const T *from, const Count &count)
+template <class _Group, class _Tp, class _Room, class _Count>
+__DEVICE void memcpy_async(const _Group &group, _Tp *to, const _Room &room, const _Tp *from, const _Count &count)
 {
-    memcpy_async(group, to, from, min((size_t)room, (size_t)count) * sizeof(T));
+    memcpy_async(group, to, from, min((size_t)room, (size_t)count) * sizeof(_Tp));
 }
-template <unsigned Stages, class Group> __DEVICE void wait_prior(const Group &group)
+template <unsigned _Stages, class _Group> __DEVICE void wait_prior(const _Group &group)
 {
-    __oclsim_group_wait(Stages);
+    __oclsim_group_wait(_Stages);
     group.sync();
 }
-template <class Group> __DEVICE void wait(const Group &group) { wait_prior<0>(group); }
+template <class _Group> __DEVICE void wait(const _Group &group) { wait_prior<0>(group); }
 } // namespace cooperative_groups

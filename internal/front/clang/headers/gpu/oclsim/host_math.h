@@ -13,7 +13,7 @@ static __inline__ long double sine_of_half_turns(long double x)
 }
 
 // inverse finds where an increasing function has a value, by bisection.
-template <class Function> static __inline__ long double inverse(Function f, long double value)
+template <class _Function> static __inline__ long double inverse(_Function f, long double value)
 {
     long double low = -40, high = 40;
     if (!(value > f(-__builtin_infl()) && value < f(__builtin_infl())))

@@ -108,8 +108,8 @@ __DOT_PRODUCTS(int, char4, short2) __DOT_PRODUCTS(unsigned, uchar4, ushort2)
 #undef __DOT_PRODUCTS
 
 // Cache hints do not change what an access gives. Lowering knows __ldg by its name.
-#define __LOAD(name) template <class T> __DEVICE T name(const T *p) { return *p; }
-#define __STORE(name) template <class T> __DEVICE void name(T *p, __oclsim::given<T> value) { *p = value; }
+#define __LOAD(name) template <class _Tp> __DEVICE _Tp name(const _Tp *p) { return *p; }
+#define __STORE(name) template <class _Tp> __DEVICE void name(_Tp *p, __oclsim::given<_Tp> value) { *p = value; }
 __LOAD(__ldg) __LOAD(__ldca) __LOAD(__ldcg) __LOAD(__ldcs) __LOAD(__ldlu) __LOAD(__ldcv)
 __STORE(__stwb) __STORE(__stcg) __STORE(__stcs) __STORE(__stwt)
 #undef __LOAD

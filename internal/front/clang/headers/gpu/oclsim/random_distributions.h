@@ -30,12 +30,12 @@ __DEVICE double2 log_normal(double2 normal, double mean, double deviation)
     return double2{exp(mean + deviation * normal.x), exp(mean + deviation * normal.y)};
 }
 
-template <class Four, class Pair> __DEVICE Four join(Pair first, Pair second) { return Four{first.x, first.y, second.x, second.y}; }
+template <class _Four, class _Pair> __DEVICE _Four join(_Pair first, _Pair second) { return _Four{first.x, first.y, second.x, second.y}; }
 
 enum distribution { normal_values = 1, log_normal_values };
 
 // one_of_pair returns the spare value of a distribution, or else the first of a new pair.
-template <class T, class Draw> __DEVICE T one_of_pair(distribution wanted, int &held, T &spare, Draw draw)
+template <class _Tp, class _Draw> __DEVICE _Tp one_of_pair(distribution wanted, int &held, _Tp &spare, _Draw draw)
 {
     if (held == wanted) {
         held = 0;
@@ -73,7 +73,7 @@ __DEVICE double2 curand_uniform2_double(curandStatePhilox4_32_10 *state)
     return double2{__oclsim::fraction(words.x, words.y), __oclsim::fraction(words.z, words.w)};
 }
 
-template <class State> __DEVICE double2 curand_uniform2_double(State *state)
+template <class _State> __DEVICE double2 curand_uniform2_double(_State *state)
 {
     double first = curand_uniform_double(state);
     return double2{first, curand_uniform_double(state)};
@@ -81,7 +81,7 @@ template <class State> __DEVICE double2 curand_uniform2_double(State *state)
 
 namespace __oclsim {
 // poisson_by_product is Knuth's method, whose time grows with the mean.
-template <class State> __DEVICE unsigned poisson_by_product(State *state, float mean)
+template <class _State> __DEVICE unsigned poisson_by_product(_State *state, float mean)
 {
     unsigned count = 0;
     for (float product = expf(mean) * curand_uniform(state); product > 1; product *= curand_uniform(state)) count++;
@@ -89,7 +89,7 @@ template <class State> __DEVICE unsigned poisson_by_product(State *state, float 
 }
 
 // poisson_by_rejection is from Hörmann, "The transformed rejection method for generating Poisson random variables", 1993.
-template <class State> __DEVICE unsigned poisson_by_rejection(State *state, double mean)
+template <class _State> __DEVICE unsigned poisson_by_rejection(_State *state, double mean)
 {
     double b = 0.931 + 2.53 * sqrt(mean), a = 0.02483 * b - 0.059;
     for (;;) {

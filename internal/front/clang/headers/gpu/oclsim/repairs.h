@@ -2,13 +2,13 @@
 #pragma once
 
 namespace __oclsim {
-template <class T, size_t alignment> union alignas(alignment) unconstructed {
-    T value;
+template <class _Tp, size_t _Alignment> union alignas(_Alignment) unconstructed {
+    _Tp value;
     __device__ unconstructed() {}
     __device__ ~unconstructed() {}
 };
 
-template <class Result> __device__ Result host_call(const char *call, const char *file, unsigned line, const char *function)
+template <class _Result> __device__ _Result host_call(const char *call, const char *file, unsigned line, const char *function)
 {
     __assertfail(call, file, line, function, 1);
 }

@@ -18,30 +18,30 @@ __device__ float level_of_detail(image, int shape, float x, float y, float z, fl
 __device__ texel load(image, int shape, int bytes, int x, int y, int slice, int boundary) __asm("__oclsim_image_load");
 __device__ void store(image, int shape, int bytes, int x, int y, int slice, int boundary, texel) __asm("__oclsim_image_store");
 
-template <class T, class = void> struct channels { enum { size = sizeof(T), count = 1 }; };
-template <class T> struct channels<T, decltype(void(T::x))> { enum { size = sizeof(T::x), count = sizeof(T) / size }; };
+template <class _Tp, class = void> struct channels { enum { size = sizeof(_Tp), count = 1 }; };
+template <class _Tp> struct channels<_Tp, decltype(void(_Tp::x))> { enum { size = sizeof(_Tp::x), count = sizeof(_Tp) / size }; };
 
-template <class T> __DEVICE T from_bytes(texel bytes)
+template <class _Tp> __DEVICE _Tp from_bytes(texel bytes)
 {
-    static_assert(sizeof(T) <= sizeof bytes && (sizeof(T) & (sizeof(T) - 1)) == 0, "the type must have 1, 2, 4, 8 or 16 bytes");
-    T value;
+    static_assert(sizeof(_Tp) <= sizeof bytes && (sizeof(_Tp) & (sizeof(_Tp) - 1)) == 0, "the type must have 1, 2, 4, 8 or 16 bytes");
+    _Tp value;
     __builtin_memcpy(&value, &bytes, sizeof value);
     return value;
 }
 
-template <class T> __DEVICE texel to_bytes(T value)
+template <class _Tp> __DEVICE texel to_bytes(_Tp value)
 {
     texel bytes = {};
     __builtin_memcpy(&bytes, &value, sizeof value);
     return bytes;
 }
 
-template <class T> __DEVICE T from_channels(texel t)
+template <class _Tp> __DEVICE _Tp from_channels(texel t)
 {
-    static_assert(channels<T>::size <= 4, "a texture's channels have at most 32 bits");
-    if (channels<T>::size == 1) t.x = (t.x & 0xff) | (t.y & 0xff) << 8 | (t.z & 0xff) << 16 | t.w << 24;
-    if (channels<T>::size == 2) t = texel{(t.x & 0xffff) | t.y << 16, (t.z & 0xffff) | t.w << 16, 0, 0};
-    return from_bytes<T>(t);
+    static_assert(channels<_Tp>::size <= 4, "a texture's channels have at most 32 bits");
+    if (channels<_Tp>::size == 1) t.x = (t.x & 0xff) | (t.y & 0xff) << 8 | (t.z & 0xff) << 16 | t.w << 24;
+    if (channels<_Tp>::size == 2) t = texel{(t.x & 0xffff) | t.y << 16, (t.z & 0xffff) | t.w << 16, 0, 0};
+    return from_bytes<_Tp>(t);
 }
 
 __DEVICE float4 gradient(float d) { return float4{d, 0, 0, 0}; }
@@ -52,14 +52,14 @@ __DEVICE float4 gradient(float4 d) { return d; }
 #define __LIST(...) __VA_ARGS__
 // __READ defines a function in both its forms: one returns the value, and one stores it.
 #define __READ(name, parameters, ...)                                                              \
-    template <class T> __DEVICE T name(__oclsim::image object, __LIST parameters) { return __VA_ARGS__; } \
-    template <class T> __DEVICE void name(T *value, __oclsim::image object, __LIST parameters) { *value = __VA_ARGS__; }
+    template <class _Tp> __DEVICE _Tp name(__oclsim::image object, __LIST parameters) { return __VA_ARGS__; } \
+    template <class _Tp> __DEVICE void name(_Tp *value, __oclsim::image object, __LIST parameters) { *value = __VA_ARGS__; }
 
-__READ(tex1Dfetch, (int x), __oclsim::from_channels<T>(__oclsim::fetch(object, __oclsim::channels<T>::count, x)))
-__READ(tex2Dgather, (float x, float y, int channel = 0), __oclsim::from_channels<T>(__oclsim::gather(object, x, y, channel)))
+__READ(tex1Dfetch, (int x), __oclsim::from_channels<_Tp>(__oclsim::fetch(object, __oclsim::channels<_Tp>::count, x)))
+__READ(tex2Dgather, (float x, float y, int channel = 0), __oclsim::from_channels<_Tp>(__oclsim::gather(object, x, y, channel)))
 
 #define __SAMPLE(shape, xyz, layer, level)                                                         \
-    __oclsim::from_channels<T>(__oclsim::sample(object, __oclsim::shape_##shape, __oclsim::channels<T>::count, __LIST xyz, layer, level))
+    __oclsim::from_channels<_Tp>(__oclsim::sample(object, __oclsim::shape_##shape, __oclsim::channels<_Tp>::count, __LIST xyz, layer, level))
 #define __XYZ(d) __oclsim::gradient(d).x, __oclsim::gradient(d).y, __oclsim::gradient(d).z
 #define __TEXTURE(shape, place, xyz, layer, Gradient)                                              \
     __READ(tex##shape, place, __SAMPLE(shape, xyz, layer, 0))                                      \
@@ -76,10 +76,10 @@ __TEXTURE(CubemapLayered, (float x, float y, float z, int layer), (x, y, z), lay
 
 #define __SURFACE(shape, place, at)                                                                \
     __READ(surf##shape##read, (__LIST place, int boundary = __oclsim::trap_outside),           \
-        __oclsim::from_bytes<T>(__oclsim::load(object, __oclsim::shape_##shape, sizeof(T), __LIST at, boundary))) \
-    template <class T> __DEVICE void surf##shape##write(T value, __oclsim::image object, __LIST place, int boundary = __oclsim::trap_outside) \
+        __oclsim::from_bytes<_Tp>(__oclsim::load(object, __oclsim::shape_##shape, sizeof(_Tp), __LIST at, boundary))) \
+    template <class _Tp> __DEVICE void surf##shape##write(_Tp value, __oclsim::image object, __LIST place, int boundary = __oclsim::trap_outside) \
     {                                                                                              \
-        __oclsim::store(object, __oclsim::shape_##shape, sizeof(T), __LIST at, boundary, __oclsim::to_bytes(value)); \
+        __oclsim::store(object, __oclsim::shape_##shape, sizeof(_Tp), __LIST at, boundary, __oclsim::to_bytes(value)); \
     }
 __SURFACE(1D, (int x), (x, 0, 0))
 __SURFACE(2D, (int x, int y), (x, y, 0))

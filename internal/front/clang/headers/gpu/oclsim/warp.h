@@ -4,39 +4,39 @@
 
 namespace __oclsim {
 // exchange passes a value of any type through a shuffle of words.
-template <int (*shuffle)(__lane_mask, int, int, int), class T> __DEVICE T exchange(__lane_mask mask, T value, int lane, int width)
+template <int (*_Shuffle)(__lane_mask, int, int, int), class _Tp> __DEVICE _Tp exchange(__lane_mask mask, _Tp value, int lane, int width)
 {
-    constexpr bool scalar = !__is_class(T) && !__is_union(T);
-    if constexpr (sizeof(T) == 4 && scalar) {
-        return __builtin_bit_cast(T, shuffle(mask, __builtin_bit_cast(int, value), lane, width));
-    } else if constexpr (sizeof(T) == 8 && scalar) {
+    constexpr bool scalar = !__is_class(_Tp) && !__is_union(_Tp);
+    if constexpr (sizeof(_Tp) == 4 && scalar) {
+        return __builtin_bit_cast(_Tp, _Shuffle(mask, __builtin_bit_cast(int, value), lane, width));
+    } else if constexpr (sizeof(_Tp) == 8 && scalar) {
         auto bits = __builtin_bit_cast(unsigned long long, value);
-        unsigned long long low = (unsigned)shuffle(mask, bits, lane, width);
-        unsigned long long high = (unsigned)shuffle(mask, bits >> 32, lane, width);
-        return __builtin_bit_cast(T, high << 32 | low);
+        unsigned long long low = (unsigned)_Shuffle(mask, bits, lane, width);
+        unsigned long long high = (unsigned)_Shuffle(mask, bits >> 32, lane, width);
+        return __builtin_bit_cast(_Tp, high << 32 | low);
     } else {
-        int words[(sizeof(T) + 3) / 4] = {};
-        __builtin_memcpy(words, (const void *)&value, sizeof(T));
+        int words[(sizeof(_Tp) + 3) / 4] = {};
+        __builtin_memcpy(words, (const void *)&value, sizeof(_Tp));
         for (int &word : words)
-            word = shuffle(mask, word, lane, width);
-        __builtin_memcpy((void *)&value, words, sizeof(T));
+            word = _Shuffle(mask, word, lane, width);
+        __builtin_memcpy((void *)&value, words, sizeof(_Tp));
         return value;
     }
 }
 
 // promoted is what the overloads of a shuffle make of a type: small integers become int.
-template <class T, bool integer> struct promote { typedef T type; };
-template <class T> struct promote<T, true> { typedef decltype(+T()) type; };
-template <class T> struct promotion : promote<T, __is_integral(T)> {};
-template <class T> using promoted = typename promotion<T>::type;
+template <class _Tp, bool _Integer> struct promote { typedef _Tp type; };
+template <class _Tp> struct promote<_Tp, true> { typedef decltype(+_Tp()) type; };
+template <class _Tp> struct promotion : promote<_Tp, __is_integral(_Tp)> {};
+template <class _Tp> using promoted = typename promotion<_Tp>::type;
 } // namespace __oclsim
 
 #define __SHUFFLE(mode)                                                                            \
-    template <class T> __DEVICE __oclsim::promoted<T> __shfl##mode##_sync(__lane_mask mask, T value, int lane, int width = warpSize) \
+    template <class _Tp> __DEVICE __oclsim::promoted<_Tp> __shfl##mode##_sync(__lane_mask mask, _Tp value, int lane, int width = warpSize) \
     {                                                                                              \
-        return __oclsim::exchange<__shuffle##mode, __oclsim::promoted<T>>(mask, value, lane, width); \
+        return __oclsim::exchange<__shuffle##mode, __oclsim::promoted<_Tp>>(mask, value, lane, width); \
     }                                                                                              \
-    template <class T> __DEVICE __oclsim::promoted<T> __shfl##mode(T value, int lane, int width = warpSize) \
+    template <class _Tp> __DEVICE __oclsim::promoted<_Tp> __shfl##mode(_Tp value, int lane, int width = warpSize) \
     {                                                                                              \
         return __shfl##mode##_sync(__activemask(), value, lane, width);                            \
     }
@@ -47,16 +47,16 @@ __DEVICE __lane_mask __ballot(int predicate) { return __ballot_sync(__activemask
 __DEVICE int __all(int predicate) { return __all_sync(__activemask(), predicate); }
 __DEVICE int __any(int predicate) { return __any_sync(__activemask(), predicate); }
 
-template <class T> __DEVICE __lane_mask __match_any_sync(__lane_mask mask, T value)
+template <class _Tp> __DEVICE __lane_mask __match_any_sync(__lane_mask mask, _Tp value)
 {
-    __oclsim::promoted<T> key = value;
+    __oclsim::promoted<_Tp> key = value;
     if constexpr (sizeof(key) == 4)
         return __match(mask, __builtin_bit_cast(unsigned, key));
     else
         return __match(mask, __builtin_bit_cast(unsigned long long, key));
 }
 
-template <class T> __DEVICE __lane_mask __match_all_sync(__lane_mask mask, T value, int *same)
+template <class _Tp> __DEVICE __lane_mask __match_all_sync(__lane_mask mask, _Tp value, int *same)
 {
     __lane_mask peers = __match_any_sync(mask, value);
     *same = peers == __ballot_sync(mask, 1);

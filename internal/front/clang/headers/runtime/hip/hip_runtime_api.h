@@ -141,5 +141,5 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned gridX, unsigne
 #ifdef __cplusplus
 }
 
-template <class T> hipError_t hipHostMalloc(T **pointer, size_t size, unsigned flags = 0) { return hipHostAlloc((void **)pointer, size, flags); }
+template <class _Tp> hipError_t hipHostMalloc(_Tp **pointer, size_t size, unsigned flags = 0) { return hipHostAlloc((void **)pointer, size, flags); }
 #endif

@@ -1403,7 +1403,7 @@ hipError_t hipGraphExecUpdate(hipGraphExec_t exec, hipGraph_t graph, hipGraphNod
 #define hipGraphAddNode_v2 hipGraphAddNode
 #endif
 #ifdef __cplusplus
-template <class T> inline hipChannelFormatDesc hipCreateChannelDesc() { return hipCreateChannelDesc(0, 0, 0, 0, hipChannelFormatKindNone); }
+template <class _Tp> inline hipChannelFormatDesc hipCreateChannelDesc() { return hipCreateChannelDesc(0, 0, 0, 0, hipChannelFormatKindNone); }
 #define __CHANNELS(V, T, count, kind)                                                              \
     template <> inline hipChannelFormatDesc hipCreateChannelDesc<V>()                            \
     {                                                                                              \
@@ -1453,169 +1453,169 @@ typedef enum libraryPropertyType_t { MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL }
 #include "../vector_functions.h"
 #ifdef __cplusplus
 inline hipError_t hipEventCreate(hipEvent_t *event, unsigned flags) { return hipEventCreateWithFlags(event, flags); }
-template <class T> hipError_t hipMalloc(T **pointer, size_t size) { return hipMalloc((void **)pointer, size); }
-template <class T> hipError_t hipMallocPitch(T **pointer, size_t *pitch, size_t width, size_t height)
+template <class _Tp> hipError_t hipMalloc(_Tp **pointer, size_t size) { return hipMalloc((void **)pointer, size); }
+template <class _Tp> hipError_t hipMallocPitch(_Tp **pointer, size_t *pitch, size_t width, size_t height)
 {
     return hipMallocPitch((void **)pointer, pitch, width, height);
 }
-template <class T> hipError_t hipMallocManaged(T **pointer, size_t size, unsigned flags = hipMemAttachGlobal)
+template <class _Tp> hipError_t hipMallocManaged(_Tp **pointer, size_t size, unsigned flags = hipMemAttachGlobal)
 {
     return hipMallocManaged((void **)pointer, size, flags);
 }
-template <class T> hipError_t hipMallocHost(T **pointer, size_t size, unsigned flags = 0)
+template <class _Tp> hipError_t hipMallocHost(_Tp **pointer, size_t size, unsigned flags = 0)
 {
     return flags ? hipHostAlloc((void **)pointer, size, flags) : hipMallocHost((void **)pointer, size);
 }
-template <class T> hipError_t hipHostAlloc(T **pointer, size_t size, unsigned flags) { return hipHostAlloc((void **)pointer, size, flags); }
-template <class T> hipError_t hipHostGetDevicePointer(T **devicePointer, void *hostPointer, unsigned flags)
+template <class _Tp> hipError_t hipHostAlloc(_Tp **pointer, size_t size, unsigned flags) { return hipHostAlloc((void **)pointer, size, flags); }
+template <class _Tp> hipError_t hipHostGetDevicePointer(_Tp **devicePointer, void *hostPointer, unsigned flags)
 {
     return hipHostGetDevicePointer((void **)devicePointer, hostPointer, flags);
 }
-template <class T> hipError_t hipMallocAsync(T **pointer, size_t size, hipStream_t stream)
+template <class _Tp> hipError_t hipMallocAsync(_Tp **pointer, size_t size, hipStream_t stream)
 {
     return hipMallocAsync((void **)pointer, size, stream);
 }
-template <class T> hipError_t hipMallocAsync(T **pointer, size_t size, hipMemPool_t pool, hipStream_t stream)
+template <class _Tp> hipError_t hipMallocAsync(_Tp **pointer, size_t size, hipMemPool_t pool, hipStream_t stream)
 {
     return hipMallocFromPoolAsync((void **)pointer, size, pool, stream);
 }
-template <class T> hipError_t hipMallocFromPoolAsync(T **pointer, size_t size, hipMemPool_t pool, hipStream_t stream)
+template <class _Tp> hipError_t hipMallocFromPoolAsync(_Tp **pointer, size_t size, hipMemPool_t pool, hipStream_t stream)
 {
     return hipMallocFromPoolAsync((void **)pointer, size, pool, stream);
 }
-template <class T> hipError_t hipStreamAttachMemAsync(hipStream_t stream, T *pointer, size_t size = 0, unsigned flags = hipMemAttachSingle)
+template <class _Tp> hipError_t hipStreamAttachMemAsync(hipStream_t stream, _Tp *pointer, size_t size = 0, unsigned flags = hipMemAttachSingle)
 {
     return hipStreamAttachMemAsync(stream, (void *)pointer, size, flags);
 }
 #define __ADDRESS(symbol) ((const void *)__builtin_addressof(symbol))
-template <class T> hipError_t hipGetSymbolAddress(void **pointer, const T &symbol) { return hipGetSymbolAddress(pointer, __ADDRESS(symbol)); }
-template <class T> hipError_t hipGetSymbolSize(size_t *size, const T &symbol) { return hipGetSymbolSize(size, __ADDRESS(symbol)); }
-template <class T>
-hipError_t hipMemcpyToSymbol(const T &symbol, const void *src, size_t size, size_t offset = 0, hipMemcpyKind kind = hipMemcpyHostToDevice)
+template <class _Tp> hipError_t hipGetSymbolAddress(void **pointer, const _Tp &symbol) { return hipGetSymbolAddress(pointer, __ADDRESS(symbol)); }
+template <class _Tp> hipError_t hipGetSymbolSize(size_t *size, const _Tp &symbol) { return hipGetSymbolSize(size, __ADDRESS(symbol)); }
+template <class _Tp>
+hipError_t hipMemcpyToSymbol(const _Tp &symbol, const void *src, size_t size, size_t offset = 0, hipMemcpyKind kind = hipMemcpyHostToDevice)
 {
     return hipMemcpyToSymbol(__ADDRESS(symbol), src, size, offset, kind);
 }
-template <class T>
-hipError_t hipMemcpyToSymbolAsync(const T &symbol, const void *src, size_t size, size_t offset = 0,
+template <class _Tp>
+hipError_t hipMemcpyToSymbolAsync(const _Tp &symbol, const void *src, size_t size, size_t offset = 0,
     hipMemcpyKind kind = hipMemcpyHostToDevice, hipStream_t stream = 0)
 {
     return hipMemcpyToSymbolAsync(__ADDRESS(symbol), src, size, offset, kind, stream);
 }
-template <class T>
-hipError_t hipMemcpyFromSymbol(void *dst, const T &symbol, size_t size, size_t offset = 0, hipMemcpyKind kind = hipMemcpyDeviceToHost)
+template <class _Tp>
+hipError_t hipMemcpyFromSymbol(void *dst, const _Tp &symbol, size_t size, size_t offset = 0, hipMemcpyKind kind = hipMemcpyDeviceToHost)
 {
     return hipMemcpyFromSymbol(dst, __ADDRESS(symbol), size, offset, kind);
 }
-template <class T>
-hipError_t hipMemcpyFromSymbolAsync(void *dst, const T &symbol, size_t size, size_t offset = 0,
+template <class _Tp>
+hipError_t hipMemcpyFromSymbolAsync(void *dst, const _Tp &symbol, size_t size, size_t offset = 0,
     hipMemcpyKind kind = hipMemcpyDeviceToHost, hipStream_t stream = 0)
 {
     return hipMemcpyFromSymbolAsync(dst, __ADDRESS(symbol), size, offset, kind, stream);
 }
-template <class T>
+template <class _Tp>
 hipError_t hipGraphAddMemcpyNodeToSymbol(hipGraphNode_t *node, hipGraph_t graph, const hipGraphNode_t *dependencies, size_t count,
-    const T &symbol, const void *src, size_t size, size_t offset, hipMemcpyKind kind)
+    const _Tp &symbol, const void *src, size_t size, size_t offset, hipMemcpyKind kind)
 {
     return hipGraphAddMemcpyNodeToSymbol(node, graph, dependencies, count, __ADDRESS(symbol), src, size, offset, kind);
 }
-template <class T>
+template <class _Tp>
 hipError_t hipGraphAddMemcpyNodeFromSymbol(hipGraphNode_t *node, hipGraph_t graph, const hipGraphNode_t *dependencies, size_t count,
-    void *dst, const T &symbol, size_t size, size_t offset, hipMemcpyKind kind)
+    void *dst, const _Tp &symbol, size_t size, size_t offset, hipMemcpyKind kind)
 {
     return hipGraphAddMemcpyNodeFromSymbol(node, graph, dependencies, count, dst, __ADDRESS(symbol), size, offset, kind);
 }
-template <class T>
-hipError_t hipGraphMemcpyNodeSetParamsToSymbol(hipGraphNode_t node, const T &symbol, const void *src, size_t size, size_t offset,
+template <class _Tp>
+hipError_t hipGraphMemcpyNodeSetParamsToSymbol(hipGraphNode_t node, const _Tp &symbol, const void *src, size_t size, size_t offset,
     hipMemcpyKind kind)
 {
     return hipGraphMemcpyNodeSetParamsToSymbol(node, __ADDRESS(symbol), src, size, offset, kind);
 }
-template <class T>
-hipError_t hipGraphMemcpyNodeSetParamsFromSymbol(hipGraphNode_t node, void *dst, const T &symbol, size_t size, size_t offset,
+template <class _Tp>
+hipError_t hipGraphMemcpyNodeSetParamsFromSymbol(hipGraphNode_t node, void *dst, const _Tp &symbol, size_t size, size_t offset,
     hipMemcpyKind kind)
 {
     return hipGraphMemcpyNodeSetParamsFromSymbol(node, dst, __ADDRESS(symbol), size, offset, kind);
 }
-template <class T>
-hipError_t hipGraphExecMemcpyNodeSetParamsToSymbol(hipGraphExec_t exec, hipGraphNode_t node, const T &symbol, const void *src,
+template <class _Tp>
+hipError_t hipGraphExecMemcpyNodeSetParamsToSymbol(hipGraphExec_t exec, hipGraphNode_t node, const _Tp &symbol, const void *src,
     size_t size, size_t offset, hipMemcpyKind kind)
 {
     return hipGraphExecMemcpyNodeSetParamsToSymbol(exec, node, __ADDRESS(symbol), src, size, offset, kind);
 }
-template <class T>
-hipError_t hipGraphExecMemcpyNodeSetParamsFromSymbol(hipGraphExec_t exec, hipGraphNode_t node, void *dst, const T &symbol,
+template <class _Tp>
+hipError_t hipGraphExecMemcpyNodeSetParamsFromSymbol(hipGraphExec_t exec, hipGraphNode_t node, void *dst, const _Tp &symbol,
     size_t size, size_t offset, hipMemcpyKind kind)
 {
     return hipGraphExecMemcpyNodeSetParamsFromSymbol(exec, node, dst, __ADDRESS(symbol), size, offset, kind);
 }
 #undef __ADDRESS
-template <class F> hipError_t hipLaunchKernel(F *kernel, dim3 grid, dim3 block, void **args, size_t sharedMem = 0, hipStream_t stream = 0)
+template <class _Fp> hipError_t hipLaunchKernel(_Fp *kernel, dim3 grid, dim3 block, void **args, size_t sharedMem = 0, hipStream_t stream = 0)
 {
     return hipLaunchKernel((const void *)kernel, grid, block, args, sharedMem, stream);
 }
-template <class F>
-hipError_t hipLaunchCooperativeKernel(F *kernel, dim3 grid, dim3 block, void **args, size_t sharedMem = 0, hipStream_t stream = 0)
+template <class _Fp>
+hipError_t hipLaunchCooperativeKernel(_Fp *kernel, dim3 grid, dim3 block, void **args, size_t sharedMem = 0, hipStream_t stream = 0)
 {
     return hipLaunchCooperativeKernel((const void *)kernel, grid, block, args, sharedMem, stream);
 }
-template <class F> hipError_t hipFuncGetAttributes(hipFuncAttributes *attributes, F *kernel)
+template <class _Fp> hipError_t hipFuncGetAttributes(hipFuncAttributes *attributes, _Fp *kernel)
 {
     return hipFuncGetAttributes(attributes, (const void *)kernel);
 }
-template <class F> hipError_t hipFuncSetAttribute(F *kernel, hipFuncAttribute attribute, int value)
+template <class _Fp> hipError_t hipFuncSetAttribute(_Fp *kernel, hipFuncAttribute attribute, int value)
 {
     return hipFuncSetAttribute((const void *)kernel, attribute, value);
 }
-template <class F> hipError_t hipFuncSetCacheConfig(F *kernel, hipFuncCache config) { return hipFuncSetCacheConfig((const void *)kernel, config); }
-template <class F> hipError_t hipFuncSetSharedMemConfig(F *kernel, hipSharedMemConfig config)
+template <class _Fp> hipError_t hipFuncSetCacheConfig(_Fp *kernel, hipFuncCache config) { return hipFuncSetCacheConfig((const void *)kernel, config); }
+template <class _Fp> hipError_t hipFuncSetSharedMemConfig(_Fp *kernel, hipSharedMemConfig config)
 {
     return hipFuncSetSharedMemConfig((const void *)kernel, config);
 }
-template <class F> hipError_t hipFuncGetName(const char **name, F *kernel) { return hipFuncGetName(name, (const void *)kernel); }
-template <class F> hipError_t hipGetKernel(hipKernel_t *handle, F *kernel) { return hipGetKernel(handle, (const void *)kernel); }
+template <class _Fp> hipError_t hipFuncGetName(const char **name, _Fp *kernel) { return hipFuncGetName(name, (const void *)kernel); }
+template <class _Fp> hipError_t hipGetKernel(hipKernel_t *handle, _Fp *kernel) { return hipGetKernel(handle, (const void *)kernel); }
 #if __cplusplus >= 201103L
-template <class... Parameters> hipError_t __hipLaunchWith(const hipLaunchConfig_t *config, const void *kernel, Parameters... values)
+template <class... _Parameters> hipError_t __hipLaunchWith(const hipLaunchConfig_t *config, const void *kernel, _Parameters... values)
 {
     void *args[] = {(void *)__builtin_addressof(values)..., nullptr};
     return hipLaunchKernelExC(config, kernel, args);
 }
-template <class... Parameters, class... Arguments>
-hipError_t hipLaunchKernelEx(const hipLaunchConfig_t *config, void (*kernel)(Parameters...), Arguments &&...arguments)
+template <class... _Parameters, class... _Arguments>
+hipError_t hipLaunchKernelEx(const hipLaunchConfig_t *config, void (*kernel)(_Parameters...), _Arguments &&...arguments)
 {
-    return __hipLaunchWith<Parameters...>(config, (const void *)kernel, static_cast<Arguments &&>(arguments)...);
+    return __hipLaunchWith<_Parameters...>(config, (const void *)kernel, static_cast<_Arguments &&>(arguments)...);
 }
-template <class... Arguments> hipError_t hipLaunchKernelEx(const hipLaunchConfig_t *config, hipKernel_t kernel, Arguments &&...arguments)
+template <class... _Arguments> hipError_t hipLaunchKernelEx(const hipLaunchConfig_t *config, hipKernel_t kernel, _Arguments &&...arguments)
 {
-    return __hipLaunchWith(config, (const void *)kernel, static_cast<Arguments &&>(arguments)...);
+    return __hipLaunchWith(config, (const void *)kernel, static_cast<_Arguments &&>(arguments)...);
 }
-template <class T> hipError_t hipUserObjectCreate(hipUserObject_t *object, T *wrapped, unsigned count, unsigned flags)
+template <class _Tp> hipError_t hipUserObjectCreate(hipUserObject_t *object, _Tp *wrapped, unsigned count, unsigned flags)
 {
-    return hipUserObjectCreate(object, wrapped, [](void *p) { delete static_cast<T *>(p); }, count, flags);
+    return hipUserObjectCreate(object, wrapped, [](void *p) { delete static_cast<_Tp *>(p); }, count, flags);
 }
 #endif
-template <class F> hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, F kernel, int blockSize, size_t sharedMem)
+template <class _Fp> hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, _Fp kernel, int blockSize, size_t sharedMem)
 {
     return hipOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void *)kernel, blockSize, sharedMem);
 }
-template <class F>
-hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, F kernel, int blockSize, size_t sharedMem, unsigned flags)
+template <class _Fp>
+hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, _Fp kernel, int blockSize, size_t sharedMem, unsigned flags)
 {
     return hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, (const void *)kernel, blockSize, sharedMem, flags);
 }
-template <class F> hipError_t hipOccupancyAvailableDynamicSMemPerBlock(size_t *sharedMem, F *kernel, int blocks, int blockSize)
+template <class _Fp> hipError_t hipOccupancyAvailableDynamicSMemPerBlock(size_t *sharedMem, _Fp *kernel, int blocks, int blockSize)
 {
     return hipOccupancyAvailableDynamicSMemPerBlock(sharedMem, (const void *)kernel, blocks, blockSize);
 }
-template <class F> hipError_t hipOccupancyMaxActiveClusters(int *clusters, F *kernel, const hipLaunchConfig_t *config)
+template <class _Fp> hipError_t hipOccupancyMaxActiveClusters(int *clusters, _Fp *kernel, const hipLaunchConfig_t *config)
 {
     return hipOccupancyMaxActiveClusters(clusters, (const void *)kernel, config);
 }
-template <class F> hipError_t hipOccupancyMaxPotentialClusterSize(int *size, F *kernel, const hipLaunchConfig_t *config)
+template <class _Fp> hipError_t hipOccupancyMaxPotentialClusterSize(int *size, _Fp *kernel, const hipLaunchConfig_t *config)
 {
     return hipOccupancyMaxPotentialClusterSize(size, (const void *)kernel, config);
 }
-template <class SharedMemOf, class F>
-hipError_t hipOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int *gridSize, int *blockSize, F kernel, SharedMemOf sharedMemOf,
+template <class _SharedMemOf, class _Fp>
+hipError_t hipOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int *gridSize, int *blockSize, _Fp kernel, _SharedMemOf sharedMemOf,
     int limit = 0, unsigned flags = 0)
 {
     hipFuncAttributes attributes;
@@ -1638,8 +1638,8 @@ hipError_t hipOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int *gridSize,
     }
     return hipSuccess;
 }
-template <class SharedMemOf, class F>
-hipError_t hipOccupancyMaxPotentialBlockSizeVariableSMem(int *gridSize, int *blockSize, F kernel, SharedMemOf sharedMemOf, int limit = 0)
+template <class _SharedMemOf, class _Fp>
+hipError_t hipOccupancyMaxPotentialBlockSizeVariableSMem(int *gridSize, int *blockSize, _Fp kernel, _SharedMemOf sharedMemOf, int limit = 0)
 {
     return hipOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(gridSize, blockSize, kernel, sharedMemOf, limit);
 }
@@ -1647,14 +1647,14 @@ struct __hipFixedSharedMem {
     size_t bytes;
     size_t operator()(int) const { return bytes; }
 };
-template <class F>
-hipError_t hipOccupancyMaxPotentialBlockSizeWithFlags(int *gridSize, int *blockSize, F kernel, size_t sharedMem = 0, int limit = 0,
+template <class _Fp>
+hipError_t hipOccupancyMaxPotentialBlockSizeWithFlags(int *gridSize, int *blockSize, _Fp kernel, size_t sharedMem = 0, int limit = 0,
     unsigned flags = 0)
 {
     __hipFixedSharedMem fixed = {sharedMem};
     return hipOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(gridSize, blockSize, kernel, fixed, limit, flags);
 }
-template <class F> hipError_t hipOccupancyMaxPotentialBlockSize(int *gridSize, int *blockSize, F kernel, size_t sharedMem = 0, int limit = 0)
+template <class _Fp> hipError_t hipOccupancyMaxPotentialBlockSize(int *gridSize, int *blockSize, _Fp kernel, size_t sharedMem = 0, int limit = 0)
 {
     return hipOccupancyMaxPotentialBlockSizeWithFlags(gridSize, blockSize, kernel, sharedMem, limit);
 }

@@ -5,46 +5,46 @@ inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags) { return 
 
 // Allocations.
 
-template <class T> cudaError_t cudaMalloc(T **pointer, size_t size) { return cudaMalloc((void **)pointer, size); }
+template <class _Tp> cudaError_t cudaMalloc(_Tp **pointer, size_t size) { return cudaMalloc((void **)pointer, size); }
 
-template <class T> cudaError_t cudaMallocPitch(T **pointer, size_t *pitch, size_t width, size_t height)
+template <class _Tp> cudaError_t cudaMallocPitch(_Tp **pointer, size_t *pitch, size_t width, size_t height)
 {
     return cudaMallocPitch((void **)pointer, pitch, width, height);
 }
 
-template <class T> cudaError_t cudaMallocManaged(T **pointer, size_t size, unsigned flags = cudaMemAttachGlobal)
+template <class _Tp> cudaError_t cudaMallocManaged(_Tp **pointer, size_t size, unsigned flags = cudaMemAttachGlobal)
 {
     return cudaMallocManaged((void **)pointer, size, flags);
 }
 
-template <class T> cudaError_t cudaMallocHost(T **pointer, size_t size, unsigned flags = 0)
+template <class _Tp> cudaError_t cudaMallocHost(_Tp **pointer, size_t size, unsigned flags = 0)
 {
     return flags ? cudaHostAlloc((void **)pointer, size, flags) : cudaMallocHost((void **)pointer, size);
 }
 
-template <class T> cudaError_t cudaHostAlloc(T **pointer, size_t size, unsigned flags) { return cudaHostAlloc((void **)pointer, size, flags); }
+template <class _Tp> cudaError_t cudaHostAlloc(_Tp **pointer, size_t size, unsigned flags) { return cudaHostAlloc((void **)pointer, size, flags); }
 
-template <class T> cudaError_t cudaHostGetDevicePointer(T **devicePointer, void *hostPointer, unsigned flags)
+template <class _Tp> cudaError_t cudaHostGetDevicePointer(_Tp **devicePointer, void *hostPointer, unsigned flags)
 {
     return cudaHostGetDevicePointer((void **)devicePointer, hostPointer, flags);
 }
 
-template <class T> cudaError_t cudaMallocAsync(T **pointer, size_t size, cudaStream_t stream)
+template <class _Tp> cudaError_t cudaMallocAsync(_Tp **pointer, size_t size, cudaStream_t stream)
 {
     return cudaMallocAsync((void **)pointer, size, stream);
 }
 
-template <class T> cudaError_t cudaMallocAsync(T **pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream)
+template <class _Tp> cudaError_t cudaMallocAsync(_Tp **pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream)
 {
     return cudaMallocFromPoolAsync((void **)pointer, size, pool, stream);
 }
 
-template <class T> cudaError_t cudaMallocFromPoolAsync(T **pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream)
+template <class _Tp> cudaError_t cudaMallocFromPoolAsync(_Tp **pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream)
 {
     return cudaMallocFromPoolAsync((void **)pointer, size, pool, stream);
 }
 
-template <class T> cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, T *pointer, size_t size = 0, unsigned flags = cudaMemAttachSingle)
+template <class _Tp> cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, _Tp *pointer, size_t size = 0, unsigned flags = cudaMemAttachSingle)
 {
     return cudaStreamAttachMemAsync(stream, (void *)pointer, size, flags);
 }
@@ -53,73 +53,73 @@ template <class T> cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, T *
 
 #define __ADDRESS(symbol) ((const void *)__builtin_addressof(symbol))
 
-template <class T> cudaError_t cudaGetSymbolAddress(void **pointer, const T &symbol) { return cudaGetSymbolAddress(pointer, __ADDRESS(symbol)); }
+template <class _Tp> cudaError_t cudaGetSymbolAddress(void **pointer, const _Tp &symbol) { return cudaGetSymbolAddress(pointer, __ADDRESS(symbol)); }
 
-template <class T> cudaError_t cudaGetSymbolSize(size_t *size, const T &symbol) { return cudaGetSymbolSize(size, __ADDRESS(symbol)); }
+template <class _Tp> cudaError_t cudaGetSymbolSize(size_t *size, const _Tp &symbol) { return cudaGetSymbolSize(size, __ADDRESS(symbol)); }
 
-template <class T>
-cudaError_t cudaMemcpyToSymbol(const T &symbol, const void *src, size_t size, size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice)
+template <class _Tp>
+cudaError_t cudaMemcpyToSymbol(const _Tp &symbol, const void *src, size_t size, size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice)
 {
     return cudaMemcpyToSymbol(__ADDRESS(symbol), src, size, offset, kind);
 }
 
-template <class T>
-cudaError_t cudaMemcpyToSymbolAsync(const T &symbol, const void *src, size_t size, size_t offset = 0,
+template <class _Tp>
+cudaError_t cudaMemcpyToSymbolAsync(const _Tp &symbol, const void *src, size_t size, size_t offset = 0,
     cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t stream = 0)
 {
     return cudaMemcpyToSymbolAsync(__ADDRESS(symbol), src, size, offset, kind, stream);
 }
 
-template <class T>
-cudaError_t cudaMemcpyFromSymbol(void *dst, const T &symbol, size_t size, size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyDeviceToHost)
+template <class _Tp>
+cudaError_t cudaMemcpyFromSymbol(void *dst, const _Tp &symbol, size_t size, size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyDeviceToHost)
 {
     return cudaMemcpyFromSymbol(dst, __ADDRESS(symbol), size, offset, kind);
 }
 
-template <class T>
-cudaError_t cudaMemcpyFromSymbolAsync(void *dst, const T &symbol, size_t size, size_t offset = 0,
+template <class _Tp>
+cudaError_t cudaMemcpyFromSymbolAsync(void *dst, const _Tp &symbol, size_t size, size_t offset = 0,
     cudaMemcpyKind kind = cudaMemcpyDeviceToHost, cudaStream_t stream = 0)
 {
     return cudaMemcpyFromSymbolAsync(dst, __ADDRESS(symbol), size, offset, kind, stream);
 }
 
-template <class T>
+template <class _Tp>
 cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *dependencies, size_t count,
-    const T &symbol, const void *src, size_t size, size_t offset, cudaMemcpyKind kind)
+    const _Tp &symbol, const void *src, size_t size, size_t offset, cudaMemcpyKind kind)
 {
     return cudaGraphAddMemcpyNodeToSymbol(node, graph, dependencies, count, __ADDRESS(symbol), src, size, offset, kind);
 }
 
-template <class T>
+template <class _Tp>
 cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *dependencies, size_t count,
-    void *dst, const T &symbol, size_t size, size_t offset, cudaMemcpyKind kind)
+    void *dst, const _Tp &symbol, size_t size, size_t offset, cudaMemcpyKind kind)
 {
     return cudaGraphAddMemcpyNodeFromSymbol(node, graph, dependencies, count, dst, __ADDRESS(symbol), size, offset, kind);
 }
 
-template <class T>
-cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const T &symbol, const void *src, size_t size, size_t offset,
+template <class _Tp>
+cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const _Tp &symbol, const void *src, size_t size, size_t offset,
     cudaMemcpyKind kind)
 {
     return cudaGraphMemcpyNodeSetParamsToSymbol(node, __ADDRESS(symbol), src, size, offset, kind);
 }
 
-template <class T>
-cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void *dst, const T &symbol, size_t size, size_t offset,
+template <class _Tp>
+cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void *dst, const _Tp &symbol, size_t size, size_t offset,
     cudaMemcpyKind kind)
 {
     return cudaGraphMemcpyNodeSetParamsFromSymbol(node, dst, __ADDRESS(symbol), size, offset, kind);
 }
 
-template <class T>
-cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t exec, cudaGraphNode_t node, const T &symbol, const void *src,
+template <class _Tp>
+cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t exec, cudaGraphNode_t node, const _Tp &symbol, const void *src,
     size_t size, size_t offset, cudaMemcpyKind kind)
 {
     return cudaGraphExecMemcpyNodeSetParamsToSymbol(exec, node, __ADDRESS(symbol), src, size, offset, kind);
 }
 
-template <class T>
-cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t exec, cudaGraphNode_t node, void *dst, const T &symbol,
+template <class _Tp>
+cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t exec, cudaGraphNode_t node, void *dst, const _Tp &symbol,
     size_t size, size_t offset, cudaMemcpyKind kind)
 {
     return cudaGraphExecMemcpyNodeSetParamsFromSymbol(exec, node, dst, __ADDRESS(symbol), size, offset, kind);
@@ -129,94 +129,94 @@ cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t exec, cud
 
 // Kernels.
 
-template <class F> cudaError_t cudaLaunchKernel(F *kernel, dim3 grid, dim3 block, void **args, size_t sharedMem = 0, cudaStream_t stream = 0)
+template <class _Fp> cudaError_t cudaLaunchKernel(_Fp *kernel, dim3 grid, dim3 block, void **args, size_t sharedMem = 0, cudaStream_t stream = 0)
 {
     return cudaLaunchKernel((const void *)kernel, grid, block, args, sharedMem, stream);
 }
 
-template <class F>
-cudaError_t cudaLaunchCooperativeKernel(F *kernel, dim3 grid, dim3 block, void **args, size_t sharedMem = 0, cudaStream_t stream = 0)
+template <class _Fp>
+cudaError_t cudaLaunchCooperativeKernel(_Fp *kernel, dim3 grid, dim3 block, void **args, size_t sharedMem = 0, cudaStream_t stream = 0)
 {
     return cudaLaunchCooperativeKernel((const void *)kernel, grid, block, args, sharedMem, stream);
 }
 
-template <class F> cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, F *kernel)
+template <class _Fp> cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, _Fp *kernel)
 {
     return cudaFuncGetAttributes(attributes, (const void *)kernel);
 }
 
-template <class F> cudaError_t cudaFuncSetAttribute(F *kernel, cudaFuncAttribute attribute, int value)
+template <class _Fp> cudaError_t cudaFuncSetAttribute(_Fp *kernel, cudaFuncAttribute attribute, int value)
 {
     return cudaFuncSetAttribute((const void *)kernel, attribute, value);
 }
 
-template <class F> cudaError_t cudaFuncSetCacheConfig(F *kernel, cudaFuncCache config) { return cudaFuncSetCacheConfig((const void *)kernel, config); }
+template <class _Fp> cudaError_t cudaFuncSetCacheConfig(_Fp *kernel, cudaFuncCache config) { return cudaFuncSetCacheConfig((const void *)kernel, config); }
 
-template <class F> cudaError_t cudaFuncSetSharedMemConfig(F *kernel, cudaSharedMemConfig config)
+template <class _Fp> cudaError_t cudaFuncSetSharedMemConfig(_Fp *kernel, cudaSharedMemConfig config)
 {
     return cudaFuncSetSharedMemConfig((const void *)kernel, config);
 }
 
-template <class F> cudaError_t cudaFuncGetName(const char **name, F *kernel) { return cudaFuncGetName(name, (const void *)kernel); }
+template <class _Fp> cudaError_t cudaFuncGetName(const char **name, _Fp *kernel) { return cudaFuncGetName(name, (const void *)kernel); }
 
-template <class F> cudaError_t cudaGetKernel(cudaKernel_t *handle, F *kernel) { return cudaGetKernel(handle, (const void *)kernel); }
+template <class _Fp> cudaError_t cudaGetKernel(cudaKernel_t *handle, _Fp *kernel) { return cudaGetKernel(handle, (const void *)kernel); }
 
 #if __cplusplus >= 201103L
 // Its parameters have the kernel's own types, to which the caller's arguments are converted.
-template <class... Parameters> cudaError_t __cudaLaunchWith(const cudaLaunchConfig_t *config, const void *kernel, Parameters... values)
+template <class... _Parameters> cudaError_t __cudaLaunchWith(const cudaLaunchConfig_t *config, const void *kernel, _Parameters... values)
 {
     void *args[] = {(void *)__builtin_addressof(values)..., nullptr};
     return cudaLaunchKernelExC(config, kernel, args);
 }
 
-template <class... Parameters, class... Arguments>
-cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Parameters...), Arguments &&...arguments)
+template <class... _Parameters, class... _Arguments>
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(_Parameters...), _Arguments &&...arguments)
 {
-    return __cudaLaunchWith<Parameters...>(config, (const void *)kernel, static_cast<Arguments &&>(arguments)...);
+    return __cudaLaunchWith<_Parameters...>(config, (const void *)kernel, static_cast<_Arguments &&>(arguments)...);
 }
 
-template <class... Arguments> cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, cudaKernel_t kernel, Arguments &&...arguments)
+template <class... _Arguments> cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, cudaKernel_t kernel, _Arguments &&...arguments)
 {
-    return __cudaLaunchWith(config, (const void *)kernel, static_cast<Arguments &&>(arguments)...);
+    return __cudaLaunchWith(config, (const void *)kernel, static_cast<_Arguments &&>(arguments)...);
 }
 
-template <class T> cudaError_t cudaUserObjectCreate(cudaUserObject_t *object, T *wrapped, unsigned count, unsigned flags)
+template <class _Tp> cudaError_t cudaUserObjectCreate(cudaUserObject_t *object, _Tp *wrapped, unsigned count, unsigned flags)
 {
-    return cudaUserObjectCreate(object, wrapped, [](void *p) { delete static_cast<T *>(p); }, count, flags);
+    return cudaUserObjectCreate(object, wrapped, [](void *p) { delete static_cast<_Tp *>(p); }, count, flags);
 }
 #endif
 
 // Occupancy.
 
-template <class F> cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, F kernel, int blockSize, size_t sharedMem)
+template <class _Fp> cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, _Fp kernel, int blockSize, size_t sharedMem)
 {
     return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void *)kernel, blockSize, sharedMem);
 }
 
-template <class F>
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, F kernel, int blockSize, size_t sharedMem, unsigned flags)
+template <class _Fp>
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, _Fp kernel, int blockSize, size_t sharedMem, unsigned flags)
 {
     return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, (const void *)kernel, blockSize, sharedMem, flags);
 }
 
-template <class F> cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *sharedMem, F *kernel, int blocks, int blockSize)
+template <class _Fp> cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *sharedMem, _Fp *kernel, int blocks, int blockSize)
 {
     return cudaOccupancyAvailableDynamicSMemPerBlock(sharedMem, (const void *)kernel, blocks, blockSize);
 }
 
-template <class F> cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, F *kernel, const cudaLaunchConfig_t *config)
+template <class _Fp> cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, _Fp *kernel, const cudaLaunchConfig_t *config)
 {
     return cudaOccupancyMaxActiveClusters(clusters, (const void *)kernel, config);
 }
 
-template <class F> cudaError_t cudaOccupancyMaxPotentialClusterSize(int *size, F *kernel, const cudaLaunchConfig_t *config)
+template <class _Fp> cudaError_t cudaOccupancyMaxPotentialClusterSize(int *size, _Fp *kernel, const cudaLaunchConfig_t *config)
 {
     return cudaOccupancyMaxPotentialClusterSize(size, (const void *)kernel, config);
 }
 
 // It picks the largest of the block sizes that keep the most threads resident.
-template <class SharedMemOf, class F>
-cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int *gridSize, int *blockSize, F kernel, SharedMemOf sharedMemOf,
+template <class _SharedMemOf, class _Fp>
+cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int *gridSize, int *blockSize, _Fp kernel, _SharedMemOf sharedMemOf,
     int limit = 0, unsigned flags = 0)
 {
     cudaFuncAttributes attributes;
@@ -240,8 +240,8 @@ cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int *gridSiz
     return cudaSuccess;
 }
 
-template <class SharedMemOf, class F>
-cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int *gridSize, int *blockSize, F kernel, SharedMemOf sharedMemOf, int limit = 0)
+template <class _SharedMemOf, class _Fp>
+cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int *gridSize, int *blockSize, _Fp kernel, _SharedMemOf sharedMemOf, int limit = 0)
 {
     return cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(gridSize, blockSize, kernel, sharedMemOf, limit);
 }
@@ -251,15 +251,15 @@ struct __cudaFixedSharedMem {
     size_t operator()(int) const { return bytes; }
 };
 
-template <class F>
-cudaError_t cudaOccupancyMaxPotentialBlockSizeWithFlags(int *gridSize, int *blockSize, F kernel, size_t sharedMem = 0, int limit = 0,
+template <class _Fp>
+cudaError_t cudaOccupancyMaxPotentialBlockSizeWithFlags(int *gridSize, int *blockSize, _Fp kernel, size_t sharedMem = 0, int limit = 0,
     unsigned flags = 0)
 {
     __cudaFixedSharedMem fixed = {sharedMem};
     return cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(gridSize, blockSize, kernel, fixed, limit, flags);
 }
 
-template <class F> cudaError_t cudaOccupancyMaxPotentialBlockSize(int *gridSize, int *blockSize, F kernel, size_t sharedMem = 0, int limit = 0)
+template <class _Fp> cudaError_t cudaOccupancyMaxPotentialBlockSize(int *gridSize, int *blockSize, _Fp kernel, size_t sharedMem = 0, int limit = 0)
 {
     return cudaOccupancyMaxPotentialBlockSizeWithFlags(gridSize, blockSize, kernel, sharedMem, limit);
 }

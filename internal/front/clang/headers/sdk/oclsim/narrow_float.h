@@ -18,8 +18,8 @@ struct __T {
     __T() = default;
     __host__ __device__ __T(float f) : __x(__NARROW(f)) {}
     __host__ __device__ __T(double d) : __T(__oclsim::to_odd(d)) {}
-    template <class Integer, class = typename __oclsim::enable_if<!__is_class(Integer), decltype(Integer() % 2)>::type>
-    __host__ __device__ __T(Integer i) : __T(sizeof(Integer) < 4 ? (float)i : __oclsim::to_odd(i)) {}
+    template <class _Integer, class = typename __oclsim::enable_if<!__is_class(_Integer), decltype(_Integer() % 2)>::type>
+    __host__ __device__ __T(_Integer i) : __T(sizeof(_Integer) < 4 ? (float)i : __oclsim::to_odd(i)) {}
     constexpr __T(__RAW raw) : __x(__builtin_bit_cast(__STORAGE, raw.x)) {}
     __host__ __device__ operator float() const { return __WIDEN(__x); }
     __host__ __device__ operator float() const volatile { return __WIDEN(__x); }
@@ -27,8 +27,8 @@ struct __T {
     // As templates, these leave the type trivially copyable.
     template <class = void> __host__ __device__ __T(const volatile __T &other) : __x(other.__x) {}
     template <class = void> __host__ __device__ void operator=(const __T &other) volatile { __x = other.__x; }
-    template <class Self, class = typename __oclsim::enable_if<__is_same(Self, volatile __T)>::type>
-    __host__ __device__ void operator=(Self &other) volatile { __x = other.__x; }
+    template <class _Self, class = typename __oclsim::enable_if<__is_same(_Self, volatile __T)>::type>
+    __host__ __device__ void operator=(_Self &other) volatile { __x = other.__x; }
 };
 
 struct __align__(4) __T2 {

@@ -17,9 +17,9 @@ __ANYWHERE float odd(float below, float above)
 
 #ifdef __OCLSIM_ON_DEVICE
 __ANYWHERE float to_odd(double x) { return odd(__double2float_rd(x), __double2float_ru(x)); }
-template <class Integer> __ANYWHERE float to_odd(Integer x)
+template <class _Integer> __ANYWHERE float to_odd(_Integer x)
 {
-    return Integer(-1) < Integer(0) ? odd(__ll2float_rd(x), __ll2float_ru(x)) : odd(__ull2float_rd(x), __ull2float_ru(x));
+    return _Integer(-1) < _Integer(0) ? odd(__ll2float_rd(x), __ll2float_ru(x)) : odd(__ull2float_rd(x), __ull2float_ru(x));
 }
 __ANYWHERE float saturate(float f) { return __saturatef(f); }
 #define __OCLSIM_TO_INTEGER(f, mode, wide, low, high) max(min(__float2##wide##mode(f), high), low)
@@ -35,7 +35,7 @@ __ANYWHERE float round_rn(float f) { return rintf(f); }
 __ANYWHERE float round_rz(float f) { return truncf(f); }
 __ANYWHERE float round_ru(float f) { return ceilf(f); }
 __ANYWHERE float round_rd(float f) { return floorf(f); }
-template <class Integer> __ANYWHERE Integer clamp(float f, Integer low, Integer high) { return f != f ? 0 : f <= (float)low ? low : f >= (float)high ? high : (Integer)f; }
+template <class _Integer> __ANYWHERE _Integer clamp(float f, _Integer low, _Integer high) { return f != f ? 0 : f <= (float)low ? low : f >= (float)high ? high : (_Integer)f; }
 #define __OCLSIM_TO_INTEGER(f, mode, wide, low, high) __oclsim::clamp(__oclsim::round##mode(f), low, high)
 
 __ANYWHERE float half_to_float(unsigned short bits)

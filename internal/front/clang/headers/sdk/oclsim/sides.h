@@ -17,10 +17,10 @@
 #ifdef __cplusplus
 extern "C++" {
 namespace __oclsim {
-template <bool, class T = void> struct enable_if {};
-template <class T> struct enable_if<true, T> { typedef T type; };
+template <bool, class _Tp = void> struct enable_if {};
+template <class _Tp> struct enable_if<true, _Tp> { typedef _Tp type; };
 // A parameter of this type converts its argument and takes no part in deduction.
-template <class T> using given = typename enable_if<true, T>::type;
+template <class _Tp> using given = typename enable_if<true, _Tp>::type;
 } // namespace __oclsim
 }
 #endif
