@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"debug/dwarf"
 	"debug/elf"
+	"path"
 	"slices"
 
 	"github.com/ianlancetaylor/demangle"
@@ -76,15 +77,29 @@ func (b *binary) linesAt(pc uint64) []program.Place {
 	if !ok {
 		return nil
 	}
-	places := []program.Place{{File: row.File.Name, Line: row.Line, Column: row.Column}}
+	places := []program.Place{{File: pathOf(row.File, unit), Line: row.Line, Column: row.Column}}
 	if !unit.Children {
 		return places
 	}
 	for _, call := range slices.Backward(b.inlinedCallsAt(entries, pc)) {
 		places[len(places)-1].Function = b.nameOf(call)
-		places = append(places, placeOfCall(call, table.Files()))
+		places = append(places, placeOfCall(call, table.Files(), unit))
 	}
 	return places
+}
+
+// pathOf mends two faults of package dwarf with version 5. It leaves a relative directory as it is,
+// and it puts the compiler's directory even before an absolute name, as the main file's may be.
+func pathOf(file *dwarf.LineFile, unit *dwarf.Entry) string {
+	directory, _ := unit.Val(dwarf.AttrCompDir).(string)
+	mainFile, _ := unit.Val(dwarf.AttrName).(string)
+	switch {
+	case path.IsAbs(mainFile) && file.Name == path.Join(directory, mainFile):
+		return path.Clean(mainFile)
+	case !path.IsAbs(file.Name) && path.IsAbs(directory):
+		return path.Join(directory, file.Name)
+	}
+	return file.Name
 }
 
 // rowAt is LineReader.SeekPC for a table whose sequences come in any order, as with a section for each function.
@@ -145,7 +160,7 @@ func (b *binary) nameOf(entry *dwarf.Entry) string {
 	return ""
 }
 
-func placeOfCall(call *dwarf.Entry, files []*dwarf.LineFile) program.Place {
+func placeOfCall(call *dwarf.Entry, files []*dwarf.LineFile, unit *dwarf.Entry) program.Place {
 	number := func(attribute dwarf.Attr) int {
 		value, _ := call.Val(attribute).(int64)
 		return int(value)
@@ -154,5 +169,5 @@ func placeOfCall(call *dwarf.Entry, files []*dwarf.LineFile) program.Place {
 	if index < 0 || index >= len(files) || files[index] == nil {
 		return program.Place{}
 	}
-	return program.Place{File: files[index].Name, Line: number(dwarf.AttrCallLine), Column: number(dwarf.AttrCallColumn)}
+	return program.Place{File: pathOf(files[index], unit), Line: number(dwarf.AttrCallLine), Column: number(dwarf.AttrCallColumn)}
 }

@@ -3,12 +3,14 @@ package callstack
 import (
 	"debug/elf"
 	"encoding/hex"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
+	"github.com/oclsim/oclsim/internal/front/clang"
+	"github.com/oclsim/oclsim/internal/test/clangtest"
 	"github.com/oclsim/oclsim/internal/test/testenv"
 	"github.com/oclsim/oclsim/program"
 )
@@ -49,29 +51,48 @@ func TestDiscardedResults(t *testing.T) {
 }
 
 func TestInlinedCallsHaveTheirLines(t *testing.T) {
-	const source = `volatile int v;
-static inline __attribute__((always_inline)) void inner(void) { __asm__(".globl mark\nmark: nop"); }
-int main(void) {
-  v = 1; inner(); v = 2;
-}`
-	path := filepath.Join(t.TempDir(), "a")
-	if err := os.WriteFile(path+".c", []byte(source), 0o666); err != nil {
-		t.Fatal(err)
+	root := t.TempDir()
+	for name, text := range map[string]string{
+		"include/inner.h": `static inline __attribute__((always_inline)) void inner(void) { __asm__(".globl mark\nmark: nop"); }`,
+		"src/a.c":         "#include <inner.h>\nvolatile int v;\nint main(void) {\n  v = 1; inner(); v = 2;\n}",
+		"build/.keep":     "",
+	} {
+		path := filepath.Join(root, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(text), 0o666)); err != nil {
+			t.Fatal(err)
+		}
 	}
-	testenv.Run(t, "cc", "-g", "-o", path, path+".c")
-	b := openBinary(path)
+	t.Chdir(filepath.Join(root, "build"))
+	check := func(t *testing.T, compiler string) {
+		for _, version := range []string{"-gdwarf-4", "-gdwarf-5"} {
+			for _, from := range []string{"..", root} {
+				testenv.Run(t, compiler, version, "-I", from+"/include", from+"/src/a.c")
+				want := []string{"inner " + root + "/include/inner.h:1", "main " + root + "/src/a.c:4"}
+				if got := linesAtMark(t, "a.out"); !slices.Equal(got, want) {
+					t.Errorf("%s from %s: got %q, want %q", version, from, got, want)
+				}
+			}
+		}
+	}
+	t.Run("cc", func(t *testing.T) { check(t, "cc") })
+	t.Run("clang", func(t *testing.T) {
+		clangtest.Need(t)
+		compiler, _ := clang.Path()
+		check(t, compiler)
+	})
+}
+
+func linesAtMark(t *testing.T, executable string) (lines []string) {
+	b := openBinary(executable)
 	if b == nil {
 		testenv.Skip(t, "a compiler that writes ELF")
-		return
+		return nil
 	}
 	mark := b.symbols[slices.IndexFunc(b.symbols, func(s elf.Symbol) bool { return s.Name == "mark" })]
-	var got []string
 	for _, place := range b.placesAt(mark.Value - b.segments[0].Vaddr) {
-		got = append(got, place.Function+strings.TrimPrefix(place.WholeLine().String(), path))
+		lines = append(lines, place.Function+" "+place.WholeLine().String())
 	}
-	if want := []string{"inner.c:2", "main.c:4"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
+	return lines
 }
 
 func TestOnlyTheUsersLinesAreShown(t *testing.T) {
