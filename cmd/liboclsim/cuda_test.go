@@ -276,6 +276,12 @@ int main() {
 	in.expect(t, strings.Fields("exec --capture jobs ./job"), 1, "4524")
 	in.expect(t, strings.Fields(replay), 1, "out-of-bounds write", "4524")
 	in.expect(t, strings.Fields(replay+" -a j.n=-100 -a step=0 -a base=2 --expect j.out[2]=1 --print extra"), 0, "extra[2] = 100")
+
+	in.build(t, "bug_surface_past_edge", ".cu", func(text string) string { return text })
+	in.expect(t, strings.Fields("exec --capture surfaces ./bug_surface_past_edge"), 1, "did not save a launch", "uses a texture or a surface")
+	if saved, err := os.ReadDir(filepath.Join(string(in), "surfaces")); err != nil || len(saved) > 0 {
+		t.Errorf("the capture has %v, and the error %v", saved, err)
+	}
 }
 
 func (in installation) cudaFromC(t *testing.T) {

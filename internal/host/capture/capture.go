@@ -54,13 +54,16 @@ func New(settings relay.Settings, recorder *relay.Recorder) *Capturer {
 
 // Snapshot is a launch as it was before it ran.
 type Snapshot struct {
-	state  *launch.Snapshot
+	state  *launch.Snapshot // nil if it uses textures, which no pipeline can hold
 	kernel *program.Kernel
 	source Source
 }
 
 // Take copies a launch that is about to run. A released buffer is saved as a null pointer.
 func Take(p *device.Program, l interp.Launch, source Source) Snapshot {
+	if usesTextures(l.Kernel) {
+		return Snapshot{kernel: l.Kernel}
+	}
 	l.Args = slices.Clone(l.Args)
 	for i, arg := range l.Args {
 		if arg.Object != nil && arg.Object.Released() {
@@ -75,6 +78,11 @@ func Take(p *device.Program, l interp.Launch, source Source) Snapshot {
 func (c *Capturer) Save(s Snapshot, findings []plugins.Finding, novel bool) {
 	filter := report.Collector{Suppressions: c.silenced}
 	if len(filter.Add(findings...)) == 0 {
+		return
+	}
+	if s.state == nil {
+		const refusal = "did not save a launch of kernel %s: it uses a texture or a surface, which a replay cannot have"
+		c.recorder.Note(fmt.Sprintf(refusal, s.kernel.Name))
 		return
 	}
 	if !novel && c.repeats.Add(1) > maxRepeats {
