@@ -83,7 +83,7 @@ func succeeds(access func()) (ok bool) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		cause := recover()
-		if _, faulted := cause.(interface{ Addr() uintptr }); cause != nil && !faulted {
+		if _, faulted := cause.(memoryFault); cause != nil && !faulted {
 			panic(cause)
 		}
 	}()

@@ -53,7 +53,7 @@ type BLAS struct {
 // CallBLAS makes a call one of cuBLAS, which has statuses of its own and leaves the thread's last error alone.
 func CallBLAS(a *API, element blas.Type, method func(*BLAS)) {
 	a.call.Name = strings.Replace(a.call.Name, "cudablas", "cublas", 1)
-	failure := attempt(func() { method(&BLAS{a, element}) })
+	failure := refusals.Attempt(func() { method(&BLAS{a, element}) })
 	if failure == nil {
 		return
 	}

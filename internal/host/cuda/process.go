@@ -41,7 +41,7 @@ func (r *Runtime) RegisterVariable(unit int, shadow, name cu.Address, size uint6
 	if !isNew || !v.IsManaged() {
 		return
 	}
-	failure := attempt(func() { must(v.Manage(r.heap.addManagedVariable(shadow, size).object), cu.ErrorInvalidSymbol) })
+	failure := refusals.Attempt(func() { must(v.Manage(r.heap.addManagedVariable(shadow, size).object), cu.ErrorInvalidSymbol) })
 	if failure != nil {
 		r.config.Recorder.Failure(fmt.Sprintf("cannot set up the managed variable %s: %s", name.Text(), failure.reason))
 	}

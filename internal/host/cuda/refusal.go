@@ -2,8 +2,8 @@ package cuda
 
 import (
 	"fmt"
-	"runtime/debug"
 
+	"github.com/oclsim/oclsim/internal/host/command"
 	"github.com/oclsim/oclsim/internal/host/cuda/cu"
 	"github.com/oclsim/oclsim/internal/host/queue"
 	"github.com/oclsim/oclsim/plugins"
@@ -64,23 +64,14 @@ func must(err error, status cu.Error) {
 // unsupported refuses something that CUDA has and oclsim lacks.
 func unsupported(what string) { must(fmt.Errorf("%s is not supported", what), cu.ErrorNotSupported) }
 
-// attempt runs f and returns why it failed, or nil.
-func attempt(f func()) (failure *refusal) {
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case *refusal:
-			failure = cause
-		case interface{ Addr() uintptr }:
-			const reason = "is given a pointer to host memory that is not there or is read-only, or to device memory in its stead"
-			failure = &refusal{status: cu.ErrorInvalidValue, blame: hostBug, kind: plugins.InvalidPointer, reason: reason}
-		default:
-			reason := fmt.Sprintf("internal error (this is a bug in oclsim): %v\n%s", cause, debug.Stack())
-			failure = &refusal{status: cu.ErrorUnknown, blame: cannotRun, reason: reason}
-		}
-	}()
-	f()
-	return nil
+var refusals = command.Refusals[refusal]{
+	BadPointer: func() *refusal {
+		const reason = "is given a pointer to host memory that is not there or is read-only, or to device memory in its stead"
+		return &refusal{status: cu.ErrorInvalidValue, blame: hostBug, kind: plugins.InvalidPointer, reason: reason}
+	},
+	Internal: func(reason string) *refusal {
+		return &refusal{status: cu.ErrorUnknown, blame: cannotRun, reason: reason}
+	},
 }
 
 // A site is a call in the host's code.

@@ -96,7 +96,7 @@ func (r *Runtime) Call(call Call, method func(*API)) cu.Error {
 	if method == nil {
 		method = func(*API) { unsupported(call.Name) }
 	}
-	if failure := attempt(func() { method(a) }); failure != nil {
+	if failure := refusals.Attempt(func() { method(a) }); failure != nil {
 		a.fail(failure)
 	}
 	if r.config.Debugger != nil { // the host's output would get in its way

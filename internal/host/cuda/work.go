@@ -80,7 +80,7 @@ func (w *work) Run(*queue.Event) error {
 	c := w.context
 	hostAccesses := c.rt.heap.monitor
 	hostAccesses.Start(&w.Command, w.expected)
-	if failure := attempt(func() { w.op.run(w) }); failure != nil {
+	if failure := refusals.Attempt(func() { w.op.run(w) }); failure != nil {
 		c.rt.report(w.site(), failure)
 	}
 	hostAccesses.End(&w.Command, w.used)

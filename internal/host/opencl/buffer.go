@@ -109,7 +109,7 @@ func (a *API) allocate(c *context, m *memObject, size uint64, host Address, copy
 			refuse(cl.MEM_OBJECT_ALLOCATION_FAILURE, "%v", err)
 		}
 		m.data = data
-		failure := attempt(func() {
+		failure := refusals.Attempt(func() {
 			if m.flags&cl.MEM_COPY_HOST_PTR != 0 {
 				copyIn()
 			} else if a.rt.config.Skip&device.CheckUninit == 0 {

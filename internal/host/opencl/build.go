@@ -102,7 +102,7 @@ func (a *API) LinkProgram(context Handle, devices List[Handle], options Address,
 		p.argInfo = p.argInfo || part.argInfo
 	}
 	a.registerProgram(c, p)
-	a.failure = attempt(func() { a.runJob(p, notify, j) })
+	a.failure = refusals.Attempt(func() { a.runJob(p, notify, j) })
 	return p.handle
 }
 
@@ -125,7 +125,7 @@ func (a *API) runJob(p *programObject, notify Callback, j job) {
 	p.holds++
 	var result build
 	var failure *refusal
-	a.rt.commands.Unlocked(func() { failure = attempt(func() { j.run(&result, p.context, a.rt.config) }) })
+	a.rt.commands.Unlocked(func() { failure = refusals.Attempt(func() { j.run(&result, p.context, a.rt.config) }) })
 	if failure == nil || p.input.Text != nil {
 		p.build = result
 	}

@@ -120,7 +120,7 @@ type work struct {
 
 // Run implements queue.Work. A failure is reported as that of the call which enqueued it.
 func (w *work) Run(e *queue.Event) error {
-	failure := attempt(func() {
+	failure := refusals.Attempt(func() {
 		w.context.commands.Check(e, w.touches...)
 		if w.run != nil {
 			w.run(e)

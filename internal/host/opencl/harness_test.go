@@ -59,7 +59,7 @@ func newHost(t testing.TB, adjust ...func(*relay.Settings)) *host {
 func (h *host) do(call func(*API)) {
 	h.Helper()
 	h.rt.Call("clTest", func(a *API) {
-		if failure := attempt(func() { call(a) }); failure != nil {
+		if failure := refusals.Attempt(func() { call(a) }); failure != nil {
 			h.Fatalf("a call failed with %v: %s", failure.status, failure.reason)
 		}
 	})

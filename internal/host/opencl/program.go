@@ -100,7 +100,7 @@ func (a *API) CreateProgramWithBinary(
 	require(lengths != nil && binaries != nil, cl.INVALID_VALUE, "the list of lengths or of binaries is NULL")
 	var p *programObject
 	for i, binary := range unsafe.Slice(binaries, devices.Count) {
-		failure := attempt(func() { p = programFromBinary(binary, unsafe.Slice(lengths, devices.Count)[i]) })
+		failure := refusals.Attempt(func() { p = programFromBinary(binary, unsafe.Slice(lengths, devices.Count)[i]) })
 		status := cl.SUCCESS
 		if failure != nil {
 			status = failure.status

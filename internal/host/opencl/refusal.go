@@ -2,8 +2,8 @@ package opencl
 
 import (
 	"fmt"
-	"runtime/debug"
 
+	"github.com/oclsim/oclsim/internal/host/command"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
@@ -42,22 +42,11 @@ func must(err error, status cl.Status) {
 	}
 }
 
-// attempt runs f and returns why it failed, or nil.
-func attempt(f func()) (failure *refusal) {
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case *refusal:
-			failure = cause
-		case interface{ Addr() uintptr }:
-			failure = &refusal{cl.INVALID_VALUE, "a host pointer leads to memory that is not there, or is read-only", hostFault}
-		default:
-			reason := fmt.Sprintf("internal error (this is a bug in oclsim): %v\n%s", cause, debug.Stack())
-			failure = &refusal{cl.OUT_OF_RESOURCES, reason, cannotCheck}
-		}
-	}()
-	f()
-	return nil
+var refusals = command.Refusals[refusal]{
+	BadPointer: func() *refusal {
+		return &refusal{cl.INVALID_VALUE, "a host pointer leads to memory that is not there, or is read-only", hostFault}
+	},
+	Internal: func(reason string) *refusal { return &refusal{cl.OUT_OF_RESOURCES, reason, cannotCheck} },
 }
 
 // reportFailure tells the user, and the context's callback, that a call failed. c may be nil.

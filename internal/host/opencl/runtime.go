@@ -71,7 +71,7 @@ func (r *Runtime) Call(name string, call func(*API)) cl.Status {
 	r.commands.Lock()
 	defer r.commands.Unlock()
 	api := &API{rt: r, name: name}
-	failure := attempt(func() {
+	failure := refusals.Attempt(func() {
 		call(api)
 		r.advance()
 	})
