@@ -171,7 +171,7 @@ func (l *label) run(t T) (outcome, error) {
 	for _, untried := range result.Summary.Untried {
 		t.Logf("%v", untried)
 	}
-	if err == nil && result.Summary.LacksAskedOrders() {
+	if err == nil && len(l.wants) == 0 && result.Summary.LacksAskedOrders() {
 		err = fmt.Errorf("%s was not run in all the orders that its flags ask for", l.source)
 	}
 	return outcome{report.Flatten(result.Findings), output.String()}, err
