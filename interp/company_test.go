@@ -183,7 +183,7 @@ func TestCompanyChangesNothing(t *testing.T) {
 			return buffer, counts
 		}
 		want, wantCounts := run(1, interp.Options{BatchLanes: 1, Threads: 1})
-		for _, options := range []interp.Options{{Threads: 1}, {BatchLanes: 1, Threads: 2}} {
+		for _, options := range []interp.Options{{Threads: 1}, {BatchLanes: 1, Threads: 2}, {Eager: true}} {
 			got, counts := run(local, options)
 			if diff := cmp.Diff(want, got) + cmp.Diff(wantCounts, counts); diff != "" {
 				t.Fatalf("%s\n%d work-items in groups of %d, batches of %d:\n%s", text, items, local, options.BatchLanes, diff)

@@ -21,6 +21,7 @@ func (r *runner) execute(f *frame, in *code.Instr) {
 	case code.Load, code.Store:
 		if d := in.Detail.(*code.AccessDetail); d.Site.RelaxedIn == 0 || r.progress.beforeAtomic() {
 			r.memory.access(f, in, d)
+			r.meter.chargeAccess(d, r.memory.route.way, r.events.wants(d.Site))
 		}
 	case code.Atomic:
 		if r.progress.beforeAtomic() {
@@ -34,13 +35,12 @@ func (r *runner) execute(f *frame, in *code.Instr) {
 		}
 		before := r.alu.Active.Count
 		r.flow.branch(a, &f.code.Edges[in.Imm], &f.code.Edges[in.Imm+1])
+		r.meter.chargeSplit(before)
 		if r.alu.Active.Count < before && r.launch.order.IsRandom() {
 			r.progress.afterBranch()
 		}
 	case code.Loop:
-		latch := f.pc
-		r.flow.repeat(&f.code.Edges[in.Imm])
-		r.progress.afterIteration(in, latch)
+		r.repeat(f, in)
 	case code.Converge:
 		r.converge(in.Detail.(*code.BarrierDetail))
 	case code.Arrive:
@@ -114,6 +114,18 @@ func (r *runner) execute(f *frame, in *code.Instr) {
 		r.trap(in.Detail.(*code.TrapDetail))
 	case code.Step, code.Keep:
 		r.paused = r.worker.machine.observe(r, f)
+	}
+}
+
+// repeat runs a Loop.
+func (r *runner) repeat(f *frame, in *code.Instr) {
+	l, s := f.hot.loopEndingAt(f.pc), r.flow.strand
+	r.flow.repeat(&f.code.Edges[in.Imm])
+	r.progress.afterIteration(in, l.Body)
+	isFavoured := r.meter.favoursSolo(l) || r.launch.eager
+	hasYielded := r.flow.strand != s || r.flow.frame != f || f.pc != l.Start
+	if isFavoured && l.maySolo && !hasYielded {
+		r.solo.run(l)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 // A frame is a call in progress.
 type frame struct {
 	code *code.Function
+	hot  *hotCode
 	regs []alu.Register
 	pc   int32
 	// parked holds the lanes that wait further on, farthest first, and nextParked the nearest place.
@@ -77,6 +78,7 @@ func (f *frame) handOver(to *frame, lanes *workitem.Lanes) {
 type framePool struct {
 	alu  *alu.Unit
 	idle map[*code.Function][]*frame
+	hot  func(*code.Function) *hotCode
 }
 
 // acquire returns a frame that has only its constants set.
@@ -84,10 +86,10 @@ func (p *framePool) acquire(function *code.Function) *frame {
 	if idle := p.idle[function]; len(idle) > 0 {
 		f := idle[len(idle)-1]
 		p.idle[function] = idle[:len(idle)-1]
-		*f = frame{code: function, regs: f.regs, parked: f.parked[:0], nextParked: nowhere}
+		*f = frame{code: function, hot: f.hot, regs: f.regs, parked: f.parked[:0], nextParked: nowhere}
 		return f
 	}
-	f := &frame{code: function, regs: alu.NewRegisters(function.Classes...), nextParked: nowhere}
+	f := &frame{code: function, hot: p.hot(function), regs: alu.NewRegisters(function.Classes...), nextParked: nowhere}
 	for _, constant := range function.Constants {
 		x := &f.regs[constant.Reg]
 		x.SetUniform(constant.Bits)

@@ -301,7 +301,7 @@ func TestResultsDependOnNothingButTheKernel(t *testing.T) {
 		for _, shapes := range []bool{true, false} {
 			text := module(g.text.String(), r, g.scratch, shapes)
 			k := irtest.Load(t, text)
-			for _, options := range []interp.Options{{BatchLanes: 1024, Threads: 1}, {BatchLanes: 1, Threads: 3}, {BatchLanes: 70, Threads: 2}} {
+			for _, options := range []interp.Options{{BatchLanes: 1024, Threads: 1}, {BatchLanes: 1, Threads: 3}, {BatchLanes: 70, Threads: 2}, {Eager: true}} {
 				options.Plugins = allChecks
 				got := slices.Clone(start)
 				result := k.MustLaunch(t, r, options, got, make([]uint64, 5*r.Global.Volume()))

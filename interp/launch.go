@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
 	"sync"
@@ -34,6 +35,7 @@ type launch struct {
 	trial                    *trial // nil for the run that counts
 	threads                  int
 	takesTurns               bool
+	eager                    bool
 	alone                    bool // it has one work-item
 	progress                 func(done, total uint64)
 	stalled                  func() bool
@@ -74,6 +76,7 @@ func (p *Program) newLaunch(request Launch, options Options, debug bool) (*launc
 	l.Sites, l.Blocks = c.Sites, c.Blocks
 	l.Stepped = lowering.Debug
 	l.Stdout = options.Stdout
+	l.eager = options.Eager || os.Getenv("XEAGER") != ""
 	l.SubGroupSize = cmp.Or(options.SubGroupSize, ir.Of(k).Info.SubGroupSize, p.source.Target.SubGroupSize, 32)
 	l.objects.addresses, l.objects.pointerBits = p.addresses, p.source.Target.PointerBits
 	localSize, err := l.bind(request.Args)

@@ -23,11 +23,14 @@ type notifier struct {
 	handlers []plugins.Events // by plugin
 	// subscribers has, for each site, a bit for each plugin that wants its accesses.
 	subscribers []uint32
-	entered     enteredBlocks
+	// takeSeries has a bit for each plugin that does.
+	takeSeries uint32
+	entered    enteredBlocks
 
 	// Events are built here, so that none is allocated.
 	scratch struct {
 		access  plugins.Access
+		series  plugins.Series
 		barrier plugins.Barrier
 		fence   plugins.Fence
 		sync    plugins.Sync
@@ -47,10 +50,14 @@ func (n *notifier) init(kernel *code.Kernel, unit *alu.Unit, bindings *bindings,
 func (n *notifier) subscribe(subscriptions []plugins.Subscription, subscribers []uint32, r plugins.Runner) {
 	n.subscribers = subscribers
 	n.handlers = n.handlers[:0]
-	for _, s := range subscriptions {
+	n.takeSeries = 0
+	for i, s := range subscriptions {
 		var handlers plugins.Events
 		if s.Events != nil {
 			handlers = s.Events(r)
+		}
+		if handlers.Series != nil {
+			n.takeSeries |= 1 << i
 		}
 		n.handlers = append(n.handlers, handlers)
 	}
@@ -60,6 +67,7 @@ func (n *notifier) subscribe(subscriptions []plugins.Subscription, subscribers [
 func (n *notifier) unsubscribe() {
 	clear(n.handlers)
 	n.scratch.access = plugins.Access{Values: n.scratch.access.Values}
+	n.scratch.series = plugins.Series{Values: n.scratch.series.Values}
 }
 
 // broadcast calls the handler that pick chooses from each plugin's.
@@ -113,6 +121,24 @@ func (n *notifier) access(event *plugins.Access) {
 		if handler := n.handlers[bits.TrailingZeros32(wanting)].Access; handler != nil {
 			handler(event)
 		}
+	}
+}
+
+// allowsSeries reports whether all who want a site's accesses take them as a series.
+func (n *notifier) allowsSeries(site *plugins.Site) bool {
+	return n.subscribers[site.ID]&^(n.takeSeries|notYetReached) == 0
+}
+
+// newSeries returns the event for one lane's accesses, for the caller to complete and pass to series.
+func (n *notifier) newSeries(site *plugins.Site, lane int, object *plugins.Object) *plugins.Series {
+	s := &n.scratch.series
+	*s = plugins.Series{Event: n.event(site, n.only(lane)), Object: object, Values: s.Values[:0]}
+	return s
+}
+
+func (n *notifier) series(event *plugins.Series) {
+	for wanting := n.subscribers[event.Site.ID]; wanting != 0; wanting &= wanting - 1 {
+		n.handlers[bits.TrailingZeros32(wanting)].Series(event)
 	}
 }
 

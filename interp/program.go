@@ -44,6 +44,7 @@ type compiled struct {
 	privateSize, localSize int64
 	accesses               []usersAccess
 	groupAccesses          sync.Once
+	machineCode            machineCode
 	// Idle runners, without and with definedness.
 	runners, trackingRunners sync.Pool
 }

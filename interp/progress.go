@@ -134,11 +134,11 @@ func (p *progress) isWaiting() bool {
 	return p.idle >= patience || p.idle >= seededPatience && p.launch.order.Seed != sched.Reference
 }
 
-// afterIteration is called just after a back edge. latch is the instruction after the loop's own.
-func (p *progress) afterIteration(loop *code.Instr, latch int32) {
+// afterIteration is called just after a back edge.
+func (p *progress) afterIteration(loop *code.Instr, body *code.Body) {
 	spins := p.flow.frame.code.Edges[loop.Imm].Spins
 	p.fuel--
-	if p.fuel <= 0 && p.poll(loop, latch, spins) {
+	if p.fuel <= 0 && p.poll(loop, body, spins) {
 		return
 	}
 	if spins {
@@ -175,10 +175,10 @@ func (p *progress) spin() {
 }
 
 // poll is called when the fuel runs out. It reports whether the lanes yielded.
-func (p *progress) poll(loop *code.Instr, latch int32, spins bool) bool {
+func (p *progress) poll(loop *code.Instr, body *code.Body, spins bool) bool {
 	p.launch.checkStop()
 	if p.probe != nil {
-		return p.advanceProbe(loop, latch)
+		return p.advanceProbe(loop, body)
 	}
 	p.fuel = pollInterval
 	p.iterations += pollInterval
@@ -215,7 +215,7 @@ type probe struct {
 	// outermost is the outermost loop gone round since the frames were copied.
 	outermost *code.Instr
 	depth     int
-	latch     int32
+	end       int32
 	// restartAt is a loop to probe from instead. Lanes that yielded in one inside it might be
 	// holding a lock each time.
 	restartAt *code.Instr
@@ -243,7 +243,7 @@ func (p *progress) endProbe() {
 }
 
 // advanceProbe takes in one more iteration, and reports whether the lanes yielded as a suspect.
-func (p *progress) advanceProbe(loop *code.Instr, latch int32) bool {
+func (p *progress) advanceProbe(loop *code.Instr, body *code.Body) bool {
 	probe, journal := p.probe, &p.bindings.journal
 	if journal.overflowed {
 		p.endProbe()
@@ -255,13 +255,13 @@ func (p *progress) advanceProbe(loop *code.Instr, latch int32) bool {
 		return false
 	}
 	depth := len(p.flow.strand.frames)
-	if probe.outermost == nil || depth < probe.depth || depth == probe.depth && latch > probe.latch {
+	if probe.outermost == nil || depth < probe.depth || depth == probe.depth && body.End > probe.end {
 		probe.outermost = loop
-		probe.depth, probe.latch = depth, latch
+		probe.depth, probe.end = depth, body.End
 	}
 	probe.left--
 	switch {
-	case probe.restartAt != nil || !p.repeats():
+	case probe.restartAt != nil || !p.repeats(body):
 	case loop != probe.outermost:
 		probe.left = probe.window
 		probe.restartAt = probe.outermost
@@ -289,20 +289,19 @@ func (p *progress) yieldAsSuspect() {
 	p.launch.sawStuck.Store(true)
 }
 
-// repeats reports whether the active lanes are where they were, with the same registers.
-func (p *progress) repeats() bool {
+// repeats reports whether the active lanes are where they were, with the same inputs to their loop.
+func (p *progress) repeats(body *code.Body) bool {
 	samePlace := func(f, g *frame) bool { return f.code == g.code && f.pc == g.pc }
 	s, probe := p.flow.strand, p.probe
 	if probe.strand != s || probe.lanes != p.alu.Active.Lanes || !slices.EqualFunc(s.frames, probe.frames, samePlace) {
 		return false
 	}
+	now, before := s.top().regs, probe.frames[len(probe.frames)-1].regs
 	for _, uniform := range [...]bool{true, false} { // the cheap ones first
-		for depth, f := range s.frames {
-			for i := range f.regs {
-				x, y := &f.regs[i], &probe.frames[depth].regs[i]
-				if uniform == (x.IsUniform() && y.IsUniform()) && !p.agree(x, y) && !slices.Contains(f.code.Counters, code.Reg(i)) {
-					return false
-				}
+		for _, reg := range body.Inputs {
+			x, y := &now[reg], &before[reg]
+			if uniform == (x.IsUniform() && y.IsUniform()) && !p.agree(x, y) {
+				return false
 			}
 		}
 	}

@@ -28,7 +28,7 @@ func everyWay(t *testing.T, text string, global, local uint64, size int) ([]uint
 	t.Helper()
 	var first []uint64
 	var findings []plugins.Finding
-	for i, options := range []interp.Options{{Threads: 1}, {Threads: 4, BatchLanes: 1}, {Threads: 2, BatchLanes: 100}} {
+	for i, options := range []interp.Options{{Threads: 1}, {Threads: 4, BatchLanes: 1}, {Threads: 2, BatchLanes: 100}, {Eager: true}} {
 		options.Plugins = allChecks
 		buffer := make([]uint64, size)
 		result := irtest.Load(t, text).MustLaunch(t, irtest.Line(global, local), options, buffer)

@@ -61,6 +61,9 @@ type Options struct {
 	TrialPlugins []plugins.Plugin `json:"-"`
 	// BatchLanes, if not 0, is how many lanes to aim for in a batch. No result depends on it.
 	BatchLanes int
+	// Eager makes machine code, and runs loops one lane after another, wherever that is possible and
+	// not only where it pays. No result depends on it.
+	Eager bool `json:"-"`
 }
 
 // Result is what a launch found.

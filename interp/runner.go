@@ -28,6 +28,8 @@ type runner struct {
 	barriers barriers     // who waits for whom
 	copies   asyncCopies  // those in flight
 	progress progress     // whether loops get anywhere
+	meter    meter        // what running in lockstep costs
+	solo     soloist      // loops that lanes run one after another
 	output   outputBuffer // what the batch has printed
 
 	firstGroup workitem.ID
@@ -38,11 +40,12 @@ type runner struct {
 	saved *savedBatch
 }
 
-func newRunner(kernel *code.Kernel, width int, tracking bool) *runner {
+func newRunner(c *compiled, width int, tracking bool) *runner {
+	kernel := c.Kernel
 	r := &runner{kernel: kernel}
 	r.alu.Init(width, tracking)
 	r.bindings.init(&r.alu)
-	r.flow.init(&r.alu)
+	r.flow.init(&r.alu, c.hotCodeFinder(tracking))
 	r.marks = marker{alu: &r.alu, marks: kernel.Marks}
 	r.events.init(kernel, &r.alu, &r.bindings, &r.flow, &r.marks)
 	r.memory.init(&r.alu, &r.bindings, &r.events, r)
@@ -50,6 +53,8 @@ func newRunner(kernel *code.Kernel, width int, tracking bool) *runner {
 	r.barriers = barriers{alu: &r.alu, flow: &r.flow, events: &r.events}
 	r.copies = asyncCopies{alu: &r.alu, spans: &r.spans, barriers: &r.barriers, events: &r.events}
 	r.progress = progress{alu: &r.alu, flow: &r.flow, bindings: &r.bindings, activity: &r.memory.activity}
+	r.meter = meter{active: &r.alu.Active}
+	r.solo = soloist{runner: r}
 	return r
 }
 
@@ -79,6 +84,7 @@ func (r *runner) start(position uint64) {
 	r.barriers.start()
 	r.copies.start()
 	r.progress.start()
+	r.meter.start()
 	entry := r.flow.start(r.kernel.Entry)
 	for i, param := range entry.code.Params {
 		entry.regs[param].SetUniform(l.inputs[i])
@@ -134,16 +140,25 @@ func (r *runner) runStrand() {
 	}
 }
 
-// step runs the current frame's next instruction.
+// step runs the current frame's next instruction, or several at once.
 func (r *runner) step(f *frame) {
 	in := &f.code.Instrs[f.pc]
-	f.pc++
-	if in.Op < lanes.NumOps {
-		regs := f.regs
-		r.alu.Op(in.Op, &regs[in.Dst], &regs[in.A], &regs[in.B], &regs[in.C])
-	} else {
+	if in.Op >= lanes.NumOps {
+		f.pc++
+		r.meter.charge(in.Op)
 		r.execute(f, in)
+		return
 	}
+	if run := f.hot.runAt(f, in, &r.alu.Active, r.launch.eager); run != nil {
+		run.Apply(&r.alu, f.regs)
+		r.meter.chargeColumns(run.End - f.pc)
+		f.pc = run.End
+		return
+	}
+	f.pc++
+	regs := f.regs
+	r.alu.Op(in.Op, &regs[in.Dst], &regs[in.A], &regs[in.B], &regs[in.C])
+	r.meter.chargeOp(in.Op, &regs[in.Dst])
 }
 
 // AwaitTurn implements plugins.Runner.

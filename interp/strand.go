@@ -56,9 +56,9 @@ type flowState struct {
 	finished, trapped workitem.Lanes
 }
 
-func (c *controlFlow) init(unit *alu.Unit) {
+func (c *controlFlow) init(unit *alu.Unit, hot func(*code.Function) *hotCode) {
 	c.alu = unit
-	c.frames = framePool{alu: unit, idle: map[*code.Function][]*frame{}}
+	c.frames = framePool{alu: unit, idle: map[*code.Function][]*frame{}, hot: hot}
 }
 
 // start makes all lanes one strand, at the beginning of a function, and returns its frame.

@@ -18,7 +18,8 @@ func (r *runner) runUniform(f *frame) int32 {
 	const size = unsafe.Sizeof(code.Instr{})
 	first, regs := unsafe.Pointer(unsafe.SliceData(f.code.Instrs)), unsafe.Pointer(unsafe.SliceData(f.regs))
 	in := (*code.Instr)(unsafe.Add(first, uintptr(f.pc)*size))
-	for {
+	var ran int64
+	for ; ; ran++ {
 		a, b := registerAt(regs, in.A), registerAt(regs, in.B)
 		if a.Flags|b.Flags != 0 {
 			break
@@ -341,7 +342,7 @@ func (r *runner) runUniform(f *frame) int32 {
 			v = a.Bits
 			goto branch
 		case code.Loop:
-			if in.Form&code.Simple == 0 || r.progress.fuel <= 1 {
+			if in.Form&code.Simple == 0 || r.progress.fuel <= 1 || r.meter.stepped {
 				goto done
 			}
 			r.progress.fuel--
@@ -402,6 +403,7 @@ func (r *runner) runUniform(f *frame) int32 {
 		in = (*code.Instr)(unsafe.Add(first, uintptr(target)*size))
 	}
 done:
+	r.meter.chargeUniform(ran)
 	return int32((uintptr(unsafe.Pointer(in)) - uintptr(first)) / size)
 }
 

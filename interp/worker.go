@@ -191,7 +191,7 @@ func (w *worker) acquireRunner() *runner {
 	width := (l.batchLanes() + 63) &^ 63
 	r, _ := l.runnerPool().Get().(*runner)
 	if r == nil || r.alu.Width() != width {
-		r = newRunner(l.kernel.Kernel, width, l.tracking)
+		r = newRunner(l.kernel, width, l.tracking)
 	}
 	r.serve(l)
 	r.worker = w

@@ -51,6 +51,18 @@ func (a *Access) Offset(lane int) int64 {
 	return a.Base + a.Strides.At(a.Batch.Coordinates[lane])
 }
 
+// Series is plain accesses of Size bytes that one lane has made at one site, in a loop where it did
+// not synchronise. It is announced after them, and may be after the lane's later accesses in that loop.
+type Series struct {
+	Event
+	Object  *Object
+	Size    int64
+	Offsets []int32 // in the order of the accesses
+	Align   int64   // a power of two that divides every offset
+	// Values is what a site that writes has stored, with an entry for each access and not each lane.
+	Values []Part
+}
+
 // Part is a piece of a stored value: Size bytes, Offset into the access. A lane's bytes start at
 // Data[lane*Step].
 type Part struct {

@@ -41,8 +41,11 @@ type Events struct {
 	// Start and Finish bracket a batch. Finish is also called when a launch is cut short.
 	Start, Finish func(*workitem.Batch)
 	// Yield is called when a batch lets others run before it has finished.
-	Yield      func(*workitem.Batch)
-	Access     func(*Access)
+	Yield  func(*workitem.Batch)
+	Access func(*Access)
+	// Series, if set, may get plain accesses in place of Access. Without it, the engine cannot run
+	// the lanes of a loop that has a wanted site one after another, which is often far quicker.
+	Series     func(*Series)
 	Fault      func(*Fault)
 	Barrier    func(*Barrier)
 	Fence      func(*Fence)

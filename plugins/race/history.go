@@ -138,7 +138,7 @@ func (a *area) noteVaried(r *record) {
 	}
 	row := r.batch.Linear(r.size)
 	isOnePart := len(r.values) == 1 && r.values[0].Step == int(r.size)
-	if r.column == nil && r.varied == nil && isOnePart && r.strides.Equal(&row) {
+	if r.column == nil && r.repeats == 1 && r.varied == nil && isOnePart && r.strides.Equal(&row) {
 		for first, end := range r.lanes.Spans() {
 			compare(r.base+int64(first)*r.size, r.values[0].Data[(first-int(r.first))*int(r.size):][:(end-first)*int(r.size)])
 		}

@@ -128,20 +128,25 @@ func (w *recorder) recordLanes(t *accessLog, a *plugins.Access, lanes *workitem.
 		w.checkAtOnce(t, r)
 		return
 	}
-	r.moment = w.order.momentOf(t.area.space, lanes, a.Site.Volatile)
+	w.latest[a.Site.ID] = w.keep(t, r)
+}
+
+// keep logs a draft and returns the lasting record, or replays it and returns nil.
+func (w *recorder) keep(t *accessLog, r *record) *record {
+	r.moment = w.order.momentOf(t.area.space, r.lanes, r.site.Volatile)
 	if !t.replaying && t.bytes > 3*t.area.size+spareLog {
 		w.replayFromNowOn(t)
 	}
 	if t.replaying {
 		w.replay(t, []*record{r})
-		return
+		return nil
 	}
 	kept := &t.store.records.copyOf(*r)[0]
 	t.bytes += kept.own(&t.store, false)
 	t.open = append(t.open, kept)
 	t.since = min(t.since, r.sequence)
-	w.latest[a.Site.ID] = kept
 	w.checkAtOnce(t, kept)
+	return kept
 }
 
 // draftOf returns a record that borrows from an access, and is valid until the next call.

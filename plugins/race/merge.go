@@ -18,7 +18,7 @@ func (r *record) sameReach(other *record) bool {
 
 // sameSteps reports whether other's lanes are among r's, and their offsets differ only by a constant.
 func (r *record) sameSteps(other *record) bool {
-	if r.copy|other.copy != 0 || (r.column == nil) != (other.column == nil) ||
+	if r.copy|other.copy != 0 || r.repeats|other.repeats != 1 || (r.column == nil) != (other.column == nil) ||
 		other.first < r.first || other.last > r.last || r.lanes != other.lanes && !other.lanes.Within(r.lanes) {
 		return false
 	}
@@ -30,7 +30,7 @@ func (r *record) sameSteps(other *record) bool {
 
 // absorb makes r stand for a later access by the same site too, if that touches nothing new.
 func (r *record) absorb(later *record) bool {
-	isAlike := r.writes == later.writes && r.scope == later.scope && r.object == later.object
+	isAlike := r.writes == later.writes && r.scope == later.scope && r.object == later.object && len(r.values) == len(later.values)
 	if !isAlike || r.element != later.element || r.shift != later.shift || !r.sameReach(later) {
 		return false
 	}
@@ -44,7 +44,7 @@ func (r *record) absorb(later *record) bool {
 	for i, now := range later.values {
 		was := r.values[i]
 		switch before := was.Data[shift*was.Step:]; {
-		case was.Offset != now.Offset:
+		case was.Offset != now.Offset || was.Size != now.Size:
 			return false // the same row, in another order
 		case was.Step == now.Step && bytes.HasPrefix(before, now.Data):
 		case was.Step == size && now.Step == size && now.Size == r.size && r.count == later.count:

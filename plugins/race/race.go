@@ -63,24 +63,25 @@ func (p Plugin) Attach(l *plugins.Launch) plugins.Subscription {
 // A recorder is the check's state for one runner, and so for one batch at a time.
 type recorder struct {
 	*checker
-	runner     plugins.Runner
-	batch      *batch
-	order      order
-	logs       []*accessLog // by object ID; objects that share memory share a log
-	inUse      [spaces][]*accessLog
-	idle       []*accessLog
-	latest     []*record // by site ID
-	sequence   uint32
-	ignored    workitem.Lanes // of teams that have diverged
-	ignoring   bool
-	sieve      sieve
-	stepped    []*record
-	pipeline   pipeline
-	draft      record // the access being recorded
-	draftLanes workitem.Lanes
-	relaxed    plugins.Access // a volatile access, as the atomic one that it is
-	kept       store          // what outlives the batch
-	handlers   plugins.Events
+	runner       plugins.Runner
+	batch        *batch
+	order        order
+	logs         []*accessLog // by object ID; objects that share memory share a log
+	inUse        [spaces][]*accessLog
+	idle         []*accessLog
+	latest       []*record // by site ID
+	sequence     uint32
+	ignored      workitem.Lanes // of teams that have diverged
+	ignoring     bool
+	sieve        sieve
+	stepped      []*record
+	deduplicator deduplicator
+	pipeline     pipeline
+	draft        record // the access being recorded
+	draftLanes   workitem.Lanes
+	relaxed      plugins.Access // a volatile access, as the atomic one that it is
+	kept         store          // what outlives the batch
+	handlers     plugins.Events
 }
 
 // A batch is what records need to know of theirs, after it is over.
@@ -96,7 +97,7 @@ func (c *checker) events(runner plugins.Runner) plugins.Events {
 	if w == nil {
 		w = &recorder{}
 		w.handlers = plugins.Events{
-			Start: w.start, Finish: w.finish, Yield: w.yield, Access: w.access,
+			Start: w.start, Finish: w.finish, Yield: w.yield, Access: w.access, Series: w.series,
 			Barrier: w.barrier, Fence: w.fence, Sync: w.sync, Copy: w.copy, Divergence: w.diverge,
 		}
 	}
@@ -105,7 +106,11 @@ func (c *checker) events(runner plugins.Runner) plugins.Events {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.recorders = append(c.recorders, w)
-	return w.handlers
+	handlers := w.handlers
+	if c.pipelines { // each access must be compared with those in flight
+		handlers.Series = nil
+	}
+	return handlers
 }
 
 func (w *recorder) start(b *workitem.Batch) {

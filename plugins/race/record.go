@@ -26,7 +26,8 @@ type record struct {
 	first, last, count int32
 	packed             bool
 
-	// An asynchronous copy repeats its access, step bytes apart.
+	// One lane may repeat its access, in a series or an asynchronous copy. Then column, values and
+	// varied have an entry for each time. Without a column, the accesses are step bytes apart.
 	copy, repeats int32
 	step          int64
 
@@ -51,6 +52,12 @@ func (r *record) usage(scope memory.Scope) usage {
 
 // each visits every lane's offset, with its index in column and values.
 func (r *record) each(visit func(lane, index int, offset int64)) {
+	if r.repeats > 1 {
+		for i := range int(r.repeats) {
+			visit(int(r.first), i, r.offsetOfRepeat(i))
+		}
+		return
+	}
 	index := -1
 	for lane := range r.lanes.All() {
 		index++
@@ -63,10 +70,15 @@ func (r *record) each(visit func(lane, index int, offset int64)) {
 		} else {
 			offset += r.strides.At(r.batch.Coordinates[lane])
 		}
-		for i := range int64(r.repeats) {
-			visit(lane, index, offset+i*r.step)
-		}
+		visit(lane, index, offset)
 	}
+}
+
+func (r *record) offsetOfRepeat(i int) int64 {
+	if r.column != nil {
+		return r.base + int64(r.column[i])
+	}
+	return r.base + int64(i)*r.step
 }
 
 // eachRow visits the runs of the record's lanes that differ only in x.

@@ -118,6 +118,7 @@ type risks struct {
 	// partialBarriers says that any set of a group's work-items may be ordered apart from the rest.
 	partialBarriers bool
 	hasAtomicStores bool
+	pipelines       bool
 	// relays says that what one relaxed read has seen may matter to a volatile access or another's fence.
 	relays bool
 	// keepsSpacesApart says that an atomic orders only its own space.
@@ -193,6 +194,7 @@ func (c *checker) noteKind(site *plugins.Site) {
 	c.hasAtomics = c.hasAtomics || atomic
 	c.hasAtomicStores = c.hasAtomicStores || atomic && !site.Reads
 	c.relays = c.relays || fence || site.Volatile
+	c.pipelines = c.pipelines || site.Pipelined
 	c.partialBarriers = c.partialBarriers || site.Partial
 	joinsWave := fence && c.launch.InLockstep()
 	c.hasBarriers = c.hasBarriers || site.Barrier || joinsWave

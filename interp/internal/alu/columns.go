@@ -1,7 +1,6 @@
 package alu
 
 import (
-	"math/bits"
 	"unsafe"
 
 	"github.com/oclsim/oclsim/interp/internal/lanes"
@@ -130,9 +129,9 @@ func (c *columns) Apply(op lanes.Op, set *LaneSet, dst unsafe.Pointer, x, y, z S
 	args.Step[0] = x.step
 	args.Step[1] = y.step
 	args.Step[2] = z.step
-	for left := set.occupied; left != 0; left &= left + left&-left { // each run of set bits
-		start := uintptr(bits.TrailingZeros32(left))
-		args.Chunks = bits.TrailingZeros32(^(left >> start))
+	for first, end := range set.ChunkSpans() {
+		start := uintptr(first)
+		args.Chunks = end - first
 		args.Dst = unsafe.Add(dst, start*step)
 		args.Src[0] = unsafe.Add(x.column, start*x.step)
 		args.Src[1] = unsafe.Add(y.column, start*y.step)

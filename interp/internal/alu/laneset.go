@@ -1,6 +1,7 @@
 package alu
 
 import (
+	"iter"
 	"math/bits"
 	"unsafe"
 
@@ -45,6 +46,27 @@ func (s *LaneSet) Refresh() {
 // occupiedHalves returns a bit for each half of a word that is not 0.
 func occupiedHalves(word uint64) uint32 {
 	return uint32(-(word&(1<<32-1))>>63) | uint32(-(word>>32)>>63)<<1
+}
+
+// SetOne makes the set hold one lane.
+func (s *LaneSet) SetOne(lane int) {
+	*s = LaneSet{Count: 1, First: lane, Last: lane, occupied: 1 << (lane / lanes.Chunk)}
+	s.Add(lane)
+}
+
+// Occupied returns how many chunks a loop over the set visits.
+func (s *LaneSet) Occupied() int { return bits.OnesCount32(s.occupied) }
+
+// ChunkSpans yields each run of those chunks, as its first and one past its last.
+func (s *LaneSet) ChunkSpans() iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for left := s.occupied; left != 0; left &= left + left&-left {
+			first := bits.TrailingZeros32(left)
+			if !yield(first, first+bits.TrailingZeros32(^(left>>first))) {
+				return
+			}
+		}
+	}
 }
 
 // Chunks returns how many chunks there are from the first lane's to the last's.

@@ -1,8 +1,6 @@
 package alu
 
 import (
-	"math/bits"
-
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
 	"github.com/oclsim/oclsim/workitem"
@@ -36,7 +34,7 @@ func (u *Unit) compute(op lanes.Op, d, a, b, c *Register, all Flags) {
 	case all&Varying == 0 && u.keepShape(op, d, a, b, c):
 	case info.Result == lanes.Bool && info.Operands[0] == lanes.Bool && absorbs(op, a, b):
 		d.SetUniform(uint64(lanes.Bit(op == lanes.OrBool)))
-	case info.Costly && set.Count < 4*bits.OnesCount32(set.occupied):
+	case info.Costly && set.Count < 4*set.Occupied():
 		u.computeSparsely(op, d, *a, *b, *c)
 	default:
 		var y, z Source

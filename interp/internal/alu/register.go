@@ -28,6 +28,12 @@ const (
 	materialised       // an affine value is in the column too
 )
 
+// ColumnField is where in a Register the pointer to its column is, for machine code.
+const ColumnField = unsafe.Offsetof(Register{}.column)
+
+// Shape returns the flags that say what the register holds, however that is stored.
+func (x *Register) Shape() Flags { return x.Flags &^ materialised }
+
 // IsUniform reports whether all lanes hold Bits.
 func (x *Register) IsUniform() bool { return x.Flags&(Affine|Varying) == 0 }
 
@@ -128,6 +134,18 @@ func (u *Unit) Materialise(x *Register) unsafe.Pointer {
 	}
 	x.Flags |= materialised
 	return x.column
+}
+
+// Isolate gives dst the value that src has in one lane, with its undefined bits. They may be the same register.
+func (u *Unit) Isolate(dst, src *Register, lane int) {
+	flags := src.Flags & Undefined
+	if flags != 0 && !src.shadow.lanes.Has(lane) {
+		flags = 0
+	} else if flags != 0 && dst != src {
+		dst.copyShadow(src)
+	}
+	dst.Bits = u.Lane(src, lane)
+	dst.Flags = flags
 }
 
 // Vary gives a register a column that may be changed lane by lane.

@@ -93,9 +93,11 @@ type Function struct {
 	Instrs    []Instr
 	Edges     []Edge
 	Classes   []lanes.Class // by register
-	Constants []Constant
+	Constants []Constant    // in the order of their registers
 	Params    []Reg
 	Results   []lanes.Class
+	// LastUses gives, for each pure instruction, one that is no earlier than the last to read its result.
+	LastUses []int32
 	// Counters holds the registers that only count the iterations of loops, and are no part of the state.
 	Counters []Reg
 	// Homes holds the registers in which values are kept for a debugger; 0 for one that is never made.

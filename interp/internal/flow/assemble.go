@@ -38,7 +38,7 @@ func (g *Graph) Assemble(f *code.Function, objectID func(index uint64) int32, wa
 		a.lives[param.id].reg = a.newReg(param.Class)
 		f.Params = append(f.Params, a.lives[param.id].reg)
 	}
-	f.Instrs = make([]code.Instr, 0, count)
+	f.Instrs, f.LastUses = make([]code.Instr, 0, count), make([]int32, count)
 	for _, b := range g.Blocks {
 		for _, n := range b.Nodes {
 			a.instruction(n)
@@ -104,6 +104,7 @@ func (a *assembler) instruction(n *Node) {
 	at := int32(len(a.f.Instrs))
 	a.begin(at)
 	in := a.operands(n)
+	a.f.LastUses[at] = a.lives[n.id].end
 	switch {
 	case n.Op < lanes.NumOps: // may overwrite an operand
 		a.release(at)

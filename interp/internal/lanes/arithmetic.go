@@ -13,17 +13,23 @@ type integer interface {
 
 type float interface{ float32 | float64 }
 
+// NaN32 and NaN64 are the bits of every NaN result.
+const (
+	NaN32 = 0x7fc00000
+	NaN64 = 0x7ff8000000000000
+)
+
 // pin32 and pin64 return the bits of a float, with one form for every NaN.
 func pin32(x float32) uint32 {
 	if x != x {
-		return 0x7fc00000
+		return NaN32
 	}
 	return math.Float32bits(x)
 }
 
 func pin64(x float64) uint64 {
 	if x != x {
-		return 0x7ff8000000000000
+		return NaN64
 	}
 	return math.Float64bits(x)
 }

@@ -51,6 +51,8 @@ type Info struct {
 	Rule     Rule
 	Commutes bool
 	Costly   bool // for each lane, so that skipping idle ones pays
+	// TakesFloats and GivesFloat say that its operands, and its result, are floats.
+	TakesFloats, GivesFloat bool
 }
 
 // Args is the input of a Loop. Dst may be one of Src, if that has the same class and a Step.

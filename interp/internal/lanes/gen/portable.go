@@ -21,9 +21,10 @@ func portableSource(ops []op) *source {
 		for _, t := range o.operands() {
 			classes = append(classes, class(t))
 		}
-		s.line(fmt.Sprintf("%s: {%[1]q, %d, [3]Class{%s}, %s, %s, %t, %t},", o.name, len(classes),
+		s.line(fmt.Sprintf("%s: {%[1]q, %d, [3]Class{%s}, %s, %s, %t, %t, %t, %t},", o.name, len(classes),
 			strings.Join(classes, ", "), class(o.result()), o.rule,
-			strings.Contains(o.traits, "commutes"), strings.Contains(o.traits, "costly")))
+			strings.Contains(o.traits, "commutes"), strings.Contains(o.traits, "costly"),
+			strings.HasPrefix(o.sig, "float"), strings.HasPrefix(o.result(), "float")))
 	}
 	s.line("}\n\nvar portable = [NumOps]Loop{")
 	for _, o := range ops {

@@ -1,0 +1,47 @@
+//go:build unix && !purego
+
+package jit
+
+import (
+	"runtime"
+	"sync/atomic"
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+	"golang.org/x/sys/unix"
+)
+
+// CompilesLoops and CompilesRuns say what this processor can do: x86-64-v3, and v4.
+var (
+	CompilesLoops = cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasF16C && cpu.X86.HasBMI1 && cpu.X86.HasBMI2
+	CompilesRuns  = CompilesLoops && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL &&
+		cpu.X86.HasAVX512BW && cpu.X86.HasAVX512CD && cpu.X86.HasAVX512VPOPCNTDQ
+)
+
+//go:noescape
+func call(entry uintptr, registers, slots unsafe.Pointer, first, second int) (firstResult, secondResult int)
+
+var texts atomic.Uint32
+
+// install returns nil if the system does not let a program make code.
+func install(code []byte) *text {
+	// Code that always began a page would compete for the same sets of the instruction cache.
+	const line, lines, step = 64, 48, 7
+	skip := int(texts.Add(step)%lines) * line
+	pages, err := unix.Mmap(-1, 0, skip+len(code), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_ANON|unix.MAP_PRIVATE)
+	if err != nil {
+		return nil
+	}
+	copy(pages[skip:], code)
+	if unix.Mprotect(pages, unix.PROT_READ|unix.PROT_EXEC) != nil {
+		unmap(pages)
+		return nil
+	}
+	t := &text{start: uintptr(unsafe.Pointer(&pages[skip]))}
+	runtime.AddCleanup(t, unmap, pages)
+	return t
+}
+
+func unmap(pages []byte) {
+	_ = unix.Munmap(pages) // fails only for a mapping that is not ours
+}
