@@ -25,6 +25,7 @@ type binding struct {
 	size    int64
 	start   int64 // the object's Start
 	granule int64 // of a private object that has several lanes' copies
+	pitch   int64 // of a private object: the granules from one row of copies to the next
 	stride  int64 // of a local object that has several groups' copies
 
 	data []byte
@@ -53,6 +54,14 @@ func (b *binding) defined() bool {
 	return !b.mayBeUndefined()
 }
 
+// definePadding clears the shadow between a private object's rows, which no lane will write.
+func (b *binding) definePadding() {
+	used, row := b.granule*int64(b.batch.Lanes), b.granule*b.pitch
+	for start := int64(0); used < row && start < int64(len(b.shadow)); start += row {
+		clear(b.shadow[start+used : start+row])
+	}
+}
+
 // mayBeUndefined is the opposite of defined, without the search.
 func (b *binding) mayBeUndefined() bool { return b.definedUntil < len(b.shadow) }
 
@@ -65,7 +74,7 @@ func (b *binding) holds(address uint64) bool { return address-b.address <= uint6
 func (b *binding) physical(lane int, offset int64) (at, run int64) {
 	if g := b.granule; g != 0 {
 		inside := offset & (g - 1)
-		return (offset-inside)*int64(b.batch.Lanes) + int64(lane)*g + inside, g - inside
+		return (offset-inside)*b.pitch + int64(lane)*g + inside, g - inside
 	}
 	return offset + b.stride*int64(b.batch.GroupOf(lane)), b.size - offset
 }

@@ -115,12 +115,20 @@ func (t *bindings) bind(id uint64) *binding {
 	return b
 }
 
+// With a multiple of lanesInFewSets lanes, one lane's elements would all compete for a few sets of the
+// processor's cache, so each row is longer by a cacheLine.
+const lanesInFewSets, cacheLine = 64, 64
+
 func (t *bindings) layOutPrivate(b *binding) {
 	granule := b.static.Granule
-	if b.batch.Lanes > 1 {
+	b.pitch = int64(b.batch.Lanes)
+	if b.pitch > 1 {
 		b.granule = granule
 	}
-	t.reserve(b, (b.size+granule-1)/granule*granule*int64(b.batch.Lanes))
+	if b.pitch%lanesInFewSets == 0 {
+		b.pitch += cacheLine / granule
+	}
+	t.reserve(b, (b.size+granule-1)/granule*granule*b.pitch)
 }
 
 // reserve gives a local or private object its bytes, whatever they hold.
@@ -130,18 +138,28 @@ func (t *bindings) reserve(b *binding, size int64) {
 			o.Place, o.Name, size, maxBatchMemory>>20)})
 	}
 	if int64(cap(b.data)) < size || b.data == nil {
-		b.data, b.shadow = make([]byte, size, size+8), nil
+		b.data, b.shadow = staggered(size, 2*b.object.ID), nil
 	}
 	b.data = b.data[:size]
 	b.base = unsafe.Pointer(unsafe.SliceData(b.data))
 	if t.alu.Tracking {
 		if b.shadow == nil {
-			b.shadow = make([]byte, cap(b.data))
+			b.shadow = staggered(int64(cap(b.data)), 2*b.object.ID+1)
 		}
 		b.shadow = b.shadow[:size]
 	}
 	b.definedUntil = 0
 	b.origins = b.origins[:0]
+}
+
+// staggered returns bytes that start in another set of the cache for each number.
+func staggered(size int64, number int) []byte {
+	const slack, step, sets = 8, 11, 64
+	var skip int64
+	if size >= sets*cacheLine {
+		skip = int64(number * step % sets * cacheLine)
+	}
+	return make([]byte, skip+size, skip+size+slack)[skip:]
 }
 
 // wipe makes all copies of an object undefined. They read as zero, so that runs repeat.
@@ -151,6 +169,7 @@ func (t *bindings) wipe(b *binding) {
 	}
 	clear(b.data)
 	arena.Fill(b.shadow, 0xff)
+	b.definePadding()
 	b.definedUntil = 0
 	b.origins = b.origins[:0]
 	if buffer := b.object.Buffer; buffer != nil {

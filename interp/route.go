@@ -84,7 +84,7 @@ func (r *route) planPrivate(d *code.AccessDetail) {
 		startGranules = startGranules && part.Offset%granule == 0 && part.Size <= granule
 		alike = alike && part.Size == first
 	}
-	r.at, r.scale = 0, int64(r.alu.Batch.Lanes)
+	r.at, r.scale = 0, r.binding.pitch
 	switch {
 	case !startGranules && (len(d.Parts) > 1 || first > granule || x.alignment < first):
 		r.way = byLane
@@ -102,7 +102,7 @@ func (r *route) planPrivate(d *code.AccessDetail) {
 // interleave is binding.physical for a column of offsets.
 func (r *route) interleave(startGranules bool) {
 	u, set := r.alu, r.set
-	granule, n := r.binding.granule, int64(u.Batch.Lanes)
+	granule, n := r.binding.granule, r.binding.pitch
 	r.offsets = u.Column(&r.physical)
 	offsets := alu.Words(r.offsets)
 	u.Apply(lanes.Add32, set, r.offsets, alu.Words(r.reach.offsets()), u.Constant(r.reach.base), alu.Source{})

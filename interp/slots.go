@@ -116,7 +116,7 @@ func (s *slots) refresh(i int) {
 	}
 	slot.Data, slot.Scale = b.startOfCopy(s.lane), 1
 	if b.granule != 0 {
-		slot.Inside, slot.Scale = uint64(b.granule-1), uint64(b.batch.Lanes)
+		slot.Inside, slot.Scale = uint64(b.granule-1), uint64(b.pitch)
 	}
 	slot.Limit = uint64(max(b.size-e.access.Size+1, 0))
 	if b.mayBeUndefined() {

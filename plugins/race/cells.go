@@ -23,6 +23,7 @@ type cells struct {
 	found  []conflict
 	value  []byte
 	memo   *clockMemo // made when a record first has a clock
+	only   *bitmap    // the lines to replay; nil for all
 }
 
 const (
@@ -126,7 +127,7 @@ func (r *record) flags() witnessFlags {
 // replay checks and notes each lane of a record. What it returns is valid until the next call.
 func (c *cells) replay(ch *checker, a *area, r *record) []conflict {
 	c.found = c.found[:0]
-	if ch.isExhausted(r.site) || ch.launch.Overdue.Load() {
+	if ch.isExhausted(r.site) || ch.launch.Overdue.Load() || c.skips(r.low, r.high) {
 		return nil
 	}
 	if c.memo == nil && r.known != nil {
@@ -142,6 +143,9 @@ func (c *cells) replay(ch *checker, a *area, r *record) []conflict {
 		perGroup = a.size/cellSize + 1
 	}
 	r.each(func(lane, index int, offset int64) {
+		if c.skips(offset, offset+r.size) {
+			return
+		}
 		v.moveTo(lane)
 		own := witness{site: int32(r.site.ID), group: v.group, local: v.local, time: r.time, flags: flags, value: uint32(r.copy)}
 		if flags&hasValue != 0 {
@@ -149,6 +153,9 @@ func (c *cells) replay(ch *checker, a *area, r *record) []conflict {
 		}
 		first, end := offset/cellSize, offset+r.size
 		for cell := first; cell*cellSize < end; cell++ {
+			if c.only != nil && !c.only.has(cell*cellSize>>lineShift) {
+				continue
+			}
 			from, to := max(offset-cell*cellSize, 0), min(end-cell*cellSize, cellSize)
 			own.bytes = 1<<to - 1<<from
 			if own.flags&hasValue != 0 {
@@ -165,6 +172,11 @@ func (c *cells) replay(ch *checker, a *area, r *record) []conflict {
 		}
 	})
 	return c.found
+}
+
+// skips reports whether no line of some bytes is to be replayed.
+func (c *cells) skips(low, high int64) bool {
+	return c.only != nil && !c.only.hasAny(low>>lineShift, (high-1)>>lineShift+1)
 }
 
 // valueMask turns a bit for each byte into eight.

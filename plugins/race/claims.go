@@ -2,101 +2,188 @@ package race
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/oclsim/oclsim/memory"
 )
 
-const (
-	claimPage  = 32 << 10 // bytes of the area
-	claimWords = claimPage / 64
-)
+// claims says which bytes of an area some batches have used, and how. An area has as many sets of
+// claims as threads have needed at once, so that none waits for another or shares its cache lines.
+// They are compared when the launch ends.
+type claims struct {
+	mu sync.Mutex
+	// grain is log2 of the bytes that a bit stands for. It is as coarse as the records allow.
+	grain uint8
+	size  int64
+	used  [usages]bitmap
+	store store
+}
 
-// claims has, for each usage, pages with a bit for each byte.
-type claims [usages][][]uint64
+const coarsestClaim = 2
 
-// eachWord visits the words of a bitmap that cover a record's bytes, with a mask for each.
-func (r *record) eachWord(visit func(page, word, mask uint64)) {
-	hasRuns := r.eachRun(func(from, to int64) {
-		for at := uint64(from); at < uint64(to); at = at&^63 + 64 {
-			mask := ^uint64(0) << (at & 63)
-			if uint64(to) < at|63+1 {
-				mask &= 1<<(to&63) - 1
-			}
-			visit(at/claimPage, at%claimPage/64, mask)
-		}
-	})
-	if hasRuns {
+func newClaims(size int64) *claims {
+	c := &claims{size: size, grain: coarsestClaim, store: store{scratch: size < smallArea}}
+	for u := range c.used {
+		c.used[u] = newBitmap(size >> c.grain)
+	}
+	return c
+}
+
+// refine makes a bit stand for no more bytes than a grain gives.
+func (c *claims) refine(grain uint8) {
+	if grain >= c.grain {
 		return
 	}
-	// Each lane's bytes are in one word, and neighbours' often in the same.
-	var current, mask uint64
-	own := uint64(1)<<r.size - 1
-	column, first := r.column, int(r.first)
-	coordinates := r.batch.Coordinates
-	for lane := range r.lanes.All() {
-		at := uint64(r.base)
-		if column != nil {
-			at += uint64(column[lane-first])
-		} else {
-			at += uint64(r.strides.At(coordinates[lane]))
-		}
-		if at/64 != current {
-			if mask != 0 {
-				visit(current/claimWords, current%claimWords, mask)
+	shift := c.grain - grain
+	var finer []word
+	for u, coarse := range c.used {
+		c.used[u] = newBitmap(c.size >> grain)
+		for words := range coarse.eachPage() {
+			finer = finer[:0]
+			for _, w := range words {
+				w.eachSpan(func(low, high int64) { finer = appendSpan(finer, low<<shift, high<<shift) })
 			}
-			current, mask = at/64, 0
-		}
-		mask |= own << (at & 63)
-	}
-	visit(current/claimWords, current%claimWords, mask)
-}
-
-// conflictsWith reports whether any byte that a record touches is claimed with a usage that it conflicts with.
-func (c *claims) conflictsWith(r *record) bool {
-	return c.meets(r, r.usage(memory.ScopeDevice).conflicts)
-}
-
-// sharesFlag reports whether a record writes its area's flag where that is claimed already.
-func (c *claims) sharesFlag(r *record) bool {
-	return r.usage(memory.ScopeDevice) == flagWrite && c.meets(r, func(v usage) bool { return v == flagWrite })
-}
-
-// meets reports whether any byte that a record touches is claimed with a usage that counts.
-func (c *claims) meets(r *record, counts func(usage) bool) bool {
-	rivals := make([][][]uint64, 0, usages)
-	for v, pages := range c {
-		if pages != nil && counts(usage(v)) &&
-			slices.ContainsFunc(pages[r.low/claimPage:(r.high-1)/claimPage+1], func(page []uint64) bool { return page != nil }) {
-			rivals = append(rivals, pages)
+			c.used[u].add(finer, &c.store)
 		}
 	}
-	var met uint64
-	if len(rivals) > 0 {
-		r.eachWord(func(page, word, mask uint64) {
-			for _, pages := range rivals {
-				if words := pages[page]; words != nil {
-					met |= words[word] & mask
-				}
+	c.grain = grain
+}
+
+// A request is the bytes that some records would claim, and what comes of that.
+type request struct {
+	words [usages][]word
+	// written counts the bits of the plain writes, each as often as it is written.
+	written int64
+	// conflicts holds the bits that were claimed before with a usage that conflicts.
+	conflicts []word
+	// sharesFlag says that a flag was written where it had been before.
+	sharesFlag bool
+
+	spare []word
+}
+
+func (q *request) reset() {
+	for u := range q.words {
+		q.words[u] = q.words[u][:0]
+	}
+	q.written, q.sharesFlag = 0, false
+	q.conflicts = q.conflicts[:0]
+}
+
+// describe starts a request for some records.
+func (c *claims) describe(q *request, records ...*record) {
+	q.reset()
+	for _, r := range records {
+		c.refine(r.grain)
+	}
+	for _, r := range records {
+		u := r.usage(memory.ScopeDevice)
+		q.words[u] = r.appendWords(q.words[u], c.grain)
+		if u == plainWrite {
+			q.written += int64(r.count) * int64(r.repeats) * r.size >> c.grain
+		}
+	}
+}
+
+// check finds a request's conflicts, and if asked whether it shares a flag.
+func (c *claims) check(q *request, seeksSameValue bool) {
+	for u, words := range q.words {
+		for v := range c.used {
+			if usage(u).conflicts(usage(v)) {
+				q.conflicts = c.used[v].appendCommon(q.conflicts, words)
 			}
-		})
+		}
 	}
-	return met != 0
+	if seeksSameValue {
+		q.spare = c.used[flagWrite].appendCommon(q.spare[:0], q.words[flagWrite])
+		q.sharesFlag = q.sharesFlag || len(q.spare) > 0
+	}
 }
 
-// claim claims a record's bytes, and reports whether any were not claimed so before.
-func (a *area) claim(r *record) bool {
-	u := r.usage(memory.ScopeDevice)
-	if a.claims[u] == nil {
-		a.claims[u] = make([][]uint64, a.size/claimPage+1)
+// grant makes a request's claims, and returns how many bits of each usage are new.
+func (c *claims) grant(q *request) (fresh [usages]int64) {
+	for u, words := range q.words {
+		fresh[u] = c.used[u].add(words, &c.store)
 	}
-	pages := a.claims[u]
-	var fresh uint64
-	r.eachWord(func(page, word, mask uint64) {
-		if pages[page] == nil {
-			pages[page] = zeroed[uint64](&a.store, claimWords)
+	return fresh
+}
+
+// isApart reports whether a request that was granted is sure to have no conflict within itself.
+func (c *claims) isApart(q *request, fresh *[usages]int64) bool {
+	if fresh[plainWrite] != q.written || len(q.words[flagWrite]) > 0 {
+		return false
+	}
+	q.spare = q.spare[:0]
+	for u, words := range q.words {
+		for v := range u {
+			if usage(u).conflicts(usage(v)) {
+				q.spare = c.used[v].appendCommon(q.spare, words)
+			}
 		}
-		fresh |= mask &^ pages[page][word]
-		pages[page][word] |= mask
-	})
-	return fresh != 0
+	}
+	return len(q.spare) == 0
+}
+
+// absorb adds another set's claims, and leaves in a request where the two conflict.
+func (c *claims) absorb(other *claims, q *request, seeksSameValue bool) {
+	c.refine(other.grain)
+	other.refine(c.grain)
+	q.reset()
+	eachPage := func(visit func()) {
+		for u := range other.used {
+			for q.words[u] = range other.used[u].eachPage() {
+				visit()
+			}
+			q.words[u] = nil
+		}
+	}
+	eachPage(func() { c.check(q, seeksSameValue) })
+	eachPage(func() { c.grant(q) })
+}
+
+// appendWords appends the bits that stand for a record's bytes.
+func (r *record) appendWords(words []word, grain uint8) []word {
+	if r.eachRun(func(from, to int64) { words = appendSpan(words, from>>grain, (to-1)>>grain+1) }) {
+		return words
+	}
+	// Each access is within one word, and neighbours often in the same.
+	start := len(words)
+	words = slices.Grow(words, int(r.count*r.repeats)+1)
+	list := wordList{words: words[start:cap(words)], own: 1<<max(r.size>>grain, 1) - 1, grain: grain & 63}
+	list.words[0] = word{index: r.low >> grain >> 6}
+	switch {
+	case r.column == nil:
+		r.each(func(_, _ int, offset int64) { list.addAll(offset, []int32{0}) })
+	case r.repeats > 1:
+		list.addAll(r.base, r.column)
+	default:
+		for first, end := range r.lanes.Spans() {
+			list.addAll(r.base, r.column[first-int(r.first):end-int(r.first)])
+		}
+	}
+	return words[:start+list.last+1]
+}
+
+// A wordList collects accesses of one size, in room that is there already.
+type wordList struct {
+	words []word
+	last  int
+	own   uint64 // the bits of an access at the start of a word
+	grain uint8
+}
+
+func (l *wordList) addAll(base int64, offsets []int32) {
+	words, last := l.words, l.last
+	current := words[last]
+	for _, offset := range offsets {
+		bit := (base + int64(offset)) >> (l.grain & 63)
+		if bit>>6 != current.index {
+			last++
+			current.mask = 0
+		}
+		current.index = bit >> 6
+		current.mask |= l.own << (bit & 63)
+		words[last] = current
+	}
+	l.last = last
 }

@@ -21,12 +21,12 @@ func (c *condenser) condense(records []*record, reach memory.Scope) []*record {
 		return records
 	}
 	c.merged.reset()
-	c.records = append(c.records[:0], records...)
+	c.records = slices.DeleteFunc(append(c.records[:0], records...), func(r *record) bool { return r.covered })
 	slices.SortFunc(c.records, func(a, b *record) int {
 		if !a.strides.Equal(&b.strides) {
 			return slices.Compare(a.strides[:], b.strides[:])
 		}
-		return cmp.Or(cmp.Compare(a.base, b.base), cmp.Compare(b.usage(reach).rank(), a.usage(reach).rank()))
+		return cmp.Or(cmp.Compare(a.base, b.base), cmp.Compare(b.usage(reach).rank(), a.usage(reach).rank()), bySequence(a, b))
 	})
 	kept := c.records[:0]
 	var latest [usages]int // for each usage, one past where in kept its last record is

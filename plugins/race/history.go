@@ -1,25 +1,48 @@
 package race
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/binary"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/oclsim/oclsim/memory"
 )
 
 // Between batches, barriers do not matter. A batch that has finished claims the bytes that it used,
-// in a bitmap for each usage, and files its records in the area's history. While no claims conflict,
-// nothing is ever replayed. Once some do, the whole history is, and from then on every batch, in the
-// order of the batches: so the findings do not depend on which thread came first.
+// and files its records in the area's history. Where claims conflict, or the sieve has failed, lines
+// of the area are disputed. While they are few, only they are replayed, when the launch ends. Once
+// they are many, the whole history is, and from then on every batch. Either way batches are replayed
+// in their order, so the findings do not depend on which thread came first.
 
 const (
 	// fullHistory is how many bytes of history are kept before it is thinned.
 	fullHistory = 12 << 20
 	// replayCost is how many times its area history must take before witnesses take less.
 	replayCost = 16
+
+	lineShift = 6
+	// Disputed lines are many when they are more than fewLines, plus one in disputedShare.
+	fewLines, disputedShare = 64, 16
+	// smallArea is the size below which an area's own memory comes from the Go heap.
+	smallArea = 64 << 10
 )
+
+// history is what all batches share of a global area.
+type history struct {
+	bytes atomic.Int64 // that filed takes
+	// replaying says that there are cells, and isDisputed that some line is disputed.
+	replaying, isDisputed atomic.Bool
+
+	mu            sync.Mutex
+	claims        []*claims
+	filed         []batchRecords
+	disputed      bitmap // by line
+	disputedLines int64
+	cells         *cells
+	store         store
+	thinning
+}
 
 // batchRecords is the records of one batch.
 type batchRecords struct {
@@ -27,141 +50,161 @@ type batchRecords struct {
 	records []*record
 }
 
-// commit checks a finished batch's records of a global area against its other groups and all other batches.
-func (w *recorder) commit(t *accessLog) {
-	if len(t.closed) == 0 {
+// commit ends a log of a global area, as its batch finishes or lets others see what it has released.
+func (w *recorder) commit(t *accessLog, finishes bool) {
+	a := t.area
+	isWhole := finishes && !w.hasYielded && uint64(w.batch.Groups) == w.groups && !a.replaying.Load()
+	// Claims show, for no more work, that scattered writes miss one another.
+	unsieved := !isWhole && len(t.closed)+len(t.sinceBarrier) == 0 && slices.ContainsFunc(t.open, isScatteredWrite)
+	if unsieved {
+		t.closed, t.open = t.open, t.closed
+	} else {
+		w.close(t, memory.ScopeDevice, &w.batch.All)
+		w.sieveGroups(t)
+	}
+	if len(t.closed) == 0 || isWhole && !t.suspect {
 		return
 	}
-	if w.batch.Groups > 1 && !t.suspect && (w.order.now > 0 || slices.ContainsFunc(t.closed, isNarrowOrCopy)) {
-		t.suspect = !w.sieves(t, t.closed, memory.ScopeGroup)
-	}
-	if !t.suspect && uint64(w.batch.Groups) == w.groups && t.area.cells == nil {
-		return
-	}
-	if w.synchronizes { // history must be in an order that agrees with happens-before
+	if w.ordersBatches { // history must be in an order that agrees with happens-before
 		w.runner.AwaitTurn()
 	}
-	if t.suspect || !w.file(t) {
-		w.replay(t, t.closed)
+	if !a.replaying.Load() {
+		if isApart := w.claim(t, unsieved); unsieved && !isApart {
+			w.sift(t, t.closed, memory.ScopeItem)
+			w.sieveGroups(t)
+		}
+		if w.file(t) {
+			return
+		}
+	}
+	w.replay(t, t.closed)
+}
+
+func isScatteredWrite(r *record) bool {
+	return r.column != nil && r.usage(memory.ScopeDevice) == plainWrite
+}
+
+// sieveGroups compares a batch's groups with one another, where sieving its lanes has not.
+func (w *recorder) sieveGroups(t *accessLog) {
+	if w.batch.Groups > 1 && (w.passedBarrier || slices.ContainsFunc(t.closed, isNarrowOrCopy)) {
+		w.sift(t, t.closed, memory.ScopeGroup)
 	}
 }
 
 func isNarrowOrCopy(r *record) bool { return r.copy != 0 || r.atomic && r.scope < memory.ScopeDevice }
 
-// file makes a log's claims and keeps its records, unless they need replaying. The copying needs
-// no lock, since they are read only once its batch has passed on the turn.
+// lockClaims returns a set of claims that no other thread is using, if possible the one that it had last.
+func (a *area) lockClaims(last *claims) *claims {
+	if last != nil && last.mu.TryLock() {
+		return last
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, c := range a.claims {
+		if c.mu.TryLock() {
+			return c
+		}
+	}
+	c := newClaims(a.size)
+	c.mu.Lock()
+	a.claims = append(a.claims, c)
+	return c
+}
+
+// claim makes a log's claims, and adds their conflicts to its disputes. If asked, it reports
+// whether the records are sure to have no conflict among themselves.
+func (w *recorder) claim(t *accessLog, asks bool) (isApart bool) {
+	a, q := t.area, &w.request
+	c := a.lockClaims(t.claims)
+	defer c.mu.Unlock()
+	t.claims = c
+
+	c.describe(q, w.sieve.condense(t.closed, memory.ScopeDevice)...)
+	c.check(q, w.seeksSameValue(a))
+	t.disputes = appendLines(t.disputes, q.conflicts, c.grain)
+	if q.sharesFlag {
+		a.sameValue.Store(true)
+	}
+	isCalm := len(t.disputes) == 0 && !t.suspect && !a.isDisputed.Load()
+	mayThin := isCalm && !w.synchronizes && a.bytes.Load() > max(fullHistory, 3*a.size)
+	if mayThin {
+		if asks {
+			w.sift(t, t.closed, memory.ScopeItem)
+			w.sieveGroups(t)
+		}
+		if !t.suspect {
+			a.claimAndThin(c, q, t.closed)
+			return true
+		}
+	}
+	fresh := c.grant(q)
+	return mayThin || asks && len(q.conflicts) == 0 && c.isApart(q, &fresh) && !slices.ContainsFunc(t.closed, isNarrowOrCopy)
+}
+
+// appendLines appends the lines that hold some bits of a grain.
+func appendLines(lines, words []word, grain uint8) []word {
+	for _, w := range words {
+		w.eachSpan(func(low, high int64) {
+			lines = appendSpan(lines, low<<grain>>lineShift, (high<<grain-1)>>lineShift+1)
+		})
+	}
+	return lines
+}
+
+// dispute adds lines to those that must be replayed. The caller must hold a.mu.
+func (a *area) dispute(lines []word) {
+	if len(lines) == 0 {
+		return
+	}
+	if a.disputed.isEmpty() {
+		a.disputed = newBitmap(a.size >> lineShift)
+	}
+	a.disputedLines += a.disputed.add(lines, &a.store)
+	a.isDisputed.Store(true)
+}
+
+// needsReplay reports whether history has become a worse way than replaying every batch.
+func (a *area) needsReplay() bool {
+	limit := replayCost*a.size + 4*fullHistory
+	if a.disputedLines > 0 {
+		limit = 3*a.size + fullHistory
+	}
+	return a.cells != nil || a.bytes.Load() > limit || a.disputedLines > fewLines+a.size>>lineShift/disputedShare
+}
+
+// file keeps a log's records in history, unless they need replaying now.
 func (w *recorder) file(t *accessLog) bool {
 	a := t.area
-	filed := a.admit(w, t.closed, w.sieve.condense(t.closed, memory.ScopeDevice))
-	if filed == nil {
+	if t.disputesAll || w.launch.Stepped && len(t.disputes) > 0 {
 		return false
 	}
-	filed.records = make([]*record, 0, len(t.closed))
+	if t.suspect {
+		w.wake()
+	}
+	records := make([]*record, 0, len(t.closed))
 	var size int64
 	for _, r := range t.closed {
 		if r.count > 0 {
 			kept := &w.kept.records.copyOf(*r)[0]
+			kept.vetted = kept.vetted || w.isDormant() && !w.ordersBatches // its moment will never be known
 			size += kept.own(&w.kept, true)
-			filed.records = append(filed.records, kept)
+			records = append(records, kept)
 		}
 	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.dispute(t.disputes)
+	if a.needsReplay() {
+		return false
+	}
+	a.filed = append(a.filed, batchRecords{w.batch.Index, records})
 	a.bytes.Add(size)
 	return true
 }
 
-// admit claims a batch's records, given also in condensed form, and starts a place in history for them. It
-// returns nil if they need replaying.
-func (a *area) admit(w *recorder, records, condensed []*record) *batchRecords {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	size := a.bytes.Load()
-	if a.cells != nil || size > replayCost*a.size+4*fullHistory || slices.ContainsFunc(condensed, a.claims.conflictsWith) {
-		return nil
-	}
-	if w.seeksSameValue(a) && slices.ContainsFunc(condensed, a.claims.sharesFlag) {
-		a.sameValue.Store(true)
-	}
-	if size > fullHistory && !w.synchronizes {
-		a.claimAndThin(records)
-	} else {
-		for _, r := range condensed {
-			a.claim(r)
-		}
-	}
-	a.history = append(a.history, &batchRecords{index: w.batch.Index})
-	return a.history[len(a.history)-1]
-}
-
-// claimAndThin empties the records that claim nothing new. Where atomics order nothing, any other
-// batch's access races with all of a byte's earlier ones of a usage or with none, so one is witness
-// enough. The exception is a write of the same value, so it notes which bytes have had several.
-func (a *area) claimAndThin(records []*record) {
-	var stale []*record
-	rewrites := false
-	for _, r := range records {
-		if !a.claim(r) {
-			stale = append(stale, r)
-			rewrites = rewrites || r.usage(memory.ScopeDevice) == plainWrite
-		}
-	}
-	for _, r := range records {
-		if rewrites && len(r.values) > 0 {
-			a.noteVaried(r)
-		}
-	}
-	for _, r := range stale {
-		r.count = 0
-	}
-}
-
-// noteVaried marks the bytes that no longer hold what a record wrote, or to which it wrote several values.
-func (a *area) noteVaried(r *record) {
-	if a.varied == nil {
-		a.varied = zeroed[byte](&a.store, int(a.size/8)+2)
-	}
-	final := a.root.Bytes()
-	mark := func(at int64, differences []byte) {
-		for ; len(differences) > 0; at += 8 {
-			var word [8]byte
-			differences = differences[copy(word[:], differences):]
-			set := nonZeroBytes(binary.LittleEndian.Uint64(word[:])) << (at % 8)
-			a.varied[at/8] |= byte(set)
-			a.varied[at/8+1] |= byte(set >> 8)
-		}
-	}
-	compare := func(at int64, written []byte) {
-		if !bytes.HasPrefix(final[at:], written) {
-			a.scratch = append(a.scratch[:0], make([]byte, len(written))...)
-			markDifferences(a.scratch, final[at:], written)
-			mark(at, a.scratch)
-		}
-	}
-	row := r.batch.Linear(r.size)
-	isOnePart := len(r.values) == 1 && r.values[0].Step == int(r.size)
-	if r.column == nil && r.repeats == 1 && r.varied == nil && isOnePart && r.strides.Equal(&row) {
-		for first, end := range r.lanes.Spans() {
-			compare(r.base+int64(first)*r.size, r.values[0].Data[(first-int(r.first))*int(r.size):][:(end-first)*int(r.size)])
-		}
-		return
-	}
-	value := make([]byte, r.size)
-	r.each(func(_, index int, offset int64) {
-		r.written(index, value)
-		compare(offset, value)
-		if r.varied != nil {
-			mark(offset, r.varied[int64(index)*r.size:][:r.size])
-		}
-	})
-}
-
-// nonZeroBytes returns a bit for each byte of a word that is not 0.
-func nonZeroBytes(word uint64) uint64 {
-	const low = 0x7f7f7f7f7f7f7f7f
-	return (word&low + low | word) &^ low >> 7 * 0x0102040810204080 >> 56
-}
-
 // replay checks records lane by lane.
 func (w *recorder) replay(t *accessLog, records []*record) {
+	w.wake()
 	slices.SortStableFunc(records, bySequence)
 	a := t.area
 	if a.space == local {
@@ -180,10 +223,7 @@ func (w *recorder) replay(t *accessLog, records []*record) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.cells == nil {
-		a.cells = &cells{store: &a.store}
-		if !w.synchronizes {
-			slices.SortStableFunc(a.history, func(x, y *batchRecords) int { return cmp.Compare(x.index, y.index) })
-		}
+		w.startReplay(a, nil)
 	}
 	w.catchUp(a, w.batch.Index)
 	for _, r := range records {
@@ -191,13 +231,55 @@ func (w *recorder) replay(t *accessLog, records []*record) {
 	}
 }
 
+// startReplay gives an area its cells, for some lines or, given nil, for all.
+func (c *checker) startReplay(a *area, lines *bitmap) {
+	a.cells = &cells{store: &a.store, only: lines}
+	a.replaying.Store(true)
+	if !c.ordersBatches {
+		slices.SortStableFunc(a.filed, func(x, y batchRecords) int { return cmp.Compare(x.index, y.index) })
+	}
+}
+
 // catchUp replays the history of the batches before the given one.
 func (c *checker) catchUp(a *area, before uint64) {
-	for ; len(a.history) > 0 && (a.history[0].index < before || c.synchronizes); a.history = a.history[1:] {
-		records := a.history[0].records
+	for ; len(a.filed) > 0 && (a.filed[0].index < before || c.ordersBatches); a.filed = a.filed[1:] {
+		records := a.filed[0].records
 		slices.SortStableFunc(records, bySequence)
 		for _, r := range records {
 			c.report(r, a.cells.replay(c, a, r))
 		}
 	}
+}
+
+// conclude replays what is left of an area's history, once no batch runs.
+func (c *checker) conclude(a *area) {
+	if a.cells == nil {
+		c.compareClaims(a)
+		if a.disputedLines == 0 {
+			return
+		}
+		c.startReplay(a, &a.disputed)
+	}
+	c.backlog.run()
+	c.catchUp(a, ^uint64(0))
+}
+
+// compareClaims disputes the lines at which an area's sets of claims conflict with one another.
+func (c *checker) compareClaims(a *area) {
+	var q request
+	for i := 1; i < len(a.claims); i++ {
+		all := a.claims[0]
+		all.absorb(a.claims[i], &q, c.seeksSameValue(a))
+		a.dispute(appendLines(nil, q.conflicts, all.grain))
+		if q.sharesFlag {
+			a.sameValue.Store(true)
+		}
+	}
+}
+
+func (a *area) free() {
+	for _, c := range a.claims {
+		c.store.free()
+	}
+	a.store.free()
 }

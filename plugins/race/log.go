@@ -3,7 +3,6 @@ package race
 import (
 	"cmp"
 	"encoding/binary"
-	"math/bits"
 	"slices"
 	"sync/atomic"
 
@@ -19,12 +18,16 @@ type accessLog struct {
 	area                       *area
 	open, sinceBarrier, closed []*record
 	lastClosed                 map[*plugins.Site]*record
-	store                      store
-	bytes                      int64
+	store, spare               store
+	bytes, compactAt           int64
 	// since is the sequence number from which records are still open, and so may absorb others.
 	since uint32
 	// suspect says that the sieve has failed, and the records must be replayed.
 	suspect bool
+	// disputes holds the lines of a global area that must be, or disputesAll that they are not known.
+	disputes    []word
+	disputesAll bool
+	claims      *claims // that it used last
 	// replaying says that each access is replayed at once, and none is logged.
 	replaying bool
 	// cells and flag are for a local area.
@@ -35,9 +38,6 @@ type accessLog struct {
 
 // noneOpen is the value of since while no record may absorb another.
 const noneOpen = ^uint32(0)
-
-// spareLog is how far a log may outgrow its area before replaying is the better way.
-const spareLog = 16 << 20
 
 func (t *accessLog) reset() {
 	t.empty()
@@ -52,8 +52,9 @@ func (t *accessLog) empty() {
 	t.sinceBarrier = t.sinceBarrier[:0]
 	t.closed = t.closed[:0]
 	t.store.reset()
-	t.bytes = 0
-	t.suspect = false
+	t.bytes, t.compactAt = 0, firstCompaction
+	t.suspect, t.disputesAll = false, false
+	t.disputes = t.disputes[:0]
 	t.since = noneOpen
 	clear(t.lastClosed)
 	if t.flag.Load() != 0 {
@@ -73,25 +74,42 @@ func (w *recorder) logOf(o *plugins.Object) *accessLog {
 		a = w.areaOf(o)
 		w.mu.Unlock()
 	}
-	s := a.space
-	i := slices.IndexFunc(w.inUse[s], func(t *accessLog) bool { return t.area == a })
-	if i < 0 {
-		var t *accessLog
-		if n := len(w.idle); n > 0 {
-			t, w.idle = w.idle[n-1], w.idle[:n-1]
-		} else {
-			t = &accessLog{store: store{scratch: true}}
-			t.empty()
-		}
-		t.area = a
-		i = len(w.inUse[s])
-		w.inUse[s] = append(w.inUse[s], t)
+	t := w.byArea[a]
+	if t == nil {
+		t = w.acquireLog(a)
 	}
 	for len(w.logs) <= o.ID {
 		w.logs = append(w.logs, nil)
 	}
-	w.logs[o.ID] = w.inUse[s][i]
-	return w.inUse[s][i]
+	w.logs[o.ID] = t
+	return t
+}
+
+func (w *recorder) acquireLog(a *area) (t *accessLog) {
+	if n := len(w.idle); n > 0 {
+		t, w.idle = w.idle[n-1], w.idle[:n-1]
+	} else {
+		t = &accessLog{store: store{scratch: true}, spare: store{scratch: true}}
+		t.empty()
+	}
+	t.area = a
+	w.inUse[a.space] = append(w.inUse[a.space], t)
+	w.byArea[a] = t
+	return t
+}
+
+// releaseLogs lets go of all areas.
+func (w *recorder) releaseLogs() {
+	for space := range spaces {
+		for _, t := range w.inUse[space] {
+			t.reset()
+			t.area, t.claims = nil, nil
+			w.idle = append(w.idle, t)
+		}
+		w.inUse[space] = w.inUse[space][:0]
+	}
+	clear(w.logs)
+	clear(w.byArea)
 }
 
 func (w *recorder) record(t *accessLog, a *plugins.Access) {
@@ -115,7 +133,7 @@ func (w *recorder) recordLanes(t *accessLog, a *plugins.Access, lanes *workitem.
 	if !w.isOpen(t, earlier, a.Site) {
 		earlier = nil
 	}
-	unbroken := earlier != nil && earlier.time >= w.order.changed[t.area.space]
+	unbroken := earlier != nil && earlier.sequence >= w.unbrokenFrom[t.area.space]
 	if unbroken && !w.launch.Stepped && earlier.lengthen(a, startOf(a.Object), lanes, writes) {
 		return
 	}
@@ -133,14 +151,15 @@ func (w *recorder) recordLanes(t *accessLog, a *plugins.Access, lanes *workitem.
 
 // keep logs a draft and returns the lasting record, or replays it and returns nil.
 func (w *recorder) keep(t *accessLog, r *record) *record {
-	r.moment = w.order.momentOf(t.area.space, r.lanes, r.site.Volatile)
-	if !t.replaying && t.bytes > 3*t.area.size+spareLog {
-		w.replayFromNowOn(t)
+	r.moment = w.momentOf(r, t.area.space)
+	if t.bytes > t.compactAt {
+		w.compact(t)
 	}
 	if t.replaying {
 		w.replay(t, []*record{r})
 		return nil
 	}
+	r.cover(t.open)
 	kept := &t.store.records.copyOf(*r)[0]
 	t.bytes += kept.own(&t.store, false)
 	t.open = append(t.open, kept)
@@ -161,7 +180,7 @@ func (w *recorder) draftOf(t *accessLog, a *plugins.Access, lanes *workitem.Lane
 		base: start + a.Base, size: a.Size, element: a.Size, low: start + a.Low, high: start + a.High, strides: a.Strides,
 		first: int32(first), last: int32(last), count: int32(lanes.Count()), copy: int32(a.Copy), repeats: 1,
 		writes: writes, atomic: a.Atomic, scope: a.Scope, guess: a.Site.FirstGuess && !w.strict,
-		grain: uint8(bits.TrailingZeros64(uint64(start | a.Size | max(a.Align, 1)))), values: r.values[:0],
+		grain: grainOf(start | a.Size | max(a.Align, 1)), values: r.values[:0],
 	}
 	if a.Column != nil {
 		r.column = a.Column[first : last+1]
@@ -227,14 +246,19 @@ func (w *recorder) close(t *accessLog, scope memory.Scope, teams *workitem.Lanes
 	separate := t.area.space == local
 	earlier := len(t.sinceBarrier)
 	ended := t.split(&t.open, teams)
-	t.suspect = t.suspect || !w.sieves(t, ended, memory.ScopeItem) || copiesOverlap(ended, t.sinceBarrier)
+	w.sift(t, ended, memory.ScopeItem)
+	if copiesOverlap(ended, t.sinceBarrier) {
+		t.suspect, t.disputesAll = true, true
+	}
 	t.sinceBarrier = append(t.sinceBarrier, ended...)
 	if scope == memory.ScopeSubGroup {
 		t.reopenCopies(&t.sinceBarrier)
 		return
 	}
 	ended = t.split(&t.sinceBarrier, teams)
-	t.suspect = t.suspect || earlier > 0 && !w.sieves(t, ended, memory.ScopeSubGroup)
+	if earlier > 0 {
+		w.sift(t, ended, memory.ScopeSubGroup)
+	}
 	if separate && t.suspect {
 		w.replay(t, w.worthReplaying(ended))
 		t.cells.reset()
@@ -250,14 +274,54 @@ func (w *recorder) close(t *accessLog, scope memory.Scope, teams *workitem.Lanes
 	}
 }
 
+// sift sieves some of a log's records between the teams of a scope, and notes what must be replayed.
+func (w *recorder) sift(t *accessLog, records []*record, scope memory.Scope) {
+	isLocal := t.area.space == local
+	if t.disputesAll || t.suspect && isLocal {
+		return
+	}
+	if !isLocal && t.area.replaying.Load() { // as they will be in any case
+		t.suspect, t.disputesAll = true, true
+		return
+	}
+	p := w.passOver(t, scope)
+	if !isLocal {
+		p.fail = func(r *record) { t.disputes = r.appendWords(t.disputes, lineShift) }
+	}
+	if !w.runPass(t, records, &p) {
+		t.suspect = true
+		t.disputesAll = int64(len(t.disputes)) > maxDisputes
+	}
+}
+
+// maxDisputes is how many words of disputes a log keeps.
+const maxDisputes = 1 << 18
+
 // sieves reports whether some of a log's records are sure to hold no conflict between the teams of a scope.
 func (w *recorder) sieves(t *accessLog, records []*record, scope memory.Scope) bool {
+	p := w.passOver(t, scope)
+	return w.runPass(t, records, &p)
+}
+
+func (w *recorder) passOver(t *accessLog, scope memory.Scope) pass {
+	a := t.area
+	p := pass{
+		// An atomic must reach past its owner, and only a pass over groups looks beyond the group.
+		reach: max(scope+1, memory.ScopeGroup), separate: a.space == local,
+		seeksSameValue: w.seeksSameValue(a), expectsSameValue: a.sameValue.Load(),
+	}
+	if classes := &w.classes[a.space]; scope == memory.ScopeSubGroup && classes.cutBy != nil {
+		p.owners = &classes.owners
+		return p
+	}
 	teamSize := [...]int{memory.ScopeItem: 1, memory.ScopeSubGroup: w.launch.SubGroupSize, memory.ScopeGroup: workitem.MaxGroupSize}[scope]
-	s := &w.sieve
-	s.seeksSameValue = w.seeksSameValue(t.area)
-	s.sawSameValue = false
-	passes := s.passes(records, scope, teamSize, t.area.space == local)
-	if s.seeksSameValue && s.sawSameValue {
+	p.owners = w.sieve.owners[scope].divide(w.batch, teamSize)
+	return p
+}
+
+func (w *recorder) runPass(t *accessLog, records []*record, p *pass) bool {
+	passes := w.sieve.passes(records, p)
+	if p.seeksSameValue && w.sieve.sawSameValue {
 		t.area.sameValue.Store(true)
 	}
 	return passes
@@ -282,13 +346,17 @@ func (t *accessLog) reopenCopies(list *[]*record) {
 // count, a loop's repeats are merged. Lanes that share a flag must not seem to have written other values.
 func (w *recorder) archive(t *accessLog, ended []*record, merge bool) {
 	merge = merge && !w.synchronizes && !t.suspect
+	if merge && w.groups == 1 && len(t.closed)+len(t.open)+len(t.sinceBarrier) == 0 && !w.launch.Stepped {
+		t.empty() // there is no other group
+		return
+	}
 	if merge && t.lastClosed == nil {
 		t.lastClosed = map[*plugins.Site]*record{}
 	}
 	for _, r := range ended {
 		if merge {
-			earlier := t.lastClosed[r.site]
-			if earlier != nil && (r.raisesFlag && r.varied == nil || !earlier.raisesFlag) && earlier.absorb(r) {
+			r.vetted = r.copy == 0
+			if earlier := t.lastClosed[r.site]; earlier != nil && earlier.takesIn(r) {
 				continue
 			}
 			t.lastClosed[r.site] = r
@@ -306,11 +374,15 @@ func (w *recorder) copy(c *plugins.Copy) {
 		return
 	}
 	w.order.awaitCopy(c)
+	w.noteChanges()
+	w.passedBarrier = true
 	for s := range spaces {
 		for _, t := range w.inUse[s] {
 			own := func(r *record) bool { return r.copy == int32(c.ID) }
 			for _, r := range t.open {
-				t.suspect = t.suspect || own(r) && (r.overlapsAny(t.open) || r.overlapsAny(t.sinceBarrier))
+				if own(r) && (r.overlapsAny(t.open) || r.overlapsAny(t.sinceBarrier)) {
+					t.suspect, t.disputesAll = true, true
+				}
 			}
 			if i := slices.IndexFunc(t.open, own); i >= 0 && !t.suspect {
 				if s != local {

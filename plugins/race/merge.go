@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/workitem"
 )
@@ -34,6 +35,7 @@ func (r *record) absorb(later *record) bool {
 	if !isAlike || r.element != later.element || r.shift != later.shift || !r.sameReach(later) {
 		return false
 	}
+	r.covered, r.covers = r.covered && later.covered, r.covers || later.covers
 	shift, size := int(later.first-r.first), int(r.size)
 	vary := func() []byte {
 		if r.varied == nil {
@@ -68,6 +70,25 @@ func (r *record) absorb(later *record) bool {
 		}
 	}
 	return true
+}
+
+// takesIn is absorb for records of any age. Lanes that share a flag must not seem to have written other values.
+func (r *record) takesIn(later *record) bool {
+	keepsFlag := !r.raisesFlag || later.raisesFlag && later.varied == nil
+	return keepsFlag && r.absorb(later)
+}
+
+// cover notes that a plain write touches all that some recent read does, in the same lanes.
+func (r *record) cover(earlier []*record) {
+	const recent = 4
+	if r.column == nil || r.usage(memory.ScopeDevice) != plainWrite || r.atomic {
+		return
+	}
+	for _, read := range earlier[max(len(earlier)-recent, 0):] {
+		if !read.writes && !read.covered && r.sameReach(read) {
+			read.covered, r.covers = true, true
+		}
+	}
 }
 
 func markDifferences(marks, a, b []byte) {

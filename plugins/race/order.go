@@ -49,7 +49,8 @@ type order struct {
 	batch *batch
 
 	now      uint32
-	changed  [spaces]uint32 // when anything last changed for a space
+	changed  [spaces]bool    // for a space, since the recorder last looked
+	shared   [spaces]*moment // a copy of current, while there are no clocks
 	current  [spaces]moment
 	items    [spaces][]itemClocks // by lane, for the spaces that matter
 	hasItems bool                 // they are made only when needed
@@ -81,10 +82,15 @@ func (o *order) needItems() {
 
 // momentOf returns what is ordered before some lanes now. A volatile access needs no fence to come
 // after what they have seen.
-func (o *order) momentOf(s space, lanes *workitem.Lanes, volatile bool) moment {
-	m := o.current[s]
+func (o *order) momentOf(s space, lanes *workitem.Lanes, volatile bool) *moment {
+	hasClocks := len(o.items[s]) > 0
+	if m := o.shared[s]; m != nil && m.time == o.now && !hasClocks {
+		return m
+	}
+	m := new(o.current[s])
 	m.time = o.now
-	if len(o.items[s]) == 0 {
+	if !hasClocks {
+		o.shared[s] = m
 		return m
 	}
 	var joins joinCache
@@ -133,8 +139,8 @@ func (m *moment) times(b *batch, lane, subGroupSize int) (group, subGroup uint32
 	return group, subGroup
 }
 
-// passBarrier takes in a barrier, which the whole of some teams has passed.
-func (o *order) passBarrier(b *plugins.Barrier, teams *workitem.Lanes) {
+func (o *order) passBarrier(b *plugins.Barrier) {
+	teams := o.teamsOf(b.Scope, b.Lanes)
 	o.now++
 	if isPartial(b) {
 		o.needItems()
@@ -169,7 +175,7 @@ func isPartial(b *plugins.Barrier) bool { return b.Masks != nil || b.Partial }
 // advance notes the time of a barrier that fences a space.
 func (o *order) advance(s space, b *plugins.Barrier, teams *workitem.Lanes) {
 	m := &o.current[s]
-	o.changed[s] = o.now
+	o.changed[s] = true
 	if b.Scope == memory.ScopeSubGroup {
 		m.tooNarrow = passed{b.Site, o.now}
 	}
@@ -249,7 +255,7 @@ func (o *order) share(s space, team *workitem.Lanes, level int) {
 func (o *order) awaitCopy(c *plugins.Copy) {
 	o.now++
 	o.batch.awaited[c.ID] = o.now
-	o.changed = [spaces]uint32{o.now, o.now, o.now}
+	o.changed = [spaces]bool{true, true, true}
 	if o.synchronizes && o.matters[global] { // so that a release passes it on
 		o.needItems()
 		group, _ := o.batch.Locate(c.Lanes.First())

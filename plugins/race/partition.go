@@ -19,9 +19,6 @@ type window struct {
 // each over all its steps, after which they must still be apart.
 func (s *sieve) partitioned(cluster []*record, separate bool) bool {
 	first := cluster[0]
-	if !slices.ContainsFunc(cluster, func(r *record) bool { return r.first != r.last || r.first != first.first }) {
-		return true
-	}
 	s.windows = s.windows[:0]
 	var reach [4]uint16
 	for _, r := range cluster {

@@ -45,7 +45,7 @@ func (o *order) arrive(step *plugins.Sync) {
 		if !o.matters[s] {
 			continue
 		}
-		o.changed[s] = o.now
+		o.changed[s] = true
 		m := o.momentOf(s, step.Lanes, false)
 		o.eachPhase(step, func(p *phase, lanes *workitem.Lanes) {
 			var own, last *clock
@@ -55,7 +55,7 @@ func (o *order) arrive(step *plugins.Sync) {
 					p.gathered[s], last = join(p.gathered[s], known), known
 				}
 			}
-			o.eachTeam(memory.ScopeSubGroup, lanes, func(low, _ int) { own = join(own, o.barriersPassed(&m, low)) })
+			o.eachTeam(memory.ScopeSubGroup, lanes, func(low, _ int) { own = join(own, o.barriersPassed(m, low)) })
 			p.gathered[s] = join(p.gathered[s], own)
 		})
 	}
@@ -79,7 +79,7 @@ func (o *order) pass(step *plugins.Sync) {
 			if completed == nil {
 				continue
 			}
-			o.changed[s] = o.now
+			o.changed[s] = true
 			for lane := range lanes.All() {
 				item := &o.items[s][lane]
 				item.known = joins.join(item.known, completed)

@@ -49,6 +49,9 @@ type checker struct {
 	recorders []*recorder
 	// locations is touched only by the batch that has the turn.
 	locations map[locationKey]*location
+	// So are backlog, which holds that of the batches so far, and isAwake, which says that it stays empty.
+	backlog backlog
+	isAwake bool
 }
 
 // Attach subscribes to the accesses that might race, and to all that orders them.
@@ -63,25 +66,46 @@ func (p Plugin) Attach(l *plugins.Launch) plugins.Subscription {
 // A recorder is the check's state for one runner, and so for one batch at a time.
 type recorder struct {
 	*checker
-	runner       plugins.Runner
-	batch        *batch
-	order        order
-	logs         []*accessLog // by object ID; objects that share memory share a log
-	inUse        [spaces][]*accessLog
-	idle         []*accessLog
-	latest       []*record // by site ID
-	sequence     uint32
+	runner   plugins.Runner
+	handlers plugins.Events
+
+	batch *batch
+	batchState
+	order    *order
+	pending  backlog
+	classes  [spaces]classes
+	pipeline pipeline
+
+	logs   []*accessLog // by object ID; objects that share memory share a log
+	byArea map[*area]*accessLog
+	inUse  [spaces][]*accessLog
+	idle   []*accessLog
+	latest []*record // by site ID
+	kept   store     // what outlives the batch
+
+	// Working memory:
+	sieve             sieve
+	request           request
+	deduplicator      deduplicator
+	transposer        transposer
+	stepped           []*record
+	draft             record // the access being recorded
+	draftLanes, teams workitem.Lanes
+	relaxed           plugins.Access // a volatile access, as the atomic one that it is
+}
+
+// batchState is what a recorder starts anew for each batch.
+type batchState struct {
+	sequence uint32
+	// unbrokenFrom is the sequence number since which the same has been ordered before all records.
+	unbrokenFrom [spaces]uint32
 	ignored      workitem.Lanes // of teams that have diverged
 	ignoring     bool
-	sieve        sieve
-	stepped      []*record
-	deduplicator deduplicator
-	pipeline     pipeline
-	draft        record // the access being recorded
-	draftLanes   workitem.Lanes
-	relaxed      plugins.Access // a volatile access, as the atomic one that it is
-	kept         store          // what outlives the batch
-	handlers     plugins.Events
+	// passedBarrier and hasYielded say that logs may have been closed, and filed, before the end.
+	passedBarrier, hasYielded bool
+	// awake says that the order takes in events at once, and handedOver that the launch's backlog has some.
+	awake, handedOver bool
+	lastPartial       *partialBarrier
 }
 
 // A batch is what records need to know of theirs, after it is over.
@@ -95,7 +119,7 @@ var idleRecorders sync.Pool
 func (c *checker) events(runner plugins.Runner) plugins.Events {
 	w, _ := idleRecorders.Get().(*recorder)
 	if w == nil {
-		w = &recorder{}
+		w = &recorder{order: &order{}, byArea: map[*area]*accessLog{}}
 		w.handlers = plugins.Events{
 			Start: w.start, Finish: w.finish, Yield: w.yield, Access: w.access, Series: w.series,
 			Barrier: w.barrier, Fence: w.fence, Sync: w.sync, Copy: w.copy, Divergence: w.diverge,
@@ -116,9 +140,12 @@ func (c *checker) events(runner plugins.Runner) plugins.Events {
 func (w *recorder) start(b *workitem.Batch) {
 	w.batch = &batch{Batch: *b}
 	w.order.reset(w.checker, w.batch)
-	w.sequence = 0
+	// Copies in flight need the order as it is, and a debugger needs each race at once.
+	w.batchState = batchState{awake: w.pipelines || w.copies || w.launch.Stepped}
+	for s := range spaces {
+		w.classes[s].cutBy = nil
+	}
 	w.pipeline.reset()
-	w.ignored, w.ignoring = workitem.Lanes{}, false
 }
 
 func (w *recorder) access(a *plugins.Access) {
@@ -141,14 +168,14 @@ func (w *recorder) access(a *plugins.Access) {
 		}
 	}
 	if w.synchronizes && a.Atomic {
-		w.order.synchronize(t.area, a)
+		w.orderAtomic(t.area, a)
 	}
 }
 
 // fence takes in a fence. Lanes in lockstep that pass one together are ordered as by a barrier.
 func (w *recorder) fence(f *plugins.Fence) {
 	if !w.launch.InLockstep() || f.Scope == memory.ScopeItem {
-		w.order.fence(f)
+		w.orderFence(f)
 		return
 	}
 	b := plugins.Barrier{Event: f.Event, Scope: memory.ScopeSubGroup, Fences: f.Spaces}
@@ -158,23 +185,58 @@ func (w *recorder) fence(f *plugins.Fence) {
 			b.Masks[lane] = f.Lanes.Bits(w.batch.Team(lane, w.launch.SubGroupSize))
 		}
 	}
-	w.order.fence(f)
+	w.orderFence(f)
 	w.barrier(&b)
 }
 
 func (w *recorder) barrier(b *plugins.Barrier) {
+	w.passedBarrier = true
+	if isPartial(b) {
+		w.partialBarrier(b)
+		return
+	}
 	teams := w.order.teamsOf(b.Scope, b.Lanes)
+	if teams != &w.batch.All {
+		w.teams = *teams // since a replay may have the order catch up
+		teams = &w.teams
+	}
 	for space := range spaces {
-		if space.isIn(b.Fences) && !isPartial(b) {
-			for _, t := range w.inUse[space] {
-				w.close(t, b.Scope, teams)
-			}
+		if !space.isIn(b.Fences) {
+			continue
+		}
+		for _, t := range w.inUse[space] {
+			w.close(t, b.Scope, teams)
+		}
+		if b.Scope == memory.ScopeGroup && teams == &w.batch.All {
+			w.classes[space].cutBy = nil
 		}
 	}
-	w.order.passBarrier(b, teams)
+	w.orderBarrier(b)
+}
+
+func (w *recorder) partialBarrier(b *plugins.Barrier) {
+	p := w.describePartial(b)
+	teamSize := workitem.MaxGroupSize
+	if w.subGroupBarriers {
+		teamSize = w.launch.SubGroupSize
+	}
+	for space := range spaces {
+		if !space.isIn(b.Fences) || !w.matters[space] {
+			continue
+		}
+		w.classes[space].cut(w.batch, teamSize, p)
+		for _, t := range w.inUse[space] {
+			w.close(t, memory.ScopeSubGroup, &p.members)
+		}
+	}
+	lasting := *b
+	lasting.Masks = p.masks
+	w.orderBarrier(&lasting)
 }
 
 func (w *recorder) sync(s *plugins.Sync) {
+	w.wake()
+	defer w.noteChanges()
 	switch s.Kind {
 	case plugins.SyncArrive:
 		w.order.arrive(s)
@@ -208,33 +270,53 @@ func (w *recorder) diverge(d *plugins.Diverged) {
 func (w *recorder) finish(*workitem.Batch) {
 	for space := range spaces {
 		for _, t := range w.inUse[space] {
-			w.close(t, memory.ScopeDevice, &w.batch.All)
-			if space != local {
-				w.commit(t)
+			if space == local {
+				w.close(t, memory.ScopeDevice, &w.batch.All)
+			} else {
+				w.commit(t, true)
 			}
 			t.reset()
 		}
 	}
+	w.handOver()
+	w.pending.drop()
+	if w.handedOver { // the backlog still needs it
+		w.order = &order{}
+	}
+	if len(w.byArea) > len(w.byObject)+manyAreas {
+		w.releaseLogs()
+	}
 }
+
+// manyAreas is how many areas that the code does not name keep their logs from batch to batch.
+const manyAreas = 16
 
 // yield is called before another batch may acquire what this one has released, so its accesses
 // have to be on record first.
 func (w *recorder) yield(*workitem.Batch) {
+	if !w.ordersBatches {
+		return
+	}
+	w.hasYielded = true
 	for _, t := range slices.Concat(w.inUse[global], w.inUse[images]) {
-		if w.synchronizes && t.bytes > 0 {
+		switch {
+		case t.bytes == 0:
+		case w.copies || t.area.replaying.Load():
 			w.replayFromNowOn(t)
+		default:
+			w.commit(t, false)
+			t.empty()
 		}
 	}
+	w.handOver()
 }
 
 func (c *checker) end() {
 	for _, a := range c.areas {
-		if a.cells != nil {
-			c.catchUp(a, ^uint64(0))
-		}
+		c.conclude(a)
 	}
 	for _, a := range c.areas {
-		a.store.free()
+		a.free()
 		isCompilers := a.space == local && c.launch.SpeaksTriton() // no input changes that those writes agree
 		if a.sameValue.Load() && !isCompilers {
 			c.launch.SameValueWrites = append(c.launch.SameValueWrites, a.name)
@@ -242,14 +324,8 @@ func (c *checker) end() {
 	}
 	for _, w := range c.recorders {
 		w.kept.free()
-		for space := range spaces {
-			for _, t := range w.inUse[space] {
-				t.reset()
-				t.area = nil
-				w.idle = append(w.idle, t)
-			}
-			w.inUse[space] = w.inUse[space][:0]
-		}
+		w.releaseLogs()
+		w.pending.drop()
 		w.checker, w.runner = nil, nil
 		w.batch = nil
 		w.logs = w.logs[:0]

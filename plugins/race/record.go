@@ -1,6 +1,7 @@
 package race
 
 import (
+	"math/bits"
 	"unsafe"
 
 	"github.com/oclsim/oclsim/memory"
@@ -33,14 +34,20 @@ type record struct {
 
 	writes, atomic, guess bool
 	raisesFlag            bool // it writes its area's flag
-	scope                 memory.Scope
-	grain                 uint8 // log2 of a size that divides every offset and the size
-	log                   *accessLog
-	sequence              uint32
-	moment
+	// covered marks a read of bytes that its lanes go on to write, and covers such a write.
+	covered, covers bool
+	// vetted says that it is known to race with nothing in its own group.
+	vetted   bool
+	scope    memory.Scope
+	grain    uint8 // log2 of a size that divides every offset and the size
+	log      *accessLog
+	sequence uint32
+	*moment
 }
 
 const recordBytes = int64(unsafe.Sizeof(record{}))
+
+func grainOf(multiples int64) uint8 { return uint8(bits.TrailingZeros64(uint64(multiples))) }
 
 // usage says how the record conflicts with accesses that share the given scope with it.
 func (r *record) usage(scope memory.Scope) usage {
@@ -109,7 +116,7 @@ func (r *record) eachRun(visit func(from, to int64)) bool {
 			return true
 		}
 	}
-	if r.repeats == 1 && r.size == 1<<r.grain && r.size <= 64 {
+	if r.size == 1<<r.grain && r.size <= 64 {
 		return false
 	}
 	r.each(func(_, _ int, offset int64) { visit(offset, offset+r.size) })

@@ -150,7 +150,7 @@ func (o *order) fence(f *plugins.Fence) {
 		if !o.matters[s] || !s.isIn(f.Spaces) {
 			continue
 		}
-		o.changed[s] = o.now
+		o.changed[s] = true
 		if f.Order&memory.Acquire != 0 {
 			o.acquireByFence(s, f, served, cumulative)
 		}
@@ -183,11 +183,11 @@ func (o *order) releaseByFence(s space, f *plugins.Fence, served path, cumulativ
 		item := &o.items[s][lane]
 		for p := range served {
 			for level := range levelOf(f.Scope) + 1 {
-				item.fenced[p][level] = &m
+				item.fenced[p][level] = m
 			}
 		}
 		if cumulative {
-			item.unrelayed = &m
+			item.unrelayed = m
 		}
 	}
 }
@@ -222,7 +222,7 @@ func (o *order) relay(s space, team *workitem.Lanes, level int) {
 	}
 	for lane := range team.All() {
 		if items[lane].seen != all.seen {
-			o.changed[s] = o.now
+			o.changed[s] = true
 		}
 		items[lane].relayed = all
 		items[lane].unrelayed = nil
@@ -322,7 +322,7 @@ func (o *order) read(l *location, step atomicStep) {
 				item.seen = join(seen, there)
 			}
 			if item.known != known || item.seen != seen {
-				o.changed[s] = o.now
+				o.changed[s] = true
 			}
 		}
 	}
@@ -370,7 +370,7 @@ func (o *order) releasedBy(step atomicStep, s space, level int) (released *clock
 		now := o.current[s]
 		now.time = o.now
 		now.known = []knownRun{{step.lane + 1, item.known}}
-		o.changed[s] = o.now
+		o.changed[s] = true
 		m = &now
 	}
 	if m != nil {

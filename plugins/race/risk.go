@@ -2,7 +2,6 @@ package race
 
 import (
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"github.com/oclsim/oclsim/memory"
@@ -81,15 +80,8 @@ type area struct {
 	phases [usages]uint64 // in which the kernel's sites may use it so
 
 	// The rest is for a global area, which all batches share.
-	flag    atomic.Uint64
-	mu      sync.Mutex
-	claims  claims
-	history []*batchRecords
-	scratch []byte
-	varied  []byte       // a bit for each byte that thinned records gave several values; may be nil
-	bytes   atomic.Int64 // that history takes
-	cells   *cells
-	store   store
+	flag atomic.Uint64
+	history
 }
 
 func (a *area) atRisk(u usage, phases uint64) bool {
@@ -108,6 +100,7 @@ func (a *area) atRisk(u usage, phases uint64) bool {
 type risks struct {
 	areas    []*area
 	byObject []*area
+	byRoot   map[*memory.Object]*area // of those that turn up during the run
 	// anywhere stands for the sites whose objects are not known.
 	anywhere [spaces]area
 	// synchronizes says that atomics may order accesses, at scopes from narrowest up.
@@ -118,7 +111,11 @@ type risks struct {
 	// partialBarriers says that any set of a group's work-items may be ordered apart from the rest.
 	partialBarriers bool
 	hasAtomicStores bool
-	pipelines       bool
+	// ordersBatches says that they may do so through global memory.
+	ordersBatches    bool
+	hasGlobalAtomics bool
+	// pipelines and copies say that it has copies that go on by themselves, for a work-item or a group.
+	pipelines, copies bool
 	// relays says that what one relaxed read has seen may matter to a volatile access or another's fence.
 	relays bool
 	// keepsSpacesApart says that an atomic orders only its own space.
@@ -182,6 +179,7 @@ func (c *checker) assess() bool {
 	}
 	c.keepsSpacesApart = !l.SpeaksCUDA()
 	c.synchronizes = orders && c.hasAtomics
+	c.ordersBatches = orders && c.hasGlobalAtomics
 	return slices.Contains(c.matters[:], true)
 }
 
@@ -192,6 +190,14 @@ func (c *checker) noteKind(site *plugins.Site) {
 	}
 	atomic, fence := site.Atomic || site.RelaxedIn != 0, site.Orders && !site.Atomic
 	c.hasAtomics = c.hasAtomics || atomic
+	if atomic {
+		relaxed := site.RelaxedIn
+		if site.Atomic {
+			relaxed = memory.Shared
+		}
+		c.hasGlobalAtomics = c.hasGlobalAtomics || (c.launch.Spaces(site) & relaxed).Has(memory.Global)
+	}
+	c.copies = c.copies || site.Async
 	c.hasAtomicStores = c.hasAtomicStores || atomic && !site.Reads
 	c.relays = c.relays || fence || site.Volatile
 	c.pipelines = c.pipelines || site.Pipelined
@@ -203,15 +209,27 @@ func (c *checker) noteKind(site *plugins.Site) {
 
 // areaOf finds or makes the area of an object. Once the launch runs, the caller must hold c.mu.
 func (c *checker) areaOf(o *plugins.Object) *area {
-	a := &area{name: o.Name, space: spaceOf(o), size: o.Size}
+	var root *memory.Object
+	size := o.Size
 	if o.Buffer != nil {
-		root, _ := o.Buffer.Root()
-		if i := slices.IndexFunc(c.areas, func(a *area) bool { return a.root == root }); i >= 0 {
-			return c.areas[i]
+		root, _ = o.Buffer.Root()
+		size = root.Size()
+		named := c.areas[:min(len(c.areas), len(c.byObject))]
+		if i := slices.IndexFunc(named, func(a *area) bool { return a.root == root }); i >= 0 {
+			return named[i]
 		}
-		a.root, a.size = root, root.Size()
+		if a := c.byRoot[root]; a != nil {
+			return a
+		}
 	}
-	a.phases = c.anywhere[a.space].phases
+	a := &area{name: o.Name, space: spaceOf(o), root: root, size: size}
+	a.phases, a.store.scratch = c.anywhere[a.space].phases, size < smallArea
+	if len(c.areas) >= len(c.byObject) {
+		if c.byRoot == nil {
+			c.byRoot = map[*memory.Object]*area{}
+		}
+		c.byRoot[root] = a
+	}
 	c.areas = append(c.areas, a)
 	return a
 }

@@ -100,6 +100,7 @@ func (w *recorder) worthReplaying(records []*record) []*record {
 	}
 	bySite := map[int32][]*record{}
 	for _, r := range records {
+		r.covered = false // its write may be in another pair
 		bySite[int32(r.site.ID)] = append(bySite[int32(r.site.ID)], r)
 	}
 	if len(bySite) > maxPairedSites {

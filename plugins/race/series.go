@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/oclsim/oclsim/internal/base/arena"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 )
@@ -14,7 +15,8 @@ import (
 
 // A deduplicator holds the memory for that.
 type deduplicator struct {
-	firsts  []uint16 // by element: one more than the index of its access among those kept
+	table   []int32 // one more than the number of an offset
+	numbers []int32 // by access
 	offsets []int32
 	values  [][]byte // by part
 	varied  []byte
@@ -71,7 +73,7 @@ func (w *recorder) shrink(r *record) {
 		for i := range r.values {
 			r.values[i].Size, r.values[i].Step = r.size, 0
 		}
-	case isRegular && step != 0:
+	case isRegular && (step != 0 || r.repeats == 1):
 		r.base += int64(r.column[0])
 		r.step, r.column = step, nil
 	case (r.high-r.low)>>r.grain <= 2*int64(r.repeats):
@@ -95,55 +97,89 @@ func commonStep(offsets []int32) (step int64, ok bool) {
 
 // deduplicate keeps the first access at each offset, and notes where later ones wrote other values.
 func (d *deduplicator) deduplicate(r *record) {
-	elements := int((r.high-r.low)>>r.grain) + 1
-	d.firsts = append(d.firsts[:0], make([]uint16, elements)...)
-	d.offsets, d.varied = d.offsets[:0], d.varied[:0]
+	d.number(r)
+	r.repeats, r.column = int32(len(d.offsets)), d.offsets
+	size := int(r.size)
+	d.varied = append(d.varied[:0], make([]byte, len(d.offsets)*size)...)
 	for len(d.values) < len(r.values) {
 		d.values = append(d.values, nil)
 	}
 	for i := range r.values {
-		d.values[i] = d.values[i][:0]
-	}
-	hasValues := slices.ContainsFunc(r.values, func(part plugins.Part) bool { return part.Step != 0 })
-	start, grain := int32(r.low-r.base), r.grain&(bits.UintSize-1)
-	for i, offset := range r.column {
-		first := &d.firsts[(offset-start)>>grain]
-		if *first == 0 {
-			d.offsets = append(d.offsets, offset)
-			*first = uint16(len(d.offsets))
-			if hasValues {
-				d.keepValues(r, i)
-			}
-		} else if hasValues {
-			d.compareValues(r, i, int(*first)-1)
+		if part := &r.values[i]; part.Step != 0 {
+			d.values[i] = d.mergePart(d.values[i][:0], part, size)
+			part.Data = d.values[i]
 		}
 	}
-	r.repeats, r.column = int32(len(d.offsets)), d.offsets
-	if !hasValues {
-		return
-	}
-	for i := range r.values {
-		if r.values[i].Step != 0 {
-			r.values[i].Data = d.values[i]
+	for access := 0; r.varied != nil && access < len(d.numbers); access++ {
+		if marks := r.varied[access*size:][:size]; marks[0] != 0 || size > 1 {
+			orBytes(d.varied[int(d.numbers[access])*size:], marks)
 		}
 	}
-	if slices.ContainsFunc(d.varied, func(b byte) bool { return b != 0 }) {
+	r.varied = nil
+	if arena.FirstSet(d.varied) < len(d.varied) {
 		r.varied = d.varied
 	}
 }
 
-func (d *deduplicator) keepValues(r *record, access int) {
-	for i, part := range r.values {
-		d.values[i] = append(d.values[i], part.Data[access*part.Step:][:part.Size]...)
+func orBytes(into, from []byte) {
+	for i, b := range from {
+		into[i] |= b
 	}
-	d.varied = append(d.varied, make([]byte, r.size)...)
 }
 
-func (d *deduplicator) compareValues(r *record, access, kept int) {
-	varied := d.varied[kept*int(r.size):]
-	for i := range r.values {
-		part := &r.values[i]
-		size := int(part.Size)
-		markDifferences(varied[part.Offset:], d.values[i][kept*size:], part.Data[access*part.Step:][:size])
+// number gives each distinct offset a number, in the order of their first accesses. Its table is
+// indexed by the element where those are few, and otherwise hashed.
+func (d *deduplicator) number(r *record) {
+	start, grain := int32(r.low-r.base), r.grain&63
+	slots, multiplier := int((r.high-r.low)>>grain)+1, uint64(1<<32)
+	if slots > 4*len(r.column) {
+		slots, multiplier = 2*len(r.column), 0x9e3779b97f4a7c15
+	}
+	mask := uint64(1)<<bits.Len(uint(slots)) - 1
+	d.table = append(d.table[:0], make([]int32, mask+1)...)
+	d.numbers = slices.Grow(d.numbers[:0], len(r.column))[:len(r.column)]
+	table, offsets := d.table, d.offsets[:0]
+	for i, offset := range r.column {
+		slot := uint64((offset-start)>>grain) * multiplier >> 32 & mask
+		for table[slot] != 0 && offsets[table[slot]-1] != offset {
+			slot = (slot + 1) & mask
+		}
+		if table[slot] == 0 {
+			offsets = append(offsets, offset)
+			table[slot] = int32(len(offsets))
+		}
+		d.numbers[i] = table[slot] - 1
+	}
+	d.offsets = offsets
+}
+
+// mergePart appends the first value at each offset, and marks in varied where others differ.
+func (d *deduplicator) mergePart(firsts []byte, part *plugins.Part, elementSize int) []byte {
+	firsts = slices.Grow(firsts, len(d.offsets)*part.Step)[:len(d.offsets)*part.Step]
+	varied := d.varied[part.Offset:]
+	switch isWhole := part.Step == elementSize; {
+	case isWhole && part.Step == 1:
+		mergeValues(firsts, varied, part.Data, d.numbers)
+	case isWhole && part.Step == 4:
+		mergeValues(recast[uint32](firsts), recast[uint32](varied), recast[uint32](part.Data), d.numbers)
+	default:
+		for access, number := range slices.Backward(d.numbers) {
+			copy(firsts[int(number)*part.Step:], part.Data[access*part.Step:][:part.Step])
+		}
+		for access, number := range d.numbers {
+			markDifferences(varied[int(number)*elementSize:], firsts[int(number)*part.Step:], part.Data[access*part.Step:][:part.Step])
+		}
+	}
+	return firsts
+}
+
+func mergeValues[T byte | uint32](firsts, varied, values []T, numbers []int32) {
+	next := int32(0)
+	for access, number := range numbers {
+		if number == next {
+			firsts[number] = values[access]
+			next++
+		}
+		varied[number] |= firsts[number] ^ values[access]
 	}
 }

@@ -22,18 +22,28 @@ type sieve struct {
 	generation uint32
 	keys       []int64 // the cell that each stamp is for, when they are hashed
 
-	owners   [memory.ScopeDevice]owners
-	patterns [8]pattern
-	next     int // the pattern to replace
+	owners    [memory.ScopeDevice]owners
+	passed    passedClusters
+	ownership *ownership
+	image     image
+	patterns  [8]pattern
+	next      int // the pattern to replace
 
-	// sawSameValue says that two owners wrote a flag to one place. That is looked for only if seeksSameValue.
-	seeksSameValue, sawSameValue bool
+	// sawSameValue says that two owners wrote one value to one place.
+	sawSameValue bool
 }
 
-// owners gives each lane's owner, as its first lane, and its group.
-type owners struct {
-	groupLanes, lanes, teamSize int
-	of                          *[workitem.MaxLanes]struct{ owner, group uint16 }
+// A pass is how some records are to be sieved.
+type pass struct {
+	owners *owners
+	// reach is the scope that an atomic must have to cover any two owners.
+	reach memory.Scope
+	// separate says that each group has its own copy of the area.
+	separate bool
+	// seeksSameValue asks for sawSameValue, and expectsSameValue says that it was set before.
+	seeksSameValue, expectsSameValue bool
+	// fail, if set, is given records that together touch every byte at which there may be a conflict.
+	fail func(*record)
 }
 
 // A pattern is what some strides add in each lane of batches of some shape.
@@ -51,15 +61,12 @@ const (
 	maxGrain     = 4
 )
 
-// passes reports whether the records are sure to hold no conflict between owners, each teamSize
-// lanes at the given scope. If separate is set, each group has its own copy of the area.
-func (s *sieve) passes(records []*record, scope memory.Scope, teamSize int, separate bool) bool {
-	// An atomic must reach past its owner, and only a pass over groups looks beyond the group.
-	reach := max(scope+1, memory.ScopeGroup)
-	s.sorted = s.sorted[:0]
+// passes reports whether the records are sure to hold no conflict between owners.
+func (s *sieve) passes(records []*record, p *pass) bool {
+	s.sorted, s.sawSameValue = s.sorted[:0], false
 	writes := false
 	for _, r := range records {
-		if r.copy == 0 || scope == memory.ScopeGroup {
+		if !r.covered && (r.copy == 0 || p.reach == memory.ScopeDevice) {
 			s.sorted = append(s.sorted, r)
 			writes = writes || r.writes
 		}
@@ -68,23 +75,72 @@ func (s *sieve) passes(records []*record, scope memory.Scope, teamSize int, sepa
 		return true
 	}
 	slices.SortFunc(s.sorted, func(a, b *record) int { return cmp.Compare(a.low, b.low) })
-	for rest := s.sorted; len(rest) > 0; {
+	passes := true
+	for rest := s.sorted; len(rest) > 0 && (passes || p.fail != nil); {
 		var n, used int
 		high := rest[0].high
 		for ; n < len(rest) && rest[n].low < high; n++ {
-			high, used = max(high, rest[n].high), used|1<<rest[n].usage(reach)
+			high, used = max(high, rest[n].high), used|1<<rest[n].usage(p.reach)
 		}
+		seeks := used&(1<<flagWrite) != 0 && p.seeksSameValue && !s.sawSameValue
 		risky := used&(1<<plainWrite) != 0 || used&(1<<atomicWrite) != 0 && used&(1<<plainRead) != 0 ||
-			used&(1<<flagWrite) != 0 && (used != 1<<flagWrite || s.seeksSameValue && !s.sawSameValue)
-		if cluster := rest[:n]; risky && !s.partitioned(cluster, separate) {
-			owners := s.ownersIn(cluster[0].batch, scope, teamSize)
-			if !s.stamp(s.condense(cluster, reach), high, reach, owners, separate) {
-				return false
-			}
+			used&(1<<flagWrite) != 0 && used != 1<<flagWrite
+		if (risky || seeks) && !s.clears(rest[:n], high, p, seeks) {
+			passes = false
 		}
 		rest = rest[n:]
 	}
-	return true
+	return passes
+}
+
+// clears tries each way of passing a cluster, the cheapest first.
+func (s *sieve) clears(cluster []*record, high int64, p *pass, seeks bool) bool {
+	isIrregular := slices.ContainsFunc(cluster, func(r *record) bool { return r.column != nil || int(r.count) < r.batch.Lanes })
+	isOneLane := !slices.ContainsFunc(cluster, func(r *record) bool { return r.first != r.last || r.first != cluster[0].first })
+	if isOneLane || !isIrregular && s.partitioned(cluster, p.separate) {
+		return true
+	}
+	fingerprint := p.fingerprint(cluster)
+	known := s.passed.entry(fingerprint)
+	if *known == fingerprint && !seeks {
+		return true
+	}
+	if p.expectsSameValue && s.passesAgreed(cluster, high, p) {
+		return true
+	}
+	if isIrregular && s.partitioned(cluster, p.separate) || s.isOwned(cluster, high, p) || s.stamp(s.condense(cluster, p.reach), high, p, nil) {
+		*known = fingerprint
+		return true
+	}
+	if !p.expectsSameValue && s.passesAgreed(cluster, high, p) {
+		return true
+	}
+	if p.fail != nil {
+		s.stamp(s.condense(cluster, p.reach), high, p, p.fail)
+	}
+	return false
+}
+
+func (s *sieve) isOwned(cluster []*record, high int64, p *pass) bool {
+	summary := s.summarize(cluster, high)
+	return summary != nil && s.stamp([]*record{summary}, summary.high, p, nil)
+}
+
+// passesAgreed sieves a cluster whose writes may all agree.
+func (s *sieve) passesAgreed(cluster []*record, high int64, p *pass) bool {
+	if !p.seeksSameValue && !p.expectsSameValue || !s.agree(cluster, high, p) {
+		return false
+	}
+	if p.expectsSameValue && !slices.ContainsFunc(cluster, func(r *record) bool { return !r.writes }) {
+		return true
+	}
+	flags := make([]*record, len(cluster))
+	for i, r := range cluster {
+		flag := *r
+		flag.raisesFlag = r.writes
+		flags[i] = &flag
+	}
+	return s.stamp(flags, high, p, nil)
 }
 
 // A table says how the offsets of a cluster become indexes of stamps.
@@ -95,7 +151,8 @@ type table struct {
 	hashed   bool
 }
 
-func (s *sieve) stamp(cluster []*record, high int64, reach memory.Scope, o *owners, separate bool) bool {
+// stamp stops at the first record that fails, unless it has a function to give each to.
+func (s *sieve) stamp(cluster []*record, high int64, p *pass, fail func(*record)) bool {
 	b := cluster[0].batch
 	t := table{grain: maxGrain, low: high}
 	for _, r := range cluster {
@@ -103,7 +160,7 @@ func (s *sieve) stamp(cluster []*record, high int64, reach memory.Scope, o *owne
 	}
 	t.low = t.low >> t.grain << t.grain
 	cells, written := (high-t.low)>>t.grain+1, int64(0)
-	if separate {
+	if p.separate {
 		t.perGroup, cells = cells, cells*int64(b.Groups)
 	}
 	for _, r := range cluster {
@@ -116,17 +173,26 @@ func (s *sieve) stamp(cluster []*record, high int64, reach memory.Scope, o *owne
 		cells = 2 << bits.Len64(uint64(written))
 	}
 	if cells > 1<<26 {
+		for i := 0; fail != nil && i < len(cluster); i++ {
+			fail(cluster[i])
+		}
 		return false
 	}
 	s.prepare(int(cells), t.hashed)
+	passes := true
 	for _, u := range [...]usage{plainWrite, atomicWrite, flagWrite, plainRead, atomicRead} {
 		for _, r := range cluster {
-			if r.usage(reach) == u && !s.mark(r, u, &t, o) {
+			if r.usage(p.reach) != u || s.mark(r, u, &t, p.owners) {
+				continue
+			}
+			if fail == nil {
 				return false
 			}
+			fail(r)
+			passes = false
 		}
 	}
-	return true
+	return passes
 }
 
 func (s *sieve) prepare(cells int, hashed bool) {
@@ -142,22 +208,6 @@ func (s *sieve) prepare(cells int, hashed bool) {
 	if hashed {
 		s.keys = append(s.keys[:0], make([]int64, cells)...)
 	}
-}
-
-func (s *sieve) ownersIn(b *batch, scope memory.Scope, teamSize int) *owners {
-	o := &s.owners[scope]
-	if o.of == nil {
-		o.of = new([workitem.MaxLanes]struct{ owner, group uint16 })
-	}
-	if o.groupLanes != b.GroupLanes || o.lanes < b.Lanes || o.teamSize != teamSize {
-		*o = owners{groupLanes: b.GroupLanes, lanes: b.Lanes, teamSize: teamSize, of: o.of}
-		b.EachTeam(&b.All, teamSize, func(low, high int) {
-			for lane := low; lane < high; lane++ {
-				o.of[lane].owner, o.of[lane].group = uint16(low), uint16(b.GroupOf(lane))
-			}
-		})
-	}
-	return o
 }
 
 // offsets returns a record's column, from its first lane on, even if it has only strides.

@@ -33,5 +33,15 @@ func (w *recorder) isClear(t *accessLog, latest *record) bool {
 		!w.sieves(t, w.stepped, memory.ScopeGroup) {
 		return false
 	}
-	return a.cells == nil && !a.claims.conflictsWith(latest)
+	if a.cells != nil {
+		return false
+	}
+	for _, c := range a.claims {
+		c.describe(&w.request, latest)
+		c.check(&w.request, false)
+		if len(w.request.conflicts) > 0 {
+			return false
+		}
+	}
+	return true
 }

@@ -17,7 +17,7 @@ type store struct {
 	lanes     slab[workitem.Lanes]
 	lastLanes *workitem.Lanes
 
-	// scratch is for a store that is reset often, and lives on the Go heap. Any other takes zeroed
+	// scratch is for a store that is reset often, and lives on the Go heap. Any other takes
 	// blocks from outside it, where large ones cost fewer page faults.
 	scratch bool
 	heap    slab[uint64]
@@ -50,7 +50,7 @@ func (s *store) bytes(n int) []byte {
 		return recast[byte](s.heap.take(rounded / 8))[:n]
 	}
 	if len(s.rest) < rounded {
-		block, err := arena.Allocate(int64(max(rounded, 32<<10<<min(len(s.blocks), 5)-memory.Alignment)))
+		block, err := arena.AllocateDirty(int64(max(rounded, 32<<10<<min(len(s.blocks), 5)-memory.Alignment)))
 		if err != nil {
 			panic(plugins.Abort{Err: fmt.Errorf("the race check: %w", err)})
 		}
@@ -78,7 +78,7 @@ func (s *store) free() {
 }
 
 type plain interface {
-	byte | int32 | uint32 | uint64 | witness
+	byte | int32 | uint32 | uint64 | [4]uint64 | witness
 }
 
 // recast returns the same memory as elements of another type.
@@ -90,8 +90,6 @@ func recast[To, From plain](from []From) []To {
 // zeroed returns n zero elements.
 func zeroed[T plain](s *store, n int) []T {
 	data := s.bytes(n * int(unsafe.Sizeof(*new(T))))
-	if s.scratch {
-		clear(data)
-	}
+	clear(data)
 	return recast[T](data)
 }

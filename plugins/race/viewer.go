@@ -61,6 +61,9 @@ func (v *viewer) subGroupOf(local uint16) int { return int(local) / v.launch.Sub
 // follows reports whether a witness happens before the viewer's access.
 func (v *viewer) follows(w *witness) bool {
 	r := v.record
+	if r.vetted && w.group == v.group {
+		return true
+	}
 	if w.flags&isCopy != 0 {
 		if w.group != v.group {
 			return w.time < v.known.at(key(w.group, copyKey, int(w.value)))

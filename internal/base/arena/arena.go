@@ -44,13 +44,18 @@ var pool struct {
 }
 
 // Allocate returns a block of size bytes, which the caller must Free.
-func Allocate(size int64) (Block, error) {
+func Allocate(size int64) (Block, error) { return allocate(size, true) }
+
+// AllocateDirty is Allocate for a block that need not be zeroed.
+func AllocateDirty(size int64) (Block, error) { return allocate(size, false) }
+
+func allocate(size int64, zeroed bool) (Block, error) {
 	var block Block
 	var err error
 	if need := int(size) + slack; need <= maxPooled {
-		block, err = allocatePooled(need)
+		block, err = allocatePooled(need, zeroed)
 	} else {
-		block, err = allocateLarge(need)
+		block, err = allocateLarge(need, zeroed)
 	}
 	if err != nil {
 		return Block{}, fmt.Errorf("cannot allocate %d bytes: %w", size, err)
@@ -61,7 +66,7 @@ func Allocate(size int64) (Block, error) {
 
 func sizeClass(size int) int { return bits.Len(uint(max(size, Alignment) - 1)) }
 
-func allocatePooled(need int) (Block, error) {
+func allocatePooled(need int, zeroed bool) (Block, error) {
 	class := sizeClass(need)
 	size := 1 << class
 	pool.Lock()
@@ -69,7 +74,9 @@ func allocatePooled(need int) (Block, error) {
 	if free := pool.free[class]; len(free) > 0 {
 		data := free[len(free)-1]
 		pool.free[class] = free[:len(free)-1]
-		clear(data[:need])
+		if zeroed {
+			clear(data[:need])
+		}
 		return Block{Bytes: data}, nil
 	}
 	if len(pool.slab) < size {
@@ -89,13 +96,15 @@ func allocatePooled(need int) (Block, error) {
 	return Block{Bytes: data}, nil
 }
 
-func allocateLarge(need int) (Block, error) {
+func allocateLarge(need int, zeroed bool) (Block, error) {
 	size := roundUp(need, smallPage)
 	if need%hugePage > hugePage/16 {
 		size = roundUp(need, hugePage)
 	}
 	if block, ok := takeIdle(size); ok {
-		clear(block.Bytes[:need])
+		if zeroed {
+			clear(block.Bytes[:need])
+		}
 		return block, nil
 	}
 	data, mapping, err := mapPages(size)

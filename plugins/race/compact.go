@@ -1,0 +1,211 @@
+package race
+
+import (
+	"math"
+	"slices"
+
+	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/workitem"
+)
+
+// A long loop mostly touches the same bytes again and again. When a log has grown, records that
+// repeat another are merged into it. If that is not enough, each site's irregular records become a
+// series for each lane, without its repeats. What is left moves to a new store.
+//
+// Open records of a lane lie between the same barriers, and for closed ones that are vetted time does
+// not count. Any others stay as they are.
+
+const (
+	// firstCompaction is the size at which a log is first compacted.
+	firstCompaction = 2 << 20
+	// spareLog is how far a log may outgrow its area before replaying is the better way.
+	spareLog = 16 << 20
+)
+
+// compact shrinks a log or, if that fails, has it replayed.
+func (w *recorder) compact(t *accessLog) {
+	lists := []*[]*record{&t.closed}
+	if !w.synchronizes && !w.partialBarriers {
+		lists = append(lists, &t.open)
+	}
+	for _, list := range lists {
+		mayMerge := func(r *record) bool { return r.copy == 0 && (r.vetted || list == &t.open) }
+		*list = mergeRepeats(*list, mayMerge)
+		*list = w.transposeCrowded(t, *list, mayMerge)
+	}
+
+	t.store, t.spare = t.spare, t.store
+	t.bytes, t.since = 0, noneOpen
+	clear(t.lastClosed)
+	for _, list := range [...][]*record{t.closed, t.sinceBarrier, t.open} {
+		for i, r := range list {
+			list[i] = &t.store.records.copyOf(*r)[0]
+			t.bytes += list[i].own(&t.store, false)
+		}
+	}
+	t.spare.reset()
+	t.compactAt = max(firstCompaction, 3*t.bytes)
+	if t.bytes > 3*t.area.size*int64(t.copies(w.batch))+spareLog {
+		w.replayFromNowOn(t)
+	}
+}
+
+// copies returns how many of the log's area a batch has.
+func (t *accessLog) copies(b *batch) int {
+	if t.area.space == local {
+		return b.Groups
+	}
+	return 1
+}
+
+func mergeRepeats(records []*record, mayMerge func(*record) bool) []*record {
+	earliest := map[uint64]*record{}
+	return slices.DeleteFunc(records, func(r *record) bool {
+		if !mayMerge(r) {
+			return false
+		}
+		key := r.fingerprint(uint64(r.site.ID), 0, plainRead)
+		if earlier := earliest[key]; earlier != nil && earlier.site == r.site && earlier.takesIn(r) {
+			return true
+		}
+		earliest[key] = r
+		return false
+	})
+}
+
+// A kindOfAccess is what records must share to become one series.
+type kindOfAccess struct {
+	site   *plugins.Site
+	object *plugins.Object
+	size   int64
+	writes bool
+}
+
+// transposeCrowded replaces the irregular records of each site that has made far more accesses than
+// there are bytes between them.
+func (w *recorder) transposeCrowded(t *accessLog, records []*record, mayMerge func(*record) bool) []*record {
+	var kinds []kindOfAccess
+	byKind := map[kindOfAccess][]*record{}
+	rest := slices.DeleteFunc(records, func(r *record) bool {
+		isIrregular := r.column != nil || r.count == 1
+		if !isIrregular || !mayMerge(r) || r.atomic || r.size != r.element || r.high > math.MaxInt32 {
+			return false
+		}
+		kind := kindOfAccess{r.site, r.object, r.size, r.writes}
+		if byKind[kind] == nil {
+			kinds = append(kinds, kind)
+		}
+		byKind[kind] = append(byKind[kind], r)
+		return true
+	})
+	for _, kind := range kinds {
+		if own := byKind[kind]; isCrowded(own, t.copies(w.batch)) {
+			rest = w.transpose(t, rest, own)
+		} else {
+			rest = append(rest, own...)
+		}
+	}
+	return rest
+}
+
+// isCrowded also holds for many records of few lanes, which take more room than their accesses.
+func isCrowded(records []*record, copies int) bool {
+	const crowding, fewAccesses = 2, 8
+	var accesses, high int64
+	var lanes workitem.Lanes
+	low := int64(math.MaxInt64)
+	for _, r := range records {
+		accesses += int64(r.count) * int64(r.repeats)
+		low, high = min(low, r.low), max(high, r.high)
+		lanes.Join(r.lanes)
+	}
+	isWasteful := accesses < fewAccesses*int64(len(records))
+	return len(records) > crowding*lanes.Count() && isWasteful || accesses*records[0].size > crowding*(high-low)*int64(copies)
+}
+
+// A transposer collects the accesses of one lane.
+type transposer struct {
+	lanes   workitem.Lanes
+	offsets []int32
+	values  []byte
+	varied  []byte
+}
+
+// transpose appends a series for each lane of some records of one kind.
+func (w *recorder) transpose(t *accessLog, list, records []*record) []*record {
+	var lanes workitem.Lanes
+	wide, byLane := []*record(nil), map[int][]*record{}
+	for _, r := range records {
+		lanes.Join(r.lanes)
+		if r.count == 1 {
+			byLane[r.lanes.First()] = append(byLane[r.lanes.First()], r)
+		} else {
+			wide = append(wide, r)
+		}
+	}
+	p := &w.transposer
+	for lane := range lanes.All() {
+		p.start(lane)
+		var earliest *record
+		for _, own := range [...][]*record{byLane[lane], wide} {
+			for _, r := range own {
+				if r.lanes.Has(lane) {
+					p.add(r, lane)
+					if earliest == nil || r.sequence < earliest.sequence {
+						earliest = r
+					}
+				}
+			}
+		}
+		series := &t.store.records.copyOf(p.finish(earliest, lane))[0]
+		w.deduplicator.deduplicate(series)
+		series.own(&t.store, false)
+		list = append(list, series)
+	}
+	return list
+}
+
+func (p *transposer) start(lane int) {
+	*p = transposer{offsets: p.offsets[:0], values: p.values[:0], varied: p.varied[:0]}
+	p.lanes.Add(lane)
+}
+
+func (p *transposer) add(r *record, lane int) {
+	if r.count == 1 {
+		r.each(func(_, index int, offset int64) { p.addOne(r, index, offset) })
+		return
+	}
+	index := lane - int(r.first)
+	p.addOne(r, index, r.base+int64(r.column[index]))
+}
+
+func (p *transposer) addOne(r *record, index int, offset int64) {
+	p.offsets = append(p.offsets, int32(offset))
+	if len(r.values) == 0 {
+		return
+	}
+	at, size := len(p.values), int(r.size)
+	p.values, p.varied = append(p.values, make([]byte, size)...), append(p.varied, make([]byte, size)...)
+	r.written(index, p.values[at:])
+	if r.varied != nil {
+		copy(p.varied[at:], r.varied[index*size:][:size])
+	}
+}
+
+// finish returns the series, which is otherwise like one of its records.
+func (p *transposer) finish(like *record, lane int) record {
+	r := *like
+	low, high, common := extent(p.offsets)
+	r.lanes, r.count = &p.lanes, 1
+	r.first, r.last = int32(lane), int32(lane)
+	r.base, r.strides = 0, workitem.Strides{}
+	r.low, r.high = int64(low), int64(high)+r.size
+	r.column, r.repeats = p.offsets, int32(len(p.offsets))
+	r.grain = grainOf(int64(common) | r.size)
+	r.raisesFlag, r.covered = false, false
+	r.covers = r.writes
+	if len(r.values) > 0 {
+		r.values, r.varied = []plugins.Part{{Size: r.size, Data: p.values, Step: int(r.size)}}, p.varied
+	}
+	return r
+}

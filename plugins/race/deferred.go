@@ -1,0 +1,165 @@
+package race
+
+import (
+	"slices"
+
+	"github.com/oclsim/oclsim/plugins"
+)
+
+// Clocks cost far more than the atomics and masked barriers that pass them on, and only a replay
+// reads them. So at the first such event a batch's order goes dormant: events are put off, and so is
+// working out the moments of records. The first replay wakes it. In most kernels none comes.
+
+// A backlog is work that has been put off, in its order.
+type backlog struct {
+	steps []func()
+	bytes int64
+}
+
+// The bytes of backlog at which a batch, and a launch, wake all the same.
+const (
+	maxBatchBacklog  = 8 << 20
+	maxLaunchBacklog = 64 << 20
+	stepBytes        = 400
+)
+
+func (b *backlog) add(step func(), bytes int) {
+	b.steps = append(b.steps, step)
+	b.bytes += stepBytes + int64(bytes)
+}
+
+func (b *backlog) run() {
+	for i, step := range b.steps {
+		step()
+		b.steps[i] = nil
+	}
+	*b = backlog{steps: b.steps[:0]}
+}
+
+func (b *backlog) drop() {
+	clear(b.steps)
+	*b = backlog{steps: b.steps[:0]}
+}
+
+// isDormant reports whether the batch's order is behind its events.
+func (w *recorder) isDormant() bool { return len(w.pending.steps) > 0 || w.handedOver }
+
+// putsOff reports whether an event must join the backlog, given whether it concerns clocks.
+func (w *recorder) putsOff(needsClocks bool) bool {
+	if w.pending.bytes > maxBatchBacklog {
+		w.wake()
+	}
+	return w.isDormant() || needsClocks && !w.awake
+}
+
+// putOff adds an event, which may change what is ordered before the accesses that follow.
+func (w *recorder) putOff(step func(), bytes int) {
+	w.pending.add(step, bytes)
+	for s := range spaces {
+		w.unbrokenFrom[s] = w.sequence + 1
+	}
+}
+
+// noteChanges follows an event that the order has taken in at once.
+func (w *recorder) noteChanges() {
+	for s, changed := range w.order.changed {
+		if changed {
+			w.unbrokenFrom[s] = w.sequence + 1
+		}
+	}
+	w.order.changed = [spaces]bool{}
+}
+
+// wake brings the batch's order up to date, and keeps it so. Where atomics order batches, all those
+// before it must be too.
+func (w *recorder) wake() {
+	if w.ordersBatches {
+		w.runner.AwaitTurn()
+		w.backlog.run()
+		w.isAwake = true
+	}
+	w.pending.run()
+	w.awake, w.handedOver = true, false
+}
+
+// handOver passes the batch's backlog to the launch, before another batch can acquire from it.
+func (w *recorder) handOver() {
+	if !w.ordersBatches || len(w.pending.steps) == 0 {
+		return
+	}
+	w.runner.AwaitTurn()
+	if w.isAwake || w.backlog.bytes > maxLaunchBacklog {
+		w.wake()
+		return
+	}
+	w.backlog.steps = append(w.backlog.steps, w.pending.steps...)
+	w.backlog.bytes += w.pending.bytes
+	w.pending.drop()
+	w.handedOver = true
+}
+
+// momentOf returns what is ordered before a draft. If the order is dormant, that is filled in later.
+func (w *recorder) momentOf(r *record, s space) *moment {
+	o, volatile := w.order, r.site.Volatile
+	if !w.isDormant() {
+		return o.momentOf(s, r.lanes, volatile)
+	}
+	m, lanes := &moment{}, *r.lanes
+	w.pending.add(func() { *m = *o.momentOf(s, &lanes, volatile) }, 0)
+	return m
+}
+
+// lasting returns a copy of an event that stays valid.
+func (w *recorder) lasting(e plugins.Event) plugins.Event {
+	lanes := *e.Lanes
+	return plugins.Event{Batch: &w.batch.Batch, Lanes: &lanes, Site: e.Site}
+}
+
+func (w *recorder) orderAtomic(area *area, a *plugins.Access) {
+	o := w.order
+	if area.space != local && !w.awake && w.isAwake { // it has the turn
+		w.wake()
+	}
+	if !w.putsOff(true) {
+		o.synchronize(area, a)
+		w.noteChanges()
+		return
+	}
+	kept := *a
+	kept.Event = w.lasting(a.Event)
+	if a.Column != nil {
+		kept.Column = slices.Clone(a.Column[:a.Lanes.Last()+1])
+	}
+	if a.Failed != nil {
+		failed := *a.Failed
+		kept.Failed = &failed
+	}
+	w.putOff(func() { o.synchronize(area, &kept) }, 4*len(kept.Column))
+}
+
+func (w *recorder) orderFence(f *plugins.Fence) {
+	o := w.order
+	switch {
+	case !w.synchronizes:
+	case w.putsOff(true):
+		kept := *f
+		kept.Event = w.lasting(f.Event)
+		w.putOff(func() { o.fence(&kept) }, 0)
+	default:
+		o.fence(f)
+		w.noteChanges()
+	}
+}
+
+// orderBarrier takes a barrier whose masks last.
+func (w *recorder) orderBarrier(b *plugins.Barrier) {
+	o := w.order
+	if !w.putsOff(isPartial(b)) {
+		o.passBarrier(b)
+		w.noteChanges()
+		return
+	}
+	kept := *b
+	kept.Event = w.lasting(b.Event)
+	w.putOff(func() { o.passBarrier(&kept) }, len(b.Masks))
+}
