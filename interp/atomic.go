@@ -72,7 +72,7 @@ func (m *accessUnit) updateLanes(d *code.AtomicDetail) {
 		}
 		m.bindings.catchUpOnShadows()
 	}
-	if journal := &m.bindings.journal; journal.isOn() && d.Site.Writes {
+	if journal := &m.bindings.journal; journal.isOn() && d.Site.Writes && !m.onlyPolls(d) {
 		journal.beforeStore(b, &m.reach, d.Size, set)
 	}
 	operand, expected := &m.regs[d.Operand], &m.regs[d.Expected]
@@ -103,11 +103,18 @@ func (m *accessUnit) updateLanes(d *code.AtomicDetail) {
 	}
 }
 
+// onlyPolls reports whether an update leaves memory as it is, as in atomicAdd(flag, 0).
+func (m *accessUnit) onlyPolls(d *code.AtomicDetail) bool {
+	operand := &m.regs[d.Operand]
+	return (d.Kind == code.AtomicSum || d.Kind == code.AtomicOr) && operand.Flags == 0 && operand.Bits == 0
+}
+
 // noteUpdate adds to the strand's activity an update that changed memory in some number of lanes.
 func (m *accessUnit) noteUpdate(d *code.AtomicDetail, changed int) {
 	did, isUsed := &m.activity, d.Results[0] != code.NoReg
 	did.polled = true
 	did.asked = did.asked || isUsed
+	did.fruitless = did.fruitless || isUsed && changed == 0
 	did.changed = did.changed || changed > 0
 	if d.Replaces && isUsed && changed > 0 && m.set.Count > changed*contention {
 		did.contended = did.contended || m.crowded()

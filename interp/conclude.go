@@ -11,6 +11,9 @@ import (
 
 // conclude tells the plugins how the launch ended, and collects the result.
 func (l *launch) conclude(hung bool) Result {
+	if l.batches < l.partition.Count && l.takesTurns { // it may be waiting for a group that was left out
+		hung = false
+	}
 	result := Result{GroupsRun: l.groupsRun, Groups: l.partition.Groups.Volume(), Hung: hung}
 	l.turns.End()
 	unfinished := l.unfinished()

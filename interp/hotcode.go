@@ -25,6 +25,7 @@ type loopKey struct {
 // A variant is a run for one combination of shapes, in a list of those that start at an instruction.
 type variant struct {
 	run  *jit.Run
+	cost cost // of its instructions
 	next *variant
 }
 
@@ -71,16 +72,16 @@ func (m *machineCode) runsOf(f *code.Function) []atomic.Pointer[variant] {
 	return m.runs[f]
 }
 
-// runAt returns a run that starts at a frame's next instruction and suits its registers, or nil.
+// variantAt returns a run that starts at a frame's next instruction and suits its registers, or nil.
 // Whether there is one shows in nothing but speed, so it may depend on other threads.
-func (h *hotCode) runAt(f *frame, in *code.Instr, active *alu.LaneSet, eager bool) *jit.Run {
-	if !jit.CompilesRuns || active.Count == 1 {
+func (h *hotCode) variantAt(f *frame, in *code.Instr, active *alu.LaneSet, eager bool) *variant {
+	if active.Count == 1 {
 		return nil
 	}
 	variants := 0
 	for v := h.runs[f.pc].Load(); v != nil; v = v.next {
 		if v.run.Suits(f.regs) {
-			return v.run
+			return v
 		}
 		variants++
 	}
@@ -94,16 +95,17 @@ func (h *hotCode) runAt(f *frame, in *code.Instr, active *alu.LaneSet, eager boo
 	return nil
 }
 
-// compileRun compiles the run that starts at a frame's next instruction. The instructions in it are
-// as hot as its first, and will no longer be started at.
-func (h *hotCode) compileRun(f *frame) *jit.Run {
+// compileRun compiles the run that starts at a frame's next instruction.
+func (h *hotCode) compileRun(f *frame) *variant {
 	h.heat[f.pc] = 0
 	run := jit.CompileRun(h.function, f.pc, f.regs)
-	if run != nil {
-		list := &h.runs[f.pc]
-		list.Store(&variant{run: run, next: list.Load()}) // one that another thread adds meanwhile is made again
+	if run == nil {
+		return nil
 	}
-	return run
+	list := &h.runs[f.pc]
+	v := &variant{run: run, cost: costOf(h.function.Instrs[f.pc:run.End]), next: list.Load()}
+	list.Store(v) // one that another thread adds meanwhile is made again
+	return v
 }
 
 // loopEndingAt returns the loop whose back edge is just before an instruction.

@@ -53,6 +53,10 @@ func (j *journal) beforeStore(b *binding, x *reach, size int64, set *alu.LaneSet
 	if j.log == nil && j.undo == nil && j.history.keepReach(b, x, size, set.Count) {
 		return
 	}
+	if j.log == nil && j.history == nil {
+		j.undo.keepReach(b, x, size, set)
+		return
+	}
 	for lane := range set.All() {
 		b.eachRun(lane, x.offset(lane), size, func(at, from, to int64) { j.beforeWrite(b, at, to-from) })
 	}

@@ -63,7 +63,7 @@ type launch struct {
 }
 
 // newLaunch takes a request that has been validated.
-func (p *Program) newLaunch(request Launch, options Options, debug bool) (*launch, error) {
+func (p *Program) newLaunch(request Launch, options Options, copies standIns, debug bool) (*launch, error) {
 	lowering := loweringFor(request, options)
 	lowering.Debug = debug
 	k := request.Kernel
@@ -79,7 +79,7 @@ func (p *Program) newLaunch(request Launch, options Options, debug bool) (*launc
 	l.eager = options.Eager || os.Getenv("XEAGER") != ""
 	l.SubGroupSize = cmp.Or(options.SubGroupSize, ir.Of(k).Info.SubGroupSize, p.source.Target.SubGroupSize, 32)
 	l.objects.addresses, l.objects.pointerBits = p.addresses, p.source.Target.PointerBits
-	localSize, err := l.bind(request.Args)
+	localSize, err := l.bind(request.Args, copies)
 	if err != nil {
 		return nil, err
 	}
@@ -95,6 +95,7 @@ func (p *Program) newLaunch(request Launch, options Options, debug bool) (*launc
 func loweringFor(request Launch, options Options) (lowering lower.Options) {
 	lowering.Offsets = slices.ContainsFunc(request.Args, func(arg Arg) bool { return arg.Offset != 0 })
 	lowering.StrictAlignment = options.StrictAlignment
+	lowering.Branches = sched.Order{Seed: options.Seed}.IsRandom()
 	lowering.Blocks = slices.ContainsFunc(options.Plugins, func(plugin plugins.Plugin) bool {
 		counter, ok := plugin.(plugins.BlockWatcher)
 		return ok && counter.WatchesBlocks()
@@ -108,7 +109,7 @@ func loweringFor(request Launch, options Options) (lowering lower.Options) {
 }
 
 // bind makes the launch's objects and inputs, and returns the bytes of local memory in a group.
-func (l *launch) bind(args []Arg) (localSize int64, err error) {
+func (l *launch) bind(args []Arg, copies standIns) (localSize int64, err error) {
 	c := l.kernel
 	l.Objects = slices.Clone(c.objects)
 	l.objects.named = make([]entry, len(c.objects))
@@ -121,7 +122,8 @@ func (l *launch) bind(args []Arg) (localSize int64, err error) {
 			sized.Size = l.sharedMem
 			l.Objects[id] = &sized
 		}
-		o := l.Objects[id]
+		o := copies.substitute(l.Objects[id])
+		l.Objects[id] = o
 		l.objects.named[id] = entry{object: o, static: static}
 		if o.Buffer != nil {
 			l.objects.named[id].shadow = o.Buffer.Undefined()

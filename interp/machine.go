@@ -68,7 +68,7 @@ func (p *Program) Start(request Launch, options Options) (*Machine, error) {
 	if err := request.validate(options); err != nil {
 		return nil, err
 	}
-	l, err := p.newLaunch(request, options, true)
+	l, err := p.newLaunch(request, options, nil, true)
 	if err != nil {
 		return nil, err
 	}

@@ -40,14 +40,14 @@ const (
 )
 
 var (
-	uniformCost = cost{once: 15, lane: soloCost(4, 15)}
-	columnCost  = cost{once: 70, chunk: 8, lane: soloCost(4, 15)}
-	affineCost  = cost{once: 170, lane: soloCost(4, 15)}
-	// gatherCost and eventCost add to that of an access.
-	gatherCost = cost{once: 200, chunk: 120}
+	uniformCost = cost{once: 15, lane: soloCost(2, 15)}
+	columnCost  = cost{once: 70, chunk: 8, lane: soloCost(2, 15)}
+	affineCost  = cost{once: 170, lane: soloCost(2, 15)}
+	// gatherCost and eventCost add to that of an access. A gather costs for each lane in lockstep too.
+	gatherCost = cost{once: 300, chunk: 130, lane: -6}
 	eventCost  = cost{once: 700, chunk: 100, lane: soloCost(25, 700)}
 	// mispredicted is what each lane on the rarer side of a branch costs solo.
-	mispredicted int64 = 60
+	mispredicted int64 = 40
 
 	costs = costsByOp()
 )
@@ -68,11 +68,11 @@ func costsByOp() (costs [code.NumOps]cost) {
 		case op < lanes.NumOps:
 			costs[op] = cost{once: 100, chunk: 150, lane: 30}
 		case op == code.Load || op == code.Store:
-			costs[op] = cost{once: 350, chunk: 15, lane: soloCost(12, 300)}
+			costs[op] = cost{once: 400, chunk: 15, lane: soloCost(8, 300)}
 		case isChecked:
-			costs[op] = cost{once: 300, chunk: 25, lane: soloCost(5, 20)}
+			costs[op] = cost{once: 150, chunk: 15, lane: soloCost(3, 20)}
 		case op == code.Jump || op == code.Loop || op == code.Branch:
-			costs[op] = cost{once: 250, chunk: 8, lane: soloCost(5, 25)}
+			costs[op] = cost{once: 250, chunk: 15, lane: soloCost(3, 25)}
 		case jit.Compiles(op):
 			costs[op] = cost{once: 200, chunk: 15, lane: soloCost(6, 150)}
 		default:
@@ -100,10 +100,18 @@ func (m *meter) charge(op code.Op) {
 	m.stepped = true
 }
 
-// chargeColumns is charge for some lane operations that were run together.
-func (m *meter) chargeColumns(count int32) {
-	m.add(&columnCost, int64(count))
+// chargeSum is charge for instructions that were run together.
+func (m *meter) chargeSum(sum *cost) {
+	m.add(sum, 1)
 	m.stepped = true
+}
+
+func costOf(instrs []code.Instr) (sum cost) {
+	for _, in := range instrs {
+		c := &costs[in.Op]
+		sum = cost{sum.once + c.once, sum.chunk + c.chunk, sum.lane + c.lane}
+	}
+	return sum
 }
 
 // chargeOp is charge for a lane operation that has given a result.

@@ -33,6 +33,8 @@ const (
 	// After so many idle iterations in a row, a batch counts as waiting. Other orders start batches
 	// before those that they wait for, and so have less patience.
 	patience, seededPatience = 1024, 64
+	// A batch that has had to wait is likely to again.
+	renewedPatience = 16
 )
 
 // progress decides when a strand or its whole batch lets others run.
@@ -53,6 +55,7 @@ type progressState struct {
 	// waited counts busy iterations as 1, and idle ones as busyIterations. quota is in idle ones.
 	waited, quota int
 	idle          int // iterations in a row
+	patience      int
 	// preempted says that a random order wants another batch to run, and draws counts its choices.
 	preempted bool
 	draws     uint64
@@ -76,12 +79,17 @@ type activity struct {
 	polled, changed bool
 	// asked says that an atomic's result was used, if only by being stored.
 	asked bool
+	// fruitless says that some such atomic changed nothing.
+	fruitless bool
 	// contended says that a few lanes got what many were trying for.
 	contended bool
 }
 
 func (p *progress) start() {
-	p.progressState = progressState{fuel: pollInterval, quota: firstQuota}
+	p.progressState = progressState{fuel: pollInterval, quota: firstQuota, patience: patience}
+	if p.launch.order.Seed != sched.Reference {
+		p.patience = seededPatience
+	}
 	*p.activity = activity{}
 	if p.launch.sawStuck.Load() {
 		p.fuel = minWindow
@@ -117,6 +125,7 @@ func (p *progress) afterStrand() (sched.Outcome, bool) {
 		return sched.Preempted, true
 	case p.isWaiting():
 		p.idle, p.waited = 0, 0
+		p.patience = renewedPatience
 		return sched.Waiting, true
 	case p.waited > p.quota*busyIterations:
 		p.waited = 0
@@ -131,7 +140,7 @@ func (p *progress) afterStrand() (sched.Outcome, bool) {
 }
 
 func (p *progress) isWaiting() bool {
-	return p.idle >= patience || p.idle >= seededPatience && p.launch.order.Seed != sched.Reference
+	return p.idle >= p.patience
 }
 
 // afterIteration is called just after a back edge.
@@ -160,6 +169,9 @@ func (p *progress) spin() {
 	if did.changed {
 		s.idle, p.idle = 0, 0
 		p.waited++
+		if did.fruitless { // it may only be counting its tries, or reading a clock
+			p.waited += busyIterations
+		}
 	} else {
 		s.idle++
 		p.idle++

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"math"
 	"math/bits"
 	"unsafe"
 
@@ -191,6 +192,7 @@ func (r *route) prepare(column unsafe.Pointer, data []byte, at int64, offsets un
 	t := &r.transfer
 	t.Column = column
 	t.Base = unsafe.Pointer(&data[at])
+	t.Room = int(min(int64(len(data))-at, math.MaxInt32))
 	t.Offsets = set.From(lanes.W32, offsets)
 	t.Mask, t.Chunks = set.Mask(), set.Chunks()
 	return t

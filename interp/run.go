@@ -88,19 +88,21 @@ func (p *Program) Run(ctx context.Context, request Launch, options Options) (Res
 	if err := request.validate(options); err != nil {
 		return Result{}, err
 	}
-	tried, err := p.runTrials(ctx, request, options)
+	tried, err := p.startTrials(ctx, request, options)
 	if err != nil {
 		return Result{}, err
 	}
+	defer tried.running.Wait()
 	if options.Stalled != nil {
 		concurrent.RLock()
 		defer concurrent.RUnlock()
 	}
-	l, err := p.newLaunch(request, options, false)
+	l, err := p.newLaunch(request, options, nil, false)
 	if err != nil {
 		return Result{}, err
 	}
 	result, err := l.run(ctx)
+	tried.running.Wait()
 	l.addTrials(&result, tried)
 	return result, err
 }

@@ -3,6 +3,7 @@ package interp
 import (
 	"github.com/oclsim/oclsim/interp/internal/alu"
 	"github.com/oclsim/oclsim/interp/internal/code"
+	"github.com/oclsim/oclsim/interp/internal/jit"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
 	"github.com/oclsim/oclsim/interp/internal/sched"
 	"github.com/oclsim/oclsim/workitem"
@@ -34,6 +35,7 @@ type runner struct {
 
 	firstGroup workitem.ID
 	nativeCall nativeCall
+	scratch    *jit.Scratch
 	// paused says that a debugger stopped the batch part way through a run.
 	paused bool
 	// saved is a copy of the batch that a debugger's checkpoints may share, until it runs again.
@@ -132,7 +134,9 @@ func (r *runner) pickStrand() bool {
 func (r *runner) runStrand() {
 	for r.flow.strand != nil && !r.paused {
 		f := r.flow.frame
-		f.pc = r.runUniform(f)
+		if in := &f.code.Instrs[f.pc]; f.regs[in.A].Flags|f.regs[in.B].Flags == 0 {
+			f.pc = r.runUniform(f)
+		}
 		if r.events.entered.count > 0 {
 			r.events.blocks()
 		}
@@ -142,23 +146,35 @@ func (r *runner) runStrand() {
 
 // step runs the current frame's next instruction, or several at once.
 func (r *runner) step(f *frame) {
-	in := &f.code.Instrs[f.pc]
+	in, regs := &f.code.Instrs[f.pc], f.regs
+	if jit.MayFuse(in.Op) && r.applyRun(f, in) {
+		return
+	}
+	f.pc++
 	if in.Op >= lanes.NumOps {
-		f.pc++
 		r.meter.charge(in.Op)
 		r.execute(f, in)
 		return
 	}
-	if run := f.hot.runAt(f, in, &r.alu.Active, r.launch.eager); run != nil {
-		run.Apply(&r.alu, f.regs)
-		r.meter.chargeColumns(run.End - f.pc)
-		f.pc = run.End
-		return
-	}
-	f.pc++
-	regs := f.regs
 	r.alu.Op(in.Op, &regs[in.Dst], &regs[in.A], &regs[in.B], &regs[in.C])
 	r.meter.chargeOp(in.Op, &regs[in.Dst])
+}
+
+// applyRun reports whether machine code has run a frame's next instructions.
+func (r *runner) applyRun(f *frame, in *code.Instr) bool {
+	v := f.hot.variantAt(f, in, &r.alu.Active, r.launch.eager)
+	if v == nil {
+		return false
+	}
+	if r.scratch == nil {
+		r.scratch = &jit.Scratch{}
+	}
+	if !v.run.Apply(&r.alu, f.regs, r.scratch) {
+		return false
+	}
+	r.meter.chargeSum(&v.cost)
+	f.pc = v.run.End
+	return true
 }
 
 // AwaitTurn implements plugins.Runner.

@@ -34,6 +34,8 @@ type slotEntry struct {
 	binding    *binding
 	generation uint64
 	series     []byte
+	// continues says that the last series that was announced has promised another.
+	continues bool
 }
 
 func newSlots(r *runner, l *loop) *slots {
@@ -82,7 +84,7 @@ func (s *slots) update(pc int32, regs []alu.Register, undefined bool) {
 	}
 	i := int(s.index[pc-s.start])
 	e := &s.entries[i]
-	s.announceSeries(i)
+	s.announceSeries(i, false)
 	switch {
 	case e.access != nil:
 		e.binding = s.bindings.get(regs[e.access.Object].Bits)
@@ -161,20 +163,29 @@ func (e *slotEntry) roomForSeries() []byte {
 // announce tells the plugins of the accesses that the lane has made.
 func (s *slots) announce() {
 	for i := range s.table {
-		s.announceSeries(i)
+		s.announceSeries(i, false)
 	}
 }
 
-func (s *slots) announceSeries(i int) {
-	count := int(s.table[i].Count)
-	if count == 0 {
+// makeRoom announces an instruction's series if that is full, and reports whether it was.
+func (s *slots) makeRoom(pc int32) bool {
+	i := int(s.index[pc-s.start])
+	isFull := jit.NeedsSlot(s.function.Instrs[pc].Op) && s.table[i].Count == jit.SeriesLength
+	if isFull {
+		s.announceSeries(i, true)
+	}
+	return isFull
+}
+
+func (s *slots) announceSeries(i int, continues bool) {
+	e, count := &s.entries[i], int(s.table[i].Count)
+	if count == 0 && !e.continues {
 		return
 	}
-	s.table[i].Count = 0
-	e := &s.entries[i]
+	s.table[i].Count, e.continues = 0, continues
 	d := e.access
 	event := s.events.newSeries(d.Site, s.lane, e.binding.object)
-	event.Size, event.Align = d.Size, d.Align
+	event.Size, event.Continues = d.Size, continues
 	event.Offsets = unsafe.Slice((*int32)(unsafe.Pointer(&e.series[0])), count)
 	for i, part := range d.Parts[:len(d.Stored)] {
 		data := e.series[jit.SeriesStart(d, i):][:count*int(part.Size)]

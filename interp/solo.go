@@ -178,7 +178,9 @@ func (s *soloist) runToExit() *code.Edge {
 		edge := s.edgeOf(in)
 		switch {
 		case edge == nil:
-			s.interpret(in)
+			if !s.loop.slots.makeRoom(f.pc) {
+				s.interpret(in)
+			}
 			continue
 		case edge.Target >= s.loop.End:
 			return edge

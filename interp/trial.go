@@ -1,9 +1,11 @@
 package interp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -14,13 +16,14 @@ import (
 )
 
 // A trial is a run in another order, from the same state, whose writes are then undone. Only its
-// findings count. Trials come first, so that memory is left as the reference order leaves it.
+// findings count. Trials come first, so that memory is left as the reference order leaves it. See also standIns.
 
 type trial struct {
 	seed     uint64
 	asked    bool // the user wants it, where otherwise it is only tried
 	undo     undoLog
-	idleRuns int // of batches, since one last got anywhere
+	standIns standIns // if it runs on those, and so has nothing to undo
+	idleRuns int      // of batches, since one last got anywhere
 	findings []plugins.Finding
 }
 
@@ -29,6 +32,8 @@ type trials struct {
 	done []*trial
 	// untried says why some order that was due was not run to its end.
 	untried string
+	// running is waited for before the rest is read.
+	running sync.WaitGroup
 }
 
 // A gaveUp ends a trial that the run which counts will know more about. It says why.
@@ -74,51 +79,76 @@ func (c *compiled) lastingSite() *plugins.Site {
 	return nil
 }
 
-// runTrials runs a launch in each order but the reference one.
-func (p *Program) runTrials(ctx context.Context, request Launch, options Options) (tried trials, err error) {
-	count := p.schedules(request, options)
-	switch {
-	case count == 1:
-		return trials{}, nil
-	case options.Quick:
-		return trials{untried: "the run was a quick one"}, nil
-	case options.Stalled == nil:
-	case concurrent.TryLock():
-		defer concurrent.Unlock()
-	default:
-		return trials{untried: "another launch was running"}, nil
+// startTrials runs a launch in each order but the reference one. It returns once memory is as it was.
+func (p *Program) startTrials(ctx context.Context, request Launch, options Options) (*trials, error) {
+	tried, count := &trials{}, p.schedules(request, options)
+	if count == 1 {
+		return tried, nil
 	}
-	asked := options.Schedules > 0 || options.Deterministic
+	if options.Quick {
+		tried.untried = "the run was a quick one"
+		return tried, nil
+	}
+	asked, hasCompany := options.Schedules > 0 || options.Deterministic, options.Stalled != nil
 	options.Plugins = options.TrialPlugins
 	options.Stdout, options.Progress = nil, nil
 	options.Stalled = nil
-	for seed := uint64(1); seed < uint64(count) && ctx.Err() == nil; seed++ {
-		options.Seed = seed
-		l, err := p.newLaunch(request, options, false)
-		if err != nil {
-			return trials{}, err
-		}
-		if site := l.kernel.lastingSite(); site != nil {
-			reason := site.Builtin + " cannot be undone"
-			if asked {
-				return trials{}, fmt.Errorf("%v: cannot try other schedules, since %s", l.Place(site), reason)
-			}
-			return trials{untried: reason}, nil
-		}
-		t := &trial{seed: seed, asked: asked}
-		l.trial = t
-		result, err := l.run(ctx) // the run that counts meets any other error again
-		if reason, ok := errors.AsType[gaveUp](err); ok {
-			tried.untried = string(reason)
-		}
-		t.undo.undo()
-		t.findings = result.Findings
-		if !options.Deterministic || result.GroupsRun < result.Groups {
-			t.undo = undoLog{}
-		}
-		tried.done = append(tried.done, t)
+	options.Seed = sched.Opposite
+	l, err := p.newLaunch(request, options, nil, false)
+	if err != nil {
+		return nil, err
 	}
-	return tried, nil
+	if site := l.kernel.lastingSite(); site != nil {
+		tried.untried = site.Builtin + " cannot be undone"
+		if asked {
+			return nil, fmt.Errorf("%v: cannot try other schedules, since %s", l.Place(site), tried.untried)
+		}
+		return tried, nil
+	}
+	if hasCompany {
+		if !concurrent.TryLock() {
+			tried.untried = "another launch was running"
+			return tried, nil
+		}
+		defer concurrent.Unlock()
+	}
+
+	if roots, ok := l.writtenRoots(); ok && !asked && cmp.Or(options.Threads, runtime.GOMAXPROCS(0)) > 1 {
+		if copies := copyBuffers(roots); copies != nil {
+			l, err = p.newLaunch(request, options, copies, false)
+			tried.running.Go(func() {
+				defer copies.release()
+				if err == nil {
+					tried.run(ctx, l, &trial{seed: options.Seed, standIns: copies}, false)
+				}
+			})
+			return tried, err
+		}
+	}
+	for err == nil && ctx.Err() == nil {
+		tried.run(ctx, l, &trial{seed: options.Seed, asked: asked}, options.Deterministic)
+		options.Seed++
+		if options.Seed == uint64(count) {
+			break
+		}
+		l, err = p.newLaunch(request, options, nil, false)
+	}
+	return tried, err
+}
+
+// run runs one trial, and keeps what it made of memory if that is to be compared.
+func (ts *trials) run(ctx context.Context, l *launch, t *trial, compares bool) {
+	l.trial = t
+	result, err := l.run(ctx) // the run that counts meets any other error again
+	if reason, ok := errors.AsType[gaveUp](err); ok {
+		ts.untried = string(reason)
+	}
+	t.undo.undo()
+	t.findings = result.Findings
+	if !compares || result.GroupsRun < result.Groups {
+		t.undo = undoLog{}
+	}
+	ts.done = append(ts.done, t)
 }
 
 // beforeSignal gives up before an atomic or volatile access to memory in which the host may be listening.
@@ -146,7 +176,7 @@ func (t *trial) settle(l *launch, outcome sched.Outcome) {
 }
 
 // addTrials adds to the findings of the run that counts those that only a trial had.
-func (l *launch) addTrials(result *Result, tried trials) {
+func (l *launch) addTrials(result *Result, tried *trials) {
 	result.Untried = tried.untried
 	if l.hadHelp && len(tried.done) > 0 { // which they lacked
 		result.Untried = string(waitsInVain)

@@ -200,7 +200,7 @@ func (w *worker) acquireRunner() *runner {
 	} else {
 		r.events.subscribe(l.subscriptions, l.subscribersForRunner(), r)
 	}
-	if l.trial != nil {
+	if l.trial != nil && l.trial.standIns == nil {
 		r.bindings.journal.undo = &l.trial.undo
 	}
 	if w.machine != nil {

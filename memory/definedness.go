@@ -4,9 +4,9 @@ import "github.com/oclsim/oclsim/internal/base/arena"
 
 // Undefine marks the whole object as not yet initialised.
 func (o *Object) Undefine() error {
-	shadow, err := o.ensureShadow(0)
+	_, err := o.ensureShadow(0)
 	if err == nil {
-		arena.Fill(shadow, 0xff)
+		o.root.shadow.Fill(o.offset, o.Size(), 0xff)
 		o.forgetProvenance(0, o.Size())
 	}
 	return err
@@ -14,8 +14,8 @@ func (o *Object) Undefine() error {
 
 // Define marks size bytes from offset as initialised.
 func (o *Object) Define(offset, size int64) {
-	if shadow := o.Undefined(); shadow != nil {
-		clear(shadow[offset : offset+size])
+	if o.Undefined() != nil {
+		o.root.shadow.Fill(o.offset+offset, size, 0)
 	}
 }
 

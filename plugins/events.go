@@ -58,7 +58,8 @@ type Series struct {
 	Object  *Object
 	Size    int64
 	Offsets []int32 // in the order of the accesses
-	Align   int64   // a power of two that divides every offset
+	// Continues says that another series of the same lane, site and object follows. That may be empty.
+	Continues bool
 	// Values is what a site that writes has stored, with an entry for each access and not each lane.
 	Values []Part
 }

@@ -104,10 +104,12 @@ func (b *bitmap) eachPage() iter.Seq[[]word] {
 
 // appendSpan appends the numbers from low up to high.
 func appendSpan(words []word, low, high int64) []word {
-	for index := low >> 6; index <= (high-1)>>6; index++ {
-		words = append(words, word{index, spanMask(index, low, high)})
+	w, last := word{low >> 6, ^uint64(0) << (low & 63)}, (high-1)>>6
+	for ; w.index < last; w = (word{w.index + 1, ^uint64(0)}) {
+		words = append(words, w)
 	}
-	return words
+	w.mask &= ^uint64(0) >> (-high & 63)
+	return append(words, w)
 }
 
 // eachSpan visits each run of numbers within a word, as its first and one past its last.

@@ -45,6 +45,8 @@ type witness struct {
 	// several values to.
 	bytes, varied uint8
 	flags         witnessFlags
+	// leads says, of a bucket's first, that all the others are ordered before it.
+	leads bool
 }
 
 type witnessFlags uint8
@@ -199,6 +201,7 @@ func (c *cells) visit(v *viewer, head *uint32, own witness, cellStart, offset in
 		index = bucket.nextBucket
 	}
 	if home == nil {
+		own.leads = true
 		own.nextBucket = *head
 		*head = c.add(own)
 		return
@@ -217,6 +220,9 @@ func (c *cells) racing(v *viewer, bucket, own *witness) *witness {
 	scope := memory.ScopeItem
 	if bucket.flags&own.flags&isAtomic != 0 {
 		scope = memory.Scope(min(bucket.flags&scopeBits, own.flags&scopeBits))
+	}
+	if bucket.leads && bucket.next != 0 && v.follows(bucket) {
+		return nil
 	}
 	if bucket.next != 0 && own.flags&wrote == 0 && c.isBehindGroup(v, bucket) {
 		return nil
@@ -293,12 +299,16 @@ func (c *cells) join(v *viewer, bucket *witness, own witness) {
 	if v.synchronizes {
 		limit = shortBucket
 	}
-	for w := bucket; w != nil && kept < limit; {
+	w, followsAll := bucket, false
+	own.leads = own.flags&isCopy == 0
+	for w != nil && kept < limit {
 		var next *witness
 		if w.next != 0 {
 			next = c.at(w.next)
 		}
-		follows := v.follows(w)
+		follows := followsAll || v.surelyFollows(w)
+		followsAll = followsAll || follows && w == bucket && w.leads
+		own.leads = own.leads && follows
 		// An atomic stands only for those of its own team, since a third may share a scope with it alone.
 		needless := follows && (own.flags&isAtomic == 0 || v.shares(v.narrowest, w)) &&
 			(alike(w) || keptOther != nil && (kept >= shortBucket || outranks(&own, w, keptOther)))
@@ -322,6 +332,7 @@ func (c *cells) join(v *viewer, bucket *witness, own witness) {
 		}
 		w = next
 	}
+	own.leads = own.leads && (w == nil || followsAll)
 	own.nextBucket, own.next = bucket.nextBucket, bucket.next
 	if !replaced {
 		own.next = c.add(*bucket)

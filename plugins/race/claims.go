@@ -143,13 +143,20 @@ func (c *claims) absorb(other *claims, q *request, seeksSameValue bool) {
 
 // appendWords appends the bits that stand for a record's bytes.
 func (r *record) appendWords(words []word, grain uint8) []word {
-	if r.eachRun(func(from, to int64) { words = appendSpan(words, from>>grain, (to-1)>>grain+1) }) {
+	grain &= 63
+	if r.column == nil && r.repeats == 1 {
+		if run := r.adjoiningLanes(); run > 1 {
+			return r.appendRuns(words, grain, run)
+		}
+	}
+	if r.size != 1<<r.grain || r.size > 64 {
+		r.each(func(_, _ int, offset int64) { words = appendSpan(words, offset>>grain, (offset+r.size-1)>>grain+1) })
 		return words
 	}
 	// Each access is within one word, and neighbours often in the same.
 	start := len(words)
 	words = slices.Grow(words, int(r.count*r.repeats)+1)
-	list := wordList{words: words[start:cap(words)], own: 1<<max(r.size>>grain, 1) - 1, grain: grain & 63}
+	list := wordList{words: words[start:cap(words)], own: 1<<max(r.size>>grain, 1) - 1, grain: grain}
 	list.words[0] = word{index: r.low >> grain >> 6}
 	switch {
 	case r.column == nil:
@@ -162,6 +169,30 @@ func (r *record) appendWords(words []word, grain uint8) []word {
 		}
 	}
 	return words[:start+list.last+1]
+}
+
+// adjoiningLanes returns how many lanes of a batch at a time have no gap between their strided accesses.
+func (r *record) adjoiningLanes() int {
+	b := r.batch
+	row := b.Linear(r.size)
+	switch step := r.strides[0]; {
+	case r.strides.Zero() || r.strides.Equal(&row):
+		return b.Lanes
+	case step >= -r.size && step <= r.size:
+		return int(b.Size[0])
+	}
+	return 1
+}
+
+func (r *record) appendRuns(words []word, grain uint8, run int) []word {
+	coordinates := r.batch.Coordinates
+	for lane, end := range r.lanes.Spans() {
+		for next := lane - lane%run + run; lane < end; lane, next = next, next+run {
+			first, last := r.strides.At(coordinates[lane]), r.strides.At(coordinates[min(next, end)-1])
+			words = appendSpan(words, (r.base+min(first, last))>>grain, (r.base+max(first, last)+r.size-1)>>grain+1)
+		}
+	}
+	return words
 }
 
 // A wordList collects accesses of one size, in room that is there already.

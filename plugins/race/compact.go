@@ -15,18 +15,17 @@ import (
 // Open records of a lane lie between the same barriers, and for closed ones that are vetted time does
 // not count. Any others stay as they are.
 
-const (
-	// firstCompaction is the size at which a log is first compacted.
-	firstCompaction = 2 << 20
-	// spareLog is how far a log may outgrow its area before replaying is the better way.
-	spareLog = 16 << 20
-)
+// spareLog is how far a log may outgrow its area before replaying is the better way.
+const spareLog = 16 << 20
 
 // compact shrinks a log or, if that fails, has it replayed.
 func (w *recorder) compact(t *accessLog) {
 	lists := []*[]*record{&t.closed}
 	if !w.synchronizes && !w.partialBarriers {
 		lists = append(lists, &t.open)
+	}
+	for _, r := range slices.Concat(t.closed, t.sinceBarrier, t.open) {
+		r.covered, r.covers = false, false // since the two may be merged with others
 	}
 	for _, list := range lists {
 		mayMerge := func(r *record) bool { return r.copy == 0 && (r.vetted || list == &t.open) }
@@ -44,7 +43,7 @@ func (w *recorder) compact(t *accessLog) {
 		}
 	}
 	t.spare.reset()
-	t.compactAt = max(firstCompaction, 3*t.bytes)
+	t.compactAt = max(limits.firstCompaction, 3*t.bytes)
 	if t.bytes > 3*t.area.size*int64(t.copies(w.batch))+spareLog {
 		w.replayFromNowOn(t)
 	}
@@ -87,8 +86,8 @@ func (w *recorder) transposeCrowded(t *accessLog, records []*record, mayMerge fu
 	var kinds []kindOfAccess
 	byKind := map[kindOfAccess][]*record{}
 	rest := slices.DeleteFunc(records, func(r *record) bool {
-		isIrregular := r.column != nil || r.count == 1
-		if !isIrregular || !mayMerge(r) || r.atomic || r.size != r.element || r.high > math.MaxInt32 {
+		isIrregular := r.column != nil || r.count == 1 && r.repeats == 1
+		if !isIrregular || !mayMerge(r) || r.repeats > 1 && r.base != 0 || r.atomic || r.size != r.element || r.high > math.MaxInt32 {
 			return false
 		}
 		kind := kindOfAccess{r.site, r.object, r.size, r.writes}
@@ -110,7 +109,7 @@ func (w *recorder) transposeCrowded(t *accessLog, records []*record, mayMerge fu
 
 // isCrowded also holds for many records of few lanes, which take more room than their accesses.
 func isCrowded(records []*record, copies int) bool {
-	const crowding, fewAccesses = 2, 8
+	const fewAccesses = 8
 	var accesses, high int64
 	var lanes workitem.Lanes
 	low := int64(math.MaxInt64)
@@ -120,15 +119,16 @@ func isCrowded(records []*record, copies int) bool {
 		lanes.Join(r.lanes)
 	}
 	isWasteful := accesses < fewAccesses*int64(len(records))
-	return len(records) > crowding*lanes.Count() && isWasteful || accesses*records[0].size > crowding*(high-low)*int64(copies)
+	return int64(len(records)) > limits.crowding*int64(lanes.Count()) && isWasteful || accesses*records[0].size > limits.crowding*(high-low)*int64(copies)
 }
 
 // A transposer collects the accesses of one lane.
 type transposer struct {
-	lanes   workitem.Lanes
-	offsets []int32
-	values  []byte
-	varied  []byte
+	lanes       workitem.Lanes
+	offsets     []int32
+	values      []byte
+	varied      []byte
+	accumulator accumulator
 }
 
 // transpose appends a series for each lane of some records of one kind.
@@ -145,7 +145,7 @@ func (w *recorder) transpose(t *accessLog, list, records []*record) []*record {
 	}
 	p := &w.transposer
 	for lane := range lanes.All() {
-		p.start(lane)
+		p.start(lane, records[0])
 		var earliest *record
 		for _, own := range [...][]*record{byLane[lane], wide} {
 			for _, r := range own {
@@ -158,33 +158,33 @@ func (w *recorder) transpose(t *accessLog, list, records []*record) []*record {
 			}
 		}
 		series := &t.store.records.copyOf(p.finish(earliest, lane))[0]
-		w.deduplicator.deduplicate(series)
+		series.raisesFlag = t.isFlag(series)
 		series.own(&t.store, false)
 		list = append(list, series)
 	}
 	return list
 }
 
-func (p *transposer) start(lane int) {
-	*p = transposer{offsets: p.offsets[:0], values: p.values[:0], varied: p.varied[:0]}
-	p.lanes.Add(lane)
+func (p *transposer) start(lane int, like *record) {
+	p.lanes = workitem.Span(lane, lane+1)
+	p.accumulator.start(like.size, len(like.values) > 0)
 }
 
 func (p *transposer) add(r *record, lane int) {
-	if r.count == 1 {
-		r.each(func(_, index int, offset int64) { p.addOne(r, index, offset) })
+	if r.repeats > 1 {
+		p.accumulator.add(r.column, p.accumulator.interleave(r.values, len(r.column)), r.varied)
 		return
 	}
-	index := lane - int(r.first)
-	p.addOne(r, index, r.base+int64(r.column[index]))
-}
-
-func (p *transposer) addOne(r *record, index int, offset int64) {
+	index, size := lane-int(r.first), int(r.size)
+	offset := r.base + r.strides.At(r.batch.Coordinates[lane])
+	if r.column != nil {
+		offset = r.base + int64(r.column[index])
+	}
 	p.offsets = append(p.offsets, int32(offset))
 	if len(r.values) == 0 {
 		return
 	}
-	at, size := len(p.values), int(r.size)
+	at := len(p.values)
 	p.values, p.varied = append(p.values, make([]byte, size)...), append(p.varied, make([]byte, size)...)
 	r.written(index, p.values[at:])
 	if r.varied != nil {
@@ -194,18 +194,20 @@ func (p *transposer) addOne(r *record, index int, offset int64) {
 
 // finish returns the series, which is otherwise like one of its records.
 func (p *transposer) finish(like *record, lane int) record {
+	list := &p.accumulator
+	list.add(p.offsets, p.values, p.varied)
+	p.offsets = p.offsets[:0]
+	p.values, p.varied = p.values[:0], p.varied[:0]
+
 	r := *like
-	low, high, common := extent(p.offsets)
+	low, high, common := extent(list.offsets)
 	r.lanes, r.count = &p.lanes, 1
 	r.first, r.last = int32(lane), int32(lane)
 	r.base, r.strides = 0, workitem.Strides{}
 	r.low, r.high = int64(low), int64(high)+r.size
-	r.column, r.repeats = p.offsets, int32(len(p.offsets))
+	r.column, r.repeats = list.offsets, int32(len(list.offsets))
+	r.values, r.varied = list.parts(), list.variedIfAny()
 	r.grain = grainOf(int64(common) | r.size)
-	r.raisesFlag, r.covered = false, false
-	r.covers = r.writes
-	if len(r.values) > 0 {
-		r.values, r.varied = []plugins.Part{{Size: r.size, Data: p.values, Step: int(r.size)}}, p.varied
-	}
+	r.shrink()
 	return r
 }

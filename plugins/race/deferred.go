@@ -16,12 +16,8 @@ type backlog struct {
 	bytes int64
 }
 
-// The bytes of backlog at which a batch, and a launch, wake all the same.
-const (
-	maxBatchBacklog  = 8 << 20
-	maxLaunchBacklog = 64 << 20
-	stepBytes        = 400
-)
+// stepBytes is about what a step takes, beside its column.
+const stepBytes = 400
 
 func (b *backlog) add(step func(), bytes int) {
 	b.steps = append(b.steps, step)
@@ -46,7 +42,7 @@ func (w *recorder) isDormant() bool { return len(w.pending.steps) > 0 || w.hande
 
 // putsOff reports whether an event must join the backlog, given whether it concerns clocks.
 func (w *recorder) putsOff(needsClocks bool) bool {
-	if w.pending.bytes > maxBatchBacklog {
+	if w.pending.bytes > limits.batchBacklog {
 		w.wake()
 	}
 	return w.isDormant() || needsClocks && !w.awake
@@ -88,7 +84,7 @@ func (w *recorder) handOver() {
 		return
 	}
 	w.runner.AwaitTurn()
-	if w.isAwake || w.backlog.bytes > maxLaunchBacklog {
+	if w.isAwake || w.backlog.bytes > limits.launchBacklog {
 		w.wake()
 		return
 	}

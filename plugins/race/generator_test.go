@@ -13,9 +13,8 @@ import (
 // the oracle can list its events without running it.
 
 const (
-	subGroupSize = 2
-	cells        = 1024 // of four bytes, in each space
-	maxItems     = 36
+	cells    = 1024 // of four bytes, in each space
+	maxItems = 36
 )
 
 type kind int
@@ -29,6 +28,7 @@ const (
 	fence
 	barrier
 	subGroupBarrier
+	pairBarrier // between the lanes whose numbers differ by its pairing
 )
 
 // A formula is (a*local + b*group + c*iteration + d) % m.
@@ -48,12 +48,14 @@ type statement struct {
 	scope        memory.Scope
 	flags        int // 1 local, 2 global
 	line         int
+	pairing      int
 	volatile     bool
 	packed       bool // a store is of a vector of bytes, with the value in the last
 }
 
 type kernel struct {
 	groups, size, iterations int
+	subGroupSize             int
 	statements               []statement
 	strict, cuda             bool
 }
@@ -68,7 +70,22 @@ func draw(t *rapid.T) kernel {
 	}
 	drawn := k()
 	drawn.cuda = pick(0, 1) == 1
+	drawn.subGroupSize = 2
+	if drawn.cuda && pick(0, 1) == 1 {
+		drawn.subGroupSize = 4
+		pick.pairUp(drawn.statements)
+	}
 	return drawn
+}
+
+// pairUp turns some barriers into masked ones.
+func (pick picker) pairUp(statements []statement) {
+	for i := range statements {
+		if s := &statements[i]; s.kind >= barrier && pick(0, 1, 1) == 1 {
+			s.kind, s.flags = pairBarrier, 3
+			s.pairing = pick(1, 1, 2, 3)
+		}
+	}
 }
 
 func (pick picker) order(k kind) memory.Order {
@@ -221,6 +238,13 @@ func (k *kernel) text() string {
 		} else {
 			add("%%v%d = %s i64 %s to %s", i, map[bool]string{true: "bitcast", false: "trunc"}[s.size == 8], compute(s.value), t)
 		}
+		if s.kind == pairBarrier {
+			add("%%lane%d = trunc i64 %s to i32", i, compute(formula{a: 1, m: k.subGroupSize}))
+			add("%%mate%d = xor i32 %%lane%[1]d, %d", i, s.pairing)
+			add("%%own%d = shl i32 1, %%lane%[1]d", i)
+			add("%%other%d = shl i32 1, %%mate%[1]d", i)
+			add("%%mask%d = or i32 %%own%[1]d, %%other%[1]d", i)
+		}
 		how := []string{1: `syncscope("subgroup") `, `syncscope("workgroup") `, ""}[s.scope] + []string{"monotonic", "acquire", "release", "acq_rel", 7: "seq_cst"}[s.order]
 		add([]string{
 			"%%x%[1]d = load %[8]s %[2]s, %[3]s %%p%[1]d",
@@ -231,6 +255,7 @@ func (k *kernel) text() string {
 			"call void @_Z22atomic_work_item_fencej12memory_order12memory_scope(i32 %[5]d, i32 %[6]d, i32 %[7]d)",
 			"call void @_Z7barrierj(i32 %[5]d)",
 			"call void @_Z17sub_group_barrierj(i32 %[5]d)",
+			"call void @llvm.nvvm.bar.warp.sync(i32 %%mask%[1]d)",
 		}[s.kind], i, t, pointer, how, s.flags, []int{0, 2, 3, 4, 7: 5}[s.order], []int{1: 4, 1, 2}[s.scope], map[bool]string{true: "volatile"}[s.volatile])
 		s.line = len(lines)
 		add("br label %%after%d", i)

@@ -22,8 +22,8 @@ const (
 	replayCost = 16
 
 	lineShift = 6
-	// Disputed lines are many when they are more than fewLines, plus one in disputedShare.
-	fewLines, disputedShare = 64, 16
+	// Disputed lines are many when they are more than limits.fewLines, plus one in disputedShare.
+	disputedShare = 16
 	// smallArea is the size below which an area's own memory comes from the Go heap.
 	smallArea = 64 << 10
 )
@@ -169,7 +169,7 @@ func (a *area) needsReplay() bool {
 	if a.disputedLines > 0 {
 		limit = 3*a.size + fullHistory
 	}
-	return a.cells != nil || a.bytes.Load() > limit || a.disputedLines > fewLines+a.size>>lineShift/disputedShare
+	return a.cells != nil || a.bytes.Load() > limit || a.disputedLines > limits.fewLines+a.size>>lineShift/disputedShare
 }
 
 // file keeps a log's records in history, unless they need replaying now.

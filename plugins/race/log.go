@@ -52,7 +52,7 @@ func (t *accessLog) empty() {
 	t.sinceBarrier = t.sinceBarrier[:0]
 	t.closed = t.closed[:0]
 	t.store.reset()
-	t.bytes, t.compactAt = 0, firstCompaction
+	t.bytes, t.compactAt = 0, limits.firstCompaction
 	t.suspect, t.disputesAll = false, false
 	t.disputes = t.disputes[:0]
 	t.since = noneOpen
@@ -152,9 +152,6 @@ func (w *recorder) recordLanes(t *accessLog, a *plugins.Access, lanes *workitem.
 // keep logs a draft and returns the lasting record, or replays it and returns nil.
 func (w *recorder) keep(t *accessLog, r *record) *record {
 	r.moment = w.momentOf(r, t.area.space)
-	if t.bytes > t.compactAt {
-		w.compact(t)
-	}
 	if t.replaying {
 		w.replay(t, []*record{r})
 		return nil
@@ -165,6 +162,9 @@ func (w *recorder) keep(t *accessLog, r *record) *record {
 	t.open = append(t.open, kept)
 	t.since = min(t.since, r.sequence)
 	w.checkAtOnce(t, kept)
+	if t.bytes > t.compactAt {
+		w.compact(t)
+	}
 	return kept
 }
 

@@ -3,7 +3,6 @@ package race
 import (
 	"bytes"
 	"encoding/binary"
-	"slices"
 
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
@@ -26,7 +25,7 @@ func (r *record) sameSteps(other *record) bool {
 	if r.column == nil {
 		return r.strides.Equal(&other.strides)
 	}
-	return slices.Equal(r.column[other.first-r.first:][:len(other.column)], other.column)
+	return bytes.HasPrefix(recast[byte](r.column[other.first-r.first:]), recast[byte](other.column))
 }
 
 // absorb makes r stand for a later access by the same site too, if that touches nothing new.

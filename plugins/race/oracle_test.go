@@ -52,7 +52,7 @@ type oracle struct {
 }
 
 func (o *oracle) together(a, b int, scope memory.Scope) bool {
-	return scope == memory.ScopeDevice || a/o.size == b/o.size && (scope == memory.ScopeGroup || a%o.size/subGroupSize == b%o.size/subGroupSize)
+	return scope == memory.ScopeDevice || a/o.size == b/o.size && (scope == memory.ScopeGroup || a%o.size/o.subGroupSize == b%o.size/o.subGroupSize)
 }
 
 func (o *oracle) tick(item int) {
@@ -163,11 +163,11 @@ func (o *oracle) write(s *statement, item int) (released []release) {
 
 func (o *oracle) passBarrier(s *statement, group int) {
 	before := o.clocks
-	scope := map[kind]memory.Scope{barrier: memory.ScopeGroup, subGroupBarrier: memory.ScopeSubGroup}[s.kind]
+	scope := map[kind]memory.Scope{barrier: memory.ScopeGroup, subGroupBarrier: memory.ScopeSubGroup, pairBarrier: memory.ScopeSubGroup}[s.kind]
 	for a := group * o.size; a < (group+1)*o.size; a++ {
 		for b := range o.groups * o.size {
 			for space := range 2 {
-				if !o.together(a, b, scope) {
+				if !o.together(a, b, scope) || s.kind == pairBarrier && a != b && (a%o.size)^(b%o.size) != s.pairing {
 					continue
 				}
 				o.seen[a][space].join(o.seen[b][space])
@@ -233,8 +233,15 @@ func TestAgreesWithHappensBefore(t *testing.T) {
 		k := draw(t)
 		text := k.text()
 		want, loaded := k.races(), irtest.Load(t, text)
-		for _, options := range []interp.Options{{Threads: 1}, {Threads: 3, BatchLanes: 1}, {Threads: 2, BatchLanes: 2 * k.size}} {
-			options.Plugins, options.SubGroupSize = []plugins.Plugin{race.Plugin{Strict: k.strict}}, subGroupSize
+		for _, options := range []interp.Options{
+			{Threads: 1}, {Threads: 3, BatchLanes: 1}, {Threads: 2, BatchLanes: 2 * k.size}, {Threads: 1, Eager: true},
+		} {
+			limits := race.UsualLimits
+			if options.Threads == 2 || options.Eager && k.size%2 == 0 {
+				limits = race.TightLimits
+			}
+			race.SetLimits(t, limits)
+			options.Plugins, options.SubGroupSize = []plugins.Plugin{race.Plugin{Strict: k.strict}}, k.subGroupSize
 			got := map[[2]int]bool{}
 			for _, f := range loaded.MustLaunch(t, irtest.Line(uint64(k.groups*k.size), uint64(k.size)), options, make([]uint64, cells/2)).Findings {
 				a, b := f.Locations[0].Line, f.Locations[1].Line

@@ -55,7 +55,8 @@ type order struct {
 	items    [spaces][]itemClocks // by lane, for the spaces that matter
 	hasItems bool                 // they are made only when needed
 
-	localLocations map[locationKey]*location
+	localLocations locations
+	joins          [spaces]joinCache
 	phases         map[phaseKey]*phase
 
 	teams, arrived workitem.Lanes
@@ -67,7 +68,7 @@ func (o *order) reset(c *checker, b *batch) {
 		clear(items)
 		o.items[s] = items[:0]
 	}
-	clear(o.localLocations)
+	o.localLocations.reset()
 	*o = order{checker: c, batch: b, items: o.items, localLocations: o.localLocations}
 }
 

@@ -18,13 +18,10 @@ type ownership struct {
 	summary record
 }
 
-// minOwned is how many records must be spared their stamps for trying to pay.
-const minOwned = 6
-
 // summarize returns a write that conflicts wherever any two of a cluster's records may, or nil if
 // there is no hope that it passes.
 func (s *sieve) summarize(cluster []*record, high int64) *record {
-	if len(cluster) < minOwned || high > math.MaxInt32 {
+	if len(cluster) < limits.minOwned || high > math.MaxInt32 {
 		return nil
 	}
 	if s.ownership == nil {

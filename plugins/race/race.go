@@ -48,7 +48,7 @@ type checker struct {
 	mu        sync.Mutex
 	recorders []*recorder
 	// locations is touched only by the batch that has the turn.
-	locations map[locationKey]*location
+	locations locations
 	// So are backlog, which holds that of the batches so far, and isAwake, which says that it stays empty.
 	backlog backlog
 	isAwake bool
@@ -81,12 +81,14 @@ type recorder struct {
 	inUse  [spaces][]*accessLog
 	idle   []*accessLog
 	latest []*record // by site ID
-	kept   store     // what outlives the batch
+	// accumulators holds the series that continue.
+	accumulators     map[*plugins.Site]*accumulator
+	idleAccumulators []*accumulator
+	kept             store // what outlives the batch
 
 	// Working memory:
 	sieve             sieve
 	request           request
-	deduplicator      deduplicator
 	transposer        transposer
 	stepped           []*record
 	draft             record // the access being recorded
@@ -119,7 +121,7 @@ var idleRecorders sync.Pool
 func (c *checker) events(runner plugins.Runner) plugins.Events {
 	w, _ := idleRecorders.Get().(*recorder)
 	if w == nil {
-		w = &recorder{order: &order{}, byArea: map[*area]*accessLog{}}
+		w = &recorder{order: &order{}, byArea: map[*area]*accessLog{}, accumulators: map[*plugins.Site]*accumulator{}}
 		w.handlers = plugins.Events{
 			Start: w.start, Finish: w.finish, Yield: w.yield, Access: w.access, Series: w.series,
 			Barrier: w.barrier, Fence: w.fence, Sync: w.sync, Copy: w.copy, Divergence: w.diverge,
@@ -326,6 +328,7 @@ func (c *checker) end() {
 		w.kept.free()
 		w.releaseLogs()
 		w.pending.drop()
+		clear(w.accumulators)
 		w.checker, w.runner = nil, nil
 		w.batch = nil
 		w.logs = w.logs[:0]

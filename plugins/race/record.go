@@ -100,29 +100,6 @@ func (r *record) eachRow(visit func(first, last int)) {
 	}
 }
 
-// eachRun visits spans of bytes that together are those that the record touches.
-// It reports false, and visits none, if they are better taken lane by lane.
-func (r *record) eachRun(visit func(from, to int64)) bool {
-	if b := r.batch; r.column == nil && r.repeats == 1 {
-		at := func(lane int) int64 { return r.base + r.strides.At(b.Coordinates[lane]) }
-		if row := b.Linear(r.size); r.strides.Zero() || r.strides.Equal(&row) {
-			for first, end := range r.lanes.Spans() {
-				visit(at(first), at(end-1)+r.size)
-			}
-			return true
-		}
-		if step := r.strides[0]; b.Size[0] > 1 && step >= -r.size && step <= r.size {
-			r.eachRow(func(first, last int) { visit(min(at(first), at(last)), max(at(first), at(last))+r.size) })
-			return true
-		}
-	}
-	if r.size == 1<<r.grain && r.size <= 64 {
-		return false
-	}
-	r.each(func(_, _ int, offset int64) { visit(offset, offset+r.size) })
-	return true
-}
-
 // written copies what a lane wrote into value, which has the record's size.
 func (r *record) written(index int, value []byte) {
 	for _, part := range r.values {

@@ -45,6 +45,11 @@ type itemClocks struct {
 	unrelayed *moment
 	// last is its latest read, which a loop that waits makes again and again.
 	last clockRead
+	// lastRelease is what it released for the moment releasedAt.
+	releasedAt  *moment
+	lastRelease *clock
+	// lastWrite is its latest release by a fence, which a loop that waits also makes again and again.
+	lastWrite clockWrite
 }
 
 type clockRead struct {
@@ -54,6 +59,12 @@ type clockRead struct {
 	order memory.Order
 }
 
+type clockWrite struct {
+	location *location
+	released *clock
+	level    int
+}
+
 // relayed is what any barrier passes on, whatever it fences.
 type relayed struct {
 	// seen is what the relaxed reads before now have seen. A cumulative fence acquires it, and a
@@ -61,19 +72,6 @@ type relayed struct {
 	seen *clock
 	// offered is what the cumulative fences before now release, through any atomic write.
 	offered *clock
-}
-
-type locationKey struct {
-	area   *area
-	offset int64
-	group  int // for local memory
-}
-
-type location struct {
-	device [spaces]*clock
-	teams  map[uint64][spaces]*clock // by the key of a group or sub-group
-	// heads has what each work-item has added, by its key, if the kernel has stores that need to know.
-	heads map[uint64]*[levels][spaces]*clock
 }
 
 // An atomicStep is one lane's part in an atomic instruction.
@@ -101,7 +99,10 @@ func (o *order) clocksAt(l *location, level, lane int) [spaces]*clock {
 	if level == levels-1 {
 		return l.device
 	}
-	return l.teams[o.teamKey(level, lane)]
+	if l.narrow == nil {
+		return [spaces]*clock{}
+	}
+	return l.narrow.teams[o.teamKey(level, lane)]
 }
 
 func (o *order) setClocks(l *location, level, lane int, clocks [spaces]*clock) {
@@ -109,10 +110,11 @@ func (o *order) setClocks(l *location, level, lane int, clocks [spaces]*clock) {
 		l.device = clocks
 		return
 	}
-	if l.teams == nil {
-		l.teams = map[uint64][spaces]*clock{}
+	n := l.needNarrow()
+	if n.teams == nil {
+		n.teams = map[uint64][spaces]*clock{}
 	}
-	l.teams[o.teamKey(level, lane)] = clocks
+	n.teams[o.teamKey(level, lane)] = clocks
 }
 
 // pathOf returns how the clock of a space gets through an atomic in some space.
@@ -125,7 +127,7 @@ func (o *order) pathOf(s, atomic space) path {
 
 // released returns all that is ordered before a lane at a moment, given what it knew then.
 func (o *order) released(m *moment, lane int) *clock {
-	return join(m.knownAt(lane), o.barriersPassed(m, lane).with(o.itemKey(lane), m.time))
+	return joinOwn(m.knownAt(lane), o.barriersPassed(m, lane).with(o.itemKey(lane), m.time))
 }
 
 // barriersPassed returns what the barriers of a lane's group and sub-group have ordered before a moment.
@@ -162,17 +164,22 @@ func (o *order) fence(f *plugins.Fence) {
 
 // acquireByFence and releaseByFence see to the paths before served.
 func (o *order) acquireByFence(s space, f *plugins.Fence, served path, cumulative bool) {
-	var joins joinCache
+	var joins [levels + 1]joinCache
 	for lane := range f.Lanes.All() {
 		item := &o.items[s][lane]
 		for p := range served {
 			for level := range levelOf(f.Scope) + 1 {
-				item.known = join(item.known, item.pending[p][level])
+				if isSeen := cumulative && p == direct; !isSeen {
+					item.known = joins[level].join(item.known, item.pending[p][level])
+				}
 				item.pending[p][level] = nil
 			}
 		}
 		if cumulative {
-			item.known = joins.join(item.known, item.seen)
+			item.known = joins[levels].join(item.known, item.seen)
+		}
+		if cumulative && !o.hasBarriers { // which alone could pass it on
+			item.seen = nil
 		}
 	}
 }
@@ -231,40 +238,36 @@ func (o *order) relay(s space, team *workitem.Lanes, level int) {
 
 // synchronize takes in the releases and acquires of an atomic instruction, lane after lane.
 func (o *order) synchronize(area *area, a *plugins.Access) {
-	locations, at := &o.locations, locationKey{area: area}
-	start := startOf(a.Object)
+	locations, start := &o.locations, startOf(a.Object)
 	if area.space == local {
 		locations = &o.localLocations
 	}
-	if a.Order&memory.Release == 0 && !o.hasItems && len(*locations) == 0 {
+	if a.Order&memory.Release == 0 && !o.hasItems && locations.isEmpty() {
 		return
-	}
-	if *locations == nil {
-		*locations = map[locationKey]*location{}
 	}
 	o.needItems()
 	o.now++
 	for lane := range a.Lanes.All() {
-		at.offset = start + a.Offset(lane)
-		if area.space == local {
-			at.group = o.batch.GroupOf(lane)
-		}
-		l := (*locations)[at]
 		step, writes := atomicStep{lane, area.space, a.Order, a.Scope}, a.Write
 		if a.Failed != nil && a.Failed.Has(lane) {
 			step.order, writes = a.FailedOrder, false
 		}
-		if l != nil && a.Read {
-			o.read(l, step)
-		} else if l != nil {
-			o.keepOwnSequence(l, lane)
+		group, releases := 0, writes && o.mayRelease(step)
+		if area.space == local {
+			group = o.batch.GroupOf(lane)
 		}
-		if writes && o.mayRelease(step) {
-			if l == nil {
-				l = &location{}
-				(*locations)[at] = l
-			}
-			o.write(l, step)
+		l := locations.at(area, group, start+a.Offset(lane), releases)
+		switch {
+		case l == nil:
+		case *l == nil && releases:
+			*l = &location{}
+		case *l != nil && a.Read:
+			o.read(*l, step)
+		case *l != nil:
+			o.keepOwnSequence(*l, lane)
+		}
+		if releases {
+			o.write(*l, step)
 		}
 	}
 }
@@ -284,12 +287,13 @@ func (o *order) mayRelease(step atomicStep) bool {
 // keepOwnSequence takes in a store.
 func (o *order) keepOwnSequence(l *location, lane int) {
 	item := o.itemKey(lane)
-	own := l.heads[item]
+	before := l.narrow
 	*l = location{}
-	if own == nil {
+	if before == nil || before.heads[item] == nil {
 		return
 	}
-	l.heads = map[uint64]*[levels][spaces]*clock{item: own}
+	own := before.heads[item]
+	l.needNarrow().heads = map[uint64]*[levels][spaces]*clock{item: own}
 	for level := levelOf(o.narrowest); level < levels; level++ {
 		o.setClocks(l, level, lane, own[level])
 	}
@@ -313,13 +317,14 @@ func (o *order) read(l *location, step atomicStep) {
 			}
 			item.last = read
 			known, seen := item.known, item.seen
+			joins := &o.joins[s]
 			if step.serves(memory.Acquire, p) {
-				item.known = join(known, there)
+				item.known = joins.join(known, there)
 			} else {
-				item.pending[p][level] = join(item.pending[p][level], there)
+				item.pending[p][level] = joins.join(item.pending[p][level], there)
 			}
 			if p == direct && o.relays {
-				item.seen = join(seen, there)
+				item.seen = joins.join(seen, there)
 			}
 			if item.known != known || item.seen != seen {
 				o.changed[s] = true
@@ -340,6 +345,11 @@ func (o *order) write(l *location, step atomicStep) {
 				continue
 			}
 			released := o.releasedBy(step, s, level)
+			write, item := clockWrite{l, released, level}, &o.items[s][step.lane]
+			if write == item.lastWrite && !o.hasAtomicStores {
+				continue
+			}
+			item.lastWrite = write
 			clocks[s] = join(clocks[s], released)
 			if head != nil {
 				head[level][s] = join(head[level][s], released)
@@ -347,16 +357,6 @@ func (o *order) write(l *location, step atomicStep) {
 		}
 		o.setClocks(l, level, step.lane, clocks)
 	}
-}
-
-func (l *location) headOf(item uint64) *[levels][spaces]*clock {
-	if l.heads == nil {
-		l.heads = map[uint64]*[levels][spaces]*clock{}
-	}
-	if l.heads[item] == nil {
-		l.heads[item] = new([levels][spaces]*clock)
-	}
-	return l.heads[item]
 }
 
 // releasedBy returns what an atomic write releases of a space, as far as a level.
@@ -371,10 +371,13 @@ func (o *order) releasedBy(step atomicStep, s space, level int) (released *clock
 		now.time = o.now
 		now.known = []knownRun{{step.lane + 1, item.known}}
 		o.changed[s] = true
-		m = &now
+		return join(released, o.released(&now, step.lane))
+	}
+	if m != nil && m != item.releasedAt {
+		item.releasedAt, item.lastRelease = m, o.released(m, step.lane)
 	}
 	if m != nil {
-		released = join(released, o.released(m, step.lane))
+		released = join(released, item.lastRelease)
 	}
 	return released
 }

@@ -70,6 +70,7 @@ func (u usage) conflicts(v usage) bool {
 // An area is the memory behind one or more objects: a local variable, or a buffer with all its
 // parts and aliases.
 type area struct {
+	id   int32
 	name string
 	// sameValue says that unordered writes were excused for having one value.
 	sameValue atomic.Bool
@@ -222,7 +223,7 @@ func (c *checker) areaOf(o *plugins.Object) *area {
 			return a
 		}
 	}
-	a := &area{name: o.Name, space: spaceOf(o), root: root, size: size}
+	a := &area{id: int32(len(c.areas)), name: o.Name, space: spaceOf(o), root: root, size: size}
 	a.phases, a.store.scratch = c.anywhere[a.space].phases, size < smallArea
 	if len(c.areas) >= len(c.byObject) {
 		if c.byRoot == nil {

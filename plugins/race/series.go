@@ -2,48 +2,76 @@ package race
 
 import (
 	"bytes"
-	"math/bits"
-	"slices"
 
-	"github.com/oclsim/oclsim/internal/base/arena"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 )
 
 // A series becomes one record, in the smallest of three forms: one long access, accesses a step
-// apart, or a list. A list that is crowded on few elements names each of them once.
+// apart, or a list. A long or crowded list names each offset once, and takes in the series that continue it.
 
-// A deduplicator holds the memory for that.
-type deduplicator struct {
-	table   []int32 // one more than the number of an offset
-	numbers []int32 // by access
-	offsets []int32
-	values  [][]byte // by part
-	varied  []byte
-}
+// maxAccumulated is how many offsets are gathered before they are logged.
+const maxAccumulated = 1 << 16
 
 func (w *recorder) series(s *plugins.Series) {
-	lane := s.Lanes.First()
-	if s.Object.Space == memory.Private || w.ignored.Has(lane) {
+	if s.Object.Space == memory.Private || w.ignored.Has(s.Lanes.First()) {
 		return
 	}
 	t := w.logOf(s.Object)
-	if !t.area.atRisk(w.usage(s.Site, t.area.space), s.Site.Phases) || w.isExhausted(s.Site) {
+	values := s.Values
+	if w.strict {
+		values = nil
+	}
+	list := w.accumulators[s.Site]
+	if list == nil {
+		if len(s.Offsets) == 0 || !t.area.atRisk(w.usage(s.Site, t.area.space), s.Site.Phases) || w.isExhausted(s.Site) {
+			return
+		}
+		if _, isRegular := commonStep(s.Offsets); isRegular || !s.Continues && !isCrowdedList(s.Offsets, s.Size) {
+			w.keep(t, w.draftOfList(t, s, s.Offsets, values))
+			return
+		}
+		list = w.acquireAccumulator(s.Size, len(values) > 0)
+	}
+	list.add(s.Offsets, list.interleave(values, len(s.Offsets)), nil)
+	if s.Continues && len(list.offsets) < maxAccumulated {
+		w.accumulators[s.Site] = list
 		return
 	}
-	a := plugins.Access{Event: s.Event, Object: s.Object, Read: s.Site.Reads, Write: s.Site.Writes, Size: s.Size, Align: s.Align}
-	low, high, common := extent(s.Offsets)
-	a.Low, a.High = int64(low), int64(high)+s.Size
-	a.Align = int64(common & -common)
-
-	r := w.draftOf(t, &a, s.Lanes, a.Write)
-	r.repeats, r.column = int32(len(s.Offsets)), s.Offsets
-	if !w.strict {
-		r.values = append(r.values, s.Values...)
-	}
-	w.shrink(r)
-	r.raisesFlag = t.isFlag(r)
+	delete(w.accumulators, s.Site)
+	r := w.draftOfList(t, s, list.offsets, list.parts())
+	r.varied = list.variedIfAny()
 	w.keep(t, r)
+	w.idleAccumulators = append(w.idleAccumulators, list)
+}
+
+func isCrowdedList(offsets []int32, size int64) bool {
+	const shortest = 64
+	low, high, _ := extent(offsets)
+	return len(offsets) >= shortest && int64(high-low) < int64(len(offsets))*size
+}
+
+func (w *recorder) acquireAccumulator(size int64, hasValues bool) *accumulator {
+	list := &accumulator{}
+	if n := len(w.idleAccumulators); n > 0 {
+		list, w.idleAccumulators = w.idleAccumulators[n-1], w.idleAccumulators[:n-1]
+	}
+	list.start(size, hasValues)
+	return list
+}
+
+// draftOfList returns the record of some accesses like those of a series.
+func (w *recorder) draftOfList(t *accessLog, s *plugins.Series, offsets []int32, values []plugins.Part) *record {
+	low, high, common := extent(offsets)
+	a := plugins.Access{
+		Event: s.Event, Object: s.Object, Size: s.Size, Low: int64(low), High: int64(high) + s.Size, Align: int64(common & -common),
+	}
+	r := w.draftOf(t, &a, s.Lanes, s.Site.Writes)
+	r.repeats, r.column = int32(len(offsets)), offsets
+	r.values = append(r.values, values...)
+	r.shrink()
+	r.raisesFlag = t.isFlag(r)
+	return r
 }
 
 // extent returns the least and greatest of some offsets, and a number that has all their bits.
@@ -56,32 +84,30 @@ func extent(offsets []int32) (low, high, common int32) {
 	return low, high, common
 }
 
-// shrink gives the record of a series its smallest form.
-func (w *recorder) shrink(r *record) {
+// shrink gives the record of a list its smallest form.
+func (r *record) shrink() {
 	for i := range r.values {
 		if part := &r.values[i]; bytes.HasPrefix(part.Data, part.Data[part.Size:]) {
 			part.Data, part.Step = part.Data[:part.Size], 0
 		}
 	}
 	step, isRegular := commonStep(r.column)
+	if !isRegular {
+		return
+	}
+	r.base += int64(r.column[0])
+	r.step, r.column = step, nil
 	isWhole := len(r.values) == 0 || len(r.values) == 1 && r.values[0].Step == int(r.size)
-	switch {
-	case isRegular && step == r.size && isWhole:
-		r.base += int64(r.column[0])
+	if step == r.size && isWhole {
 		r.size *= int64(r.repeats)
-		r.repeats, r.column = 1, nil
+		r.repeats = 1
 		for i := range r.values {
 			r.values[i].Size, r.values[i].Step = r.size, 0
 		}
-	case isRegular && (step != 0 || r.repeats == 1):
-		r.base += int64(r.column[0])
-		r.step, r.column = step, nil
-	case (r.high-r.low)>>r.grain <= 2*int64(r.repeats):
-		w.deduplicator.deduplicate(r)
 	}
 }
 
-// commonStep returns the distance between each offset and the next, if that is always the same.
+// commonStep returns the distance between each offset and the next, if that is always the same and not 0.
 func commonStep(offsets []int32) (step int64, ok bool) {
 	if len(offsets) < 2 {
 		return 0, true
@@ -92,94 +118,5 @@ func commonStep(offsets []int32) (step int64, ok bool) {
 			return 0, false
 		}
 	}
-	return int64(first), true
-}
-
-// deduplicate keeps the first access at each offset, and notes where later ones wrote other values.
-func (d *deduplicator) deduplicate(r *record) {
-	d.number(r)
-	r.repeats, r.column = int32(len(d.offsets)), d.offsets
-	size := int(r.size)
-	d.varied = append(d.varied[:0], make([]byte, len(d.offsets)*size)...)
-	for len(d.values) < len(r.values) {
-		d.values = append(d.values, nil)
-	}
-	for i := range r.values {
-		if part := &r.values[i]; part.Step != 0 {
-			d.values[i] = d.mergePart(d.values[i][:0], part, size)
-			part.Data = d.values[i]
-		}
-	}
-	for access := 0; r.varied != nil && access < len(d.numbers); access++ {
-		if marks := r.varied[access*size:][:size]; marks[0] != 0 || size > 1 {
-			orBytes(d.varied[int(d.numbers[access])*size:], marks)
-		}
-	}
-	r.varied = nil
-	if arena.FirstSet(d.varied) < len(d.varied) {
-		r.varied = d.varied
-	}
-}
-
-func orBytes(into, from []byte) {
-	for i, b := range from {
-		into[i] |= b
-	}
-}
-
-// number gives each distinct offset a number, in the order of their first accesses. Its table is
-// indexed by the element where those are few, and otherwise hashed.
-func (d *deduplicator) number(r *record) {
-	start, grain := int32(r.low-r.base), r.grain&63
-	slots, multiplier := int((r.high-r.low)>>grain)+1, uint64(1<<32)
-	if slots > 4*len(r.column) {
-		slots, multiplier = 2*len(r.column), 0x9e3779b97f4a7c15
-	}
-	mask := uint64(1)<<bits.Len(uint(slots)) - 1
-	d.table = append(d.table[:0], make([]int32, mask+1)...)
-	d.numbers = slices.Grow(d.numbers[:0], len(r.column))[:len(r.column)]
-	table, offsets := d.table, d.offsets[:0]
-	for i, offset := range r.column {
-		slot := uint64((offset-start)>>grain) * multiplier >> 32 & mask
-		for table[slot] != 0 && offsets[table[slot]-1] != offset {
-			slot = (slot + 1) & mask
-		}
-		if table[slot] == 0 {
-			offsets = append(offsets, offset)
-			table[slot] = int32(len(offsets))
-		}
-		d.numbers[i] = table[slot] - 1
-	}
-	d.offsets = offsets
-}
-
-// mergePart appends the first value at each offset, and marks in varied where others differ.
-func (d *deduplicator) mergePart(firsts []byte, part *plugins.Part, elementSize int) []byte {
-	firsts = slices.Grow(firsts, len(d.offsets)*part.Step)[:len(d.offsets)*part.Step]
-	varied := d.varied[part.Offset:]
-	switch isWhole := part.Step == elementSize; {
-	case isWhole && part.Step == 1:
-		mergeValues(firsts, varied, part.Data, d.numbers)
-	case isWhole && part.Step == 4:
-		mergeValues(recast[uint32](firsts), recast[uint32](varied), recast[uint32](part.Data), d.numbers)
-	default:
-		for access, number := range slices.Backward(d.numbers) {
-			copy(firsts[int(number)*part.Step:], part.Data[access*part.Step:][:part.Step])
-		}
-		for access, number := range d.numbers {
-			markDifferences(varied[int(number)*elementSize:], firsts[int(number)*part.Step:], part.Data[access*part.Step:][:part.Step])
-		}
-	}
-	return firsts
-}
-
-func mergeValues[T byte | uint32](firsts, varied, values []T, numbers []int32) {
-	next := int32(0)
-	for access, number := range numbers {
-		if number == next {
-			firsts[number] = values[access]
-			next++
-		}
-		varied[number] |= firsts[number] ^ values[access]
-	}
+	return int64(first), first != 0
 }

@@ -21,16 +21,20 @@ type viewer struct {
 	known                   *clock
 	run                     int
 	// isBehind is what cells.isBehindGroup found for lastView.
-	lastView groupView
-	isBehind bool
-	memo     *clockMemo
+	lastView   groupView
+	isBehind   bool
+	memo       *clockMemo
+	isGuessing bool
 }
 
 // A clockMemo keeps what clocks say of work-items, since the same few are asked about again and again.
-type clockMemo [workitem.MaxGroupSize]struct {
-	clock *clock
-	item  uint64
-	time  uint32
+type clockMemo struct {
+	entries [workitem.MaxGroupSize]struct {
+		clock *clock
+		item  uint64
+		time  uint32
+	}
+	search search
 }
 
 // A groupView is a bucket, and what the lanes of a group may all know when they look at it.
@@ -80,18 +84,38 @@ func (v *viewer) follows(w *witness) bool {
 			return true
 		}
 	}
-	if v.known == nil {
-		return false
+	return v.known != nil && v.knows(w)
+}
+
+// surelyFollows is follows, but may say no where finding out would be dear.
+func (v *viewer) surelyFollows(w *witness) bool {
+	v.isGuessing = v.ordersBatches
+	follows := v.follows(w)
+	v.isGuessing = false
+	return follows
+}
+
+// knows reports whether the viewer's clock is past a witness.
+func (v *viewer) knows(w *witness) bool {
+	all := [...]uint64{key(w.group, itemKey, int(w.local)), key(w.group, groupKey, 0), 0}
+	keys := all[:1]
+	if v.hasBarriers {
+		all[2] = key(w.group, subGroupKey, v.subGroupOf(w.local))
+		keys = all[:]
 	}
-	item, memo := key(w.group, itemKey, int(w.local)), &v.memo[(w.group*61+uint32(w.local))%uint32(len(v.memo))]
-	if memo.clock != v.known || memo.item != item {
-		memo.clock, memo.item = v.known, item
-		memo.time = v.known.at(item)
-		if v.hasBarriers {
-			memo.time = max(memo.time, v.known.at(key(w.group, groupKey, 0)), v.known.at(key(w.group, subGroupKey, v.subGroupOf(w.local))))
-		}
+	memo := &v.memo.entries[(w.group*61+uint32(w.local))%uint32(len(v.memo.entries))]
+	if memo.clock == v.known && memo.item == keys[0] && w.time < memo.time {
+		return true
 	}
-	return w.time < memo.time
+	time, isSettled := v.known.nearest(keys, w.time, &v.memo.search)
+	if !isSettled && !v.isGuessing {
+		time, _ = v.known.tree().nearest(keys, w.time, &v.memo.search)
+	}
+	if time > w.time {
+		memo.clock, memo.item = v.known, keys[0]
+		memo.time = time
+	}
+	return time > w.time
 }
 
 // resetsCounter reports whether a plain write follows the latest of a bucket of tickets. It then comes

@@ -9,6 +9,7 @@ package arena
 import (
 	"fmt"
 	"math/bits"
+	"runtime"
 	"slices"
 	"sync"
 )
@@ -24,6 +25,8 @@ const (
 	slack = 32
 	// maxIdle bounds the bytes kept in freed large blocks.
 	maxIdle = 64 << 20
+	// A block of sparseSize is likely to be touched only here and there, as in a test of 32-bit indexes.
+	sparseSize = 1 << 30
 	// smallSlab serves a small program without the cost of clearing a huge page.
 	smallSlab = 256 << 10
 )
@@ -125,6 +128,29 @@ func takeIdle(size int) (Block, bool) {
 		}
 	}
 	return Block{}, false
+}
+
+// Fill sets some of the block's bytes to a value. In a sparse block that takes no memory.
+func (b *Block) Fill(start, size int64, value byte) {
+	const sharedSize = 8 << 20
+	data := b.Bytes[start:][:size]
+	if len(b.Bytes) >= sparseSize && size >= sharedSize {
+		first, end := roundUp(int(start), hugePage), int(start+size)&^(hugePage-1)
+		if fillLazily(b.Bytes[first:end], value) {
+			Fill(b.Bytes[start:first], value)
+			Fill(b.Bytes[end:start+size], value)
+			return
+		}
+	}
+	if size < sharedSize {
+		Fill(data, value)
+		return
+	}
+	var threads sync.WaitGroup
+	for share := range slices.Chunk(data, roundUp(len(data)/runtime.GOMAXPROCS(0), hugePage)) {
+		threads.Go(func() { Fill(share, value) })
+	}
+	threads.Wait()
 }
 
 // Free gives the block back and empties it. Freeing an empty block does nothing.

@@ -7,7 +7,9 @@ import (
 
 // Fill sets every byte of data to value.
 func Fill(data []byte, value byte) {
-	if len(data) > 0 {
+	if value == 0 {
+		clear(data)
+	} else if len(data) > 0 {
 		data[0] = value
 		repeatStart(data, 1, cachedBytes)
 	}

@@ -30,13 +30,15 @@ func mapPages(size int) (data, mapping []byte, err error) {
 		}
 		defer unmapPages(reserved)
 	}
-	mapping, err = unix.Mmap(-1, 0, size+spare, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_ANON|unix.MAP_PRIVATE)
+	mapping, err = unix.Mmap(-1, 0, size+spare, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_ANON|unix.MAP_PRIVATE|unreserved)
 	if err != nil || spare == 0 {
 		return mapping, mapping, err
 	}
 	skip := int(-uintptr(unsafe.Pointer(&mapping[0])) % hugePage)
 	data = mapping[skip : skip+size : skip+size]
-	adviseHugePages(data)
+	if size < sparseSize {
+		adviseHugePages(data)
+	}
 	return data, mapping, nil
 }
 

@@ -58,7 +58,7 @@ func (f *Footprint) Attach(*plugins.Launch) plugins.Subscription {
 
 func (f *Footprint) events(plugins.Runner) plugins.Events {
 	m := &markers{footprint: f}
-	return plugins.Events{Access: m.access, Finish: m.flush}
+	return plugins.Events{Access: m.access, Series: m.series, Finish: m.flush}
 }
 
 // recordFor returns the record that takes a site's accesses, and notes that the site took part.

@@ -1,6 +1,8 @@
 package hazard
 
 import (
+	"slices"
+
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/workitem"
@@ -23,6 +25,14 @@ func (ms *markers) access(a *plugins.Access) {
 	if a.Object.Buffer != nil {
 		ms.markerFor(a).access(a)
 	}
+}
+
+func (ms *markers) series(s *plugins.Series) {
+	if s.Object.Buffer == nil || len(s.Offsets) == 0 {
+		return
+	}
+	a := plugins.Access{Event: s.Event, Object: s.Object, Read: s.Site.Reads, Write: s.Site.Writes, Size: s.Size}
+	ms.markerFor(&a).series(s)
 }
 
 func (ms *markers) markerFor(a *plugins.Access) *marker {
@@ -99,13 +109,9 @@ type marker struct {
 
 func (m *marker) access(a *plugins.Access) {
 	span := Range{m.record.offset + a.Low, m.record.offset + a.High}
-	if m.covered.contains(span) {
+	if !m.reach(span) {
 		return
 	}
-	if m.reached.Empty() {
-		m.reached = span
-	}
-	m.reached = m.reached.hull(span)
 	switch {
 	case a.High-a.Low == a.Size:
 		m.add(box{row: span})
@@ -117,6 +123,28 @@ func (m *marker) access(a *plugins.Access) {
 		m.addLanes(a)
 	}
 	m.learnCovered(span)
+}
+
+func (m *marker) series(s *plugins.Series) {
+	start := m.record.offset
+	span := Range{start + int64(slices.Min(s.Offsets)), start + int64(slices.Max(s.Offsets)) + s.Size}
+	if m.reach(span) {
+		m.record.bytes.addEach(start, s.Offsets, s.Size)
+		m.work += int64(len(s.Offsets))
+		m.learnCovered(span)
+	}
+}
+
+// reach takes in the span of an access, and reports whether any of it may be unmarked.
+func (m *marker) reach(span Range) bool {
+	if m.covered.contains(span) {
+		return false
+	}
+	if m.reached.Empty() {
+		m.reached = span
+	}
+	m.reached = m.reached.hull(span)
+	return true
 }
 
 // learnCovered tests whether a span is all marked, once marking has cost as much as that test can.

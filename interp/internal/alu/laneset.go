@@ -26,7 +26,11 @@ func (s *LaneSet) Set(to *workitem.Lanes) {
 // Refresh must follow any change to Lanes.
 func (s *LaneSet) Refresh() {
 	count, occupied := 0, uint32(0)
-	for i := len(s.Lanes) - 2; i >= 0; i -= 2 { // without branches, which sparse sets would mispredict
+	words, all := len(s.Lanes), &s.Lanes
+	if all[4]|all[5]|all[6]|all[7]|all[8]|all[9]|all[10]|all[11]|all[12]|all[13]|all[14]|all[15] == 0 {
+		words = 4
+	}
+	for i := words - 2; i >= 0; i -= 2 { // without branches, which sparse sets would mispredict
 		low, high := s.Lanes[i], s.Lanes[i+1]
 		count += bits.OnesCount64(low) + bits.OnesCount64(high)
 		occupied = occupied<<4 | occupiedHalves(low) | occupiedHalves(high)<<2

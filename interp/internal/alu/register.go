@@ -1,6 +1,7 @@
 package alu
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/oclsim/oclsim/interp/internal/lanes"
@@ -77,7 +78,7 @@ func (x *Register) Truths() *workitem.Lanes { return (*workitem.Lanes)(x.column)
 // TakeColumn moves the value of a defined, varying register that is not needed again.
 func (x *Register) TakeColumn(from *Register) {
 	x.Flags, from.Flags = Varying, 0
-	x.column, from.column = from.column, x.column
+	x.SwapColumn(from)
 }
 
 // Lane returns a register's value in one lane.
@@ -98,20 +99,26 @@ func (u *Unit) Lane(x *Register, lane int) uint64 {
 // Overwrite returns the register's column, for an instruction to fill.
 func (u *Unit) Overwrite(x *Register) unsafe.Pointer {
 	x.Flags = Varying
+	u.Reserve(x)
+	return x.column
+}
+
+// Reserve gives a register a column if it has none, and leaves its value alone.
+func (u *Unit) Reserve(x *Register) {
 	if x.column == nil {
 		x.column = u.newColumn(x.Class)
 	}
-	return x.column
 }
+
+// SwapColumn exchanges the columns of two registers of one class.
+func (x *Register) SwapColumn(y *Register) { x.column, y.column = y.column, x.column }
 
 // Materialise returns a column with the register's value in every lane of the batch.
 func (u *Unit) Materialise(x *Register) unsafe.Pointer {
 	if x.Flags&(Varying|materialised) != 0 {
 		return x.column
 	}
-	if x.column == nil {
-		x.column = u.newColumn(x.Class)
-	}
+	u.Reserve(x)
 	if x.Flags&Affine == 0 {
 		splat(x.Class, x.column, x.Bits, u.All.Chunks())
 		return x.column
@@ -233,6 +240,11 @@ func (u *Unit) Common(x *Register, among *workitem.Lanes) (uint64, workitem.Lane
 
 // EachCommon splits some lanes into the sets that agree on all of the registers, and visits each.
 func (u *Unit) EachCommon(rest workitem.Lanes, visit func(*workitem.Lanes), registers ...*Register) {
+	if !slices.ContainsFunc(registers, func(x *Register) bool { return !x.IsUniform() }) && !rest.Empty() {
+		u.agreed = rest
+		visit(&u.agreed)
+		return
+	}
 	for !rest.Empty() {
 		u.agreed = rest
 		for _, x := range registers {

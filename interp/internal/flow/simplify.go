@@ -129,17 +129,24 @@ func (g *Graph) resolve(n *Node) *Node {
 	if slices.Equal(args, n.Args) {
 		return n
 	}
-	if n.Op == code.Apply {
-		n.forward = g.Apply(n.function(), n.Class, args...)
-	} else {
-		n.forward = g.Pure(n.Op, n.Class, n.Imm, args...)
-	}
+	n.forward = g.rebuilt(n, args)
 	return n.forward
+}
+
+// rebuilt returns what a pure node would be with other arguments.
+func (g *Graph) rebuilt(n *Node, args []*Node) *Node {
+	switch {
+	case slices.Equal(args, n.Args):
+		return n
+	case n.Op == code.Apply:
+		return g.Apply(n.function(), n.Class, args...)
+	}
+	return g.Pure(n.Op, n.Class, n.Imm, args...)
 }
 
 func (g *Graph) foldBranches() (folded bool) {
 	for _, b := range g.Blocks {
-		if len(b.Succs) == 2 && b.End.Args[0].Op == Const {
+		if len(b.Succs) == 2 && (b.End.Args[0].Op == Const || b.isLastCase()) {
 			taken := b.Succs[0]
 			if b.End.Args[0].Is(0) {
 				taken = b.Succs[1]

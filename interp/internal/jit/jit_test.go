@@ -123,10 +123,13 @@ func TestRunsAgreeWithTheTable(t *testing.T) {
 	}
 	const width = 64
 	var u alu.Unit
+	var scratch jit.Scratch
 	u.Init(width, false)
 	u.Reshape(workitem.ID{width, 1, 1}, 1, 1)
 	random := rand.New(rand.NewPCG(3, 4))
-	fuses := func(op lanes.Op) bool { return jit.Fuses(op, alu.Varying, alu.Varying, alu.Varying) }
+	fuses := func(op lanes.Op) bool {
+		return op < lanes.NumOps && jit.Fuses(op, alu.Varying, alu.Varying, alu.Varying)
+	}
 	for round := range 4000 {
 		f := program(random, 1+random.IntN(1+round%2*150), fuses)
 		regs, want := alu.NewRegisters(f.Classes...), make([][]uint64, width)
@@ -161,12 +164,63 @@ func TestRunsAgreeWithTheTable(t *testing.T) {
 			}
 			evaluate(f.Instrs[:run.End], want[lane])
 		}
-		run.Apply(&u, regs)
+		if !run.Apply(&u, regs, &scratch) {
+			t.Fatal("a run with no checks gave up")
+		}
 		for reg, isNeeded := range outlives {
 			for lane := 0; isNeeded && lane < width; lane++ {
 				if got := u.Lane(&regs[reg], lane); got != want[lane][reg] {
 					t.Fatalf("lane %d is %#x, not %#x, after %v", lane, got, want[lane][reg], names(f.Instrs[:run.End], reg))
 				}
+			}
+		}
+	}
+}
+
+func TestRunsGiveUpAtOverflows(t *testing.T) {
+	if !jit.CompilesRuns {
+		t.Log("this processor gets no machine code for columns")
+		return
+	}
+	const width, x, y = 64, 1, 2
+	var u alu.Unit
+	var scratch jit.Scratch
+	u.Init(width, false)
+	u.Reshape(workitem.ID{width, 1, 1}, 1, 1)
+	random := rand.New(rand.NewPCG(5, 6))
+	for _, op := range []code.Op{code.CheckedAdd, code.CheckedSub, code.CheckedMul} {
+		for _, class := range []lanes.Class{lanes.W32, lanes.W64} {
+			f := &code.Function{
+				Classes: []lanes.Class{lanes.W32, class, class}, LastUses: []int32{1},
+				Instrs: []code.Instr{{Op: op, Dst: x, A: x, B: y}, {Op: code.Jump}},
+			}
+			regs := alu.NewRegisters(f.Classes...)
+			u.Overwrite(&regs[x])
+			u.Overwrite(&regs[y])
+			run, passed := jit.CompileRun(f, 0, regs), 0
+			for range 3000 {
+				for lane := range width {
+					regs[x].SetLane(lane, awkward(random, class))
+					regs[y].SetLane(lane, awkward(random, class))
+				}
+				lane := random.IntN(width)
+				u.Active.SetOne(lane)
+				a, b := u.Lane(&regs[x], lane), u.Lane(&regs[y], lane)
+				want := a
+				if run.Apply(&u, regs, &scratch) {
+					plain, _ := code.Unchecked(op)
+					want = lanes.Scalar(plain.Wide(class), a, b, 0)
+					passed++
+					if code.Overflows(op, class, code.Signed(class, a), code.Signed(class, b)) {
+						t.Fatalf("operation %d on %#x and %#x passed", op, a, b)
+					}
+				}
+				if got := u.Lane(&regs[x], lane); got != want {
+					t.Fatalf("operation %d on %#x and %#x left %#x, not %#x", op, a, b, got, want)
+				}
+			}
+			if passed < 300 {
+				t.Errorf("operation %d passed only %d times", op, passed)
 			}
 		}
 	}

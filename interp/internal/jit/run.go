@@ -2,22 +2,29 @@ package jit
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/oclsim/oclsim/interp/internal/alu"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/jit/x86"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
+	"github.com/oclsim/oclsim/workitem"
 )
 
 // A Run is machine code for consecutive lane operations that each give a column. It takes a vector of
 // lanes through all of them, so that values which are not needed afterwards never reach memory. It is
 // made for the shapes that its inputs had, none of which may have undefined bits.
+//
+// It may also hold checks, and gives up if one fails in an active lane. So that the interpreter can
+// then start again, such a run leaves its inputs alone until it is done.
 type Run struct {
 	// End is the instruction after its last.
 	End     int32
 	text    *text
 	inputs  []input
 	outputs []code.Reg
+	// replaced holds the outputs that are inputs too, if it has checks. They get other columns.
+	replaced []code.Reg
 }
 
 type input struct {
@@ -38,18 +45,43 @@ func (r *Run) Suits(regs []alu.Register) bool {
 	return true
 }
 
-// Apply runs it in the active lanes.
-func (r *Run) Apply(u *alu.Unit, regs []alu.Register) {
+// maxReplaced is how many inputs a run with checks may overwrite.
+const maxReplaced = 48
+
+// Scratch is what runs need beside a frame.
+type Scratch struct {
+	active *workitem.Lanes
+	// inputs holds, by class and then as in Run.replaced, the columns that inputs had.
+	inputs [lanes.W64 + 1][maxReplaced]alu.Register
+}
+
+// Apply runs it in the active lanes, and reports whether every check passed. If not, the inputs are as they were.
+func (r *Run) Apply(u *alu.Unit, regs []alu.Register, s *Scratch) bool {
 	for _, in := range r.inputs {
 		if in.shape == alu.Affine {
 			u.Materialise(&regs[in.reg])
 		}
 	}
+	r.swapReplaced(regs, s)
 	for _, reg := range r.outputs {
-		u.Overwrite(&regs[reg])
+		u.Reserve(&regs[reg])
 	}
+	s.active = &u.Active.Lanes
 	for first, end := range u.Active.ChunkSpans() {
-		r.text.run(regs, nil, first*lanes.Chunk, end*lanes.Chunk)
+		if reached, _ := r.text.run(regs, unsafe.Pointer(s), first*lanes.Chunk, end*lanes.Chunk); reached < end*lanes.Chunk {
+			r.swapReplaced(regs, s)
+			return false
+		}
+	}
+	for _, reg := range r.outputs {
+		regs[reg].Flags = alu.Varying
+	}
+	return true
+}
+
+func (r *Run) swapReplaced(regs []alu.Register, s *Scratch) {
+	for i, reg := range r.replaced {
+		regs[reg].SwapColumn(&s.inputs[regs[reg].Class][i])
 	}
 }
 
@@ -57,14 +89,26 @@ func (r *Run) Apply(u *alu.Unit, regs []alu.Register) {
 // takes just those to which the interpreter would also give a column.
 func Fuses(op code.Op, a, b, c alu.Flags) bool {
 	all := a | b | c
-	if op >= lanes.NumOps || vectorOps[op] == nil || all&alu.Varying == 0 || all&alu.Undefined != 0 {
+	switch {
+	case !MayFuse(op) || all&alu.Varying == 0 || all&alu.Undefined != 0:
 		return false
-	}
-	if op == lanes.AndBool || op == lanes.OrBool {
+	case op == code.Guard:
+		return b == alu.Varying
+	case op == lanes.AndBool || op == lanes.OrBool:
 		return a == b
 	}
-	return lanes.Infos[op].Rule != lanes.RuleSelect || a == alu.Varying
+	return op >= lanes.NumOps || lanes.Infos[op].Rule != lanes.RuleSelect || a == alu.Varying
 }
+
+// MayFuse reports whether Fuses holds of an instruction for any shapes, on this machine.
+func MayFuse(op code.Op) bool { return fusible[op] }
+
+var fusible = func() (fusible [code.NumOps]bool) {
+	for op := range code.NumOps {
+		fusible[op] = CompilesRuns && (op < lanes.NumOps && vectorOps[op] != nil || otherSteps[op].compile != nil)
+	}
+	return fusible
+}()
 
 // CompileRun compiles the longest run from an instruction that Fuses. It returns nil if this
 // machine cannot run such code.
@@ -85,6 +129,7 @@ func CompileRun(f *code.Function, start int32, regs []alu.Register) *Run {
 	v.Unary(x86.AddImmediate, false, x86.In(firstNumber), v.lanes)
 	v.Legacy(x86.Compare, firstNumber, x86.In(secondNumber))
 	v.JumpIf(x86.Below, top)
+	v.Place(v.stop)
 	v.ZeroUpper()
 	v.Return()
 
@@ -99,7 +144,7 @@ func CompileRun(f *code.Function, start int32, regs []alu.Register) *Run {
 // planRun finds a run's end and inputs.
 func planRun(f *code.Function, start int32, regs []alu.Register) *Run {
 	r := &Run{End: start}
-	written := map[code.Reg]bool{}
+	written, hasChecks := map[code.Reg]bool{}, false
 	shapeOf := func(reg code.Reg) alu.Flags {
 		if written[reg] {
 			return alu.Varying
@@ -108,15 +153,27 @@ func planRun(f *code.Function, start int32, regs []alu.Register) *Run {
 	}
 	for ; r.End-start < maxRun; r.End++ {
 		in := &f.Instrs[r.End]
-		if in.Op >= lanes.NumOps || !Fuses(in.Op, shapeOf(in.A), shapeOf(in.B), shapeOf(in.C)) {
+		if !MayFuse(in.Op) || !Fuses(in.Op, shapeOf(in.A), shapeOf(in.B), shapeOf(in.C)) {
 			break
 		}
+		checks := hasChecks || otherSteps[in.Op].mayFail
+		if checks && len(r.inputs)+len(in.Reads()) > maxReplaced {
+			break
+		}
+		hasChecks = checks
 		for _, reg := range in.Reads() {
 			if given := (input{reg, shapeOf(reg)}); !written[reg] && !slices.Contains(r.inputs, given) {
 				r.inputs = append(r.inputs, given)
 			}
 		}
-		written[in.Dst] = true
+		for _, reg := range in.Writes() {
+			written[reg] = true
+		}
+	}
+	for _, in := range r.inputs {
+		if hasChecks && written[in.reg] && in.shape != 0 {
+			r.replaced = append(r.replaced, in.reg)
+		}
 	}
 	return r
 }

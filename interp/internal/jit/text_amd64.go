@@ -7,16 +7,13 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"golang.org/x/sys/cpu"
 	"golang.org/x/sys/unix"
+
+	"github.com/oclsim/oclsim/interp/internal/lanes"
 )
 
-// CompilesLoops and CompilesRuns say what this processor can do: x86-64-v3, and v4.
-var (
-	CompilesLoops = cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasF16C && cpu.X86.HasBMI1 && cpu.X86.HasBMI2
-	CompilesRuns  = CompilesLoops && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL &&
-		cpu.X86.HasAVX512BW && cpu.X86.HasAVX512CD && cpu.X86.HasAVX512VPOPCNTDQ
-)
+// CompilesLoops and CompilesRuns say what this processor can do.
+var CompilesLoops, CompilesRuns = lanes.HasAVX2, lanes.HasAVX512
 
 //go:noescape
 func call(entry uintptr, registers, slots unsafe.Pointer, first, second int) (firstResult, secondResult int)

@@ -3,6 +3,7 @@ package jit
 import (
 	"math"
 	"slices"
+	"unsafe"
 
 	"github.com/oclsim/oclsim/interp/internal/alu"
 	"github.com/oclsim/oclsim/interp/internal/code"
@@ -19,8 +20,12 @@ type vectors struct {
 	// lanes is how many a vector has: 16, or 8 if any value is 64 bits wide.
 	lanes   int32
 	uniform map[code.Reg]bool
-	held    []*value
-	stored  []code.Reg
+	// replaced is Run.replaced, and written holds the registers that the run has given a value so far.
+	replaced []code.Reg
+	written  map[code.Reg]bool
+	stop     x86.Label
+	held     []*value
+	stored   []code.Reg
 }
 
 // A value is a frame's register, while it is in one of the machine's.
@@ -34,13 +39,14 @@ type value struct {
 
 // The registers that hold no value. The first of the lanes is in firstNumber.
 const (
-	maskIndex      = x86.CX // where those lanes are in a Bool column
-	columnBase     = x86.DX
-	constantBits   = x86.BX
-	spare, another = x86.Reg(28), x86.Reg(29)
-	nan32, nan64   = x86.Reg(30), x86.Reg(31)
-	spareMask      = x86.Reg(7)
-	allLanes       = x86.Reg(0) // as a mask
+	maskIndex              = x86.CX // where those lanes are in a Bool column
+	columnBase             = x86.DX
+	activeLanes            = x86.SI
+	constantBits           = x86.BX
+	spare, another         = x86.Reg(28), x86.Reg(29)
+	nan32, nan64           = x86.Reg(30), x86.Reg(31)
+	spareMask, anotherMask = x86.Reg(7), x86.Reg(6)
+	allLanes               = x86.Reg(0) // as a mask
 )
 
 var (
@@ -58,13 +64,15 @@ const (
 	maskNot         = 0x44
 	maskOr          = 0x45
 	maskXor         = 0x47
+	maskTest        = 0x99
 	maskLoad        = 0x90
 	maskStore       = 0x91
 	maskFromGeneral = 0x92
 )
 
 func newVectors(f *code.Function, start int32, r *Run) *vectors {
-	v := &vectors{f: f, end: r.End, lanes: 16, uniform: map[code.Reg]bool{}}
+	v := &vectors{f: f, end: r.End, lanes: 16, uniform: map[code.Reg]bool{}, replaced: r.replaced, written: map[code.Reg]bool{}}
+	v.stop = v.NewLabel()
 	for _, in := range r.inputs {
 		v.uniform[in.reg] = in.shape == 0
 	}
@@ -78,6 +86,8 @@ func newVectors(f *code.Function, start int32, r *Run) *vectors {
 
 // prepare emits what comes before the loop.
 func (v *vectors) prepare() {
+	var s Scratch
+	v.Legacy(x86.Load.W(true), activeLanes, x86.At(slotsBase, int32(unsafe.Offsetof(s.active))))
 	v.broadcast(nan32, lanes.W32, lanes.NaN32, allLanes)
 	v.broadcast(nan64, lanes.W64, lanes.NaN64, allLanes)
 }
@@ -107,7 +117,13 @@ func (v *vectors) onMasks(opcode byte) x86.Opcode {
 
 // column returns where the current lanes of a register are, by way of columnBase.
 func (v *vectors) column(reg code.Reg) x86.Operand {
-	v.Legacy(x86.Load.W(true), columnBase, fieldOf(reg, alu.ColumnField))
+	pointer := fieldOf(reg, alu.ColumnField)
+	if i := slices.Index(v.replaced, reg); i >= 0 && !v.written[reg] {
+		var s Scratch
+		place := uintptr(int(v.f.Classes[reg])*maxReplaced+i) * unsafe.Sizeof(alu.Register{})
+		pointer = x86.At(slotsBase, int32(unsafe.Offsetof(s.inputs)+place+alu.ColumnField))
+	}
+	v.Legacy(x86.Load.W(true), columnBase, pointer)
 	start := x86.At(columnBase, 0)
 	switch v.f.Classes[reg] {
 	case lanes.W32:
@@ -124,10 +140,10 @@ const never = math.MaxInt32
 func (v *vectors) nextRead(reg code.Reg, from int32) int32 {
 	for pc := from; pc < v.end; pc++ {
 		in := &v.f.Instrs[pc]
-		if in.A == reg || in.B == reg || in.C == reg {
+		if in.A == reg || in.B == reg || in.C == reg && in.Op != code.Guard {
 			return pc
 		}
-		if in.Dst == reg {
+		if in.Dst == reg && code.IsPure(in.Op) {
 			break
 		}
 	}
@@ -146,7 +162,7 @@ func (v *vectors) allocate(reg code.Reg) *value {
 	fresh := &value{reg: reg, isMask: v.f.Classes[reg] == lanes.Bool}
 	first, end := x86.Reg(0), spare
 	if fresh.isMask {
-		first, end = allLanes+1, spareMask
+		first, end = allLanes+1, anotherMask
 	}
 	var farthest *value
 	for fresh.holder = first; fresh.holder < end; fresh.holder++ {
@@ -234,29 +250,63 @@ func (v *vectors) findNaNs(holder x86.Reg, class lanes.Class) {
 	v.Bytes(floatsUnordered)
 }
 
-// instruction compiles a lane operation.
 func (v *vectors) instruction(pc int32) {
 	v.pc = pc
-	in := &v.f.Instrs[pc]
-	info, operands := &lanes.Infos[in.Op], in.Reads()
-	for i, reg := range operands {
-		isBroadcast := i > 0 && i == len(operands)-1 && v.uniform[reg] && v.f.Classes[reg] != lanes.Bool && info.Result == info.Operands[i]
-		if isBroadcast {
-			continue
-		}
-		v.load(reg)
-		if !info.TakesFloats {
-			v.pin(v.find(reg))
-		}
-	}
-	result := v.allocate(in.Dst)
-	result.dirty, result.anyNaN = true, info.GivesFloat && (info.TakesFloats || in.Op == lanes.HalfToF32)
-	vectorOps[in.Op](&step{vectors: v, Instr: in, to: result.holder, class: info.Operands[info.Arity-1]})
-
-	v.uniform[in.Dst] = false
-	v.held = append(slices.DeleteFunc(v.held, func(x *value) bool { return x.reg == in.Dst }), result)
-	if v.f.LastUses[pc] >= v.end {
-		v.store(result)
+	s := &step{vectors: v, Instr: &v.f.Instrs[pc]}
+	if s.Op < lanes.NumOps {
+		s.operation()
+	} else {
+		s.other()
 	}
 	v.held = slices.DeleteFunc(v.held, func(x *value) bool { return v.nextRead(x.reg, pc+1) == never })
+}
+
+// operation compiles a lane operation.
+func (s *step) operation() {
+	info := &lanes.Infos[s.Op]
+	for i, reg := range s.Reads() {
+		isLast := i > 0 && i == info.Arity-1
+		if isLast && s.uniform[reg] && info.Result == info.Operands[i] && info.Result != lanes.Bool {
+			continue // it is broadcast
+		}
+		s.load(reg)
+		if !info.TakesFloats {
+			s.pin(s.find(reg))
+		}
+	}
+	result := s.allocate(s.Dst)
+	result.anyNaN = info.GivesFloat && (info.TakesFloats || s.Op == lanes.HalfToF32)
+	s.to, s.class = result.holder, info.Operands[info.Arity-1]
+	vectorOps[s.Op](s)
+	s.define(result)
+}
+
+// other compiles an instruction that checks or passes on its operands.
+func (s *step) other() {
+	operands := s.Reads()
+	for _, reg := range operands[:min(len(operands), 2)] {
+		if s.Op != code.Use {
+			s.load(reg)
+			s.pin(s.find(reg))
+		}
+	}
+	var result *value
+	if code.IsPure(s.Op) {
+		result = s.allocate(s.Dst)
+		s.to, s.class = result.holder, s.f.Classes[s.Dst]
+	}
+	otherSteps[s.Op].compile(s)
+	if result != nil {
+		s.define(result)
+	}
+}
+
+// define makes a value the one that its register holds.
+func (v *vectors) define(x *value) {
+	x.dirty = true
+	v.uniform[x.reg], v.written[x.reg] = false, true
+	v.held = append(slices.DeleteFunc(v.held, func(old *value) bool { return old.reg == x.reg }), x)
+	if v.f.LastUses[v.pc] >= v.end {
+		v.store(x)
+	}
 }

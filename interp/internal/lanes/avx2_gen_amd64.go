@@ -220,6 +220,15 @@ func installAVX2() {
 	Multiply64 = avx2Multiply64
 }
 
+func installAVX512() {
+	Gathers[0] = avx512Gather8
+	Gathers[1] = avx512Gather16
+	Gathers[2] = avx512Gather32
+	Gathers[3] = avx512Gather64
+	Range32 = avx512Range32
+	Range64 = avx512Range64
+}
+
 func avx2Add32(x *Args)
 func avx2Add64(x *Args)
 func avx2Sub32(x *Args)
@@ -431,3 +440,9 @@ func avx2Splat64(column unsafe.Pointer, value uint64, chunks int)
 func avx2Range64(column, mask unsafe.Pointer, chunks int) (low, high int64)
 func avx2Multiply32(t *Tile)
 func avx2Multiply64(t *Tile)
+func avx512Gather8(t *Transfer)
+func avx512Gather16(t *Transfer)
+func avx512Gather32(t *Transfer)
+func avx512Gather64(t *Transfer)
+func avx512Range32(column, mask unsafe.Pointer, chunks int) (low, high int32)
+func avx512Range64(column, mask unsafe.Pointer, chunks int) (low, high int64)

@@ -22796,6 +22796,665 @@ loop2:
 	VZEROUPPER
 	RET
 
+// func avx512Gather8(t *byte)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, BMI, POPCNT
+TEXT ·avx512Gather8(SB), $0-8
+	MOVQ         t+0(FP), AX
+	MOVQ         Transfer_Column+0(AX), CX
+	MOVQ         Transfer_Base+0(AX), DX
+	MOVQ         Transfer_Offsets+0(AX), BX
+	MOVQ         Transfer_Room+0(AX), SI
+	MOVQ         Transfer_Mask+0(AX), DI
+	MOVQ         Transfer_Chunks+0(AX), AX
+	IMUL3Q       $0x02, AX, AX
+	VMOVDQU      constants<>+10560(SB), Y0
+	VINSERTI64X4 $0x01, constants<>+10560(SB), Z0, Z0
+	VMOVDQU      constants<>+10592(SB), Y1
+	VINSERTI64X4 $0x01, constants<>+10592(SB), Z1, Z1
+	VMOVDQU      constants<>+10624(SB), Y2
+	VINSERTI64X4 $0x01, constants<>+10624(SB), Z2, Z2
+	MOVQ         $0x00000000, R8
+
+loop1:
+	MOVWQZX   (DI), R9
+	POPCNTQ   R9, R10
+	JEQ       next6
+	CMPQ      R10, $0x02
+	JLE       sparse4
+	VMOVDQU32 (BX), Z3
+	VPXORD    Z4, Z4, Z4
+	DECQ      R8
+	JGE       direct3
+
+window2:
+	TZCNTQ      R9, R10
+	VPSUBD.BCST (BX)(R10*4), Z3, Z5
+	MOVLQSX     (BX)(R10*4), R10
+	LEAQ        128(R10), R11
+	CMPQ        R11, SI
+	JGT         direct3
+	KMOVW       R9, K1
+	VPCMPUD     $0x02, Z0, Z5, K1, K1
+	VPSHUFB     Z1, Z5, Z5
+	VPADDB      Z2, Z5, Z5
+	VMOVDQU32   (DX)(R10*1), Z6
+	VPERMI2B    64(DX)(R10*1), Z6, Z5
+	VMOVDQU32   Z5, K1, Z4
+	KMOVW       K1, R10
+	XORQ        R10, R9
+	JEQ         served5
+	POPCNTQ     R10, R10
+	LEAQ        (R10)(R10*2), R10
+	POPCNTQ     R9, R11
+	CMPQ        R10, R11
+	JGE         window2
+	MOVQ        $0x00000007, R8
+
+direct3:
+	CMPQ    R9, $0x0000ffff
+	JNE     partial7
+	MOVLQSX (BX), R9
+	MOVBQZX (DX)(R9*1), R9
+	MOVL    R9, (CX)
+	MOVLQSX 4(BX), R9
+	MOVBQZX (DX)(R9*1), R9
+	MOVL    R9, 4(CX)
+	MOVLQSX 8(BX), R9
+	MOVBQZX (DX)(R9*1), R9
+	MOVL    R9, 8(CX)
+	MOVLQSX 12(BX), R9
+	MOVBQZX (DX)(R9*1), R9
+	MOVL    R9, 12(CX)
+	MOVLQSX 16(BX), R9
+	MOVBQZX (DX)(R9*1), R9
+	MOVL    R9, 16(CX)
+	MOVLQSX 20(BX), R9
+	MOVBQZX (DX)(R9*1), R9
+	MOVL    R9, 20(CX)
+	MOVLQSX 24(BX), R9
+	MOVBQZX (DX)(R9*1), R9
+	MOVL    R9, 24(CX)
+	MOVLQSX 28(BX), R9
+	MOVBQZX (DX)(R9*1), R9
+	MOVL    R9, 28(CX)
+	MOVLQSX 32(BX), R9
+	MOVBQZX (DX)(R9*1), R9
+	MOVL    R9, 32(CX)
+	MOVLQSX 36(BX), R9
+	MOVBQZX (DX)(R9*1), R9
+	MOVL    R9, 36(CX)
+	MOVLQSX 40(BX), R9
+	MOVBQZX (DX)(R9*1), R9
+	MOVL    R9, 40(CX)
+	MOVLQSX 44(BX), R9
+	MOVBQZX (DX)(R9*1), R9
+	MOVL    R9, 44(CX)
+	MOVLQSX 48(BX), R9
+	MOVBQZX (DX)(R9*1), R9
+	MOVL    R9, 48(CX)
+	MOVLQSX 52(BX), R9
+	MOVBQZX (DX)(R9*1), R9
+	MOVL    R9, 52(CX)
+	MOVLQSX 56(BX), R9
+	MOVBQZX (DX)(R9*1), R9
+	MOVL    R9, 56(CX)
+	MOVLQSX 60(BX), R9
+	MOVBQZX (DX)(R9*1), R9
+	MOVL    R9, 60(CX)
+	JMP     next6
+
+partial7:
+	LEAQ         -4(SI), R10
+	VPBROADCASTD R10, Z5
+	KMOVW        R9, K1
+	VPCMPD       $0x06, Z5, Z3, K1, K1
+	KORTESTW     K1, K1
+	JEQ          fits8
+	VPANDD.BCST  constants<>+10656(SB), Z4, Z4
+	VMOVDQU32    Z4, (CX)
+	JMP          sparse4
+
+fits8:
+	KMOVW      R9, K1
+	VPGATHERDD (DX)(Z3*1), K1, Z4
+	VPORD      Z3, Z3, Z3
+
+served5:
+	VPANDD.BCST constants<>+10656(SB), Z4, Z4
+	VMOVDQU32   Z4, (CX)
+	JMP         next6
+
+sparse4:
+lane9:
+	TZCNTQ  R9, R10
+	MOVLQSX (BX)(R10*4), R11
+	MOVBQZX (DX)(R11*1), R11
+	MOVL    R11, (CX)(R10*4)
+	BLSRQ   R9, R9
+	JNE     lane9
+
+next6:
+	ADDQ $0x02, DI
+	ADDQ $0x40, BX
+	ADDQ $0x40, CX
+	DECQ AX
+	JNE  loop1
+	VZEROUPPER
+	RET
+
+// func avx512Gather16(t *byte)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, BMI, POPCNT
+TEXT ·avx512Gather16(SB), $0-8
+	MOVQ         t+0(FP), AX
+	MOVQ         Transfer_Column+0(AX), CX
+	MOVQ         Transfer_Base+0(AX), DX
+	MOVQ         Transfer_Offsets+0(AX), BX
+	MOVQ         Transfer_Room+0(AX), SI
+	MOVQ         Transfer_Mask+0(AX), DI
+	MOVQ         Transfer_Chunks+0(AX), AX
+	IMUL3Q       $0x02, AX, AX
+	VMOVDQU      constants<>+10688(SB), Y0
+	VINSERTI64X4 $0x01, constants<>+10688(SB), Z0, Z0
+	VMOVDQU      constants<>+10592(SB), Y1
+	VINSERTI64X4 $0x01, constants<>+10592(SB), Z1, Z1
+	VMOVDQU      constants<>+10624(SB), Y2
+	VINSERTI64X4 $0x01, constants<>+10624(SB), Z2, Z2
+	MOVQ         $0x00000000, R8
+
+loop1:
+	MOVWQZX   (DI), R9
+	POPCNTQ   R9, R10
+	JEQ       next6
+	CMPQ      R10, $0x02
+	JLE       sparse4
+	VMOVDQU32 (BX), Z3
+	VPXORD    Z4, Z4, Z4
+	DECQ      R8
+	JGE       direct3
+
+window2:
+	TZCNTQ      R9, R10
+	VPSUBD.BCST (BX)(R10*4), Z3, Z5
+	MOVLQSX     (BX)(R10*4), R10
+	LEAQ        128(R10), R11
+	CMPQ        R11, SI
+	JGT         direct3
+	KMOVW       R9, K1
+	VPCMPUD     $0x02, Z0, Z5, K1, K1
+	VPSHUFB     Z1, Z5, Z5
+	VPADDB      Z2, Z5, Z5
+	VMOVDQU32   (DX)(R10*1), Z6
+	VPERMI2B    64(DX)(R10*1), Z6, Z5
+	VMOVDQU32   Z5, K1, Z4
+	KMOVW       K1, R10
+	XORQ        R10, R9
+	JEQ         served5
+	POPCNTQ     R10, R10
+	LEAQ        (R10)(R10*2), R10
+	POPCNTQ     R9, R11
+	CMPQ        R10, R11
+	JGE         window2
+	MOVQ        $0x00000007, R8
+
+direct3:
+	CMPQ    R9, $0x0000ffff
+	JNE     partial7
+	MOVLQSX (BX), R9
+	MOVWQZX (DX)(R9*1), R9
+	MOVL    R9, (CX)
+	MOVLQSX 4(BX), R9
+	MOVWQZX (DX)(R9*1), R9
+	MOVL    R9, 4(CX)
+	MOVLQSX 8(BX), R9
+	MOVWQZX (DX)(R9*1), R9
+	MOVL    R9, 8(CX)
+	MOVLQSX 12(BX), R9
+	MOVWQZX (DX)(R9*1), R9
+	MOVL    R9, 12(CX)
+	MOVLQSX 16(BX), R9
+	MOVWQZX (DX)(R9*1), R9
+	MOVL    R9, 16(CX)
+	MOVLQSX 20(BX), R9
+	MOVWQZX (DX)(R9*1), R9
+	MOVL    R9, 20(CX)
+	MOVLQSX 24(BX), R9
+	MOVWQZX (DX)(R9*1), R9
+	MOVL    R9, 24(CX)
+	MOVLQSX 28(BX), R9
+	MOVWQZX (DX)(R9*1), R9
+	MOVL    R9, 28(CX)
+	MOVLQSX 32(BX), R9
+	MOVWQZX (DX)(R9*1), R9
+	MOVL    R9, 32(CX)
+	MOVLQSX 36(BX), R9
+	MOVWQZX (DX)(R9*1), R9
+	MOVL    R9, 36(CX)
+	MOVLQSX 40(BX), R9
+	MOVWQZX (DX)(R9*1), R9
+	MOVL    R9, 40(CX)
+	MOVLQSX 44(BX), R9
+	MOVWQZX (DX)(R9*1), R9
+	MOVL    R9, 44(CX)
+	MOVLQSX 48(BX), R9
+	MOVWQZX (DX)(R9*1), R9
+	MOVL    R9, 48(CX)
+	MOVLQSX 52(BX), R9
+	MOVWQZX (DX)(R9*1), R9
+	MOVL    R9, 52(CX)
+	MOVLQSX 56(BX), R9
+	MOVWQZX (DX)(R9*1), R9
+	MOVL    R9, 56(CX)
+	MOVLQSX 60(BX), R9
+	MOVWQZX (DX)(R9*1), R9
+	MOVL    R9, 60(CX)
+	JMP     next6
+
+partial7:
+	LEAQ         -4(SI), R10
+	VPBROADCASTD R10, Z5
+	KMOVW        R9, K1
+	VPCMPD       $0x06, Z5, Z3, K1, K1
+	KORTESTW     K1, K1
+	JEQ          fits8
+	VPANDD.BCST  constants<>+1184(SB), Z4, Z4
+	VMOVDQU32    Z4, (CX)
+	JMP          sparse4
+
+fits8:
+	KMOVW      R9, K1
+	VPGATHERDD (DX)(Z3*1), K1, Z4
+	VPORD      Z3, Z3, Z3
+
+served5:
+	VPANDD.BCST constants<>+1184(SB), Z4, Z4
+	VMOVDQU32   Z4, (CX)
+	JMP         next6
+
+sparse4:
+lane9:
+	TZCNTQ  R9, R10
+	MOVLQSX (BX)(R10*4), R11
+	MOVWQZX (DX)(R11*1), R11
+	MOVL    R11, (CX)(R10*4)
+	BLSRQ   R9, R9
+	JNE     lane9
+
+next6:
+	ADDQ $0x02, DI
+	ADDQ $0x40, BX
+	ADDQ $0x40, CX
+	DECQ AX
+	JNE  loop1
+	VZEROUPPER
+	RET
+
+// func avx512Gather32(t *byte)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, BMI, POPCNT
+TEXT ·avx512Gather32(SB), $0-8
+	MOVQ         t+0(FP), AX
+	MOVQ         Transfer_Column+0(AX), CX
+	MOVQ         Transfer_Base+0(AX), DX
+	MOVQ         Transfer_Offsets+0(AX), BX
+	MOVQ         Transfer_Room+0(AX), SI
+	MOVQ         Transfer_Mask+0(AX), DI
+	MOVQ         Transfer_Chunks+0(AX), AX
+	IMUL3Q       $0x02, AX, AX
+	VMOVDQU      constants<>+10720(SB), Y0
+	VINSERTI64X4 $0x01, constants<>+10720(SB), Z0, Z0
+	VMOVDQU      constants<>+10592(SB), Y1
+	VINSERTI64X4 $0x01, constants<>+10592(SB), Z1, Z1
+	VMOVDQU      constants<>+10624(SB), Y2
+	VINSERTI64X4 $0x01, constants<>+10624(SB), Z2, Z2
+	MOVQ         $0x00000000, R8
+
+loop1:
+	MOVWQZX   (DI), R9
+	POPCNTQ   R9, R10
+	JEQ       next6
+	CMPQ      R10, $0x02
+	JLE       sparse4
+	VMOVDQU32 (BX), Z3
+	VPXORD    Z4, Z4, Z4
+	DECQ      R8
+	JGE       direct3
+
+window2:
+	TZCNTQ      R9, R10
+	VPSUBD.BCST (BX)(R10*4), Z3, Z5
+	MOVLQSX     (BX)(R10*4), R10
+	LEAQ        128(R10), R11
+	CMPQ        R11, SI
+	JGT         direct3
+	KMOVW       R9, K1
+	VPCMPUD     $0x02, Z0, Z5, K1, K1
+	VPSHUFB     Z1, Z5, Z5
+	VPADDB      Z2, Z5, Z5
+	VMOVDQU32   (DX)(R10*1), Z6
+	VPERMI2B    64(DX)(R10*1), Z6, Z5
+	VMOVDQU32   Z5, K1, Z4
+	KMOVW       K1, R10
+	XORQ        R10, R9
+	JEQ         served5
+	POPCNTQ     R10, R10
+	LEAQ        (R10)(R10*2), R10
+	POPCNTQ     R9, R11
+	CMPQ        R10, R11
+	JGE         window2
+	MOVQ        $0x00000007, R8
+
+direct3:
+	CMPQ    R9, $0x0000ffff
+	JNE     partial7
+	MOVLQSX (BX), R9
+	MOVLQZX (DX)(R9*1), R9
+	MOVL    R9, (CX)
+	MOVLQSX 4(BX), R9
+	MOVLQZX (DX)(R9*1), R9
+	MOVL    R9, 4(CX)
+	MOVLQSX 8(BX), R9
+	MOVLQZX (DX)(R9*1), R9
+	MOVL    R9, 8(CX)
+	MOVLQSX 12(BX), R9
+	MOVLQZX (DX)(R9*1), R9
+	MOVL    R9, 12(CX)
+	MOVLQSX 16(BX), R9
+	MOVLQZX (DX)(R9*1), R9
+	MOVL    R9, 16(CX)
+	MOVLQSX 20(BX), R9
+	MOVLQZX (DX)(R9*1), R9
+	MOVL    R9, 20(CX)
+	MOVLQSX 24(BX), R9
+	MOVLQZX (DX)(R9*1), R9
+	MOVL    R9, 24(CX)
+	MOVLQSX 28(BX), R9
+	MOVLQZX (DX)(R9*1), R9
+	MOVL    R9, 28(CX)
+	MOVLQSX 32(BX), R9
+	MOVLQZX (DX)(R9*1), R9
+	MOVL    R9, 32(CX)
+	MOVLQSX 36(BX), R9
+	MOVLQZX (DX)(R9*1), R9
+	MOVL    R9, 36(CX)
+	MOVLQSX 40(BX), R9
+	MOVLQZX (DX)(R9*1), R9
+	MOVL    R9, 40(CX)
+	MOVLQSX 44(BX), R9
+	MOVLQZX (DX)(R9*1), R9
+	MOVL    R9, 44(CX)
+	MOVLQSX 48(BX), R9
+	MOVLQZX (DX)(R9*1), R9
+	MOVL    R9, 48(CX)
+	MOVLQSX 52(BX), R9
+	MOVLQZX (DX)(R9*1), R9
+	MOVL    R9, 52(CX)
+	MOVLQSX 56(BX), R9
+	MOVLQZX (DX)(R9*1), R9
+	MOVL    R9, 56(CX)
+	MOVLQSX 60(BX), R9
+	MOVLQZX (DX)(R9*1), R9
+	MOVL    R9, 60(CX)
+	JMP     next6
+
+partial7:
+	KMOVW      R9, K1
+	VPGATHERDD (DX)(Z3*1), K1, Z4
+	VPORD      Z3, Z3, Z3
+
+served5:
+	VMOVDQU32 Z4, (CX)
+	JMP       next6
+
+sparse4:
+lane8:
+	TZCNTQ  R9, R10
+	MOVLQSX (BX)(R10*4), R11
+	MOVLQZX (DX)(R11*1), R11
+	MOVL    R11, (CX)(R10*4)
+	BLSRQ   R9, R9
+	JNE     lane8
+
+next6:
+	ADDQ $0x02, DI
+	ADDQ $0x40, BX
+	ADDQ $0x40, CX
+	DECQ AX
+	JNE  loop1
+	VZEROUPPER
+	RET
+
+// func avx512Gather64(t *byte)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VL, BMI, POPCNT
+TEXT ·avx512Gather64(SB), $0-8
+	MOVQ         t+0(FP), AX
+	MOVQ         Transfer_Column+0(AX), CX
+	MOVQ         Transfer_Base+0(AX), DX
+	MOVQ         Transfer_Offsets+0(AX), BX
+	MOVQ         Transfer_Room+0(AX), SI
+	MOVQ         Transfer_Mask+0(AX), DI
+	MOVQ         Transfer_Chunks+0(AX), AX
+	IMUL3Q       $0x04, AX, AX
+	VMOVDQU      constants<>+10752(SB), Y0
+	VINSERTI64X4 $0x01, constants<>+10752(SB), Z0, Z0
+	VMOVDQU      constants<>+10784(SB), Y1
+	VINSERTI64X4 $0x01, constants<>+10784(SB), Z1, Z1
+	VMOVDQU      constants<>+10816(SB), Y2
+	VINSERTI64X4 $0x01, constants<>+10816(SB), Z2, Z2
+	MOVQ         $0x00000000, R8
+
+loop1:
+	MOVBQZX   (DI), R9
+	POPCNTQ   R9, R10
+	JEQ       next6
+	CMPQ      R10, $0x02
+	JLE       sparse4
+	VMOVDQU32 (BX), Y3
+	VPXORD    Z4, Z4, Z4
+	DECQ      R8
+	JGE       direct3
+
+window2:
+	TZCNTQ      R9, R10
+	VPSUBD.BCST (BX)(R10*4), Y3, Y5
+	MOVLQSX     (BX)(R10*4), R10
+	LEAQ        128(R10), R11
+	CMPQ        R11, SI
+	JGT         direct3
+	KMOVW       R9, K1
+	VPCMPUD     $0x02, Y0, Y5, K1, K1
+	VPMOVZXDQ   Y5, Z5
+	VPSHUFB     Z1, Z5, Z5
+	VPADDB      Z2, Z5, Z5
+	VMOVDQU32   (DX)(R10*1), Z6
+	VPERMI2B    64(DX)(R10*1), Z6, Z5
+	VMOVDQU64   Z5, K1, Z4
+	KMOVW       K1, R10
+	XORQ        R10, R9
+	JEQ         served5
+	POPCNTQ     R10, R10
+	LEAQ        (R10)(R10*2), R10
+	POPCNTQ     R9, R11
+	CMPQ        R10, R11
+	JGE         window2
+	MOVQ        $0x00000007, R8
+
+direct3:
+	CMPQ    R9, $0x000000ff
+	JNE     partial7
+	MOVLQSX (BX), R9
+	MOVQ    (DX)(R9*1), R9
+	MOVQ    R9, (CX)
+	MOVLQSX 4(BX), R9
+	MOVQ    (DX)(R9*1), R9
+	MOVQ    R9, 8(CX)
+	MOVLQSX 8(BX), R9
+	MOVQ    (DX)(R9*1), R9
+	MOVQ    R9, 16(CX)
+	MOVLQSX 12(BX), R9
+	MOVQ    (DX)(R9*1), R9
+	MOVQ    R9, 24(CX)
+	MOVLQSX 16(BX), R9
+	MOVQ    (DX)(R9*1), R9
+	MOVQ    R9, 32(CX)
+	MOVLQSX 20(BX), R9
+	MOVQ    (DX)(R9*1), R9
+	MOVQ    R9, 40(CX)
+	MOVLQSX 24(BX), R9
+	MOVQ    (DX)(R9*1), R9
+	MOVQ    R9, 48(CX)
+	MOVLQSX 28(BX), R9
+	MOVQ    (DX)(R9*1), R9
+	MOVQ    R9, 56(CX)
+	JMP     next6
+
+partial7:
+	KMOVW      R9, K1
+	VPGATHERDQ (DX)(Y3*1), K1, Z4
+	VPORD      Z3, Z3, Z5
+
+served5:
+	VMOVDQU32 Z4, (CX)
+	JMP       next6
+
+sparse4:
+lane8:
+	TZCNTQ  R9, R10
+	MOVLQSX (BX)(R10*4), R11
+	MOVQ    (DX)(R11*1), R11
+	MOVQ    R11, (CX)(R10*8)
+	BLSRQ   R9, R9
+	JNE     lane8
+
+next6:
+	ADDQ $0x01, DI
+	ADDQ $0x20, BX
+	ADDQ $0x40, CX
+	DECQ AX
+	JNE  loop1
+	VZEROUPPER
+	RET
+
+// func avx512Range32(column *byte, mask *byte, chunks int) (low int32, high int32)
+// Requires: AVX, AVX512F
+TEXT ·avx512Range32(SB), $0-32
+	MOVQ         column+0(FP), AX
+	MOVQ         mask+8(FP), CX
+	VMOVDQU      constants<>+10528(SB), Y0
+	VINSERTI64X4 $0x01, constants<>+10528(SB), Z0, Z0
+	VMOVDQU      constants<>+10528(SB), Y1
+	VINSERTI64X4 $0x01, constants<>+10528(SB), Z1, Z1
+	VMOVDQU      constants<>+704(SB), Y2
+	VINSERTI64X4 $0x01, constants<>+704(SB), Z2, Z2
+	VMOVDQU      constants<>+704(SB), Y3
+	VINSERTI64X4 $0x01, constants<>+704(SB), Z3, Z3
+	MOVQ         chunks+16(FP), DX
+
+loop1:
+	KMOVW     (CX), K1
+	VMOVDQU32 (AX), Z4
+	VPMINSD   Z4, Z0, K1, Z0
+	VPMAXSD   Z4, Z2, K1, Z2
+	KMOVW     2(CX), K1
+	VMOVDQU32 64(AX), Z4
+	VPMINSD   Z4, Z1, K1, Z1
+	VPMAXSD   Z4, Z3, K1, Z3
+	ADDQ      $0x04, CX
+	ADDQ      $0x00000080, AX
+	DECQ      DX
+	JNE       loop1
+	VPMINSD   Z1, Z0, Z0
+	VALIGND   $0x08, Z0, Z0, Z1
+	VPMINSD   Z1, Z0, Z0
+	VALIGND   $0x04, Z0, Z0, Z1
+	VPMINSD   Z1, Z0, Z0
+	VALIGND   $0x02, Z0, Z0, Z1
+	VPMINSD   Z1, Z0, Z0
+	VALIGND   $0x01, Z0, Z0, Z1
+	VPMINSD   Z1, Z0, Z0
+	VMOVD     X0, AX
+	MOVL      AX, low+24(FP)
+	VPMAXSD   Z3, Z2, Z2
+	VALIGND   $0x08, Z2, Z2, Z0
+	VPMAXSD   Z0, Z2, Z2
+	VALIGND   $0x04, Z2, Z2, Z0
+	VPMAXSD   Z0, Z2, Z2
+	VALIGND   $0x02, Z2, Z2, Z0
+	VPMAXSD   Z0, Z2, Z2
+	VALIGND   $0x01, Z2, Z2, Z0
+	VPMAXSD   Z0, Z2, Z2
+	VMOVD     X2, AX
+	MOVL      AX, high+28(FP)
+	VZEROUPPER
+	RET
+
+// func avx512Range64(column *byte, mask *byte, chunks int) (low int64, high int64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·avx512Range64(SB), $0-40
+	MOVQ         column+0(FP), AX
+	MOVQ         mask+8(FP), CX
+	VMOVDQU      constants<>+1568(SB), Y0
+	VINSERTI64X4 $0x01, constants<>+1568(SB), Z0, Z0
+	VMOVDQU      constants<>+1568(SB), Y1
+	VINSERTI64X4 $0x01, constants<>+1568(SB), Z1, Z1
+	VMOVDQU      constants<>+1568(SB), Y2
+	VINSERTI64X4 $0x01, constants<>+1568(SB), Z2, Z2
+	VMOVDQU      constants<>+1568(SB), Y3
+	VINSERTI64X4 $0x01, constants<>+1568(SB), Z3, Z3
+	VMOVDQU      constants<>+256(SB), Y4
+	VINSERTI64X4 $0x01, constants<>+256(SB), Z4, Z4
+	VMOVDQU      constants<>+256(SB), Y5
+	VINSERTI64X4 $0x01, constants<>+256(SB), Z5, Z5
+	VMOVDQU      constants<>+256(SB), Y6
+	VINSERTI64X4 $0x01, constants<>+256(SB), Z6, Z6
+	VMOVDQU      constants<>+256(SB), Y7
+	VINSERTI64X4 $0x01, constants<>+256(SB), Z7, Z7
+	MOVQ         chunks+16(FP), DX
+
+loop1:
+	KMOVB     (CX), K1
+	VMOVDQU32 (AX), Z8
+	VPMINSQ   Z8, Z0, K1, Z0
+	VPMAXSQ   Z8, Z4, K1, Z4
+	KMOVB     1(CX), K1
+	VMOVDQU32 64(AX), Z8
+	VPMINSQ   Z8, Z1, K1, Z1
+	VPMAXSQ   Z8, Z5, K1, Z5
+	KMOVB     2(CX), K1
+	VMOVDQU32 128(AX), Z8
+	VPMINSQ   Z8, Z2, K1, Z2
+	VPMAXSQ   Z8, Z6, K1, Z6
+	KMOVB     3(CX), K1
+	VMOVDQU32 192(AX), Z8
+	VPMINSQ   Z8, Z3, K1, Z3
+	VPMAXSQ   Z8, Z7, K1, Z7
+	ADDQ      $0x04, CX
+	ADDQ      $0x00000100, AX
+	DECQ      DX
+	JNE       loop1
+	VPMINSQ   Z1, Z0, Z0
+	VPMINSQ   Z2, Z0, Z0
+	VPMINSQ   Z3, Z0, Z0
+	VALIGND   $0x08, Z0, Z0, Z1
+	VPMINSQ   Z1, Z0, Z0
+	VALIGND   $0x04, Z0, Z0, Z1
+	VPMINSQ   Z1, Z0, Z0
+	VALIGND   $0x02, Z0, Z0, Z1
+	VPMINSQ   Z1, Z0, Z0
+	VMOVQ     X0, AX
+	MOVQ      AX, low+24(FP)
+	VPMAXSQ   Z5, Z4, Z4
+	VPMAXSQ   Z6, Z4, Z4
+	VPMAXSQ   Z7, Z4, Z4
+	VALIGND   $0x08, Z4, Z4, Z0
+	VPMAXSQ   Z0, Z4, Z4
+	VALIGND   $0x04, Z4, Z4, Z0
+	VPMAXSQ   Z0, Z4, Z4
+	VALIGND   $0x02, Z4, Z4, Z0
+	VPMAXSQ   Z0, Z4, Z4
+	VMOVQ     X4, AX
+	MOVQ      AX, high+32(FP)
+	VZEROUPPER
+	RET
+
 DATA constants<>+0(SB)/8, $0x00000000ffffffff
 DATA constants<>+8(SB)/8, $0x00000000ffffffff
 DATA constants<>+16(SB)/8, $0x00000000ffffffff
@@ -24116,4 +24775,40 @@ DATA constants<>+10528(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+10536(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+10544(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+10552(SB)/8, $0x7fffffff7fffffff
-GLOBL constants<>(SB), RODATA|NOPTR, $10560
+DATA constants<>+10560(SB)/8, $0x0000007f0000007f
+DATA constants<>+10568(SB)/8, $0x0000007f0000007f
+DATA constants<>+10576(SB)/8, $0x0000007f0000007f
+DATA constants<>+10584(SB)/8, $0x0000007f0000007f
+DATA constants<>+10592(SB)/8, $0x0404040400000000
+DATA constants<>+10600(SB)/8, $0x0c0c0c0c08080808
+DATA constants<>+10608(SB)/8, $0x0404040400000000
+DATA constants<>+10616(SB)/8, $0x0c0c0c0c08080808
+DATA constants<>+10624(SB)/8, $0x0302010003020100
+DATA constants<>+10632(SB)/8, $0x0302010003020100
+DATA constants<>+10640(SB)/8, $0x0302010003020100
+DATA constants<>+10648(SB)/8, $0x0302010003020100
+DATA constants<>+10656(SB)/8, $0x000000ff000000ff
+DATA constants<>+10664(SB)/8, $0x000000ff000000ff
+DATA constants<>+10672(SB)/8, $0x000000ff000000ff
+DATA constants<>+10680(SB)/8, $0x000000ff000000ff
+DATA constants<>+10688(SB)/8, $0x0000007e0000007e
+DATA constants<>+10696(SB)/8, $0x0000007e0000007e
+DATA constants<>+10704(SB)/8, $0x0000007e0000007e
+DATA constants<>+10712(SB)/8, $0x0000007e0000007e
+DATA constants<>+10720(SB)/8, $0x0000007c0000007c
+DATA constants<>+10728(SB)/8, $0x0000007c0000007c
+DATA constants<>+10736(SB)/8, $0x0000007c0000007c
+DATA constants<>+10744(SB)/8, $0x0000007c0000007c
+DATA constants<>+10752(SB)/8, $0x0000007800000078
+DATA constants<>+10760(SB)/8, $0x0000007800000078
+DATA constants<>+10768(SB)/8, $0x0000007800000078
+DATA constants<>+10776(SB)/8, $0x0000007800000078
+DATA constants<>+10784(SB)/8, $0x0000000000000000
+DATA constants<>+10792(SB)/8, $0x0808080808080808
+DATA constants<>+10800(SB)/8, $0x0000000000000000
+DATA constants<>+10808(SB)/8, $0x0808080808080808
+DATA constants<>+10816(SB)/8, $0x0706050403020100
+DATA constants<>+10824(SB)/8, $0x0706050403020100
+DATA constants<>+10832(SB)/8, $0x0706050403020100
+DATA constants<>+10840(SB)/8, $0x0706050403020100
+GLOBL constants<>(SB), RODATA|NOPTR, $10848

@@ -14,6 +14,7 @@ type Transfer struct {
 	Offsets unsafe.Pointer // an int32 for each lane: bytes from Base, not always aligned
 	Mask    unsafe.Pointer // a Bool column
 	Chunks  int            // at least 1
+	Room    int            // how many bytes may be read from Base on; less than 2³¹
 }
 
 // Gathers and Scatters hold the loops for elements of 1, 2, 4 and 8 bytes, by log2 of the size.

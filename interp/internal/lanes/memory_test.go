@@ -59,7 +59,7 @@ func TestGathersAndScatters(t *testing.T) {
 			}
 			mask, values := randomMask(r, chunks), newColumn(class, chunks, func(int) uint64 { return r.Uint64() })
 			offsets, loaded := randomOffsets(r, mask, chunks, size, limit), newColumn(class, chunks, func(int) uint64 { return 1<<64 - 1 })
-			x := Transfer{loaded.pointer(), unsafe.Pointer(&memory[limit/2]), offsets.pointer(), mask.pointer(), chunks}
+			x := Transfer{loaded.pointer(), unsafe.Pointer(&memory[limit/2]), offsets.pointer(), mask.pointer(), chunks, len(memory) - limit/2}
 			gather(&x)
 			want := bytes.Clone(memory)
 			for lane := range chunks * Chunk {
@@ -125,7 +125,7 @@ func BenchmarkTransfers(b *testing.B) {
 		offsets := newColumn(W32, benchmarkChunks, func(lane int) uint64 { return uint64(lane * stride) })
 		for _, word := range []uint32{math.MaxUint32, 0x7f7f7f7f, 0x55555555, 0x00100100} {
 			mask := newColumn(Bool, benchmarkChunks, func(lane int) uint64 { return uint64(word >> (lane % Chunk)) })
-			x := Transfer{values.pointer(), unsafe.Pointer(&memory[0]), offsets.pointer(), mask.pointer(), benchmarkChunks}
+			x := Transfer{values.pointer(), unsafe.Pointer(&memory[0]), offsets.pointer(), mask.pointer(), benchmarkChunks, len(memory)}
 			for i, loop := range []func(*Transfer){portableGathers[2], Gathers[2], portableScatters[2], Scatters[2]} {
 				name := [...]string{"gather/portable", "gather/best", "scatter/portable", "scatter/best"}[i]
 				b.Run(fmt.Sprintf("stride=%d,mask=%x,%s", stride, word, name), func(b *testing.B) {

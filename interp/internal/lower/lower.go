@@ -9,6 +9,7 @@ package lower
 import (
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/front/describe"
@@ -33,6 +34,8 @@ type Options struct {
 	Offsets bool
 	// StrictAlignment gives each variable only the alignment that it declares.
 	StrictAlignment bool
+	// Branches keeps every branch at which lanes may part, for an order that preempts them there.
+	Branches bool
 }
 
 // Externals finds the entry for a function that the program's user supplies, or returns nil.
@@ -135,7 +138,7 @@ func (l *lowerer) function(f *code.Function, kernel *program.Kernel) {
 		return
 	}
 	u.Graph.Simplify()
-	for round := 0; round < maxPromotionRounds && !l.Debug && u.promote(); round++ {
+	for round := 0; round < maxPromotionRounds && !l.Debug && (u.promote() || u.unrollTiles()); round++ {
 		u.Graph.Simplify()
 	}
 	if u.pruneChecks() {
@@ -153,8 +156,22 @@ func (l *lowerer) function(f *code.Function, kernel *program.Kernel) {
 	}
 	u.describeSites()
 	u.relaxVolatiles(steering)
+	u.makeSelects()
 	u.Graph.Assemble(f, l.objectID, u.waits)
 	u.noteLoops()
+}
+
+// makeSelects turns small branches into selects. Where lanes may wait for one another, which loops
+// count as waiting depends on the branches, so those stay.
+func (u *unit) makeSelects() {
+	const rounds, largestGraph = 3, 50_000
+	waits := func(b *flow.Block) bool { return slices.ContainsFunc(b.Nodes, u.waits) }
+	if u.Branches || u.Debug || u.Graph.Size() > largestGraph || slices.ContainsFunc(u.Graph.Blocks, waits) {
+		return
+	}
+	for round := 0; round < rounds && u.Graph.MakeSelects(); round++ {
+		u.Graph.Simplify()
+	}
 }
 
 // callee returns the code of a function that is really called, which is lowered later.
@@ -219,6 +236,7 @@ type unit struct {
 	isKernel   bool
 	homes      int
 	translated int // instructions
+	unrolled   int // effects that were added so
 }
 
 func (u *unit) here() program.Place { return u.placeOfSite(&u.Here) }

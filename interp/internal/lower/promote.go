@@ -15,7 +15,7 @@ import (
 // becomes a variable of the graph. One more says whether it is alive. Promoting one variable may
 // free another whose address it held, so this is done in rounds.
 
-const maxPromotionRounds = 10
+const maxPromotionRounds = 16
 
 type promotion struct {
 	escapes  bool

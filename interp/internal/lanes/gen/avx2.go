@@ -18,17 +18,18 @@ import (
 
 const chunk = 32
 
-// writeAVX2 writes the assembly of the AVX2 loops, and the Go file that declares and installs them.
+// writeAVX2 writes the assembly of the AVX2 and AVX-512 loops, and the Go file that declares and installs them.
 func writeAVX2(stem string, ops []op) {
 	s := newSource("lanes")
 	s.line("//go:build !purego\n")
 	s.line("import \"unsafe\"\n\nfunc installAVX2() {")
 	var stubs []string
+	prefix := "avx2"
 	declare := func(variable, name, signature string) {
-		s.line(variable + " = avx2" + name)
-		stubs = append(stubs, "func avx2"+name+signature)
+		s.line(variable + " = " + prefix + name)
+		stubs = append(stubs, "func "+prefix+name+signature)
 		untyped := strings.NewReplacer("unsafe.Pointer", "*byte", "Args", "byte", "Transfer", "byte", "Tile", "byte")
-		TEXT("avx2"+name, 0, "func"+untyped.Replace(signature))
+		TEXT(prefix+name, 0, "func"+untyped.Replace(signature))
 		labelCount = 0
 	}
 	ConstraintExpr("!purego")
@@ -40,6 +41,9 @@ func writeAVX2(stem string, ops []op) {
 	}
 	writeMemoryLoops(declare)
 	writeProducts(declare)
+	s.line("}\n\nfunc installAVX512() {")
+	prefix = "avx512"
+	writeWideMemoryLoops(declare)
 	writePool()
 	s.line("}\n\n" + strings.Join(stubs, "\n"))
 	if err := assemble(stem + ".s"); err != nil {
@@ -58,8 +62,9 @@ func assemble(path string) error {
 	if err != nil {
 		return err
 	}
-	// A machine that has AVX-512 would run these without complaint.
-	if beyond := regexp.MustCompile(`AVX512|\b[XY](1[6-9]|[23]\d)\b`).Find(text); beyond != nil {
+	// A machine that has AVX-512 would run the AVX2 loops without complaint.
+	avx2, _, _ := bytes.Cut(text, []byte("// func avx512"))
+	if beyond := regexp.MustCompile(`AVX512|\b[XY](1[6-9]|[23]\d)\b`).Find(avx2); beyond != nil {
 		return fmt.Errorf("%s uses %s", path, beyond)
 	}
 	return os.WriteFile(path, bytes.Replace(text, []byte("#include"), []byte("#include \"go_asm.h\"\n#include"), 1), 0o644)
