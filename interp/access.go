@@ -181,14 +181,19 @@ func (m *accessUnit) load(d *code.AccessDetail) {
 	}
 }
 
+// fetchShadow reads a part's undefined bits, and returns their extremes.
+func (m *accessUnit) fetchShadow(bits *alu.Register, part *code.Part) (least, most int64) {
+	m.route.fetch(bits, m.binding.shadow, part)
+	if bits.IsUniform() {
+		return int64(bits.Bits), int64(bits.Bits)
+	}
+	return m.set.Extremes(bits.Class, m.alu.Materialise(bits))
+}
+
 func (m *accessUnit) loadShadow(dst *alu.Register, part *code.Part) {
 	u, b := m.alu, m.binding
 	bits := &m.shadowBits[dst.Class]
-	m.route.fetch(bits, b.shadow, part)
-	least, most := int64(bits.Bits), int64(bits.Bits)
-	if !bits.IsUniform() {
-		least, most = m.set.Extremes(bits.Class, u.Materialise(bits))
-	}
+	least, most := m.fetchShadow(bits, part)
 	if least|most == 0 {
 		return
 	}

@@ -85,7 +85,7 @@ func (m *accessUnit) updateLanes(d *code.AtomicDetail) {
 	u.BeginShadow()
 	m.failed = workitem.Lanes{}
 	m.route.plan(&d.AccessDetail, b, set)
-	mayBeUndefined := operand.HasShadow() || expected.HasShadow() || !b.defined()
+	mayBeUndefined := operand.HasShadow() || expected.HasShadow() || !b.defined() && !m.isDefined(d)
 	var changed int
 	if d.Size == 4 && !mayBeUndefined && m.route.way != byLane && set.Count > 1 {
 		changed = m.update32(d, u.Overwrite(old))
@@ -101,6 +101,15 @@ func (m *accessUnit) updateLanes(d *code.AtomicDetail) {
 	if isUsed && m.isPartial() {
 		u.Blend(&m.regs[result], old, set)
 	}
+}
+
+// isDefined reports whether it is plain that the words which an update is about to read are defined.
+func (m *accessUnit) isDefined(d *code.AtomicDetail) bool {
+	if d.Size != 4 {
+		return false
+	}
+	least, most := m.fetchShadow(&m.shadowBits[lanes.W32], &code.Part{Size: d.Size})
+	return least|most == 0
 }
 
 // onlyPolls reports whether an update leaves memory as it is, as in atomicAdd(flag, 0).

@@ -275,7 +275,7 @@ func (b *barriers) checkUniform(d *code.BarrierDetail, regs []alu.Register) {
 		variesOnlyByGroup := x.Flags&alu.Affine != 0 && x.Strides[0]|x.Strides[1]|x.Strides[2] == 0
 		if x.HasShadow() {
 			b.events.use(plugins.UseArgument, d.Site, &u.Active.Lanes, x)
-		} else if !x.IsUniform() && !variesOnlyByGroup {
+		} else if !x.IsUniform() && !variesOnlyByGroup && !u.IsSharedByTeams(x, b.teamSize(d)) {
 			b.compareWithin(d, mask, argument.Name, func(lane, leader, _ int) bool { return u.Lane(x, lane) == u.Lane(x, leader) })
 		}
 	}

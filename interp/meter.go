@@ -144,6 +144,9 @@ func (m *meter) chargeSplit(before int) {
 // chargeSolo adds the cost of setting up the lanes of a loop that went solo.
 func (m *meter) chargeSolo(l *loop, count int) { m.excess += l.setup * int64(count) }
 
+// forgive has the innermost open loop start counting again, since it could not go solo.
+func (m *meter) forgive() { m.open[len(m.open)-1].least = m.excess }
+
 // favoursSolo is called at each back edge that is not uniform, and reports whether the loop should go solo.
 func (m *meter) favoursSolo(l *loop) bool {
 	m.stepped = false

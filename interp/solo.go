@@ -5,6 +5,7 @@ import (
 
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/jit"
+	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 )
 
@@ -21,6 +22,9 @@ type loop struct {
 	maySolo bool
 	setup   int64
 	sites   []*plugins.Site
+	// exchanges says that it may read local memory that it writes. Old code counts on the lanes of a
+	// warp doing that in step, which is reported as a race but should still give its result.
+	exchanges bool
 	// barredIn is the bindings' generation, if going solo has turned out badly in this batch.
 	barredIn uint64
 
@@ -40,8 +44,32 @@ func newLoop(hot *hotCode, body *code.Body) *loop {
 			l.sites = append(l.sites, site)
 		}
 	}
+	l.exchanges = exchangesLocally(l.sites, hot.kernel.Kernel)
 	l.setup = forLane + forInput*int64(len(body.Inputs)) + forSite*int64(len(l.sites))
 	return l
+}
+
+func exchangesLocally(sites []*plugins.Site, kernel *code.Kernel) bool {
+	const anyObject = -1
+	read, written := map[int]bool{}, map[int]bool{}
+	for _, site := range sites {
+		used := read
+		if site.Writes {
+			used = written
+		}
+		used[anyObject] = used[anyObject] || site.Targets == nil && site.Space.Reaches(memory.Local)
+		for _, id := range site.Targets {
+			used[id] = kernel.Objects[id].Space == memory.Local
+		}
+	}
+	for a, isWritten := range written {
+		for b, isRead := range read {
+			if isWritten && isRead && (a == b || a == anyObject || b == anyObject) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (l *loop) holds(other *loop) bool { return l.hot == other.hot && l.Holds(other.Body) }
@@ -85,13 +113,18 @@ func (s *soloist) allows(l *loop) bool {
 		l.barredIn = s.bindings.generation
 		return false
 	}
-	return true
+	active, subGroups := &s.alu.Active, 0
+	if l.exchanges {
+		s.alu.Batch.EachTeam(&active.Lanes, s.launch.SubGroupSize, func(int, int) { subGroups++ })
+	}
+	return !l.exchanges || subGroups == active.Count
 }
 
 // run takes the active lanes from a loop's header to its exits, unless that turns out badly. Those
 // that it has not begun with stay active.
 func (s *soloist) run(l *loop) {
 	if !s.allows(l) {
+		s.meter.forgive()
 		return
 	}
 	if l.slots == nil {

@@ -19,6 +19,8 @@ type clock struct {
 	isUnion bool
 	// isHearsay marks a union whose left part is what a work-item knew when it released the right.
 	isHearsay bool
+	// searches counts the long searches of a union.
+	searches uint8
 }
 
 type keyKind uint64
@@ -63,15 +65,33 @@ func (c *clock) find(key uint64) uint32 {
 	return c.time
 }
 
-// maxNearest is how many parts of a union are asked before it is worked out.
-const maxNearest = 64
+const (
+	// maxNearest is how many parts of a union are asked before it is worked out.
+	maxNearest = 64
+	// So it is too after maxSearches that each had to ask longSearch parts.
+	longSearch, maxSearches = 6, 24
+)
+
+func (c *clock) isWorthWorkingOut() bool {
+	c.searches = min(c.searches+1, maxSearches)
+	return c.searches == maxSearches
+}
+
+// An epoch is a time of the work-item, team or copy that a key stands for.
+type epoch struct {
+	key  uint64
+	time uint32
+}
 
 // nearest returns a time past the given one that some near part of the clock has for any of some
 // keys. If it finds none, it reports whether that is because the whole clock has none.
-func (c *clock) nearest(keys []uint64, after uint32, s *search) (time uint32, isSettled bool) {
+func (c *clock) nearest(keys []uint64, after uint32, s *search) (found epoch, isSettled bool) {
 	s.near, s.far = append(s.near[:0], c), s.far[:0]
 	near, far := 0, 0
-	for range maxNearest {
+	for asked := range maxNearest {
+		if asked == longSearch && c.isWorthWorkingOut() {
+			return epoch{}, false
+		}
 		var part *clock
 		switch {
 		case near < len(s.near):
@@ -81,13 +101,13 @@ func (c *clock) nearest(keys []uint64, after uint32, s *search) (time uint32, is
 			part = s.far[far].current()
 			far++
 		default:
-			return 0, true
+			return epoch{}, true
 		}
 		switch {
 		case !part.isUnion:
 			for _, key := range keys {
 				if time := part.find(key); time > after {
-					return time, true
+					return epoch{key, time}, true
 				}
 			}
 		case part.isHearsay:
@@ -96,7 +116,7 @@ func (c *clock) nearest(keys []uint64, after uint32, s *search) (time uint32, is
 			s.near = append(s.near, part.right, part.left)
 		}
 	}
-	return 0, false
+	return epoch{}, false
 }
 
 // A search holds the parts that nearest has yet to ask.

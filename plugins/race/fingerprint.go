@@ -36,9 +36,9 @@ type reachKey struct {
 }
 
 type clusterKey struct {
-	records, owners                 uint64 // hashes
-	size                            workitem.ID
-	lanes, teamSize, separateCopies int64
+	records, owners                  uint64 // hashes
+	size                             workitem.ID
+	lanes, teamSize, separate, seeks int64
 }
 
 // fingerprint hashes which bytes each lane of a record touches, counted from an origin, onto an earlier hash.
@@ -54,11 +54,14 @@ func (r *record) fingerprint(before uint64, origin int64, u usage) uint64 {
 }
 
 // fingerprint hashes a cluster, wherever in its area it lies.
-func (p *pass) fingerprint(cluster []*record) uint64 {
+func (p *pass) fingerprint(cluster []*record, seeksSameValue bool) uint64 {
 	b := cluster[0].batch
 	key := clusterKey{owners: p.owners.fingerprint, size: b.Size, lanes: int64(b.Lanes), teamSize: int64(p.owners.teamSize)}
 	if p.separate {
-		key.separateCopies = 1
+		key.separate = 1
+	}
+	if seeksSameValue {
+		key.seeks = 1
 	}
 	for _, r := range cluster {
 		key.records = r.fingerprint(key.records, cluster[0].base, r.usage(p.reach))

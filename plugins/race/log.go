@@ -30,10 +30,11 @@ type accessLog struct {
 	claims      *claims // that it used last
 	// replaying says that each access is replayed at once, and none is logged.
 	replaying bool
-	// cells and flag are for a local area.
-	cells *cells
-	flag  atomic.Uint64
-	taken []*record
+	// cells, inFlight and flag are for a local area.
+	cells    *cells
+	inFlight inFlight
+	flag     atomic.Uint64
+	taken    []*record
 }
 
 // noneOpen is the value of since while no record may absorb another.
@@ -42,6 +43,7 @@ const noneOpen = ^uint32(0)
 func (t *accessLog) reset() {
 	t.empty()
 	t.replaying = false
+	t.inFlight.cells = t.inFlight.cells[:0]
 	if t.cells != nil {
 		t.cells.reset()
 	}

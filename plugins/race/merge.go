@@ -2,7 +2,6 @@ package race
 
 import (
 	"bytes"
-	"encoding/binary"
 
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
@@ -48,8 +47,11 @@ func (r *record) absorb(later *record) bool {
 		case was.Offset != now.Offset || was.Size != now.Size:
 			return false // the same row, in another order
 		case was.Step == now.Step && bytes.HasPrefix(before, now.Data):
-		case was.Step == size && now.Step == size && now.Size == r.size && r.count == later.count:
-			markDifferences(vary(), before, now.Data)
+		case was.Step == size && now.Step == size && now.Size == r.size:
+			for low, high := range later.lanes.Spans() {
+				from, to := (low-int(later.first))*size, (high-int(later.first))*size
+				markDifferences(vary()[from:], before[from:], now.Data[from:to])
+			}
 		default:
 			for lane := range later.lanes.All() {
 				index := lane - int(later.first)
@@ -59,10 +61,10 @@ func (r *record) absorb(later *record) bool {
 			}
 		}
 	}
+	if later.varied == nil {
+		return true
+	}
 	for lane := range later.lanes.All() {
-		if later.varied == nil {
-			break
-		}
 		index := (lane - int(later.first)) * size
 		for i, differs := range later.varied[index:][:size] {
 			vary()[index+i] |= differs
@@ -91,11 +93,16 @@ func (r *record) cover(earlier []*record) {
 }
 
 func markDifferences(marks, a, b []byte) {
-	i := 0
-	for order := binary.LittleEndian; i+8 <= len(b); i += 8 {
-		order.PutUint64(marks[i:], order.Uint64(marks[i:])|(order.Uint64(a[i:])^order.Uint64(b[i:])))
+	into, x := recast[[4]uint64](marks), recast[[4]uint64](a)
+	whole := recast[[4]uint64](b)
+	for i := range whole {
+		m, p, q := &into[i], &x[i], &whole[i]
+		m[0] |= p[0] ^ q[0]
+		m[1] |= p[1] ^ q[1]
+		m[2] |= p[2] ^ q[2]
+		m[3] |= p[3] ^ q[3]
 	}
-	for ; i < len(b); i++ {
+	for i := 32 * len(whole); i < len(b); i++ {
 		marks[i] |= a[i] ^ b[i]
 	}
 }

@@ -40,11 +40,16 @@ func byPlace(a, b place) int {
 }
 
 // pipeline holds a batch's accesses in flight, oldest first.
-type pipeline struct{ flights, idle []*flight }
+type pipeline struct {
+	flights, idle []*flight
+	// ended counts the times that flights have ended.
+	ended int
+}
 
 func (p *pipeline) reset() {
 	p.idle = append(p.idle, p.flights...)
 	p.flights = p.flights[:0]
+	p.ended++
 }
 
 func startOf(o *plugins.Object) (start int64) {
@@ -102,6 +107,7 @@ func (p *pipeline) end(picks func(*flight) bool) {
 		ends := picks(f)
 		if ends {
 			p.idle = append(p.idle, f)
+			p.ended++
 		}
 		return ends
 	})
@@ -141,6 +147,7 @@ func (w *recorder) endTracked(s *plugins.Sync) {
 
 // checkInFlight reports the races of an access with those in flight.
 func (w *recorder) checkInFlight(t *accessLog, a *plugins.Access) {
+	isNear := false
 	for _, f := range w.pipeline.flights {
 		if f.log != t || !f.Write && !a.Write {
 			continue
@@ -149,11 +156,52 @@ func (w *recorder) checkInFlight(t *accessLog, a *plugins.Access) {
 		if start+a.Low >= f.start+f.High || f.start+f.Low >= start+a.High || w.isSaturated(int32(a.Site.ID), int32(f.Site.ID)) {
 			continue
 		}
+		isNear = isNear || t.area.space != local || t.inFlight.meets(&w.pipeline, t, a)
+		if !isNear {
+			return
+		}
 		if found := w.overlap(f, a, start); found.count > 0 {
 			w.runner.AwaitTurn()
 			w.report(w.draftOf(t, a, a.Lanes, a.Write), []conflict{found})
 		}
 	}
+}
+
+// inFlight marks the cells of a local area that some flight touches, so that most accesses need be
+// compared with none.
+type inFlight struct {
+	cells []bool
+	// It holds the first marked flights, as they were when the pipeline's count of ends was ended.
+	ended, marked int
+}
+
+func (m *inFlight) meets(p *pipeline, t *accessLog, a *plugins.Access) bool {
+	perGroup := t.area.size/cellSize + 1
+	if m.ended != p.ended || len(m.cells) == 0 {
+		m.cells = append(m.cells[:0], make([]bool, perGroup*int64(a.Batch.Groups))...)
+		m.ended, m.marked = p.ended, 0
+	}
+	cellsOf := func(a *plugins.Access, lane int) []bool {
+		offset := a.Offset(lane)
+		return m.cells[perGroup*int64(a.Batch.GroupOf(lane)):][offset/cellSize : (offset+a.Size-1)/cellSize+1]
+	}
+	for _, f := range p.flights[m.marked:] {
+		for lane := range f.lanes.All() {
+			if f.log != t {
+				break
+			}
+			for cells, i := cellsOf(&f.Access, lane), 0; i < len(cells); i++ {
+				cells[i] = true
+			}
+		}
+	}
+	m.marked = len(p.flights)
+	for lane := range a.Lanes.All() {
+		if slices.Contains(cellsOf(a, lane), true) {
+			return true
+		}
+	}
+	return false
 }
 
 // overlap returns where an access touches the bytes of one in flight.

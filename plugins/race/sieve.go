@@ -100,16 +100,18 @@ func (s *sieve) clears(cluster []*record, high int64, p *pass, seeks bool) bool 
 	if isOneLane || !isIrregular && s.partitioned(cluster, p.separate) {
 		return true
 	}
-	fingerprint := p.fingerprint(cluster)
+	fingerprint := p.fingerprint(cluster, seeks)
 	known := s.passed.entry(fingerprint)
-	if *known == fingerprint && !seeks {
+	if *known == fingerprint {
 		return true
 	}
 	if p.expectsSameValue && s.passesAgreed(cluster, high, p) {
 		return true
 	}
 	if isIrregular && s.partitioned(cluster, p.separate) || s.isOwned(cluster, high, p) || s.stamp(s.condense(cluster, p.reach), high, p, nil) {
-		*known = fingerprint
+		if !seeks || !s.sawSameValue {
+			*known = fingerprint
+		}
 		return true
 	}
 	if !p.expectsSameValue && s.passesAgreed(cluster, high, p) {

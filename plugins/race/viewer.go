@@ -2,7 +2,6 @@ package race
 
 import (
 	"github.com/oclsim/oclsim/memory"
-	"github.com/oclsim/oclsim/workitem"
 )
 
 // A viewer is one lane of a record, looking back at witnesses.
@@ -27,14 +26,25 @@ type viewer struct {
 	isGuessing bool
 }
 
-// A clockMemo keeps what clocks say of work-items, since the same few are asked about again and again.
+// A clockMemo keeps what clocks were found to say, since the same few are asked about again and again.
 type clockMemo struct {
-	entries [workitem.MaxGroupSize]struct {
-		clock *clock
-		item  uint64
-		time  uint32
+	entries [1 << 10]memoEntry
+	search  search
+}
+
+type memoEntry struct {
+	clock *clock
+	epoch
+}
+
+func (m *clockMemo) entry(key uint64) *memoEntry { return &m.entries[key*0x9e3779b97f4a7c15>>54] }
+
+// time returns one that a clock is known to have reached at a key.
+func (m *clockMemo) time(c *clock, key uint64) uint32 {
+	if e := m.entry(key); e.clock == c && e.key == key {
+		return e.time
 	}
-	search search
+	return 0
 }
 
 // A groupView is a bucket, and what the lanes of a group may all know when they look at it.
@@ -98,24 +108,22 @@ func (v *viewer) surelyFollows(w *witness) bool {
 // knows reports whether the viewer's clock is past a witness.
 func (v *viewer) knows(w *witness) bool {
 	all := [...]uint64{key(w.group, itemKey, int(w.local)), key(w.group, groupKey, 0), 0}
+	if v.memo.time(v.known, all[0]) > w.time || v.hasBarriers && v.memo.time(v.known, all[1]) > w.time {
+		return true
+	}
 	keys := all[:1]
 	if v.hasBarriers {
 		all[2] = key(w.group, subGroupKey, v.subGroupOf(w.local))
 		keys = all[:]
 	}
-	memo := &v.memo.entries[(w.group*61+uint32(w.local))%uint32(len(v.memo.entries))]
-	if memo.clock == v.known && memo.item == keys[0] && w.time < memo.time {
-		return true
-	}
-	time, isSettled := v.known.nearest(keys, w.time, &v.memo.search)
+	found, isSettled := v.known.nearest(keys, w.time, &v.memo.search)
 	if !isSettled && !v.isGuessing {
-		time, _ = v.known.tree().nearest(keys, w.time, &v.memo.search)
+		found, _ = v.known.tree().nearest(keys, w.time, &v.memo.search)
 	}
-	if time > w.time {
-		memo.clock, memo.item = v.known, keys[0]
-		memo.time = time
+	if found.time > w.time {
+		*v.memo.entry(found.key) = memoEntry{v.known, found}
 	}
-	return time > w.time
+	return found.time > w.time
 }
 
 // resetsCounter reports whether a plain write follows the latest of a bucket of tickets. It then comes

@@ -1,7 +1,9 @@
 package alu
 
 import (
+	"bytes"
 	"cmp"
+	"unsafe"
 
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
@@ -44,6 +46,10 @@ func (u *Unit) Shuffle(how *code.ShuffleDetail, teamSize int, d, x, from *Regist
 
 // Scan combines x over the active lanes of each team that have the same key.
 func (u *Unit) Scan(how *code.ScanDetail, teamSize int, d, x, key *Register) {
+	if how.Kind == code.Reduce && key.Flags == 0 && !x.HasShadow() && x.Class != lanes.Bool {
+		u.reduce(how, teamSize, d, x)
+		return
+	}
 	u.Overwrite(d)
 	u.BeginShadow()
 	var restBuffer, membersBuffer [workitem.MaxLanes]uint16
@@ -67,6 +73,47 @@ func (u *Unit) Scan(how *code.ScanDetail, teamSize int, d, x, key *Register) {
 	if how.Kind == code.Reduce {
 		u.Settle(d)
 	}
+}
+
+// reduce is Scan for the usual case: a total of defined numbers over whole teams.
+func (u *Unit) reduce(how *code.ScanDetail, teamSize int, d, x *Register) {
+	values, results := u.Materialise(x), u.Overwrite(d)
+	u.Batch.EachTeam(&u.Active.Lanes, teamSize, func(low, high int) {
+		if x.Class == lanes.W32 {
+			reduceTeam(how, &u.Active, low, unsafe.Slice(At32(values, 0), high), unsafe.Slice(At32(results, 0), high))
+		} else {
+			reduceTeam(how, &u.Active, low, unsafe.Slice(At64(values, 0), high), unsafe.Slice(At64(results, 0), high))
+		}
+	})
+	u.Settle(d)
+}
+
+// reduceTeam takes the lanes from low to the end of the columns.
+func reduceTeam[T uint32 | uint64](how *code.ScanDetail, active *LaneSet, low int, values, results []T) {
+	first := active.Next(low)
+	total := values[first]
+	for lane := first + 1; lane < len(values); lane++ {
+		if active.Has(lane) {
+			total = T(how.Combine(uint64(total), uint64(values[lane])))
+		}
+	}
+	for lane := first; lane < len(results); lane++ {
+		results[lane] = total
+	}
+}
+
+// IsSharedByTeams reports whether it is plain that the active lanes of each team agree on a register.
+func (u *Unit) IsSharedByTeams(x *Register, teamSize int) bool {
+	if x.Class == lanes.Bool {
+		return x.IsUniform()
+	}
+	column, size := u.Materialise(x), int(x.Class.ChunkBytes())/lanes.Chunk
+	isShared := true
+	u.Batch.EachTeam(&u.Active.Lanes, teamSize, func(low, high int) {
+		values := Bytes(column, low*size, (high-low)*size)
+		isShared = isShared && bytes.HasPrefix(values, values[size:])
+	})
+	return isShared
 }
 
 // withFirstKey splits some lanes into those that have the first one's key, and the rest.

@@ -4,6 +4,7 @@ package numeric
 // true result the nearest one lies, and that is then moved to its neighbour if need be.
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"slices"
@@ -100,12 +101,25 @@ func fmaAccuracy(t emit.Type, x, y, z float64) big.Accuracy {
 	if !finite(x) || !finite(y) || !finite(z) {
 		return big.Exact
 	}
+	switch isOrdinary := ordinary(x) && ordinary(y) && ordinary(z); {
+	case isOrdinary && z == 0:
+		product := float64(x * y)
+		return accuracyOfSum(t, product, math.FMA(x, y, -product))
+	case isOrdinary && y == 1:
+		sum := x + z
+		rest := sum - x
+		return accuracyOfSum(t, sum, (x-(sum-rest))+(z-rest))
+	}
 	return accuracyIn(t, exactFMA(x, y, z))
 }
 
 func quotientAccuracy(t emit.Type, x, y float64) big.Accuracy {
 	if !finite(x) || !finite(y) || y == 0 {
 		return big.Exact
+	}
+	if ordinary(x) && ordinary(y) {
+		quotient := x / y
+		return accuracyOfSum(t, quotient, math.FMA(-quotient, y, x)/y)
 	}
 	const enough = 256 // a quotient of doubles that is no double differs from every one within this many bits
 	return accuracyIn(t, new(big.Float).SetPrec(enough).Quo(big.NewFloat(x), big.NewFloat(y)))
@@ -120,6 +134,20 @@ func rootAccuracy(t emit.Type, x float64) big.Accuracy {
 		root = float64(float32(root))
 	}
 	return big.Accuracy(exactFMA(root, root, -x).Sign())
+}
+
+// ordinary reports whether a product or quotient of two such numbers is far from a float's limits.
+func ordinary(x float64) bool {
+	size := math.Abs(x)
+	return x == 0 || size > 0x1p-60 && size < 0x1p60
+}
+
+// accuracyOfSum is accuracyIn for the nearest double to a result, and the sign of what that lacks.
+func accuracyOfSum(t emit.Type, nearest, rest float64) big.Accuracy {
+	if narrow := float64(float32(nearest)); t == emit.F32 && narrow != nearest {
+		rest = nearest - narrow
+	}
+	return big.Accuracy(cmp.Compare(0, rest))
 }
 
 func accuracyIn(t emit.Type, exact *big.Float) big.Accuracy {
