@@ -16,11 +16,11 @@ import (
 
 // accessUnit runs loads, stores and atomics.
 type accessUnit struct {
-	launch   *launch
-	alu      *alu.Unit
-	bindings *bindings
-	events   *notifier
-	turn     plugins.Runner
+	launch    *launch
+	alu       *alu.Unit
+	bindings  *bindings
+	events    *notifier
+	awaitTurn func()
 
 	reach    reach
 	route    route
@@ -36,15 +36,17 @@ type accessUnit struct {
 	part               alu.LaneSet
 	failed             workitem.Lanes // of a compare-and-swap
 	loaded, shadowBits []alu.Register // by class
+	pair               alu.Register   // two parts, as one
 }
 
-func (m *accessUnit) init(unit *alu.Unit, bindings *bindings, events *notifier, turn plugins.Runner) {
+func (m *accessUnit) init(unit *alu.Unit, bindings *bindings, events *notifier, awaitTurn func()) {
 	*m = accessUnit{
-		alu: unit, bindings: bindings, events: events, turn: turn,
+		alu: unit, bindings: bindings, events: events, awaitTurn: awaitTurn,
 		reach:      reach{alu: unit},
 		route:      route{alu: unit, reach: &m.reach},
 		checks:     checker{alu: unit, events: events},
 		stores:     undefinedStores{bindings: bindings, events: events},
+		pair:       alu.Register{Class: lanes.W64},
 		loaded:     alu.NewRegisters(lanes.Bool, lanes.W32, lanes.W64),
 		shadowBits: alu.NewRegisters(lanes.Bool, lanes.W32, lanes.W64),
 	}
@@ -126,7 +128,7 @@ func clearResults(regs []alu.Register, results []code.Reg) {
 func (m *accessUnit) perform(in *code.Instr, d *code.AccessDetail, b *binding, set *alu.LaneSet) {
 	m.binding, m.set = b, set
 	if d.Site.RelaxedIn != 0 && m.launch.takesTurns && b.object.Buffer != nil {
-		m.turn.AwaitTurn()
+		m.awaitTurn()
 	}
 	if t := m.launch.trial; t != nil && (d.Site.Atomic || d.Site.Volatile) {
 		t.beforeSignal(b.object.Buffer)
@@ -232,8 +234,13 @@ func (m *accessUnit) store(d *code.AccessDetail) {
 		}
 	}
 	m.route.plan(d, b, set)
-	for i := range d.Parts {
+	for i := 0; i < len(d.Parts); i++ {
 		part, src := &d.Parts[i], &m.regs[d.Stored[i]]
+		if pair, ok := m.route.pairAt(d.Parts[i:]); ok && !src.HasShadow() && !m.regs[d.Stored[i+1]].HasShadow() {
+			i++
+			m.alu.Op(lanes.Pack, &m.pair, src, &m.regs[d.Stored[i]], &m.alu.Zero)
+			part, src = &pair, &m.pair
+		}
 		m.route.deposit(src, b.data, part)
 		if b.mayBeUndefined() {
 			zero := &m.shadowBits[src.Class]

@@ -65,7 +65,7 @@ func (m *accessUnit) updateLanes(d *code.AtomicDetail) {
 	b, set := m.binding, m.set
 	if b.object.Buffer != nil {
 		if l.takesTurns {
-			m.turn.AwaitTurn()
+			m.awaitTurn()
 		} else if l.threads > 1 {
 			l.atomics.Lock()
 			defer l.atomics.Unlock()

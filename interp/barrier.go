@@ -23,6 +23,7 @@ type barriers struct {
 	alu    *alu.Unit
 	flow   *controlFlow
 	events *notifier
+	sound  soundMasks
 	barrierState
 }
 
@@ -39,7 +40,10 @@ func (s barrierState) clone() barrierState {
 	return s
 }
 
-func (b *barriers) start() { b.barrierState = barrierState{numbered: b.numbered[:0]} }
+func (b *barriers) start() {
+	b.barrierState = barrierState{numbered: b.numbered[:0]}
+	b.sound.isValid = false
+}
 
 // eachTeam calls visit with the span of each group or sub-group that has one of the lanes.
 func (b *barriers) eachTeam(d *code.BarrierDetail, lanes *workitem.Lanes, visit func(low, high int)) {
@@ -279,12 +283,33 @@ func (b *barriers) checkUniform(d *code.BarrierDetail, regs []alu.Register) {
 			b.compareWithin(d, mask, argument.Name, func(lane, leader, _ int) bool { return u.Lane(x, lane) == u.Lane(x, leader) })
 		}
 	}
-	if d.Masked && !b.namesAll(mask) {
+	if d.Masked && !b.namesAll(mask) && !b.isKnownSound(mask) {
+		before := b.diverged
 		b.compareWithin(d, mask, "mask", func(lane, leader, low int) bool {
 			own := u.Lane(mask, lane)
 			return own>>(lane-low)&1 != 0 && own == u.Lane(mask, leader)
 		})
+		b.sound.isValid = before.Empty() && b.diverged.Empty()
 	}
+}
+
+// soundMasks is the last masks that were compared, which a loop passes again and again.
+type soundMasks struct {
+	isValid    bool
+	lanes      workitem.Lanes
+	groupLanes int
+	masks      []uint64
+}
+
+// isKnownSound reports whether the active lanes have the masks that were last found sound. If not, it notes them.
+func (b *barriers) isKnownSound(mask *alu.Register) bool {
+	u, s := b.alu, &b.sound
+	masks := unsafe.Slice((*uint64)(u.Materialise(mask)), u.Batch.Lanes)
+	if s.isValid && s.lanes == u.Active.Lanes && s.groupLanes == u.Batch.GroupLanes && slices.Equal(s.masks, masks) {
+		return true
+	}
+	*s = soundMasks{lanes: u.Active.Lanes, groupLanes: u.Batch.GroupLanes, masks: append(s.masks[:0], masks...)}
+	return false
 }
 
 // compareWithin reports the active lanes that do not agree with the first active lane of their team.

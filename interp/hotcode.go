@@ -75,9 +75,6 @@ func (m *machineCode) runsOf(f *code.Function) []atomic.Pointer[variant] {
 // variantAt returns a run that starts at a frame's next instruction and suits its registers, or nil.
 // Whether there is one shows in nothing but speed, so it may depend on other threads.
 func (h *hotCode) variantAt(f *frame, in *code.Instr, active *alu.LaneSet, eager bool) *variant {
-	if active.Count == 1 {
-		return nil
-	}
 	variants := 0
 	for v := h.runs[f.pc].Load(); v != nil; v = v.next {
 		if v.run.Suits(f.regs) {

@@ -35,10 +35,12 @@ type launch struct {
 	trial                    *trial // nil for the run that counts
 	threads                  int
 	takesTurns               bool
-	eager                    bool
-	alone                    bool // it has one work-item
-	progress                 func(done, total uint64)
-	stalled                  func() bool
+	// atomicsEnd is the instruction from which a batch need not hold up the atomics of later ones, or nowhere.
+	atomicsEnd int32
+	eager      bool
+	alone      bool // it has one work-item
+	progress   func(done, total uint64)
+	stalled    func() bool
 
 	subscriptions []plugins.Subscription
 	subscribers   []uint32      // by site: a bit for each subscription that wants its accesses
@@ -182,6 +184,10 @@ func (l *launch) divide(options Options, localSize int64) {
 	l.order = sched.Order{Seed: options.Seed, Count: l.batches, Window: uint64(min(cmp.Or(l.resident, sched.MaxWindow), sched.MaxWindow))}
 	if options.Seed != sched.Reference {
 		l.threads = 1
+	}
+	l.atomicsEnd = nowhere
+	if l.takesTurns && l.threads > 1 && !l.kernel.GroupsInteract && !l.Stepped {
+		l.atomicsEnd = l.kernel.atomicsEnd
 	}
 	l.alone = l.Range.Global.Volume() == 1
 	l.turns.Init(l.batches, l.threads, l.takesTurns, l)

@@ -129,6 +129,9 @@ func (m *meter) chargeAccess(d *code.AccessDetail, w way, wanted bool) {
 	if w == byOffsets || w == byLane {
 		m.add(&gatherCost, int64(len(d.Parts)))
 	}
+	if w == byRows || w == byBroadcasts {
+		m.add(&columnCost, int64(len(d.Parts)))
+	}
 	if wanted {
 		m.add(&eventCost, 1)
 	}

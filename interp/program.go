@@ -44,6 +44,7 @@ type compiled struct {
 	privateSize, localSize int64
 	accesses               []usersAccess
 	groupAccesses          sync.Once
+	atomicsEnd             int32 // of the entry
 	machineCode            machineCode
 	// Idle runners, without and with definedness.
 	runners, trackingRunners sync.Pool
@@ -103,6 +104,7 @@ func (p *Program) compile(f form) *compiled {
 		c = &compiled{}
 		c.Kernel, c.err = lower.Kernel(f.kernel, p.externals, f.Options)
 		if c.err == nil {
+			c.atomicsEnd = c.Entry.AtomicsEnd()
 			c.err = p.allocate(c)
 		}
 		p.kernels[f] = c

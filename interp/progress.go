@@ -295,6 +295,7 @@ func (p *progress) yieldAsSuspect() {
 	probe := p.probe
 	p.endProbe()
 	p.stoodStill = probe.fromStart
+	p.patience = renewedPatience
 	s := p.flow.yield()
 	s.stuckIn, s.window = probe.outermost, probe.window
 	p.nextProbe, p.fuel = 0, 1 // what runs next is likely to be stuck too, and may yield soon

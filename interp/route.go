@@ -22,6 +22,7 @@ type route struct {
 	way     way
 	at      int64 // in the data, of lane 0, which may be outside it
 	offsets unsafe.Pointer
+	ahead   int64 // from this batch's rows to the next one's, as far as is known
 	scale   int64 // how far at moves for each byte that the part's offset does
 
 	physical, spare alu.Scratch
@@ -33,6 +34,9 @@ type way uint8
 const (
 	oneAddress way = iota
 	inRow          // lanes' parts lie end to end, as in a column
+	// These have offsets too, and every lane's is inside the data. Neighbours' parts lie end to end, or are the same.
+	byRows
+	byBroadcasts
 	byOffsets
 	byLane // through binding.physical
 )
@@ -61,6 +65,22 @@ func (r *route) plan(d *code.AccessDetail, b *binding, set *alu.LaneSet) {
 	}
 	if r.offsets == nil {
 		r.planStrides(&strides, d.Parts[0].Size, len(d.Parts) == 1)
+		r.planRows(&strides, d)
+	}
+}
+
+// planRows looks for a quicker way than by offsets, for a batch whose rows are all whole.
+func (r *route) planRows(strides *workitem.Strides, d *code.AccessDetail) {
+	batch := &r.alu.Batch
+	if r.way != byOffsets || batch.Size[0]%lanes.Row != 0 || batch.Lanes%lanes.Chunk != 0 {
+		return
+	}
+	switch low, high := batch.Extremes(strides); {
+	case r.at+low < 0 || r.at+high+d.Size > int64(len(r.binding.data)):
+	case strides[0] == 0:
+		r.way = byBroadcasts
+	case strides[0] == d.Size && len(d.Parts) == 1:
+		r.way, r.ahead = byRows, r.reach.strides[workitem.GroupAxis]*int64(batch.Groups)
 	}
 }
 
@@ -117,6 +137,14 @@ func (r *route) interleave(startGranules bool) {
 	u.Apply(lanes.MulAdd32, set, r.offsets, offsets, u.Constant(n), start)
 }
 
+// pairAt returns the first two of some parts as one, if that halves the work of a scatter.
+func (r *route) pairAt(parts []code.Part) (pair code.Part, ok bool) {
+	if len(parts) < 2 || r.way != byOffsets || r.binding.granule != 0 || parts[0].Size != 4 || parts[1].Size != 4 {
+		return pair, false
+	}
+	return code.Part{Offset: parts[0].Offset, Size: 8}, true
+}
+
 // laneOffsets returns each lane's place relative to at, for any way but byLane.
 func (r *route) laneOffsets(size int64) unsafe.Pointer {
 	switch r.way {
@@ -127,6 +155,8 @@ func (r *route) laneOffsets(size int64) unsafe.Pointer {
 	}
 	return r.offsets
 }
+
+var gathers = [...]*[4]func(*lanes.Transfer){byRows: &lanes.RowGathers, byBroadcasts: &lanes.RowBroadcasts, byOffsets: &lanes.Gathers}
 
 // fetch reads one part from data or shadow.
 func (r *route) fetch(dst *alu.Register, from []byte, part *code.Part) {
@@ -140,8 +170,8 @@ func (r *route) fetch(dst *alu.Register, from []byte, part *code.Part) {
 	case inRow:
 		start, end := r.rowSpan(size)
 		copy(alu.Bytes(column, start, end-start), from[at+int64(start):])
-	case byOffsets:
-		lanes.Gathers[bits.TrailingZeros64(uint64(size))](r.prepare(r.set.From(dst.Class, column), from, at, r.offsets))
+	case byOffsets, byRows, byBroadcasts:
+		gathers[r.way][bits.TrailingZeros64(uint64(size))](r.prepare(r.set.From(dst.Class, column), from, at, r.offsets))
 	default:
 		for lane := range r.set.All() {
 			dst.SetLane(lane, r.binding.readLane(from, lane, r.reach.offset(lane)+part.Offset, size))
@@ -170,7 +200,11 @@ func (r *route) deposit(src *alu.Register, to []byte, part *code.Part) {
 	default:
 		offsets := r.laneOffsets(size)
 		values := r.set.From(src.Class, u.Materialise(src))
-		lanes.Scatters[bits.TrailingZeros64(uint64(size))](r.prepare(values, to, at, offsets))
+		scatters := &lanes.Scatters
+		if r.way == byRows && r.set.Count == u.Batch.Lanes {
+			scatters = &lanes.RowScatters
+		}
+		scatters[bits.TrailingZeros64(uint64(size))](r.prepare(values, to, at, offsets))
 	}
 }
 
@@ -192,6 +226,7 @@ func (r *route) prepare(column unsafe.Pointer, data []byte, at int64, offsets un
 	t := &r.transfer
 	t.Column = column
 	t.Base = unsafe.Pointer(&data[at])
+	t.Ahead = int(r.ahead)
 	t.Room = int(min(int64(len(data))-at, math.MaxInt32))
 	t.Offsets = set.From(lanes.W32, offsets)
 	t.Mask, t.Chunks = set.Mask(), set.Chunks()

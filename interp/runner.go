@@ -6,6 +6,7 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/jit"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
 	"github.com/oclsim/oclsim/interp/internal/sched"
+	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/workitem"
 )
 
@@ -34,6 +35,7 @@ type runner struct {
 	output   outputBuffer // what the batch has printed
 
 	firstGroup workitem.ID
+	atomicsEnd int32 // the launch's, until the batch has got there
 	nativeCall nativeCall
 	scratch    *jit.Scratch
 	// paused says that a debugger stopped the batch part way through a run.
@@ -50,7 +52,7 @@ func newRunner(c *compiled, width int, tracking bool) *runner {
 	r.flow.init(&r.alu, c.hotCodeFinder(tracking))
 	r.marks = marker{alu: &r.alu, marks: kernel.Marks}
 	r.events.init(kernel, &r.alu, &r.bindings, &r.flow, &r.marks)
-	r.memory.init(&r.alu, &r.bindings, &r.events, r)
+	r.memory.init(&r.alu, &r.bindings, &r.events, r.awaitAtomics)
 	r.spans = spanUnit{alu: &r.alu, bindings: &r.bindings, events: &r.events, checks: &r.memory.checks, stores: &r.memory.stores}
 	r.barriers = barriers{alu: &r.alu, flow: &r.flow, events: &r.events}
 	r.copies = asyncCopies{alu: &r.alu, spans: &r.spans, barriers: &r.barriers, events: &r.events}
@@ -87,6 +89,7 @@ func (r *runner) start(position uint64) {
 	r.copies.start()
 	r.progress.start()
 	r.meter.start()
+	r.atomicsEnd = l.atomicsEnd
 	entry := r.flow.start(r.kernel.Entry)
 	for i, param := range entry.code.Params {
 		entry.regs[param].SetUniform(l.inputs[i])
@@ -134,11 +137,15 @@ func (r *runner) pickStrand() bool {
 func (r *runner) runStrand() {
 	for r.flow.strand != nil && !r.paused {
 		f := r.flow.frame
-		if in := &f.code.Instrs[f.pc]; f.regs[in.A].Flags|f.regs[in.B].Flags == 0 {
-			f.pc = r.runUniform(f)
+		if f.pc >= r.atomicsEnd && len(r.flow.strands) == 0 && f.call == nil {
+			r.worker.seat.PassAtomics()
+			r.atomicsEnd = nowhere
 		}
-		if r.events.entered.count > 0 {
-			r.events.blocks()
+		if f.mayRunUniform() {
+			f.pc = r.runUniform(f)
+			if r.events.entered.count > 0 {
+				r.events.blocks()
+			}
 		}
 		r.step(f)
 	}
@@ -147,7 +154,7 @@ func (r *runner) runStrand() {
 // step runs the current frame's next instruction, or several at once.
 func (r *runner) step(f *frame) {
 	in, regs := &f.code.Instrs[f.pc], f.regs
-	if jit.MayFuse(in.Op) && r.applyRun(f, in) {
+	if jit.MayFuse(in.Op) && r.alu.Active.Count > 1 && r.applyRun(f, in) {
 		return
 	}
 	f.pc++
@@ -175,6 +182,16 @@ func (r *runner) applyRun(f *frame, in *code.Instr) bool {
 	r.meter.chargeSum(&v.cost)
 	f.pc = v.run.End
 	return true
+}
+
+// awaitAtomics waits until the batch may make a global atomic whose order shows.
+func (r *runner) awaitAtomics() {
+	l := r.launch
+	if l.atomicsEnd == nowhere {
+		r.worker.awaitTurn()
+	} else if !r.worker.seat.AwaitAtomics(&l.stopping) {
+		panic(plugins.Abort{})
+	}
 }
 
 // AwaitTurn implements plugins.Runner.

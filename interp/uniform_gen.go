@@ -407,6 +407,12 @@ done:
 	return int32((uintptr(unsafe.Pointer(in)) - uintptr(first)) / size)
 }
 
+// mayRunUniform is runUniform's first test, which is worth making before the call.
+func (f *frame) mayRunUniform() bool {
+	in, regs := &f.code.Instrs[f.pc], unsafe.Pointer(unsafe.SliceData(f.regs))
+	return registerAt(regs, in.A).Flags|registerAt(regs, in.B).Flags == 0
+}
+
 func next(in *code.Instr) *code.Instr {
 	return (*code.Instr)(unsafe.Add(unsafe.Pointer(in), unsafe.Sizeof(*in)))
 }

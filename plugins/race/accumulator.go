@@ -77,6 +77,11 @@ func (a *accumulator) add(offsets []int32, values, varied []byte) {
 	}
 }
 
+// addDistinct takes in accesses that are all at different offsets, and are the only ones.
+func (a *accumulator) addDistinct(offsets []int32, values []byte) {
+	a.offsets, a.values = append(a.offsets, offsets...), append(a.values, values...)
+}
+
 func (a *accumulator) compare(values, varied []byte) {
 	a.varied = append(a.varied, make([]byte, len(a.values)-len(a.varied))...)
 	switch a.size {

@@ -85,6 +85,17 @@ func (c *claims) describe(q *request, records ...*record) {
 	}
 }
 
+// mayConflict reports whether anything is claimed with a usage that some record's conflicts with.
+func (c *claims) mayConflict(records []*record) bool {
+	for v := range c.used {
+		conflicts := func(r *record) bool { return r.usage(memory.ScopeDevice).conflicts(usage(v)) }
+		if !c.used[v].isEmpty() && slices.ContainsFunc(records, conflicts) {
+			return true
+		}
+	}
+	return false
+}
+
 // check finds a request's conflicts, and if asked whether it shares a flag.
 func (c *claims) check(q *request, seeksSameValue bool) {
 	for u, words := range q.words {
@@ -159,8 +170,10 @@ func (r *record) appendWords(words []word, grain uint8) []word {
 	list := wordList{words: words[start:cap(words)], own: 1<<max(r.size>>grain, 1) - 1, grain: grain}
 	list.words[0] = word{index: r.low >> grain >> 6}
 	switch {
+	case r.column == nil && r.repeats > 1:
+		list.addSteps(r.base, r.step, int(r.repeats))
 	case r.column == nil:
-		r.each(func(_, _ int, offset int64) { list.addAll(offset, []int32{0}) })
+		r.each(func(_, _ int, offset int64) { list.addSteps(offset, 0, 1) })
 	case r.repeats > 1:
 		list.addAll(r.base, r.column)
 	default:
@@ -201,6 +214,17 @@ type wordList struct {
 	last  int
 	own   uint64 // the bits of an access at the start of a word
 	grain uint8
+}
+
+func (l *wordList) addSteps(start, step int64, count int) {
+	for i := range int64(count) {
+		bit := (start + i*step) >> (l.grain & 63)
+		if bit>>6 != l.words[l.last].index {
+			l.last++
+			l.words[l.last] = word{index: bit >> 6}
+		}
+		l.words[l.last].mask |= l.own << (bit & 63)
+	}
 }
 
 func (l *wordList) addAll(base int64, offsets []int32) {

@@ -29,7 +29,7 @@ func (w *recorder) compact(t *accessLog) {
 	}
 	for _, list := range lists {
 		mayMerge := func(r *record) bool { return r.copy == 0 && (r.vetted || list == &t.open) }
-		*list = mergeRepeats(*list, mayMerge)
+		*list = mergeRepeats(t.splitCrowdedRows(*list, mayMerge, t.copies(w.batch)), mayMerge)
 		*list = w.transposeCrowded(t, *list, mayMerge)
 	}
 
@@ -55,6 +55,46 @@ func (t *accessLog) copies(b *batch) int {
 		return b.Groups
 	}
 	return 1
+}
+
+// splitCrowdedRows cuts writes along a row into their elements again, if a site has made them over and
+// over. They start and end anywhere, and so seldom repeat whole.
+func (t *accessLog) splitCrowdedRows(records []*record, mayMerge func(*record) bool, copies int) (split []*record) {
+	isRow := func(r *record) bool { return len(r.values) > 1 && r.size > r.element && r.varied == nil && mayMerge(r) }
+	rows := map[*plugins.Site][]*record{}
+	for _, r := range records {
+		if isRow(r) {
+			rows[r.site] = append(rows[r.site], r)
+		}
+	}
+	for site, own := range rows {
+		t.rewrites[site] = t.rewrites[site] || isCrowded(own, copies)
+	}
+	for _, r := range records {
+		if !isRow(r) || !t.rewrites[r.site] {
+			split = append(split, r)
+			continue
+		}
+		for parts := range slices.Chunk(r.values, len(r.values)/int(r.size/r.element)) {
+			one := &t.store.records.copyOf(*r)[0]
+			start := (parts[0].Offset + r.shift) / r.element * r.element
+			one.base, one.shift = r.base+start, r.shift-start
+			one.size, one.values = r.element, parts
+			one.low, one.high = r.low+start, r.high-(r.size-r.element-start)
+			one.rebase(&t.store)
+			split = append(split, one)
+		}
+	}
+	return split
+}
+
+// rebase makes a record's parts count from its base.
+func (r *record) rebase(s *store) {
+	r.values = s.parts.copyOf(r.values...)
+	for i := range r.values {
+		r.values[i].Offset += r.shift
+	}
+	r.shift = 0
 }
 
 func mergeRepeats(records []*record, mayMerge func(*record) bool) []*record {
@@ -98,7 +138,7 @@ func (w *recorder) transposeCrowded(t *accessLog, records []*record, mayMerge fu
 		return true
 	})
 	for _, kind := range kinds {
-		if own := byKind[kind]; isCrowded(own, t.copies(w.batch)) {
+		if own := byKind[kind]; isCrowded(own, t.copies(w.batch)) || hasSteps(own) {
 			rest = w.transpose(t, rest, own)
 		} else {
 			rest = append(rest, own...)
@@ -114,12 +154,26 @@ func isCrowded(records []*record, copies int) bool {
 	var lanes workitem.Lanes
 	low := int64(math.MaxInt64)
 	for _, r := range records {
-		accesses += int64(r.count) * int64(r.repeats)
+		accesses += int64(r.count) * int64(r.repeats) * (r.size / r.element)
 		low, high = min(low, r.low), max(high, r.high)
 		lanes.Join(r.lanes)
 	}
 	isWasteful := accesses < fewAccesses*int64(len(records))
-	return int64(len(records)) > limits.crowding*int64(lanes.Count()) && isWasteful || accesses*records[0].size > limits.crowding*(high-low)*int64(copies)
+	return int64(len(records)) > limits.crowding*int64(lanes.Count()) && isWasteful || accesses*records[0].element > limits.crowding*(high-low)*int64(copies)
+}
+
+// hasSteps reports whether a lane of the last few records goes on by equal steps, as all may.
+func hasSteps(records []*record) bool {
+	const sample = 4
+	var offsets []int32
+	last := records[len(records)-1]
+	for _, r := range records[max(len(records)-sample, 0):] {
+		if r.repeats == 1 && r.column != nil && r.lanes.Has(int(last.first)) {
+			offsets = append(offsets, int32(r.base)+r.column[last.first-r.first])
+		}
+	}
+	_, isRegular := commonStep(offsets)
+	return isRegular && len(offsets) == sample
 }
 
 // A transposer collects the accesses of one lane.
@@ -176,26 +230,35 @@ func (p *transposer) add(r *record, lane int) {
 		return
 	}
 	index, size := lane-int(r.first), int(r.size)
-	offset := r.base + r.strides.At(r.batch.Coordinates[lane])
 	if r.column != nil {
-		offset = r.base + int64(r.column[index])
+		p.offsets = append(p.offsets, int32(r.base)+r.column[index])
+	} else {
+		p.offsets = append(p.offsets, int32(r.base+r.strides.At(r.batch.Coordinates[lane])))
 	}
-	p.offsets = append(p.offsets, int32(offset))
 	if len(r.values) == 0 {
 		return
 	}
 	at := len(p.values)
-	p.values, p.varied = append(p.values, make([]byte, size)...), append(p.varied, make([]byte, size)...)
-	r.written(index, p.values[at:])
+	p.values = slices.Grow(p.values, size)[:at+size]
+	if part := &r.values[0]; size == 1 {
+		p.values[at] = part.Data[index*part.Step]
+	} else {
+		r.written(index, p.values[at:])
+	}
 	if r.varied != nil {
-		copy(p.varied[at:], r.varied[index*size:][:size])
+		p.varied = append(p.varied, make([]byte, at-len(p.varied))...)
+		p.varied = append(p.varied, r.varied[index*size:][:size]...)
 	}
 }
 
 // finish returns the series, which is otherwise like one of its records.
 func (p *transposer) finish(like *record, lane int) record {
 	list := &p.accumulator
-	list.add(p.offsets, p.values, p.varied)
+	if _, isRegular := commonStep(p.offsets); isRegular && len(list.offsets)+len(p.varied) == 0 {
+		list.addDistinct(p.offsets, p.values)
+	} else {
+		list.add(p.offsets, p.values, p.varied)
+	}
 	p.offsets = p.offsets[:0]
 	p.values, p.varied = p.values[:0], p.varied[:0]
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/workitem"
 )
 
 // Clocks cost far more than the atomics and masked barriers that pass them on, and only a replay
@@ -51,6 +52,7 @@ func (w *recorder) putsOff(needsClocks bool) bool {
 // putOff adds an event, which may change what is ordered before the accesses that follow.
 func (w *recorder) putOff(step func(), bytes int) {
 	w.pending.add(step, bytes)
+	w.orderEvents++
 	for s := range spaces {
 		w.unbrokenFrom[s] = w.sequence + 1
 	}
@@ -58,6 +60,7 @@ func (w *recorder) putOff(step func(), bytes int) {
 
 // noteChanges follows an event that the order has taken in at once.
 func (w *recorder) noteChanges() {
+	w.orderEvents++
 	for s, changed := range w.order.changed {
 		if changed {
 			w.unbrokenFrom[s] = w.sequence + 1
@@ -97,12 +100,30 @@ func (w *recorder) handOver() {
 // momentOf returns what is ordered before a draft. If the order is dormant, that is filled in later.
 func (w *recorder) momentOf(r *record, s space) *moment {
 	o, volatile := w.order, r.site.Volatile
-	if !w.isDormant() {
+	if !w.isDormant() && !o.hasItems {
 		return o.momentOf(s, r.lanes, volatile)
+	}
+	last := &w.lastMoments[s]
+	if last.moment != nil && last.events == w.orderEvents && last.volatile == volatile && r.lanes.Within(&last.lanes) {
+		return last.moment
+	}
+	*last = lastMoment{events: w.orderEvents, volatile: volatile, lanes: *r.lanes}
+	if !w.isDormant() {
+		last.moment = o.momentOf(s, r.lanes, volatile)
+		return last.moment
 	}
 	m, lanes := &moment{}, *r.lanes
 	w.pending.add(func() { *m = *o.momentOf(s, &lanes, volatile) }, 0)
+	last.moment = m
 	return m
+}
+
+// A lastMoment serves further accesses by its lanes, until the order has another event.
+type lastMoment struct {
+	*moment
+	events   uint32
+	volatile bool
+	lanes    workitem.Lanes
 }
 
 // lasting returns a copy of an event that stays valid.

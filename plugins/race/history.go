@@ -16,8 +16,6 @@ import (
 // in their order, so the findings do not depend on which thread came first.
 
 const (
-	// fullHistory is how many bytes of history are kept before it is thinned.
-	fullHistory = 12 << 20
 	// replayCost is how many times its area history must take before witnesses take less.
 	replayCost = 16
 
@@ -31,6 +29,7 @@ const (
 // history is what all batches share of a global area.
 type history struct {
 	bytes atomic.Int64 // that filed takes
+	logs  atomic.Int32 // how many it has had
 	// replaying says that there are cells, and isDisputed that some line is disputed.
 	replaying, isDisputed atomic.Bool
 
@@ -53,7 +52,7 @@ type batchRecords struct {
 // commit ends a log of a global area, as its batch finishes or lets others see what it has released.
 func (w *recorder) commit(t *accessLog, finishes bool) {
 	a := t.area
-	isWhole := finishes && !w.hasYielded && uint64(w.batch.Groups) == w.groups && !a.replaying.Load()
+	isWhole := finishes && !w.hasYielded && !a.replaying.Load() && (uint64(w.batch.Groups) == w.groups || a.diedAlone())
 	// Claims show, for no more work, that scattered writes miss one another.
 	unsieved := !isWhole && len(t.closed)+len(t.sinceBarrier) == 0 && slices.ContainsFunc(t.open, isScatteredWrite)
 	if unsieved {
@@ -69,15 +68,18 @@ func (w *recorder) commit(t *accessLog, finishes bool) {
 		w.runner.AwaitTurn()
 	}
 	if !a.replaying.Load() {
-		if isApart := w.claim(t, unsieved); unsieved && !isApart {
-			w.sift(t, t.closed, memory.ScopeItem)
-			w.sieveGroups(t)
-		}
+		w.claim(t, unsieved)
 		if w.file(t) {
 			return
 		}
 	}
 	w.replay(t, t.closed)
+}
+
+// diedAlone reports whether an area was freed before any but the present batch had touched it, as a
+// kernel's own allocations mostly are.
+func (a *area) diedAlone() bool {
+	return a.root.Released() && a.logs.Load() == 1 && a.bytes.Load() == 0
 }
 
 func isScatteredWrite(r *record) bool {
@@ -111,34 +113,56 @@ func (a *area) lockClaims(last *claims) *claims {
 	return c
 }
 
-// claim makes a log's claims, and adds their conflicts to its disputes. If asked, it reports
-// whether the records are sure to have no conflict among themselves.
-func (w *recorder) claim(t *accessLog, asks bool) (isApart bool) {
+// claim makes a log's claims, and adds their conflicts to its disputes. If its records are not yet
+// sieved, it sieves them unless that is needless.
+func (w *recorder) claim(t *accessLog, unsieved bool) {
 	a, q := t.area, &w.request
 	c := a.lockClaims(t.claims)
 	defer c.mu.Unlock()
 	t.claims = c
 
-	c.describe(q, w.sieve.condense(t.closed, memory.ScopeDevice)...)
-	c.check(q, w.seeksSameValue(a))
-	t.disputes = appendLines(t.disputes, q.conflicts, c.grain)
-	if q.sharesFlag {
-		a.sameValue.Store(true)
+	parts := splitByAccesses(w.sieve.condense(t.closed, memory.ScopeDevice))
+	for _, part := range parts {
+		if len(parts) > 1 && !c.mayConflict(part) && !w.seeksSameValue(a) {
+			continue
+		}
+		c.describe(q, part...)
+		c.check(q, w.seeksSameValue(a))
+		t.disputes = appendLines(t.disputes, q.conflicts, c.grain)
+		if q.sharesFlag {
+			a.sameValue.Store(true)
+		}
 	}
-	isCalm := len(t.disputes) == 0 && !t.suspect && !a.isDisputed.Load()
-	mayThin := isCalm && !w.synchronizes && a.bytes.Load() > max(fullHistory, 3*a.size)
+	mayThin := !w.synchronizes && a.bytes.Load() > max(limits.fullHistory, 3*a.size) && !a.isDisputed.Load()
+	isApart := false
+	for i := 0; i < len(parts) && !mayThin; i++ {
+		if len(parts) > 1 {
+			c.describe(q, parts[i]...)
+		}
+		fresh := c.grant(q)
+		isApart = unsieved && len(parts) == 1 && len(t.disputes) == 0 && c.isApart(q, &fresh)
+	}
+	if unsieved && (!isApart || slices.ContainsFunc(t.closed, isNarrowOrCopy)) {
+		w.sift(t, t.closed, memory.ScopeItem)
+		w.sieveGroups(t)
+	}
 	if mayThin {
-		if asks {
-			w.sift(t, t.closed, memory.ScopeItem)
-			w.sieveGroups(t)
-		}
-		if !t.suspect {
-			a.claimAndThin(c, q, t.closed)
-			return true
+		a.claimEach(c, q, t.closed, len(t.disputes) == 0 && !t.suspect)
+	}
+}
+
+// splitByAccesses cuts a list of records into parts whose requests are of a modest size.
+func splitByAccesses(records []*record) (parts [][]*record) {
+	const most = 1 << 18
+	start, accesses := 0, 0
+	for i, r := range records {
+		accesses += int(r.count) * int(r.repeats)
+		if accesses > most || i == len(records)-1 {
+			parts = append(parts, records[start:i+1])
+			start, accesses = i+1, 0
 		}
 	}
-	fresh := c.grant(q)
-	return mayThin || asks && len(q.conflicts) == 0 && c.isApart(q, &fresh) && !slices.ContainsFunc(t.closed, isNarrowOrCopy)
+	return parts
 }
 
 // appendLines appends the lines that hold some bits of a grain.
@@ -165,9 +189,9 @@ func (a *area) dispute(lines []word) {
 
 // needsReplay reports whether history has become a worse way than replaying every batch.
 func (a *area) needsReplay() bool {
-	limit := replayCost*a.size + 4*fullHistory
+	limit := replayCost*a.size + 4*limits.fullHistory
 	if a.disputedLines > 0 {
-		limit = 3*a.size + fullHistory
+		limit = 3*a.size + limits.fullHistory
 	}
 	return a.cells != nil || a.bytes.Load() > limit || a.disputedLines > limits.fewLines+a.size>>lineShift/disputedShare
 }

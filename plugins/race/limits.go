@@ -8,10 +8,15 @@ type thresholds struct {
 	firstCompaction, crowding int64
 	// fewLines is how many disputed lines any area may have, and still be replayed only at the end.
 	fewLines int64
+	// fullHistory is how many bytes of history are kept before it is thinned.
+	fullHistory int64
 	// minOwned is how many records must be spared their stamps for a summary to pay.
 	minOwned int
 	// The bytes of backlog at which a batch, and a launch, wake all the same.
 	batchBacklog, launchBacklog int64
 }
 
-var limits = thresholds{firstCompaction: 2 << 20, crowding: 2, fewLines: 64, minOwned: 6, batchBacklog: 8 << 20, launchBacklog: 64 << 20}
+var limits = thresholds{
+	firstCompaction: 2 << 20, crowding: 2, fewLines: 64, fullHistory: 12 << 20, minOwned: 6,
+	batchBacklog: 8 << 20, launchBacklog: 64 << 20,
+}

@@ -18,8 +18,10 @@ type accessLog struct {
 	area                       *area
 	open, sinceBarrier, closed []*record
 	lastClosed                 map[*plugins.Site]*record
-	store, spare               store
-	bytes, compactAt           int64
+	// rewrites holds the sites that have been found to write the same rows over and over.
+	rewrites         map[*plugins.Site]bool
+	store, spare     store
+	bytes, compactAt int64
 	// since is the sequence number from which records are still open, and so may absorb others.
 	since uint32
 	// suspect says that the sieve has failed, and the records must be replayed.
@@ -43,6 +45,7 @@ const noneOpen = ^uint32(0)
 func (t *accessLog) reset() {
 	t.empty()
 	t.replaying = false
+	clear(t.rewrites)
 	t.inFlight.cells = t.inFlight.cells[:0]
 	if t.cells != nil {
 		t.cells.reset()
@@ -91,10 +94,11 @@ func (w *recorder) acquireLog(a *area) (t *accessLog) {
 	if n := len(w.idle); n > 0 {
 		t, w.idle = w.idle[n-1], w.idle[:n-1]
 	} else {
-		t = &accessLog{store: store{scratch: true}, spare: store{scratch: true}}
+		t = &accessLog{store: store{scratch: true}, spare: store{scratch: true}, rewrites: map[*plugins.Site]bool{}}
 		t.empty()
 	}
 	t.area = a
+	a.logs.Add(1)
 	w.inUse[a.space] = append(w.inUse[a.space], t)
 	w.byArea[a] = t
 	return t

@@ -107,7 +107,10 @@ type batchState struct {
 	passedBarrier, hasYielded bool
 	// awake says that the order takes in events at once, and handedOver that the launch's backlog has some.
 	awake, handedOver bool
-	lastPartial       *partialBarrier
+	// orderEvents counts those that the order has been given.
+	orderEvents uint32
+	lastMoments [spaces]lastMoment
+	lastPartial *partialBarrier
 }
 
 // A batch is what records need to know of theirs, after it is over.

@@ -182,8 +182,12 @@ func (s *sieve) stamp(cluster []*record, high int64, p *pass, fail func(*record)
 	}
 	s.prepare(int(cells), t.hashed)
 	passes := true
+	onlyFlags := !slices.ContainsFunc(cluster, func(r *record) bool { return r.usage(p.reach) != flagWrite })
 	for _, u := range [...]usage{plainWrite, atomicWrite, flagWrite, plainRead, atomicRead} {
 		for _, r := range cluster {
+			if onlyFlags && s.sawSameValue {
+				return true
+			}
 			if r.usage(p.reach) != u || s.mark(r, u, &t, p.owners) {
 				continue
 			}

@@ -13,15 +13,15 @@ type thinning struct {
 	scratch []byte
 }
 
-// claimAndThin empties the records that claim nothing new. Where atomics order nothing, any other
+// claimEach claims some records and, if asked, empties those that claim nothing new. Where atomics order nothing, any other
 // batch's access races with all of a byte's earlier ones of a usage or with none, so one is witness
 // enough. The exception is a write of the same value, so it notes which bytes have had several.
-func (a *area) claimAndThin(c *claims, q *request, records []*record) {
+func (a *area) claimEach(c *claims, q *request, records []*record, thins bool) {
 	var stale []*record
 	rewrites := false
 	for _, r := range records {
 		c.describe(q, r)
-		if c.grant(q) == [usages]int64{} {
+		if c.grant(q) == [usages]int64{} && thins {
 			stale = append(stale, r)
 			rewrites = rewrites || r.usage(memory.ScopeDevice) == plainWrite
 		}

@@ -89,8 +89,8 @@ func (u *Unit) Freeze(d, x *Register) {
 
 // Bounds returns signed bounds on an integer's values in the active lanes.
 func (u *Unit) Bounds(x *Register) (low, high int64) {
-	if x.IsUniform() {
-		value := code.Signed(x.Class, x.Bits)
+	if x.IsUniform() || u.Active.Count == 1 {
+		value := code.Signed(x.Class, u.Lane(x, u.Active.First))
 		return value, value
 	}
 	if x.Flags&Varying == 0 {

@@ -80,3 +80,15 @@ func (in *Instr) Reads() (regs []Reg) {
 func (in *Instr) Writes() []Reg {
 	return slices.DeleteFunc(slices.Clone(in.written()), func(reg Reg) bool { return reg == NoReg })
 }
+
+// AtomicsEnd returns the instruction from which a function can make no further atomic access or call.
+func (f *Function) AtomicsEnd() (end int32) {
+	for pc := range f.Instrs {
+		in := &f.Instrs[pc]
+		isAtomic := in.Op == Atomic || AccessOf(in.Detail) != nil && in.Site().RelaxedIn != 0
+		if isAtomic || in.Op == Call || in.Op == Loop && f.Edges[in.Imm].Target < end {
+			end = int32(pc) + 1
+		}
+	}
+	return end
+}

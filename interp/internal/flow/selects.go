@@ -18,8 +18,9 @@ const (
 	maxChoices = 16
 )
 
-// MakeSelects converts the innermost such branches of a simplified graph, and reports whether there were any.
-func (g *Graph) MakeSelects() (changed bool) {
+// MakeSelects converts the innermost such branches of a simplified graph, and reports whether there were
+// any. Unless all is set, it takes only those that tell constants apart.
+func (g *Graph) MakeSelects(all bool) (changed bool) {
 	uses := map[*Node]int{}
 	g.Walk(func(n *Node) {
 		for _, arg := range n.Args {
@@ -27,7 +28,7 @@ func (g *Graph) MakeSelects() (changed bool) {
 		}
 	})
 	for _, b := range g.Blocks {
-		if len(b.Succs) != 2 {
+		if len(b.Succs) != 2 || !all && !comparesConstants(b.End.Args[0]) {
 			continue
 		}
 		then, otherwise := armOf(b, 0), armOf(b, 1)

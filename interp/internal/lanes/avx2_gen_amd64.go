@@ -212,6 +212,18 @@ func installAVX2() {
 	Scatters[2] = avx2Scatter32
 	Gathers[3] = avx2Gather64
 	Scatters[3] = avx2Scatter64
+	RowGathers[0] = avx2RowGather8
+	RowBroadcasts[0] = avx2RowBroadcast8
+	RowScatters[0] = avx2RowScatter8
+	RowGathers[1] = avx2RowGather16
+	RowBroadcasts[1] = avx2RowBroadcast16
+	RowScatters[1] = avx2RowScatter16
+	RowGathers[2] = avx2RowGather32
+	RowBroadcasts[2] = avx2RowBroadcast32
+	RowScatters[2] = avx2RowScatter32
+	RowGathers[3] = avx2RowGather64
+	RowBroadcasts[3] = avx2RowBroadcast64
+	RowScatters[3] = avx2RowScatter64
 	Splat32 = avx2Splat32
 	Range32 = avx2Range32
 	Splat64 = avx2Splat64
@@ -434,6 +446,18 @@ func avx2Gather32(t *Transfer)
 func avx2Scatter32(t *Transfer)
 func avx2Gather64(t *Transfer)
 func avx2Scatter64(t *Transfer)
+func avx2RowGather8(t *Transfer)
+func avx2RowBroadcast8(t *Transfer)
+func avx2RowScatter8(t *Transfer)
+func avx2RowGather16(t *Transfer)
+func avx2RowBroadcast16(t *Transfer)
+func avx2RowScatter16(t *Transfer)
+func avx2RowGather32(t *Transfer)
+func avx2RowBroadcast32(t *Transfer)
+func avx2RowScatter32(t *Transfer)
+func avx2RowGather64(t *Transfer)
+func avx2RowBroadcast64(t *Transfer)
+func avx2RowScatter64(t *Transfer)
 func avx2Splat32(column unsafe.Pointer, value uint32, chunks int)
 func avx2Range32(column, mask unsafe.Pointer, chunks int) (low, high int32)
 func avx2Splat64(column unsafe.Pointer, value uint64, chunks int)

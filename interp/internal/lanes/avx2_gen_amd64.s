@@ -22105,6 +22105,454 @@ next4:
 	VZEROUPPER
 	RET
 
+// func avx2RowGather8(t *byte)
+// Requires: AVX, AVX2, MMX+
+TEXT ·avx2RowGather8(SB), $0-8
+	MOVQ t+0(FP), AX
+	MOVQ Transfer_Column+0(AX), CX
+	MOVQ Transfer_Base+0(AX), DX
+	MOVQ Transfer_Offsets+0(AX), BX
+	MOVQ Transfer_Ahead+0(AX), SI
+	ADDQ DX, SI
+	MOVQ Transfer_Chunks+0(AX), AX
+
+loop1:
+	MOVLQSX    (BX), DI
+	VPMOVZXBD  (DX)(DI*1), Y0
+	VMOVDQU    Y0, (CX)
+	PREFETCHT1 (SI)(DI*1)
+	MOVLQSX    32(BX), DI
+	VPMOVZXBD  (DX)(DI*1), Y0
+	VMOVDQU    Y0, 32(CX)
+	MOVLQSX    64(BX), DI
+	VPMOVZXBD  (DX)(DI*1), Y0
+	VMOVDQU    Y0, 64(CX)
+	MOVLQSX    96(BX), DI
+	VPMOVZXBD  (DX)(DI*1), Y0
+	VMOVDQU    Y0, 96(CX)
+	ADDQ       $0x00000080, BX
+	ADDQ       $0x00000080, CX
+	DECQ       AX
+	JNE        loop1
+	VZEROUPPER
+	RET
+
+// func avx2RowBroadcast8(t *byte)
+// Requires: AVX, AVX2
+TEXT ·avx2RowBroadcast8(SB), $0-8
+	MOVQ t+0(FP), AX
+	MOVQ Transfer_Column+0(AX), CX
+	MOVQ Transfer_Base+0(AX), DX
+	MOVQ Transfer_Offsets+0(AX), BX
+	MOVQ Transfer_Ahead+0(AX), SI
+	ADDQ DX, SI
+	MOVQ Transfer_Chunks+0(AX), AX
+
+loop1:
+	MOVLQSX      (BX), SI
+	MOVBQZX      (DX)(SI*1), SI
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+	VMOVDQU      Y0, (CX)
+	MOVLQSX      32(BX), SI
+	MOVBQZX      (DX)(SI*1), SI
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+	VMOVDQU      Y0, 32(CX)
+	MOVLQSX      64(BX), SI
+	MOVBQZX      (DX)(SI*1), SI
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+	VMOVDQU      Y0, 64(CX)
+	MOVLQSX      96(BX), SI
+	MOVBQZX      (DX)(SI*1), SI
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+	VMOVDQU      Y0, 96(CX)
+	ADDQ         $0x00000080, BX
+	ADDQ         $0x00000080, CX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2RowScatter8(t *byte)
+// Requires: AVX, AVX2, MMX+
+TEXT ·avx2RowScatter8(SB), $0-8
+	MOVQ t+0(FP), AX
+	MOVQ Transfer_Column+0(AX), CX
+	MOVQ Transfer_Base+0(AX), DX
+	MOVQ Transfer_Offsets+0(AX), BX
+	MOVQ Transfer_Ahead+0(AX), SI
+	ADDQ DX, SI
+	MOVQ Transfer_Chunks+0(AX), AX
+
+loop1:
+	MOVLQSX    (BX), DI
+	VMOVDQU    (CX), Y0
+	VPSHUFB    constants<>+10368(SB), Y0, Y0
+	VMOVDQU    constants<>+10400(SB), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVQ      X0, (DX)(DI*1)
+	PREFETCHT1 (SI)(DI*1)
+	MOVLQSX    32(BX), DI
+	VMOVDQU    32(CX), Y0
+	VPSHUFB    constants<>+10368(SB), Y0, Y0
+	VMOVDQU    constants<>+10400(SB), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVQ      X0, (DX)(DI*1)
+	MOVLQSX    64(BX), DI
+	VMOVDQU    64(CX), Y0
+	VPSHUFB    constants<>+10368(SB), Y0, Y0
+	VMOVDQU    constants<>+10400(SB), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVQ      X0, (DX)(DI*1)
+	MOVLQSX    96(BX), DI
+	VMOVDQU    96(CX), Y0
+	VPSHUFB    constants<>+10368(SB), Y0, Y0
+	VMOVDQU    constants<>+10400(SB), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVQ      X0, (DX)(DI*1)
+	ADDQ       $0x00000080, BX
+	ADDQ       $0x00000080, CX
+	DECQ       AX
+	JNE        loop1
+	VZEROUPPER
+	RET
+
+// func avx2RowGather16(t *byte)
+// Requires: AVX, AVX2, MMX+
+TEXT ·avx2RowGather16(SB), $0-8
+	MOVQ t+0(FP), AX
+	MOVQ Transfer_Column+0(AX), CX
+	MOVQ Transfer_Base+0(AX), DX
+	MOVQ Transfer_Offsets+0(AX), BX
+	MOVQ Transfer_Ahead+0(AX), SI
+	ADDQ DX, SI
+	MOVQ Transfer_Chunks+0(AX), AX
+
+loop1:
+	MOVLQSX    (BX), DI
+	VPMOVZXWD  (DX)(DI*1), Y0
+	VMOVDQU    Y0, (CX)
+	PREFETCHT1 (SI)(DI*1)
+	MOVLQSX    32(BX), DI
+	VPMOVZXWD  (DX)(DI*1), Y0
+	VMOVDQU    Y0, 32(CX)
+	MOVLQSX    64(BX), DI
+	VPMOVZXWD  (DX)(DI*1), Y0
+	VMOVDQU    Y0, 64(CX)
+	MOVLQSX    96(BX), DI
+	VPMOVZXWD  (DX)(DI*1), Y0
+	VMOVDQU    Y0, 96(CX)
+	ADDQ       $0x00000080, BX
+	ADDQ       $0x00000080, CX
+	DECQ       AX
+	JNE        loop1
+	VZEROUPPER
+	RET
+
+// func avx2RowBroadcast16(t *byte)
+// Requires: AVX, AVX2
+TEXT ·avx2RowBroadcast16(SB), $0-8
+	MOVQ t+0(FP), AX
+	MOVQ Transfer_Column+0(AX), CX
+	MOVQ Transfer_Base+0(AX), DX
+	MOVQ Transfer_Offsets+0(AX), BX
+	MOVQ Transfer_Ahead+0(AX), SI
+	ADDQ DX, SI
+	MOVQ Transfer_Chunks+0(AX), AX
+
+loop1:
+	MOVLQSX      (BX), SI
+	MOVWQZX      (DX)(SI*1), SI
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+	VMOVDQU      Y0, (CX)
+	MOVLQSX      32(BX), SI
+	MOVWQZX      (DX)(SI*1), SI
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+	VMOVDQU      Y0, 32(CX)
+	MOVLQSX      64(BX), SI
+	MOVWQZX      (DX)(SI*1), SI
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+	VMOVDQU      Y0, 64(CX)
+	MOVLQSX      96(BX), SI
+	MOVWQZX      (DX)(SI*1), SI
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+	VMOVDQU      Y0, 96(CX)
+	ADDQ         $0x00000080, BX
+	ADDQ         $0x00000080, CX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2RowScatter16(t *byte)
+// Requires: AVX, AVX2, MMX+
+TEXT ·avx2RowScatter16(SB), $0-8
+	MOVQ t+0(FP), AX
+	MOVQ Transfer_Column+0(AX), CX
+	MOVQ Transfer_Base+0(AX), DX
+	MOVQ Transfer_Offsets+0(AX), BX
+	MOVQ Transfer_Ahead+0(AX), SI
+	ADDQ DX, SI
+	MOVQ Transfer_Chunks+0(AX), AX
+
+loop1:
+	MOVLQSX    (BX), DI
+	VMOVDQU    (CX), Y0
+	VPSHUFB    constants<>+1632(SB), Y0, Y0
+	VMOVDQU    constants<>+1664(SB), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    X0, (DX)(DI*1)
+	PREFETCHT1 (SI)(DI*1)
+	MOVLQSX    32(BX), DI
+	VMOVDQU    32(CX), Y0
+	VPSHUFB    constants<>+1632(SB), Y0, Y0
+	VMOVDQU    constants<>+1664(SB), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    X0, (DX)(DI*1)
+	MOVLQSX    64(BX), DI
+	VMOVDQU    64(CX), Y0
+	VPSHUFB    constants<>+1632(SB), Y0, Y0
+	VMOVDQU    constants<>+1664(SB), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    X0, (DX)(DI*1)
+	MOVLQSX    96(BX), DI
+	VMOVDQU    96(CX), Y0
+	VPSHUFB    constants<>+1632(SB), Y0, Y0
+	VMOVDQU    constants<>+1664(SB), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    X0, (DX)(DI*1)
+	ADDQ       $0x00000080, BX
+	ADDQ       $0x00000080, CX
+	DECQ       AX
+	JNE        loop1
+	VZEROUPPER
+	RET
+
+// func avx2RowGather32(t *byte)
+// Requires: AVX, MMX+
+TEXT ·avx2RowGather32(SB), $0-8
+	MOVQ t+0(FP), AX
+	MOVQ Transfer_Column+0(AX), CX
+	MOVQ Transfer_Base+0(AX), DX
+	MOVQ Transfer_Offsets+0(AX), BX
+	MOVQ Transfer_Ahead+0(AX), SI
+	ADDQ DX, SI
+	MOVQ Transfer_Chunks+0(AX), AX
+
+loop1:
+	MOVLQSX    (BX), DI
+	VMOVUPS    (DX)(DI*1), Y0
+	VMOVDQU    Y0, (CX)
+	PREFETCHT1 (SI)(DI*1)
+	MOVLQSX    32(BX), DI
+	VMOVUPS    (DX)(DI*1), Y0
+	VMOVDQU    Y0, 32(CX)
+	MOVLQSX    64(BX), DI
+	VMOVUPS    (DX)(DI*1), Y0
+	VMOVDQU    Y0, 64(CX)
+	PREFETCHT1 (SI)(DI*1)
+	MOVLQSX    96(BX), DI
+	VMOVUPS    (DX)(DI*1), Y0
+	VMOVDQU    Y0, 96(CX)
+	ADDQ       $0x00000080, BX
+	ADDQ       $0x00000080, CX
+	DECQ       AX
+	JNE        loop1
+	VZEROUPPER
+	RET
+
+// func avx2RowBroadcast32(t *byte)
+// Requires: AVX, AVX2
+TEXT ·avx2RowBroadcast32(SB), $0-8
+	MOVQ t+0(FP), AX
+	MOVQ Transfer_Column+0(AX), CX
+	MOVQ Transfer_Base+0(AX), DX
+	MOVQ Transfer_Offsets+0(AX), BX
+	MOVQ Transfer_Ahead+0(AX), SI
+	ADDQ DX, SI
+	MOVQ Transfer_Chunks+0(AX), AX
+
+loop1:
+	MOVLQSX      (BX), SI
+	VPBROADCASTD (DX)(SI*1), Y0
+	VMOVDQU      Y0, (CX)
+	MOVLQSX      32(BX), SI
+	VPBROADCASTD (DX)(SI*1), Y0
+	VMOVDQU      Y0, 32(CX)
+	MOVLQSX      64(BX), SI
+	VPBROADCASTD (DX)(SI*1), Y0
+	VMOVDQU      Y0, 64(CX)
+	MOVLQSX      96(BX), SI
+	VPBROADCASTD (DX)(SI*1), Y0
+	VMOVDQU      Y0, 96(CX)
+	ADDQ         $0x00000080, BX
+	ADDQ         $0x00000080, CX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2RowScatter32(t *byte)
+// Requires: AVX, MMX+
+TEXT ·avx2RowScatter32(SB), $0-8
+	MOVQ t+0(FP), AX
+	MOVQ Transfer_Column+0(AX), CX
+	MOVQ Transfer_Base+0(AX), DX
+	MOVQ Transfer_Offsets+0(AX), BX
+	MOVQ Transfer_Ahead+0(AX), SI
+	ADDQ DX, SI
+	MOVQ Transfer_Chunks+0(AX), AX
+
+loop1:
+	MOVLQSX    (BX), DI
+	VMOVDQU    (CX), Y0
+	VMOVDQU    Y0, (DX)(DI*1)
+	PREFETCHT1 (SI)(DI*1)
+	MOVLQSX    32(BX), DI
+	VMOVDQU    32(CX), Y0
+	VMOVDQU    Y0, (DX)(DI*1)
+	MOVLQSX    64(BX), DI
+	VMOVDQU    64(CX), Y0
+	VMOVDQU    Y0, (DX)(DI*1)
+	PREFETCHT1 (SI)(DI*1)
+	MOVLQSX    96(BX), DI
+	VMOVDQU    96(CX), Y0
+	VMOVDQU    Y0, (DX)(DI*1)
+	ADDQ       $0x00000080, BX
+	ADDQ       $0x00000080, CX
+	DECQ       AX
+	JNE        loop1
+	VZEROUPPER
+	RET
+
+// func avx2RowGather64(t *byte)
+// Requires: AVX, MMX+
+TEXT ·avx2RowGather64(SB), $0-8
+	MOVQ t+0(FP), AX
+	MOVQ Transfer_Column+0(AX), CX
+	MOVQ Transfer_Base+0(AX), DX
+	MOVQ Transfer_Offsets+0(AX), BX
+	MOVQ Transfer_Ahead+0(AX), SI
+	ADDQ DX, SI
+	MOVQ Transfer_Chunks+0(AX), AX
+
+loop1:
+	MOVLQSX    (BX), DI
+	VMOVUPS    (DX)(DI*1), Y0
+	VMOVDQU    Y0, (CX)
+	VMOVUPS    32(DX)(DI*1), Y0
+	VMOVDQU    Y0, 32(CX)
+	PREFETCHT1 (SI)(DI*1)
+	MOVLQSX    32(BX), DI
+	VMOVUPS    (DX)(DI*1), Y0
+	VMOVDQU    Y0, 64(CX)
+	VMOVUPS    32(DX)(DI*1), Y0
+	VMOVDQU    Y0, 96(CX)
+	PREFETCHT1 (SI)(DI*1)
+	MOVLQSX    64(BX), DI
+	VMOVUPS    (DX)(DI*1), Y0
+	VMOVDQU    Y0, 128(CX)
+	VMOVUPS    32(DX)(DI*1), Y0
+	VMOVDQU    Y0, 160(CX)
+	PREFETCHT1 (SI)(DI*1)
+	MOVLQSX    96(BX), DI
+	VMOVUPS    (DX)(DI*1), Y0
+	VMOVDQU    Y0, 192(CX)
+	VMOVUPS    32(DX)(DI*1), Y0
+	VMOVDQU    Y0, 224(CX)
+	PREFETCHT1 (SI)(DI*1)
+	ADDQ       $0x00000080, BX
+	ADDQ       $0x00000100, CX
+	DECQ       AX
+	JNE        loop1
+	VZEROUPPER
+	RET
+
+// func avx2RowBroadcast64(t *byte)
+// Requires: AVX, AVX2
+TEXT ·avx2RowBroadcast64(SB), $0-8
+	MOVQ t+0(FP), AX
+	MOVQ Transfer_Column+0(AX), CX
+	MOVQ Transfer_Base+0(AX), DX
+	MOVQ Transfer_Offsets+0(AX), BX
+	MOVQ Transfer_Ahead+0(AX), SI
+	ADDQ DX, SI
+	MOVQ Transfer_Chunks+0(AX), AX
+
+loop1:
+	MOVLQSX      (BX), SI
+	VPBROADCASTQ (DX)(SI*1), Y0
+	VMOVDQU      Y0, (CX)
+	VMOVDQU      Y0, 32(CX)
+	MOVLQSX      32(BX), SI
+	VPBROADCASTQ (DX)(SI*1), Y0
+	VMOVDQU      Y0, 64(CX)
+	VMOVDQU      Y0, 96(CX)
+	MOVLQSX      64(BX), SI
+	VPBROADCASTQ (DX)(SI*1), Y0
+	VMOVDQU      Y0, 128(CX)
+	VMOVDQU      Y0, 160(CX)
+	MOVLQSX      96(BX), SI
+	VPBROADCASTQ (DX)(SI*1), Y0
+	VMOVDQU      Y0, 192(CX)
+	VMOVDQU      Y0, 224(CX)
+	ADDQ         $0x00000080, BX
+	ADDQ         $0x00000100, CX
+	DECQ         AX
+	JNE          loop1
+	VZEROUPPER
+	RET
+
+// func avx2RowScatter64(t *byte)
+// Requires: AVX, MMX+
+TEXT ·avx2RowScatter64(SB), $0-8
+	MOVQ t+0(FP), AX
+	MOVQ Transfer_Column+0(AX), CX
+	MOVQ Transfer_Base+0(AX), DX
+	MOVQ Transfer_Offsets+0(AX), BX
+	MOVQ Transfer_Ahead+0(AX), SI
+	ADDQ DX, SI
+	MOVQ Transfer_Chunks+0(AX), AX
+
+loop1:
+	MOVLQSX    (BX), DI
+	VMOVDQU    (CX), Y0
+	VMOVDQU    Y0, (DX)(DI*1)
+	VMOVDQU    32(CX), Y0
+	VMOVDQU    Y0, 32(DX)(DI*1)
+	PREFETCHT1 (SI)(DI*1)
+	MOVLQSX    32(BX), DI
+	VMOVDQU    64(CX), Y0
+	VMOVDQU    Y0, (DX)(DI*1)
+	VMOVDQU    96(CX), Y0
+	VMOVDQU    Y0, 32(DX)(DI*1)
+	PREFETCHT1 (SI)(DI*1)
+	MOVLQSX    64(BX), DI
+	VMOVDQU    128(CX), Y0
+	VMOVDQU    Y0, (DX)(DI*1)
+	VMOVDQU    160(CX), Y0
+	VMOVDQU    Y0, 32(DX)(DI*1)
+	PREFETCHT1 (SI)(DI*1)
+	MOVLQSX    96(BX), DI
+	VMOVDQU    192(CX), Y0
+	VMOVDQU    Y0, (DX)(DI*1)
+	VMOVDQU    224(CX), Y0
+	VMOVDQU    Y0, 32(DX)(DI*1)
+	PREFETCHT1 (SI)(DI*1)
+	ADDQ       $0x00000080, BX
+	ADDQ       $0x00000100, CX
+	DECQ       AX
+	JNE        loop1
+	VZEROUPPER
+	RET
+
 // func avx2Splat32(column *byte, value uint32, chunks int)
 // Requires: AVX, AVX2
 TEXT ·avx2Splat32(SB), $0-24

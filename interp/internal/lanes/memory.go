@@ -14,7 +14,9 @@ type Transfer struct {
 	Offsets unsafe.Pointer // an int32 for each lane: bytes from Base, not always aligned
 	Mask    unsafe.Pointer // a Bool column
 	Chunks  int            // at least 1
-	Room    int            // how many bytes may be read from Base on; less than 2³¹
+	// Ahead is how far past each row the next batch is likely to need memory, for the loops over rows.
+	Ahead int
+	Room  int // how many bytes may be read from Base on; less than 2³¹
 }
 
 // Gathers and Scatters hold the loops for elements of 1, 2, 4 and 8 bytes, by log2 of the size.
@@ -23,6 +25,13 @@ var (
 	Gathers  = [4]func(*Transfer){gather[uint8, uint32], gather[uint16, uint32], gather[uint32, uint32], gather[uint64, uint64]}
 	Scatters = [4]func(*Transfer){scatter[uint8, uint32], scatter[uint16, uint32], scatter[uint32, uint32], scatter[uint64, uint64]}
 )
+
+// Row is how many lanes the loops over rows take at a time.
+const Row = 8
+
+// These do what Gathers and Scatters do, where all lanes may touch memory and those of each Row have
+// consecutive offsets or, for a broadcast, the same. They may ignore the mask.
+var RowGathers, RowBroadcasts, RowScatters = Gathers, Gathers, Scatters
 
 // Splat32 and Splat64 fill chunks of a column with one value.
 var (

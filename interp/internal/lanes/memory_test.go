@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"unsafe"
 
@@ -59,7 +60,7 @@ func TestGathersAndScatters(t *testing.T) {
 			}
 			mask, values := randomMask(r, chunks), newColumn(class, chunks, func(int) uint64 { return r.Uint64() })
 			offsets, loaded := randomOffsets(r, mask, chunks, size, limit), newColumn(class, chunks, func(int) uint64 { return 1<<64 - 1 })
-			x := Transfer{loaded.pointer(), unsafe.Pointer(&memory[limit/2]), offsets.pointer(), mask.pointer(), chunks, len(memory) - limit/2}
+			x := Transfer{loaded.pointer(), unsafe.Pointer(&memory[limit/2]), offsets.pointer(), mask.pointer(), chunks, 0, len(memory) - limit/2}
 			gather(&x)
 			want := bytes.Clone(memory)
 			for lane := range chunks * Chunk {
@@ -82,6 +83,43 @@ func TestGathersAndScatters(t *testing.T) {
 				check(t, portableGathers[log], portableScatters[log])
 			}
 		}))
+	}
+}
+
+func TestRows(t *testing.T) {
+	const chunks, limit = 3, 2000
+	r := rand.New(rand.NewPCG(1, 2))
+	all := newColumn(Bool, chunks, func(int) uint64 { return 1 })
+	for log := range 4 {
+		size, class := 1<<log, W32+Class(log/3)
+		loops := []struct {
+			quick, general func(*Transfer)
+			step           int
+		}{{RowGathers[log], portableGathers[log], size}, {RowBroadcasts[log], portableGathers[log], 0}, {RowScatters[log], portableScatters[log], size}}
+		for i, loop := range loops {
+			var start int
+			offsets := newColumn(W32, chunks, func(lane int) uint64 {
+				if lane%Row == 0 {
+					start = r.IntN(limit - Row*size)
+				}
+				return uint64(start + lane%Row*loop.step)
+			})
+			run := func(transfer func(*Transfer)) (memory []byte, values []uint64) {
+				for i := range limit {
+					memory = append(memory, byte(i*i>>3))
+				}
+				column := newColumn(class, chunks, func(lane int) uint64 { return uint64(lane) * 0x9e3779b97f4a7c15 })
+				transfer(&Transfer{column.pointer(), unsafe.Pointer(&memory[0]), offsets.pointer(), all.pointer(), chunks, 1 << 40, limit})
+				for lane := range chunks * Chunk {
+					values = append(values, column.at(lane))
+				}
+				return memory, values
+			}
+			memory, values := run(loop.quick)
+			if wantMemory, want := run(loop.general); !bytes.Equal(memory, wantMemory) || !slices.Equal(values, want) {
+				t.Errorf("loop %d for %d bytes differs from the general one", i, size)
+			}
+		}
 	}
 }
 
@@ -125,7 +163,7 @@ func BenchmarkTransfers(b *testing.B) {
 		offsets := newColumn(W32, benchmarkChunks, func(lane int) uint64 { return uint64(lane * stride) })
 		for _, word := range []uint32{math.MaxUint32, 0x7f7f7f7f, 0x55555555, 0x00100100} {
 			mask := newColumn(Bool, benchmarkChunks, func(lane int) uint64 { return uint64(word >> (lane % Chunk)) })
-			x := Transfer{values.pointer(), unsafe.Pointer(&memory[0]), offsets.pointer(), mask.pointer(), benchmarkChunks, len(memory)}
+			x := Transfer{values.pointer(), unsafe.Pointer(&memory[0]), offsets.pointer(), mask.pointer(), benchmarkChunks, 0, len(memory)}
 			for i, loop := range []func(*Transfer){portableGathers[2], Gathers[2], portableScatters[2], Scatters[2]} {
 				name := [...]string{"gather/portable", "gather/best", "scatter/portable", "scatter/best"}[i]
 				b.Run(fmt.Sprintf("stride=%d,mask=%x,%s", stride, word, name), func(b *testing.B) {

@@ -162,14 +162,15 @@ func (l *lowerer) function(f *code.Function, kernel *program.Kernel) {
 }
 
 // makeSelects turns small branches into selects. Where lanes may wait for one another, which loops
-// count as waiting depends on the branches, so those stay.
+// count as waiting depends on what their branches test, so those stay.
 func (u *unit) makeSelects() {
 	const rounds, largestGraph = 3, 50_000
 	waits := func(b *flow.Block) bool { return slices.ContainsFunc(b.Nodes, u.waits) }
-	if u.Branches || u.Debug || u.Graph.Size() > largestGraph || slices.ContainsFunc(u.Graph.Blocks, waits) {
+	if u.Branches || u.Debug || u.Graph.Size() > largestGraph {
 		return
 	}
-	for round := 0; round < rounds && u.Graph.MakeSelects(); round++ {
+	all := !slices.ContainsFunc(u.Graph.Blocks, waits)
+	for round := 0; round < rounds && u.Graph.MakeSelects(all); round++ {
 		u.Graph.Simplify()
 	}
 }

@@ -2,6 +2,7 @@ package sched
 
 import (
 	"maps"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -12,25 +13,29 @@ import (
 // turn passes along it: a thread has the turn when all before its claim have finished or were set
 // aside. Whatever would let the order show waits for the turn, so a launch does the same with any
 // number of threads.
+//
+// Atomics may go by a turn of their own, which a batch can pass on as soon as it has made its last.
 
 // Turns is what the threads of a launch share.
 type Turns struct {
 	batches   uint64
 	claimSize uint64
-	threads   int
 	output    Output
+	// orderShows says that there are several threads, and that batches often wait for a turn.
+	orderShows bool
+	crew       crew
 
-	next atomic.Uint64 // the first batch that is not claimed
-	_    [64]byte
-	turn atomic.Uint64 // the first batch of the claim that has the turn
-	_    [64]byte
+	next          atomic.Uint64 // the first batch that is not claimed
+	turn, atomics baton
+}
 
-	resting    atomic.Int32
-	claimedAll chan struct{} // closed when the first thread finds no more to do
-	once       sync.Once
-
+// A baton passes from each claim to the next.
+type baton struct {
+	_     [64]byte
+	at    atomic.Uint64 // the first batch of the claim that has it
+	_     [64]byte
 	mu    sync.Mutex
-	early map[uint64]completion // claims that ended before their turn, by first batch
+	early map[uint64]completion // claims that were done before it came, by first batch
 }
 
 // Output takes what batches printed, in their order.
@@ -44,27 +49,47 @@ type completion struct {
 // Init shares some batches among threads. If the order of batches shows often, claims are single
 // batches, so that the turn comes round quickly.
 func (t *Turns) Init(batches uint64, threads int, orderShows bool, output Output) {
-	t.batches = batches
-	t.threads = threads
-	t.output = output
+	t.batches, t.output = batches, output
 	t.claimSize = 1
 	if !orderShows {
 		t.claimSize = min(max(batches/uint64(32*threads), 1), 32)
 	}
-	if threads > 1 {
-		t.claimedAll = make(chan struct{})
+	t.orderShows = orderShows && threads > 1
+	if t.orderShows {
+		t.crew.init(threads, &t.next)
 	}
 }
 
 // End writes the output of the claims that never got their turn, and gives everyone the turn.
 func (t *Turns) End() {
-	if len(t.early) > 0 {
-		for _, first := range slices.Sorted(maps.Keys(t.early)) {
-			t.output.Print(t.early[first].text)
+	if early := t.turn.early; len(early) > 0 {
+		for _, first := range slices.Sorted(maps.Keys(early)) {
+			t.output.Print(early[first].text)
 		}
-		clear(t.early)
+		clear(early)
 	}
-	t.turn.Store(t.batches)
+	t.turn.at.Store(t.batches)
+}
+
+// pass ends a claim, and passes the baton on as far as claims have ended, printing their text. It
+// reports whether it has kept this one's for later.
+func (b *baton) pass(first uint64, done completion, output Output) (isKept bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.at.Load() != first || done.end == 0 {
+		if b.early == nil {
+			b.early = map[uint64]completion{}
+		}
+		b.early[first] = done
+		return true
+	}
+	for ; done.end > 0; done = b.early[first] {
+		delete(b.early, first)
+		output.Print(done.text)
+		first = done.end
+	}
+	b.at.Store(first)
+	return false
 }
 
 // A Seat is one thread's place among the Turns. One that has claimed nothing has the turn.
@@ -74,54 +99,70 @@ type Seat struct {
 
 	turns      *Turns
 	first, end uint64 // of its claim
-	shiftStart time.Time
-	waited     time.Duration
+	// holdsAtomics says that it has yet to pass on the turn for those.
+	holdsAtomics bool
+	// number is its place in the crew, once it has joined.
+	number    int32
+	hasJoined bool
 }
 
 // Seat returns a place for a thread.
-func (t *Turns) Seat() Seat {
-	s := Seat{turns: t}
-	if t.threads > 1 {
-		s.shiftStart = time.Now()
-	}
-	return s
-}
+func (t *Turns) Seat() Seat { return Seat{turns: t} }
 
 // Claim narrows a policy to the next batches that nobody has, and reports whether there are any.
 func (s *Seat) Claim(p Policy) (Policy, bool) {
 	t := s.turns
+	if t.orderShows {
+		if !s.hasJoined {
+			s.number, s.hasJoined = t.crew.joined.Add(1)-1, true
+		}
+		t.crew.beforeClaim(s.number)
+	}
 	s.first = t.next.Add(t.claimSize) - t.claimSize
 	s.end = min(s.first+t.claimSize, t.batches)
+	s.holdsAtomics = t.orderShows
 	p.Next, p.End = s.first, s.end
 	return p, s.first < t.batches
 }
 
 // Leave says that the thread will claim no more.
 func (s *Seat) Leave() {
-	if t := s.turns; t.threads > 1 {
-		t.once.Do(func() { close(t.claimedAll) })
+	if s.turns.orderShows {
+		s.turns.crew.dismiss()
 	}
 }
 
 // HasTurn reports whether all batches before the claim have finished or were set aside.
-func (s *Seat) HasTurn() bool { return s.turns.turn.Load() >= s.first }
+func (s *Seat) HasTurn() bool { return s.turns.turn.at.Load() >= s.first }
 
-const (
-	longWait = 200 * time.Microsecond
-	// A thread that spends more than a third of a shift waiting for turns sits out a few shifts,
-	// since then it only makes the others wait too.
-	shift        = 500 * time.Microsecond
-	shiftsOfRest = 16
-)
+// AwaitTurn reports whether the turn came before stop was set.
+func (s *Seat) AwaitTurn(stop *atomic.Bool) bool { return s.await(&s.turns.turn, stop) }
 
-// AwaitTurn reports whether the turn came before stop was set. It spins at first, since a turn
-// usually comes within microseconds.
-func (s *Seat) AwaitTurn(stop *atomic.Bool) bool {
-	if s.HasTurn() {
+// AwaitAtomics is AwaitTurn, but waits only until no batch before the claim will make another atomic.
+func (s *Seat) AwaitAtomics(stop *atomic.Bool) bool {
+	if !s.holdsAtomics {
+		return s.AwaitTurn(stop)
+	}
+	return s.await(&s.turns.atomics, stop)
+}
+
+// PassAtomics says that the claim will make no more.
+func (s *Seat) PassAtomics() {
+	if s.holdsAtomics {
+		s.holdsAtomics = false
+		s.turns.atomics.pass(s.first, completion{end: s.end}, s.turns.output)
+	}
+}
+
+// longWait is when a thread stops spinning. A turn usually comes within microseconds.
+const longWait = 2 * time.Millisecond
+
+func (s *Seat) await(b *baton, stop *atomic.Bool) bool {
+	if b.at.Load() >= s.first {
 		return true
 	}
 	start := time.Now()
-	for tries := 1; !s.HasTurn(); tries++ {
+	for tries := 1; b.at.Load() < s.first; tries++ {
 		if tries%1024 != 0 {
 			continue
 		}
@@ -129,10 +170,12 @@ func (s *Seat) AwaitTurn(stop *atomic.Bool) bool {
 			return false
 		}
 		if time.Since(start) > longWait {
-			time.Sleep(longWait / 4)
+			time.Sleep(longWait / 32)
+		} else {
+			runtime.Gosched()
 		}
 	}
-	s.waited += time.Since(start)
+	s.turns.crew.waited.Add(int64(time.Since(start)))
 	return true
 }
 
@@ -144,62 +187,16 @@ func (s *Seat) Flush() {
 
 // Complete ends the claim, and passes the turn on as far as claims have ended.
 func (s *Seat) Complete() {
-	s.passTurn()
-	s.restIfInTheWay()
-}
-
-func (s *Seat) passTurn() {
-	t := s.turns
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.turn.Load() != s.first {
-		s.keepForLater(s.end)
-		return
-	}
-	s.Flush()
-	end := s.end
-	for t.early[end].end > 0 {
-		next := t.early[end]
-		delete(t.early, end)
-		t.output.Print(next.text)
-		end = next.end
-	}
-	t.turn.Store(end)
+	s.PassAtomics()
+	s.finish(s.end)
 }
 
 // Abandon ends a claim that was cut short. The turn does not pass it.
-func (s *Seat) Abandon() {
-	s.turns.mu.Lock()
-	defer s.turns.mu.Unlock()
-	s.keepForLater(0)
-}
+func (s *Seat) Abandon() { s.finish(0) }
 
-func (s *Seat) keepForLater(end uint64) {
-	t := s.turns
-	if t.early == nil {
-		t.early = map[uint64]completion{}
+func (s *Seat) finish(end uint64) {
+	if s.turns.turn.pass(s.first, completion{end, s.Text}, s.turns.output) {
+		s.Text = nil
 	}
-	t.early[s.first] = completion{end, s.Text}
-	s.Text = nil
-}
-
-func (s *Seat) restIfInTheWay() {
-	if s.waited == 0 {
-		return
-	}
-	t, elapsed := s.turns, time.Since(s.shiftStart)
-	if elapsed < shift {
-		return
-	}
-	if s.waited > elapsed/3 {
-		if t.resting.Add(1) < int32(t.threads) {
-			select {
-			case <-t.claimedAll:
-			case <-time.After(shiftsOfRest * shift):
-			}
-		}
-		t.resting.Add(-1)
-	}
-	s.waited = 0
-	s.shiftStart = time.Now()
+	s.Text = s.Text[:0]
 }

@@ -21,6 +21,12 @@ func writeMemoryLoops(declare func(variable, name, signature string)) {
 			(&transfer{size: 1 << log, stride: max(4, 1<<log), scatter: name == "Scatter"}).write()
 		}
 	}
+	for log := range 4 {
+		for _, name := range []string{"RowGather", "RowBroadcast", "RowScatter"} {
+			declare(fmt.Sprintf("%ss[%d]", name, log), fmt.Sprint(name, 8<<log), "(t *Transfer)")
+			(&transfer{size: 1 << log, stride: max(4, 1<<log), scatter: name == "RowScatter"}).writeRows(name == "RowBroadcast")
+		}
+	}
 	for _, w := range []int{32, 64} {
 		name := fmt.Sprint("Splat", w)
 		declare(name, name, fmt.Sprintf("(column unsafe.Pointer, value uint%d, chunks int)", w))
@@ -73,6 +79,31 @@ func (t *transfer) write() {
 
 		place(next)
 		ADDQ(U8(4), masks)
+		ADDQ(U32(4*chunk), t.offsets)
+		ADDQ(U32(t.stride*chunk), t.column)
+	})
+	finish()
+}
+
+func (t *transfer) writeRows(broadcasts bool) {
+	args := Load(Param("t"), GP64())
+	get := func(name string) reg.GPVirtual { return loadWord(field(args, "Transfer_"+name, 0)) }
+	t.column, t.base = get("Column"), get("Base")
+	t.offsets = get("Offsets")
+	ahead := get("Ahead")
+	ADDQ(t.base, ahead)
+	repeat(get("Chunks"), func() {
+		for first := 0; first < chunk; first += run {
+			offset := loadOffset(t.offset(first))
+			if broadcasts {
+				t.moveEqual(first, t.at(offset), t.cell(first))
+				continue
+			}
+			t.moveConsecutive(first, t.at(offset))
+			if first*t.size%64 == 0 {
+				PREFETCHT1(Mem{Base: ahead, Index: offset, Scale: 1})
+			}
+		}
 		ADDQ(U32(4*chunk), t.offsets)
 		ADDQ(U32(t.stride*chunk), t.column)
 	})
