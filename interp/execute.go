@@ -82,7 +82,9 @@ func (r *runner) execute(f *frame, in *code.Instr) {
 			r.memory.checks.reportDead(in.Detail.(*code.AliveDetail), failed)
 		}
 	case code.Use:
-		r.events.use(plugins.Use(in.Imm), in.Site(), &r.alu.Active.Lanes, a)
+		if a.HasShadow() {
+			r.events.use(plugins.Use(in.Imm), in.Site(), &r.alu.Active.Lanes, a)
+		}
 	case code.BeginLife, code.EndLife:
 		r.bindings.lifetime(a, in.Op == code.BeginLife)
 	case code.Resize:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
-	"os"
 	"runtime"
 	"slices"
 	"sync"
@@ -78,7 +77,7 @@ func (p *Program) newLaunch(request Launch, options Options, copies standIns, de
 	l.Sites, l.Blocks = c.Sites, c.Blocks
 	l.Stepped = lowering.Debug
 	l.Stdout = options.Stdout
-	l.eager = options.Eager || os.Getenv("XEAGER") != ""
+	l.eager = options.Eager
 	l.SubGroupSize = cmp.Or(options.SubGroupSize, ir.Of(k).Info.SubGroupSize, p.source.Target.SubGroupSize, 32)
 	l.objects.addresses, l.objects.pointerBits = p.addresses, p.source.Target.PointerBits
 	localSize, err := l.bind(request.Args, copies)

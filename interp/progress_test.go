@@ -259,3 +259,46 @@ signal:
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestQuickRunDoesNotBlameAWaitForGroupsLeftOut(t *testing.T) {
+	loaded := irtest.Load(t, kernel(`
+  %arrived = atomicrmw add ptr addrspace(1) %m, i64 1 monotonic
+  br label %wait
+wait:
+  %count = load atomic i64, ptr addrspace(1) %m monotonic, align 8
+  %all = icmp eq i64 %count, 40
+  br i1 %all, label %done, label %wait
+done:
+  ret void`))
+	result := loaded.MustLaunch(t, irtest.Line(40, 4), interp.Options{Plugins: allChecks, Quick: true}, make([]uint64, 1))
+	wantClean(t, result.Findings)
+	if result.GroupsRun != 0 || len(result.Stopped) == 0 {
+		t.Errorf("%d groups ran, and the rest stopped at %v", result.GroupsRun, result.Stopped)
+	}
+}
+
+// The last group reads what the first has written, and the two are ordered only if they run in turn.
+func TestOtherOrderIsTriedOnCopies(t *testing.T) {
+	const items = 4096
+	loaded := irtest.Load(t, kernel(`
+  %flag = getelementptr i64, ptr addrspace(1) %m, i64 4096
+  %old = load i64, ptr addrspace(1) %mine
+  %new = add i64 %old, 1
+  store i64 %new, ptr addrspace(1) %mine
+  %ticket = atomicrmw add ptr addrspace(1) %flag, i64 1 acq_rel
+  %last = icmp eq i64 %g, 4095
+  br i1 %last, label %read, label %done
+read:
+  %first = load i64, ptr addrspace(1) %m
+  br label %done
+done:
+  ret void`))
+	for _, threads := range []int{1, 4} {
+		buffer := make([]uint64, items+1)
+		options := interp.Options{Plugins: allChecks, TrialPlugins: allChecks, Threads: threads}
+		found := kinds(loaded.MustLaunch(t, irtest.Line(items, 64), options, buffer).Findings)
+		if !slices.Equal(found, []plugins.Kind{plugins.DataRace}) || buffer[items] != items || slices.Max(buffer[:items]) != 1 {
+			t.Errorf("on %d threads: found %v, and left %d tickets and at most %d", threads, found, buffer[items], slices.Max(buffer[:items]))
+		}
+	}
+}

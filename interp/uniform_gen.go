@@ -338,6 +338,14 @@ func (r *runner) runUniform(f *frame) int32 {
 				goto done
 			}
 			v = b.Bits
+		case code.Freeze:
+			v = a.Bits
+		case code.Use, code.RequireDivisor, code.RequireAlive:
+			if a.Bits == 0 && in.Op != code.Use {
+				goto done
+			}
+			in = next(in)
+			continue
 		case code.Branch:
 			v = a.Bits
 			goto branch

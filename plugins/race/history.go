@@ -133,7 +133,7 @@ func (w *recorder) claim(t *accessLog, unsieved bool) {
 			a.sameValue.Store(true)
 		}
 	}
-	mayThin := !w.synchronizes && a.bytes.Load() > max(limits.fullHistory, 3*a.size) && !a.isDisputed.Load()
+	mayThin := !w.synchronizes && a.bytes.Load() > max(limits.fullHistory, limits.thinningCost*a.size) && !a.isDisputed.Load()
 	isApart := false
 	for i := 0; i < len(parts) && !mayThin; i++ {
 		if len(parts) > 1 {
@@ -288,17 +288,33 @@ func (c *checker) conclude(a *area) {
 	c.catchUp(a, ^uint64(0))
 }
 
-// compareClaims disputes the lines at which an area's sets of claims conflict with one another.
+// compareClaims disputes the lines at which an area's sets of claims conflict with one another. It
+// merges them in pairs, and those of a large area side by side.
 func (c *checker) compareClaims(a *area) {
-	var q request
-	for i := 1; i < len(a.claims); i++ {
-		all := a.claims[0]
-		all.absorb(a.claims[i], &q, c.seeksSameValue(a))
-		a.dispute(appendLines(nil, q.conflicts, all.grain))
-		if q.sharesFlag {
-			a.sameValue.Store(true)
+	const largeArea = 1 << 20
+	for step := 1; step < len(a.claims); step *= 2 {
+		var merges sync.WaitGroup
+		for i := 0; i+step < len(a.claims); i += 2 * step {
+			merge := func() { c.mergeClaims(a, a.claims[i], a.claims[i+step]) }
+			if a.size < largeArea {
+				merge()
+			} else {
+				merges.Go(merge)
+			}
 		}
+		merges.Wait()
 	}
+}
+
+func (c *checker) mergeClaims(a *area, into, other *claims) {
+	var q request
+	into.absorb(other, &q, c.seeksSameValue(a))
+	if q.sharesFlag {
+		a.sameValue.Store(true)
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.dispute(appendLines(nil, q.conflicts, into.grain))
 }
 
 func (a *area) free() {

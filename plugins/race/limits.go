@@ -8,8 +8,8 @@ type thresholds struct {
 	firstCompaction, crowding int64
 	// fewLines is how many disputed lines any area may have, and still be replayed only at the end.
 	fewLines int64
-	// fullHistory is how many bytes of history are kept before it is thinned.
-	fullHistory int64
+	// History is thinned once it has fullHistory bytes, and thinningCost times its area.
+	fullHistory, thinningCost int64
 	// minOwned is how many records must be spared their stamps for a summary to pay.
 	minOwned int
 	// The bytes of backlog at which a batch, and a launch, wake all the same.
@@ -17,6 +17,6 @@ type thresholds struct {
 }
 
 var limits = thresholds{
-	firstCompaction: 2 << 20, crowding: 2, fewLines: 64, fullHistory: 12 << 20, minOwned: 6,
+	firstCompaction: 2 << 20, crowding: 2, fewLines: 64, fullHistory: 12 << 20, thinningCost: 3, minOwned: 6,
 	batchBacklog: 8 << 20, launchBacklog: 64 << 20,
 }

@@ -32,6 +32,7 @@ done:
 }`
 
 func TestThinnedHistoryStillTellsValuesApart(t *testing.T) {
+	race.SetLimits(t, race.ThinningLimits)
 	for second, want := range map[int]int{7: 0, 8: 1} {
 		const items = 1600000
 		options := interp.Options{Plugins: []plugins.Plugin{race.Plugin{}}, Threads: 1}

@@ -20,6 +20,9 @@ type Rig struct {
 	*device.Program
 	T      *testing.T
 	Output strings.Builder // what the last launch printed
+	// Options adds to those of each launch. Local, if set, is the size of its groups.
+	Options interp.Options
+	Local   []uint64
 }
 
 // New compiles a source, whose name says its language. The test is skipped without clang.
@@ -42,12 +45,13 @@ func (r *Rig) Run(kernel string, items int, args ...interp.Arg) []plugins.Findin
 	if err != nil {
 		r.T.Fatal(err)
 	}
-	span, err := workitem.NewRange([]uint64{uint64(items)}, nil, nil)
+	span, err := workitem.NewRange([]uint64{uint64(items)}, r.Local, nil)
 	if err != nil {
 		r.T.Fatal(err)
 	}
 	r.Output.Reset()
-	options := device.Options{Options: interp.Options{Stdout: &r.Output}}
+	options := device.Options{Options: r.Options}
+	options.Stdout = &r.Output
 	result, err := r.Launch(r.T.Context(), interp.Launch{Kernel: k, Range: span, Args: args}, options)
 	if err != nil {
 		r.T.Fatal(err)

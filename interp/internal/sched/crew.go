@@ -65,7 +65,7 @@ func (c *crew) employ(count int) {
 
 // beforeClaim returns when the thread of some number is to work.
 func (c *crew) beforeClaim(number int32) {
-	if number == 0 {
+	if number == 0 && c.mayBeDue() {
 		c.review()
 	}
 	if number < c.working.Load() {
@@ -76,6 +76,12 @@ func (c *crew) beforeClaim(number int32) {
 	for number >= c.working.Load() {
 		c.changed.Wait()
 	}
+}
+
+// mayBeDue spares a lone thread with short batches from reading the clock for each.
+func (c *crew) mayBeDue() bool {
+	const loneBatches = 16
+	return c.working.Load() > 1 || c.claimed.Load()%loneBatches == 0
 }
 
 // review ends the period, if that is due.
