@@ -132,7 +132,8 @@ func joinOwn(known, own *clock) *clock {
 
 // tree works a union out. It keeps a stack of its own, since a chain of unions may be millions long.
 func (c *clock) tree() *clock {
-	if c = c.current(); c == nil || !c.isUnion {
+	c = c.current()
+	if c == nil || !c.isUnion {
 		return c
 	}
 	for stack := []*clock{c}; len(stack) > 0; {
@@ -153,7 +154,8 @@ func (c *clock) tree() *clock {
 }
 
 func (c *clock) with(key uint64, time uint32) *clock {
-	if c = c.current(); time == 0 || c != nil && !c.isUnion && time <= c.find(key) {
+	c = c.current()
+	if time == 0 || c != nil && !c.isUnion && time <= c.find(key) {
 		return c
 	}
 	return join(c, &clock{key: key, time: time})

@@ -158,8 +158,9 @@ func isCrowded(records []*record, copies int) bool {
 		low, high = min(low, r.low), max(high, r.high)
 		lanes.Join(r.lanes)
 	}
-	isWasteful := accesses < fewAccesses*int64(len(records))
-	return int64(len(records)) > limits.crowding*int64(lanes.Count()) && isWasteful || accesses*records[0].element > limits.crowding*(high-low)*int64(copies)
+	count := int64(len(records))
+	isWasteful := accesses < fewAccesses*count && count > limits.crowding*int64(lanes.Count())
+	return isWasteful || accesses*records[0].element > limits.crowding*(high-low)*int64(copies)
 }
 
 // hasSteps reports whether a lane of the last few records goes on by equal steps, as all may.

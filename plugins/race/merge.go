@@ -96,7 +96,8 @@ func markDifferences(marks, a, b []byte) {
 	into, x := recast[[4]uint64](marks), recast[[4]uint64](a)
 	whole := recast[[4]uint64](b)
 	for i := range whole {
-		m, p, q := &into[i], &x[i], &whole[i]
+		m := &into[i]
+		p, q := &x[i], &whole[i]
 		m[0] |= p[0] ^ q[0]
 		m[1] |= p[1] ^ q[1]
 		m[2] |= p[2] ^ q[2]

@@ -76,7 +76,8 @@ func (w *recorder) draftOfList(t *accessLog, s *plugins.Series, offsets []int32,
 
 // extent returns the least and greatest of some offsets, and a number that has all their bits.
 func extent(offsets []int32) (low, high, common int32) {
-	low, high, common = offsets[0], offsets[0], 1<<30
+	low, high = offsets[0], offsets[0]
+	common = 1 << 30
 	for _, offset := range offsets {
 		low, high = min(low, offset), max(high, offset)
 		common |= offset

@@ -108,7 +108,8 @@ func (s *sieve) clears(cluster []*record, high int64, p *pass, seeks bool) bool 
 	if p.expectsSameValue && s.passesAgreed(cluster, high, p) {
 		return true
 	}
-	if isIrregular && s.partitioned(cluster, p.separate) || s.isOwned(cluster, high, p) || s.stamp(s.condense(cluster, p.reach), high, p, nil) {
+	isApart := isIrregular && s.partitioned(cluster, p.separate) || s.isOwned(cluster, high, p)
+	if isApart || s.stamp(s.condense(cluster, p.reach), high, p, nil) {
 		if !seeks || !s.sawSameValue {
 			*known = fingerprint
 		}

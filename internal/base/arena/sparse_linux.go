@@ -25,7 +25,7 @@ func fillLazily(pages []byte, value byte) bool {
 	if err != nil {
 		return false
 	}
-	defer unix.Close(file)
+	defer func() { _ = unix.Close(file) }() // the mappings outlive it
 	if written, _ := unix.Write(file, bytes.Repeat([]byte{value}, templateSize)); written != templateSize {
 		return false
 	}

@@ -112,7 +112,8 @@ func (c constants) of(n *Node, depth int) (value uint64, isKnown bool) {
 	}
 	var v [3]uint64
 	for i, arg := range n.Args {
-		if v[i], isKnown = c.of(arg, depth-1); !isKnown {
+		v[i], isKnown = c.of(arg, depth-1)
+		if !isKnown {
 			return 0, false
 		}
 	}

@@ -13,7 +13,10 @@ import (
 )
 
 // CompilesLoops and CompilesRuns say what this processor can do.
-var CompilesLoops, CompilesRuns = lanes.HasAVX2, lanes.HasAVX512
+var (
+	CompilesLoops = lanes.HasAVX2
+	CompilesRuns  = lanes.HasAVX512
+)
 
 //go:noescape
 func call(entry uintptr, registers, slots unsafe.Pointer, first, second int) (firstResult, secondResult int)

@@ -5,7 +5,10 @@ package jit
 import "unsafe"
 
 // CompilesLoops and CompilesRuns say what this processor can do.
-var CompilesLoops, CompilesRuns bool
+var (
+	CompilesLoops bool
+	CompilesRuns  bool
+)
 
 func install([]byte) *text { return nil }
 

@@ -31,7 +31,11 @@ const Row = 8
 
 // These do what Gathers and Scatters do, where all lanes may touch memory and those of each Row have
 // consecutive offsets or, for a broadcast, the same. They may ignore the mask.
-var RowGathers, RowBroadcasts, RowScatters = Gathers, Gathers, Scatters
+var (
+	RowGathers    = Gathers
+	RowBroadcasts = Gathers
+	RowScatters   = Scatters
+)
 
 // Splat32 and Splat64 fill chunks of a column with one value.
 var (

@@ -36,7 +36,8 @@ func (u *unit) unrollTiles() bool {
 	wanted := map[*flow.Counted]bool{}
 	for _, object := range order {
 		t := tiles[object]
-		if t.escapes || t.refused || slices.ContainsFunc(t.loops, func(c *flow.Counted) bool { return !wanted[c] && !mayUnroll(c, tiles) }) {
+		mustStay := func(c *flow.Counted) bool { return !wanted[c] && !mayUnroll(c, tiles) }
+		if t.escapes || t.refused || slices.ContainsFunc(t.loops, mustStay) {
 			continue
 		}
 		added := slices.DeleteFunc(t.loops, func(c *flow.Counted) bool { return wanted[c] })
