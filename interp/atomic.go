@@ -66,7 +66,8 @@ func (m *accessUnit) updateLanes(d *code.AtomicDetail) {
 	if b.object.Buffer != nil {
 		if l.takesTurns {
 			m.awaitTurn()
-		} else if l.threads > 1 {
+		}
+		if l.threads > 1 && (!l.takesTurns || l.atomicsEnd != nowhere) { // those set aside may run beside later batches
 			l.atomics.Lock()
 			defer l.atomics.Unlock()
 		}

@@ -5,15 +5,14 @@ import (
 	"slices"
 
 	"github.com/oclsim/oclsim/internal/base/usertext"
+	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 )
 
 // conclude tells the plugins how the launch ended, and collects the result.
 func (l *launch) conclude(hung bool) Result {
-	if l.batches < l.partition.Count && l.takesTurns { // it may be waiting for a group that was left out
-		hung = false
-	}
+	hung = hung && !l.awaitsGroupsLeftOut()
 	result := Result{GroupsRun: l.groupsRun, Groups: l.partition.Groups.Volume(), Hung: hung}
 	l.turns.End()
 	unfinished := l.unfinished()
@@ -42,6 +41,21 @@ func (l *launch) conclude(hung bool) Result {
 	result.SameValueWrites = l.SameValueWrites
 	result.Unreached = l.unreached()
 	return result
+}
+
+// awaitsGroupsLeftOut reports whether a quick run is stuck only in loops that may be waiting for other groups.
+func (l *launch) awaitsGroupsLeftOut() bool {
+	if l.batches == l.partition.Count || !l.takesTurns {
+		return false
+	}
+	for _, r := range l.unfinished() {
+		for _, s := range r.flow.strands {
+			if s.stuckIn != nil && s.stuckIn.Form&code.Simple != 0 {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // tell calls plugins outside any batch, where they may still abort.

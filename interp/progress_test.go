@@ -302,3 +302,20 @@ done:
 		}
 	}
 }
+
+func TestQuickRunFindsALoopThatNobodyCouldEnd(t *testing.T) {
+	loaded := irtest.Load(t, kernel(`
+  %arrived = atomicrmw add ptr addrspace(1) %m, i64 1 monotonic
+  %flag = getelementptr i64, ptr addrspace(1) %m, i64 1
+  br label %wait
+wait:
+  %set = load i64, ptr addrspace(1) %flag
+  %unset = icmp eq i64 %set, 0
+  br i1 %unset, label %wait, label %done
+done:
+  ret void`))
+	result := loaded.MustLaunch(t, irtest.Line(40, 4), interp.Options{Plugins: allChecks, Quick: true}, make([]uint64, 2))
+	if got := kinds(result.Findings); !slices.Equal(got, []plugins.Kind{plugins.Hang}) {
+		t.Errorf("found %v, want a hang", got)
+	}
+}

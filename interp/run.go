@@ -6,6 +6,7 @@
 package interp
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"time"
@@ -92,17 +93,16 @@ func (p *Program) Run(ctx context.Context, request Launch, options Options) (Res
 	if err != nil {
 		return Result{}, err
 	}
-	defer tried.running.Wait()
 	if options.Stalled != nil {
 		concurrent.RLock()
 		defer concurrent.RUnlock()
 	}
 	l, err := p.newLaunch(request, options, nil, false)
 	if err != nil {
-		return Result{}, err
+		return Result{}, cmp.Or(err, tried.running.Wait())
 	}
 	result, err := l.run(ctx)
-	tried.running.Wait()
+	err = cmp.Or(err, tried.running.Wait())
 	l.addTrials(&result, tried)
 	return result, err
 }

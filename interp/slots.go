@@ -2,6 +2,7 @@ package interp
 
 import (
 	"math"
+	"slices"
 	"unsafe"
 
 	"github.com/oclsim/oclsim/interp/internal/alu"
@@ -69,15 +70,13 @@ func (s *slots) close() {
 	s.current = false
 }
 
-// update is called after the interpreter has run an instruction. undefined says that it may have
-// stored undefined bits.
-func (s *slots) update(pc int32, regs []alu.Register, undefined bool) {
+// update is called after the interpreter has run an instruction.
+func (s *slots) update(pc int32, regs []alu.Register) {
 	in := &s.function.Instrs[pc]
-	changesObjects := in.Op == code.BeginLife || in.Op == code.EndLife || in.Op == code.Atomic || in.Op == code.Store && undefined
-	if changesObjects {
-		for i := range s.entries {
-			s.refresh(i)
-		}
+	hasShadow := func(reg code.Reg) bool { return regs[reg].HasShadow() }
+	storesUndefined := in.Op == code.Store && slices.ContainsFunc(code.AccessOf(in.Detail).Stored, hasShadow)
+	if storesUndefined || in.Op == code.BeginLife || in.Op == code.EndLife || in.Op == code.Atomic {
+		s.refreshAll()
 	}
 	if !jit.NeedsSlot(in.Op) {
 		return
@@ -95,6 +94,12 @@ func (s *slots) update(pc int32, regs []alu.Register, undefined bool) {
 	}
 	e.generation = s.bindings.generation
 	s.refresh(i)
+}
+
+func (s *slots) refreshAll() {
+	for i := range s.entries {
+		s.refresh(i)
+	}
 }
 
 // refresh makes a slot agree with its binding.
@@ -139,15 +144,16 @@ func (b *binding) startOfCopy(lane int) uintptr {
 	return uintptr(b.base) + uintptr(at)
 }
 
-// isOpen reports whether an instruction has no slot, or one that has met an object in this batch.
-func (s *slots) isOpen(pc int32) bool {
+// hasMet reports whether an instruction has no slot, or one that has met an object in this batch.
+func (s *slots) hasMet(pc int32) bool {
 	return !jit.NeedsSlot(s.function.Instrs[pc].Op) || s.entries[s.index[pc-s.start]].binding != nil
 }
 
 // isPlain reports whether an access that is inside an object and aligned in it needs no more thought.
 func (s *slots) isPlain(d *code.AccessDetail, b *binding) bool {
 	fitsGranule := b.granule == 0 || jit.WidestPart(d) <= b.granule
-	isKept := d.Site.Writes && b.object.Buffer != nil && s.bindings.journal.isOn()
+	journal := &s.bindings.journal
+	isKept := d.Site.Writes && (journal.isLogging() || journal.isOn() && b.object.Buffer != nil)
 	isPrivate := b.object.Space == memory.Private && b.object.Buffer == nil
 	isForeseen := !isPrivate || jit.ExpectsPrivate(s.events.kernel, d.Site)
 	return fitsGranule && !isKept && isForeseen && b.object.Aligned(0, d.Align) && permits(b, d.Site, s.events.only(s.lane))

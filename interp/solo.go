@@ -5,103 +5,41 @@ import (
 
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/jit"
-	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/workitem"
 )
 
 // Lockstep is slow where few lanes are active, or where each takes its own path. A loop in which
 // lanes cannot tell in what order they run may then go solo: each lane in turn runs to the loop's
 // exit, in a frame of its own where every register is uniform, and as machine code where there is any.
 // The lanes wait at the exits as they would have in lockstep.
-
-// A loop is what one runner knows of one.
-type loop struct {
-	*code.Body
-	hot *hotCode
-	// maySolo says that its instructions allow that, and setup is the cost for each lane.
-	maySolo bool
-	setup   int64
-	sites   []*plugins.Site
-	// exchanges says that it may read local memory that it writes. Old code counts on the lanes of a
-	// warp doing that in step, which is reported as a race but should still give its result.
-	exchanges bool
-	// barredIn is the bindings' generation, if going solo has turned out badly in this batch.
-	barredIn uint64
-
-	// These are made when it first goes solo.
-	all      []code.Reg
-	compiled *jit.Loop
-	slots    *slots
-}
-
-func newLoop(hot *hotCode, body *code.Body) *loop {
-	const forLane, forInput, forSite = 700, 30, 60
-	l := &loop{Body: body, hot: hot, maySolo: true}
-	for pc := body.Start; pc < body.End && l.maySolo; pc++ {
-		in := &hot.function.Instrs[pc]
-		l.maySolo = isOrderFree(in, hot.kernel.Kernel)
-		if site := in.Site(); site != nil && (site.Reads || site.Writes || in.Op == code.Activate) && site.ID >= 0 {
-			l.sites = append(l.sites, site)
-		}
-	}
-	l.exchanges = exchangesLocally(l.sites, hot.kernel.Kernel)
-	l.setup = forLane + forInput*int64(len(body.Inputs)) + forSite*int64(len(l.sites))
-	return l
-}
-
-func exchangesLocally(sites []*plugins.Site, kernel *code.Kernel) bool {
-	const anyObject = -1
-	read, written := map[int]bool{}, map[int]bool{}
-	for _, site := range sites {
-		used := read
-		if site.Writes {
-			used = written
-		}
-		used[anyObject] = used[anyObject] || site.Targets == nil && site.Space.Reaches(memory.Local)
-		for _, id := range site.Targets {
-			used[id] = kernel.Objects[id].Space == memory.Local
-		}
-	}
-	for a, isWritten := range written {
-		for b, isRead := range read {
-			if isWritten && isRead && (a == b || a == anyObject || b == anyObject) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (l *loop) holds(other *loop) bool { return l.hot == other.hot && l.Holds(other.Body) }
-
-// isOrderFree reports whether, in a kernel without races, nothing shows in what order lanes run an instruction.
-func isOrderFree(in *code.Instr, kernel *code.Kernel) bool {
-	switch in.Op {
-	case code.Load, code.Store:
-		return !in.Site().Volatile && !in.Site().Pipelined
-	case code.Atomic:
-		site := in.Site()
-		isGlobal := !slices.ContainsFunc(site.Targets, func(id int) bool { return !slices.Contains(kernel.AtomicTargets, id) })
-		return !site.OrderShows && !site.Orders && isGlobal && !kernel.TakesTurns
-	case code.BeginLife, code.EndLife, code.RequireDivisor, code.RequireAlive, code.Use, code.Activate,
-		code.Jump, code.Branch, code.Loop:
-		return true
-	}
-	return code.IsPure(in.Op)
-}
+//
+// A lane may still be waiting for another, through a race. So one that takes long is paused while the
+// others have their turn, and those that can get nowhere become strands, as they would in lockstep.
 
 // A soloist runs loops solo.
 type soloist struct {
 	*runner
-	loop  *loop
-	frame *frame
+	loop *loop
+	soloLane
+	paused []soloLane
+	probe  soloProbe
+}
+
+// A soloLane is how far one lane has got.
+type soloLane struct {
 	lane  int
+	frame *frame
 	// undefined says that some register may have undefined bits, which machine code does not carry.
 	undefined bool
-	// iterations counts the lane's back edges, and surprises the instructions that it was slow on.
+	isStuck   bool
+	// iterations counts its back edges, and surprises the instructions that it was slow on.
 	iterations, surprises int
-	probe                 soloProbe
+	pausesAt              int
 }
+
+// firstPause is after how many iterations a lane first lets the others run.
+const firstPause = 1 << 16
 
 // allows reports whether a loop may go solo in this launch, and now.
 func (s *soloist) allows(l *loop) bool {
@@ -130,16 +68,14 @@ func (s *soloist) run(l *loop) {
 	if l.slots == nil {
 		l.compiled, l.slots = l.hot.compileLoop(l.Body), newSlots(s.runner, l)
 	}
-	shared, waiting := s.flow.frame, s.alu.Active.Lanes
+	shared, inLoop := s.flow.frame, s.alu.Active.Lanes
 	saved, fuel := s.meter.excess, s.progress.fuel
 	count := s.alu.Active.Count
-	s.loop, s.frame = l, s.flow.frames.acquire(shared.code)
-	s.frame.nextParked = l.End
-	s.undefined = true
+	s.loop = l
 	defer func() { // also when the launch is stopped, which then asks where the lanes are
-		s.flow.frames.release(s.frame)
+		s.releaseFrames()
 		s.flow.frame = shared
-		s.alu.Active.Set(&waiting)
+		s.alu.Active.Set(&inLoop)
 		l.slots.close()
 		s.meter.excess, s.progress.fuel = saved, fuel
 		s.meter.chargeSolo(l, count)
@@ -147,48 +83,93 @@ func (s *soloist) run(l *loop) {
 			s.flow.resume()
 		}
 	}()
-	for lane := range waiting.All() {
-		s.runLane(shared, lane)
-		waiting.Remove(lane)
-		if l.barredIn == s.bindings.generation {
-			break
+
+	for lane := range inLoop.All() {
+		s.begin(shared, lane)
+		s.runLane(shared, &inLoop)
+		if l.barredIn == s.bindings.generation && len(s.paused) == 0 {
+			return
 		}
+	}
+	s.resumePaused(shared, &inLoop)
+}
+
+func (s *soloist) releaseFrames() {
+	for _, own := range append(s.paused, s.soloLane) {
+		if own.frame != nil {
+			s.flow.frames.release(own.frame)
+		}
+	}
+	s.paused, s.frame = s.paused[:0], nil
+}
+
+// resumePaused runs the paused lanes round and round, until they have left the loop or are all stuck.
+func (s *soloist) resumePaused(shared *frame, inLoop *workitem.Lanes) {
+	for stuckInARow := 0; stuckInARow < len(s.paused); {
+		if s.frame != nil {
+			s.flow.frames.release(s.frame)
+		}
+		s.soloLane = s.paused[0]
+		s.paused = slices.Delete(s.paused, 0, 1)
+		wasStuck := s.isStuck
+		s.runLane(shared, inLoop)
+		stuckInARow++
+		if !wasStuck || !s.isStuck {
+			stuckInARow = 0
+		}
+	}
+	for _, stuck := range s.paused {
+		s.fork(&stuck)
+		inLoop.Remove(stuck.lane)
+		s.loop.barredIn = s.bindings.generation
 	}
 }
 
-func (s *soloist) runLane(shared *frame, lane int) {
+// runLane runs the lane until it leaves the loop, or pauses.
+func (s *soloist) runLane(shared *frame, inLoop *workitem.Lanes) {
 	l := s.loop
 	s.launch.checkStop()
-	s.alu.Active.SetOne(lane)
-	s.lane = lane
-	s.iterations, s.surprises = 0, 0
-	s.probe.start()
+	s.alu.Active.SetOne(s.lane)
+	s.isStuck = false
+	s.pausesAt = max(firstPause, 2*s.iterations)
+	s.probe.start(s.iterations)
 	s.progress.fuel = pollInterval
-	s.takeInputs(shared)
-	l.slots.seat(lane)
+	l.slots.seat(s.lane)
 
 	s.flow.frame = s.frame
 	exit := s.runToExit()
 	s.flow.frame = shared
 	l.slots.announce()
-	if exit == nil {
-		s.forkStuck()
-	} else {
-		s.leaveBy(exit, shared)
+	if journal := &s.bindings.journal; journal.isLogging() || journal.overflowed {
+		journal.stopLog()
+		l.slots.refreshAll()
 	}
+	if exit == nil {
+		s.paused = append(s.paused, s.soloLane)
+		s.frame = nil
+		return
+	}
+	s.leaveBy(exit, shared)
+	inLoop.Remove(s.lane)
 	const tolerated = 64
-	if exit == nil || s.surprises > tolerated+s.iterations/4 {
+	if s.surprises > tolerated+s.iterations/4 {
 		l.barredIn = s.bindings.generation
 	}
 }
 
-func (s *soloist) takeInputs(shared *frame) {
+// begin puts a lane at the loop's header, in the last one's frame unless that is paused.
+func (s *soloist) begin(shared *frame, lane int) {
+	if s.frame == nil {
+		s.frame, s.undefined = s.flow.frames.acquire(shared.code), true
+		s.frame.nextParked = s.loop.End
+	}
 	if s.undefined {
 		s.forgetShadows()
 	}
+	s.soloLane = soloLane{lane: lane, frame: s.frame}
 	for _, reg := range s.loop.Inputs {
 		own := &s.frame.regs[reg]
-		s.alu.Isolate(own, &shared.regs[reg], s.lane)
+		s.alu.Isolate(own, &shared.regs[reg], lane)
 		s.undefined = s.undefined || own.HasShadow()
 	}
 	s.frame.pc = s.loop.Start
@@ -202,7 +183,7 @@ func (s *soloist) forgetShadows() {
 	s.undefined = false
 }
 
-// runToExit returns the edge by which the lane leaves the loop, or nil if it seems to be stuck.
+// runToExit returns the edge by which the lane leaves the loop, or nil if it is to pause.
 func (s *soloist) runToExit() *code.Edge {
 	f := s.frame
 	for {
@@ -281,10 +262,10 @@ func (s *soloist) interpret(in *code.Instr) {
 	if s.loop.compiled == nil {
 		return
 	}
-	if jit.Compiles(in.Op) && s.loop.slots.isOpen(pc) {
+	if jit.Compiles(in.Op) && s.loop.slots.hasMet(pc) {
 		s.surprises++
 	}
-	s.loop.slots.update(pc, f.regs, s.undefined)
+	s.loop.slots.update(pc, f.regs)
 }
 
 // afterIteration is called after a back edge that the interpreter took. It reports whether to go on.
@@ -294,7 +275,7 @@ func (s *soloist) afterIteration() bool {
 		s.surprises++
 		live := l.Inputs
 		if s.frame.pc != l.Start {
-			live = l.named()
+			live = l.named
 		}
 		if !slices.ContainsFunc(live, func(reg code.Reg) bool { return regs[reg].HasShadow() }) {
 			s.forgetShadows()
@@ -306,17 +287,13 @@ func (s *soloist) afterIteration() bool {
 		return true
 	}
 	s.launch.checkStop()
-	isStuck := s.probe.advance(s.frame, l.Written, s.iterations)
+	wasLogging := s.bindings.journal.isLogging()
+	s.isStuck = s.probe.advance(s.frame, l.Written, s.iterations, &s.bindings)
 	s.progress.fuel = s.probe.fuel()
-	return !isStuck
-}
-
-// named returns the registers that a loop reads or writes, other than constants.
-func (l *loop) named() []code.Reg {
-	if l.all == nil {
-		l.all = slices.Concat(l.Inputs, l.Written)
+	if s.progress.fuel > 1 || wasLogging != s.bindings.journal.isLogging() { // objects may also have been freed
+		l.slots.refreshAll()
 	}
-	return l.all
+	return !s.isStuck && (s.iterations < s.pausesAt || s.progress.fuel == 1)
 }
 
 // leaveBy parks the lane at the far end of an edge, in the frame that all share.
@@ -332,44 +309,12 @@ func (s *soloist) leaveBy(edge *code.Edge, shared *frame) {
 	}
 }
 
-// forkStuck gives the lane a strand of its own, in which it is probed as any other.
-func (s *soloist) forkStuck() {
+// fork gives a stuck lane a strand of its own, in which it is probed as any other.
+func (s *soloist) fork(stuck *soloLane) {
+	s.alu.Active.SetOne(stuck.lane)
 	top := s.flow.fork(&s.alu.Active.Lanes).top()
-	top.pc = s.frame.pc
+	top.pc = stuck.frame.pc
 	for _, reg := range s.loop.Written {
-		s.alu.Isolate(&top.regs[reg], &s.frame.regs[reg], s.lane)
+		s.alu.Isolate(&top.regs[reg], &stuck.frame.regs[reg], stuck.lane)
 	}
-}
-
-// A soloProbe finds out, at growing intervals, whether a lane comes round to the same registers.
-type soloProbe struct {
-	next, left int // in iterations
-	pc         int32
-	values     []uint64
-}
-
-func (p *soloProbe) start() { p.next, p.left = 2*pollInterval, 0 }
-
-// fuel returns how many iterations may pass before the next call of advance.
-func (p *soloProbe) fuel() int {
-	if p.left > 0 {
-		return 1
-	}
-	return pollInterval
-}
-
-// advance reports whether a frame is as it was when the probe began.
-func (p *soloProbe) advance(f *frame, regs []code.Reg, iterations int) bool {
-	if p.left > 0 {
-		p.left--
-		return f.pc == p.pc && slices.EqualFunc(regs, p.values, func(reg code.Reg, bits uint64) bool { return f.regs[reg].Bits == bits })
-	}
-	if iterations >= p.next {
-		p.next, p.left = 4*iterations, max(minWindow, iterations/probeShare/4)
-		p.pc, p.values = f.pc, p.values[:0]
-		for _, reg := range regs {
-			p.values = append(p.values, f.regs[reg].Bits)
-		}
-	}
-	return false
 }

@@ -62,6 +62,14 @@ var longLoops = []struct {
 		for (uint i = 0; i < n; i++) { t[i % 49] = i; if (t[i == 3000 ? 49 : i % 49] == 5) row[0]++; }`, []plugins.Kind{plugins.Uninitialized}},
 	{"an overflow", `int x = 0x7fffffff - 3000; for (uint i = 0; i < n; i++) if (x + (int)i > 0) row[0]++;`, []plugins.Kind{plugins.Overflow}},
 	{"a division", `for (uint i = 0; i < n; i++) row[0] += 9999 / (i ^ 3000);`, []plugins.Kind{plugins.DivisionByZero}},
+	{"an unset constant", `
+		uint t[4] = {0};
+		for (uint i = 0; i < n; i++) { uint unset; if (i == 3000) t[i % 4] = unset; if (t[i * i % 4] == 5) row[0]++; }`, []plugins.Kind{plugins.Uninitialized}},
+	{"a counter in memory", `while (row[0] != 3 * n) row[0] += 1 + (row[1] & 0);`, nil},
+	{"a plain flag", `for (uint x = g; !m[g / 3 * 192]; x += 3) if (x == 70001 + g / 3 * 3) m[g / 3 * 192] = 1;`, []plugins.Kind{plugins.DataRace}},
+	{"a plain flag in an inner loop", `
+		for (uint i = 0; i < 3; i++)
+			for (uint x = g; !m[g / 3 * 192 + i]; x += 3) if (x == 7001 + g / 3 * 3) m[g / 3 * 192 + i] = 1;`, []plugins.Kind{plugins.DataRace}},
 	{"a stuck inner loop", `for (uint i = 0; i < n; i++) while (row[i % 64] == 0 && i == 3000 && g == 2) {}`, []plugins.Kind{plugins.Hang}},
 }
 
@@ -115,4 +123,21 @@ func TestExchangesInLocalMemoryStayInLockstep(t *testing.T) {
 	if want := kerneltest.Buffer[uint32](8*(2999*3000/2) + 28*3000); !slices.Equal(out.Object.Bytes(), want.Object.Bytes()) {
 		t.Errorf("got %v, want %v", out.Object.Bytes(), want.Object.Bytes())
 	}
+}
+
+// Arithmetic that is compiled late replaces a register that has never had a column.
+func TestFusedRunReplacesAnUnusedRegister(t *testing.T) {
+	rig := kerneltest.New(t, "fused.cl", `
+		kernel void k(global const int *in, global const int *other, global float *out) {
+			size_t g = get_global_id(0);
+			int a = in[g], b = other[g], c = in[g ^ 1], d = other[g ^ 1];
+			float y = in[(a + b) * (c - d) + (a ^ d) * (b + 3) + (c + 1) * (d + 2)];
+			for (int i = 0; i < 1100; i++) y *= 0.5f;
+			out[g] = y;
+		}`, "")
+	const items = 1 << 18
+	rig.Options.Threads = 1
+	rig.Local = []uint64{256}
+	filled := func(value int32) interp.Arg { return kerneltest.Buffer(slices.Repeat([]int32{value}, items)...) }
+	rig.Clean("k", items, filled(3), filled(2), filled(0))
 }

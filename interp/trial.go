@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/oclsim/oclsim/interp/internal/sched"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
@@ -33,7 +35,7 @@ type trials struct {
 	// untried says why some order that was due was not run to its end.
 	untried string
 	// running is waited for before the rest is read.
-	running sync.WaitGroup
+	running errgroup.Group
 }
 
 // A gaveUp ends a trial that the run which counts will know more about. It says why.
@@ -116,13 +118,12 @@ func (p *Program) startTrials(ctx context.Context, request Launch, options Optio
 	if roots, ok := l.writtenRoots(); ok && !asked && cmp.Or(options.Threads, runtime.GOMAXPROCS(0)) > 1 {
 		if copies := copyBuffers(roots); copies != nil {
 			l, err = p.newLaunch(request, options, copies, false)
-			tried.running.Go(func() {
-				defer copies.release()
-				if err == nil {
-					tried.run(ctx, l, &trial{seed: options.Seed, standIns: copies}, false)
-				}
-			})
-			return tried, err
+			if err != nil {
+				copies.release()
+				return nil, err
+			}
+			tried.running.Go(func() error { return tried.runBeside(ctx, l, copies) })
+			return tried, nil
 		}
 	}
 	for err == nil && ctx.Err() == nil {
@@ -134,6 +135,18 @@ func (p *Program) startTrials(ctx context.Context, request Launch, options Optio
 		l, err = p.newLaunch(request, options, nil, false)
 	}
 	return tried, err
+}
+
+// runBeside runs a trial on copies, on a goroutine where nobody else could recover from a panic.
+func (ts *trials) runBeside(ctx context.Context, l *launch, copies standIns) (err error) {
+	defer copies.release()
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = internalError(cause)
+		}
+	}()
+	ts.run(ctx, l, &trial{seed: l.order.Seed, standIns: copies}, false)
+	return nil
 }
 
 // run runs one trial, and keeps what it made of memory if that is to be compared.

@@ -149,6 +149,7 @@ func (w *worker) settle(outcome sched.Outcome) {
 	} else {
 		w.awaitTurn()
 		r.events.yield()
+		r.atomicsEnd = nowhere // whoever resumes it has other batches to run too
 		l.aside = append(l.aside, sched.Suspended[*runner]{Batch: r, Index: l.batchIndex(r.alu.Batch.Index), Outcome: outcome})
 		w.runner = nil
 	}
@@ -251,7 +252,7 @@ func (w *worker) cutShort(cause any) {
 	if stopped, isOurs := cause.(plugins.Abort); isOurs {
 		l.fail(stopped.Err)
 	} else {
-		l.fail(fmt.Errorf("internal error, a fault of oclsim and not of the kernel: %v\n%s", cause, debug.Stack()))
+		l.fail(internalError(cause))
 		w.runner = nil
 	}
 	w.countGroups()
@@ -263,6 +264,11 @@ func (w *worker) cutShort(cause any) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.stopped = append(l.stopped, w.runner)
+}
+
+// internalError describes a panic that has just been recovered.
+func internalError(cause any) error {
+	return fmt.Errorf("internal error, a fault of oclsim and not of the kernel: %v\n%s", cause, debug.Stack())
 }
 
 // abort ends the launch from inside a batch, with an error at a site.

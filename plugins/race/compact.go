@@ -13,7 +13,7 @@ import (
 // series for each lane, without its repeats. What is left moves to a new store.
 //
 // Open records of a lane lie between the same barriers, and for closed ones that are vetted time does
-// not count. Any others stay as they are.
+// not count. Any others stay as they are, and so do all where the wait for a copy may lie between them.
 
 // spareLog is how far a log may outgrow its area before replaying is the better way.
 const spareLog = 16 << 20
@@ -28,7 +28,7 @@ func (w *recorder) compact(t *accessLog) {
 		r.covered, r.covers = false, false // since the two may be merged with others
 	}
 	for _, list := range lists {
-		mayMerge := func(r *record) bool { return r.copy == 0 && (r.vetted || list == &t.open) }
+		mayMerge := func(r *record) bool { return !w.copies && (r.vetted || list == &t.open) }
 		*list = mergeRepeats(t.splitCrowdedRows(*list, mayMerge, t.copies(w.batch)), mayMerge)
 		*list = w.transposeCrowded(t, *list, mayMerge)
 	}

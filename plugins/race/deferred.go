@@ -10,6 +10,12 @@ import (
 // Clocks cost far more than the atomics and masked barriers that pass them on, and only a replay
 // reads them. So at the first such event a batch's order goes dormant: events are put off, and so is
 // working out the moments of records. The first replay wakes it. In most kernels none comes.
+//
+//	untouched   no event has needed clocks; barriers are taken in at once
+//	dormant     steps wait in the batch's backlog or, once it has yielded, in the launch's (handedOver)
+//	awake       all is taken in at once, until the batch ends
+//
+// Where atomics order batches, waking one wakes the launch, and later ones wake at their first such atomic.
 
 // A backlog is work that has been put off, in its order.
 type backlog struct {
@@ -75,7 +81,7 @@ func (w *recorder) wake() {
 	if w.ordersBatches {
 		w.runner.AwaitTurn()
 		w.backlog.run()
-		w.isAwake = true
+		w.launchIsAwake = true
 	}
 	w.pending.run()
 	w.awake, w.handedOver = true, false
@@ -87,7 +93,7 @@ func (w *recorder) handOver() {
 		return
 	}
 	w.runner.AwaitTurn()
-	if w.isAwake || w.backlog.bytes > limits.launchBacklog {
+	if w.launchIsAwake || w.backlog.bytes > limits.launchBacklog {
 		w.wake()
 		return
 	}
@@ -134,7 +140,7 @@ func (w *recorder) lasting(e plugins.Event) plugins.Event {
 
 func (w *recorder) orderAtomic(area *area, a *plugins.Access) {
 	o := w.order
-	if area.space != local && !w.awake && w.isAwake { // it has the turn
+	if area.space != local && !w.awake && w.launchIsAwake { // it has the turn
 		w.wake()
 	}
 	if !w.putsOff(true) {

@@ -20,6 +20,7 @@ type explanation struct {
 // A pair is the two accesses of a race that a report shows.
 type pair struct {
 	*checker
+	area    *area
 	later   *record
 	lane    int // of later
 	earlier *witness
@@ -28,7 +29,7 @@ type pair struct {
 func (p pair) explain() explanation {
 	l, r := p.launch, p.later
 	group, _ := r.batch.Locate(p.lane)
-	flag := r.log.area.space.flag()
+	flag := p.area.space.flag()
 	switch {
 	case r.atomic && p.earlier.flags&isAtomic != 0:
 		scope := min(r.scope, memory.Scope(p.earlier.flags&scopeBits))
@@ -47,7 +48,7 @@ func (p pair) explain() explanation {
 		return explanation{reason: "which goes on until it is waited for", hint: "call wait_group_events on the copy's event first"}
 	case r.wrongSpace.time > p.earlier.time:
 		return explanation{
-			reason:  fmt.Sprintf("with a barrier between that does not fence %v memory", r.log.area.space),
+			reason:  fmt.Sprintf("with a barrier between that does not fence %v memory", p.area.space),
 			hint:    "add " + flag + " to the barrier's flags",
 			barrier: r.wrongSpace.site, fault: "this barrier lacks " + flag,
 		}
@@ -78,7 +79,7 @@ func (p pair) groupBarrier() string {
 	if p.launch.SpeaksCUDA() {
 		return "__syncthreads()"
 	}
-	return "barrier(" + p.later.log.area.space.flag() + ")"
+	return "barrier(" + p.area.space.flag() + ")"
 }
 
 func (p pair) acrossGroups() explanation {

@@ -54,7 +54,7 @@ func (w *recorder) commit(t *accessLog, finishes bool) {
 	a := t.area
 	isWhole := finishes && !w.hasYielded && !a.replaying.Load() && (uint64(w.batch.Groups) == w.groups || a.diedAlone())
 	// Claims show, for no more work, that scattered writes miss one another.
-	unsieved := !isWhole && len(t.closed)+len(t.sinceBarrier) == 0 && slices.ContainsFunc(t.open, isScatteredWrite)
+	unsieved := !isWhole && !w.copies && len(t.closed)+len(t.sinceBarrier) == 0 && slices.ContainsFunc(t.open, isScatteredWrite)
 	if unsieved {
 		t.closed, t.open = t.open, t.closed
 	} else {
@@ -114,41 +114,51 @@ func (a *area) lockClaims(last *claims) *claims {
 }
 
 // claim makes a log's claims, and adds their conflicts to its disputes. If its records are not yet
-// sieved, it sieves them unless that is needless.
+// sieved, it sieves them unless the claims show that to be needless.
 func (w *recorder) claim(t *accessLog, unsieved bool) {
-	a, q := t.area, &w.request
+	a := t.area
 	c := a.lockClaims(t.claims)
 	defer c.mu.Unlock()
 	t.claims = c
 
+	thins := !w.synchronizes && a.bytes.Load() > max(limits.fullHistory, limits.thinningCost*a.size) && !a.isDisputed.Load()
 	parts := splitByAccesses(w.sieve.condense(t.closed, memory.ScopeDevice))
+	if len(parts) == 1 && !thins { // as is usual: one request serves for all
+		w.checkClaims(t, c, parts[0])
+		fresh := c.grant(&w.request)
+		isApart := unsieved && len(t.disputes) == 0 && c.isApart(&w.request, &fresh)
+		if unsieved && (!isApart || slices.ContainsFunc(t.closed, isNarrowOrCopy)) {
+			w.sieveWhole(t)
+		}
+		return
+	}
+
 	for _, part := range parts {
-		if len(parts) > 1 && !c.mayConflict(part) && !w.seeksSameValue(a) {
-			continue
-		}
-		c.describe(q, part...)
-		c.check(q, w.seeksSameValue(a))
-		t.disputes = appendLines(t.disputes, q.conflicts, c.grain)
-		if q.sharesFlag {
-			a.sameValue.Store(true)
+		if c.mayConflict(part) || w.seeksSameValue(a) {
+			w.checkClaims(t, c, part)
 		}
 	}
-	mayThin := !w.synchronizes && a.bytes.Load() > max(limits.fullHistory, limits.thinningCost*a.size) && !a.isDisputed.Load()
-	isApart := false
-	for i := 0; i < len(parts) && !mayThin; i++ {
-		if len(parts) > 1 {
-			c.describe(q, parts[i]...)
-		}
-		fresh := c.grant(q)
-		isApart = unsieved && len(parts) == 1 && len(t.disputes) == 0 && c.isApart(q, &fresh)
+	if unsieved {
+		w.sieveWhole(t)
 	}
-	if unsieved && (!isApart || slices.ContainsFunc(t.closed, isNarrowOrCopy)) {
-		w.sift(t, t.closed, memory.ScopeItem)
-		w.sieveGroups(t)
+	a.claimEach(c, &w.request, t.closed, thins && len(t.disputes) == 0 && !t.suspect)
+}
+
+// checkClaims leaves the request for some of a log's records in w.request.
+func (w *recorder) checkClaims(t *accessLog, c *claims, records []*record) {
+	q := &w.request
+	c.describe(q, records...)
+	c.check(q, w.seeksSameValue(t.area))
+	t.disputes = appendLines(t.disputes, q.conflicts, c.grain)
+	if q.sharesFlag {
+		t.area.sameValue.Store(true)
 	}
-	if mayThin {
-		a.claimEach(c, q, t.closed, len(t.disputes) == 0 && !t.suspect)
-	}
+}
+
+// sieveWhole sieves a log that has passed no barrier.
+func (w *recorder) sieveWhole(t *accessLog) {
+	w.sift(t, t.closed, memory.ScopeItem)
+	w.sieveGroups(t)
 }
 
 // splitByAccesses cuts a list of records into parts whose requests are of a modest size.
@@ -211,6 +221,7 @@ func (w *recorder) file(t *accessLog) bool {
 		if r.count > 0 {
 			kept := &w.kept.records.copyOf(*r)[0]
 			kept.vetted = kept.vetted || w.isDormant() && !w.ordersBatches // its moment will never be known
+			kept.log = nil
 			size += kept.own(&w.kept, true)
 			records = append(records, kept)
 		}
@@ -238,7 +249,7 @@ func (w *recorder) replay(t *accessLog, records []*record) {
 		for _, r := range records {
 			if found := t.cells.replay(w.checker, a, r); len(found) > 0 {
 				w.runner.AwaitTurn()
-				w.report(r, found)
+				w.report(a, r, found)
 			}
 		}
 		return
@@ -251,7 +262,7 @@ func (w *recorder) replay(t *accessLog, records []*record) {
 	}
 	w.catchUp(a, w.batch.Index)
 	for _, r := range records {
-		w.report(r, a.cells.replay(w.checker, a, r))
+		w.report(a, r, a.cells.replay(w.checker, a, r))
 	}
 }
 
@@ -270,7 +281,7 @@ func (c *checker) catchUp(a *area, before uint64) {
 		records := a.filed[0].records
 		slices.SortStableFunc(records, bySequence)
 		for _, r := range records {
-			c.report(r, a.cells.replay(c, a, r))
+			c.report(a, r, a.cells.replay(c, a, r))
 		}
 	}
 }

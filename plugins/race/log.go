@@ -361,7 +361,7 @@ func (w *recorder) archive(t *accessLog, ended []*record, merge bool) {
 	}
 	for _, r := range ended {
 		if merge {
-			r.vetted = r.copy == 0
+			r.vetted = !w.copies
 			if earlier := t.lastClosed[r.site]; earlier != nil && earlier.takesIn(r) {
 				continue
 			}

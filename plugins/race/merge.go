@@ -113,7 +113,7 @@ func markDifferences(marks, a, b []byte) {
 func (r *record) lengthen(a *plugins.Access, start int64, lanes *workitem.Lanes, writes bool) bool {
 	base := start + a.Base
 	adjoins := base == r.base+r.size || base == r.base-a.Size
-	isPlain := r.column == nil && a.Column == nil && r.varied == nil && a.Copy == 0 && !a.Atomic
+	isPlain := r.column == nil && r.repeats == 1 && a.Column == nil && r.varied == nil && a.Copy == 0 && !a.Atomic
 	isAlike := r.object == a.Object && r.element == a.Size && r.writes == writes
 	if !adjoins || !isPlain || !isAlike || !r.strides.Equal(&a.Strides) || *r.lanes != *lanes {
 		return false

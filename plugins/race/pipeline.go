@@ -162,7 +162,7 @@ func (w *recorder) checkInFlight(t *accessLog, a *plugins.Access) {
 		}
 		if found := w.overlap(f, a, start); found.count > 0 {
 			w.runner.AwaitTurn()
-			w.report(w.draftOf(t, a, a.Lanes, a.Write), []conflict{found})
+			w.report(t.area, w.draftOf(t, a, a.Lanes, a.Write), []conflict{found})
 		}
 	}
 }

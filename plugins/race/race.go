@@ -49,9 +49,9 @@ type checker struct {
 	recorders []*recorder
 	// locations is touched only by the batch that has the turn.
 	locations locations
-	// So are backlog, which holds that of the batches so far, and isAwake, which says that it stays empty.
-	backlog backlog
-	isAwake bool
+	// So are backlog, which holds that of the batches so far, and launchIsAwake, which says that it stays empty.
+	backlog       backlog
+	launchIsAwake bool
 }
 
 // Attach subscribes to the accesses that might race, and to all that orders them.

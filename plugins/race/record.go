@@ -36,7 +36,7 @@ type record struct {
 	raisesFlag            bool // it writes its area's flag
 	// covered marks a read of bytes that its lanes go on to write, and covers such a write.
 	covered, covers bool
-	// vetted says that it is known to race with nothing in its own group.
+	// vetted says that it is known to race with nothing in its own group, so its moment need not be true.
 	vetted   bool
 	scope    memory.Scope
 	grain    uint8 // log2 of a size that divides every offset and the size

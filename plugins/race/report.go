@@ -7,7 +7,7 @@ import (
 	"github.com/oclsim/oclsim/plugins"
 )
 
-func (c *checker) report(r *record, found []conflict) {
+func (c *checker) report(a *area, r *record, found []conflict) {
 	if len(found) == 0 {
 		return
 	}
@@ -23,7 +23,7 @@ func (c *checker) report(r *record, found []conflict) {
 			Object: r.object, Low: f.low - start, High: f.high - start, Size: r.element, Count: f.count,
 			Last: c.count(int32(r.site.ID), f.other.site, f.count),
 		}, func() (plugins.Finding, func(plugins.Summary) string) {
-			return c.describe(r, f, event, f.offset-start), nil
+			return c.describe(a, r, f, event, f.offset-start), nil
 		})
 	}
 }
@@ -45,7 +45,7 @@ func words(flags witnessFlags) (noun, participle string) {
 	return noun, participle
 }
 
-func (c *checker) describe(r *record, f *conflict, event *plugins.Event, offset int64) plugins.Finding {
+func (c *checker) describe(a *area, r *record, f *conflict, event *plugins.Event, offset int64) plugins.Finding {
 	l, other := c.launch, &f.other
 	noun, participle := words(r.flags())
 	otherNoun, otherParticiple := words(other.flags)
@@ -72,7 +72,7 @@ func (c *checker) describe(r *record, f *conflict, event *plugins.Event, offset 
 		Message: fmt.Sprintf("data race on %s: %s by %s", r.object.Element(offset/size*size, size), both, by),
 		Object:  l.Describe(r.object),
 	}
-	why := pair{checker: c, later: r, lane: f.lanes.First(), earlier: other}.explain()
+	why := pair{checker: c, area: a, later: r, lane: f.lanes.First(), earlier: other}.explain()
 	there.Message, finding.Hint = fmt.Sprintf("%s, %s", second, why.reason), why.hint
 	finding.Locations = append(append([]plugins.Location{here, there}, callers...), otherCallers...)
 	finding.Cause = why.cause

@@ -29,7 +29,7 @@ func (a *area) claimEach(c *claims, q *request, records []*record, thins bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for _, r := range records {
-		if rewrites && len(r.values) > 0 {
+		if rewrites && len(r.values) > 0 && !a.root.Released() {
 			a.noteVaried(r)
 		}
 	}

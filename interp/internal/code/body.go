@@ -81,11 +81,11 @@ func (in *Instr) Writes() []Reg {
 	return slices.DeleteFunc(slices.Clone(in.written()), func(reg Reg) bool { return reg == NoReg })
 }
 
-// AtomicsEnd returns the instruction from which a function can make no further atomic access or call.
+// AtomicsEnd returns the instruction from which a function can make no further atomic or volatile access, or call.
 func (f *Function) AtomicsEnd() (end int32) {
 	for pc := range f.Instrs {
 		in := &f.Instrs[pc]
-		isAtomic := in.Op == Atomic || AccessOf(in.Detail) != nil && in.Site().RelaxedIn != 0
+		isAtomic := in.Op == Atomic || AccessOf(in.Detail) != nil && (in.Site().RelaxedIn != 0 || in.Site().Volatile)
 		if isAtomic || in.Op == Call || in.Op == Loop && f.Edges[in.Imm].Target < end {
 			end = int32(pc) + 1
 		}

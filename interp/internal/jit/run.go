@@ -63,8 +63,10 @@ func (r *Run) Apply(u *alu.Unit, regs []alu.Register, s *Scratch) bool {
 		}
 	}
 	r.swapReplaced(regs, s)
-	for _, reg := range r.outputs {
-		u.Reserve(&regs[reg])
+	for _, written := range [...][]code.Reg{r.outputs, r.replaced} {
+		for _, reg := range written {
+			u.Reserve(&regs[reg])
+		}
 	}
 	s.active = &u.Active.Lanes
 	for first, end := range u.Active.ChunkSpans() {
