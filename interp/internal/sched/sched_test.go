@@ -1,7 +1,10 @@
 package sched_test
 
 import (
+	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/oclsim/oclsim/interp/internal/sched"
@@ -60,7 +63,7 @@ func (o *output) Print(text []byte) { o.Write(text) }
 func TestTheTurnAndOutputFollowTheClaims(t *testing.T) {
 	var turns sched.Turns
 	var printed output
-	turns.Init(3, 3, true, &printed)
+	turns.Init(3, 3, false, &printed)
 	seats := make([]sched.Seat, 3)
 	for i := range seats {
 		seats[i] = turns.Seat()
@@ -77,5 +80,37 @@ func TestTheTurnAndOutputFollowTheClaims(t *testing.T) {
 	}
 	if _, more := seats[0].Claim(sched.Policy{}); more {
 		t.Error("a fourth batch was claimed")
+	}
+}
+
+func TestAtomicsKeepTheirOrderWhateverTheCrew(t *testing.T) {
+	const batches, threads = 2000, 8
+	var (
+		turns   sched.Turns
+		printed output
+		stop    atomic.Bool
+		all     sync.WaitGroup
+		order   []uint64
+	)
+	turns.Init(batches, threads, true, &printed)
+	for range threads {
+		all.Go(func() {
+			seat := turns.Seat()
+			defer seat.Leave()
+			for {
+				claim, more := seat.Claim(sched.Policy{})
+				if !more {
+					return
+				}
+				seat.AwaitAtomics(&stop)
+				order = append(order, claim.Next)
+				seat.PassAtomics()
+				seat.Complete()
+			}
+		})
+	}
+	all.Wait()
+	if len(order) != batches || !slices.IsSorted(order) {
+		t.Errorf("%d atomics, in the order %v", len(order), order)
 	}
 }
