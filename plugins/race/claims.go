@@ -73,14 +73,21 @@ func (q *request) reset() {
 // describe starts a request for some records.
 func (c *claims) describe(q *request, records ...*record) {
 	q.reset()
+	var scattered [usages]int
 	for _, r := range records {
 		c.refine(r.grain)
+		if r.column != nil || r.repeats > 1 {
+			scattered[r.usage(memory.ScopeDevice)] += r.accesses()
+		}
+	}
+	for u, count := range scattered { // a list that grows in steps would touch five times the memory
+		q.words[u] = slices.Grow(q.words[u], count+1)
 	}
 	for _, r := range records {
 		u := r.usage(memory.ScopeDevice)
 		q.words[u] = r.appendWords(q.words[u], c.grain)
 		if u == plainWrite {
-			q.written += int64(r.count) * int64(r.repeats) * r.size >> c.grain
+			q.written += int64(r.accesses()) * r.size >> c.grain
 		}
 	}
 }
@@ -166,7 +173,7 @@ func (r *record) appendWords(words []word, grain uint8) []word {
 	}
 	// Each access is within one word, and neighbours often in the same.
 	start := len(words)
-	words = slices.Grow(words, int(r.count*r.repeats)+1)
+	words = slices.Grow(words, r.accesses()+1)
 	list := wordList{words: words[start:cap(words)], own: 1<<max(r.size>>grain, 1) - 1, grain: grain}
 	list.words[0] = word{index: r.low >> grain >> 6}
 	switch {

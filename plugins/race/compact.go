@@ -154,7 +154,7 @@ func isCrowded(records []*record, copies int) bool {
 	var lanes workitem.Lanes
 	low := int64(math.MaxInt64)
 	for _, r := range records {
-		accesses += int64(r.count) * int64(r.repeats) * (r.size / r.element)
+		accesses += int64(r.accesses()) * (r.size / r.element)
 		low, high = min(low, r.low), max(high, r.high)
 		lanes.Join(r.lanes)
 	}

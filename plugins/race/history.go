@@ -161,13 +161,20 @@ func (w *recorder) sieveWhole(t *accessLog) {
 	w.sieveGroups(t)
 }
 
-// splitByAccesses cuts a list of records into parts whose requests are of a modest size.
+// splitByAccesses cuts a list of records that is too long for one request into parts whose requests stay in the cache.
 func splitByAccesses(records []*record) (parts [][]*record) {
-	const most = 1 << 18
+	const mostInWhole, mostInPart = 1 << 18, 1 << 14
+	total := 0
+	for _, r := range records {
+		total += r.accesses()
+	}
+	if total <= mostInWhole {
+		return [][]*record{records}
+	}
 	start, accesses := 0, 0
 	for i, r := range records {
-		accesses += int(r.count) * int(r.repeats)
-		if accesses > most || i == len(records)-1 {
+		accesses += r.accesses()
+		if accesses > mostInPart || i == len(records)-1 {
 			parts = append(parts, records[start:i+1])
 			start, accesses = i+1, 0
 		}

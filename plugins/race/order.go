@@ -3,6 +3,7 @@ package race
 import (
 	"slices"
 	"sort"
+	"sync"
 
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
@@ -64,21 +65,46 @@ type order struct {
 
 // reset starts a batch or, given nil for both, lets go of the launch.
 func (o *order) reset(c *checker, b *batch) {
-	for s, items := range o.items {
-		clear(items)
-		o.items[s] = items[:0]
-	}
+	o.clearItems()
 	o.localLocations.reset()
 	*o = order{checker: c, batch: b, items: o.items, localLocations: o.localLocations}
 }
 
 func (o *order) needItems() {
+	if o.hasItems {
+		return
+	}
+	o.hasItems = true
+	if cap(o.items[global])+cap(o.items[local]) == 0 {
+		if idle, ok := idleItems.Get().(*[spaces][]itemClocks); ok {
+			o.items = *idle
+		}
+	}
 	for s, items := range o.items {
-		if !o.hasItems && o.matters[s] {
+		if o.matters[s] {
 			o.items[s] = slices.Grow(items, o.batch.Lanes)[:o.batch.Lanes]
 		}
 	}
-	o.hasItems = true
+}
+
+// idleItems passes the largest part of an order from one batch of a backlog to the next.
+var idleItems sync.Pool
+
+// releaseItems follows the last event of a batch.
+func (o *order) releaseItems() {
+	if !o.hasItems {
+		return
+	}
+	o.clearItems()
+	idleItems.Put(new(o.items))
+	o.items, o.hasItems = [spaces][]itemClocks{}, false
+}
+
+func (o *order) clearItems() {
+	for s, items := range o.items {
+		clear(items)
+		o.items[s] = items[:0]
+	}
 }
 
 // momentOf returns what is ordered before some lanes now. A volatile access needs no fence to come

@@ -283,6 +283,9 @@ func (w *recorder) finish(*workitem.Batch) {
 			t.reset()
 		}
 	}
+	if w.ordersBatches && w.isDormant() {
+		w.pending.add(w.order.releaseItems, 0)
+	}
 	w.handOver()
 	w.pending.drop()
 	if w.handedOver { // the backlog still needs it

@@ -49,6 +49,8 @@ const recordBytes = int64(unsafe.Sizeof(record{}))
 
 func grainOf(multiples int64) uint8 { return uint8(bits.TrailingZeros64(uint64(multiples))) }
 
+func (r *record) accesses() int { return int(r.count) * int(r.repeats) }
+
 // usage says how the record conflicts with accesses that share the given scope with it.
 func (r *record) usage(scope memory.Scope) usage {
 	if r.raisesFlag && r.varied == nil {
