@@ -49,3 +49,21 @@ func TestStaticKernelsOfTwoUnitsStayApart(t *testing.T) {
 		t.Error("the kernels have one name")
 	}
 }
+
+func FuzzDeviceCode(f *testing.F) {
+	f.Add(devicecode.Unit{Name: "a.cu", Arch: "sm_80", Relocatable: true, Managed: []string{"v"}, IR: `target triple = "nvptx64-nvidia-cuda"
+		@v = addrspace(1) global i32 1
+		define weak_odr ptx_kernel void @k() { ret void }`}.Encode())
+	f.Fuzz(func(t *testing.T, data []byte) {
+		unit, err := devicecode.Decode(data)
+		if err != nil {
+			return
+		}
+		if again, err := devicecode.Decode(unit.Encode()); err != nil || again.IR != unit.IR {
+			t.Errorf("%+v came back as %+v, %v", unit, again, err)
+		}
+		if linked, err := devicecode.Load(unit, unit); err == nil && linked.Program == nil {
+			t.Error("there is neither a program nor an error")
+		}
+	})
+}
