@@ -269,13 +269,15 @@ func (t *objectTable) provenance(origin code.Origin) memory.Provenance {
 
 // shadowAll gives each named buffer that may be written a shadow now, so that a debugger can undo
 // what is stored there.
-func (t *objectTable) shadowAll() (err error) {
+func (t *objectTable) shadowAll() error {
 	for i := range t.named {
 		e := &t.named[i]
 		if o := e.object; o.Buffer != nil && o.Mode != memory.ReadOnly && !o.Buffer.Released() {
-			if e.shadow, err = o.Buffer.Shadow(); err != nil {
+			shadow, err := o.Buffer.Shadow()
+			if err != nil {
 				return err
 			}
+			e.shadow = shadow
 		}
 	}
 	return nil

@@ -8,12 +8,12 @@ import (
 	"github.com/oclsim/oclsim/workitem"
 )
 
-// CUDA's _sync operations meet by mask and operation, wherever they are in the code. So strands
+// CUDA's _sync operations pair up by mask and operation, wherever they are in the code. So strands
 // that wait at different Converge instructions may complete each other. They then run side by side
 // through the Shuffles and Scans of the operation, and go their ways.
 
-// meet lets go on all lanes that complete each other.
-func (r *runner) meet() {
+// rendezvous lets go on all lanes that complete each other.
+func (r *runner) rendezvous() {
 	if r.launch.InLockstep() {
 		return
 	}
@@ -33,12 +33,12 @@ func (r *runner) meet() {
 		}
 	}
 	for _, operation := range operations {
-		r.meetAmong(waiting[operation])
+		r.rendezvousAmong(waiting[operation])
 	}
 }
 
-// meetAmong is meet for strands that wait at one operation.
-func (r *runner) meetAmong(strands []*strand) {
+// rendezvousAmong is rendezvous for strands that wait at one operation.
+func (r *runner) rendezvousAmong(strands []*strand) {
 	var present workitem.Lanes
 	masks := make([]uint64, r.alu.Batch.Lanes)
 	for _, s := range strands {

@@ -125,7 +125,7 @@ func (r *runner) pickStrand() bool {
 		return false
 	}
 	r.barriers.wake()
-	r.meet()
+	r.rendezvous()
 	if r.flow.ready() == 0 {
 		r.barriers.releaseEarliest()
 	}

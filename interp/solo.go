@@ -22,8 +22,8 @@ type soloist struct {
 	*runner
 	loop *loop
 	soloLane
-	paused []soloLane
-	probe  soloProbe
+	pausedLanes []soloLane
+	probe       soloProbe
 }
 
 // A soloLane is how far one lane has got.
@@ -87,7 +87,7 @@ func (s *soloist) run(l *loop) {
 	for lane := range inLoop.All() {
 		s.begin(shared, lane)
 		s.runLane(shared, &inLoop)
-		if l.barredIn == s.bindings.generation && len(s.paused) == 0 {
+		if l.barredIn == s.bindings.generation && len(s.pausedLanes) == 0 {
 			return
 		}
 	}
@@ -95,22 +95,22 @@ func (s *soloist) run(l *loop) {
 }
 
 func (s *soloist) releaseFrames() {
-	for _, own := range append(s.paused, s.soloLane) {
+	for _, own := range append(s.pausedLanes, s.soloLane) {
 		if own.frame != nil {
 			s.flow.frames.release(own.frame)
 		}
 	}
-	s.paused, s.frame = s.paused[:0], nil
+	s.pausedLanes, s.frame = s.pausedLanes[:0], nil
 }
 
 // resumePaused runs the paused lanes round and round, until they have left the loop or are all stuck.
 func (s *soloist) resumePaused(shared *frame, inLoop *workitem.Lanes) {
-	for stuckInARow := 0; stuckInARow < len(s.paused); {
+	for stuckInARow := 0; stuckInARow < len(s.pausedLanes); {
 		if s.frame != nil {
 			s.flow.frames.release(s.frame)
 		}
-		s.soloLane = s.paused[0]
-		s.paused = slices.Delete(s.paused, 0, 1)
+		s.soloLane = s.pausedLanes[0]
+		s.pausedLanes = slices.Delete(s.pausedLanes, 0, 1)
 		wasStuck := s.isStuck
 		s.runLane(shared, inLoop)
 		stuckInARow++
@@ -118,7 +118,7 @@ func (s *soloist) resumePaused(shared *frame, inLoop *workitem.Lanes) {
 			stuckInARow = 0
 		}
 	}
-	for _, stuck := range s.paused {
+	for _, stuck := range s.pausedLanes {
 		s.fork(&stuck)
 		inLoop.Remove(stuck.lane)
 		s.loop.barredIn = s.bindings.generation
@@ -145,7 +145,7 @@ func (s *soloist) runLane(shared *frame, inLoop *workitem.Lanes) {
 		l.slots.refreshAll()
 	}
 	if exit == nil {
-		s.paused = append(s.paused, s.soloLane)
+		s.pausedLanes = append(s.pausedLanes, s.soloLane)
 		s.frame = nil
 		return
 	}

@@ -37,7 +37,7 @@ func (p *Program) Bind(v *program.Variable, storage *memory.Object) {
 // Reached returns the memory of the global and constant variables that a kernel names, or that
 // their initialisers do. It is empty for a kernel that cannot be run.
 func (p *Program) Reached(k *program.Kernel) map[*program.Variable]*memory.Object {
-	c := p.compile(form{kernel: k})
+	c := p.compile(usualForm(k))
 	if c.err != nil {
 		return nil
 	}

@@ -114,11 +114,12 @@ func copyProvenance(to *Object, toOffset int64, from *Object, fromOffset int64, 
 	for i := range arena.EachSet(shadow) {
 		marker, known := markers[tags[i]]
 		if !known {
-			var err error
-			if marker, err = to.Marker((*source.list.Load())[tags[i]]); err != nil {
+			added, err := to.Marker((*source.list.Load())[tags[i]])
+			if err != nil {
 				return err
 			}
-			markers[tags[i]] = marker
+			markers[tags[i]] = added
+			marker = added
 		}
 		marker.Mark(toOffset + int64(i))
 	}
