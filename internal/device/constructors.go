@@ -8,7 +8,6 @@ import (
 	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/plugins"
-	"github.com/oclsim/oclsim/workitem"
 )
 
 // construction is the state of a program's global constructors, which run before its first launch.
@@ -27,13 +26,12 @@ func (p *Program) construct(ctx context.Context, options Options) (findings []pl
 	defer c.mu.Unlock()
 	options.Chained = true
 	options.Plugins, options.Progress = nil, nil
-	one := workitem.ID{1, 1, 1}
 	for ; c.done < len(p.constructors); c.done++ {
 		f := p.constructors[c.done]
 		if f.IsDeclaration() || len(f.Params) > 0 {
 			return findings, fmt.Errorf("cannot run the global constructor %s: it must be defined, and take no arguments", f.Name)
 		}
-		launch := interp.Launch{Kernel: describe.Kernel(p.Program, f), Range: workitem.Range{Dims: 1, Global: one, Local: one}}
+		launch := interp.Launch{Kernel: describe.Kernel(p.Program, f), Range: OneItem()}
 		result, err := p.engine.Run(ctx, launch, options.engine())
 		findings = append(findings, result.Findings...)
 		if err != nil {

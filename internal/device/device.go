@@ -29,6 +29,9 @@ type Options struct {
 	Debugger Debugger `json:"-"`
 }
 
+// Checks reports whether a check is on.
+func (o Options) Checks(check Checks) bool { return o.Skip&check == 0 }
+
 // AsksOrders reports whether the user wants other orders than the usual one. Otherwise they are only tried.
 func (o Options) AsksOrders() bool { return o.Schedules > 1 || o.Schedules == 0 && o.Deterministic }
 
@@ -94,10 +97,15 @@ func (p *Program) run(ctx context.Context, launch interp.Launch, options Options
 
 // ReachHost returns the findings for handing some bytes of a buffer to the host.
 func ReachHost(buffer *memory.Object, offset, size int64, options Options) []plugins.Finding {
-	if options.Skip&CheckUninit != 0 {
+	if !options.Checks(CheckUninit) {
 		return nil
 	}
 	return uninit.ReachHost(buffer, offset, size, options.Strict)
+}
+
+// MayHoldUndefinedStores reports whether kernels may have left undefined bits in a buffer, which may be nil.
+func MayHoldUndefinedStores(buffer *memory.Object) bool {
+	return buffer != nil && !buffer.Released() && buffer.HasProvenance() && buffer.Undefined() != nil
 }
 
 // Variable returns the memory of a program-scope variable.
@@ -114,7 +122,7 @@ func (o Options) engine() interp.Options {
 	all := make([]plugins.Plugin, 0, 2+len(builtinChecks))
 	all = append(all, fatal.Plugin{})
 	for _, c := range builtinChecks {
-		if o.Skip&c.check == 0 {
+		if o.Checks(c.check) {
 			all = append(all, c.plugin(o))
 		}
 	}

@@ -158,9 +158,11 @@ func checkShape(what, parts string, size, limit workitem.ID) *LaunchError {
 	for axis, name := range "xyz" {
 		switch {
 		case size[axis] == 0:
-			return &LaunchError{Reason: fmt.Sprintf("the %s has no %s along %c", what, parts, name), Hint: "skip a launch that has no work"}
+			reason := fmt.Sprintf("the %s has no %s along %c", what, parts, name)
+			return &LaunchError{Reason: reason, Hint: "skip a launch that has no work"}
 		case size[axis] > limit[axis]:
-			return &LaunchError{Reason: fmt.Sprintf("the %s has %d %s along %c, past the limit of %d", what, size[axis], parts, name, limit[axis])}
+			reason := fmt.Sprintf("the %s has %d %s along %c, past the limit of %d", what, size[axis], parts, name, limit[axis])
+			return &LaunchError{Reason: reason}
 		}
 	}
 	return nil
@@ -175,7 +177,8 @@ func (g *GPU) checkShared(d Demand) *LaunchError {
 		return nil
 	}
 	err := &LaunchError{Limit: SharedLimit}
-	err.Reason = fmt.Sprintf("it asks for %d bytes of dynamic shared memory, and the kernel may have %d", d.DynamicShared, d.MaxDynamicShared)
+	const format = "it asks for %d bytes of dynamic shared memory, and the kernel may have %d"
+	err.Reason = fmt.Sprintf(format, d.DynamicShared, d.MaxDynamicShared)
 	if d.DynamicShared <= g.SharedOptIn-d.StaticShared {
 		err.Hint = "raise cudaFuncAttributeMaxDynamicSharedMemorySize first, with cudaFuncSetAttribute"
 	}

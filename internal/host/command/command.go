@@ -81,4 +81,4 @@ func (r *Runner) reportReached(f plugins.Finding) {
 	}
 }
 
-func (r *Runner) checksRaces() bool { return r.config.Skip&device.CheckRace == 0 }
+func (r *Runner) checksRaces() bool { return r.config.Checks(device.CheckRace) }

@@ -30,7 +30,7 @@ type allocation struct {
 	mappings []*Mapping // that are in force
 	// storedInVain is the last mapping for reading that the host stored to, until something overwrites it.
 	storedInVain *Mapping
-	exposure     Exposure  // 0 for none
+	exposure     Exposure
 	poisoned     *poisoned // of Shared or Observed bytes that the host has never mapped for writing
 }
 

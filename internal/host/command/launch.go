@@ -100,8 +100,9 @@ func (r *Runner) launch(ctx context.Context, l Launch, footprint *hazard.Footpri
 		r.config.Quit()
 	}
 	if r.capturer != nil {
+		hasUndefinedStores := func(arg interp.Arg) bool { return device.MayHoldUndefinedStores(arg.Object) }
 		r.capturer.Save(before, result.Findings, novel)
-		if len(result.Findings) == 0 && slices.ContainsFunc(l.Args, mayHoldUndefinedStores) {
+		if len(result.Findings) == 0 && slices.ContainsFunc(l.Args, hasUndefinedStores) {
 			r.capturer.Keep(before)
 		}
 	}
@@ -110,10 +111,6 @@ func (r *Runner) launch(ctx context.Context, l Launch, footprint *hazard.Footpri
 		return ErrInterrupted
 	}
 	return err
-}
-
-func mayHoldUndefinedStores(arg interp.Arg) bool {
-	return arg.Object != nil && !arg.Object.Released() && arg.Object.HasProvenance() && arg.Object.Undefined() != nil
 }
 
 // mustRecord reports whether the bytes that a launch touches could make a finding.

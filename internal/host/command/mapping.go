@@ -102,7 +102,7 @@ func (c *Context) Map(e *queue.Event, m *Mapping) error {
 	}
 	inUse := slices.ContainsFunc(a.mappings, m.Overlaps)
 	// The host may have stored to exposed bytes already, and be mapping them only to say so.
-	discards := m.Discard && !inUse && a.exposure == 0 && c.runner.config.Skip&device.CheckUninit == 0
+	discards := m.Discard && !inUse && a.exposure == unexposed && c.runner.config.Checks(device.CheckUninit)
 	if discards {
 		if err := m.region.Undefine(); err != nil {
 			return err
@@ -112,7 +112,7 @@ func (c *Context) Map(e *queue.Event, m *Mapping) error {
 		m.poisoned = newPoisoned(m.region)
 		a.poisoned = nil // this host maps what it writes
 	}
-	if !m.Write && !inUse && c.runner.config.Skip&device.CheckMemory == 0 {
+	if !m.Write && !inUse && c.runner.config.Checks(device.CheckMemory) {
 		m.guarded, m.checksum = true, checksumOf(m.region)
 	}
 	if m.Async && !inUse && c.runner.checksRaces() {

@@ -35,8 +35,9 @@ type Exposure uint8
 
 // The exposures.
 const (
+	unexposed Exposure = iota
 	// HostOwned bytes are the host's own memory.
-	HostOwned Exposure = 1 + iota
+	HostOwned
 	// Shared bytes are allocated for both sides. The host ought to map them, but may not.
 	Shared
 	// Observed bytes are the host's own too, but the host API learns of its reads, and calls ReachHost.
@@ -62,7 +63,7 @@ func (c *Context) HostCanSee(args []interp.Arg) bool {
 		}
 		root, _ := arg.Object.Root()
 		a := c.allocations[root]
-		return a != nil && (a.exposure != 0 || len(a.mappings) > 0 || a.storedInVain != nil)
+		return a != nil && (a.exposure != unexposed || len(a.mappings) > 0 || a.storedInVain != nil)
 	})
 }
 
@@ -100,7 +101,7 @@ func (r *reach) noteLaunch(args []interp.Arg) {
 	r.launched = true
 	seen := map[*memory.Object]bool{}
 	for _, arg := range args {
-		if !mayHoldUndefinedStores(arg) {
+		if !device.MayHoldUndefinedStores(arg.Object) {
 			continue
 		}
 		root, _ := arg.Object.Root()
@@ -123,8 +124,8 @@ func (r *reach) storedIn(root *memory.Object) []plugins.Finding {
 func (r *reach) endExposure(root *memory.Object) {
 	a := r.exposed[root]
 	delete(r.exposed, root)
-	excused := a == nil || a.exposure == Observed || a.exposure == Shared && r.asksForShared && !r.storesToShared
-	if excused {
+	readsOnlyByCommands := r.asksForShared && !r.storesToShared
+	if a == nil || a.exposure == Observed || a.exposure == Shared && readsOnlyByCommands {
 		return
 	}
 	for _, f := range r.storedIn(root) {

@@ -30,6 +30,18 @@ func writeJSON[T outcome | profiling.Data](path string, content T) error {
 	return os.Rename(path+partialSuffix, path)
 }
 
+// readJSON reads a file that writeJSON wrote. What names its content, for an error.
+func readJSON[T outcome | profiling.Data](path, what string, content *T) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(text, content); err != nil {
+		return fmt.Errorf("the %s of a process is damaged: %w", what, err)
+	}
+	return nil
+}
+
 // Gather merges the files that processes left in a folder into a collector.
 func Gather(folder string, into *report.Collector) (remarks Remarks, err error) {
 	entries, err := os.ReadDir(folder)
@@ -56,14 +68,8 @@ func Gather(folder string, into *report.Collector) (remarks Remarks, err error) 
 }
 
 func readOutcome(path string) (o outcome, err error) {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return o, err
-	}
-	if err := json.Unmarshal(text, &o); err != nil {
-		return o, fmt.Errorf("the report of a process is damaged: %w", err)
-	}
-	return o, nil
+	err = readJSON(path, "report", &o)
+	return o, err
 }
 
 func (o outcome) mergeInto(found *report.Collector, remarks *Remarks) {

@@ -1,7 +1,6 @@
 package relay
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -67,13 +66,9 @@ func GatherMeasurements(folder string) (profiling.Data, error) {
 		if filepath.Ext(entry.Name()) != measuredSuffix {
 			continue
 		}
-		text, err := os.ReadFile(filepath.Join(folder, entry.Name()))
-		if err != nil {
-			return all, err
-		}
 		one := profiling.Wanted{}.Start().Data()
-		if err := json.Unmarshal(text, &one); err != nil {
-			return all, fmt.Errorf("the profile of a process is damaged: %w", err)
+		if err := readJSON(filepath.Join(folder, entry.Name()), "profile", &one); err != nil {
+			return all, err
 		}
 		all.Merge(one)
 	}
