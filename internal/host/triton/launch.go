@@ -1,7 +1,6 @@
 package triton
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -97,7 +96,7 @@ func (r *Runtime) argument(p *program.Param, given argument) (interp.Arg, error)
 		return r.storages.pointer(address), err
 	}
 	bits, err := numberBits(given.Number, p.Type)
-	return interp.Arg{Bytes: binary.LittleEndian.AppendUint64(nil, bits)[:p.Type.Size]}, err
+	return device.ScalarArg(p, bits), err
 }
 
 func numberBits(text string, t *program.Type) (uint64, error) {

@@ -2,8 +2,8 @@ package triton
 
 import "github.com/oclsim/oclsim/internal/device"
 
-// A refusal says why the shim cannot work in its process.
-type refusal struct{ Reason string }
+// A refuseRequest says why the shim cannot work in its process.
+type refuseRequest struct{ Reason string }
 
 // A loadRequest gives a compiled kernel, before its first launch.
 type loadRequest struct {

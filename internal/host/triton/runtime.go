@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"sync"
 
 	"github.com/oclsim/oclsim/internal/device"
@@ -35,7 +36,9 @@ type Runtime struct {
 
 // New returns a runtime.
 func New(config command.Config) *Runtime {
-	r := &Runtime{recorder: config.Recorder, gpu: config.GPU.NVIDIA(), commands: command.NewRunner(config)}
+	r := &Runtime{recorder: config.Recorder, gpu: config.GPU.NVIDIA()}
+	config.Resident = r.gpu.Resident
+	r.commands = command.NewRunner(config)
 	r.context = r.commands.NewContext(command.Words{Issuer: "PyTorch"})
 	r.queue = r.context.NewQueue()
 	r.storages = storages{context: r.context, addresses: &r.addresses, bySerial: map[int64]*storage{}}
@@ -48,7 +51,11 @@ func (r *Runtime) Serve(operation string, request []byte) []byte {
 	defer r.serving.Unlock()
 	r.commands.Lock()
 	defer r.commands.Unlock()
-	answer, err := r.dispatch(operation, request)
+	var answer reply
+	err := attempt(func() (err error) {
+		answer, err = r.dispatch(operation, request)
+		return err
+	})
 	if err != nil {
 		answer = reply{Error: err.Error()}
 	}
@@ -59,27 +66,45 @@ func (r *Runtime) Serve(operation string, request []byte) []byte {
 	return text
 }
 
+// A crash is why a request panicked.
+type crash struct{ reason string }
+
+var refusals = command.Refusals[crash]{
+	BadPointer: func() *crash { return &crash{"the memory of a tensor is not there, or is read-only"} },
+	Internal:   func(reason string) *crash { return &crash{reason} },
+}
+
+// attempt runs f, and makes an error of any panic, which would otherwise end Python.
+func attempt(f func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	if failure := refusals.Attempt(func() { err = f() }); failure != nil {
+		return errors.New(failure.reason)
+	}
+	return err
+}
+
 func (r *Runtime) dispatch(operation string, request []byte) (reply, error) {
 	switch operation {
 	case "describe":
 		return reply{Device: propertiesOf(r.gpu)}, nil
 	case "refuse":
-		return handle(request, func(q refusal) (reply, error) { return reply{}, errors.New(q.Reason) })
+		return serveAs(request, func(q refuseRequest) (reply, error) { return reply{}, errors.New(q.Reason) })
 	case "load":
-		return handle(request, r.load)
+		return serveAs(request, r.load)
 	case "launch":
-		return handle(request, r.launch)
+		return serveAs(request, r.launch)
 	case "allocate":
-		return handle(request, r.allocate)
+		return serveAs(request, r.allocate)
 	case "read":
-		return handle(request, r.read)
+		return serveAs(request, r.read)
 	case "write":
-		return handle(request, r.write)
+		return serveAs(request, r.write)
 	}
 	return reply{}, fmt.Errorf("the runtime library has no operation %q; it may be of another version than oclsim", operation)
 }
 
-func handle[Request any](text []byte, handler func(Request) (reply, error)) (reply, error) {
+// serveAs reads a request of the type that a handler takes, and has that answer it.
+func serveAs[Request any](text []byte, handler func(Request) (reply, error)) (reply, error) {
 	var request Request
 	if err := json.Unmarshal(text, &request); err != nil {
 		return reply{}, fmt.Errorf("cannot read a request from Python: %w", err)
@@ -90,7 +115,10 @@ func handle[Request any](text []byte, handler func(Request) (reply, error)) (rep
 // work is a command that holds nothing.
 type work func(*queue.Event) error
 
-func (w work) Run(e *queue.Event) error { return w(e) }
+// Run must not panic, or the scheduler would wait for the command for ever.
+func (w work) Run(e *queue.Event) error {
+	return attempt(func() error { return w(e) })
+}
 
 func (work) Release() {}
 

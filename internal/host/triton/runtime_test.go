@@ -42,9 +42,11 @@ type python struct {
 	alive   []storageID
 }
 
-func newPython(t *testing.T) *python {
+func newPython(t *testing.T) *python { return newPythonWith(t, relay.Settings{}) }
+
+func newPythonWith(t *testing.T, settings relay.Settings) *python {
 	p := &python{T: t}
-	p.runtime = New(command.Config{Recorder: relay.NewRecorder(relay.Settings{}, &p.printed)})
+	p.runtime = New(command.Config{Settings: settings, Recorder: relay.NewRecorder(settings, &p.printed)})
 	params := []param{{"src", "*kfp32"}, {"dst", "*fp32"}, {"at", "i32"}}
 	p.call("load", loadRequest{Name: "copy", IR: copyAt, Params: params, Warps: 1, TritonFolder: "/site/triton"})
 	return p
@@ -146,4 +148,42 @@ func TestRefusals(t *testing.T) {
 	p.expect("argument src: a tensor does not lie in its storage")
 	p.call("load", loadRequest{Name: "copy", IR: copyAt})
 	p.expect("cannot load kernel copy: its IR has 3 parameters")
+}
+
+// gridBarrier has each of 256 programs wait until all have started.
+const gridBarrier = `define ptx_kernel void @wait(ptr addrspace(1) %0) {
+entry:
+  %arrived = atomicrmw add ptr addrspace(1) %0, i32 1 acq_rel
+  br label %spin
+spin:
+  %threads = load atomic i32, ptr addrspace(1) %0 acquire, align 4
+  %all = icmp eq i32 %threads, 8192
+  br i1 %all, label %done, label %spin
+done:
+  ret void
+}
+`
+
+func TestChosenGPUBoundsTheProgramsThatRunAtOnce(t *testing.T) {
+	launch := func(multiprocessors uint64) *python {
+		p := newPythonWith(t, relay.Settings{GPU: relay.GPUChoice{SMs: multiprocessors}})
+		loaded := p.call("load", loadRequest{Name: "wait", IR: gridBarrier, Params: []param{{"count", "*i32"}}, Warps: 1})
+		count := p.matrix()
+		p.call("launch", launchRequest{Kernel: loaded.Kernel, Grid: [3]int64{256, 1, 1}, Args: []argument{{Tensor: &count}}, Storages: p.alive})
+		return p
+	}
+	launch(8).expect()
+	launch(1).expect("[hang]")
+}
+
+func TestFaultFailsOnlyItsRequest(t *testing.T) {
+	const unmapped = 1 << 16
+	p := newPython(t)
+	gone := tensor{Storage: storageID{Serial: 99, Address: unmapped, Size: 4}, ElementSize: 4}
+	if answer := p.call("allocate", accessRequest{Tensor: gone}); answer.Error == "" {
+		t.Error("the allocation of memory that is not there succeeds")
+	}
+	p.expect("the memory of a tensor is not there")
+	p.copy(p.matrix(), p.matrix(), "0", oneProgram)
+	p.expect()
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/host/command"
 	"github.com/oclsim/oclsim/internal/host/cuda/cu"
 	"github.com/oclsim/oclsim/internal/host/queue"
@@ -33,7 +34,7 @@ func (id storageID) overlaps(other storageID) bool {
 type storage struct {
 	storageID
 	root  *memory.Object
-	parts map[span]*memory.Object
+	parts device.Parts
 }
 
 // storages holds those that Python has told of.
@@ -56,7 +57,7 @@ func (ss *storages) find(id storageID) (*storage, error) {
 	if id.Address == 0 && id.Size > 0 {
 		return nil, fmt.Errorf("a tensor of %d bytes has no memory, as on the device meta", id.Size)
 	}
-	s := &storage{storageID: id, root: memory.Wrap(cu.Address(id.Address).Bytes(id.Size)), parts: map[span]*memory.Object{}}
+	s := &storage{storageID: id, root: memory.Wrap(cu.Address(id.Address).Bytes(id.Size))}
 	s.root.HostAddress = id.Address
 	s.root.Name = id.String()
 	ss.context.Add(s.root, id)
@@ -67,9 +68,7 @@ func (ss *storages) find(id storageID) (*storage, error) {
 
 func (ss *storages) remove(s *storage) {
 	ss.context.Remove(s.root)
-	for _, part := range s.parts {
-		part.Release()
-	}
+	s.parts.Release()
 	s.root.Release()
 	delete(ss.bySerial, s.Serial)
 }
@@ -103,7 +102,7 @@ func (ss *storages) keepOnly(alive []storageID) error {
 // withUndefinedStores returns the serials of those in which kernels may have left undefined bits.
 func (ss *storages) withUndefinedStores() (serials []int64) {
 	for serial, s := range ss.bySerial {
-		if s.root.HasProvenance() && s.root.Undefined() != nil {
+		if device.MayHoldUndefinedStores(s.root) {
 			serials = append(serials, serial)
 		}
 	}
@@ -126,10 +125,7 @@ func (ss *storages) argument(t tensor) (interp.Arg, error) {
 	}
 	arg := interp.Arg{Object: s.root, Shape: &plugins.Shape{Sizes: t.Sizes, Strides: t.Strides, ElementSize: t.ElementSize}}
 	if bytes := t.span(); bytes.size != s.root.Size() {
-		if s.parts[bytes] == nil {
-			s.parts[bytes] = s.root.Part(bytes.offset, bytes.size)
-		}
-		arg.Object = s.parts[bytes]
+		arg.Object = s.parts.Of(s.root, bytes.offset, bytes.size)
 	}
 	return arg, nil
 }
