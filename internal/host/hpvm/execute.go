@@ -133,7 +133,7 @@ func (r *run) runLeaf(l *leaf, at *placement, inputs []value, task *hazard.Task)
 	call := &leafCall{run: r, leaf: l, kernel: r.code.kernelFor(l, at, inputs), at: at, task: task}
 	defer call.release()
 	makesLocalMemory := r.makesLocalMemory(l, at, inputs)
-	launch := interp.Launch{Kernel: call.kernel.Kernel, Range: oneItem()}
+	launch := interp.Launch{Kernel: call.kernel.Kernel, Range: device.OneItem()}
 	replicas := uint64(1)
 	var err error
 	if !makesLocalMemory {

@@ -88,20 +88,30 @@ func (c *leafCall) reword(f *plugins.Finding) {
 	}
 }
 
+// These replace the engine's words by HPVM's.
+var (
+	messageWords = strings.NewReplacer(
+		"barrier(CLK_LOCAL_MEM_FENCE)", "__hpvm__barrier()",
+		"barrier(CLK_GLOBAL_MEM_FENCE)", "__hpvm__barrier()",
+		"in another work-group", "under another replica of the parent",
+		"split the kernel", "split the leaf",
+		" in a work-group", "",
+		"an earlier kernel", "an earlier node",
+		"work-item", "replica",
+		"vloadn and vstoren need only the alignment of one element", "",
+	)
+	objectWords = strings.NewReplacer(" of kernel ", " of ", " in kernel ", " in ")
+)
+
 // reword turns a launch's finding from the engine's words into HPVM's.
 func reword(f *plugins.Finding, who func(workitem.Item) string) {
-	words := strings.NewReplacer(
-		"barrier(CLK_LOCAL_MEM_FENCE)", "__hpvm__barrier()", "barrier(CLK_GLOBAL_MEM_FENCE)", "__hpvm__barrier()",
-		"in another work-group", "under another replica of the parent", "split the kernel", "split the leaf",
-		" in a work-group", "", "an earlier kernel", "an earlier node", "work-items", "replicas", "work-item", "replica",
-		"vloadn and vstoren need only the alignment of one element", "")
-	f.Message, f.Hint = words.Replace(f.Message), words.Replace(f.Hint)
+	f.Message, f.Hint = messageWords.Replace(f.Message), messageWords.Replace(f.Hint)
 	for i := range f.Locations {
 		l := &f.Locations[i]
-		l.Message = words.Replace(l.Message)
+		l.Message = messageWords.Replace(l.Message)
 		if did, _, ok := strings.Cut(l.Label, " by work-item "); ok && l.Item != nil {
 			l.Label = did + " by " + who(*l.Item)
 		}
 	}
-	f.Object = strings.NewReplacer(" of kernel ", " of ", " in kernel ", " in ").Replace(f.Object)
+	f.Object = objectWords.Replace(f.Object)
 }

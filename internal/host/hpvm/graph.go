@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/oclsim/oclsim/internal/base/usertext"
+	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp"
@@ -64,14 +65,14 @@ func newNode(k *program.Kernel, place program.Place) *node {
 func (r *run) record(k *program.Kernel, inputs []uint64) (*graph, error) {
 	args := make([]interp.Arg, len(inputs))
 	for i, p := range k.Params {
-		args[i] = valueArg(p, inputs[i])
+		args[i] = device.ScalarArg(p, inputs[i])
 		if p.Kind == program.BufferParam {
 			args[i].Object, args[i].Offset = r.addresses.locate(inputs[i])
 		}
 	}
 	g := &graph{reporter: r.reporter, code: r.code, owner: k, firstHandle: r.nextHandle}
 	r.recording = g
-	err := r.launch(interp.Launch{Kernel: k, Range: oneItem(), Args: args}, doneBy("node "+k.Name), internalChecker{})
+	err := r.launch(interp.Launch{Kernel: k, Range: device.OneItem(), Args: args}, doneBy("node "+k.Name), internalChecker{})
 	r.recording = nil
 	r.nextHandle += uint64(len(g.children))
 	return g, err
@@ -186,9 +187,11 @@ func (g *graph) child(c *interp.Call, arg int) *node {
 
 func port(c *interp.Call, arg int) int { return int(uint32(c.Arg(arg).Uint())) }
 
+func isSet(c *interp.Call, arg int) bool { return uint32(c.Arg(arg).Uint()) != 0 }
+
 // bindIn is bindIn(child, the parent's input, the child's input, streams).
 func (g *graph) bindIn(c *interp.Call) {
-	l := &link{to: g.child(c, 0), out: port(c, 1), in: port(c, 2), stream: port(c, 3) != 0, place: placeOfCall(c)}
+	l := &link{to: g.child(c, 0), out: port(c, 1), in: port(c, 2), stream: isSet(c, 3), place: placeOfCall(c)}
 	if l.to != nil && g.hasPort(l, g.owner.Name, "input", l.out, len(g.owner.Params)) && g.feed(l) {
 		g.checkType(l, ir.Of(g.owner).Params[l.out].Typ)
 	}
@@ -196,7 +199,7 @@ func (g *graph) bindIn(c *interp.Call) {
 
 // bindOut is bindOut(child, the child's output, the parent's output, streams).
 func (g *graph) bindOut(c *interp.Call) {
-	l := &link{from: g.child(c, 0), out: port(c, 1), in: port(c, 2), stream: port(c, 3) != 0, place: placeOfCall(c)}
+	l := &link{from: g.child(c, 0), out: port(c, 1), in: port(c, 2), stream: isSet(c, 3), place: placeOfCall(c)}
 	if l.from == nil || !g.hasPort(l, g.owner.Name, "output", l.in, maxPorts) || !g.drain(l) {
 		return
 	}
@@ -213,8 +216,8 @@ func (g *graph) bindOut(c *interp.Call) {
 // edge is edge(source, target, all-to-all, the source's output, the target's input, streams).
 func (g *graph) edge(c *interp.Call) {
 	l := &link{
-		from: g.child(c, 0), to: g.child(c, 1), oneToOne: port(c, 2) == 0, out: port(c, 3), in: port(c, 4),
-		stream: port(c, 5) != 0, place: placeOfCall(c),
+		from: g.child(c, 0), to: g.child(c, 1), oneToOne: !isSet(c, 2), out: port(c, 3), in: port(c, 4),
+		stream: isSet(c, 5), place: placeOfCall(c),
 	}
 	setPointer(c, c.PointerAt(firstNodeHandle-1))
 	if l.from == nil || l.to == nil || !g.feed(l) || !g.drain(l) {

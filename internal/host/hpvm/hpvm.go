@@ -34,7 +34,6 @@ import (
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/program"
-	"github.com/oclsim/oclsim/workitem"
 )
 
 // Options is how a program is run.
@@ -103,7 +102,7 @@ func Run(ctx context.Context, p *program.Program, options Options, found *report
 	if len(r.code.roots()) > 0 {
 		extra = append(extra, r.hostChecker)
 	}
-	err = r.launch(interp.Launch{Kernel: main, Range: oneItem(), Args: args}, doneBy("the host"), extra...)
+	err = r.launch(interp.Launch{Kernel: main, Range: device.OneItem(), Args: args}, doneBy("the host"), extra...)
 	if exit, ok := errors.AsType[libc.Exit](err); ok {
 		r.host.status = int(exit)
 		r.host.returned = exit == 0
@@ -152,10 +151,6 @@ func newRun(ctx context.Context, p *program.Program, options Options, found *rep
 func (r *run) close() error {
 	r.device.Release()
 	return r.libc.Close()
-}
-
-func oneItem() workitem.Range {
-	return workitem.Range{Dims: 1, Global: workitem.ID{1, 1, 1}, Local: workitem.ID{1, 1, 1}}
 }
 
 // mainArguments returns argc, argv and an empty environment, as far as main takes them.

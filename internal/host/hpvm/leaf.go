@@ -67,7 +67,7 @@ func (c *code) leafOf(f *ir.Function) *leaf {
 	}
 	c.leaves[f] = l
 	l.attributes = l.Place
-	var firstReturn *ir.Instr
+	var earlierReturn *ir.Instr
 	for _, call := range calls {
 		switch m := c.markerOf(call); {
 		case m.misfit(call) != "":
@@ -80,8 +80,8 @@ func (c *code) leafOf(f *ir.Function) *leaf {
 		case m.name == "attributes":
 			c.readAttributes(l, call)
 		case m.name == "return":
-			c.readReturn(l, call, firstReturn)
-			firstReturn = call
+			c.readReturn(l, call, earlierReturn)
+			earlierReturn = call
 		}
 	}
 	for i, p := range l.Params {

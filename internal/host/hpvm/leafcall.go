@@ -51,10 +51,6 @@ func (p *pointerArg) noteWrite(site *plugins.Site) {
 	}
 }
 
-func valueArg(p *program.Param, bits uint64) interp.Arg {
-	return interp.Arg{Bytes: binary.LittleEndian.AppendUint64(nil, bits)[:min(p.Type.Size, wordSize)]}
-}
-
 // bind returns the kernel's arguments, for a launch with the given number of replicas.
 func (c *leafCall) bind(inputs []value, replicas uint64) ([]interp.Arg, error) {
 	args := make([]interp.Arg, len(inputs))
@@ -62,7 +58,7 @@ func (c *leafCall) bind(inputs []value, replicas uint64) ([]interp.Arg, error) {
 	for i, p := range c.leaf.Params {
 		input := inputs[i]
 		if p.Kind == program.ValueParam {
-			args[i] = valueArg(p, input.bits[0])
+			args[i] = device.ScalarArg(p, input.bits[0])
 		} else {
 			args[i] = c.bindPointer(i, inputs)
 		}
@@ -111,7 +107,8 @@ func (c *leafCall) bindPointer(i int, inputs []value) interp.Arg {
 		return interp.Arg{Object: root, Offset: offset}
 	}
 	if size := c.statedSize(i, inputs, root.Name, room); size < root.Size() {
-		arg.object = c.tracker.bufferOf(root).part(root, offset, size)
+		arg.object = c.tracker.bufferOf(root).parts.Of(root, offset, size)
+		arg.object.Name = root.Name
 	}
 	return interp.Arg{Object: arg.object}
 }

@@ -63,8 +63,15 @@ func sameNode(a, b *node) bool {
 }
 
 func sameLink(a, b *link) bool {
-	sameSource := a.from == nil || b.from != nil && a.from.index == b.from.index
-	return sameSource && a.place == b.place && a.out == b.out && a.oneToOne == b.oneToOne
+	return a.sourceIndex() == b.sourceIndex() && a.place == b.place && a.out == b.out && a.oneToOne == b.oneToOne
+}
+
+// sourceIndex returns the index of the child that a link comes from, or -1 for the parent.
+func (l *link) sourceIndex() int {
+	if l.from == nil {
+		return -1
+	}
+	return l.from.index
 }
 
 // complete checks what only a whole graph shows, and sorts it.

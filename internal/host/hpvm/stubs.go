@@ -158,7 +158,7 @@ func (s *stubBuilder) query(node ir.Value, dimension int, answer func(level int)
 }
 
 // coordinates returns where a work-item is in the leaf's grid, and which copy of the grid that is.
-func (s *stubBuilder) coordinates(d int) (own, copy ir.Value) {
+func (s *stubBuilder) coordinates(d int) (own, gridCopy ir.Value) {
 	get := func(name string) ir.Value { return s.callBuiltin(name, i64, ir.IntConst(i32, uint64(d))) }
 	if s.at.fitsGroup() {
 		return get("get_local_id"), get("get_group_id")
@@ -175,16 +175,16 @@ func (s *stubBuilder) coordinates(d int) (own, copy ir.Value) {
 func (s *stubBuilder) id(level, d int) ir.Value {
 	path, nearest := s.at.path, s.at.nearest()
 	extent := path[level].extent
-	own, copy := s.coordinates(d)
+	own, gridCopy := s.coordinates(d)
 	switch {
 	case extent[d] == 1 || level < s.at.pinned:
 		return word(s.at.idAt(level, 0)[d])
 	case level == len(path)-1:
 		return own
 	case level == nearest && s.at.copies()[d] == extent[d]:
-		return copy
+		return gridCopy
 	}
-	_, copy = s.coordinates(2)
+	_, gridCopy = s.coordinates(2)
 	stride := uint64(1) // along z, from one id to the next
 	if level < nearest {
 		stride = path[nearest].extent[2]
@@ -195,7 +195,7 @@ func (s *stubBuilder) id(level, d int) ir.Value {
 			stride *= faster
 		}
 	}
-	return s.Binary(ir.URem, s.Binary(ir.UDiv, copy, word(stride)), word(extent[d]))
+	return s.Binary(ir.URem, s.Binary(ir.UDiv, gridCopy, word(stride)), word(extent[d]))
 }
 
 // replica is placement.replicaOf in IR.
@@ -206,9 +206,9 @@ func (s *stubBuilder) replica() ir.Value {
 	}
 	var inner, outer ir.Value = word(0), word(0)
 	for d := 2; d >= 0; d-- {
-		own, copy := s.coordinates(d)
+		own, gridCopy := s.coordinates(d)
 		inner = mulAdd(inner, extent[d], own)
-		outer = mulAdd(outer, copies[d], copy)
+		outer = mulAdd(outer, copies[d], gridCopy)
 	}
 	return mulAdd(outer, extent.Volume(), inner)
 }

@@ -36,7 +36,7 @@ type buffer struct {
 	// missed says that a leaf was given it untracked, which explains a later request or untrack.
 	missed    bool
 	trackings []*tracking
-	parts     map[hazard.Range]*memory.Object
+	parts     device.Parts
 	// unsettled says that work which the host has not waited for may have touched it.
 	unsettled bool
 }
@@ -74,28 +74,13 @@ func (tr *tracker) bufferOf(root *memory.Object) *buffer {
 	return tr.buffers[root]
 }
 
-// part returns an object for some of the buffer's bytes, which keeps its address while the buffer lives.
-func (b *buffer) part(root *memory.Object, offset, size int64) *memory.Object {
-	key := hazard.Range{Start: offset, End: offset + size}
-	if b.parts == nil {
-		b.parts = map[hazard.Range]*memory.Object{}
-	}
-	if b.parts[key] == nil {
-		b.parts[key] = root.Part(offset, size)
-		b.parts[key].Name = root.Name
-	}
-	return b.parts[key]
-}
-
 // forget drops what is known of an allocation that is about to be released.
 func (tr *tracker) forget(root *memory.Object) {
 	if b := tr.buffers[root]; b != nil {
 		for _, t := range b.trackings {
 			tr.setUses(t, nil, nil)
 		}
-		for _, part := range b.parts {
-			part.Release()
-		}
+		b.parts.Release()
 		delete(tr.buffers, root)
 	}
 }
