@@ -7,6 +7,7 @@ import (
 
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/front/ir"
+	"github.com/oclsim/oclsim/internal/host/region"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/program"
@@ -22,14 +23,15 @@ const (
 // A heap is the blocks of a program.
 type heap struct {
 	*Config
+	errno       *errno
 	blocks      map[*memory.Object]bool // the live ones, and whether free may take them
 	bytes       int64
 	allocations int
 	names       map[*ir.Instr]Variable
 }
 
-func newHeap(config *Config) *heap {
-	return &heap{Config: config, blocks: map[*memory.Object]bool{}, names: map[*ir.Instr]Variable{}}
+func newHeap(config *Config, e *errno) *heap {
+	return &heap{Config: config, errno: e, blocks: map[*memory.Object]bool{}, names: map[*ir.Instr]Variable{}}
 }
 
 // Variable is what reports call a block.
@@ -81,18 +83,10 @@ func (h *heap) allocate(c *interp.Call, size uint64, v Variable, freeable bool) 
 	if h.allocations > maxAllocations {
 		c.Abort(fmt.Errorf("the program has made more than the limit of %d allocations", maxAllocations))
 	}
-	if size > uint64(maxHeap-h.bytes) {
+	block := h.newBlock(size, c.Site().Builtin == "calloc")
+	if block == nil {
+		h.errno.set(syscall.ENOMEM)
 		return interp.Pointer{}
-	}
-	block, err := memory.New(int64(size))
-	if err != nil {
-		return interp.Pointer{}
-	}
-	if h.Skip&device.CheckUninit == 0 && c.Site().Builtin != "calloc" {
-		if err := block.Undefine(); err != nil {
-			block.Release()
-			return interp.Pointer{}
-		}
 	}
 	block.Name = v.Name
 	h.blocks[block] = freeable
@@ -105,6 +99,24 @@ func (h *heap) allocate(c *interp.Call, size uint64, v Variable, freeable bool) 
 		described.Space = memory.Private
 	}
 	return p
+}
+
+// newBlock returns nil if there is no room.
+func (h *heap) newBlock(size uint64, zeroed bool) *memory.Object {
+	if size > uint64(maxHeap-h.bytes) {
+		return nil
+	}
+	block, err := memory.New(int64(size))
+	if err != nil {
+		return nil
+	}
+	if !zeroed && h.Skip&device.CheckUninit == 0 {
+		if err := block.Undefine(); err != nil {
+			block.Release()
+			return nil
+		}
+	}
+	return block
 }
 
 func (h *heap) release(block *memory.Object) {
@@ -163,9 +175,8 @@ func (h *heap) malloc(c *interp.Call) {
 }
 
 func (h *heap) calloc(c *interp.Call) {
-	if overflow, size := bits.Mul64(c.Arg(0).Uint(), c.Arg(1).Uint()); overflow == 0 {
-		c.Result().SetPointer(h.allocateFreeable(c, size))
-	}
+	size := region.MulAdd(c.Arg(0).Uint(), c.Arg(1).Uint(), 0)
+	c.Result().SetPointer(h.allocateFreeable(c, size))
 }
 
 func (h *heap) realloc(c *interp.Call) {

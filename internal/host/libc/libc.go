@@ -36,7 +36,7 @@ type Library struct {
 // New returns a library with an empty heap and the three standard streams.
 func New(config Config) *Library {
 	e := newErrno()
-	return &Library{heap: newHeap(&config), files: newFiles(&config, e), errno: e}
+	return &Library{heap: newHeap(&config, e), files: newFiles(&config, e), errno: e}
 }
 
 // Close ends the program: it writes what is buffered, and gives back the heap.

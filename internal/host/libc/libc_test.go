@@ -74,6 +74,11 @@ func TestFunctions(t *testing.T) {
 		"heap": {`int *v = calloc(2, sizeof *v); v[0] = 5; v = realloc(v, 99);
 			printf("%d %d %d %d", v[0], v[1], !malloc(-1), !calloc(1L << 33, 1L << 33)); free(v); free(NULL);`,
 			"5 0 1 1"},
+		"no room": {`int failed = !malloc(-1); printf("%d %d ", failed, errno == ENOMEM);
+			errno = 0; failed = !calloc(1L << 33, 1L << 33); printf("%d %d", failed, errno == ENOMEM);`, "1 1 1 1"},
+		"substrings": {`char s[] = "aaab ab", start[8]; memcpy(start, "xab", 3);
+			for (char *p = s; (p = strstr(p, "ab")); p++) printf("%d ", (int)(p - s));
+			printf("%d %d %d", strstr(s, "") == s, !strstr(s, "abc"), (int)(strstr(start, "ab") - start));`, "2 5 1 1 1"},
 		"update": {`FILE *f = fopen("a", "w+"); char line[8]; fputs("one\ntwo\nthree", f); printf("%ld ", ftell(f)); rewind(f);
 			printf("%s", fgets(line, 8, f)); fseek(f, 1, SEEK_CUR); fputc('W', f); fseek(f, -9, SEEK_END);
 			printf("%s|", fgets(line, 3, f)); printf("%ld ", ftell(f)); printf("%zu ", fread(line, 2, 4, f));

@@ -5,11 +5,10 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"math"
-	"math/bits"
 	"os"
 	"syscall"
 
+	"github.com/oclsim/oclsim/internal/host/region"
 	"github.com/oclsim/oclsim/interp"
 )
 
@@ -164,11 +163,7 @@ func fputc(c *interp.Call, s *stream) {
 // itemBytes returns the size of an item of fread or fwrite, and that of them all.
 func itemBytes(c *interp.Call) (item, total uint64) {
 	item = c.Arg(1).Uint()
-	overflow, total := bits.Mul64(item, c.Arg(2).Uint())
-	if overflow != 0 {
-		total = math.MaxUint64
-	}
-	return item, total
+	return item, region.MulAdd(item, c.Arg(2).Uint(), 0)
 }
 
 func fwrite(c *interp.Call, s *stream) {

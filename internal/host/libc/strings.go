@@ -146,10 +146,21 @@ func memchr(c *interp.Call) {
 	}
 }
 
+// strstr reads nothing past its match, so that a loop over the matches in a long text stays linear.
 func strstr(c *interp.Call) {
-	s, _ := text(c, 0)
 	part, _ := text(c, 1)
-	pointInto(c, strings.Index(s, part))
+	var read []byte
+	found := part == ""
+	if !found {
+		span(c, c.Arg(0).Pointer(), func(b byte) bool {
+			read = append(read, b)
+			found = len(read) >= len(part) && string(read[len(read)-len(part):]) == part
+			return !found
+		})
+	}
+	if found {
+		pointInto(c, len(read)-len(part))
+	}
 }
 
 func strspn(c *interp.Call) {
