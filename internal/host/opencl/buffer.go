@@ -112,7 +112,7 @@ func (a *API) allocate(c *context, m *memObject, size uint64, host Address, copy
 		failure := refusals.Attempt(func() {
 			if m.flags&cl.MEM_COPY_HOST_PTR != 0 {
 				copyIn()
-			} else if a.rt.config.Skip&device.CheckUninit == 0 {
+			} else if a.rt.config.Checks(device.CheckUninit) {
 				must(data.Undefine(), cl.MEM_OBJECT_ALLOCATION_FAILURE)
 			}
 		})
@@ -275,7 +275,7 @@ func (a *API) EnqueueMigrateMemObjects(queueHandle Handle, objects List[Handle],
 		}
 	}
 	checkMigrationFlags(flags)
-	if a.rt.config.Skip&device.CheckUninit == 0 {
+	if a.rt.config.Checks(device.CheckUninit) {
 		r.run = func(*queue.Event) {
 			for _, whole := range discarded {
 				must(whole.Undefine(), cl.MEM_OBJECT_ALLOCATION_FAILURE)

@@ -35,7 +35,7 @@ func printsAnything(p *program.Program) bool {
 
 // mayDefer reports whether a request may be deferred. It must be ready once those before it have run.
 func (r *Runtime) mayDefer(q *commandQueue, req request, waitList []*queue.Event) bool {
-	helps := r.config.Skip&device.CheckRace == 0 && r.config.Debugger == nil
+	helps := r.config.Checks(device.CheckRace) && r.config.Debugger == nil
 	if !req.unseen || !helps || q.mayRaceDuringWait() {
 		return false
 	}

@@ -57,7 +57,8 @@ func (a *API) enqueueUnmap(q *commandQueue, kind uint32, mem *memObject, address
 		unmap.touches = []command.Touch{m.Touch()}
 	}
 	a.enqueue(q, events, unmap)
-	mem.mappings = slices.Delete(mem.mappings, i, i+1)
+	// Enqueuing may have run callbacks, or let other threads in, so the list may have changed.
+	mem.mappings = slices.DeleteFunc(mem.mappings, func(other mapping) bool { return other == m })
 	q.context.forgetMapping(m)
 }
 

@@ -243,3 +243,24 @@ func TestFreeOfSVMThatIsInUse(t *testing.T) {
 	h.do(func(a *API) { a.SVMFree(h.context, busy) })
 	equal(t, "clTest frees bytes that kernel fill writes, before the host has waited for that", h.expect(plugins.UnorderedCommands)[0].Message)
 }
+
+func TestCallbackMayUnmapDuringAnotherUnmap(t *testing.T) {
+	h := newHost(t)
+	mapped, released := h.buffer(1, 2), h.buffer(0)
+	var first, second Address
+	unmapFirst := h.callback(func([4]uintptr) {
+		h.fails(cl.SUCCESS, func(a *API) { a.EnqueueUnmapMemObject(h.queue, mapped, first, Events{}) })
+	})
+	h.do(func(a *API) {
+		first = a.EnqueueMapBuffer(h.queue, mapped, cl.TRUE, cl.MAP_READ, 0, 4, Events{})
+		second = a.EnqueueMapBuffer(h.queue, mapped, cl.TRUE, cl.MAP_READ, 4, 4, Events{})
+		a.SetMemObjectDestructorCallback(released, unmapFirst)
+	})
+	h.fill(h.queue, released, 0, 1) // it is deferred, and holds the buffer until the unmap has it run
+	h.do(func(a *API) {
+		a.ReleaseMemObject(released)
+		a.EnqueueUnmapMemObject(h.queue, mapped, second, Events{})
+	})
+	equal(t, []uint32{0}, ask[uint32](h, cl.MEM_MAP_COUNT, func(a *API, q Query) { a.GetMemObjectInfo(mapped, q) }))
+	h.expect()
+}
