@@ -8,7 +8,7 @@ import (
 	"encoding/binary"
 	"math"
 
-	"github.com/x448/float16"
+	"github.com/oclsim/oclsim/internal/base/scalar"
 )
 
 // Type is a cudaDataType.
@@ -45,9 +45,9 @@ func (t Type) Decode(data []byte) float64 {
 	case Float:
 		return float64(math.Float32frombits(binary.LittleEndian.Uint32(data)))
 	case Half:
-		return float64(float16.Frombits(binary.LittleEndian.Uint16(data)).Float32())
+		return scalar.Float(uint64(binary.LittleEndian.Uint16(data)), 16)
 	case BFloat:
-		return float64(math.Float32frombits(uint32(binary.LittleEndian.Uint16(data)) << 16))
+		return scalar.BFloat(uint64(binary.LittleEndian.Uint16(data)))
 	case Int8:
 		return float64(int8(data[0]))
 	case Int32:
@@ -62,9 +62,9 @@ func (t Type) Encode(data []byte, x float64) {
 	case Float:
 		binary.LittleEndian.PutUint32(data, math.Float32bits(float32(x)))
 	case Half:
-		binary.LittleEndian.PutUint16(data, float16.Fromfloat32(float32(x)).Bits())
+		binary.LittleEndian.PutUint16(data, uint16(scalar.FloatBits(x, 16)))
 	case BFloat:
-		binary.LittleEndian.PutUint16(data, toBFloat(float32(x)))
+		binary.LittleEndian.PutUint16(data, uint16(scalar.BFloatBits(x)))
 	case Int8:
 		data[0] = byte(int8(min(max(math.RoundToEven(x), math.MinInt8), math.MaxInt8)))
 	case Int32:
@@ -72,12 +72,4 @@ func (t Type) Encode(data []byte, x float64) {
 	default:
 		binary.LittleEndian.PutUint64(data, math.Float64bits(x))
 	}
-}
-
-func toBFloat(x float32) uint16 {
-	if x != x {
-		return 0x7fff
-	}
-	bits := math.Float32bits(x)
-	return uint16((bits + 0x7fff + bits>>16&1) >> 16)
 }
