@@ -1,14 +1,18 @@
 package hazard
 
-// Backlog holds values until some task is known to follow theirs. The zero Backlog is empty.
+import "slices"
+
+// Backlog holds values until some task is known to follow theirs. It must be shown, by Take, each
+// task that is settled. The zero Backlog is empty.
 type Backlog[T any] struct {
-	lists   []*backlogList[T]
+	chains  []*chain // that have values
 	byChain map[*chain]*backlogList[T]
 }
 
 type backlogList[T any] struct {
 	tasks  []*Task // of one chain, oldest first
 	values []T
+	index  int // in Backlog.chains
 }
 
 // Add keeps a value for a task, which nothing may follow yet.
@@ -18,9 +22,9 @@ func (b *Backlog[T]) Add(task *Task, value T) {
 		if b.byChain == nil {
 			b.byChain = map[*chain]*backlogList[T]{}
 		}
-		list = &backlogList[T]{}
+		list = &backlogList[T]{index: len(b.chains)}
 		b.byChain[task.chain] = list
-		b.lists = append(b.lists, list)
+		b.chains = append(b.chains, task.chain)
 	}
 	list.tasks = append(list.tasks, task)
 	list.values = append(list.values, value)
@@ -28,23 +32,41 @@ func (b *Backlog[T]) Add(task *Task, value T) {
 
 // Take removes and returns the values of the tasks that one is or follows.
 func (b *Backlog[T]) Take(seen *Task) (taken []T) {
-	kept := b.lists[:0]
-	for _, list := range b.lists {
-		of := list.tasks[0].chain
-		horizon := seen.horizon(of)
+	for _, c := range b.chainsToTry(seen) {
+		list := b.byChain[c]
+		if list == nil {
+			continue
+		}
+		horizon := seen.horizon(c)
 		count := 0
 		for count < len(list.tasks) && list.tasks[count].position <= horizon {
 			count++
 		}
 		taken = append(taken, list.values[:count]...)
 		list.tasks, list.values = list.tasks[count:], list.values[count:]
-		if len(list.tasks) > 0 {
-			kept = append(kept, list)
-		} else {
-			delete(b.byChain, of)
+		if len(list.tasks) == 0 {
+			b.remove(c)
 		}
 	}
-	clear(b.lists[len(kept):])
-	b.lists = kept
 	return taken
+}
+
+// chainsToTry returns the chains that a task knows of, or those that have values if they are fewer.
+// So waiting for each of many streams in turn takes linear time.
+func (b *Backlog[T]) chainsToTry(seen *Task) []*chain {
+	known := seen.clock.appendChains(nil, len(b.chains))
+	hasForgotten := seen.graph.Incomplete() // and so has settled tasks that Take was never shown
+	if len(known) >= len(b.chains) || hasForgotten {
+		return slices.Clone(b.chains)
+	}
+	return append(known, seen.chain)
+}
+
+func (b *Backlog[T]) remove(c *chain) {
+	index, last := b.byChain[c].index, len(b.chains)-1
+	moved := b.chains[last]
+	b.chains[index] = moved
+	b.byChain[moved].index = index
+	b.chains = slices.Delete(b.chains, last, last+1)
+	delete(b.byChain, c)
 }

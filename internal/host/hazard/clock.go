@@ -46,6 +46,17 @@ func (c *clock) positionIn(of *chain) uint64 {
 	return c.position
 }
 
+// appendChains appends the clock's chains to a list, until that has some number.
+func (c *clock) appendChains(chains []*chain, limit int) []*chain {
+	switch {
+	case c == nil || len(chains) >= limit:
+		return chains
+	case c.isLeaf():
+		return append(chains, c.chain)
+	}
+	return c.high.appendChains(c.low.appendChains(chains, limit), limit)
+}
+
 // halvesIn returns the parts of the clock in each half of a branch whose span holds its own.
 func (c *clock) halvesIn(branch *clock) (low, high *clock) {
 	switch {

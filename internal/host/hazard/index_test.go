@@ -2,6 +2,7 @@ package hazard
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -99,6 +100,28 @@ func TestBacklogGivesUpWhatIsFollowed(t *testing.T) {
 	}{{side, "a side"}, {side, ""}, {b, "b"}} {
 		if got := strings.Join(backlog.Take(test.seen), " "); got != test.want {
 			t.Errorf("got %q, want %q", got, test.want)
+		}
+	}
+}
+
+func TestBacklogOfManyChains(t *testing.T) {
+	var graph Graph
+	var backlog Backlog[int]
+	tasks := make([]*Task, manyTasks)
+	for i := range tasks {
+		tasks[i] = graph.Start()
+		backlog.Add(tasks[i], i)
+	}
+	for i := 0; i+1 < len(tasks); i += 2 {
+		join := graph.Start(tasks[i], tasks[i+1])
+		if tried := len(backlog.chainsToTry(join)); tried > 2 {
+			t.Fatalf("%d chains are tried for a task that follows two", tried)
+		}
+		join.Settle()
+		got := backlog.Take(join)
+		slices.Sort(got)
+		if want := []int{i, i + 1}; !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
 		}
 	}
 }
