@@ -41,9 +41,15 @@ TRANSFER(size_t, fwrite, (const void *buffer, size_t unit, size_t count, FILE *f
 ssize_t writev(int file, const struct iovec *parts, int count) {
   static ssize_t (*next)(int, const struct iovec *, int);
   if (next == NULL) next = dlsym(RTLD_NEXT, "writev");
-  const struct iovec last = count > 0 ? parts[count - 1] : (struct iovec){0};
-  if (!oclsim_before_system_call(last.iov_base, last.iov_len, READS_BUFFER)) return next(file, parts, count);
+  int was_protected = 0;
+  for (int i = 0; i < count; i++) was_protected |= oclsim_before_system_call(parts[i].iov_base, parts[i].iov_len, READS_BUFFER);
   ssize_t done = next(file, parts, count);
-  oclsim_after_system_call(last.iov_base, last.iov_len, READS_BUFFER, done > 0 ? last.iov_len : 0, (uintptr_t)__builtin_return_address(0));
+  if (!was_protected) return done;
+  size_t left = done > 0 ? done : 0;
+  for (int i = 0; i < count; i++) {
+    size_t transferred = parts[i].iov_len < left ? parts[i].iov_len : left;
+    left -= transferred;
+    oclsim_after_system_call(parts[i].iov_base, parts[i].iov_len, READS_BUFFER, transferred, (uintptr_t)__builtin_return_address(0));
+  }
   return done;
 }
