@@ -60,6 +60,22 @@ static void forksAndUpdates() {
   EXPECT(result.result == cudaGraphExecUpdateErrorTopologyChanged);
 }
 
+static void capturesLaunchWithDisabledNode() {
+  int *v = onDevice<int>(64);
+  cudaGraph_t inner = captureFork(v, 10), outer;
+  cudaGraphNode_t first;
+  size_t count = 1;
+  CHECK(cudaGraphGetNodes(inner, &first, &count));
+  cudaGraphExec_t exec = instantiate(inner);
+  CHECK(cudaGraphNodeSetEnabled(exec, first, 0));
+  cudaStream_t stream = newStream();
+  CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  CHECK(cudaGraphLaunch(exec, stream));
+  CHECK(cudaStreamEndCapture(stream, &outer));
+  run(instantiate(outer));
+  EXPECT(fetch(v) == 11);
+}
+
 static void nests() {
   static int seen, destroyed;
   int *v = onDevice<int>(64), *host = pinned<int>(1);
@@ -168,6 +184,7 @@ static void refusesToCapture() {
 
 int main() {
   forksAndUpdates();
+  capturesLaunchWithDisabledNode();
   nests();
   allocates();
   loops();

@@ -54,34 +54,35 @@ func (c *capture) join(s *stream, nodes []*node) {
 		c.invalidate(cu.ErrorStreamCaptureMerge, "the stream and the event belong to different captures")
 	}
 	for _, n := range nodes {
-		if !slices.Contains(s.frontier, n) {
-			s.frontier = append(s.frontier, n)
+		if c.graph.nodes.has(n) { // an event may name one that has been destroyed since
+			s.frontier.add(n)
 		}
 	}
 }
 
 func (s *stream) addNode(op operation, at site) {
 	s.capture.requireValid()
-	s.frontier = []*node{s.capture.graph.add(op, at, s.frontier)}
+	s.frontier = listOf(s.capture.graph.add(op, at, s.frontier.all()))
 }
 
 // isJoined reports whether the first stream has waited for all that the others have captured.
 func (c *capture) isJoined() bool {
 	reached := map[*node]bool{}
-	for pending := slices.Clone(c.origin.frontier); len(pending) > 0; pending = pending[1:] {
+	for pending := slices.Clone(c.origin.frontier.all()); len(pending) > 0; pending = pending[1:] {
 		if n := pending[0]; !reached[n] {
 			reached[n] = true
-			pending = append(pending, n.dependencies...)
+			pending = append(pending, n.dependencies.all()...)
 		}
 	}
 	isLoose := func(n *node) bool { return !reached[n] }
-	return !slices.ContainsFunc(c.streams, func(s *stream) bool { return slices.ContainsFunc(s.frontier, isLoose) })
+	return !slices.ContainsFunc(c.streams, func(s *stream) bool { return slices.ContainsFunc(s.frontier.all(), isLoose) })
 }
 
 func (all *graphs) endCapture(c *capture) {
 	c.ended = true
 	for _, s := range c.streams {
-		s.capture, s.frontier = nil, nil
+		s.capture = nil
+		s.frontier = nodeList{}
 	}
 	for i := range c.lists {
 		c.lists[i].Free()
@@ -185,9 +186,9 @@ func (a *API) StreamGetCaptureInfo(h cu.Handle, status *cu.StreamCaptureStatus, 
 		store(status, cu.StreamCaptureStatusActive)
 		storeOptional(id, c.id)
 		storeOptional(g, c.graph.handle())
-		storeOptional(count, uint64(len(s.frontier)))
-		c.storeList(dependencies, handlesOf(s.frontier))
-		c.storeList(edges, make([]cu.Handle, len(s.frontier))) // a plain edge is as many zeros
+		storeOptional(count, uint64(s.frontier.len()))
+		c.storeList(dependencies, handlesOf(s.frontier.all()))
+		c.storeList(edges, make([]cu.Handle, s.frontier.len())) // a plain edge is as many zeros
 	}
 }
 
@@ -210,7 +211,7 @@ func (a *API) StreamUpdateCaptureDependencies(h cu.Handle, dependencies *cu.Hand
 	requireFlags(flags, uint32(cu.StreamSetCaptureDependencies))
 	nodes := s.capture.graph.nodesAt(dependencies, count)
 	if flags == uint32(cu.StreamSetCaptureDependencies) {
-		s.frontier = nil
+		s.frontier = nodeList{}
 	}
 	s.capture.join(s, nodes)
 }

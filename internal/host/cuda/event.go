@@ -80,7 +80,7 @@ func (a *API) EventRecordWithFlags(h, stream cu.Handle, flags uint32) {
 		a.submit(s, recordOperation{event: e})
 	case s.capture != nil:
 		s.capture.requireValid()
-		e.capture, e.frontier = s.capture, slices.Clone(s.frontier)
+		e.capture, e.frontier = s.capture, slices.Clone(s.frontier.all())
 	default:
 		m := &mark{}
 		m.command = a.submit(s, m)

@@ -35,7 +35,8 @@ func newGraphs(r *Runtime) *graphs {
 type graph struct {
 	all         *graphs
 	ownHandle   cu.Handle
-	nodes       []*node // oldest first
+	nodes       nodeList
+	clones      map[*node]*node // of a clone: its node for each of the original's
 	userObjects map[*userObject]uint32
 	conditions  []*condition
 	isChild     bool
@@ -46,9 +47,9 @@ type node struct {
 	ownHandle    cu.Handle
 	op           operation
 	made         site // the call that gave it its operation
-	dependencies []*node
+	dependencies nodeList
+	dependents   nodeList
 	attributes   attributes
-	original     *node       // that it is a clone of, or nil
 	disabled     bool        // in an executable graph
 	shown        arena.Block // a kernel's arguments or a conditional's graphs, as the host was last given them
 }
@@ -118,9 +119,34 @@ func (g *graph) nodesAt(first *cu.Handle, count uint64) (nodes []*node) {
 
 func (g *graph) add(op operation, at site, dependencies []*node) *node {
 	hold(op)
-	n := &node{graph: g, op: op, made: at, dependencies: slices.Clone(dependencies)}
-	g.nodes = append(g.nodes, n)
+	n := &node{graph: g, op: op, made: at}
+	g.nodes.add(n)
+	for _, dependency := range dependencies {
+		addEdge(dependency, n)
+	}
 	return n
+}
+
+// remove destroys a node with its edges.
+func (g *graph) remove(n *node) {
+	for _, dependency := range n.dependencies.all() {
+		dependency.dependents.remove(n)
+	}
+	for _, dependent := range n.dependents.all() {
+		dependent.dependencies.remove(n)
+	}
+	g.nodes.remove(n)
+	n.destroy()
+}
+
+func addEdge(from, to *node) {
+	from.dependents.add(to)
+	to.dependencies.add(from)
+}
+
+func removeEdge(from, to *node) {
+	from.dependents.remove(to)
+	to.dependencies.remove(from)
 }
 
 // set gives a node another operation of the same type.
@@ -145,7 +171,7 @@ func (n *node) destroy() {
 }
 
 func (g *graph) destroy() {
-	for _, n := range g.nodes {
+	for _, n := range g.nodes.all() {
 		n.destroy()
 	}
 	for object, count := range g.userObjects {
@@ -167,14 +193,16 @@ func (n *node) cloneOperation() operation {
 
 func (g *graph) clone() *graph {
 	clone := g.all.newGraph()
-	clones := make(map[*node]*node, len(g.nodes))
-	for _, n := range g.nodes {
-		clones[n] = clone.add(n.cloneOperation(), n.made, n.dependencies)
-		clones[n].original, clones[n].attributes = n, maps.Clone(n.attributes)
+	clone.clones = make(map[*node]*node, g.nodes.len())
+	for _, n := range g.nodes.all() {
+		copied := clone.add(n.cloneOperation(), n.made, nil)
+		copied.attributes = maps.Clone(n.attributes)
+		copied.disabled = n.disabled
+		clone.clones[n] = copied
 	}
-	for _, n := range clone.nodes {
-		for i, dependency := range n.dependencies {
-			n.dependencies[i] = clones[dependency]
+	for _, n := range g.nodes.all() {
+		for _, dependency := range n.dependencies.all() {
+			addEdge(clone.clones[dependency], clone.clones[n])
 		}
 	}
 	clone.conditions = slices.Clone(g.conditions)
@@ -184,14 +212,14 @@ func (g *graph) clone() *graph {
 
 // sorted returns the nodes with each after its dependencies, or false if they form a cycle.
 func (g *graph) sorted() (order []*node, ok bool) {
-	done := make(map[*node]bool, len(g.nodes)) // false while it is being visited
+	done := make(map[*node]bool, g.nodes.len()) // false while it is being visited
 	var visit func(*node) bool
 	visit = func(n *node) bool {
 		if finished, seen := done[n]; seen {
 			return finished
 		}
 		done[n] = false
-		for _, dependency := range n.dependencies {
+		for _, dependency := range n.dependencies.all() {
 			if !visit(dependency) {
 				return false
 			}
@@ -200,16 +228,12 @@ func (g *graph) sorted() (order []*node, ok bool) {
 		order = append(order, n)
 		return true
 	}
-	for _, n := range g.nodes {
+	for _, n := range g.nodes.all() {
 		if !visit(n) {
 			return nil, false
 		}
 	}
 	return order, true
-}
-
-func (g *graph) filter(test func(*node) bool) []*node {
-	return slices.DeleteFunc(slices.Clone(g.nodes), func(n *node) bool { return !test(n) })
 }
 
 func (a *API) graph(h cu.Handle) *graph { return a.context().graphs.graphs.get(h) }

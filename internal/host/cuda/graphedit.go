@@ -33,42 +33,65 @@ func (a *API) GraphDestroy(h cu.Handle) {
 
 // GraphGetNodes is cudaGraphGetNodes.
 func (a *API) GraphGetNodes(h cu.Handle, nodes *cu.Handle, count *uint64) {
-	storeList(nodes, count, handlesOf(a.graph(h).nodes))
+	storeNodes(nodes, count, &a.graph(h).nodes)
 }
 
 // GraphGetRootNodes is cudaGraphGetRootNodes.
 func (a *API) GraphGetRootNodes(h cu.Handle, nodes *cu.Handle, count *uint64) {
-	storeList(nodes, count, handlesOf(a.graph(h).filter(func(n *node) bool { return len(n.dependencies) == 0 })))
+	var roots []*node
+	for _, n := range a.graph(h).nodes.all() {
+		if n.dependencies.len() == 0 {
+			roots = append(roots, n)
+		}
+	}
+	storeList(nodes, count, handlesOf(roots))
 }
 
 // GraphGetEdges is cudaGraphGetEdges.
 func (a *API) GraphGetEdges(h cu.Handle, from, to *cu.Handle, edges *cu.GraphEdgeData, count *uint64) {
 	var sources, targets []*node
-	for _, n := range a.graph(h).nodes {
-		sources = append(sources, n.dependencies...)
-		targets = append(targets, slices.Repeat([]*node{n}, len(n.dependencies))...)
+	for _, n := range a.graph(h).nodes.all() {
+		for _, dependency := range n.dependencies.all() {
+			sources = append(sources, dependency)
+			targets = append(targets, n)
+		}
 	}
 	requireValue((from == nil) == (to == nil), "only one of the two arrays is NULL")
-	storeList(from, new(*deref(count)), handlesOf(sources))
-	storeEdges(to, edges, count, targets)
+	clearEdges(edges, count)
+	room := *deref(count)
+	storeList(from, &room, handlesOf(sources))
+	storeList(to, count, handlesOf(targets))
 }
 
-func storeEdges(nodes *cu.Handle, edges *cu.GraphEdgeData, count *uint64, ends []*node) {
+// storeNodes is storeList for nodes. It gives handles only to those that the host has room for.
+func storeNodes(array *cu.Handle, count *uint64, list *nodeList) {
+	if array == nil {
+		store(count, uint64(list.len()))
+		return
+	}
+	nodes := list.all()
+	storeList(array, count, handlesOf(nodes[:min(uint64(len(nodes)), *deref(count))]))
+}
+
+// clearEdges says that all edges are plain ones, if the host wants to know.
+func clearEdges(edges *cu.GraphEdgeData, count *uint64) {
 	if edges != nil {
 		clear(sliceOf(edges, *deref(count)))
 	}
-	storeList(nodes, count, handlesOf(ends))
 }
 
 // GraphNodeGetDependencies is cudaGraphNodeGetDependencies.
 func (a *API) GraphNodeGetDependencies(h cu.Handle, nodes *cu.Handle, edges *cu.GraphEdgeData, count *uint64) {
-	storeEdges(nodes, edges, count, a.node(h).dependencies)
+	n := a.node(h)
+	clearEdges(edges, count)
+	storeNodes(nodes, count, &n.dependencies)
 }
 
 // GraphNodeGetDependentNodes is cudaGraphNodeGetDependentNodes.
 func (a *API) GraphNodeGetDependentNodes(h cu.Handle, nodes *cu.Handle, edges *cu.GraphEdgeData, count *uint64) {
 	n := a.node(h)
-	storeEdges(nodes, edges, count, n.graph.filter(func(other *node) bool { return slices.Contains(other.dependencies, n) }))
+	clearEdges(edges, count)
+	storeNodes(nodes, count, &n.dependents)
 }
 
 // GraphAddDependencies is cudaGraphAddDependencies.
@@ -77,8 +100,8 @@ func (a *API) GraphAddDependencies(h cu.Handle, from, to *cu.Handle, _ *cu.Graph
 	sources := g.nodesAt(from, count)
 	for i, n := range g.nodesAt(to, count) {
 		requireValue(n != sources[i], "a node cannot depend on itself")
-		requireValue(!slices.Contains(n.dependencies, sources[i]), "a dependency is there already")
-		n.dependencies = append(n.dependencies, sources[i])
+		requireValue(!n.dependencies.has(sources[i]), "a dependency is there already")
+		addEdge(sources[i], n)
 	}
 }
 
@@ -87,37 +110,28 @@ func (a *API) GraphRemoveDependencies(h cu.Handle, from, to *cu.Handle, _ *cu.Gr
 	g := a.graph(h)
 	sources := g.nodesAt(from, count)
 	for i, n := range g.nodesAt(to, count) {
-		requireValue(slices.Contains(n.dependencies, sources[i]), "a dependency is not there")
-		n.dependencies = without(n.dependencies, sources[i])
+		requireValue(n.dependencies.has(sources[i]), "a dependency is not there")
+		removeEdge(sources[i], n)
 	}
-}
-
-func without(nodes []*node, unwanted *node) []*node {
-	return slices.DeleteFunc(nodes, func(n *node) bool { return n == unwanted })
 }
 
 // GraphDestroyNode is cudaGraphDestroyNode.
 func (a *API) GraphDestroyNode(h cu.Handle) {
 	n := a.node(h)
-	g := n.graph
-	g.nodes = without(g.nodes, n)
-	for _, other := range g.nodes {
-		other.dependencies = without(other.dependencies, n)
-	}
-	for _, c := range g.all.captures {
+	for _, c := range n.graph.all.captures {
 		for _, s := range c.streams {
-			s.frontier = without(s.frontier, n)
+			s.frontier.remove(n)
 		}
 	}
-	n.destroy()
+	n.graph.remove(n)
 }
 
 // GraphNodeFindInClone is cudaGraphNodeFindInClone.
 func (a *API) GraphNodeFindInClone(found *cu.Handle, original, clone cu.Handle) {
-	wanted := a.node(original)
-	matches := a.graph(clone).filter(func(n *node) bool { return n.original == wanted })
-	requireValue(len(matches) > 0, "the graph has no clone of the node")
-	store(found, matches[0].handle())
+	wanted, g := a.node(original), a.graph(clone)
+	n := g.clones[wanted]
+	requireValue(g.nodes.has(n), "the graph has no clone of the node")
+	store(found, n.handle())
 }
 
 // GraphNodeGetType is cudaGraphNodeGetType.
@@ -155,6 +169,7 @@ func (a *API) GraphKernelNodeCopyAttributes(to, from cu.Handle) {
 }
 
 var nodeLabels = map[cu.GraphNodeType]string{
+	cu.GraphNodeTypeKernel: "kernel",
 	cu.GraphNodeTypeMemcpy: "copy", cu.GraphNodeTypeMemset: "fill", cu.GraphNodeTypeHost: "host function", cu.GraphNodeTypeGraph: "graph",
 	cu.GraphNodeTypeEmpty: "empty", cu.GraphNodeTypeWaitEvent: "wait for event", cu.GraphNodeTypeEventRecord: "record event",
 	cu.GraphNodeTypeMemAlloc: "allocate", cu.GraphNodeTypeMemFree: "free", cu.GraphNodeTypeConditional: "conditional",
@@ -163,13 +178,13 @@ var nodeLabels = map[cu.GraphNodeType]string{
 // GraphDebugDotPrint is cudaGraphDebugDotPrint. Its flags, which ask for more detail, are ignored.
 func (a *API) GraphDebugDotPrint(h cu.Handle, path cu.Address, _ uint32) {
 	text := []byte("digraph dot {\n")
-	for _, n := range a.graph(h).nodes {
+	for _, n := range a.graph(h).nodes.all() {
 		label := nodeLabels[n.op.nodeType()]
 		if launch, ok := n.op.(*kernelOperation); ok {
 			label = launch.Name
 		}
 		text = fmt.Appendf(text, "  %d [label=%q];\n", n.handle(), label)
-		for _, dependency := range n.dependencies {
+		for _, dependency := range n.dependencies.all() {
 			text = fmt.Appendf(text, "  %d -> %d;\n", dependency.handle(), n.handle())
 		}
 	}

@@ -1,14 +1,13 @@
 package cuda
 
 import (
-	"slices"
+	"maps"
 
 	"github.com/oclsim/oclsim/internal/host/cuda/cu"
 	"github.com/oclsim/oclsim/internal/host/queue"
 )
 
-// A graphExec is a clone of a graph. Its launch is a marker in the stream, a command for each node
-// in a queue that adds no order, and a marker that waits for them all.
+// A graphExec is a clone of a graph, ready to be launched.
 type graphExec struct {
 	graph      *graph
 	number     int // by which findings name it
@@ -33,8 +32,8 @@ func (all *graphs) instantiate(g *graph, flags uint64) *graphExec {
 // index takes in the nodes of a graph, and reports whether it has no cycle.
 func (x *graphExec) index(g *graph) (ok bool) {
 	x.orders[g], ok = g.sorted()
-	for _, n := range g.nodes {
-		x.byOriginal[n.original] = n
+	maps.Copy(x.byOriginal, g.clones)
+	for _, n := range g.nodes.all() {
 		for _, child := range n.children() {
 			ok = x.index(child) && ok
 		}
@@ -52,94 +51,6 @@ func (x *graphExec) reindex() {
 	x.index(x.graph)
 }
 
-// A graphLaunch issues the commands of one launch.
-type graphLaunch struct {
-	*graphExec
-	context *context
-	queue   *queue.Queue
-}
-
-// issue issues a graph's nodes after a command, and returns the commands that end it.
-func (l graphLaunch) issue(g *graph, start *queue.Event) []*queue.Event {
-	commands := make(map[*node]*queue.Event, len(g.nodes))
-	followed := make(map[*node]bool, len(g.nodes))
-	for _, n := range l.orders[g] {
-		var waitList []*queue.Event
-		for _, dependency := range n.dependencies {
-			waitList = append(waitList, commands[dependency])
-			followed[dependency] = true
-		}
-		if waitList == nil {
-			waitList = append(waitList, start)
-		}
-		commands[n] = l.issueNode(n, waitList)
-	}
-	ends := []*queue.Event{start}
-	for _, n := range g.nodes {
-		if !followed[n] {
-			ends = append(ends, commands[n])
-		}
-	}
-	return ends
-}
-
-func (l graphLaunch) issueNode(n *node, waitList []*queue.Event) *queue.Event {
-	c := l.context
-	issue := func(op operation, waitList []*queue.Event) *queue.Event {
-		return c.issue(l.queue, op, n.made, waitList)
-	}
-	if n.disabled {
-		return issue(emptyOperation{}, waitList)
-	}
-	switch op := n.op.(type) {
-	case childOperation:
-		if op.choice != nil {
-			return l.issueConditional(op, n.made, waitList)
-		}
-		start := issue(op, waitList)
-		return issue(op, l.issue(n.childGraph(), start))
-	case recordOperation:
-		m := &mark{}
-		m.command = issue(m, waitList)
-		op.event.recorded(m)
-		return m.command
-	case waitOperation:
-		waitList = append(waitList, op.event.commands()...)
-	case allocateOperation:
-		c.graphs.beginAllocation(op.allocation)
-	case freeOperation:
-		c.beginFree(op.allocation, n.made)
-	}
-	return issue(n.op, waitList)
-}
-
-// GraphLaunch is cudaGraphLaunch.
-func (a *API) GraphLaunch(h, stream cu.Handle) {
-	c := a.context()
-	x, s := a.exec(h), a.stream(stream)
-	if s.capture != nil {
-		a.submit(s, newChild(x.graph))
-		return
-	}
-	stillAllocated := slices.ContainsFunc(x.allocates, func(m *allocation) bool { return m.inGraph.issued })
-	freesFirst := x.flags&uint64(cu.GraphInstantiateFlagAutoFreeOnLaunch) != 0
-	requireValue(freesFirst || !stillAllocated, "what the graph allocated in its last launch has not been freed")
-	if s == c.streams.legacy {
-		c.graphs.forbidLegacyStream()
-	}
-	var waitList []*queue.Event
-	if x.last != nil {
-		waitList = append(waitList, x.last)
-	}
-	launch := graphLaunch{graphExec: x, context: c, queue: a.rt.heap.commands.NewQueue()}
-	launch.queue.OutOfOrder = true
-	launch.queue.Noun, launch.queue.Number = "graph", x.number
-	at := a.site()
-	start := c.streams.issue(s, startOperation{conditions: x.conditions}, at, waitList)
-	x.last = c.streams.issue(s, emptyOperation{}, at, launch.issue(x.graph, start))
-	c.streams.throttle(x.last, len(x.byOriginal))
-}
-
 func (a *API) exec(h cu.Handle) *graphExec { return a.context().graphs.execs.get(h) }
 
 // execNode returns an executable graph's clone of a node.
@@ -155,7 +66,8 @@ func (a *API) GraphInstantiate(created *cu.Handle, h cu.Handle, flags uint64) {
 	if flags&uint64(cu.GraphInstantiateFlagDeviceLaunch) != 0 {
 		unsupported("a graph that the device launches")
 	}
-	requireValue(flags < 2*uint64(cu.GraphInstantiateFlagUseNodePriority), "the flags have bits that the call does not take")
+	const known = cu.GraphInstantiateFlagAutoFreeOnLaunch | cu.GraphInstantiateFlagUpload | cu.GraphInstantiateFlagUseNodePriority
+	requireValue(flags&^uint64(known) == 0, "the flags have bits that the call does not take")
 	store(created, 0)
 	*created = g.all.execs.add(g.all.instantiate(g, flags))
 }
@@ -218,64 +130,4 @@ func (a *API) switchable(exec, h cu.Handle) *node {
 	_, usesMemory := n.op.(memoryOperation)
 	requireValue(usesMemory, "only the node of a kernel, a copy or a fill can be disabled")
 	return n
-}
-
-// GraphExecUpdate is cudaGraphExecUpdate.
-func (a *API) GraphExecUpdate(exec, h cu.Handle, result *cu.GraphExecUpdateResultInfo) {
-	x, g := a.exec(exec), a.graph(h)
-	store(result, x.graph.compare(g))
-	fits := result.Result == cu.GraphExecUpdateSuccess
-	require(fits, cu.ErrorGraphExecUpdateFailure, "the graph has other nodes or edges than the executable one")
-	x.graph.updateFrom(g)
-	x.reindex()
-}
-
-// compare says whether another graph has nodes of the same types, in the same order and with the same edges.
-func (g *graph) compare(other *graph) cu.GraphExecUpdateResultInfo {
-	if len(g.nodes) != len(other.nodes) {
-		return cu.GraphExecUpdateResultInfo{Result: cu.GraphExecUpdateErrorTopologyChanged}
-	}
-	counterparts := make(map[*node]*node, len(g.nodes))
-	for i, n := range other.nodes {
-		counterparts[n] = g.nodes[i]
-	}
-	lastDependent := make(map[*node]*node, len(g.nodes))
-	for _, n := range other.nodes {
-		own := counterparts[n]
-		for _, dependency := range own.dependencies {
-			lastDependent[dependency] = own
-		}
-		isNew := func(dependency *node) bool { return lastDependent[counterparts[dependency]] != own }
-		switch {
-		case len(own.dependencies) != len(n.dependencies) || slices.ContainsFunc(n.dependencies, isNew):
-			return cu.GraphExecUpdateResultInfo{Result: cu.GraphExecUpdateErrorTopologyChanged, ErrorNode: n.handle()}
-		case own.op.nodeType() != n.op.nodeType() || len(own.children()) != len(n.children()):
-			return cu.GraphExecUpdateResultInfo{Result: cu.GraphExecUpdateErrorNodeTypeChanged, ErrorNode: n.handle()}
-		}
-		for i, child := range own.children() {
-			if inner := child.compare(n.children()[i]); inner.Result != cu.GraphExecUpdateSuccess {
-				return inner
-			}
-		}
-	}
-	return cu.GraphExecUpdateResultInfo{}
-}
-
-// updateFrom takes the operations of a graph that compares equal.
-func (g *graph) updateFrom(other *graph) {
-	g.retainObjectsOf(other)
-	g.conditions = slices.Clone(other.conditions)
-	for i, n := range other.nodes {
-		own := g.nodes[i]
-		op, hasChildren := own.op.(childOperation)
-		if !hasChildren {
-			own.set(n.op, n.made)
-			continue
-		}
-		op.choice = operationOf[childOperation](n).choice
-		own.op = op
-		for j, child := range op.graphs {
-			child.updateFrom(n.children()[j])
-		}
-	}
 }

@@ -27,6 +27,19 @@ func (g *graphAllocation) release() {
 	}
 }
 
+// hold and drop make the operations that embed an allocation holdingOperations.
+func (m *allocation) hold() {
+	if m.inGraph != nil {
+		m.inGraph.holds++
+	}
+}
+
+func (m *allocation) drop() {
+	if m.inGraph != nil {
+		m.inGraph.release()
+	}
+}
+
 // beginAllocation is the part of a node's allocating that the host sees at once.
 func (all *graphs) beginAllocation(m *allocation) {
 	m.freed = nil

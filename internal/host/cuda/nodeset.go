@@ -120,9 +120,3 @@ func (a *API) GraphExecNodeSetParams(exec, h cu.Handle, params *cu.GraphNodePara
 func (a *API) GraphExecChildGraphNodeSetParams(exec, h, child cu.Handle) {
 	a.updateChild(a.execNode(exec, h), child)
 }
-
-func (a *API) updateChild(n *node, child cu.Handle) {
-	own, other := n.childGraph(), a.graph(child)
-	requireValue(own.compare(other).Result == cu.GraphExecUpdateSuccess, "the graph has other nodes or edges than the node's own")
-	own.updateFrom(other)
-}

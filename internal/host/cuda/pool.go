@@ -60,18 +60,6 @@ func (p *pools) trim() {
 // An allocateOperation begins an allocation's life.
 type allocateOperation struct{ *allocation }
 
-func (m *allocation) hold() {
-	if m.inGraph != nil {
-		m.inGraph.holds++
-	}
-}
-
-func (m *allocation) drop() {
-	if m.inGraph != nil {
-		m.inGraph.release()
-	}
-}
-
 func (allocateOperation) nodeType() cu.GraphNodeType { return cu.GraphNodeTypeMemAlloc }
 
 func (op allocateOperation) run(w *work) {

@@ -34,8 +34,8 @@ func propertiesOf(gpu device.GPU) cu.DeviceProp {
 		CanUseHostPointerForRegisteredMem: 1, CooperativeLaunch: 1, HostRegisterSupported: 1, HostRegisterReadOnlySupported: 1,
 		MemoryPoolsSupported: 1,
 
-		TextureAlignment: 512, TexturePitchAlignment: 32, SurfaceAlignment: 512,
-		MaxTexture1D: 131072, MaxTexture1DMipmap: 32768, MaxTexture1DLinear: 1 << 28, MaxTexture1DLayered: [2]int32{32768, 2048},
+		TextureAlignment: textureAlignment, TexturePitchAlignment: texturePitchAlignment, SurfaceAlignment: 512,
+		MaxTexture1D: 131072, MaxTexture1DMipmap: 32768, MaxTexture1DLinear: maxLinearTexels, MaxTexture1DLayered: [2]int32{32768, 2048},
 		MaxTexture2D: [2]int32{131072, 65536}, MaxTexture2DMipmap: [2]int32{32768, 32768}, MaxTexture2DGather: [2]int32{32768, 32768},
 		MaxTexture2DLinear: [3]int32{131072, 65000, 2097120}, MaxTexture2DLayered: [3]int32{32768, 32768, 2048},
 		MaxTexture3D: [3]int32{16384, 16384, 16384}, MaxTexture3DAlt: [3]int32{8192, 8192, 32768},

@@ -27,7 +27,7 @@ type stream struct {
 	joinedLegacy *queue.Event
 
 	capture  *capture // that it is part of, or nil
-	frontier []*node  // that the next captured node will depend on
+	frontier nodeList // that the next captured node will depend on
 }
 
 // attributes are hints on a stream or a kernel's node, which are only kept.
