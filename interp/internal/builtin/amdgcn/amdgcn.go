@@ -3,6 +3,8 @@
 package amdgcn
 
 import (
+	"cmp"
+
 	"github.com/oclsim/oclsim/interp/internal/builtin/call"
 	"github.com/oclsim/oclsim/interp/internal/builtin/collective"
 	"github.com/oclsim/oclsim/interp/internal/builtin/libm"
@@ -56,11 +58,20 @@ func barrier(c *call.Call) []emit.Value {
 	return nil
 }
 
-// atomicUpdate takes a pointer and an operand, and ignores the arguments that follow.
+// orderModifiers has PTX's modifier for each of LLVM's numbers for an ordering that is not relaxed.
+var orderModifiers = map[uint64]string{4: "acquire", 5: "release", 6: "acq_rel", 7: "sc"}
+
+// atomicUpdate takes a pointer and an operand, and may take an ordering. The scope that follows is a
+// number that only its compiler knew, so it counts as the device.
 func atomicUpdate(operator string) call.Entry {
 	return func(c *call.Call) []emit.Value {
+		const orderArg = 2
+		order := "relaxed"
+		if len(c.Args) > orderArg {
+			order = cmp.Or(orderModifiers[c.Immediate(orderArg)], order)
+		}
 		t := ptx.TypeName(c.ResultType(call.Anything), false)
-		return ptx.Function("atom." + operator + "." + t)(c.FirstArgs(2))
+		return ptx.Function("atom." + order + "." + operator + "." + t)(c.FirstArgs(2))
 	}
 }
 

@@ -47,11 +47,11 @@ func expandWithoutOperands(c *call.Call, text string, family ir.Family) {
 	}
 }
 
-// operands are the registers $0, $1 and so on, of which the outputs come first.
+// operands are the registers $0, $1 and so on.
 type operands struct {
 	registers  map[string]emit.Value
 	immediates map[string]string // the text of each that is written into the template
-	outputs    int
+	outputs    []int             // the numbers of those that the call returns; one in memory is not among them
 }
 
 func operandName(i int) string { return "$" + strconv.Itoa(i) }
@@ -65,7 +65,7 @@ func bindOperands(c *call.Call, constraints string) *operands {
 		switch {
 		case constraint == "", strings.HasPrefix(constraint, "~"): // a clobber
 		case strings.HasPrefix(constraint, "=") && !indirect:
-			o.outputs++
+			o.outputs = append(o.outputs, i)
 		default:
 			c.Require(len(args) > 0)
 			o.bindInput(c, operandName(i), constraint, args[0])
@@ -110,11 +110,11 @@ func (o *operands) substitute(template string) string {
 }
 
 func (o *operands) results() []emit.Value {
-	results := make([]emit.Value, o.outputs)
-	for i := range results {
-		results[i] = o.registers[operandName(i)]
+	results := make([]emit.Value, len(o.outputs))
+	for i, number := range o.outputs {
+		results[i] = o.registers[operandName(number)]
 		if !results[i].Valid() {
-			emit.Refuse("inline assembly does not set its output %%%d", i)
+			emit.Refuse("inline assembly does not set its output %%%d", number)
 		}
 	}
 	return results

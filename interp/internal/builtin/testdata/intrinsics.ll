@@ -1,4 +1,6 @@
 declare i64 @get_local_id(i32)
+declare i64 @get_global_linear_id()
+declare i32 @llvm.amdgcn.atomic.inc.i32.p1(ptr addrspace(1), i32, i32, i32, i1)
 declare void @llvm.trap()
 declare <4 x i32> @llvm.masked.load.v4i32.p1(ptr addrspace(1), i32, <4 x i1>, <4 x i32>)
 declare void @llvm.masked.store.v4i32.p0(<4 x i32>, ptr, <4 x i1>)
@@ -59,5 +61,46 @@ define spir_kernel void @spirv_variable(ptr addrspace(1) %zeros) {
   %y = extractelement <3 x i64> %offsets, i32 1
   %low = trunc i64 %y to i32
   call void @expect(i32 %low, i32 7)
+  ret void
+}
+
+define spir_kernel void @assembly_output_after_one_in_memory(ptr addrspace(1) %zeros) {
+  %own = alloca i32
+  %same = call i32 asm sideeffect "", "=*m,=r,1"(ptr elementtype(i32) %own, i32 5)
+  call void @expect(i32 %same, i32 5)
+  ret void
+}
+
+define spir_kernel void @last_after_ordered_increments(ptr addrspace(1) %zeros) {
+  %id = call i64 @get_global_linear_id()
+  %own = getelementptr i32, ptr addrspace(1) %zeros, i64 %id
+  store i32 1, ptr addrspace(1) %own
+  %count = getelementptr i32, ptr addrspace(1) %zeros, i64 1000
+  %before = call i32 @llvm.amdgcn.atomic.inc.i32.p1(ptr addrspace(1) %count, i32 -1, i32 6, i32 0, i1 false)
+  %last = icmp eq i32 %before, 239
+  br i1 %last, label %read, label %end
+read:
+  %other = getelementptr i32, ptr addrspace(1) %zeros, i64 50
+  %x = load i32, ptr addrspace(1) %other
+  call void @expect(i32 %x, i32 1)
+  br label %end
+end:
+  ret void
+}
+
+define spir_kernel void @last_after_relaxed_increments(ptr addrspace(1) %zeros) {
+  %id = call i64 @get_global_linear_id()
+  %own = getelementptr i32, ptr addrspace(1) %zeros, i64 %id
+  store i32 1, ptr addrspace(1) %own ; want: data-race
+  %count = getelementptr i32, ptr addrspace(1) %zeros, i64 1000
+  %before = call i32 @llvm.amdgcn.atomic.inc.i32.p1(ptr addrspace(1) %count, i32 -1, i32 2, i32 0, i1 false)
+  %last = icmp eq i32 %before, 239
+  br i1 %last, label %read, label %end
+read:
+  %other = getelementptr i32, ptr addrspace(1) %zeros, i64 50
+  %x = load i32, ptr addrspace(1) %other ; want: data-race
+  call void @expect(i32 %x, i32 1)
+  br label %end
+end:
   ret void
 }
