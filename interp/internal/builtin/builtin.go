@@ -28,6 +28,7 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/builtin/matrix"
 	"github.com/oclsim/oclsim/interp/internal/builtin/nvvm"
 	"github.com/oclsim/oclsim/interp/internal/builtin/opencl"
+	"github.com/oclsim/oclsim/interp/internal/builtin/printf"
 	"github.com/oclsim/oclsim/interp/internal/builtin/random"
 	"github.com/oclsim/oclsim/interp/internal/builtin/spirv"
 	"github.com/oclsim/oclsim/program"
@@ -62,6 +63,7 @@ var prefixed = [...]struct {
 	{"__spirv_", spirv.Find},
 	{"__nv_", libdevice.Find},
 	{"__ocml_", amdgcn.FindOCML},
+	{"__ockl_printf_", printf.FindMessageStep},
 	{"__ockl_", amdgcn.FindOCKL},
 	{"__oclsim_wave_", amdgcn.FindHeaderFunction},
 	{"__oclsim_group_", collective.FindHeaderFunction},

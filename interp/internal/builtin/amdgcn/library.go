@@ -39,10 +39,7 @@ func FindOCML(name string) call.Entry {
 	if rest, ok := strings.CutPrefix(name, "cvt"); ok { // such as cvtrtz_f32_s64
 		rounding, _, _ := strings.Cut(rest, "_")
 		_, mode := numeric.CutRounding("_" + rounding)
-		how := numeric.Conversion{FromSigned: !strings.HasPrefix(typeName, "u"), Rounding: mode}
-		return call.Unary(call.Numbers, func(c *call.Call, x emit.Value) emit.Value {
-			return numeric.Convert(c, x, c.ResultType(call.Numbers), how)
-		})
+		return numeric.Conversion{FromSigned: !strings.HasPrefix(typeName, "u"), Rounding: mode}.Expand
 	}
 	return libm.FindDevice(name)
 }
@@ -59,9 +56,6 @@ func findRounded(operation string, mode numeric.Rounding) call.Entry {
 
 // FindOCKL finds a function of AMD's kernel library by its name after "__ockl_".
 func FindOCKL(name string) call.Entry {
-	if step, ok := strings.CutPrefix(name, "printf_"); ok {
-		return findPrintfStep(step)
-	}
 	if entry := opencl.FindWorkItem(name); entry != nil {
 		return entry
 	}

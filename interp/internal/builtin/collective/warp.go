@@ -33,17 +33,9 @@ func AwaitLanes(c *call.Call, noun, operation string, mask emit.Value) {
 	c.Converge(emit.Barrier{Scope: memory.ScopeSubGroup, Mask: mask, Operation: operation, ExcuseExited: true})
 }
 
-// LaneBit returns the mask of type t that has only the lane's own bit.
-func LaneBit(c *call.Call, t emit.Type) emit.Value {
-	return c.Shl(c.Int(t, 1), c.Resize(SubGroupLocalID(c), t, false))
-}
-
-// LowerLanes returns the mask of type t that has the bits below the lane's own.
-func LowerLanes(c *call.Call, t emit.Type) emit.Value { return c.Sub(LaneBit(c, t), c.Int(t, 1)) }
-
 // Ballot returns a bit for each active lane with the same mask where an I1 is true.
 func Ballot(c *call.Call, t emit.Type, predicate, mask emit.Value) emit.Value {
-	own := c.And(LaneBit(c, t), c.Resize(predicate, t, true))
+	own := c.And(OwnLane(c, t), c.Resize(predicate, t, true))
 	return Reduction(memory.ScopeSubGroup, numeric.Or).Among(mask).Of(c, own)
 }
 
@@ -52,7 +44,7 @@ func ActiveMask(c *call.Call, t emit.Type) emit.Value { return Ballot(c, t, c.Bo
 
 // Match returns a bit for each lane of the mask that has the same key.
 func Match(c *call.Call, mask, key emit.Value) emit.Value {
-	return c.And(Reduction(memory.ScopeSubGroup, numeric.Or).Among(key).Of(c, LaneBit(c, mask.Type)), mask)
+	return c.And(Reduction(memory.ScopeSubGroup, numeric.Or).Among(key).Of(c, OwnLane(c, mask.Type)), mask)
 }
 
 // FromLane returns x as the lane with an I32 index has it, which is undefined if the mask leaves

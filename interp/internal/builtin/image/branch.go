@@ -24,11 +24,13 @@ func setEach(c *call.Call, vars []emit.Var, value func(i int) emit.Value) {
 
 // changeIf returns values, each changed in the lanes where an I1 is true.
 func changeIf(c *call.Call, condition emit.Value, values []emit.Value, change func(i int, x emit.Value) emit.Value) []emit.Value {
-	vars := scalars.Map(values, c.NewVar)
-	c.If(condition, func() {
-		setEach(c, vars, func(i int) emit.Value { return change(i, values[i]) })
-	}, nil)
-	return scalars.Map(vars, c.Get)
+	return scalars.ReplaceIf(c.Builder, condition, slices.Clone(values), func() []emit.Value {
+		changed := make([]emit.Value, len(values))
+		for i, x := range values {
+			changed[i] = change(i, x)
+		}
+		return changed
+	})
 }
 
 func setAll(c *call.Call, vars []emit.Var, values []emit.Value) {
@@ -36,12 +38,3 @@ func setAll(c *call.Call, vars []emit.Var, values []emit.Value) {
 }
 
 func getAll(c *call.Call, vars []emit.Var) []emit.Value { return scalars.Map(vars, c.Get) }
-
-// repeat builds a loop whose I32 index goes from 0 up to count.
-func repeat(c *call.Call, count emit.Value, body func(index emit.Value)) {
-	index := c.NewVar(c.Int(emit.I32, 0))
-	c.While(func() emit.Value { return c.Less(c.Get(index), count, false) }, func() {
-		body(c.Get(index))
-		c.Set(index, c.Add(c.Get(index), c.Int(emit.I32, 1)))
-	})
-}

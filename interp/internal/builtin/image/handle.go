@@ -76,7 +76,7 @@ func handleArg(c *call.Call, kind memory.ImageKind, wantTexture bool) image {
 		fits = im.And(im.Not(fits), im.NonZero(im.property(code.ImageWidth)))
 		message = "the handle is not that of a surface object"
 	}
-	im.If(im.Not(fits), func() { im.Trap(message) }, nil)
+	im.TrapIf(im.Not(fits), message)
 	return im
 }
 

@@ -174,9 +174,14 @@ func (im image) clamp(x, low, high emit.Value) emit.Value {
 	return numeric.Clamp(im.Call, x, low, high, true)
 }
 
-// trapIf ends the work-items where a condition holds, with a message that describes an I32.
-func (im image) trapIf(condition, subject emit.Value, describe func(uint32) string) {
-	name := im.Name
+func (im image) lastIndex(axis int) emit.Value { return im.Sub(im.extent(axis), im.int(1)) }
+
+func (im image) clampToExtent(axis int, i emit.Value) emit.Value {
+	return im.clamp(i, im.int(0), im.lastIndex(axis))
+}
+
+// trapDescribing is TrapIf with a message that starts with a name, and goes on to describe an I32.
+func (im image) trapDescribing(condition emit.Value, name string, subject emit.Value, describe func(uint32) string) {
 	im.If(condition, func() {
 		im.Native(func(ctx code.Context) {
 			for lane := range ctx.Lanes().All() {
@@ -196,7 +201,7 @@ func (im image) colorType() emit.Type {
 	}
 	function := strings.TrimSuffix(im.Name, suffix)
 	texels := im.texels()
-	im.trapIf(im.Not(texels.encodedAsOneOf(color.encodings)), texels.format(), func(format uint32) string {
+	im.trapDescribing(im.Not(texels.encodedAsOneOf(color.encodings)), im.Name, texels.format(), func(format uint32) string {
 		f := unpackFormat(uint64(format))
 		if !f.Valid() {
 			return "is given something that is not an image"

@@ -43,7 +43,7 @@ func readImage(c *call.Call) []emit.Value {
 		if at[layer].Type == emit.F32 {
 			at[layer] = c.ToInt(c.RoundEven(at[layer]), emit.I32, true)
 		}
-		at[layer] = r.clamp(at[layer], r.int(0), c.Sub(r.extent(layer), r.int(1)))
+		at[layer] = r.clampToExtent(layer, at[layer])
 	}
 	var color []emit.Value
 	if at[0].Type == emit.I32 {
@@ -86,7 +86,7 @@ func (r reader) checkSampler(coordinate emit.Type) {
 	if integerCoordinates || integerColor {
 		undefined = r.Or(undefined, r.linear())
 	}
-	r.trapIf(undefined, r.sampler, func(bits uint32) string {
+	r.trapDescribing(undefined, r.Name, r.sampler, func(bits uint32) string {
 		s := memory.Sampler(bits)
 		why := "repeating needs normalised coordinates"
 		switch {
@@ -126,21 +126,19 @@ func (r reader) sample(at []emit.Value) []emit.Value {
 // axes a texel is the second. Where linear is false, the first is taken as it is.
 func (r reader) filter(at, fractions []emit.Value, linear, bordered emit.Value) []emit.Value {
 	one := r.Float(emit.F32, 1)
-	tap := r.NewVar(r.int(0))
 	sum := newVars(r.Call, r.components, r.Neg(r.Float(emit.F32, 0)))
 	taps := r.Select(linear, r.int(1<<len(fractions)), r.int(1))
-	r.While(func() emit.Value { return r.Less(r.Get(tap), taps, false) }, func() {
+	r.Repeat(taps, func(tap emit.Value) {
 		texel := slices.Clone(at)
 		weight := one
 		for axis, fraction := range fractions {
-			step := r.And(r.ShiftRight(r.Get(tap), axis, false), r.int(1))
+			step := r.And(r.ShiftRight(tap, axis, false), r.int(1))
 			texel[axis] = r.Add(at[axis], step)
 			weight = r.Mul(weight, r.Select(r.NonZero(step), fraction, r.Sub(one, fraction)))
 		}
 		for i, x := range r.fetch(r.clampToEdge(r.wrap(texel)), bordered) {
 			r.Set(sum[i], r.Select(linear, r.MulAdd(weight, x, r.Get(sum[i])), x))
 		}
-		r.Set(tap, r.Add(r.Get(tap), r.int(1)))
 	})
 	return scalars.Map(sum, r.Get)
 }
@@ -167,9 +165,7 @@ func (im image) wrapIndex(axis int, i emit.Value) emit.Value {
 // clampToEdge moves indices into the image, if the sampler clamps to the edge or mirrors.
 func (r reader) clampToEdge(at []emit.Value) []emit.Value {
 	clamps := r.Or(r.addresses(memory.AddressClampToEdge), r.addresses(memory.AddressMirroredRepeat))
-	return changeIf(r.Call, clamps, at, func(axis int, i emit.Value) emit.Value {
-		return r.clamp(i, r.int(0), r.Sub(r.extent(axis), r.int(1)))
-	})
+	return changeIf(r.Call, clamps, at, r.clampToExtent)
 }
 
 // fetch reads a texel. Outside the image it gives the border colour where bordered is true, and is

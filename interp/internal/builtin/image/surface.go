@@ -36,8 +36,7 @@ func surfaceArgs(c *call.Call) surfaceAccess {
 	slice := placeArg(c, 5, emit.I32)
 	boundary := placeArg(c, 6, emit.I32)
 
-	im.Name = "a surface's"
-	im.trapIf(im.NonZero(numeric.Masked(c, x, size-1)), x, func(x uint32) string {
+	im.trapDescribing(im.NonZero(numeric.Masked(c, x, size-1)), "a surface's", x, func(x uint32) string {
 		return fmt.Sprintf("x counts bytes, and %d is not a multiple of the access's size, %d", int32(x), size)
 	})
 	at := []emit.Value{x, y, slice}[:im.Kind.Coordinates()]
@@ -69,11 +68,10 @@ func surfaceArgs(c *call.Call) surfaceAccess {
 
 // clampIndex moves an index into the image. A layer has no sign, so a negative one becomes the last.
 func (im image) clampIndex(axis int, i emit.Value) emit.Value {
-	last := im.Sub(im.extent(axis), im.int(1))
 	if im.isLayer(axis) {
-		return im.Min(i, last, false)
+		return im.Min(i, im.lastIndex(axis), false)
 	}
-	return im.clamp(i, im.int(0), last)
+	return im.clampToExtent(axis, i)
 }
 
 func loadSurface(c *call.Call) []emit.Value {

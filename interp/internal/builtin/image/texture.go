@@ -68,7 +68,7 @@ func gatherTexels(c *call.Call) []emit.Value {
 	channel := placeArg(c, 3, emit.I32)
 	tapOfResult := [...]int64{0b10, 0b11, 0b01, 0b00}
 	results := newVars(c, len(tapOfResult), t.int(0))
-	repeat(c, t.int(4), func(tap emit.Value) {
+	c.Repeat(t.int(4), func(tap emit.Value) {
 		value := c.Pick(t.read(t.tapIndices([]emit.Value{x, y}, tap)), channel)
 		setEach(c, results, func(i int) emit.Value {
 			return c.Select(c.Equal(tap, t.int(tapOfResult[i])), value, c.Get(results[i]))
@@ -87,7 +87,7 @@ func sampleTexture(c *call.Call) []emit.Value {
 		place, layer = t.onFace(place, layer)
 	}
 	sum := newBlend(t, c.Or(t.axis(0).linear(), levels.blended))
-	repeat(c, c.Select(levels.blended, t.int(2), t.int(1)), func(index emit.Value) {
+	c.Repeat(c.Select(levels.blended, t.int(2), t.int(1)), func(index emit.Value) {
 		level := t
 		level.object = imageAt(c, c.Pick(levels.addresses, index), t.Kind).object
 		level.filter(place[:t.Kind.Dimensions()], layer, c.Pick(levels.weights, index), sum)
@@ -106,7 +106,7 @@ func (t texture) filter(place []emit.Value, layer, whole emit.Value, sum blend) 
 	weights := scalars.ReplaceIf(t.Builder, linear, slices.Repeat([]emit.Value{whole}, taps), func() []emit.Value {
 		return t.weights(positions, whole)
 	})
-	repeat(t.Call, t.Select(linear, t.int(int64(taps)), t.int(1)), func(tap emit.Value) {
+	t.Repeat(t.Select(linear, t.int(int64(taps)), t.int(1)), func(tap emit.Value) {
 		weight := t.Pick(weights, tap)
 		t.If(t.NonZero(weight), func() {
 			at := t.tapIndices(positions, tap)
@@ -141,7 +141,7 @@ func (t texture) position(axis int, coordinate, linear emit.Value) emit.Value {
 
 // clampPosition keeps a position between the outer texels' centres, if its axis is clamped.
 func (t texture) clampPosition(axis int, position emit.Value) emit.Value {
-	last := t.ShiftLeft(t.Sub(t.extent(axis), t.int(1)), weightBits)
+	last := t.ShiftLeft(t.lastIndex(axis), weightBits)
 	return t.Select(t.axis(axis).addresses(memory.AddressClampToEdge), t.clamp(position, t.int(0), last), position)
 }
 

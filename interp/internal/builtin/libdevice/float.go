@@ -43,10 +43,7 @@ func findConversion(from, to, rounding string) call.Entry {
 	if from == "" || to == "" {
 		return nil
 	}
-	if toInteger := !strings.HasPrefix(to, "f"); toInteger {
-		rounding += "i"
-	}
-	return ptx.Function("cvt." + rounding + "." + to + "." + from)
+	return ptx.Conversion(to, from, rounding)
 }
 
 func roundedInstruction(opcode, rounding string) call.Entry {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/oclsim/oclsim/interp/internal/builtin/call"
 	"github.com/oclsim/oclsim/interp/internal/builtin/numeric"
-	"github.com/oclsim/oclsim/interp/internal/builtin/opencl"
 	"github.com/oclsim/oclsim/interp/internal/builtin/ptx"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 )
@@ -18,19 +17,20 @@ func Find(name string) call.Entry {
 
 func findInteger(name string) call.Entry {
 	signed := !strings.HasPrefix(name, "u")
+	binary := func(op call.SignedOp) call.Entry { return call.Binary(call.Integers, op.WithSign(signed)) }
 	switch name {
 	case "abs", "llabs":
 		return call.Unary(call.Integers, (*call.Call).Abs)
 	case "min", "llmin", "umin", "ullmin":
-		return call.Binary(call.Integers, call.SignedOp((*call.Call).Min).WithSign(signed))
+		return binary((*call.Call).Min)
 	case "max", "llmax", "umax", "ullmax":
-		return call.Binary(call.Integers, call.SignedOp((*call.Call).Max).WithSign(signed))
+		return binary((*call.Call).Max)
 	case "hadd", "uhadd":
-		return call.WithSign(signed, opencl.FindInteger("hadd"))
+		return binary(numeric.FloorMean)
 	case "rhadd", "urhadd":
-		return call.WithSign(signed, opencl.FindInteger("rhadd"))
+		return binary(numeric.CeilMean)
 	case "mulhi", "mul64hi", "umulhi", "umul64hi":
-		return call.WithSign(signed, opencl.FindInteger("mul_hi"))
+		return binary((*call.Call).MulHigh)
 	case "mul24", "umul24":
 		return ptx.Function("mul24.lo." + ptx.TypeName(emit.I32, signed))
 	case "sad", "usad":

@@ -69,9 +69,11 @@ func findFieldOperation(name string) call.BinaryOp {
 			return numeric.SaturatingSub(c, c.Int(x.Type, 0), x, true)
 		}
 	case "haddu":
-		return withSign(halfSum(false))
-	case "avgs", "avgu":
-		return withSign(halfSum(true))
+		return withSign(numeric.FloorMean)
+	case "avgu":
+		return withSign(numeric.CeilMean)
+	case "avgs":
+		return meanAwayFromZero
 	}
 	if relation, ok := strings.CutPrefix(name, "cmp"); ok {
 		return findComparison(relation, signed, true)
@@ -82,15 +84,9 @@ func findFieldOperation(name string) call.BinaryOp {
 	return nil
 }
 
-// halfSum rounds down, or else away from zero.
-func halfSum(awayFromZero bool) call.SignedOp {
-	return func(c *call.Call, x, y emit.Value, signed bool) emit.Value {
-		sum := c.Add(c.Resize(x, emit.I32, signed), c.Resize(y, emit.I32, signed))
-		if awayFromZero {
-			sum = c.Add(sum, c.Resize(c.Not(numeric.TopBit(c, sum)), emit.I32, false))
-		}
-		return c.Resize(c.ShiftRight(sum, 1, true), x.Type, false)
-	}
+func meanAwayFromZero(c *call.Call, x, y emit.Value) emit.Value {
+	floor := numeric.FloorMean(c, x, y, true)
+	return c.Select(numeric.TopBit(c, floor), floor, numeric.CeilMean(c, x, y, true))
 }
 
 // findComparison takes a relation such as eq or lts. True is 1, or else all ones.

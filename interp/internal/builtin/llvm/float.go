@@ -39,11 +39,9 @@ func findMath(name string) call.Entry {
 	case "sqrt", "fma", "fabs", "copysign", "floor", "ceil", "trunc", "rint", "round", "ldexp", "pow", "exp", "exp2", "exp10",
 		"log", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh":
 		return libm.Find(name)
-	case "fmuladd":
-		return libm.Find("mad")
-	case "powi":
-		return libm.Find("pown")
-	case "nearbyint", "roundeven":
+	case "fmuladd", "powi", "nearbyint":
+		return libm.FindDevice(name)
+	case "roundeven":
 		return libm.Find("rint")
 	case "minnum", "minimumnum":
 		return libm.Find("fmin")
@@ -71,8 +69,7 @@ func findMath(name string) call.Entry {
 
 func propagatingNaN(op numeric.Operator) call.Entry {
 	return call.Binary(call.Floats, func(c *call.Call, x, y emit.Value) emit.Value {
-		number := op.Apply(c.Builder, x, y, true)
-		return c.Select(c.Or(c.IsNaN(x), c.IsNaN(y)), numeric.QuietNaN(c, x.Type), number)
+		return numeric.PropagateNaN(c, op.Apply(c.Builder, x, y, true), x, y)
 	})
 }
 

@@ -176,7 +176,7 @@ func multiplyDirected(c *call.Call, mode numeric.Rounding, a, b emit.Value, adde
 func awaitWarp(c *call.Call, uniform ...emit.Uniform) {
 	c.If(collective.MayLackLanes(c, lanes.WarpSize), func() {
 		short := c.Not(c.Equal(collective.SubGroupSize(c), c.Int(emit.I32, lanes.WarpSize)))
-		c.If(short, func() { c.Trap(c.Here.Builtin + " needs a warp of 32 threads, which the block's size does not give") }, nil)
+		c.TrapIf(short, c.Here.Builtin+" needs a warp of 32 threads, which the block's size does not give")
 	}, nil)
 	c.Converge(emit.Barrier{Scope: memory.ScopeSubGroup, Uniform: uniform})
 }

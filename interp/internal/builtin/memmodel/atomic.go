@@ -7,15 +7,15 @@ import (
 	"github.com/oclsim/oclsim/memory"
 )
 
-// AcquirePart keeps the half of an order that applies to a load, which releases nothing even when
+// acquirePart keeps the half of an order that applies to a load, which releases nothing even when
 // it is sequentially consistent. The same holds for a compare-exchange that fails.
-func AcquirePart(c *call.Call, order emit.Value) emit.Value {
+func acquirePart(c *call.Call, order emit.Value) emit.Value {
 	return numeric.Masked(c, order, int64(memory.Acquire|memory.Sequential))
 }
 
 // Load returns the result of an atomic load.
 func Load(c *call.Call, p emit.Value, o emit.Ordering) []emit.Value {
-	o.Order = AcquirePart(c, o.Order)
+	o.Order = acquirePart(c, o.Order)
 	return []emit.Value{c.AtomicLoad(p, c.ResultType(call.Anything), o)}
 }
 
@@ -28,6 +28,17 @@ func Store(c *call.Call, p, value emit.Value, o emit.Ordering) {
 // TestAndSet sets an atomic flag, and returns as the result whether it was set.
 func TestAndSet(c *call.Call, p emit.Value, o emit.Ordering) []emit.Value {
 	return c.IntegerResult(c.NonZero(c.AtomicUpdate("xchg", p, c.Int(emit.I32, 1), o)))
+}
+
+// ClearFlag clears an atomic flag.
+func ClearFlag(c *call.Call, p emit.Value, o emit.Ordering) []emit.Value {
+	Store(c, p, c.Int(emit.I32, 0), o)
+	return nil
+}
+
+// CompareExchange returns what p held, and stores desired if that was expected.
+func CompareExchange(c *call.Call, p, expected, desired emit.Value, o emit.Ordering, failureOrder emit.Value) emit.Value {
+	return c.CompareExchange(p, expected, desired, o, acquirePart(c, failureOrder))
 }
 
 // An Update is an atomic read-modify-write whose result is the old value.
@@ -54,11 +65,11 @@ func (u Update) Apply(c *call.Call, p emit.Value, o emit.Ordering) []emit.Value 
 		operand = c.Scalar(u.OperandArg, call.Numbers)
 	}
 	c.Require(operand.Type.Bits <= 64)
-	return []emit.Value{c.AtomicUpdate(rmwName(operation, operand.Type, u.Signed), p, operand, o)}
+	return []emit.Value{c.AtomicUpdate(RMWName(operation, operand.Type, u.Signed), p, operand, o)}
 }
 
-// rmwName returns the name that LLVM's atomicrmw has for an operation on a type.
-func rmwName(operation string, t emit.Type, signed bool) string {
+// RMWName returns the name that LLVM's atomicrmw has for an operation on a type.
+func RMWName(operation string, t emit.Type, signed bool) string {
 	switch {
 	case operation == "xchg":
 		return operation

@@ -33,7 +33,7 @@ func CopyAsync(c *call.Call, to, from emit.Value, size int64, read emit.Value) {
 		c.Copy(to, from, read, size, size)
 		c.Fill(c.Offset(to, read, 1), c.Int(emit.I8, 0), c.Sub(all, read), 1)
 	}
-	c.If(c.Less(all, read, false), func() { c.Trap("an asynchronous copy reads more bytes than it copies") }, nil)
+	c.TrapIf(c.Less(all, read, false), "an asynchronous copy reads more bytes than it copies")
 	c.If(c.And(c.NonZero(read), c.Less(read, all, false)), part, whole)
 }
 

@@ -56,15 +56,21 @@ func clampShift(c *call.Call, t emit.Type, count emit.Value) (limited, tooFar em
 
 // BitField returns length bits of x from start on. Both are I32 and may pass its width.
 func BitField(c *call.Call, x, start, length emit.Value, signed bool) emit.Value {
-	return LowBits(c, ClampedShr(c, x, start, signed), LowMask(c, x.Type, length), signed)
-}
-
-// LowBits returns the bits of x under a LowMask, extended with zeros or with the highest of them.
-func LowBits(c *call.Call, x, mask emit.Value, signed bool) emit.Value {
-	field := c.And(x, mask)
+	mask := LowMask(c, x.Type, length)
+	field := c.And(ClampedShr(c, x, start, signed), mask)
 	if !signed {
 		return field
 	}
 	sign := c.Xor(mask, c.ShiftRight(mask, 1, false))
 	return c.Sub(c.Xor(field, sign), sign)
+}
+
+// WithBitField returns base with a BitField replaced by the low bits of field.
+func WithBitField(c *call.Call, base, field, start, length emit.Value) emit.Value {
+	return SelectBits(c, base, ClampedShl(c, field, start), FieldMask(c, base.Type, start, length))
+}
+
+// FieldMask returns a value of type t with the bits of a BitField set.
+func FieldMask(c *call.Call, t emit.Type, start, length emit.Value) emit.Value {
+	return ClampedShl(c, LowMask(c, t, length), start)
 }

@@ -45,6 +45,12 @@ type Conversion struct {
 	Rounding             Rounding
 }
 
+// Expand is the entry that converts each element of its argument to the result's type.
+func (how Conversion) Expand(c *call.Call) []emit.Value {
+	t := c.ResultType(call.Numbers)
+	return call.Unary(call.Numbers, func(c *call.Call, x emit.Value) emit.Value { return Convert(c, x, t, how) })(c)
+}
+
 // Convert converts between any two numeric types. From floats to integers it always saturates,
 // which OpenCL allows.
 func Convert(c *call.Call, x emit.Value, t emit.Type, how Conversion) emit.Value {

@@ -16,6 +16,11 @@ func QuietNaN(c *call.Call, t emit.Type) emit.Value {
 	return c.Float(t, math.Float64frombits(QuietNaNBits))
 }
 
+// PropagateNaN returns the result of an operation on x and y, or NaN if either is one.
+func PropagateNaN(c *call.Call, result, x, y emit.Value) emit.Value {
+	return c.Select(c.Or(c.IsNaN(x), c.IsNaN(y)), QuietNaN(c, result.Type), result)
+}
+
 // JustBelow returns the greatest float that is less than a positive limit.
 func JustBelow(c *call.Call, t emit.Type, limit float64) emit.Value {
 	bits, _ := c.Float(t, limit).Constant()

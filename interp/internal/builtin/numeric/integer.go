@@ -24,6 +24,16 @@ func AbsDiff(c *call.Call, x, y emit.Value, signed bool) emit.Value {
 	return c.Sub(c.Max(x, y, signed), c.Min(x, y, signed))
 }
 
+// FloorMean returns (x + y) >> 1, without overflow.
+func FloorMean(c *call.Call, x, y emit.Value, signed bool) emit.Value {
+	return c.Add(c.And(x, y), c.ShiftRight(c.Xor(x, y), 1, signed))
+}
+
+// CeilMean returns (x + y + 1) >> 1, without overflow.
+func CeilMean(c *call.Call, x, y emit.Value, signed bool) emit.Value {
+	return c.Sub(c.Or(x, y), c.ShiftRight(c.Xor(x, y), 1, signed))
+}
+
 // SaturatingResize converts an integer to the nearest value of type t.
 func SaturatingResize(c *call.Call, x emit.Value, t emit.Type, fromSigned, toSigned bool) emit.Value {
 	narrows := t.Bits < x.Type.Bits

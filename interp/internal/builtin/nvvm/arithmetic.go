@@ -68,14 +68,10 @@ func findConversion(name string) call.Entry {
 	from, to, _ := strings.Cut(types, "2")
 	from, knownSource := ptxType(from)
 	to, knownTarget := ptxType(to)
-	const roundingLength = len("rn")
-	if !knownSource || !knownTarget || len(modifiers) < roundingLength {
+	if !knownSource || !knownTarget || modifiers == "" {
 		return nil
 	}
-	if toInteger := to[0] == 's' || to[0] == 'u'; toInteger { // rn becomes rni
-		modifiers = modifiers[:roundingLength] + "i" + modifiers[roundingLength:]
-	}
-	return ptx.Function("cvt." + modifiers + "." + to + "." + from)
+	return ptx.Conversion(to, from, modifiers)
 }
 
 // findFloat8Conversion finds the likes of ff.to.e4m3x2.rn.relu and e5m2x2.to.f16x2.rn.

@@ -80,11 +80,7 @@ func waitGroupEvents(c *call.Call) []emit.Value {
 		return nil
 	}
 	c.Converge(emit.Barrier{Scope: memory.ScopeGroup, Uniform: c.Uniform("count")})
-	index := c.NewVar(c.Int(count.Type, 0))
-	c.While(func() emit.Value { return c.Less(c.Get(index), count, true) }, func() {
-		wait(c.Get(index))
-		c.Set(index, c.Add(c.Get(index), c.Int(count.Type, 1)))
-	})
+	c.Repeat(count, wait)
 	return nil
 }
 

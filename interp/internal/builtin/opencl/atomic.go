@@ -46,7 +46,7 @@ func legacyCompareExchange(c *call.Call) []emit.Value {
 	expected := c.Scalar(1, call.Numbers)
 	desired := c.Scalar(2, call.Only(expected.Type))
 	o := c.Ordering(memory.Relaxed, memory.ScopeDevice)
-	return []emit.Value{c.CompareExchange(c.Pointer(0), expected, desired, o, o.Order)}
+	return []emit.Value{memmodel.CompareExchange(c, c.Pointer(0), expected, desired, o, o.Order)}
 }
 
 func findC11Atomic(name string) call.Entry {
@@ -62,10 +62,7 @@ func findC11Atomic(name string) call.Entry {
 			return nil
 		}
 	case "flag_clear":
-		return func(c *call.Call) []emit.Value {
-			memmodel.Store(c, c.Pointer(0), c.Int(emit.I32, 0), c11Ordering(c, 1, 1))
-			return nil
-		}
+		return func(c *call.Call) []emit.Value { return memmodel.ClearFlag(c, c.Pointer(0), c11Ordering(c, 1, 1)) }
 	case "flag_test_and_set":
 		return func(c *call.Call) []emit.Value { return memmodel.TestAndSet(c, c.Pointer(0), c11Ordering(c, 1, 1)) }
 	case "compare_exchange_strong", "compare_exchange_weak":
@@ -120,7 +117,7 @@ func c11CompareExchange(c *call.Call) []emit.Value {
 	}
 	t := desired.Type
 	expected := c.Load(expectedAt, t, 1, t.Size())[0]
-	old := c.CompareExchange(object, expected, desired, o, memmodel.AcquirePart(c, failureOrder))
+	old := memmodel.CompareExchange(c, object, expected, desired, o, failureOrder)
 	same := c.Equal(numeric.AsInteger(c, old), numeric.AsInteger(c, expected))
 	c.If(c.Not(same), func() { c.Store(expectedAt, []emit.Value{old}, t.Size()) }, nil)
 	return c.IntegerResult(same)

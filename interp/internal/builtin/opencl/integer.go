@@ -20,9 +20,9 @@ func FindInteger(name string) call.Entry {
 	case "sub_sat":
 		return withDeclaredSign(call.Integers, numeric.SaturatingSub)
 	case "hadd":
-		return withDeclaredSign(call.Integers, hadd)
+		return withDeclaredSign(call.Integers, numeric.FloorMean)
 	case "rhadd":
-		return withDeclaredSign(call.Integers, rhadd)
+		return withDeclaredSign(call.Integers, numeric.CeilMean)
 	case "mul_hi":
 		return withDeclaredSign(call.Integers, (*call.Call).MulHigh)
 	case "mad_hi":
@@ -67,16 +67,6 @@ func abs(c *call.Call, x emit.Value) emit.Value {
 	return x
 }
 
-// hadd is (x + y) >> 1, without overflow.
-func hadd(c *call.Call, x, y emit.Value, signed bool) emit.Value {
-	return c.Add(c.And(x, y), c.ShiftRight(c.Xor(x, y), 1, signed))
-}
-
-// rhadd is (x + y + 1) >> 1, without overflow.
-func rhadd(c *call.Call, x, y emit.Value, signed bool) emit.Value {
-	return c.Sub(c.Or(x, y), c.ShiftRight(c.Xor(x, y), 1, signed))
-}
-
 func madHigh(c *call.Call, x, y, z emit.Value) emit.Value {
 	return c.Add(c.MulHigh(x, y, c.Signed(0)), z)
 }
@@ -94,27 +84,26 @@ func upsample(c *call.Call, high, low emit.Value) emit.Value {
 	return c.Extract([]emit.Value{low, high}, 0, emit.IntType(2*low.Type.Bits))
 }
 
+// fieldArgs reads a bit field's start from argument i, and its length from the next.
+func fieldArgs(c *call.Call, i int) (start, length emit.Value) {
+	return c.Resize(c.Integer(i), emit.I32, false), c.Resize(c.Integer(i+1), emit.I32, false)
+}
+
 func bitfieldInsert(c *call.Call) []emit.Value {
 	c.Arity(4)
-	args := c.Alike(2, call.Integers)
-	bases, fields := args[0], args[1]
-	t := bases[0].Type
-	offset := c.Resize(c.Integer(2), t, false)
-	mask := c.Shl(numeric.LowMask(c, t, c.Integer(3)), offset)
-	return scalars.Map2(bases, fields, func(base, field emit.Value) emit.Value {
-		return numeric.SelectBits(c, base, c.Shl(field, offset), mask)
-	})
+	start, length := fieldArgs(c, 2)
+	insert := func(c *call.Call, base, field emit.Value) emit.Value {
+		return numeric.WithBitField(c, base, field, start, length)
+	}
+	return call.Binary(call.Integers, insert)(c.FirstArgs(2))
 }
 
 func bitfieldExtract(signed bool) call.Entry {
 	return func(c *call.Call) []emit.Value {
 		c.Arity(3)
-		bases := c.Vector(0, call.Integers)
-		t := bases[0].Type
-		offset := c.Resize(c.Integer(1), t, false)
-		mask := numeric.LowMask(c, t, c.Integer(2))
-		return scalars.Map(bases, func(base emit.Value) emit.Value {
-			return numeric.LowBits(c, c.Shr(base, offset, false), mask, signed)
+		start, length := fieldArgs(c, 1)
+		return scalars.Map(c.Vector(0, call.Integers), func(base emit.Value) emit.Value {
+			return numeric.BitField(c, base, start, length, signed)
 		})
 	}
 }

@@ -4,11 +4,12 @@ package opencl
 // after "sub_group_".
 
 import (
+	"strings"
+
 	"github.com/oclsim/oclsim/interp/internal/builtin/call"
 	"github.com/oclsim/oclsim/interp/internal/builtin/collective"
 	"github.com/oclsim/oclsim/interp/internal/builtin/numeric"
 	"github.com/oclsim/oclsim/interp/internal/emit"
-	"github.com/oclsim/oclsim/memory"
 )
 
 // findShuffle finds the functions that take a value from one other work-item.
@@ -68,19 +69,19 @@ func findBallot(name string) call.Entry {
 	case "ballot":
 		return ballot
 	case "inverse_ballot":
-		return readBallot(eqMask, (*call.Call).NonZero)
+		return readBallot(collective.OwnLane, (*call.Call).NonZero)
 	case "ballot_bit_extract":
 		return extractBallotBit
 	case "ballot_bit_count":
-		return readBallot(fullMask, (*call.Call).Popcount)
+		return readBallot(everyLane, (*call.Call).Popcount)
 	case "ballot_inclusive_scan":
-		return readBallot(leMask, (*call.Call).Popcount)
+		return readBallot(collective.OwnAndLowerLanes, (*call.Call).Popcount)
 	case "ballot_exclusive_scan":
-		return readBallot(ltMask, (*call.Call).Popcount)
+		return readBallot(collective.LowerLanes, (*call.Call).Popcount)
 	case "ballot_find_lsb":
-		return readBallot(fullMask, (*call.Call).TrailingZeros)
+		return readBallot(everyLane, (*call.Call).TrailingZeros)
 	case "ballot_find_msb":
-		return readBallot(fullMask, func(c *call.Call, x emit.Value) emit.Value {
+		return readBallot(everyLane, func(c *call.Call, x emit.Value) emit.Value {
 			return c.Sub(c.Int(emit.I64, 63), c.LeadingZeros(x))
 		})
 	}
@@ -92,8 +93,7 @@ func elect(c *call.Call) []emit.Value {
 }
 
 func ballot(c *call.Call) []emit.Value {
-	own := c.Select(c.NonZero(c.Integer(0)), eqMask(c), c.Int(emit.I64, 0))
-	return ballotResult(c, collective.Reduction(memory.ScopeSubGroup, numeric.Or).Of(c, own))
+	return ballotResult(c, collective.Ballot(c, emit.I64, c.NonZero(c.Integer(0)), collective.NoMask))
 }
 
 func extractBallotBit(c *call.Call) []emit.Value {
@@ -103,11 +103,11 @@ func extractBallotBit(c *call.Call) []emit.Value {
 }
 
 // readBallot returns the entry that applies read to the bits of a ballot that a mask keeps.
-func readBallot(mask laneMask, read call.UnaryOp) call.Entry {
+func readBallot(mask collective.LaneMask, read call.UnaryOp) call.Entry {
 	return func(c *call.Call) []emit.Value {
 		c.Arity(1)
 		ballot := c.Extract(c.Vector(0, call.Integers), 0, emit.I64)
-		return c.IntegerResult(read(c, c.And(ballot, mask(c))))
+		return c.IntegerResult(read(c, c.And(ballot, mask(c, emit.I64))))
 	}
 }
 
@@ -115,35 +115,20 @@ func ballotResult(c *call.Call, ballot emit.Value) []emit.Value {
 	return c.Reinterpret([]emit.Value{ballot}, c.ResultType(call.Integers), len(c.Result))
 }
 
-// A laneMask is a ballot of those in the largest sub-group whose ids stand in a relation to the caller's.
-type laneMask func(*call.Call) emit.Value
-
-func fullMask(c *call.Call) emit.Value {
-	return numeric.LowMask(c, emit.I64, collective.MaxSubGroupSize(c))
+// everyLane is the LaneMask of the whole of the largest sub-group.
+func everyLane(c *call.Call, t emit.Type) emit.Value {
+	return numeric.LowMask(c, t, collective.MaxSubGroupSize(c))
 }
-
-func eqMask(c *call.Call) emit.Value { return collective.LaneBit(c, emit.I64) }
-func ltMask(c *call.Call) emit.Value { return collective.LowerLanes(c, emit.I64) }
-func leMask(c *call.Call) emit.Value { return c.Or(ltMask(c), eqMask(c)) }
-func geMask(c *call.Call) emit.Value { return c.Xor(fullMask(c), ltMask(c)) }
-func gtMask(c *call.Call) emit.Value { return c.Xor(fullMask(c), leMask(c)) }
 
 // findLaneMask finds get_sub_group_eq_mask and its like, by their whole names.
 func findLaneMask(name string) call.Entry {
-	var mask laneMask
-	switch name {
-	case "get_sub_group_eq_mask":
-		mask = eqMask
-	case "get_sub_group_lt_mask":
-		mask = ltMask
-	case "get_sub_group_le_mask":
-		mask = leMask
-	case "get_sub_group_ge_mask":
-		mask = geMask
-	case "get_sub_group_gt_mask":
-		mask = gtMask
-	default:
+	relation, hasPrefix := strings.CutPrefix(name, "get_sub_group_")
+	relation, hasSuffix := strings.CutSuffix(relation, "_mask")
+	mask := collective.LaneMasks[relation]
+	if !hasPrefix || !hasSuffix || mask == nil {
 		return nil
 	}
-	return func(c *call.Call) []emit.Value { return ballotResult(c, mask(c)) }
+	return func(c *call.Call) []emit.Value {
+		return ballotResult(c, c.And(mask(c, emit.I64), everyLane(c, emit.I64)))
+	}
 }

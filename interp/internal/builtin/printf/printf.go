@@ -1,7 +1,8 @@
 // Package printf has the functions that format text: printf, and what compilers turn it into.
 //
 // Each call becomes one Go function that runs with the kernel. This file expands the call, site.go
-// keeps what the run needs of it, and printer.go reads a lane's format and arguments.
+// keeps what the run needs of it, and printer.go reads a lane's format and arguments. AMD's form
+// takes several calls, and is in message.go.
 package printf
 
 import (

@@ -1,7 +1,12 @@
 package printf_test
 
 import (
+	"errors"
 	"testing"
+
+	cformat "github.com/oclsim/oclsim/internal/base/printf"
+	"github.com/oclsim/oclsim/internal/device"
+	"github.com/oclsim/oclsim/workitem"
 
 	"github.com/oclsim/oclsim/internal/test/kerneltest"
 	"github.com/oclsim/oclsim/interp"
@@ -60,4 +65,26 @@ define spir_kernel void @k() {
   call i32 @putchar(i32 %same)
   ret void
 }`, "").Prints("50%\nxx", "k", 1)
+}
+
+func TestLimitIsNoBugOfAnAMDKernel(t *testing.T) {
+	r := kerneltest.New(t, "wide.ll", `
+@format = addrspace(2) constant [12 x i8] c"%999999999d\00"
+declare i64 @__ockl_printf_begin(i64)
+declare i64 @__ockl_printf_append_string_n(i64, ptr addrspace(2), i64, i32)
+declare i64 @__ockl_printf_append_args(i64, i32, i64, i64, i64, i64, i64, i64, i64, i32)
+define spir_kernel void @k() {
+  %empty = call i64 @__ockl_printf_begin(i64 0)
+  %open = call i64 @__ockl_printf_append_string_n(i64 %empty, ptr addrspace(2) @format, i64 12, i32 0)
+  call i64 @__ockl_printf_append_args(i64 %open, i32 1, i64 7, i64 0, i64 0, i64 0, i64 0, i64 0, i64 0, i32 1)
+  ret void
+}`, "")
+	k, err := r.Kernel("k")
+	if err != nil {
+		t.Fatal(err)
+	}
+	one := workitem.Range{Dims: 1, Global: workitem.ID{1, 1, 1}, Local: workitem.ID{1, 1, 1}}
+	if _, err := r.Launch(t.Context(), interp.Launch{Kernel: k, Range: one}, device.Options{}); !errors.Is(err, cformat.ErrLimit) {
+		t.Errorf("the launch ends with %v, want an error about the limit", err)
+	}
 }

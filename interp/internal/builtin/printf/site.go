@@ -41,10 +41,8 @@ func (s *site) run(ctx code.Context) {
 			p.text, err = format.Append(p.text[:0], p)
 		}
 		switch {
-		case errors.Is(err, cformat.ErrLimit):
-			ctx.Abort(fmt.Errorf("%s: %w", s.name, err))
 		case err != nil:
-			ctx.Trap(lane, s.name+": "+err.Error())
+			fail(ctx, lane, s.name, err)
 		case format == nil:
 			ctx.SetResult(0, lane, failed)
 		default:
@@ -53,4 +51,13 @@ func (s *site) run(ctx code.Context) {
 		}
 	}
 	p.start(nil, nil)
+}
+
+// fail ends a work-item whose format is at fault, or the launch if it is oclsim's limit that is passed.
+func fail(ctx code.Context, lane int, function string, err error) {
+	if errors.Is(err, cformat.ErrLimit) {
+		ctx.Abort(fmt.Errorf("%s: %w", function, err))
+	} else {
+		ctx.Trap(lane, function+": "+err.Error())
+	}
 }

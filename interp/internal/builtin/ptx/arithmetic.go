@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/builtin/call"
 	"github.com/oclsim/oclsim/interp/internal/builtin/libm"
 	"github.com/oclsim/oclsim/interp/internal/builtin/numeric"
@@ -198,5 +197,5 @@ func floatExtreme(c *call.Call, in *instruction, x, y emit.Value) emit.Value {
 	if in.takeOneOf("NaN", "nan") == "" {
 		return number
 	}
-	return c.Select(c.Compare(ir.UNO, x, y), c.Add(x, y), number)
+	return numeric.PropagateNaN(c, number, x, y)
 }

@@ -22,7 +22,7 @@ func findAsync(opcode string) operation {
 
 func asyncOperation(c *call.Call, in *instruction) []emit.Value {
 	in.need(in.take("async"))
-	switch in.takeOneOf("commit_group", "wait_group", "wait_all", "mbarrier", "ca", "cg") {
+	switch in.needOneOf("commit_group", "wait_group", "wait_all", "mbarrier", "ca", "cg") {
 	case "commit_group":
 		memmodel.CommitCopies(c)
 	case "wait_group":
@@ -34,8 +34,6 @@ func asyncOperation(c *call.Call, in *instruction) []emit.Value {
 		trackCopies(c, in)
 	case "ca", "cg":
 		copyAsync(c, in)
-	default:
-		in.need(false)
 	}
 	return nil
 }
@@ -43,7 +41,8 @@ func asyncOperation(c *call.Call, in *instruction) []emit.Value {
 // copyAsync has a destination, a source and a size. A number of bytes to read, or a predicate that
 // says to read none, may follow, and then a cache policy.
 func copyAsync(c *call.Call, in *instruction) {
-	in.need(in.takeOneOf("shared", "shared::cta") != "" && in.take("global"))
+	in.needOneOf("shared", "shared::cta")
+	in.need(in.take("global"))
 	operands := len(in.sources)
 	if in.take("L2::cache_hint") {
 		operands--

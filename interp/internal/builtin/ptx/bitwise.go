@@ -71,7 +71,7 @@ func takeCountMode(c *call.Call, in *instruction) func(count emit.Value) emit.Va
 func fieldMask(c *call.Call, in *instruction) emit.Value {
 	limit := takeCountMode(c, in)
 	start, length := limit(in.word(0)), limit(in.word(1))
-	return numeric.ClampedShl(c, numeric.LowMask(c, emit.I32, length), start)
+	return numeric.FieldMask(c, emit.I32, start, length)
 }
 
 func extendField(c *call.Call, in *instruction) emit.Value {
@@ -106,7 +106,7 @@ var nthBit = &code.Func{Name: "fns", Do: func(mask, base, count uint64) uint64 {
 func funnelShift(c *call.Call, in *instruction) emit.Value {
 	low, high := in.word(0), in.word(1)
 	count := takeCountMode(c, in)(in.word(2))
-	if in.takeOneOf("l", "r") == "l" {
+	if in.needOneOf("l", "r") == "l" {
 		count = c.Sub(c.Int(emit.I32, 32), count)
 	}
 	both := c.Extract([]emit.Value{low, high}, 0, emit.I64)
@@ -136,8 +136,7 @@ func insertField(c *call.Call, in *instruction) emit.Value {
 	field, base := in.source(0), in.source(1)
 	start := numeric.Masked(c, in.word(2), 0xff)
 	length := numeric.Masked(c, in.word(3), 0xff)
-	mask := numeric.ClampedShl(c, numeric.LowMask(c, in.Type, length), start)
-	return numeric.SelectBits(c, base, numeric.ClampedShl(c, field, start), mask)
+	return numeric.WithBitField(c, base, field, start, length)
 }
 
 // truthTable reads bit 4a+2b+c of its last operand for each bit of a, b and c.
@@ -190,7 +189,7 @@ func dotProduct(c *call.Call, in *instruction) emit.Value {
 	x, y := fields(0, emit.I8), fields(1, emit.I8)
 	if in.opcode == "dp2a" {
 		x = fields(0, emit.I16)
-		if in.takeOneOf("lo", "hi") == "hi" {
+		if in.needOneOf("lo", "hi") == "hi" {
 			y = y[2:]
 		}
 	}

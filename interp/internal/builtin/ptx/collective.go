@@ -6,6 +6,7 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/builtin/numeric"
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/emit"
+	"github.com/oclsim/oclsim/interp/internal/lanes"
 	"github.com/oclsim/oclsim/memory"
 )
 
@@ -46,7 +47,7 @@ func barrier(c *call.Call, in *instruction) []emit.Value {
 		collective.SyncWarp(c, in.word(0))
 		return nil
 	}
-	form := in.takeOneOf("sync", "arrive", "red")
+	form := in.needOneOf("sync", "arrive", "red")
 	switch {
 	case form == "arrive" || form == "sync" && (len(in.sources) > 1 || !aligned):
 		numberedBarrier(c, in, emit.Arrival{Waits: form == "sync", Aligned: aligned})
@@ -54,7 +55,6 @@ func barrier(c *call.Call, in *instruction) []emit.Value {
 	case form == "red" && len(in.sources) > 2:
 		emit.Refuse("%s: a reduction over only some of a block's threads is not supported", in.text)
 	}
-	in.need(form != "")
 	number := in.word(0)
 	if _, known := number.Constant(); known {
 		collective.SyncThreads(c)
@@ -66,22 +66,20 @@ func barrier(c *call.Call, in *instruction) []emit.Value {
 	}
 	op := numeric.Add
 	if !in.take("popc") {
-		op = numeric.Operator(in.takeOneOf("and", "or"))
-		in.need(op != "")
+		op = numeric.Operator(in.needOneOf("and", "or"))
 	}
 	return []emit.Value{collective.Reduction(memory.ScopeGroup, op).Of(c, c.Resize(in.predicate(1), emit.I32, false))}
 }
 
 // numberedBarrier takes a number, and may take a count of threads.
 func numberedBarrier(c *call.Call, in *instruction, arrival emit.Arrival) {
-	const warpSize = 32
 	arrival.Number, arrival.Count = in.word(0), c.Int(emit.I32, 0)
 	valid := c.Less(arrival.Number, c.Int(emit.I32, code.NumberedBarriers), false)
 	if len(in.sources) > 1 {
 		arrival.Count = in.word(1)
-		valid = c.And(valid, c.Not(c.NonZero(numeric.Masked(c, arrival.Count, warpSize-1))))
+		valid = c.And(valid, c.Not(c.NonZero(numeric.Masked(c, arrival.Count, lanes.WarpSize-1))))
 	}
-	c.If(c.Not(valid), func() { c.Trap("a barrier's number must be below 16, and its count a multiple of 32") }, nil)
+	c.TrapIf(c.Not(valid), "a barrier's number must be below 16, and its count a multiple of 32")
 	c.Here.Builtin = "a numbered barrier"
 	warp := emit.Barrier{Scope: memory.ScopeSubGroup, ExcuseExited: true}
 	if !arrival.Aligned {
@@ -103,7 +101,7 @@ func shuffle(c *call.Call, in *instruction) []emit.Value {
 	limit := c.Or(first, c.And(bound, c.Not(segmentMask)))
 
 	var source emit.Value
-	mode := in.takeOneOf("up", "down", "bfly", "idx")
+	mode := in.needOneOf("up", "down", "bfly", "idx")
 	switch mode {
 	case "up":
 		source = c.Sub(lane, operand)
@@ -112,7 +110,6 @@ func shuffle(c *call.Call, in *instruction) []emit.Value {
 	case "bfly":
 		source = c.Xor(lane, operand)
 	default:
-		in.need(mode == "idx")
 		source = c.Or(first, c.And(operand, c.Not(segmentMask)))
 	}
 	outside := c.Less(limit, source, true)
@@ -128,7 +125,7 @@ func vote(c *call.Call, in *instruction) emit.Value {
 	combined := func(op numeric.Operator) emit.Value {
 		return collective.Reduction(memory.ScopeSubGroup, op).Among(mask).Vote(c, predicate)
 	}
-	switch in.takeOneOf("all", "any", "uni", "ballot") {
+	switch in.needOneOf("all", "any", "uni", "ballot") {
 	case "all":
 		return combined(numeric.And)
 	case "any":
@@ -143,7 +140,7 @@ func match(c *call.Call, in *instruction) []emit.Value {
 	mask := takeSync(c, in, "match", 1)
 	in.need(mask.Valid())
 	peers := collective.Match(c, mask, in.source(0))
-	if in.takeOneOf("any", "all") == "any" {
+	if in.needOneOf("any", "all") == "any" {
 		return []emit.Value{peers}
 	}
 	same := c.Equal(peers, collective.Ballot(c, emit.I32, c.Bool(true), mask))
@@ -151,8 +148,8 @@ func match(c *call.Call, in *instruction) []emit.Value {
 }
 
 func reduce(c *call.Call, in *instruction) emit.Value {
-	op, named := numeric.OperatorNamed(in.takeOneOf("add", "min", "max", "and", "or", "xor"))
-	in.need(named && !in.IsFloat())
+	op := numeric.Operator(in.needOneOf("add", "min", "max", "and", "or", "xor"))
+	in.need(!in.IsFloat())
 	x := in.source(0)
 	mask := takeSync(c, in, "reduction", 1)
 	scan := collective.Reduction(memory.ScopeSubGroup, op).Among(mask)

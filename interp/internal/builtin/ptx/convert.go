@@ -20,6 +20,16 @@ func findConversion(opcode string) operation {
 	return nil
 }
 
+// Conversion returns the entry of cvt between two of PTX's types. Its modifiers start with a rounding
+// mode such as rn, which becomes rni for an integer.
+func Conversion(to, from, modifiers string) call.Entry {
+	words := strings.Split(modifiers, ".")
+	if t, _ := parseType(to); !t.IsFloat() {
+		words[0] += "i"
+	}
+	return Function("cvt." + strings.Join(words, ".") + "." + to + "." + from)
+}
+
 // move also packs several sources, or unpacks to several destinations.
 func move(c *call.Call, in *instruction) []emit.Value {
 	c.Require(len(in.sources) > 0)

@@ -95,6 +95,13 @@ func (in *instruction) takeOneOf(names ...string) string {
 	return ""
 }
 
+// needOneOf is takeOneOf that refuses an instruction with none of them.
+func (in *instruction) needOneOf(names ...string) string {
+	modifier := in.takeOneOf(names...)
+	in.need(modifier != "")
+	return modifier
+}
+
 // take removes a modifier, and reports whether the instruction had it.
 func (in *instruction) take(name string) bool { return in.takeOneOf(name) != "" }
 

@@ -57,11 +57,7 @@ func takeFormats(in *instruction) (formats []matrix.Format) {
 	return formats
 }
 
-func takeLayout(in *instruction) (byRows bool) {
-	layout := in.takeOneOf("row", "col")
-	in.need(layout != "")
-	return layout == "row"
-}
+func takeLayout(in *instruction) (byRows bool) { return in.needOneOf("row", "col") == "row" }
 
 // takeRegisters removes the first sources.
 func takeRegisters(in *instruction, count int, format matrix.Format) []emit.Value {

@@ -52,8 +52,7 @@ func takeBarrierObject(c *call.Call, in *instruction) barrierObject {
 }
 
 func mbarrier(c *call.Call, in *instruction) []emit.Value {
-	form := in.takeOneOf("init", "inval", "arrive", "arrive_drop", "test_wait", "pending_count")
-	in.need(form != "")
+	form := in.needOneOf("init", "inval", "arrive", "arrive_drop", "test_wait", "pending_count")
 	if form == "pending_count" {
 		return []emit.Value{numeric.Masked(c, in.word(0), countMask)}
 	}
@@ -114,7 +113,7 @@ func (b barrierObject) count(arrivals emit.Value, drop, mayComplete bool) emit.V
 	pending := numeric.Masked(b.Call, token, countMask)
 	b.If(b.Not(b.Less(arrivals, pending, false)), func() {
 		excess := b.And(b.Less(b.Freeze(pending), arrivals, false), b.NonZero(b.Freeze(token)))
-		b.If(b.Or(excess, b.Bool(!mayComplete)), func() { b.Trap("more arrivals than the barrier's phase allows") }, nil)
+		b.TrapIf(b.Or(excess, b.Bool(!mayComplete)), "more arrivals than the barrier's phase allows")
 		b.Sync(plugins.SyncComplete, b.address, emit.Value{})
 	}, nil)
 	return token

@@ -87,9 +87,7 @@ func findConversion(name, decorations string) call.Entry {
 	default:
 		return nil
 	}
-	return call.Unary(call.Numbers, func(c *call.Call, x emit.Value) emit.Value {
-		return numeric.Convert(c, x, c.ResultType(call.Numbers), how)
-	})
+	return how.Expand
 }
 
 func findArithmetic(name string) call.Entry {

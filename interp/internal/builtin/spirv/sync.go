@@ -116,10 +116,7 @@ func findAtomic(name string) call.Entry {
 			return nil
 		})
 	case "FlagClear":
-		return atomicOn(func(c *call.Call, p emit.Value, o emit.Ordering) []emit.Value {
-			memmodel.Store(c, p, c.Int(emit.I32, 0), o)
-			return nil
-		})
+		return atomicOn(memmodel.ClearFlag)
 	case "FlagTestAndSet":
 		return atomicOn(memmodel.TestAndSet)
 	case "CompareExchange", "CompareExchangeWeak":
@@ -146,8 +143,8 @@ func atomicOn(access func(c *call.Call, p emit.Value, o emit.Ordering) []emit.Va
 }
 
 func compareExchange(c *call.Call, p emit.Value, o emit.Ordering) []emit.Value {
-	failureOrder := memmodel.AcquirePart(c, orderArg(c, 3))
+	failureOrder := orderArg(c, 3)
 	desired := c.Scalar(4, call.Anything)
 	expected := c.Scalar(5, call.Only(desired.Type))
-	return []emit.Value{c.CompareExchange(p, expected, desired, o, failureOrder)}
+	return []emit.Value{memmodel.CompareExchange(c, p, expected, desired, o, failureOrder)}
 }

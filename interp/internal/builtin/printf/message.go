@@ -1,4 +1,4 @@
-package amdgcn
+package printf
 
 // For AMD's GPUs clang turns printf into a message to the host: one call begins it, and others
 // append the format and each argument, the last of them saying so. They pass on a number for the message.
@@ -33,8 +33,8 @@ type messagePart struct {
 	text []byte
 }
 
-// findPrintfStep finds a call by its name after "__ockl_printf_".
-func findPrintfStep(step string) call.Entry {
+// FindMessageStep finds one of those calls by its name after "__ockl_printf_".
+func FindMessageStep(step string) call.Entry {
 	switch step {
 	case "begin":
 		return func(c *call.Call) []emit.Value { return c.Native(beginMessages, []emit.Type{emit.I64}) }
@@ -129,7 +129,7 @@ func (m *hostMessage) print(ctx code.Context, lane int) (length uint64) {
 		text, err = format.Append(nil, m)
 	}
 	if err != nil {
-		ctx.Trap(lane, "printf: "+err.Error())
+		fail(ctx, lane, "printf", err)
 		return math.MaxUint64
 	}
 	ctx.Print(lane, text)
