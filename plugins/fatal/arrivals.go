@@ -31,7 +31,8 @@ func (a *arrivals) sync(s *plugins.Sync) {
 		*a = arrivals{arrived: map[barrierKey]*workitem.Lanes{}, polled: map[int]poll{}}
 	}
 	s.Batch.EachTeam(s.Lanes, workitem.MaxGroupSize, func(low, high int) {
-		key, lanes := barrierKey{s.Batch.GroupOf(low), s.Barrier}, workitem.Span(low, high)
+		key := barrierKey{s.Batch.GroupOf(low), s.Barrier}
+		lanes := workitem.Span(low, high)
 		lanes.Keep(s.Lanes)
 		switch s.Kind {
 		case plugins.SyncArrive:

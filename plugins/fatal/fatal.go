@@ -4,7 +4,6 @@ package fatal
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/memory"
@@ -53,9 +52,7 @@ func (c *check) failure(f *plugins.Failure) {
 // hang blames the kernel's own loops. If it has none, some block has skipped a grid's barrier.
 func (c *check) hang(loops []plugins.Event) {
 	l := c.launch
-	own := slices.DeleteFunc(slices.Clone(loops), func(loop plugins.Event) bool {
-		return l.Crowded == 0 && loop.Site != nil && strings.HasSuffix(loop.Site.Function(), "grid_group::sync")
-	})
+	own := slices.DeleteFunc(slices.Clone(loops), func(loop plugins.Event) bool { return l.Crowded == 0 && isGridSync(loop.Site) })
 	for i := range own {
 		l.ReportAt(plugins.Hang, &own[i], c.describe(&own[i]), "repeated")
 	}
@@ -65,6 +62,12 @@ func (c *check) hang(loops []plugins.Event) {
 	for i := range loops {
 		l.ReportAt(plugins.Divergence, &loops[i], "the grid's sync is not reached by every block, so this one waits for ever", "reached")
 	}
+}
+
+// isGridSync reports whether a loop is the wait of a grid's barrier. That is no operation of the
+// engine's, but plain code in oclsim's cooperative_groups.h.
+func isGridSync(loop *plugins.Site) bool {
+	return loop != nil && loop.Function() == "cooperative_groups::grid_group::sync"
 }
 
 func (c *check) describe(loop *plugins.Event) string {
