@@ -76,7 +76,8 @@ func describe(l *plugins.Launch, d *plugins.Diverged) plugins.Finding {
 		callers = append(callers, theirCallers...)
 	}
 	f.Locations = append(f.Locations, callers...)
-	f.Message = fmt.Sprintf("%s is reached by only %d of the %s that it waits for in a %s", name, present, usertext.Count(total, item), team)
+	awaited := usertext.Count(total, item)
+	f.Message = fmt.Sprintf("%s is reached by only %d of the %s that it waits for in a %s", name, present, awaited, team)
 	f.Hint = cmp.Or(finished, "all must reach it through the same calls, on the same iteration of every loop")
 	return f
 }

@@ -162,7 +162,7 @@ func (a access) nullMessage() string {
 
 func extent(image *memory.Image) string {
 	text := fmt.Sprint(image.Width)
-	if image.Kind >= memory.Image2D {
+	if image.Kind.Dimensions() >= 2 {
 		text += fmt.Sprint("x", image.Height)
 	}
 	if planes := image.Depth * image.Layers; planes > 1 {

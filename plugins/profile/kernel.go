@@ -106,7 +106,7 @@ func isScalar(t *ir.Type) bool {
 
 // intrinsicTransfers is transfers for a call of llvm.memcpy, llvm.memmove or llvm.memset.
 func intrinsicTransfers(call *ir.Instr) []transfer {
-	callee, _ := call.Args[0].(*ir.Function)
+	callee := call.Callee()
 	if callee == nil || !strings.HasPrefix(callee.Name, "llvm.mem") || len(call.Args) < 4 {
 		return nil
 	}

@@ -8,7 +8,6 @@ package profile
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/oclsim/oclsim/internal/front/ir"
 )
@@ -89,13 +88,7 @@ func isArithmetic(in *ir.Instr) bool {
 }
 
 // declaresVariable includes the markers of a variable's life.
-func declaresVariable(in *ir.Instr) bool {
-	if in.Op == ir.Call {
-		callee, _ := in.Args[0].(*ir.Function)
-		return callee != nil && strings.HasPrefix(callee.Name, "llvm.lifetime.")
-	}
-	return variableOf(in) != nil
-}
+func declaresVariable(in *ir.Instr) bool { return in.IsLifetimeMarker() || variableOf(in) != nil }
 
 // variableOf returns the alloca that a value is, or is a cast of, or nil.
 func variableOf(v ir.Value) *ir.Instr {
@@ -140,7 +133,7 @@ func (r *registers) sourcesOf(v ir.Value) (sources []ir.Value, fromLaunch bool) 
 			}
 			return nil, v.Typ.Kind != ir.Pointer
 		case ir.Call:
-			callee, _ := v.Args[0].(*ir.Function)
+			callee := v.Callee()
 			return nil, callee == nil || callee.IsDeclaration()
 		}
 		return v.Args, false

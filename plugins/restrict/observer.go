@@ -74,7 +74,8 @@ func (o *observer) access(a *plugins.Access) {
 	if !ok || a.Size == 0 {
 		return
 	}
-	all, at := o.trails, placement{start: start}
+	all := o.trails
+	at := placement{start: start}
 	if where.buffer == nil {
 		at.groupStride = a.Object.Size
 	} else if o.ordersGroups {
@@ -84,7 +85,7 @@ func (o *observer) access(a *plugins.Access) {
 	}
 	used := usageOf(a.Site)
 	for _, t := range all[where] {
-		if role.later && t.mayMeet(a, at) {
+		if role.later && t.mayOverlap(a, at) {
 			o.compare(a, at, t, o.clashOf(t.usage, used))
 		}
 	}
@@ -98,13 +99,14 @@ func withoutFailed(a *plugins.Access) *plugins.Access {
 	if a.Failed == nil {
 		return a
 	}
-	succeeded, lanes := *a, *a.Lanes
+	lanes := *a.Lanes
 	lanes.Drop(a.Failed)
+	succeeded := *a
 	succeeded.Lanes = &lanes
 	return &succeeded
 }
 
-// compare reports the lanes of an access that meet a trail, and so break a rule.
+// compare reports the lanes of an access that overlap a trail, and so break a rule.
 func (o *observer) compare(a *plugins.Access, at placement, t *trail, c clash) {
 	if c.rule == noRule {
 		return

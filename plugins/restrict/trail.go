@@ -85,8 +85,8 @@ func (t *trail) add(a *plugins.Access, batch *workitem.Batch, at placement, time
 	t.log = append(t.log, record{kept, *a.Lanes, at, time})
 }
 
-// mayMeet reports whether an access is within the trail's bounds.
-func (t *trail) mayMeet(a *plugins.Access, at placement) bool {
+// mayOverlap reports whether an access is within the trail's bounds.
+func (t *trail) mayOverlap(a *plugins.Access, at placement) bool {
 	return at.start+a.Low < t.high && t.low < at.start+a.High
 }
 

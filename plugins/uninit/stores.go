@@ -61,14 +61,12 @@ func (c *checker) storeFor(u *plugins.UndefinedUse) *store {
 		key:    fmt.Sprintln(l.Trace(&u.Event, "")[0].Place, l.Kernel.Name, u.Object.Name, from.value, from.cause),
 		source: from, kernel: l.Kernel.Name, dialect: l.Kernel.Program.Target.Dialect, target: u.Object, size: u.Size,
 	}
-	for _, other := range c.stores { // a place may have several sites
-		if other.key == s.key {
-			s = other
-		}
-	}
 	if c.stores == nil {
 		c.stores = map[storeKey]*store{}
+		c.byKey = map[string]*store{}
 	}
+	s = cmp.Or(c.byKey[s.key], s)
+	c.byKey[s.key] = s
 	c.stores[sites] = s
 	return s
 }
@@ -95,10 +93,10 @@ func (c *checker) reportStores() {
 	if len(c.stores) == 0 {
 		return
 	}
-	own, roots := map[*store]bool{}, map[*memory.Object]bool{}
-	for _, s := range c.stores {
+	roots := map[*memory.Object]bool{}
+	for _, s := range c.byKey {
 		root, _ := s.target.Buffer.Root()
-		own[s], roots[root] = true, true
+		roots[root] = true
 	}
 	var spreads []*spread
 	for root := range roots {
@@ -106,20 +104,15 @@ func (c *checker) reportStores() {
 			spreads = append(spreads, spreadsIn(root, 0, root.Size())...)
 		}
 	}
-	slices.SortFunc(spreads, func(a, b *spread) int { return cmp.Compare(a.store.keyOrNone(), b.store.keyOrNone()) })
+	spreads = slices.DeleteFunc(spreads, func(p *spread) bool { return !c.made(p.store) })
+	slices.SortFunc(spreads, func(a, b *spread) int { return cmp.Compare(a.store.key, b.store.key) })
 	for _, found := range spreads {
-		if own[found.store] {
-			c.launch.Add(found.finding())
-		}
+		c.launch.Add(found.finding())
 	}
 }
 
-func (s *store) keyOrNone() string {
-	if s == nil {
-		return ""
-	}
-	return s.key
-}
+// made reports whether a store is this launch's.
+func (c *checker) made(s *store) bool { return s != nil && c.byKey[s.key] == s }
 
 // ReachHost returns the findings for handing some bytes of a buffer to the host. If strict is set,
 // those include bytes that nothing ever wrote.

@@ -30,6 +30,7 @@ type checker struct {
 
 	mu     sync.Mutex
 	stores map[storeKey]*store
+	byKey  map[string]*store // each once, though its place may have several sites
 }
 
 // Attach asks for definedness, and subscribes to its uses.

@@ -61,6 +61,9 @@ func areCloseNumbers(ours, theirs string) bool {
 // to the next.
 func areClose(ours, theirs float64) bool {
 	const tolerance = 1e-3
+	if math.IsNaN(ours) {
+		return math.IsNaN(theirs)
+	}
 	return !math.IsInf(ours, 0) && math.Abs(ours-theirs) <= tolerance*max(1, math.Abs(ours))
 }
 
@@ -90,8 +93,7 @@ func compareBuffers(typeName string, ours, theirs []byte) error {
 	for at := 0; at+float.size <= len(ours); at += float.size {
 		a, b := ours[at:at+float.size], theirs[at:at+float.size]
 		our, their := float.read(a), float.read(b)
-		bothNaN := math.IsNaN(our) && math.IsNaN(their)
-		if !bytes.Equal(a, b) && !bothNaN && !areClose(our, their) {
+		if !bytes.Equal(a, b) && !areClose(our, their) {
 			return fmt.Errorf("its element %d is %g, and oclsim's %g", at/float.size, their, our)
 		}
 	}
