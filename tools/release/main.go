@@ -1,7 +1,7 @@
 // Command release builds oclsim's Debian package and tarball for the Linux machine that it runs on.
 // Run it from the repository's root:
 //
-//	go run ./tools/release [-version v1.2.3] [-o FOLDER]
+//	go run ./tools/release [-version v1.2.3] [-maintainer 'NAME <ADDRESS>'] [-o FOLDER]
 //
 // It needs a C compiler, the OpenCL headers, dpkg-dev and GNU tar.
 package main
@@ -14,24 +14,31 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
+
+var nameAndAddress = regexp.MustCompile(`^[^<>\n]+ <[^<>\s]+@[^<>\s]+>$`)
 
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("release: ")
 	version := flag.String("version", "", "the release, such as v1.2.3; by default, the tag or pseudo-version of the commit")
+	maintainer := flag.String("maintainer", "The oclsim project <nobody@oclsim.invalid>", "who answers for the Debian package")
 	folder := flag.String("o", "dist", "the folder to write to")
 	flag.Parse()
 	if flag.NArg() > 0 {
 		log.Fatalf("%q is not a flag", flag.Arg(0))
 	}
-	if err := release(*version, *folder); err != nil {
+	if err := release(*version, *maintainer, *folder); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func release(version, folder string) error {
+func release(version, maintainer, folder string) error {
+	if !nameAndAddress.MatchString(maintainer) {
+		return fmt.Errorf("the maintainer %q is not of the form NAME <ADDRESS>", maintainer)
+	}
 	if _, err := os.Stat("cmd/oclsim"); err != nil {
 		return errors.New("run this from the repository's root")
 	}
@@ -55,7 +62,7 @@ func release(version, folder string) error {
 	if err != nil {
 		return err
 	}
-	deb, err := packDeb(work, root, version)
+	deb, err := debianPackage{root: root, version: debianVersion(version), maintainer: maintainer}.pack(work)
 	if err != nil {
 		return err
 	}

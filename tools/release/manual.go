@@ -3,8 +3,6 @@ package main
 import (
 	"bytes"
 	"cmp"
-	"compress/gzip"
-	"errors"
 	"slices"
 	"strings"
 
@@ -33,11 +31,10 @@ func (p prefix) writePages(cmd *cobra.Command, header doc.GenManHeader) error {
 	}
 	helpToMarkdown(cmd)
 	var page bytes.Buffer
-	packed := gzip.NewWriter(&page)
-	if err := errors.Join(doc.GenMan(cmd, &header, packed), packed.Close()); err != nil {
+	if err := doc.GenMan(cmd, &header, &page); err != nil {
 		return err
 	}
-	return p.write("share/man/man1/"+strings.ReplaceAll(cmd.CommandPath(), " ", "-")+".1.gz", page.Bytes())
+	return p.writeCompressed("share/man/man1/"+strings.ReplaceAll(cmd.CommandPath(), " ", "-")+".1.gz", page.Bytes())
 }
 
 // helpToMarkdown rewrites a command's help, which is plain text, as the Markdown that GenMan reads.

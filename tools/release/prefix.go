@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"compress/gzip"
 	"debug/buildinfo"
 	"errors"
 	"fmt"
@@ -83,6 +84,16 @@ func (p prefix) write(name string, data []byte) error {
 	return os.WriteFile(p.path(name), data, 0o666)
 }
 
+func (p prefix) writeCompressed(name string, data []byte) error {
+	var packed bytes.Buffer
+	writer, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // the level is valid
+	_, err := writer.Write(data)
+	if err := errors.Join(err, writer.Close()); err != nil {
+		return err
+	}
+	return p.write(name, packed.Bytes())
+}
+
 func (p prefix) writeCompletions() error {
 	for shell, name := range map[string]string{
 		"bash": "share/bash-completion/completions/oclsim",
@@ -100,9 +111,9 @@ func (p prefix) writeCompletions() error {
 	return nil
 }
 
+// copyDocs copies the manual, with the pictures and examples that it refers to.
 func (p prefix) copyDocs() error {
-	pages, _ := filepath.Glob("docs/*.md") // the pattern is valid
-	for _, name := range append(pages, "README.md", "LICENSE") {
+	for _, name := range []string{"README.md", "CHANGELOG.md", "LICENSE"} {
 		text, err := os.ReadFile(name)
 		if err == nil {
 			err = p.write(filepath.Join(docPath, name), text)
@@ -111,7 +122,10 @@ func (p prefix) copyDocs() error {
 			return err
 		}
 	}
-	return nil
+	return errors.Join(
+		os.CopyFS(p.path(docPath+"/docs"), os.DirFS("docs")),
+		os.CopyFS(p.path(docPath+"/examples"), os.DirFS("examples")),
+	)
 }
 
 // writeNotices gathers the licences of the code that is linked in, which ask to go with it.

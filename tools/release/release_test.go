@@ -49,3 +49,11 @@ func TestBadVersionsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestBadMaintainersAreRefused(t *testing.T) {
+	for _, maintainer := range []string{"", "Ada", "<ada@example.com>", "Ada <ada@example.com>\nEssential: yes"} {
+		if err := release("v1.2.3", maintainer, t.TempDir()); err == nil || !strings.Contains(err.Error(), "NAME <ADDRESS>") {
+			t.Errorf("%q: got %v", maintainer, err)
+		}
+	}
+}
