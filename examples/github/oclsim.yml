@@ -1,5 +1,6 @@
-# Copy this to .github/workflows/ and change the step that runs oclsim. Findings fail the job, and
-# show on the lines of a pull request.
+# Checks the tests of a CUDA project, such as the one beside this file, on a runner with no GPU and
+# no CUDA toolkit. Copy it to .github/workflows/. Findings fail the job, and show on the lines of a
+# pull request.
 name: Check kernels
 
 on:
@@ -22,18 +23,23 @@ jobs:
           go-version: "1.26"
           cache: false
 
-      - name: Install oclsim and its OpenCL driver
+      - name: Install oclsim and its driver
         run: |
           sudo apt-get update
-          sudo apt-get install -y clang ocl-icd-opencl-dev
+          sudo apt-get install -y clang cmake ocl-icd-opencl-dev
           git clone --depth 1 https://github.com/oclsim/oclsim "$RUNNER_TEMP/oclsim"
           cd "$RUNNER_TEMP/oclsim"
           go run ./tools/release
           sudo apt-get install -y ./dist/oclsim_*.deb
 
-      # For a whole OpenCL program: oclsim exec --report oclsim.sarif -- ./app
-      - name: Run the kernels
-        run: oclsim run kernels/reverse.sim --report oclsim.sarif
+      # Under exec, the nvcc that CMake or Make finds is oclsim's.
+      - name: Build
+        run: oclsim exec -- sh -c 'cmake -B build && cmake --build build --parallel 4'
+
+      # For an OpenCL program: oclsim exec --report oclsim.sarif -- ./app
+      # For one kernel:        oclsim run kernel.sim --report oclsim.sarif
+      - name: Run the tests
+        run: oclsim exec --report oclsim.sarif -- ctest --test-dir build --output-on-failure
 
       - name: Upload the findings
         if: ${{ !cancelled() && hashFiles('oclsim.sarif') != '' }}
