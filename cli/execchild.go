@@ -32,7 +32,7 @@ func findDriver() (string, error) {
 		self, err = filepath.EvalSymlinks(self)
 	}
 	if err != nil {
-		return "", fmt.Errorf("cannot find the OpenCL driver: %w", err)
+		return "", fmt.Errorf("cannot find oclsim's driver: %w", err)
 	}
 	beside := filepath.Join(filepath.Dir(self), driverName)
 	for _, path := range []string{beside, filepath.Join(filepath.Dir(self), "..", "lib", "oclsim", driverName)} {
@@ -40,7 +40,7 @@ func findDriver() (string, error) {
 			return path, nil
 		}
 	}
-	return "", fmt.Errorf("the OpenCL driver is missing; in oclsim's source, run: "+
+	return "", fmt.Errorf("oclsim's driver is missing; in oclsim's source, run: "+
 		"go build -tags opencl -buildmode=c-shared -o %q ./cmd/liboclsim", beside)
 }
 

@@ -206,7 +206,7 @@ int main(int argc, char **) {
 		{"exec --check-api ./tools", 1, []string{"cudaSetDevice fails with cudaErrorInvalidDevice"}},
 		{"exec --profile --coverage lines.info --report found.sarif -- ./tools", 1, []string{"profile of 1 launch", "coverage: 1 of 1 line"}},
 		{"exec --capture saved ./tools", 1, []string{"tools.cu:9:3: note: kernel fill is launched here", "-1/launch.yaml"}},
-		{"run saved/_Z4fillPi-1/launch.yaml", 1, []string{"tools.cu:2:", "write to v[31]"}},
+		{"run saved/fill-1/launch.yaml", 1, []string{"tools.cu:2:", "write to v[31]"}},
 	} {
 		in.expect(t, strings.Fields(test.args), test.status, test.texts...)
 	}
@@ -271,7 +271,7 @@ int main() {
   cudaDeviceSynchronize();
 }
 `)
-	const replay = "run jobs/_Z4walk3Job-1/launch.yaml"
+	const replay = "run jobs/walk-1/launch.yaml"
 	in.expect(t, strings.Fields("cc job.cu -o job"), 0)
 	in.expect(t, strings.Fields("exec --capture jobs ./job"), 1, "4524")
 	in.expect(t, strings.Fields(replay), 1, "out-of-bounds write", "4524")

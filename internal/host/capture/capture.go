@@ -7,8 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -121,7 +121,7 @@ func (c *Capturer) SaveKept(f plugins.Finding, novel bool) {
 }
 
 func (c *Capturer) write(s Snapshot) (path string, err error) {
-	folder, err := newFolder(c.folder, s.kernel.Symbol)
+	folder, err := newFolder(c.folder, s.kernel.Name)
 	if err != nil {
 		return "", err
 	}
@@ -132,7 +132,8 @@ func (c *Capturer) write(s Snapshot) (path string, err error) {
 // newFolder makes a numbered folder that no other process or earlier run has used.
 func newFolder(parent, name string) (string, error) {
 	const maxName = 100
-	name = strings.Map(safeInFileName, name[:min(len(name), maxName)])
+	name = unsafeInFileName.ReplaceAllString(name, "_")
+	name = name[:min(len(name), maxName)]
 	for serial := 1; ; serial++ {
 		path := filepath.Join(parent, fmt.Sprintf("%s-%d", name, serial))
 		err := os.Mkdir(path, 0o777)
@@ -142,9 +143,5 @@ func newFolder(parent, name string) (string, error) {
 	}
 }
 
-func safeInFileName(r rune) rune {
-	if r == '/' || r == '\\' || r < ' ' {
-		return '_'
-	}
-	return r
-}
+// unsafeInFileName matches what a shell or some file system would mind, as in a template's name.
+var unsafeInFileName = regexp.MustCompile(`\W+`)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/oclsim/oclsim/internal/base/arena"
 	"github.com/oclsim/oclsim/internal/host/cuda/cu"
+	"github.com/oclsim/oclsim/internal/host/hostptr"
 )
 
 // While a stream is captured, its operations become nodes that depend on its frontier, and then are
@@ -200,8 +201,8 @@ func (c *capture) storeList(to *cu.Address, handles []cu.Handle) {
 	block, err := arena.Allocate(int64(len(handles)) * pointerSize)
 	must(err, cu.ErrorMemoryAllocation)
 	c.lists = append(c.lists, block)
-	*to = cu.AddressOf(block.Bytes)
-	copy(sliceOf(cu.At[cu.Handle](*to), uint64(len(handles))), handles)
+	*to = hostptr.Of(block.Bytes)
+	copy(sliceOf(hostptr.At[cu.Handle](*to), uint64(len(handles))), handles)
 }
 
 // StreamUpdateCaptureDependencies is cudaStreamUpdateCaptureDependencies.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/oclsim/oclsim/internal/base/arena"
 	"github.com/oclsim/oclsim/internal/host/cuda/cu"
+	"github.com/oclsim/oclsim/internal/host/hostptr"
 	"github.com/oclsim/oclsim/internal/host/queue"
 	"github.com/oclsim/oclsim/memory"
 )
@@ -63,7 +64,7 @@ func (n *node) showBodies() cu.Address {
 	for i, body := range bodies {
 		binary.LittleEndian.PutUint64(block.Bytes[i*pointerSize:], uint64(body.handle()))
 	}
-	return cu.AddressOf(block.Bytes)
+	return hostptr.Of(block.Bytes)
 }
 
 // A startOperation begins a graph's launch.

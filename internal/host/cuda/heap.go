@@ -59,7 +59,7 @@ func (h *heap) allocate(kind memoryKind, size uint64, at site) *allocation {
 }
 
 func (h *heap) undefine(m *allocation) {
-	if h.rt.config.Skip&device.CheckUninit == 0 {
+	if h.rt.config.Checks(device.CheckUninit) {
 		must(m.object.Undefine(), cu.ErrorMemoryAllocation)
 	}
 }
@@ -131,7 +131,7 @@ func (h *heap) place(m *allocation) *allocation {
 	if m.kind.isHostVisible() {
 		h.hostVisible++
 		h.commands.Expose(m.object, command.HostOwned)
-		if h.rt.config.Skip&device.CheckRace == 0 {
+		if h.rt.config.Checks(device.CheckRace) {
 			h.monitor.Add(m.object)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/host/cuda/cu"
+	"github.com/oclsim/oclsim/internal/host/hostptr"
 	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/workitem"
 )
@@ -97,7 +98,7 @@ func (a *API) LaunchCooperativeKernel(stub cu.Address, grid, block cu.Dim3, args
 func (a *API) LaunchKernelExC(config *cu.LaunchConfig, stub cu.Address, args *cu.Address) {
 	shape := launchShape{grid: deref(config).GridDim, block: config.BlockDim, dynamicShared: config.DynamicSmemBytes}
 	var events []cu.Handle
-	for _, attribute := range sliceOf(cu.At[cu.LaunchAttribute](config.Attrs), uint64(config.NumAttrs)) {
+	for _, attribute := range sliceOf(hostptr.At[cu.LaunchAttribute](config.Attrs), uint64(config.NumAttrs)) {
 		switch value := &attribute.Val; attribute.Id {
 		case cu.LaunchAttributeCooperative:
 			shape.cooperative = *value.Cooperative() != 0

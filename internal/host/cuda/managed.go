@@ -5,6 +5,7 @@ import (
 
 	"github.com/oclsim/oclsim/internal/host/cuda/cu"
 	"github.com/oclsim/oclsim/internal/host/hazard"
+	"github.com/oclsim/oclsim/internal/host/hostptr"
 )
 
 // Managed memory never migrates here, so advice and prefetches change only what queries answer.
@@ -135,6 +136,6 @@ func (a *API) MemRangeGetAttributes(data *cu.Address, dataSizes *uint64, attribu
 ) {
 	results, sizes := sliceOf(data, count), sliceOf(dataSizes, count)
 	for i, attribute := range sliceOf(attributes, count) {
-		a.MemRangeGetAttribute(cu.At[int32](results[i]), sizes[i], attribute, pointer, size)
+		a.MemRangeGetAttribute(hostptr.At[int32](results[i]), sizes[i], attribute, pointer, size)
 	}
 }

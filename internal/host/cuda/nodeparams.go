@@ -3,6 +3,7 @@ package cuda
 import (
 	"github.com/oclsim/oclsim/internal/base/arena"
 	"github.com/oclsim/oclsim/internal/host/cuda/cu"
+	"github.com/oclsim/oclsim/internal/host/hostptr"
 )
 
 // These turn a node's parameters into its operation, and back.
@@ -44,7 +45,7 @@ func (a *API) newKernelNode(params *cu.KernelNodeParams) operation {
 		unsupported("a kernel node whose arguments are in extra")
 	}
 	shape := launchShape{grid: params.GridDim, block: params.BlockDim, dynamicShared: uint64(params.SharedMemBytes)}
-	return a.newLaunch(params.Func, shape, cu.At[cu.Address](params.KernelParams))
+	return a.newLaunch(params.Func, shape, hostptr.At[cu.Address](params.KernelParams))
 }
 
 func (a *API) newRecord(h cu.Handle) operation {
@@ -82,9 +83,9 @@ func (n *node) showArguments(op *kernelOperation) cu.Address {
 		n.shown.Free()
 		n.shown = block
 	}
-	start := cu.AddressOf(n.shown.Bytes)
+	start := hostptr.Of(n.shown.Bytes)
 	array := start + cu.Address(valuesSize)
-	pointers := sliceOf(cu.At[cu.Address](array), count)
+	pointers := sliceOf(hostptr.At[cu.Address](array), count)
 	for i, value := range op.values {
 		copy(n.shown.Bytes[offsets[i]:], value)
 		pointers[i] = start + cu.Address(offsets[i])

@@ -1,12 +1,10 @@
 package cuda
 
 import (
-	"bytes"
-	"runtime"
-
 	"github.com/oclsim/oclsim/internal/host/command"
 	"github.com/oclsim/oclsim/internal/host/cuda/cu"
 	"github.com/oclsim/oclsim/internal/host/hazard"
+	"github.com/oclsim/oclsim/internal/host/hostptr"
 	"github.com/oclsim/oclsim/internal/host/region"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
@@ -23,7 +21,7 @@ type operand struct {
 func hostBytes(start cu.Address, size uint64) []byte {
 	requireValue(size <= memory.MaxObjectSize, "the size of the host's data is absurdly large")
 	data := start.Bytes(size)
-	runtime.KeepAlive(bytes.Count(data[:1], data[size-1:]))
+	hostptr.Probe(data)
 	return data
 }
 

@@ -4,6 +4,7 @@ import (
 	"github.com/oclsim/oclsim/internal/host/command"
 	"github.com/oclsim/oclsim/internal/host/cuda/cu"
 	"github.com/oclsim/oclsim/internal/host/hazard"
+	"github.com/oclsim/oclsim/internal/host/hostptr"
 	"github.com/oclsim/oclsim/internal/host/region"
 	"github.com/oclsim/oclsim/plugins"
 )
@@ -236,9 +237,9 @@ func (p *pool) counter(attribute cu.MemPoolAttr) *uint64 {
 func (a *API) MemPoolGetAttribute(h cu.Handle, attribute cu.MemPoolAttr, value cu.Address) {
 	p := a.context().pools.get(h)
 	if counter := p.counter(attribute); counter != nil {
-		store(cu.At[uint64](value), *counter)
+		store(hostptr.At[uint64](value), *counter)
 	} else {
-		store(cu.At[int32](value), boolInt(!p.noReuse[attribute]))
+		store(hostptr.At[int32](value), boolInt(!p.noReuse[attribute]))
 	}
 }
 
@@ -247,11 +248,11 @@ func (a *API) MemPoolSetAttribute(h cu.Handle, attribute cu.MemPoolAttr, value c
 	p := a.context().pools.get(h)
 	switch counter := p.counter(attribute); counter {
 	case nil:
-		p.noReuse[attribute] = *deref(cu.At[int32](value)) == 0
+		p.noReuse[attribute] = *deref(hostptr.At[int32](value)) == 0
 	case &p.threshold:
-		p.threshold = *deref(cu.At[uint64](value))
+		p.threshold = *deref(hostptr.At[uint64](value))
 	default:
-		p.resetHigh(counter, *deref(cu.At[uint64](value)))
+		p.resetHigh(counter, *deref(hostptr.At[uint64](value)))
 	}
 }
 

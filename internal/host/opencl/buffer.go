@@ -6,6 +6,7 @@ import (
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/host/command"
 	"github.com/oclsim/oclsim/internal/host/hazard"
+	"github.com/oclsim/oclsim/internal/host/hostptr"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
 	"github.com/oclsim/oclsim/internal/host/queue"
 	"github.com/oclsim/oclsim/memory"
@@ -81,7 +82,7 @@ func (a *API) CreateBufferWithProperties(context Handle, properties Properties, 
 	checkMemFlags(flags)
 	a.checkAllocationSize(size, cl.INVALID_BUFFER_SIZE)
 	checkHostPointer(flags, host)
-	a.allocate(c, m, size, host, func() { copy(m.data.Bytes(), host.bytes(size)) })
+	a.allocate(c, m, size, host, func() { copy(m.data.Bytes(), hostBytes(host, size)) })
 	return a.registerMem(c, m, "buffer")
 }
 
@@ -101,8 +102,8 @@ func (a *API) allocate(c *context, m *memObject, size uint64, host Address, copy
 			m.inSVM = true
 			return
 		}
-		probe(host.bytes(size))
-		m.data = memory.Wrap(host.bytes(size))
+		hostptr.Probe(hostBytes(host, size))
+		m.data = memory.Wrap(hostBytes(host, size))
 	} else {
 		data, err := memory.New(int64(size))
 		if err != nil {

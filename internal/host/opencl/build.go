@@ -57,7 +57,7 @@ func (a *API) BuildProgram(h Handle, devices List[Handle], options Address, noti
 	}
 	require(len(inputs) > 0, cl.INVALID_OPERATION, "the program has no source and no binary")
 	a.runJob(p, notify, job{
-		inputs: inputs, options: options.text(), binaryType: cl.PROGRAM_BINARY_TYPE_EXECUTABLE,
+		inputs: inputs, options: hostText(options), binaryType: cl.PROGRAM_BINARY_TYPE_EXECUTABLE,
 		failed: cl.BUILD_PROGRAM_FAILURE, badOptions: cl.INVALID_BUILD_OPTIONS,
 	})
 }
@@ -70,12 +70,12 @@ func (a *API) CompileProgram(h Handle, devices List[Handle], options Address, he
 	input := p.input
 	input.Headers = map[string][]byte{}
 	for i, header := range slices.Backward(headers.slice("headers", cl.INVALID_VALUE)) { // the first of a name wins
-		name := unsafe.Slice(names, headers.Count)[i].text()
+		name := hostText(unsafe.Slice(names, headers.Count)[i])
 		input.Headers[name] = lookup[*programObject](a, header).input.Text
 	}
 	require(input.Text != nil, cl.INVALID_OPERATION, "the program has no source and no IL")
 	a.runJob(p, notify, job{
-		inputs: []load.Source{input}, options: options.text(), binaryType: cl.PROGRAM_BINARY_TYPE_COMPILED_OBJECT,
+		inputs: []load.Source{input}, options: hostText(options), binaryType: cl.PROGRAM_BINARY_TYPE_COMPILED_OBJECT,
 		failed: cl.COMPILE_PROGRAM_FAILURE, badOptions: cl.INVALID_COMPILER_OPTIONS,
 	})
 }
@@ -85,7 +85,7 @@ func (a *API) LinkProgram(context Handle, devices List[Handle], options Address,
 	c := a.useContext(context)
 	a.checkBuildArguments(devices, notify)
 	j := job{
-		options: options.text(), binaryType: cl.PROGRAM_BINARY_TYPE_EXECUTABLE,
+		options: hostText(options), binaryType: cl.PROGRAM_BINARY_TYPE_EXECUTABLE,
 		failed: cl.LINK_PROGRAM_FAILURE, badOptions: cl.INVALID_LINKER_OPTIONS,
 	}
 	if createsLibrary(j.options) {

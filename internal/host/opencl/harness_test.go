@@ -13,6 +13,7 @@ import (
 
 	"github.com/oclsim/oclsim/internal/base/arena"
 	"github.com/oclsim/oclsim/internal/host/command"
+	"github.com/oclsim/oclsim/internal/host/hostptr"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
 	"github.com/oclsim/oclsim/internal/host/relay"
 	"github.com/oclsim/oclsim/internal/report"
@@ -90,12 +91,12 @@ func place[T any](h *host, values ...T) Address {
 		h.Fatal(err)
 	}
 	h.Cleanup(block.Free)
-	address := addressOf(block.Bytes)
+	address := hostptr.Of(block.Bytes)
 	copy(view[T](address, len(values)), values)
 	return address
 }
 
-func view[T any](address Address, count int) []T { return unsafe.Slice((*T)(address.pointer()), count) }
+func view[T any](address Address, count int) []T { return unsafe.Slice(hostptr.At[T](address), count) }
 
 func (h *host) text(s string) Address { return place(h, []byte(s+"\x00")...) }
 

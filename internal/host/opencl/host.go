@@ -1,46 +1,32 @@
 package opencl
 
 import (
-	"bytes"
-	"runtime"
 	"unsafe"
 
 	"github.com/oclsim/oclsim/internal/base/arena"
+	"github.com/oclsim/oclsim/internal/host/hostptr"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
 	"github.com/oclsim/oclsim/memory"
 )
 
-// Address is a host pointer. It is an integer to Go, whose runtime would abort on seeing some of
-// the values that C programs pass as pointers.
-type Address uintptr
+// Address is a host pointer.
+type Address = hostptr.Address
 
 const pointerSize = unsafe.Sizeof(Address(0))
 
-func (p Address) pointer() unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&p)) }
-
-// bytes returns the host's own memory at p.
-func (p Address) bytes(size uint64) []byte {
+// hostBytes returns the host's own memory at p.
+func hostBytes(p Address, size uint64) []byte {
 	require(size <= memory.MaxObjectSize, cl.INVALID_VALUE, "the size of the host's data is absurdly large")
-	return unsafe.Slice((*byte)(p.pointer()), size)
+	return p.Bytes(size)
 }
 
-// text returns a copy of the C string at p, or "" for NULL.
-func (p Address) text() string {
+// hostText returns a copy of the C string at p, or "" for NULL.
+func hostText(p Address) string {
 	if p == 0 {
 		return ""
 	}
-	const page = 4096 // reading on to the end of a page cannot fault
-	for at := p; ; at += page - at%page {
-		if n := bytes.IndexByte(at.bytes(uint64(page-at%page)), 0); n >= 0 {
-			return string(p.bytes(uint64(at-p) + uint64(n)))
-		}
-	}
+	return p.Text()
 }
-
-// probe faults now, while the call can still fail, if either end of the host's data is not there.
-func probe(data []byte) { runtime.KeepAlive(bytes.Count(data[:1], data[len(data)-1:])) }
-
-func addressOf(data []byte) Address { return Address(unsafe.Pointer(unsafe.SliceData(data))) }
 
 func withCString(text string, use func(Address)) {
 	block, err := arena.Allocate(int64(len(text)) + 1)
@@ -49,7 +35,7 @@ func withCString(text string, use func(Address)) {
 	}
 	defer block.Free()
 	copy(block.Bytes, text)
-	use(addressOf(block.Bytes))
+	use(hostptr.Of(block.Bytes))
 }
 
 // List is a count and an array.
@@ -110,7 +96,7 @@ type Query struct {
 func (q Query) answer(value []byte) {
 	if q.Value != 0 {
 		q.requireRoom(uint64(len(value)))
-		copy(q.Value.bytes(uint64(len(value))), value)
+		copy(hostBytes(q.Value, uint64(len(value))), value)
 	}
 	store(q.Needed, uint64(len(value)))
 }
@@ -161,7 +147,7 @@ func (p Properties) read(duplicate cl.Status, visit func(name, value uint64)) []
 	if p == 0 {
 		return nil
 	}
-	word := func(i int) uint64 { return *(*uint64)((Address(p) + Address(8*i)).pointer()) }
+	word := func(i int) uint64 { return *hostptr.At[uint64](Address(p) + Address(8*i)) }
 	var list []uint64
 	for at := 0; word(at) != 0; at += 2 {
 		name, value := word(at), word(at+1)

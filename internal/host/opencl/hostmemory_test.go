@@ -150,7 +150,7 @@ func TestStoresThatLookLikePoison(t *testing.T) {
 			b := h.freshBuffer(words)
 			h.do(func(a *API) {
 				mapped := a.EnqueueMapBuffer(h.queue, b, cl.TRUE, cl.MAP_WRITE, 0, 4*words, Events{})
-				test.write(mapped.bytes(4*words), []byte(string(mapped.bytes(4))))
+				test.write(hostBytes(mapped, 4*words), []byte(string(hostBytes(mapped, 4))))
 				a.EnqueueUnmapMemObject(h.queue, b, mapped, Events{})
 			})
 			h.use(b, words)

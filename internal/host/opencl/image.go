@@ -123,7 +123,7 @@ func (a *API) allocateImage(c *context, m *memObject, image *memory.Image, desc 
 		size = own.Span() // the host need not have padded its last row
 	}
 	image.RowPitch, image.SlicePitch = int(own.RowPitch), int(own.SlicePitch)
-	a.allocate(c, m, size, host, func() { m.place(own).copyFrom(host.place(given)) })
+	a.allocate(c, m, size, host, func() { m.place(own).copyFrom(hostRegion(host, given)) })
 }
 
 // shape returns an image with the descriptor's kind and extents.

@@ -1,6 +1,7 @@
 package opencl
 
 import (
+	"github.com/oclsim/oclsim/internal/host/hostptr"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
 	"github.com/oclsim/oclsim/internal/host/region"
 	"github.com/oclsim/oclsim/memory"
@@ -37,7 +38,7 @@ func hostTexels(texels memRegion, rowPitch, slicePitch uint64, host Address) mem
 	case !hasSlices(kind):
 		require(slicePitch == 0, cl.INVALID_VALUE, "there is a slice pitch for an image that has no slices")
 	}
-	return host.place(pitched(texels.Extent, rowPitch, slicePitch))
+	return hostRegion(host, pitched(texels.Extent, rowPitch, slicePitch))
 }
 
 // packedIn returns the place in a buffer of a tightly packed box of texels.
@@ -96,9 +97,9 @@ func (a *API) EnqueueFillImage(h, image Handle, color Address, origin, size *[3]
 	require(color != 0, cl.INVALID_VALUE, "the colour is NULL")
 	var channels memory.Color
 	if to.Object.Image.Order == cl.DEPTH {
-		channels[0] = *(*uint32)(color.pointer())
+		channels[0] = *hostptr.At[uint32](color)
 	} else {
-		channels = *(*memory.Color)(color.pointer())
+		channels = *hostptr.At[memory.Color](color)
 	}
 	layout := to.Object.Image.Format().Layout()
 	texel := make([]byte, layout.Size)

@@ -42,7 +42,7 @@ func (a *API) CreateKernel(h Handle, name Address) Handle {
 	p := lookup[*programObject](a, h)
 	p.requireExecutable()
 	require(name != 0, cl.INVALID_VALUE, "the name is NULL")
-	wanted, names := name.text(), p.kernelNames()
+	wanted, names := hostText(name), p.kernelNames()
 	if i := slices.Index(names, wanted); i >= 0 {
 		return a.newKernel(p, p.loaded.Kernels[i]).handle
 	}
@@ -103,7 +103,7 @@ func (k *kernel) argBytes(p *program.Param, want, size uint64, value Address) []
 		k.requireArg(p, p.Kind == program.BufferParam, cl.INVALID_ARG_VALUE, "needs a value, not NULL")
 		return make([]byte, size)
 	}
-	return value.bytes(size)
+	return hostBytes(value, size)
 }
 
 // SetKernelArg is clSetKernelArg.
@@ -167,12 +167,12 @@ func (a *API) SetKernelExecInfo(h Handle, name uint32, size uint64, value Addres
 	switch name {
 	case cl.KERNEL_EXEC_INFO_SVM_PTRS:
 		require(size%8 == 0, cl.INVALID_VALUE, "the size is not that of a list of pointers")
-		for pointer := range slices.Chunk(value.bytes(size), 8) {
+		for pointer := range slices.Chunk(hostBytes(value, size), 8) {
 			k.context.svm.require(Address(binary.LittleEndian.Uint64(pointer)))
 		}
 	case cl.KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
 		require(size == 4, cl.INVALID_VALUE, "the size is not that of a cl_bool")
-		require(binary.LittleEndian.Uint32(value.bytes(size)) == cl.FALSE, cl.INVALID_OPERATION, "the device has only coarse-grained SVM")
+		require(binary.LittleEndian.Uint32(hostBytes(value, size)) == cl.FALSE, cl.INVALID_OPERATION, "the device has only coarse-grained SVM")
 	default:
 		refuse(cl.INVALID_VALUE, "%#x is not a kind of execution information", name)
 	}

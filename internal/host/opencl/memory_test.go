@@ -86,13 +86,13 @@ func TestWhatInitialisesABuffer(t *testing.T) {
 		"map": func(h *host, a *API, b Handle, size uint64) {
 			a.EnqueueUnmapMemObject(h.queue, b, a.EnqueueMapBuffer(h.queue, b, cl.TRUE, cl.MAP_READ, 0, 8, Events{}), Events{})
 			mapped := a.EnqueueMapBuffer(h.queue, b, cl.TRUE, cl.MAP_WRITE, 0, 8, Events{})
-			clear(mapped.bytes(size))
+			clear(hostBytes(mapped, size))
 			a.EnqueueUnmapMemObject(h.queue, b, mapped, Events{})
 		},
 		"map that discards": func(h *host, a *API, b Handle, size uint64) {
 			a.EnqueueFillBuffer(h.queue, b, place(h, byte(1)), 1, 0, 8, Events{})
 			mapped := a.EnqueueMapBuffer(h.queue, b, cl.TRUE, cl.MAP_WRITE_INVALIDATE_REGION, 0, 8, Events{})
-			clear(mapped.bytes(size))
+			clear(hostBytes(mapped, size))
 			a.EnqueueUnmapMemObject(h.queue, b, mapped, Events{})
 		},
 		"fill after a migration that discards": func(h *host, a *API, b Handle, size uint64) {

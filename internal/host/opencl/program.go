@@ -10,6 +10,7 @@ import (
 	"github.com/oclsim/oclsim/internal/front/load"
 	"github.com/oclsim/oclsim/internal/front/spirv"
 	"github.com/oclsim/oclsim/internal/host/capture"
+	"github.com/oclsim/oclsim/internal/host/hostptr"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
 	"github.com/oclsim/oclsim/internal/host/relay"
 	"github.com/oclsim/oclsim/memory"
@@ -72,10 +73,10 @@ func (a *API) CreateProgramWithSource(context Handle, parts List[Address], lengt
 		}
 		if length > 0 {
 			// Many programs count the terminator, or a buffer's whole size.
-			counted, _, _ := bytes.Cut(part.bytes(length), []byte{0})
+			counted, _, _ := bytes.Cut(hostBytes(part, length), []byte{0})
 			text = append(text, counted...)
 		} else {
-			text = append(text, part.text()...)
+			text = append(text, hostText(part)...)
 		}
 	}
 	return a.registerProgram(c, &programObject{input: inputNamed(".cl", text)})
@@ -85,7 +86,7 @@ func (a *API) CreateProgramWithSource(context Handle, parts List[Address], lengt
 func (a *API) CreateProgramWithIL(context Handle, il Address, size uint64) Handle {
 	c := a.useContext(context)
 	require(il != 0 && size > 0, cl.INVALID_VALUE, "the IL is NULL or empty")
-	data := slices.Clone(il.bytes(size))
+	data := slices.Clone(hostBytes(il, size))
 	input, ok := foreignInput(data)
 	require(ok, cl.INVALID_VALUE, "the IL is not SPIR-V or LLVM IR")
 	return a.registerProgram(c, &programObject{input: input, il: data})
@@ -117,7 +118,7 @@ func (a *API) CreateProgramWithBinary(
 
 func programFromBinary(binary Address, size uint64) *programObject {
 	require(binary != 0 && size > 0, cl.INVALID_VALUE, "a binary is NULL or empty")
-	data := slices.Clone(binary.bytes(size))
+	data := slices.Clone(hostBytes(binary, size))
 	p := &programObject{}
 	if input, ok := foreignInput(data); ok {
 		p.binaryType, p.units = cl.PROGRAM_BINARY_TYPE_COMPILED_OBJECT, []load.Source{input}
@@ -189,9 +190,9 @@ func (p *programObject) answerBinaries(q Query) {
 	const arraySize = uint64(pointerSize)
 	if q.Value != 0 {
 		q.requireRoom(arraySize)
-		if target := *(*Address)(q.Value.pointer()); target != 0 {
+		if target := *hostptr.At[Address](q.Value); target != 0 {
 			data := p.binary()
-			copy(target.bytes(uint64(len(data))), data)
+			copy(hostBytes(target, uint64(len(data))), data)
 		}
 	}
 	store(q.Needed, arraySize)

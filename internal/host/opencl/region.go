@@ -1,6 +1,7 @@
 package opencl
 
 import (
+	"github.com/oclsim/oclsim/internal/host/hostptr"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
 	"github.com/oclsim/oclsim/internal/host/region"
 	"github.com/oclsim/oclsim/memory"
@@ -23,19 +24,19 @@ func (m *memObject) place(r region.Region) memRegion {
 // slice returns a flat region of a memory object.
 func (m *memObject) slice(offset, size uint64) memRegion { return m.place(region.Flat(offset, size)) }
 
-// place puts a region in the host's memory.
-func (p Address) place(r region.Region) memRegion {
+// hostRegion puts a region in the host's memory.
+func hostRegion(p Address, r region.Region) memRegion {
 	require(p != 0, cl.INVALID_VALUE, "the host pointer is NULL")
 	require(r.Start <= memory.MaxObjectSize, cl.INVALID_VALUE, "the origin in the host's data is absurdly large")
-	r.Object = memory.Wrap((p + Address(r.Start)).bytes(r.Span()))
+	r.Object = memory.Wrap(hostBytes(p+Address(r.Start), r.Span()))
 	r.Start = 0
 	return memRegion{Region: r}
 }
 
-// slice returns a flat region of the host's memory.
-func (p Address) slice(size uint64) memRegion { return p.place(region.Flat(0, size)) }
+// hostRange returns a flat region of the host's memory.
+func hostRange(p Address, size uint64) memRegion { return hostRegion(p, region.Flat(0, size)) }
 
-func (r memRegion) address() Address { return addressOf(r.Object.Bytes()) + Address(r.Start) }
+func (r memRegion) address() Address { return hostptr.Of(r.Object.Bytes()) + Address(r.Start) }
 
 func (r memRegion) copyFrom(source memRegion) {
 	must(r.CopyFrom(source.Region), cl.MEM_OBJECT_ALLOCATION_FAILURE)

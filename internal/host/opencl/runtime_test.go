@@ -54,7 +54,7 @@ func TestFailedCallsAreQuietByDefaultButTellTheContext(t *testing.T) {
 	var told string
 	var c Handle
 	h.do(func(a *API) {
-		c = a.CreateContext(0, list(h.device), h.callback(func(args [4]uintptr) { told = Address(args[0]).text() }))
+		c = a.CreateContext(0, list(h.device), h.callback(func(args [4]uintptr) { told = hostText(Address(args[0])) }))
 	})
 	h.fails(cl.INVALID_BUFFER_SIZE, func(a *API) { a.CreateBuffer(c, 0, 0, 0) })
 	if !strings.Contains(told, "CL_INVALID_BUFFER_SIZE") {

@@ -28,7 +28,7 @@ func (a *API) SetProgramSpecializationConstant(h Handle, id uint32, size uint64,
 	targets, typeSizes := map[uint32]bool{}, map[uint32]uint64{}
 	read := func(want uint64) []byte {
 		require(value != 0 && size == want, cl.INVALID_VALUE, "the value is NULL, or its size is not the constant's")
-		return value.bytes(size)
+		return hostBytes(value, size)
 	}
 	for in := range spirv.Instructions(module) {
 		switch in.Opcode() {

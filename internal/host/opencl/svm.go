@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/oclsim/oclsim/internal/host/command"
+	"github.com/oclsim/oclsim/internal/host/hostptr"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
 	"github.com/oclsim/oclsim/internal/host/queue"
 	"github.com/oclsim/oclsim/memory"
@@ -58,7 +59,7 @@ func (t svmTable) slice(address Address, size uint64) memRegion {
 	if m, offset := t.find(address); m != nil {
 		return m.slice(offset, size)
 	}
-	return address.slice(size)
+	return hostRange(address, size)
 }
 
 // define initialises a region of the host's memory that a command wrote, if it is SVM.
@@ -81,7 +82,7 @@ func (a *API) SVMAlloc(context Handle, flags, size uint64, alignment uint32) Add
 	require(canAlign, cl.INVALID_VALUE, "the alignment is not a power of two up to 128")
 	m := &memObject{kind: cl.MEM_OBJECT_BUFFER, flags: flags}
 	a.allocate(c, m, size, 0, nil)
-	m.host = addressOf(m.data.Bytes())
+	m.host = hostptr.Of(m.data.Bytes())
 	m.data.HostAddress = uint64(m.host)
 	c.commands.Expose(m.data, command.Shared)
 	a.registerMem(c, m, "SVM allocation")

@@ -68,21 +68,21 @@ func readPattern(pattern Address, patternSize, start, size uint64) []byte {
 		"the pattern's size is not a power of two from 1 to 128")
 	aligned := start%patternSize == 0 && size%patternSize == 0
 	require(aligned, cl.INVALID_VALUE, "the start or the size is not a multiple of the pattern's size")
-	return slices.Clone(pattern.bytes(patternSize))
+	return slices.Clone(hostBytes(pattern, patternSize))
 }
 
 // EnqueueReadBuffer is clEnqueueReadBuffer.
 func (a *API) EnqueueReadBuffer(h, buffer Handle, blocking uint32, offset, size uint64, host Address, events Events) {
 	q := lookup[*commandQueue](a, h)
 	from := a.bufferIn(q, buffer).slice(offset, size)
-	a.enqueueRead(q, cl.COMMAND_READ_BUFFER, blocking, host.slice(size), from, events)
+	a.enqueueRead(q, cl.COMMAND_READ_BUFFER, blocking, hostRange(host, size), from, events)
 }
 
 // EnqueueWriteBuffer is clEnqueueWriteBuffer.
 func (a *API) EnqueueWriteBuffer(h, buffer Handle, blocking uint32, offset, size uint64, host Address, events Events) {
 	q := lookup[*commandQueue](a, h)
 	to := a.bufferIn(q, buffer).slice(offset, size)
-	a.enqueueWrite(q, cl.COMMAND_WRITE_BUFFER, blocking, to, host.slice(size), events)
+	a.enqueueWrite(q, cl.COMMAND_WRITE_BUFFER, blocking, to, hostRange(host, size), events)
 }
 
 // EnqueueCopyBuffer is clEnqueueCopyBuffer.
@@ -120,14 +120,14 @@ func (r Rectangles) second() region.Region {
 func (a *API) EnqueueReadBufferRect(h, buffer Handle, blocking uint32, r Rectangles, host Address, events Events) {
 	q := lookup[*commandQueue](a, h)
 	m := a.bufferIn(q, buffer)
-	a.enqueueRead(q, cl.COMMAND_READ_BUFFER_RECT, blocking, host.place(r.second()), m.place(r.first()), events)
+	a.enqueueRead(q, cl.COMMAND_READ_BUFFER_RECT, blocking, hostRegion(host, r.second()), m.place(r.first()), events)
 }
 
 // EnqueueWriteBufferRect is clEnqueueWriteBufferRect.
 func (a *API) EnqueueWriteBufferRect(h, buffer Handle, blocking uint32, r Rectangles, host Address, events Events) {
 	q := lookup[*commandQueue](a, h)
 	m := a.bufferIn(q, buffer)
-	a.enqueueWrite(q, cl.COMMAND_WRITE_BUFFER_RECT, blocking, m.place(r.first()), host.place(r.second()), events)
+	a.enqueueWrite(q, cl.COMMAND_WRITE_BUFFER_RECT, blocking, m.place(r.first()), hostRegion(host, r.second()), events)
 }
 
 // EnqueueCopyBufferRect is clEnqueueCopyBufferRect.

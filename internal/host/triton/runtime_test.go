@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/oclsim/oclsim/internal/host/command"
-	"github.com/oclsim/oclsim/internal/host/cuda/cu"
+	"github.com/oclsim/oclsim/internal/host/hostptr"
 	"github.com/oclsim/oclsim/internal/host/relay"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/program"
@@ -70,7 +70,7 @@ func (p *python) matrix() tensor {
 		p.Fatal(err)
 	}
 	p.Cleanup(bytes.Release)
-	id := storageID{Serial: int64(len(p.alive) + 1), Address: uint64(cu.AddressOf(bytes.Bytes())), Size: 64}
+	id := storageID{Serial: int64(len(p.alive) + 1), Address: uint64(hostptr.Of(bytes.Bytes())), Size: 64}
 	p.alive = append(p.alive, id)
 	return tensor{Storage: id, ElementSize: 4, Sizes: []int64{4, 4}, Strides: []int64{4, 1}}
 }
@@ -120,7 +120,7 @@ func TestUndefinedBitsReachOnlyTheirReaders(t *testing.T) {
 	p := newPython(t)
 	src, dst := p.matrix(), p.matrix()
 	p.call("allocate", accessRequest{Tensor: src})
-	cu.Address(src.Storage.Address).Bytes(4)[3] = 0 // as PyTorch writes it
+	hostptr.Address(src.Storage.Address).Bytes(4)[3] = 0 // as PyTorch writes it
 	if answer := p.copy(src, dst, "0", oneProgram); answer.Observed != nil {
 		t.Errorf("the copy of a written element gives %+v", answer)
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/host/command"
-	"github.com/oclsim/oclsim/internal/host/cuda/cu"
+	"github.com/oclsim/oclsim/internal/host/hostptr"
 	"github.com/oclsim/oclsim/internal/host/queue"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
@@ -57,7 +57,7 @@ func (ss *storages) find(id storageID) (*storage, error) {
 	if id.Address == 0 && id.Size > 0 {
 		return nil, fmt.Errorf("a tensor of %d bytes has no memory, as on the device meta", id.Size)
 	}
-	s := &storage{storageID: id, root: memory.Wrap(cu.Address(id.Address).Bytes(id.Size))}
+	s := &storage{storageID: id, root: memory.Wrap(hostptr.Address(id.Address).Bytes(id.Size))}
 	s.root.HostAddress = id.Address
 	s.root.Name = id.String()
 	ss.context.Add(s.root, id)

@@ -1,14 +1,10 @@
 // Package cu has the types and constants of CUDA's runtime API, named as in C less "cuda".
 package cu
 
-import (
-	"bytes"
-	"unsafe"
-)
+import "github.com/oclsim/oclsim/internal/host/hostptr"
 
-// Address is a pointer of the host's or the device's. It is an integer to Go, whose runtime would
-// abort on seeing some of the values that C programs pass as pointers.
-type Address uintptr
+// Address is a pointer of the host's or the device's.
+type Address = hostptr.Address
 
 // Handle is a stream, an event, a graph or the like, as the program knows it.
 type Handle uintptr
@@ -18,25 +14,6 @@ const (
 	StreamLegacy    Handle = 1
 	StreamPerThread Handle = 2
 )
-
-// At returns the host's own value at an address.
-func At[T any](p Address) *T { return *(**T)(unsafe.Pointer(&p)) }
-
-// AddressOf returns where bytes that are outside the Go heap start.
-func AddressOf(data []byte) Address { return Address(unsafe.Pointer(unsafe.SliceData(data))) }
-
-// Bytes returns the host's own memory at p.
-func (p Address) Bytes(size uint64) []byte { return unsafe.Slice(At[byte](p), size) }
-
-// Text returns a copy of the C string at p.
-func (p Address) Text() string {
-	const page = 4096 // reading on to the end of a page cannot fault
-	for at := p; ; at += page - at%page {
-		if n := bytes.IndexByte(at.Bytes(uint64(page-at%page)), 0); n >= 0 {
-			return string(p.Bytes(uint64(at-p) + uint64(n)))
-		}
-	}
-}
 
 // API is one of the two sets of names for the same calls. Its value is their prefix.
 type API string

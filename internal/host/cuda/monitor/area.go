@@ -4,6 +4,7 @@ import (
 	"github.com/oclsim/oclsim/internal/host/cuda/cu"
 	"github.com/oclsim/oclsim/internal/host/cuda/pages"
 	"github.com/oclsim/oclsim/internal/host/hazard"
+	"github.com/oclsim/oclsim/internal/host/hostptr"
 	"github.com/oclsim/oclsim/memory"
 )
 
@@ -38,7 +39,7 @@ type claim struct {
 
 func newArea(object *memory.Object, faults Faults) *area {
 	start, end := object.HostAddress, object.HostAddress+uint64(object.Size())
-	aliased := cu.AddressOf(object.Bytes()) != cu.Address(start)
+	aliased := hostptr.Of(object.Bytes()) != cu.Address(start)
 	if aliased {
 		end += pages.Size - 1
 	} else {

@@ -6,9 +6,10 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/oclsim/oclsim/internal/host/cuda/cu"
+	"github.com/oclsim/oclsim/internal/host/hostptr"
 )
 
-func pointer(address cu.Address) unsafe.Pointer { return unsafe.Pointer(cu.At[byte](address)) }
+func pointer(address cu.Address) unsafe.Pointer { return unsafe.Pointer(hostptr.At[byte](address)) }
 
 func mapShared(size uint64) (unsafe.Pointer, error) {
 	return unix.MmapPtr(-1, 0, nil, uintptr(size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED|unix.MAP_ANON|unix.MAP_NORESERVE)
