@@ -67,7 +67,7 @@ func inspect(o *plugins.Object, property code.Property) uint64 {
 		}
 		return uint64(o.Space)
 	}
-	if o.Buffer == nil || o.Buffer.Image == nil {
+	if !o.IsImage() {
 		return 0
 	}
 	i := o.Buffer.Image

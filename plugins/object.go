@@ -64,7 +64,7 @@ func (o *Object) Indexed() bool {
 func (o *Object) Element(offset, size int64) string {
 	offset -= o.Origin
 	switch {
-	case o.Buffer != nil && o.Buffer.Image != nil:
+	case o.IsImage():
 		return o.texel(offset)
 	case o.Shape != nil && o.Shape.holds(offset, size):
 		return o.Name + o.Shape.subscript(offset, size)
@@ -142,3 +142,6 @@ func (o *Object) PaddingIn(offset, size int64) (bits uint64) {
 	}
 	return bits
 }
+
+// IsImage reports whether the object is an image, a texture or a surface.
+func (o *Object) IsImage() bool { return o.Buffer != nil && o.Buffer.Image != nil }

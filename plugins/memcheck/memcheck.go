@@ -86,7 +86,7 @@ func (a access) message() string {
 	o := a.Object
 	switch a.Kind {
 	case plugins.FaultBounds:
-		if o.Buffer != nil && o.Buffer.Image != nil {
+		if o.IsImage() {
 			return fmt.Sprintf("out-of-bounds %s: the image has %s texels", a.what(), extent(o.Buffer.Image))
 		}
 		return fmt.Sprintf("out-of-bounds %s: %s has %s", a.what(), o.Name, length(o))
@@ -192,7 +192,7 @@ func (a access) hint(s plugins.Summary) string {
 		return a.declarationHint()
 	case a.Kind == plugins.FaultMisaligned && !a.launch.SpeaksCUDA():
 		return "vloadn and vstoren need only the alignment of one element"
-	case a.Kind != plugins.FaultBounds || !o.Indexed() || o.Buffer != nil && o.Buffer.Image != nil:
+	case a.Kind != plugins.FaultBounds || !o.Indexed() || o.IsImage():
 		return ""
 	case a.launch.SpeaksTriton():
 		return fmt.Sprintf("look at the mask of the %s, and at the strides in its offsets", a.verb())

@@ -204,7 +204,7 @@ func (c *counter) access(a *plugins.Access) {
 	if a.Write && (a.Site.Async || a.Site.Pipelined) {
 		t.counts[AsyncCopied] += a.Size * present.lanes
 	}
-	isImage := a.Object.Buffer != nil && a.Object.Buffer.Image != nil // its layout is the device's own affair
+	isImage := a.Object.IsImage() // its layout is the device's own affair
 	if a.Size == 0 || !memory.Shared.Has(space) || isImage {
 		return
 	}

@@ -19,7 +19,7 @@ func spaceOf(o *plugins.Object) space {
 	switch {
 	case o.Space == memory.Local:
 		return local
-	case o.Buffer != nil && o.Buffer.Image != nil && o.Param != nil: // CUDA's are reached by handles, and are global memory
+	case o.IsImage() && o.Param != nil: // CUDA's are reached by handles, and are global memory
 		return images
 	}
 	return global // a constant argument may be a global one's buffer too

@@ -20,7 +20,7 @@ func (c *checker) findImagesInPlace() {
 
 // sourceBehind returns another argument that is the same image, and read-only; or nil.
 func (c *checker) sourceBehind(target *plugins.Object) *plugins.Object {
-	if target.Buffer == nil || target.Buffer.Image == nil {
+	if !target.IsImage() {
 		return nil
 	}
 	for _, o := range c.launch.Objects {

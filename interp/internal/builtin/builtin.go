@@ -94,7 +94,7 @@ func find(s mangling.Signature, target program.Target) Entry {
 }
 
 // Assembly returns the entry for a piece of inline assembly. It refuses what it cannot run.
-func Assembly(asm *ir.InlineAsm, _ program.Target) Entry {
+func Assembly(asm *ir.InlineAsm) Entry {
 	return call.Checked(mangling.Signature{Name: "inline assembly"}, inlineasm.Entry(asm))
 }
 

@@ -299,7 +299,7 @@ func TestWrongAssemblyCausesNoFault(t *testing.T) {
 	for _, opcode := range words {
 		for range 10 * *rounds {
 			asm := &ir.InlineAsm{Template: g.instruction(opcode, words), Constraints: oneOf(g, "=r,r,r", "=r,0,r", "r,r,r", "=r,r,r,r")}
-			if expands(t, asm.Template, builtin.Assembly(asm, p.Target), g.call(p, declaration{g.shape(), g.shape(), g.shape()})) {
+			if expands(t, asm.Template, builtin.Assembly(asm), g.call(p, declaration{g.shape(), g.shape(), g.shape()})) {
 				taken++
 			}
 		}

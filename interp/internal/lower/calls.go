@@ -27,7 +27,7 @@ const (
 func (f *frame) callInstruction(in *ir.Instr) []emit.Value {
 	switch callee := ir.WithoutCasts(in.Args[0]).(type) {
 	case *ir.InlineAsm:
-		entry := builtin.Assembly(callee, f.program.Target)
+		entry := builtin.Assembly(callee)
 		if entry == nil {
 			emit.Refuse("the inline assembly %q is not supported", callee.Template)
 		}
