@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
-	"sync"
 
+	"github.com/oclsim/oclsim/internal/base/linemap"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/front/load"
 	"github.com/oclsim/oclsim/interp"
@@ -52,13 +51,11 @@ func FS(fsys fs.FS, name string) Input {
 	}}
 }
 
-var includeDirective = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`#\s*include\s*["<]([^">\n]+)`) })
-
 // gatherHeaders passes over files that it cannot read: the compiler knows which are really needed.
 func gatherHeaders(fsys fs.FS, name string, text []byte, headers map[string][]byte) {
-	for _, match := range includeDirective().FindAllSubmatch(text, -1) {
+	for _, included := range linemap.Includes(string(text)) {
 		for _, dir := range [...]string{path.Dir(name), "."} {
-			header := path.Join(dir, string(match[1]))
+			header := path.Join(dir, included)
 			if _, known := headers[header]; known {
 				continue
 			}

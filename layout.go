@@ -121,8 +121,7 @@ func comparePointee(want *program.Type, given reflect.Type) error {
 	size := int64(given.Size())
 	kernelsRepeats := size > want.Size && size%want.Size == 0 && want.Kind != program.StructType
 	if kernelsRepeats {
-		row := &program.Type{Kind: program.ArrayType, Elem: want, Len: size / want.Size, Size: size}
-		return compareMembers(sourceMembers(row), given, false)
+		return compareMembers(sourceMembers(flatten.Row(want, size)), given, false)
 	}
 	divides := size > 0 && size < want.Size && want.Size%size == 0
 	goRepeats := divides && given.Kind() != reflect.Struct && !hasPadding(want)

@@ -136,7 +136,10 @@ func (c child) wait(signals <-chan os.Signal, expired <-chan time.Time) (ending,
 			if c.ProcessState == nil {
 				return ending{}, err
 			}
-			if askedToStop || len(signals) > 0 && asksToStop(<-signals) {
+			for len(signals) > 0 { // which may be what ended it
+				askedToStop = asksToStop(<-signals) || askedToStop
+			}
+			if askedToStop {
 				c.stopFamily()
 			}
 			return endingOf(c.ProcessState), nil

@@ -176,10 +176,7 @@ func sampleCommand(source *launch.Program, name string, sample *launch.Sample) s
 	}
 	var lines []string
 	for _, words := range append([][]string{append(first, "--kernel", name)}, sample.Flags()...) {
-		for i, word := range words {
-			words[i] = usertext.ShellQuote(word)
-		}
-		lines = append(lines, strings.Join(words, " "))
+		lines = append(lines, usertext.ShellLine(words...))
 	}
 	return "  " + strings.Join(lines, " \\\n    ")
 }

@@ -8,8 +8,13 @@ import (
 )
 
 var libraryFile = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^/usr/(local/)?(include|lib|lib64)/|/include/c\+\+/|/oclsim[^/]*/toolkit-[^/]*/|` +
-		`/(thrust|cub)/(.*\.(inl|cuh|h|hpp))$|/cuda/(std/|__)|/include/(cccl/)?cuda/\w+$|/sysdeps/|/csu/|/nptl/`)
+	const (
+		system  = `^/usr/(local/)?(include|lib|lib64)/|/include/c\+\+/`
+		toolkit = `/oclsim[^/]*/toolkit-[^/]*/|/toolkit-[0-9a-f]{16}/` // the latter in a cache of any name
+		cccl    = `/(thrust|cub)/.*\.(inl|cuh|h|hpp)$|/cuda/(std/|__)|/include/(cccl/)?cuda/\w+$`
+		glibc   = `/(sysdeps/.*|(csu|nptl)/[^/]*)\.[chS]$` // where the host's threads start
+	)
+	return regexp.MustCompile(system + "|" + toolkit + "|" + cccl + "|" + glibc)
 })
 
 // IsLibrary reports whether a file is one whose lines the user cannot mend: one of the system's

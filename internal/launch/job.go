@@ -93,12 +93,7 @@ func (j *Job) bind() error {
 	if err := (setter{job: j, program: j.Programs[0]}).finishBuffers(); err != nil {
 		return err
 	}
-	for _, o := range j.run.Outputs {
-		if err := j.prepareOutput(o); err != nil {
-			return err
-		}
-	}
-	return nil
+	return j.prepareOutputs()
 }
 
 func (j *Job) prepareLaunch(step *Step) (err error) {

@@ -21,14 +21,26 @@ type output struct {
 	expected *buffer
 }
 
-func (j *Job) prepareOutput(o Output) (err error) {
-	out := &output{Output: o}
-	j.outputs = append(j.outputs, out)
+func (j *Job) prepareOutputs() error {
+	lastKernels := j.lastKernels()
+	for _, o := range j.run.Outputs {
+		out := &output{Output: o}
+		j.outputs = append(j.outputs, out)
+		if err := j.prepareOutput(out); err != nil {
+			return err
+		}
+		root, _ := out.buffer.object.Root()
+		out.kernel = lastKernels[root]
+	}
+	return nil
+}
+
+func (j *Job) prepareOutput(out *output) (err error) {
+	o := out.Output
 	out.name, out.buffer, err = j.findBuffer(o.Buffer)
 	if err != nil {
 		return o.Where.wrap(err)
 	}
-	out.kernel = j.lastKernelOf(out.buffer.object)
 	if o.Save != "" {
 		err := atomicfile.Check(o.Save)
 		if err == nil && extension(o.Save) == ".png" {

@@ -130,5 +130,14 @@ func splitAtParam(k *program.Kernel, text string) (*program.Param, string) {
 	if err != nil {
 		return nil, ""
 	}
-	return param, strings.TrimPrefix(path, flatten.WrapperPath(k, param))
+	return param, trimPath(path, flatten.WrapperPath(k, param))
+}
+
+// trimPath removes whole members from the start of a path: ".p" from ".p[2]", but not from ".pos".
+func trimPath(path, start string) string {
+	rest := strings.TrimPrefix(path, start)
+	if partOfName, _ := flatten.SplitPath(rest); partOfName != "" {
+		return path
+	}
+	return rest
 }

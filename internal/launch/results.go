@@ -21,13 +21,14 @@ func (j *Job) reachHost(options device.Options) (findings []plugins.Finding) {
 	if !options.Chained && !options.Strict {
 		return nil
 	}
+	lastKernels := j.lastKernels()
 	for _, s := range joinSpans(j.results()) {
 		for _, f := range device.ReachHost(s.root, s.start, s.end-s.start, options) {
 			wasStored := f.Kernel != ""
 			if wasStored && !options.Chained {
 				continue // a lone launch has reported it
 			}
-			f.Kernel = cmp.Or(f.Kernel, j.lastKernelOf(s.root))
+			f.Kernel = cmp.Or(f.Kernel, lastKernels[s.root])
 			findings = append(findings, f)
 		}
 	}
@@ -50,32 +51,34 @@ func (j *Job) results() (objects []*memory.Object) {
 
 // joinSpans returns the bytes of some objects, each byte once.
 func joinSpans(objects []*memory.Object) (spans []span) {
+	byRoot := map[*memory.Object][]int{} // indices in spans
 	for _, object := range objects {
 		root, start := object.Root()
 		joined := span{root, start, start + object.Size()}
-		spans = slices.DeleteFunc(spans, func(s span) bool {
-			overlaps := s.root == root && s.start <= joined.end && joined.start <= s.end
-			if overlaps {
-				joined.start, joined.end = min(joined.start, s.start), max(joined.end, s.end)
+		var apart []int
+		for _, i := range byRoot[root] {
+			s := spans[i]
+			if s.start > joined.end || joined.start > s.end {
+				apart = append(apart, i)
+				continue
 			}
-			return overlaps
-		})
+			joined.start, joined.end = min(joined.start, s.start), max(joined.end, s.end)
+			spans[i] = span{}
+		}
+		byRoot[root] = append(apart, len(spans))
 		spans = append(spans, joined)
 	}
-	return spans
+	return slices.DeleteFunc(spans, func(s span) bool { return s.root == nil })
 }
 
-// lastKernelOf returns the name of the last kernel that is passed any part of an object's buffer, or "".
-func (j *Job) lastKernelOf(object *memory.Object) string {
-	root, _ := object.Root()
-	sharesRoot := func(b *buffer) bool {
-		other, _ := b.object.Root()
-		return other == root
-	}
-	for _, l := range slices.Backward(j.DistinctLaunches()) {
-		if slices.ContainsFunc(l.reached(), sharesRoot) {
-			return l.Kernel.Name
+// lastKernels returns, for each buffer that owns its bytes, the name of the last kernel that is passed any part of it.
+func (j *Job) lastKernels() map[*memory.Object]string {
+	names := map[*memory.Object]string{}
+	for _, l := range j.DistinctLaunches() {
+		for _, b := range l.reached() {
+			root, _ := b.object.Root()
+			names[root] = l.Kernel.Name
 		}
 	}
-	return ""
+	return names
 }

@@ -139,7 +139,7 @@ func entryFor(f plugins.Finding) []string {
 // portableName leaves out of a file's name what is peculiar to one machine or one build: the
 // folders outside the working directory, and the digest that names a program built from a string.
 func portableName(file string) string {
-	name := relativeName(file)
+	name := usertext.ShortPath(file)
 	if filepath.IsAbs(name) || !strings.HasSuffix(file, name) {
 		name = filepath.Base(file)
 	}

@@ -6,12 +6,12 @@ import (
 	"encoding/hex"
 	"fmt"
 	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/plugins"
 )
 
@@ -220,24 +220,11 @@ func sarifMessage(text string) sarifText {
 
 // fileURI is relative for a file under the working directory, as code-scanning services want.
 func fileURI(file string) string {
-	file = relativeName(file)
+	file = usertext.ShortPath(file)
 	uri := url.URL{Path: filepath.ToSlash(filepath.Clean(file))}
 	if filepath.IsAbs(file) {
 		uri.Scheme = "file"
 		uri.Path = "/" + strings.TrimPrefix(uri.Path, "/")
 	}
 	return uri.String()
-}
-
-// relativeName makes the path of a file under the working directory relative to that.
-func relativeName(file string) string {
-	here, err := os.Getwd()
-	if err != nil || !filepath.IsAbs(file) {
-		return file
-	}
-	relative, err := filepath.Rel(here, file)
-	if err != nil || !filepath.IsLocal(relative) {
-		return file
-	}
-	return relative
 }

@@ -219,7 +219,7 @@ func pointerText(v *Value) string {
 		return fmt.Sprintf("%#x <%s>", v.integer(), o.Name)
 	default:
 		place := placeName(o, at.Offset, max(v.pointeeType().Size, 1))
-		if !strings.HasPrefix(place, "byte") {
+		if !strings.HasSuffix(place, " of "+o.Name) { // "byte 3 of x" is no expression
 			place = "&" + place
 		}
 		return fmt.Sprintf("%#x <%s>", v.integer(), place)

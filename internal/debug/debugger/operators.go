@@ -55,6 +55,7 @@ func bit(b bool) uint64 {
 }
 
 func (f *Frame) unary(op string, x *Value) *Value {
+	const minusOne = math.MaxUint32 // as an int, which any wider type extends
 	switch op {
 	case "*":
 		return x.dereference()
@@ -62,11 +63,10 @@ func (f *Frame) unary(op string, x *Value) *Value {
 		return x.address()
 	case "!":
 		return f.binary("==", x, f.scalar(intType, 0))
-		// The int with all bits set is -1, which any wider type extends.
 	case "~":
-		return f.binary("^", x, f.scalar(intType, math.MaxUint32))
+		return f.binary("^", x, f.scalar(intType, minusOne))
 	case "-":
-		return f.binary("*", x, f.scalar(intType, math.MaxUint32))
+		return f.binary("*", x, f.scalar(intType, minusOne))
 	}
 	return f.binary("*", x, f.scalar(intType, 1))
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/oclsim/oclsim/internal/front/flatten"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/program"
 )
@@ -61,11 +62,7 @@ func (v *Value) pointeeType() *program.Type {
 	if err != nil || o.Type == nil || o.Type.Size == 0 {
 		return voidType
 	}
-	t := o.Type
-	for t.Kind == program.ArrayType {
-		t = t.Elem
-	}
-	return t
+	return flatten.Innermost(o.Type)
 }
 
 // dereference is the unary operator *.

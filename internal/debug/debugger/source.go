@@ -118,14 +118,6 @@ func allocaOf(v ir.Value) *ir.Instr {
 	return nil
 }
 
-// accessed returns the pointer that a load or store goes through, or else nil.
-func accessed(in *ir.Instr) ir.Value {
-	if in.Op == ir.Load || in.Op == ir.Store {
-		return in.Args[len(in.Args)-1]
-	}
-	return nil
-}
-
 // isStatement reports whether an instruction does something that its line asks for. Steps and
 // breakpoints pass over the rest: prologues, the ends of blocks, and oclsim's own headers.
 func (s *source) isStatement(in *ir.Instr) bool {
@@ -163,8 +155,8 @@ func (f *function) isBookkeeping(in *ir.Instr) bool {
 	if in.Op != ir.Store {
 		return false
 	}
-	_, storesConstant := in.Args[0].(*ir.Const)
-	alloca := allocaOf(accessed(in))
+	_, storesConstant := in.Stored().(*ir.Const)
+	alloca := allocaOf(in.Address())
 	return storesConstant && alloca != nil && !f.named[alloca]
 }
 

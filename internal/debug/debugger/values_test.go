@@ -117,6 +117,13 @@ func checkLocals(t *testing.T, name, source string) {
 	}
 }
 
+func TestAPointerIntoAnArrayNamedBytesIsAnAddress(t *testing.T) {
+	d := start(t, prepareSource(t, "k.cl", "kernel void k(global int *bytes) { bytes[1] = 0; }", 1, 1, "zeros:4"))
+	if got, want := d.show("bytes + 1"), " <&bytes[1]>"; !strings.HasSuffix(got, want) {
+		t.Errorf("got %s, want an address and%s", got, want)
+	}
+}
+
 const typesKernel = `#pragma OPENCL EXTENSION cl_khr_fp16 : enable
 typedef struct Node { int a; float b[2]; global struct Node *next; } Node;
 enum Colour { RED, GREEN = 5 };

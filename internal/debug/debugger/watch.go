@@ -176,7 +176,7 @@ func (w *watcher) addKept(s *scan) {
 	ours := make([]bool, len(d.points))
 	for i, p := range d.points {
 		wanted := p.instr.Op == ir.Load && w.kind.stopsAtReads() || p.instr.Op == ir.Store && w.kind.stopsAtWrites()
-		if wanted && allocaOf(accessed(p.instr)) == w.kept.alloca && m.Point(i).Call() == w.kept.call {
+		if wanted && allocaOf(p.instr.Address()) == w.kept.alloca && m.Point(i).Call() == w.kept.call {
 			ours[i] = true
 			s.arm(i)
 			s.arm(i + 1) // a load or store never ends a block

@@ -5,13 +5,11 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/x448/float16"
-
+	"github.com/oclsim/oclsim/internal/base/scalar"
 	"github.com/oclsim/oclsim/internal/debug/debugger"
 	"github.com/oclsim/oclsim/memory"
 )
@@ -164,7 +162,7 @@ func formatUnit(format rune, unit []byte) string {
 	copy(padded[:], unit)
 	bits := binary.LittleEndian.Uint64(padded[:])
 	width := 8 * len(unit)
-	signed := int64(bits) << (64 - width) >> (64 - width)
+	signed := scalar.Int(bits, width)
 	switch format {
 	case 'd':
 		return strconv.FormatInt(signed, 10)
@@ -185,11 +183,9 @@ func formatUnit(format rune, unit []byte) string {
 }
 
 func formatFloat(bits uint64, width int) string {
-	switch width {
-	case 16:
-		return fmt.Sprint(float16.Frombits(uint16(bits)).Float32())
-	case 32:
-		return fmt.Sprint(math.Float32frombits(uint32(bits)))
+	x := scalar.Float(bits, width)
+	if width < 64 {
+		return fmt.Sprint(float32(x))
 	}
-	return fmt.Sprint(math.Float64frombits(bits))
+	return fmt.Sprint(x)
 }

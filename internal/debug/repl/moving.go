@@ -58,7 +58,6 @@ func (r *REPL) workitem(arguments string) error {
 	return r.switchTo(id)
 }
 
-// selectFrame returns frame for a direction of 0, and otherwise up or down.
 func (r *REPL) selectFrame(arguments string) error {
 	index, err := integer(arguments, r.frame)
 	if err != nil {

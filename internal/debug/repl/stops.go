@@ -35,7 +35,7 @@ func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
 func (r *REPL) showStop(stop debugger.Stop) {
 	l := r.run.Launch()
-	r.listing = (listing{})
+	r.listing = listing{}
 	if stop.Reason == debugger.Refused {
 		r.say("error: %v", stop.Err)
 		return

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/internal/front/nvcc"
 	"github.com/oclsim/oclsim/internal/front/toolkit"
 )
@@ -45,8 +46,8 @@ func (b *build) showSettings() {
 	}
 	b.trace("TOP=" + b.toolkit.Root)
 	b.trace("PATH=" + os.Getenv("PATH"))
-	b.trace("INCLUDES=" + commandLine([]string{"-I" + b.toolkit.Include()}))
-	b.trace("LIBRARIES=" + commandLine([]string{"-L" + b.toolkit.Lib()}))
+	b.trace("INCLUDES=" + usertext.ShellQuote("-I"+b.toolkit.Include()))
+	b.trace("LIBRARIES=" + usertext.ShellQuote("-L"+b.toolkit.Lib()))
 	b.trace(fmt.Sprintf("ARCHITECTURE=-arch compute_%d", nvcc.Capability(b.CUDAArch())))
 }
 

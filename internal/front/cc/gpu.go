@@ -91,11 +91,19 @@ func (s *gpuSource) translate(ctx context.Context, object string) (rules []strin
 	}
 	for {
 		log, err := s.compile(ctx, object, deviceRule, hostRule)
-		if err == nil || !s.dropRefusedOptions(log) && !s.repairs.Learn(log) {
+		if err == nil || !s.adaptTo(log) {
 			s.say(log + clang.Advice(log))
 			return []string{deviceRule, hostRule}, err
 		}
 	}
+}
+
+// adaptTo changes the options or repairs the source after a failure, and reports whether to compile again.
+func (s *gpuSource) adaptTo(log string) bool {
+	if s.dropRefusedOptions(log) {
+		return true
+	}
+	return s.repairs.Learn(log)
 }
 
 func (s *gpuSource) preprocess(ctx context.Context, side []string, rule, output string) error {

@@ -20,8 +20,10 @@ func openMPLibrary(b *build) string {
 	if !links || !slices.ContainsFunc(b.Compiling(), asksForOpenMP) {
 		return ""
 	}
-	compiler, _ := clang.Path() // without one, there is no such file to compile
-	compiler, err := filepath.EvalSymlinks(compiler)
+	compiler, err := clang.Path()
+	if err == nil {
+		compiler, err = filepath.EvalSymlinks(compiler)
+	}
 	if err != nil {
 		return ""
 	}

@@ -31,16 +31,8 @@ func (t tools) trace(line string) {
 }
 
 func (t tools) command(ctx context.Context, words []string) *exec.Cmd {
-	t.trace(commandLine(words))
+	t.trace(usertext.ShellLine(words...))
 	return exec.CommandContext(ctx, words[0], words[1:]...)
-}
-
-func commandLine(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = usertext.ShellQuote(word)
-	}
-	return strings.Join(quoted, " ")
 }
 
 // finish runs a command to its end.
@@ -73,9 +65,9 @@ func (t tools) show(ctx context.Context, words []string) error {
 // showCompiler is show for a compiler, which may turn out to miss CCCL.
 func (t tools) showCompiler(ctx context.Context, words []string) error {
 	var log strings.Builder
-	watched := t
-	watched.stderr = io.MultiWriter(t.stderr, &log)
-	err := watched.show(ctx, words)
+	logged := t
+	logged.stderr = io.MultiWriter(t.stderr, &log)
+	err := logged.show(ctx, words)
 	if err != nil {
 		t.say(clang.Advice(log.String()))
 	}

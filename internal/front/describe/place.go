@@ -59,7 +59,7 @@ func NearestLoc(in *ir.Instr) *ir.Loc {
 		return nil
 	}
 	if in.Op == ir.Load || in.Op == ir.Store {
-		address, ok := in.Args[len(in.Args)-1].(*ir.Instr)
+		address, ok := in.Address().(*ir.Instr)
 		if ok && address.Op == ir.GetElementPtr && hasLine(address.Loc) {
 			return address.Loc
 		}

@@ -50,13 +50,13 @@ func (t *pointerTracer) visit(in *ir.Instr) {
 			t.derive(in, in.Args[0])
 		}
 	case ir.Load:
-		pointer := in.Args[0]
+		pointer := in.Address()
 		t.access(pointer, in.Typ)
 		if o := t.origins[pointer]; o.slot {
 			t.origins[in] = origin{param: o.param}
 		}
 	case ir.Store:
-		value, pointer := in.Args[0], in.Args[1]
+		value, pointer := in.Stored(), in.Address()
 		o, derived := t.origins[value]
 		if _, traced := t.origins[pointer]; !traced && derived && !o.slot {
 			t.origins[pointer] = origin{param: o.param, slot: true}
@@ -67,7 +67,7 @@ func (t *pointerTracer) visit(in *ir.Instr) {
 		t.access(pointer, value.Type())
 	case ir.Call:
 		callee, direct := in.Args[0].(*ir.Function)
-		args := in.Args[1:]
+		args := in.Arguments()
 		if direct && !callee.IsDeclaration() && len(callee.Params) <= len(args) {
 			for i, accessed := range findAccesses(callee, t.known) {
 				t.access(args[i], accessed)

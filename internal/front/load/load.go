@@ -3,7 +3,6 @@ package load
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,7 +16,6 @@ import (
 	"github.com/oclsim/oclsim/internal/front/describe"
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/front/parse"
-	"github.com/oclsim/oclsim/internal/front/replica"
 	"github.com/oclsim/oclsim/program"
 )
 
@@ -161,7 +159,7 @@ func Module(ctx context.Context, s Source, o Options) (Unit, error) {
 	}
 	if _, compiled := language.source(); compiled {
 		unit.Module, err = Compiled(s.Name, unit.IR)
-		if err == nil && bytes.Contains(s.Text, []byte("__nvvm_atom")) {
+		if err == nil && bytes.Contains(s.Text, []byte(nvvmAtomic)) {
 			relaxCUDAAtomics(unit.Module)
 		}
 		return unit, err
@@ -178,19 +176,6 @@ func Module(ctx context.Context, s Source, o Options) (Unit, error) {
 	return unit, err
 }
 
-// adaptTriton drops the loads of replicas, and gives parameters, which Triton only numbers, any names that metadata has.
-func adaptTriton(m *ir.Module) {
-	if !m.Triton {
-		return
-	}
-	for _, f := range m.Functions {
-		replica.DropLoads(m.Layout, f)
-		for _, param := range f.Params {
-			param.Name = cmp.Or(param.Info.Name, param.Name)
-		}
-	}
-}
-
 // asIR follows the name of a file in that of its translation, whose lines are not the file's.
 const asIR = " (as IR)"
 
@@ -204,27 +189,10 @@ func Compiled(name, text string) (*ir.Module, error) {
 	for _, f := range module.Functions {
 		f.Optimized = false
 	}
+	if embedsNVVMAtomics(module) {
+		relaxCUDAAtomics(module)
+	}
 	return module, nil
-}
-
-// relaxCUDAAtomics undoes clang's habit of emitting __nvvm_atom_*, and so every atomic of NVIDIA's
-// headers, as sequentially consistent. They are relaxed, and more would hide a missing fence.
-func relaxCUDAAtomics(m *ir.Module) {
-	if ir.FamilyOf(m.Triple) != ir.NVPTX || m.OpenCL {
-		return
-	}
-	for _, f := range m.Functions {
-		for in := range f.Instrs() {
-			readModifyWrite := in.Op == ir.AtomicRMW || in.Op == ir.CmpXchg
-			if !readModifyWrite || in.Ordering != ir.SeqCst || in.SyncScope != "" {
-				continue
-			}
-			in.Ordering = ir.Monotonic
-			if in.Op == ir.CmpXchg {
-				in.FailOrdering = ir.Monotonic
-			}
-		}
-	}
 }
 
 func (s Source) translate(ctx context.Context, language Language, o Options) (clang.Output, error) {

@@ -72,7 +72,7 @@ func fileOptions() []option {
 	return []option{
 		{"output-file output o", single, set(func(p *parser, file string) { p.Output = file })},
 		{"output-directory odir", single, set(func(p *parser, dir string) { p.OutputDir = dir })},
-		{"options-file optf", list, (*parser).readOptionsFile},
+		{"options-file optf", single, (*parser).readOptionsFiles},
 		{"x", single, (*parser).setLanguage},
 		{"define-macro D", list, preprocessor("-D")},
 		{"undefine-macro U", list, preprocessor("-U")},
@@ -175,7 +175,8 @@ func both(first, second action) action {
 // phase does not let -c undo -E or -M, with which build files combine it.
 func phase(last Phase) action {
 	return set(func(p *parser, _ string) {
-		if last != Compile || p.Phase != Preprocess && p.Phase != ListDependencies {
+		onlyPreprocesses := p.Phase == Preprocess || p.Phase == ListDependencies
+		if last != Compile || !onlyPreprocesses {
 			p.Phase = last
 		}
 	})

@@ -69,8 +69,8 @@ func (p *parser) read(word string) error {
 		value = p.next()
 	}
 	values := []string{value}
-	if o.arity == list && p.Dialect == NVCC {
-		values = splitList(value)
+	if o.arity == list {
+		values = p.items(value)
 	}
 	for _, value := range values {
 		if err := o.apply(p, value); err != nil {
@@ -78,6 +78,14 @@ func (p *parser) read(word string) error {
 		}
 	}
 	return nil
+}
+
+// items returns those of a list, which only nvcc splits.
+func (p *parser) items(list string) []string {
+	if p.Dialect == NVCC {
+		return splitList(list)
+	}
+	return []string{list}
 }
 
 func (p *parser) addInput(path string) {
@@ -114,10 +122,12 @@ func (p *parser) nextIsLevel() bool { return len(p.words) > 0 && isNumber(p.word
 func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
 func (p *parser) forwardUnknown(word string) {
-	takesValue := slices.Contains([]string{"--sysroot", "-target", "--param", "-z", "-u", "-T"}, word)
+	takesValue := slices.Contains([]string{"-target", "--param", "-z", "-u", "-T"}, word)
 	switch {
 	case strings.HasPrefix(word, "-Wl,"):
 		p.Linker = append(p.Linker, word)
+	case word == "--sysroot" && len(p.words) > 0: // one word, so that it can be picked out for the device's side
+		p.Forwarded = append(p.Forwarded, word+"="+p.next())
 	case takesValue && len(p.words) > 0:
 		p.Forwarded = append(p.Forwarded, word, p.next())
 	default:
@@ -138,6 +148,16 @@ func (p *parser) settleLanguages() {
 			input.Language = byName
 		}
 	}
+}
+
+// readOptionsFiles starts with the last, since each puts its words before those left to read.
+func (p *parser) readOptionsFiles(list string) error {
+	for _, path := range slices.Backward(p.items(list)) {
+		if err := p.readOptionsFile(path); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (p *parser) readOptionsFile(path string) error {
@@ -219,6 +239,9 @@ func (p *parser) addHostOptions(value string) error {
 			words = words[1:]
 		case word != name && slices.Contains([]string{"-D", "-U", "-I"}, name):
 			p.Preprocessor = append(p.Preprocessor, name, word[len(name):])
+		case (word == "-l" || word == "-L") && len(words) > 0:
+			p.Linker = append(p.Linker, word+words[0])
+			words = words[1:]
 		case name == "-l" || name == "-L" || strings.HasPrefix(word, "-Wl,"):
 			p.Linker = append(p.Linker, word)
 		case word == "-shared":

@@ -24,6 +24,9 @@ func TestCommandLines(t *testing.T) {
 	if err := os.WriteFile("more", []byte(`-I"my headers"`+"\n-lm"), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	if err := os.WriteFile("later", []byte("-lz"), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	words := strings.Fields
 	for line, want := range map[string]nvcc.Command{
 		"-dc a.cu b.cpp -o=a.o": {
@@ -48,6 +51,8 @@ func TestCommandLines(t *testing.T) {
 			Phase:        nvcc.Preprocess,
 			Dependencies: nvcc.Dependencies{Wanted: true, NoSystem: true, Phony: true, File: "x.d", Targets: words("x")},
 		},
+		"-Xcompiler -L,d,-l,m --sysroot r": {Linker: words("-Ld -lm"), Forwarded: words("--sysroot=r")},
+		"-optf more,later -ldl":            {Preprocessor: []string{"-I", "my headers"}, Linker: words("-lm -lz -ldl")},
 		"--options-file more @more": {
 			Preprocessor: []string{"-I", "my headers", "-I", "my headers"}, Linker: words("-lm -lm"),
 		},

@@ -153,8 +153,7 @@ func (d *debugReader) eachElement(n node, visit func(node)) {
 func (d *debugReader) addMember(t *ir.SourceType, n node) {
 	tag := n.text("tag")
 	isMember := tag == "DW_TAG_member" || tag == "DW_TAG_inheritance"
-	if !isMember ||
-		n.hasFlag("DIFlagStaticMember") || n.hasFlag("DIFlagVirtual") {
+	if !isMember || n.hasFlag("DIFlagStaticMember") || n.hasFlag("DIFlagVirtual") {
 		return
 	}
 	offset := n.count("offset")

@@ -27,9 +27,8 @@ func countSpills(f *ir.Function) (params, spilled int) {
 		if in.Op != ir.Store {
 			continue
 		}
-		value, pointer := in.Args[0], in.Args[1]
-		param, isParam := origin(value).(*ir.Param)
-		if slot, ok := origin(pointer).(*ir.Instr); isParam && ok && slot.Op == ir.Alloca {
+		param, isParam := origin(in.Stored()).(*ir.Param)
+		if slot, ok := origin(in.Address()).(*ir.Instr); isParam && ok && slot.Op == ir.Alloca {
 			stored[param.ID] = true
 		}
 	}
@@ -50,7 +49,7 @@ func origin(v ir.Value) ir.Value {
 	steps := []ir.Opcode{ir.GetElementPtr, ir.ExtractValue, ir.ShuffleVector}
 	for range 4 {
 		in, ok := v.(*ir.Instr)
-		if !ok || syntaxOf(in.Op) != castSyntax && !slices.Contains(steps, in.Op) {
+		if !ok || !in.Op.IsCast() && !slices.Contains(steps, in.Op) {
 			break
 		}
 		v = in.Args[0]

@@ -105,11 +105,13 @@ type diagnostic struct {
 func diagnostics(log string) []diagnostic {
 	var found []diagnostic
 	var parent string
-	for _, match := range regexp.MustCompile(`(?m)^(\S.*?):(\d+):(\d+): (error|warning|note): (.*)$`).FindAllStringSubmatch(log, -1) {
-		d := diagnostic{file: filepath.Clean(match[1]), message: match[5]}
-		d.line, _ = strconv.Atoi(match[2])
-		d.column, _ = strconv.Atoi(match[3])
-		switch severity := match[4]; severity {
+	pattern := regexp.MustCompile(`(?m)^(?<file>\S.*?):(?<line>\d+):(?<column>\d+): (?<severity>error|warning|note): (?<message>.*)$`)
+	for _, match := range pattern.FindAllStringSubmatch(log, -1) {
+		part := func(name string) string { return match[pattern.SubexpIndex(name)] }
+		d := diagnostic{file: filepath.Clean(part("file")), message: part("message")}
+		d.line, _ = strconv.Atoi(part("line"))
+		d.column, _ = strconv.Atoi(part("column"))
+		switch part("severity") {
 		case "warning":
 			parent = ""
 			continue

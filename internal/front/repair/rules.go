@@ -53,14 +53,17 @@ func statementStart(text string, at int) int { return strings.LastIndexAny(text[
 func skipConstructor(text string, at int) []edit {
 	name := regexp.MustCompile(`^\w+`).FindString(text[at:])
 	start := statementStart(text, at)
-	keywords := regexp.MustCompile(`(?m)^[ \t]*((?:static\s+|__device__\s+)*)([^/\n]*?)(__shared__(?:\s+static\b)?)`).
-		FindStringSubmatchIndex(text[start:at])
+	pattern := regexp.MustCompile(`(?m)^[ \t]*(?<storage>(?:static\s+|__device__\s+)*)[^/\n]*?(?<shared>__shared__(?:\s+static\b)?)`)
+	keywords := pattern.FindStringSubmatchIndex(text[start:at])
 	length := strings.IndexAny(text[at:], ";={")
 	if name == "" || keywords == nil || length < 0 || text[at+length] != ';' {
 		return nil
 	}
-	storage := edit{start: start + keywords[2], end: start + keywords[3]}
-	shared := edit{start: start + keywords[6], end: start + keywords[7]}
+	remove := func(group string) edit {
+		i := 2 * pattern.SubexpIndex(group)
+		return edit{start: start + keywords[i], end: start + keywords[i+1]}
+	}
+	storage, shared := remove("storage"), remove("shared")
 	if storage.start == 0 || text[storage.start-1] == '\n' { // not in a function, where nvcc refuses it too
 		return nil
 	}

@@ -28,7 +28,7 @@ func isThreadIndex(in *ir.Instr) bool {
 
 func constant(v ir.Value) (uint64, bool) {
 	c, ok := v.(*ir.Const)
-	if !ok || c.Typ.Kind != ir.Int || c.Kind != ir.ConstScalar && c.Kind != ir.ConstZero {
+	if !ok || c.Typ.Kind != ir.Int || !c.IsBits() {
 		return 0, false
 	}
 	return c.Lo, true

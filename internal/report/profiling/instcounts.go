@@ -64,10 +64,9 @@ func classify(p *program.Program, in *ir.Instr) (name string, bytes int64) {
 	}
 	switch in.Op {
 	case ir.Load:
-		return access(in.Args[0], in.Typ)
+		return access(in.Address(), in.Typ)
 	case ir.Store:
-		value, pointer := in.Args[0], in.Args[1]
-		return access(pointer, value.Type())
+		return access(in.Address(), in.Stored().Type())
 	case ir.Call:
 		if callee, ok := in.Args[0].(*ir.Function); ok {
 			return "call " + callee.Name + "()", 0
