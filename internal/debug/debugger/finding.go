@@ -20,6 +20,10 @@ type finding struct {
 	item workitem.Item
 	// other is its second place that has a work-item, or nil.
 	other *plugins.Location
+
+	seen bool // the user has stopped at it
+	// passed says that it was seen, and lies ahead only because the run went back for another finding.
+	passed bool
 }
 
 // A findingLog holds the findings of one launch.
@@ -65,6 +69,22 @@ func (l *findingLog) after(t interp.Time) interp.Time {
 	return interp.Never
 }
 
+// passSeenAfter keeps the findings after t that the user has had from stopping the run again.
+func (l *findingLog) passSeenAfter(t interp.Time) {
+	for _, f := range l.byTime {
+		if f.seen && f.time > t {
+			f.passed = true
+		}
+	}
+}
+
+// passNone lets every finding stop the run, as it should once the user has chosen to go back.
+func (l *findingLog) passNone() {
+	for _, f := range l.byTime {
+		f.passed = false
+	}
+}
+
 // addPast is the goal of the findings, going backwards.
 func (l *findingLog) addPast(s *scan) {
 	var from interp.Time
@@ -87,10 +107,12 @@ func (r *Run) withFindings(stops []Stop) []Stop {
 	now := m.Now()
 	if first := r.placeReported(now); first < now {
 		r.seek(first)
+		r.findings.passSeenAfter(first)
 		stops = nil
 	}
 	for _, stop := range r.findings.at(m.Now()) {
-		if r.shownAt != m.Now() || !slices.ContainsFunc(r.shown, stop.sameAs) {
+		justShown := r.shownAt == m.Now() && slices.ContainsFunc(r.shown, stop.sameAs)
+		if !justShown && !stop.finding.passed {
 			stops = append(stops, stop)
 		}
 	}

@@ -14,6 +14,9 @@ func (r *Run) perform(m Motion) Stop {
 	if m.Item != nil && m.Kind != Switch {
 		r.focus = *m.Item
 	}
+	if m.Reverse || m.Kind == LastWrite || m.Kind == Restart {
+		r.findings.passNone()
+	}
 	switch {
 	case m.Kind == Quit:
 		return Stop{Reason: leftLaunch}

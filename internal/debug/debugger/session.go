@@ -130,6 +130,7 @@ func (r *Run) noteStop(stop Stop) {
 	r.shown = append(r.shown, stop)
 	r.focus = stop.Item
 	if stop.finding != nil {
+		stop.finding.seen = true
 		r.findings.latest = stop.finding
 	}
 	if b := stop.Breakpoint; b != nil {
