@@ -8,6 +8,7 @@ import (
 	"github.com/oclsim/oclsim/internal/host/cuda"
 	"github.com/oclsim/oclsim/internal/host/cuda/blas"
 	"github.com/oclsim/oclsim/internal/host/cuda/cu"
+	"github.com/oclsim/oclsim/internal/host/hostptr"
 )
 
 var cudaEntries = [...]cudaEntry{
@@ -78,7 +79,7 @@ var cudaEntries = [...]cudaEntry{
 		a.DeviceGetPCIBusId(arg[*uint8](p, 0), arg[int32](p, 1), arg[int32](p, 2))
 	}},
 	{"DeviceGetByPCIBusId", func(a *cuda.API, p arguments) {
-		a.DeviceGetByPCIBusId(arg[*int32](p, 0), arg[cu.Address](p, 1))
+		a.DeviceGetByPCIBusId(arg[*int32](p, 0), arg[hostptr.Address](p, 1))
 	}},
 	{"DeviceGetTexture1DLinearMaxWidth", func(a *cuda.API, p arguments) {
 		a.DeviceGetTexture1DLinearMaxWidth(arg[*uint64](p, 0), arg[*cu.ChannelFormatDesc](p, 1), arg[int32](p, 2))
@@ -117,73 +118,73 @@ var cudaEntries = [...]cudaEntry{
 		a.ProfilerStop()
 	}},
 	{"Malloc", func(a *cuda.API, p arguments) {
-		a.Malloc(arg[*cu.Address](p, 0), arg[uint64](p, 1))
+		a.Malloc(arg[*hostptr.Address](p, 0), arg[uint64](p, 1))
 	}},
 	{"MallocPitch", func(a *cuda.API, p arguments) {
-		a.MallocPitch(arg[*cu.Address](p, 0), arg[*uint64](p, 1), arg[uint64](p, 2), arg[uint64](p, 3))
+		a.MallocPitch(arg[*hostptr.Address](p, 0), arg[*uint64](p, 1), arg[uint64](p, 2), arg[uint64](p, 3))
 	}},
 	{"Malloc3D", func(a *cuda.API, p arguments) {
 		a.Malloc3D(arg[*cu.PitchedPtr](p, 0), arg[cu.Extent](p, 1))
 	}},
 	{"MallocManaged", func(a *cuda.API, p arguments) {
-		a.MallocManaged(arg[*cu.Address](p, 0), arg[uint64](p, 1), arg[uint32](p, 2))
+		a.MallocManaged(arg[*hostptr.Address](p, 0), arg[uint64](p, 1), arg[uint32](p, 2))
 	}},
 	{"MallocHost", func(a *cuda.API, p arguments) {
-		a.MallocHost(arg[*cu.Address](p, 0), arg[uint64](p, 1))
+		a.MallocHost(arg[*hostptr.Address](p, 0), arg[uint64](p, 1))
 	}},
 	{"HostAlloc", func(a *cuda.API, p arguments) {
-		a.HostAlloc(arg[*cu.Address](p, 0), arg[uint64](p, 1), arg[uint32](p, 2))
+		a.HostAlloc(arg[*hostptr.Address](p, 0), arg[uint64](p, 1), arg[uint32](p, 2))
 	}},
 	{"HostRegister", func(a *cuda.API, p arguments) {
-		a.HostRegister(arg[cu.Address](p, 0), arg[uint64](p, 1), arg[uint32](p, 2))
+		a.HostRegister(arg[hostptr.Address](p, 0), arg[uint64](p, 1), arg[uint32](p, 2))
 	}},
 	{"HostUnregister", func(a *cuda.API, p arguments) {
-		a.HostUnregister(arg[cu.Address](p, 0))
+		a.HostUnregister(arg[hostptr.Address](p, 0))
 	}},
 	{"HostGetDevicePointer", func(a *cuda.API, p arguments) {
-		a.HostGetDevicePointer(arg[*cu.Address](p, 0), arg[cu.Address](p, 1), arg[uint32](p, 2))
+		a.HostGetDevicePointer(arg[*hostptr.Address](p, 0), arg[hostptr.Address](p, 1), arg[uint32](p, 2))
 	}},
 	{"HostGetFlags", func(a *cuda.API, p arguments) {
-		a.HostGetFlags(arg[*uint32](p, 0), arg[cu.Address](p, 1))
+		a.HostGetFlags(arg[*uint32](p, 0), arg[hostptr.Address](p, 1))
 	}},
 	{"Free", func(a *cuda.API, p arguments) {
-		a.Free(arg[cu.Address](p, 0))
+		a.Free(arg[hostptr.Address](p, 0))
 	}},
 	{"FreeHost", func(a *cuda.API, p arguments) {
-		a.FreeHost(arg[cu.Address](p, 0))
+		a.FreeHost(arg[hostptr.Address](p, 0))
 	}},
 	{"MemGetInfo", func(a *cuda.API, p arguments) {
 		a.MemGetInfo(arg[*uint64](p, 0), arg[*uint64](p, 1))
 	}},
 	{"PointerGetAttributes", func(a *cuda.API, p arguments) {
-		a.PointerGetAttributes(arg[*cu.PointerAttributes](p, 0), arg[cu.Address](p, 1))
+		a.PointerGetAttributes(arg[*cu.PointerAttributes](p, 0), arg[hostptr.Address](p, 1))
 	}},
 	{"GetSymbolAddress", func(a *cuda.API, p arguments) {
-		a.GetSymbolAddress(arg[*cu.Address](p, 0), arg[cu.Address](p, 1))
+		a.GetSymbolAddress(arg[*hostptr.Address](p, 0), arg[hostptr.Address](p, 1))
 	}},
 	{"GetSymbolSize", func(a *cuda.API, p arguments) {
-		a.GetSymbolSize(arg[*uint64](p, 0), arg[cu.Address](p, 1))
+		a.GetSymbolSize(arg[*uint64](p, 0), arg[hostptr.Address](p, 1))
 	}},
 	{"MemAdvise", func(a *cuda.API, p arguments) {
-		a.MemAdvise(arg[cu.Address](p, 0), arg[uint64](p, 1), arg[cu.MemoryAdvise](p, 2), arg[cu.MemLocation](p, 3))
+		a.MemAdvise(arg[hostptr.Address](p, 0), arg[uint64](p, 1), arg[cu.MemoryAdvise](p, 2), arg[cu.MemLocation](p, 3))
 	}},
 	{"MemPrefetchAsync", func(a *cuda.API, p arguments) {
-		a.MemPrefetchAsync(arg[cu.Address](p, 0), arg[uint64](p, 1), arg[cu.MemLocation](p, 2), arg[uint32](p, 3), arg[cu.Handle](p, 4))
+		a.MemPrefetchAsync(arg[hostptr.Address](p, 0), arg[uint64](p, 1), arg[cu.MemLocation](p, 2), arg[uint32](p, 3), arg[cu.Handle](p, 4))
 	}},
 	{"MemRangeGetAttribute", func(a *cuda.API, p arguments) {
-		a.MemRangeGetAttribute(arg[*int32](p, 0), arg[uint64](p, 1), arg[cu.MemRangeAttribute](p, 2), arg[cu.Address](p, 3), arg[uint64](p, 4))
+		a.MemRangeGetAttribute(arg[*int32](p, 0), arg[uint64](p, 1), arg[cu.MemRangeAttribute](p, 2), arg[hostptr.Address](p, 3), arg[uint64](p, 4))
 	}},
 	{"MemRangeGetAttributes", func(a *cuda.API, p arguments) {
-		a.MemRangeGetAttributes(arg[*cu.Address](p, 0), arg[*uint64](p, 1), arg[*cu.MemRangeAttribute](p, 2), arg[uint64](p, 3), arg[cu.Address](p, 4), arg[uint64](p, 5))
+		a.MemRangeGetAttributes(arg[*hostptr.Address](p, 0), arg[*uint64](p, 1), arg[*cu.MemRangeAttribute](p, 2), arg[uint64](p, 3), arg[hostptr.Address](p, 4), arg[uint64](p, 5))
 	}},
 	{"MallocAsync", func(a *cuda.API, p arguments) {
-		a.MallocAsync(arg[*cu.Address](p, 0), arg[uint64](p, 1), arg[cu.Handle](p, 2))
+		a.MallocAsync(arg[*hostptr.Address](p, 0), arg[uint64](p, 1), arg[cu.Handle](p, 2))
 	}},
 	{"MallocFromPoolAsync", func(a *cuda.API, p arguments) {
-		a.MallocFromPoolAsync(arg[*cu.Address](p, 0), arg[uint64](p, 1), arg[cu.Handle](p, 2), arg[cu.Handle](p, 3))
+		a.MallocFromPoolAsync(arg[*hostptr.Address](p, 0), arg[uint64](p, 1), arg[cu.Handle](p, 2), arg[cu.Handle](p, 3))
 	}},
 	{"FreeAsync", func(a *cuda.API, p arguments) {
-		a.FreeAsync(arg[cu.Address](p, 0), arg[cu.Handle](p, 1))
+		a.FreeAsync(arg[hostptr.Address](p, 0), arg[cu.Handle](p, 1))
 	}},
 	{"DeviceGetDefaultMemPool", func(a *cuda.API, p arguments) {
 		a.DeviceGetDefaultMemPool(arg[*cu.Handle](p, 0), arg[int32](p, 1))
@@ -213,10 +214,10 @@ var cudaEntries = [...]cudaEntry{
 		a.MemPoolTrimTo(arg[cu.Handle](p, 0), arg[uint64](p, 1))
 	}},
 	{"MemPoolGetAttribute", func(a *cuda.API, p arguments) {
-		a.MemPoolGetAttribute(arg[cu.Handle](p, 0), arg[cu.MemPoolAttr](p, 1), arg[cu.Address](p, 2))
+		a.MemPoolGetAttribute(arg[cu.Handle](p, 0), arg[cu.MemPoolAttr](p, 1), arg[hostptr.Address](p, 2))
 	}},
 	{"MemPoolSetAttribute", func(a *cuda.API, p arguments) {
-		a.MemPoolSetAttribute(arg[cu.Handle](p, 0), arg[cu.MemPoolAttr](p, 1), arg[cu.Address](p, 2))
+		a.MemPoolSetAttribute(arg[cu.Handle](p, 0), arg[cu.MemPoolAttr](p, 1), arg[hostptr.Address](p, 2))
 	}},
 	{"MemPoolGetAccess", func(a *cuda.API, p arguments) {
 		a.MemPoolGetAccess(arg[*cu.MemAccessFlags](p, 0), arg[cu.Handle](p, 1), arg[*cu.MemLocation](p, 2))
@@ -249,25 +250,25 @@ var cudaEntries = [...]cudaEntry{
 		a.FreeMipmappedArray(arg[cu.Handle](p, 0))
 	}},
 	{"Memcpy", func(a *cuda.API, p arguments) {
-		a.Memcpy(arg[cu.Address](p, 0), arg[cu.Address](p, 1), arg[uint64](p, 2), arg[cu.MemcpyKind](p, 3))
+		a.Memcpy(arg[hostptr.Address](p, 0), arg[hostptr.Address](p, 1), arg[uint64](p, 2), arg[cu.MemcpyKind](p, 3))
 	}},
 	{"MemcpyAsync", func(a *cuda.API, p arguments) {
-		a.MemcpyAsync(arg[cu.Address](p, 0), arg[cu.Address](p, 1), arg[uint64](p, 2), arg[cu.MemcpyKind](p, 3), arg[cu.Handle](p, 4))
+		a.MemcpyAsync(arg[hostptr.Address](p, 0), arg[hostptr.Address](p, 1), arg[uint64](p, 2), arg[cu.MemcpyKind](p, 3), arg[cu.Handle](p, 4))
 	}},
 	{"MemcpyPeer", func(a *cuda.API, p arguments) {
-		a.MemcpyPeer(arg[cu.Address](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[uint64](p, 4))
+		a.MemcpyPeer(arg[hostptr.Address](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[uint64](p, 4))
 	}},
 	{"MemcpyPeerAsync", func(a *cuda.API, p arguments) {
-		a.MemcpyPeerAsync(arg[cu.Address](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[uint64](p, 4), arg[cu.Handle](p, 5))
+		a.MemcpyPeerAsync(arg[hostptr.Address](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[uint64](p, 4), arg[cu.Handle](p, 5))
 	}},
 	{"MemcpyBatchAsync", func(a *cuda.API, p arguments) {
-		a.MemcpyBatchAsync(arg[*cu.Address](p, 0), arg[*cu.Address](p, 1), arg[*uint64](p, 2), arg[uint64](p, 3), arg[*cu.MemcpyAttributes](p, 4), arg[*uint64](p, 5), arg[uint64](p, 6), arg[cu.Handle](p, 7))
+		a.MemcpyBatchAsync(arg[*hostptr.Address](p, 0), arg[*hostptr.Address](p, 1), arg[*uint64](p, 2), arg[uint64](p, 3), arg[*cu.MemcpyAttributes](p, 4), arg[*uint64](p, 5), arg[uint64](p, 6), arg[cu.Handle](p, 7))
 	}},
 	{"Memcpy2D", func(a *cuda.API, p arguments) {
-		a.Memcpy2D(arg[cu.Address](p, 0), arg[uint64](p, 1), arg[cu.Address](p, 2), arg[uint64](p, 3), arg[uint64](p, 4), arg[uint64](p, 5), arg[cu.MemcpyKind](p, 6))
+		a.Memcpy2D(arg[hostptr.Address](p, 0), arg[uint64](p, 1), arg[hostptr.Address](p, 2), arg[uint64](p, 3), arg[uint64](p, 4), arg[uint64](p, 5), arg[cu.MemcpyKind](p, 6))
 	}},
 	{"Memcpy2DAsync", func(a *cuda.API, p arguments) {
-		a.Memcpy2DAsync(arg[cu.Address](p, 0), arg[uint64](p, 1), arg[cu.Address](p, 2), arg[uint64](p, 3), arg[uint64](p, 4), arg[uint64](p, 5), arg[cu.MemcpyKind](p, 6), arg[cu.Handle](p, 7))
+		a.Memcpy2DAsync(arg[hostptr.Address](p, 0), arg[uint64](p, 1), arg[hostptr.Address](p, 2), arg[uint64](p, 3), arg[uint64](p, 4), arg[uint64](p, 5), arg[cu.MemcpyKind](p, 6), arg[cu.Handle](p, 7))
 	}},
 	{"Memcpy3D", func(a *cuda.API, p arguments) {
 		a.Memcpy3D(arg[*cu.Memcpy3DParms](p, 0))
@@ -282,58 +283,58 @@ var cudaEntries = [...]cudaEntry{
 		a.Memcpy3DPeerAsync(arg[*cu.Memcpy3DPeerParms](p, 0), arg[cu.Handle](p, 1))
 	}},
 	{"MemcpyToSymbol", func(a *cuda.API, p arguments) {
-		a.MemcpyToSymbol(arg[cu.Address](p, 0), arg[cu.Address](p, 1), arg[uint64](p, 2), arg[uint64](p, 3), arg[cu.MemcpyKind](p, 4))
+		a.MemcpyToSymbol(arg[hostptr.Address](p, 0), arg[hostptr.Address](p, 1), arg[uint64](p, 2), arg[uint64](p, 3), arg[cu.MemcpyKind](p, 4))
 	}},
 	{"MemcpyToSymbolAsync", func(a *cuda.API, p arguments) {
-		a.MemcpyToSymbolAsync(arg[cu.Address](p, 0), arg[cu.Address](p, 1), arg[uint64](p, 2), arg[uint64](p, 3), arg[cu.MemcpyKind](p, 4), arg[cu.Handle](p, 5))
+		a.MemcpyToSymbolAsync(arg[hostptr.Address](p, 0), arg[hostptr.Address](p, 1), arg[uint64](p, 2), arg[uint64](p, 3), arg[cu.MemcpyKind](p, 4), arg[cu.Handle](p, 5))
 	}},
 	{"MemcpyFromSymbol", func(a *cuda.API, p arguments) {
-		a.MemcpyFromSymbol(arg[cu.Address](p, 0), arg[cu.Address](p, 1), arg[uint64](p, 2), arg[uint64](p, 3), arg[cu.MemcpyKind](p, 4))
+		a.MemcpyFromSymbol(arg[hostptr.Address](p, 0), arg[hostptr.Address](p, 1), arg[uint64](p, 2), arg[uint64](p, 3), arg[cu.MemcpyKind](p, 4))
 	}},
 	{"MemcpyFromSymbolAsync", func(a *cuda.API, p arguments) {
-		a.MemcpyFromSymbolAsync(arg[cu.Address](p, 0), arg[cu.Address](p, 1), arg[uint64](p, 2), arg[uint64](p, 3), arg[cu.MemcpyKind](p, 4), arg[cu.Handle](p, 5))
+		a.MemcpyFromSymbolAsync(arg[hostptr.Address](p, 0), arg[hostptr.Address](p, 1), arg[uint64](p, 2), arg[uint64](p, 3), arg[cu.MemcpyKind](p, 4), arg[cu.Handle](p, 5))
 	}},
 	{"Memcpy2DToArray", func(a *cuda.API, p arguments) {
-		a.Memcpy2DToArray(arg[cu.Handle](p, 0), arg[uint64](p, 1), arg[uint64](p, 2), arg[cu.Address](p, 3), arg[uint64](p, 4), arg[uint64](p, 5), arg[uint64](p, 6), arg[cu.MemcpyKind](p, 7))
+		a.Memcpy2DToArray(arg[cu.Handle](p, 0), arg[uint64](p, 1), arg[uint64](p, 2), arg[hostptr.Address](p, 3), arg[uint64](p, 4), arg[uint64](p, 5), arg[uint64](p, 6), arg[cu.MemcpyKind](p, 7))
 	}},
 	{"Memcpy2DToArrayAsync", func(a *cuda.API, p arguments) {
-		a.Memcpy2DToArrayAsync(arg[cu.Handle](p, 0), arg[uint64](p, 1), arg[uint64](p, 2), arg[cu.Address](p, 3), arg[uint64](p, 4), arg[uint64](p, 5), arg[uint64](p, 6), arg[cu.MemcpyKind](p, 7), arg[cu.Handle](p, 8))
+		a.Memcpy2DToArrayAsync(arg[cu.Handle](p, 0), arg[uint64](p, 1), arg[uint64](p, 2), arg[hostptr.Address](p, 3), arg[uint64](p, 4), arg[uint64](p, 5), arg[uint64](p, 6), arg[cu.MemcpyKind](p, 7), arg[cu.Handle](p, 8))
 	}},
 	{"Memcpy2DFromArray", func(a *cuda.API, p arguments) {
-		a.Memcpy2DFromArray(arg[cu.Address](p, 0), arg[uint64](p, 1), arg[cu.Handle](p, 2), arg[uint64](p, 3), arg[uint64](p, 4), arg[uint64](p, 5), arg[uint64](p, 6), arg[cu.MemcpyKind](p, 7))
+		a.Memcpy2DFromArray(arg[hostptr.Address](p, 0), arg[uint64](p, 1), arg[cu.Handle](p, 2), arg[uint64](p, 3), arg[uint64](p, 4), arg[uint64](p, 5), arg[uint64](p, 6), arg[cu.MemcpyKind](p, 7))
 	}},
 	{"Memcpy2DFromArrayAsync", func(a *cuda.API, p arguments) {
-		a.Memcpy2DFromArrayAsync(arg[cu.Address](p, 0), arg[uint64](p, 1), arg[cu.Handle](p, 2), arg[uint64](p, 3), arg[uint64](p, 4), arg[uint64](p, 5), arg[uint64](p, 6), arg[cu.MemcpyKind](p, 7), arg[cu.Handle](p, 8))
+		a.Memcpy2DFromArrayAsync(arg[hostptr.Address](p, 0), arg[uint64](p, 1), arg[cu.Handle](p, 2), arg[uint64](p, 3), arg[uint64](p, 4), arg[uint64](p, 5), arg[uint64](p, 6), arg[cu.MemcpyKind](p, 7), arg[cu.Handle](p, 8))
 	}},
 	{"Memcpy2DArrayToArray", func(a *cuda.API, p arguments) {
 		a.Memcpy2DArrayToArray(arg[cu.Handle](p, 0), arg[uint64](p, 1), arg[uint64](p, 2), arg[cu.Handle](p, 3), arg[uint64](p, 4), arg[uint64](p, 5), arg[uint64](p, 6), arg[uint64](p, 7), arg[cu.MemcpyKind](p, 8))
 	}},
 	{"MemcpyToArray", func(a *cuda.API, p arguments) {
-		a.MemcpyToArray(arg[cu.Handle](p, 0), arg[uint64](p, 1), arg[uint64](p, 2), arg[cu.Address](p, 3), arg[uint64](p, 4), arg[cu.MemcpyKind](p, 5))
+		a.MemcpyToArray(arg[cu.Handle](p, 0), arg[uint64](p, 1), arg[uint64](p, 2), arg[hostptr.Address](p, 3), arg[uint64](p, 4), arg[cu.MemcpyKind](p, 5))
 	}},
 	{"MemcpyToArrayAsync", func(a *cuda.API, p arguments) {
-		a.MemcpyToArrayAsync(arg[cu.Handle](p, 0), arg[uint64](p, 1), arg[uint64](p, 2), arg[cu.Address](p, 3), arg[uint64](p, 4), arg[cu.MemcpyKind](p, 5), arg[cu.Handle](p, 6))
+		a.MemcpyToArrayAsync(arg[cu.Handle](p, 0), arg[uint64](p, 1), arg[uint64](p, 2), arg[hostptr.Address](p, 3), arg[uint64](p, 4), arg[cu.MemcpyKind](p, 5), arg[cu.Handle](p, 6))
 	}},
 	{"MemcpyFromArray", func(a *cuda.API, p arguments) {
-		a.MemcpyFromArray(arg[cu.Address](p, 0), arg[cu.Handle](p, 1), arg[uint64](p, 2), arg[uint64](p, 3), arg[uint64](p, 4), arg[cu.MemcpyKind](p, 5))
+		a.MemcpyFromArray(arg[hostptr.Address](p, 0), arg[cu.Handle](p, 1), arg[uint64](p, 2), arg[uint64](p, 3), arg[uint64](p, 4), arg[cu.MemcpyKind](p, 5))
 	}},
 	{"MemcpyFromArrayAsync", func(a *cuda.API, p arguments) {
-		a.MemcpyFromArrayAsync(arg[cu.Address](p, 0), arg[cu.Handle](p, 1), arg[uint64](p, 2), arg[uint64](p, 3), arg[uint64](p, 4), arg[cu.MemcpyKind](p, 5), arg[cu.Handle](p, 6))
+		a.MemcpyFromArrayAsync(arg[hostptr.Address](p, 0), arg[cu.Handle](p, 1), arg[uint64](p, 2), arg[uint64](p, 3), arg[uint64](p, 4), arg[cu.MemcpyKind](p, 5), arg[cu.Handle](p, 6))
 	}},
 	{"MemcpyArrayToArray", func(a *cuda.API, p arguments) {
 		a.MemcpyArrayToArray(arg[cu.Handle](p, 0), arg[uint64](p, 1), arg[uint64](p, 2), arg[cu.Handle](p, 3), arg[uint64](p, 4), arg[uint64](p, 5), arg[uint64](p, 6), arg[cu.MemcpyKind](p, 7))
 	}},
 	{"Memset", func(a *cuda.API, p arguments) {
-		a.Memset(arg[cu.Address](p, 0), arg[int32](p, 1), arg[uint64](p, 2))
+		a.Memset(arg[hostptr.Address](p, 0), arg[int32](p, 1), arg[uint64](p, 2))
 	}},
 	{"MemsetAsync", func(a *cuda.API, p arguments) {
-		a.MemsetAsync(arg[cu.Address](p, 0), arg[int32](p, 1), arg[uint64](p, 2), arg[cu.Handle](p, 3))
+		a.MemsetAsync(arg[hostptr.Address](p, 0), arg[int32](p, 1), arg[uint64](p, 2), arg[cu.Handle](p, 3))
 	}},
 	{"Memset2D", func(a *cuda.API, p arguments) {
-		a.Memset2D(arg[cu.Address](p, 0), arg[uint64](p, 1), arg[int32](p, 2), arg[uint64](p, 3), arg[uint64](p, 4))
+		a.Memset2D(arg[hostptr.Address](p, 0), arg[uint64](p, 1), arg[int32](p, 2), arg[uint64](p, 3), arg[uint64](p, 4))
 	}},
 	{"Memset2DAsync", func(a *cuda.API, p arguments) {
-		a.Memset2DAsync(arg[cu.Address](p, 0), arg[uint64](p, 1), arg[int32](p, 2), arg[uint64](p, 3), arg[uint64](p, 4), arg[cu.Handle](p, 5))
+		a.Memset2DAsync(arg[hostptr.Address](p, 0), arg[uint64](p, 1), arg[int32](p, 2), arg[uint64](p, 3), arg[uint64](p, 4), arg[cu.Handle](p, 5))
 	}},
 	{"Memset3D", func(a *cuda.API, p arguments) {
 		a.Memset3D(arg[cu.PitchedPtr](p, 0), arg[int32](p, 1), arg[cu.Extent](p, 2))
@@ -384,13 +385,13 @@ var cudaEntries = [...]cudaEntry{
 		a.StreamWaitEvent(arg[cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[uint32](p, 2))
 	}},
 	{"StreamAddCallback", func(a *cuda.API, p arguments) {
-		a.StreamAddCallback(arg[cu.Handle](p, 0), arg[cu.Address](p, 1), arg[cu.Address](p, 2), arg[uint32](p, 3))
+		a.StreamAddCallback(arg[cu.Handle](p, 0), arg[hostptr.Address](p, 1), arg[hostptr.Address](p, 2), arg[uint32](p, 3))
 	}},
 	{"StreamAttachMemAsync", func(a *cuda.API, p arguments) {
-		a.StreamAttachMemAsync(arg[cu.Handle](p, 0), arg[cu.Address](p, 1), arg[uint64](p, 2), arg[uint32](p, 3))
+		a.StreamAttachMemAsync(arg[cu.Handle](p, 0), arg[hostptr.Address](p, 1), arg[uint64](p, 2), arg[uint32](p, 3))
 	}},
 	{"LaunchHostFunc", func(a *cuda.API, p arguments) {
-		a.LaunchHostFunc(arg[cu.Handle](p, 0), arg[cu.Address](p, 1), arg[cu.Address](p, 2))
+		a.LaunchHostFunc(arg[cu.Handle](p, 0), arg[hostptr.Address](p, 1), arg[hostptr.Address](p, 2))
 	}},
 	{"EventCreate", func(a *cuda.API, p arguments) {
 		a.EventCreate(arg[*cu.Handle](p, 0))
@@ -417,46 +418,46 @@ var cudaEntries = [...]cudaEntry{
 		a.EventElapsedTime(arg[*float32](p, 0), arg[cu.Handle](p, 1), arg[cu.Handle](p, 2))
 	}},
 	{"LaunchKernel", func(a *cuda.API, p arguments) {
-		a.LaunchKernel(arg[cu.Address](p, 0), arg[cu.Dim3](p, 1), arg[cu.Dim3](p, 2), arg[*cu.Address](p, 3), arg[uint64](p, 4), arg[cu.Handle](p, 5))
+		a.LaunchKernel(arg[hostptr.Address](p, 0), arg[cu.Dim3](p, 1), arg[cu.Dim3](p, 2), arg[*hostptr.Address](p, 3), arg[uint64](p, 4), arg[cu.Handle](p, 5))
 	}},
 	{"LaunchCooperativeKernel", func(a *cuda.API, p arguments) {
-		a.LaunchCooperativeKernel(arg[cu.Address](p, 0), arg[cu.Dim3](p, 1), arg[cu.Dim3](p, 2), arg[*cu.Address](p, 3), arg[uint64](p, 4), arg[cu.Handle](p, 5))
+		a.LaunchCooperativeKernel(arg[hostptr.Address](p, 0), arg[cu.Dim3](p, 1), arg[cu.Dim3](p, 2), arg[*hostptr.Address](p, 3), arg[uint64](p, 4), arg[cu.Handle](p, 5))
 	}},
 	{"LaunchKernelExC", func(a *cuda.API, p arguments) {
-		a.LaunchKernelExC(arg[*cu.LaunchConfig](p, 0), arg[cu.Address](p, 1), arg[*cu.Address](p, 2))
+		a.LaunchKernelExC(arg[*cu.LaunchConfig](p, 0), arg[hostptr.Address](p, 1), arg[*hostptr.Address](p, 2))
 	}},
 	{"FuncGetAttributes", func(a *cuda.API, p arguments) {
-		a.FuncGetAttributes(arg[*cu.FuncAttributes](p, 0), arg[cu.Address](p, 1))
+		a.FuncGetAttributes(arg[*cu.FuncAttributes](p, 0), arg[hostptr.Address](p, 1))
 	}},
 	{"FuncSetAttribute", func(a *cuda.API, p arguments) {
-		a.FuncSetAttribute(arg[cu.Address](p, 0), arg[cu.FuncAttribute](p, 1), arg[int32](p, 2))
+		a.FuncSetAttribute(arg[hostptr.Address](p, 0), arg[cu.FuncAttribute](p, 1), arg[int32](p, 2))
 	}},
 	{"FuncSetCacheConfig", func(a *cuda.API, p arguments) {
-		a.FuncSetCacheConfig(arg[cu.Address](p, 0), arg[cu.FuncCache](p, 1))
+		a.FuncSetCacheConfig(arg[hostptr.Address](p, 0), arg[cu.FuncCache](p, 1))
 	}},
 	{"FuncSetSharedMemConfig", func(a *cuda.API, p arguments) {
-		a.FuncSetSharedMemConfig(arg[cu.Address](p, 0), arg[cu.SharedMemConfig](p, 1))
+		a.FuncSetSharedMemConfig(arg[hostptr.Address](p, 0), arg[cu.SharedMemConfig](p, 1))
 	}},
 	{"FuncGetName", func(a *cuda.API, p arguments) {
-		a.FuncGetName(arg[*cu.Address](p, 0), arg[cu.Address](p, 1))
+		a.FuncGetName(arg[*hostptr.Address](p, 0), arg[hostptr.Address](p, 1))
 	}},
 	{"FuncGetParamInfo", func(a *cuda.API, p arguments) {
-		a.FuncGetParamInfo(arg[cu.Address](p, 0), arg[uint64](p, 1), arg[*uint64](p, 2), arg[*uint64](p, 3))
+		a.FuncGetParamInfo(arg[hostptr.Address](p, 0), arg[uint64](p, 1), arg[*uint64](p, 2), arg[*uint64](p, 3))
 	}},
 	{"GetFuncBySymbol", func(a *cuda.API, p arguments) {
-		a.GetFuncBySymbol(arg[*cu.Address](p, 0), arg[cu.Address](p, 1))
+		a.GetFuncBySymbol(arg[*hostptr.Address](p, 0), arg[hostptr.Address](p, 1))
 	}},
 	{"GetKernel", func(a *cuda.API, p arguments) {
-		a.GetKernel(arg[*cu.Address](p, 0), arg[cu.Address](p, 1))
+		a.GetKernel(arg[*hostptr.Address](p, 0), arg[hostptr.Address](p, 1))
 	}},
 	{"OccupancyMaxActiveBlocksPerMultiprocessor", func(a *cuda.API, p arguments) {
-		a.OccupancyMaxActiveBlocksPerMultiprocessor(arg[*int32](p, 0), arg[cu.Address](p, 1), arg[int32](p, 2), arg[uint64](p, 3))
+		a.OccupancyMaxActiveBlocksPerMultiprocessor(arg[*int32](p, 0), arg[hostptr.Address](p, 1), arg[int32](p, 2), arg[uint64](p, 3))
 	}},
 	{"OccupancyMaxActiveBlocksPerMultiprocessorWithFlags", func(a *cuda.API, p arguments) {
-		a.OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(arg[*int32](p, 0), arg[cu.Address](p, 1), arg[int32](p, 2), arg[uint64](p, 3), arg[uint32](p, 4))
+		a.OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(arg[*int32](p, 0), arg[hostptr.Address](p, 1), arg[int32](p, 2), arg[uint64](p, 3), arg[uint32](p, 4))
 	}},
 	{"OccupancyAvailableDynamicSMemPerBlock", func(a *cuda.API, p arguments) {
-		a.OccupancyAvailableDynamicSMemPerBlock(arg[*uint64](p, 0), arg[cu.Address](p, 1), arg[int32](p, 2), arg[int32](p, 3))
+		a.OccupancyAvailableDynamicSMemPerBlock(arg[*uint64](p, 0), arg[hostptr.Address](p, 1), arg[int32](p, 2), arg[int32](p, 3))
 	}},
 	{"StreamBeginCapture", func(a *cuda.API, p arguments) {
 		a.StreamBeginCapture(arg[cu.Handle](p, 0), arg[cu.StreamCaptureMode](p, 1))
@@ -471,7 +472,7 @@ var cudaEntries = [...]cudaEntry{
 		a.StreamIsCapturing(arg[cu.Handle](p, 0), arg[*cu.StreamCaptureStatus](p, 1))
 	}},
 	{"StreamGetCaptureInfo", func(a *cuda.API, p arguments) {
-		a.StreamGetCaptureInfo(arg[cu.Handle](p, 0), arg[*cu.StreamCaptureStatus](p, 1), arg[*uint64](p, 2), arg[*cu.Handle](p, 3), arg[*cu.Address](p, 4), arg[*cu.Address](p, 5), arg[*uint64](p, 6))
+		a.StreamGetCaptureInfo(arg[cu.Handle](p, 0), arg[*cu.StreamCaptureStatus](p, 1), arg[*uint64](p, 2), arg[*cu.Handle](p, 3), arg[*hostptr.Address](p, 4), arg[*hostptr.Address](p, 5), arg[*uint64](p, 6))
 	}},
 	{"StreamUpdateCaptureDependencies", func(a *cuda.API, p arguments) {
 		a.StreamUpdateCaptureDependencies(arg[cu.Handle](p, 0), arg[*cu.Handle](p, 1), arg[*cu.GraphEdgeData](p, 2), arg[uint64](p, 3), arg[uint32](p, 4))
@@ -504,10 +505,10 @@ var cudaEntries = [...]cudaEntry{
 		a.GraphRemoveDependencies(arg[cu.Handle](p, 0), arg[*cu.Handle](p, 1), arg[*cu.Handle](p, 2), arg[*cu.GraphEdgeData](p, 3), arg[uint64](p, 4))
 	}},
 	{"GraphConditionalHandleCreate", func(a *cuda.API, p arguments) {
-		a.GraphConditionalHandleCreate(arg[*cu.Address](p, 0), arg[cu.Handle](p, 1), arg[uint32](p, 2), arg[uint32](p, 3))
+		a.GraphConditionalHandleCreate(arg[*hostptr.Address](p, 0), arg[cu.Handle](p, 1), arg[uint32](p, 2), arg[uint32](p, 3))
 	}},
 	{"GraphDebugDotPrint", func(a *cuda.API, p arguments) {
-		a.GraphDebugDotPrint(arg[cu.Handle](p, 0), arg[cu.Address](p, 1), arg[uint32](p, 2))
+		a.GraphDebugDotPrint(arg[cu.Handle](p, 0), arg[hostptr.Address](p, 1), arg[uint32](p, 2))
 	}},
 	{"GraphDestroyNode", func(a *cuda.API, p arguments) {
 		a.GraphDestroyNode(arg[cu.Handle](p, 0))
@@ -537,13 +538,13 @@ var cudaEntries = [...]cudaEntry{
 		a.GraphAddMemcpyNode(arg[*cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[*cu.Handle](p, 2), arg[uint64](p, 3), arg[*cu.Memcpy3DParms](p, 4))
 	}},
 	{"GraphAddMemcpyNode1D", func(a *cuda.API, p arguments) {
-		a.GraphAddMemcpyNode1D(arg[*cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[*cu.Handle](p, 2), arg[uint64](p, 3), arg[cu.Address](p, 4), arg[cu.Address](p, 5), arg[uint64](p, 6), arg[cu.MemcpyKind](p, 7))
+		a.GraphAddMemcpyNode1D(arg[*cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[*cu.Handle](p, 2), arg[uint64](p, 3), arg[hostptr.Address](p, 4), arg[hostptr.Address](p, 5), arg[uint64](p, 6), arg[cu.MemcpyKind](p, 7))
 	}},
 	{"GraphAddMemcpyNodeToSymbol", func(a *cuda.API, p arguments) {
-		a.GraphAddMemcpyNodeToSymbol(arg[*cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[*cu.Handle](p, 2), arg[uint64](p, 3), arg[cu.Address](p, 4), arg[cu.Address](p, 5), arg[uint64](p, 6), arg[uint64](p, 7), arg[cu.MemcpyKind](p, 8))
+		a.GraphAddMemcpyNodeToSymbol(arg[*cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[*cu.Handle](p, 2), arg[uint64](p, 3), arg[hostptr.Address](p, 4), arg[hostptr.Address](p, 5), arg[uint64](p, 6), arg[uint64](p, 7), arg[cu.MemcpyKind](p, 8))
 	}},
 	{"GraphAddMemcpyNodeFromSymbol", func(a *cuda.API, p arguments) {
-		a.GraphAddMemcpyNodeFromSymbol(arg[*cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[*cu.Handle](p, 2), arg[uint64](p, 3), arg[cu.Address](p, 4), arg[cu.Address](p, 5), arg[uint64](p, 6), arg[uint64](p, 7), arg[cu.MemcpyKind](p, 8))
+		a.GraphAddMemcpyNodeFromSymbol(arg[*cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[*cu.Handle](p, 2), arg[uint64](p, 3), arg[hostptr.Address](p, 4), arg[hostptr.Address](p, 5), arg[uint64](p, 6), arg[uint64](p, 7), arg[cu.MemcpyKind](p, 8))
 	}},
 	{"GraphAddMemsetNode", func(a *cuda.API, p arguments) {
 		a.GraphAddMemsetNode(arg[*cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[*cu.Handle](p, 2), arg[uint64](p, 3), arg[*cu.MemsetParams](p, 4))
@@ -564,7 +565,7 @@ var cudaEntries = [...]cudaEntry{
 		a.GraphAddMemAllocNode(arg[*cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[*cu.Handle](p, 2), arg[uint64](p, 3), arg[*cu.MemAllocNodeParams](p, 4))
 	}},
 	{"GraphAddMemFreeNode", func(a *cuda.API, p arguments) {
-		a.GraphAddMemFreeNode(arg[*cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[*cu.Handle](p, 2), arg[uint64](p, 3), arg[cu.Address](p, 4))
+		a.GraphAddMemFreeNode(arg[*cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[*cu.Handle](p, 2), arg[uint64](p, 3), arg[hostptr.Address](p, 4))
 	}},
 	{"GraphKernelNodeGetParams", func(a *cuda.API, p arguments) {
 		a.GraphKernelNodeGetParams(arg[cu.Handle](p, 0), arg[*cu.KernelNodeParams](p, 1))
@@ -591,7 +592,7 @@ var cudaEntries = [...]cudaEntry{
 		a.GraphMemAllocNodeGetParams(arg[cu.Handle](p, 0), arg[*cu.MemAllocNodeParams](p, 1))
 	}},
 	{"GraphMemFreeNodeGetParams", func(a *cuda.API, p arguments) {
-		a.GraphMemFreeNodeGetParams(arg[cu.Handle](p, 0), arg[*cu.Address](p, 1))
+		a.GraphMemFreeNodeGetParams(arg[cu.Handle](p, 0), arg[*hostptr.Address](p, 1))
 	}},
 	{"GraphNodeSetParams", func(a *cuda.API, p arguments) {
 		a.GraphNodeSetParams(arg[cu.Handle](p, 0), arg[*cu.GraphNodeParams](p, 1))
@@ -603,13 +604,13 @@ var cudaEntries = [...]cudaEntry{
 		a.GraphMemcpyNodeSetParams(arg[cu.Handle](p, 0), arg[*cu.Memcpy3DParms](p, 1))
 	}},
 	{"GraphMemcpyNodeSetParams1D", func(a *cuda.API, p arguments) {
-		a.GraphMemcpyNodeSetParams1D(arg[cu.Handle](p, 0), arg[cu.Address](p, 1), arg[cu.Address](p, 2), arg[uint64](p, 3), arg[cu.MemcpyKind](p, 4))
+		a.GraphMemcpyNodeSetParams1D(arg[cu.Handle](p, 0), arg[hostptr.Address](p, 1), arg[hostptr.Address](p, 2), arg[uint64](p, 3), arg[cu.MemcpyKind](p, 4))
 	}},
 	{"GraphMemcpyNodeSetParamsToSymbol", func(a *cuda.API, p arguments) {
-		a.GraphMemcpyNodeSetParamsToSymbol(arg[cu.Handle](p, 0), arg[cu.Address](p, 1), arg[cu.Address](p, 2), arg[uint64](p, 3), arg[uint64](p, 4), arg[cu.MemcpyKind](p, 5))
+		a.GraphMemcpyNodeSetParamsToSymbol(arg[cu.Handle](p, 0), arg[hostptr.Address](p, 1), arg[hostptr.Address](p, 2), arg[uint64](p, 3), arg[uint64](p, 4), arg[cu.MemcpyKind](p, 5))
 	}},
 	{"GraphMemcpyNodeSetParamsFromSymbol", func(a *cuda.API, p arguments) {
-		a.GraphMemcpyNodeSetParamsFromSymbol(arg[cu.Handle](p, 0), arg[cu.Address](p, 1), arg[cu.Address](p, 2), arg[uint64](p, 3), arg[uint64](p, 4), arg[cu.MemcpyKind](p, 5))
+		a.GraphMemcpyNodeSetParamsFromSymbol(arg[cu.Handle](p, 0), arg[hostptr.Address](p, 1), arg[hostptr.Address](p, 2), arg[uint64](p, 3), arg[uint64](p, 4), arg[cu.MemcpyKind](p, 5))
 	}},
 	{"GraphMemsetNodeSetParams", func(a *cuda.API, p arguments) {
 		a.GraphMemsetNodeSetParams(arg[cu.Handle](p, 0), arg[*cu.MemsetParams](p, 1))
@@ -642,7 +643,7 @@ var cudaEntries = [...]cudaEntry{
 		a.DeviceGraphMemTrim(arg[int32](p, 0))
 	}},
 	{"UserObjectCreate", func(a *cuda.API, p arguments) {
-		a.UserObjectCreate(arg[*cu.Handle](p, 0), arg[cu.Address](p, 1), arg[cu.Address](p, 2), arg[uint32](p, 3), arg[uint32](p, 4))
+		a.UserObjectCreate(arg[*cu.Handle](p, 0), arg[hostptr.Address](p, 1), arg[hostptr.Address](p, 2), arg[uint32](p, 3), arg[uint32](p, 4))
 	}},
 	{"UserObjectRetain", func(a *cuda.API, p arguments) {
 		a.UserObjectRetain(arg[cu.Handle](p, 0), arg[uint32](p, 1))
@@ -696,13 +697,13 @@ var cudaEntries = [...]cudaEntry{
 		a.GraphExecMemcpyNodeSetParams(arg[cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[*cu.Memcpy3DParms](p, 2))
 	}},
 	{"GraphExecMemcpyNodeSetParams1D", func(a *cuda.API, p arguments) {
-		a.GraphExecMemcpyNodeSetParams1D(arg[cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[cu.Address](p, 2), arg[cu.Address](p, 3), arg[uint64](p, 4), arg[cu.MemcpyKind](p, 5))
+		a.GraphExecMemcpyNodeSetParams1D(arg[cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[hostptr.Address](p, 2), arg[hostptr.Address](p, 3), arg[uint64](p, 4), arg[cu.MemcpyKind](p, 5))
 	}},
 	{"GraphExecMemcpyNodeSetParamsToSymbol", func(a *cuda.API, p arguments) {
-		a.GraphExecMemcpyNodeSetParamsToSymbol(arg[cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[cu.Address](p, 2), arg[cu.Address](p, 3), arg[uint64](p, 4), arg[uint64](p, 5), arg[cu.MemcpyKind](p, 6))
+		a.GraphExecMemcpyNodeSetParamsToSymbol(arg[cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[hostptr.Address](p, 2), arg[hostptr.Address](p, 3), arg[uint64](p, 4), arg[uint64](p, 5), arg[cu.MemcpyKind](p, 6))
 	}},
 	{"GraphExecMemcpyNodeSetParamsFromSymbol", func(a *cuda.API, p arguments) {
-		a.GraphExecMemcpyNodeSetParamsFromSymbol(arg[cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[cu.Address](p, 2), arg[cu.Address](p, 3), arg[uint64](p, 4), arg[uint64](p, 5), arg[cu.MemcpyKind](p, 6))
+		a.GraphExecMemcpyNodeSetParamsFromSymbol(arg[cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[hostptr.Address](p, 2), arg[hostptr.Address](p, 3), arg[uint64](p, 4), arg[uint64](p, 5), arg[cu.MemcpyKind](p, 6))
 	}},
 	{"GraphExecMemsetNodeSetParams", func(a *cuda.API, p arguments) {
 		a.GraphExecMemsetNodeSetParams(arg[cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[*cu.MemsetParams](p, 2))
@@ -810,7 +811,7 @@ var cudaEntries = [...]cudaEntry{
 	{name: "LibraryGetManaged"},
 	{name: "LibraryGetUnifiedFunction"},
 	{"KernelSetAttributeForDevice", func(a *cuda.API, p arguments) {
-		a.KernelSetAttributeForDevice(arg[cu.Address](p, 0), arg[cu.FuncAttribute](p, 1), arg[int32](p, 2), arg[int32](p, 3))
+		a.KernelSetAttributeForDevice(arg[hostptr.Address](p, 0), arg[cu.FuncAttribute](p, 1), arg[int32](p, 2), arg[int32](p, 3))
 	}},
 	{"DeviceGetName", func(a *cuda.API, p arguments) {
 		a.DeviceGetName(arg[*uint8](p, 0), arg[int32](p, 1), arg[int32](p, 2))
@@ -819,19 +820,19 @@ var cudaEntries = [...]cudaEntry{
 		a.DeviceTotalMem(arg[*uint64](p, 0), arg[int32](p, 1))
 	}},
 	{"MemGetAddressRange", func(a *cuda.API, p arguments) {
-		a.MemGetAddressRange(arg[*cu.Address](p, 0), arg[*uint64](p, 1), arg[cu.Address](p, 2))
+		a.MemGetAddressRange(arg[*hostptr.Address](p, 0), arg[*uint64](p, 1), arg[hostptr.Address](p, 2))
 	}},
 	{"MemsetD16", func(a *cuda.API, p arguments) {
-		a.MemsetD16(arg[cu.Address](p, 0), arg[uint16](p, 1), arg[uint64](p, 2))
+		a.MemsetD16(arg[hostptr.Address](p, 0), arg[uint16](p, 1), arg[uint64](p, 2))
 	}},
 	{"MemsetD16Async", func(a *cuda.API, p arguments) {
-		a.MemsetD16Async(arg[cu.Address](p, 0), arg[uint16](p, 1), arg[uint64](p, 2), arg[cu.Handle](p, 3))
+		a.MemsetD16Async(arg[hostptr.Address](p, 0), arg[uint16](p, 1), arg[uint64](p, 2), arg[cu.Handle](p, 3))
 	}},
 	{"MemsetD32", func(a *cuda.API, p arguments) {
-		a.MemsetD32(arg[cu.Address](p, 0), arg[uint32](p, 1), arg[uint64](p, 2))
+		a.MemsetD32(arg[hostptr.Address](p, 0), arg[uint32](p, 1), arg[uint64](p, 2))
 	}},
 	{"MemsetD32Async", func(a *cuda.API, p arguments) {
-		a.MemsetD32Async(arg[cu.Address](p, 0), arg[uint32](p, 1), arg[uint64](p, 2), arg[cu.Handle](p, 3))
+		a.MemsetD32Async(arg[hostptr.Address](p, 0), arg[uint32](p, 1), arg[uint64](p, 2), arg[cu.Handle](p, 3))
 	}},
 	{name: "ExtStreamCreateWithCUMask"},
 	{name: "StreamWaitValue32"},
@@ -904,362 +905,362 @@ var cudaEntries = [...]cudaEntry{
 	}},
 	{"blasSetWorkspace", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.SetWorkspace(arg[cu.Handle](p, 0), arg[cu.Address](p, 1), arg[uint64](p, 2))
+			b.SetWorkspace(arg[cu.Handle](p, 0), arg[hostptr.Address](p, 1), arg[uint64](p, 2))
 		})
 	}},
 	{"blasSetVector", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.SetVector(arg[int32](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5))
+			b.SetVector(arg[int32](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4), arg[int32](p, 5))
 		})
 	}},
 	{"blasSetMatrix", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.SetMatrix(arg[int32](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[cu.Address](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6))
+			b.SetMatrix(arg[int32](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[hostptr.Address](p, 3), arg[int32](p, 4), arg[hostptr.Address](p, 5), arg[int32](p, 6))
 		})
 	}},
 	{"blasGetVector", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.GetVector(arg[int32](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5))
+			b.GetVector(arg[int32](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4), arg[int32](p, 5))
 		})
 	}},
 	{"blasGetMatrix", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.GetMatrix(arg[int32](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[cu.Address](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6))
+			b.GetMatrix(arg[int32](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[hostptr.Address](p, 3), arg[int32](p, 4), arg[hostptr.Address](p, 5), arg[int32](p, 6))
 		})
 	}},
 	{"blasSetVectorAsync", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.SetVectorAsync(arg[int32](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Handle](p, 6))
+			b.SetVectorAsync(arg[int32](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4), arg[int32](p, 5), arg[cu.Handle](p, 6))
 		})
 	}},
 	{"blasSetMatrixAsync", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.SetMatrixAsync(arg[int32](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[cu.Address](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6), arg[cu.Handle](p, 7))
+			b.SetMatrixAsync(arg[int32](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[hostptr.Address](p, 3), arg[int32](p, 4), arg[hostptr.Address](p, 5), arg[int32](p, 6), arg[cu.Handle](p, 7))
 		})
 	}},
 	{"blasGetVectorAsync", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.GetVectorAsync(arg[int32](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Handle](p, 6))
+			b.GetVectorAsync(arg[int32](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4), arg[int32](p, 5), arg[cu.Handle](p, 6))
 		})
 	}},
 	{"blasGetMatrixAsync", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.GetMatrixAsync(arg[int32](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[cu.Address](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6), arg[cu.Handle](p, 7))
+			b.GetMatrixAsync(arg[int32](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[hostptr.Address](p, 3), arg[int32](p, 4), arg[hostptr.Address](p, 5), arg[int32](p, 6), arg[cu.Handle](p, 7))
 		})
 	}},
 	{"blasIsamax", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.Iamax(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4))
+			b.Iamax(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4))
 		})
 	}},
 	{"blasIdamax", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.Iamax(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4))
+			b.Iamax(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4))
 		})
 	}},
 	{"blasIsamin", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.Iamin(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4))
+			b.Iamin(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4))
 		})
 	}},
 	{"blasIdamin", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.Iamin(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4))
+			b.Iamin(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4))
 		})
 	}},
 	{"blasSasum", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.Asum(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4))
+			b.Asum(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4))
 		})
 	}},
 	{"blasDasum", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.Asum(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4))
+			b.Asum(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4))
 		})
 	}},
 	{"blasSnrm2", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.Nrm2(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4))
+			b.Nrm2(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4))
 		})
 	}},
 	{"blasDnrm2", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.Nrm2(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4))
+			b.Nrm2(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4))
 		})
 	}},
 	{"blasSdot", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.Dot(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6))
+			b.Dot(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6))
 		})
 	}},
 	{"blasDdot", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.Dot(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6))
+			b.Dot(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6))
 		})
 	}},
 	{"blasSaxpy", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.Axpy(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[cu.Address](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6))
+			b.Axpy(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[hostptr.Address](p, 3), arg[int32](p, 4), arg[hostptr.Address](p, 5), arg[int32](p, 6))
 		})
 	}},
 	{"blasDaxpy", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.Axpy(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[cu.Address](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6))
+			b.Axpy(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[hostptr.Address](p, 3), arg[int32](p, 4), arg[hostptr.Address](p, 5), arg[int32](p, 6))
 		})
 	}},
 	{"blasScopy", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.Copy(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5))
+			b.Copy(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4), arg[int32](p, 5))
 		})
 	}},
 	{"blasDcopy", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.Copy(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5))
+			b.Copy(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4), arg[int32](p, 5))
 		})
 	}},
 	{"blasSscal", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.Scal(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[cu.Address](p, 3), arg[int32](p, 4))
+			b.Scal(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[hostptr.Address](p, 3), arg[int32](p, 4))
 		})
 	}},
 	{"blasDscal", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.Scal(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[cu.Address](p, 3), arg[int32](p, 4))
+			b.Scal(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[hostptr.Address](p, 3), arg[int32](p, 4))
 		})
 	}},
 	{"blasSswap", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.Swap(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5))
+			b.Swap(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4), arg[int32](p, 5))
 		})
 	}},
 	{"blasDswap", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.Swap(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5))
+			b.Swap(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4), arg[int32](p, 5))
 		})
 	}},
 	{"blasSrot", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.Rot(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7))
+			b.Rot(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6), arg[hostptr.Address](p, 7))
 		})
 	}},
 	{"blasDrot", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.Rot(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7))
+			b.Rot(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6), arg[hostptr.Address](p, 7))
 		})
 	}},
 	{"blasSgemv", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.Gemv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8), arg[cu.Address](p, 9), arg[cu.Address](p, 10), arg[int32](p, 11))
+			b.Gemv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4), arg[hostptr.Address](p, 5), arg[int32](p, 6), arg[hostptr.Address](p, 7), arg[int32](p, 8), arg[hostptr.Address](p, 9), arg[hostptr.Address](p, 10), arg[int32](p, 11))
 		})
 	}},
 	{"blasDgemv", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.Gemv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8), arg[cu.Address](p, 9), arg[cu.Address](p, 10), arg[int32](p, 11))
+			b.Gemv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4), arg[hostptr.Address](p, 5), arg[int32](p, 6), arg[hostptr.Address](p, 7), arg[int32](p, 8), arg[hostptr.Address](p, 9), arg[hostptr.Address](p, 10), arg[int32](p, 11))
 		})
 	}},
 	{"blasSgemvStridedBatched", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.GemvStridedBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6), arg[int64](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9), arg[int64](p, 10), arg[cu.Address](p, 11), arg[cu.Address](p, 12), arg[int32](p, 13), arg[int64](p, 14), arg[int32](p, 15))
+			b.GemvStridedBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4), arg[hostptr.Address](p, 5), arg[int32](p, 6), arg[int64](p, 7), arg[hostptr.Address](p, 8), arg[int32](p, 9), arg[int64](p, 10), arg[hostptr.Address](p, 11), arg[hostptr.Address](p, 12), arg[int32](p, 13), arg[int64](p, 14), arg[int32](p, 15))
 		})
 	}},
 	{"blasDgemvStridedBatched", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.GemvStridedBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6), arg[int64](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9), arg[int64](p, 10), arg[cu.Address](p, 11), arg[cu.Address](p, 12), arg[int32](p, 13), arg[int64](p, 14), arg[int32](p, 15))
+			b.GemvStridedBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4), arg[hostptr.Address](p, 5), arg[int32](p, 6), arg[int64](p, 7), arg[hostptr.Address](p, 8), arg[int32](p, 9), arg[int64](p, 10), arg[hostptr.Address](p, 11), arg[hostptr.Address](p, 12), arg[int32](p, 13), arg[int64](p, 14), arg[int32](p, 15))
 		})
 	}},
 	{"blasSger", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.Ger(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[cu.Address](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9))
+			b.Ger(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[hostptr.Address](p, 3), arg[hostptr.Address](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6), arg[int32](p, 7), arg[hostptr.Address](p, 8), arg[int32](p, 9))
 		})
 	}},
 	{"blasDger", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.Ger(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[cu.Address](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9))
+			b.Ger(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[hostptr.Address](p, 3), arg[hostptr.Address](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6), arg[int32](p, 7), arg[hostptr.Address](p, 8), arg[int32](p, 9))
 		})
 	}},
 	{"blasSsymv", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.Symv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[cu.Address](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10))
+			b.Symv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[hostptr.Address](p, 3), arg[hostptr.Address](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6), arg[int32](p, 7), arg[hostptr.Address](p, 8), arg[hostptr.Address](p, 9), arg[int32](p, 10))
 		})
 	}},
 	{"blasDsymv", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.Symv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[cu.Address](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10))
+			b.Symv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[hostptr.Address](p, 3), arg[hostptr.Address](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6), arg[int32](p, 7), arg[hostptr.Address](p, 8), arg[hostptr.Address](p, 9), arg[int32](p, 10))
 		})
 	}},
 	{"blasSsyr", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.Syr(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[cu.Address](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7))
+			b.Syr(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[hostptr.Address](p, 3), arg[hostptr.Address](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6), arg[int32](p, 7))
 		})
 	}},
 	{"blasDsyr", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.Syr(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[cu.Address](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7))
+			b.Syr(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[hostptr.Address](p, 3), arg[hostptr.Address](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6), arg[int32](p, 7))
 		})
 	}},
 	{"blasStrmv", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.Trmv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8))
+			b.Trmv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[hostptr.Address](p, 5), arg[int32](p, 6), arg[hostptr.Address](p, 7), arg[int32](p, 8))
 		})
 	}},
 	{"blasDtrmv", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.Trmv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8))
+			b.Trmv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[hostptr.Address](p, 5), arg[int32](p, 6), arg[hostptr.Address](p, 7), arg[int32](p, 8))
 		})
 	}},
 	{"blasStrsv", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.Trsv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8))
+			b.Trsv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[hostptr.Address](p, 5), arg[int32](p, 6), arg[hostptr.Address](p, 7), arg[int32](p, 8))
 		})
 	}},
 	{"blasDtrsv", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.Trsv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8))
+			b.Trsv(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[hostptr.Address](p, 5), arg[int32](p, 6), arg[hostptr.Address](p, 7), arg[int32](p, 8))
 		})
 	}},
 	{"blasSgemm", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.Gemm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10), arg[cu.Address](p, 11), arg[cu.Address](p, 12), arg[int32](p, 13))
+			b.Gemm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6), arg[hostptr.Address](p, 7), arg[int32](p, 8), arg[hostptr.Address](p, 9), arg[int32](p, 10), arg[hostptr.Address](p, 11), arg[hostptr.Address](p, 12), arg[int32](p, 13))
 		})
 	}},
 	{"blasDgemm", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.Gemm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10), arg[cu.Address](p, 11), arg[cu.Address](p, 12), arg[int32](p, 13))
+			b.Gemm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6), arg[hostptr.Address](p, 7), arg[int32](p, 8), arg[hostptr.Address](p, 9), arg[int32](p, 10), arg[hostptr.Address](p, 11), arg[hostptr.Address](p, 12), arg[int32](p, 13))
 		})
 	}},
 	{"blasHgemm", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Half, func(b *cuda.BLAS) {
-			b.Gemm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10), arg[cu.Address](p, 11), arg[cu.Address](p, 12), arg[int32](p, 13))
+			b.Gemm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6), arg[hostptr.Address](p, 7), arg[int32](p, 8), arg[hostptr.Address](p, 9), arg[int32](p, 10), arg[hostptr.Address](p, 11), arg[hostptr.Address](p, 12), arg[int32](p, 13))
 		})
 	}},
 	{"blasSgemmBatched", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.GemmBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10), arg[cu.Address](p, 11), arg[cu.Address](p, 12), arg[int32](p, 13), arg[int32](p, 14))
+			b.GemmBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6), arg[hostptr.Address](p, 7), arg[int32](p, 8), arg[hostptr.Address](p, 9), arg[int32](p, 10), arg[hostptr.Address](p, 11), arg[hostptr.Address](p, 12), arg[int32](p, 13), arg[int32](p, 14))
 		})
 	}},
 	{"blasDgemmBatched", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.GemmBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10), arg[cu.Address](p, 11), arg[cu.Address](p, 12), arg[int32](p, 13), arg[int32](p, 14))
+			b.GemmBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6), arg[hostptr.Address](p, 7), arg[int32](p, 8), arg[hostptr.Address](p, 9), arg[int32](p, 10), arg[hostptr.Address](p, 11), arg[hostptr.Address](p, 12), arg[int32](p, 13), arg[int32](p, 14))
 		})
 	}},
 	{"blasHgemmBatched", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Half, func(b *cuda.BLAS) {
-			b.GemmBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10), arg[cu.Address](p, 11), arg[cu.Address](p, 12), arg[int32](p, 13), arg[int32](p, 14))
+			b.GemmBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6), arg[hostptr.Address](p, 7), arg[int32](p, 8), arg[hostptr.Address](p, 9), arg[int32](p, 10), arg[hostptr.Address](p, 11), arg[hostptr.Address](p, 12), arg[int32](p, 13), arg[int32](p, 14))
 		})
 	}},
 	{"blasSgemmStridedBatched", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.GemmStridedBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8), arg[int64](p, 9), arg[cu.Address](p, 10), arg[int32](p, 11), arg[int64](p, 12), arg[cu.Address](p, 13), arg[cu.Address](p, 14), arg[int32](p, 15), arg[int64](p, 16), arg[int32](p, 17))
+			b.GemmStridedBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6), arg[hostptr.Address](p, 7), arg[int32](p, 8), arg[int64](p, 9), arg[hostptr.Address](p, 10), arg[int32](p, 11), arg[int64](p, 12), arg[hostptr.Address](p, 13), arg[hostptr.Address](p, 14), arg[int32](p, 15), arg[int64](p, 16), arg[int32](p, 17))
 		})
 	}},
 	{"blasDgemmStridedBatched", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.GemmStridedBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8), arg[int64](p, 9), arg[cu.Address](p, 10), arg[int32](p, 11), arg[int64](p, 12), arg[cu.Address](p, 13), arg[cu.Address](p, 14), arg[int32](p, 15), arg[int64](p, 16), arg[int32](p, 17))
+			b.GemmStridedBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6), arg[hostptr.Address](p, 7), arg[int32](p, 8), arg[int64](p, 9), arg[hostptr.Address](p, 10), arg[int32](p, 11), arg[int64](p, 12), arg[hostptr.Address](p, 13), arg[hostptr.Address](p, 14), arg[int32](p, 15), arg[int64](p, 16), arg[int32](p, 17))
 		})
 	}},
 	{"blasHgemmStridedBatched", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Half, func(b *cuda.BLAS) {
-			b.GemmStridedBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[int32](p, 8), arg[int64](p, 9), arg[cu.Address](p, 10), arg[int32](p, 11), arg[int64](p, 12), arg[cu.Address](p, 13), arg[cu.Address](p, 14), arg[int32](p, 15), arg[int64](p, 16), arg[int32](p, 17))
+			b.GemmStridedBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6), arg[hostptr.Address](p, 7), arg[int32](p, 8), arg[int64](p, 9), arg[hostptr.Address](p, 10), arg[int32](p, 11), arg[int64](p, 12), arg[hostptr.Address](p, 13), arg[hostptr.Address](p, 14), arg[int32](p, 15), arg[int64](p, 16), arg[int32](p, 17))
 		})
 	}},
 	{"blasSgeam", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.Geam(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10), arg[cu.Address](p, 11), arg[int32](p, 12))
+			b.Geam(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[hostptr.Address](p, 5), arg[hostptr.Address](p, 6), arg[int32](p, 7), arg[hostptr.Address](p, 8), arg[hostptr.Address](p, 9), arg[int32](p, 10), arg[hostptr.Address](p, 11), arg[int32](p, 12))
 		})
 	}},
 	{"blasDgeam", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.Geam(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10), arg[cu.Address](p, 11), arg[int32](p, 12))
+			b.Geam(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[hostptr.Address](p, 5), arg[hostptr.Address](p, 6), arg[int32](p, 7), arg[hostptr.Address](p, 8), arg[hostptr.Address](p, 9), arg[int32](p, 10), arg[hostptr.Address](p, 11), arg[int32](p, 12))
 		})
 	}},
 	{"blasSdgmm", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.Dgmm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9))
+			b.Dgmm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6), arg[int32](p, 7), arg[hostptr.Address](p, 8), arg[int32](p, 9))
 		})
 	}},
 	{"blasDdgmm", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.Dgmm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9))
+			b.Dgmm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6), arg[int32](p, 7), arg[hostptr.Address](p, 8), arg[int32](p, 9))
 		})
 	}},
 	{"blasSsymm", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.Symm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9), arg[cu.Address](p, 10), arg[cu.Address](p, 11), arg[int32](p, 12))
+			b.Symm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[hostptr.Address](p, 5), arg[hostptr.Address](p, 6), arg[int32](p, 7), arg[hostptr.Address](p, 8), arg[int32](p, 9), arg[hostptr.Address](p, 10), arg[hostptr.Address](p, 11), arg[int32](p, 12))
 		})
 	}},
 	{"blasDsymm", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.Symm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9), arg[cu.Address](p, 10), arg[cu.Address](p, 11), arg[int32](p, 12))
+			b.Symm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[hostptr.Address](p, 5), arg[hostptr.Address](p, 6), arg[int32](p, 7), arg[hostptr.Address](p, 8), arg[int32](p, 9), arg[hostptr.Address](p, 10), arg[hostptr.Address](p, 11), arg[int32](p, 12))
 		})
 	}},
 	{"blasSsyrk", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.Syrk(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10))
+			b.Syrk(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[hostptr.Address](p, 5), arg[hostptr.Address](p, 6), arg[int32](p, 7), arg[hostptr.Address](p, 8), arg[hostptr.Address](p, 9), arg[int32](p, 10))
 		})
 	}},
 	{"blasDsyrk", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.Syrk(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[cu.Address](p, 5), arg[cu.Address](p, 6), arg[int32](p, 7), arg[cu.Address](p, 8), arg[cu.Address](p, 9), arg[int32](p, 10))
+			b.Syrk(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[hostptr.Address](p, 5), arg[hostptr.Address](p, 6), arg[int32](p, 7), arg[hostptr.Address](p, 8), arg[hostptr.Address](p, 9), arg[int32](p, 10))
 		})
 	}},
 	{"blasStrmm", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.Trmm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9), arg[cu.Address](p, 10), arg[int32](p, 11), arg[cu.Address](p, 12), arg[int32](p, 13))
+			b.Trmm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[int32](p, 6), arg[hostptr.Address](p, 7), arg[hostptr.Address](p, 8), arg[int32](p, 9), arg[hostptr.Address](p, 10), arg[int32](p, 11), arg[hostptr.Address](p, 12), arg[int32](p, 13))
 		})
 	}},
 	{"blasDtrmm", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.Trmm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9), arg[cu.Address](p, 10), arg[int32](p, 11), arg[cu.Address](p, 12), arg[int32](p, 13))
+			b.Trmm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[int32](p, 6), arg[hostptr.Address](p, 7), arg[hostptr.Address](p, 8), arg[int32](p, 9), arg[hostptr.Address](p, 10), arg[int32](p, 11), arg[hostptr.Address](p, 12), arg[int32](p, 13))
 		})
 	}},
 	{"blasStrsm", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.Trsm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9), arg[cu.Address](p, 10), arg[int32](p, 11))
+			b.Trsm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[int32](p, 6), arg[hostptr.Address](p, 7), arg[hostptr.Address](p, 8), arg[int32](p, 9), arg[hostptr.Address](p, 10), arg[int32](p, 11))
 		})
 	}},
 	{"blasDtrsm", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.Trsm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9), arg[cu.Address](p, 10), arg[int32](p, 11))
+			b.Trsm(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[int32](p, 6), arg[hostptr.Address](p, 7), arg[hostptr.Address](p, 8), arg[int32](p, 9), arg[hostptr.Address](p, 10), arg[int32](p, 11))
 		})
 	}},
 	{"blasStrsmBatched", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.TrsmBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9), arg[cu.Address](p, 10), arg[int32](p, 11), arg[int32](p, 12))
+			b.TrsmBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[int32](p, 6), arg[hostptr.Address](p, 7), arg[hostptr.Address](p, 8), arg[int32](p, 9), arg[hostptr.Address](p, 10), arg[int32](p, 11), arg[int32](p, 12))
 		})
 	}},
 	{"blasDtrsmBatched", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.TrsmBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[int32](p, 6), arg[cu.Address](p, 7), arg[cu.Address](p, 8), arg[int32](p, 9), arg[cu.Address](p, 10), arg[int32](p, 11), arg[int32](p, 12))
+			b.TrsmBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[int32](p, 6), arg[hostptr.Address](p, 7), arg[hostptr.Address](p, 8), arg[int32](p, 9), arg[hostptr.Address](p, 10), arg[int32](p, 11), arg[int32](p, 12))
 		})
 	}},
 	{"blasSgetrfBatched", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.GetrfBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6))
+			b.GetrfBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4), arg[hostptr.Address](p, 5), arg[int32](p, 6))
 		})
 	}},
 	{"blasDgetrfBatched", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Double, func(b *cuda.BLAS) {
-			b.GetrfBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[cu.Address](p, 2), arg[int32](p, 3), arg[cu.Address](p, 4), arg[cu.Address](p, 5), arg[int32](p, 6))
+			b.GetrfBatched(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[hostptr.Address](p, 2), arg[int32](p, 3), arg[hostptr.Address](p, 4), arg[hostptr.Address](p, 5), arg[int32](p, 6))
 		})
 	}},
 	{"blasSgemmEx", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.SgemmEx(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[blas.Type](p, 8), arg[int32](p, 9), arg[cu.Address](p, 10), arg[blas.Type](p, 11), arg[int32](p, 12), arg[cu.Address](p, 13), arg[cu.Address](p, 14), arg[blas.Type](p, 15), arg[int32](p, 16))
+			b.SgemmEx(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6), arg[hostptr.Address](p, 7), arg[blas.Type](p, 8), arg[int32](p, 9), arg[hostptr.Address](p, 10), arg[blas.Type](p, 11), arg[int32](p, 12), arg[hostptr.Address](p, 13), arg[hostptr.Address](p, 14), arg[blas.Type](p, 15), arg[int32](p, 16))
 		})
 	}},
 	{"blasGemmEx", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.GemmEx(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[blas.Type](p, 8), arg[int32](p, 9), arg[cu.Address](p, 10), arg[blas.Type](p, 11), arg[int32](p, 12), arg[cu.Address](p, 13), arg[cu.Address](p, 14), arg[blas.Type](p, 15), arg[int32](p, 16), arg[int32](p, 17), arg[int32](p, 18))
+			b.GemmEx(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6), arg[hostptr.Address](p, 7), arg[blas.Type](p, 8), arg[int32](p, 9), arg[hostptr.Address](p, 10), arg[blas.Type](p, 11), arg[int32](p, 12), arg[hostptr.Address](p, 13), arg[hostptr.Address](p, 14), arg[blas.Type](p, 15), arg[int32](p, 16), arg[int32](p, 17), arg[int32](p, 18))
 		})
 	}},
 	{"blasGemmBatchedEx", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.GemmBatchedEx(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[blas.Type](p, 8), arg[int32](p, 9), arg[cu.Address](p, 10), arg[blas.Type](p, 11), arg[int32](p, 12), arg[cu.Address](p, 13), arg[cu.Address](p, 14), arg[blas.Type](p, 15), arg[int32](p, 16), arg[int32](p, 17), arg[int32](p, 18), arg[int32](p, 19))
+			b.GemmBatchedEx(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6), arg[hostptr.Address](p, 7), arg[blas.Type](p, 8), arg[int32](p, 9), arg[hostptr.Address](p, 10), arg[blas.Type](p, 11), arg[int32](p, 12), arg[hostptr.Address](p, 13), arg[hostptr.Address](p, 14), arg[blas.Type](p, 15), arg[int32](p, 16), arg[int32](p, 17), arg[int32](p, 18), arg[int32](p, 19))
 		})
 	}},
 	{"blasGemmStridedBatchedEx", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.GemmStridedBatchedEx(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[cu.Address](p, 6), arg[cu.Address](p, 7), arg[blas.Type](p, 8), arg[int32](p, 9), arg[int64](p, 10), arg[cu.Address](p, 11), arg[blas.Type](p, 12), arg[int32](p, 13), arg[int64](p, 14), arg[cu.Address](p, 15), arg[cu.Address](p, 16), arg[blas.Type](p, 17), arg[int32](p, 18), arg[int64](p, 19), arg[int32](p, 20), arg[int32](p, 21), arg[int32](p, 22))
+			b.GemmStridedBatchedEx(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2), arg[int32](p, 3), arg[int32](p, 4), arg[int32](p, 5), arg[hostptr.Address](p, 6), arg[hostptr.Address](p, 7), arg[blas.Type](p, 8), arg[int32](p, 9), arg[int64](p, 10), arg[hostptr.Address](p, 11), arg[blas.Type](p, 12), arg[int32](p, 13), arg[int64](p, 14), arg[hostptr.Address](p, 15), arg[hostptr.Address](p, 16), arg[blas.Type](p, 17), arg[int32](p, 18), arg[int64](p, 19), arg[int32](p, 20), arg[int32](p, 21), arg[int32](p, 22))
 		})
 	}},
 	{"blasLtCreate", func(a *cuda.API, p arguments) {
@@ -1339,7 +1340,7 @@ var cudaEntries = [...]cudaEntry{
 	}},
 	{"blasLtMatmul", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
-			b.LtMatmul(arg[cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[cu.Address](p, 2), arg[cu.Address](p, 3), arg[cu.Handle](p, 4), arg[cu.Address](p, 5), arg[cu.Handle](p, 6), arg[cu.Address](p, 7), arg[cu.Address](p, 8), arg[cu.Handle](p, 9), arg[cu.Address](p, 10), arg[cu.Handle](p, 11), arg[cu.Address](p, 12), arg[cu.Address](p, 13), arg[uint64](p, 14), arg[cu.Handle](p, 15))
+			b.LtMatmul(arg[cu.Handle](p, 0), arg[cu.Handle](p, 1), arg[hostptr.Address](p, 2), arg[hostptr.Address](p, 3), arg[cu.Handle](p, 4), arg[hostptr.Address](p, 5), arg[cu.Handle](p, 6), arg[hostptr.Address](p, 7), arg[hostptr.Address](p, 8), arg[cu.Handle](p, 9), arg[hostptr.Address](p, 10), arg[cu.Handle](p, 11), arg[hostptr.Address](p, 12), arg[hostptr.Address](p, 13), arg[uint64](p, 14), arg[cu.Handle](p, 15))
 		})
 	}},
 }

@@ -9,6 +9,7 @@ import "C"
 import (
 	"unsafe"
 
+	"github.com/oclsim/oclsim/internal/host/hostptr"
 	"github.com/oclsim/oclsim/internal/host/opencl"
 	"github.com/oclsim/oclsim/internal/host/opencl/cl"
 	"github.com/oclsim/oclsim/memory"
@@ -17,7 +18,7 @@ import (
 //export oclsimBuildProgram
 func oclsimBuildProgram(p0 uintptr, p1 uint32, p2 unsafe.Pointer, p3 uintptr, p4 uintptr, p5 uintptr) int32 {
 	return call("clBuildProgram", func(a *opencl.API) {
-		a.BuildProgram(opencl.Handle(p0), opencl.List[opencl.Handle]{Count: p1, Items: (*opencl.Handle)(p2)}, opencl.Address(p3), opencl.Callback{Function: opencl.Address(p4), Data: p5})
+		a.BuildProgram(opencl.Handle(p0), opencl.List[opencl.Handle]{Count: p1, Items: (*opencl.Handle)(p2)}, hostptr.Address(p3), opencl.Callback{Function: hostptr.Address(p4), Data: p5})
 	})
 }
 
@@ -31,21 +32,21 @@ func oclsimCloneKernel(p0 uintptr, p1 unsafe.Pointer) uintptr {
 //export oclsimCompileProgram
 func oclsimCompileProgram(p0 uintptr, p1 uint32, p2 unsafe.Pointer, p3 uintptr, p4 uint32, p5 unsafe.Pointer, p6 unsafe.Pointer, p7 uintptr, p8 uintptr) int32 {
 	return call("clCompileProgram", func(a *opencl.API) {
-		a.CompileProgram(opencl.Handle(p0), opencl.List[opencl.Handle]{Count: p1, Items: (*opencl.Handle)(p2)}, opencl.Address(p3), opencl.List[opencl.Handle]{Count: p4, Items: (*opencl.Handle)(p5)}, (*opencl.Address)(p6), opencl.Callback{Function: opencl.Address(p7), Data: p8})
+		a.CompileProgram(opencl.Handle(p0), opencl.List[opencl.Handle]{Count: p1, Items: (*opencl.Handle)(p2)}, hostptr.Address(p3), opencl.List[opencl.Handle]{Count: p4, Items: (*opencl.Handle)(p5)}, (*hostptr.Address)(p6), opencl.Callback{Function: hostptr.Address(p7), Data: p8})
 	})
 }
 
 //export oclsimCreateBuffer
 func oclsimCreateBuffer(p0 uintptr, p1 uint64, p2 uint64, p3 uintptr, p4 unsafe.Pointer) uintptr {
 	return create("clCreateBuffer", (*int32)(p4), func(a *opencl.API) uintptr {
-		return uintptr(a.CreateBuffer(opencl.Handle(p0), p1, p2, opencl.Address(p3)))
+		return uintptr(a.CreateBuffer(opencl.Handle(p0), p1, p2, hostptr.Address(p3)))
 	})
 }
 
 //export oclsimCreateBufferWithProperties
 func oclsimCreateBufferWithProperties(p0 uintptr, p1 uintptr, p2 uint64, p3 uint64, p4 uintptr, p5 unsafe.Pointer) uintptr {
 	return create("clCreateBufferWithProperties", (*int32)(p5), func(a *opencl.API) uintptr {
-		return uintptr(a.CreateBufferWithProperties(opencl.Handle(p0), opencl.Properties(p1), p2, p3, opencl.Address(p4)))
+		return uintptr(a.CreateBufferWithProperties(opencl.Handle(p0), opencl.Properties(p1), p2, p3, hostptr.Address(p4)))
 	})
 }
 
@@ -66,35 +67,35 @@ func oclsimCreateCommandQueueWithProperties(p0 uintptr, p1 uintptr, p2 uintptr, 
 //export oclsimCreateContext
 func oclsimCreateContext(p0 uintptr, p1 uint32, p2 unsafe.Pointer, p3 uintptr, p4 uintptr, p5 unsafe.Pointer) uintptr {
 	return create("clCreateContext", (*int32)(p5), func(a *opencl.API) uintptr {
-		return uintptr(a.CreateContext(opencl.Properties(p0), opencl.List[opencl.Handle]{Count: p1, Items: (*opencl.Handle)(p2)}, opencl.Callback{Function: opencl.Address(p3), Data: p4}))
+		return uintptr(a.CreateContext(opencl.Properties(p0), opencl.List[opencl.Handle]{Count: p1, Items: (*opencl.Handle)(p2)}, opencl.Callback{Function: hostptr.Address(p3), Data: p4}))
 	})
 }
 
 //export oclsimCreateContextFromType
 func oclsimCreateContextFromType(p0 uintptr, p1 uint64, p2 uintptr, p3 uintptr, p4 unsafe.Pointer) uintptr {
 	return create("clCreateContextFromType", (*int32)(p4), func(a *opencl.API) uintptr {
-		return uintptr(a.CreateContextFromType(opencl.Properties(p0), p1, opencl.Callback{Function: opencl.Address(p2), Data: p3}))
+		return uintptr(a.CreateContextFromType(opencl.Properties(p0), p1, opencl.Callback{Function: hostptr.Address(p2), Data: p3}))
 	})
 }
 
 //export oclsimCreateEventFromEGLSyncKHR
 func oclsimCreateEventFromEGLSyncKHR(p0 uintptr, p1 uintptr, p2 uintptr, p3 unsafe.Pointer) uintptr {
 	return create("clCreateEventFromEGLSyncKHR", (*int32)(p3), func(a *opencl.API) uintptr {
-		return uintptr(a.CreateEventFromEGLSyncKHR(opencl.Handle(p0), opencl.Address(p1), opencl.Address(p2)))
+		return uintptr(a.CreateEventFromEGLSyncKHR(opencl.Handle(p0), hostptr.Address(p1), hostptr.Address(p2)))
 	})
 }
 
 //export oclsimCreateEventFromGLsyncKHR
 func oclsimCreateEventFromGLsyncKHR(p0 uintptr, p1 uintptr, p2 unsafe.Pointer) uintptr {
 	return create("clCreateEventFromGLsyncKHR", (*int32)(p2), func(a *opencl.API) uintptr {
-		return uintptr(a.CreateEventFromGLsyncKHR(opencl.Handle(p0), opencl.Address(p1)))
+		return uintptr(a.CreateEventFromGLsyncKHR(opencl.Handle(p0), hostptr.Address(p1)))
 	})
 }
 
 //export oclsimCreateFromEGLImageKHR
 func oclsimCreateFromEGLImageKHR(p0 uintptr, p1 uintptr, p2 uintptr, p3 uint64, p4 uintptr, p5 unsafe.Pointer) uintptr {
 	return create("clCreateFromEGLImageKHR", (*int32)(p5), func(a *opencl.API) uintptr {
-		return uintptr(a.CreateFromEGLImageKHR(opencl.Handle(p0), opencl.Address(p1), opencl.Address(p2), p3, opencl.Properties(p4)))
+		return uintptr(a.CreateFromEGLImageKHR(opencl.Handle(p0), hostptr.Address(p1), hostptr.Address(p2), p3, opencl.Properties(p4)))
 	})
 }
 
@@ -122,35 +123,35 @@ func oclsimCreateFromGLTexture(p0 uintptr, p1 uint64, p2 uint32, p3 int32, p4 ui
 //export oclsimCreateImage
 func oclsimCreateImage(p0 uintptr, p1 uint64, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 uintptr, p5 unsafe.Pointer) uintptr {
 	return create("clCreateImage", (*int32)(p5), func(a *opencl.API) uintptr {
-		return uintptr(a.CreateImage(opencl.Handle(p0), p1, (*memory.Format)(p2), (*opencl.ImageDesc)(p3), opencl.Address(p4)))
+		return uintptr(a.CreateImage(opencl.Handle(p0), p1, (*memory.Format)(p2), (*opencl.ImageDesc)(p3), hostptr.Address(p4)))
 	})
 }
 
 //export oclsimCreateImage2D
 func oclsimCreateImage2D(p0 uintptr, p1 uint64, p2 unsafe.Pointer, p3 uint64, p4 uint64, p5 uint64, p6 uintptr, p7 unsafe.Pointer) uintptr {
 	return create("clCreateImage2D", (*int32)(p7), func(a *opencl.API) uintptr {
-		return uintptr(a.CreateImage2D(opencl.Handle(p0), p1, (*memory.Format)(p2), p3, p4, p5, opencl.Address(p6)))
+		return uintptr(a.CreateImage2D(opencl.Handle(p0), p1, (*memory.Format)(p2), p3, p4, p5, hostptr.Address(p6)))
 	})
 }
 
 //export oclsimCreateImage3D
 func oclsimCreateImage3D(p0 uintptr, p1 uint64, p2 unsafe.Pointer, p3 uint64, p4 uint64, p5 uint64, p6 uint64, p7 uint64, p8 uintptr, p9 unsafe.Pointer) uintptr {
 	return create("clCreateImage3D", (*int32)(p9), func(a *opencl.API) uintptr {
-		return uintptr(a.CreateImage3D(opencl.Handle(p0), p1, (*memory.Format)(p2), p3, p4, p5, p6, p7, opencl.Address(p8)))
+		return uintptr(a.CreateImage3D(opencl.Handle(p0), p1, (*memory.Format)(p2), p3, p4, p5, p6, p7, hostptr.Address(p8)))
 	})
 }
 
 //export oclsimCreateImageWithProperties
 func oclsimCreateImageWithProperties(p0 uintptr, p1 uintptr, p2 uint64, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 uintptr, p6 unsafe.Pointer) uintptr {
 	return create("clCreateImageWithProperties", (*int32)(p6), func(a *opencl.API) uintptr {
-		return uintptr(a.CreateImageWithProperties(opencl.Handle(p0), opencl.Properties(p1), p2, (*memory.Format)(p3), (*opencl.ImageDesc)(p4), opencl.Address(p5)))
+		return uintptr(a.CreateImageWithProperties(opencl.Handle(p0), opencl.Properties(p1), p2, (*memory.Format)(p3), (*opencl.ImageDesc)(p4), hostptr.Address(p5)))
 	})
 }
 
 //export oclsimCreateKernel
 func oclsimCreateKernel(p0 uintptr, p1 uintptr, p2 unsafe.Pointer) uintptr {
 	return create("clCreateKernel", (*int32)(p2), func(a *opencl.API) uintptr {
-		return uintptr(a.CreateKernel(opencl.Handle(p0), opencl.Address(p1)))
+		return uintptr(a.CreateKernel(opencl.Handle(p0), hostptr.Address(p1)))
 	})
 }
 
@@ -171,28 +172,28 @@ func oclsimCreatePipe(p0 uintptr, p1 uint64, p2 uint32, p3 uint32, p4 uintptr, p
 //export oclsimCreateProgramWithBinary
 func oclsimCreateProgramWithBinary(p0 uintptr, p1 uint32, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer) uintptr {
 	return create("clCreateProgramWithBinary", (*int32)(p6), func(a *opencl.API) uintptr {
-		return uintptr(a.CreateProgramWithBinary(opencl.Handle(p0), opencl.List[opencl.Handle]{Count: p1, Items: (*opencl.Handle)(p2)}, (*uint64)(p3), (*opencl.Address)(p4), (*cl.Status)(p5)))
+		return uintptr(a.CreateProgramWithBinary(opencl.Handle(p0), opencl.List[opencl.Handle]{Count: p1, Items: (*opencl.Handle)(p2)}, (*uint64)(p3), (*hostptr.Address)(p4), (*cl.Status)(p5)))
 	})
 }
 
 //export oclsimCreateProgramWithBuiltInKernels
 func oclsimCreateProgramWithBuiltInKernels(p0 uintptr, p1 uint32, p2 unsafe.Pointer, p3 uintptr, p4 unsafe.Pointer) uintptr {
 	return create("clCreateProgramWithBuiltInKernels", (*int32)(p4), func(a *opencl.API) uintptr {
-		return uintptr(a.CreateProgramWithBuiltInKernels(opencl.Handle(p0), opencl.List[opencl.Handle]{Count: p1, Items: (*opencl.Handle)(p2)}, opencl.Address(p3)))
+		return uintptr(a.CreateProgramWithBuiltInKernels(opencl.Handle(p0), opencl.List[opencl.Handle]{Count: p1, Items: (*opencl.Handle)(p2)}, hostptr.Address(p3)))
 	})
 }
 
 //export oclsimCreateProgramWithIL
 func oclsimCreateProgramWithIL(p0 uintptr, p1 uintptr, p2 uint64, p3 unsafe.Pointer) uintptr {
 	return create("clCreateProgramWithIL", (*int32)(p3), func(a *opencl.API) uintptr {
-		return uintptr(a.CreateProgramWithIL(opencl.Handle(p0), opencl.Address(p1), p2))
+		return uintptr(a.CreateProgramWithIL(opencl.Handle(p0), hostptr.Address(p1), p2))
 	})
 }
 
 //export oclsimCreateProgramWithSource
 func oclsimCreateProgramWithSource(p0 uintptr, p1 uint32, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer) uintptr {
 	return create("clCreateProgramWithSource", (*int32)(p4), func(a *opencl.API) uintptr {
-		return uintptr(a.CreateProgramWithSource(opencl.Handle(p0), opencl.List[opencl.Address]{Count: p1, Items: (*opencl.Address)(p2)}, (*uint64)(p3)))
+		return uintptr(a.CreateProgramWithSource(opencl.Handle(p0), opencl.List[hostptr.Address]{Count: p1, Items: (*hostptr.Address)(p2)}, (*uint64)(p3)))
 	})
 }
 
@@ -283,14 +284,14 @@ func oclsimEnqueueCopyImageToBuffer(p0 uintptr, p1 uintptr, p2 uintptr, p3 unsaf
 //export oclsimEnqueueFillBuffer
 func oclsimEnqueueFillBuffer(p0 uintptr, p1 uintptr, p2 uintptr, p3 uint64, p4 uint64, p5 uint64, p6 uint32, p7 unsafe.Pointer, p8 unsafe.Pointer) int32 {
 	return call("clEnqueueFillBuffer", func(a *opencl.API) {
-		a.EnqueueFillBuffer(opencl.Handle(p0), opencl.Handle(p1), opencl.Address(p2), p3, p4, p5, opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p6, Items: (*opencl.Handle)(p7)}, Result: (*opencl.Handle)(p8)})
+		a.EnqueueFillBuffer(opencl.Handle(p0), opencl.Handle(p1), hostptr.Address(p2), p3, p4, p5, opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p6, Items: (*opencl.Handle)(p7)}, Result: (*opencl.Handle)(p8)})
 	})
 }
 
 //export oclsimEnqueueFillImage
 func oclsimEnqueueFillImage(p0 uintptr, p1 uintptr, p2 uintptr, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 uint32, p6 unsafe.Pointer, p7 unsafe.Pointer) int32 {
 	return call("clEnqueueFillImage", func(a *opencl.API) {
-		a.EnqueueFillImage(opencl.Handle(p0), opencl.Handle(p1), opencl.Address(p2), (*[3]uint64)(p3), (*[3]uint64)(p4), opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p5, Items: (*opencl.Handle)(p6)}, Result: (*opencl.Handle)(p7)})
+		a.EnqueueFillImage(opencl.Handle(p0), opencl.Handle(p1), hostptr.Address(p2), (*[3]uint64)(p3), (*[3]uint64)(p4), opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p5, Items: (*opencl.Handle)(p6)}, Result: (*opencl.Handle)(p7)})
 	})
 }
 
@@ -339,70 +340,70 @@ func oclsimEnqueueNDRangeKernel(p0 uintptr, p1 uintptr, p2 uint32, p3 unsafe.Poi
 //export oclsimEnqueueNativeKernel
 func oclsimEnqueueNativeKernel(p0 uintptr, p1 uintptr, p2 uintptr, p3 uint64, p4 uint32, p5 unsafe.Pointer, p6 uintptr, p7 uint32, p8 unsafe.Pointer, p9 unsafe.Pointer) int32 {
 	return call("clEnqueueNativeKernel", func(a *opencl.API) {
-		a.EnqueueNativeKernel(opencl.Handle(p0), opencl.Address(p1), opencl.Address(p2), p3, opencl.List[opencl.Handle]{Count: p4, Items: (*opencl.Handle)(p5)}, opencl.Address(p6), opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p7, Items: (*opencl.Handle)(p8)}, Result: (*opencl.Handle)(p9)})
+		a.EnqueueNativeKernel(opencl.Handle(p0), hostptr.Address(p1), hostptr.Address(p2), p3, opencl.List[opencl.Handle]{Count: p4, Items: (*opencl.Handle)(p5)}, hostptr.Address(p6), opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p7, Items: (*opencl.Handle)(p8)}, Result: (*opencl.Handle)(p9)})
 	})
 }
 
 //export oclsimEnqueueReadBuffer
 func oclsimEnqueueReadBuffer(p0 uintptr, p1 uintptr, p2 uint32, p3 uint64, p4 uint64, p5 uintptr, p6 uint32, p7 unsafe.Pointer, p8 unsafe.Pointer) int32 {
 	return call("clEnqueueReadBuffer", func(a *opencl.API) {
-		a.EnqueueReadBuffer(opencl.Handle(p0), opencl.Handle(p1), p2, p3, p4, opencl.Address(p5), opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p6, Items: (*opencl.Handle)(p7)}, Result: (*opencl.Handle)(p8)})
+		a.EnqueueReadBuffer(opencl.Handle(p0), opencl.Handle(p1), p2, p3, p4, hostptr.Address(p5), opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p6, Items: (*opencl.Handle)(p7)}, Result: (*opencl.Handle)(p8)})
 	})
 }
 
 //export oclsimEnqueueReadBufferRect
 func oclsimEnqueueReadBufferRect(p0 uintptr, p1 uintptr, p2 uint32, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 uint64, p7 uint64, p8 uint64, p9 uint64, p10 uintptr, p11 uint32, p12 unsafe.Pointer, p13 unsafe.Pointer) int32 {
 	return call("clEnqueueReadBufferRect", func(a *opencl.API) {
-		a.EnqueueReadBufferRect(opencl.Handle(p0), opencl.Handle(p1), p2, opencl.Rectangles{FirstOrigin: (*[3]uint64)(p3), SecondOrigin: (*[3]uint64)(p4), Size: (*[3]uint64)(p5), FirstRowPitch: p6, FirstSlicePitch: p7, SecondRowPitch: p8, SecondSlicePitch: p9}, opencl.Address(p10), opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p11, Items: (*opencl.Handle)(p12)}, Result: (*opencl.Handle)(p13)})
+		a.EnqueueReadBufferRect(opencl.Handle(p0), opencl.Handle(p1), p2, opencl.Rectangles{FirstOrigin: (*[3]uint64)(p3), SecondOrigin: (*[3]uint64)(p4), Size: (*[3]uint64)(p5), FirstRowPitch: p6, FirstSlicePitch: p7, SecondRowPitch: p8, SecondSlicePitch: p9}, hostptr.Address(p10), opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p11, Items: (*opencl.Handle)(p12)}, Result: (*opencl.Handle)(p13)})
 	})
 }
 
 //export oclsimEnqueueReadImage
 func oclsimEnqueueReadImage(p0 uintptr, p1 uintptr, p2 uint32, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 uint64, p6 uint64, p7 uintptr, p8 uint32, p9 unsafe.Pointer, p10 unsafe.Pointer) int32 {
 	return call("clEnqueueReadImage", func(a *opencl.API) {
-		a.EnqueueReadImage(opencl.Handle(p0), opencl.Handle(p1), p2, (*[3]uint64)(p3), (*[3]uint64)(p4), p5, p6, opencl.Address(p7), opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p8, Items: (*opencl.Handle)(p9)}, Result: (*opencl.Handle)(p10)})
+		a.EnqueueReadImage(opencl.Handle(p0), opencl.Handle(p1), p2, (*[3]uint64)(p3), (*[3]uint64)(p4), p5, p6, hostptr.Address(p7), opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p8, Items: (*opencl.Handle)(p9)}, Result: (*opencl.Handle)(p10)})
 	})
 }
 
 //export oclsimEnqueueSVMFree
 func oclsimEnqueueSVMFree(p0 uintptr, p1 uint32, p2 unsafe.Pointer, p3 uintptr, p4 uintptr, p5 uint32, p6 unsafe.Pointer, p7 unsafe.Pointer) int32 {
 	return call("clEnqueueSVMFree", func(a *opencl.API) {
-		a.EnqueueSVMFree(opencl.Handle(p0), opencl.List[opencl.Address]{Count: p1, Items: (*opencl.Address)(p2)}, opencl.Callback{Function: opencl.Address(p3), Data: p4}, opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p5, Items: (*opencl.Handle)(p6)}, Result: (*opencl.Handle)(p7)})
+		a.EnqueueSVMFree(opencl.Handle(p0), opencl.List[hostptr.Address]{Count: p1, Items: (*hostptr.Address)(p2)}, opencl.Callback{Function: hostptr.Address(p3), Data: p4}, opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p5, Items: (*opencl.Handle)(p6)}, Result: (*opencl.Handle)(p7)})
 	})
 }
 
 //export oclsimEnqueueSVMMap
 func oclsimEnqueueSVMMap(p0 uintptr, p1 uint32, p2 uint64, p3 uintptr, p4 uint64, p5 uint32, p6 unsafe.Pointer, p7 unsafe.Pointer) int32 {
 	return call("clEnqueueSVMMap", func(a *opencl.API) {
-		a.EnqueueSVMMap(opencl.Handle(p0), p1, p2, opencl.Address(p3), p4, opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p5, Items: (*opencl.Handle)(p6)}, Result: (*opencl.Handle)(p7)})
+		a.EnqueueSVMMap(opencl.Handle(p0), p1, p2, hostptr.Address(p3), p4, opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p5, Items: (*opencl.Handle)(p6)}, Result: (*opencl.Handle)(p7)})
 	})
 }
 
 //export oclsimEnqueueSVMMemFill
 func oclsimEnqueueSVMMemFill(p0 uintptr, p1 uintptr, p2 uintptr, p3 uint64, p4 uint64, p5 uint32, p6 unsafe.Pointer, p7 unsafe.Pointer) int32 {
 	return call("clEnqueueSVMMemFill", func(a *opencl.API) {
-		a.EnqueueSVMMemFill(opencl.Handle(p0), opencl.Address(p1), opencl.Address(p2), p3, p4, opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p5, Items: (*opencl.Handle)(p6)}, Result: (*opencl.Handle)(p7)})
+		a.EnqueueSVMMemFill(opencl.Handle(p0), hostptr.Address(p1), hostptr.Address(p2), p3, p4, opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p5, Items: (*opencl.Handle)(p6)}, Result: (*opencl.Handle)(p7)})
 	})
 }
 
 //export oclsimEnqueueSVMMemcpy
 func oclsimEnqueueSVMMemcpy(p0 uintptr, p1 uint32, p2 uintptr, p3 uintptr, p4 uint64, p5 uint32, p6 unsafe.Pointer, p7 unsafe.Pointer) int32 {
 	return call("clEnqueueSVMMemcpy", func(a *opencl.API) {
-		a.EnqueueSVMMemcpy(opencl.Handle(p0), p1, opencl.Address(p2), opencl.Address(p3), p4, opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p5, Items: (*opencl.Handle)(p6)}, Result: (*opencl.Handle)(p7)})
+		a.EnqueueSVMMemcpy(opencl.Handle(p0), p1, hostptr.Address(p2), hostptr.Address(p3), p4, opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p5, Items: (*opencl.Handle)(p6)}, Result: (*opencl.Handle)(p7)})
 	})
 }
 
 //export oclsimEnqueueSVMMigrateMem
 func oclsimEnqueueSVMMigrateMem(p0 uintptr, p1 uint32, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 uint64, p5 uint32, p6 unsafe.Pointer, p7 unsafe.Pointer) int32 {
 	return call("clEnqueueSVMMigrateMem", func(a *opencl.API) {
-		a.EnqueueSVMMigrateMem(opencl.Handle(p0), opencl.List[opencl.Address]{Count: p1, Items: (*opencl.Address)(p2)}, (*uint64)(p3), p4, opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p5, Items: (*opencl.Handle)(p6)}, Result: (*opencl.Handle)(p7)})
+		a.EnqueueSVMMigrateMem(opencl.Handle(p0), opencl.List[hostptr.Address]{Count: p1, Items: (*hostptr.Address)(p2)}, (*uint64)(p3), p4, opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p5, Items: (*opencl.Handle)(p6)}, Result: (*opencl.Handle)(p7)})
 	})
 }
 
 //export oclsimEnqueueSVMUnmap
 func oclsimEnqueueSVMUnmap(p0 uintptr, p1 uintptr, p2 uint32, p3 unsafe.Pointer, p4 unsafe.Pointer) int32 {
 	return call("clEnqueueSVMUnmap", func(a *opencl.API) {
-		a.EnqueueSVMUnmap(opencl.Handle(p0), opencl.Address(p1), opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p2, Items: (*opencl.Handle)(p3)}, Result: (*opencl.Handle)(p4)})
+		a.EnqueueSVMUnmap(opencl.Handle(p0), hostptr.Address(p1), opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p2, Items: (*opencl.Handle)(p3)}, Result: (*opencl.Handle)(p4)})
 	})
 }
 
@@ -416,7 +417,7 @@ func oclsimEnqueueTask(p0 uintptr, p1 uintptr, p2 uint32, p3 unsafe.Pointer, p4 
 //export oclsimEnqueueUnmapMemObject
 func oclsimEnqueueUnmapMemObject(p0 uintptr, p1 uintptr, p2 uintptr, p3 uint32, p4 unsafe.Pointer, p5 unsafe.Pointer) int32 {
 	return call("clEnqueueUnmapMemObject", func(a *opencl.API) {
-		a.EnqueueUnmapMemObject(opencl.Handle(p0), opencl.Handle(p1), opencl.Address(p2), opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p3, Items: (*opencl.Handle)(p4)}, Result: (*opencl.Handle)(p5)})
+		a.EnqueueUnmapMemObject(opencl.Handle(p0), opencl.Handle(p1), hostptr.Address(p2), opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p3, Items: (*opencl.Handle)(p4)}, Result: (*opencl.Handle)(p5)})
 	})
 }
 
@@ -430,21 +431,21 @@ func oclsimEnqueueWaitForEvents(p0 uintptr, p1 uint32, p2 unsafe.Pointer) int32 
 //export oclsimEnqueueWriteBuffer
 func oclsimEnqueueWriteBuffer(p0 uintptr, p1 uintptr, p2 uint32, p3 uint64, p4 uint64, p5 uintptr, p6 uint32, p7 unsafe.Pointer, p8 unsafe.Pointer) int32 {
 	return call("clEnqueueWriteBuffer", func(a *opencl.API) {
-		a.EnqueueWriteBuffer(opencl.Handle(p0), opencl.Handle(p1), p2, p3, p4, opencl.Address(p5), opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p6, Items: (*opencl.Handle)(p7)}, Result: (*opencl.Handle)(p8)})
+		a.EnqueueWriteBuffer(opencl.Handle(p0), opencl.Handle(p1), p2, p3, p4, hostptr.Address(p5), opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p6, Items: (*opencl.Handle)(p7)}, Result: (*opencl.Handle)(p8)})
 	})
 }
 
 //export oclsimEnqueueWriteBufferRect
 func oclsimEnqueueWriteBufferRect(p0 uintptr, p1 uintptr, p2 uint32, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 uint64, p7 uint64, p8 uint64, p9 uint64, p10 uintptr, p11 uint32, p12 unsafe.Pointer, p13 unsafe.Pointer) int32 {
 	return call("clEnqueueWriteBufferRect", func(a *opencl.API) {
-		a.EnqueueWriteBufferRect(opencl.Handle(p0), opencl.Handle(p1), p2, opencl.Rectangles{FirstOrigin: (*[3]uint64)(p3), SecondOrigin: (*[3]uint64)(p4), Size: (*[3]uint64)(p5), FirstRowPitch: p6, FirstSlicePitch: p7, SecondRowPitch: p8, SecondSlicePitch: p9}, opencl.Address(p10), opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p11, Items: (*opencl.Handle)(p12)}, Result: (*opencl.Handle)(p13)})
+		a.EnqueueWriteBufferRect(opencl.Handle(p0), opencl.Handle(p1), p2, opencl.Rectangles{FirstOrigin: (*[3]uint64)(p3), SecondOrigin: (*[3]uint64)(p4), Size: (*[3]uint64)(p5), FirstRowPitch: p6, FirstSlicePitch: p7, SecondRowPitch: p8, SecondSlicePitch: p9}, hostptr.Address(p10), opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p11, Items: (*opencl.Handle)(p12)}, Result: (*opencl.Handle)(p13)})
 	})
 }
 
 //export oclsimEnqueueWriteImage
 func oclsimEnqueueWriteImage(p0 uintptr, p1 uintptr, p2 uint32, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 uint64, p6 uint64, p7 uintptr, p8 uint32, p9 unsafe.Pointer, p10 unsafe.Pointer) int32 {
 	return call("clEnqueueWriteImage", func(a *opencl.API) {
-		a.EnqueueWriteImage(opencl.Handle(p0), opencl.Handle(p1), p2, (*[3]uint64)(p3), (*[3]uint64)(p4), p5, p6, opencl.Address(p7), opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p8, Items: (*opencl.Handle)(p9)}, Result: (*opencl.Handle)(p10)})
+		a.EnqueueWriteImage(opencl.Handle(p0), opencl.Handle(p1), p2, (*[3]uint64)(p3), (*[3]uint64)(p4), p5, p6, hostptr.Address(p7), opencl.Events{Wait: opencl.List[opencl.Handle]{Count: p8, Items: (*opencl.Handle)(p9)}, Result: (*opencl.Handle)(p10)})
 	})
 }
 
@@ -465,14 +466,14 @@ func oclsimFlush(p0 uintptr) int32 {
 //export oclsimGetCommandQueueInfo
 func oclsimGetCommandQueueInfo(p0 uintptr, p1 uint32, p2 uint64, p3 uintptr, p4 unsafe.Pointer) int32 {
 	return call("clGetCommandQueueInfo", func(a *opencl.API) {
-		a.GetCommandQueueInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: opencl.Address(p3), Needed: (*uint64)(p4)})
+		a.GetCommandQueueInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: hostptr.Address(p3), Needed: (*uint64)(p4)})
 	})
 }
 
 //export oclsimGetContextInfo
 func oclsimGetContextInfo(p0 uintptr, p1 uint32, p2 uint64, p3 uintptr, p4 unsafe.Pointer) int32 {
 	return call("clGetContextInfo", func(a *opencl.API) {
-		a.GetContextInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: opencl.Address(p3), Needed: (*uint64)(p4)})
+		a.GetContextInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: hostptr.Address(p3), Needed: (*uint64)(p4)})
 	})
 }
 
@@ -493,21 +494,21 @@ func oclsimGetDeviceIDs(p0 uintptr, p1 uint64, p2 uint32, p3 unsafe.Pointer, p4 
 //export oclsimGetDeviceInfo
 func oclsimGetDeviceInfo(p0 uintptr, p1 uint32, p2 uint64, p3 uintptr, p4 unsafe.Pointer) int32 {
 	return call("clGetDeviceInfo", func(a *opencl.API) {
-		a.GetDeviceInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: opencl.Address(p3), Needed: (*uint64)(p4)})
+		a.GetDeviceInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: hostptr.Address(p3), Needed: (*uint64)(p4)})
 	})
 }
 
 //export oclsimGetEventInfo
 func oclsimGetEventInfo(p0 uintptr, p1 uint32, p2 uint64, p3 uintptr, p4 unsafe.Pointer) int32 {
 	return call("clGetEventInfo", func(a *opencl.API) {
-		a.GetEventInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: opencl.Address(p3), Needed: (*uint64)(p4)})
+		a.GetEventInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: hostptr.Address(p3), Needed: (*uint64)(p4)})
 	})
 }
 
 //export oclsimGetEventProfilingInfo
 func oclsimGetEventProfilingInfo(p0 uintptr, p1 uint32, p2 uint64, p3 uintptr, p4 unsafe.Pointer) int32 {
 	return call("clGetEventProfilingInfo", func(a *opencl.API) {
-		a.GetEventProfilingInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: opencl.Address(p3), Needed: (*uint64)(p4)})
+		a.GetEventProfilingInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: hostptr.Address(p3), Needed: (*uint64)(p4)})
 	})
 }
 
@@ -521,49 +522,49 @@ func oclsimGetHostTimer(p0 uintptr, p1 unsafe.Pointer) int32 {
 //export oclsimGetImageInfo
 func oclsimGetImageInfo(p0 uintptr, p1 uint32, p2 uint64, p3 uintptr, p4 unsafe.Pointer) int32 {
 	return call("clGetImageInfo", func(a *opencl.API) {
-		a.GetImageInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: opencl.Address(p3), Needed: (*uint64)(p4)})
+		a.GetImageInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: hostptr.Address(p3), Needed: (*uint64)(p4)})
 	})
 }
 
 //export oclsimGetKernelArgInfo
 func oclsimGetKernelArgInfo(p0 uintptr, p1 uint32, p2 uint32, p3 uint64, p4 uintptr, p5 unsafe.Pointer) int32 {
 	return call("clGetKernelArgInfo", func(a *opencl.API) {
-		a.GetKernelArgInfo(opencl.Handle(p0), p1, opencl.Query{Name: p2, Room: p3, Value: opencl.Address(p4), Needed: (*uint64)(p5)})
+		a.GetKernelArgInfo(opencl.Handle(p0), p1, opencl.Query{Name: p2, Room: p3, Value: hostptr.Address(p4), Needed: (*uint64)(p5)})
 	})
 }
 
 //export oclsimGetKernelInfo
 func oclsimGetKernelInfo(p0 uintptr, p1 uint32, p2 uint64, p3 uintptr, p4 unsafe.Pointer) int32 {
 	return call("clGetKernelInfo", func(a *opencl.API) {
-		a.GetKernelInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: opencl.Address(p3), Needed: (*uint64)(p4)})
+		a.GetKernelInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: hostptr.Address(p3), Needed: (*uint64)(p4)})
 	})
 }
 
 //export oclsimGetKernelSubGroupInfo
 func oclsimGetKernelSubGroupInfo(p0 uintptr, p1 uintptr, p2 uint32, p3 uint64, p4 unsafe.Pointer, p5 uint64, p6 uintptr, p7 unsafe.Pointer) int32 {
 	return call("clGetKernelSubGroupInfo", func(a *opencl.API) {
-		a.GetKernelSubGroupInfo(opencl.Handle(p0), opencl.Handle(p1), p2, p3, (*uint64)(p4), p5, opencl.Address(p6), (*uint64)(p7))
+		a.GetKernelSubGroupInfo(opencl.Handle(p0), opencl.Handle(p1), p2, p3, (*uint64)(p4), p5, hostptr.Address(p6), (*uint64)(p7))
 	})
 }
 
 //export oclsimGetKernelWorkGroupInfo
 func oclsimGetKernelWorkGroupInfo(p0 uintptr, p1 uintptr, p2 uint32, p3 uint64, p4 uintptr, p5 unsafe.Pointer) int32 {
 	return call("clGetKernelWorkGroupInfo", func(a *opencl.API) {
-		a.GetKernelWorkGroupInfo(opencl.Handle(p0), opencl.Handle(p1), opencl.Query{Name: p2, Room: p3, Value: opencl.Address(p4), Needed: (*uint64)(p5)})
+		a.GetKernelWorkGroupInfo(opencl.Handle(p0), opencl.Handle(p1), opencl.Query{Name: p2, Room: p3, Value: hostptr.Address(p4), Needed: (*uint64)(p5)})
 	})
 }
 
 //export oclsimGetMemObjectInfo
 func oclsimGetMemObjectInfo(p0 uintptr, p1 uint32, p2 uint64, p3 uintptr, p4 unsafe.Pointer) int32 {
 	return call("clGetMemObjectInfo", func(a *opencl.API) {
-		a.GetMemObjectInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: opencl.Address(p3), Needed: (*uint64)(p4)})
+		a.GetMemObjectInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: hostptr.Address(p3), Needed: (*uint64)(p4)})
 	})
 }
 
 //export oclsimGetPipeInfo
 func oclsimGetPipeInfo(p0 uintptr, p1 uint32, p2 uint64, p3 uintptr, p4 unsafe.Pointer) int32 {
 	return call("clGetPipeInfo", func(a *opencl.API) {
-		a.GetPipeInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: opencl.Address(p3), Needed: (*uint64)(p4)})
+		a.GetPipeInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: hostptr.Address(p3), Needed: (*uint64)(p4)})
 	})
 }
 
@@ -577,28 +578,28 @@ func oclsimGetPlatformIDs(p0 uint32, p1 unsafe.Pointer, p2 unsafe.Pointer) int32
 //export oclsimGetPlatformInfo
 func oclsimGetPlatformInfo(p0 uintptr, p1 uint32, p2 uint64, p3 uintptr, p4 unsafe.Pointer) int32 {
 	return call("clGetPlatformInfo", func(a *opencl.API) {
-		a.GetPlatformInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: opencl.Address(p3), Needed: (*uint64)(p4)})
+		a.GetPlatformInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: hostptr.Address(p3), Needed: (*uint64)(p4)})
 	})
 }
 
 //export oclsimGetProgramBuildInfo
 func oclsimGetProgramBuildInfo(p0 uintptr, p1 uintptr, p2 uint32, p3 uint64, p4 uintptr, p5 unsafe.Pointer) int32 {
 	return call("clGetProgramBuildInfo", func(a *opencl.API) {
-		a.GetProgramBuildInfo(opencl.Handle(p0), opencl.Handle(p1), opencl.Query{Name: p2, Room: p3, Value: opencl.Address(p4), Needed: (*uint64)(p5)})
+		a.GetProgramBuildInfo(opencl.Handle(p0), opencl.Handle(p1), opencl.Query{Name: p2, Room: p3, Value: hostptr.Address(p4), Needed: (*uint64)(p5)})
 	})
 }
 
 //export oclsimGetProgramInfo
 func oclsimGetProgramInfo(p0 uintptr, p1 uint32, p2 uint64, p3 uintptr, p4 unsafe.Pointer) int32 {
 	return call("clGetProgramInfo", func(a *opencl.API) {
-		a.GetProgramInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: opencl.Address(p3), Needed: (*uint64)(p4)})
+		a.GetProgramInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: hostptr.Address(p3), Needed: (*uint64)(p4)})
 	})
 }
 
 //export oclsimGetSamplerInfo
 func oclsimGetSamplerInfo(p0 uintptr, p1 uint32, p2 uint64, p3 uintptr, p4 unsafe.Pointer) int32 {
 	return call("clGetSamplerInfo", func(a *opencl.API) {
-		a.GetSamplerInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: opencl.Address(p3), Needed: (*uint64)(p4)})
+		a.GetSamplerInfo(opencl.Handle(p0), opencl.Query{Name: p1, Room: p2, Value: hostptr.Address(p3), Needed: (*uint64)(p4)})
 	})
 }
 
@@ -612,7 +613,7 @@ func oclsimGetSupportedImageFormats(p0 uintptr, p1 uint64, p2 uint32, p3 uint32,
 //export oclsimLinkProgram
 func oclsimLinkProgram(p0 uintptr, p1 uint32, p2 unsafe.Pointer, p3 uintptr, p4 uint32, p5 unsafe.Pointer, p6 uintptr, p7 uintptr, p8 unsafe.Pointer) uintptr {
 	return create("clLinkProgram", (*int32)(p8), func(a *opencl.API) uintptr {
-		return uintptr(a.LinkProgram(opencl.Handle(p0), opencl.List[opencl.Handle]{Count: p1, Items: (*opencl.Handle)(p2)}, opencl.Address(p3), opencl.List[opencl.Handle]{Count: p4, Items: (*opencl.Handle)(p5)}, opencl.Callback{Function: opencl.Address(p6), Data: p7}))
+		return uintptr(a.LinkProgram(opencl.Handle(p0), opencl.List[opencl.Handle]{Count: p1, Items: (*opencl.Handle)(p2)}, hostptr.Address(p3), opencl.List[opencl.Handle]{Count: p4, Items: (*opencl.Handle)(p5)}, opencl.Callback{Function: hostptr.Address(p6), Data: p7}))
 	})
 }
 
@@ -738,7 +739,7 @@ func oclsimSVMAlloc(p0 uintptr, p1 uint64, p2 uint64, p3 uint32) uintptr {
 //export oclsimSVMFree
 func oclsimSVMFree(p0 uintptr, p1 uintptr) int32 {
 	return call("clSVMFree", func(a *opencl.API) {
-		a.SVMFree(opencl.Handle(p0), opencl.Address(p1))
+		a.SVMFree(opencl.Handle(p0), hostptr.Address(p1))
 	})
 }
 
@@ -752,7 +753,7 @@ func oclsimSetCommandQueueProperty(p0 uintptr, p1 uint64, p2 uint32, p3 unsafe.P
 //export oclsimSetContextDestructorCallback
 func oclsimSetContextDestructorCallback(p0 uintptr, p1 uintptr, p2 uintptr) int32 {
 	return call("clSetContextDestructorCallback", func(a *opencl.API) {
-		a.SetContextDestructorCallback(opencl.Handle(p0), opencl.Callback{Function: opencl.Address(p1), Data: p2})
+		a.SetContextDestructorCallback(opencl.Handle(p0), opencl.Callback{Function: hostptr.Address(p1), Data: p2})
 	})
 }
 
@@ -766,49 +767,49 @@ func oclsimSetDefaultDeviceCommandQueue(p0 uintptr, p1 uintptr, p2 uintptr) int3
 //export oclsimSetEventCallback
 func oclsimSetEventCallback(p0 uintptr, p1 int32, p2 uintptr, p3 uintptr) int32 {
 	return call("clSetEventCallback", func(a *opencl.API) {
-		a.SetEventCallback(opencl.Handle(p0), p1, opencl.Callback{Function: opencl.Address(p2), Data: p3})
+		a.SetEventCallback(opencl.Handle(p0), p1, opencl.Callback{Function: hostptr.Address(p2), Data: p3})
 	})
 }
 
 //export oclsimSetKernelArg
 func oclsimSetKernelArg(p0 uintptr, p1 uint32, p2 uint64, p3 uintptr) int32 {
 	return call("clSetKernelArg", func(a *opencl.API) {
-		a.SetKernelArg(opencl.Handle(p0), p1, p2, opencl.Address(p3))
+		a.SetKernelArg(opencl.Handle(p0), p1, p2, hostptr.Address(p3))
 	})
 }
 
 //export oclsimSetKernelArgSVMPointer
 func oclsimSetKernelArgSVMPointer(p0 uintptr, p1 uint32, p2 uintptr) int32 {
 	return call("clSetKernelArgSVMPointer", func(a *opencl.API) {
-		a.SetKernelArgSVMPointer(opencl.Handle(p0), p1, opencl.Address(p2))
+		a.SetKernelArgSVMPointer(opencl.Handle(p0), p1, hostptr.Address(p2))
 	})
 }
 
 //export oclsimSetKernelExecInfo
 func oclsimSetKernelExecInfo(p0 uintptr, p1 uint32, p2 uint64, p3 uintptr) int32 {
 	return call("clSetKernelExecInfo", func(a *opencl.API) {
-		a.SetKernelExecInfo(opencl.Handle(p0), p1, p2, opencl.Address(p3))
+		a.SetKernelExecInfo(opencl.Handle(p0), p1, p2, hostptr.Address(p3))
 	})
 }
 
 //export oclsimSetMemObjectDestructorCallback
 func oclsimSetMemObjectDestructorCallback(p0 uintptr, p1 uintptr, p2 uintptr) int32 {
 	return call("clSetMemObjectDestructorCallback", func(a *opencl.API) {
-		a.SetMemObjectDestructorCallback(opencl.Handle(p0), opencl.Callback{Function: opencl.Address(p1), Data: p2})
+		a.SetMemObjectDestructorCallback(opencl.Handle(p0), opencl.Callback{Function: hostptr.Address(p1), Data: p2})
 	})
 }
 
 //export oclsimSetProgramReleaseCallback
 func oclsimSetProgramReleaseCallback(p0 uintptr, p1 uintptr, p2 uintptr) int32 {
 	return call("clSetProgramReleaseCallback", func(a *opencl.API) {
-		a.SetProgramReleaseCallback(opencl.Handle(p0), opencl.Callback{Function: opencl.Address(p1), Data: p2})
+		a.SetProgramReleaseCallback(opencl.Handle(p0), opencl.Callback{Function: hostptr.Address(p1), Data: p2})
 	})
 }
 
 //export oclsimSetProgramSpecializationConstant
 func oclsimSetProgramSpecializationConstant(p0 uintptr, p1 uint32, p2 uint64, p3 uintptr) int32 {
 	return call("clSetProgramSpecializationConstant", func(a *opencl.API) {
-		a.SetProgramSpecializationConstant(opencl.Handle(p0), p1, p2, opencl.Address(p3))
+		a.SetProgramSpecializationConstant(opencl.Handle(p0), p1, p2, hostptr.Address(p3))
 	})
 }
 

@@ -69,6 +69,7 @@ import (
 	"github.com/oclsim/oclsim/internal/host/cuda"
 	"github.com/oclsim/oclsim/internal/host/cuda/blas"
 	"github.com/oclsim/oclsim/internal/host/cuda/cu"
+	"github.com/oclsim/oclsim/internal/host/hostptr"
 )
 
 var cudaEntries = [...]cudaEntry{
