@@ -168,7 +168,7 @@ func (s *sieve) stamp(cluster []*record, high int64, p *pass, fail func(*record)
 	}
 	for _, r := range cluster {
 		if r.writes {
-			written += int64(r.count) * int64(r.repeats) * (r.size >> t.grain)
+			written += int64(r.accesses()) * (r.size >> t.grain)
 		}
 	}
 	t.hashed = cells > max(1<<16, 8*written)

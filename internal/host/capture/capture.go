@@ -132,7 +132,7 @@ func (c *Capturer) write(s Snapshot) (path string, err error) {
 // newFolder makes a numbered folder that no other process or earlier run has used.
 func newFolder(parent, name string) (string, error) {
 	const maxName = 100
-	name = unsafeInFileName.ReplaceAllString(name, "_")
+	name = regexp.MustCompile(`\W+`).ReplaceAllString(name, "_") // a template's has much that a shell would mind
 	name = name[:min(len(name), maxName)]
 	for serial := 1; ; serial++ {
 		path := filepath.Join(parent, fmt.Sprintf("%s-%d", name, serial))
@@ -142,6 +142,3 @@ func newFolder(parent, name string) (string, error) {
 		}
 	}
 }
-
-// unsafeInFileName matches what a shell or some file system would mind, as in a template's name.
-var unsafeInFileName = regexp.MustCompile(`\W+`)
