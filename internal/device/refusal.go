@@ -41,15 +41,22 @@ func (p *Program) Refusal(launch interp.Launch, blockIsGiven bool) []plugins.Fin
 	if refused == nil {
 		return nil
 	}
-	finding := plugins.Finding{
-		Kind: plugins.InvalidLaunch, Kernel: k.Name, Dialect: p.Target.Dialect, Count: 1, Hint: refused.Hint,
-		Message:   fmt.Sprintf("a GPU would refuse the launch of kernel %s: %s", k.Name, refused.Reason),
-		Locations: []plugins.Location{{Place: k.Place, Role: plugins.Primary, Source: p.SourceLine(k.Place)}},
-	}
+	finding := refused.Finding(k)
+	finding.Locations = []plugins.Location{{Place: k.Place, Role: plugins.Primary, Source: p.SourceLine(k.Place)}}
 	if refused.Limit == SharedLimit {
 		finding.Hint = fmt.Sprintf("that is the limit of %s (%s), which the kernel was compiled for", gpu.Arch, gpu.Model)
 	}
 	return []plugins.Finding{finding}
+}
+
+// Finding returns the finding for a refused launch of a kernel, in the words of its dialect. The
+// caller adds where the launch is made.
+func (e *LaunchError) Finding(k *program.Kernel) plugins.Finding {
+	dialect := k.Program.Target.Dialect
+	return plugins.Finding{
+		Kind: plugins.InvalidLaunch, Kernel: k.Name, Dialect: dialect, Count: 1, Hint: e.Hint,
+		Message: fmt.Sprintf("a GPU would refuse the launch of kernel %s: %s", k.Name, dialect.Words(e.Reason)),
+	}
 }
 
 // gpu returns the GPU that the program was compiled for or, if that is not modelled, one of the same maker.

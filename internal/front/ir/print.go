@@ -241,16 +241,22 @@ func needsQuotes(r rune) bool {
 	return !isLetter && !strings.ContainsRune("0123456789-$._", r)
 }
 
-func quote(s string) string {
+func quote(s string) string { return `"` + Escape(s) + `"` }
+
+// Escape returns text as LLVM writes it between quotes.
+func Escape(text string) string {
 	var b strings.Builder
-	for _, c := range []byte(s) {
-		if c < ' ' || c > '~' || c == '"' || c == '\\' {
-			fmt.Fprintf(&b, "\\%02X", c)
-		} else {
+	for _, c := range []byte(text) {
+		switch {
+		case c == '\\':
+			b.WriteString(`\\`)
+		case c < ' ' || c > '~' || c == '"':
+			fmt.Fprintf(&b, `\%02X`, c)
+		default:
 			b.WriteByte(c)
 		}
 	}
-	return `"` + b.String() + `"`
+	return b.String()
 }
 
 // joinWords joins the words that are not empty with spaces.

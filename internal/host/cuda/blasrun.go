@@ -139,7 +139,7 @@ func (r *routineRun) checkDefined(m matrix, o operand) {
 			element = fmt.Sprint("element ", column)
 		}
 		reason := fmt.Sprintf("reads %s of %s, which is uninitialised", element, m.name)
-		r.context.rt.report(r.site(), &refusal{blame: hostBug, kind: plugins.Uninitialized, reason: reason, memory: o.owner})
+		r.context.rt.report(r.site(), &refusal{blame: hostBug, draft: plugins.Finding{Kind: plugins.Uninitialized}, reason: reason, memory: o.owner})
 		r.sawUndefined = true
 		return
 	}

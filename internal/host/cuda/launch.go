@@ -8,7 +8,6 @@ import (
 	"github.com/oclsim/oclsim/internal/device"
 	"github.com/oclsim/oclsim/internal/host/cuda/cu"
 	"github.com/oclsim/oclsim/internal/host/hostptr"
-	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/workitem"
 )
 
@@ -54,7 +53,7 @@ func (k kernel) checkShape(shape launchShape, staticShared int64) {
 		if err.Limit == device.ShapeLimit {
 			status = cu.ErrorInvalidConfiguration
 		}
-		k.refuseLaunch(status, err.Reason, err.Hint)
+		k.refuseLaunch(status, err)
 	}
 	if !shape.cooperative {
 		return
@@ -62,12 +61,12 @@ func (k kernel) checkShape(shape launchShape, staticShared int64) {
 	resident := k.gpu.SMs * k.residentBlocks(int(demand.Block.Volume()), shape.dynamicShared)
 	if blocks := demand.Grid.Volume(); blocks > uint64(resident) {
 		reason := fmt.Sprintf("it is cooperative and has %d blocks, of which the %s holds %d at once", blocks, k.gpu.Model, resident)
-		k.refuseLaunch(cu.ErrorCooperativeLaunchTooLarge, reason, "size the grid by the kernel's occupancy")
+		k.refuseLaunch(cu.ErrorCooperativeLaunchTooLarge, &device.LaunchError{Reason: reason, Hint: "size the grid by the kernel's occupancy"})
 	}
 }
 
-func (k kernel) refuseLaunch(status cu.Error, reason, hint string) {
-	panic(&refusal{status: status, kind: plugins.InvalidLaunch, subject: "the launch of kernel " + k.Name, reason: reason, hint: hint})
+func (k kernel) refuseLaunch(status cu.Error, err *device.LaunchError) {
+	panic(&refusal{status: status, reason: err.Reason, draft: err.Finding(k.Kernel)})
 }
 
 func (*kernelOperation) nodeType() cu.GraphNodeType { return cu.GraphNodeTypeKernel }

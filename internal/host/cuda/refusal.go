@@ -12,12 +12,12 @@ import (
 
 // A refusal is why a call or a command failed.
 type refusal struct {
-	status       cu.Error
-	blame        blame
-	kind         plugins.Kind // of its finding
-	reason, hint string
-	subject      string      // what failed, if not just the call
-	memory       *allocation // that it concerns, if any
+	status cu.Error
+	blame  blame
+	reason string
+	// draft is its finding, less the message and the places. It names a kernel whose launch is refused.
+	draft  plugins.Finding
+	memory *allocation // that it concerns, if any
 }
 
 type blame uint8
@@ -30,7 +30,7 @@ const (
 )
 
 func refuse(status cu.Error, format string, args ...any) {
-	panic(&refusal{status: status, kind: plugins.APIError, reason: fmt.Sprintf(format, args...)})
+	panic(&refusal{status: status, draft: plugins.Finding{Kind: plugins.APIError}, reason: fmt.Sprintf(format, args...)})
 }
 
 // require refuses the call unless ok holds.
@@ -51,7 +51,8 @@ func requireFlags(flags, known uint32) {
 
 // refuseBug refuses a call that misuses an allocation.
 func refuseBug(kind plugins.Kind, misused *allocation, format string, args ...any) {
-	panic(&refusal{status: cu.ErrorInvalidValue, blame: hostBug, kind: kind, reason: fmt.Sprintf(format, args...), memory: misused})
+	reason := fmt.Sprintf(format, args...)
+	panic(&refusal{status: cu.ErrorInvalidValue, blame: hostBug, draft: plugins.Finding{Kind: kind}, reason: reason, memory: misused})
 }
 
 // must refuses the call if oclsim could not do what was rightly asked of it.
@@ -67,7 +68,7 @@ func unsupported(what string) { must(fmt.Errorf("%s is not supported", what), cu
 var refusals = command.Refusals[refusal]{
 	BadPointer: func() *refusal {
 		const reason = "is given a pointer to host memory that is not there or is read-only, or to device memory in its stead"
-		return &refusal{status: cu.ErrorInvalidValue, blame: hostBug, kind: plugins.InvalidPointer, reason: reason}
+		return &refusal{status: cu.ErrorInvalidValue, blame: hostBug, draft: plugins.Finding{Kind: plugins.InvalidPointer}, reason: reason}
 	},
 	Internal: func(reason string) *refusal {
 		return &refusal{status: cu.ErrorUnknown, blame: cannotRun, reason: reason}
@@ -99,7 +100,9 @@ func (r *Runtime) report(at site, failure *refusal) {
 }
 
 func (f *refusal) finding(at site, message string) plugins.Finding {
-	finding := plugins.Finding{Kind: f.kind, Message: message, Locations: at.locations(), Hint: f.hint}
+	finding := f.draft
+	finding.Message = message
+	finding.Locations = at.locations()
 	if f.memory != nil {
 		f.memory.describeIn(&finding)
 	}

@@ -1,7 +1,6 @@
 package cuda
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/oclsim/oclsim/internal/host/cuda/cu"
@@ -67,7 +66,11 @@ func (t *thread) keepUnread(e *unreadError) {
 }
 
 func (r *Runtime) failed(call string, failure *refusal, remark string) string {
-	return fmt.Sprintf("%s fails with %s%s: %s", cmp.Or(failure.subject, call), failure.status.Name(r.device.api), remark, failure.reason)
+	subject := call
+	if kernel := failure.draft.Kernel; kernel != "" {
+		subject = "the launch of kernel " + kernel
+	}
+	return fmt.Sprintf("%s fails with %s%s: %s", subject, failure.status.Name(r.device.api), remark, failure.reason)
 }
 
 func (r *Runtime) reportUnread(t *thread) {

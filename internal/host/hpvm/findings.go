@@ -42,10 +42,8 @@ func note(at program.Place, format string, args ...any) plugins.Location {
 type reporter struct {
 	found   *report.Collector
 	program *program.Program
-	skip    device.Checks
+	checks  func(device.Checks) bool // see device.Options
 }
-
-func (r *reporter) checks(check device.Checks) bool { return r.skip&check == 0 }
 
 func (r *reporter) report(f plugins.Finding, notes ...plugins.Location) {
 	f.Locations = append(slices.Clip(f.Locations), notes...)

@@ -136,13 +136,14 @@ func newRun(ctx context.Context, p *program.Program, options Options, found *rep
 	}
 	options.Chained = true // the host's own uses of memory are checked
 	r := &run{options: options, ctx: ctx, code: code, lastCalls: map[string]*leafCall{}}
-	r.reporter = &reporter{found: found, program: code.Program, skip: options.Skip}
+	r.reporter = &reporter{found: found, program: code.Program, checks: options.Checks}
 	r.host = &host{run: r}
 	r.tracker = newTracker(r.reporter, code)
 	r.races = newRaceChecker(r.reporter, r.tracker)
 	r.hostChecker = &hostChecker{host: r.host, tracker: r.tracker, races: r.races}
 	r.libc = libc.New(libc.Config{
-		Args: options.Args, Dir: options.Dir, Stdin: options.Stdin, Stderr: options.Stderr, Skip: options.Skip, BeforeFree: r.beforeFree,
+		Args: options.Args, Dir: options.Dir, Stdin: options.Stdin, Stderr: options.Stderr,
+		Options: options.Options, BeforeFree: r.beforeFree,
 	})
 	r.device = device.Load(code.Program, &r.addresses.Map, slices.Concat(r.libc.Externals(), r.externals())...)
 	return r, nil

@@ -110,7 +110,7 @@ func (h *heap) newBlock(size uint64, zeroed bool) *memory.Object {
 	if err != nil {
 		return nil
 	}
-	if !zeroed && h.Skip&device.CheckUninit == 0 {
+	if !zeroed && h.Options.Checks(device.CheckUninit) {
 		if err := block.Undefine(); err != nil {
 			block.Release()
 			return nil

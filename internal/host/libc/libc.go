@@ -20,7 +20,8 @@ type Config struct {
 	Dir    string    // the working directory, under which it may open any file
 	Stdin  io.Reader // nil is empty
 	Stderr io.Writer // nil drops the text; standard output is the launch's
-	Skip   device.Checks
+	// Options says which checks are on.
+	Options device.Options
 	// BeforeFree, if set, is told of each block that is about to be released.
 	BeforeFree func(*interp.Call, interp.Pointer)
 }
@@ -172,7 +173,7 @@ func setBool(c *interp.Call, truth bool) {
 
 // reportPointer reports a pointer that a function cannot take.
 func (config *Config) reportPointer(c *interp.Call, format string, args ...any) {
-	if config.Skip&device.CheckMemory == 0 {
+	if config.Options.Checks(device.CheckMemory) {
 		c.Launch().ReportAt(plugins.InvalidPointer, c.Event(), c.Site().Builtin+" of "+fmt.Sprintf(format, args...), "called")
 	}
 }

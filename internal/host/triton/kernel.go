@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/oclsim/oclsim/internal/device"
+	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/internal/front/load"
 	"github.com/oclsim/oclsim/internal/host/capture"
 	"github.com/oclsim/oclsim/program"
@@ -65,13 +66,13 @@ func (q loadRequest) annotated() string {
 		if isPointer {
 			typeName = strings.TrimPrefix(typeName, "k") + "*" // k marks a pointer to constants
 		}
-		names = append(names, `!"`+escape(p.Name)+`"`)
-		types = append(types, `!"`+escape(typeName)+`"`)
+		names = append(names, `!"`+ir.Escape(p.Name)+`"`)
+		types = append(types, `!"`+ir.Escape(typeName)+`"`)
 	}
 	namesNode := firstFreeNode(q.IR)
 	typesNode := namesNode + 1
 	text := kernelHeader.ReplaceAllString(q.IR, fmt.Sprintf("$1 !kernel_arg_name !%d !kernel_arg_type !%d {", namesNode, typesNode))
-	ownFile := regexp.MustCompile(`filename: "([^"]*)", directory: "` + regexp.QuoteMeta(escape(q.TritonFolder)) + `(/[^"]*)?"`)
+	ownFile := regexp.MustCompile(`filename: "([^"]*)", directory: "` + regexp.QuoteMeta(ir.Escape(q.TritonFolder)) + `(/[^"]*)?"`)
 	text = ownFile.ReplaceAllString(text, `filename: "`+program.EmbeddedDir+`/triton${2}/${1}", directory: ""`)
 	return fmt.Sprintf("%s\n!%d = !{%s}\n!%d = !{%s}\n", text, namesNode, strings.Join(names, ", "), typesNode, strings.Join(types, ", "))
 }
@@ -82,20 +83,4 @@ func firstFreeNode(text string) (free int) {
 		free = max(free, number+1)
 	}
 	return free
-}
-
-// escape returns text as LLVM writes it between quotes.
-func escape(text string) string {
-	var out strings.Builder
-	for _, c := range []byte(text) {
-		switch {
-		case c == '\\':
-			out.WriteString(`\\`)
-		case c < ' ' || c > '~' || c == '"':
-			fmt.Fprintf(&out, `\%02X`, c)
-		default:
-			out.WriteByte(c)
-		}
-	}
-	return out.String()
 }

@@ -48,7 +48,7 @@ func (r *Runtime) run(k *kernel, q launchRequest) error {
 	launch := command.Launch{
 		Launch:  interp.Launch{Kernel: k.Kernel, Range: space, Args: args, SharedMem: k.shared},
 		Program: k.loaded, Source: k, Awaited: true,
-		Explain: func(f *plugins.Finding) { f.Locations = append(f.Locations, q.Origin.launchNotes(k.Name)...) },
+		Explain: func(f *plugins.Finding) { f.Locations = append(f.Locations, q.Origin.launchNotes(k.Kernel)...) },
 	}
 	return r.do("a launch", q.Origin, func(e *queue.Event) error { return r.context.Launch(e, launch) })
 }
@@ -65,12 +65,10 @@ func (r *Runtime) rangeOf(k *kernel, q launchRequest) (workitem.Range, error) {
 	if refused == nil {
 		return demand.Range(), nil
 	}
-	reason := program.Triton.Words(refused.Reason)
-	r.recorder.Finding(plugins.Finding{
-		Kind: plugins.InvalidLaunch, Message: fmt.Sprintf("a GPU refuses the launch of kernel %s: %s", k.Name, reason),
-		Locations: q.Origin.Locations(),
-	})
-	return workitem.Range{}, fmt.Errorf("%w: %s", errInvalidLaunch, reason)
+	finding := refused.Finding(k.Kernel)
+	finding.Locations = q.Origin.Locations()
+	r.recorder.Finding(finding)
+	return workitem.Range{}, fmt.Errorf("%w: %s", errInvalidLaunch, finding.Dialect.Words(refused.Reason))
 }
 
 func (r *Runtime) arguments(k *kernel, given []argument) (args []interp.Arg, err error) {

@@ -39,11 +39,11 @@ func (o origin) Locations() []plugins.Location {
 	return callstack.Locate(places)
 }
 
-// launchNotes returns the notes that lead from a finding in a kernel to its launch.
-func (o origin) launchNotes(kernel string) []plugins.Location {
-	message := "kernel " + kernel + " is launched here"
-	if o.Test != "" {
-		message += ", in test " + strings.TrimSuffix(o.Test, " (call)")
+// launchNotes is command.LaunchNotes that also names the test.
+func (o origin) launchNotes(k *program.Kernel) []plugins.Location {
+	notes := command.LaunchNotes(o.Locations(), k)
+	if len(notes) > 0 && o.Test != "" {
+		notes[0].Message += ", in test " + strings.TrimSuffix(o.Test, " (call)")
 	}
-	return command.HostNotes(o.Locations(), message)
+	return notes
 }

@@ -143,7 +143,7 @@ func TestRefusals(t *testing.T) {
 	p.copy(x, x, "99", [3]int64{0, 1, 1})
 	p.expect()
 	p.copy(x, x, "0", [3]int64{1, 65536, 1})
-	p.expect("the grid has 65536 programs along y", "[invalid-launch]")
+	p.expect("test_mine.py:20: error: a GPU would refuse the launch of kernel copy: the grid has 65536 programs along y", "[invalid-launch]")
 	p.copy(x.column(4), x, "0", oneProgram)
 	p.expect("argument src: a tensor does not lie in its storage")
 	p.call("load", loadRequest{Name: "copy", IR: copyAt})
