@@ -1,4 +1,5 @@
-// A wide graph that is queried and edited a node at a time, and many streams that are waited for one by one.
+// Large graphs that are queried and edited a node at a time, many registered ranges, and many streams
+// that are waited for one by one.
 // only: cuda
 #include <vector>
 
@@ -52,6 +53,34 @@ static void editsWideGraph() {
   EXPECT(fetch(v + COUNT - 2) == 0 && fetch(v + COUNT - 1) == 7);
 }
 
+// Each node of a chain is a root once those before it are gone.
+static void takesChainApart() {
+  cudaGraph_t graph;
+  std::vector<cudaGraphNode_t> chain(COUNT);
+  CHECK(cudaGraphCreate(&graph, 0));
+  CHECK(cudaGraphAddEmptyNode(&chain[0], graph, nullptr, 0));
+  for (int i = 1; i < COUNT; i++) CHECK(cudaGraphAddEmptyNode(&chain[i], graph, &chain[i - 1], 1));
+  for (cudaGraphNode_t node : chain) {
+    cudaGraphNode_t roots[2];
+    size_t count = 2;
+    CHECK(cudaGraphGetRootNodes(graph, roots, &count));
+    EXPECT(count == 1 && roots[0] == node);
+    CHECK(cudaGraphDestroyNode(node));
+  }
+}
+
+static void registersEachRow() {
+  const int width = 64;
+  std::vector<char> rows(COUNT * width);
+  for (int i = 0; i < COUNT; i++) CHECK(cudaHostRegister(&rows[i * width], width, 0));
+  for (int i = 0; i < COUNT; i += 2) CHECK(cudaHostUnregister(&rows[i * width]));
+  GIVES(cudaErrorHostMemoryAlreadyRegistered, cudaHostRegister(&rows[0], width + 1, 0));
+  GIVES(cudaErrorHostMemoryAlreadyRegistered, cudaHostRegister(&rows[2 * width - 1], 2, 0));
+  CHECK(cudaHostRegister(&rows[2 * width], width, 0));
+  CHECK(cudaHostUnregister(&rows[2 * width]));
+  for (int i = 1; i < COUNT; i += 2) CHECK(cudaHostUnregister(&rows[i * width]));
+}
+
 static void waitsForEachStream() {
   int *v = onDevice<int>(COUNT), *host = pinned<int>(COUNT);
   std::vector<cudaStream_t> streams(COUNT);
@@ -66,5 +95,7 @@ static void waitsForEachStream() {
 
 int main() {
   editsWideGraph();
+  takesChainApart();
+  registersEachRow();
   waitsForEachStream();
 }

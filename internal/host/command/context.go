@@ -6,7 +6,6 @@ import (
 	"github.com/oclsim/oclsim/internal/host/hazard"
 	"github.com/oclsim/oclsim/internal/host/queue"
 	"github.com/oclsim/oclsim/internal/host/region"
-	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
 )
 
@@ -19,8 +18,9 @@ type Context struct {
 	words       Words
 	races       hazard.Checker[*actor]
 	allocations map[*memory.Object]*allocation // by root
-	shared      map[*memory.Object]*allocation // those that are exposed as Shared or Observed
-	hasMapped   bool                           // anything, ever
+	pruneAt     int                            // how many allocations call for dropping those that are gone
+	shared      sharedMemory
+	hasMapped   bool // anything, ever
 }
 
 // An allocation is the bytes that an object and all its views share.
@@ -31,7 +31,8 @@ type allocation struct {
 	// storedInVain is the last mapping for reading that the host stored to, until something overwrites it.
 	storedInVain *Mapping
 	exposure     Exposure
-	poisoned     *poisoned // of Shared or Observed bytes that the host has never mapped for writing
+	shared       *hazard.Interval[*allocation] // in Context.shared, or nil
+	poisoned     *poisoned                     // of Shared or Observed bytes that the host has never mapped for writing
 }
 
 func (a *allocation) String() string {
@@ -43,7 +44,8 @@ func (a *allocation) String() string {
 
 // NewContext returns an empty context, whose findings use an API's words.
 func (r *Runner) NewContext(words Words) *Context {
-	c := &Context{runner: r, words: words, allocations: map[*memory.Object]*allocation{}, shared: map[*memory.Object]*allocation{}}
+	c := &Context{runner: r, words: words, allocations: map[*memory.Object]*allocation{}}
+	c.shared.unsearched = map[*memory.Object]*allocation{}
 	c.races.OnSettle = r.loans.endSettled
 	return c
 }
@@ -67,23 +69,33 @@ func (c *Context) Remove(root *memory.Object) {
 		c.runner.loans.makeWayIn(root)
 	}
 	c.runner.reach.endExposure(root)
-	delete(c.shared, root)
+	c.shared.remove(root, a)
 	delete(c.allocations, root)
 	c.races.Forget(root)
 }
 
 // allocationOf returns a root's allocation. One that was never added is a program-scope variable,
-// whose release nobody reports, so those that are gone are dropped whenever another comes.
+// or from a kernel's malloc.
 func (c *Context) allocationOf(root *memory.Object) *allocation {
 	if c.allocations[root] == nil {
-		for other := range c.allocations {
-			if other.Released() {
-				c.Remove(other)
-			}
-		}
+		c.prune()
 		c.Add(root, nil)
 	}
 	return c.allocations[root]
+}
+
+// prune drops the allocations whose release nobody has reported. Doing so only once their number
+// has doubled keeps the cost linear.
+func (c *Context) prune() {
+	if len(c.allocations) < c.pruneAt {
+		return
+	}
+	for root := range c.allocations {
+		if root.Released() {
+			c.Remove(root)
+		}
+	}
+	c.pruneAt = 2 * len(c.allocations)
 }
 
 // Touch is a command's access to one allocation.
@@ -137,40 +149,6 @@ func (c *Context) check(t Touch, access hazard.Access[*actor]) {
 		reportedAsMapped := !t.isMapping && a.isMappedBy(race.Earlier.By)
 		if !reportedAsMapped {
 			recorder.Finding(c.words.unordered(a, race), programsOf(race.Later.By, race.Earlier.By)...)
-		}
-	}
-}
-
-// catchUp learns what the host has done to a root, before a command accesses it.
-func (c *Context) catchUp(root *memory.Object) {
-	c.runner.loans.makeWayIn(root)
-	a := c.allocations[root]
-	if a == nil {
-		return
-	}
-	if a.poisoned != nil && a.poisoned.learnStores() {
-		c.runner.reach.storesToShared = true
-	}
-	for _, m := range a.mappings {
-		m.learnStores()
-	}
-}
-
-// catchUpFor is catchUp for a launch. A stored pointer may lead to any shared allocation, but a
-// large one that is not an argument is searched for the host's stores only once.
-func (c *Context) catchUpFor(args []interp.Arg) {
-	const large = 1 << 20
-	for root, a := range c.shared {
-		if root.Size() < large || a.poisoned == nil || !a.poisoned.scanned {
-			c.catchUp(root)
-		} else {
-			c.runner.loans.makeWayIn(root)
-		}
-	}
-	for _, arg := range args {
-		if arg.Object != nil && !arg.Object.Released() {
-			root, _ := arg.Object.Root()
-			c.catchUp(root)
 		}
 	}
 }

@@ -50,14 +50,14 @@ func (c *Context) Expose(root *memory.Object, how Exposure) {
 	a.exposure = how
 	c.runner.reach.exposed[root] = a
 	if how != HostOwned {
-		c.shared[root] = a
+		c.shared.add(root, a)
 		a.poisoned = newPoisoned(region.Whole(root))
 	}
 }
 
 // HostCanSee reports whether a launch could touch bytes that are exposed, or that a mapping bears on.
 func (c *Context) HostCanSee(args []interp.Arg) bool {
-	return len(c.shared) > 0 || slices.ContainsFunc(args, func(arg interp.Arg) bool {
+	return !c.shared.byAddress.Empty() || slices.ContainsFunc(args, func(arg interp.Arg) bool {
 		if arg.Object == nil {
 			return false
 		}

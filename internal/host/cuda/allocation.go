@@ -30,6 +30,7 @@ func (k memoryKind) isPinned() bool      { return k == pinnedMemory || k == regi
 type allocation struct {
 	object  *memory.Object
 	address cu.Address
+	extent  *hazard.Interval[*allocation] // in heap.byAddress
 	kind    memoryKind
 	flags   uint32      // that it was made with
 	block   pages.Block // of pinned and managed memory
@@ -40,7 +41,7 @@ type allocation struct {
 	byReset bool             // that call was cudaDeviceReset
 	pool    *pool            // if it is from one
 	inGraph *graphAllocation // if a graph allocates it
-	advice  []advice         // for managed memory, oldest first
+	advice  advice           // for managed memory
 }
 
 func (m *allocation) String() string { return m.object.Name }

@@ -36,6 +36,7 @@ type graph struct {
 	all         *graphs
 	ownHandle   cu.Handle
 	nodes       nodeList
+	roots       nodeList        // those with no dependencies
 	clones      map[*node]*node // of a clone: its node for each of the original's
 	userObjects map[*userObject]uint32
 	conditions  []*condition
@@ -121,6 +122,9 @@ func (g *graph) add(op operation, at site, dependencies []*node) *node {
 	hold(op)
 	n := &node{graph: g, op: op, made: at}
 	g.nodes.add(n)
+	if len(dependencies) == 0 {
+		g.roots.add(n)
+	}
 	for _, dependency := range dependencies {
 		addEdge(dependency, n)
 	}
@@ -133,20 +137,29 @@ func (g *graph) remove(n *node) {
 		dependency.dependents.remove(n)
 	}
 	for _, dependent := range n.dependents.all() {
-		dependent.dependencies.remove(n)
+		dependent.dropDependency(n)
 	}
 	g.nodes.remove(n)
+	g.roots.remove(n)
 	n.destroy()
 }
 
 func addEdge(from, to *node) {
 	from.dependents.add(to)
 	to.dependencies.add(from)
+	to.graph.roots.remove(to)
 }
 
 func removeEdge(from, to *node) {
 	from.dependents.remove(to)
-	to.dependencies.remove(from)
+	to.dropDependency(from)
+}
+
+func (n *node) dropDependency(dependency *node) {
+	n.dependencies.remove(dependency)
+	if n.dependencies.len() == 0 {
+		n.graph.roots.add(n)
+	}
 }
 
 // set gives a node another operation of the same type.

@@ -38,13 +38,7 @@ func (a *API) GraphGetNodes(h cu.Handle, nodes *cu.Handle, count *uint64) {
 
 // GraphGetRootNodes is cudaGraphGetRootNodes.
 func (a *API) GraphGetRootNodes(h cu.Handle, nodes *cu.Handle, count *uint64) {
-	var roots []*node
-	for _, n := range a.graph(h).nodes.all() {
-		if n.dependencies.len() == 0 {
-			roots = append(roots, n)
-		}
-	}
-	storeList(nodes, count, handlesOf(roots))
+	storeNodes(nodes, count, &a.graph(h).roots)
 }
 
 // GraphGetEdges is cudaGraphGetEdges.
@@ -69,8 +63,7 @@ func storeNodes(array *cu.Handle, count *uint64, list *nodeList) {
 		store(count, uint64(list.len()))
 		return
 	}
-	nodes := list.all()
-	storeList(array, count, handlesOf(nodes[:min(uint64(len(nodes)), *deref(count))]))
+	storeList(array, count, handlesOf(list.first(*deref(count))))
 }
 
 // clearEdges says that all edges are plain ones, if the host wants to know.

@@ -10,6 +10,7 @@ import (
 	"github.com/oclsim/oclsim/internal/host/cuda/cu"
 	"github.com/oclsim/oclsim/internal/host/cuda/monitor"
 	"github.com/oclsim/oclsim/internal/host/cuda/pages"
+	"github.com/oclsim/oclsim/internal/host/hazard"
 	"github.com/oclsim/oclsim/memory"
 )
 
@@ -32,7 +33,8 @@ type heap struct {
 	monitor     *monitor.Monitor
 	pages       pages.Allocator
 	byObject    map[*memory.Object]*allocation
-	freed       []*allocation // oldest first
+	byAddress   hazard.RangeTree[*allocation] // less those that it has released
+	freed       []*allocation                 // oldest first
 	made        int
 	used        uint64 // bytes of the device's memory
 	hostVisible int    // live allocations
@@ -94,11 +96,14 @@ func hostObject(block pages.Block) *memory.Object {
 	return object
 }
 
+func addressRange(start cu.Address, size uint64) hazard.Range {
+	return hazard.Range{Start: int64(start), End: int64(start) + int64(size)}
+}
+
 // register lets the device reach some of the host's own memory.
 func (h *heap) register(start cu.Address, size uint64, flags uint32, at site) {
-	for _, other := range h.byObject {
-		overlaps := other.address < start+cu.Address(size) && start < other.address+cu.Address(other.size())
-		if overlaps && !other.object.Released() {
+	for _, overlap := range h.byAddress.Overlapping(addressRange(start, size)) {
+		if other := overlap.Value; !other.object.Released() {
 			refuse(cu.ErrorHostMemoryAlreadyRegistered, "some of the bytes are %s already", other.kind)
 		}
 	}
@@ -127,6 +132,7 @@ func (h *heap) place(m *allocation) *allocation {
 	must(err, cu.ErrorMemoryAllocation)
 	m.address = cu.Address(address)
 	h.byObject[m.object] = m
+	m.extent = h.byAddress.Add(addressRange(m.address, m.size()), m)
 	h.commands.Add(m.object, m)
 	if m.kind.isHostVisible() {
 		h.hostVisible++
@@ -185,6 +191,7 @@ func (h *heap) release(m *allocation) {
 	}
 	h.rt.commands.AfterRunning(func() {
 		h.commands.Remove(m.object)
+		h.byAddress.Remove(m.extent)
 		m.object.Release()
 		if m.block.Host != 0 {
 			m.block.Free()

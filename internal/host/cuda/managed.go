@@ -10,13 +10,9 @@ import (
 
 // Managed memory never migrates here, so advice and prefetches change only what queries answer.
 
-// An advice is the value that some bytes were given for an attribute.
-type advice struct {
-	hazard.Range
-	attribute cu.MemRangeAttribute
-	// value is 0 or 1 for MemRangeAttributeReadMostly, and otherwise a device's id or InvalidDeviceId.
-	value int32
-}
+// advice holds, for each attribute, the values that an allocation's bytes were last given. Its
+// ranges do not overlap. A value is 0 or 1 for a flag, and otherwise a device's id or InvalidDeviceId.
+type advice map[cu.MemRangeAttribute]*hazard.RangeTree[int32]
 
 // managedRange returns the allocation that some managed bytes lie in, and where.
 func (a *API) managedRange(pointer cu.Address, size uint64) (*allocation, hazard.Range) {
@@ -28,28 +24,45 @@ func (a *API) managedRange(pointer cu.Address, size uint64) (*allocation, hazard
 	return m, hazard.Range{Start: int64(offset), End: int64(offset + size)}
 }
 
-func (m *allocation) advise(given advice) {
-	m.advice = slices.DeleteFunc(m.advice, func(old advice) bool {
-		return old.attribute == given.attribute && old.Intersect(given.Range) == old.Range
-	})
-	m.advice = append(m.advice, given)
+func (m *allocation) advise(bytes hazard.Range, attribute cu.MemRangeAttribute, value int32) {
+	if m.advice == nil {
+		m.advice = advice{}
+	}
+	values := m.advice[attribute]
+	if values == nil {
+		values = &hazard.RangeTree[int32]{}
+		m.advice[attribute] = values
+	}
+	for _, old := range values.Overlapping(bytes) {
+		values.Remove(old)
+		if old.Start < bytes.Start {
+			values.Add(hazard.Range{Start: old.Start, End: bytes.Start}, old.Value)
+		}
+		if old.End > bytes.End {
+			values.Add(hazard.Range{Start: bytes.End, End: old.End}, old.Value)
+		}
+	}
+	values.Add(bytes, value)
 }
 
 // advised returns the value that all of some bytes have for an attribute, or else a default.
 func (m *allocation) advised(attribute cu.MemRangeAttribute, bytes hazard.Range, otherwise int32) int32 {
-	left := hazard.SetOf(bytes)
-	var values []int32
-	for _, given := range slices.Backward(m.advice) {
-		covered := left.Intersect(hazard.SetOf(given.Range))
-		if given.attribute == attribute && !covered.Empty() {
-			values = append(values, given.value)
-			left = left.Subtract(covered)
-		}
-	}
-	if !left.Empty() || len(slices.Compact(values)) != 1 {
+	values := m.advice[attribute]
+	if values == nil {
 		return otherwise
 	}
-	return values[0]
+	parts := values.Overlapping(bytes)
+	coveredUntil := bytes.Start
+	for _, part := range parts {
+		if part.Start > coveredUntil || part.Value != parts[0].Value {
+			return otherwise
+		}
+		coveredUntil = part.End
+	}
+	if coveredUntil < bytes.End {
+		return otherwise
+	}
+	return parts[0].Value
 }
 
 func deviceAt(location cu.MemLocation) int32 {
@@ -67,17 +80,17 @@ func (a *API) MemAdvise(pointer cu.Address, size uint64, kind cu.MemoryAdvise, l
 	m, bytes := a.managedRange(pointer, size)
 	switch kind {
 	case cu.MemAdviseSetReadMostly:
-		m.advise(advice{bytes, cu.MemRangeAttributeReadMostly, 1})
+		m.advise(bytes, cu.MemRangeAttributeReadMostly, 1)
 	case cu.MemAdviseUnsetReadMostly:
-		m.advise(advice{bytes, cu.MemRangeAttributeReadMostly, 0})
+		m.advise(bytes, cu.MemRangeAttributeReadMostly, 0)
 	case cu.MemAdviseSetPreferredLocation:
-		m.advise(advice{bytes, cu.MemRangeAttributePreferredLocation, deviceAt(location)})
+		m.advise(bytes, cu.MemRangeAttributePreferredLocation, deviceAt(location))
 	case cu.MemAdviseUnsetPreferredLocation:
-		m.advise(advice{bytes, cu.MemRangeAttributePreferredLocation, cu.InvalidDeviceId})
+		m.advise(bytes, cu.MemRangeAttributePreferredLocation, cu.InvalidDeviceId)
 	case cu.MemAdviseSetAccessedBy:
-		m.advise(advice{bytes, accessedBy(deviceAt(location)), 1})
+		m.advise(bytes, accessedBy(deviceAt(location)), 1)
 	case cu.MemAdviseUnsetAccessedBy:
-		m.advise(advice{bytes, accessedBy(deviceAt(location)), 0})
+		m.advise(bytes, accessedBy(deviceAt(location)), 0)
 	default:
 		refuse(cu.ErrorInvalidValue, "%d is not an advice", kind)
 	}
@@ -90,7 +103,7 @@ func accessedBy(device int32) cu.MemRangeAttribute { return cu.MemRangeAttribute
 func (a *API) MemPrefetchAsync(pointer cu.Address, size uint64, location cu.MemLocation, flags uint32, stream cu.Handle) {
 	requireFlags(flags, 0)
 	m, bytes := a.managedRange(pointer, size)
-	m.advise(advice{bytes, cu.MemRangeAttributeLastPrefetchLocation, deviceAt(location)})
+	m.advise(bytes, cu.MemRangeAttributeLastPrefetchLocation, deviceAt(location))
 	a.submit(a.stream(stream), emptyOperation{})
 }
 

@@ -8,6 +8,7 @@ type nodeList struct {
 	nodes     []*node       // with nil where one has been removed
 	positions map[*node]int // nil while they are few
 	removed   int
+	start     int // all before it are removed
 }
 
 // fewNodes is how many are not worth a map.
@@ -55,6 +56,9 @@ func (l *nodeList) remove(n *node) {
 	l.nodes[i] = nil
 	delete(l.positions, n)
 	l.removed++
+	for l.start < len(l.nodes) && l.nodes[l.start] == nil {
+		l.start++
+	}
 	if l.removed > l.len() {
 		l.compact()
 	}
@@ -68,9 +72,23 @@ func (l *nodeList) all() []*node {
 	return slices.DeleteFunc(slices.Clone(l.nodes), func(n *node) bool { return n == nil })
 }
 
+// first returns the first nodes, up to a count.
+func (l *nodeList) first(count uint64) (nodes []*node) {
+	for _, n := range l.nodes[l.start:] {
+		if uint64(len(nodes)) == count {
+			break
+		}
+		if n != nil {
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes
+}
+
 func (l *nodeList) compact() {
 	l.nodes = l.all()
 	l.removed = 0
+	l.start = 0
 	l.positions = nil
 	if len(l.nodes) <= fewNodes {
 		return

@@ -26,6 +26,9 @@ func TestNodeListAgreesWithASlice(t *testing.T) {
 		if list.len() != len(want) || list.has(n) != slices.Contains(want, n) {
 			t.Fatalf("after step %d the list has %d nodes, want %d; has the last one: %t", step, list.len(), len(want), list.has(n))
 		}
+		if !slices.Equal(list.first(3), want[:min(3, len(want))]) {
+			t.Fatalf("after step %d the list starts with other nodes", step)
+		}
 		if step%37 == 0 && !slices.Equal(list.all(), want) {
 			t.Fatalf("after step %d the list has other nodes, or another order", step)
 		}

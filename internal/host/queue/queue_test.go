@@ -2,6 +2,7 @@ package queue
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"testing"
 
@@ -156,4 +157,19 @@ func TestAfterRunning(t *testing.T) {
 		return nil
 	}}})
 	r.expect("at once", "start", "end", "afterwards")
+}
+
+// Each queue's second command becomes ready when it is older than all the others that are.
+func TestOldestReadyCommandRunsFirst(t *testing.T) {
+	r := newRig(t)
+	var want []string
+	for i := range 500 {
+		q := r.NewQueue(&r.order)
+		for _, step := range []string{"first", "second"} {
+			name := fmt.Sprint(step, i)
+			r.add(q, name, Plain)
+			want = append(want, name)
+		}
+	}
+	r.expect(want...)
 }

@@ -15,7 +15,7 @@
 package queue
 
 import (
-	"cmp"
+	"container/heap"
 	"slices"
 	"sync"
 	"time"
@@ -29,10 +29,10 @@ type Scheduler struct {
 	progress sync.Cond // signalled when an event ends
 	epoch    time.Time
 
-	issued       uint64   // commands so far
-	ready        []*Event // commands that wait for nothing, oldest first
-	current      *Event   // the running command that has not yielded, or nil
-	running      []*Event // with those that have too
+	issued       uint64    // commands so far
+	ready        eventHeap // commands that wait for nothing
+	current      *Event    // the running command that has not yielded, or nil
+	running      []*Event  // with those that have too
 	afterRunning []func()
 	callbacks    []func() // due to be called
 	observations []observation
@@ -116,21 +116,9 @@ func (s *Scheduler) Running() []*Event { return s.running }
 // that have not started are then waiting for that one.
 func (s *Scheduler) RunsAlone() bool { return len(s.running) == 1 && len(s.ready) == 0 }
 
-func (s *Scheduler) makeReady(e *Event) {
-	i, _ := slices.BinarySearchFunc(s.ready, e, func(a, b *Event) int { return cmp.Compare(a.serial, b.serial) })
-	s.ready = slices.Insert(s.ready, i, e)
-}
+func (s *Scheduler) makeReady(e *Event) { heap.Push(&s.ready, e) }
 
-func (s *Scheduler) takeReady() *Event {
-	e := s.ready[0]
-	s.ready[0] = nil
-	if len(s.ready) == 1 {
-		s.ready = s.ready[:0] // which keeps the array for the next command
-	} else {
-		s.ready = s.ready[1:]
-	}
-	return e
-}
+func (s *Scheduler) takeReady() *Event { return heap.Pop(&s.ready).(*Event) }
 
 func (s *Scheduler) run(e *Event) {
 	s.settleBefore(e.serial)

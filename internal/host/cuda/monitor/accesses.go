@@ -25,8 +25,20 @@ type groupKey struct {
 	mode  hazard.Mode
 }
 
-func (g *accessGroup) overlaps(held *claim) bool {
-	return held.area == g.area && !g.bytes.Intersect(held.Bytes).Empty()
+// claimants returns the commands that have a claim on any of the group's bytes, oldest first.
+func (g *accessGroup) claimants() (commands []*Command) {
+	tried := map[*claim]bool{}
+	for span := range g.bytes.Spans() {
+		for _, near := range g.area.claims.Overlapping(span) {
+			held := near.Value
+			if !tried[held] && !g.bytes.Intersect(held.Bytes).Empty() {
+				commands = append(commands, held.by)
+			}
+			tried[held] = true
+		}
+	}
+	slices.SortFunc(commands, func(a, b *Command) int { return cmp.Compare(a.serial, b.serial) })
+	return slices.Compact(commands)
 }
 
 // group returns the groups in the order of their first accesses.

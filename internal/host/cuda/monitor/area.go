@@ -12,11 +12,12 @@ import (
 type area struct {
 	object  *memory.Object
 	faults  Faults
-	aliased bool       // commands reach its bytes at another address
-	start   cu.Address // of its first page
-	length  int        // in pages; 0 once it is forgotten
-	pages   []page     // nil until it has had a claim
-	lifts   int        // running commands that need all its pages open
+	aliased bool                     // commands reach its bytes at another address
+	start   cu.Address               // of its first page
+	length  int                      // in pages; 0 once it is forgotten
+	pages   []page                   // nil until it has had a claim
+	lifts   int                      // running commands that need all its pages open
+	claims  hazard.RangeTree[*claim] // by the hull of their bytes
 }
 
 // A page counts the claims on it.
@@ -34,7 +35,9 @@ func (p page) protection() Protection {
 
 type claim struct {
 	hazard.Use
-	area *area
+	area  *area
+	by    *Command
+	entry *hazard.Interval[*claim] // in area.claims
 }
 
 func newArea(object *memory.Object, faults Faults) *area {
@@ -50,17 +53,20 @@ func newArea(object *memory.Object, faults Faults) *area {
 	return &area{object: object, faults: faults, aliased: aliased, start: cu.Address(first * pages.Size), length: length}
 }
 
-func (a *area) claim(use hazard.Use) *claim {
+func (a *area) claim(by *Command, use hazard.Use) *claim {
 	if a.pages == nil {
 		a.pages = make([]page, a.length)
 	}
 	a.count(use, 1)
-	return &claim{use, a}
+	held := &claim{Use: use, area: a, by: by}
+	held.entry = a.claims.Add(use.Bytes.Hull(), held)
+	return held
 }
 
 func release(claims []*claim) {
 	for _, held := range claims {
 		held.area.count(held.Use, -1)
+		held.area.claims.Remove(held.entry)
 	}
 }
 

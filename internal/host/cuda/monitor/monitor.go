@@ -13,8 +13,6 @@
 package monitor
 
 import (
-	"slices"
-
 	"github.com/oclsim/oclsim/internal/host/callstack"
 	"github.com/oclsim/oclsim/internal/host/cuda/cu"
 	"github.com/oclsim/oclsim/internal/host/hazard"
@@ -72,7 +70,7 @@ type Command struct {
 	accesses []*accessGroup // to its claims, before it had run
 	ran      bool
 	isGate   bool
-	listed   bool // in Monitor.commands
+	serial   uint64 // its place among those that have had claims, from 1
 }
 
 // Monitor holds the claims on the memory of one context.
@@ -81,15 +79,15 @@ type Monitor struct {
 	addresses *memory.Map
 	report    func(Race)
 	areas     map[*memory.Object]*area
-	commands  []*Command               // that have claims, oldest first, among some that no longer do
-	released  int                      // about how many those are
+	claimants uint64                   // commands that have had claims
+	pending   map[*Command]bool        // that have claims, and have not run
 	unawaited hazard.Backlog[*Command] // that have run, and have claims
 	gates     int
 }
 
 // New returns a monitor of nothing.
 func New(faults Faults, addresses *memory.Map, report func(Race)) *Monitor {
-	return &Monitor{faults: faults, addresses: addresses, report: report, areas: map[*memory.Object]*area{}}
+	return &Monitor{faults: faults, addresses: addresses, report: report, areas: map[*memory.Object]*area{}, pending: map[*Command]bool{}}
 }
 
 // Add monitors an object that has a HostAddress. If that is also where commands reach its bytes,
@@ -111,6 +109,9 @@ func (m *Monitor) Issue(c *Command, expected []hazard.Use) {
 		m.Collect()
 		m.claim(c, expected)
 	}
+	if c.claims != nil {
+		m.pending[c] = true
+	}
 }
 
 // Start is called just before a command works on the bytes that it was expected to touch.
@@ -129,6 +130,7 @@ func (m *Monitor) End(c *Command, uses []hazard.Use) {
 	expected := c.claims
 	c.claims = nil
 	c.ran = true
+	delete(m.pending, c)
 	if c.isGate {
 		m.gates--
 	} else if !m.judge(c, uses, c.accesses...) {
@@ -136,8 +138,6 @@ func (m *Monitor) End(c *Command, uses []hazard.Use) {
 	}
 	if c.claims != nil {
 		m.unawaited.Add(c.Task, c)
-	} else if c.listed {
-		m.released++
 	}
 	c.accesses = nil
 	release(expected) // only now, so that pages in both are not opened in between
@@ -155,7 +155,10 @@ func (m *Monitor) AddGate(gate *Command) {
 	gate.isGate = true
 	m.gates++
 	m.releaseBefore(gate.Task)
-	m.releaseAll(slices.DeleteFunc(slices.Clone(m.commands), func(c *Command) bool { return c.ran }))
+	for c := range m.pending {
+		c.releaseClaims()
+	}
+	clear(m.pending)
 }
 
 // Observe ends the claims of all that a task follows, once the host has seen it start or end.
@@ -164,33 +167,26 @@ func (m *Monitor) Observe(seen *hazard.Task) {
 	m.releaseBefore(seen)
 }
 
-func (m *Monitor) releaseBefore(seen *hazard.Task) { m.releaseAll(m.unawaited.Take(seen)) }
+func (m *Monitor) releaseBefore(seen *hazard.Task) {
+	for _, c := range m.unawaited.Take(seen) {
+		c.releaseClaims()
+	}
+}
 
-func (m *Monitor) releaseAll(commands []*Command) {
-	for _, c := range commands {
-		release(c.claims)
-		c.claims, c.accesses = nil, nil
-	}
-	m.released += len(commands)
-	if 2*m.released < len(m.commands) { // pruning only then keeps the cost linear
-		return
-	}
-	m.released = 0
-	m.commands = slices.DeleteFunc(m.commands, func(c *Command) bool {
-		c.listed = c.claims != nil
-		return !c.listed
-	})
+func (c *Command) releaseClaims() {
+	release(c.claims)
+	c.claims, c.accesses = nil, nil
 }
 
 func (m *Monitor) claim(c *Command, uses []hazard.Use) {
 	for _, use := range uses {
 		if a := m.areas[use.Root]; a != nil && !use.Bytes.Empty() {
-			c.claims = append(c.claims, a.claim(use))
+			c.claims = append(c.claims, a.claim(c, use))
 		}
 	}
-	if c.claims != nil && !c.listed {
-		c.listed = true
-		m.commands = append(m.commands, c)
+	if c.claims != nil && c.serial == 0 {
+		m.claimants++
+		c.serial = m.claimants
 	}
 }
 
@@ -200,9 +196,8 @@ func (m *Monitor) Collect() {
 		return
 	}
 	for _, group := range m.group(m.faults.Collect()) {
-		for _, c := range slices.Clone(m.commands) {
+		for _, c := range group.claimants() {
 			switch {
-			case !slices.ContainsFunc(c.claims, group.overlaps):
 			case c.ran:
 				m.judge(c, c.claimed(), group)
 			case len(c.accesses) < maxGroups:

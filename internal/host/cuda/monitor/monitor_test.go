@@ -150,3 +150,31 @@ func TestPollingIsWaiting(t *testing.T) {
 	r.access(4, hazard.Read)
 	r.expect()
 }
+
+// The host fills a staging buffer a byte at a time, and has each byte copied before it writes the next.
+func TestAccessMeetsOnlyTheClaimsOnItsBytes(t *testing.T) {
+	r := newRig(t)
+	var last *Command
+	for offset := range 3 * pageSize {
+		r.access(offset, hazard.Write)
+		uses := r.uses(offset, offset+1, hazard.Read)
+		c := r.issue(uses)
+		if last == nil {
+			c.Task = r.order.Start()
+		} else {
+			c.Task = r.order.Start(last.Task)
+		}
+		r.End(c, uses)
+		last = c
+	}
+	r.access(77, hazard.Write)
+	r.expect(77)
+	claims := &r.areas[r.object].claims
+	if tried := claims.Overlapping(hazard.Range{Start: 77, End: 78}); len(tried) != 1 {
+		t.Errorf("an access to one byte tries %d claims", len(tried))
+	}
+	r.Observe(last.Task)
+	if !claims.Empty() || len(r.pending) > 0 {
+		t.Error("claims outlast the wait for their commands")
+	}
+}
