@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/oclsim/oclsim/internal/base/gridsync"
 	"github.com/oclsim/oclsim/internal/base/usertext"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
@@ -64,11 +65,8 @@ func (c *check) hang(loops []plugins.Event) {
 	}
 }
 
-// isGridSync reports whether a loop is the wait of a grid's barrier. That is no operation of the
-// engine's, but plain code in oclsim's cooperative_groups.h.
-func isGridSync(loop *plugins.Site) bool {
-	return loop != nil && loop.Function() == "cooperative_groups::grid_group::sync"
-}
+// isGridSync reports whether a loop is the wait of a grid's barrier.
+func isGridSync(loop *plugins.Site) bool { return loop != nil && loop.Function() == gridsync.Wait }
 
 func (c *check) describe(loop *plugins.Event) string {
 	if l := c.launch; l.Crowded > 0 {

@@ -139,7 +139,8 @@ func (r *routineRun) checkDefined(m matrix, o operand) {
 			element = fmt.Sprint("element ", column)
 		}
 		reason := fmt.Sprintf("reads %s of %s, which is uninitialised", element, m.name)
-		r.context.rt.report(r.site(), &refusal{blame: hostBug, draft: plugins.Finding{Kind: plugins.Uninitialized}, reason: reason, memory: o.owner})
+		draft := plugins.Finding{Kind: plugins.Uninitialized}
+		r.context.rt.report(r.site(), &refusal{blame: hostBug, draft: draft, reason: reason, memory: o.owner})
 		r.sawUndefined = true
 		return
 	}

@@ -1,6 +1,7 @@
 package cuda
 
 import (
+	"sync"
 	"time"
 
 	"github.com/oclsim/oclsim/internal/host/command"
@@ -27,7 +28,8 @@ type context struct {
 	waits         int // that the host is in, and that will order what it waits for
 	// stalledKernels counts the running kernels that have been found waiting for memory to change.
 	stalledKernels int
-	lastActive     time.Time // when something last happened that could help them
+	lastActive     time.Time  // when something last happened that could help them
+	gridBarrier    sync.Mutex // held by the cooperative launch that is running
 }
 
 func newContext(r *Runtime) *context {

@@ -165,6 +165,9 @@ func (n *node) dropDependency(dependency *node) {
 // set gives a node another operation of the same type.
 func (n *node) set(op operation, at site) {
 	requireValue(op.nodeType() == n.op.nodeType(), "the node is of another type")
+	if old, ok := n.op.(*kernelOperation); ok && old.cooperative { // which is an attribute, and no parameter
+		op = op.(*kernelOperation).withCooperative(true)
+	}
 	hold(op)
 	n.dropOperation()
 	n.op, n.made = op, at

@@ -154,11 +154,16 @@ func (a *API) GraphKernelNodeSetAttribute(h cu.Handle, attribute cu.LaunchAttrib
 		n.attributes = attributes{}
 	}
 	n.attributes[attribute] = *deref(value)
+	if attribute == cu.LaunchAttributeCooperative {
+		n.op = operationOf[*kernelOperation](n).withCooperative(*value.Cooperative() != 0)
+	}
 }
 
 // GraphKernelNodeCopyAttributes is cudaGraphKernelNodeCopyAttributes.
 func (a *API) GraphKernelNodeCopyAttributes(to, from cu.Handle) {
-	a.kernelNode(to).attributes = maps.Clone(a.kernelNode(from).attributes)
+	n, model := a.kernelNode(to), a.kernelNode(from)
+	n.attributes = maps.Clone(model.attributes)
+	n.op = operationOf[*kernelOperation](n).withCooperative(operationOf[*kernelOperation](model).cooperative)
 }
 
 var nodeLabels = map[cu.GraphNodeType]string{

@@ -3,6 +3,7 @@ package cuda
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -25,7 +26,10 @@ type kernelRun struct {
 	*work
 	launch      *plugins.Launch
 	seesHost    bool // the context has memory that the host can see
+	cooperative bool
+	forbidden   []*plugins.Site // the waits of the grid's barrier, unless it may use that
 	fences      bool
+	traps       sync.Once // at a forbidden site, which is in a loop
 	yields      sync.Once
 	signalsHost atomic.Bool
 	stallStart  time.Time
@@ -38,11 +42,15 @@ type kernelRun struct {
 
 func (op *kernelOperation) run(w *work) {
 	c := w.context
+	if op.cooperative {
+		w.acquireGridBarrier()
+		defer c.gridBarrier.Unlock()
+	}
 	if c.fault != cu.Success {
 		return
 	}
 	h := c.rt.heap
-	r := &kernelRun{work: w, seesHost: h.hostVisible > 0}
+	r := &kernelRun{work: w, seesHost: h.hostVisible > 0, cooperative: op.cooperative}
 	w.Kernel = op.Kernel
 	launch := command.Launch{
 		Launch:  interp.Launch{Kernel: w.Kernel, Range: op.space(), Args: op.arguments(h), SharedMem: int64(op.dynamicShared)},
@@ -77,10 +85,18 @@ func (r *kernelRun) Attach(l *plugins.Launch) plugins.Subscription {
 		}
 	}
 	s := plugins.Subscription{Events: r.events, Hang: func([]plugins.Event) { r.fail(cu.ErrorLaunchTimeout) }}
-	if r.seesHost {
-		s.Wants = func(site *plugins.Site) bool { return (site.Volatile || site.Atomic) && hazard.MayBeShared(site) }
+	if !r.cooperative {
+		r.forbidden = forbiddenGridWaits(l)
+	}
+	if r.seesHost || r.forbidden != nil {
+		s.Wants = r.wants
 	}
 	return s
+}
+
+func (r *kernelRun) wants(site *plugins.Site) bool {
+	mayBeFlag := r.seesHost && (site.Volatile || site.Atomic) && hazard.MayBeShared(site)
+	return mayBeFlag || slices.Contains(r.forbidden, site)
 }
 
 // events takes for a flag any host-visible word that is volatile, is loaded or stored atomically, or
@@ -90,6 +106,8 @@ func (r *kernelRun) events(plugins.Runner) plugins.Events {
 	access := func(a *plugins.Access) {
 		object := a.Object.Buffer
 		switch {
+		case slices.Contains(r.forbidden, a.Site):
+			r.traps.Do(func() { r.reportGridWait(&a.Event) })
 		case object == nil || object.HostAddress == 0 || r.signalsHost.Load():
 		case a.Site.Volatile || a.Read != a.Write, object != last && r.isPinned(object):
 			r.signalHost()

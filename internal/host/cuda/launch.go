@@ -61,7 +61,8 @@ func (k kernel) checkShape(shape launchShape, staticShared int64) {
 	resident := k.gpu.SMs * k.residentBlocks(int(demand.Block.Volume()), shape.dynamicShared)
 	if blocks := demand.Grid.Volume(); blocks > uint64(resident) {
 		reason := fmt.Sprintf("it is cooperative and has %d blocks, of which the %s holds %d at once", blocks, k.gpu.Model, resident)
-		k.refuseLaunch(cu.ErrorCooperativeLaunchTooLarge, &device.LaunchError{Reason: reason, Hint: "size the grid by the kernel's occupancy"})
+		const hint = "size the grid by the kernel's occupancy"
+		k.refuseLaunch(cu.ErrorCooperativeLaunchTooLarge, &device.LaunchError{Reason: reason, Hint: hint})
 	}
 }
 

@@ -6,6 +6,13 @@
 extern "C" __device__ void __oclsim_group_sync(unsigned width);
 extern "C" __device__ int __oclsim_group_shuffle(unsigned width, int value, unsigned rank_in_block);
 
+// oclsim knows a grid's barrier by these two names: see package gridsync.
+extern "C" __device__ inline __attribute__((noinline)) void __oclsim_grid_wait(const unsigned *phase, unsigned mine)
+{
+    while (__atomic_load_n(phase, __ATOMIC_RELAXED) == mine) {}
+}
+extern "C" __device__ inline __attribute__((noinline)) bool __oclsim_grid_is_valid() { return true; }
+
 namespace cooperative_groups {
 namespace __detail {
 __DEVICE unsigned rank_in_block() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
@@ -30,6 +37,10 @@ __DEVICE __lane_mask by_rank(__lane_mask mask, __lane_mask lanes)
         ranks |= (__lane_mask)((lanes & mask & -mask) != 0) << rank;
     return ranks;
 }
+
+// A shuffle up or down whose source would lie outside the group reads the thread's own rank.
+__DEVICE unsigned rank_below(unsigned rank, unsigned delta) { return rank - delta * (delta <= rank); }
+__DEVICE unsigned rank_above(unsigned rank, unsigned delta, unsigned size) { return rank + delta * (delta < size - rank); }
 
 __DEVICE void sync_wide(unsigned width)
 {
@@ -72,7 +83,7 @@ public:
 
 class grid_group {
 public:
-    static __device__ bool is_valid() { return true; }
+    static __device__ bool is_valid() { return __oclsim_grid_is_valid(); }
     static __device__ unsigned long long block_rank() { return (1ull * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x; }
     static __device__ unsigned long long num_blocks() { return 1ull * gridDim.x * gridDim.y * gridDim.z; }
     static __device__ unsigned long long thread_rank() { return block_rank() * __detail::block_size() + __detail::rank_in_block(); }
@@ -82,19 +93,20 @@ public:
     static __device__ dim3 dim_blocks() { return dim3(gridDim.x, gridDim.y, gridDim.z); }
     static __device__ dim3 group_dim() { return dim_blocks(); }
 
-    // The last block to arrive wraps the count to 0 and starts the next round.
+    // The last block to arrive wraps the count to 0 and starts the next phase.
     static __device__ void sync()
     {
-        static __device__ unsigned arrived, round;
+        static __device__ unsigned arrived, phase;
         __syncthreads();
         if (__detail::rank_in_block() == 0) {
-            unsigned mine = atomicAdd(&round, 0), last = num_blocks() - 1;
+            unsigned mine = atomicAdd(&phase, 0);
+            unsigned last = num_blocks() - 1;
             __threadfence();
             if (atomicInc(&arrived, last) == last) {
                 __threadfence();
-                atomicExch(&round, mine + 1);
+                atomicExch(&phase, mine + 1);
             }
-            while (__atomic_load_n(&round, __ATOMIC_RELAXED) == mine) {}
+            __oclsim_grid_wait(&phase, mine);
             __threadfence();
         }
         __syncthreads();
@@ -118,8 +130,8 @@ public:
     {
         return __oclsim::exchange<__shuffle>(__mask, value, __detail::lane_of(__mask, rank % size()), warpSize);
     }
-    template <class _Tp> __device__ _Tp shfl_up(_Tp value, unsigned delta) const { return shfl(value, thread_rank() - delta * (delta <= thread_rank())); }
-    template <class _Tp> __device__ _Tp shfl_down(_Tp value, unsigned delta) const { return shfl(value, thread_rank() + delta * (delta < size() - thread_rank())); }
+    template <class _Tp> __device__ _Tp shfl_up(_Tp value, unsigned delta) const { return shfl(value, __detail::rank_below(thread_rank(), delta)); }
+    template <class _Tp> __device__ _Tp shfl_down(_Tp value, unsigned delta) const { return shfl(value, __detail::rank_above(thread_rank(), delta, size())); }
     __device__ int any(int predicate) const { return __any_sync(__mask, predicate); }
     __device__ int all(int predicate) const { return __all_sync(__mask, predicate); }
     __device__ __lane_mask ballot(int predicate) const { return __detail::by_rank(__mask, __ballot_sync(__mask, predicate)); }
@@ -159,8 +171,8 @@ public:
     static __device__ unsigned thread_rank() { return __detail::rank_in_block() & (_Size - 1); }
 
     template <class _Tp> __device__ _Tp shfl(_Tp value, int rank) const { return __oclsim::exchange<__shuffle_word>(0, value, rank, _Size); }
-    template <class _Tp> __device__ _Tp shfl_up(_Tp value, unsigned delta) const { return shfl(value, thread_rank() - delta * (delta <= thread_rank())); }
-    template <class _Tp> __device__ _Tp shfl_down(_Tp value, unsigned delta) const { return shfl(value, thread_rank() + delta * (delta < _Size - thread_rank())); }
+    template <class _Tp> __device__ _Tp shfl_up(_Tp value, unsigned delta) const { return shfl(value, __detail::rank_below(thread_rank(), delta)); }
+    template <class _Tp> __device__ _Tp shfl_down(_Tp value, unsigned delta) const { return shfl(value, __detail::rank_above(thread_rank(), delta, _Size)); }
     template <class _Tp> __device__ _Tp shfl_xor(_Tp value, unsigned flip) const { return shfl(value, thread_rank() ^ flip); }
     __device__ int any(int predicate) const
     {
@@ -205,9 +217,11 @@ template <class _Parent> __DEVICE coalesced_group tiled_partition(const _Parent 
     __lane_mask all = parent.__mask;
     if (all == 0)
         all = __detail::first_lanes(umin(warpSize, __detail::block_size() - (__detail::rank_in_block() - __oclsim::lane())));
-    unsigned first = __detail::count_below(all) & ~(size - 1), last = umin(first + size, __popcll(all)) - 1;
-    __lane_mask span = __detail::first_lanes(__detail::lane_of(all, last) + 1) & ~(__lane_mask)0 << __detail::lane_of(all, first);
-    return coalesced_group(all & span, parent.thread_rank() / size, (parent.size() + size - 1) / size);
+    unsigned first = __detail::count_below(all) & ~(size - 1);
+    unsigned last = umin(first + size, __popcll(all)) - 1;
+    __lane_mask from_first = ~(__lane_mask)0 << __detail::lane_of(all, first);
+    __lane_mask up_to_last = __detail::first_lanes(__detail::lane_of(all, last) + 1);
+    return coalesced_group(all & from_first & up_to_last, parent.thread_rank() / size, (parent.size() + size - 1) / size);
 }
 template <class _Group, class _Label> __DEVICE coalesced_group labeled_partition(const _Group &group, _Label label)
 {
@@ -270,7 +284,8 @@ template <class _Group, class _Fp, class... _Args> __DEVICE auto invoke_one_broa
 // The threads share the copy, in the widest pieces that its alignment allows. Each commits its part.
 template <class _Group, class _Tp, class _Size> __DEVICE void memcpy_async(const _Group &group, _Tp *to, const _Tp *from, const _Size &size)
 {
-    size_t bytes = size, bits = (size_t)to | (size_t)from | bytes;
+    size_t bytes = size;
+    size_t bits = (size_t)to | (size_t)from | bytes;
     size_t piece = bits % 16 == 0 ? 16 : bits % 4 == 0 ? 4 : 1;
     for (size_t i = group.thread_rank() * piece; i < bytes; i += group.size() * piece)
         __oclsim::copy_async((char *)to + i, (const char *)from + i, piece, piece);
