@@ -19,7 +19,7 @@
 #define CCCL_DISABLE_NVTX
 // Device code cannot launch kernels, so CCCL must not try to, even in relocatable code.
 #define CUB_DISABLE_CDP
-// The narrowest floating-point types are only declared.
+// CCCL must not build on the 8- and 4-bit floating-point types, of which the latter are only declared.
 #define CCCL_DISABLE_NVFP8_SUPPORT
 #define CCCL_DISABLE_NVFP4_SUPPORT
 #include <oclsim/base.h>

@@ -54,10 +54,26 @@ __DEVICE int __any_sync(__lane_mask mask, int predicate) { return __ballot_sync(
 __DEVICE __lane_mask __match(__lane_mask mask, unsigned long long key) { return __oclsim_wave_match(mask, key); }
 
 // A lane whose source lies outside its segment keeps its own word.
-__DEVICE int __shuffle(__lane_mask mask, int word, int lane, int width) { return __oclsim_wave_shuffle(mask, word, (__lane_id() & -width) | (lane & (width - 1))); }
-__DEVICE int __shuffle_up(__lane_mask mask, int word, int delta, int width) { return __oclsim_wave_shuffle(mask, word, __lane_id() - delta * (delta <= (__lane_id() & (width - 1)))); }
-__DEVICE int __shuffle_down(__lane_mask mask, int word, int delta, int width) { return __oclsim_wave_shuffle(mask, word, __lane_id() + delta * (delta < width - (__lane_id() & (width - 1)))); }
-__DEVICE int __shuffle_xor(__lane_mask mask, int word, int flip, int width) { return __oclsim_wave_shuffle(mask, word, __lane_id() ^ flip * ((__lane_id() ^ flip) <= (__lane_id() | (width - 1)))); }
+__DEVICE int __shuffle(__lane_mask mask, int word, int lane, int width)
+{
+    unsigned first = __lane_id() & -width;
+    return __oclsim_wave_shuffle(mask, word, first | (lane & (width - 1)));
+}
+__DEVICE int __shuffle_up(__lane_mask mask, int word, int delta, int width)
+{
+    unsigned below = __lane_id() & (width - 1);
+    return __oclsim_wave_shuffle(mask, word, __lane_id() - delta * (delta <= below));
+}
+__DEVICE int __shuffle_down(__lane_mask mask, int word, int delta, int width)
+{
+    unsigned above = ~__lane_id() & (width - 1);
+    return __oclsim_wave_shuffle(mask, word, __lane_id() + delta * (delta <= above));
+}
+__DEVICE int __shuffle_xor(__lane_mask mask, int word, int flip, int width)
+{
+    unsigned last = __lane_id() | (width - 1);
+    return __oclsim_wave_shuffle(mask, word, __lane_id() ^ flip * ((__lane_id() ^ flip) <= last));
+}
 #include <oclsim/warp.h>
 __DEVICE __lane_mask __ballot64(int predicate) { return __ballot(predicate); }
 template <class _Tp> __DEVICE __lane_mask __match_any(_Tp value) { return __match_any_sync(__activemask(), value); }
@@ -101,10 +117,12 @@ __INTEGER_ATOMICS(, device, unsigned long, u, 64)
 #define __REAL_UPDATE(name, T, I, updated)                                                         \
     __DEVICE T name(T *p, T value)                                                                 \
     {                                                                                              \
-        for (I seen = atomicOr((I *)p, 0), guess;;) {                                              \
-            T old = __builtin_bit_cast(T, guess = seen);                                           \
-            if ((seen = atomicCAS((I *)p, guess, __builtin_bit_cast(I, updated))) == guess)        \
+        for (I guess = atomicOr((I *)p, 0);;) {                                                    \
+            T old = __builtin_bit_cast(T, guess);                                                  \
+            I seen = atomicCAS((I *)p, guess, __builtin_bit_cast(I, updated));                     \
+            if (seen == guess)                                                                     \
                 return old;                                                                        \
+            guess = seen;                                                                          \
         }                                                                                          \
     }
 #define __REAL_ATOMICS(T, I)                                                                       \

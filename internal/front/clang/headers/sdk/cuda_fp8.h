@@ -25,9 +25,12 @@ __ANYWHERE float float_of(unsigned bits) { return __builtin_bit_cast(float, bits
 __ANYWHERE __nv_fp8_storage_t float_to_fp8(float x, __nv_saturation_t saturation, __nv_fp8_interpretation_t format)
 {
     const unsigned nan = 0x7f;
-    unsigned fraction = format == __NV_E4M3 ? 3 : 2, bias = format == __NV_E4M3 ? 7 : 15;
-    unsigned largest = format == __NV_E4M3 ? 0x7e : 0x7b, dropped = 23 - fraction;
-    unsigned size = bits_of(x) & 0x7fffffff, rebiased = size - ((127 - bias) << 23);
+    unsigned fraction = format == __NV_E4M3 ? 3 : 2;
+    unsigned bias = format == __NV_E4M3 ? 7 : 15;
+    unsigned largest = format == __NV_E4M3 ? 0x7e : 0x7b;
+    unsigned dropped = 23 - fraction;
+    unsigned size = bits_of(x) & 0x7fffffff;
+    unsigned rebiased = size - ((127 - bias) << 23);
     unsigned normal = (rebiased + (1 << (dropped - 1)) - 1 + (rebiased >> dropped & 1)) >> dropped;
     // Adding this rounds to a multiple of the least subnormal number.
     unsigned shifter = (128 - bias + dropped) << 23;
@@ -64,18 +67,6 @@ __ANYWHERE __nv_fp8_storage_t float_to_e8m0(double x, __nv_saturation_t saturati
     return float_to_e8m0(to_odd(x), saturation, rounding);
 }
 __ANYWHERE float e8m0_to_float(__nv_fp8_storage_t x) { return float_of(x << 23 | ((x == 0) | (x == 255)) << 22); }
-
-template <class _Ip> __ANYWHERE _Ip saturated(float x)
-{
-    const bool is_signed = _Ip(-1) < _Ip(0);
-    const _Ip low = is_signed ? _Ip(1ull << (8 * sizeof(_Ip) - 1)) : 0, high = ~low;
-    if (sizeof(_Ip) == 8)
-        return is_signed ? __bfloat162ll_rz(x) : __bfloat162ull_rz(x);
-    if (sizeof(_Ip) == 4)
-        return is_signed ? __bfloat162int_rz(x) : __bfloat162uint_rz(x);
-    int n = __bfloat162int_rz(x);
-    return choose(n < (int)low, low, choose(n > (int)high, high, n));
-}
 } // namespace __oclsim
 
 // The conversions from a type and from its pair. The functions' further parameter is a Mode.

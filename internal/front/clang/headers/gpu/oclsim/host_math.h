@@ -15,13 +15,23 @@ static __inline__ long double sine_of_half_turns(long double x)
 // inverse finds where an increasing function has a value, by bisection.
 template <class _Function> static __inline__ long double inverse(_Function f, long double value)
 {
+    const long double infinity = __builtin_infl();
+    const long double least = f(-infinity), greatest = f(infinity);
+    if (value == least)
+        return -infinity;
+    if (value == greatest)
+        return infinity;
+    if (!(value > least && value < greatest))
+        return __builtin_nanl("");
     long double low = -40, high = 40;
-    if (!(value > f(-__builtin_infl()) && value < f(__builtin_infl())))
-        return value == f(-__builtin_infl()) ? -__builtin_infl() : value == f(__builtin_infl()) ? __builtin_infl() : __builtin_nanl("");
     for (long double middle = 0; middle != low && middle != high; middle = (low + high) / 2) {
-        if (f(middle) == value)
+        long double found = f(middle);
+        if (found == value)
             return middle;
-        (f(middle) < value ? low : high) = middle;
+        if (found < value)
+            low = middle;
+        else
+            high = middle;
     }
     return low;
 }

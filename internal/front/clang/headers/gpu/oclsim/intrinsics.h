@@ -90,9 +90,12 @@ __DEVICE unsigned __fns(unsigned mask, unsigned base, int offset)
 {
     if (offset == 0)
         return base < 32 && mask >> base & 1 ? base : ~0u;
-    for (int step = offset > 0 ? 1 : -1; base < 32; base += step)
-        if (mask >> base & 1 && (offset -= step) == 0)
+    for (int step = offset > 0 ? 1 : -1; base < 32; base += step) {
+        if (mask >> base & 1)
+            offset -= step;
+        if (offset == 0)
             return base;
+    }
     return ~0u;
 }
 

@@ -19,8 +19,7 @@ struct __T {
     __host__ __device__ explicit operator __half() const { return __WIDEN(__x); }
     __host__ __device__ explicit operator __nv_bfloat16() const { return __WIDEN(__x); }
     __host__ __device__ explicit operator bool() const { return __WIDEN(__x) != 0; }
-    __INTEGER(char) __INTEGER(signed char) __INTEGER(unsigned char) __INTEGER(short) __INTEGER(unsigned short) __INTEGER(int)
-    __INTEGER(unsigned) __INTEGER(long) __INTEGER(unsigned long) __INTEGER(long long) __INTEGER(unsigned long long)
+    __OCLSIM_EACH_INTEGER(__INTEGER)
 };
 
 #define __PAIR(Pair) __host__ __device__ explicit __T2(Pair v) : __x(__T(v.x).__x | __T(v.y).__x << 8) {}

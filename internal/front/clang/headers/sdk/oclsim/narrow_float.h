@@ -12,6 +12,7 @@
 #pragma GCC system_header
 
 #define __WITH_MODES(each, ...) each(_rn, __VA_ARGS__) each(_rz, __VA_ARGS__) each(_ru, __VA_ARGS__) each(_rd, __VA_ARGS__)
+#define __CAST(I) __host__ __device__ explicit operator I() const { return __oclsim::saturated<I>(__WIDEN(__x)); }
 
 struct __T {
     __STORAGE __x;
@@ -24,6 +25,7 @@ struct __T {
     __host__ __device__ operator float() const { return __WIDEN(__x); }
     __host__ __device__ operator float() const volatile { return __WIDEN(__x); }
     __host__ __device__ operator __RAW() const { return {__builtin_bit_cast(unsigned short, __x)}; }
+    __OCLSIM_EACH_INTEGER(__CAST)
     // As templates, these leave the type trivially copyable.
     template <class = void> __host__ __device__ __T(const volatile __T &other) : __x(other.__x) {}
     template <class = void> __host__ __device__ void operator=(const __T &other) volatile { __x = other.__x; }
@@ -65,6 +67,8 @@ __WITH_MODES(__CONVERT, unsigned, uint, uint, 0u, UINT_MAX)
 __WITH_MODES(__CONVERT, long long, ll, ll, LLONG_MIN, LLONG_MAX)
 __WITH_MODES(__CONVERT, unsigned long long, ull, ull, 0ull, ULLONG_MAX)
 #undef __CONVERT
+__ANYWHERE signed char __NAME(__, 2char_rz)(__T a) { return (signed char)a; }
+__ANYWHERE unsigned char __NAME(__, 2uchar_rz)(__T a) { return (unsigned char)a; }
 
 __ANYWHERE __T2 __NAME(make_, 2)(__T x, __T y) { return {x, y}; }
 __ANYWHERE __T2 __NAME(__halves2, 2)(__T x, __T y) { return {x, y}; }
@@ -166,6 +170,7 @@ __DEVICE __T2 atomicAdd(__T2 *p, __T2 value) { return {atomicAdd(&p->x, value.x)
 #undef __ARITHMETIC
 #undef __BINARY
 #undef __BITS
+#undef __CAST
 #undef __COMPARISON
 #undef __FROM_BITS
 #undef __FUNCTION

@@ -35,7 +35,15 @@ __ANYWHERE float round_rn(float f) { return rintf(f); }
 __ANYWHERE float round_rz(float f) { return truncf(f); }
 __ANYWHERE float round_ru(float f) { return ceilf(f); }
 __ANYWHERE float round_rd(float f) { return floorf(f); }
-template <class _Integer> __ANYWHERE _Integer clamp(float f, _Integer low, _Integer high) { return f != f ? 0 : f <= (float)low ? low : f >= (float)high ? high : (_Integer)f; }
+// As on the device, NaN gives 0, or the top bit alone of a 64-bit integer.
+template <class _Integer> __ANYWHERE _Integer clamp(float f, _Integer low, _Integer high)
+{
+    if (f != f)
+        return sizeof(_Integer) == 8 ? _Integer(1ull << 63) : 0;
+    if (f <= (float)low)
+        return low;
+    return f >= (float)high ? high : (_Integer)f;
+}
 #define __OCLSIM_TO_INTEGER(f, mode, wide, low, high) __oclsim::clamp(__oclsim::round##mode(f), low, high)
 
 __ANYWHERE float half_to_float(unsigned short bits)
@@ -64,4 +72,23 @@ __ANYWHERE unsigned short float_to_bfloat(float f)
     return f != f ? 0x7fff : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
 }
 #endif
+
+// saturated is a narrow float's cast to an integer: toward zero, and to the nearest value that the type has.
+template <class _Integer> __ANYWHERE _Integer saturated(float f)
+{
+    const bool is_signed = _Integer(-1) < _Integer(0);
+    const _Integer low = is_signed ? _Integer(1ull << (8 * sizeof(_Integer) - 1)) : 0;
+    const _Integer high = ~low;
+    if (sizeof(_Integer) == 8 && is_signed)
+        return __OCLSIM_TO_INTEGER(f, _rz, ll, LLONG_MIN, LLONG_MAX);
+    if (sizeof(_Integer) == 8)
+        return __OCLSIM_TO_INTEGER(f, _rz, ull, 0ull, ULLONG_MAX);
+    if (is_signed)
+        return __OCLSIM_TO_INTEGER(f, _rz, int, (int)low, (int)high);
+    return __OCLSIM_TO_INTEGER(f, _rz, uint, 0u, (unsigned)high);
+}
 } // namespace __oclsim
+
+#define __OCLSIM_EACH_INTEGER(each)                                                                \
+    each(char) each(signed char) each(unsigned char) each(short) each(unsigned short) each(int)    \
+    each(unsigned) each(long) each(unsigned long) each(long long) each(unsigned long long)
