@@ -32,6 +32,7 @@ type launch struct {
 	// resident is how many batches the GPU holds, or 0 for any number.
 	resident, residentGroups int
 	trial                    *trial // nil for the run that counts
+	speculation              speculation
 	threads                  int
 	takesTurns               bool
 	// atomicsEnd is the instruction from which a batch need not hold up the atomics of later ones, or nowhere.
@@ -55,6 +56,7 @@ type launch struct {
 	aside   sched.Queue[*runner] // guarded by the turn
 	crowded bool                 // the batches there fill the GPU, and get nowhere
 	hadHelp bool                 // it went on after a stall
+	waiting atomic.Int64         // runs of batches that ended in a wait, since one got anywhere
 	printed atomic.Int64
 	atomics sync.Mutex
 
@@ -63,8 +65,24 @@ type launch struct {
 	stopped   []*runner // those whose batches were cut short
 }
 
-// newLaunch takes a request that has been validated.
-func (p *Program) newLaunch(request Launch, options Options, copies standIns, debug bool) (*launch, error) {
+// newLaunch takes a request that has been validated, and nil for the run that counts.
+func (p *Program) newLaunch(request Launch, options Options, t *trial, debug bool) (*launch, error) {
+	l, err := p.bindLaunch(request, options, t, debug)
+	if err != nil {
+		return nil, err
+	}
+	if options.Restart != nil && !debug {
+		l.offerSpeculation(options.Exclusive)
+	}
+	l.attach(options.Plugins)
+	if l.Stepped && l.tracking {
+		return l, l.objects.shadowAll()
+	}
+	return l, nil
+}
+
+// bindLaunch returns a launch that has its objects and batches, but no plugins yet.
+func (p *Program) bindLaunch(request Launch, options Options, t *trial, debug bool) (*launch, error) {
 	lowering := loweringFor(request, options)
 	lowering.Debug = debug
 	k := request.Kernel
@@ -72,7 +90,7 @@ func (p *Program) newLaunch(request Launch, options Options, copies standIns, de
 	if c.err != nil {
 		return nil, c.err
 	}
-	l := &launch{kernel: c, sharedMem: request.SharedMem, progress: options.Progress, stalled: options.Stalled}
+	l := &launch{kernel: c, trial: t, sharedMem: request.SharedMem, progress: options.Progress, stalled: options.Stalled}
 	l.Kernel, l.Range = k, request.Range
 	l.Sites, l.Blocks = c.Sites, c.Blocks
 	l.Stepped = lowering.Debug
@@ -80,15 +98,11 @@ func (p *Program) newLaunch(request Launch, options Options, copies standIns, de
 	l.eager = options.Eager
 	l.SubGroupSize = cmp.Or(options.SubGroupSize, ir.Of(k).Info.SubGroupSize, p.source.Target.SubGroupSize, 32)
 	l.objects.addresses, l.objects.pointerBits = p.addresses, p.source.Target.PointerBits
-	localSize, err := l.bind(request.Args, copies)
+	localSize, err := l.bind(request.Args)
 	if err != nil {
 		return nil, err
 	}
 	l.divide(options, localSize)
-	l.attach(options.Plugins)
-	if l.Stepped && l.tracking {
-		return l, l.objects.shadowAll()
-	}
 	return l, nil
 }
 
@@ -110,7 +124,7 @@ func loweringFor(request Launch, options Options) (lowering lower.Options) {
 }
 
 // bind makes the launch's objects and inputs, and returns the bytes of local memory in a group.
-func (l *launch) bind(args []Arg, copies standIns) (localSize int64, err error) {
+func (l *launch) bind(args []Arg) (localSize int64, err error) {
 	c := l.kernel
 	l.Objects = slices.Clone(c.objects)
 	l.objects.named = make([]entry, len(c.objects))
@@ -123,8 +137,10 @@ func (l *launch) bind(args []Arg, copies standIns) (localSize int64, err error) 
 			sized.Size = l.sharedMem
 			l.Objects[id] = &sized
 		}
-		o := copies.substitute(l.Objects[id])
-		l.Objects[id] = o
+		if l.trial != nil {
+			l.Objects[id] = l.trial.standIns.substitute(l.Objects[id])
+		}
+		o := l.Objects[id]
 		l.objects.named[id] = entry{object: o, static: static}
 		if o.Buffer != nil {
 			l.objects.named[id].shadow = o.Buffer.Undefined()

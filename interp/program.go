@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/oclsim/oclsim/interp/internal/builtin"
 	"github.com/oclsim/oclsim/interp/internal/code"
@@ -46,6 +47,8 @@ type compiled struct {
 	groupAccesses          sync.Once
 	atomicsEnd             int32 // of the entry
 	machineCode            machineCode
+	// wasRestarted says that speculating has failed once, and so is likely to again.
+	wasRestarted atomic.Bool
 	// Idle runners, without and with definedness.
 	runners, trackingRunners sync.Pool
 }

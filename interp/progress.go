@@ -56,6 +56,7 @@ type progressState struct {
 	waited, quota int
 	idle          int // iterations in a row
 	patience      int
+	polls         int // iterations that polled, since the batch last counted as waiting
 	// preempted says that a random order wants another batch to run, and draws counts its choices.
 	preempted bool
 	draws     uint64
@@ -125,6 +126,7 @@ func (p *progress) afterStrand() (sched.Outcome, bool) {
 		return sched.Preempted, true
 	case p.isWaiting():
 		p.idle, p.waited = 0, 0
+		p.polls = 0
 		p.patience = renewedPatience
 		return sched.Waiting, true
 	case p.waited > p.quota*busyIterations:
@@ -142,6 +144,9 @@ func (p *progress) afterStrand() (sched.Outcome, bool) {
 func (p *progress) isWaiting() bool {
 	return p.idle >= p.patience
 }
+
+// hasPolledLong reports whether the batch has long been in loops that poll, without seeming to wait.
+func (p *progress) hasPolledLong() bool { return p.polls >= firstQuota*busyIterations }
 
 // afterIteration is called just after a back edge.
 func (p *progress) afterIteration(loop *code.Instr, body *code.Body) {
@@ -166,6 +171,7 @@ func (p *progress) spin() {
 		return
 	}
 	s.iterations++
+	p.polls++
 	if did.changed {
 		s.idle, p.idle = 0, 0
 		p.waited++

@@ -60,6 +60,11 @@ type Options struct {
 	Deterministic bool
 	// TrialPlugins take the place of Plugins in the other orders. Without any, there are none.
 	TrialPlugins []plugins.Plugin `json:"-"`
+	// Restart, if set, lets plugins speculate. It is called before a launch that they gave up runs again.
+	Restart func() `json:"-"`
+	// Exclusive promises that nothing else touches the launch's buffers, so that they can be put back
+	// as they were. With Stalled, that need only hold while the launch is Speculative.
+	Exclusive bool `json:"-"`
 	// BatchLanes, if not 0, is how many lanes to aim for in a batch. No result depends on it.
 	BatchLanes int
 	// Eager makes machine code, and runs loops one lane after another, wherever that is possible and
@@ -93,18 +98,50 @@ func (p *Program) Run(ctx context.Context, request Launch, options Options) (Res
 	if err != nil {
 		return Result{}, err
 	}
+	l, result, err := p.runToEnd(ctx, request, options, nil)
+	err = cmp.Or(err, tried.running.Wait())
+	if l != nil {
+		l.addTrials(&result, tried)
+	}
+	return result, err
+}
+
+// runToEnd runs a launch, or a trial of it, and does so again if speculating fails. It returns the
+// launch that counts, which is nil if none could be made.
+func (p *Program) runToEnd(ctx context.Context, request Launch, options Options, t *trial) (*launch, Result, error) {
+	l, result, err := p.runOnce(ctx, request, options, t)
+	if l == nil {
+		return nil, result, err
+	}
+	defer l.speculation.release()
+	if !l.mustRestart() {
+		return l, result, err
+	}
+	if ctx.Err() != nil {
+		return l, result, context.Cause(ctx)
+	}
+	if err := l.rollBack(); err != nil {
+		return l, result, err
+	}
+	options.Restart()
+	options.Restart = nil
+	return p.runOnce(ctx, request, options, t)
+}
+
+func (p *Program) runOnce(ctx context.Context, request Launch, options Options, t *trial) (*launch, Result, error) {
 	if options.Stalled != nil {
+		if isAnyRunning() { // it may be using the same buffers
+			options.Restart = nil
+		}
 		concurrent.RLock()
 		defer concurrent.RUnlock()
 	}
-	l, err := p.newLaunch(request, options, nil, false)
+	l, err := p.newLaunch(request, options, t, false)
 	if err != nil {
-		return Result{}, cmp.Or(err, tried.running.Wait())
+		return nil, Result{}, err
 	}
 	result, err := l.run(ctx)
-	err = cmp.Or(err, tried.running.Wait())
-	l.addTrials(&result, tried)
-	return result, err
+	return l, result, err
 }
 
 func (l *launch) run(ctx context.Context) (Result, error) {

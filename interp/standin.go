@@ -8,8 +8,8 @@ import (
 )
 
 // Groups that order one another take turns, which leaves the other cores idle. So where copying the
-// buffers that a launch writes is cheap beside running it, its trial runs on copies, at the same time
-// as the run that counts, and needs no undoing.
+// buffers that a launch writes is cheap beside running it, its trial runs on copies. It then needs no
+// undoing, and can run at the same time as the run that counts.
 
 const (
 	minItemsForCopies = 2048
@@ -19,30 +19,65 @@ const (
 // standIns holds the copy of each root.
 type standIns map[*memory.Object]*memory.Object
 
-// writtenRoots returns the buffers that a launch may write, and whether copies can stand in for them.
-func (l *launch) writtenRoots() (roots []*memory.Object, ok bool) {
-	var size int64
+// bufferUse is the roots of the buffers that a launch may change or signal through.
+type bufferUse struct {
+	written []*memory.Object
+	// rewritten holds those of them that it may also read, or whose changes others may be polling for.
+	rewritten []*memory.Object
+}
+
+// bufferUse reports whether the code shows all that the launch may change.
+func (l *launch) bufferUse() (use bufferUse, isKnown bool) {
+	var read []*memory.Object
 	for _, site := range l.Sites {
 		if site.Targets == nil && (site.Reads || site.Writes) || site.Native {
-			return nil, false
+			return use, false
 		}
+		signals := site.Atomic || site.Volatile
 		for _, id := range site.Targets {
 			buffer := l.Objects[id].Buffer
-			if buffer == nil || !site.Writes && !site.Atomic && !site.Volatile {
+			if buffer == nil {
 				continue
 			}
-			root, _ := buffer.Root()
-			if root.HostAddress != 0 || buffer.Released() {
-				return nil, false
+			if buffer.Released() {
+				return use, false
 			}
-			if !slices.Contains(roots, root) {
-				roots = append(roots, root)
-				size += root.Size()
+			root, _ := buffer.Root()
+			if (site.Writes || signals) && !slices.Contains(use.written, root) {
+				use.written = append(use.written, root)
+			}
+			if (site.Reads || signals) && !slices.Contains(read, root) {
+				read = append(read, root)
 			}
 		}
 	}
+	use.rewritten = slices.DeleteFunc(read, func(root *memory.Object) bool { return !slices.Contains(use.written, root) })
+	return use, true
+}
+
+func anyIsHosts(roots []*memory.Object) bool {
+	return slices.ContainsFunc(roots, func(root *memory.Object) bool { return root.HostAddress != 0 })
+}
+
+func sizeOf(roots []*memory.Object) (size int64) {
+	for _, root := range roots {
+		size += root.Size()
+	}
+	return size
+}
+
+// makeStandIns returns copies of the buffers that a launch may write, or nil if none can stand in for
+// them or that would not pay.
+func (l *launch) makeStandIns() standIns {
+	use, isKnown := l.bufferUse()
+	if !isKnown || anyIsHosts(use.written) || l.kernel.UsesAddresses {
+		return nil
+	}
 	items := l.Range.Global.Volume()
-	return roots, !l.kernel.UsesAddresses && items >= minItemsForCopies && uint64(size)/maxCopiedPerItem <= items
+	if items < minItemsForCopies || uint64(sizeOf(use.written))/maxCopiedPerItem > items {
+		return nil
+	}
+	return copyBuffers(use.written)
 }
 
 // copyBuffers returns nil if there is no memory for that.

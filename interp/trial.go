@@ -25,8 +25,9 @@ type trial struct {
 	asked    bool // the user wants it, where otherwise it is only tried
 	undo     undoLog
 	standIns standIns // if it runs on those, and so has nothing to undo
-	idleRuns int      // of batches, since one last got anywhere
-	findings []plugins.Finding
+	// hasCompany says that other commands are kept waiting meanwhile.
+	hasCompany bool
+	findings   []plugins.Finding
 }
 
 // trials is all those of a launch.
@@ -54,6 +55,14 @@ const deterministicSchedules = 8
 // concurrent is held for reading by each launch that others may run beside, and for writing by their
 // trials: nobody may see what will be undone.
 var concurrent sync.RWMutex
+
+func isAnyRunning() bool {
+	isFree := concurrent.TryLock()
+	if isFree {
+		concurrent.Unlock()
+	}
+	return !isFree
+}
 
 // schedules returns how many orders a launch ought to run in.
 func (p *Program) schedules(request Launch, options Options) int {
@@ -91,23 +100,20 @@ func (p *Program) startTrials(ctx context.Context, request Launch, options Optio
 		tried.untried = "the run was a quick one"
 		return tried, nil
 	}
-	asked, hasCompany := options.Schedules > 0 || options.Deterministic, options.Stalled != nil
-	options.Plugins = options.TrialPlugins
-	options.Stdout, options.Progress = nil, nil
-	options.Stalled = nil
-	options.Seed = sched.Opposite
-	l, err := p.newLaunch(request, options, nil, false)
+	model := trial{asked: options.Schedules > 0 || options.Deterministic, hasCompany: options.Stalled != nil}
+	options = forTrial(options)
+	l, err := p.bindLaunch(request, options, nil, false)
 	if err != nil {
 		return nil, err
 	}
 	if site := l.kernel.lastingSite(); site != nil {
 		tried.untried = site.Builtin + " cannot be undone"
-		if asked {
+		if model.asked {
 			return nil, fmt.Errorf("%v: cannot try other schedules, since %s", l.Place(site), tried.untried)
 		}
 		return tried, nil
 	}
-	if hasCompany {
+	if model.hasCompany {
 		if !concurrent.TryLock() {
 			tried.untried = "another launch was running"
 			return tried, nil
@@ -115,53 +121,58 @@ func (p *Program) startTrials(ctx context.Context, request Launch, options Optio
 		defer concurrent.Unlock()
 	}
 
-	if roots, ok := l.writtenRoots(); ok && !asked && cmp.Or(options.Threads, runtime.GOMAXPROCS(0)) > 1 {
-		if copies := copyBuffers(roots); copies != nil {
-			l, err = p.newLaunch(request, options, copies, false)
-			if err != nil {
-				copies.release()
-				return nil, err
-			}
-			tried.running.Go(func() error { return tried.runBeside(ctx, l, copies) })
-			return tried, nil
-		}
+	if !model.asked {
+		model.standIns = l.makeStandIns()
 	}
-	for err == nil && ctx.Err() == nil {
-		tried.run(ctx, l, &trial{seed: options.Seed, asked: asked}, options.Deterministic)
-		options.Seed++
-		if options.Seed == uint64(count) {
-			break
-		}
-		l, err = p.newLaunch(request, options, nil, false)
+	if model.standIns != nil && cmp.Or(options.Threads, runtime.GOMAXPROCS(0)) > 1 {
+		tried.running.Go(func() error { return tried.runBeside(ctx, p, request, options, model) })
+		return tried, nil
+	}
+	defer model.standIns.release()
+	for ; err == nil && ctx.Err() == nil && options.Seed < uint64(count); options.Seed++ {
+		err = tried.run(ctx, p, request, options, model)
 	}
 	return tried, err
 }
 
-// runBeside runs a trial on copies, on a goroutine where nobody else could recover from a panic.
-func (ts *trials) runBeside(ctx context.Context, l *launch, copies standIns) (err error) {
-	defer copies.release()
+// forTrial returns the options of a launch's first trial.
+func forTrial(options Options) Options {
+	options.Plugins = options.TrialPlugins
+	options.Stdout, options.Progress = nil, nil
+	options.Stalled = nil
+	options.Seed = sched.Opposite
+	options.Restart = func() {} // its plugins keep nothing from one launch to the next
+	return options
+}
+
+// runBeside is run, on a goroutine where nobody else could recover from a panic.
+func (ts *trials) runBeside(ctx context.Context, p *Program, request Launch, options Options, t trial) (err error) {
+	defer t.standIns.release()
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = internalError(cause)
 		}
 	}()
-	ts.run(ctx, l, &trial{seed: l.order.Seed, standIns: copies}, false)
-	return nil
+	return ts.run(ctx, p, request, options, t)
 }
 
 // run runs one trial, and keeps what it made of memory if that is to be compared.
-func (ts *trials) run(ctx context.Context, l *launch, t *trial, compares bool) {
-	l.trial = t
-	result, err := l.run(ctx) // the run that counts meets any other error again
-	if reason, ok := errors.AsType[gaveUp](err); ok {
+func (ts *trials) run(ctx context.Context, p *Program, request Launch, options Options, t trial) error {
+	t.seed = options.Seed
+	l, result, err := p.runToEnd(ctx, request, options, &t)
+	if l == nil {
+		return err
+	}
+	if reason, ok := errors.AsType[gaveUp](err); ok { // the run that counts meets any other error again
 		ts.untried = string(reason)
 	}
 	t.undo.undo()
 	t.findings = result.Findings
-	if !compares || result.GroupsRun < result.Groups {
+	if !options.Deterministic || result.GroupsRun < result.Groups {
 		t.undo = undoLog{}
 	}
-	ts.done = append(ts.done, t)
+	ts.done = append(ts.done, &t)
+	return nil
 }
 
 // beforeSignal gives up before an atomic or volatile access to memory in which the host may be listening.
@@ -171,20 +182,6 @@ func (t *trial) beforeSignal(buffer *memory.Object) {
 	}
 	if root, _ := buffer.Root(); root.HostAddress != 0 {
 		panic(plugins.Abort{Err: hostListens})
-	}
-}
-
-// settle gives up when batches wait for what is outside the launch, or for more than the GPU holds.
-func (t *trial) settle(l *launch, outcome sched.Outcome) {
-	const rounds, least = 16, 4096
-	switch outcome {
-	case sched.Waiting:
-		t.idleRuns++
-	case sched.Finished, sched.Yielded:
-		t.idleRuns = 0
-	}
-	if t.idleRuns > rounds*len(l.aside)+least || l.resident > 0 && len(l.aside) > l.resident+2*sched.MaxWindow {
-		l.fail(waitsInVain)
 	}
 }
 

@@ -48,6 +48,10 @@ func (l *launch) wholePolicy() sched.Policy {
 
 // unstall waits for what is outside the launch, and reports whether that may have changed memory.
 func (l *launch) unstall() bool {
+	if l.keepsCompanyWaiting() {
+		l.fail(plugins.ErrRestart)
+		return false
+	}
 	again := l.stalled != nil && l.stalled()
 	l.hadHelp = l.hadHelp || again
 	return again
@@ -153,9 +157,7 @@ func (w *worker) settle(outcome sched.Outcome) {
 		l.aside = append(l.aside, sched.Suspended[*runner]{Batch: r, Index: l.batchIndex(r.alu.Batch.Index), Outcome: outcome})
 		w.runner = nil
 	}
-	if l.trial != nil {
-		l.trial.settle(l, outcome)
-	}
+	l.giveUpIfWaiting(r, outcome)
 	if w.policy.Drains {
 		w.seat.Flush()
 	}

@@ -4,6 +4,7 @@
 package plugins
 
 import (
+	"errors"
 	"io"
 	"sync/atomic"
 
@@ -73,6 +74,16 @@ type BlockWatcher interface {
 	WatchesBlocks() bool
 }
 
+// Restartable is a plugin that lets a launch be given up part way and run again. If a launch has any
+// other plugin, nobody may speculate in it: see Launch.Speculate.
+type Restartable interface {
+	// Restart is called between the two runs, each of which has its own Attach.
+	Restart()
+}
+
+// ErrRestart, as an Abort's error, has a speculative launch run again from its start, and not speculatively.
+var ErrRestart = errors.New("the launch must run again")
+
 // Launch describes a launch to a plugin, and takes its findings.
 type Launch struct {
 	Kernel       *program.Kernel
@@ -87,6 +98,11 @@ type Launch struct {
 	Blocks []*BasicBlock
 	// Stepped says that a debugger is running the launch, and wants each finding as it happens.
 	Stepped bool
+	// Speculate, if set, may be called from Attach, by a plugin that has a quicker way of clearing
+	// kernels than of explaining their bugs. It reports whether the engine can restart the launch
+	// by saving no more than some bytes of its buffers. If so, it sets Speculative.
+	Speculate   func(mostSaved int64) bool
+	Speculative bool
 	// OnFinding, if set, is told of each new finding, by the goroutine that reports it.
 	OnFinding func(Finding)
 	// Stdout, if set, has taken what the kernel printed. A plugin may add to it in Subscription.End.

@@ -133,5 +133,20 @@ func (o Options) engine() interp.Options {
 	options.StrictAlignment = o.Strict
 	options.TrialPlugins = all
 	options.Plugins = slices.Concat(all, o.Plugins)
+	options.Restart = restarterOf(o.Plugins) // the checks keep nothing from one launch to the next
 	return options
+}
+
+// restarterOf returns a function that restarts some plugins, or nil if any of them cannot be.
+func restarterOf(all []plugins.Plugin) func() {
+	for _, p := range all {
+		if _, ok := p.(plugins.Restartable); !ok {
+			return nil
+		}
+	}
+	return func() {
+		for _, p := range all {
+			p.(plugins.Restartable).Restart()
+		}
+	}
 }

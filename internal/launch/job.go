@@ -198,6 +198,7 @@ func (j *Job) walk(steps []*Step, yield func(*Launch) bool) bool {
 // Execute runs the launches and hands what they find to the collector. It stops at a hang, and
 // then reports false, since the buffers are not final. If ctx ends first, it returns ctx's cause.
 func (j *Job) Execute(ctx context.Context, options device.Options, found *report.Collector) (finished bool, err error) {
+	options.Exclusive = true
 	options.Chained = j.Count() > 1
 	for l := range j.Launches() {
 		if ctx.Err() != nil {

@@ -54,6 +54,9 @@ func (l *Live) Attach(launch *plugins.Launch) plugins.Subscription {
 	return plugins.Subscription{}
 }
 
+// Restart implements plugins.Restartable. A finding that comes again is still printed once.
+func (*Live) Restart() {}
+
 // Add takes findings, which may be silenced or may have been given before.
 func (l *Live) Add(findings ...plugins.Finding) {
 	if len(l.gate.Add(findings...)) == 0 {

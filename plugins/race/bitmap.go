@@ -46,6 +46,11 @@ func (b *bitmap) hasAny(low, high int64) bool {
 	return false
 }
 
+// misses reports whether a set of lines, where nil stands for all, has none of some bytes.
+func (b *bitmap) misses(low, high int64) bool {
+	return b != nil && !b.hasAny(low>>lineShift, (high-1)>>lineShift+1)
+}
+
 // spanMask returns the numbers of a word that lie from low up to high.
 func spanMask(index, low, high int64) uint64 {
 	mask := ^uint64(0) << uint64(max(low-64*index, 0))

@@ -15,21 +15,19 @@ import (
 // stays short, because an access replaces those that are ordered before it, and is itself left out
 // when whatever races with it must race with another there.
 type cells struct {
-	store  *store
-	pages  [][]uint32  // the first bucket of each cell
-	chunks [][]witness // witness 0 stands for none
-	count  uint32
-	spare  uint32 // a list of witnesses to use again
-	found  []conflict
-	value  []byte
-	memo   *clockMemo // made when a record first has a clock
-	only   *bitmap    // the lines to replay; nil for all
+	store     *store
+	heads     paged[uint32]  // the first bucket of each cell
+	witnesses paged[witness] // witness 0 stands for none
+	count     uint32
+	spare     uint32 // a list of witnesses to use again
+	found     []conflict
+	value     []byte
+	memo      *clockMemo // made when a record first has a clock
+	only      *bitmap    // the lines to replay; nil for all
 }
 
 const (
-	cellSize     = 4
-	cellPage     = 1024
-	witnessChunk = 1024
+	cellSize = 4
 	// shortBucket is how many witnesses that cannot be replaced are looked past.
 	shortBucket = 4
 	longBucket  = 64
@@ -78,12 +76,12 @@ type conflict struct {
 
 func (c *cells) reset() {
 	c.store.reset()
-	clear(c.pages)
-	c.chunks = c.chunks[:0]
+	c.heads.reset()
+	c.witnesses.reset()
 	c.count, c.spare = 0, 0
 }
 
-func (c *cells) at(index uint32) *witness { return &c.chunks[index/witnessChunk][index%witnessChunk] }
+func (c *cells) at(index uint32) *witness { return c.witnesses.existing(index) }
 
 func (c *cells) add(w witness) uint32 {
 	index := c.spare
@@ -92,23 +90,9 @@ func (c *cells) add(w witness) uint32 {
 	} else {
 		c.count++
 		index = c.count
-		if int(index/witnessChunk) == len(c.chunks) {
-			c.chunks = append(c.chunks, zeroed[witness](c.store, witnessChunk))
-		}
 	}
-	*c.at(index) = w
+	*c.witnesses.at(int64(index), c.store) = w
 	return index
-}
-
-func (c *cells) head(cell int64) *uint32 {
-	page := cell / cellPage
-	if int(page) >= len(c.pages) {
-		c.pages = append(c.pages, make([][]uint32, int(page)+1-len(c.pages))...)
-	}
-	if c.pages[page] == nil {
-		c.pages[page] = zeroed[uint32](c.store, cellPage)
-	}
-	return &c.pages[page][cell%cellPage]
 }
 
 func (r *record) flags() witnessFlags {
@@ -129,7 +113,7 @@ func (r *record) flags() witnessFlags {
 // replay checks and notes each lane of a record. What it returns is valid until the next call.
 func (c *cells) replay(ch *checker, a *area, r *record) []conflict {
 	c.found = c.found[:0]
-	if ch.isExhausted(r.site) || ch.launch.Overdue.Load() || c.skips(r.low, r.high) {
+	if ch.isExhausted(r.site) || ch.launch.Overdue.Load() || c.only.misses(r.low, r.high) {
 		return nil
 	}
 	if c.memo == nil && r.known != nil {
@@ -145,7 +129,7 @@ func (c *cells) replay(ch *checker, a *area, r *record) []conflict {
 		perGroup = a.size/cellSize + 1
 	}
 	r.each(func(lane, index int, offset int64) {
-		if c.skips(offset, offset+r.size) {
+		if c.only.misses(offset, offset+r.size) {
 			return
 		}
 		v.moveTo(lane)
@@ -170,15 +154,10 @@ func (c *cells) replay(ch *checker, a *area, r *record) []conflict {
 					own.varied |= min(r.varied[int64(index)*r.size+cell*cellSize+i-offset], 1) << i
 				}
 			}
-			c.visit(&v, c.head(cell+perGroup*int64(r.batch.GroupOf(lane))), own, cell*cellSize, offset)
+			c.visit(&v, c.heads.at(cell+perGroup*int64(r.batch.GroupOf(lane)), c.store), own, cell*cellSize, offset)
 		}
 	})
 	return c.found
-}
-
-// skips reports whether no line of some bytes is to be replayed.
-func (c *cells) skips(low, high int64) bool {
-	return c.only != nil && !c.only.hasAny(low>>lineShift, (high-1)>>lineShift+1)
 }
 
 // valueMask turns a bit for each byte into eight.
@@ -259,14 +238,11 @@ func (c *cells) isBehindGroup(v *viewer, bucket *witness) bool {
 	if asked == v.lastView {
 		return v.isBehind
 	}
-	local, subGroupTime := v.local, v.subGroupTime
-	v.local, v.subGroupTime = workitem.MaxGroupSize, 0 // nobody's own
-	w := bucket
-	for w.next != 0 && v.follows(w) {
+	anyone, w := v.asAnyOfGroup(), bucket
+	for w.next != 0 && anyone.follows(w) {
 		w = c.at(w.next)
 	}
-	v.lastView, v.isBehind = asked, v.follows(w)
-	v.local, v.subGroupTime = local, subGroupTime
+	v.lastView, v.isBehind = asked, anyone.follows(w)
 	return v.isBehind
 }
 

@@ -20,6 +20,9 @@ const spareLog = 16 << 20
 
 // compact shrinks a log or, if that fails, has it replayed.
 func (w *recorder) compact(t *accessLog) {
+	if w.claimsFlagsEarly(t) {
+		return
+	}
 	lists := []*[]*record{&t.closed}
 	if !w.synchronizes && !w.partialBarriers {
 		lists = append(lists, &t.open)

@@ -64,11 +64,7 @@ type picker func(values ...int) int
 
 func draw(t *rapid.T) kernel {
 	pick := picker(func(values ...int) int { return rapid.SampledFrom(values).Draw(t, "choice") })
-	k := pick.anyKernel
-	if pick(0, 1) == 1 {
-		k = pick.handOver
-	}
-	drawn := k()
+	drawn := [...]func() kernel{pick.anyKernel, pick.handOver, pick.relay}[pick(0, 0, 1, 1, 2)]()
 	drawn.cuda = pick(0, 1) == 1
 	drawn.subGroupSize = 2
 	if drawn.cuda && pick(0, 1) == 1 {
@@ -144,6 +140,49 @@ func (pick picker) handOver() kernel {
 	useFlag(kind(pick(int(atomicLoad), int(atomicAdd), int(load))), items-1)
 	synchronize(reader)
 	add(kind(pick(int(load), int(store))), dataSpace, only(reader)).volatile = pick(0, 0, 1) == 1
+	return k
+}
+
+// relay draws a kernel in which each group acquires a flag, works on the same few cells as the
+// others, and releases the flag. Many read or update a cell, and now and then one overwrites it.
+func (pick picker) relay() kernel {
+	k := kernel{groups: pick(2, 3, 5), size: pick(1, 2, 3), iterations: pick(1, 1, 2)}
+	everyone, first := formula{m: 1}, formula{a: 1, m: k.size}
+	add := func(kind kind, index, guard formula) *statement {
+		s := statement{kind: kind, size: 4, index: index, guard: guard, value: formula{1, 1, 1, 0, 7}, flags: 3, scope: memory.ScopeDevice}
+		k.statements = append(k.statements, s)
+		return &k.statements[len(k.statements)-1]
+	}
+	hasBarriers := k.size > 1 && pick(0, 1, 1) == 1
+	meet := func() {
+		if hasBarriers && pick(0, 1, 1, 1, 1, 1, 1, 1) == 1 {
+			add(barrier, everyone, everyone)
+		}
+	}
+	useFlag := func() {
+		guard := everyone
+		if hasBarriers {
+			guard = first
+		}
+		add(atomicAdd, formula{d: cells - 1, m: cells}, guard).order = memory.Order(pick(3, 3, 3, 3, 3, 3, 7, 7, 1, 2))
+	}
+	useFlag()
+	for range pick(1, 2, 3, 4) {
+		meet()
+		index, inSomeGroups := formula{pick(0, 0, 1), pick(0, 0, 1), 0, pick(0, 1), 2}, formula{b: 1, d: pick(0, 1), m: pick(1, 2, 3)}
+		switch access := kind(pick(int(load), int(load), int(atomicAdd), int(atomicLoad), int(store))); access {
+		case store:
+			add(access, index, formula{a: 1, b: k.size, d: k.size * pick(0, 1), m: k.size * pick(2, 3)})
+		default:
+			add(access, index, inSomeGroups)
+		}
+		if !hasBarriers {
+			useFlag()
+			useFlag()
+		}
+	}
+	meet()
+	useFlag()
 	return k
 }
 

@@ -30,8 +30,10 @@ const (
 type history struct {
 	bytes atomic.Int64 // that filed takes
 	logs  atomic.Int32 // how many it has had
-	// replaying says that there are cells, and isDisputed that some line is disputed.
+	// replaying says that there are cells or a screen, and isDisputed that some line is disputed.
 	replaying, isDisputed atomic.Bool
+	// isForgotten says that filed has been dropped, so that nothing can be replayed.
+	isForgotten atomic.Bool
 
 	mu            sync.Mutex
 	claims        []*claims
@@ -39,6 +41,7 @@ type history struct {
 	disputed      bitmap // by line
 	disputedLines int64
 	cells         *cells
+	screen        *screen // in place of cells
 	store         store
 	thinning
 }
@@ -49,10 +52,17 @@ type batchRecords struct {
 	records []*record
 }
 
-// commit ends a log of a global area, as its batch finishes or lets others see what it has released.
-func (w *recorder) commit(t *accessLog, finishes bool) {
+// commitSoFar commits and empties a log whose batch has not finished.
+func (w *recorder) commitSoFar(t *accessLog) {
+	w.hasCommitted = true
+	w.commit(t)
+	t.empty()
+}
+
+// commit ends a log of a global area.
+func (w *recorder) commit(t *accessLog) {
 	a := t.area
-	isWhole := finishes && !w.hasYielded && !a.replaying.Load() && (uint64(w.batch.Groups) == w.groups || a.diedAlone())
+	isWhole := !w.hasCommitted && !a.replaying.Load() && (uint64(w.batch.Groups) == w.groups || a.diedAlone())
 	// Claims show, for no more work, that scattered writes miss one another.
 	unsieved := !isWhole && !w.copies && len(t.closed)+len(t.sinceBarrier) == 0 && slices.ContainsFunc(t.open, isScatteredWrite)
 	if unsieved {
@@ -210,7 +220,7 @@ func (a *area) needsReplay() bool {
 	if a.disputedLines > 0 {
 		limit = 3*a.size + limits.fullHistory
 	}
-	return a.cells != nil || a.bytes.Load() > limit || a.disputedLines > limits.fewLines+a.size>>lineShift/disputedShare
+	return a.replaying.Load() || a.bytes.Load() > limit || a.disputedLines > limits.fewLines+a.size>>lineShift/disputedShare
 }
 
 // file keeps a log's records in history, unless they need replaying now.
@@ -218,6 +228,9 @@ func (w *recorder) file(t *accessLog) bool {
 	a := t.area
 	if t.disputesAll || w.launch.Stepped && len(t.disputes) > 0 {
 		return false
+	}
+	if a.isForgotten.Load() {
+		return len(t.disputes) == 0
 	}
 	if t.suspect {
 		w.wake()
@@ -240,7 +253,10 @@ func (w *recorder) file(t *accessLog) bool {
 		return false
 	}
 	a.filed = append(a.filed, batchRecords{w.batch.Index, records})
-	a.bytes.Add(size)
+	if a.bytes.Add(size) > limits.keptHistory && w.mayForget() && a.disputedLines == 0 {
+		a.isForgotten.Store(true)
+		a.filed = nil
+	}
 	return true
 }
 
@@ -264,18 +280,36 @@ func (w *recorder) replay(t *accessLog, records []*record) {
 	w.runner.AwaitTurn()
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.cells == nil {
+	if !a.replaying.Load() {
 		w.startReplay(a, nil)
 	}
 	w.catchUp(a, w.batch.Index)
+	w.replayGlobal(a, records)
+}
+
+// replayGlobal takes records in their order.
+func (c *checker) replayGlobal(a *area, records []*record) {
+	if a.screen != nil {
+		if !a.screen.passes(records) {
+			c.restart()
+		}
+		return
+	}
 	for _, r := range records {
-		w.report(a, r, a.cells.replay(w.checker, a, r))
+		c.report(a, r, a.cells.replay(c, a, r))
 	}
 }
 
-// startReplay gives an area its cells, for some lines or, given nil, for all.
+// startReplay readies an area for replaying some lines or, given nil, all.
 func (c *checker) startReplay(a *area, lines *bitmap) {
-	a.cells = &cells{store: &a.store, only: lines}
+	switch {
+	case a.isForgotten.Load():
+		c.restart()
+	case c.speculates && c.ordersBatches && lines == nil:
+		a.screen = newScreen(c, a, nil)
+	default:
+		a.cells = &cells{store: &a.store, only: lines}
+	}
 	a.replaying.Store(true)
 	if !c.ordersBatches {
 		slices.SortStableFunc(a.filed, func(x, y batchRecords) int { return cmp.Compare(x.index, y.index) })
@@ -287,23 +321,37 @@ func (c *checker) catchUp(a *area, before uint64) {
 	for ; len(a.filed) > 0 && (a.filed[0].index < before || c.ordersBatches); a.filed = a.filed[1:] {
 		records := a.filed[0].records
 		slices.SortStableFunc(records, bySequence)
-		for _, r := range records {
-			c.report(a, r, a.cells.replay(c, a, r))
-		}
+		c.replayGlobal(a, records)
 	}
 }
 
 // conclude replays what is left of an area's history, once no batch runs.
 func (c *checker) conclude(a *area) {
-	if a.cells == nil {
+	if !a.replaying.Load() {
 		c.compareClaims(a)
-		if a.disputedLines == 0 {
+		if a.disputedLines == 0 || c.screensDisputes(a) {
 			return
 		}
 		c.startReplay(a, &a.disputed)
 	}
 	c.backlog.run()
 	c.catchUp(a, ^uint64(0))
+}
+
+// screensDisputes reports whether a screen shows that atomics order the accesses to an area's disputed lines.
+func (c *checker) screensDisputes(a *area) bool {
+	if !c.ordersBatches || c.copies {
+		return false
+	}
+	c.backlog.run()
+	s := newScreen(c, a, &a.disputed)
+	for _, filed := range a.filed {
+		slices.SortStableFunc(filed.records, bySequence)
+		if !s.passes(filed.records) {
+			return false
+		}
+	}
+	return true
 }
 
 // compareClaims disputes the lines at which an area's sets of claims conflict with one another. It

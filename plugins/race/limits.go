@@ -10,6 +10,8 @@ type thresholds struct {
 	fewLines int64
 	// History is thinned once it has fullHistory bytes, and thinningCost times its area.
 	fullHistory, thinningCost int64
+	// keptHistory is how much of it an area keeps while the check speculates.
+	keptHistory int64
 	// minOwned is how many records must be spared their stamps for a summary to pay.
 	minOwned int
 	// The bytes of backlog at which a batch, and a launch, wake all the same.
@@ -18,5 +20,5 @@ type thresholds struct {
 
 var limits = thresholds{
 	firstCompaction: 2 << 20, crowding: 2, fewLines: 64, fullHistory: 12 << 20, thinningCost: 3, minOwned: 6,
-	batchBacklog: 8 << 20, launchBacklog: 64 << 20,
+	keptHistory: 128 << 10, batchBacklog: 8 << 20, launchBacklog: 64 << 20,
 }

@@ -13,13 +13,13 @@ type narrowClocks struct {
 	heads map[uint64]*[levels][spaces]*clock
 }
 
-const locationPage = 64
+const locationPage = 32
 
 // locations holds those of global memory, or of a batch's local memory. Neighbours share a page.
 type locations struct {
-	pages   map[pageKey]*[locationPage]*location
+	pages   map[pageKey]*[locationPage]location
 	lastKey pageKey
-	last    *[locationPage]*location
+	last    *[locationPage]location
 }
 
 // A pageKey has no pointer, which makes it quick to hash.
@@ -36,8 +36,8 @@ func (ls *locations) reset() {
 	ls.last = nil
 }
 
-// at returns where the location at an offset is kept. If none near it ever was, it returns nil unless asked to make room.
-func (ls *locations) at(a *area, group int, offset int64, makesRoom bool) **location {
+// at returns the location at an offset. If none near it ever was, it returns nil unless asked to make room.
+func (ls *locations) at(a *area, group int, offset int64, makesRoom bool) *location {
 	index := offset / cellSize % locationPage
 	key := pageKey{area: a.id, group: int32(group), start: offset - index*cellSize}
 	if key != ls.lastKey || ls.last == nil {
@@ -48,9 +48,9 @@ func (ls *locations) at(a *area, group int, offset int64, makesRoom bool) **loca
 			return nil
 		}
 		if ls.pages == nil {
-			ls.pages = map[pageKey]*[locationPage]*location{}
+			ls.pages = map[pageKey]*[locationPage]location{}
 		}
-		ls.last = new([locationPage]*location)
+		ls.last = new([locationPage]location)
 		ls.pages[key] = ls.last
 	}
 	return &ls.last[index]

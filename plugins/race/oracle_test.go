@@ -15,7 +15,7 @@ import (
 	"github.com/oclsim/oclsim/plugins/race"
 )
 
-func TestMain(m *testing.M) { testenv.Seed(m, 1500) }
+func TestMain(m *testing.M) { testenv.Seed(m, 1800) }
 
 // The oracle gives every work-item a full vector clock for each space, and compares every pair of accesses.
 
@@ -235,9 +235,10 @@ func TestAgreesWithHappensBefore(t *testing.T) {
 		want, loaded := k.races(), irtest.Load(t, text)
 		for _, options := range []interp.Options{
 			{Threads: 1}, {Threads: 3, BatchLanes: 1}, {Threads: 2, BatchLanes: 2 * k.size}, {Threads: 1, Eager: true},
+			{Threads: 2, BatchLanes: 1, Restart: func() {}, Exclusive: true}, {Threads: 1, Restart: func() {}, Exclusive: true},
 		} {
 			limits := race.UsualLimits
-			if options.Threads == 2 || options.Eager && k.size%2 == 0 {
+			if options.Threads == 2 || (options.Eager || options.Exclusive) && k.size%2 == 0 {
 				limits = race.TightLimits
 			}
 			race.SetLimits(t, limits)

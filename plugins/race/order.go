@@ -60,14 +60,16 @@ type order struct {
 	joins          [spaces]joinCache
 	phases         map[phaseKey]*phase
 
-	teams, arrived workitem.Lanes
+	teams, arrived      workitem.Lanes
+	draftRuns, lastRuns []knownRun
 }
 
 // reset starts a batch or, given nil for both, lets go of the launch.
 func (o *order) reset(c *checker, b *batch) {
 	o.clearItems()
 	o.localLocations.reset()
-	*o = order{checker: c, batch: b, items: o.items, localLocations: o.localLocations}
+	clear(o.draftRuns[:cap(o.draftRuns)])
+	*o = order{checker: c, batch: b, items: o.items, localLocations: o.localLocations, draftRuns: o.draftRuns[:0]}
 }
 
 func (o *order) needItems() {
@@ -116,27 +118,38 @@ func (o *order) momentOf(s space, lanes *workitem.Lanes, volatile bool) *moment 
 	}
 	m := new(o.current[s])
 	m.time = o.now
-	if !hasClocks {
+	if hasClocks {
+		m.known = o.knownRuns(s, lanes, volatile)
+	} else {
 		o.shared[s] = m
-		return m
 	}
+	return m
+}
+
+// knownRuns returns the clocks of some lanes. Those of the last moment often serve again.
+func (o *order) knownRuns(s space, lanes *workitem.Lanes, volatile bool) []knownRun {
 	var joins joinCache
+	runs := o.draftRuns[:0]
 	for lane := range lanes.All() {
 		item := &o.items[s][lane]
 		known := item.known
-		if volatile {
+		if volatile && item.seen != nil {
 			known = joins.join(known, item.seen)
 		}
-		if n := len(m.known); n > 0 && m.known[n-1].clock == known {
-			m.known[n-1].end = lane + 1
-		} else if n > 0 || known != nil {
-			if n == 0 {
-				m.known = append(m.known, knownRun{end: lane})
-			}
-			m.known = append(m.known, knownRun{lane + 1, known})
+		switch n := len(runs); {
+		case n > 0 && runs[n-1].clock == known:
+			runs[n-1].end = lane + 1
+		case n > 0:
+			runs = append(runs, knownRun{lane + 1, known})
+		case known != nil:
+			runs = append(runs, knownRun{end: lane}, knownRun{lane + 1, known})
 		}
 	}
-	return m
+	o.draftRuns = runs
+	if !slices.Equal(runs, o.lastRuns) {
+		o.lastRuns = append([]knownRun(nil), runs...)
+	}
+	return o.lastRuns
 }
 
 func (m *moment) knownAt(lane int) *clock {

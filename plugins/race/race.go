@@ -14,13 +14,16 @@
 //  2. log.go logs the rest, a record for each instruction and batch.
 //  3. sieve.go shows, at each barrier, that no two work-items touched one byte; claims.go does the same
 //     between batches. Both know nothing of order beyond barriers, and need only say "perhaps".
-//  4. Where they do, cells.go replays the records lane by lane against witnesses kept for each
-//     byte, with the order that order.go has tracked.
+//  4. Where they do and atomics order batches, screen.go tries again with the order that order.go has tracked.
+//  5. What is left, cells.go replays lane by lane against witnesses kept for each byte.
+//
+// See speculation.go for how it avoids keeping all that a replay would need.
 package race
 
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
@@ -42,6 +45,9 @@ type checker struct {
 	launch *plugins.Launch
 	strict bool
 	groups uint64
+	// speculates says that it may have the launch restarted, and gaveUp that it has.
+	speculates bool
+	gaveUp     atomic.Bool
 	risks
 	tally
 
@@ -60,6 +66,7 @@ func (p Plugin) Attach(l *plugins.Launch) plugins.Subscription {
 	if !c.assess() {
 		return plugins.Subscription{}
 	}
+	c.speculates = c.speculate()
 	return plugins.Subscription{Wants: c.wants, Events: c.events, End: c.end}
 }
 
@@ -103,8 +110,8 @@ type batchState struct {
 	unbrokenFrom [spaces]uint32
 	ignored      workitem.Lanes // of teams that have diverged
 	ignoring     bool
-	// passedBarrier and hasYielded say that logs may have been closed, and filed, before the end.
-	passedBarrier, hasYielded bool
+	// passedBarrier and hasCommitted say that logs may have been closed, and filed, before the end.
+	passedBarrier, hasCommitted bool
 	// awake says that the order takes in events at once, and handedOver that the launch's backlog has some.
 	awake, handedOver bool
 	// orderEvents counts those that the order has been given.
@@ -273,12 +280,15 @@ func (w *recorder) diverge(d *plugins.Diverged) {
 }
 
 func (w *recorder) finish(*workitem.Batch) {
+	if w.gaveUp.Load() {
+		return
+	}
 	for space := range spaces {
 		for _, t := range w.inUse[space] {
 			if space == local {
 				w.close(t, memory.ScopeDevice, &w.batch.All)
 			} else {
-				w.commit(t, true)
+				w.commit(t)
 			}
 			t.reset()
 		}
@@ -305,30 +315,36 @@ func (w *recorder) yield(*workitem.Batch) {
 	if !w.ordersBatches {
 		return
 	}
-	w.hasYielded = true
+	w.hasCommitted = true
 	for _, t := range slices.Concat(w.inUse[global], w.inUse[images]) {
 		switch {
 		case t.bytes == 0:
 		case w.copies || t.area.replaying.Load():
 			w.replayFromNowOn(t)
 		default:
-			w.commit(t, false)
-			t.empty()
+			w.commitSoFar(t)
 		}
 	}
 	w.handOver()
 }
 
 func (c *checker) end() {
-	for _, a := range c.areas {
-		c.conclude(a)
+	defer c.free()
+	if c.gaveUp.Load() {
+		return
 	}
 	for _, a := range c.areas {
-		a.free()
+		c.conclude(a)
 		isCompilers := a.space == local && c.launch.SpeaksTriton() // no input changes that those writes agree
 		if a.sameValue.Load() && !isCompilers {
 			c.launch.SameValueWrites = append(c.launch.SameValueWrites, a.name)
 		}
+	}
+}
+
+func (c *checker) free() {
+	for _, a := range c.areas {
+		a.free()
 	}
 	for _, w := range c.recorders {
 		w.kept.free()

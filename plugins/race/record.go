@@ -67,19 +67,21 @@ func (r *record) each(visit func(lane, index int, offset int64)) {
 		}
 		return
 	}
-	index := -1
-	for lane := range r.lanes.All() {
-		index++
+	index := 0
+	for first, end := range r.lanes.Spans() {
 		if !r.packed {
-			index = lane - int(r.first)
+			index = first - int(r.first)
 		}
-		offset := r.base
 		if r.column != nil {
-			offset += int64(r.column[index])
+			for i, offset := range r.column[index:][:end-first] {
+				visit(first+i, index+i, r.base+int64(offset))
+			}
 		} else {
-			offset += r.strides.At(r.batch.Coordinates[lane])
+			for i := range end - first {
+				visit(first+i, index+i, r.base+r.strides.At(r.batch.Coordinates[first+i]))
+			}
 		}
-		visit(lane, index, offset)
+		index += end - first
 	}
 }
 

@@ -132,6 +132,9 @@ func (o *order) released(m *moment, lane int) *clock {
 
 // barriersPassed returns what the barriers of a lane's group and sub-group have ordered before a moment.
 func (o *order) barriersPassed(m *moment, lane int) (passed *clock) {
+	if m.everyone == 0 && m.barriers == nil {
+		return nil
+	}
 	groupTime, subGroupTime := m.times(o.batch, lane, o.launch.SubGroupSize)
 	passed = passed.with(o.teamKey(levelOf(memory.ScopeGroup), lane), groupTime)
 	return passed.with(o.teamKey(levelOf(memory.ScopeSubGroup), lane), subGroupTime)
@@ -259,15 +262,13 @@ func (o *order) synchronize(area *area, a *plugins.Access) {
 		l := locations.at(area, group, start+a.Offset(lane), releases)
 		switch {
 		case l == nil:
-		case *l == nil && releases:
-			*l = &location{}
-		case *l != nil && a.Read:
-			o.read(*l, step)
-		case *l != nil:
-			o.keepOwnSequence(*l, lane)
+		case a.Read:
+			o.read(l, step)
+		default:
+			o.keepOwnSequence(l, lane)
 		}
 		if releases {
-			o.write(*l, step)
+			o.write(l, step)
 		}
 	}
 }

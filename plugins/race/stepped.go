@@ -33,7 +33,7 @@ func (w *recorder) isClear(t *accessLog, latest *record) bool {
 		!w.sieves(t, w.stepped, memory.ScopeGroup) {
 		return false
 	}
-	if a.cells != nil {
+	if a.replaying.Load() {
 		return false
 	}
 	for _, c := range a.claims {

@@ -78,7 +78,7 @@ func (s *store) free() {
 }
 
 type plain interface {
-	byte | uint16 | int32 | uint32 | uint64 | [4]uint64 | witness
+	byte | uint16 | int32 | uint32 | uint64 | [4]uint64 | witness | screenCell | traceNode
 }
 
 // recast returns the same memory as elements of another type.

@@ -1,6 +1,8 @@
 package race
 
 import (
+	"math"
+
 	"github.com/oclsim/oclsim/memory"
 )
 
@@ -68,6 +70,14 @@ func (v *viewer) moveTo(lane int) {
 	if v.run < len(r.known) {
 		v.known = r.known[v.run].clock
 	}
+}
+
+// asAnyOfGroup returns a viewer with the same clock, that is no work-item of its group in particular.
+func (v *viewer) asAnyOfGroup() viewer {
+	const nobody = math.MaxUint16
+	anyone := *v
+	anyone.local, anyone.subGroupTime = nobody, 0
+	return anyone
 }
 
 func (v *viewer) subGroupOf(local uint16) int { return int(local) / v.launch.SubGroupSize }

@@ -23,6 +23,22 @@ __global__ void answer(volatile int *question, volatile int *reply, int rounds) 
   }
 }
 
+// Blocks that order one another, and change memory all the while that they wait.
+__global__ void countWhileWaiting(volatile int *flag, unsigned *tries, unsigned *finished) {
+  while (*flag == 0) atomicAdd(tries, 1);
+  __threadfence();
+  if (atomicAdd(finished, 1) == gridDim.x - 1) finished[1] += 7;
+}
+
+static void blocksWaitForKernel() {
+  int *v = onDevice<int>(2);
+  unsigned *counts = onDevice<unsigned>(3);
+  countWhileWaiting<<<2, 1, 0, newStream()>>>(v, counts, counts + 1);
+  produce<<<1, 1, 0, newStream()>>>(v, v + 1);
+  CHECK(cudaDeviceSynchronize());
+  EXPECT(fetch(counts + 1) == 2 && fetch(counts + 2) == 7);
+}
+
 static void kernelWaitsForKernel(bool consumerFirst) {
   int *v = onDevice<int>(3);
   if (!consumerFirst) produce<<<1, 1, 0, newStream()>>>(v, v + 1);
@@ -96,6 +112,7 @@ static void hostFunctions() {
 int main() {
   kernelWaitsForKernel(true);
   kernelWaitsForKernel(false);
+  blocksWaitForKernel();
   kernelWaitsForCopy();
   kernelWaitsForHost();
   hostWaitsForKernel();

@@ -87,6 +87,7 @@ func (r *Runner) launch(ctx context.Context, l Launch, footprint *hazard.Footpri
 	running.Explain = l.Explain
 	options := r.config.Options
 	options.Stalled = l.Stalled
+	options.Exclusive = true // no other command starts until this one yields
 	options.Plugins = running.Plugins()
 	if l.Plugin != nil {
 		options.Plugins = append(options.Plugins, l.Plugin)

@@ -115,10 +115,21 @@ func (r *kernelRun) events(plugins.Runner) plugins.Events {
 			last = object
 		}
 	}
-	return plugins.Events{
-		Access: access, Fault: r.noteFault, Failure: r.noteFailure,
-		Yield: func(*workitem.Batch) { r.yields.Do(r.YieldSoon) },
+	return plugins.Events{Access: access, Fault: r.noteFault, Failure: r.noteFailure, Yield: r.noteYield}
+}
+
+// noteYield lets other commands start, since the kernel may be waiting for one.
+func (r *kernelRun) noteYield(*workitem.Batch) {
+	if !r.launch.Speculative { // they must not see what may be taken back
+		r.yields.Do(r.YieldSoon)
 	}
+}
+
+// Restart implements plugins.Restartable.
+func (r *kernelRun) Restart() {
+	r.fault = cu.Success
+	clear(r.notes)
+	clear(r.faults)
 }
 
 // hasSystemScope reports whether an atomic operation or a fence is meant for the host too.

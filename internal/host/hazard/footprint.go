@@ -56,6 +56,9 @@ func (f *Footprint) Attach(*plugins.Launch) plugins.Subscription {
 	return plugins.Subscription{Wants: MayBeShared, Events: f.events}
 }
 
+// Restart implements plugins.Restartable.
+func (f *Footprint) Restart() { clear(f.records) }
+
 func (f *Footprint) events(plugins.Runner) plugins.Events {
 	m := &markers{footprint: f}
 	return plugins.Events{Access: m.access, Series: m.series, Finish: m.flush}

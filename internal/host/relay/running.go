@@ -55,6 +55,13 @@ func (l *Running) Attach(launch *plugins.Launch) plugins.Subscription {
 	return plugins.Subscription{}
 }
 
+// Restart implements plugins.Restartable.
+func (l *Running) Restart() {
+	l.recorder.mu.Lock()
+	defer l.recorder.mu.Unlock()
+	l.findings = nil
+}
+
 func (l *Running) found(f plugins.Finding) {
 	r := l.recorder
 	l.complete(&f)

@@ -1,0 +1,75 @@
+package interp
+
+import (
+	"errors"
+
+	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/plugins"
+)
+
+// Most launches have no bug, and a check can often show that far more cheaply than it can explain one.
+// So it may speculate: it takes the cheap way, and at any doubt has the launch run again from the
+// same state. Results and findings are those of the run that was not given up.
+//
+// A buffer that the kernel only writes needs no saving, since the second run writes it again. One that
+// it also reads is copied first, unless the launch is a trial whose writes are undone in any case.
+//
+// Nobody may see what will be taken back. So a launch that has company keeps other commands waiting,
+// and is given up as soon as it may be waiting for them.
+
+type speculation struct{ saved standIns }
+
+func (s *speculation) release() { s.saved.release() }
+
+// offerSpeculation lets plugins ask for it as they attach.
+func (l *launch) offerSpeculation(isExclusive bool) {
+	if l.kernel.wasRestarted.Load() {
+		return
+	}
+	l.Speculate = func(mostSaved int64) bool {
+		l.Speculative = l.Speculative || l.prepareRestart(mostSaved, isExclusive)
+		return l.Speculative
+	}
+}
+
+func (l *launch) prepareRestart(mostSaved int64, isExclusive bool) bool {
+	if l.trial != nil && l.trial.standIns == nil {
+		return true
+	}
+	use, isKnown := l.bufferUse()
+	if !isKnown {
+		return false
+	}
+	if len(use.rewritten) == 0 {
+		return true
+	}
+	mayPutBack := (isExclusive || l.trial != nil) && !anyIsHosts(use.rewritten)
+	if !mayPutBack || sizeOf(use.rewritten) > mostSaved {
+		return false
+	}
+	l.speculation.saved = copyBuffers(use.rewritten)
+	return l.speculation.saved != nil
+}
+
+// keepsCompanyWaiting reports whether other commands cannot start, only because the launch speculates.
+func (l *launch) keepsCompanyWaiting() bool { return l.Speculative && l.stalled != nil }
+
+func (l *launch) mustRestart() bool {
+	failure := l.failure.Load()
+	return failure != nil && errors.Is(*failure, plugins.ErrRestart)
+}
+
+// rollBack leaves what the kernel reads as it was before the launch.
+func (l *launch) rollBack() error {
+	l.kernel.wasRestarted.Store(true)
+	if t := l.trial; t != nil {
+		t.undo.undo()
+		t.undo = undoLog{}
+	}
+	for root, saved := range l.speculation.saved {
+		if err := memory.Copy(root, 0, saved, 0, root.Size()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
