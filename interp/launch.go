@@ -60,6 +60,8 @@ type launch struct {
 	printed atomic.Int64
 	atomics sync.Mutex
 
+	messages code.Messages
+
 	mu        sync.Mutex
 	groupsRun uint64
 	stopped   []*runner // those whose batches were cut short

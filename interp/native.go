@@ -126,6 +126,8 @@ func (c *nativeCall) Print(lane int, text []byte) {
 	}
 }
 
+func (c *nativeCall) Messages() *code.Messages { return &c.r.launch.messages }
+
 func (c *nativeCall) Trap(lane int, message string) {
 	c.r.events.failure(c.detail.Site, workitem.Span(lane, lane+1), plugins.FailedTrap, message)
 	c.trapped.Add(lane)

@@ -40,6 +40,8 @@ type Context interface {
 	Adopt(*memory.Object) Pointer
 	// Print adds to the launch's output, in the order of work-groups.
 	Print(lane int, text []byte)
+	// Messages returns those that the launch has begun to print.
+	Messages() *Messages
 	// Trap ends a work-item with a message.
 	Trap(lane int, message string)
 	// Abort ends the launch with an error, to which it adds the place.

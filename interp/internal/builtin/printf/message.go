@@ -5,8 +5,6 @@ package printf
 
 import (
 	"math"
-	"sync"
-	"sync/atomic"
 
 	cformat "github.com/oclsim/oclsim/internal/base/printf"
 	"github.com/oclsim/oclsim/interp/internal/builtin/call"
@@ -17,20 +15,10 @@ import (
 	"github.com/oclsim/oclsim/plugins"
 )
 
-var (
-	openMessages sync.Map // a hostMessage by its number
-	lastMessage  atomic.Uint64
-)
-
 // hostMessage is a format, and then its arguments.
 type hostMessage struct {
-	parts []messagePart
+	parts []code.MessagePart
 	next  int
-}
-
-type messagePart struct {
-	bits uint64
-	text []byte
 }
 
 // FindMessageStep finds one of those calls by its name after "__ockl_printf_".
@@ -60,7 +48,7 @@ const maxWords = 7
 
 func beginMessages(ctx code.Context) {
 	for lane := range ctx.Lanes().All() {
-		ctx.SetResult(0, lane, lastMessage.Add(1))
+		ctx.SetResult(0, lane, ctx.Messages().Begin())
 	}
 }
 
@@ -71,26 +59,26 @@ const (
 	payloadOperand  = 2 // the first of several
 )
 
-func readString(ctx code.Context, lane int) []messagePart {
+func readString(ctx code.Context, lane int) []code.MessagePart {
 	at := native.Pointer(ctx, payloadOperand, lane)
 	if at.Object == 0 {
-		return []messagePart{{text: []byte("(null)")}}
+		return []code.MessagePart{{Text: []byte("(null)")}}
 	}
 	text, _ := native.AppendString(nil, ctx, lane, at, cformat.MaxOutput, plugins.UsePrint)
-	return []messagePart{{ctx.Address(at), text}}
+	return []code.MessagePart{{Bits: ctx.Address(at), Text: text}}
 }
 
-func readWords(ctx code.Context, lane int) []messagePart {
-	parts := make([]messagePart, min(ctx.Arg(payloadOperand, lane), maxWords))
+func readWords(ctx code.Context, lane int) []code.MessagePart {
+	parts := make([]code.MessagePart, min(ctx.Arg(payloadOperand, lane), maxWords))
 	for i := range parts {
-		parts[i].bits = ctx.Arg(payloadOperand+1+i, lane)
+		parts[i].Bits = ctx.Arg(payloadOperand+1+i, lane)
 	}
 	return parts
 }
 
 // appendParts expands a call whose first argument is the message's number, and whose last says
 // whether it is now complete. The payload lies between them.
-func appendParts(c *call.Call, read func(ctx code.Context, lane int) []messagePart, payload ...emit.Value) []emit.Value {
+func appendParts(c *call.Call, read func(ctx code.Context, lane int) []code.MessagePart, payload ...emit.Value) []emit.Value {
 	operands := []emit.Value{
 		numberOperand:   c.Scalar(0, call.Only(emit.I64)),
 		completeOperand: c.Integer(len(c.Args) - 1),
@@ -105,18 +93,14 @@ func appendParts(c *call.Call, read func(ctx code.Context, lane int) []messagePa
 }
 
 // extendMessage returns the message's number or, once it is complete, the length that it printed.
-func extendMessage(ctx code.Context, lane int, parts []messagePart) uint64 {
+func extendMessage(ctx code.Context, lane int, parts []code.MessagePart) uint64 {
 	number := ctx.Arg(numberOperand, lane)
-	var message hostMessage
-	if before, ok := openMessages.LoadAndDelete(number); ok {
-		message = before.(hostMessage)
+	if ctx.Arg(completeOperand, lane) == 0 {
+		ctx.Messages().Append(number, parts)
+		return number
 	}
-	message.parts = append(message.parts, parts...)
-	if ctx.Arg(completeOperand, lane) != 0 {
-		return message.print(ctx, lane)
-	}
-	openMessages.Store(number, message)
-	return number
+	message := hostMessage{parts: append(ctx.Messages().Take(number), parts...)}
+	return message.print(ctx, lane)
 }
 
 func (m *hostMessage) print(ctx code.Context, lane int) (length uint64) {
@@ -124,7 +108,7 @@ func (m *hostMessage) print(ctx code.Context, lane int) (length uint64) {
 		return 0
 	}
 	var text []byte
-	format, err := cformat.Parse(string(m.parts[0].text))
+	format, err := cformat.Parse(string(m.parts[0].Text))
 	if err == nil {
 		text, err = format.Append(nil, m)
 	}
@@ -142,11 +126,11 @@ func (m *hostMessage) Next(want cformat.Type) (cformat.Type, []uint64) {
 	if m.next >= len(m.parts) {
 		return want, nil
 	}
-	return want, []uint64{m.parts[m.next].bits & (1<<want.Bits - 1)}
+	return want, []uint64{m.parts[m.next].Bits & (1<<want.Bits - 1)}
 }
 
 // Text implements cformat.Arguments.
 func (m *hostMessage) Text(to []byte, limit int) []byte {
-	text := m.parts[m.next].text
+	text := m.parts[m.next].Text
 	return append(to, text[:min(limit, len(text))]...)
 }

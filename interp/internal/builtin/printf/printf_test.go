@@ -67,6 +67,28 @@ define spir_kernel void @k() {
 }`, "").Prints("50%\nxx", "k", 1)
 }
 
+func TestUnfinishedAMDMessageEndsWithItsLaunch(t *testing.T) {
+	r := kerneltest.New(t, "unfinished.ll", `
+@text = addrspace(2) constant [5 x i8] c"left\00"
+@other = addrspace(2) constant [6 x i8] c"fresh\00"
+declare i64 @__ockl_printf_begin(i64)
+declare i64 @__ockl_printf_append_string_n(i64, ptr addrspace(2), i64, i32)
+define spir_kernel void @begins(ptr addrspace(1) %number) {
+  %empty = call i64 @__ockl_printf_begin(i64 0)
+  %open = call i64 @__ockl_printf_append_string_n(i64 %empty, ptr addrspace(2) @text, i64 5, i32 0)
+  store i64 %open, ptr addrspace(1) %number
+  ret void
+}
+define spir_kernel void @finishes(ptr addrspace(1) %number) {
+  %open = load i64, ptr addrspace(1) %number
+  call i64 @__ockl_printf_append_string_n(i64 %open, ptr addrspace(2) @other, i64 6, i32 1)
+  ret void
+}`, "")
+	number := kerneltest.Buffer(uint64(0))
+	r.Prints("", "begins", 1, number)
+	r.Prints("fresh", "finishes", 1, number)
+}
+
 func TestLimitIsNoBugOfAnAMDKernel(t *testing.T) {
 	r := kerneltest.New(t, "wide.ll", `
 @format = addrspace(2) constant [12 x i8] c"%999999999d\00"
