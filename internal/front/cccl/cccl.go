@@ -56,6 +56,7 @@ func under(root string) []string {
 	for _, layout := range [][]string{
 		{"include/cccl"}, {"include"}, {"."},
 		{"targets/x86_64-linux/include/cccl"}, {"targets/x86_64-linux/include"},
+		{"targets/sbsa-linux/include/cccl"}, {"targets/sbsa-linux/include"}, // arm64
 		{"thrust", "cub", "libcudacxx/include"},
 	} {
 		if _, err := os.Stat(filepath.Join(root, layout[0], "thrust", "version.h")); err != nil {

@@ -24,7 +24,7 @@ func install(t *testing.T, dir string) (root string) {
 }
 
 func TestEachLayoutIsFound(t *testing.T) {
-	for _, dir := range []string{".", "include", "include/cccl", "targets/x86_64-linux/include", "thrust"} {
+	for _, dir := range []string{".", "include", "include/cccl", "targets/x86_64-linux/include", "targets/sbsa-linux/include/cccl", "thrust"} {
 		root := install(t, dir)
 		for _, variable := range []string{"OCLSIM_CCCL", "CONDA_PREFIX"} {
 			t.Setenv("OCLSIM_CCCL", "")

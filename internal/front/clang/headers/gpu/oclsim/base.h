@@ -14,8 +14,13 @@
 #define __managed__ __attribute__((device, section("oclsim.managed")))
 #else
 // The host's variable is the storage. It has its pages to itself, so that the runtime can protect them.
+#ifdef __aarch64__ // whose pages have up to 64 KiB
+#define __managed__ __attribute__((device, section("oclsim_managed"), aligned(65536)))
+__asm__(".pushsection oclsim_managed, 1, \"aw\"\n.balign 65536\n.popsection");
+#else
 #define __managed__ __attribute__((device, section("oclsim_managed"), aligned(4096)))
 __asm__(".pushsection oclsim_managed, 1, \"aw\"\n.balign 4096\n.popsection");
+#endif
 #endif
 #define __grid_constant__
 #define __forceinline__ __inline__ __attribute__((always_inline))
