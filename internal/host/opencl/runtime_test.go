@@ -65,7 +65,7 @@ func TestFailedCallsAreQuietByDefaultButTellTheContext(t *testing.T) {
 
 func TestFaultsDoNotCrashTheHost(t *testing.T) {
 	h := newHost(t)
-	const unmapped = Address(1 << 16)
+	const unmapped = Address(1 << 15) // below where any program is loaded
 	b := h.buffer(1)
 	h.fails(cl.INVALID_VALUE, func(a *API) { a.EnqueueReadBuffer(h.queue, b, cl.TRUE, 0, 4, unmapped, Events{}) })
 	h.expect(plugins.APIError)

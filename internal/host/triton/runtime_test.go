@@ -177,7 +177,7 @@ func TestChosenGPUBoundsTheProgramsThatRunAtOnce(t *testing.T) {
 }
 
 func TestFaultFailsOnlyItsRequest(t *testing.T) {
-	const unmapped = 1 << 16
+	const unmapped = 1 << 15 // below where any program is loaded
 	p := newPython(t)
 	gone := tensor{Storage: storageID{Serial: 99, Address: unmapped, Size: 4}, ElementSize: 4}
 	if answer := p.call("allocate", accessRequest{Tensor: gone}); answer.Error == "" {
