@@ -182,7 +182,8 @@ func (t Tolerance) accepts(got, want typed) (bool, float64) {
 	default:
 		steps = uint64(min(math.Ceil(distance), 1<<63))
 	}
-	return steps <= t.ULP || distance <= t.Absolute+t.Relative*math.Abs(b), distance
+	relative := float64(t.Relative * math.Abs(b)) // converted, so that no target fuses it with the sum
+	return steps <= t.ULP || distance <= t.Absolute+relative, distance
 }
 
 func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

@@ -37,14 +37,30 @@ func (v *Value) convert(t *program.Type) *Value {
 		result = f.scalar(t, bit(v.real() != 0))
 	case isFloat(t):
 		result = f.float(t, v.real())
-	case isFloat(from) && v.real() < 0:
-		result = f.scalar(t, uint64(int64(v.real())))
 	case isFloat(from):
-		result = f.scalar(t, uint64(v.real()))
+		result = f.scalar(t, saturate(v.real(), t))
 	default:
 		result = f.scalar(t, v.integer())
 	}
 	return result.undefinedIf(v.hasUndefinedBits())
+}
+
+// saturate converts to an integer type as a kernel does. Out of range, Go's result depends on the processor.
+func saturate(x float64, t *program.Type) uint64 {
+	least, greatest := int64(0), uint64(math.MaxUint64)>>(64-8*t.Size)
+	if t.Kind == program.SignedType {
+		greatest >>= 1
+		least = -int64(greatest) - 1
+	}
+	switch {
+	case math.IsNaN(x):
+		return 0
+	case x >= float64(greatest):
+		return greatest
+	case x < 0:
+		return uint64(int64(max(x, float64(least))))
+	}
+	return uint64(x)
 }
 
 func bit(b bool) uint64 {

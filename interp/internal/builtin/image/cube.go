@@ -11,12 +11,15 @@ import (
 	"github.com/oclsim/oclsim/memory"
 )
 
+// A vector's products are converted, which stops Go from fusing them on some processors.
 type vector [3]float64
 
-func (v vector) dot(w vector) float64 { return v[0]*w[0] + v[1]*w[1] + v[2]*w[2] }
+func (v vector) dot(w vector) float64 {
+	return float64(v[0]*w[0]) + float64(v[1]*w[1]) + float64(v[2]*w[2])
+}
 
 func (v vector) plus(factor float64, w vector) vector {
-	return vector{v[0] + factor*w[0], v[1] + factor*w[1], v[2] + factor*w[2]}
+	return vector{v[0] + float64(factor*w[0]), v[1] + float64(factor*w[1]), v[2] + float64(factor*w[2])}
 }
 
 // A face of a cube has the directions of its centre, its rows and its columns.
