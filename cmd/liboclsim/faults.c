@@ -78,12 +78,23 @@ static int set_stepping(ucontext_t *context, int on) {
 static void list_registers(const ucontext_t *context, uintptr_t *values) {
   for (int i = REG_R8; i <= REG_RSP; i++) values[i - REG_R8] = context->uc_mcontext.gregs[i];
 }
-#else
+#elif defined(__aarch64__)
 static uintptr_t instruction_of(const ucontext_t *context) { return context->uc_mcontext.pc; }
 static uintptr_t stack_pointer_of(const ucontext_t *context) { return context->uc_mcontext.sp; }
-static int is_write(const ucontext_t *context, int protection) { return protection == READ_ONLY; }
+
+// The fault's syndrome is among the records that follow the registers. Older emulators leave it out.
+static int is_write(const ucontext_t *context, int protection) {
+  const uint64_t write_not_read = 1 << 6;
+  if (protection == READ_ONLY) return 1;
+  const struct _aarch64_ctx *record = (const void *)context->uc_mcontext.__reserved;
+  while (record->magic != 0 && record->magic != ESR_MAGIC) record = (const void *)((const char *)record + record->size);
+  return record->magic == ESR_MAGIC && (((const struct esr_context *)record)->esr & write_not_read);
+}
+
 static int set_stepping(ucontext_t *context, int on) { return 0; }
 static void list_registers(const ucontext_t *context, uintptr_t *values) {}
+#else
+#error "the driver is for x86-64 and arm64"
 #endif
 
 // The linker defines these around the library's own code, and so around Go's.
