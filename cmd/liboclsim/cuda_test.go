@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -155,7 +156,8 @@ func checkMarks(t *testing.T, file, text string, findings []plugins.Finding) {
 	}
 	named := map[string]bool{}
 	for i, line := range strings.Split(text, "\n") {
-		if match := wantComment.FindStringSubmatch(line); match != nil {
+		needsOtherProcessor := strings.HasSuffix(line, ", on x86-64") && runtime.GOARCH != "amd64"
+		if match := wantComment.FindStringSubmatch(line); match != nil && !needsOtherProcessor {
 			named[mark(file, i+1, plugins.Kind(match[1]))] = false
 		}
 	}

@@ -18,7 +18,7 @@ int main() {
   cublasSaxpy(h, 9, &one, a, 2, c, 1);                           // want: out-of-bounds
   cublasSaxpy(h, 16, &one, host, 1, c, 1);                       // want: invalid-pointer
   cublasSaxpy(h, 16, a, a, 1, c, 1);                             // want: invalid-pointer
-  cublasSgemm(h, N, N, 4, 4, 4, &one, a, 3, a, 4, &zero, c, 4);  // want: api-error
+  cublasSgemm(h, N, N, 4, 4, 4, &one, a, 3, a, 4, &zero, c, 4);  // want: api-error, on x86-64
   CHECK(cudaFree(fresh));
   cublasSscal(h, 16, &one, fresh, 1);  // want: invalid-pointer
 

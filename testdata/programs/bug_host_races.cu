@@ -20,7 +20,7 @@ int main() {
   CHECK(cudaMemcpyAsync(host + 1, v, 4, cudaMemcpyDeviceToHost, second));
   CHECK(cudaStreamSynchronize(first));
   printf("%d\n", host[0]);
-  printf("%d\n", host[1]); // want: data-race
+  printf("%d\n", host[1]); // want: data-race, on x86-64
   CHECK(cudaDeviceSynchronize());
 
   CHECK(cudaMemcpyAsync(host, v, 4096 * sizeof(int), cudaMemcpyDeviceToHost, first));
@@ -37,7 +37,7 @@ int main() {
   job->values = host;
   sum<<<1, 1>>>(job);
   host[2] = 0;
-  host[1] = 0; // want: unordered-commands
+  host[1] = 0; // want: unordered-commands, on x86-64
   printf("%d\n", total); // want: unordered-commands
   CHECK(cudaDeviceSynchronize());
 
