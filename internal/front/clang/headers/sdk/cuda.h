@@ -28,7 +28,6 @@ typedef cudaFunction_t CUfunction;
 typedef cudaKernel_t CUkernel;
 typedef cudaLibrary_t CUlibrary;
 typedef cudaMemPool_t CUmemoryPool;
-typedef cudaUUID_t CUuuid;
 typedef struct CUctx_st *CUcontext;
 __OCLSIM_HANDLE(CUmodule) __OCLSIM_HANDLE(CUlinkState) __OCLSIM_HANDLE(CUarray) __OCLSIM_HANDLE(CUmipmappedArray)
 __OCLSIM_HANDLE(CUtexref) __OCLSIM_HANDLE(CUsurfref) __OCLSIM_HANDLE(CUgreenCtx) __OCLSIM_HANDLE(CUdevResourceDesc)
@@ -41,15 +40,22 @@ typedef void (*CUhostFn)(void *);
 #define CU_LAUNCH_PARAM_BUFFER_SIZE ((void *)2)
 
 // Results and attributes have the numbers of the runtime's.
-typedef enum {
-    CUDA_SUCCESS, CUDA_ERROR_INVALID_VALUE, CUDA_ERROR_OUT_OF_MEMORY, CUDA_ERROR_NOT_INITIALIZED, CUDA_ERROR_DEINITIALIZED,
-    CUDA_ERROR_NO_DEVICE = 100, CUDA_ERROR_INVALID_DEVICE, CUDA_ERROR_INVALID_IMAGE = 200, CUDA_ERROR_INVALID_CONTEXT,
-    CUDA_ERROR_NO_BINARY_FOR_GPU = 209, CUDA_ERROR_INVALID_PTX = 218, CUDA_ERROR_UNSUPPORTED_PTX_VERSION = 222,
-    CUDA_ERROR_INVALID_SOURCE = 300, CUDA_ERROR_FILE_NOT_FOUND, CUDA_ERROR_INVALID_HANDLE = 400, CUDA_ERROR_NOT_FOUND = 500,
-    CUDA_ERROR_NOT_READY = 600, CUDA_ERROR_ILLEGAL_ADDRESS = 700, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, CUDA_ERROR_LAUNCH_TIMEOUT,
-    CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED = 704, CUDA_ERROR_CONTEXT_IS_DESTROYED = 709, CUDA_ERROR_ASSERT,
-    CUDA_ERROR_LAUNCH_FAILED = 719, CUDA_ERROR_NOT_PERMITTED = 800, CUDA_ERROR_NOT_SUPPORTED, CUDA_ERROR_UNKNOWN = 999
-} CUresult;
+#define __OCLSIM_EACH_RESULT(each)                                                                                               \
+    each(CUDA_SUCCESS, 0) each(CUDA_ERROR_INVALID_VALUE, 1) each(CUDA_ERROR_OUT_OF_MEMORY, 2)                                    \
+    each(CUDA_ERROR_NOT_INITIALIZED, 3) each(CUDA_ERROR_DEINITIALIZED, 4) each(CUDA_ERROR_NO_DEVICE, 100)                        \
+    each(CUDA_ERROR_INVALID_DEVICE, 101) each(CUDA_ERROR_INVALID_IMAGE, 200) each(CUDA_ERROR_INVALID_CONTEXT, 201)               \
+    each(CUDA_ERROR_NO_BINARY_FOR_GPU, 209) each(CUDA_ERROR_INVALID_PTX, 218) each(CUDA_ERROR_UNSUPPORTED_PTX_VERSION, 222)      \
+    each(CUDA_ERROR_INVALID_SOURCE, 300) each(CUDA_ERROR_FILE_NOT_FOUND, 301) each(CUDA_ERROR_OPERATING_SYSTEM, 304)             \
+    each(CUDA_ERROR_INVALID_HANDLE, 400) each(CUDA_ERROR_ILLEGAL_STATE, 401) each(CUDA_ERROR_NOT_FOUND, 500)                     \
+    each(CUDA_ERROR_NOT_READY, 600) each(CUDA_ERROR_ILLEGAL_ADDRESS, 700) each(CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, 701)          \
+    each(CUDA_ERROR_LAUNCH_TIMEOUT, 702) each(CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED, 704)                                       \
+    each(CUDA_ERROR_CONTEXT_IS_DESTROYED, 709) each(CUDA_ERROR_ASSERT, 710) each(CUDA_ERROR_MISALIGNED_ADDRESS, 716)             \
+    each(CUDA_ERROR_INVALID_PC, 718) each(CUDA_ERROR_LAUNCH_FAILED, 719) each(CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE, 720)      \
+    each(CUDA_ERROR_NOT_PERMITTED, 800) each(CUDA_ERROR_NOT_SUPPORTED, 801) each(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, 900)     \
+    each(CUDA_ERROR_STREAM_CAPTURE_INVALIDATED, 901) each(CUDA_ERROR_STREAM_CAPTURE_IMPLICIT, 906) each(CUDA_ERROR_UNKNOWN, 999)
+#define __ENUMERATOR(name, number) name = number,
+typedef enum { __OCLSIM_EACH_RESULT(__ENUMERATOR) } CUresult;
+#undef __ENUMERATOR
 typedef void (*CUstreamCallback)(CUstream, CUresult, void *);
 typedef enum {
     CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 1, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y,
@@ -212,6 +218,8 @@ static __inline__ CUresult cuMemGetInfo(size_t *available, size_t *total) { retu
 
 static __inline__ CUresult cuDeviceGet(CUdevice *device, int ordinal)
 {
+    if (!device)
+        return CUDA_ERROR_INVALID_VALUE;
     *device = ordinal;
     return (CUresult)cudaInitDevice(ordinal, 0, 0);
 }
@@ -220,20 +228,29 @@ static __inline__ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute a
 {
     if (attribute != CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED && attribute != CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED)
         return (CUresult)cudaDeviceGetAttribute(value, (enum cudaDeviceAttr)attribute, device);
+    if (!value)
+        return CUDA_ERROR_INVALID_VALUE;
     *value = 0;
     return CUDA_SUCCESS;
 }
 
 static __inline__ CUresult cuGetErrorName(CUresult result, const char **name)
 {
-    *name = cudaGetErrorName((cudaError_t)result);
-    return CUDA_SUCCESS;
+    if (!name)
+        return CUDA_ERROR_INVALID_VALUE;
+#define __CASE(constant, number) case constant: *name = #constant; return CUDA_SUCCESS;
+    switch (result) { __OCLSIM_EACH_RESULT(__CASE) }
+#undef __CASE
+    *name = NULL;
+    return CUDA_ERROR_INVALID_VALUE;
 }
 
 static __inline__ CUresult cuGetErrorString(CUresult result, const char **text)
 {
-    *text = cudaGetErrorString((cudaError_t)result);
-    return CUDA_SUCCESS;
+    CUresult status = cuGetErrorName(result, text);
+    if (status == CUDA_SUCCESS)
+        *text = cudaGetErrorString((cudaError_t)result);
+    return status;
 }
 
 #define __CALL(name) __OCLSIM_LACKS(CUresult, CUDA_ERROR_NOT_SUPPORTED, cu##name)
