@@ -120,8 +120,9 @@ func (m *hostMessage) print(ctx code.Context, lane int) (length uint64) {
 	return uint64(len(text))
 }
 
-// Next implements cformat.Arguments.
+// Next implements cformat.Arguments. A part has no type of its own, but is never a vector.
 func (m *hostMessage) Next(want cformat.Type) (cformat.Type, []uint64) {
+	want.Count = 1
 	m.next++
 	if m.next >= len(m.parts) {
 		return want, nil

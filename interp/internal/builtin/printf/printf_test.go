@@ -25,12 +25,14 @@ kernel void vectors(void) { printf("%v3hhd %#v2lx %.1v2hf %v2hlg %hhu", (char3)(
 kernel void wrong(void) { printf("%d %d", 1, 2.f); }
 kernel void missing(void) { printf("%d"); }
 kernel void undefined(void) { int2 v; v.x = 1; printf("%v2hld", v); }
+kernel void nothing(void) { printf("<%.0s>", (constant char *)0); }
 kernel void text(global char *s, int n) { printf("%.*s", n, s); }`, "")
 	r.Prints("[ 0 first]<1 more>[ 2 more]", "lanes", 3)
 	r.Prints("-1,2,3 0,0xffffffffffffffff 1.0,2.0 0.5,0.5 200", "vectors", 1)
 	r.Finds(plugins.Trap, `printf: "%d" takes an integer, but is given a float`, "wrong", 1)
 	r.Finds(plugins.Trap, "has no argument", "missing", 2)
 	r.Finds(plugins.Uninitialized, "", "undefined", 1)
+	r.Prints("<>", "nothing", 1)
 	unended, count := kerneltest.Buffer([]byte("abc")...), func(n byte) interp.Arg { return interp.Arg{Bytes: []byte{n, 0, 0, 0}} }
 	r.Prints("abc", "text", 1, unended, count(3))
 	r.Finds(plugins.OutOfBounds, "s[3]", "text", 1, unended, count(4))
@@ -87,6 +89,20 @@ define spir_kernel void @finishes(ptr addrspace(1) %number) {
 	number := kerneltest.Buffer(uint64(0))
 	r.Prints("", "begins", 1, number)
 	r.Prints("fresh", "finishes", 1, number)
+}
+
+func TestAMDMessageHoldsNoVectors(t *testing.T) {
+	kerneltest.New(t, "vector.ll", `
+@format = addrspace(2) constant [5 x i8] c"%v2d\00"
+declare i64 @__ockl_printf_begin(i64)
+declare i64 @__ockl_printf_append_string_n(i64, ptr addrspace(2), i64, i32)
+declare i64 @__ockl_printf_append_args(i64, i32, i64, i64, i64, i64, i64, i64, i64, i32)
+define spir_kernel void @k() {
+  %empty = call i64 @__ockl_printf_begin(i64 0)
+  %open = call i64 @__ockl_printf_append_string_n(i64 %empty, ptr addrspace(2) @format, i64 5, i32 0)
+  call i64 @__ockl_printf_append_args(i64 %open, i32 1, i64 7, i64 0, i64 0, i64 0, i64 0, i64 0, i64 0, i32 1)
+  ret void
+}`, "").Finds(plugins.Trap, "takes a vector of 2 integers, but is given an integer", "k", 1)
 }
 
 func TestLimitIsNoBugOfAnAMDKernel(t *testing.T) {
