@@ -65,6 +65,7 @@ func absorbs(op lanes.Op, a, b *Register) bool {
 }
 
 // Map sets d to f of the operands, lane by lane. Any undefined bit makes the whole result undefined.
+// Unlike in Op, d must not be one of them.
 func (u *Unit) Map(d, a, b, c *Register, f func(a, b, c uint64) uint64) {
 	all, set := a.Flags|b.Flags|c.Flags, &u.Active
 	isUndefined := all&Undefined != 0 && u.Propagate(d.Class, a, b, c)

@@ -70,17 +70,6 @@ func (f *Function) ConstantIn(reg Reg) (Constant, bool) {
 	return f.Constants[i], true
 }
 
-// Reads returns the registers that an instruction reads, apart from the moves on its edges.
-func (in *Instr) Reads() (regs []Reg) {
-	in.eachOperand(func(_ string, reg *Reg) { regs = append(regs, *reg) })
-	return regs
-}
-
-// Writes returns those that it writes.
-func (in *Instr) Writes() []Reg {
-	return slices.DeleteFunc(slices.Clone(in.written()), func(reg Reg) bool { return reg == NoReg })
-}
-
 // AtomicsEnd returns the instruction from which a function can make no further atomic or volatile access, or call.
 func (f *Function) AtomicsEnd() (end int32) {
 	for pc := range f.Instrs {

@@ -2,6 +2,7 @@ package code
 
 import (
 	"math"
+	"slices"
 
 	"github.com/oclsim/oclsim/internal/front/ir"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
@@ -129,6 +130,17 @@ type Home struct {
 	Parts []Part
 	// Contents says that the value is an alloca which has no memory, and these are what it holds.
 	Contents bool
+}
+
+// Reads returns the registers that an instruction reads, apart from the moves on its edges.
+func (in *Instr) Reads() (regs []Reg) {
+	in.eachOperand(func(_ string, reg *Reg) { regs = append(regs, *reg) })
+	return regs
+}
+
+// Writes returns those that it writes.
+func (in *Instr) Writes() []Reg {
+	return slices.DeleteFunc(slices.Clone(in.written()), func(reg Reg) bool { return reg == NoReg })
 }
 
 // eachOperand visits the registers that an instruction reads. Those in A, B and C have no name.

@@ -57,8 +57,8 @@ type Kernel struct {
 	GroupsInteract bool
 	// OneGroup says that such an order holds only if each batch is a single group.
 	OneGroup bool
-	// AtomicTargets holds the IDs of the objects that global atomics name. Both of the above hold
-	// as well when two of those share memory.
+	// AtomicTargets holds the IDs of the objects that global atomics name. If two of those share
+	// memory, a launch acts as though TakesTurns and OneGroup were set.
 	AtomicTargets []int
 }
 

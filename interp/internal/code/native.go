@@ -30,7 +30,7 @@ type Context interface {
 	SetResult(index, lane int, value uint64)
 	Object(id uint32) *plugins.Object
 	// Read and Write access memory for one lane, with every check. They report whether it was
-	// carried out. Undefined bits that Read meets are announced as the given use.
+	// carried out. Undefined bits that Read finds are announced as the given use.
 	Read(lane int, at Pointer, data []byte, use plugins.Use) bool
 	Write(lane int, at Pointer, data []byte) bool
 	// Find returns the pointer that an address stands for, and Address the reverse.

@@ -146,10 +146,7 @@ func (p *printer) reg(r Reg) string {
 // number gives a small integer in decimal, and what may be a float or a mask in hexadecimal.
 func number(class lanes.Class, bits uint64) string {
 	const small = 1 << 20
-	value := int64(bits)
-	if class == lanes.W32 {
-		value = int64(int32(bits))
-	}
+	value := Signed(class, bits)
 	if value >= -small && value <= small {
 		return fmt.Sprint(value)
 	}

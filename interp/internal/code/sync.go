@@ -30,7 +30,7 @@ type BarrierDetail struct {
 	// Masked says that a lane's team is those of its sub-group that its Mask names.
 	Masked bool
 	Mask   Reg
-	// Operation, if not empty, is the same for barriers at which lanes may meet from different places.
+	// Operation, if not empty, is the same for barriers that complete each other from different places.
 	Operation string
 	// ExcuseExited leaves work-items that have finished out of the team, as CUDA does.
 	ExcuseExited bool

@@ -13,7 +13,7 @@ import (
 	"github.com/oclsim/oclsim/plugins"
 )
 
-// A Slot is what a Loop knows of the object that one of its instructions last met. The zero Slot
+// A Slot is what a Loop knows of the object that one of its instructions last used. The zero Slot
 // leaves the instruction to the interpreter.
 type Slot struct {
 	Object uint64

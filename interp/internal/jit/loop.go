@@ -35,7 +35,7 @@ func CompileLoop(kernel *code.Kernel, f *code.Function, body *code.Body, trackin
 	}
 	c := &loopCompiler{kernel: kernel, body: body, tracking: tracking}
 	c.f = f
-	c.pin(body)
+	c.assignRegisters(body)
 	c.compile()
 	l := &Loop{text: install(c.Finish()), start: body.Start}
 	if l.text == nil {
@@ -97,7 +97,7 @@ func (c *loopCompiler) compile() {
 		c.labels = append(c.labels, c.NewLabel())
 	}
 	c.leave = c.NewLabel()
-	c.loadPinned()
+	c.loadAssigned()
 	c.Unary(x86.JumpTo, false, x86.In(firstNumber), 0)
 	for c.pc = c.body.Start; c.pc < c.body.End; c.pc++ {
 		in := &c.f.Instrs[c.pc]
@@ -111,7 +111,7 @@ func (c *loopCompiler) compile() {
 		emit()
 	}
 	c.Place(c.leave)
-	c.storePinned()
+	c.storeAssigned()
 	c.Return()
 }
 

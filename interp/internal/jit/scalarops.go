@@ -327,7 +327,7 @@ func round(mode byte) scalarOp {
 
 func (s *scalars) floatsEqual(in *code.Instr) x86.Condition {
 	s.VEX(s.onFloat(floatCompare, in.A), x86.XMM, 0, s.inVector(in.A, 0), x86.In(s.inVector(in.B, 1)))
-	s.Bytes(floatsEqual)
+	s.Bytes(equal)
 	s.VEX(fromVector, x86.XMM, 0, 0, x86.In(x86.AX))
 	s.Legacy(x86.Test, x86.AX, x86.In(x86.AX))
 	return x86.NotEqual

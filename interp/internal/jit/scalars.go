@@ -10,25 +10,25 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/lanes"
 )
 
-// scalars says where a Loop keeps each of the frame's registers. The busiest are pinned to the
+// scalars says where a Loop keeps each of the frame's registers. The busiest are assigned to the
 // machine's for as long as it runs, and the rest stay in the frame. AX, CX, DX and the first three
 // vector registers are scratch. A value in a general register is zero-extended.
 type scalars struct {
 	x86.Assembler
-	f      *code.Function
-	pinned map[code.Reg]pin
+	f        *code.Function
+	assigned map[code.Reg]assignment
 	// stop leaves the current instruction to the interpreter. It must not have changed anything.
 	stop x86.Label
 }
 
-type pin struct {
+type assignment struct {
 	reg      x86.Reg
 	isVector bool
 }
 
 var (
-	pinnableGeneral = []x86.Reg{x86.BX, x86.SI, x86.DI, x86.R8, x86.R9, x86.R10, x86.R11, x86.R12, x86.R13}
-	pinnableVector  = []x86.Reg{3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14}
+	assignableGeneral = []x86.Reg{x86.BX, x86.SI, x86.DI, x86.R8, x86.R9, x86.R10, x86.R11, x86.R12, x86.R13}
+	assignableVector  = []x86.Reg{3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14}
 )
 
 // The moves between a vector register and a general one, or memory.
@@ -41,7 +41,7 @@ var (
 // A demand counts the uses of a register, with those in inner loops counting more.
 type demand struct{ all, asFloat int }
 
-// demands has an entry for each register that is worth pinning.
+// demands has an entry for each register that is worth assigning.
 type demands map[code.Reg]demand
 
 func (ds demands) add(regs []code.Reg, weight int, asFloat bool) {
@@ -56,8 +56,8 @@ func (ds demands) add(regs []code.Reg, weight int, asFloat bool) {
 	}
 }
 
-// pin chooses among the registers that a loop writes or is given.
-func (s *scalars) pin(body *code.Body) {
+// assignRegisters chooses among the registers that a loop writes or is given.
+func (s *scalars) assignRegisters(body *code.Body) {
 	demands := demands{}
 	for _, reg := range slices.Concat(body.Inputs, body.Written) {
 		demands[reg] = demand{}
@@ -79,8 +79,8 @@ func (s *scalars) pin(body *code.Body) {
 	busiest := slices.SortedFunc(maps.Keys(demands), func(a, b code.Reg) int {
 		return cmp.Or(cmp.Compare(demands[b].all, demands[a].all), cmp.Compare(a, b))
 	})
-	s.pinned = map[code.Reg]pin{}
-	general, vector := pinnableGeneral, pinnableVector
+	s.assigned = map[code.Reg]assignment{}
+	general, vector := assignableGeneral, assignableVector
 	for _, reg := range busiest {
 		isFloat := 2*demands[reg].asFloat > demands[reg].all
 		free := &general
@@ -88,22 +88,22 @@ func (s *scalars) pin(body *code.Body) {
 			free = &vector
 		}
 		if len(*free) > 0 {
-			s.pinned[reg] = pin{(*free)[0], isFloat}
+			s.assigned[reg] = assignment{(*free)[0], isFloat}
 			*free = (*free)[1:]
 		}
 	}
 }
 
-func (s *scalars) loadPinned() { s.movePinned(x86.Load, toVector) }
+func (s *scalars) loadAssigned() { s.moveAssigned(x86.Load, toVector) }
 
-func (s *scalars) storePinned() { s.movePinned(x86.Store, fromVector) }
+func (s *scalars) storeAssigned() { s.moveAssigned(x86.Store, fromVector) }
 
-func (s *scalars) movePinned(general, vector x86.Opcode) {
-	for _, reg := range slices.Sorted(maps.Keys(s.pinned)) {
-		if p := s.pinned[reg]; p.isVector {
-			s.VEX(vector.W(s.isWide(reg)), x86.XMM, p.reg, 0, bitsOf(reg))
+func (s *scalars) moveAssigned(general, vector x86.Opcode) {
+	for _, reg := range slices.Sorted(maps.Keys(s.assigned)) {
+		if held := s.assigned[reg]; held.isVector {
+			s.VEX(vector.W(s.isWide(reg)), x86.XMM, held.reg, 0, bitsOf(reg))
 		} else {
-			s.Legacy(general.W(s.isWide(reg)), p.reg, bitsOf(reg))
+			s.Legacy(general.W(s.isWide(reg)), held.reg, bitsOf(reg))
 		}
 	}
 }
@@ -112,15 +112,15 @@ func (s *scalars) isWide(reg code.Reg) bool { return s.f.Classes[reg] == lanes.W
 
 // operand returns a register for an instruction on general registers, in scratch if need be.
 func (s *scalars) operand(reg code.Reg, scratch x86.Reg) x86.Operand {
-	p, isPinned := s.pinned[reg]
+	held, isAssigned := s.assigned[reg]
 	switch {
-	case !isPinned:
+	case !isAssigned:
 		return bitsOf(reg)
-	case p.isVector:
-		s.VEX(fromVector.W(s.isWide(reg)), x86.XMM, p.reg, 0, x86.In(scratch))
+	case held.isVector:
+		s.VEX(fromVector.W(s.isWide(reg)), x86.XMM, held.reg, 0, x86.In(scratch))
 		return x86.In(scratch)
 	}
-	return x86.In(p.reg)
+	return x86.In(held.reg)
 }
 
 // load puts a register in a general one. Like store and operand, it leaves the flags alone.
@@ -130,10 +130,10 @@ func (s *scalars) load(to x86.Reg, reg code.Reg) {
 	}
 }
 
-// general returns the general register that a register is pinned to, or else scratch.
+// general returns the general register that a register is assigned to, or else scratch.
 func (s *scalars) general(reg code.Reg, scratch x86.Reg) x86.Reg {
-	if p, isPinned := s.pinned[reg]; isPinned && !p.isVector {
-		return p.reg
+	if held, isAssigned := s.assigned[reg]; isAssigned && !held.isVector {
+		return held.reg
 	}
 	return scratch
 }
@@ -146,37 +146,37 @@ func (s *scalars) inGeneral(reg code.Reg, scratch x86.Reg) x86.Reg {
 }
 
 func (s *scalars) store(reg code.Reg, from x86.Reg) {
-	p, isPinned := s.pinned[reg]
+	held, isAssigned := s.assigned[reg]
 	switch wide := s.isWide(reg); {
-	case !isPinned:
+	case !isAssigned:
 		s.Legacy(x86.Store.W(wide), from, bitsOf(reg))
-	case p.isVector:
-		s.VEX(toVector.W(wide), x86.XMM, p.reg, 0, x86.In(from))
-	case p.reg != from:
-		s.Legacy(x86.Load.W(wide), p.reg, x86.In(from))
+	case held.isVector:
+		s.VEX(toVector.W(wide), x86.XMM, held.reg, 0, x86.In(from))
+	case held.reg != from:
+		s.Legacy(x86.Load.W(wide), held.reg, x86.In(from))
 	}
 }
 
 // inVector returns a vector register that holds a register's value.
 func (s *scalars) inVector(reg code.Reg, scratch x86.Reg) x86.Reg {
-	if p := s.pinned[reg]; p.isVector {
-		return p.reg
+	if held := s.assigned[reg]; held.isVector {
+		return held.reg
 	}
 	s.VEX(toVector.W(s.isWide(reg)), x86.XMM, scratch, 0, s.operand(reg, x86.AX))
 	return scratch
 }
 
 func (s *scalars) storeVector(reg code.Reg, from x86.Reg) {
-	if p := s.pinned[reg]; p.isVector {
-		s.VEX(copyVector, x86.XMM, p.reg, 0, x86.In(from))
+	if held := s.assigned[reg]; held.isVector {
+		s.VEX(copyVector, x86.XMM, held.reg, 0, x86.In(from))
 	} else {
 		s.VEX(fromVector.W(s.isWide(reg)), x86.XMM, from, 0, s.operand(reg, x86.AX))
 	}
 }
 
 func (s *scalars) move(to, from code.Reg) {
-	if p := s.pinned[from]; p.isVector {
-		s.storeVector(to, p.reg)
+	if held := s.assigned[from]; held.isVector {
+		s.storeVector(to, held.reg)
 	} else {
 		s.store(to, s.inGeneral(from, s.general(to, x86.AX)))
 	}

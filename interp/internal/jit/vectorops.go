@@ -19,9 +19,9 @@ type step struct {
 
 type vectorOp func(*step)
 
-// The predicates of comparisons. Integers share the first three.
+// The predicates of comparisons. Integers share those that are not named for floats.
 const (
-	floatsEqual     = 0
+	equal           = 0
 	less            = 1
 	lessOrEqual     = 2
 	floatsUnordered = 3
@@ -80,7 +80,7 @@ var vectorOps = bothWidths(map[lanes.Op]vectorOp{
 	lanes.SMax32:     binary(in0F38(0x3d)),
 	lanes.Popcount32: unary(in0F38(0x55)),
 	lanes.Clz32:      unary(in0F38(0x44)),
-	lanes.Eq32:       binary(compareSigned, floatsEqual),
+	lanes.Eq32:       binary(compareSigned, equal),
 	lanes.Ne32:       binary(compareSigned, notEqual),
 	lanes.ULt32:      binary(compareUnsigned, less),
 	lanes.ULe32:      binary(compareUnsigned, lessOrEqual),
@@ -101,7 +101,7 @@ var vectorOps = bothWidths(map[lanes.Op]vectorOp{
 	lanes.FCeil32:      roundEach(up),
 	lanes.FTrunc32:     roundEach(toZero),
 	lanes.FRoundEven32: roundEach(toEven),
-	lanes.FEq32:        floats(floatCompare, floatsEqual),
+	lanes.FEq32:        floats(floatCompare, equal),
 	lanes.FLt32:        floats(floatCompare, less),
 	lanes.FLe32:        floats(floatCompare, lessOrEqual),
 }, map[lanes.Op]vectorOp{

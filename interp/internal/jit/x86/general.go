@@ -39,7 +39,6 @@ type Group struct {
 // The groups. Those that multiply or divide use AX and DX, and RotateByCL uses CX.
 var (
 	AddImmediate     = Group{0x81, 0, 4}
-	AndImmediate     = Group{0x81, 4, 4}
 	CompareImmediate = Group{0x81, 7, 4}
 	MoveImmediate    = Group{0xc7, 0, 4}
 	TestImmediate    = Group{0xf7, 0, 4}

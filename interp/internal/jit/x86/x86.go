@@ -57,9 +57,6 @@ func (o Operand) Broadcast() Operand {
 	return o
 }
 
-// InMemory reports whether the operand is not a register.
-func (o Operand) InMemory() bool { return o.inMemory }
-
 // Prefix is an opcode's mandatory prefix, numbered as in the pp field.
 type Prefix uint8
 

@@ -31,8 +31,8 @@ const (
 	Min
 	Max
 	Choose // the second operand if the first is true, or else the third
-	// Rare is like Choose, but in place of a second operand it calls the Go function Name with the
-	// operands that follow. The vector loop leaves such lanes to the portable one.
+	// Rare gives its second operand unless the first is true, and then calls the Go function Name with
+	// the operands that follow. The vector loop leaves such lanes to the portable one.
 	Rare
 
 	// These give truth values.
