@@ -6,6 +6,7 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/flow"
 	"github.com/oclsim/oclsim/interp/internal/lanes"
+	"github.com/oclsim/oclsim/memory"
 )
 
 // Offset returns p moved by a signed integer index times scale bytes. It stays in p's object.
@@ -26,7 +27,12 @@ func (b *Builder) Inspect(p Value, property code.Property) Value {
 }
 
 func (b *Builder) address(p Value) Value {
-	return b.Resize(Value{Type: I64, a: b.Graph.Pure(code.Address, lanes.W64, 0, p.a, p.b)}, IntType(p.Type.Bits), false)
+	var imm uint64
+	if p.Type.Bits <= 32 || p.Type.Space == memory.Local {
+		imm = flow.NarrowAddress
+	}
+	whole := Value{Type: I64, a: b.Graph.Pure(code.Address, lanes.W64, imm, p.a, p.b)}
+	return b.Resize(whole, IntType(p.Type.Bits), false)
 }
 
 func (b *Builder) pointerAt(address Value, t Type) Value {

@@ -87,13 +87,18 @@ func isFoundPointer(object, offset *Node) bool {
 	return object.Op == code.FindObject && offset.Op == code.FindOffset && object.Args[0] == offset.Args[0]
 }
 
+// NarrowAddress is the Imm of an Address that loses nothing when it is cut to 32 bits.
+const NarrowAddress = 1
+
 // pointerAt returns the pointer that an address stands for, or nil if that is not known before the run.
 func (g *Graph) pointerAt(address *Node) (object, offset *Node) {
 	if address.Op == Const && address.Imm < code.NullAddresses {
 		return g.Const(lanes.W32, 0), address
 	}
-	if address.Op == lanes.ZExt && address.Args[0].Op == lanes.Low { // a 32-bit pointer
-		address = address.Args[0].Args[0]
+	if address.Op == lanes.ZExt && address.Args[0].Op == lanes.Low {
+		if whole := address.Args[0].Args[0]; whole.Op == code.Address && whole.Imm == NarrowAddress {
+			address = whole
+		}
 	}
 	if address.Op == code.Address {
 		return address.Args[0], address.Args[1]

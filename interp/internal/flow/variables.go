@@ -117,11 +117,10 @@ func (g *Graph) frontiers() [][]*Block {
 	for _, join := range g.Blocks {
 		for _, b := range join.Preds {
 			for ; b != join.idom; b = b.idom {
-				known := frontiers[b.index]
-				if len(known) > 0 && known[len(known)-1] == join {
+				if endsWith(frontiers[b.index], join) {
 					break
 				}
-				frontiers[b.index] = append(known, join)
+				frontiers[b.index] = append(frontiers[b.index], join)
 			}
 		}
 	}

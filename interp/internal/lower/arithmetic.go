@@ -108,17 +108,20 @@ func (f *frame) showable(x emit.Value) emit.Value {
 	return x
 }
 
+func (f *frame) isFinite(x emit.Value) emit.Value {
+	return f.Compare(ir.OLT, f.Abs(x), f.Float(x.Type, math.Inf(1)))
+}
+
 // markNotFinite marks a NaN that was made of no NaN, and an infinity that was made of finite values.
 // A result that is finite, or no float, loses the marks of its operands.
 func (f *frame) markNotFinite(name string, result emit.Value, args []emit.Value) emit.Value {
-	isFinite := func(x emit.Value) emit.Value { return f.Compare(ir.OLT, f.Abs(x), f.Float(x.Type, math.Inf(1))) }
 	var operands []emit.Operand
 	anyNaN, allFinite := f.Bool(false), f.Bool(true)
 	for _, x := range args {
 		if x.Type.IsFloat() {
 			x = f.Freeze(f.showable(x))
 			operands = append(operands, emit.Operand{Value: x})
-			anyNaN, allFinite = f.Or(anyNaN, f.IsNaN(x)), f.And(allFinite, isFinite(x))
+			anyNaN, allFinite = f.Or(anyNaN, f.IsNaN(x)), f.And(allFinite, f.isFinite(x))
 		}
 	}
 	switch {
@@ -128,8 +131,8 @@ func (f *frame) markNotFinite(name string, result emit.Value, args []emit.Value)
 		return f.Unmark(f.Bool(true), result)
 	}
 	value := f.Freeze(f.showable(result))
-	made := f.Or(f.And(f.IsNaN(value), f.Not(anyNaN)), f.And(f.Not(isFinite(value)), allFinite))
-	result = f.Unmark(f.Or(isFinite(value), made), result)
+	made := f.Or(f.And(f.IsNaN(value), f.Not(anyNaN)), f.And(f.Not(f.isFinite(value)), allFinite))
+	result = f.Unmark(f.Or(f.isFinite(value), made), result)
 	return f.Guard(plugins.NotFinite, name, f.Not(made), result, operands[:min(len(operands), 3)]...)
 }
 
@@ -147,7 +150,7 @@ func (f *frame) markNotFiniteCall(name string, results []emit.Value, args [][]em
 		if result.Node().IsPure() {
 			marked[i] = f.markNotFinite(name, result, operands)
 		} else if result.Type.IsFloat() && len(operands) > 0 {
-			marked[i] = f.Unmark(f.Compare(ir.OLT, f.Abs(f.Freeze(result)), f.Float(result.Type, math.Inf(1))), result)
+			marked[i] = f.Unmark(f.isFinite(f.Freeze(result)), result)
 		}
 	}
 	return marked

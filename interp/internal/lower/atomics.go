@@ -6,6 +6,7 @@ import (
 
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/flow"
+	"github.com/oclsim/oclsim/interp/internal/lanes"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 )
@@ -26,13 +27,26 @@ type globalAtomic struct {
 func (u *unit) describeAtomic(n *flow.Node, d *code.AtomicDetail, resultUsed bool) {
 	access, _ := n.AsAccess()
 	d.Site.Orders = !n.Operand(&d.Order).Is(uint64(memory.Relaxed))
-	d.Widened = d.Size == 4 && strings.Contains(d.Site.Function(), "__cuda_atomic_") // as libcu++ does for narrow types
+	d.Widened = u.isWidened(access)
 	u.widensAtomics = u.widensAtomics || d.Widened
 	d.Site.OrderShows = resultUsed || !d.Kind.Commutes()
 	d.Site.Scope = narrowest(n.Operand(&d.Scope))
 	if u.mayTouch(d.Site, memory.Global) {
 		u.atomics = append(u.atomics, globalAtomic{node: n, detail: d, offset: access.Offset(), ordered: d.Site.OrderShows})
 	}
+}
+
+// isWidened recognises libcu++'s operation on the 2 or 4 bytes round a narrower value, by its function's
+// reserved name and by its address having been rounded down. The user's own code gets no such excuse.
+func (u *unit) isWidened(atomic flow.Access) bool {
+	if atomic.Size != 2 && atomic.Size != wordSize || !strings.Contains(atomic.Site.Function(), "__cuda_atomic_") {
+		return false
+	}
+	summands := origins(atomic.Offset(), func(n *flow.Node) bool {
+		return n.Op == code.FindOffset || n.Op == lanes.Add64 || n.Op == lanes.Sub64
+	})
+	mayBeRounded := func(n *flow.Node) bool { return roundsDown(n) || n.Op == flow.Param && !u.isKernel }
+	return summands == nil || slices.ContainsFunc(summands, mayBeRounded)
 }
 
 // noteLoops finishes the unit's analysis, now that its loops are known.

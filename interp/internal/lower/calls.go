@@ -73,9 +73,13 @@ func (f *frame) shouldInline(callee *ir.Function) bool {
 			return false
 		}
 	}
-	size, small := f.loweredSize+f.size(), f.factsOf(callee).size <= smallFunction
-	return !callee.Sig.Variadic && f.depth < maxInlineDepth &&
-		(size < inlineAnyUntil || small && (size < inlineSmallUntil || f.size() < inlineGrowth*(smallFunction+f.factsOf(f.code.Source).size)))
+	if callee.Sig.Variadic || f.depth >= maxInlineDepth {
+		return false
+	}
+	size := f.loweredSize + f.size()
+	isSmall := f.factsOf(callee).size <= smallFunction
+	mayGrow := f.size() < inlineGrowth*(smallFunction+f.factsOf(f.code.Source).size)
+	return size < inlineAnyUntil || isSmall && (size < inlineSmallUntil || mayGrow)
 }
 
 // size counts nodes or, where most has been folded away, the work of translating.

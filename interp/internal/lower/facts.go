@@ -21,7 +21,7 @@ type facts struct {
 	incoming map[*ir.Instr]map[*ir.Block]ir.Value
 	// allocas gives, by ID, the alloca that an instruction is, or is a cast of.
 	allocas []*alloca
-	lanes   vectorLanes
+	skipped skippedElements
 	// isOurs says that it comes from one of oclsim's own headers.
 	isOurs bool
 }
@@ -58,7 +58,7 @@ func (l *lowerer) factsOf(f *ir.Function) *facts {
 			facts.noteUses(in)
 		}
 	}
-	facts.lanes = findVectorLanes(facts.order)
+	facts.skipped = findSkippedElements(facts.order)
 	facts.isOurs = program.IsEmbedded(describe.Stack(l.program, f.Blocks[0].Instrs[len(f.Blocks[0].Instrs)-1])[0].File)
 	return facts
 }
@@ -126,12 +126,14 @@ func (f *facts) valueFrom(phi *ir.Instr, pred *ir.Block) ir.Value {
 	return f.incoming[phi][pred]
 }
 
+func successors(b *ir.Block) []*ir.Block { return b.Instrs[len(b.Instrs)-1].Blocks }
+
 func reversePostorder(f *ir.Function) (order []*ir.Block) {
 	seen := make([]bool, len(f.Blocks))
 	var visit func(*ir.Block)
 	visit = func(b *ir.Block) {
 		seen[b.Index] = true
-		for _, succ := range slices.Backward(b.Instrs[len(b.Instrs)-1].Blocks) {
+		for _, succ := range slices.Backward(successors(b)) {
 			if !seen[succ.Index] {
 				visit(succ)
 			}

@@ -113,7 +113,7 @@ func ourFault(k *program.Kernel, cause string) error {
 
 // function lowers the entry of a kernel or, if that is nil, a function that is really called.
 func (l *lowerer) function(f *code.Function, kernel *program.Kernel) {
-	u := &unit{lowerer: l, Builder: emit.NewBuilder(), code: f, isKernel: kernel != nil}
+	u := &unit{lowerer: l, Builder: emit.NewBuilder(), code: f, isKernel: kernel != nil, lateAllocas: map[*flow.Node]*ir.Instr{}}
 	if l.Marked != 0 {
 		u.Marks = &l.kernel.Marks
 	}
@@ -137,8 +137,17 @@ func (l *lowerer) function(f *code.Function, kernel *program.Kernel) {
 		l.problems = append(l.problems, problem{text, place()})
 		return
 	}
+	u.optimize()
+	u.finish()
+}
+
+// optimize takes variables and addresses out of memory and integers, and drops needless checks.
+func (u *unit) optimize() {
 	u.Graph.Simplify()
-	for round := 0; round < maxPromotionRounds && !l.Debug && (u.promote() || u.unrollTiles()); round++ {
+	for round := 0; round < maxPromotionRounds && !u.Debug; round++ {
+		if !u.promote() && !u.unrollTiles() {
+			break
+		}
 		u.Graph.Simplify()
 	}
 	if u.pruneChecks() {
@@ -147,9 +156,15 @@ func (l *lowerer) function(f *code.Function, kernel *program.Kernel) {
 	if u.carryObjects() {
 		u.Graph.Simplify()
 	}
+}
+
+// finish works out what the checks need to know of an optimised unit, and assembles it.
+func (u *unit) finish() {
 	u.Graph.FindLoops()
+	u.refuseKeptAllocas()
 	steering := u.Graph.Steering()
-	retries, carriesPointers := u.noteRetries(steering), u.endCarriedPointers()
+	retries := u.noteRetries(steering)
+	carriesPointers := u.endCarriedPointers()
 	if retries || carriesPointers {
 		u.Graph.Simplify()
 		u.Graph.FindLoops()
@@ -157,7 +172,7 @@ func (l *lowerer) function(f *code.Function, kernel *program.Kernel) {
 	u.describeSites()
 	u.relaxVolatiles(steering)
 	u.makeSelects()
-	u.Graph.Assemble(f, l.objectID, u.waits)
+	u.Graph.Assemble(u.code, u.objectID, u.waits)
 	u.noteLoops()
 }
 
@@ -238,6 +253,8 @@ type unit struct {
 	homes      int
 	translated int // instructions
 	unrolled   int // effects that were added so
+	// lateAllocas gives, by object, the allocas that have no lifetime markers and are not in an entry block.
+	lateAllocas map[*flow.Node]*ir.Instr
 }
 
 func (u *unit) here() program.Place { return u.placeOfSite(&u.Here) }

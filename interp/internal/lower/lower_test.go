@@ -2,6 +2,7 @@ package lower_test
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -49,6 +50,46 @@ func TestGolden(t *testing.T) {
 				t.Errorf("%s-want +got; -update accepts it:\n%s", archive.Comment, diff)
 			}
 		})
+	}
+}
+
+func TestAllocaInALoop(t *testing.T) {
+	const kernel = `
+declare ptr @llvm.stacksave()
+declare void @llvm.stackrestore(ptr)
+define spir_kernel void @k(ptr addrspace(1) %%out, i32 %%n) {
+entry:
+  br label %%loop
+loop:
+  %%i = phi i32 [0, %%entry], [%%next, %%loop]
+  %%earlier = phi ptr [null, %%entry], [%%new, %%loop]
+  %%stack = call ptr @llvm.stacksave()
+  %%new = alloca i32, i32 %%n
+  store i32 %%i, ptr %%new
+  %s
+  %%next = add i32 %%i, 1
+  %%more = icmp slt i32 %%next, %%n
+  br i1 %%more, label %%loop, label %%done
+done:
+  ret void
+}`
+	const store = "store ptr %new, ptr addrspace(1) %out\n"
+	for _, test := range []struct {
+		name, body string
+		refused    bool
+	}{
+		{"used at once", "store i32 1, ptr %new", false},
+		{"used in the next iteration", "store i32 1, ptr %earlier", true},
+		{"stored", store, true},
+		{"stored and given back", store + "call void @llvm.stackrestore(ptr %stack)", false},
+	} {
+		_, err := lower.Kernel(irtest.Load(t, fmt.Sprintf(kernel, test.body)).Source, nil, lower.Options{})
+		switch {
+		case !test.refused && err != nil:
+			t.Errorf("%s: %v", test.name, err)
+		case test.refused && !strings.Contains(fmt.Sprint(err), "test.ll:11:3: keeping a pointer from an alloca in a loop"):
+			t.Errorf("%s: got %v, want a refusal", test.name, err)
+		}
 	}
 }
 

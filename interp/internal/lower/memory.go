@@ -49,6 +49,8 @@ func (f *frame) alloca(in *ir.Instr) []emit.Value {
 		f.lifetime(p, true)
 		if in.Block.Index == 0 { // so that it dominates every return
 			f.unmarked = append(f.unmarked, p)
+		} else {
+			f.lateAllocas[p.Object().Node()] = in
 		}
 	}
 	return []emit.Value{p}
@@ -178,7 +180,7 @@ func (f *frame) load(in *ir.Instr) []emit.Value {
 	if whole, ok := f.packed(in.Typ); ok {
 		return f.Reinterpret(f.LoadFields(p, []emit.Field{{Type: whole}}, how), fields[0].Type, len(fields))
 	}
-	skipped := f.facts.lanes[in]
+	skipped := f.facts.skipped[in]
 	if skipped == 0 {
 		return f.LoadFields(p, fields, how)
 	}
@@ -233,7 +235,7 @@ func (f *frame) store(in *ir.Instr) {
 			values = append(values[:3:3], f.zero(values[3].Type))
 		}
 	}
-	skipped := f.facts.lanes[in]
+	skipped := f.facts.skipped[in]
 	f.StoreFields(p, without(fields, skipped), without(values, skipped), how)
 }
 
@@ -271,7 +273,10 @@ func (f *frame) builtinVariable(in *ir.Instr) []emit.Value {
 	if entry == nil {
 		return nil
 	}
-	whole := entry(&builtin.Call{Builder: f.Builder, Program: f.program, Instr: in, Symbol: global.Name, Result: f.typesOf(global.ValueType)})
+	whole := entry(&builtin.Call{
+		Builder: f.Builder, Program: f.program, Instr: in, Symbol: global.Name,
+		Result: f.typesOf(global.ValueType),
+	})
 	offset := f.scalar(in.Args[0]).Offset()
 	values := f.filled(in.Typ, f.zero)
 	for i, field := range f.fieldsOf(in.Typ) {

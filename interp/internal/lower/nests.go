@@ -13,7 +13,6 @@ func (f *frame) markNests() {
 	if !f.source.Optimized {
 		return
 	}
-	successors := func(b *ir.Block) []*ir.Block { return b.Instrs[len(b.Instrs)-1].Blocks }
 	counts := make([]struct {
 		preds, backEdges int
 		passed           bool

@@ -31,7 +31,7 @@ func (u *unit) promote() bool {
 	promotions := map[*flow.Node]*promotion{}
 	u.Graph.Walk(func(n *flow.Node) {
 		for i, arg := range n.Args {
-			if arg.Op != code.Frame && (arg.Op != flow.Object || u.candidates[arg.Imm].Kind != code.PrivateObject) {
+			if !u.isPrivate(arg) {
 				continue
 			}
 			if promotions[arg] == nil {

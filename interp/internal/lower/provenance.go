@@ -131,6 +131,12 @@ func takesLowBits(n *flow.Node) bool {
 	return (op == lanes.And32 || op == lanes.URem32) && isSmall(n.Args[1])
 }
 
+// roundsDown reports whether a node only clears some low bits.
+func roundsDown(n *flow.Node) bool {
+	isMask := (n.Op == lanes.And32 || n.Op == lanes.And64) && n.Args[1].Op == flow.Const
+	return isMask && ^n.Args[1].Imm&n.Class.Mask() < maxAlignment
+}
+
 func isSmall(n *flow.Node) bool { return n.Op == flow.Const && n.Imm <= maxAlignment }
 
 // staysInObject reports whether an operation on one address and some numbers only moves the address.
@@ -148,7 +154,7 @@ func (c *carrier) staysInObject(n *flow.Node) bool {
 		taken := n.Args[1]
 		return c.derivations[taken] == number && (n.Class == lanes.W32 || taken.Op != flow.Result && taken.Op != flow.Param)
 	case lanes.And32:
-		return n.Args[1].Op == flow.Const && ^n.Args[1].Imm&n.Class.Mask() < maxAlignment
+		return roundsDown(n)
 	case lanes.Or32, lanes.Xor32:
 		return isSmall(n.Args[1])
 	}

@@ -76,24 +76,9 @@ func (u *unit) isPrivate(object *flow.Node) bool {
 	return object.Op == code.Frame || object.Op == flow.Object && u.candidates[object.Imm].Kind == code.PrivateObject
 }
 
-// behind returns some nodes, with the arguments of each among them that passes a test.
-func behind(work []*flow.Node, through func(*flow.Node) bool) map[*flow.Node]bool {
-	found := map[*flow.Node]bool{}
-	for len(work) > 0 {
-		n := work[len(work)-1]
-		work = work[:len(work)-1]
-		if !found[n] && through(n) {
-			work = append(work, n.Args...)
-		}
-		found[n] = true
-	}
-	return found
-}
-
 // movesAddress reports whether a sum is one that carryObjects should see through.
 func movesAddress(n *flow.Node) bool {
-	sources := origins(n, func(n *flow.Node) bool { return n.IsPure() && n.Op != code.Address })
-	return n.Op != code.CheckedMul && slices.ContainsFunc(sources, func(n *flow.Node) bool { return n.Op == code.Address })
+	return n.Op != code.CheckedMul && len(addressesBehind(n)) > 0
 }
 
 // scalesID reports whether a product is of an id and what may be a size. A hash has a large odd constant.
@@ -171,7 +156,8 @@ func (b bounds) corners(n *flow.Node) [2]int64 {
 	return [2]int64{slices.Min(results), slices.Max(results)}
 }
 
-// isBelowLimit recognises the i of for (...; i < limit; ...), so that i++ needs no check.
+// isBelowLimit recognises the i of for (...; i < limit; ...), so that i++ needs no check. The
+// bound holds only where the test passed, so an i + 1 that overflows after the loop goes unseen.
 func isBelowLimit(phi *flow.Node) bool {
 	end := phi.Block.End
 	if end == nil || end.Op != code.Branch {

@@ -62,14 +62,3 @@ func markFirstGuess(swap flow.Access, expected *flow.Node) {
 		}
 	}
 }
-
-// loadsBehind returns the loads that a value is computed from.
-func loadsBehind(value *flow.Node) (loads []flow.Access) {
-	for _, n := range origins(value, (*flow.Node).IsPure) {
-		if n.Op == flow.Result && n.Args[0].Op == code.Load {
-			load, _ := n.Args[0].AsAccess()
-			loads = append(loads, load)
-		}
-	}
-	return loads
-}

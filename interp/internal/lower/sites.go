@@ -5,7 +5,6 @@ import (
 
 	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/flow"
-	"github.com/oclsim/oclsim/interp/internal/lanes"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 )
@@ -77,34 +76,6 @@ func (u *unit) list(site *plugins.Site, object *flow.Node, phase uint64) {
 		site.Targets = u.targets(object)
 	}
 }
-
-// origins returns the nodes that a value is chosen from by phis and selects, and by any further
-// nodes that through accepts. It gives up, and returns nil, on a large search.
-func origins(n *flow.Node, through func(*flow.Node) bool) (found []*flow.Node) {
-	seen := []*flow.Node{n}
-	for i := 0; i < len(seen); i++ {
-		n := seen[i]
-		args := n.Args
-		if n.Op == lanes.Select32 || n.Op == lanes.Select64 {
-			args = args[1:]
-		} else if n.Op != flow.Phi && !through(n) {
-			found = append(found, n)
-			continue
-		}
-		for _, arg := range args {
-			if !slices.Contains(seen, arg) {
-				seen = append(seen, arg)
-			}
-		}
-		if len(seen) > 64 {
-			return nil
-		}
-	}
-	return found
-}
-
-// choices returns the nodes that a value is chosen from by phis and selects, or nil if they are many.
-func choices(n *flow.Node) []*flow.Node { return origins(n, func(*flow.Node) bool { return false }) }
 
 func (u *unit) targets(object *flow.Node) (ids []int) {
 	for _, n := range choices(object) {

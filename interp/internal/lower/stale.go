@@ -13,12 +13,14 @@ import (
 func (u *unit) endCarriedPointers() bool {
 	begins, ends := map[*flow.Node]*flow.Block{}, map[*flow.Node]*flow.Block{}
 	for _, block := range u.Graph.Blocks {
+		if !block.InLoop() {
+			continue
+		}
 		for _, n := range block.Nodes {
-			switch {
-			case !block.InLoop():
-			case n.Op == code.BeginLife:
+			switch n.Op {
+			case code.BeginLife:
 				begins[n.Args[0]] = block
-			case n.Op == code.EndLife:
+			case code.EndLife:
 				ends[n.Args[0]] = block
 			}
 		}

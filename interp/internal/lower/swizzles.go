@@ -14,19 +14,16 @@ import (
 // maxNarrowed is the length of the longest vector that is narrowed.
 const maxNarrowed = 64
 
-// vectorLanes gives, for a load or store, a bit for each element that it leaves alone.
-type vectorLanes map[*ir.Instr]uint64
+// skippedElements gives, for a load or store, a bit for each element that it leaves alone.
+type skippedElements map[*ir.Instr]uint64
 
 func narrowable(t *ir.Type) bool { return t.Kind == ir.Vector && t.Len <= maxNarrowed }
 
-func findVectorLanes(blocks []*ir.Block) vectorLanes {
-	var skipped vectorLanes
-	var needed map[*ir.Instr]uint64 // by vector: the elements that its uses so far need
+func findSkippedElements(blocks []*ir.Block) skippedElements {
+	skipped := skippedElements{}
+	needed := map[*ir.Instr]uint64{} // by vector: the elements that its uses so far need
 	need := func(v ir.Value, elements uint64) {
 		if in, ok := v.(*ir.Instr); ok && narrowable(in.Typ) {
-			if needed == nil {
-				needed, skipped = map[*ir.Instr]uint64{}, vectorLanes{}
-			}
 			needed[in] |= elements
 		}
 	}

@@ -27,7 +27,8 @@ func (l *lowerer) scalarType(t *ir.Type) emit.Type {
 	case ir.Double:
 		return emit.F64
 	case ir.Pointer:
-		return emit.Type{Kind: emit.Pointer, Bits: min(l.layout.PointerBits(t.AddrSpace), 64), Space: describe.Space(l.program, t.AddrSpace)}
+		bits := min(l.layout.PointerBits(t.AddrSpace), 64)
+		return emit.Type{Kind: emit.Pointer, Bits: bits, Space: describe.Space(l.program, t.AddrSpace)}
 	case ir.TargetExt:
 		return emit.Type{Kind: emit.Pointer, Bits: 8 * int(l.layout.Size(t)), Space: memory.Global}
 	case ir.Token:
