@@ -3,6 +3,7 @@ package interp
 import (
 	"slices"
 
+	"github.com/oclsim/oclsim/internal/base/arena"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 )
@@ -80,8 +81,11 @@ func (l *launch) makeStandIns() standIns {
 	return copyBuffers(use.written)
 }
 
-// copyBuffers returns nil if there is no memory for that.
+// copyBuffers returns nil if there is no memory for that, or if some may take hardly any so far.
 func copyBuffers(roots []*memory.Object) standIns {
+	if slices.ContainsFunc(roots, func(root *memory.Object) bool { return root.Size() >= arena.SparseSize }) {
+		return nil
+	}
 	copies := standIns{}
 	for _, root := range roots {
 		own, err := memory.New(root.Size())

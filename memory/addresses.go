@@ -64,16 +64,23 @@ func (m *Map) Place(o *Object, pointerBits int) (uint64, error) {
 		m.bases = map[placement]uint64{}
 	}
 	m.bases[key] = p.base
-	if o.HostAddress != 0 { // the host may reuse the address of a released object
-		m.plots = slices.DeleteFunc(m.plots, func(q plot) bool {
-			return q.low < p.high && p.low < q.high && q.object != nil && q.object.Released()
-		})
+	if o.HostAddress != 0 {
+		m.evictReleased(p)
 	}
 	m.plots = slices.Insert(m.plots, m.after(p.low), p)
 	o.mu.Lock()
 	o.maps = append(o.maps, m)
 	o.mu.Unlock()
 	return p.base, nil
+}
+
+// evictReleased drops the plots of released objects whose addresses the host has reused for another.
+func (m *Map) evictReleased(p plot) {
+	first, end := max(m.after(p.low-1)-1, 0), m.after(p.high-1)
+	kept := slices.DeleteFunc(m.plots[first:end], func(q plot) bool {
+		return p.low < q.high && q.object != nil && q.object.Released()
+	})
+	m.plots = slices.Delete(m.plots, first+len(kept), end)
 }
 
 func (m *Map) choose(o *Object, narrow bool) plot {

@@ -17,6 +17,9 @@ import (
 // Alignment is that of every block.
 const Alignment = 128
 
+// SparseSize is that from which a block is likely to be touched only here and there, as in a test of 32-bit indexes.
+const SparseSize = 1 << 30
+
 const (
 	smallPage = 4 << 10
 	hugePage  = 2 << 20
@@ -25,8 +28,6 @@ const (
 	slack = 32
 	// maxIdle bounds the bytes kept in freed large blocks.
 	maxIdle = 64 << 20
-	// A block of sparseSize is likely to be touched only here and there, as in a test of 32-bit indexes.
-	sparseSize = 1 << 30
 	// smallSlab serves a small program without the cost of clearing a huge page.
 	smallSlab = 256 << 10
 )
@@ -134,7 +135,7 @@ func takeIdle(size int) (Block, bool) {
 func (b *Block) Fill(start, size int64, value byte) {
 	const sharedSize = 8 << 20
 	data := b.Bytes[start:][:size]
-	if len(b.Bytes) >= sparseSize && size >= sharedSize {
+	if len(b.Bytes) >= SparseSize && size >= sharedSize {
 		first, end := roundUp(int(start), hugePage), int(start+size)&^(hugePage-1)
 		if fillLazily(b.Bytes[first:end], value) {
 			Fill(b.Bytes[start:first], value)

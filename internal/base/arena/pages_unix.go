@@ -36,7 +36,7 @@ func mapPages(size int) (data, mapping []byte, err error) {
 	}
 	skip := int(-uintptr(unsafe.Pointer(&mapping[0])) % hugePage)
 	data = mapping[skip : skip+size : skip+size]
-	if size < sparseSize {
+	if size < SparseSize {
 		adviseHugePages(data)
 	}
 	return data, mapping, nil

@@ -128,6 +128,7 @@ func (r *kernelRun) noteYield(*workitem.Batch) {
 // Restart implements plugins.Restartable.
 func (r *kernelRun) Restart() {
 	r.fault = cu.Success
+	r.traps = sync.Once{}
 	clear(r.notes)
 	clear(r.faults)
 }
