@@ -139,11 +139,13 @@ func (l *launch) bind(args []Arg) (localSize int64, err error) {
 			sized.Size = l.sharedMem
 			l.Objects[id] = &sized
 		}
-		if l.trial != nil {
-			l.Objects[id] = l.trial.standIns.substitute(l.Objects[id])
-		}
 		o := l.Objects[id]
-		l.objects.named[id] = entry{object: o, static: static}
+		addressed := o.Buffer
+		if l.trial != nil {
+			o = l.trial.standIns.substitute(o)
+			l.Objects[id] = o
+		}
+		l.objects.named[id] = entry{object: o, static: static, addressed: addressed}
 		if o.Buffer != nil {
 			l.objects.named[id].shadow = o.Buffer.Undefined()
 		} else if o.Space == memory.Local {

@@ -19,6 +19,9 @@ type nativeCall struct {
 }
 
 func (r *runner) callNative(d *code.NativeDetail) {
+	if l := r.launch; l.Speculative && l.trial == nil { // what it does or prints could not be taken back
+		panic(plugins.Abort{Err: plugins.ErrRestart})
+	}
 	r.progress.endProbe() // Go code has state of its own
 	r.events.visit(d.Site)
 	c := &r.nativeCall

@@ -48,11 +48,13 @@ type objectTable struct {
 }
 
 type entry struct {
-	object  *plugins.Object
-	static  *code.Object
-	address uint64
-	room    uint64 // the addresses that it has in the first GiB, without margins
-	shadow  []byte // of a buffer
+	object *plugins.Object
+	static *code.Object
+	// addressed is the buffer whose address a named object has: its own, or the one that it stands in for.
+	addressed *memory.Object
+	address   uint64
+	room      uint64 // the addresses that it has in the first GiB, without margins
+	shadow    []byte // of a buffer
 }
 
 type frameVariable struct{ id, depth int32 }
@@ -104,14 +106,14 @@ func (t *objectTable) place() (err error) {
 	t.byBuffer = map[*memory.Object]uint32{}
 	t.nextLow = firstVariableAddress
 	for id := len(t.named) - 1; id > 0; id-- { // so that of two names for a buffer the first is kept
-		if buffer := t.named[id].object.Buffer; buffer != nil {
+		if buffer := t.named[id].addressed; buffer != nil {
 			t.byBuffer[buffer] = uint32(id)
 		}
 	}
 	for id := range t.named {
 		switch e := &t.named[id]; {
 		case e.object.Buffer != nil:
-			e.address, err = t.addresses.Place(e.object.Buffer, t.pointerBits)
+			e.address, err = t.addresses.Place(e.addressed, t.pointerBits)
 		case e.static.Kind == code.FunctionObject:
 			e.address = functionAddress(e.static)
 		case !e.object.Null && e.static.Kind != code.FrameObject:

@@ -14,8 +14,8 @@ import (
 // A buffer that the kernel only writes needs no saving, since the second run writes it again. One that
 // it also reads is copied first, unless the launch is a trial whose writes are undone in any case.
 //
-// Nobody may see what will be taken back. So a launch that has company keeps other commands waiting,
-// and is given up as soon as it may be waiting for them.
+// Nobody may see what will be taken back. So a launch is given up before it calls Go code, such as printf.
+// If it has company, it keeps other commands waiting, and is given up as soon as it may be waiting for them.
 
 type speculation struct{ saved standIns }
 

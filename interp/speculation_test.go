@@ -1,13 +1,17 @@
 package interp_test
 
 import (
+	"encoding/binary"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/oclsim/oclsim/internal/test/irtest"
 	"github.com/oclsim/oclsim/interp"
+	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/plugins/fatal"
 	"github.com/oclsim/oclsim/workitem"
 )
 
@@ -68,5 +72,63 @@ func TestARestartedLaunchTakesEffectOnce(t *testing.T) {
 				t.Errorf("restarted %d times, want %d", restarts, c.restarts)
 			}
 		})
+	}
+}
+
+func TestASpeculativeLaunchPrintsOnce(t *testing.T) {
+	const prints = `
+@format = private addrspace(2) constant [4 x i8] c"%d \00"
+declare i32 @printf(ptr addrspace(2), ...)
+define spir_kernel void @k() {
+  %g = call i64 @_Z13get_global_idj(i32 0)
+  %n = trunc i64 %g to i32
+  call i32 (ptr addrspace(2), ...) @printf(ptr addrspace(2) @format, i32 %n)
+  ret void
+}`
+	var printed strings.Builder
+	options := interp.Options{Plugins: []plugins.Plugin{doubter{}}, BatchLanes: 1, Threads: 1, Restart: func() {}, Stdout: &printed}
+	irtest.Load(t, prints).MustLaunch(t, irtest.Line(5, 1), options)
+	if got := printed.String(); got != "0 1 2 3 4 " {
+		t.Errorf("printed %q", got)
+	}
+}
+
+// Each work-item takes a ticket, and traps unless the buffer holds its own address.
+const knowsItsAddress = `
+declare void @llvm.trap()
+define spir_kernel void @k(ptr addrspace(1) %m) {
+  %counter = getelementptr i64, ptr addrspace(1) %m, i64 1
+  %ticket = atomicrmw add ptr addrspace(1) %counter, i64 1 acq_rel
+  %address = ptrtoint ptr addrspace(1) %m to i64
+  %stored = load i64, ptr addrspace(1) %m
+  %same = icmp eq i64 %address, %stored
+  %counted = icmp sge i64 %ticket, 0
+  %good = and i1 %same, %counted
+  br i1 %good, label %done, label %trap
+trap:
+  call void @llvm.trap()
+  unreachable
+done:
+  ret void
+}`
+
+func TestStandInsHaveTheAddressesOfTheirBuffers(t *testing.T) {
+	buffer, err := memory.New(16)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer buffer.Release()
+	var addresses memory.Map
+	address, err := addresses.Place(buffer, 64)
+	if err != nil {
+		t.Fatal(err)
+	}
+	binary.LittleEndian.PutUint64(buffer.Bytes(), address)
+	k := irtest.Load(t, knowsItsAddress).Source
+	checks := []plugins.Plugin{fatal.Plugin{}}
+	launch := interp.Launch{Kernel: k, Range: irtest.Line(4096, 64), Args: []interp.Arg{{Object: buffer}}}
+	result, err := interp.Load(k.Program, &addresses).Run(t.Context(), launch, interp.Options{Plugins: checks, TrialPlugins: checks})
+	if tickets := binary.LittleEndian.Uint64(buffer.Bytes()[8:]); err != nil || len(result.Findings) > 0 || tickets != 4096 {
+		t.Errorf("%d tickets, findings %+v, error %v", tickets, result.Findings, err)
 	}
 }

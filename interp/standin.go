@@ -25,16 +25,19 @@ type bufferUse struct {
 	written []*memory.Object
 	// rewritten holds those of them that it may also read, or whose changes others may be polling for.
 	rewritten []*memory.Object
+	// followsPointers says that it may read buffers that it does not name, or those that it does by other names.
+	followsPointers bool
 }
 
 // bufferUse reports whether the code shows all that the launch may change.
 func (l *launch) bufferUse() (use bufferUse, isKnown bool) {
 	var read []*memory.Object
 	for _, site := range l.Sites {
-		if site.Targets == nil && (site.Reads || site.Writes) || site.Native {
+		signals := site.Atomic || site.Volatile
+		if site.Targets == nil && site.Space.Reaches(memory.Global) && (site.Writes || signals) {
 			return use, false
 		}
-		signals := site.Atomic || site.Volatile
+		use.followsPointers = use.followsPointers || site.Targets == nil && site.Reads && !site.Native
 		for _, id := range site.Targets {
 			buffer := l.Objects[id].Buffer
 			if buffer == nil {
@@ -52,7 +55,10 @@ func (l *launch) bufferUse() (use bufferUse, isKnown bool) {
 			}
 		}
 	}
-	use.rewritten = slices.DeleteFunc(read, func(root *memory.Object) bool { return !slices.Contains(use.written, root) })
+	use.rewritten = use.written
+	if !use.followsPointers {
+		use.rewritten = slices.DeleteFunc(read, func(root *memory.Object) bool { return !slices.Contains(use.written, root) })
+	}
 	return use, true
 }
 
@@ -71,7 +77,7 @@ func sizeOf(roots []*memory.Object) (size int64) {
 // them or that would not pay.
 func (l *launch) makeStandIns() standIns {
 	use, isKnown := l.bufferUse()
-	if !isKnown || anyIsHosts(use.written) || l.kernel.UsesAddresses {
+	if !isKnown || use.followsPointers || anyIsHosts(use.written) {
 		return nil
 	}
 	items := l.Range.Global.Volume()
