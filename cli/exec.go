@@ -82,6 +82,7 @@ findings, 2 if some work could not be run or checked.`,
 // settings checks the flags, and returns what the driver needs of them.
 func (f *execFlags) settings() (s relay.Settings, err error) {
 	options, err := f.check.options()
+	options.Timed = f.timeout != 0
 	if err != nil {
 		return s, err
 	}

@@ -128,6 +128,7 @@ func (a *app) runWith(ctx context.Context, f *runFlags, given operands, execute 
 		return err
 	}
 	options.Plugins = slices.Concat(a.plugins, f.report.profile.start())
+	options.Timed = f.timeout != 0
 	found, err := f.report.collector(options)
 	if err != nil {
 		return err

@@ -12,7 +12,7 @@ import (
 
 // conclude tells the plugins how the launch ended, and collects the result.
 func (l *launch) conclude(hung bool) Result {
-	hung = hung && !l.awaitsGroupsLeftOut() && !l.mustRestart()
+	hung = hung && !l.awaitsGroupsLeftOut() && !l.speculation.failed.Load()
 	result := Result{GroupsRun: l.groupsRun, Groups: l.partition.Groups.Volume(), Hung: hung}
 	l.turns.End()
 	unfinished := l.unfinished()

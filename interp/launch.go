@@ -73,7 +73,7 @@ func (p *Program) newLaunch(request Launch, options Options, t *trial, debug boo
 	if err != nil {
 		return nil, err
 	}
-	if options.Restart != nil && !debug {
+	if options.Restart != nil && !options.Timed && !debug {
 		l.offerSpeculation(options.Exclusive)
 	}
 	l.attach(options.Plugins)

@@ -56,7 +56,7 @@ type progressState struct {
 	waited, quota int
 	idle          int // iterations in a row
 	patience      int
-	polls         int // iterations that polled, since the batch last counted as waiting
+	polls         int // iterations in a row that polled, and got nothing from an atomic
 	// preempted says that a random order wants another batch to run, and draws counts its choices.
 	preempted bool
 	draws     uint64
@@ -172,6 +172,9 @@ func (p *progress) spin() {
 	}
 	s.iterations++
 	p.polls++
+	if did.asked && !did.fruitless { // as when it takes work from a queue
+		p.polls = 0
+	}
 	if did.changed {
 		s.idle, p.idle = 0, 0
 		p.waited++

@@ -65,6 +65,9 @@ type Options struct {
 	// Exclusive promises that nothing else touches the launch's buffers, so that they can be put back
 	// as they were. With Stalled, that need only hold while the launch is Speculative.
 	Exclusive bool `json:"-"`
+	// Timed says that the launch may be stopped at a deadline. As under a context that has one, nobody
+	// then speculates, since there might be no time for the second run.
+	Timed bool
 	// BatchLanes, if not 0, is how many lanes to aim for in a batch. No result depends on it.
 	BatchLanes int
 	// Eager makes machine code, and runs loops one lane after another, wherever that is possible and
@@ -94,6 +97,9 @@ func (p *Program) Run(ctx context.Context, request Launch, options Options) (Res
 	if err := request.validate(options); err != nil {
 		return Result{}, err
 	}
+	if _, hasDeadline := ctx.Deadline(); hasDeadline {
+		options.Timed = true
+	}
 	tried, err := p.startTrials(ctx, request, options)
 	if err != nil {
 		return Result{}, err
@@ -114,7 +120,7 @@ func (p *Program) runToEnd(ctx context.Context, request Launch, options Options,
 		return nil, result, err
 	}
 	defer l.speculation.release()
-	if !l.mustRestart() {
+	if !l.speculation.failed.Load() {
 		return l, result, err
 	}
 	if ctx.Err() != nil {

@@ -1,10 +1,9 @@
 package interp
 
 import (
-	"errors"
+	"sync/atomic"
 
 	"github.com/oclsim/oclsim/memory"
-	"github.com/oclsim/oclsim/plugins"
 )
 
 // Most launches have no bug, and a check can often show that far more cheaply than it can explain one.
@@ -17,7 +16,11 @@ import (
 // Nobody may see what will be taken back. So a launch is given up before it calls Go code, such as printf.
 // If it has company, it keeps other commands waiting, and is given up as soon as it may be waiting for them.
 
-type speculation struct{ saved standIns }
+type speculation struct {
+	saved standIns
+	// failed says that a restart was asked for, even if an error had ended the launch already.
+	failed atomic.Bool
+}
 
 func (s *speculation) release() { s.saved.release() }
 
@@ -40,24 +43,23 @@ func (l *launch) prepareRestart(mostSaved int64, isExclusive bool) bool {
 	if !isKnown {
 		return false
 	}
-	if len(use.rewritten) == 0 {
+	roots := use.rewritten
+	if use.signals && l.stalled != nil { // with help, the second run may write elsewhere
+		roots = use.written
+	}
+	if len(roots) == 0 {
 		return true
 	}
-	mayPutBack := (isExclusive || l.trial != nil) && !anyIsHosts(use.rewritten)
-	if !mayPutBack || sizeOf(use.rewritten) > mostSaved {
+	mayPutBack := (isExclusive || l.trial != nil) && !anyIsHosts(roots)
+	if !mayPutBack || sizeOf(roots) > mostSaved {
 		return false
 	}
-	l.speculation.saved = copyBuffers(use.rewritten)
+	l.speculation.saved = copyBuffers(roots)
 	return l.speculation.saved != nil
 }
 
 // keepsCompanyWaiting reports whether other commands cannot start, only because the launch speculates.
 func (l *launch) keepsCompanyWaiting() bool { return l.Speculative && l.stalled != nil }
-
-func (l *launch) mustRestart() bool {
-	failure := l.failure.Load()
-	return failure != nil && errors.Is(*failure, plugins.ErrRestart)
-}
 
 // rollBack leaves what the kernel reads as it was before the launch.
 func (l *launch) rollBack() error {

@@ -27,6 +27,7 @@ type bufferUse struct {
 	rewritten []*memory.Object
 	// followsPointers says that it may read buffers that it does not name, or those that it does by other names.
 	followsPointers bool
+	signals         bool // it has atomic or volatile accesses to them
 }
 
 // bufferUse reports whether the code shows all that the launch may change.
@@ -47,6 +48,7 @@ func (l *launch) bufferUse() (use bufferUse, isKnown bool) {
 				return use, false
 			}
 			root, _ := buffer.Root()
+			use.signals = use.signals || signals
 			if (site.Writes || signals) && !slices.Contains(use.written, root) {
 				use.written = append(use.written, root)
 			}

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"sync"
@@ -287,6 +288,9 @@ func (l *launch) checkStop() {
 
 // fail stops the launch. The first error given is the one that counts.
 func (l *launch) fail(err error) {
+	if l.Speculative && errors.Is(err, plugins.ErrRestart) {
+		l.speculation.failed.Store(true)
+	}
 	if err != nil {
 		l.failure.CompareAndSwap(nil, &err)
 	}

@@ -170,12 +170,11 @@ func (pick picker) relay() kernel {
 	for range pick(1, 2, 3, 4) {
 		meet()
 		index, inSomeGroups := formula{pick(0, 0, 1), pick(0, 0, 1), 0, pick(0, 1), 2}, formula{b: 1, d: pick(0, 1), m: pick(1, 2, 3)}
-		switch access := kind(pick(int(load), int(load), int(atomicAdd), int(atomicLoad), int(store))); access {
-		case store:
-			add(access, index, formula{a: 1, b: k.size, d: k.size * pick(0, 1), m: k.size * pick(2, 3)})
-		default:
-			add(access, index, inSomeGroups)
+		access, guard := kind(pick(int(load), int(load), int(atomicAdd), int(atomicLoad), int(store))), inSomeGroups
+		if access == store {
+			guard = formula{a: 1, b: k.size, d: k.size * pick(0, 1), m: k.size * pick(2, 3)}
 		}
+		add(access, index, guard).volatile = access <= store && pick(0, 0, 1) == 1
 		if !hasBarriers {
 			useFlag()
 			useFlag()

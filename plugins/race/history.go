@@ -246,17 +246,23 @@ func (w *recorder) file(t *accessLog) bool {
 			records = append(records, kept)
 		}
 	}
+	isFiled := a.add(batchRecords{w.batch.Index, records}, size, t.disputes)
+	if w.mayForget() && a.bytes.Load() > limits.keptHistory {
+		a.forget()
+	}
+	return isFiled
+}
+
+// add notes a batch's disputes, and files its records unless they need replaying now.
+func (a *area) add(b batchRecords, size int64, disputes []word) bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.dispute(t.disputes)
+	a.dispute(disputes)
 	if a.needsReplay() {
 		return false
 	}
-	a.filed = append(a.filed, batchRecords{w.batch.Index, records})
-	if a.bytes.Add(size) > limits.keptHistory && w.mayForget() && a.disputedLines == 0 {
-		a.isForgotten.Store(true)
-		a.filed = nil
-	}
+	a.filed = append(a.filed, b)
+	a.bytes.Add(size)
 	return true
 }
 

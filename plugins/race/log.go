@@ -352,7 +352,8 @@ func (t *accessLog) reopenCopies(list *[]*record) {
 // count, a loop's repeats are merged. Lanes that share a flag must not seem to have written other values.
 func (w *recorder) archive(t *accessLog, ended []*record, merge bool) {
 	merge = merge && !w.synchronizes && !t.suspect
-	if merge && w.groups == 1 && len(t.closed)+len(t.open)+len(t.sinceBarrier) == 0 && !w.launch.Stepped {
+	isAll := len(t.closed)+len(t.open)+len(t.sinceBarrier) == 0 && !w.hasCommitted
+	if merge && w.groups == 1 && isAll && !w.launch.Stepped {
 		t.empty() // there is no other group
 		return
 	}

@@ -33,6 +33,8 @@ type moment struct {
 	everyone uint32 // the time of the last barrier that the whole batch passed
 	barriers *barrierTimes
 	known    []knownRun
+	// hasSeen says that known has more than later accesses of its lanes will: see relayed.seen.
+	hasSeen bool
 	// tooNarrow is the last barrier that fenced the space only in a sub-group, and wrongSpace the last
 	// that did not fence it.
 	tooNarrow, wrongSpace passed
@@ -119,7 +121,7 @@ func (o *order) momentOf(s space, lanes *workitem.Lanes, volatile bool) *moment 
 	m := new(o.current[s])
 	m.time = o.now
 	if hasClocks {
-		m.known = o.knownRuns(s, lanes, volatile)
+		m.known, m.hasSeen = o.knownRuns(s, lanes, volatile)
 	} else {
 		o.shared[s] = m
 	}
@@ -127,14 +129,15 @@ func (o *order) momentOf(s space, lanes *workitem.Lanes, volatile bool) *moment 
 }
 
 // knownRuns returns the clocks of some lanes. Those of the last moment often serve again.
-func (o *order) knownRuns(s space, lanes *workitem.Lanes, volatile bool) []knownRun {
+func (o *order) knownRuns(s space, lanes *workitem.Lanes, volatile bool) (runs []knownRun, hasSeen bool) {
 	var joins joinCache
-	runs := o.draftRuns[:0]
+	runs = o.draftRuns[:0]
 	for lane := range lanes.All() {
 		item := &o.items[s][lane]
 		known := item.known
 		if volatile && item.seen != nil {
 			known = joins.join(known, item.seen)
+			hasSeen = hasSeen || known != item.known.current()
 		}
 		switch n := len(runs); {
 		case n > 0 && runs[n-1].clock == known:
@@ -149,7 +152,7 @@ func (o *order) knownRuns(s space, lanes *workitem.Lanes, volatile bool) []known
 	if !slices.Equal(runs, o.lastRuns) {
 		o.lastRuns = append([]knownRun(nil), runs...)
 	}
-	return o.lastRuns
+	return o.lastRuns, hasSeen
 }
 
 func (m *moment) knownAt(lane int) *clock {

@@ -107,6 +107,9 @@ func (s *screen) passesRecord(r *record) bool {
 // settle reports whether an access follows those that share a cell. It then gives the cell a trace
 // that stands for all before.
 func (s *screen) settle(cell *screenCell, own, settled trace) bool {
+	if s.viewer.record.hasSeen && *cell != (screenCell{}) { // what follows it need not follow them
+		return false
+	}
 	if cell.shared != 0 && !s.follows(own, cell.shared) {
 		return false
 	}

@@ -42,6 +42,17 @@ func (c *checker) speculate() bool {
 // mayForget reports whether history is kept only while it is small.
 func (c *checker) mayForget() bool { return c.speculates && !c.ordersBatches }
 
+// forget drops an area's history unless that is sure to be needed, and reports whether it is gone.
+func (a *area) forget() bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.disputedLines == 0 && !a.replaying.Load() {
+		a.isForgotten.Store(true)
+		a.filed = nil
+	}
+	return a.isForgotten.Load()
+}
+
 // restart gives up a launch in which the check speculated.
 func (c *checker) restart() {
 	c.gaveUp.Store(true)
@@ -60,7 +71,7 @@ func (w *recorder) claimsFlagsEarly(t *accessLog) bool {
 	if w.seeksSameValue(a) {
 		w.sieves(t, t.open, memory.ScopeItem)
 	}
-	if !a.sameValue.Load() {
+	if !a.sameValue.Load() || !a.forget() { // a replay needs whole stretches between barriers
 		return false
 	}
 	w.commitSoFar(t)

@@ -101,3 +101,69 @@ func TestOrderedKernelsPassTheScreen(t *testing.T) {
 		}
 	}
 }
+
+// Pairs of work-items write one flag after another, for longer than a log lasts. One of them then
+// writes another value over the first flag, before or after a barrier.
+const flaggingLong = `
+define spir_kernel void @k(ptr addrspace(1) %%m, ptr addrspace(1) %%zeros) {
+entry:
+  %%g = call i64 @_Z13get_global_idj(i32 0)
+  %%own = getelementptr i64, ptr addrspace(1) %%zeros, i64 %%g
+  %%zero = load i64, ptr addrspace(1) %%own
+  %%half = lshr i64 %%g, 1
+  %%pair = add i64 %%half, %%zero
+  br label %%loop
+loop:
+  %%i = phi i64 [0, %%entry], [%%next, %%loop]
+  %%index = add i64 %%pair, %%i
+  %%flag = getelementptr i8, ptr addrspace(1) %%m, i64 %%index
+  store i8 1, ptr addrspace(1) %%flag
+  %%next = add i64 %%i, 32
+  %%more = icmp ult i64 %%next, 480
+  br i1 %%more, label %%loop, label %%after
+after:
+  call void @_Z7barrierj(i32 %d)
+  %%is = icmp eq i64 %%g, 3
+  br i1 %%is, label %%other, label %%done
+other:
+  store i8 2, ptr addrspace(1) %%m
+  br label %%done
+done:
+  call void @_Z7barrierj(i32 2)
+  ret void
+}`
+
+func TestFlagsThatWereClaimedEarlyAreStillCompared(t *testing.T) {
+	race.SetLimits(t, race.TightLimits)
+	for fence, want := range map[int]int{1: 1, 2: 0} {
+		if races, _ := speculate(t, fmt.Sprintf(flaggingLong, fence), 64, 1); races != want {
+			t.Errorf("with the fence %d: %d races, want %d", fence, races, want)
+		}
+	}
+}
+
+func TestAVolatileWriteOrdersNoLaterRead(t *testing.T) {
+	const noReadersFence = `
+define spir_kernel void @k(ptr addrspace(1) %data, ptr addrspace(1) %flag) {
+  %g = call i64 @_Z13get_global_idj(i32 0)
+  switch i64 %g, label %done [i64 0, label %produce
+                              i64 64, label %wait]
+produce:
+  store i64 1, ptr addrspace(1) %data
+  store atomic i64 1, ptr addrspace(1) %flag release, align 8
+  br label %done
+wait:
+  %seen = load atomic i64, ptr addrspace(1) %flag monotonic, align 8
+  %raised = icmp ne i64 %seen, 0
+  br i1 %raised, label %consume, label %wait
+consume:
+  store volatile i64 5, ptr addrspace(1) %data
+  %x = load i64, ptr addrspace(1) %data
+  br label %done
+done:
+  ret void
+}`
+	if races, _ := speculate(t, noReadersFence, 128, 1); races != 1 {
+		t.Errorf("%d races, want that of the plain read", races)
+	}
+}

@@ -42,9 +42,11 @@ func (c *Context) Launch(e *queue.Event, l Launch) error {
 	if c.mustRecord(e, l) {
 		footprint = &hazard.Footprint{FindsFlags: c.Signals}
 	}
+	options := c.runner.config.Options
+	options.Exclusive = !e.HasYielded() && !slices.ContainsFunc(l.Args, c.isHostVisible)
 	var err error
 	c.runner.Unlocked(func() {
-		c.runner.config.Guard(func(ctx context.Context) { err = c.runner.launch(ctx, l, footprint) })
+		c.runner.config.Guard(func(ctx context.Context) { err = c.runner.launch(ctx, l, options, footprint) })
 	})
 	c.runner.reach.noteLaunch(l.Args)
 	if err != nil || footprint == nil {
@@ -78,16 +80,14 @@ func (c *Context) checkUses(e *queue.Event, l Launch, uses []hazard.Use) {
 func touchOfUse(use hazard.Use) Touch { return Touch{root: use.Root, mode: use.Mode, bytes: use.Bytes} }
 
 // launch runs without the lock. The footprint may be nil.
-func (r *Runner) launch(ctx context.Context, l Launch, footprint *hazard.Footprint) error {
+func (r *Runner) launch(ctx context.Context, l Launch, options device.Options, footprint *hazard.Footprint) error {
 	var before capture.Snapshot
 	if r.capturer != nil {
 		before = capture.Take(l.Program, l.Launch, l.Source)
 	}
 	running := r.config.Recorder.Start(l.Launch)
 	running.Explain = l.Explain
-	options := r.config.Options
 	options.Stalled = l.Stalled
-	options.Exclusive = true // no other command starts until this one yields
 	options.Plugins = running.Plugins()
 	if l.Plugin != nil {
 		options.Plugins = append(options.Plugins, l.Plugin)

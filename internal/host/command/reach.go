@@ -57,14 +57,16 @@ func (c *Context) Expose(root *memory.Object, how Exposure) {
 
 // HostCanSee reports whether a launch could touch bytes that are exposed, or that a mapping bears on.
 func (c *Context) HostCanSee(args []interp.Arg) bool {
-	return !c.shared.byAddress.Empty() || slices.ContainsFunc(args, func(arg interp.Arg) bool {
-		if arg.Object == nil {
-			return false
-		}
-		root, _ := arg.Object.Root()
-		a := c.allocations[root]
-		return a != nil && (a.exposure != unexposed || len(a.mappings) > 0 || a.storedInVain != nil)
-	})
+	return !c.shared.byAddress.Empty() || slices.ContainsFunc(args, c.isHostVisible)
+}
+
+func (c *Context) isHostVisible(arg interp.Arg) bool {
+	if arg.Object == nil {
+		return false
+	}
+	root, _ := arg.Object.Root()
+	a := c.allocations[root]
+	return a != nil && (a.exposure != unexposed || len(a.mappings) > 0 || a.storedInVain != nil)
 }
 
 // ReachHost reports the undefined bits of a region that the running command hands to the host.

@@ -106,6 +106,9 @@ func (e *Event) Yield() {
 	}
 }
 
+// HasYielded reports whether other commands may start while this one is running.
+func (e *Event) HasYielded() bool { return e.yielded }
+
 // YieldSoon has the command yield unless it is about to end. It may be called without the lock.
 func (e *Event) YieldSoon() {
 	time.AfterFunc(patience, func() {
