@@ -144,7 +144,7 @@ var literal = regexp.MustCompile(`\b(i\d+|float|double) (-?\d[\w.+-]*|u0x\w+)`)
 // drops the address space of an alloca, and gives the flag of a cmpxchg eight bits.
 func canonical(operand string) string {
 	operand = strings.NewReplacer("poison", "undef", " inbounds", "", "(metadata)", "()",
-		" addrspace(5)", "", ", i8 } %", ", i1 } %").Replace(operand)
+		" addrspace(5)", "", ", i8 } %", ", i1 } %", `\\`, `\5C`).Replace(operand)
 	return literal.ReplaceAllStringFunc(operand, func(typed string) string {
 		name, text, _ := strings.Cut(typed, " ")
 		if width, err := strconv.Atoi(name[1:]); err == nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/oclsim/oclsim/internal/report"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/workitem"
 )
 
@@ -71,15 +72,17 @@ func (r *rig) read(q *queue.Queue, start, size uint64) {
 	})
 }
 
-func (r *rig) launch(q *queue.Queue) {
-	p, err := load.Sources(r.Context(), []load.Source{{Name: "set.ll", Text: []byte(storeFirstWord)}}, load.Options{})
+func (r *rig) launch(q *queue.Queue) { r.launchWith(q, storeFirstWord, nil) }
+
+func (r *rig) launchWith(q *queue.Queue, text string, plugin plugins.Plugin) {
+	p, err := load.Sources(r.Context(), []load.Source{{Name: "set.ll", Text: []byte(text)}}, load.Options{})
 	if err != nil {
 		r.Fatal(err)
 	}
 	one := workitem.Range{Dims: 1, Global: workitem.ID{1, 1, 1}, Local: workitem.ID{1, 1, 1}}
 	l := Launch{
 		Launch:  interp.Launch{Kernel: p.Kernels[0], Range: one, Args: []interp.Arg{{Object: r.buffer}}},
-		Program: device.Load(p, nil),
+		Program: device.Load(p, nil), Plugin: plugin,
 	}
 	r.run(q, "launch", func(e *queue.Event) error { return r.context.Launch(e, l) })
 }

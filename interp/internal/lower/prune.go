@@ -17,7 +17,13 @@ import (
 // pruneChecks turns those into plain operations, and reports whether there were any.
 func (u *unit) pruneChecks() (changed bool) {
 	var checked, widened []*flow.Node
+	users := map[*flow.Node]int{} // of sums
 	u.Graph.Walk(func(n *flow.Node) {
+		for _, arg := range n.Args {
+			if arg.Op == code.CheckedAdd {
+				users[arg]++
+			}
+		}
 		if _, isChecked := code.Unchecked(n.Op); isChecked {
 			checked = append(checked, n)
 		} else if n.Op == lanes.ZExt {
@@ -31,7 +37,8 @@ func (u *unit) pruneChecks() (changed bool) {
 	summed := behind(widened, func(n *flow.Node) bool { return n.Op == lanes.Add32 || n.Op == code.CheckedAdd })
 	known := bounds{}
 	for _, n := range checked {
-		needed := used[n] && known.mayOverflow(n) && !movesAddress(n)
+		onlyCounts := users[n] == 1 && isBoundedIncrement(n) // an i + 1 after the loop is the same node
+		needed := used[n] && known.mayOverflow(n) && !onlyCounts && !movesAddress(n)
 		if _, unsigned := code.MarkOf(n.Imm); unsigned != 0 {
 			needed = needed && summed[n] && scalesID(n)
 		}
@@ -128,8 +135,6 @@ func (b bounds) narrowed(n *flow.Node, whole [2]int64) [2]int64 {
 		return [2]int64{0, workitem.MaxGroupSize}
 	case isChecked && !b.mayOverflow(n):
 		return b.corners(n)
-	case n.Op == flow.Phi && isBelowLimit(n):
-		return [2]int64{whole[0], whole[1] - 1}
 	case n.Op == lanes.ZExt:
 		return [2]int64{0, math.MaxUint32}
 	case n.Op == lanes.SExt || n.Op == lanes.Low:
@@ -156,13 +161,33 @@ func (b bounds) corners(n *flow.Node) [2]int64 {
 	return [2]int64{slices.Min(results), slices.Max(results)}
 }
 
-// isBelowLimit recognises the i of for (...; i < limit; ...), so that i++ needs no check. The
-// bound holds only where the test passed, so an i + 1 that overflows after the loop goes unseen.
-func isBelowLimit(phi *flow.Node) bool {
-	end := phi.Block.End
-	if end == nil || end.Op != code.Branch {
+// isBoundedIncrement recognises the i++ of for (...; i < limit; i++), which cannot overflow.
+func isBoundedIncrement(sum *flow.Node) bool {
+	counter := sum.Args[0]
+	if sum.Op != code.CheckedAdd || !sum.Args[1].Is(1) || counter.Op != flow.Phi {
 		return false
 	}
-	test := end.Args[0]
-	return test.Op.Narrow() == lanes.SLt32 && test.Args[0] == phi
+	header := counter.Block
+	if header.End == nil || header.End.Op != code.Branch {
+		return false
+	}
+	test, edge := header.End.Args[0], slices.Index(counter.Args, sum)
+	return test.Op.Narrow() == lanes.SLt32 && test.Args[0] == counter && edge >= 0 && followsTrueEdge(header.Preds[edge], header)
+}
+
+// followsTrueEdge reports whether every path from a loop's header to one of its blocks starts by passing the header's test.
+func followsTrueEdge(block, header *flow.Block) bool {
+	reached := map[*flow.Block]bool{block: true, header: true}
+	for work := []*flow.Block{block}; len(work) > 0; work = work[1:] {
+		if work[0] == header || work[0] == header.Succs[1] {
+			return false
+		}
+		for _, pred := range work[0].Preds {
+			if !reached[pred] {
+				reached[pred] = true
+				work = append(work, pred)
+			}
+		}
+	}
+	return true
 }

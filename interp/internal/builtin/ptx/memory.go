@@ -30,6 +30,9 @@ func findMemory(opcode string) operation {
 		}
 	case "isspacep":
 		return single(func(c *call.Call, in *instruction) emit.Value {
+			if in.takeOneOf("param", "param::entry") != "" { // a parameter whose address is taken is a private copy
+				return c.Bool(false)
+			}
 			return memmodel.PointsInto(c, in.address(), takeSpace(in))
 		})
 	case "createpolicy": // a hint, which accesses take as their last source and ignore

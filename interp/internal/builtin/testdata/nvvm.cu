@@ -17,6 +17,9 @@ GLOBAL void check(int *zeros)
     shared[t] = t;
     __syncthreads();
     CHECK(shared[63 - t] == 63 - t && __nvvm_isspacep_shared(&shared[t]) && !__nvvm_isspacep_shared(zeros));
+    int isParameter;
+    asm("{ .reg .pred p; isspacep.param p, %1; selp.u32 %0, 1, 0, p; }" : "=r"(isParameter) : "l"(&one));
+    CHECK(!isParameter);
     CHECK(__nvvm_bar0_popc(t % 4) == 48);
     CHECK(__nvvm_bar0_or(t == 5));
     CHECK(!__nvvm_bar0_and(t != 5));
