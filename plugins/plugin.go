@@ -81,7 +81,7 @@ type Restartable interface {
 	Restart()
 }
 
-// ErrRestart, as an Abort's error, has a speculative launch run again from its start, and not speculatively.
+// ErrRestart is the Abort error that has a speculative launch run again from its start, and not speculatively.
 var ErrRestart = errors.New("the launch must run again")
 
 // Launch describes a launch to a plugin, and takes its findings.
