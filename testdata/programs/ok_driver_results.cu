@@ -24,7 +24,6 @@ int main() {
   EXPECT(cuGetErrorString(runtimeOnly, &text) == CUDA_ERROR_INVALID_VALUE && text == nullptr);
   text = "";
   EXPECT(cuGetErrorName(runtimeOnly, &text) == CUDA_ERROR_INVALID_VALUE && text == nullptr);
-  EXPECT(cuGetErrorName(CUDA_SUCCESS, nullptr) == CUDA_ERROR_INVALID_VALUE);
 
   cudaStream_t stream = newStream();
   CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));

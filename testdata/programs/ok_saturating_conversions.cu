@@ -1,4 +1,5 @@
 // A cast of a 16-bit float to an integer saturates, on both sides.
+#include <cassert>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
@@ -18,7 +19,7 @@ __host__ __device__ void convertAll() {
   convert<__half>();
   convert<__nv_bfloat16>();
   assert(__half2char_rz(-300.0f) == -128 && __bfloat162uchar_rz(7.5f) == 7);
-  assert(__half2ll_rn(NAN) == LLONG_MIN && __half2ull_rn(NAN) == 1ull << 63);
+  assert(__half2ll_rz(NAN) == LLONG_MIN && __half2ull_rz(NAN) == 1ull << 63);
 }
 
 __global__ void onTheDevice() { convertAll(); }
