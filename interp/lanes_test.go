@@ -3,6 +3,7 @@ package interp_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/oclsim/oclsim/internal/test/irtest"
 	"github.com/oclsim/oclsim/interp"
 	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/plugins/memcheck"
 )
 
 func TestWaitingLanesKeepTheirOwnObjects(t *testing.T) {
@@ -143,4 +145,42 @@ latch:
   %rounds = phi i64 [%round, %header], [%next, %meet]
   br label %header
 done:`, func(g uint64) uint64 { return 4 * (g%3 + 1) })
+}
+
+func TestRoundedAddressesLeadToTheirElements(t *testing.T) {
+	const roundsDown = `
+define spir_kernel void @k(ptr addrspace(1) %in, ptr addrspace(1) %out) {
+  %g = call i64 @_Z13get_global_idj(i32 0)
+  %given = getelementptr i64, ptr addrspace(1) %in, i64 %g
+  %index = load i64, ptr addrspace(1) %given
+  %element = getelementptr i64, ptr addrspace(1) %in, i64 %index
+  %address = ptrtoint ptr addrspace(1) %element to i64
+  %rounded = and i64 %address, -32
+  %first = inttoptr i64 %rounded to ptr addrspace(1)
+  %x = load i64, ptr addrspace(1) %first
+  %mine = getelementptr i64, ptr addrspace(1) %out, i64 %g
+  store i64 %x, ptr addrspace(1) %mine
+  ret void
+}`
+	const items = 256
+	for _, last := range []uint64{5, items + 2} {
+		in, out, want := make([]uint64, items), make([]uint64, items), make([]uint64, items)
+		for i := range in {
+			in[i] = uint64(i * 37 % items)
+		}
+		in[items-1] = last
+		wantedFaults := 0
+		for i, index := range in {
+			if index < items {
+				want[i] = in[index&^3]
+			} else {
+				wantedFaults++
+			}
+		}
+		options := interp.Options{Plugins: []plugins.Plugin{memcheck.Plugin{}}}
+		result := irtest.Load(t, roundsDown).MustLaunch(t, irtest.Line(items, 64), options, in, out)
+		if !slices.Equal(out, want) || len(result.Findings) != wantedFaults {
+			t.Errorf("with a last index of %d: %d findings, and %v", last, len(result.Findings), out)
+		}
+	}
 }

@@ -124,8 +124,11 @@ func (x *reach) addTerm(t *code.Term, index *alu.Register, set *alu.LaneSet, sha
 		}
 	}
 	least, most := set.Extremes(index.Class, u.Materialise(index))
-	if least < -maxIndex || most >= maxIndex || least < 0 && t.Unsigned || t.Exceeds(least) || t.Exceeds(most) {
+	if least < 0 && t.Unsigned || t.Exceeds(least) || t.Exceeds(most) {
 		return false
+	}
+	if least < -maxIndex || most >= maxIndex {
+		return x.addAddress(t, index, set, share, least, most)
 	}
 	if least == most || t.Scale == 0 {
 		x.base += least * t.Scale
@@ -136,6 +139,22 @@ func (x *reach) addTerm(t *code.Term, index *alu.Register, set *alu.LaneSet, sha
 	share.low += min(least*t.Scale, most*t.Scale)
 	share.high += max(least*t.Scale, most*t.Scale)
 	share.scales |= t.Scale
+	return true
+}
+
+// addAddress is addTerm for addresses that are near one another, as in an offset that is a difference of two.
+func (x *reach) addAddress(t *code.Term, index *alu.Register, set *alu.LaneSet, share *columnShare, least, most int64) bool {
+	if t.Scale != 1 && t.Scale != -1 || least < 0 || most-least >= maxSpan {
+		return false
+	}
+	u := x.alu
+	x.addColumn(index, t.Scale, set)
+	u.Apply(lanes.Sub32, set, x.column, alu.Words(x.column), u.Constant(least*t.Scale), alu.Source{})
+	x.base += least * t.Scale
+	share.terms++
+	share.low += min((most-least)*t.Scale, 0)
+	share.high += max((most-least)*t.Scale, 0)
+	share.scales |= 1
 	return true
 }
 

@@ -84,15 +84,20 @@ func (s *Lanes) Next(from int) int {
 	return -1
 }
 
-// Last returns the highest lane, or -1.
-func (s *Lanes) Last() int {
-	for i := len(s) - 1; i >= 0; i-- {
-		if s[i] != 0 {
-			return i*64 + bits.Len64(s[i]) - 1
+// Previous returns the highest lane up to the given one, or -1.
+func (s *Lanes) Previous(upTo int) int {
+	mask := ^uint64(0) >> (63 - uint(upTo)%64)
+	for i := upTo / 64; i >= 0; i-- {
+		if word := s[i] & mask; word != 0 {
+			return i*64 + bits.Len64(word) - 1
 		}
+		mask = ^uint64(0)
 	}
 	return -1
 }
+
+// Last returns the highest lane, or -1.
+func (s *Lanes) Last() int { return s.Previous(MaxLanes - 1) }
 
 // Keep removes the lanes that are not in t.
 func (s *Lanes) Keep(t *Lanes) {

@@ -48,7 +48,15 @@ func (b *bitmap) hasAny(low, high int64) bool {
 
 // misses reports whether a set of lines, where nil stands for all, has none of some bytes.
 func (b *bitmap) misses(low, high int64) bool {
-	return b != nil && !b.hasAny(low>>lineShift, (high-1)>>lineShift+1)
+	return b != nil && !b.hasLineOf(low, high)
+}
+
+func (b *bitmap) hasLineOf(low, high int64) bool {
+	first, last := low>>lineShift, (high-1)>>lineShift
+	if first == last { // as for most single accesses
+		return b.has(first)
+	}
+	return b.hasAny(first, last+1)
 }
 
 // spanMask returns the numbers of a word that lie from low up to high.

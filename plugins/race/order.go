@@ -55,8 +55,8 @@ type order struct {
 	changed  [spaces]bool    // for a space, since the recorder last looked
 	shared   [spaces]*moment // a copy of current, while there are no clocks
 	current  [spaces]moment
-	items    [spaces][]itemClocks // by lane, for the spaces that matter
-	hasItems bool                 // they are made only when needed
+	items    [spaces]itemTable // for the spaces that matter
+	hasItems bool              // they are made only when needed
 
 	localLocations locations
 	joins          [spaces]joinCache
@@ -79,14 +79,14 @@ func (o *order) needItems() {
 		return
 	}
 	o.hasItems = true
-	if cap(o.items[global])+cap(o.items[local]) == 0 {
-		if idle, ok := idleItems.Get().(*[spaces][]itemClocks); ok {
+	if cap(o.items[global].items)+cap(o.items[local].items) == 0 {
+		if idle, ok := idleItems.Get().(*[spaces]itemTable); ok {
 			o.items = *idle
 		}
 	}
-	for s, items := range o.items {
+	for s := range spaces {
 		if o.matters[s] {
-			o.items[s] = slices.Grow(items, o.batch.Lanes)[:o.batch.Lanes]
+			o.items[s].start(o.batch.Lanes)
 		}
 	}
 }
@@ -101,20 +101,19 @@ func (o *order) releaseItems() {
 	}
 	o.clearItems()
 	idleItems.Put(new(o.items))
-	o.items, o.hasItems = [spaces][]itemClocks{}, false
+	o.items, o.hasItems = [spaces]itemTable{}, false
 }
 
 func (o *order) clearItems() {
-	for s, items := range o.items {
-		clear(items)
-		o.items[s] = items[:0]
+	for s := range spaces {
+		o.items[s].clear()
 	}
 }
 
 // momentOf returns what is ordered before some lanes now. A volatile access needs no fence to come
 // after what they have seen.
 func (o *order) momentOf(s space, lanes *workitem.Lanes, volatile bool) *moment {
-	hasClocks := len(o.items[s]) > 0
+	hasClocks := !o.items[s].isEmpty()
 	if m := o.shared[s]; m != nil && m.time == o.now && !hasClocks {
 		return m
 	}
@@ -132,8 +131,7 @@ func (o *order) momentOf(s space, lanes *workitem.Lanes, volatile bool) *moment 
 func (o *order) knownRuns(s space, lanes *workitem.Lanes, volatile bool) (runs []knownRun, hasSeen bool) {
 	var joins joinCache
 	runs = o.draftRuns[:0]
-	for lane := range lanes.All() {
-		item := &o.items[s][lane]
+	for item := range o.items[s].spans(lanes) {
 		known := item.known
 		if volatile && item.seen != nil {
 			known = joins.join(known, item.seen)
@@ -141,11 +139,11 @@ func (o *order) knownRuns(s space, lanes *workitem.Lanes, volatile bool) (runs [
 		}
 		switch n := len(runs); {
 		case n > 0 && runs[n-1].clock == known:
-			runs[n-1].end = lane + 1
+			runs[n-1].end = item.end
 		case n > 0:
-			runs = append(runs, knownRun{lane + 1, known})
+			runs = append(runs, knownRun{item.end, known})
 		case known != nil:
-			runs = append(runs, knownRun{end: lane}, knownRun{lane + 1, known})
+			runs = append(runs, knownRun{end: item.first}, knownRun{item.end, known})
 		}
 	}
 	o.draftRuns = runs
@@ -282,16 +280,16 @@ func (o *order) eachArrived(b *plugins.Barrier, teams *workitem.Lanes, visit fun
 // has no level, so its members also learn of one another.
 func (o *order) share(s space, team *workitem.Lanes, level int) {
 	var known, last *clock
-	for lane := range team.All() {
-		if own := o.items[s][lane].known; own != last {
-			known, last = join(known, own), own
+	for item := range o.items[s].spans(team) {
+		if item.known != last {
+			known, last = join(known, item.known), item.known
 		}
-		if level == noLevel {
+		for lane := item.first; lane < item.end && level == noLevel; lane++ {
 			known = known.with(o.itemKey(lane), o.now)
 		}
 	}
-	for lane := range team.All() {
-		o.items[s][lane].known = known
+	for item := range o.items[s].ownSpans(team) {
+		item.known = known
 	}
 }
 
@@ -302,10 +300,10 @@ func (o *order) awaitCopy(c *plugins.Copy) {
 	if o.synchronizes && o.matters[global] { // so that a release passes it on
 		o.needItems()
 		group, _ := o.batch.Locate(c.Lanes.First())
-		low, high := o.batch.Team(c.Lanes.First(), workitem.MaxGroupSize)
+		team := workitem.Span(o.batch.Team(c.Lanes.First(), workitem.MaxGroupSize))
 		done := (*clock)(nil).with(key(uint32(group), copyKey, c.ID), o.now)
-		for lane := low; lane < high; lane++ {
-			o.items[global][lane].known = join(o.items[global][lane].known, done)
+		for item := range o.items[global].ownSpans(&team) {
+			item.known = join(item.known, done)
 		}
 	}
 }

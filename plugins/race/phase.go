@@ -80,8 +80,7 @@ func (o *order) pass(step *plugins.Sync) {
 				continue
 			}
 			o.changed[s] = true
-			for lane := range lanes.All() {
-				item := &o.items[s][lane]
+			for item := range o.items[s].ownSpans(lanes) {
 				item.known = joins.join(item.known, completed)
 			}
 		}

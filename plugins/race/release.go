@@ -168,8 +168,7 @@ func (o *order) fence(f *plugins.Fence) {
 // acquireByFence and releaseByFence see to the paths before served.
 func (o *order) acquireByFence(s space, f *plugins.Fence, served path, cumulative bool) {
 	var joins [levels + 1]joinCache
-	for lane := range f.Lanes.All() {
-		item := &o.items[s][lane]
+	for item := range o.items[s].ownSpans(f.Lanes) {
 		for p := range served {
 			for level := range levelOf(f.Scope) + 1 {
 				if isSeen := cumulative && p == direct; !isSeen {
@@ -189,8 +188,7 @@ func (o *order) acquireByFence(s space, f *plugins.Fence, served path, cumulativ
 
 func (o *order) releaseByFence(s space, f *plugins.Fence, served path, cumulative bool) {
 	m := o.momentOf(s, f.Lanes, false)
-	for lane := range f.Lanes.All() {
-		item := &o.items[s][lane]
+	for item := range o.items[s].ownSpans(f.Lanes) {
 		for p := range served {
 			for level := range levelOf(f.Scope) + 1 {
 				item.fenced[p][level] = m
@@ -205,37 +203,40 @@ func (o *order) releaseByFence(s space, f *plugins.Fence, served path, cumulativ
 // relay passes on what a team's members have seen and offered. If the team is a whole group or
 // sub-group, level is that of its scope.
 func (o *order) relay(s space, team *workitem.Lanes, level int) {
-	items, first := o.items[s], team.First()
+	items, first := &o.items[s], team.First()
 	var all, last relayed
-	together := level != noLevel && items[first].unrelayed != nil
-	for lane := range team.All() {
-		if own := items[lane].relayed; own != last {
-			all = relayed{seen: join(all.seen, own.seen), offered: join(all.offered, own.offered)}
-			last = own
+	firstFence := items.at(first).unrelayed
+	together := level != noLevel && firstFence != nil
+	for item := range items.spans(team) {
+		if item.relayed != last {
+			all = relayed{seen: join(all.seen, item.seen), offered: join(all.offered, item.offered)}
+			last = item.relayed
 		}
-		together = together && items[lane].unrelayed == items[first].unrelayed
+		together = together && item.unrelayed == firstFence
 	}
 	if together { // one key stands for all, as is usual
-		all.offered = all.offered.with(o.teamKey(level, first), items[first].unrelayed.time)
-		all.offered = join(all.offered, o.released(items[first].unrelayed, first))
+		all.offered = all.offered.with(o.teamKey(level, first), firstFence.time)
+		all.offered = join(all.offered, o.released(firstFence, first))
 	}
 	var lastKnown *clock
-	for lane := range team.All() {
-		switch m := items[lane].unrelayed; {
+	for item := range items.spans(team) {
+		switch m := item.unrelayed; {
 		case m == nil:
 		case !together:
-			all.offered = join(all.offered, o.released(m, lane))
-		case m.knownAt(lane) != lastKnown:
-			lastKnown = m.knownAt(lane)
+			for lane := item.first; lane < item.end; lane++ {
+				all.offered = join(all.offered, o.released(m, lane))
+			}
+		case m.knownAt(item.first) != lastKnown:
+			lastKnown = m.knownAt(item.first)
 			all.offered = join(all.offered, lastKnown)
 		}
 	}
-	for lane := range team.All() {
-		if items[lane].seen != all.seen {
+	for item := range items.ownSpans(team) {
+		if item.seen != all.seen {
 			o.changed[s] = true
 		}
-		items[lane].relayed = all
-		items[lane].unrelayed = nil
+		item.relayed = all
+		item.unrelayed = nil
 	}
 }
 
@@ -276,7 +277,7 @@ func (o *order) synchronize(area *area, a *plugins.Access) {
 func (o *order) mayRelease(step atomicStep) bool {
 	for s := range spaces {
 		if o.matters[s] {
-			item := &o.items[s][step.lane]
+			item := o.items[s].at(step.lane)
 			if item.offered != nil || item.fenced[direct][0] != nil {
 				return true
 			}
@@ -311,7 +312,7 @@ func (o *order) read(l *location, step atomicStep) {
 			if there == nil {
 				continue
 			}
-			item, p := &o.items[s][step.lane], o.pathOf(space(s), step.space)
+			item, p := o.items[s].own(step.lane), o.pathOf(space(s), step.space)
 			read := clockRead{there, level, p, step.order}
 			if read == item.last {
 				continue
@@ -346,7 +347,7 @@ func (o *order) write(l *location, step atomicStep) {
 				continue
 			}
 			released := o.releasedBy(step, s, level)
-			write, item := clockWrite{l, released, level}, &o.items[s][step.lane]
+			write, item := clockWrite{l, released, level}, o.items[s].own(step.lane)
 			if write == item.lastWrite && !o.hasAtomicStores {
 				continue
 			}
@@ -362,7 +363,7 @@ func (o *order) write(l *location, step atomicStep) {
 
 // releasedBy returns what an atomic write releases of a space, as far as a level.
 func (o *order) releasedBy(step atomicStep, s space, level int) (released *clock) {
-	item, p := &o.items[s][step.lane], o.pathOf(s, step.space)
+	item, p := o.items[s].own(step.lane), o.pathOf(s, step.space)
 	if p == direct {
 		released = item.offered
 	}

@@ -18,6 +18,8 @@ type screen struct {
 	only  *bitmap // the lines to screen; nil for all
 	grain uint8   // log2 of the bytes in a cell; set by the first record
 	cells paged[screenCell]
+	// lines numbers those that have been touched, if only some are screened.
+	lines map[int64]int64
 	nodes paged[traceNode]
 	count uint32 // of nodes
 	spare uint32 // a list of nodes to use again
@@ -49,7 +51,7 @@ type listView struct {
 const unsetGrain = 0xff
 
 func newScreen(c *checker, a *area, only *bitmap) *screen {
-	return &screen{checker: c, area: a, only: only, grain: unsetGrain}
+	return &screen{checker: c, area: a, only: only, grain: unsetGrain, lines: map[int64]int64{}}
 }
 
 // passes takes in records, in their order, and reports whether they are sure to race with nothing so far.
@@ -85,7 +87,7 @@ func (s *screen) passesRecord(r *record) bool {
 		own := common | trace(group)<<groupShift | trace(local)
 		s.lane = lane
 		for index := offset >> grain; index <= (offset+r.size-1)>>grain && passes; index++ {
-			cell := s.cells.at(index, &s.area.store)
+			cell := s.cells.at(s.place(index), &s.area.store)
 			switch {
 			case cell.settled != 0 && !s.follows(own, cell.settled):
 				passes = false
@@ -102,6 +104,24 @@ func (s *screen) passesRecord(r *record) bool {
 		}
 	})
 	return passes
+}
+
+// place returns where in cells the cell of some index is. Scattered lines are kept side by side.
+func (s *screen) place(index int64) int64 {
+	if s.only == nil {
+		return index
+	}
+	return s.packedPlace(index)
+}
+
+func (s *screen) packedPlace(index int64) int64 {
+	perLine := int64(1) << (lineShift - s.grain)
+	number, isKnown := s.lines[index/perLine]
+	if !isKnown {
+		number = int64(len(s.lines))
+		s.lines[index/perLine] = number
+	}
+	return number*perLine + index%perLine
 }
 
 // settle reports whether an access follows those that share a cell. It then gives the cell a trace

@@ -53,16 +53,18 @@ func (u *Unit) Scan(how *code.ScanDetail, teamSize int, d, x, key *Register) {
 	u.Overwrite(d)
 	u.BeginShadow()
 	var restBuffer, membersBuffer [workitem.MaxLanes]uint16
+	var keys [workitem.MaxLanes]uint64
 	u.Batch.EachTeam(&u.Active.Lanes, teamSize, func(low, high int) {
 		rest := restBuffer[:0]
 		for lane := low; lane < high; lane++ {
 			if u.Active.Has(lane) {
 				rest = append(rest, uint16(lane))
+				keys[lane] = u.Lane(key, lane)
 			}
 		}
 		for len(rest) > 0 {
 			var members []uint16
-			members, rest = u.withFirstKey(key, rest, membersBuffer[:0])
+			members, rest = withFirstKey(&keys, rest, membersBuffer[:0])
 			u.combine(how, members, d, x)
 			if x.HasShadow() || key.HasShadow() {
 				u.shadowScan(how.Kind, members, d, x, key)
@@ -92,9 +94,15 @@ func (u *Unit) reduce(how *code.ScanDetail, teamSize int, d, x *Register) {
 func reduceTeam[T uint32 | uint64](how *code.ScanDetail, active *LaneSet, low int, values, results []T) {
 	first := active.Next(low)
 	total := values[first]
-	for lane := first + 1; lane < len(values); lane++ {
-		if active.Has(lane) {
-			total = T(how.Combine(uint64(total), uint64(values[lane])))
+	if how.Op.Narrow() == lanes.Or32 && active.CountSpan(first, len(values)) == len(values)-first { // as in a ballot
+		for _, value := range values[first+1:] {
+			total |= value
+		}
+	} else {
+		for lane := first + 1; lane < len(values); lane++ {
+			if active.Has(lane) {
+				total = T(how.Combine(uint64(total), uint64(values[lane])))
+			}
 		}
 	}
 	for lane := first; lane < len(results); lane++ {
@@ -117,14 +125,11 @@ func (u *Unit) IsSharedByTeams(x *Register, teamSize int) bool {
 }
 
 // withFirstKey splits some lanes into those that have the first one's key, and the rest.
-func (u *Unit) withFirstKey(key *Register, all, buffer []uint16) (members, rest []uint16) {
-	if key.IsUniform() {
-		return all, nil
-	}
-	wanted := u.Lane(key, int(all[0]))
+func withFirstKey(keys *[workitem.MaxLanes]uint64, all, buffer []uint16) (members, rest []uint16) {
+	wanted := keys[all[0]]
 	members, rest = buffer, all[:0]
 	for _, lane := range all {
-		if u.Lane(key, int(lane)) == wanted {
+		if keys[lane] == wanted {
 			members = append(members, lane)
 		} else {
 			rest = append(rest, lane)

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"github.com/oclsim/oclsim/interp/internal/lanes"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
 )
@@ -102,8 +103,10 @@ type ShuffleDetail struct {
 // their values, in rising order of lane.
 type ScanDetail struct {
 	Effect
-	Scope    memory.Scope
-	Kind     ScanKind
-	Combine  func(a, b uint64) uint64
+	Scope   memory.Scope
+	Kind    ScanKind
+	Combine func(a, b uint64) uint64
+	// Op is the lane operation that Combine is, or else lanes.NumOps.
+	Op       lanes.Op
 	Identity uint64 // what the first lane of an Exclusive scan gets
 }

@@ -132,13 +132,19 @@ type Binary = func(b *Builder, x, y Value) Value
 
 // Compile turns pure arithmetic on two values of at most 64 bits into a Go function of their bits.
 func Compile(t Type, build Binary) func(x, y uint64) uint64 {
+	f, _ := compile(t, build)
+	return f
+}
+
+// compile also returns the one lane operation that the function is, or else lanes.NumOps.
+func compile(t Type, build Binary) (func(x, y uint64) uint64, lanes.Op) {
 	b := NewBuilder()
 	x, y := b.Graph.NewParam(t.class()), b.Graph.NewParam(t.class())
 	root := build(b, Make(t, x), Make(t, y)).a
 	if op := root.Op; op < lanes.NumOps && len(root.Args) == 2 && root.Args[0] == x && root.Args[1] == y {
-		return func(x, y uint64) uint64 { return lanes.Scalar(op, x, y, 0) }
+		return func(x, y uint64) uint64 { return lanes.Scalar(op, x, y, 0) }, op
 	}
 	return func(x, y uint64) uint64 {
 		return flow.Evaluate(root, func(leaf *flow.Node) uint64 { return [2]uint64{x, y}[leaf.Imm] })
-	}
+	}, lanes.NumOps
 }

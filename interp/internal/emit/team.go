@@ -120,7 +120,8 @@ func (b *Builder) Scan(scope memory.Scope, kind code.ScanKind, combine Binary, x
 	if !key.Valid() {
 		key = b.Int(I32, 0)
 	}
-	d := &code.ScanDetail{Scope: scope, Kind: kind, Combine: Compile(x.Type, combine), Identity: identity.a.Imm}
+	d := &code.ScanDetail{Scope: scope, Kind: kind, Identity: identity.a.Imm}
+	d.Combine, d.Op = compile(x.Type, combine)
 	n := b.EffectWith(code.Scan, d, x.a, key.a)
 	return b.trim(b.Results(n, x.Type)[0])
 }
