@@ -65,6 +65,8 @@ type Options struct {
 	// Exclusive promises that nothing else touches the launch's buffers, so that they can be put back
 	// as they were. With Stalled, that need only hold while the launch is Speculative.
 	Exclusive bool `json:"-"`
+	// HostWaits says that the host listens for no signal, though it shares memory with the launch.
+	HostWaits bool `json:"-"`
 	// Timed says that the launch may be stopped at a deadline. As under a context that has one, nobody
 	// then speculates, since there might be no time for the second run.
 	Timed bool

@@ -21,10 +21,11 @@ import (
 // findings count. Trials come first, so that memory is left as the reference order leaves it. See also standIns.
 
 type trial struct {
-	seed     uint64
-	asked    bool // the user wants it, where otherwise it is only tried
-	undo     undoLog
-	standIns standIns // if it runs on those, and so has nothing to undo
+	seed uint64
+	// maySignal says that it goes on to change what the host shares, since the user wants it or nobody listens.
+	maySignal bool
+	undo      undoLog
+	standIns  standIns // if it runs on those, and so has nothing to undo
 	// hasCompany says that other commands are kept waiting meanwhile.
 	hasCompany bool
 	findings   []plugins.Finding
@@ -100,7 +101,8 @@ func (p *Program) startTrials(ctx context.Context, request Launch, options Optio
 		tried.untried = "the run was a quick one"
 		return tried, nil
 	}
-	model := trial{asked: options.Schedules > 0 || options.Deterministic, hasCompany: options.Stalled != nil}
+	asked := options.Schedules > 0 || options.Deterministic
+	model := trial{maySignal: asked || options.HostWaits, hasCompany: options.Stalled != nil}
 	options = forTrial(options)
 	l, err := p.bindLaunch(request, options, nil, false)
 	if err != nil {
@@ -108,7 +110,7 @@ func (p *Program) startTrials(ctx context.Context, request Launch, options Optio
 	}
 	if site := l.kernel.lastingSite(); site != nil {
 		tried.untried = site.Builtin + " cannot be undone"
-		if model.asked {
+		if asked {
 			return nil, fmt.Errorf("%v: cannot try other schedules, since %s", l.Place(site), tried.untried)
 		}
 		return tried, nil
@@ -121,7 +123,7 @@ func (p *Program) startTrials(ctx context.Context, request Launch, options Optio
 		defer concurrent.Unlock()
 	}
 
-	if !model.asked {
+	if !asked {
 		model.standIns = l.makeStandIns()
 	}
 	if model.standIns != nil && cmp.Or(options.Threads, runtime.GOMAXPROCS(0)) > 1 {
@@ -177,7 +179,7 @@ func (ts *trials) run(ctx context.Context, p *Program, request Launch, options O
 
 // beforeSignal gives up before an atomic or volatile access to memory in which the host may be listening.
 func (t *trial) beforeSignal(buffer *memory.Object) {
-	if buffer == nil || t.asked {
+	if buffer == nil || t.maySignal {
 		return
 	}
 	if root, _ := buffer.Root(); root.HostAddress != 0 {

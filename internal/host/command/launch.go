@@ -23,7 +23,9 @@ type Launch struct {
 	Program *device.Program
 	// Awaited says that the host will have seen the launch end before it issues any other command.
 	Awaited bool
-	Source  capture.Source
+	// HostWaits says that the host does nothing until then.
+	HostWaits bool
+	Source    capture.Source
 
 	// The rest is optional.
 	Plugin  plugins.Plugin         // the API's own
@@ -87,7 +89,7 @@ func (r *Runner) launch(ctx context.Context, l Launch, options device.Options, f
 	}
 	running := r.config.Recorder.Start(l.Launch)
 	running.Explain = l.Explain
-	options.Stalled = l.Stalled
+	options.Stalled, options.HostWaits = l.Stalled, l.HostWaits
 	options.Plugins = running.Plugins()
 	if l.Plugin != nil {
 		options.Plugins = append(options.Plugins, l.Plugin)

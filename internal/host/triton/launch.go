@@ -47,7 +47,7 @@ func (r *Runtime) run(k *kernel, q launchRequest) error {
 	}
 	launch := command.Launch{
 		Launch:  interp.Launch{Kernel: k.Kernel, Range: space, Args: args, SharedMem: k.shared},
-		Program: k.loaded, Source: k, Awaited: true,
+		Program: k.loaded, Source: k, Awaited: true, HostWaits: true,
 		Explain: func(f *plugins.Finding) { f.Locations = append(f.Locations, q.Origin.launchNotes(k.Kernel)...) },
 	}
 	return r.do("a launch", q.Origin, func(e *queue.Event) error { return r.context.Launch(e, launch) })
