@@ -164,7 +164,8 @@ define spir_kernel void @k(ptr addrspace(1) %in, ptr addrspace(1) %out) {
 }`
 	const items = 256
 	for _, last := range []uint64{5, items + 2} {
-		in, out, want := make([]uint64, items), make([]uint64, items), make([]uint64, items)
+		in, out := make([]uint64, items), make([]uint64, items)
+		want := make([]uint64, items)
 		for i := range in {
 			in[i] = uint64(i * 37 % items)
 		}

@@ -90,8 +90,10 @@ func inspectTexture(t *memory.Texture, property code.Property) uint64 {
 		return 0
 	}
 	return uint64([...]uint32{
-		code.TextureLevels:   uint32(len(t.Levels)),
-		code.TextureSamplerX: uint32(t.Samplers[0]), code.TextureSamplerY: uint32(t.Samplers[1]), code.TextureSamplerZ: uint32(t.Samplers[2]),
+		code.TextureLevels:    uint32(len(t.Levels)),
+		code.TextureSamplerX:  uint32(t.Samplers[0]),
+		code.TextureSamplerY:  uint32(t.Samplers[1]),
+		code.TextureSamplerZ:  uint32(t.Samplers[2]),
 		code.TextureBorderRed: t.Border[0], code.TextureBorderGreen: t.Border[1],
 		code.TextureBorderBlue: t.Border[2], code.TextureBorderAlpha: t.Border[3],
 	}[property])

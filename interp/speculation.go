@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"context"
 	"sync/atomic"
 
 	"github.com/oclsim/oclsim/memory"
@@ -22,7 +23,43 @@ type speculation struct {
 	failed atomic.Bool
 }
 
-func (s *speculation) release() { s.saved.release() }
+// runToEnd runs a launch, or a trial of it, and does so again if speculating fails. It returns the
+// launch that counts, which is nil if none could be made.
+func (p *Program) runToEnd(ctx context.Context, request Launch, options Options, t *trial) (*launch, Result, error) {
+	l, result, err := p.runOnce(ctx, request, options, t)
+	if l == nil {
+		return nil, result, err
+	}
+	defer l.speculation.saved.release()
+	if !l.speculation.failed.Load() {
+		return l, result, err
+	}
+	if ctx.Err() != nil {
+		return l, result, context.Cause(ctx)
+	}
+	if err := l.rollBack(); err != nil {
+		return l, result, err
+	}
+	options.Restart()
+	options.Restart = nil
+	return p.runOnce(ctx, request, options, t)
+}
+
+func (p *Program) runOnce(ctx context.Context, request Launch, options Options, t *trial) (*launch, Result, error) {
+	if options.Stalled != nil {
+		if isAnyRunning() { // it may be using the same buffers
+			options.Restart = nil
+		}
+		concurrent.RLock()
+		defer concurrent.RUnlock()
+	}
+	l, err := p.newLaunch(request, options, t, false)
+	if err != nil {
+		return nil, Result{}, err
+	}
+	result, err := l.run(ctx)
+	return l, result, err
+}
 
 // offerSpeculation lets plugins ask for it as they attach.
 func (l *launch) offerSpeculation(isExclusive bool) {

@@ -65,7 +65,8 @@ func (w *recorder) claimsFlagsEarly(t *accessLog) bool {
 	a := t.area
 	isOther := func(r *record) bool { return r.usage(memory.ScopeDevice) != flagWrite }
 	isOnlyWritten := a.phases[plainRead]|a.phases[atomicRead]|a.phases[atomicWrite] == 0
-	if !w.mayForget() || a.space == local || !isOnlyWritten || len(t.closed)+len(t.sinceBarrier) > 0 || slices.ContainsFunc(t.open, isOther) {
+	isAllOpen := len(t.closed)+len(t.sinceBarrier) == 0
+	if !w.mayForget() || a.space == local || !isOnlyWritten || !isAllOpen || slices.ContainsFunc(t.open, isOther) {
 		return false
 	}
 	if w.seeksSameValue(a) {
