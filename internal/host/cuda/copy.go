@@ -51,15 +51,14 @@ func (op *copyOperation) run(w *work) {
 	if op.to.Object == nil || !w.access(op.to, op.from) {
 		return
 	}
-	unlocked := w.context.rt.commands.Unlocked
 	if !op.to.isOnHost() {
-		unlocked(func() { must(op.to.CopyFrom(op.from.Region), cu.ErrorMemoryAllocation) })
+		w.transfer(func() { must(op.to.CopyFrom(op.from.Region), cu.ErrorMemoryAllocation) })
 		return
 	}
 	if !op.from.isPageable() {
 		w.context.rt.heap.commands.ReachHost(w.Event, op.from.Region)
 	}
-	unlocked(func() {
+	w.transfer(func() {
 		op.to.CopyBytesFrom(op.from.Region)
 		op.to.Define()
 	})

@@ -51,7 +51,7 @@ func (op *fillOperation) expectedUses(*heap) []hazard.Use { return usesOf(op.to)
 
 func (op *fillOperation) run(w *work) {
 	if op.to.Object != nil && w.access(op.to) {
-		w.context.rt.commands.Unlocked(func() { op.to.Fill(op.pattern) })
+		w.transfer(func() { op.to.Fill(op.pattern) })
 	}
 }
 

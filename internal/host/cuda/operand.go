@@ -105,3 +105,13 @@ func (w *work) access(operands ...operand) bool {
 	w.used = w.expected
 	return true
 }
+
+// transfer moves the bytes of a copy or a fill. While that has registered pages open it keeps the
+// lock, or a call could return to a host whose next access would not be seen.
+func (w *work) transfer(move func()) {
+	if w.HasOpenedPages() {
+		move()
+	} else {
+		w.context.rt.commands.Unlocked(move)
+	}
+}

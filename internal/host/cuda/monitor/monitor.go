@@ -124,6 +124,9 @@ func (m *Monitor) Start(c *Command, expected []hazard.Use) {
 	}
 }
 
+// HasOpenedPages reports whether a running command hides some of the host's accesses.
+func (c *Command) HasOpenedPages() bool { return len(c.lifted) > 0 }
+
 // End notes what a command did touch.
 func (m *Monitor) End(c *Command, uses []hazard.Use) {
 	m.Collect()
