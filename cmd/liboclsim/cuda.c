@@ -28,7 +28,7 @@ enum { MAX_CONFIGURATIONS = 4 };
 
 static _Thread_local struct {
   uint64_t id;
-  int flags; // FROM_STUB, from when a configuration is popped until the next call, and IN_CALLBACK
+  int flags; // IN_CALLBACK, and FROM_STUB or FROM_DRIVER for the next call alone
   unsigned configured;
   struct configuration configurations[MAX_CONFIGURATIONS];
 } thread;
@@ -70,7 +70,7 @@ static int enter(int index, int flags, void **args, const char *refused, uintptr
   call.args = args;
   call.refused = refused;
   call.stack.depth = 0;
-  thread.flags &= ~FROM_STUB;
+  thread.flags &= ~(FROM_STUB | FROM_DRIVER);
   if (caller != 0) oclsim_walk_stack(&call.stack, caller);
   return oclsimCallCUDA(&call);
 }
@@ -84,6 +84,8 @@ static int enter(int index, int flags, void **args, const char *refused, uintptr
 #include "cudaentries.h"
 
 int oclsimRefuse(const char *name) { return enter(0, AS_CUDA, NULL, name, RETURN_ADDRESS); }
+
+void oclsimEnterDriver(void) { thread.flags |= FROM_DRIVER; }
 
 static const char *describe(int error, int flags, int as_name) {
   return oclsim_is_forked() ? "the runtime cannot be used after a fork" : oclsimDescribeError(error, flags, as_name);

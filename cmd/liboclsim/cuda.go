@@ -64,7 +64,8 @@ func oclsimCallCUDA(c *C.struct_cuda_call) int32 {
 	entry := cudaEntries[c.index]
 	call := cuda.Call{
 		API: apiOf(c.flags), Thread: uint64(c.thread), Stack: stackOf(&c.stack),
-		PerThread: c.flags&C.PER_THREAD != 0, FromStub: c.flags&C.FROM_STUB != 0, InCallback: c.flags&C.IN_CALLBACK != 0,
+		PerThread: c.flags&C.PER_THREAD != 0, InCallback: c.flags&C.IN_CALLBACK != 0,
+		FromStub: c.flags&C.FROM_STUB != 0, FromDriver: c.flags&C.FROM_DRIVER != 0,
 	}
 	call.Name = string(call.API) + entry.name
 	var method func(*cuda.API)

@@ -12,7 +12,7 @@ struct call_stack {
 // oclsim_walk_stack fills in the calls in progress, from the one that returns to an address outwards.
 void oclsim_walk_stack(struct call_stack *stack, uintptr_t innermost);
 
-enum { AS_CUDA = 0, AS_HIP = 1, PER_THREAD = 2, FROM_STUB = 4, IN_CALLBACK = 8 };
+enum { AS_CUDA = 0, AS_HIP = 1, PER_THREAD = 2, FROM_STUB = 4, IN_CALLBACK = 8, FROM_DRIVER = 16 };
 
 // A cuda_call is a call of CUDA or HIP on its way to Go.
 struct cuda_call {

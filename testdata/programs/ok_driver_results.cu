@@ -18,6 +18,12 @@ int main() {
   EXPECT(isNamed(CUDA_ERROR_OUT_OF_MEMORY, "CUDA_ERROR_OUT_OF_MEMORY"));
   EXPECT(isNamed((CUresult)cudaErrorMisalignedAddress, "CUDA_ERROR_MISALIGNED_ADDRESS"));
 
+  // The driver's errors are not the runtime's last one, and do not displace it.
+  CHECK(cudaGetLastError());
+  GIVES(cudaErrorInvalidValue, cudaGetDeviceCount(nullptr));
+  EXPECT(cuDeviceGet(&device, 99) == CUDA_ERROR_INVALID_DEVICE);
+  GIVES(cudaErrorInvalidValue, cudaGetLastError());
+
   const char *text;
   EXPECT(cuGetErrorString(CUDA_ERROR_OUT_OF_MEMORY, &text) == CUDA_SUCCESS && strcmp(text, "out of memory") == 0);
   CUresult runtimeOnly = (CUresult)cudaErrorInvalidPitchValue;

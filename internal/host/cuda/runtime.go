@@ -72,6 +72,8 @@ type Call struct {
 	PerThread bool
 	// FromStub says that it is a launch with <<< >>>, whose status the program cannot see.
 	FromStub bool
+	// FromDriver says that it answers a call of the driver API, whose errors are not the thread's last.
+	FromDriver bool
 	// InCallback says that a host function makes it.
 	InCallback bool
 }

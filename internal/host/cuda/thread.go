@@ -39,15 +39,17 @@ func (r *Runtime) threadOf(id uint64) *thread {
 // fail gives the call its error.
 func (a *API) fail(failure *refusal) {
 	t := a.thread
-	if failure.status != t.lastError {
+	a.status = failure.status
+	if !a.call.FromDriver && failure.status != t.lastError {
 		a.rt.reportUnread(t)
+		t.lastError = failure.status
 	}
-	a.status, t.lastError = failure.status, failure.status
 	switch {
 	case failure.blame != hostMisuse:
 		a.rt.report(a.site(), failure)
 	case a.rt.config.CheckAPI:
 		a.rt.config.Recorder.Finding(failure.finding(a.site(), a.rt.failed(a.call.Name, failure, "")))
+	case a.call.FromDriver:
 	case a.call.FromStub || a.call.Stack.DiscardsResult():
 		t.keepUnread(&unreadError{site: a.site(), refusal: failure, stackKey: fmt.Sprint(a.call.Stack), count: 1})
 	}

@@ -209,30 +209,38 @@ typedef enum {
 } CUtensorMapL2promotion;
 typedef enum { CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE, CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA } CUtensorMapFloatOOBfill;
 
+// oclsimEnterDriver keeps the runtime's next call from setting the thread's last error.
+#ifdef __cplusplus
+extern "C"
+#endif
+void oclsimEnterDriver(void);
+#define __AS_DRIVER(call) (oclsimEnterDriver(), (CUresult)call)
+
 static __inline__ CUresult cuInit(unsigned flags) { return flags == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE; }
-static __inline__ CUresult cuDriverGetVersion(int *version) { return (CUresult)cudaDriverGetVersion(version); }
-static __inline__ CUresult cuDeviceGetCount(int *count) { return (CUresult)cudaGetDeviceCount(count); }
-static __inline__ CUresult cuCtxGetDevice(CUdevice *device) { return (CUresult)cudaGetDevice(device); }
-static __inline__ CUresult cuCtxSynchronize(void) { return (CUresult)cudaDeviceSynchronize(); }
-static __inline__ CUresult cuMemGetInfo(size_t *available, size_t *total) { return (CUresult)cudaMemGetInfo(available, total); }
+static __inline__ CUresult cuDriverGetVersion(int *version) { return __AS_DRIVER(cudaDriverGetVersion(version)); }
+static __inline__ CUresult cuDeviceGetCount(int *count) { return __AS_DRIVER(cudaGetDeviceCount(count)); }
+static __inline__ CUresult cuCtxGetDevice(CUdevice *device) { return __AS_DRIVER(cudaGetDevice(device)); }
+static __inline__ CUresult cuCtxSynchronize(void) { return __AS_DRIVER(cudaDeviceSynchronize()); }
+static __inline__ CUresult cuMemGetInfo(size_t *available, size_t *total) { return __AS_DRIVER(cudaMemGetInfo(available, total)); }
 
 static __inline__ CUresult cuDeviceGet(CUdevice *device, int ordinal)
 {
     if (!device)
         return CUDA_ERROR_INVALID_VALUE;
     *device = ordinal;
-    return (CUresult)cudaInitDevice(ordinal, 0, 0);
+    return __AS_DRIVER(cudaInitDevice(ordinal, 0, 0));
 }
 
 static __inline__ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device)
 {
     if (attribute != CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED && attribute != CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED)
-        return (CUresult)cudaDeviceGetAttribute(value, (enum cudaDeviceAttr)attribute, device);
+        return __AS_DRIVER(cudaDeviceGetAttribute(value, (enum cudaDeviceAttr)attribute, device));
     if (!value)
         return CUDA_ERROR_INVALID_VALUE;
     *value = 0;
     return CUDA_SUCCESS;
 }
+#undef __AS_DRIVER
 
 static __inline__ CUresult cuGetErrorName(CUresult result, const char **name)
 {
