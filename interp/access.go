@@ -55,7 +55,10 @@ func (m *accessUnit) init(unit *alu.Unit, bindings *bindings, events *notifier, 
 func (m *accessUnit) access(f *frame, in *code.Instr, d *code.AccessDetail) {
 	m.regs = f.regs
 	m.events.visit(d.Site)
-	m.activity.polled = m.activity.polled || d.Site.Volatile
+	if d.Site.Volatile {
+		m.activity.polled = true
+		m.activity.peeked = m.activity.peeked || d.Site.Reads
+	}
 	if id, isOne := m.oneObject(f, d); isOne {
 		b, active := m.bindings.get(id), &m.alu.Active
 		if permits(b, d.Site, &active.Lanes) && m.reach.locate(f.regs, d, active, b, m.events.wants(d.Site)) {

@@ -123,7 +123,7 @@ func (r *runner) execute(f *frame, in *code.Instr) {
 func (r *runner) repeat(f *frame, in *code.Instr) {
 	l, s := f.hot.loopEndingAt(f.pc), r.flow.strand
 	r.flow.repeat(&f.code.Edges[in.Imm])
-	r.progress.afterIteration(in, l.Body)
+	r.progress.afterIteration(in, l)
 	isFavoured := r.meter.favoursSolo(l) || r.launch.eager
 	hasYielded := r.flow.strand != s || r.flow.frame != f || f.pc != l.Start
 	if isFavoured && l.maySolo && !hasYielded {

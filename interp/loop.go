@@ -7,6 +7,7 @@ import (
 	"github.com/oclsim/oclsim/interp/internal/jit"
 	"github.com/oclsim/oclsim/memory"
 	"github.com/oclsim/oclsim/plugins"
+	"github.com/oclsim/oclsim/program"
 )
 
 // A loop is what one runner knows of one.
@@ -23,6 +24,8 @@ type loop struct {
 	exchanges bool
 	// barredIn is the bindings' generation, if going solo has turned out badly in this batch.
 	barredIn uint64
+	// deciders is made when it is first probed.
+	deciders map[int32][]code.Reg
 
 	// These are made when it first goes solo.
 	compiled *jit.Loop
@@ -68,6 +71,28 @@ func exchangesLocally(sites []*plugins.Site, kernel *code.Kernel) bool {
 }
 
 func (l *loop) holds(other *loop) bool { return l.hot == other.hot && l.Holds(other.Body) }
+
+// decidersAt returns the registers that decide what the loop does from its header, or from one inside it.
+func (l *loop) decidersAt(header int32) []code.Reg {
+	if l.deciders == nil {
+		l.deciders = l.hot.function.Deciders(l.Body, l.isLibraryAssertion)
+	}
+	return l.deciders[header]
+}
+
+// isLibraryAssertion reports whether a block only fails in a library. libcu++ has one in each wait,
+// on the time for which it sleeps.
+func (l *loop) isLibraryAssertion(pc int32) bool {
+	instrs := l.hot.function.Instrs
+	for code.IsSilent(instrs[pc].Op) {
+		pc++
+	}
+	if instrs[pc].Op != code.Native || instrs[pc+1].Op != code.Trap {
+		return false
+	}
+	stack := instrs[pc].Site().Stack(l.hot.kernel.source)
+	return len(stack) > 0 && program.IsLibrary(stack[0].File)
+}
 
 // isOrderFree reports whether, in a kernel without races, nothing shows in what order lanes run an instruction.
 func isOrderFree(in *code.Instr, kernel *code.Kernel) bool {

@@ -39,6 +39,7 @@ func usualForm(k *program.Kernel) form { return form{k, lower.Options{Marked: pl
 
 type compiled struct {
 	*code.Kernel
+	source  *program.Program
 	err     error
 	objects []*plugins.Object // by ID; those of arguments are templates
 	// privateSize and localSize are the bytes that a work-item and a group declare.
@@ -104,7 +105,7 @@ func (p *Program) compile(f form) *compiled {
 	defer p.mu.Unlock()
 	c := p.kernels[f]
 	if c == nil {
-		c = &compiled{}
+		c = &compiled{source: p.source}
 		c.Kernel, c.err = lower.Kernel(f.kernel, p.externals, f.Options)
 		if c.err == nil {
 			c.atomicsEnd = c.Entry.AtomicsEnd()

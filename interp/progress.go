@@ -15,10 +15,10 @@ import (
 // for another batch. So after some iterations it yields.
 //
 // Any loop may be stuck. Now and then, at growing intervals, the strand is probed for a while: if
-// it comes round to the same place with the same registers, and then does so again leaving memory as
-// it found it, it will go on so for ever unless someone else changes memory. It yields as a suspect,
-// and is probed from the start of each later run. When a whole round of all that is left of a
-// launch ends that way, the launch hangs.
+// it comes round to the same place with the same deciding registers, and then does so again leaving
+// memory as it found it, it will go on so for ever unless someone else changes memory. It yields as
+// a suspect, and is probed from the start of each later run. When a whole round of all that is left
+// of a launch ends that way, the launch hangs.
 
 const (
 	pollInterval = 1024 // iterations between checks for a stop
@@ -56,7 +56,7 @@ type progressState struct {
 	waited, quota int
 	idle          int // iterations in a row
 	patience      int
-	polls         int // iterations in a row that polled, and got nothing from an atomic
+	polls         int // iterations in a row that polled, other than by atomics that all got something
 	// preempted says that a random order wants another batch to run, and draws counts its choices.
 	preempted bool
 	draws     uint64
@@ -78,6 +78,8 @@ type spinner struct {
 // activity is what the current strand has done to shared memory in this iteration of a loop.
 type activity struct {
 	polled, changed bool
+	// peeked says that it made a volatile read.
+	peeked bool
 	// asked says that an atomic's result was used, if only by being stored.
 	asked bool
 	// fruitless says that some such atomic changed nothing.
@@ -149,10 +151,10 @@ func (p *progress) isWaiting() bool {
 func (p *progress) hasPolledLong() bool { return p.polls >= firstQuota*busyIterations }
 
 // afterIteration is called just after a back edge.
-func (p *progress) afterIteration(loop *code.Instr, body *code.Body) {
-	spins := p.flow.frame.code.Edges[loop.Imm].Spins
+func (p *progress) afterIteration(backEdge *code.Instr, l *loop) {
+	spins := p.flow.frame.code.Edges[backEdge.Imm].Spins
 	p.fuel--
-	if p.fuel <= 0 && p.poll(loop, body, spins) {
+	if p.fuel <= 0 && p.poll(backEdge, l, spins) {
 		return
 	}
 	if spins {
@@ -172,7 +174,7 @@ func (p *progress) spin() {
 	}
 	s.iterations++
 	p.polls++
-	if did.asked && !did.fruitless { // as when it takes work from a queue
+	if did.asked && !did.fruitless && !did.peeked { // as when it takes work from a queue
 		p.polls = 0
 	}
 	if did.changed {
@@ -196,10 +198,10 @@ func (p *progress) spin() {
 }
 
 // poll is called when the fuel runs out. It reports whether the lanes yielded.
-func (p *progress) poll(loop *code.Instr, body *code.Body, spins bool) bool {
+func (p *progress) poll(backEdge *code.Instr, l *loop, spins bool) bool {
 	p.launch.checkStop()
 	if p.probe != nil {
-		return p.advanceProbe(loop, body)
+		return p.advanceProbe(backEdge, l)
 	}
 	p.fuel = pollInterval
 	p.iterations += pollInterval
@@ -264,26 +266,26 @@ func (p *progress) endProbe() {
 }
 
 // advanceProbe takes in one more iteration, and reports whether the lanes yielded as a suspect.
-func (p *progress) advanceProbe(loop *code.Instr, body *code.Body) bool {
+func (p *progress) advanceProbe(backEdge *code.Instr, l *loop) bool {
 	probe, journal := p.probe, &p.bindings.journal
 	if journal.overflowed {
 		p.endProbe()
 		return false
 	}
-	if loop == probe.restartAt {
+	if backEdge == probe.restartAt {
 		p.endProbe()
 		p.startProbe(probe.window, false)
 		return false
 	}
 	depth := len(p.flow.strand.frames)
-	if probe.outermost == nil || depth < probe.depth || depth == probe.depth && body.End > probe.end {
-		probe.outermost = loop
-		probe.depth, probe.end = depth, body.End
+	if probe.outermost == nil || depth < probe.depth || depth == probe.depth && l.End > probe.end {
+		probe.outermost = backEdge
+		probe.depth, probe.end = depth, l.End
 	}
 	probe.left--
 	switch {
-	case probe.restartAt != nil || !p.repeats(body):
-	case loop != probe.outermost:
+	case probe.restartAt != nil || !p.repeats(l):
+	case backEdge != probe.outermost:
 		probe.left = probe.window
 		probe.restartAt = probe.outermost
 	case !journal.isLogging():
@@ -311,8 +313,8 @@ func (p *progress) yieldAsSuspect() {
 	p.launch.sawStuck.Store(true)
 }
 
-// repeats reports whether the active lanes are where they were, with the same inputs to their loop.
-func (p *progress) repeats(body *code.Body) bool {
+// repeats reports whether the active lanes are where they were, with the same in all that decides their loop.
+func (p *progress) repeats(l *loop) bool {
 	samePlace := func(f, g *frame) bool { return f.code == g.code && f.pc == g.pc }
 	s, probe := p.flow.strand, p.probe
 	if probe.strand != s || probe.lanes != p.alu.Active.Lanes || !slices.EqualFunc(s.frames, probe.frames, samePlace) {
@@ -320,7 +322,7 @@ func (p *progress) repeats(body *code.Body) bool {
 	}
 	now, before := s.top().regs, probe.frames[len(probe.frames)-1].regs
 	for _, uniform := range [...]bool{true, false} { // the cheap ones first
-		for _, reg := range body.Inputs {
+		for _, reg := range l.decidersAt(l.Start) {
 			x, y := &now[reg], &before[reg]
 			if uniform == (x.IsUniform() && y.IsUniform()) && !p.agree(x, y) {
 				return false

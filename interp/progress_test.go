@@ -231,7 +231,7 @@ done:
 	}
 }
 
-// The loop counts its turns, so never repeats, and tests what the atomic saw only through memory.
+// The loop bounds its turns, so never repeats, and tests what the atomic saw only through memory.
 func TestCountedWaitThroughMemoryLetsOthersRun(t *testing.T) {
 	text := "@seen = internal addrspace(3) global i64 undef\n" + kernel(`
   %waits = icmp eq i64 %g, 0
@@ -242,7 +242,9 @@ poll:
   store i64 %flag, ptr addrspace(3) @seen
   %next = add i64 %turn, 1
   %back = load i64, ptr addrspace(3) @seen
-  %again = icmp eq i64 %back, 0
+  %unset = icmp eq i64 %back, 0
+  %patient = icmp ne i64 %next, -1
+  %again = and i1 %unset, %patient
   br i1 %again, label %poll, label %done
 done:
   %waited = icmp ne i64 %next, 0

@@ -288,7 +288,7 @@ func (s *soloist) afterIteration() bool {
 	}
 	s.launch.checkStop()
 	wasLogging := s.bindings.journal.isLogging()
-	s.isStuck = s.probe.advance(s.frame, l.Written, s.iterations, &s.bindings)
+	s.isStuck = s.probe.advance(s.frame, l, s.iterations, &s.bindings)
 	s.progress.fuel = s.probe.fuel()
 	if s.progress.fuel > 1 || wasLogging != s.bindings.journal.isLogging() { // objects may also have been freed
 		l.slots.refreshAll()

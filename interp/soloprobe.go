@@ -7,11 +7,12 @@ import (
 )
 
 // A soloProbe is a probe for a lane that runs solo: at growing intervals it finds out whether the
-// lane comes round to the same registers, and then again with memory as it was.
+// lane comes round to the same deciding registers, and then again with memory as it was.
 type soloProbe struct {
 	next         int // the iteration at which it starts
 	window, left int
 	pc           int32
+	regs         []code.Reg
 	values       []uint64
 }
 
@@ -26,10 +27,10 @@ func (p *soloProbe) fuel() int {
 }
 
 // advance is called at a loop's header, and reports whether the lane is stuck.
-func (p *soloProbe) advance(f *frame, regs []code.Reg, iterations int, bindings *bindings) (isStuck bool) {
+func (p *soloProbe) advance(f *frame, l *loop, iterations int, bindings *bindings) (isStuck bool) {
 	if p.left == 0 {
 		if iterations >= p.next {
-			p.begin(f, regs, iterations)
+			p.begin(f, l.decidersAt(f.pc), iterations)
 		}
 		return false
 	}
@@ -38,7 +39,7 @@ func (p *soloProbe) advance(f *frame, regs []code.Reg, iterations int, bindings 
 	switch {
 	case journal.overflowed:
 		p.left = 0
-	case f.pc != p.pc || !slices.EqualFunc(regs, p.values, func(reg code.Reg, bits uint64) bool { return f.regs[reg].Bits == bits }):
+	case f.pc != p.pc || !slices.EqualFunc(p.regs, p.values, func(reg code.Reg, bits uint64) bool { return f.regs[reg].Bits == bits }):
 	case !journal.isLogging():
 		p.left = p.window
 		bindings.logWrites()
@@ -55,7 +56,8 @@ func (p *soloProbe) begin(f *frame, regs []code.Reg, iterations int) {
 	p.next = 4 * iterations
 	p.window = max(minWindow, iterations/probeShare/4)
 	p.left = p.window
-	p.pc, p.values = f.pc, p.values[:0]
+	p.pc, p.regs = f.pc, regs
+	p.values = p.values[:0]
 	for _, reg := range regs {
 		p.values = append(p.values, f.regs[reg].Bits)
 	}

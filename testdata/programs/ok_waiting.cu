@@ -25,7 +25,9 @@ __global__ void answer(volatile int *question, volatile int *reply, int rounds) 
 
 // Blocks that order one another, and change memory all the while that they wait.
 __global__ void countWhileWaiting(volatile int *flag, unsigned *tries, unsigned *finished) {
-  while (*flag == 0) atomicAdd(tries, 1);
+  unsigned last = 0;
+  while (*flag == 0) last = atomicAdd(tries, 1);
+  atomicMax(tries, last);
   __threadfence();
   if (atomicAdd(finished, 1) == gridDim.x - 1) finished[1] += 7;
 }
