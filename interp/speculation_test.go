@@ -1,11 +1,13 @@
 package interp_test
 
 import (
+	"context"
 	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/oclsim/oclsim/internal/test/irtest"
 	"github.com/oclsim/oclsim/interp"
@@ -72,6 +74,26 @@ func TestARestartedLaunchTakesEffectOnce(t *testing.T) {
 				t.Errorf("restarted %d times, want %d", restarts, c.restarts)
 			}
 		})
+	}
+}
+
+// There might be no time left for the second run, which alone can explain a race.
+func TestALaunchWithATimeLimitDoesNotSpeculate(t *testing.T) {
+	withDeadline, cancel := context.WithTimeout(t.Context(), time.Hour)
+	defer cancel()
+	for _, c := range []struct {
+		ctx      context.Context
+		timed    bool
+		restarts int
+	}{{t.Context(), false, 1}, {t.Context(), true, 0}, {withDeadline, false, 0}} {
+		k, restarts := irtest.Load(t, fmt.Sprintf(addsOne, "b")), 0
+		options := interp.Options{Plugins: []plugins.Plugin{doubter{}}, BatchLanes: 1, Restart: func() { restarts++ }, Timed: c.timed}
+		if _, err := k.Launch(c.ctx, irtest.Line(64, 8), options, make([]uint64, 64), make([]uint64, 64)); err != nil {
+			t.Fatal(err)
+		}
+		if restarts != c.restarts {
+			t.Errorf("%+v: restarted %d times", c, restarts)
+		}
 	}
 }
 
