@@ -65,7 +65,7 @@ func (s *deciderSearch) pass() (grew bool) {
 	var ahead *future
 	for pc := s.body.End - 1; pc >= s.body.Start; pc-- {
 		in := &s.f.Instrs[pc]
-		matters := false
+		var matters bool
 		if isTerminator(in.Op) {
 			ahead, matters = s.beforeEdges(in)
 		} else {
