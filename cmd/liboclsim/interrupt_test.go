@@ -42,7 +42,7 @@ func (in installation) interrupt(t *testing.T, command string, s syscall.Signal)
 }
 
 func (in installation) stopping(t *testing.T) {
-	stopped := []string{"[data-race]", "64 work-items stopped here", "while (!data[1])", "0 of 1 group finished"}
+	stopped := []string{"[data-race]", "64 work-items stopped here", "while (state != data[1])", "0 of 1 group finished"}
 	for name, test := range map[string]struct {
 		command string
 		signal  syscall.Signal

@@ -24,13 +24,14 @@ static const char *source =
     "  *out = read_imagef(image, sampler, (float2)(1.5f, 0.5f)).x;\n"
     "}\n";
 
+// The loop is no hang, which would end the launch: its state takes 2^64 - 1 steps to reach 0.
 static const char *endless_source =
     "kernel void endless(global int *data) {\n"
     "  data[0] = get_global_id(0);\n"
     "  data[-1] = 0;\n"
-    "  ulong count = 0;\n"
-    "  while (!data[1]) count++;\n"
-    "  data[2] = count;\n"
+    "  ulong state = 1;\n"
+    "  while (state != data[1]) state = state * 5 + 1;\n"
+    "  data[2] = state;\n"
     "}\n";
 
 static cl_device_id device;
