@@ -3,8 +3,10 @@ package collective
 import (
 	"github.com/oclsim/oclsim/interp/internal/builtin/call"
 	"github.com/oclsim/oclsim/interp/internal/builtin/memmodel"
+	"github.com/oclsim/oclsim/interp/internal/code"
 	"github.com/oclsim/oclsim/interp/internal/emit"
 	"github.com/oclsim/oclsim/memory"
+	"github.com/oclsim/oclsim/plugins"
 	"github.com/oclsim/oclsim/workitem"
 )
 
@@ -22,6 +24,10 @@ func FindHeaderFunction(name string) call.Entry {
 			awaitTile(c, "a tile's shuffle", emit.Value{})
 			return []emit.Value{c.Shuffle(memory.ScopeGroup, c.Integer(1), c.Integer(2))}
 		}
+	case "arrive":
+		return arriveAtSplitBarrier
+	case "pass":
+		return passSplitBarrier
 	case "copy": // to, from, size, bytes to read
 		return func(c *call.Call) []emit.Value {
 			size := int64(c.Immediate(2))
@@ -48,4 +54,23 @@ func awaitTile(c *call.Call, name string, fences emit.Value) {
 	c.Require(width > 0 && width <= workitem.MaxGroupSize)
 	c.Here.Builtin = name
 	c.Converge(emit.Barrier{Scope: memory.ScopeGroup, Width: int(width), Fences: fences, ExcuseExited: true})
+}
+
+// splitBarrier is how the plugins know a block's barrier_arrive and barrier_wait: by the first free number.
+const splitBarrier = code.NumberedBarriers
+
+func arriveAtSplitBarrier(c *call.Call) []emit.Value {
+	c.Here.Builtin = "barrier_arrive"
+	c.Sync(plugins.SyncArrive, c.Int(emit.I32, splitBarrier), emit.Value{})
+	return nil
+}
+
+// passSplitBarrier gathers the block without a fence, so that only what came before each arrival is ordered.
+func passSplitBarrier(c *call.Call) []emit.Value {
+	c.Here.Builtin = "barrier_wait"
+	c.Converge(emit.Barrier{Scope: memory.ScopeGroup, ExcuseExited: true})
+	number := c.Int(emit.I32, splitBarrier)
+	c.Sync(plugins.SyncComplete, number, emit.Value{})
+	c.Sync(plugins.SyncPass, number, emit.Value{})
+	return nil
 }

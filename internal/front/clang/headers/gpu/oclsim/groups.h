@@ -5,6 +5,8 @@
 
 extern "C" __device__ void __oclsim_group_sync(unsigned width);
 extern "C" __device__ int __oclsim_group_shuffle(unsigned width, int value, unsigned rank_in_block);
+extern "C" __device__ void __oclsim_group_arrive();
+extern "C" __device__ void __oclsim_group_pass();
 
 // oclsim knows a grid's barrier by these two names: see package gridsync.
 extern "C" __device__ inline __attribute__((noinline)) void __oclsim_grid_wait(const unsigned *phase, unsigned mine)
@@ -72,6 +74,15 @@ class thread_block : public thread_group {
 public:
     __device__ thread_block() : thread_group(0) {}
     static __device__ void sync() { __syncthreads(); }
+
+    struct arrival_token {};
+    static __device__ arrival_token barrier_arrive()
+    {
+        __oclsim_group_arrive();
+        return {};
+    }
+    static __device__ void barrier_wait(arrival_token &&) { __oclsim_group_pass(); }
+
     static __device__ unsigned thread_rank() { return __detail::rank_in_block(); }
     static __device__ unsigned num_threads() { return __detail::block_size(); }
     static __device__ unsigned size() { return num_threads(); }
@@ -93,23 +104,40 @@ public:
     static __device__ dim3 dim_blocks() { return dim3(gridDim.x, gridDim.y, gridDim.z); }
     static __device__ dim3 group_dim() { return dim_blocks(); }
 
+    // The phase at which a block arrived, which only its first thread knows.
+    typedef unsigned arrival_token;
+
     // The last block to arrive wraps the count to 0 and starts the next phase.
-    static __device__ void sync()
+    static __device__ arrival_token barrier_arrive()
     {
-        static __device__ unsigned arrived, phase;
+        static __device__ unsigned arrived;
         __syncthreads();
-        if (__detail::rank_in_block() == 0) {
-            unsigned mine = atomicAdd(&phase, 0);
-            unsigned last = num_blocks() - 1;
+        if (__detail::rank_in_block() != 0)
+            return 0;
+        unsigned mine = atomicAdd(__phase(), 0);
+        unsigned last = num_blocks() - 1;
+        __threadfence();
+        if (atomicInc(&arrived, last) == last) {
             __threadfence();
-            if (atomicInc(&arrived, last) == last) {
-                __threadfence();
-                atomicExch(&phase, mine + 1);
-            }
-            __oclsim_grid_wait(&phase, mine);
+            atomicExch(__phase(), mine + 1);
+        }
+        return mine;
+    }
+    static __device__ void barrier_wait(arrival_token &&mine)
+    {
+        if (__detail::rank_in_block() == 0) {
+            __oclsim_grid_wait(__phase(), mine);
             __threadfence();
         }
         __syncthreads();
+    }
+    static __device__ void sync() { barrier_wait(barrier_arrive()); }
+
+private:
+    static __device__ unsigned *__phase()
+    {
+        static __device__ unsigned phase;
+        return &phase;
     }
 };
 
@@ -236,37 +264,6 @@ template <class _Group> __DEVICE void sync(const _Group &group) { group.sync(); 
 template <class _Group> __DEVICE auto thread_rank(const _Group &group) { return group.thread_rank(); }
 template <class _Group> __DEVICE auto group_size(const _Group &group) { return group.size(); }
 
-template <class _Tp> struct plus { __device__ _Tp operator()(_Tp a, _Tp b) const { return a + b; } };
-template <class _Tp> struct less { __device__ _Tp operator()(_Tp a, _Tp b) const { return b < a ? b : a; } };
-template <class _Tp> struct greater { __device__ _Tp operator()(_Tp a, _Tp b) const { return a < b ? b : a; } };
-template <class _Tp> struct bit_and { __device__ _Tp operator()(_Tp a, _Tp b) const { return a & b; } };
-template <class _Tp> struct bit_or { __device__ _Tp operator()(_Tp a, _Tp b) const { return a | b; } };
-template <class _Tp> struct bit_xor { __device__ _Tp operator()(_Tp a, _Tp b) const { return a ^ b; } };
-
-template <class _Group, class _Tp, class _Op = plus<_Tp>> __DEVICE _Tp inclusive_scan(const _Group &group, _Tp value, _Op op = {})
-{
-    for (unsigned delta = 1; delta < group.size(); delta *= 2) {
-        _Tp before = group.shfl_up(value, delta);
-        if (group.thread_rank() >= delta)
-            value = op(value, before);
-    }
-    return value;
-}
-template <class _Group, class _Tp, class _Op = plus<_Tp>> __DEVICE _Tp exclusive_scan(const _Group &group, _Tp value, _Op op = {})
-{
-    _Tp before = group.shfl_up(inclusive_scan(group, value, op), 1);
-    return group.thread_rank() == 0 ? _Tp{} : before;
-}
-template <class _Tp, class _Op> __DEVICE _Tp reduce(const coalesced_group &group, _Tp value, _Op op)
-{
-    return group.shfl(inclusive_scan(group, value, op), group.size() - 1);
-}
-template <unsigned _Size, class _Parent, class _Tp, class _Op> __DEVICE _Tp reduce(const thread_block_tile<_Size, _Parent> &tile, _Tp value, _Op op)
-{
-    for (unsigned flip = _Size / 2; flip > 0; flip /= 2)
-        value = op(value, tile.shfl_xor(value, flip));
-    return value;
-}
 template <class _Group, class _Function, class... _Args> __DEVICE void invoke_one(const _Group &group, _Function &&f, _Args &&...args)
 {
     if (group.thread_rank() == 0)
@@ -303,3 +300,5 @@ template <unsigned _Stages, class _Group> __DEVICE void wait_prior(const _Group 
 }
 template <class _Group> __DEVICE void wait(const _Group &group) { wait_prior<0>(group); }
 } // namespace cooperative_groups
+
+#include "group_reductions.h"
