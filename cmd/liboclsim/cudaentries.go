@@ -1278,6 +1278,11 @@ var cudaEntries = [...]cudaEntry{
 			b.LtMatmulDescCreate(arg[*cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2))
 		})
 	}},
+	{"blasLtMatmulDescInit", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.LtMatmulDescInit(arg[cu.Handle](p, 0), arg[int32](p, 1), arg[int32](p, 2))
+		})
+	}},
 	{"blasLtMatmulDescDestroy", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
 			b.LtMatmulDescDestroy(arg[cu.Handle](p, 0))
@@ -1298,6 +1303,11 @@ var cudaEntries = [...]cudaEntry{
 			b.LtMatrixLayoutCreate(arg[*cu.Handle](p, 0), arg[blas.Type](p, 1), arg[int64](p, 2), arg[int64](p, 3), arg[int64](p, 4))
 		})
 	}},
+	{"blasLtMatrixLayoutInit", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.LtMatrixLayoutInit(arg[cu.Handle](p, 0), arg[blas.Type](p, 1), arg[int64](p, 2), arg[int64](p, 3), arg[int64](p, 4))
+		})
+	}},
 	{"blasLtMatrixLayoutDestroy", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
 			b.LtMatrixLayoutDestroy(arg[cu.Handle](p, 0))
@@ -1316,6 +1326,11 @@ var cudaEntries = [...]cudaEntry{
 	{"blasLtMatmulPreferenceCreate", func(a *cuda.API, p arguments) {
 		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
 			b.LtMatmulPreferenceCreate(arg[*cu.Handle](p, 0))
+		})
+	}},
+	{"blasLtMatmulPreferenceInit", func(a *cuda.API, p arguments) {
+		cuda.CallBLAS(a, blas.Float, func(b *cuda.BLAS) {
+			b.LtMatmulPreferenceInit(arg[cu.Handle](p, 0))
 		})
 	}},
 	{"blasLtMatmulPreferenceDestroy", func(a *cuda.API, p arguments) {

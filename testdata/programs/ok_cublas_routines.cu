@@ -133,8 +133,9 @@ void matmul(Array<float> &a, Array<float> &b, Array<float> &c, cublasLtEpilogue_
     const int64_t leading = 8;
     cublasLtHandle_t lt;
     cublasLtCreate(&lt);
-    cublasLtMatmulDesc_t how;
-    cublasLtMatmulDescCreate(&how, CUBLAS_COMPUTE_32F, CUDA_R_32F);
+    cublasLtMatmulDescOpaque_t storage;
+    cublasLtMatmulDesc_t how = &storage;
+    cublasLtMatmulDescInit(how, CUBLAS_COMPUTE_32F, CUDA_R_32F);
     cublasLtMatmulDescSetAttribute(how, CUBLASLT_MATMUL_DESC_TRANSB, &opB, sizeof opB);
     cublasLtMatmulDescSetAttribute(how, CUBLASLT_MATMUL_DESC_EPILOGUE, &epilogue, sizeof epilogue);
     cublasLtMatmulDescSetAttribute(how, CUBLASLT_MATMUL_DESC_BIAS_POINTER, &bias.data, sizeof bias.data);
@@ -151,7 +152,6 @@ void matmul(Array<float> &a, Array<float> &b, Array<float> &c, cublasLtEpilogue_
     d.show("D", status);
     bias.show("bias", status);
     aux.show("aux", status);
-    cublasLtMatmulDescDestroy(how);
     cublasLtDestroy(lt);
 }
 

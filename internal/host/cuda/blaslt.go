@@ -55,35 +55,61 @@ func (b *BLAS) LtCreate(created *cu.Handle) { b.Create(created) }
 // LtDestroy is cublasLtDestroy.
 func (b *BLAS) LtDestroy(h cu.Handle) { b.Destroy(h) }
 
-// LtMatmulDescCreate is cublasLtMatmulDescCreate.
-func (b *BLAS) LtMatmulDescCreate(created *cu.Handle, compute, scale int32) {
-	store(created, b.objects().products.add(&descriptor{
+func newProduct(compute, scale int32) *descriptor {
+	return &descriptor{
 		productComputeType: {4, int64(compute)}, productScaleType: {4, int64(scale)}, productPointerMode: {size: 4},
 		productOperationA: {size: 4}, productOperationB: {size: 4}, productEpilogue: {4, epilogueNone},
 		productBias: {size: 8}, productBiasStride: {size: 8}, productBiasType: {4, typeOfResult},
 		productAux: {size: 8}, productAuxLeading: {size: 8}, productAuxStride: {size: 8},
 		productSMCount: {size: 4}, productFastSums: {size: 1},
-	}))
+	}
 }
 
-// LtMatrixLayoutCreate is cublasLtMatrixLayoutCreate.
-func (b *BLAS) LtMatrixLayoutCreate(created *cu.Handle, t blas.Type, rows, columns, leading int64) {
-	store(created, b.objects().layouts.add(&descriptor{
+func newLayout(t blas.Type, rows, columns, leading int64) *descriptor {
+	return &descriptor{
 		layoutType: {4, int64(t)}, layoutOrder: {size: 4}, layoutRows: {8, rows}, layoutColumns: {8, columns},
 		layoutLeading: {8, leading}, layoutBatchCount: {4, 1}, layoutBatchStride: {size: 8},
-	}))
+	}
 }
 
-// LtMatmulPreferenceCreate is cublasLtMatmulPreferenceCreate. No preference matters, since there is one algorithm.
-func (b *BLAS) LtMatmulPreferenceCreate(created *cu.Handle) {
+// newPreference returns attributes of which none matters, since there is one algorithm.
+func newPreference() *descriptor {
 	const maxWorkspace, count = 1, 10
 	all := descriptor{}
 	for number := range int32(count) {
 		all[number] = attribute{size: 4}
 	}
 	all[maxWorkspace] = attribute{size: 8}
-	store(created, b.objects().preferences.add(&all))
+	return &all
 }
+
+// LtMatmulDescCreate is cublasLtMatmulDescCreate.
+func (b *BLAS) LtMatmulDescCreate(created *cu.Handle, compute, scale int32) {
+	store(created, b.objects().products.add(newProduct(compute, scale)))
+}
+
+// LtMatrixLayoutCreate is cublasLtMatrixLayoutCreate.
+func (b *BLAS) LtMatrixLayoutCreate(created *cu.Handle, t blas.Type, rows, columns, leading int64) {
+	store(created, b.objects().layouts.add(newLayout(t, rows, columns, leading)))
+}
+
+// LtMatmulPreferenceCreate is cublasLtMatmulPreferenceCreate.
+func (b *BLAS) LtMatmulPreferenceCreate(created *cu.Handle) {
+	store(created, b.objects().preferences.add(newPreference()))
+}
+
+// LtMatmulDescInit is cublasLtMatmulDescInit.
+func (b *BLAS) LtMatmulDescInit(h cu.Handle, compute, scale int32) {
+	b.objects().products.addAt(h, newProduct(compute, scale))
+}
+
+// LtMatrixLayoutInit is cublasLtMatrixLayoutInit.
+func (b *BLAS) LtMatrixLayoutInit(h cu.Handle, t blas.Type, rows, columns, leading int64) {
+	b.objects().layouts.addAt(h, newLayout(t, rows, columns, leading))
+}
+
+// LtMatmulPreferenceInit is cublasLtMatmulPreferenceInit.
+func (b *BLAS) LtMatmulPreferenceInit(h cu.Handle) { b.objects().preferences.addAt(h, newPreference()) }
 
 func (all descriptor) find(number int32, size uint64) attribute {
 	a, known := all[number]

@@ -30,6 +30,14 @@ func (t table[T]) add(object *T) cu.Handle {
 	return *t.last
 }
 
+// addAt adds an object whose handle is an address of the program's, in place of any that was there.
+func (t table[T]) addAt(h cu.Handle, object *T) {
+	if h == 0 {
+		refuse(cu.ErrorInvalidValue, "the %s is null", t.noun)
+	}
+	t.live[h] = object
+}
+
 func (t table[T]) get(h cu.Handle) *T {
 	object := t.live[h]
 	switch {

@@ -10,6 +10,10 @@ typedef struct cublasLtMatmulDescOpaque *cublasLtMatmulDesc_t;
 typedef struct cublasLtMatrixLayoutOpaque *cublasLtMatrixLayout_t;
 typedef struct cublasLtMatmulPreferenceOpaque *cublasLtMatmulPreference_t;
 typedef struct cublasLtMatrixTransformDescOpaque *cublasLtMatrixTransformDesc_t;
+// A program may keep a descriptor in memory of its own, whose address is then the handle.
+typedef struct cublasLtMatmulDescOpaque { uint64_t data[32]; } cublasLtMatmulDescOpaque_t;
+typedef struct cublasLtMatrixLayoutOpaque { uint64_t data[8]; } cublasLtMatrixLayoutOpaque_t;
+typedef struct cublasLtMatmulPreferenceOpaque { uint64_t data[8]; } cublasLtMatmulPreferenceOpaque_t;
 typedef struct { uint64_t data[8]; } cublasLtMatmulAlgo_t;
 typedef struct {
     cublasLtMatmulAlgo_t algo;
@@ -64,6 +68,7 @@ extern "C" {
 cublasStatus_t cublasLtCreate(cublasLtHandle_t *handle);
 cublasStatus_t cublasLtDestroy(cublasLtHandle_t handle);
 cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t *created, cublasComputeType_t compute, cudaDataType scale);
+cublasStatus_t cublasLtMatmulDescInit(cublasLtMatmulDesc_t object, cublasComputeType_t compute, cudaDataType scale);
 cublasStatus_t cublasLtMatmulDescDestroy(cublasLtMatmulDesc_t object);
 cublasStatus_t cublasLtMatmulDescSetAttribute(cublasLtMatmulDesc_t object, cublasLtMatmulDescAttributes_t attribute,
     const void *value, size_t size);
@@ -71,12 +76,15 @@ cublasStatus_t cublasLtMatmulDescGetAttribute(cublasLtMatmulDesc_t object, cubla
     size_t size, size_t *written);
 cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t *created, cudaDataType type, uint64_t rows, uint64_t columns,
     int64_t ld);
+cublasStatus_t cublasLtMatrixLayoutInit(cublasLtMatrixLayout_t object, cudaDataType type, uint64_t rows, uint64_t columns,
+    int64_t ld);
 cublasStatus_t cublasLtMatrixLayoutDestroy(cublasLtMatrixLayout_t object);
 cublasStatus_t cublasLtMatrixLayoutSetAttribute(cublasLtMatrixLayout_t object, cublasLtMatrixLayoutAttribute_t attribute,
     const void *value, size_t size);
 cublasStatus_t cublasLtMatrixLayoutGetAttribute(cublasLtMatrixLayout_t object, cublasLtMatrixLayoutAttribute_t attribute,
     void *value, size_t size, size_t *written);
 cublasStatus_t cublasLtMatmulPreferenceCreate(cublasLtMatmulPreference_t *created);
+cublasStatus_t cublasLtMatmulPreferenceInit(cublasLtMatmulPreference_t object);
 cublasStatus_t cublasLtMatmulPreferenceDestroy(cublasLtMatmulPreference_t object);
 cublasStatus_t cublasLtMatmulPreferenceSetAttribute(cublasLtMatmulPreference_t object,
     cublasLtMatmulPreferenceAttributes_t attribute, const void *value, size_t size);
