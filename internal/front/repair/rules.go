@@ -17,6 +17,8 @@ func editsFor(d diagnostic, text string, at int) []edit {
 		return []edit{insert(at, "typename ")}
 	case says("use 'template' keyword to treat"), says("missing 'template' keyword prior to"):
 		return addTemplateKeyword(d.message, text, at)
+	case says("reference to overloaded function could not be resolved"):
+		return markTemplateCall(text, at)
 	case says("reference to __host__ function") && says("in __host__ __device__ function"):
 		if edits := failOnDevice(d.message, text, at); edits != nil {
 			return edits
@@ -83,6 +85,16 @@ func addTemplateKeyword(message, text string, at int) []edit {
 		return nil
 	}
 	return []edit{insert(at+distance, "template ")}
+}
+
+// markTemplateCall handles a call such as Cast<T>::apply<N>(x), which clang has read as two comparisons.
+func markTemplateCall(text string, at int) []edit {
+	pattern := regexp.MustCompile(`^[^;(){}]*::\s*(?<name>\w+)\s*<[^<>;()]*>\s*\(`)
+	found := pattern.FindStringSubmatchIndex(text[at:])
+	if found == nil {
+		return nil
+	}
+	return []edit{insert(at+found[2*pattern.SubexpIndex("name")], "template ")}
 }
 
 // failOnDevice handles a call of a host function from a __host__ __device__ one, of which nvcc only
