@@ -25,8 +25,8 @@ func TestCUDACasesAsHIP(t *testing.T) {
 	clangtest.Need(t)
 	unportable := []string{
 		"bug_race_ptx_relaxed_flag", "ok_ptx_release_flag", "ok_inline_ptx", "bug_ptx_load_from_other_space",
-		// libcu++ is CUDA's alone.
-		"ok_library_atomic_round_last_byte",
+		// libcu++ and the __nv_ functions are CUDA's alone.
+		"ok_library_atomic_round_last_byte", "ok_ordered_atomics", "bug_race_ordered_atomics", "ok_aligned_heap_and_spaces",
 		// AMD's __ldg is a plain load.
 		"bug_restrict_ldg_of_written_data", "bug_restrict_last_block_reads_through_cache",
 		// HIP's compiler does not believe a cast of a variable's address, and aligns large arrays further.

@@ -1,4 +1,4 @@
-// The 8-bit floats, and PTX that libraries' headers use. See probe.cuh.
+// The 8-bit floats, DPX, atomics with an order, and PTX that libraries' headers use. See probe.cuh.
 #include "probe.cuh"
 #include <cuda_fp8.h>
 
@@ -94,3 +94,37 @@ MEMORY("st.mmio.relaxed.sys.b32 [%4+4], %0; ld.mmio.relaxed.sys.b32 %1, [%4];", 
 MEMORY("{ .reg .b64 policy; createpolicy.fractional.L2::evict_last.b64 policy, 1.0; st.global.L2::cache_hint.b32 [%4], %0, policy;"
        "ld.global.L1::evict_first.L2::cache_hint.L2::128B.v2.b32 {%0, %1}, [%4], policy; atom.global.add.L2::cache_hint.u32 %2, [%4], %3, policy; }", u, u)
 MEMORY("{ .reg .b128 q; .reg .b64 a, b; ld.global.b128 q, [%4]; mov.b128 {a, b}, q; mov.b64 {%0, %1}, b; mov.b128 q, {b, a}; st.global.b128 [%4], q; }", u, u)
+
+// DPX.
+#define DPX_OF_THREE(name)                                                                         \
+    EXACT(name##_s32(i(0), i(1), i(2))) EXACT(name##_u32(u(0), u(1), u(2))) EXACT(name##_s32_relu(i(0), i(1), i(2))) \
+    EXACT(name##_s16x2(u(0), u(1), u(2))) EXACT(name##_u16x2(u(0), u(1), u(2))) EXACT(name##_s16x2_relu(u(0), u(1), u(2)))
+#define DPX_WORD(name) EXACT_AFTER(bool p; u32 v = name(u(0), u(1), &p), both(v, p))
+#define DPX_HALVES(name) EXACT_AFTER(bool p[2]; u32 v = name(u(0), u(1), p, p + 1), both(v, 2 * p[0] + p[1]))
+#define DPX(extreme)                                                                               \
+    EXACT(__vi##extreme##_s32_relu(i(0), i(1))) EXACT(__vi##extreme##_s16x2_relu(u(0), u(1)))      \
+    DPX_OF_THREE(__vi##extreme##3) DPX_OF_THREE(__viadd##extreme)                                  \
+    DPX_WORD(__vib##extreme##_s32) DPX_WORD(__vib##extreme##_u32) DPX_HALVES(__vib##extreme##_s16x2) DPX_HALVES(__vib##extreme##_u16x2)
+DPX(max) DPX(min)
+
+// The atomics with an order. Each gives its result, then what it left in memory.
+#define ORDERED(T, operand, ...)                                                                   \
+    PROBE(__COUNTER__, #T " " #__VA_ARGS__, 0, 0, 0, T *p = (T *)&cells[thread()]; *p = operand(0); \
+          T x = operand(1); T y = operand(2); __VA_ARGS__; out[thread()] = both(x, *p))
+#define FETCH(T, operand, name)                                                                    \
+    ORDERED(T, operand, x = __nv_atomic_fetch_##name(p, x, __NV_ATOMIC_ACQ_REL, __NV_THREAD_SCOPE_DEVICE)) \
+    ORDERED(T, operand, __nv_atomic_##name(p, x, __NV_ATOMIC_RELAXED))
+#define MOVES(T, operand)                                                                          \
+    ORDERED(T, operand, __nv_atomic_load(p, &x, __NV_ATOMIC_ACQUIRE); __nv_atomic_store(p, &y, __NV_ATOMIC_RELEASE, __NV_THREAD_SCOPE_BLOCK))
+#define SWAPS(T, operand)                                                                          \
+    ORDERED(T, operand, if (thread() % 3) x = *p; if (__nv_atomic_compare_exchange(p, &x, &y, false, __NV_ATOMIC_RELEASE, __NV_ATOMIC_ACQUIRE)) x = 9)
+#define WORDS(T, operand)                                                                          \
+    MOVES(T, operand) SWAPS(T, operand) FETCH(T, operand, add) FETCH(T, operand, sub)              \
+    ORDERED(T, operand, __nv_atomic_exchange(p, &y, &x, __NV_ATOMIC_CONSUME, __NV_THREAD_SCOPE_THREAD))
+#define INTEGERS(T, operand)                                                                       \
+    WORDS(T, operand) FETCH(T, operand, min) FETCH(T, operand, max) FETCH(T, operand, and) FETCH(T, operand, or) FETCH(T, operand, xor) \
+    ORDERED(T, operand, x = __nv_atomic_load_n(p, __NV_ATOMIC_SEQ_CST); __nv_atomic_store_n(p, y, __NV_ATOMIC_SEQ_CST)) \
+    ORDERED(T, operand, x = __nv_atomic_exchange_n(p, x, __NV_ATOMIC_RELEASE))                     \
+    ORDERED(T, operand, if (thread() % 3) x = *p; if (__nv_atomic_compare_exchange_n(p, &x, y, true, __NV_ATOMIC_SEQ_CST, __NV_ATOMIC_RELAXED)) x = 9)
+MOVES(signed char, i) MOVES(u16, u) SWAPS(u16, u) INTEGERS(int, i) INTEGERS(u32, u) INTEGERS(u64, ul) WORDS(float, f) WORDS(double, d)
+FETCH(long long, l, min) FETCH(long long, l, max)

@@ -59,15 +59,24 @@ func (s *Set) Learn(log string) bool {
 	return learned
 }
 
-// learnMacros brings back C++17's special functions, which our headers leave out for speed.
-func (s *Set) learnMacros(log string) bool {
-	const special = `(no member named|undeclared identifier) ` +
-		`'(assoc_l|beta|comp_ellint|cyl_|ellint|expint|hermite|laguerre|legendre|riemann|sph_)`
-	if missed, _ := regexp.MatchString(special, log); !missed || s.macros != nil {
-		return false
+// leftOut lists what our headers leave out for speed: how its names start, and the macro that brings it in.
+var leftOut = [...]struct{ names, macro string }{
+	{"assoc_l|beta|comp_ellint|cyl_|ellint|expint|hermite|laguerre|legendre|riemann|sph_", "__OCLSIM_SPECIAL_FUNCTIONS"},
+	{"__nv_atomic_|__NV_ATOMIC_|__NV_THREAD_SCOPE_", "__OCLSIM_ORDERED_ATOMICS"},
+	{"__vi(add|b)?m(ax|in)", "__OCLSIM_DPX"},
+}
+
+// learnMacros brings in the parts of our headers that the log misses, and reports whether any is new.
+func (s *Set) learnMacros(log string) (learned bool) {
+	for _, part := range leftOut {
+		flag := "-D" + part.macro
+		missed, _ := regexp.MatchString(`(no member named|undeclared identifier) '(`+part.names+`)`, log)
+		if missed && !slices.Contains(s.macros, flag) {
+			s.macros = append(s.macros, flag)
+			learned = true
+		}
 	}
-	s.macros = []string{"-D__OCLSIM_SPECIAL_FUNCTIONS"}
-	return true
+	return learned
 }
 
 // edit repairs one file, and reports whether it changed.

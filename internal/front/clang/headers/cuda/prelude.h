@@ -99,6 +99,18 @@ __REDUCTION(and, unsigned, ".b32") __REDUCTION(or, unsigned, ".b32") __REDUCTION
 #define __ATOMIC_WRAP(name, scope, operation) __ATOMIC(name, unsigned, scope, operation, #operation ".u32")
 #include <oclsim/atomics.h>
 
+// Few files use these, and they would slow every compilation by a fifth. One that does is compiled again.
+#define __CUDACC_DEVICE_ATOMIC_BUILTINS__ 1
+#ifdef __OCLSIM_ORDERED_ATOMICS
+#include <oclsim/ordered_atomics.h>
+#endif
+#ifdef __OCLSIM_DPX
+#include <oclsim/dpx.h>
+#endif
+
+// Each block of the heap has an address of its own, which is as aligned as any that fits.
+__DEVICE void *__nv_aligned_device_malloc(size_t size, size_t alignment) { return __builtin_popcountll(alignment) == 1 ? malloc(size) : nullptr; }
+
 __DEVICE unsigned __isGlobal(const void *p) { return __nvvm_isspacep_global(p); }
 __DEVICE unsigned __isShared(const void *p) { return __nvvm_isspacep_shared(p); }
 __DEVICE unsigned __isConstant(const void *p) { return __nvvm_isspacep_const(p); }
@@ -110,6 +122,8 @@ __DEVICE size_t __cvta_generic_to_constant(const void *p) { return (size_t)(cons
 __DEVICE size_t __cvta_generic_to_local(const void *p) { return (size_t)(const __attribute__((address_space(5))) void *)p; }
 __DEVICE void *__cvta_shared_to_generic(size_t address) { return (void *)(__attribute__((address_space(3))) void *)address; }
 __DEVICE void *__cvta_global_to_generic(size_t address) { return (void *)address; }
+__DEVICE void *__cvta_constant_to_generic(size_t address) { return (void *)(__attribute__((address_space(4))) void *)address; }
+__DEVICE void *__cvta_local_to_generic(size_t address) { return (void *)(__attribute__((address_space(5))) void *)address; }
 
 #undef __REGISTER
 #undef __REGISTERS
