@@ -3,16 +3,12 @@
 #pragma once
 
 namespace __oclsim {
-template <class _Tp> __ANYWHERE _Tp dpx_max(_Tp a, _Tp b) { return a >= b ? a : b; }
-template <class _Tp> __ANYWHERE _Tp dpx_min(_Tp a, _Tp b) { return a <= b ? a : b; }
 __ANYWHERE unsigned dpx_pair(unsigned short high, unsigned short low) { return (unsigned)high << 16 | low; }
 } // namespace __oclsim
 
 // Each formula is of a, b and c, which have type T. Sums wrap.
-#define __OF_TWO(T, extreme) __oclsim::dpx_##extreme<T>(a, b)
-#define __OF_THREE(T, extreme) __oclsim::dpx_##extreme<T>(__OF_TWO(T, extreme), c)
-#define __OF_SUM(T, extreme) __oclsim::dpx_##extreme<T>((unsigned)a + b, c)
-#define __RELU(T, value) __oclsim::dpx_max<T>(value, 0)
+#define __OF_THREE(T, extreme) extreme(extreme(a, b), c)
+#define __OF_SUM(T, extreme) extreme((T)((unsigned)a + b), c)
 
 #define __WORD2(name, T, formula) __ANYWHERE T name(T a, T b) { return formula; }
 #define __WORD3(name, T, formula) __ANYWHERE T name(T a, T b, T c) { return formula; }
@@ -32,16 +28,16 @@ __ANYWHERE unsigned dpx_pair(unsigned short high, unsigned short low) { return (
 #define __THREE_OPERANDS(name, formula, extreme)                                                   \
     __WORD3(name##_s32, int, formula(int, extreme))                                                \
     __WORD3(name##_u32, unsigned, formula(unsigned, extreme))                                      \
-    __WORD3(name##_s32_relu, int, __RELU(int, formula(int, extreme)))                              \
+    __WORD3(name##_s32_relu, int, max(formula(int, extreme), 0))                                   \
     __HALVES3(name##_s16x2, short, formula(short, extreme))                                        \
     __HALVES3(name##_u16x2, unsigned short, formula(unsigned short, extreme))                      \
-    __HALVES3(name##_s16x2_relu, short, __RELU(short, formula(short, extreme)))
+    __HALVES3(name##_s16x2_relu, short, max(formula(short, extreme), 0))
 
 // These also say whether the first operand is the result.
 #define __WITH_PREDICATES(extreme, sign, Word, Half)                                               \
     __ANYWHERE Word __vib##extreme##_##sign##32(Word a, Word b, bool *is_first)                    \
     {                                                                                              \
-        Word result = __OF_TWO(Word, extreme);                                                     \
+        Word result = extreme(a, b);                                                               \
         *is_first = result == a;                                                                   \
         return result;                                                                             \
     }                                                                                              \
@@ -53,8 +49,8 @@ __ANYWHERE unsigned dpx_pair(unsigned short high, unsigned short low) { return (
     }
 
 #define __FAMILY(extreme)                                                                          \
-    __WORD2(__vi##extreme##_s32_relu, int, __RELU(int, __OF_TWO(int, extreme)))                    \
-    __HALVES2(__vi##extreme##_s16x2_relu, short, __RELU(short, __OF_TWO(short, extreme)))          \
+    __WORD2(__vi##extreme##_s32_relu, int, max(extreme(a, b), 0))                                  \
+    __HALVES2(__vi##extreme##_s16x2_relu, short, max(extreme(a, b), 0))                            \
     __THREE_OPERANDS(__vi##extreme##3, __OF_THREE, extreme)                                        \
     __THREE_OPERANDS(__viadd##extreme, __OF_SUM, extreme)                                          \
     __WITH_PREDICATES(extreme, s, int, short)                                                      \
@@ -68,7 +64,5 @@ __FAMILY(max) __FAMILY(min)
 #undef __HALVES2
 #undef __WORD3
 #undef __WORD2
-#undef __RELU
 #undef __OF_SUM
 #undef __OF_THREE
-#undef __OF_TWO
