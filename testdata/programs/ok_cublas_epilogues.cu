@@ -60,6 +60,25 @@ template <class Finish> void check(cublasLtEpilogue_t epilogue, Finish finish) {
   for (int i = 0; i < M * N; i++) EXPECT(near(d[i], finish(product(i % M, i / M, false), i)));
 }
 
+void multiplyWithOwnDescriptors() {
+  cublasLtHandle_t lt;
+  cublasLtMatmulDescOpaque_t how;
+  cublasLtMatrixLayoutOpaque_t left, right, result;
+  cublasLtMatmulPreferenceOpaque_t preference;
+  EXPECT(!cublasLtCreate(&lt));
+  EXPECT(!cublasLtMatmulDescInit(&how, CUBLAS_COMPUTE_32F, CUDA_R_32F));
+  EXPECT(!cublasLtMatrixLayoutInit(&left, CUDA_R_32F, M, K, M));
+  EXPECT(!cublasLtMatrixLayoutInit(&right, CUDA_R_32F, K, N, K));
+  EXPECT(!cublasLtMatrixLayoutInit(&result, CUDA_R_32F, M, N, M));
+  EXPECT(!cublasLtMatmulPreferenceInit(&preference));
+  cublasLtMatmulHeuristicResult_t best;
+  int found = 0;
+  EXPECT(!cublasLtMatmulAlgoGetHeuristic(lt, &how, &left, &right, &result, &result, &preference, 1, &best, &found) && found == 1);
+  const float one = 1, zero = 0;
+  EXPECT(!cublasLtMatmul(lt, &how, &one, a, &left, b, &right, &zero, d, &result, d, &result, &best.algo, nullptr, 0, 0));
+  CHECK(cudaDeviceSynchronize());
+}
+
 int main() {
   a = filled(M * K, 3);
   b = filled(K * N, 5);
@@ -68,6 +87,8 @@ int main() {
   aux = filled(M * N, 2);
   multiply(CUBLASLT_EPILOGUE_DEFAULT, CUBLASLT_ORDER_ROW);
   for (int i = 0; i < M * N; i++) EXPECT(near(d[i], product(i / N, i % N, true)));
+  multiplyWithOwnDescriptors();
+  for (int i = 0; i < M * N; i++) EXPECT(near(d[i], product(i % M, i / M, false)));
   check(CUBLASLT_EPILOGUE_RELU_BIAS, [](double x, int i) { return fmax(x + bias[i % M], 0); });
   check(CUBLASLT_EPILOGUE_GELU, [](double x, int) { return gelu(x); });
   check(CUBLASLT_EPILOGUE_DGELU_BGRAD, [](double x, int i) { return x * slope(aux[i]); });

@@ -133,9 +133,8 @@ void matmul(Array<float> &a, Array<float> &b, Array<float> &c, cublasLtEpilogue_
     const int64_t leading = 8;
     cublasLtHandle_t lt;
     cublasLtCreate(&lt);
-    cublasLtMatmulDescOpaque_t storage;
-    cublasLtMatmulDesc_t how = &storage;
-    cublasLtMatmulDescInit(how, CUBLAS_COMPUTE_32F, CUDA_R_32F);
+    cublasLtMatmulDesc_t how;
+    cublasLtMatmulDescCreate(&how, CUBLAS_COMPUTE_32F, CUDA_R_32F);
     cublasLtMatmulDescSetAttribute(how, CUBLASLT_MATMUL_DESC_TRANSB, &opB, sizeof opB);
     cublasLtMatmulDescSetAttribute(how, CUBLASLT_MATMUL_DESC_EPILOGUE, &epilogue, sizeof epilogue);
     cublasLtMatmulDescSetAttribute(how, CUBLASLT_MATMUL_DESC_BIAS_POINTER, &bias.data, sizeof bias.data);
@@ -152,6 +151,7 @@ void matmul(Array<float> &a, Array<float> &b, Array<float> &c, cublasLtEpilogue_
     d.show("D", status);
     bias.show("bias", status);
     aux.show("aux", status);
+    cublasLtMatmulDescDestroy(how);
     cublasLtDestroy(lt);
 }
 

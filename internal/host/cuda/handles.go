@@ -33,7 +33,7 @@ func (t table[T]) add(object *T) cu.Handle {
 // addAt adds an object whose handle is an address of the program's, in place of any that was there.
 func (t table[T]) addAt(h cu.Handle, object *T) {
 	if h == 0 {
-		refuse(cu.ErrorInvalidValue, "the %s is null", t.noun)
+		refuse(cu.ErrorInvalidValue, "the %s is NULL", t.noun)
 	}
 	t.live[h] = object
 }
